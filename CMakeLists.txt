@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.20)
+project(Tornado VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Runs marked C and C++ loops on OpenCL devices")
+
+option(TORNADO_BUILD_TRANSLATOR "Build the translator, the only part that needs LLVM" ON)
+option(TORNADO_BUILD_TESTS "Build the tests" OFF)
+option(TORNADO_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The build tree has the layout of an installed prefix, so programs find each other the same way
+# in both.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+add_compile_options(-Wall -Wextra $<$<BOOL:${TORNADO_WERROR}>:-Werror>)
+add_compile_definitions(TORNADO_VERSION="${PROJECT_VERSION}")
+include_directories(include)
+
+add_subdirectory(lib)
+add_subdirectory(runtime)
+add_subdirectory(tools)
+
+if(TORNADO_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,2 @@
+add_subdirectory(Bundle)
+add_subdirectory(Driver)
