@@ -1,0 +1,170 @@
+// What the compiler tells the runtime about the marked loops of a translation unit. Nothing in it
+// is specific to a device. Enumerators are stored: add them at the end.
+#ifndef TORNADO_BUNDLE_BUNDLE_H
+#define TORNADO_BUNDLE_BUNDLE_H
+
+#include "tornado/Bundle/Expression.h"
+
+#include <string>
+#include <vector>
+
+namespace tornado::bundle {
+
+/// A part of the loop that runs under the same conditions. Region 0 is what precedes the marked
+/// loop, region 1 is that loop, and parents come before their children.
+struct Region {
+  enum class Kind : std::uint8_t {
+    Entry,
+    Loop,        ///< Runs `node` times.
+    BoundedLoop, ///< Runs at most `node` times.
+    Guard,       ///< Runs when `node` is true.
+    Fact,        ///< Always runs, and `node` is true in it.
+    Last = Fact
+  };
+  Kind kind = Kind::Entry;
+  Index parent = none;
+  Index node = none;
+};
+
+enum class Storage : std::uint8_t {
+  Shared,  ///< Host memory at a fixed address, which all iterations see.
+  Rows,    ///< Host memory behind a pointer that differs between iterations.
+  Private, ///< `bytes` of uninitialised memory for each work-item, from offset `first`.
+  Scratch, ///< Each iteration has a copy, and the last writer of an element sets the host's.
+  Last = Scratch
+};
+
+/// The memory behind one pointer.
+struct Array {
+  std::string name;
+  Storage storage = Storage::Shared;
+  Index base = none;
+  Index first = none, bytes = none;
+  /// Divides the size and the alignment of every access.
+  unsigned granule = 1;
+  /// Whether the kernel has the code for iterations that write the same element.
+  bool mayBeContended = false;
+  /// Whether a `reduction` clause asks for floating-point sums that are the same on each run.
+  bool wantsPartialSums = false;
+};
+
+enum class Operator : std::uint8_t { Add, Mul, And, Or, Xor, SMin, SMax, UMin, UMax, Last = UMax };
+
+struct Access {
+  enum class Kind : std::uint8_t {
+    Read,
+    Reread, ///< Reads what the same iteration wrote.
+    Write,
+    WriteAlike, ///< All iterations that write one place write the same value.
+    Accumulate, ///< Reads and writes with `accumulation`, and can be made atomic.
+    Atomic,
+    Last = Atomic
+  };
+  Kind kind = Kind::Read;
+  Operator accumulation = Operator::Add;
+  Index array = none, region = none;
+  /// In bytes from the array's base.
+  Index offset = none;
+  unsigned size = 0;
+  /// Whether the kernel has the code to check it against the array's bounds.
+  bool checkable = false;
+  unsigned line = 0;
+
+  bool writes() const { return kind >= Kind::Write; }
+  bool reads() const { return kind != Kind::Write && kind != Kind::WriteAlike; }
+};
+
+/// The section of a clause.
+struct Extent {
+  Index base = none, begin = none, bytes = none;
+  bool overwritten = false;
+};
+
+/// A variable that the loop leaves changed, and that the host stores after the kernel.
+struct Result {
+  std::string name;
+  Index address = none;
+  unsigned size = 0;
+  /// `none` for a value that the kernel computes. Those follow each other in the work buffer.
+  Index value = none;
+};
+
+/// A field of the structure that the kernel takes. Fields are naturally aligned.
+struct Parameter {
+  enum class Kind : std::uint8_t {
+    Node,     ///< The value of node `index`.
+    Count,    ///< The most iterations that loop number `index` of the nest has.
+    Origin,   ///< Where array `index` has its base, in its buffer.
+    Low,      ///< The first valid offset from the base.
+    High,     ///< One past the last.
+    Side,     ///< Where its claims, copies or table of rows start in the work buffer.
+    SideSize, ///< The distance between copies, or the number of slots in the table.
+    Items,    ///< The number of work-items.
+    Partials, ///< Where the groups' partial results start in the work buffer.
+    Last = Partials
+  };
+  Kind kind = Kind::Node;
+  Index index = 0;
+  unsigned size = 8;
+};
+
+struct Kernel {
+  /// OpenCL C with every variant, which macros choose from.
+  std::string source;
+  std::vector<Node> nodes;
+  std::vector<Region> regions;
+  std::vector<Array> arrays;
+  std::vector<Access> accesses;
+  std::vector<Extent> extents;
+  std::vector<Result> results;
+  std::vector<Parameter> parameters;
+  /// The regions of the loops that can be dimensions, from the marked loop inwards.
+  std::vector<Index> nest;
+  /// How many of them the user vouches for. The others need a proof at launch.
+  unsigned trustedDepth = 1;
+  /// The size of what a work-item accumulates, or 0.
+  unsigned stateBytes = 0;
+  /// A rough count of the host's cycles for one pass through each region.
+  std::vector<unsigned> costs;
+  /// Whether an iteration may give up, so that the host has to run the loop after all.
+  bool mayFail = false;
+  /// Whether it may read what the sequential loop would not.
+  bool speculates = false;
+  bool needsDoubles = false, needsLongAtomics = false, fastMath = false;
+};
+
+/// One marked loop, or one instantiation of it.
+struct Loop {
+  std::string name, instantiation, file;
+  unsigned line = 0;
+  Index site = 0;
+  std::uint64_t instance = 0;
+  /// The sizes that the compiler assumed for the glue's objects. 0 stands for any size.
+  std::vector<std::uint64_t> objectSizes;
+  /// Why there is no kernel, or empty.
+  std::string refusal;
+  Kernel kernel;
+};
+
+/// The instance of the loop that stands for the instantiations that the compiler did not see.
+constexpr std::uint64_t otherInstances = ~std::uint64_t(0);
+
+struct Bundle {
+  std::vector<Loop> loops;
+};
+
+/// The layout of the work buffer: a Fault, then the results, eight bytes each.
+constexpr unsigned resultsOffset = 8;
+
+enum class Fault : std::uint8_t {
+  None,
+  FailingPath,
+  OutOfBounds,
+  Contention,
+  ReadBeforeWrite,
+  Last = ReadBeforeWrite
+};
+
+} // namespace tornado::bundle
+
+#endif

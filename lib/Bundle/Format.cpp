@@ -1,0 +1,85 @@
+#include "tornado/Bundle/Format.h"
+
+#include "tornado/Bundle/Archive.h"
+#include "tornado/Bundle/Envelope.h"
+
+namespace tornado::bundle {
+
+template <class Archive> void fields(Archive &archive, Node &node) {
+  archive(node.op, node.bits, node.immediate);
+  for (unsigned operand = 0; operand < operandCount(node.op); ++operand)
+    archive(node.operands[operand]);
+}
+
+template <class Archive> void fields(Archive &archive, Region &region) {
+  archive(region.kind, region.parent, region.node);
+}
+
+template <class Archive> void fields(Archive &archive, Array &array) {
+  archive(array.name, array.storage, array.base, array.first, array.bytes, array.granule,
+          array.mayBeContended, array.wantsPartialSums);
+}
+
+template <class Archive> void fields(Archive &archive, Access &access) {
+  archive(access.kind, access.accumulation, access.array, access.region, access.offset, access.size,
+          access.checkable, access.line);
+}
+
+template <class Archive> void fields(Archive &archive, Extent &extent) {
+  archive(extent.base, extent.begin, extent.bytes, extent.overwritten);
+}
+
+template <class Archive> void fields(Archive &archive, Result &result) {
+  archive(result.name, result.address, result.size, result.value);
+}
+
+template <class Archive> void fields(Archive &archive, Parameter &parameter) {
+  archive(parameter.kind, parameter.index, parameter.size);
+}
+
+template <class Archive> void fields(Archive &archive, Kernel &kernel) {
+  archive(kernel.source, kernel.nodes, kernel.regions, kernel.arrays, kernel.accesses,
+          kernel.extents, kernel.results, kernel.parameters, kernel.nest, kernel.trustedDepth,
+          kernel.stateBytes, kernel.costs, kernel.mayFail, kernel.speculates, kernel.needsDoubles,
+          kernel.needsLongAtomics, kernel.fastMath);
+}
+
+template <class Archive> void fields(Archive &archive, Loop &loop) {
+  archive(loop.name, loop.instantiation, loop.file, loop.line, loop.site, loop.instance,
+          loop.objectSizes, loop.refusal);
+  if (loop.refusal.empty())
+    archive(loop.kernel);
+}
+
+namespace {
+
+constexpr Envelope envelope{"BUNDLE", 1};
+
+Bundle parse(std::string_view contents) {
+  Bundle bundle;
+  Reader reader(contents);
+  reader(bundle.loops);
+  for (const Loop &loop : bundle.loops)
+    if (loop.refusal.empty())
+      verify(loop.kernel);
+  return bundle;
+}
+
+} // namespace
+
+std::string write(const Bundle &bundle) {
+  Writer writer;
+  writer(bundle.loops);
+  return envelope.seal(writer.text);
+}
+
+Bundle read(std::string_view text) { return parse(envelope.open(text)); }
+
+std::vector<Bundle> readEmbedded(std::string_view file) {
+  std::vector<Bundle> bundles;
+  for (std::string_view contents : envelope.findAll(file))
+    bundles.push_back(parse(contents));
+  return bundles;
+}
+
+} // namespace tornado::bundle

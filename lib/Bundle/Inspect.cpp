@@ -1,0 +1,67 @@
+#include "tornado/Bundle/Inspect.h"
+
+#include "tornado/Bundle/Format.h"
+
+#include <ostream>
+
+namespace tornado::bundle {
+namespace {
+
+void describe(const Loop &loop, bool showKernel, std::ostream &out) {
+  out << "loop " << loop.name << loop.instantiation << " at " << loop.file << ':' << loop.line
+      << '\n';
+  if (!loop.refusal.empty()) {
+    out << "  no kernel: " << loop.refusal << '\n';
+    return;
+  }
+  const Kernel &kernel = loop.kernel;
+  out << "  dimensions: " << kernel.trustedDepth;
+  if (kernel.nest.size() > kernel.trustedDepth)
+    out << ", or up to " << kernel.nest.size() << " if independent at launch";
+  out << "\n  variants: fine, coarse\n";
+  for (Index array = 0; array < kernel.arrays.size(); ++array)
+    out << "  array " << kernel.arrays[array].name << ": " << describeUse(kernel, array) << '\n';
+  for (const Result &result : kernel.results)
+    out << "  result " << result.name << '\n';
+  if (showKernel)
+    out << '\n' << kernel.source << '\n';
+}
+
+} // namespace
+
+std::string describeUse(const Kernel &kernel, Index array) {
+  if (kernel.arrays[array].storage == Storage::Private)
+    return "private";
+  if (kernel.arrays[array].storage == Storage::Scratch)
+    return "private, with last values";
+  bool read = false, written = false, atomic = false;
+  for (const Access &access : kernel.accesses)
+    if (access.array == array) {
+      read |= access.reads() && access.kind != Access::Kind::Reread;
+      written |= access.writes();
+      atomic |= access.kind >= Access::Kind::Accumulate;
+    }
+  std::string use = !written ? "read" : read ? "read and written" : "written";
+  if (atomic)
+    use += ", atomically where iterations share an element";
+  if (kernel.arrays[array].storage == Storage::Rows)
+    use += ", gathered row by row";
+  return use;
+}
+
+void inspect(std::string_view fileContents, bool showKernels, std::ostream &out) {
+  std::vector<Bundle> bundles;
+  try {
+    bundles = readEmbedded(fileContents);
+  } catch (const FormatError &error) {
+    throw FormatError(std::string("cannot read a bundle: ") + error.what());
+  }
+  if (bundles.empty())
+    throw FormatError("no Tornado bundle found");
+  for (const Bundle &bundle : bundles)
+    for (const Loop &loop : bundle.loops)
+      if (loop.instance != otherInstances)
+        describe(loop, showKernels, out);
+}
+
+} // namespace tornado::bundle

@@ -1,0 +1,83 @@
+#include "tornado/Bundle/Format.h"
+
+#include <bit>
+
+namespace tornado::bundle {
+namespace {
+
+void require(bool holds, const char *what) {
+  if (!holds)
+    throw FormatError(std::string("it has an invalid ") + what);
+}
+
+bool isScalarSize(unsigned size) { return size <= 8 && std::has_single_bit(size); }
+
+void verifyNodes(const Kernel &kernel) {
+  for (Index index = 0; index < kernel.nodes.size(); ++index) {
+    const Node &node = kernel.nodes[index];
+    require(node.bits >= 1 && node.bits <= 64, "width");
+    for (unsigned operand = 0; operand < operandCount(node.op); ++operand)
+      require(node.operands[operand] < index, "operand");
+    if (node.op == Op::Counter)
+      require(std::uint64_t(node.immediate) < maxLoopDepth, "counter");
+    if (node.op == Op::Compare || node.op == Op::Trips)
+      require(LoopTest::unpack(node.immediate).predicate <= Predicate::Last, "comparison");
+    if (node.op == Op::Trips)
+      require(LoopTest::unpack(node.immediate).counterBits - 1 < 64, "width");
+  }
+}
+
+void verifyRegions(const Kernel &kernel) {
+  require(kernel.regions.size() >= 2 && kernel.regions[1].kind == Region::Kind::Loop, "loop");
+  require(kernel.costs.size() == kernel.regions.size(), "cost");
+  for (Index index = 1; index < kernel.regions.size(); ++index) {
+    const Region &region = kernel.regions[index];
+    require(region.parent < index && region.node < kernel.nodes.size(), "region");
+  }
+  require(kernel.trustedDepth >= 1 && kernel.trustedDepth <= kernel.nest.size() &&
+              kernel.nest.size() <= maxLoopDepth,
+          "nest");
+  for (Index region : kernel.nest)
+    require(region < kernel.regions.size(), "nest");
+}
+
+std::size_t indexLimit(const Kernel &kernel, Parameter::Kind kind) {
+  switch (kind) {
+  case Parameter::Kind::Node:
+    return kernel.nodes.size();
+  case Parameter::Kind::Count:
+    return kernel.nest.size();
+  case Parameter::Kind::Items:
+  case Parameter::Kind::Partials:
+    return 1;
+  default:
+    return kernel.arrays.size();
+  }
+}
+
+} // namespace
+
+void verify(const Kernel &kernel) {
+  verifyNodes(kernel);
+  verifyRegions(kernel);
+  auto isNode = [&](Index index) { return index < kernel.nodes.size(); };
+  for (const Array &array : kernel.arrays)
+    require(isScalarSize(array.granule) && isNode(array.base) &&
+                (array.storage != Storage::Private || (isNode(array.first) && isNode(array.bytes))),
+            "array");
+  for (const Access &access : kernel.accesses)
+    require(access.array < kernel.arrays.size() && access.region < kernel.regions.size() &&
+                isNode(access.offset) && isScalarSize(access.size),
+            "access");
+  for (const Extent &extent : kernel.extents)
+    require(isNode(extent.base) && isNode(extent.begin) && isNode(extent.bytes), "extent");
+  for (const Result &result : kernel.results)
+    require(isNode(result.address) && isScalarSize(result.size) &&
+                (result.value == none || isNode(result.value)),
+            "result");
+  for (const Parameter &parameter : kernel.parameters)
+    require(isScalarSize(parameter.size) && parameter.index < indexLimit(kernel, parameter.kind),
+            "parameter");
+}
+
+} // namespace tornado::bundle
