@@ -1,0 +1,87 @@
+#include "harness.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+static int parse_count(const char *text, int limit) {
+  char *end = NULL;
+  const long value = strtol(text, &end, 10);
+  return *end == '\0' && value >= 1 && value <= limit ? (int)value : 0;
+}
+
+Benchmark benchmark_start(int argc, char **argv, int default_size, int max_size) {
+  const Benchmark benchmark = {
+      .size = argc > 1 ? parse_count(argv[1], max_size) : default_size,
+      .repetitions = argc > 2 ? parse_count(argv[2], MAX_REPETITIONS) : 5,
+  };
+  if (argc > 3 || !benchmark.size || !benchmark.repetitions) {
+    fprintf(stderr, "usage: %s [SIZE [REPETITIONS]]\nSIZE is 1 to %d, REPETITIONS is 1 to %d\n",
+            argv[0], max_size, MAX_REPETITIONS);
+    exit(2);
+  }
+  return benchmark;
+}
+
+bool benchmark_next_call(Benchmark *benchmark) {
+  if (benchmark->calls_started > 0)
+    benchmark->call_seconds[benchmark->calls_started - 1] = seconds_now() - benchmark->call_start;
+  if (benchmark->calls_started == benchmark->repetitions)
+    return false;
+  benchmark->calls_started++;
+  benchmark->call_start = seconds_now();
+  return true;
+}
+
+static int compare_doubles(const void *left, const void *right) {
+  const double a = *(const double *)left, b = *(const double *)right;
+  return (a > b) - (a < b);
+}
+
+int benchmark_finish(Benchmark *benchmark, double checksum, bool correct) {
+  // The median leaves out the first call, which starts the device and builds the kernels.
+  qsort(benchmark->call_seconds, benchmark->repetitions, sizeof(double), compare_doubles);
+  printf("call_seconds: %.9f\n", benchmark->call_seconds[(benchmark->repetitions - 1) / 2]);
+  printf("checksum: %.17g\n", checksum);
+  printf("check: %s\n", correct ? "passed" : "FAILED");
+  return correct ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+void *allocate(size_t count, size_t element_size) {
+  void *block = calloc(count, element_size);
+  if (!block) {
+    fprintf(stderr, "error: no memory for %zu elements of %zu bytes\n", count, element_size);
+    exit(EXIT_FAILURE);
+  }
+  return block;
+}
+
+double *random_doubles(size_t count, unsigned seed, double low, double high) {
+  double *values = allocate(count, sizeof *values);
+  const unsigned offset = scramble(seed);
+  const double step = (high - low) / (1 << 24);
+  for (size_t i = 0; i < count; i++)
+    values[i] = low + step * (int)(scramble((unsigned)i + offset) >> 8);
+  return values;
+}
+
+double *unwritten_doubles(size_t count) {
+  double *values = allocate(count, sizeof *values);
+  for (size_t i = 0; i < count; i++)
+    values[i] = NAN;
+  return values;
+}
+
+double checksum_of(const double *values, size_t count) {
+  double sum = 0;
+  for (size_t i = 0; i < count; i++)
+    sum += fabs(values[i]) * (1 + (int)(scramble((unsigned)i) >> 28));
+  return sum;
+}
+
+double seconds_now(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}

@@ -1,0 +1,177 @@
+#include "device.h"
+
+#include "../harness.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64, MAX_TEXT = 1 << 16 };
+
+static void require(cl_int status, const char *action) {
+  if (status != CL_SUCCESS) {
+    fprintf(stderr, "error: cannot %s (OpenCL status %d)\n", action, status);
+    exit(EXIT_FAILURE);
+  }
+}
+
+static bool has_type(cl_device_id id, cl_device_type wanted) {
+  cl_device_type type = 0;
+  require(clGetDeviceInfo(id, CL_DEVICE_TYPE, sizeof type, &type, NULL), "query a device");
+  return (type & wanted) != 0;
+}
+
+static bool matches(cl_device_id id, const char *wanted) {
+  if (strcmp(wanted, "gpu") == 0)
+    return has_type(id, CL_DEVICE_TYPE_GPU);
+  if (strcmp(wanted, "cpu") == 0)
+    return has_type(id, CL_DEVICE_TYPE_CPU);
+  char name[256];
+  require(clGetDeviceInfo(id, CL_DEVICE_NAME, sizeof name, name, NULL), "query a device");
+  return strstr(name, wanted) != NULL;
+}
+
+static cl_device_id find_device(const char *wanted) {
+  cl_platform_id platforms[MAX_PLATFORMS];
+  cl_uint platform_count = 0;
+  require(clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count), "find a platform");
+  for (cl_uint p = 0; p < platform_count && p < MAX_PLATFORMS; p++) {
+    cl_device_id ids[MAX_DEVICES];
+    cl_uint count = 0;
+    if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &count) != CL_SUCCESS)
+      continue;
+    for (cl_uint d = 0; d < count && d < MAX_DEVICES; d++)
+      if (matches(ids[d], wanted))
+        return ids[d];
+  }
+  return NULL;
+}
+
+static cl_device_id choose_device(void) {
+  const char *wanted = getenv("BENCHMARK_DEVICE");
+  cl_device_id id = find_device(wanted ? wanted : "gpu");
+  if (!id && !wanted)
+    id = find_device("cpu");
+  if (!id) {
+    fprintf(stderr, "error: no OpenCL device matches '%s'\n", wanted ? wanted : "gpu or cpu");
+    exit(EXIT_FAILURE);
+  }
+  return id;
+}
+
+static char *read_kernels(const char *program_path) {
+  char path[FILENAME_MAX];
+  snprintf(path, sizeof path, "%s.cl", program_path);
+  char *text = allocate(MAX_TEXT, 1);
+  FILE *file = fopen(path, "r");
+  if (!file || fread(text, 1, MAX_TEXT - 1, file) == 0 || !feof(file)) {
+    fprintf(stderr, "error: cannot read the kernels in %s\n", path);
+    exit(EXIT_FAILURE);
+  }
+  fclose(file);
+  return text;
+}
+
+static void build_kernels(Device *device, cl_device_id id, const char *program_path) {
+  char *text = read_kernels(program_path);
+  const char *source = text;
+  const double start = seconds_now();
+  cl_int status = CL_SUCCESS;
+  device->program = clCreateProgramWithSource(device->context, 1, &source, NULL, &status);
+  require(status, "create the program");
+  status = clBuildProgram(device->program, 1, &id, device->is_cpu ? "-DCPU" : "", NULL, NULL);
+  device->build_seconds = seconds_now() - start;
+  if (status != CL_SUCCESS && clGetProgramBuildInfo(device->program, id, CL_PROGRAM_BUILD_LOG,
+                                                    MAX_TEXT, text, NULL) == CL_SUCCESS)
+    fputs(text, stderr);
+  free(text);
+  require(status, "build the kernels");
+}
+
+Device device_open(const char *program_path) {
+  cl_device_id id = choose_device();
+  Device device = {.is_cpu = !has_type(id, CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR)};
+  cl_uint units = 0;
+  require(clGetDeviceInfo(id, CL_DEVICE_NAME, sizeof device.name, device.name, NULL),
+          "query the device");
+  require(clGetDeviceInfo(id, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL),
+          "query the device");
+  device.compute_units = units;
+  cl_int status = CL_SUCCESS;
+  device.context = clCreateContext(NULL, 1, &id, NULL, NULL, &status);
+  require(status, "create a context");
+  device.queue = clCreateCommandQueue(device.context, id, CL_QUEUE_PROFILING_ENABLE, &status);
+  require(status, "create a queue");
+  build_kernels(&device, id, program_path);
+  return device;
+}
+
+static cl_mem create_buffer(Device *device, cl_mem_flags flags, double *host, size_t count) {
+  cl_int status = CL_SUCCESS;
+  cl_mem buffer = clCreateBuffer(device->context, flags, count * sizeof *host, host, &status);
+  require(status, "create a buffer");
+  return buffer;
+}
+
+cl_mem device_scratch(Device *device, size_t count) {
+  return create_buffer(device, CL_MEM_READ_WRITE, NULL, count);
+}
+
+cl_mem device_upload(Device *device, double *host, size_t count) {
+  if (device->is_cpu)
+    return create_buffer(device, CL_MEM_USE_HOST_PTR, host, count);
+  cl_mem buffer = device_scratch(device, count);
+  const double start = seconds_now();
+  require(clEnqueueWriteBuffer(device->queue, buffer, CL_TRUE, 0, count * sizeof *host, host, 0,
+                               NULL, NULL),
+          "copy to the device");
+  require(clFinish(device->queue), "finish a copy");
+  device->copy_seconds += seconds_now() - start;
+  return buffer;
+}
+
+void device_download(Device *device, cl_mem buffer, double *host, size_t count) {
+  const double start = seconds_now();
+  require(clEnqueueReadBuffer(device->queue, buffer, CL_TRUE, 0, count * sizeof *host, host, 0,
+                              NULL, NULL),
+          "copy to the host");
+  device->copy_seconds += seconds_now() - start;
+}
+
+cl_kernel device_kernel(Device *device, const char *name, const Argument *arguments) {
+  cl_int status = CL_SUCCESS;
+  cl_kernel kernel = clCreateKernel(device->program, name, &status);
+  require(status, "create a kernel");
+  for (cl_uint i = 0; arguments[i].size; i++)
+    require(clSetKernelArg(kernel, i, arguments[i].size, arguments[i].value), "set an argument");
+  return kernel;
+}
+
+static cl_ulong nanoseconds_at(cl_event event, cl_profiling_info moment) {
+  cl_ulong time = 0;
+  require(clGetEventProfilingInfo(event, moment, sizeof time, &time, NULL), "time a kernel");
+  return time;
+}
+
+void device_run(Device *device, cl_kernel kernel, Grid grid) {
+  for (int d = 0; d < 2; d++)
+    grid.items[d] = divide_up(grid.items[d], grid.group[d]) * grid.group[d];
+  cl_event event = NULL;
+  require(clEnqueueNDRangeKernel(device->queue, kernel, 2, NULL, grid.items, grid.group, 0, NULL,
+                                 &event),
+          "launch a kernel");
+  require(clWaitForEvents(1, &event), "run a kernel");
+  device->kernel_seconds += 1e-9 * (double)(nanoseconds_at(event, CL_PROFILING_COMMAND_END) -
+                                            nanoseconds_at(event, CL_PROFILING_COMMAND_START));
+  clReleaseEvent(event);
+}
+
+void device_close(Device *device) {
+  printf("device: %s\n", device->name);
+  printf("kernel_seconds: %.9f\n", device->kernel_seconds);
+  printf("copy_seconds: %.9f\n", device->copy_seconds);
+  printf("build_seconds: %.9f\n", device->build_seconds);
+  clReleaseProgram(device->program);
+  clReleaseCommandQueue(device->queue);
+  clReleaseContext(device->context);
+}
