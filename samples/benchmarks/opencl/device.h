@@ -21,7 +21,7 @@ typedef struct {
   const void *value;
 } Argument;
 
-#define BUFFER_ARGUMENT(buffer) {sizeof(cl_mem), &(buffer)}
+#define BUFFER_ARGUMENT(buffer) {sizeof(cl_mem), (const void *)&(buffer)}
 #define VALUE_ARGUMENT(value) {sizeof(value), &(value)}
 #define END_OF_ARGUMENTS {0, NULL}
 
