@@ -1,0 +1,51 @@
+"""Runs commands, and turns their failures into one exception."""
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+Command = Sequence[str | Path]
+
+
+class Failure(Exception):
+    """Something that the user is told about, with no traceback."""
+
+
+@dataclass(frozen=True)
+class Finished:
+    output: str
+    seconds: float
+    peak_bytes: int
+
+
+def run(command: Command, env: Mapping[str, str] | None = None) -> Finished:
+    """The peak memory is that of the largest process in the command."""
+    words = [str(word) for word in command]
+    with (tempfile.TemporaryFile("w+", errors="replace") as output,
+          tempfile.TemporaryFile("w+", errors="replace") as errors):
+        start = time.perf_counter()
+        try:
+            child = subprocess.Popen(words, stdout=output, stderr=errors,
+                                     env={**os.environ, **(env or {})})
+        except OSError as error:
+            raise Failure(f"cannot run {words[0]}: {error}") from error
+        _, status, usage = os.wait4(child.pid, 0)
+        seconds = time.perf_counter() - start
+        child.returncode = os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        errors.seek(0)
+        if child.returncode:
+            said = (output.read() + errors.read()).strip()
+            raise Failure(f"{shlex.join(words)} ended with status "
+                          f"{child.returncode}\n{said[-2000:]}")
+        return Finished(output.read(), seconds, usage.ru_maxrss * 1024)
+
+
+def progress(message: str) -> None:
+    """Keeps standard output for the tables."""
+    print(message, file=sys.stderr, flush=True)
