@@ -1,0 +1,66 @@
+find_package(Threads REQUIRED)
+# Only the headers: the ICD loader is opened at run time, and xxHash is compiled in.
+find_path(TORNADO_OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
+find_path(TORNADO_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+add_subdirectory(Heap)
+
+add_library(tornado-runtime-options INTERFACE)
+target_include_directories(tornado-runtime-options INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(tornado-runtime-options SYSTEM INTERFACE
+  ${TORNADO_OPENCL_INCLUDE_DIR} ${TORNADO_XXHASH_INCLUDE_DIR})
+target_link_libraries(tornado-runtime-options INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
+
+add_library(tornado-device-objects OBJECT
+  Device/BinaryCache.cpp
+  Device/BufferPool.cpp
+  Device/DeviceList.cpp
+  Device/DeviceSelection.cpp
+  Device/DriverUse.cpp
+  Device/OpenCl.cpp
+  Device/OpenClDevice.cpp
+  Device/OpenClStream.cpp
+  Device/ProcessState.cpp
+  Device/ProgramStore.cpp
+  Support/ForkSafeMutex.cpp
+  Support/Messages.cpp
+  Support/Profile.cpp
+  Support/ProfileFormat.cpp
+  Support/Settings.cpp)
+target_link_libraries(tornado-device-objects PRIVATE tornado-runtime-options)
+
+add_library(tornado-devices STATIC $<TARGET_OBJECTS:tornado-device-objects>)
+target_link_libraries(tornado-devices PUBLIC tornado-runtime-options)
+
+set(TORNADO_RUNTIME_SOURCES Host/HeapBlocks.cpp Host/Mappings.cpp Host/ReadableMemory.cpp)
+include(Launch/sources.cmake OPTIONAL)
+add_library(tornado-runtime-objects OBJECT ${TORNADO_RUNTIME_SOURCES})
+target_link_libraries(tornado-runtime-objects PRIVATE tornado-runtime-options)
+
+set(objects
+  $<TARGET_OBJECTS:tornado-runtime-objects>
+  $<TARGET_OBJECTS:tornado-device-objects>)
+if(TARGET tornado-bundle)
+  list(APPEND objects $<TARGET_OBJECTS:tornado-bundle>)
+endif()
+
+add_library(tornado-runtime SHARED ${objects})
+target_link_libraries(tornado-runtime PRIVATE tornado-runtime-options)
+# The library is never unloaded, because the driver's threads and the exit handlers outlive dlclose.
+target_link_options(tornado-runtime PRIVATE
+  LINKER:-z,nodelete LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Support/Exports.map)
+set_target_properties(tornado-runtime PROPERTIES
+  OUTPUT_NAME tornado VERSION ${PROJECT_VERSION} SOVERSION 0
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/Support/Exports.map)
+
+add_library(tornado-runtime-static STATIC ${objects})
+target_link_libraries(tornado-runtime-static PUBLIC tornado-runtime-options)
+set_target_properties(tornado-runtime-static PROPERTIES OUTPUT_NAME tornado)
+
+# Programs in this tree that link the runtime get their heap tracked, as the driver arranges for
+# users' programs.
+list(TRANSFORM TORNADO_WRAPPED_SYMBOLS PREPEND LINKER:--wrap= OUTPUT_VARIABLE wrap_options)
+target_link_options(tornado-runtime-static INTERFACE ${wrap_options})
+target_link_libraries(tornado-runtime-static INTERFACE $<BUILD_INTERFACE:tornado-heap>)

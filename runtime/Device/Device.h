@@ -29,6 +29,8 @@ struct DeviceInfo {
   std::uint64_t memoryBytes = 0, maxBufferBytes = 0, localMemoryBytes = 0;
   bool hasDoubles = false, hasLongAtomics = false, hasExactDivision = false;
   bool hasFloatDenormals = false;
+  /// True of CPUs and integrated GPUs.
+  bool sharesHostMemory = false;
 };
 
 /// Device memory. Destroying it gives the memory back to the device's pool.

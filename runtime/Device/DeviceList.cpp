@@ -1,0 +1,112 @@
+#include "Device/DeviceList.h"
+
+#include "Device/DeviceSelection.h"
+#include "Device/DriverUse.h"
+#include "Device/OpenClDevice.h"
+#include "Device/ProcessState.h"
+#include "Support/Lazy.h"
+#include "Support/Messages.h"
+#include "Support/Profile.h"
+#include "Support/Settings.h"
+#include "Support/Stopwatch.h"
+
+#include <ostream>
+
+namespace tornado::runtime {
+namespace {
+
+struct Inventory {
+  std::vector<Device *> devices;
+  std::string whyEmpty = "no OpenCL driver offers a device";
+  /// False if the process had been forked, or was exiting, when it wanted to look.
+  bool searched = true;
+};
+
+/// The handles that clGetPlatformIDs or clGetDeviceIDs gives.
+template <class Handle, class Query, class... Keys>
+std::vector<Handle> listHandles(Query query, Keys... keys) {
+  cl_uint count = 0;
+  if (query(keys..., 0, nullptr, &count) != CL_SUCCESS || count == 0)
+    return {};
+  std::vector<Handle> handles(count);
+  if (query(keys..., count, handles.data(), nullptr) != CL_SUCCESS)
+    return {};
+  return handles;
+}
+
+bool isUsable(cl_device_id device) {
+  return queryValue<cl_bool>(cl().clGetDeviceInfo, device, CL_DEVICE_AVAILABLE) != CL_FALSE &&
+         queryValue<cl_bool>(cl().clGetDeviceInfo, device, CL_DEVICE_COMPILER_AVAILABLE) !=
+             CL_FALSE;
+}
+
+Inventory search() {
+  Stopwatch stopwatch;
+  CompilerGuard guard;
+  guard.deferSignals();
+  EnvironmentGuard environment;
+  Inventory found;
+  try {
+    loadOpenCl();
+    for (auto *platform : listHandles<cl_platform_id>(cl().clGetPlatformIDs))
+      for (auto *device :
+           listHandles<cl_device_id>(cl().clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL))
+        if (isUsable(device))
+          found.devices.push_back(new OpenClDevice(platform, device, found.devices.size()));
+  } catch (const DeviceError &error) {
+    found.whyEmpty = error.what();
+  }
+  recordStartup(stopwatch.seconds());
+  return found;
+}
+
+const Inventory &inventory() {
+  static constinit Lazy<Inventory> instance;
+  return instance.get([] {
+    // Drivers cannot start twice at once. A child forked during the search is refused before it
+    // could wait for a thread that it does not have.
+    DriverUse use;
+    if (!use.granted())
+      return Inventory{{}, use.whyRefused(), false};
+    static const Inventory *const found = new Inventory(search());
+    return *found;
+  });
+}
+
+std::string describeInventory() {
+  if (!devices().empty())
+    return formatDevices(devices());
+  return "No OpenCL device was found, so marked loops run on the host: " + inventory().whyEmpty +
+         ".\n"
+         "To get one on Debian or Ubuntu, `apt install ocl-icd-libopencl1` and a driver:\n"
+         "  any CPU     pocl-opencl-icd\n"
+         "  NVIDIA GPU  nvidia-opencl-icd (on Ubuntu it comes with the NVIDIA driver)\n"
+         "  AMD GPU     mesa-opencl-icd, or ROCm's OpenCL runtime\n"
+         "  Intel GPU   intel-opencl-icd\n";
+}
+
+DeviceChoice choose(const std::string &request) {
+  if (request == "host")
+    return {nullptr, "TORNADO_DEVICE is host"};
+  std::optional<DeviceChoice> choice = selectDevice(devices(), request);
+  if (!choice && inventory().searched)
+    fatal("TORNADO_DEVICE: no device matches '" + request +
+          "'; use auto, gpu, cpu, host, or an index or part of a name from the list of devices\n" +
+          describeInventory());
+  if (!choice || devices().empty())
+    return {nullptr, "there is no OpenCL device: " + inventory().whyEmpty};
+  return *choice;
+}
+
+} // namespace
+
+std::span<Device *const> devices() { return inventory().devices; }
+
+void printDevices(std::ostream &out) { out << describeInventory(); }
+
+const DeviceChoice &chosenDevice() {
+  static constinit Lazy<DeviceChoice> instance;
+  return instance.get([] { return choose(settings().device); });
+}
+
+} // namespace tornado::runtime

@@ -1,0 +1,80 @@
+#include "Device/DeviceSelection.h"
+
+#include "Support/Text.h"
+
+#include <tuple>
+
+namespace tornado::runtime {
+namespace {
+
+auto meritOf(const DeviceInfo &info) {
+  bool isGpu = info.kind == DeviceKind::Gpu;
+  return std::tuple(isGpu, isGpu && !info.sharesHostMemory, info.kind != DeviceKind::Cpu,
+                    info.computeUnits);
+}
+
+template <class Predicate> Device *bestOf(std::span<Device *const> candidates, Predicate accepts) {
+  Device *best = nullptr;
+  for (Device *device : candidates)
+    if (accepts(device->info()) && (!best || meritOf(device->info()) > meritOf(best->info())))
+      best = device;
+  return best;
+}
+
+const char *nameOf(DeviceKind kind) {
+  return kind == DeviceKind::Gpu ? "gpu" : kind == DeviceKind::Cpu ? "cpu" : "other";
+}
+
+bool mentions(const std::string &text, const std::string &part) {
+  return lowerCase(text).find(part) != std::string::npos;
+}
+
+Device *findNamed(std::span<Device *const> candidates, const std::string &request) {
+  if (request.find_first_not_of("0123456789") == std::string::npos) {
+    Device *indexed = bestOf(
+        candidates, [&](const DeviceInfo &info) { return std::to_string(info.index) == request; });
+    // A longer number may be a model, as in 4090, but a short one is a mistaken index.
+    if (indexed || request.size() < 3)
+      return indexed;
+  }
+  if (Device *named =
+          bestOf(candidates, [&](const DeviceInfo &info) { return mentions(info.name, request); }))
+    return named;
+  return bestOf(candidates,
+                [&](const DeviceInfo &info) { return mentions(info.platform, request); });
+}
+
+} // namespace
+
+std::optional<DeviceChoice> selectDevice(std::span<Device *const> candidates,
+                                         const std::string &request) {
+  if (request == "auto" || request == "gpu" || request == "cpu") {
+    Device *best = bestOf(candidates, [&](const DeviceInfo &info) {
+      return request == "auto" || request == nameOf(info.kind);
+    });
+    if (best)
+      return DeviceChoice{best, {}};
+    if (candidates.empty())
+      return DeviceChoice{nullptr, "there is no OpenCL device"};
+    return DeviceChoice{nullptr,
+                        "TORNADO_DEVICE is " + request + ", and no OpenCL device is of that kind"};
+  }
+  if (Device *named = findNamed(candidates, request))
+    return DeviceChoice{named, {}};
+  return std::nullopt;
+}
+
+std::string formatDevices(std::span<Device *const> candidates) {
+  const Device *preferred = bestOf(candidates, [](const DeviceInfo &) { return true; });
+  std::vector<std::vector<std::string>> rows;
+  rows.push_back({"index", "kind", "name", "platform", "memory"});
+  for (const Device *device : candidates) {
+    const DeviceInfo &info = device->info();
+    rows.push_back({std::to_string(info.index), nameOf(info.kind), info.name, info.platform,
+                    std::to_string(info.memoryBytes >> 20) + " MiB",
+                    device == preferred ? "(default)" : ""});
+  }
+  return formatColumns(rows);
+}
+
+} // namespace tornado::runtime

@@ -1,0 +1,66 @@
+#include "Device/DriverUse.h"
+
+#include <atomic>
+#include <cstdlib>
+
+#include <pthread.h>
+#include <unistd.h>
+
+namespace tornado::runtime {
+namespace {
+
+// No locks here, since a fork or an exit may come at any moment.
+constinit std::atomic<bool> forked = false, closed = false;
+constinit std::atomic<unsigned> allUses = 0;
+constinit thread_local unsigned ownUses = 0;
+
+bool othersAreUsing() { return !forked && allUses > ownUses; }
+
+void closeAndWait() {
+  closed = true;
+  while (othersAreUsing())
+    usleep(500);
+}
+
+/// A build that is under way has registered exit handlers that would run before ours. The exiting
+/// thread's thread-local destructors run earlier still.
+struct EarlyExitWatch {
+  ~EarlyExitWatch() {
+    if (othersAreUsing())
+      closeAndWait();
+  }
+};
+
+__attribute__((constructor)) void watchMainThread() {
+  if (gettid() == getpid()) {
+    [[maybe_unused]] thread_local EarlyExitWatch watch;
+  }
+}
+
+} // namespace
+
+DriverUse::DriverUse() {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, [] { pthread_atfork(nullptr, nullptr, [] { forked = true; }); });
+  // Counting comes first, so that either this thread sees `closed` or the closing one sees it.
+  allUses++;
+  if (forked)
+    refusal = "the process was forked after OpenCL had started";
+  else if (closed && ownUses == 0)
+    refusal = "the process is exiting, and OpenCL has shut down";
+  if (granted())
+    ownUses++;
+  else
+    allUses--;
+}
+
+DriverUse::~DriverUse() {
+  if (granted()) {
+    ownUses--;
+    allUses--;
+  }
+}
+
+void closeBeforeDriverTearDown() { std::atexit(closeAndWait); }
+
+} // namespace tornado::runtime

@@ -1,0 +1,27 @@
+#ifndef TORNADO_RUNTIME_DEVICE_DRIVERUSE_H
+#define TORNADO_RUNTIME_DEVICE_DRIVERUSE_H
+
+namespace tornado::runtime {
+
+/// A thread's permission to call OpenCL. The process does not exit while another thread has one.
+class DriverUse {
+public:
+  DriverUse();
+  ~DriverUse();
+  DriverUse(const DriverUse &) = delete;
+  DriverUse &operator=(const DriverUse &) = delete;
+
+  bool granted() const { return refusal == nullptr; }
+  const char *whyRefused() const { return refusal; }
+
+private:
+  const char *refusal = nullptr;
+};
+
+/// Exit handlers run in reverse order, so call this after anything that may have made the driver
+/// register its own.
+void closeBeforeDriverTearDown();
+
+} // namespace tornado::runtime
+
+#endif

@@ -1,0 +1,119 @@
+#include "Device/OpenClDevice.h"
+
+#include "Device/DriverUse.h"
+#include "Device/OpenClStream.h"
+#include "Device/ProcessState.h"
+#include "Support/Profile.h"
+#include "Support/Settings.h"
+#include "Support/Stopwatch.h"
+#include "Support/Text.h"
+
+namespace tornado::runtime {
+namespace {
+
+template <class T> T property(cl_device_id device, cl_device_info key) {
+  return queryValue<T>(cl().clGetDeviceInfo, device, key);
+}
+
+DeviceKind kindOf(cl_device_type type) {
+  if ((type & CL_DEVICE_TYPE_GPU) != 0)
+    return DeviceKind::Gpu;
+  return (type & CL_DEVICE_TYPE_CPU) != 0 ? DeviceKind::Cpu : DeviceKind::Other;
+}
+
+DeviceInfo describe(cl_platform_id platform, cl_device_id device, unsigned index) {
+  auto text = [&](cl_device_info key) {
+    return trimmed(queryText(cl().clGetDeviceInfo, device, key));
+  };
+  DeviceInfo info;
+  info.index = index;
+  info.name = text(CL_DEVICE_NAME);
+  info.platform = trimmed(queryText(cl().clGetPlatformInfo, platform, CL_PLATFORM_NAME));
+  info.vendor = text(CL_DEVICE_VENDOR);
+  info.driverVersion = text(CL_DRIVER_VERSION);
+  info.kind = kindOf(property<cl_device_type>(device, CL_DEVICE_TYPE));
+  info.computeUnits = std::max(1U, property<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS));
+  info.maxGroupSize = property<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+  info.maxParameterBytes = property<std::size_t>(device, CL_DEVICE_MAX_PARAMETER_SIZE);
+  info.memoryBytes = property<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE);
+  info.maxBufferBytes = property<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  info.localMemoryBytes = property<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE);
+  info.sharesHostMemory = property<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE;
+
+  std::string extensions = text(CL_DEVICE_EXTENSIONS);
+  info.hasDoubles = extensions.find("cl_khr_fp64") != std::string::npos;
+  info.hasLongAtomics = extensions.find("cl_khr_int64_base_atomics") != std::string::npos;
+  auto floats = property<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG);
+  info.hasExactDivision = (floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+  info.hasFloatDenormals = (floats & CL_FP_DENORM) != 0;
+  return info;
+}
+
+} // namespace
+
+DeviceContext::DeviceContext(cl_context context, cl_device_id device, const DeviceInfo &info)
+    : timesKernels(!settings().profile.empty()),
+      isPocl(info.platform == "Portable Computing Language"), buffers(context, info),
+      programs(context, device, info, BinaryCache(settings().cacheDir)), context(context),
+      device(device) {}
+
+cl_command_queue DeviceContext::takeQueue() {
+  std::lock_guard lock(mutex);
+  if (!idleQueues.empty()) {
+    cl_command_queue queue = idleQueues.back();
+    idleQueues.pop_back();
+    return queue;
+  }
+  CompilerGuard guard;
+  guard.deferSignals();
+  cl_int status = CL_SUCCESS;
+  cl_command_queue queue = cl().clCreateCommandQueue(
+      context, device, timesKernels ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
+  check(status, "creating a command queue");
+  return queue;
+}
+
+void DeviceContext::giveBack(cl_command_queue queue) {
+  std::lock_guard lock(mutex);
+  idleQueues.push_back(queue);
+}
+
+OpenClDevice::OpenClDevice(cl_platform_id platform, cl_device_id device, unsigned index)
+    : platform(platform), device(device), description(describe(platform, device, index)) {}
+
+std::unique_ptr<Stream> OpenClDevice::openStream() {
+  // This comes before any lock, which a forked child may have inherited locked.
+  DriverUse use;
+  if (!use.granted())
+    throw DeviceError(use.whyRefused());
+  return makeStream(context());
+}
+
+DeviceContext &OpenClDevice::context() {
+  std::lock_guard lock(mutex);
+  if (shared)
+    return *shared;
+  if (!failure.empty())
+    throw DeviceError(failure);
+
+  Stopwatch stopwatch;
+  CompilerGuard guard;
+  guard.deferSignals();
+  EnvironmentGuard environment;
+  std::array<cl_context_properties, 3> properties{
+      CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(platform), 0};
+  cl_int status = CL_SUCCESS;
+  cl_context handle =
+      cl().clCreateContext(properties.data(), 1, &device, nullptr, nullptr, &status);
+  recordStartup(stopwatch.seconds());
+  try {
+    check(status, "creating a context");
+  } catch (const DeviceError &error) {
+    failure = error.what();
+    throw;
+  }
+  shared = std::make_unique<DeviceContext>(handle, device, description);
+  return *shared;
+}
+
+} // namespace tornado::runtime

@@ -1,0 +1,51 @@
+#ifndef TORNADO_RUNTIME_DEVICE_OPENCLDEVICE_H
+#define TORNADO_RUNTIME_DEVICE_OPENCLDEVICE_H
+
+#include "Device/BufferPool.h"
+#include "Device/ProgramStore.h"
+
+#include <vector>
+
+namespace tornado::runtime {
+
+/// What the streams of one device share. It lives as long as the process.
+class DeviceContext {
+public:
+  DeviceContext(cl_context context, cl_device_id device, const DeviceInfo &info);
+
+  cl_command_queue takeQueue();
+  void giveBack(cl_command_queue queue);
+
+  const bool timesKernels;
+  const bool isPocl;
+  BufferPool buffers;
+  ProgramStore programs;
+
+private:
+  cl_context context;
+  cl_device_id device;
+  std::mutex mutex;
+  std::vector<cl_command_queue> idleQueues;
+};
+
+class OpenClDevice final : public Device {
+public:
+  OpenClDevice(cl_platform_id platform, cl_device_id device, unsigned index);
+
+  const DeviceInfo &info() const override { return description; }
+  std::unique_ptr<Stream> openStream() override;
+
+private:
+  DeviceContext &context();
+
+  cl_platform_id platform;
+  cl_device_id device;
+  DeviceInfo description;
+  std::mutex mutex;
+  std::unique_ptr<DeviceContext> shared;
+  std::string failure;
+};
+
+} // namespace tornado::runtime
+
+#endif

@@ -1,0 +1,61 @@
+// Drivers change state that belongs to the program. These guards put it back.
+#ifndef TORNADO_RUNTIME_DEVICE_PROCESSSTATE_H
+#define TORNADO_RUNTIME_DEVICE_PROCESSSTATE_H
+
+#include <cfenv>
+#include <csignal>
+#include <map>
+#include <string>
+
+namespace tornado::runtime {
+
+class Uncopyable {
+public:
+  Uncopyable() = default;
+  Uncopyable(const Uncopyable &) = delete;
+  Uncopyable &operator=(const Uncopyable &) = delete;
+};
+
+/// Gives the driver, and threads that it starts, the default floating-point environment. Cheap.
+class FloatGuard : Uncopyable {
+public:
+  FloatGuard() {
+    std::fegetenv(&saved);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  ~FloatGuard() { std::fesetenv(&saved); }
+
+private:
+  std::fenv_t saved{};
+};
+
+/// For calls that may start a driver or its compiler: restores signal handlers, the signal mask,
+/// the alternate stack and the locale, and keeps our exit handler ahead of the driver's.
+class CompilerGuard : Uncopyable {
+public:
+  CompilerGuard();
+  ~CompilerGuard();
+
+  /// Holds back asynchronous signals until the program's handlers are back. Threads that the driver
+  /// starts meanwhile inherit the mask, and so never take a signal meant for the program.
+  void deferSignals();
+
+private:
+  FloatGuard floats;
+  sigset_t mask{};
+  stack_t alternateStack{};
+};
+
+/// Undoes changes to environment variables, which the program's children would inherit.
+class EnvironmentGuard : Uncopyable {
+public:
+  EnvironmentGuard();
+  ~EnvironmentGuard();
+
+private:
+  std::map<std::string, std::string> saved;
+};
+
+} // namespace tornado::runtime
+
+#endif

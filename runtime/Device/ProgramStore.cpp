@@ -1,0 +1,116 @@
+#include "Device/ProgramStore.h"
+
+#include "Device/ProcessState.h"
+#include "Support/Stopwatch.h"
+#include "Support/Text.h"
+
+namespace tornado::runtime {
+namespace {
+
+std::string firstLines(const std::string &text, unsigned count) {
+  std::size_t end = 0;
+  while (count-- > 0 && end != std::string::npos)
+    end = text.find('\n', end + 1);
+  return trimmed(text.substr(0, end));
+}
+
+std::string binaryOf(cl_program program) {
+  std::string binary(
+      queryValue<std::size_t>(cl().clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES), '\0');
+  char *data = binary.data();
+  if (binary.empty() || cl().clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof data,
+                                              static_cast<void *>(&data), nullptr) != CL_SUCCESS)
+    return {};
+  return binary;
+}
+
+} // namespace
+
+OpenClKernel &ProgramStore::kernel(const std::string &source, std::uint64_t sourceHash,
+                                   const std::string &options, const char *name,
+                                   StreamTimes &times) {
+  Program &program = entryFor(sourceHash, options);
+  std::lock_guard lock(program.mutex);
+  if (auto known = program.kernels.find(name); known != program.kernels.end())
+    return known->second;
+  if (!program.failure.empty())
+    throw DeviceError(program.failure);
+
+  CompilerGuard guard;
+  guard.deferSignals();
+  if (!program.handle) {
+    Stopwatch stopwatch;
+    try {
+      program.handle = loadOrBuild(source, options, times);
+    } catch (const DeviceError &error) {
+      program.failure = error.what();
+      throw;
+    }
+    times.buildSeconds += stopwatch.seconds();
+  }
+
+  cl_int status = CL_SUCCESS;
+  cl_kernel handle = cl().clCreateKernel(program.handle.get(), name, &status);
+  check(status, "creating a kernel");
+  OpenClKernel &kernel = program.kernels[name];
+  kernel.handle = handle;
+  kernel.groupSizeLimit =
+      std::max<std::size_t>(1, queryValue<std::size_t>(cl().clGetKernelWorkGroupInfo, handle,
+                                                       device, CL_KERNEL_WORK_GROUP_SIZE));
+  return kernel;
+}
+
+ProgramStore::Program &ProgramStore::entryFor(std::uint64_t sourceHash,
+                                              const std::string &options) {
+  std::lock_guard lock(mutex);
+  return programs[sourceHash][options];
+}
+
+Owned<cl_program> ProgramStore::loadOrBuild(const std::string &source, const std::string &options,
+                                            StreamTimes &times) {
+  std::string platformVersion = queryText(cl().clGetDeviceInfo, device, CL_DEVICE_VERSION);
+  std::string key = BinaryCache::keyOf(
+      {source, options, info.name, info.platform, info.driverVersion, platformVersion});
+  if (std::optional<std::string> binary = cache.load(key))
+    if (Owned<cl_program> program = buildBinary(*binary, options))
+      return program;
+
+  Owned<cl_program> program = buildSource(source, options);
+  times.buildsFromSource++;
+  // PoCL compiles once more to produce a binary, so ask only if it can be kept.
+  if (cache.prepare())
+    if (std::string binary = binaryOf(program.get()); !binary.empty())
+      cache.store(key, binary);
+  return program;
+}
+
+Owned<cl_program> ProgramStore::buildBinary(const std::string &binary, const std::string &options) {
+  const auto *bytes = reinterpret_cast<const unsigned char *>(binary.data());
+  std::size_t size = binary.size();
+  Owned<cl_program> program(
+      cl().clCreateProgramWithBinary(context, 1, &device, &size, &bytes, nullptr, nullptr));
+  if (program && cl().clBuildProgram(program.get(), 1, &device, options.c_str(), nullptr,
+                                     nullptr) != CL_SUCCESS)
+    return nullptr;
+  return program;
+}
+
+Owned<cl_program> ProgramStore::buildSource(const std::string &source, const std::string &options) {
+  const char *text = source.c_str();
+  cl_int status = CL_SUCCESS;
+  Owned<cl_program> program(cl().clCreateProgramWithSource(context, 1, &text, nullptr, &status));
+  check(status, "creating a program");
+  // PoCL would print a count of warnings on the program's standard error.
+  std::string quietOptions = options + " -w";
+  status = cl().clBuildProgram(program.get(), 1, &device, quietOptions.c_str(), nullptr, nullptr);
+  if (status != CL_SUCCESS) {
+    std::string log = firstLines(
+        queryText(cl().clGetProgramBuildInfo, program.get(), device, CL_PROGRAM_BUILD_LOG), 8);
+    if (!log.empty())
+      throw DeviceError("building the kernel for " + info.name + " failed:\n" + log);
+  }
+  check(status, "building the kernel");
+  return program;
+}
+
+} // namespace tornado::runtime

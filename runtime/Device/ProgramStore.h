@@ -1,0 +1,59 @@
+#ifndef TORNADO_RUNTIME_DEVICE_PROGRAMSTORE_H
+#define TORNADO_RUNTIME_DEVICE_PROGRAMSTORE_H
+
+#include "Device/BinaryCache.h"
+#include "Device/Device.h"
+#include "Device/OpenCl.h"
+
+#include <map>
+#include <mutex>
+#include <set>
+
+namespace tornado::runtime {
+
+struct OpenClKernel final : Kernel {
+  std::size_t maxGroupSize() const override { return groupSizeLimit; }
+
+  cl_kernel handle = nullptr;
+  std::size_t groupSizeLimit = 1;
+  /// Guards the handle's arguments, from setting them until they are queued, and `groupSizesRun`.
+  std::mutex mutex;
+  std::set<std::array<std::size_t, 3>> groupSizesRun;
+};
+
+/// One device's built programs. Each has its own lock, so a build holds up only those who need it.
+class ProgramStore {
+public:
+  ProgramStore(cl_context context, cl_device_id device, const DeviceInfo &info, BinaryCache cache)
+      : context(context), device(device), info(info), cache(std::move(cache)) {}
+
+  /// Adds what building cost to `times`.
+  OpenClKernel &kernel(const std::string &source, std::uint64_t sourceHash,
+                       const std::string &options, const char *name, StreamTimes &times);
+
+private:
+  struct Program {
+    std::mutex mutex;
+    Owned<cl_program> handle;
+    std::string failure;
+    std::map<std::string, OpenClKernel, std::less<>> kernels;
+  };
+
+  Program &entryFor(std::uint64_t sourceHash, const std::string &options);
+  Owned<cl_program> loadOrBuild(const std::string &source, const std::string &options,
+                                StreamTimes &times);
+  /// Null if the driver does not accept the binary.
+  Owned<cl_program> buildBinary(const std::string &binary, const std::string &options);
+  Owned<cl_program> buildSource(const std::string &source, const std::string &options);
+
+  cl_context context;
+  cl_device_id device;
+  const DeviceInfo &info;
+  BinaryCache cache;
+  std::mutex mutex;
+  std::map<std::uint64_t, std::map<std::string, Program>> programs;
+};
+
+} // namespace tornado::runtime
+
+#endif

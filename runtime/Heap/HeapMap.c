@@ -1,0 +1,77 @@
+#include "Heap/Tracking.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+
+__attribute__((used)) struct HeapMap *tornadoHeapMap;
+
+#define QUOTE(text) #text
+#define QUOTE_VALUE(macro) QUOTE(macro)
+
+/* The payload is the distance to the pointer, which needs no relocation at load time. */
+/* clang-format off */
+__asm__(".pushsection .note.tornado.heap, \"a\", %note\n"
+        ".balign 4\n"
+        ".long 2f - 1f, 4, " QUOTE_VALUE(TORNADO_HEAP_NOTE_TYPE) "\n"
+        "1: .asciz \"" TORNADO_HEAP_NOTE_NAME "\"\n"
+        "2: .balign 4\n"
+        ".long tornadoHeapMap - .\n"
+        ".popsection");
+/* clang-format on */
+
+/* Nodes are never freed. Without memory for one, blocks just go untracked. */
+static __attribute__((noinline)) void *createNode(void **slot, size_t bytes) {
+  int savedErrno = errno;
+  void *existing = NULL;
+  void *node =
+      mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (node == MAP_FAILED) {
+    node = NULL;
+  } else if (!__atomic_compare_exchange_n(slot, &existing, node, 0, __ATOMIC_ACQ_REL,
+                                          __ATOMIC_ACQUIRE)) {
+    munmap(node, bytes);
+    node = existing;
+  }
+  errno = savedErrno;
+  return node;
+}
+
+static void *nodeIn(void **slot, size_t bytes) {
+  void *node = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
+  return node ? node : createNode(slot, bytes);
+}
+
+/* All objects share one map, because one may free what another allocated. The loader runs
+ * constructors one at a time, so no two make it at once. */
+__attribute__((constructor(101))) static void joinMap(void) {
+  void *map = heapFindMap();
+  __atomic_store_n(&tornadoHeapMap, nodeIn(&map, sizeof(struct HeapMap)), __ATOMIC_RELEASE);
+}
+
+static void raiseLargestSize(struct HeapMap *map, size_t size) {
+  size_t largest = __atomic_load_n(&map->largestSize, __ATOMIC_RELAXED);
+  while (largest < size && !__atomic_compare_exchange_n(&map->largestSize, &largest, size, 1,
+                                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+  }
+}
+
+void *tornadoNoteBlock(void *block, size_t size) {
+  struct HeapMap *map = tornadoHeapMap;
+  uintptr_t address = (uintptr_t)block;
+  if (!block || !map)
+    return block;
+  struct HeapBranch *branch = nodeIn(&map->branches[heapBranchIndex(address)], sizeof *branch);
+  if (!branch)
+    return block;
+  struct HeapLeaf *leaf = nodeIn(&branch->leaves[heapLeafIndex(address)], sizeof *leaf);
+  if (!leaf)
+    return block;
+
+  uint64_t entry = (uint64_t)size << HeapGranuleBits | address % HeapGranuleBytes;
+  __atomic_store_n(&leaf->entries[heapEntryIndex(address)], entry, __ATOMIC_RELAXED);
+  if (size >= HeapSpanBytes) {
+    __atomic_store_n(&leaf->largeStarts[heapSpanIndex(address)], address, __ATOMIC_RELAXED);
+    raiseLargestSize(map, size);
+  }
+  return block;
+}

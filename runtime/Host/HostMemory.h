@@ -1,0 +1,33 @@
+#ifndef TORNADO_RUNTIME_HOST_HOSTMEMORY_H
+#define TORNADO_RUNTIME_HOST_HOSTMEMORY_H
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace tornado::runtime {
+
+struct ByteRange {
+  std::uintptr_t begin = 0, end = 0;
+
+  bool operator==(const ByteRange &) const = default;
+};
+
+/// Smaller heap blocks are not tracked.
+constexpr std::size_t smallestTrackedBlock = 256;
+
+/// The heap block that contains the address, with its requested size. It is mapped, but otherwise
+/// only a hint: code that Tornado did not link may have freed or resized it.
+std::optional<ByteRange> heapBlockAt(std::uintptr_t address);
+
+/// The maximal readable parts of the range, in order. Bytes that AddressSanitizer has poisoned are
+/// not readable.
+std::vector<ByteRange> readablePartsOf(ByteRange range);
+
+/// Whether all of a small range is readable.
+bool isReadable(ByteRange range);
+
+} // namespace tornado::runtime
+
+#endif

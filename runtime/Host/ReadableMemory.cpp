@@ -1,0 +1,106 @@
+#include "Host/HostMemory.h"
+#include "Host/Loader.h"
+#include "Host/Mappings.h"
+
+#include <link.h>
+#include <pthread.h>
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" __attribute__((weak, visibility("default"))) void *
+__asan_region_is_poisoned(void *, std::size_t);
+
+namespace tornado::runtime {
+namespace {
+
+ByteRange findOwnStack() {
+  pthread_attr_t attributes;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0)
+    return {};
+  void *lowest = nullptr;
+  std::size_t size = 0;
+  pthread_attr_getstack(&attributes, &lowest, &size);
+  pthread_attr_destroy(&attributes);
+  auto begin = reinterpret_cast<std::uintptr_t>(lowest);
+  return {begin, begin + size};
+}
+
+bool isOnOwnStack(ByteRange range) {
+  thread_local const ByteRange stack = findOwnStack();
+  // Only the part in use is sure to exist, and a coroutine may be running on another stack.
+  auto frame = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  return frame >= stack.begin && contains({frame, stack.end}, range);
+}
+
+bool isInLoadedObject(ByteRange range) {
+  auto search = [](dl_phdr_info *object, std::size_t, void *wanted) {
+    for (unsigned i = 0; i < object->dlpi_phnum; i++) {
+      const auto &segment = object->dlpi_phdr[i];
+      std::uintptr_t begin = object->dlpi_addr + segment.p_vaddr;
+      if (segment.p_type == PT_LOAD && (segment.p_flags & PF_R) != 0 &&
+          contains({begin, begin + segment.p_memsz}, *static_cast<ByteRange *>(wanted)))
+        return 1;
+    }
+    return 0;
+  };
+  std::lock_guard lock(loaderMutex);
+  return dl_iterate_phdr(search, &range) != 0;
+}
+
+/// Tries what is cheaper than reading the list of mappings.
+bool isPlainlyReadable(ByteRange range) {
+  if (isOnOwnStack(range) || isInMainHeap(range) || isInLoadedObject(range))
+    return true;
+  constexpr std::size_t largestProbe = 64 << 10;
+  if (range.end - range.begin <= largestProbe && probeReadable(range))
+    return true;
+  std::optional<ByteRange> block = heapBlockAt(range.begin);
+  return block && contains(*block, range);
+}
+
+/// The range's end if nothing is poisoned.
+std::uintptr_t firstPoisoned(ByteRange range) {
+  void *found = __asan_region_is_poisoned
+                    ? __asan_region_is_poisoned(reinterpret_cast<void *>(range.begin),
+                                                range.end - range.begin)
+                    : nullptr;
+  return found ? reinterpret_cast<std::uintptr_t>(found) : range.end;
+}
+
+void appendUnpoisoned(ByteRange range, std::vector<ByteRange> &parts) {
+  // AddressSanitizer can poison only a tail of each granule.
+  constexpr std::uintptr_t granule = 8;
+  while (range.begin < range.end) {
+    // Asking about one byte first keeps a long poisoned stretch from being scanned at each step.
+    bool startsPoisoned = firstPoisoned({range.begin, range.begin + 1}) == range.begin;
+    std::uintptr_t poisoned = startsPoisoned ? range.begin : firstPoisoned(range);
+    if (poisoned > range.begin)
+      parts.push_back({range.begin, poisoned});
+    range.begin = poisoned - poisoned % granule + granule;
+  }
+}
+
+} // namespace
+
+std::vector<ByteRange> readablePartsOf(ByteRange range) {
+  std::vector<ByteRange> parts;
+  if (range.begin >= range.end)
+    return parts;
+  if (isPlainlyReadable(range))
+    appendUnpoisoned(range, parts);
+  else
+    for (ByteRange mapping : readableMappingsIn(range))
+      appendUnpoisoned(mapping, parts);
+  return parts;
+}
+
+bool isReadable(ByteRange range) {
+  if (range.begin >= range.end)
+    return range.begin == range.end;
+  constexpr std::uintptr_t nullPageEnd = 4096;
+  if (range.begin < nullPageEnd)
+    return false;
+  return (isPlainlyReadable(range) || readableMappingsIn(range) == std::vector{range}) &&
+         firstPoisoned(range) == range.end;
+}
+
+} // namespace tornado::runtime

@@ -1,0 +1,110 @@
+#include "Support/Settings.h"
+
+#include "Support/Lazy.h"
+#include "Support/Messages.h"
+#include "Support/Text.h"
+
+#include <cstdlib>
+#include <filesystem>
+#include <stdexcept>
+
+namespace tornado::runtime {
+namespace {
+
+[[noreturn]] void reject(const char *name, const std::string &value, const char *valid) {
+  throw std::invalid_argument(std::string(name) + ": '" + value + "' is not valid; use " + valid);
+}
+
+bool meansOn(const std::string &value) {
+  std::string word = lowerCase(value);
+  return word == "1" || word == "true" || word == "yes" || word == "on";
+}
+
+bool meansOff(const std::string &value) {
+  std::string word = lowerCase(value);
+  return word == "0" || word == "false" || word == "no" || word == "off";
+}
+
+/// The program may change its directory before the path is used.
+std::string absolutePath(const std::string &path) {
+  std::error_code error;
+  std::filesystem::path absolute = std::filesystem::absolute(path, error);
+  return error ? path : absolute.string();
+}
+
+std::string parseProfile(const std::string &value) {
+  if (value.empty() || meansOff(value))
+    return {};
+  if (meansOn(value))
+    return "1";
+  if (!lowerCase(value).ends_with(".json"))
+    reject("TORNADO_PROFILE", value, "0, 1 or a file name that ends in .json");
+  return absolutePath(value);
+}
+
+void parseLog(std::string_view list, Settings &result) {
+  while (!list.empty()) {
+    std::size_t comma = std::min(list.find(','), list.size());
+    std::string word = trimmed(list.substr(0, comma));
+    list.remove_prefix(std::min(comma + 1, list.size()));
+    std::string topic = lowerCase(word);
+    if (topic == "fallback")
+      result.logFallback = true;
+    else if (topic == "plan")
+      result.logPlan = true;
+    else if (topic == "copies")
+      result.logCopies = true;
+    else if (topic == "kernels")
+      result.logKernels = true;
+    else if (topic == "all")
+      result.logFallback = result.logPlan = result.logCopies = result.logKernels = true;
+    else if (!topic.empty())
+      reject("TORNADO_LOG", word, "fallback, plan, copies, kernels or all, separated by commas");
+  }
+}
+
+} // namespace
+
+Settings parseSettings(const std::function<const char *(const char *)> &getVariable) {
+  auto text = [&](const char *name) {
+    const char *value = getVariable(name);
+    return trimmed(value ? value : "");
+  };
+  auto readSwitch = [&](const char *name, bool &setting) {
+    std::string value = text(name);
+    if (meansOn(value) || meansOff(value))
+      setting = meansOn(value);
+    else if (!value.empty())
+      reject(name, value, "0 or 1");
+  };
+
+  Settings result;
+  if (std::string device = text("TORNADO_DEVICE"); !device.empty())
+    result.device = lowerCase(device);
+  readSwitch("TORNADO_REQUIRE_DEVICE", result.requireDevice);
+  readSwitch("TORNADO_ZERO_COPY", result.zeroCopy);
+  result.profile = parseProfile(text("TORNADO_PROFILE"));
+  parseLog(text("TORNADO_LOG"), result);
+
+  if (std::string chosen = text("TORNADO_CACHE_DIR"); !chosen.empty())
+    result.cacheDir = absolutePath(chosen);
+  else if (std::string caches = text("XDG_CACHE_HOME"); caches.starts_with('/'))
+    result.cacheDir = caches + "/tornado";
+  else if (std::string home = text("HOME"); home.starts_with('/'))
+    result.cacheDir = home + "/.cache/tornado";
+  return result;
+}
+
+const Settings &settings() {
+  static constinit Lazy<Settings> instance;
+  return instance.get([] {
+    try {
+      // A set-user-ID program must not let its caller choose files to write or binaries to load.
+      return parseSettings([](const char *name) { return secure_getenv(name); });
+    } catch (const std::invalid_argument &error) {
+      fatal(error.what());
+    }
+  });
+}
+
+} // namespace tornado::runtime

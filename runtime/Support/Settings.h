@@ -1,0 +1,29 @@
+#ifndef TORNADO_RUNTIME_SUPPORT_SETTINGS_H
+#define TORNADO_RUNTIME_SUPPORT_SETTINGS_H
+
+#include <functional>
+#include <string>
+
+namespace tornado::runtime {
+
+struct Settings {
+  /// In lower case.
+  std::string device = "auto";
+  bool requireDevice = false;
+  bool zeroCopy = true;
+  /// Empty for no profile, "1" for a table, or else the absolute path of a JSON file.
+  std::string profile;
+  /// An absolute path, or empty when there is no place for a cache.
+  std::string cacheDir;
+  bool logFallback = false, logPlan = false, logCopies = false, logKernels = false;
+};
+
+/// The environment's settings, as they were at the first call. A bad value ends the program.
+const Settings &settings();
+
+/// Throws std::invalid_argument, with a message for the user, on a bad value.
+Settings parseSettings(const std::function<const char *(const char *)> &getVariable);
+
+} // namespace tornado::runtime
+
+#endif
