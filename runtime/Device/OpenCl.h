@@ -11,15 +11,15 @@
 #define TORNADO_OPENCL_FUNCTIONS(X)                                                                \
   X(clBuildProgram)                                                                                \
   X(clCreateBuffer)                                                                                \
-  X(clCreateCommandQueue) X(clCreateContext) X(clCreateKernel) X(clCreateProgramWithBinary)        \
-      X(clCreateProgramWithSource) X(clEnqueueFillBuffer) X(clEnqueueMapBuffer)                    \
-          X(clEnqueueNDRangeKernel) X(clEnqueueReadBuffer) X(clEnqueueReadBufferRect)              \
-              X(clEnqueueUnmapMemObject) X(clEnqueueWriteBuffer) X(clFinish) X(clGetDeviceIDs)     \
-                  X(clGetDeviceInfo) X(clGetEventInfo) X(clGetEventProfilingInfo)                  \
-                      X(clGetKernelWorkGroupInfo) X(clGetPlatformIDs) X(clGetPlatformInfo)         \
-                          X(clGetProgramBuildInfo) X(clGetProgramInfo) X(clReleaseCommandQueue)    \
-                              X(clReleaseEvent) X(clReleaseMemObject) X(clReleaseProgram)          \
-                                  X(clSetKernelArg)
+  X(clCreateCommandQueue)                                                                          \
+  X(clCreateContext) X(clCreateKernel) X(clCreateProgramWithBinary) X(clCreateProgramWithSource)   \
+      X(clEnqueueFillBuffer) X(clEnqueueMapBuffer) X(clEnqueueNDRangeKernel)                       \
+          X(clEnqueueReadBuffer) X(clEnqueueReadBufferRect) X(clEnqueueUnmapMemObject)             \
+              X(clEnqueueWriteBuffer) X(clFinish) X(clGetDeviceIDs) X(clGetDeviceInfo)             \
+                  X(clGetEventInfo) X(clGetEventProfilingInfo) X(clGetKernelWorkGroupInfo)         \
+                      X(clGetPlatformIDs) X(clGetPlatformInfo) X(clGetProgramBuildInfo)            \
+                          X(clGetProgramInfo) X(clReleaseCommandQueue) X(clReleaseEvent)           \
+                              X(clReleaseMemObject) X(clReleaseProgram) X(clSetKernelArg)
 
 namespace tornado::runtime {
 

@@ -3,13 +3,17 @@
 #include "Device/DriverUse.h"
 #include "Support/Lazy.h"
 
+#include <algorithm>
 #include <array>
 #include <clocale>
 #include <cstdlib>
 #include <cstring>
 #include <mutex>
 
+#include <dlfcn.h>
+#include <execinfo.h>
 #include <link.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
 namespace tornado::runtime {
@@ -114,6 +118,19 @@ EnvironmentGuard::~EnvironmentGuard() {
     else if (original->second != value)
       setenv(name.c_str(), original->second.c_str(), 1);
   }
+}
+
+bool isInsideDlopen() {
+  auto isInLoader = [](void *code) {
+    Dl_info object{};
+    return dladdr(code, &object) != 0 &&
+           reinterpret_cast<std::uintptr_t>(object.dli_fbase) == getauxval(AT_BASE);
+  };
+  std::array<void *, 256> frames{};
+  int depth = backtrace(frames.data(), frames.size());
+  // At start-up the loader runs constructors too, but as the outermost caller and without its lock.
+  return depth > 0 && !isInLoader(frames[depth - 1]) &&
+         std::any_of(frames.begin(), frames.begin() + depth, isInLoader);
 }
 
 } // namespace tornado::runtime

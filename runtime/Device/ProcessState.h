@@ -56,6 +56,10 @@ private:
   std::map<std::string, std::string> saved;
 };
 
+/// Whether this thread is running a library's constructors or destructors for dlopen or dlclose,
+/// and so holds the dynamic loader's lock. Slow.
+bool isInsideDlopen();
+
 } // namespace tornado::runtime
 
 #endif

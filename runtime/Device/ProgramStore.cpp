@@ -35,6 +35,10 @@ OpenClKernel &ProgramStore::kernel(const std::string &source, std::uint64_t sour
     return known->second;
   if (!program.failure.empty())
     throw DeviceError(program.failure);
+  // A CPU driver's own threads load each new kernel as a library, and would wait for ever.
+  if (info.kind == DeviceKind::Cpu && isInsideDlopen())
+    throw DeviceError(
+        "a CPU device cannot load a kernel while dlopen runs a library's constructors");
 
   CompilerGuard guard;
   guard.deferSignals();

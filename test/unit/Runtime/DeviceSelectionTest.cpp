@@ -1,0 +1,41 @@
+#include "Device/DeviceSelection.h"
+
+#include <catch2/catch.hpp>
+
+using namespace tornado::runtime;
+
+namespace {
+
+struct ListedDevice final : Device {
+  ListedDevice(unsigned index, const char *name, DeviceKind kind, bool sharesHostMemory) {
+    description.index = index;
+    description.name = name;
+    description.kind = kind;
+    description.sharesHostMemory = sharesHostMemory;
+  }
+  const DeviceInfo &info() const override { return description; }
+  std::unique_ptr<Stream> openStream() override { throw DeviceError("only listed"); }
+
+  DeviceInfo description;
+};
+
+} // namespace
+
+TEST_CASE("Devices are chosen by merit, kind, index or name", "[runtime]") {
+  ListedDevice cpu(0, "EPYC 7", DeviceKind::Cpu, true),
+      integrated(1, "Iris", DeviceKind::Gpu, true),
+      discrete(2, "GeForce 4090", DeviceKind::Gpu, false);
+  std::array<Device *, 3> all{&cpu, &integrated, &discrete};
+  CHECK(selectDevice(all, "auto")->device == &discrete);
+  CHECK(selectDevice(all, "cpu")->device == &cpu);
+  CHECK(selectDevice(all, "1")->device == &integrated);
+  CHECK(selectDevice(all, "iris")->device == &integrated);
+  CHECK(selectDevice(all, "4090")->device == &discrete);
+  CHECK_FALSE(selectDevice(all, "7"));
+  CHECK_FALSE(selectDevice(all, "radeon"));
+  CHECK_THAT(formatDevices(all), Catch::EndsWith("(default)\n"));
+
+  DeviceChoice missing = *selectDevice(std::span(all).first(1), "gpu");
+  CHECK(missing.device == nullptr);
+  CHECK_THAT(missing.whyNone, Catch::Contains("gpu"));
+}
