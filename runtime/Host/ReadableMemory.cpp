@@ -5,9 +5,10 @@
 #include <link.h>
 #include <pthread.h>
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
+// NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" __attribute__((weak, visibility("default"))) void *
 __asan_region_is_poisoned(void *, std::size_t);
+// NOLINTEND(bugprone-reserved-identifier)
 
 namespace tornado::runtime {
 namespace {
