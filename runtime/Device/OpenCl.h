@@ -8,18 +8,19 @@
 #include <string>
 #include <type_traits>
 
-#define TORNADO_OPENCL_FUNCTIONS(X)                                                                \
-  X(clBuildProgram)                                                                                \
-  X(clCreateBuffer)                                                                                \
-  X(clCreateCommandQueue)                                                                          \
-  X(clCreateContext) X(clCreateKernel) X(clCreateProgramWithBinary) X(clCreateProgramWithSource)   \
-      X(clEnqueueFillBuffer) X(clEnqueueMapBuffer) X(clEnqueueNDRangeKernel)                       \
-          X(clEnqueueReadBuffer) X(clEnqueueReadBufferRect) X(clEnqueueUnmapMemObject)             \
-              X(clEnqueueWriteBuffer) X(clFinish) X(clGetDeviceIDs) X(clGetDeviceInfo)             \
-                  X(clGetEventInfo) X(clGetEventProfilingInfo) X(clGetKernelWorkGroupInfo)         \
-                      X(clGetPlatformIDs) X(clGetPlatformInfo) X(clGetProgramBuildInfo)            \
-                          X(clGetProgramInfo) X(clReleaseCommandQueue) X(clReleaseEvent)           \
-                              X(clReleaseMemObject) X(clReleaseProgram) X(clSetKernelArg)
+// clang-format off
+#define TORNADO_OPENCL_FUNCTIONS(X) \
+  X(clBuildProgram) X(clCreateBuffer) X(clCreateCommandQueue) \
+  X(clCreateContext) X(clCreateKernel) X(clCreateProgramWithBinary) \
+  X(clCreateProgramWithSource) X(clEnqueueFillBuffer) X(clEnqueueMapBuffer) \
+  X(clEnqueueNDRangeKernel) X(clEnqueueReadBuffer) X(clEnqueueReadBufferRect) \
+  X(clEnqueueUnmapMemObject) X(clEnqueueWriteBuffer) X(clFinish) \
+  X(clGetDeviceIDs) X(clGetDeviceInfo) X(clGetEventInfo) \
+  X(clGetEventProfilingInfo) X(clGetKernelWorkGroupInfo) X(clGetPlatformIDs) \
+  X(clGetPlatformInfo) X(clGetProgramBuildInfo) X(clGetProgramInfo) \
+  X(clReleaseCommandQueue) X(clReleaseEvent) X(clReleaseMemObject) \
+  X(clReleaseProgram) X(clSetKernelArg)
+// clang-format on
 
 namespace tornado::runtime {
 
