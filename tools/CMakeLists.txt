@@ -1,1 +1,2 @@
 add_subdirectory(tornado)
+add_subdirectory(package)

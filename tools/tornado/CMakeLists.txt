@@ -1,0 +1,20 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+set_target_properties(tornado-driver PROPERTIES WRAPPED_SYMBOLS "${TORNADO_WRAPPED_SYMBOLS}")
+
+add_executable(tornado CompileDatabase.cpp Main.cpp Subcommands.cpp Translate.cpp)
+target_link_libraries(tornado PRIVATE
+  tornado-driver tornado-bundle tornado-devices CLI11::CLI11 nlohmann_json::nlohmann_json)
+# Loading the shared C++ library would take longer than all else that the wrapper does. The symbols
+# stay private, so that an OpenCL driver does not mix them with its own copy.
+target_link_options(tornado PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
+add_dependencies(tornado tornado-runtime tornado-runtime-static tornado-heap)
+install(TARGETS tornado RUNTIME DESTINATION bin)
+
+file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+foreach(compiler cc c++ gcc g++ clang clang++)
+  set(alias ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/tornado-${compiler})
+  file(CREATE_LINK tornado ${alias} SYMBOLIC)
+  install(FILES ${alias} DESTINATION bin)
+endforeach()

@@ -1,0 +1,47 @@
+#ifndef TORNADO_DRIVER_HOSTVIEW_H
+#define TORNADO_DRIVER_HOSTVIEW_H
+
+#include "tornado/Driver/Invocation.h"
+
+#include <map>
+#include <string>
+
+namespace tornado::driver {
+
+struct IncludeFolder {
+  enum class Kind {
+    /// Searched for `#include "..."` only.
+    Quote,
+    User,
+    System,
+    /// The host's own stddef.h, intrinsics and the like.
+    Internal,
+  };
+  std::string path;
+  Kind kind;
+};
+
+/// How the host compiler sees one source file.
+struct HostView {
+  /// The file that holds its preprocessed text.
+  std::string preprocessed;
+  Language language = Language::C;
+  bool isClang = false;
+  std::string triple;
+  /// In the order of the search.
+  std::vector<IncludeFolder> folders;
+  /// Its predefined macros, where they were needed.
+  std::map<std::string, std::string> macros;
+
+  /// Takes in what `-E -v` printed in the C locale.
+  void readVerboseOutput(const std::string &text, const Invocation &invocation);
+
+  /// Takes in what `-E -dM` printed.
+  void readMacros(const std::string &text);
+
+  bool hasForeignTarget(const Invocation &invocation) const;
+};
+
+} // namespace tornado::driver
+
+#endif

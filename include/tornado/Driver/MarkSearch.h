@@ -1,0 +1,27 @@
+#ifndef TORNADO_DRIVER_MARKSEARCH_H
+#define TORNADO_DRIVER_MARKSEARCH_H
+
+#include "tornado/Driver/Invocation.h"
+
+#include <string>
+#include <string_view>
+
+namespace tornado::driver {
+
+/// Whether the word `tornado` stands in source text where it could be, or become, part of a pragma.
+bool mayHoldMark(std::string_view text);
+bool fileMayHoldMark(const std::string &path);
+
+/// Whether preprocessed text has a `#pragma tornado` line.
+bool hasMark(std::string_view preprocessed);
+
+/// Whether preprocessed text has a pragma, other than ours, that the host may not know.
+bool hasUnfamiliarPragma(std::string_view preprocessed);
+
+/// A quick look before anything runs: at the command line, the source at `path`, and the nearest
+/// of the project's own headers. It can miss a header; `IncludeWatch` cannot.
+bool looksMarked(const Invocation &invocation, const std::string &path);
+
+} // namespace tornado::driver
+
+#endif

@@ -1,0 +1,138 @@
+#include "tornado/Driver/ClangFlags.h"
+
+#include "tornado/Driver/HostCompiler.h"
+
+#include <cstdlib>
+
+namespace tornado::driver {
+
+namespace {
+
+using Kind = IncludeFolder::Kind;
+
+struct Standard {
+  long latestVersion;
+  const char *name;
+};
+
+/// The host's default standard, which need not be Clang 19's.
+std::optional<std::string> defaultStandard(const HostView &view) {
+  const bool cxx = view.language == Language::Cxx;
+  const auto macro = view.macros.find(cxx ? "__cplusplus" : "__STDC_VERSION__");
+  if (macro == view.macros.end())
+    return std::nullopt;
+  const long version = std::strtol(macro->second.c_str(), nullptr, 10);
+  const std::vector<Standard> standards =
+      cxx ? std::vector<Standard>{{199711, "gnu++98"},
+                                  {201103, "gnu++11"},
+                                  {201402, "gnu++14"},
+                                  {201703, "gnu++17"},
+                                  {202002, "gnu++20"}}
+          : std::vector<Standard>{{199901, "gnu99"}, {201112, "gnu11"}, {201710, "gnu17"}};
+  for (const Standard &standard : standards)
+    if (version <= standard.latestVersion)
+      return standard.name;
+  return cxx ? "gnu++23" : "gnu23";
+}
+
+void addUsersFlags(Words &flags, const Invocation &invocation, Language language) {
+  for (const Argument &argument : invocation.arguments()) {
+    if (isOneOf(argument.name, {"-include", "-imacros"})) {
+      // Clang's driver would put the host's precompiled header in the file's place.
+      append(flags, {"-Xclang", argument.name, "-Xclang", argument.value});
+    } else if (argument.name == "-O" && argument.value == "fast") {
+      append(flags, {"-O3", "-ffast-math"});
+    } else if (argument.name == "-std=") {
+      // gcc only warns about the standard of the other language.
+      if (contains(argument.value, "++") == (language == Language::Cxx))
+        flags.push_back("-std=" + argument.value);
+    } else if (argument.name == "--sysroot") {
+      flags.push_back("--sysroot=" + argument.value);
+    } else if (argument.traits & ForClang) {
+      flags.push_back(argument.name + argument.value);
+    }
+  }
+}
+
+/// Clang's stdatomic.h defers to any later one on the path, and cannot read another compiler's.
+std::string withoutAtomicsHeader(const std::string &folder, TemporaryFolder &temporaries) {
+  const fs::path mirror = temporaries.newPath("include");
+  fs::create_directory(mirror);
+  for (const fs::directory_entry &entry : fs::directory_iterator(folder))
+    if (entry.path().filename() != "stdatomic.h")
+      fs::create_symlink(fs::absolute(entry.path()), mirror / entry.path().filename());
+  return mirror;
+}
+
+// Clang searches its resource folder between -isystem and -idirafter, so it takes the very place of
+// the host's internal folder, which still serves headers that Clang lacks.
+void addFolders(Words &flags, const HostView &view, std::string_view preprocessed,
+                TemporaryFolder &temporaries) {
+  flags.emplace_back("-nostdlibinc");
+  Words internal;
+  for (const IncludeFolder &folder : view.folders) {
+    if (folder.kind == Kind::Internal)
+      internal.push_back(folder.path);
+    else if (folder.kind == Kind::System)
+      append(flags, {internal.empty() ? "-isystem" : "-idirafter", folder.path});
+    else
+      append(flags, {folder.kind == Kind::Quote ? "-iquote" : "-I", folder.path});
+  }
+  const bool usesAtomics = contains(preprocessed, "/stdatomic.h\"");
+  for (const std::string &folder : internal)
+    append(flags, {"-idirafter", usesAtomics ? withoutAtomicsHeader(folder, temporaries) : folder});
+}
+
+} // namespace
+
+Words clangFlagsFor(const Invocation &invocation, const HostView &view,
+                    TemporaryFolder &temporaries) {
+  // Clang 19 makes errors of these, where older compilers warn. The host has had its say already.
+  Words flags = {"-Wno-implicit-function-declaration",
+                 "-Wno-implicit-int",
+                 "-Wno-int-conversion",
+                 "-Wno-incompatible-function-pointer-types",
+                 "-Wno-return-type",
+                 "-Wno-return-mismatch",
+                 "-Wno-c++11-narrowing",
+                 "-Wno-register",
+                 "-Wno-reserved-user-defined-literal",
+                 "-Wno-enum-constexpr-conversion",
+                 "-Wno-invalid-constexpr",
+                 "-Wno-non-pod-varargs"};
+  if (!view.triple.empty() && isForeignTriple(view.triple))
+    flags.push_back("--target=" + view.triple);
+  if (const auto standard = defaultStandard(view); standard && !invocation.has({"-ansi"}))
+    flags.push_back("-std=" + *standard);
+  if (const auto openMp = view.macros.find("_OPENMP"); openMp != view.macros.end())
+    flags.push_back("-D_OPENMP=" + openMp->second);
+  addUsersFlags(flags, invocation, view.language);
+
+  const MappedFile preprocessed(view.preprocessed);
+  // gcc's omp.h names deallocators in this attribute, which takes no arguments in Clang.
+  if (!view.isClang && contains(preprocessed.text(), "/omp.h\""))
+    flags.emplace_back("-D__malloc__(...)=__malloc__");
+  if (!view.folders.empty())
+    addFolders(flags, view, preprocessed.text(), temporaries);
+  return flags;
+}
+
+std::optional<std::string> hostOnlyReason(const Invocation &invocation, const HostView &view) {
+  for (const Argument &argument : invocation.arguments()) {
+    if (!(argument.traits & HostOnly) ||
+        isOneOf(argument.value, {"UTF-8", "utf-8", "UTF8", "utf8"}))
+      continue;
+    if (const OptionSpec *option = findOption(argument.name); option->form != OptionForm::Negatable)
+      return "the flag " + argument.name + argument.value;
+    // A negated flag is the default, and the last of a pair wins.
+    const std::string negation = "-fno-" + argument.name.substr(2);
+    if (!argument.name.starts_with("-fno-") &&
+        invocation.findLast({argument.name, negation})->name != negation)
+      return "the flag " + argument.name;
+  }
+  if (view.hasForeignTarget(invocation))
+    return "the target " + view.triple;
+  return std::nullopt;
+}
+
+} // namespace tornado::driver

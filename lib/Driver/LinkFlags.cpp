@@ -1,0 +1,90 @@
+#include "tornado/Driver/LinkFlags.h"
+
+#include "tornado/Driver/Installation.h"
+
+#include <algorithm>
+
+namespace tornado::driver {
+
+static bool linksForThisMachine(const Compilation &compilation) {
+  const Invocation &invocation = compilation.invocation;
+  const Argument *target = invocation.findLast({"--target"});
+  if (target ? isForeignTriple(target->value) : compilation.host.isCrossCompiler())
+    return false;
+  return invocation.stage() == Stage::Link && !invocation.hasTrait(ForeignAbi);
+}
+
+static bool linksPartially(const Invocation &invocation) {
+  for (const std::string &list : invocation.valuesOf({"-Wl,", "-Xlinker"}))
+    for (const std::string &option : split(list, ','))
+      if (isOneOf(option, {"-r", "--relocatable", "-Ur"}))
+        return true;
+  return invocation.has({"-r"});
+}
+
+static bool lacksDefaultLibraries(const Invocation &invocation) {
+  return invocation.has({"-nostdlib", "-nodefaultlibs", "-nolibc"});
+}
+
+LinkFlags::LinkFlags(const Compilation &compilation) : compilation(compilation) {
+  const Invocation &invocation = compilation.invocation;
+  applies = linksForThisMachine(compilation) && !linksPartially(invocation);
+  if (!applies)
+    return;
+  isStatic = compilation.options.staticRuntime || invocation.has({"-static", "-static-pie"});
+  const auto inputs = invocation.inputs();
+  hasLoops = std::any_of(inputs.begin(), inputs.end(), [](const Input *input) {
+    return input->kind == InputKind::Other &&
+           contains(MappedFile(input->path).text(), "tornado_launch");
+  });
+}
+
+Words LinkFlags::words() const {
+  const Invocation &invocation = compilation.invocation;
+  // libtool links C++ libraries with -nostdlib, so marked loops do turn up there.
+  if (!applies || (lacksDefaultLibraries(invocation) && !hasLoops))
+    return {};
+
+  // -Xlinker keeps a path whole if it has commas, and out of the reach of an earlier -x.
+  Words words;
+  const auto addForLinker = [&](const Words &options) {
+    for (const std::string &option : options)
+      append(words, {"-Xlinker", option});
+  };
+  const fs::path folder = libraryFolder();
+  if (isStatic)
+    addForLinker({folder / "libtornado.a"});
+  else
+    addForLinker(
+        {"--push-state", "--as-needed", "-Bdynamic", folder / "libtornado.so", "--pop-state"});
+  if (!isStatic && hasLoops)
+    addForLinker({"-rpath", folder});
+
+  if (!lacksDefaultLibraries(invocation)) {
+    for (const std::string &symbol : split(TORNADO_WRAPPED_SYMBOLS, ' '))
+      words.push_back("-Wl,--wrap=" + symbol);
+    // The host's own static libraries come later on the line, and their calls are wrapped too.
+    words.emplace_back("-Wl,--undefined=__wrap_malloc");
+    if (compilation.host.isCxx() && !invocation.has({"-nostdlib++"}))
+      words.emplace_back("-Wl,--undefined=__wrap__Znwm");
+    addForLinker({folder / "libtornado-heap.a"});
+  }
+
+  if (isStatic) {
+    // A C++ driver adds its own library, in the form that the user chose.
+    words.emplace_back("-Wl,--push-state,--as-needed");
+    if (!compilation.host.isCxx() || invocation.has({"-stdlib=libc++"}))
+      words.emplace_back("-Wl,-lstdc++");
+    words.emplace_back("-Wl,-lm,-ldl,-lpthread,--pop-state");
+  }
+  return words;
+}
+
+bool LinkFlags::discoverLoops() {
+  if (!applies || isStatic || hasLoops)
+    return false;
+  hasLoops = contains(MappedFile(compilation.invocation.linkedFile()).text(), "libtornado.so");
+  return hasLoops;
+}
+
+} // namespace tornado::driver

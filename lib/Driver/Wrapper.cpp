@@ -1,0 +1,309 @@
+#include "tornado/Driver/Wrapper.h"
+
+#include "tornado/Driver/IncludeWatch.h"
+#include "tornado/Driver/LinkFlags.h"
+#include "tornado/Driver/MarkSearch.h"
+#include "tornado/Driver/Messages.h"
+
+#include <algorithm>
+#include <set>
+#include <unistd.h>
+
+namespace tornado::driver {
+
+namespace {
+
+constexpr const char *ignoreOurPragmas = "-Wno-unknown-pragmas";
+
+/// A source that has marked loops, or that might have.
+struct MarkedSource {
+  const Input *input;
+  HostView view;
+  std::string glue;
+  /// The step that failed, or else the translator's run.
+  Outcome outcome;
+  bool preprocessingFailed = false;
+};
+
+/// The user's command runs first, on the original sources, and gives all of the host's diagnostics.
+/// It then runs again with glue in place of each marked source. Both write the real outputs, from
+/// inputs of the same stem, so side files such as coverage notes get the names that users expect.
+class Wrapper {
+public:
+  explicit Wrapper(Compilation &compilation)
+      : compilation(compilation), invocation(compilation.invocation), linkFlags(compilation),
+        finalArguments(invocation.words()) {}
+
+  Wrapper(const Wrapper &) = delete;
+  Wrapper &operator=(const Wrapper &) = delete;
+
+  // A plain object that outlived a failure would look up to date to the next `make`.
+  ~Wrapper() {
+    for (const std::string &output : unfinishedOutputs)
+      removeOutput(output);
+  }
+
+  int run() {
+    int status = compile();
+    if (status == 0 && invocation.stage() == Stage::Link)
+      status = completeLink();
+    if (status == 0)
+      unfinishedOutputs.clear();
+    return status;
+  }
+
+private:
+  int compile() {
+    const std::vector<const Input *> sources = invocation.sources();
+    if (sources.empty())
+      return compileWithoutSources();
+
+    const bool suspected = compilation.options.wholeProgram ||
+                           std::any_of(sources.begin(), sources.end(), [&](const Input *source) {
+                             return looksMarked(invocation, compilation.readablePath(*source));
+                           });
+    if (suspected)
+      return compileMarked(std::nullopt);
+    const IncludeWatch watch(invocation, compilation.temporaries);
+    if (!watch.isComplete())
+      return compileMarked(std::nullopt);
+
+    expectOutputs(sources);
+    Outcome plain = driver::run(originalCommand(watch.options()));
+    if (!watch.sawMark(plain)) {
+      unfinishedOutputs.clear();
+      return plain.replay();
+    }
+    // Anything that it printed may be about our pragmas.
+    const bool reusable = plain.succeeded() && plain.errors.empty();
+    return compileMarked(reusable ? std::optional(plain) : std::nullopt);
+  }
+
+  /// Links, assembles, or precompiles a header.
+  int compileWithoutSources() {
+    const auto inputs = invocation.inputs();
+    if (std::none_of(inputs.begin(), inputs.end(),
+                     [](const Input *input) { return input->kind == InputKind::Header; })) {
+      Command command = compilation.hostCommand(withLinkFlags(invocation.words()));
+      command.capture = false;
+      return driver::run(command).replay();
+    }
+    Outcome outcome = driver::run(originalCommand({}));
+    if (contains(outcome.errors, "unknown-pragmas") && contains(outcome.errors, "tornado"))
+      outcome = driver::run(originalCommand({ignoreOurPragmas}));
+    return outcome.replay();
+  }
+
+  int compileMarked(std::optional<Outcome> plain) {
+    expectOutputs(invocation.sources());
+    std::optional<Process> plainRun;
+    if (!plain)
+      plainRun.emplace(originalCommand({ignoreOurPragmas}));
+    std::vector<MarkedSource> marked = translateSources();
+    if (plainRun)
+      plain = plainRun->wait();
+
+    if (marked.empty()) {
+      if (plainRun && sawUnfamiliarPragma)
+        plain = driver::run(originalCommand({}));
+      unfinishedOutputs.clear();
+      return plain->replay();
+    }
+    unfinishedOutputs.clear();
+    for (const MarkedSource &source : marked)
+      expectOutputs({source.input});
+    if (!plain->succeeded())
+      return plain->replay();
+
+    writeAll(STDERR_FILENO, plain->errors);
+    plain->errors.clear();
+    if (!reportTranslations(marked))
+      return 1;
+    if (marked.empty() || invocation.stage() == Stage::CheckSyntax)
+      return plain->replay();
+    return compileGlue(marked);
+  }
+
+  std::vector<MarkedSource> translateSources() {
+    std::vector<MarkedSource> marked;
+    for (const Input *input : invocation.sources()) {
+      // A pipe can be read only once, and the host has it.
+      if (!isRegularFile(compilation.readablePath(*input)))
+        continue;
+      MarkedSource source{input, {}, {}, {}};
+      source.outcome = compilation.preprocess(*input, source.view);
+      source.preprocessingFailed = !source.outcome.succeeded();
+      if (!source.preprocessingFailed) {
+        const MappedFile text(source.view.preprocessed);
+        if (!compilation.options.wholeProgram && !hasMark(text.text())) {
+          sawUnfamiliarPragma |= hasUnfamiliarPragma(text.text());
+          continue;
+        }
+        source.glue = compilation.temporaries.newPath(fs::path(input->path).stem().string() + ".i");
+        source.outcome = compilation.translate(*input, source.view, "glue", source.glue);
+      }
+      marked.push_back(std::move(source));
+    }
+    return marked;
+  }
+
+  /// Prints what the translator said, and drops the sources that keep their plain objects. Returns
+  /// whether the build goes on.
+  bool reportTranslations(std::vector<MarkedSource> &marked) const {
+    bool goesOn = true;
+    for (const MarkedSource &source : marked) {
+      const std::string name = "'" + source.input->path + "'";
+      if (source.preprocessingFailed) {
+        goesOn &= tolerateFault("cannot preprocess " + name, source.outcome);
+      } else if (isInternalFault(source.outcome)) {
+        goesOn &= tolerateFault("internal fault while translating " + name, source.outcome);
+      } else {
+        writeAll(STDERR_FILENO, source.outcome.errors);
+        goesOn &= source.outcome.succeeded();
+      }
+    }
+    // There is no runtime for another machine to link with.
+    std::erase_if(marked, [&](const MarkedSource &source) {
+      return !source.outcome.succeeded() || source.view.hasForeignTarget(invocation);
+    });
+    return goesOn;
+  }
+
+  int compileGlue(const std::vector<MarkedSource> &marked) {
+    linkFlags.expectLoops();
+    const Words arguments = glueArguments(marked);
+    Outcome outcome = driver::run(compilation.hostCommand(withLinkFlags(arguments)));
+    if (outcome.succeeded()) {
+      finalArguments = arguments;
+    } else {
+      const std::string name = "'" + marked.front().input->path + "'";
+      if (!tolerateFault("internal fault while compiling the code generated for " + name, outcome))
+        return 1;
+      outcome = driver::run(originalCommand({ignoreOurPragmas}));
+    }
+    if (outcome.succeeded())
+      outcome.errors.clear();
+    return outcome.replay();
+  }
+
+  Words glueArguments(const std::vector<MarkedSource> &marked) const {
+    Words words;
+    for (const Argument &argument : invocation.arguments()) {
+      if (!argument.input) {
+        if (!(argument.traits & (WritesRecord | NotForGlue)) && argument.name != "-x")
+          append(words, argument.words);
+        continue;
+      }
+      const auto source = std::find_if(marked.begin(), marked.end(), [&](const MarkedSource &one) {
+        return one.input == &*argument.input;
+      });
+      if (source != marked.end()) {
+        const bool cxx = source->view.language == Language::Cxx;
+        append(words, {"-x", cxx ? "c++-cpp-output" : "cpp-output", source->glue, "-x", "none"});
+      } else if (invocation.stage() == Stage::Link) {
+        const std::string &language = argument.input->languageOption;
+        append(words, language == "none"
+                          ? argument.words
+                          : Words{"-x", language, argument.input->path, "-x", "none"});
+      }
+    }
+    words.emplace_back("-w");
+    return words;
+  }
+
+  int completeLink() {
+    Words additions;
+    if (compilation.options.wholeProgram && isRegularFile(invocation.linkedFile()) &&
+        !invocation.has({"-r"})) {
+      unfinishedOutputs.insert(invocation.linkedFile());
+      if (!finishProgram(additions))
+        return 1;
+    }
+    if (!linkFlags.discoverLoops() && additions.empty())
+      return 0;
+
+    unfinishedOutputs.insert(invocation.linkedFile());
+    Words arguments = finalArguments;
+    append(arguments, additions);
+    arguments.emplace_back("-w");
+    const Outcome outcome = driver::run(compilation.hostCommand(withLinkFlags(arguments)));
+    return outcome.succeeded() ? 0 : outcome.replay();
+  }
+
+  /// Makes the object that completes a whole program's kernels, if it needs one, and adds that to
+  /// `additions`. Returns whether the build goes on.
+  bool finishProgram(Words &additions) {
+    const std::string fault = "internal fault while finishing '" + invocation.linkedFile() + "'";
+    const std::string source = compilation.temporaries.newPath("tornado-kernels.c");
+    const Outcome finishing = compilation.finishProgram(source);
+    if (isInternalFault(finishing))
+      return tolerateFault(fault, finishing);
+    writeAll(STDERR_FILENO, finishing.errors);
+    if (!finishing.succeeded() || MappedFile(source).text().empty())
+      return finishing.succeeded();
+
+    const std::string object = compilation.temporaries.newPath("tornado-kernels.o");
+    const Outcome compiling = driver::run(
+        compilation.hostCommand({"-fPIC", "-w", "-c", "-x", "c", source, "-o", object}));
+    if (!compiling.succeeded())
+      return tolerateFault(fault, compiling);
+    append(additions, {"-Xlinker", object});
+    return true;
+  }
+
+  /// Reports a failure that is not the user's. Returns whether the build goes on without
+  /// offloading.
+  bool tolerateFault(const std::string &what, const Outcome &outcome) const {
+    if (compilation.options.strict)
+      printError(what);
+    else
+      printWarning(what + "; its marked loops stay on the host");
+    printNote(outcome.firstError());
+    return !compilation.options.strict;
+  }
+
+  Command originalCommand(const Words &additions) {
+    Words arguments = invocation.words();
+    append(arguments, additions);
+    return compilation.visibleHostCommand(withLinkFlags(std::move(arguments)));
+  }
+
+  Words withLinkFlags(Words arguments) const {
+    append(arguments, linkFlags.words());
+    return arguments;
+  }
+
+  void expectOutputs(const std::vector<const Input *> &sources) {
+    const auto inputs = invocation.inputs();
+    for (const Input *source : sources) {
+      const auto output = invocation.outputOf(*source);
+      // The host refuses `-o input.c`, and that must not cost the user the file.
+      if (output && std::none_of(inputs.begin(), inputs.end(), [&](const Input *input) {
+            return isSameFile(input->path, *output);
+          }))
+        unfinishedOutputs.insert(*output);
+    }
+  }
+
+  Compilation &compilation;
+  const Invocation &invocation;
+  LinkFlags linkFlags;
+  /// The arguments that made the present output.
+  Words finalArguments;
+  std::set<std::string> unfinishedOutputs;
+  /// Whether silencing our pragmas may have cost the user a warning about another one.
+  bool sawUnfamiliarPragma = false;
+};
+
+} // namespace
+
+int runWrapper(Compilation &compilation) {
+  if (compilation.invocation.stage() != Stage::Nothing && !isNestedWrapper())
+    return Wrapper(compilation).run();
+  Command command =
+      compilation.host.command(compilation.invocation.words(), compilation.temporaries);
+  command.capture = false;
+  return run(command).replay();
+}
+
+} // namespace tornado::driver
