@@ -83,6 +83,19 @@ void addFolders(Words &flags, const HostView &view, std::string_view preprocesse
     append(flags, {"-idirafter", usesAtomics ? withoutAtomicsHeader(folder, temporaries) : folder});
 }
 
+/// Spells gcc's extensions in Clang's terms, where Clang must read text that was meant for gcc: its
+/// omp.h, or system headers inside a source that gcc has preprocessed.
+void addGccDialect(Words &flags, const HostView &view, std::string_view preprocessed) {
+  if (!contains(preprocessed, "\"<command-line>\""))
+    return;
+  const bool readsGccOutput = view.folders.empty();
+  if (readsGccOutput || contains(preprocessed, "/omp.h\""))
+    flags.emplace_back("-D__malloc__(...)=__malloc__");
+  if (readsGccOutput && view.language == Language::C)
+    append(flags, {"-D_Float32=float", "-D_Float64=double", "-D_Float32x=double",
+                   "-D_Float64x=long double", "-D_Float128=__float128"});
+}
+
 } // namespace
 
 Words clangFlagsFor(const Invocation &invocation, const HostView &view,
@@ -109,9 +122,7 @@ Words clangFlagsFor(const Invocation &invocation, const HostView &view,
   addUsersFlags(flags, invocation, view.language);
 
   const MappedFile preprocessed(view.preprocessed);
-  // gcc's omp.h names deallocators in this attribute, which takes no arguments in Clang.
-  if (!view.isClang && contains(preprocessed.text(), "/omp.h\""))
-    flags.emplace_back("-D__malloc__(...)=__malloc__");
+  addGccDialect(flags, view, preprocessed.text());
   if (!view.folders.empty())
     addFolders(flags, view, preprocessed.text(), temporaries);
   return flags;

@@ -90,7 +90,7 @@ static Outcome runTranslator(const Words &words) {
     return run({words});
   } catch (const Error &error) {
     constexpr int cannotRun = 127;
-    return {words.front(), cannotRun, 0, "", std::string("tornado: error: ") + error.what() + "\n"};
+    return {words.front(), cannotRun, 0, "", std::string("error: ") + error.what() + "\n"};
   }
 }
 

@@ -42,7 +42,6 @@ void HostView::readVerboseOutput(const std::string &text, const Invocation &invo
       section.reset();
       if (line.starts_with("Target: "))
         triple = line.substr(line.find(' ') + 1);
-      isClang |= contains(line, " -cc1 ");
       if (contains(line, "/cc1plus ") || (contains(line, " -cc1 ") && contains(line, " -x c++ ")))
         language = Language::Cxx;
     }

@@ -26,7 +26,6 @@ struct HostView {
   /// The file that holds its preprocessed text.
   std::string preprocessed;
   Language language = Language::C;
-  bool isClang = false;
   std::string triple;
   /// In the order of the search.
   std::vector<IncludeFolder> folders;
