@@ -1,0 +1,40 @@
+"""Configures lit. Run it on build/test, or on a path below that."""
+import os
+
+import lit.formats
+
+config = globals()["config"]
+
+config.name = "Tornado"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".c", ".cpp", ".test"]
+config.excludes = ["Inputs", "cases", "unit"]
+config.test_source_root = os.path.join(config.source_root, "test")
+config.test_exec_root = os.path.join(config.build_root, "test")
+
+cache = os.path.join(config.test_exec_root, "cache")
+path = [
+    os.path.join(config.build_root, "bin"),
+    config.llvm_tools,
+    config.environment["PATH"],
+]
+config.environment.update(
+    PATH=os.pathsep.join(path),
+    LC_ALL="C",
+    TORNADO_DEVICE="cpu",
+    TORNADO_CACHE_DIR=os.path.join(cache, "tornado"),
+    POCL_CACHE_DIR=os.path.join(cache, "pocl"),
+    CCACHE_DIR=os.path.join(cache, "ccache"),
+)
+
+config.substitutions += [
+    ("%{build}", config.build_root),
+    ("%{source}", config.source_root),
+    # Starts a test in an empty folder of its own.
+    ("%{scratch}", "rm -rf %t && mkdir -p %t && cd %t"),
+    # The same, with the test's `//--- name` parts as files in it.
+    ("%{unpack}", "rm -rf %t && split-file %s %t && cd %t"),
+    # Runs a program, and fails unless all of its marked loops, and at least
+    # one, ran on the device.
+    ("%{offloads}", os.path.join(config.test_source_root, "Inputs/offloads")),
+]

@@ -1,0 +1,13 @@
+find_package(Catch2 2 REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(unit-tests ${sources})
+target_include_directories(unit-tests PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
+target_link_libraries(unit-tests PRIVATE
+  Catch2::Catch2 tornado-driver tornado-bundle tornado-runtime-static)
+set_target_properties(unit-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+set(cache ${PROJECT_BINARY_DIR}/test/cache)
+add_test(NAME unit COMMAND unit-tests)
+set_tests_properties(unit PROPERTIES ENVIRONMENT
+  "TORNADO_CACHE_DIR=${cache}/tornado;POCL_CACHE_DIR=${cache}/pocl")
