@@ -31,7 +31,7 @@ std::optional<std::string> findProgram(const std::string &name) {
     return isProgram(name) ? std::optional(name) : std::nullopt;
   const char *path = std::getenv("PATH");
   for (const std::string &folder : split(path ? path : "/usr/bin:/bin", ':')) {
-    const std::string candidate = fs::path(folder) / name;
+    std::string candidate = fs::path(folder) / name;
     if (isProgram(candidate) && !isSameFile(candidate, driverPath()))
       return candidate;
   }

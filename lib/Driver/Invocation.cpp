@@ -42,6 +42,8 @@ void readClangInclude(const Words &words, size_t &index, Argument &argument) {
       index + 2 >= words.size() || words[index + 1] != "-Xclang")
     return;
   argument.name = argument.value;
+  // Unlike a plain -include, Clang would apply this to preprocessed text as well.
+  argument.traits |= NotForGlue;
   argument.value = words[index += 2];
   append(argument.words, {"-Xclang", argument.value});
 }

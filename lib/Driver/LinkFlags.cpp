@@ -26,6 +26,13 @@ static bool lacksDefaultLibraries(const Invocation &invocation) {
   return invocation.has({"-nostdlib", "-nodefaultlibs", "-nolibc"});
 }
 
+static bool linksCxxLibrary(const Compilation &compilation) {
+  for (const std::string &library : compilation.invocation.valuesOf({"-l"}))
+    if (isOneOf(library, {"stdc++", "c++"}))
+      return true;
+  return compilation.host.isCxx();
+}
+
 LinkFlags::LinkFlags(const Compilation &compilation) : compilation(compilation) {
   const Invocation &invocation = compilation.invocation;
   applies = linksForThisMachine(compilation) && !linksPartially(invocation);
@@ -61,8 +68,11 @@ Words LinkFlags::words() const {
     addForLinker({"-rpath", folder});
 
   if (!lacksDefaultLibraries(invocation)) {
+    // gold also wraps what shared libraries call, which would make a C program need libstdc++.
+    const bool hasCxxLibrary = isStatic || linksCxxLibrary(compilation);
     for (const std::string &symbol : split(TORNADO_WRAPPED_SYMBOLS, ' '))
-      words.push_back("-Wl,--wrap=" + symbol);
+      if (hasCxxLibrary || !symbol.starts_with("_Z"))
+        words.push_back("-Wl,--wrap=" + symbol);
     // The host's own static libraries come later on the line, and their calls are wrapped too.
     words.emplace_back("-Wl,--undefined=__wrap_malloc");
     if (compilation.host.isCxx() && !invocation.has({"-nostdlib++"}))
