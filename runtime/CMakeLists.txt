@@ -34,17 +34,30 @@ target_link_libraries(tornado-device-objects PRIVATE tornado-runtime-options)
 add_library(tornado-devices STATIC $<TARGET_OBJECTS:tornado-device-objects>)
 target_link_libraries(tornado-devices PUBLIC tornado-runtime-options)
 
-set(TORNADO_RUNTIME_SOURCES Host/HeapBlocks.cpp Host/Mappings.cpp Host/ReadableMemory.cpp)
-include(Launch/sources.cmake OPTIONAL)
-add_library(tornado-runtime-objects OBJECT ${TORNADO_RUNTIME_SOURCES})
+add_library(tornado-runtime-objects OBJECT
+  Host/HeapBlocks.cpp
+  Host/Mappings.cpp
+  Host/ReadableMemory.cpp
+  Host/StaticObjects.cpp
+  Footprint/Arithmetic.cpp
+  Footprint/Bounds.cpp
+  Footprint/Evaluator.cpp
+  Footprint/Footprint.cpp
+  Footprint/Hazards.cpp
+  Footprint/Overlap.cpp
+  Footprint/Trips.cpp
+  Launch/Entry.cpp
+  Launch/Execution.cpp
+  Launch/Placement.cpp
+  Launch/Schedule.cpp
+  Launch/Transfers.cpp
+  Launch/WriteBack.cpp)
 target_link_libraries(tornado-runtime-objects PRIVATE tornado-runtime-options)
 
 set(objects
   $<TARGET_OBJECTS:tornado-runtime-objects>
-  $<TARGET_OBJECTS:tornado-device-objects>)
-if(TARGET tornado-bundle)
-  list(APPEND objects $<TARGET_OBJECTS:tornado-bundle>)
-endif()
+  $<TARGET_OBJECTS:tornado-device-objects>
+  $<TARGET_OBJECTS:tornado-bundle>)
 
 add_library(tornado-runtime SHARED ${objects})
 target_link_libraries(tornado-runtime PRIVATE tornado-runtime-options)

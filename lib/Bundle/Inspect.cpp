@@ -3,6 +3,8 @@
 #include "tornado/Bundle/Format.h"
 
 #include <ostream>
+#include <set>
+#include <tuple>
 
 namespace tornado::bundle {
 namespace {
@@ -58,9 +60,16 @@ void inspect(std::string_view fileContents, bool showKernels, std::ostream &out)
   }
   if (bundles.empty())
     throw FormatError("no Tornado bundle found");
+  // A loop whose kernel was finished at link time is there twice.
+  auto keyOf = [](const Loop &loop) { return std::tie(loop.file, loop.line, loop.site, loop.instance); };
+  std::set<decltype(keyOf(bundles[0].loops[0]))> withKernel;
   for (const Bundle &bundle : bundles)
     for (const Loop &loop : bundle.loops)
-      if (loop.instance != otherInstances)
+      if (loop.refusal.empty())
+        withKernel.insert(keyOf(loop));
+  for (const Bundle &bundle : bundles)
+    for (const Loop &loop : bundle.loops)
+      if (loop.instance != otherInstances && (loop.refusal.empty() || !withKernel.contains(keyOf(loop))))
         describe(loop, showKernels, out);
 }
 

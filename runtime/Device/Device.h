@@ -88,6 +88,9 @@ public:
 
   virtual void run(Kernel &kernel, std::span<const KernelArgument> arguments, const Grid &grid) = 0;
 
+  /// Whether the device has accepted a kernel, which may then have changed its buffers.
+  virtual bool hasQueuedKernel() const = 0;
+
   /// Waits for queued work. Kernel times are measured only while a profile is wanted.
   virtual StreamTimes finish() = 0;
 };

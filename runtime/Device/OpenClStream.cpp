@@ -140,6 +140,7 @@ public:
                                          grid.groupSize.data(), 0, nullptr, &event);
     });
     launches.emplace_back(event);
+    queuedKernel = true;
 
     // PoCL miscounts references, and aborts, when one kernel runs on several queues at once.
     if (guard || context.isPocl) {
@@ -150,6 +151,8 @@ public:
             std::max(0.0, stopwatch.seconds() - (times.kernelSeconds - kernelSecondsBefore));
     }
   }
+
+  bool hasQueuedKernel() const override { return queuedKernel; }
 
   StreamTimes finish() override {
     wait();
@@ -233,6 +236,7 @@ private:
   std::vector<Owned<cl_event>> launches;
   std::vector<DeviceMemory> memoryInUse;
   StreamTimes times;
+  bool queuedKernel = false;
 };
 
 } // namespace

@@ -21,6 +21,9 @@ constexpr std::size_t smallestTrackedBlock = 256;
 /// only a hint: code that Tornado did not link may have freed or resized it.
 std::optional<ByteRange> heapBlockAt(std::uintptr_t address);
 
+/// The variable with static storage that contains the address, if its file has a symbol table.
+std::optional<ByteRange> staticObjectAt(std::uintptr_t address);
+
 /// The maximal readable parts of the range, in order. Bytes that AddressSanitizer has poisoned are
 /// not readable.
 std::vector<ByteRange> readablePartsOf(ByteRange range);

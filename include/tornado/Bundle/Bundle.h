@@ -95,9 +95,9 @@ struct Parameter {
     Node,     ///< The value of node `index`.
     Count,    ///< The most iterations that loop number `index` of the nest has.
     Origin,   ///< Where array `index` has its base, in its buffer.
-    Low,      ///< The first valid offset from the base.
+    Low,      ///< The first valid offset from the base. For rows, where their table starts.
     High,     ///< One past the last.
-    Side,     ///< Where its claims, copies or table of rows start in the work buffer.
+    Side,     ///< Where its claims or copies start in the work buffer.
     SideSize, ///< The distance between copies, or the number of slots in the table.
     Items,    ///< The number of work-items.
     Partials, ///< Where the groups' partial results start in the work buffer.
@@ -118,6 +118,8 @@ struct Kernel {
   std::vector<Extent> extents;
   std::vector<Result> results;
   std::vector<Parameter> parameters;
+  /// Whether they are too many to pass by value.
+  bool parametersInBuffer = false;
   /// The regions of the loops that can be dimensions, from the marked loop inwards.
   std::vector<Index> nest;
   /// How many of them the user vouches for. The others need a proof at launch.

@@ -1,0 +1,68 @@
+// Recognises how a value that iterations share is updated, whether it is a phi or lies in memory.
+#ifndef TORNADO_ANALYSIS_ACCUMULATION_H
+#define TORNADO_ANALYSIS_ACCUMULATION_H
+
+#include "tornado/Bundle/Bundle.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/Instructions.h>
+
+#include <set>
+
+namespace tornado {
+
+using ValueSet = llvm::SetVector<llvm::Value *>;
+
+/// A value at the start of an iteration and at its end.
+struct Update {
+  llvm::Value *before, *after;
+  /// Whether a use only passes the value on: to the next iteration, out of the loop, or to memory.
+  std::function<bool(const llvm::Use &)> isSink;
+};
+
+/// Conditions that all hold, each with the truth value that it must have.
+using Conditions = std::set<std::pair<llvm::Value *, bool>>;
+
+/// A place where a minimum or a maximum may take a new value.
+struct Improvement {
+  llvm::BasicBlock *block;
+  /// The candidate and the best so far.
+  llvm::Value *candidate, *best;
+  /// Under which it is taken, apart from being better.
+  Conditions guards;
+};
+
+struct Accumulation {
+  bundle::Operator op;
+  /// The values that the update passes through.
+  ValueSet chain;
+  std::vector<Improvement> improvements;
+  /// Selections of other values that depend on comparisons with a minimum or a maximum.
+  llvm::SetVector<llvm::SelectInst *> followers;
+};
+
+std::optional<Accumulation> matchAccumulation(const Update &update);
+
+enum class Logical { All, Any };
+/// An integer that serves as a truth value under `&&` or `||`.
+std::optional<Logical> matchLogical(const Update &update);
+
+/// `before`, and the phis and selections that may pass it on unchanged.
+ValueSet passThroughChain(const Update &update);
+
+/// If a selection in `chain` takes a new value exactly when `improvement` does, whether that is
+/// only for a strictly better candidate.
+std::optional<bool> followsStrictly(llvm::SelectInst &selection, const ValueSet &chain,
+                                    const Improvement &improvement, bundle::Operator op);
+
+/// The operator of `if (candidate < old) store candidate`, given that `test` has this truth value.
+std::optional<bundle::Operator> extremumTestedBy(llvm::Value *test, bool truth,
+                                                 llvm::Value *candidate, llvm::Value *old);
+
+inline bool isIdempotent(bundle::Operator op) {
+  return op != bundle::Operator::Add && op != bundle::Operator::Mul && op != bundle::Operator::Xor;
+}
+
+} // namespace tornado
+
+#endif

@@ -1,0 +1,39 @@
+// Calls that stand for what only the kernel's frame or the runtime provides.
+#ifndef TORNADO_ANALYSIS_PSEUDO_H
+#define TORNADO_ANALYSIS_PSEUDO_H
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace tornado {
+
+enum class Pseudo {
+  Uniform,      ///< `T (node)`: a value that the host computes at launch.
+  Trips,        ///< `i64 (start, bound, step, test)`: see `bundle::Op::Trips`.
+  Counter,      ///< `i64 (level)`: the work-item's place in one dimension.
+  Stamp,        ///< `i64 ()`: the iteration's rank in sequential order, from 1.
+  StateAddress, ///< `ptr (reduction, isFlag)`: the work-item's copy of a named reduction.
+  GetState,     ///< `T (field)`
+  SetState,     ///< `void (field, T)`
+  Result,       ///< `void (cell, T)`: what a cell holds after the loop.
+  Store,        ///< `void (ptr, T, alignment)`: a store that LLVM cannot forward or merge.
+  Fail,         ///< `void (fault)`: gives up the launch.
+};
+
+llvm::CallInst *createPseudo(llvm::IRBuilderBase &builder, Pseudo kind, llvm::Type *result,
+                             llvm::ArrayRef<llvm::Value *> arguments);
+
+std::optional<Pseudo> pseudoKind(const llvm::Value *value);
+inline bool isPseudo(const llvm::Value *value, Pseudo kind) { return pseudoKind(value) == kind; }
+
+std::uint64_t constantArgument(const llvm::Value *call, unsigned index = 0);
+
+bool isCallOf(const llvm::Value *value, llvm::StringRef function);
+
+/// Whether the block ends in `Fail`, or cannot be reached for the optimiser's reasons.
+inline bool isDeadEnd(const llvm::BasicBlock *block) {
+  return llvm::isa<llvm::UnreachableInst>(block->getTerminator());
+}
+
+} // namespace tornado
+
+#endif

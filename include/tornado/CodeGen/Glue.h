@@ -1,0 +1,55 @@
+// The host code that calls the runtime, and the two ways of putting it into the user's program.
+#ifndef TORNADO_CODEGEN_GLUE_H
+#define TORNADO_CODEGEN_GLUE_H
+
+#include "tornado/Frontend/Unit.h"
+
+namespace tornado {
+
+/// How a site's glue calls the runtime.
+enum class SiteUse {
+  None,    ///< Not at all.
+  Counted, ///< Only to say that the loop runs on the host.
+  Launched,
+};
+
+struct GlueInput {
+  bool isCxx = false;
+  std::vector<SiteUse> sites;
+  /// In the order of the bundle's indices.
+  std::vector<Global> globals;
+  std::string bundle;
+  /// For a whole program: what names this unit's symbols, and what the link step needs of it.
+  std::string unitId, linkData;
+};
+
+struct Glue {
+  std::string prologue, epilogue;
+  std::vector<Edit> edits;
+};
+
+Glue makeGlue(const Unit &unit, const GlueInput &input);
+
+/// A unit's loops as the link step has finished them.
+struct LinkedUnit {
+  std::string unitId, bundle;
+};
+
+/// A global of the whole program.
+struct LinkedGlobal {
+  std::string unitId;
+  unsigned index = 0;
+};
+
+/// A C file that makes each unit's glue use the finished bundle.
+std::string makeLinkedGlue(const std::vector<LinkedUnit> &units, const std::vector<LinkedGlobal> &globals);
+
+/// Keeps every token on its line, so that debug information stays right.
+std::string spliceIntoHostOutput(std::string_view hostOutput, const TokenStream &stream, const Glue &glue);
+
+/// Edits the original text. Headers and macro calls that hold an edit are written out in full.
+std::string rewriteSource(const TokenStream &stream, const Glue &glue);
+
+} // namespace tornado
+
+#endif

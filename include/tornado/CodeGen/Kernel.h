@@ -1,0 +1,23 @@
+#ifndef TORNADO_CODEGEN_KERNEL_H
+#define TORNADO_CODEGEN_KERNEL_H
+
+#include "tornado/Analysis/LoopCode.h"
+
+namespace tornado {
+
+struct KernelParts {
+  /// For a comment at the top.
+  std::string title;
+  FloatingPoint floatingPoint;
+  /// One for each depth of the nest, from 1.
+  std::vector<llvm::Function *> bodies;
+  /// One for each named reduction.
+  std::vector<llvm::Function *> combiners;
+};
+
+/// Prints a lowered loop as OpenCL C, and completes its entry in the bundle.
+bundle::Kernel emitKernel(LoopCode &code, const KernelParts &parts);
+
+} // namespace tornado
+
+#endif

@@ -1,0 +1,56 @@
+// The contract between the frontend, which puts each marked loop in an IR function of its own, and
+// the steps that make a kernel of it.
+#ifndef TORNADO_SUPPORT_OUTLINED_H
+#define TORNADO_SUPPORT_OUTLINED_H
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace tornado {
+
+/// Functions without a body that carry the pragmas into the IR.
+namespace marker {
+/// `void ()`: starts the body of a loop whose iterations the user says are independent.
+constexpr const char *iteration = "__tornado_iteration";
+/// `void ()`: the next update of memory is atomic.
+constexpr const char *atomic = "__tornado_atomic";
+/// `void (int kind, void *base, void *begin, unsigned long bytes)`: an item of a clause.
+constexpr const char *section = "__tornado_section";
+} // namespace marker
+
+enum class SectionKind { In, Out, InOut, Reduction, Private, PrivateVariable };
+
+/// What a parameter of the function points to.
+struct OutlinedObject {
+  std::string name;
+  /// 0 if only known at run time.
+  std::uint64_t size = 0;
+  /// The glue passes a copy, so the address is not the variable's.
+  bool isCopy = false;
+  /// Nothing but the loop mentions it.
+  bool isUnusedAfter = false;
+};
+
+/// A reduction by a function of the user's, which has no identity.
+struct NamedReduction {
+  unsigned object = 0;
+  /// `void (T *into, T *from)`.
+  std::string combiner;
+};
+
+/// The function has a pointer for each object, and then for each named reduction a pointer to a
+/// byte that says whether its variable has a value yet.
+struct Outlined {
+  std::string function;
+  std::vector<OutlinedObject> objects;
+  std::vector<NamedReduction> reductions;
+};
+
+struct FloatingPoint {
+  bool fast = false, contract = true;
+};
+
+} // namespace tornado
+
+#endif

@@ -1,0 +1,50 @@
+// Why a marked loop gets no kernel. Each reason has a section in docs/diagnostics.md.
+#ifndef TORNADO_SUPPORT_REFUSAL_H
+#define TORNADO_SUPPORT_REFUSAL_H
+
+#include "tornado/Support/Diagnostic.h"
+
+#include <string_view>
+
+namespace tornado {
+
+enum class Reason {
+  Allocation,
+  ClangRejects,
+  CompilersDiffer,
+  Dependence,
+  EarlyExit,
+  HiddenVariable,
+  HostFlag,
+  IndirectCall,
+  InputOutput,
+  Instantiation,
+  MissingDefinition,
+  OpenMpTeam,
+  Recursion,
+  Synchronisation,
+  TooLarge,
+  TripCount,
+  UnknownExtent,
+  UnsupportedCode,
+  UnsupportedType,
+  UntracedPointer,
+};
+
+/// Thrown by the step that gives up on a loop. It never passes through LLVM's or Clang's frames.
+struct Refusal {
+  Reason reason;
+  Place place;
+  std::string cause;
+  std::vector<Diagnostic> notes = {};
+
+  /// The cause and the stable name of its reason.
+  std::string summary() const;
+  /// A warning or an error at the cause, and notes that point at the loop and give the cure.
+  std::vector<Diagnostic> explain(const std::string &loopName, const Place &loop,
+                                  Severity severity) const;
+};
+
+} // namespace tornado
+
+#endif

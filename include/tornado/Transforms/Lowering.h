@@ -1,0 +1,41 @@
+#ifndef TORNADO_TRANSFORMS_LOWERING_H
+#define TORNADO_TRANSFORMS_LOWERING_H
+
+#include "tornado/Analysis/LoopCode.h"
+
+#include <memory>
+
+namespace tornado {
+
+class Inliner;
+class Simplifier;
+
+/// The index by which the runtime asks the glue for a global, or nothing if the glue cannot name it.
+using GlobalFinder = std::function<std::optional<Index>(const llvm::GlobalVariable &)>;
+
+/// Takes the outlined loops of one module to IR that prints as OpenCL C.
+class Lowering {
+public:
+  /// `supply` may link a definition for a function that has none.
+  Lowering(GlobalFinder findGlobal, std::function<void(llvm::StringRef)> supply);
+  ~Lowering();
+
+  /// Throws Refusal.
+  void lower(LoopCode &code);
+  void lowerCombiner(llvm::Function &combiner);
+
+  /// A function that runs one iteration of the first `depth` loops of the nest.
+  llvm::Function *makeBody(const LoopCode &code, unsigned depth);
+
+private:
+  void findUniforms(LoopCode &code);
+  void legalise(llvm::Function &function, const LoopCode *code);
+
+  GlobalFinder findGlobal;
+  std::unique_ptr<Simplifier> simplifier;
+  std::unique_ptr<Inliner> inliner;
+};
+
+} // namespace tornado
+
+#endif

@@ -1,0 +1,31 @@
+// The whole way from a source file to glue and kernels.
+#ifndef TORNADO_TRANSLATOR_TRANSLATOR_H
+#define TORNADO_TRANSLATOR_TRANSLATOR_H
+
+#include "tornado/Frontend/Frontend.h"
+
+namespace tornado {
+
+struct ReportOptions {
+  bool remarks = false, strict = false, warnings = true, color = false;
+};
+
+struct TranslationOptions {
+  enum class Output { Glue, Source, OpenCl, Bundle };
+  Output output = Output::Glue;
+  FrontendOptions frontend;
+  ReportOptions report;
+  /// A flag that keeps all loops on the host, or empty.
+  std::string hostOnly;
+};
+
+/// Returns nothing after reporting an error.
+std::optional<std::string> translate(const TranslationOptions &options);
+
+/// Makes the kernels that had to wait for the other files of a linked program. Returns C source to
+/// link in as well, which is empty if there are none, or nothing after reporting an error.
+std::optional<std::string> finishProgram(std::string_view program, const ReportOptions &options);
+
+} // namespace tornado
+
+#endif

@@ -1,0 +1,311 @@
+#include "tornado/Analysis/Accumulation.h"
+
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using Operation = tornado::bundle::Operator;
+
+namespace tornado {
+namespace {
+
+bool isSelectionArm(const Use &use) { return isa<SelectInst>(use.getUser()) && use.getOperandNo() > 0; }
+
+/// `select(a, b, false)` and `select(a, true, b)`, with the chain as either operand.
+bool isLogicalSelect(const Value *value) {
+  return isa<SelectInst>(value) && match(value, m_CombineOr(m_LogicalAnd(), m_LogicalOr()));
+}
+
+void addConditions(Value *condition, bool truth, Conditions &conditions) {
+  Value *left = nullptr, *right = nullptr;
+  if (match(condition, m_Not(m_Value(left))))
+    return addConditions(left, !truth, conditions);
+  if (!(truth ? match(condition, m_LogicalAnd(m_Value(left), m_Value(right)))
+              : match(condition, m_LogicalOr(m_Value(left), m_Value(right))))) {
+    conditions.insert({condition, truth});
+    return;
+  }
+  addConditions(left, truth, conditions);
+  addConditions(right, truth, conditions);
+}
+
+/// Adds the conditions of the selections that choose between `value` and `old`.
+void addEnclosingConditions(Value *value, Value *old, Conditions &conditions) {
+  for (SelectInst *outer; value->hasOneUse() && (outer = dyn_cast<SelectInst>(value->user_back())) &&
+                          outer->getParent() == cast<Instruction>(value)->getParent();
+       value = outer) {
+    bool truth = outer->getTrueValue() == value;
+    if (outer->getOperand(truth ? 2 : 1) != old)
+      return;
+    addConditions(outer->getCondition(), truth, conditions);
+  }
+}
+
+/// A selection between one value of a chain and a new one.
+struct Choice {
+  Value *fresh, *old;
+  Conditions conditions;
+};
+
+std::optional<Choice> asChoice(SelectInst &selection, const ValueSet &chain) {
+  bool truth = chain.contains(selection.getFalseValue());
+  if (truth == chain.contains(selection.getTrueValue()))
+    return std::nullopt;
+  Choice choice{selection.getOperand(truth ? 1 : 2), selection.getOperand(truth ? 2 : 1), {}};
+  addConditions(selection.getCondition(), truth, choice.conditions);
+  addEnclosingConditions(&selection, choice.old, choice.conditions);
+  return choice;
+}
+
+/// The predicate of `candidate ? old`, if the test compares these.
+std::optional<CmpInst::Predicate> orientedPredicate(Value *test, bool truth, Value *candidate,
+                                                    Value *old) {
+  auto *comparison = dyn_cast<CmpInst>(test);
+  if (!comparison)
+    return std::nullopt;
+  CmpInst::Predicate predicate = truth ? comparison->getPredicate() : comparison->getInversePredicate();
+  auto compares = [&](Value *first, Value *second) {
+    return (first == candidate && second == old) ||
+           (match(candidate, m_FPTrunc(m_Specific(first))) && match(second, m_FPExt(m_Specific(old))));
+  };
+  if (compares(comparison->getOperand(0), comparison->getOperand(1)))
+    return predicate;
+  if (compares(comparison->getOperand(1), comparison->getOperand(0)))
+    return CmpInst::getSwappedPredicate(predicate);
+  return std::nullopt;
+}
+
+std::optional<Operation> extremumOf(CmpInst::Predicate predicate) {
+  switch (CmpInst::getStrictPredicate(predicate)) {
+  case CmpInst::ICMP_SLT:
+  case CmpInst::FCMP_OLT:
+  case CmpInst::FCMP_ULT:
+    return Operation::SMin;
+  case CmpInst::ICMP_SGT:
+  case CmpInst::FCMP_OGT:
+  case CmpInst::FCMP_UGT:
+    return Operation::SMax;
+  case CmpInst::ICMP_ULT:
+    return Operation::UMin;
+  case CmpInst::ICMP_UGT:
+    return Operation::UMax;
+  default:
+    return std::nullopt;
+  }
+}
+
+/// The operator that an instruction applies to the operand with this number.
+std::optional<Operation> operatorOf(const Instruction &instruction, unsigned operand) {
+  if (const auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction)) {
+    Intrinsic::ID id = intrinsic->getIntrinsicID();
+    if (const auto *extremum = dyn_cast<MinMaxIntrinsic>(intrinsic))
+      return extremumOf(extremum->getPredicate());
+    if (id == Intrinsic::minnum || id == Intrinsic::maxnum)
+      return id == Intrinsic::minnum ? Operation::SMin : Operation::SMax;
+    return id == Intrinsic::fma && operand == 2 ? std::optional(Operation::Add) : std::nullopt;
+  }
+  if (isLogicalSelect(&instruction))
+    return match(&instruction, m_LogicalAnd()) ? Operation::And : Operation::Or;
+  switch (instruction.getOpcode()) {
+  case Instruction::Sub:
+  case Instruction::FSub:
+    return operand == 0 ? std::optional(Operation::Add) : std::nullopt;
+  case Instruction::Add:
+  case Instruction::FAdd:
+    return Operation::Add;
+  case Instruction::Shl:
+  case Instruction::FDiv:
+    return operand == 0 ? std::optional(Operation::Mul) : std::nullopt;
+  case Instruction::Mul:
+  case Instruction::FMul:
+    return Operation::Mul;
+  case Instruction::And:
+    return Operation::And;
+  case Instruction::Or:
+    return Operation::Or;
+  case Instruction::Xor:
+    return Operation::Xor;
+  default:
+    return std::nullopt;
+  }
+}
+
+class Matcher {
+public:
+  explicit Matcher(const Update &update) : update(update) {}
+
+  std::optional<Accumulation> run() {
+    if (!collectChain() || !chain.contains(update.after))
+      return std::nullopt;
+    for (Value *member : drop_begin(chain))
+      if (!checkMember(*cast<Instruction>(member)))
+        return std::nullopt;
+    if (!op || !all_of(tests, [&](Value *test) { return checkTestUses(test); }))
+      return std::nullopt;
+    // Sums and products survive a detour through a wider integer, and extremes do not.
+    if (resizesIntegers && *op >= Operation::SMin)
+      return std::nullopt;
+    if (!tests.empty() && *op < Operation::SMin)
+      return std::nullopt;
+    result.op = *op;
+    return std::move(result);
+  }
+
+private:
+  bool collectChain() {
+    chain.insert(update.before);
+    for (std::size_t next = 0; next < chain.size(); ++next)
+      for (const Use &use : chain[next]->uses()) {
+        auto *user = cast<Instruction>(use.getUser());
+        if (update.isSink(use)) {
+          if (chain[next] != update.after && chain[next] != update.before)
+            return false;
+        } else if (isa<CmpInst>(user)) {
+          tests.insert(user);
+        } else if (isa<PHINode, FPExtInst, FPTruncInst, SExtInst, ZExtInst, TruncInst>(user) ||
+                   isSelectionArm(use) || operatorOf(*user, use.getOperandNo())) {
+          chain.insert(user);
+        } else {
+          return false;
+        }
+      }
+    return true;
+  }
+
+  bool agree(std::optional<Operation> found) {
+    if (!found || (op && op != found))
+      return false;
+    op = found;
+    return true;
+  }
+
+  bool checkMember(Instruction &member) {
+    auto inChain = [&](Value *value) { return chain.contains(value); };
+    if (isa<PHINode>(member))
+      return all_of(member.operands(), inChain);
+    if (isa<CastInst>(member)) {
+      resizesIntegers |= member.getType()->isIntegerTy();
+      return member.getType()->getScalarSizeInBits() >= update.before->getType()->getScalarSizeInBits();
+    }
+    if (auto *selection = dyn_cast<SelectInst>(&member); selection && !isLogicalSelect(selection))
+      return !inChain(selection->getCondition()) && checkSelection(*selection);
+    if (count_if(member.operands(), inChain) != 1)
+      return false;
+    unsigned operand = find_if(member.operands(), inChain)->getOperandNo();
+    if (!agree(operatorOf(member, operand)))
+      return false;
+    if (*op >= Operation::SMin) {
+      Improvement &improvement = result.improvements.emplace_back(Improvement{
+          member.getParent(), member.getOperand(1 - operand), member.getOperand(operand), {}});
+      addEnclosingConditions(&member, improvement.best, improvement.guards);
+    }
+    return true;
+  }
+
+  bool checkSelection(SelectInst &selection) {
+    std::optional<Choice> choice = asChoice(selection, chain);
+    if (!choice)
+      return true;
+    for (auto condition : choice->conditions)
+      if (tests.contains(condition.first) &&
+          agree(extremumTestedBy(condition.first, condition.second, choice->fresh, choice->old))) {
+        choice->conditions.erase(condition);
+        result.improvements.push_back({selection.getParent(), choice->fresh, choice->old, choice->conditions});
+        return none_of(choice->conditions, [&](auto other) { return dependsOnTest(other.first); });
+      }
+    return false;
+  }
+
+  bool dependsOnTest(Value *condition) const {
+    auto *logic = dyn_cast<Instruction>(condition);
+    return tests.contains(condition) ||
+           (logic && isa<BinaryOperator, SelectInst>(logic) && logic->getType()->isIntegerTy(1) &&
+            any_of(logic->operands(), [&](Value *operand) { return dependsOnTest(operand); }));
+  }
+
+  /// A comparison with the best value may only decide the update that it guards, and followers.
+  bool checkTestUses(Value *test) {
+    return all_of(test->uses(), [&](const Use &use) {
+      auto *user = cast<Instruction>(use.getUser());
+      if (match(user, m_CombineOr(m_Not(m_Value()), m_CombineOr(m_LogicalAnd(), m_LogicalOr()))))
+        return checkTestUses(user);
+      auto *selection = dyn_cast<SelectInst>(user);
+      if (!selection || use.getOperandNo() != 0)
+        return false;
+      if (!chain.contains(selection))
+        return result.followers.insert(selection), true;
+      return leadsToImprovement(*selection);
+    });
+  }
+
+  /// Whether a selection that a test decides is an improvement, or only encloses one.
+  bool leadsToImprovement(SelectInst &selection) const {
+    if (asChoice(selection, chain))
+      return true;
+    for (unsigned arm : {1, 2})
+      if (auto *inner = dyn_cast<SelectInst>(selection.getOperand(arm));
+          inner && inner->hasOneUse() && inner->getParent() == selection.getParent() &&
+          is_contained(inner->operands(), selection.getOperand(3 - arm)))
+        return leadsToImprovement(*inner);
+    return false;
+  }
+
+  const Update &update;
+  Accumulation result{};
+  ValueSet &chain = result.chain;
+  ValueSet tests;
+  std::optional<Operation> op;
+  bool resizesIntegers = false;
+};
+
+} // namespace
+
+std::optional<Operation> extremumTestedBy(Value *test, bool truth, Value *candidate, Value *old) {
+  std::optional<CmpInst::Predicate> predicate = orientedPredicate(test, truth, candidate, old);
+  return predicate ? extremumOf(*predicate) : std::nullopt;
+}
+
+std::optional<Accumulation> matchAccumulation(const Update &update) { return Matcher(update).run(); }
+
+ValueSet passThroughChain(const Update &update) {
+  ValueSet chain;
+  chain.insert(update.before);
+  for (std::size_t next = 0; next < chain.size(); ++next)
+    for (const Use &use : chain[next]->uses())
+      if (!update.isSink(use) && (isa<PHINode>(use.getUser()) || isSelectionArm(use)))
+        chain.insert(use.getUser());
+
+  // What does not lead to the end of the iteration is a use of the value, not a way round.
+  ValueSet leading;
+  leading.insert(update.before);
+  if (chain.contains(update.after))
+    leading.insert(update.after);
+  for (std::size_t next = 1; next < leading.size(); ++next)
+    for (const Use &use : cast<User>(leading[next])->operands())
+      if (chain.contains(use.get()) && (isa<PHINode>(use.getUser()) || isSelectionArm(use)))
+        leading.insert(use.get());
+  return leading;
+}
+
+std::optional<bool> followsStrictly(SelectInst &selection, const ValueSet &chain,
+                                    const Improvement &improvement, Operation op) {
+  std::optional<Choice> choice = asChoice(selection, chain);
+  if (!choice || selection.getParent() != improvement.block)
+    return std::nullopt;
+  for (auto condition : choice->conditions) {
+    std::optional<CmpInst::Predicate> predicate =
+        orientedPredicate(condition.first, condition.second, improvement.candidate, improvement.best);
+    // A comparison in another precision does not order ties as the key does.
+    if (!predicate || extremumOf(*predicate) != op ||
+        !is_contained(cast<User>(condition.first)->operands(), improvement.best))
+      continue;
+    choice->conditions.erase(condition);
+    if (choice->conditions != improvement.guards)
+      return std::nullopt;
+    return CmpInst::isStrictPredicate(*predicate);
+  }
+  return std::nullopt;
+}
+
+} // namespace tornado

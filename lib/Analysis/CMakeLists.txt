@@ -1,0 +1,15 @@
+add_library(tornado-analysis STATIC
+  Accumulation.cpp
+  Address.cpp
+  Dependence.cpp
+  Expressions.cpp
+  Legality.cpp
+  Logical.cpp
+  LoopCode.cpp
+  Memory.cpp
+  Nest.cpp
+  Polynomial.cpp
+  Pseudo.cpp
+  Regions.cpp)
+target_precompile_headers(tornado-analysis PRIVATE Llvm.h)
+target_link_libraries(tornado-analysis PUBLIC tornado-support tornado-llvm)

@@ -1,0 +1,83 @@
+#include "tornado/Analysis/Analyses.h"
+
+#include "tornado/Analysis/Polynomial.h"
+#include "tornado/Support/Text.h"
+
+#include <llvm/IR/InstIterator.h>
+
+using namespace llvm;
+using tornado::bundle::Access;
+using tornado::bundle::Region;
+
+namespace tornado {
+namespace {
+
+/// The runtime finds longer distances, because it knows whether the loop is as long.
+constexpr std::int64_t longestDistance = 2;
+
+/// The loops around an access that runs in every one of their iterations.
+std::optional<std::vector<Index>> unguardedLoops(const bundle::Kernel &kernel, const Access &access) {
+  std::vector<Index> loops;
+  for (Index at = access.region; at != 0; at = kernel.regions[at].parent) {
+    Region::Kind kind = kernel.regions[at].kind;
+    if (kind == Region::Kind::Loop)
+      loops.push_back(at);
+    else if (kind != Region::Kind::Fact)
+      return std::nullopt;
+  }
+  return loops;
+}
+
+/// Whether a loop with constant bounds may be too short to reach a neighbour's element.
+bool isTiny(const LoopCode &code) {
+  const CountedLoop counted = *code.loops.lookup(code.nest[0]).counted;
+  auto *start = dyn_cast<ConstantInt>(counted.start), *bound = dyn_cast<ConstantInt>(counted.bound);
+  auto *step = dyn_cast<ConstantInt>(counted.step);
+  return start && bound && step &&
+         (bound->getValue() - start->getValue()).abs().ule(step->getValue().abs() * longestDistance);
+}
+
+bool readsAnotherIteration(const LoopCode &code, const Access &write, const Access &read) {
+  std::optional<std::vector<Index>> loops = unguardedLoops(code.kernel, write);
+  if (!loops || loops != unguardedLoops(code.kernel, read))
+    return false;
+  Polynomial written = Polynomial::of(code.nodes, write.offset);
+  std::optional<Polynomial> stride = written.strideAt(code.nodes, 0);
+  if (!stride)
+    return false;
+  Polynomial gap = Polynomial::of(code.nodes, read.offset).plus(written, -1);
+  if (stride->isZero())
+    return gap.isZero() && read.kind == Access::Kind::Read;
+  for (std::int64_t distance = 1; distance <= longestDistance; ++distance)
+    if (gap.plus(*stride, distance).isZero() || gap.plus(*stride, -distance).isZero())
+      return true;
+  return false;
+}
+
+Place placeOfAccess(LoopCode &code, const Access &access) {
+  for (Instruction &instruction : instructions(code.function))
+    if (tagOf(&instruction, Tag::Access) == &access - code.kernel.accesses.data() &&
+        instruction.mayWriteToMemory() == access.writes())
+      return placeOf(&instruction);
+  return {};
+}
+
+} // namespace
+
+void refuseDependences(LoopCode &code) {
+  if (isTiny(code))
+    return;
+  for (const Access &write : code.kernel.accesses) {
+    const bundle::Array &array = code.kernel.arrays[write.array];
+    if (array.storage != bundle::Storage::Shared || !write.writes() || write.kind == Access::Kind::Atomic)
+      continue;
+    for (const Access &read : code.kernel.accesses)
+      if (read.array == write.array && !read.writes() && readsAnotherIteration(code, write, read))
+        throw Refusal{Reason::Dependence,
+                      placeOfAccess(code, read),
+                      "this reads an element of " + quote(array.name) + " that another iteration writes",
+                      {{Severity::Note, placeOfAccess(code, write), quote(array.name) + " is written here"}}};
+  }
+}
+
+} // namespace tornado

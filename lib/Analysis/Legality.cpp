@@ -1,0 +1,141 @@
+#include "tornado/Analysis/Analyses.h"
+
+#include "tornado/Analysis/Pseudo.h"
+#include "tornado/Support/Text.h"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Support/Regex.h>
+
+using namespace llvm;
+
+namespace tornado {
+namespace {
+
+Refusal refusalOfCall(const CallBase &call) {
+  Place place = placeOf(&call);
+  if (call.isInlineAsm())
+    return {Reason::UnsupportedCode, place, "it contains inline assembly"};
+  const auto *callee = dyn_cast<Function>(call.getCalledOperand());
+  if (!callee)
+    return {Reason::IndirectCall, place, "it makes a virtual call, or a call through a pointer"};
+
+  std::string name = demangle(callee->getName());
+  std::string calls = "it calls " + quote(name.substr(0, name.find('(')));
+  if (callee->hasFnAttribute("tornado-recursive"))
+    return {Reason::Recursion, place, calls + ", which is recursive"};
+  if (callee->hasFnAttribute("tornado-too-large"))
+    return {Reason::TooLarge, place, calls + ", which makes it too large once inlined"};
+  static const Regex allocation("^(operator (new|delete)|(m|c|re)alloc$|free$|aligned_alloc|posix_memalign|strn?dup)");
+  static const Regex stream("printf|scanf|^f?(put|get)(s|c|char)$|^f(write|read|flush|open|close)$|^(read|write|perror)$|stream");
+  static const Regex locking("^(pthread_|omp_|mtx_|__cxa_guard|__atomic_|s?rand(om)?$|[dlm]rand48$)");
+  if (allocation.match(name))
+    return {Reason::Allocation, place, calls + ", which allocates or frees memory"};
+  if (stream.match(name))
+    return {Reason::InputOutput, place, calls + ", which does input or output"};
+  if (locking.match(name))
+    return {Reason::Synchronisation, place, calls + ", which works on state that threads share"};
+  if (callee->isIntrinsic() || !callee->isDeclaration())
+    return {Reason::UnsupportedCode, place, calls + ", which cannot be compiled for a device"};
+  return {Reason::MissingDefinition, place, calls + ", whose definition is not visible"};
+}
+
+bool isPrintableIntrinsic(Intrinsic::ID id) {
+  return is_contained({Intrinsic::smin, Intrinsic::smax, Intrinsic::umin, Intrinsic::umax,
+                       Intrinsic::abs, Intrinsic::ctpop, Intrinsic::ctlz, Intrinsic::cttz,
+                       Intrinsic::is_fpclass, Intrinsic::lifetime_start},
+                      id);
+}
+
+void refuseType(const Instruction &instruction, Type *type) {
+  if (nodeBits(type) || type->isVoidTy() || type->isLabelTy() || type->isMetadataTy())
+    return;
+  std::string name = type->isX86_FP80Ty()        ? "'long double'"
+                     : type->isFloatingPointTy() ? "a floating-point type that devices lack"
+                     : type->isIntegerTy()       ? "an integer of more than 64 bits"
+                                                 : "a vector or aggregate value that Tornado cannot split";
+  throw Refusal{Reason::UnsupportedType, placeOf(&instruction), "it uses " + name};
+}
+
+} // namespace
+
+std::string mathFunctionOf(const CallBase &call) {
+  static const StringMap<StringRef> functions = [] {
+    StringMap<StringRef> table{{"minnum", "fmin"},   {"maxnum", "fmax"},    {"nearbyint", "rint"},
+                               {"roundeven", "rint"}, {"scalbn", "ldexp"},   {"powi", "pown"}};
+    for (StringRef name : split("acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh "
+                                "erf erfc exp exp10 exp2 expm1 fabs fdim floor fma fmax fmin fmod "
+                                "hypot ilogb ldexp lgamma log log10 log1p log2 logb nextafter pow "
+                                "remainder rint round sin sinh sqrt tan tanh tgamma trunc",
+                                ' '))
+      table[name] = name;
+    return table;
+  }();
+  const Function *callee = call.getCalledFunction();
+  if (!callee || call.arg_empty() || !call.getArgOperand(0)->getType()->isFloatingPointTy())
+    return "";
+  StringRef name = callee->getName();
+  if (name.consume_front("llvm."))
+    name = name.split('.').first;
+  else if (call.getArgOperand(0)->getType()->isFloatTy() && !name.consume_back("f"))
+    return "";
+  return callee->isDeclaration() ? functions.lookup(name).str() : "";
+}
+
+void refuseSynchronisation(Function &function) {
+  for (Instruction &instruction : instructions(function))
+    if (instruction.isVolatile() || instruction.isAtomic())
+      throw Refusal{Reason::Synchronisation, placeOf(&instruction),
+                    instruction.isAtomic() ? "it uses an atomic object, or a static's guard"
+                                           : "it uses a volatile object"};
+}
+
+void refuseCalls(Function &function) {
+  std::optional<Refusal> first;
+  for (Instruction &instruction : instructions(function)) {
+    for (Value *operand : instruction.operands())
+      if (operand->getType()->isX86_FP80Ty())
+        refuseType(instruction, operand->getType());
+    auto *call = dyn_cast<CallBase>(&instruction);
+    if (!call || isa<IntrinsicInst>(call) || pseudoKind(call) || !mathFunctionOf(*call).empty() ||
+        call->getCalledOperand()->getName().starts_with("__tornado_"))
+      continue;
+    // A missing definition comes last, because supplying it would not cure the others.
+    Refusal refusal = refusalOfCall(*call);
+    if (refusal.reason != Reason::MissingDefinition)
+      throw refusal;
+    if (!first)
+      first = refusal;
+  }
+  if (first)
+    throw Refusal(*first);
+}
+
+void refuseUnprintable(Function &function) {
+  refuseCalls(function);
+  for (Instruction &instruction : instructions(function)) {
+    if (isa<AtomicCmpXchgInst>(instruction) ||
+        (isa<ExtractValueInst>(instruction) && isa<AtomicCmpXchgInst>(instruction.getOperand(0))))
+      continue;
+    refuseType(instruction, instruction.getType());
+    for (Value *operand : instruction.operands())
+      refuseType(instruction, operand->getType());
+    if (auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction))
+      if (!isPrintableIntrinsic(intrinsic->getIntrinsicID()) && mathFunctionOf(*intrinsic).empty())
+        throw refusalOfCall(*intrinsic);
+    if (isa<IndirectBrInst, CallBrInst, VAArgInst, AddrSpaceCastInst>(instruction))
+      throw Refusal{Reason::UnsupportedCode, placeOf(&instruction),
+                    "it needs the instruction " + quote(instruction.getOpcodeName())};
+  }
+}
+
+Loop &rootLoop(const LoopInfo &loops) {
+  if (loops.getTopLevelLoops().size() != 1)
+    throw Refusal{Reason::TripCount, {}, loops.empty() ? "it never completes an iteration"
+                                                       : "its start or bound takes a loop to compute"};
+  return **loops.begin();
+}
+
+} // namespace tornado

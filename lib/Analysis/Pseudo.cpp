@@ -1,0 +1,55 @@
+#include "tornado/Analysis/Pseudo.h"
+
+#include <llvm/IR/Module.h>
+
+using namespace llvm;
+
+namespace tornado {
+
+constexpr StringLiteral prefix = "tornado.";
+
+CallInst *createPseudo(IRBuilderBase &builder, Pseudo kind, Type *result,
+                       ArrayRef<Value *> arguments) {
+  SmallVector<Type *> types;
+  for (Value *argument : arguments)
+    types.push_back(argument->getType());
+  FunctionType *type = FunctionType::get(result, types, false);
+  std::string name = prefix.str() + char('a' + int(kind));
+  raw_string_ostream(name) << '.' << *type;
+
+  auto *function = cast<Function>(
+      builder.GetInsertBlock()->getModule()->getOrInsertFunction(name, type).getCallee());
+  function->setDoesNotThrow();
+  if (kind == Pseudo::Fail)
+    function->setDoesNotReturn();
+  else
+    function->setWillReturn();
+  if (kind <= Pseudo::GetState) {
+    function->setDoesNotAccessMemory();
+    function->setSpeculatable();
+  } else if (kind == Pseudo::Store) {
+    function->setMemoryEffects(MemoryEffects::argMemOnly(ModRefInfo::Mod));
+  } else {
+    function->setOnlyAccessesInaccessibleMemory();
+  }
+  return builder.CreateCall(function, arguments);
+}
+
+std::optional<Pseudo> pseudoKind(const Value *value) {
+  const auto *call = dyn_cast<CallInst>(value);
+  StringRef name = call ? call->getCalledOperand()->getName() : "";
+  if (!name.consume_front(prefix) || !call->getCalledFunction())
+    return std::nullopt;
+  return Pseudo(name.front() - 'a');
+}
+
+std::uint64_t constantArgument(const Value *call, unsigned index) {
+  return cast<ConstantInt>(cast<CallInst>(call)->getArgOperand(index))->getZExtValue();
+}
+
+bool isCallOf(const Value *value, StringRef function) {
+  const auto *call = dyn_cast<CallBase>(value);
+  return call && call->getCalledFunction() && call->getCalledFunction()->getName() == function;
+}
+
+} // namespace tornado

@@ -1,0 +1,215 @@
+#include "Access.h"
+
+#include "tornado/Analysis/Accumulation.h"
+#include "tornado/Analysis/Pseudo.h"
+#include "tornado/Support/Text.h"
+
+using namespace llvm;
+using tornado::bundle::Storage;
+using Field = tornado::bundle::Parameter::Kind;
+using Kind = tornado::bundle::Access::Kind;
+
+namespace tornado {
+
+struct AccessPrinter::Target {
+  Address address;
+  /// A pointer to the root, with its address space and, if it has one, its element type.
+  std::string base, space;
+  Type *element = nullptr;
+  /// Null for the kernel's own memory.
+  const bundle::Access *access = nullptr;
+  const bundle::Array *array = nullptr;
+  /// Of the root: its place in its buffer, and its bounds.
+  std::function<std::string(Field)> field;
+};
+
+Value *withoutExtension(Value *index) {
+  bool keepsValue = isa<SExtInst>(index) || (isa<ZExtInst>(index) && cast<ZExtInst>(index)->hasNonNeg());
+  return keepsValue ? cast<CastInst>(index)->getOperand(0) : index;
+}
+
+bool AccessPrinter::isSimple(const MemoryAccess &access) const {
+  std::optional<Index> tag = tagOf(access.instruction, Tag::Access);
+  return !tag || !(kernel.accesses[*tag].checkable || kernel.arrays[kernel.accesses[*tag].array].mayBeContended);
+}
+
+AccessPrinter::Target AccessPrinter::targetOf(const MemoryAccess &access) {
+  Target target;
+  target.address = access.address();
+  Value *root = target.address.root;
+  if (std::optional<Index> tag = tagOf(access.instruction, Tag::Access)) {
+    target.access = &kernel.accesses[*tag];
+    Index array = target.access->array;
+    target.array = &kernel.arrays[array];
+    target.base = program.arrayNames[array];
+    target.space = "global ";
+    target.element = program.elementTypes[array];
+    target.field = [this, array](Field field) { return program.parameter(field, array); };
+    if (target.array->storage == Storage::Rows) {
+      target.field = [row = rootName(root)](Field field) {
+        return row + (field == Field::Origin ? ".origin" : field == Field::Low ? ".low" : ".high");
+      };
+      target.base = fill("((global ${type} *)((global char *)${pool} + ${origin}))",
+                         {{"type", memoryTypeName(target.element)}, {"pool", target.base}, {"origin", target.field(Field::Origin)}});
+    }
+  } else if (auto *table = dyn_cast<GlobalVariable>(root)) {
+    bool isAligned = access.alignment >= access.size();
+    target.base = program.table(*table, isAligned ? IntegerType::get(root->getContext(), access.size() * 8) : Type::getInt8Ty(root->getContext()));
+    target.space = "constant ";
+  } else if (isPseudo(root, Pseudo::StateAddress)) {
+    target.base = "s->" + program.reductionNames[constantArgument(root)] + (constantArgument(root, 1) ? "started" : "");
+  } else {
+    target.base = rootName(root);
+  }
+  return target;
+}
+
+Expression AccessPrinter::byteOffset(const Address &address) {
+  Expression sum{std::to_string(address.constant) + 'l', Precedence::Unary};
+  for (auto [number, term] : enumerate(address.terms)) {
+    Expression part = castTo("long", expressions.asSigned(withoutExtension(term.index)));
+    if (term.scale != 1)
+      part = castTo("long", infix(castTo("ulong", part), "*", {std::to_string(term.scale)}, Precedence::Product));
+    sum = number == 0 && !address.constant ? part : infix(sum, "+", part, Precedence::Sum);
+  }
+  return sum;
+}
+
+std::optional<std::string> AccessPrinter::subscript(const Address &address, std::int64_t size, bool isHostMemory) {
+  if (address.constant % size || any_of(address.terms, [&](auto &term) { return term.scale % size; }))
+    return std::nullopt;
+  // The runtime makes `offset_t` narrow only if it holds every subscript with room to spare.
+  constexpr std::int64_t room = 1 << 20;
+  std::int64_t constant = address.constant / size;
+  std::optional<Expression> sum;
+  bool isExact = address.terms.size() == 1 && std::abs(constant) < room;
+  for (const Address::Term &term : address.terms) {
+    Value *index = withoutExtension(term.index);
+    Expression part = expressions.of(index);
+    isExact &= term.scale == size && (nodeBits(index->getType()) <= 32 || part.form == Expression::Form::Counter);
+    if (!isExact)
+      part = nodeBits(index->getType()) == 64 ? expressions.asUnsigned(index) : castTo("ulong", expressions.asSigned(index));
+    else if (part.form != Expression::Form::Counter)
+      part = expressions.asSigned(index);
+    if (term.scale != size)
+      part = infix(part, "*", {std::to_string(term.scale / size)}, Precedence::Product);
+    sum = sum ? infix(*sum, "+", part, Precedence::Sum) : part;
+  }
+  if (!sum)
+    return std::to_string(constant);
+  if (std::abs(constant) >= room)
+    sum = infix(*sum, "+", {std::to_string(std::exchange(constant, 0)) + 'l'}, Precedence::Sum);
+  if (!isExact || (constant && isHostMemory))
+    sum = castTo(isHostMemory ? "offset_t" : "int", *sum);
+  if (constant)
+    sum = infix(*sum, constant < 0 ? "-" : "+", {std::to_string(std::abs(constant))}, Precedence::Sum);
+  return sum->text;
+}
+
+std::string AccessPrinter::lvalue(const MemoryAccess &access, const Target &target) {
+  std::string type = memoryTypeName(access.type), bytes;
+  bool isAligned = access.alignment >= access.size();
+  if (target.array && target.array->storage == Storage::Scratch) {
+    program.require("scratch");
+    program.require("item");
+    bytes = fill(access.writes() ? "scratch_write(${copy}, ${at} - (${low} & -8), ${size}, ${granule}, stamp)"
+                                 : "scratch_read(${copy}, ${at} - (${low} & -8), ${size}, ${granule}, stamp, (global char *)${base} + ${at})",
+                 {{"copy", fill("scratch(work + ${side}, ${bytes}, ${granule}, ${items}, item())",
+                                {{"side", target.field(Field::Side)}, {"bytes", target.field(Field::SideSize)},
+                                 {"granule", std::to_string(target.array->granule)}, {"items", program.parameter(Field::Items, 0)}})},
+                  {"at", byteOffset(target.address).within(Precedence::Unary)}, {"low", target.field(Field::Low)},
+                  {"size", std::to_string(access.size())}, {"granule", std::to_string(target.array->granule)}, {"base", target.base}});
+  } else if (std::optional<std::string> index = isAligned ? subscript(target.address, access.size(), target.array) : std::nullopt) {
+    bool hasType = target.element && memoryTypeName(target.element) == type;
+    return (hasType ? target.base : "((" + target.space + type + " *)" + target.base + ')') + '[' + *index + ']';
+  } else {
+    bytes = "((" + target.space + "char *)" + target.base + " + " + byteOffset(target.address).within(Precedence::Product) + ')';
+  }
+  if (isAligned)
+    return "(*(" + target.space + type + " *)" + bytes + ')';
+  program.require("unaligned");
+  return "((" + target.space + "unaligned_" + type + " *)" + bytes + ")->value";
+}
+
+std::string AccessPrinter::store(const MemoryAccess &access, const Target &target, const std::string &place) {
+  std::string value = expressions.of(access.instruction->getOperand(0)).text, plain = place + " = " + value + ';';
+  if (!target.array || !target.array->mayBeContended)
+    return plain;
+  Index array = target.access->array;
+  program.require("claim");
+  program.require("fail");
+  std::string granule = std::to_string(target.array->granule);
+  std::string text = fill("if (${claim} && !claim(work + ${side}, (${origin} + ${at}) / ${granule}, ${count}, stamp))\n  FAIL(CONTENTION);\n",
+                          {{"claim", switchFor("CLAIM", array)}, {"side", program.parameter(Field::Side, array)},
+                           {"origin", target.field(Field::Origin)}, {"at", byteOffset(target.address).text}, {"granule", granule},
+                           {"count", std::to_string(access.size() / target.array->granule)}}) + plain;
+  if (target.access->kind != Kind::Accumulate)
+    return text;
+
+  std::string update = fill("${function}((global ${type} *)&${place}, ${value});",
+                            {{"function", program.atomicUpdate(target.access->accumulation, access.type)},
+                             {"type", typeName(access.type)}, {"place", place}, {"value", value}});
+  if (target.array->wantsPartialSums) {
+    program.require("item");
+    update = fill("if (${partial})\n  *(global ${type} *)(work + ${side} + item() * ${size} + (${at} - ${low})) += ${value};\nelse\n  ",
+                  {{"partial", switchFor("PARTIAL", array)}, {"type", memoryTypeName(access.type)}, {"side", target.field(Field::Side)},
+                   {"size", target.field(Field::SideSize)}, {"at", byteOffset(target.address).text}, {"low", target.field(Field::Low)},
+                   {"value", value}}) + update;
+  }
+  return "#if " + switchFor("ATOMIC", array) + '\n' + update + "\n#else\n" + text + "\n#endif";
+}
+
+Expression AccessPrinter::atomic(const MemoryAccess &access, const std::string &place) {
+  std::string pointer = "(global " + typeName(access.type) + " *)&" + place;
+  Expression operand = expressions.asSigned(access.instruction->getOperand(1));
+  if (isa<AtomicCmpXchgInst>(access.instruction))
+    return {program.atomicSwap(access.type) + '(' + pointer + ", " + operand.text + ", " + expressions.asSigned(access.instruction->getOperand(2)).text + ')'};
+  bundle::Operator op = bundle::Operator::Add;
+  switch (cast<AtomicRMWInst>(access.instruction)->getOperation()) {
+  case AtomicRMWInst::Sub:
+    operand.text = "0 - " + expressions.asUnsigned(access.instruction->getOperand(1)).within(Precedence::Product);
+    break;
+  case AtomicRMWInst::And:
+    op = bundle::Operator::And;
+    break;
+  case AtomicRMWInst::Or:
+    op = bundle::Operator::Or;
+    break;
+  case AtomicRMWInst::Xor:
+    op = bundle::Operator::Xor;
+    break;
+  case AtomicRMWInst::Add:
+  case AtomicRMWInst::FAdd:
+    break;
+  default:
+    throw Refusal{Reason::UnsupportedCode, placeOf(access.instruction), "this 'atomic' statement always stores the same value"};
+  }
+  return {program.atomicUpdate(op, access.type) + '(' + pointer + ", " + operand.text + ')'};
+}
+
+AccessText AccessPrinter::print(const MemoryAccess &access) {
+  program.noteType(access.type);
+  Target target = targetOf(access);
+  AccessText text;
+  bool accumulates = target.access && target.access->kind == Kind::Accumulate;
+  if (target.access && target.access->checkable && !(accumulates && access.writes())) {
+    program.require("bounds");
+    program.require("fail");
+    text.statements.push_back(fill("if (${check} && outside(${at}, ${size}, ${low}, ${high}))\n  FAIL(OUT_OF_BOUNDS);",
+                                   {{"check", switchFor("CHECK", target.access->array)}, {"at", byteOffset(target.address).text},
+                                    {"size", std::to_string(access.size())}, {"low", target.field(Field::Low)}, {"high", target.field(Field::High)}}));
+  }
+  std::string place = lvalue(access, target);
+  if (isa<StoreInst>(access.instruction))
+    text.statements.push_back(store(access, target, place));
+  else if (access.writes())
+    text.value = atomic(access, place);
+  else if (accumulates && !isIdempotent(target.access->accumulation))
+    text.value = {switchFor("ATOMIC", target.access->array) + " ? " + identityOf(target.access->accumulation, access.type) + " : " + place,
+                  Precedence::Conditional};
+  else
+    text.value = access.type->isIntegerTy(1) ? castTo("bool", {place}) : Expression{place};
+  return text;
+}
+
+} // namespace tornado

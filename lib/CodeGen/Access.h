@@ -1,0 +1,53 @@
+// Statements for loads, stores and atomic updates, with the checks that the runtime can switch on.
+#ifndef TORNADO_LIB_CODEGEN_ACCESS_H
+#define TORNADO_LIB_CODEGEN_ACCESS_H
+
+#include "Expression.h"
+#include "tornado/Analysis/Address.h"
+
+namespace tornado {
+
+/// The code for one access.
+struct AccessText {
+  /// Statements that must come first.
+  std::vector<std::string> statements;
+  /// What a load or an atomic instruction gives.
+  Expression value;
+};
+
+class AccessPrinter {
+public:
+  /// `rootName` names local arrays, arguments, and the `row_t` of a pointer to a row.
+  AccessPrinter(Program &program, ExpressionPrinter &expressions, std::function<std::string(const llvm::Value *)> rootName)
+      : program(program), kernel(program.code.kernel), expressions(expressions), rootName(std::move(rootName)) {}
+
+  AccessText print(const MemoryAccess &access);
+
+  /// Whether the text mentions the subscripts and the stored value only once.
+  bool isSimple(const MemoryAccess &access) const;
+
+private:
+  struct Target;
+
+  Target targetOf(const MemoryAccess &access);
+  Expression byteOffset(const Address &address);
+  std::optional<std::string> subscript(const Address &address, std::int64_t size, bool isHostMemory);
+  std::string lvalue(const MemoryAccess &access, const Target &target);
+  std::string store(const MemoryAccess &access, const Target &target, const std::string &place);
+  Expression atomic(const MemoryAccess &access, const std::string &place);
+
+  Program &program;
+  const bundle::Kernel &kernel;
+  ExpressionPrinter &expressions;
+  std::function<std::string(const llvm::Value *)> rootName;
+};
+
+/// What a subscript's text is made from.
+llvm::Value *withoutExtension(llvm::Value *index);
+
+/// The macro by which the runtime turns a feature on for one array, as in `CHECK_0`.
+inline std::string switchFor(const char *feature, Index array) { return feature + ('_' + std::to_string(array)); }
+
+} // namespace tornado
+
+#endif

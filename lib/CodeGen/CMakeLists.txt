@@ -1,0 +1,14 @@
+add_library(tornado-codegen STATIC
+  Access.cpp
+  ControlFlow.cpp
+  Expression.cpp
+  Glue.cpp
+  Kernel.cpp
+  Program.cpp
+  Rewrite.cpp
+  Splice.cpp
+  State.cpp
+  Statements.cpp)
+tornado_embed_text(tornado-codegen Helpers.cl)
+target_precompile_headers(tornado-codegen REUSE_FROM tornado-analysis)
+target_link_libraries(tornado-codegen PUBLIC tornado-analysis)

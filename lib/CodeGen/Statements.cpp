@@ -1,0 +1,223 @@
+#include "Statements.h"
+
+#include "tornado/Analysis/Analyses.h"
+#include "tornado/Analysis/Pseudo.h"
+#include "tornado/Support/Text.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Support/Path.h>
+
+using namespace llvm;
+using Form = tornado::Expression::Form;
+using Field = tornado::bundle::Parameter::Kind;
+
+namespace tornado {
+namespace {
+
+/// A longer expression gets a variable.
+constexpr std::size_t longestInlined = 90;
+
+/// Whether the value has a name from the start, or is as cheap to repeat as one.
+bool isNameLike(const Value *value) {
+  std::optional<Pseudo> kind = pseudoKind(value);
+  if (kind == Pseudo::Uniform || kind == Pseudo::Counter || kind == Pseudo::Stamp)
+    return true;
+  return isa<TruncInst, SExtInst, PtrToIntInst>(value) && !isa<Constant>(cast<User>(value)->getOperand(0)) &&
+         isNameLike(cast<User>(value)->getOperand(0));
+}
+
+bool mentionsWord(StringRef text, StringRef word) {
+  auto isLetter = [](char byte) { return isAlnum(byte) || byte == '_'; };
+  for (std::size_t at = 0; (at = text.find(word, at)) != StringRef::npos; at += word.size())
+    if ((at == 0 || !isLetter(text[at - 1])) && (at + word.size() == text.size() || !isLetter(text[at + word.size()])))
+      return true;
+  return false;
+}
+
+} // namespace
+
+StatementPrinter::StatementPrinter(Program &program, Function &function, Names names, std::vector<std::string> counters,
+                                   ArrayRef<std::string> arguments)
+    : program(program), function(function), names(std::move(names)), counters(std::move(counters)),
+      expressions(program, [this](const Value *value) {
+        if (isPseudo(value, Pseudo::Counter))
+          return Expression{this->counters[constantArgument(value)], Precedence::Primary, Form::Counter};
+        return isNameLike(value) ? expressions.compute(*cast<Instruction>(value)) : values.at(value);
+      }),
+      accesses(program, expressions, [this](const Value *root) { return rootNames.at(root); }) {
+  for (auto [argument, name] : zip(function.args(), arguments))
+    rootNames[&argument] = name;
+  countUses();
+}
+
+void StatementPrinter::countUses() {
+  SmallVector<Instruction *> pending;
+  auto mention = [&](Value *value, Instruction *user, unsigned times) {
+    auto *instruction = dyn_cast<Instruction>(value);
+    if (instruction && !mentions.contains(value) && !instruction->mayHaveSideEffects())
+      pending.push_back(instruction);
+    if (instruction)
+      mentions[value].append(times, user);
+  };
+  for (Instruction &instruction : instructions(function))
+    if (instruction.mayHaveSideEffects() || instruction.isTerminator())
+      pending.push_back(&instruction);
+
+  while (!pending.empty()) {
+    Instruction *user = pending.pop_back_val();
+    std::optional<MemoryAccess> access = MemoryAccess::of(user);
+    auto *call = dyn_cast<CallInst>(user);
+    if (isa<AllocaInst>(user) || (isPseudo(user, Pseudo::Trips) && program.code.uniformNode(user)))
+      continue;
+    bool repeats = access ? !accesses.isSimple(*access)
+                          : isPseudo(user, Pseudo::Trips) || (call && is_contained({Intrinsic::cttz, Intrinsic::is_fpclass}, call->getIntrinsicID()));
+    for (Use &operand : user->operands())
+      if (auto *phi = dyn_cast<PHINode>(user))
+        mention(operand, phi->getIncomingBlock(operand)->getTerminator(), 1);
+      else if (!access || &operand != access->pointer)
+        mention(operand, user, 1 + repeats);
+    if (!access)
+      continue;
+    Address address = access->address();
+    mention(address.root, user, 2);
+    for (const Address::Term &term : address.terms)
+      mention(withoutExtension(term.index), user, 1 + repeats);
+  }
+}
+
+bool StatementPrinter::canInline(Instruction &instruction) {
+  const auto &users = mentions[&instruction];
+  return users.size() == 1 && users[0]->getParent() == instruction.getParent() && !instruction.mayHaveSideEffects() &&
+         !isPseudo(&instruction, Pseudo::GetState);
+}
+
+std::string StatementPrinter::nameFor(const Value &value) {
+  // Clang names its temporaries after operations, and SROA names phis after variables.
+  if (isPseudo(&value, Pseudo::GetState))
+    return names.take(program.code.state[constantArgument(&value)].name);
+  return names.take(value.getName().split('.').first.rtrim("0123456789"));
+}
+
+Lines StatementPrinter::declarations() {
+  Lines lines;
+  for (Instruction &instruction : instructions(function)) {
+    if (!mentions.contains(&instruction))
+      continue;
+    if (auto *local = dyn_cast<AllocaInst>(&instruction); local && fitsPrivateMemory(*local)) {
+      // With the width of its elements, the device's compiler can keep it in registers.
+      std::uint64_t width = 1, size = *local->getAllocationSize(local->getDataLayout());
+      for (Instruction *user : mentions[local])
+        width = std::max(width, MemoryAccess::of(user)->size());
+      rootNames[local] = nameFor(*local);
+      lines.push_back(fill("i${bits} ${name}[${count}];", {{"bits", std::to_string(width * 8)}, {"name", rootNames[local]},
+                                                          {"count", std::to_string(std::max<std::uint64_t>(1, divideCeil(size, width)))}}));
+    } else if (isa<PHINode>(instruction)) {
+      bool isCounter = tagOf(&instruction, Tag::Counter).has_value();
+      program.noteType(instruction.getType());
+      values[&instruction] = {nameFor(instruction), Precedence::Primary, isCounter ? Form::Counter : Form::Plain};
+      lines.push_back((isCounter ? "counter_t" : typeName(instruction.getType())) + ' ' + values[&instruction].text + ';');
+    }
+  }
+  return lines;
+}
+
+std::string StatementPrinter::declare(const Instruction &instruction, const Expression &value) {
+  bool isCounter = value.form == Form::Counter;
+  const auto *swap = dyn_cast<AtomicCmpXchgInst>(&instruction);
+  std::string name = nameFor(instruction);
+  values[&instruction] = {name, Precedence::Primary, isCounter ? Form::Counter : Form::Plain};
+  return (isCounter ? "counter_t" : typeName(swap ? swap->getNewValOperand()->getType() : instruction.getType())) + ' ' + name + " = " + value.text + ';';
+}
+
+void StatementPrinter::addStatements(Instruction &instruction, Lines &lines) {
+  Expression value;
+  if (std::optional<MemoryAccess> access = MemoryAccess::of(&instruction)) {
+    AccessText text = accesses.print(*access);
+    append_range(lines, text.statements);
+    if (isa<StoreInst>(instruction))
+      return;
+    value = text.value;
+  } else if (isPseudo(&instruction, Pseudo::SetState)) {
+    return lines.push_back("s->" + program.stateNames[constantArgument(&instruction)] + " = " + expressions.of(instruction.getOperand(1)).text + ';');
+  } else if (isPseudo(&instruction, Pseudo::Fail)) {
+    program.require("fail");
+    bool isUsers = bundle::Fault(constantArgument(&instruction)) == bundle::Fault::FailingPath;
+    lines.emplace_back(isUsers ? "FAIL(FAILING_PATH);" : "FAIL(READ_BEFORE_WRITE);");
+    return;
+  } else {
+    value = expressions.compute(instruction);
+  }
+
+  if (evaluatedAt.contains(&instruction) && value.text.size() <= longestInlined)
+    values[&instruction] = value;
+  else
+    lines.push_back(declare(instruction, value));
+  if (std::optional<Index> array = tagOf(&instruction, Tag::Row)) {
+    program.require("rows");
+    rootNames[&instruction] = names.take("row");
+    lines.push_back(fill("row_t ${row} = find_row(work + ${table}, ${slots}, ${pointer});",
+                         {{"row", rootNames[&instruction]}, {"table", program.parameter(Field::Low, *array)},
+                          {"slots", program.parameter(Field::SideSize, *array)}, {"pointer", values[&instruction].text}}));
+  }
+}
+
+Lines StatementPrinter::statementsOf(BasicBlock &block) {
+  // A load may wait for its user only if no store comes between.
+  Instruction *nextWrite = nullptr;
+  for (Instruction &instruction : reverse(block)) {
+    if (mentions.contains(&instruction) && !isa<PHINode>(instruction) && canInline(instruction)) {
+      Instruction *user = mentions[&instruction][0], *place = evaluatedAt.lookup(user) ? evaluatedAt[user] : user;
+      std::optional<MemoryAccess> access = MemoryAccess::of(&instruction);
+      if (!access || (accesses.isSimple(*access) && (!nextWrite || !nextWrite->comesBefore(place))))
+        evaluatedAt[&instruction] = place;
+    }
+    if (instruction.mayWriteToMemory())
+      nextWrite = &instruction;
+  }
+
+  Lines lines;
+  for (Instruction &instruction : block) {
+    if (instruction.isTerminator() || isa<PHINode, AllocaInst>(instruction) || isNameLike(&instruction) ||
+        isPseudo(&instruction, Pseudo::StateAddress) || !(mentions.contains(&instruction) || instruction.mayHaveSideEffects()))
+      continue;
+    std::size_t before = lines.size();
+    addStatements(instruction, lines);
+    Place place = placeOf(&instruction);
+    if (lines.size() > before && place.line && (place.line != lastPlace.line || place.file != lastPlace.file)) {
+      lines.insert(lines.begin() + before, "// " + commentText(sys::path::filename(place.file)) + ':' + std::to_string(place.line));
+      lastPlace = place;
+    }
+  }
+  return lines;
+}
+
+Lines StatementPrinter::copiesOn(BasicBlock &from, BasicBlock &to) {
+  std::vector<std::pair<const PHINode *, std::string>> copies;
+  for (PHINode &phi : to.phis())
+    if (Value *value = phi.getIncomingValueForBlock(&from); mentions.contains(&phi) && value != &phi)
+      copies.emplace_back(&phi, expressions.of(value).text);
+
+  // All phis take their values at once, so one that a later copy reads waits in a temporary.
+  Lines lines, delayed;
+  for (auto [number, copy] : enumerate(copies)) {
+    const std::string &target = values.at(copy.first).text;
+    if (none_of(drop_begin(copies, number + 1), [&](auto &later) { return mentionsWord(later.second, target); })) {
+      lines.push_back(target + " = " + copy.second + ';');
+      continue;
+    }
+    std::string temporary = names.take("next");
+    lines.push_back((tagOf(copy.first, Tag::Counter) ? "counter_t" : typeName(copy.first->getType())) + ' ' + temporary + " = " + copy.second + ';');
+    delayed.push_back(target + " = " + temporary + ';');
+  }
+  append_range(lines, delayed);
+  return lines;
+}
+
+Expression StatementPrinter::condition(const Value *value, bool truth) {
+  Expression expression = expressions.of(value);
+  return truth ? expression : negation(expression);
+}
+
+} // namespace tornado

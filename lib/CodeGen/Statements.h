@@ -1,0 +1,50 @@
+// Turns the instructions of a function's blocks into statements. A value that is used once, in its
+// own block, becomes part of its user's expression.
+#ifndef TORNADO_LIB_CODEGEN_STATEMENTS_H
+#define TORNADO_LIB_CODEGEN_STATEMENTS_H
+
+#include "Access.h"
+
+namespace tornado {
+
+using Lines = std::vector<std::string>;
+
+class StatementPrinter {
+public:
+  /// `counters` names the kernel's counter at each level, and `arguments` the function's pointers.
+  StatementPrinter(Program &program, llvm::Function &function, Names names, std::vector<std::string> counters,
+                   llvm::ArrayRef<std::string> arguments);
+
+  /// Of local arrays and of phis.
+  Lines declarations();
+  /// All but the terminator.
+  Lines statementsOf(llvm::BasicBlock &block);
+  /// Gives the phis of `to` their values.
+  Lines copiesOn(llvm::BasicBlock &from, llvm::BasicBlock &to);
+  Expression condition(const llvm::Value *value, bool truth);
+
+private:
+  void countUses();
+  bool canInline(llvm::Instruction &instruction);
+  std::string declare(const llvm::Instruction &instruction, const Expression &value);
+  std::string nameFor(const llvm::Value &value);
+  void addStatements(llvm::Instruction &instruction, Lines &lines);
+
+  Program &program;
+  llvm::Function &function;
+  Names names;
+  std::vector<std::string> counters;
+  ExpressionPrinter expressions;
+  AccessPrinter accesses;
+  /// The instructions whose text mentions each value, once for each mention.
+  llvm::DenseMap<const llvm::Value *, llvm::SmallVector<llvm::Instruction *, 1>> mentions;
+  llvm::DenseMap<const llvm::Value *, Expression> values;
+  llvm::DenseMap<const llvm::Value *, std::string> rootNames;
+  /// Where an inlined value is evaluated.
+  llvm::DenseMap<const llvm::Value *, llvm::Instruction *> evaluatedAt;
+  Place lastPlace;
+};
+
+} // namespace tornado
+
+#endif

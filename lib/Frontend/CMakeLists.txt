@@ -1,0 +1,22 @@
+add_library(tornado-frontend STATIC
+  Align.cpp
+  Captures.cpp
+  Closures.cpp
+  DeviceLibrary.cpp
+  Divergence.cpp
+  Frontend.cpp
+  HostTokens.cpp
+  Identity.cpp
+  Invocation.cpp
+  LoopShape.cpp
+  Outline.cpp
+  Pragma.cpp
+  Search.cpp
+  Source.cpp
+  Types.cpp
+  UnitBuilder.cpp)
+tornado_embed_text(tornado-frontend DeviceLibrary.c)
+# Clang finds its own headers from the path of its driver, which need not exist.
+target_compile_definitions(tornado-frontend PRIVATE TORNADO_CLANG_PATH="${llvm_bindir}/clang")
+target_precompile_headers(tornado-frontend PRIVATE Clang.h)
+target_link_libraries(tornado-frontend PUBLIC tornado-support PRIVATE ${TORNADO_CLANG_LIBRARY} tornado-llvm)

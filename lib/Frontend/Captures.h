@@ -1,0 +1,51 @@
+// Finds what a marked loop uses from outside, and how the glue should hand each thing over.
+#ifndef TORNADO_LIB_FRONTEND_CAPTURES_H
+#define TORNADO_LIB_FRONTEND_CAPTURES_H
+
+#include "Search.h"
+#include "tornado/Frontend/Unit.h"
+
+namespace tornado {
+
+struct CapturedValue {
+  Capture capture;
+  /// Null for `this` and for extents.
+  const clang::ValueDecl *variable = nullptr;
+  /// The size expression of a variable-length array's dimension.
+  const clang::Expr *extent = nullptr;
+  /// Of the object that the glue points to.
+  clang::QualType type;
+  bool isUnusedAfter = false;
+};
+
+/// Calls `visit` on the slot of every statement under `slot` that runs as part of the same
+/// function, children first.
+void forEachSlot(clang::Stmt *&slot, llvm::function_ref<void(clang::Stmt *&)> visit);
+
+class CaptureFinder {
+public:
+  CaptureFinder(clang::ASTContext &context, const Source &source)
+      : context(context), source(source) {}
+
+  /// Throws Refusal for what the glue cannot name.
+  std::vector<CapturedValue> find(const MarkedLoop &marked);
+
+private:
+  struct Uses {
+    unsigned all = 0, escaping = 0, modifying = 0;
+  };
+  using UseCounts = llvm::DenseMap<const clang::ValueDecl *, Uses>;
+  enum class Use { Read, Modify, Escape };
+
+  static void countUses(clang::Stmt *statement, Use use, UseCounts &counts);
+  CapturedValue describe(const clang::DeclRefExpr &reference, const MarkedLoop &marked,
+                         const UseCounts &inLoop);
+
+  clang::ASTContext &context;
+  const Source &source;
+  llvm::DenseMap<const clang::FunctionDecl *, UseCounts> usesByFunction;
+};
+
+} // namespace tornado
+
+#endif

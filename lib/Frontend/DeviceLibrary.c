@@ -1,0 +1,197 @@
+// The functions of the C library that OpenCL C lacks, or has with other signatures. Clang compiles
+// this text for the host's ABI, once with SINGLE 0 and once with SINGLE 1, and kernels inline it.
+// Infinite and NaN complex numbers abort, which has the host run the loop with its own library.
+
+#undef REAL
+#undef DEFINE
+#undef CALL
+#undef HELPER
+#if SINGLE
+#define REAL float
+#define DEFINE(name) name##f
+#define CALL(name) __builtin_##name##f
+#define HELPER(name) __##name##sc3
+#else
+#define REAL double
+#define DEFINE(name) name
+#define CALL(name) __builtin_##name
+#define HELPER(name) __##name##dc3
+#endif
+
+#define COMPLEX REAL _Complex
+#define OWN(name) DEFINE(name)
+#define MAKE(re, im) __builtin_complex((REAL)(re), (REAL)(im))
+
+long DEFINE(lround)(REAL x) { return (long)CALL(round)(x); }
+long DEFINE(llround)(REAL x) { return (long)CALL(round)(x); }
+long DEFINE(lrint)(REAL x) { return (long)CALL(rint)(x); }
+long DEFINE(llrint)(REAL x) { return (long)CALL(rint)(x); }
+
+REAL DEFINE(modf)(REAL x, REAL *whole) {
+  *whole = CALL(trunc)(x);
+  return CALL(copysign)(__builtin_isinf(x) ? 0 : x - *whole, x);
+}
+
+REAL DEFINE(frexp)(REAL x, int *exponent) {
+  *exponent = x == 0 || !__builtin_isfinite(x) ? 0 : CALL(ilogb)(x) + 1;
+  return CALL(ldexp)(x, -*exponent);
+}
+
+REAL DEFINE(scalbln)(REAL x, long exponent) {
+  return CALL(ldexp)(x, exponent > 99999 ? 99999 : exponent < -99999 ? -99999 : (int)exponent);
+}
+
+REAL DEFINE(remquo)(REAL x, REAL y, int *quotient) {
+  REAL rest = CALL(remainder)(x, y);
+  REAL low = CALL(fmod)(CALL(fabs)(x), 8 * CALL(fabs)(y));
+  int bits = (int)CALL(rint)((low - (x < 0 ? -rest : rest)) / CALL(fabs)(y));
+  *quotient = (x < 0) != (y < 0) ? -bits : bits;
+  return rest;
+}
+
+void DEFINE(sincos)(REAL x, REAL *sine, REAL *cosine) {
+  *sine = CALL(sin)(x);
+  *cosine = CALL(cos)(x);
+}
+
+static COMPLEX DEFINE(checked)(REAL re, REAL im) {
+  if (!__builtin_isfinite(re) || !__builtin_isfinite(im))
+    __builtin_abort();
+  return MAKE(re, im);
+}
+
+// Clang multiplies inline, and calls this only when that gave NaN.
+COMPLEX HELPER(mul)(REAL a, REAL b, REAL c, REAL d) {
+  return OWN(checked)(a * c - b * d, a * d + b * c);
+}
+
+COMPLEX HELPER(div)(REAL a, REAL b, REAL c, REAL d) {
+  // Scaling by a power of two avoids overflow, and keeps exact quotients exact.
+  REAL largest = CALL(fmax)(CALL(fabs)(c), CALL(fabs)(d));
+  int scale = largest == 0 || !__builtin_isfinite(largest) ? 0 : -CALL(ilogb)(largest);
+  c = CALL(ldexp)(c, scale);
+  d = CALL(ldexp)(d, scale);
+  REAL norm = c * c + d * d;
+  return OWN(checked)(CALL(ldexp)((a * c + b * d) / norm, scale),
+                      CALL(ldexp)((b * c - a * d) / norm, scale));
+}
+
+REAL DEFINE(cabs)(COMPLEX z) { return CALL(hypot)(__real__ z, __imag__ z); }
+REAL DEFINE(carg)(COMPLEX z) { return CALL(atan2)(__imag__ z, __real__ z); }
+COMPLEX DEFINE(cproj)(COMPLEX z) { return OWN(checked)(__real__ z, __imag__ z); }
+
+COMPLEX DEFINE(cexp)(COMPLEX z) {
+  REAL size = CALL(exp)(__real__ z);
+  return OWN(checked)(size * CALL(cos)(__imag__ z), size * CALL(sin)(__imag__ z));
+}
+
+COMPLEX DEFINE(clog)(COMPLEX z) {
+  REAL large = CALL(fmax)(CALL(fabs)(__real__ z), CALL(fabs)(__imag__ z));
+  REAL small = CALL(fmin)(CALL(fabs)(__real__ z), CALL(fabs)(__imag__ z));
+  // Near the unit circle, the logarithm of the modulus would lose its digits.
+  REAL size = large > (REAL)0.5 && large < 2
+                  ? CALL(log1p)(CALL(fma)(small, small, (large - 1) * (large + 1))) / 2
+                  : CALL(log)(OWN(cabs)(z));
+  return OWN(checked)(size, OWN(carg)(z));
+}
+
+COMPLEX DEFINE(csqrt)(COMPLEX z) {
+  REAL re = __real__ z, im = __imag__ z;
+  REAL root = CALL(sqrt)((OWN(cabs)(z) + CALL(fabs)(re)) / 2);
+  if (root == 0)
+    return MAKE(0, im);
+  return re >= 0 ? OWN(checked)(root, im / (2 * root))
+                 : OWN(checked)(CALL(fabs)(im) / (2 * root), CALL(copysign)(root, im));
+}
+
+COMPLEX DEFINE(cpow)(COMPLEX z, COMPLEX power) { return OWN(cexp)(power * OWN(clog)(z)); }
+
+COMPLEX DEFINE(csinh)(COMPLEX z) {
+  return OWN(checked)(CALL(sinh)(__real__ z) * CALL(cos)(__imag__ z),
+                      CALL(cosh)(__real__ z) * CALL(sin)(__imag__ z));
+}
+
+COMPLEX DEFINE(ccosh)(COMPLEX z) {
+  return OWN(checked)(CALL(cosh)(__real__ z) * CALL(cos)(__imag__ z),
+                      CALL(sinh)(__real__ z) * CALL(sin)(__imag__ z));
+}
+
+COMPLEX DEFINE(ctanh)(COMPLEX z) {
+  REAL s = CALL(sinh)(__real__ z), c = CALL(cos)(__imag__ z), norm = s * s + c * c;
+  return OWN(checked)(s * CALL(cosh)(__real__ z) / norm, CALL(sin)(__imag__ z) * c / norm);
+}
+
+// The inverse functions follow Kahan's formulas, which are right on the branch cuts.
+COMPLEX DEFINE(casin)(COMPLEX z) {
+  COMPLEX a = OWN(csqrt)(MAKE(1 - __real__ z, -__imag__ z));
+  COMPLEX b = OWN(csqrt)(MAKE(1 + __real__ z, __imag__ z));
+  return OWN(checked)(CALL(atan2)(__real__ z, __real__ a * __real__ b - __imag__ a * __imag__ b),
+                      CALL(asinh)(__real__ a * __imag__ b - __imag__ a * __real__ b));
+}
+
+COMPLEX DEFINE(cacos)(COMPLEX z) {
+  COMPLEX a = OWN(csqrt)(MAKE(1 - __real__ z, -__imag__ z));
+  COMPLEX b = OWN(csqrt)(MAKE(1 + __real__ z, __imag__ z));
+  return OWN(checked)(2 * CALL(atan2)(__real__ a, __real__ b),
+                      CALL(asinh)(__real__ b * __imag__ a - __imag__ b * __real__ a));
+}
+
+COMPLEX DEFINE(cacosh)(COMPLEX z) {
+  COMPLEX angle = OWN(cacos)(z);
+  return MAKE(CALL(fabs)(__imag__ angle), CALL(copysign)(__real__ angle, __imag__ z));
+}
+
+COMPLEX DEFINE(catanh)(COMPLEX z) {
+  REAL re = CALL(fabs)(__real__ z), im = __imag__ z;
+  REAL size = CALL(log1p)(4 * re / ((1 - re) * (1 - re) + im * im)) / 4;
+  return OWN(checked)(CALL(copysign)(size, __real__ z),
+                      CALL(atan2)(2 * im, (1 - re) * (1 + re) - im * im) / 2);
+}
+
+static COMPLEX DEFINE(turnLeft)(COMPLEX z) { return MAKE(-__imag__ z, __real__ z); }
+static COMPLEX DEFINE(turnRight)(COMPLEX z) { return MAKE(__imag__ z, -__real__ z); }
+
+COMPLEX DEFINE(ccos)(COMPLEX z) { return OWN(ccosh)(OWN(turnLeft)(z)); }
+COMPLEX DEFINE(csin)(COMPLEX z) { return OWN(turnRight)(OWN(csinh)(OWN(turnLeft)(z))); }
+COMPLEX DEFINE(ctan)(COMPLEX z) { return OWN(turnRight)(OWN(ctanh)(OWN(turnLeft)(z))); }
+COMPLEX DEFINE(casinh)(COMPLEX z) { return OWN(turnRight)(OWN(casin)(OWN(turnLeft)(z))); }
+COMPLEX DEFINE(catan)(COMPLEX z) { return OWN(turnRight)(OWN(catanh)(OWN(turnLeft)(z))); }
+
+#if !SINGLE
+typedef struct {
+  int quot, rem;
+} IntQuotient;
+
+typedef struct {
+  long quot, rem;
+} LongQuotient;
+
+IntQuotient DEFINE(div)(int a, int b) { return (IntQuotient){a / b, a % b}; }
+LongQuotient DEFINE(ldiv)(long a, long b) { return (LongQuotient){a / b, a % b}; }
+LongQuotient DEFINE(lldiv)(long a, long b) { return (LongQuotient){a / b, a % b}; }
+
+int DEFINE(abs)(int x) { return x < 0 ? -x : x; }
+long DEFINE(labs)(long x) { return x < 0 ? -x : x; }
+long DEFINE(llabs)(long x) { return x < 0 ? -x : x; }
+
+int DEFINE(memcmp)(const unsigned char *a, const unsigned char *b, unsigned long size) {
+  for (unsigned long at = 0; at < size; ++at)
+    if (a[at] != b[at])
+      return a[at] - b[at];
+  return 0;
+}
+
+int DEFINE(strcmp)(const unsigned char *a, const unsigned char *b) {
+  unsigned long at = 0;
+  while (a[at] && a[at] == b[at])
+    ++at;
+  return a[at] - b[at];
+}
+
+unsigned long DEFINE(strlen)(const char *text) {
+  unsigned long length = 0;
+  while (text[length])
+    ++length;
+  return length;
+}
+#endif

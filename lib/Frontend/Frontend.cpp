@@ -1,0 +1,183 @@
+#include "tornado/Frontend/Frontend.h"
+
+#include "Invocation.h"
+#include "UnitBuilder.h"
+
+using namespace clang;
+
+namespace tornado {
+namespace {
+
+/// Separates errors in pragmas from errors in the program. The host compiler has accepted the
+/// program, so the latter only mean that Clang cannot make its kernels.
+class ErrorSorter : public DiagnosticConsumer {
+public:
+  explicit ErrorSorter(bool color) : printer(stream, options(color)) { stream.enable_colors(color); }
+
+  void BeginSourceFile(const LangOptions &language, const Preprocessor *preprocessor) override {
+    printer.BeginSourceFile(language, preprocessor);
+  }
+
+  void HandleDiagnostic(DiagnosticsEngine::Level level, const clang::Diagnostic &error) override {
+    SourceLocation location = error.getLocation();
+    if (level != DiagnosticsEngine::Note) {
+      bool isOurs = error.getID() >= diag::DIAG_UPPER_LIMIT &&
+                    error.getDiags()->getDiagnosticIDs()->getDescription(error.getID()) == "%0";
+      bool isInPragma = source && source->log.locations.contains(location);
+      target = level < DiagnosticsEngine::Error ? nullptr
+               : isOurs                         ? &ours
+               : isInPragma                     ? &inClauses
+                                                : nullptr;
+      if (level >= DiagnosticsEngine::Error && !target && !rejection) {
+        SmallString<128> message;
+        error.FormatDiagnostic(message);
+        rejection = Refusal{Reason::ClangRejects, source ? source->placeOf(location) : Place(),
+                            "Clang cannot compile this file: " + message.str().str()};
+      }
+    }
+    if (target) {
+      printer.HandleDiagnostic(level, error);
+      *target += std::exchange(text, "");
+    }
+  }
+
+  /// Clang's complaints about a misplaced pragma would only confuse.
+  const std::string &pragmaErrors() const { return ours.empty() ? inClauses : ours; }
+
+  const Source *source = nullptr;
+  std::optional<Refusal> rejection;
+
+private:
+  static DiagnosticOptions *options(bool color) {
+    auto *options = new DiagnosticOptions;
+    options->ShowColors = color;
+    options->ShowPresumedLoc = true;
+    return options;
+  }
+
+  std::string text, ours, inClauses;
+  llvm::raw_string_ostream stream{text};
+  TextDiagnosticPrinter printer;
+  std::string *target = nullptr;
+};
+
+/// Holds back the declarations from Clang's code generator until the loops have been outlined.
+class Consumer : public ASTConsumer {
+public:
+  Consumer(CompilerInstance &compiler, const FrontendOptions &options, llvm::LLVMContext &context,
+           ErrorSorter &errors, Unit &unit)
+      : compiler(compiler), options(options), errors(errors), unit(unit),
+        source(compiler.getPreprocessor()),
+        generator(CreateLLVMCodeGen(compiler.getDiagnostics(), options.source,
+                                    &compiler.getVirtualFileSystem(), compiler.getHeaderSearchOpts(),
+                                    compiler.getPreprocessorOpts(), compiler.getCodeGenOpts(), context)) {
+    errors.source = &source;
+  }
+
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    held.emplace_back([=, this] { generator->HandleTopLevelDecl(group); });
+    return true;
+  }
+  void HandleInlineFunctionDefinition(FunctionDecl *function) override {
+    held.emplace_back([=, this] { generator->HandleInlineFunctionDefinition(function); });
+  }
+  void CompleteTentativeDefinition(VarDecl *variable) override {
+    held.emplace_back([=, this] { generator->CompleteTentativeDefinition(variable); });
+  }
+  void HandleCXXStaticMemberVarInstantiation(VarDecl *variable) override {
+    held.emplace_back([=, this] { generator->HandleCXXStaticMemberVarInstantiation(variable); });
+  }
+
+  void HandleTranslationUnit(ASTContext &context) override {
+    source.finish(options.hostOutput);
+    checkPlacement(source.log, source.seen, context.getDiagnostics());
+    for (const Pragma &pragma : source.log.pragmas)
+      if (pragma.kind == Pragma::Kind::Schedule)
+        unit.schedules.push_back(source.placeOf(pragma.keyword));
+    if (errors.pragmaErrors().empty())
+      buildUnit(context);
+    unit.stream = std::move(source.stream);
+  }
+
+private:
+  void buildUnit(ASTContext &context) {
+    UnitBuilder builder(compiler.getSema(), source, unit);
+    auto isWellFormed = [&] { return !context.getDiagnostics().hasErrorOccurred(); };
+    if (isWellFormed()) {
+      generator->Initialize(context);
+      builder.outlineLoops(*generator);
+      // Outlining may have had Sema define an implicit member, which joins the list.
+      for (std::size_t next = 0; next < held.size(); ++next)
+        held[next]();
+      // As if it ended the last declaration: this emits the inline members that came after it.
+      generator->HandleTopLevelDecl({});
+      generator->HandleTranslationUnit(context);
+    }
+    if (isWellFormed()) {
+      builder.finish(*generator, options.wholeProgram);
+      unit.module.reset(generator->ReleaseModule());
+    } else if (errors.rejection) {
+      builder.refuseAll(*errors.rejection);
+    }
+  }
+
+  CompilerInstance &compiler;
+  const FrontendOptions &options;
+  ErrorSorter &errors;
+  Unit &unit;
+  Source source;
+  std::unique_ptr<CodeGenerator> generator;
+  std::deque<std::function<void()>> held;
+};
+
+class Action : public ASTFrontendAction {
+public:
+  using Factory = std::function<std::unique_ptr<ASTConsumer>()>;
+  explicit Action(Factory factory) : factory(std::move(factory)) {}
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &, StringRef) override {
+    return factory();
+  }
+
+private:
+  Factory factory;
+};
+
+FloatingPoint floatingPointFor(const FrontendOptions &options, const LangOptions &language) {
+  FloatingPoint result;
+  result.fast = language.FastMath;
+  // gcc does not contract in ISO C.
+  result.contract = language.CPlusPlus || language.GNUMode || language.FastMath;
+  for (StringRef flag : options.clangFlags)
+    if (flag.consume_front("-ffp-contract="))
+      result.contract = flag != "off";
+  return result;
+}
+
+} // namespace
+
+Unit::Unit() = default;
+Unit::Unit(Unit &&) noexcept = default;
+Unit::~Unit() = default;
+
+std::optional<Unit> parseUnit(const FrontendOptions &options, llvm::LLVMContext &context) {
+  ErrorSorter errors(options.color);
+  std::unique_ptr<CompilerInstance> compiler =
+      createCompiler(options.source, options.sourceText, options.isCxx, options.clangFlags, errors);
+  if (!compiler)
+    throw std::runtime_error(errors.rejection ? errors.rejection->cause : "Clang did not start");
+
+  Unit unit;
+  unit.floatingPoint = floatingPointFor(options, compiler->getLangOpts());
+  Action action([&] { return std::make_unique<Consumer>(*compiler, options, context, errors, unit); });
+  compiler->ExecuteAction(action);
+  if (!errors.pragmaErrors().empty()) {
+    llvm::errs() << errors.pragmaErrors();
+    return std::nullopt;
+  }
+  if (unit.stream.buffers.empty())
+    throw std::runtime_error(errors.rejection ? errors.rejection->cause : "Clang read nothing");
+  return unit;
+}
+
+} // namespace tornado

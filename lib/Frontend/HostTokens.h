@@ -1,0 +1,34 @@
+// Splits the host compiler's preprocessed output into tokens.
+#ifndef TORNADO_LIB_FRONTEND_HOSTTOKENS_H
+#define TORNADO_LIB_FRONTEND_HOSTTOKENS_H
+
+#include "tornado/Frontend/Tokens.h"
+#include "tornado/Support/Diagnostic.h"
+
+#include <functional>
+
+namespace tornado {
+
+/// Punctuation comes one character at a time, so that no language's operators need be known.
+struct HostToken {
+  std::string_view spelling;
+  std::size_t offset = 0;
+  unsigned file = 0, line = 0;
+};
+
+struct HostTokens {
+  std::vector<HostToken> tokens;
+  /// By the index of the token that follows.
+  std::map<std::size_t, LoopPragma> loopPragmas;
+  /// Where each `#pragma tornado parallel` stands.
+  std::vector<Place> marks;
+};
+
+/// Gives a file's index, or nothing if its tokens are not wanted.
+using FileFilter = std::function<std::optional<unsigned>(const std::string &name, bool isSystem)>;
+
+HostTokens readHostTokens(std::string_view text, const FileFilter &filter);
+
+} // namespace tornado
+
+#endif

@@ -1,0 +1,47 @@
+#include "Invocation.h"
+
+using namespace clang;
+
+namespace tornado {
+
+std::unique_ptr<CompilerInstance> createCompiler(const std::string &source,
+                                                 const std::optional<std::string> &text, bool isCxx,
+                                                 const std::vector<std::string> &flags,
+                                                 DiagnosticConsumer &errors) {
+  std::vector<const char *> arguments{TORNADO_CLANG_PATH, "-fsyntax-only"};
+  for (const std::string &flag : flags)
+    arguments.push_back(flag.c_str());
+  arguments.insert(arguments.end(),
+                   {"-Wno-everything", "-ferror-limit=0", "-gline-tables-only", "-gcolumn-info",
+                    "-fno-discard-value-names", "-fno-strict-aliasing", "-fno-math-errno",
+                    "-U_FORTIFY_SOURCE", "-x", isCxx ? "c++" : "c", "-"});
+
+  CreateInvocationOptions options;
+  options.Diags = CompilerInstance::createDiagnostics(new DiagnosticOptions, &errors, false);
+  std::shared_ptr<CompilerInvocation> invocation = createInvocation(arguments, options);
+  if (!invocation)
+    return nullptr;
+  FrontendInputFile &input = invocation->getFrontendOpts().Inputs.front();
+  input = FrontendInputFile(source, input.getKind());
+  if (text)
+    invocation->getPreprocessorOpts().addRemappedFile(
+        source, llvm::MemoryBuffer::getMemBufferCopy(*text, source).release());
+
+  // At level 0, Clang would leave out the bodies of C's inline functions and of extern templates.
+  CodeGenOptions &generation = invocation->getCodeGenOpts();
+  generation.OptimizationLevel = 1;
+  generation.DisableLLVMPasses = true;
+  generation.DebugPrefixMap.clear();
+  generation.DebugCompilationDir = ".";
+  // The device's compiler contracts, if the kernel allows it.
+  invocation->getLangOpts().setDefaultFPContractMode(LangOptions::FPM_Off);
+  // Otherwise Clang counts the errors on standard error.
+  invocation->getDiagnosticOpts().ShowCarets = false;
+
+  auto compiler = std::make_unique<CompilerInstance>();
+  compiler->setInvocation(invocation);
+  compiler->createDiagnostics(&errors, /*ShouldOwnClient=*/false);
+  return compiler;
+}
+
+} // namespace tornado

@@ -1,0 +1,351 @@
+#include "Outline.h"
+
+#include "LoopShape.h"
+#include "tornado/Support/Text.h"
+
+using namespace clang;
+
+namespace tornado {
+namespace {
+
+/// The variable that an expression reads, looking through copies.
+const ValueDecl *variableOf(const Expr *expression) {
+  const auto *reference = dyn_cast<DeclRefExpr>(expression->IgnoreUnlessSpelledInSource()->IgnoreParens());
+  return reference ? reference->getDecl() : nullptr;
+}
+
+/// `variable = function(first, second)`
+struct Combination {
+  const ValueDecl *variable;
+  Expr *target;
+  CallExpr *call;
+};
+
+std::optional<Combination> asCombination(Stmt *statement) {
+  Expr *target = nullptr, *value = nullptr;
+  if (auto *plain = dyn_cast<BinaryOperator>(statement); plain && plain->getOpcode() == BO_Assign)
+    target = plain->getLHS(), value = plain->getRHS();
+  if (auto *call = dyn_cast<CXXOperatorCallExpr>(statement); call && call->getOperator() == OO_Equal)
+    target = call->getArg(0), value = call->getArg(1);
+  auto *call = value ? dyn_cast<CallExpr>(value->IgnoreUnlessSpelledInSource()) : nullptr;
+  if (!call || !call->getDirectCallee() || call->getNumArgs() < 2 || !variableOf(target))
+    return std::nullopt;
+  return Combination{variableOf(target), target, call};
+}
+
+class Outliner {
+public:
+  Outliner(const MarkedLoop &marked, const std::vector<CapturedValue> &values, Sema &sema,
+           const Source &source, CodeGenerator &generator)
+      : marked(marked), values(values), sema(sema), context(sema.Context), source(source),
+        generator(generator), location(marked.loop->getBeginLoc()) {}
+
+  ~Outliner() { undo(); }
+
+  Outlined run(const std::string &name) {
+    Outlined outlined{name, {}, {}};
+    std::vector<QualType> types;
+    for (const CapturedValue &value : values) {
+      outlined.objects.push_back(describe(value));
+      types.push_back(value.type.isNull() ? context.CharTy : value.type);
+    }
+    std::vector<Combination> reductions;
+    for (auto [item, expression] : llvm::zip(pragma().items, marked.items))
+      if (item.kind == ClauseItem::Kind::NamedReduction) {
+        std::string combiner = name + "_combine" + std::to_string(reductions.size());
+        reductions.push_back(emitCombiner(operandOfItem(expression), combiner));
+        outlined.reductions.push_back({objectOf(reductions.back().variable), combiner});
+        types.push_back(context.BoolTy);
+      }
+
+    FunctionDecl *function = declare(name, types);
+    std::vector<Stmt *> statements = clauseMarkers();
+    statements.push_back(marked.loop);
+    for (auto [index, reduction] : llvm::enumerate(reductions))
+      startWithoutIdentity(reduction, function->getParamDecl(values.size() + index));
+    for (Stmt *loop : independentLoops(marked, context, source))
+      swap(*bodyOfFor(loop), block({call(marker::iteration, {}), *bodyOfFor(loop)}));
+    Stmt *body = block(statements);
+    redirectCaptures(body, function);
+    emit(function, body);
+    return outlined;
+  }
+
+private:
+  const Pragma &pragma() const { return source.log.pragmas[marked.pragma]; }
+
+  OutlinedObject describe(const CapturedValue &value) const {
+    OutlinedObject object;
+    object.name = value.variable ? value.variable->getNameAsString()
+                  : value.extent ? "extent"
+                                 : "this";
+    if (!value.type.isNull() && !value.type->isIncompleteType() &&
+        value.type->isConstantSizeType() && value.capture.hasSize)
+      object.size = context.getTypeSizeInChars(value.type).getQuantity();
+    object.isCopy = value.capture.kind == Capture::Kind::Copy;
+    object.isUnusedAfter = value.isUnusedAfter;
+    return object;
+  }
+
+  unsigned objectOf(const ValueDecl *variable) const {
+    auto found = llvm::find_if(values, [&](auto &value) { return value.variable == variable; });
+    if (found == values.end())
+      throw Refusal{Reason::UnsupportedCode, source.placeOf(pragma().keyword),
+                    "a reduction by a function needs a local variable"};
+    return found - values.begin();
+  }
+
+  void swap(Stmt *&slot, Stmt *replacement) {
+    swapped.emplace_back(&slot, slot);
+    slot = replacement;
+  }
+
+  void undo() {
+    forEachSlot(redirected, [&](Stmt *&slot) {
+      if (Stmt *original = originals.lookup(slot))
+        slot = original;
+    });
+    for (auto [slot, original] : llvm::reverse(swapped))
+      *slot = original;
+    swapped.clear();
+  }
+
+  /// A function that takes a pointer to each of `types`. Only expressions carry those types, so
+  /// that no extent is evaluated on entry.
+  FunctionDecl *declare(const std::string &name, ArrayRef<QualType> types) {
+    std::vector<QualType> pointers(types.size(), context.VoidPtrTy);
+    auto *function = FunctionDecl::Create(
+        context, context.getTranslationUnitDecl(), location, location, &context.Idents.get(name),
+        context.getFunctionType(context.VoidTy, pointers, {}), nullptr, SC_Extern);
+    function->addAttr(AsmLabelAttr::CreateImplicit(context, name, /*IsLiteralLabel=*/false));
+    std::vector<ParmVarDecl *> parameters;
+    for (QualType pointer : pointers) {
+      parameters.push_back(ParmVarDecl::Create(context, function, location, location, nullptr,
+                                               pointer, nullptr, SC_None, nullptr));
+      parameters.back()->setScopeInfo(0, parameters.size() - 1);
+    }
+    function->setParams(parameters);
+    return function;
+  }
+
+  void emit(FunctionDecl *function, Stmt *body) {
+    function->setBody(body);
+    generator.HandleTopLevelDecl(DeclGroupRef(function));
+  }
+
+  Expr *convert(Expr *operand, QualType type, CastKind kind) {
+    return ImplicitCastExpr::Create(context, type, kind, operand, nullptr, VK_PRValue, {});
+  }
+
+  Expr *unary(UnaryOperatorKind kind, Expr *operand, QualType type, SourceLocation at) {
+    return UnaryOperator::Create(context, operand, kind, type,
+                                 kind == UO_Deref ? VK_LValue : VK_PRValue, OK_Ordinary, at, false, {});
+  }
+
+  Expr *pointerIn(ParmVarDecl *parameter, QualType pointer, SourceLocation at) {
+    Expr *reference = DeclRefExpr::Create(context, {}, {}, parameter, false, at,
+                                          parameter->getType(), VK_LValue);
+    return convert(convert(reference, parameter->getType(), CK_LValueToRValue), pointer, CK_BitCast);
+  }
+
+  Expr *objectBehind(ParmVarDecl *parameter, QualType type, SourceLocation at) {
+    return unary(UO_Deref, pointerIn(parameter, context.getPointerType(type), at), type, at);
+  }
+
+  Expr *integer(std::uint64_t value, QualType type) {
+    return IntegerLiteral::Create(context, llvm::APInt(context.getIntWidth(type), value), type,
+                                  location);
+  }
+
+  Stmt *block(ArrayRef<Stmt *> statements) {
+    return CompoundStmt::Create(context, statements, {}, location, marked.loop->getEndLoc());
+  }
+
+  Expr *call(const char *marker, ArrayRef<Expr *> arguments) {
+    auto *callee = cast<FunctionDecl>(
+        context.getTranslationUnitDecl()->lookup(&context.Idents.get(marker)).front());
+    Expr *name = DeclRefExpr::Create(context, {}, {}, callee, false, location, callee->getType(),
+                                     VK_LValue);
+    return CallExpr::Create(
+        context, convert(name, context.getPointerType(callee->getType()), CK_FunctionToPointerDecay),
+        arguments, context.VoidTy, VK_PRValue, location, {});
+  }
+
+  std::vector<Stmt *> clauseMarkers() {
+    std::vector<Stmt *> markers;
+    for (auto [item, expression] : llvm::zip(pragma().items, marked.items)) {
+      if (item.kind == ClauseItem::Kind::Section)
+        markers.push_back(expression);
+      if (item.kind != ClauseItem::Kind::Variable || item.section != SectionKind::Private)
+        continue;
+      // What is left out here is still found to be private, if it is.
+      Expr *variable = operandOfItem(expression);
+      QualType type = variable->getType();
+      if (!type->isConstantSizeType() || !type.isTriviallyCopyableType(context) ||
+          isInLoopHead(variableOf(variable)))
+        continue;
+      Expr *address = convert(unary(UO_AddrOf, variable, context.getPointerType(type), location),
+                              context.getPointerType(context.getCVRQualifiedType(
+                                  context.VoidTy, Qualifiers::Const | Qualifiers::Volatile)),
+                              CK_BitCast);
+      Expr *size = integer(context.getTypeSizeInChars(type).getQuantity(), context.UnsignedLongTy);
+      markers.push_back(call(marker::section, {integer(int(SectionKind::PrivateVariable), context.IntTy),
+                                               address, address, size}));
+    }
+    return markers;
+  }
+
+  unsigned countMentions(Stmt *statement, const ValueDecl *variable) const {
+    unsigned count = 0;
+    forEachSlot(statement, [&](Stmt *part) {
+      auto *reference = dyn_cast<DeclRefExpr>(part);
+      count += reference && reference->getDecl() == variable;
+    });
+    return count;
+  }
+
+  bool isInLoopHead(const ValueDecl *variable) const {
+    return countMentions(marked.loop, variable) > countMentions(*bodyOfFor(marked.loop), variable);
+  }
+
+  /// Emits the clause's `x = f(x, x)` with the last `x` as a second variable.
+  Combination emitCombiner(Expr *assignment, const std::string &name) {
+    std::optional<Combination> combination = asCombination(assignment);
+    if (!combination || !combination->target->getType().isTriviallyCopyableType(context))
+      throw Refusal{Reason::UnsupportedCode, source.placeOf(assignment->getExprLoc()),
+                    "a reduction by a function needs a variable that can be copied as bytes"};
+    QualType type = combination->target->getType();
+    FunctionDecl *function = declare(name, {type, type});
+    Stmt *body = block({ExprWithCleanups::Create(context, assignment, false, {})});
+    unsigned remaining = countMentions(body, combination->variable);
+    forEachSlot(body, [&](Stmt *&slot) {
+      auto *reference = dyn_cast<DeclRefExpr>(slot);
+      if (reference && reference->getDecl() == combination->variable)
+        swap(slot, objectBehind(function->getParamDecl(--remaining == 0), type, location));
+      else if (isa<CXXThisExpr>(slot) || (reference && isa<VarDecl>(reference->getDecl())))
+        throw Refusal{Reason::UnsupportedCode, source.placeOf(slot->getBeginLoc()),
+                      "a reduction needs a free function, not an object"};
+    });
+    emit(function, body);
+    undo();
+    return *combination;
+  }
+
+  /// Turns each `x = f(x, e)` into `if (started) x = f(x, e); else started = true, x = e;`.
+  void startWithoutIdentity(const Combination &reduction, ParmVarDecl *started) {
+    unsigned unexplained = countMentions(marked.loop, reduction.variable);
+    Stmt *loop = marked.loop;
+    forEachSlot(loop, [&](Stmt *parent) {
+      if (isa<Expr, DeclStmt>(parent))
+        return;
+      for (Stmt *&slot : parent->children()) {
+        auto *statement = dyn_cast_or_null<Expr>(slot);
+        std::optional<Combination> update =
+            statement ? asCombination(statement->IgnoreImplicit()) : std::nullopt;
+        if (!update || update->variable != reduction.variable ||
+            update->call->getDirectCallee() != reduction.call->getDirectCallee())
+          continue;
+        Expr *first = update->call->getArg(0), *second = update->call->getArg(1);
+        Expr *operand = variableOf(first) == reduction.variable    ? second
+                        : variableOf(second) == reduction.variable ? first
+                                                                   : nullptr;
+        if (Stmt *start = operand ? assign(update->target, operand) : nullptr) {
+          unexplained -= 2;
+          swap(slot, chooseBy(started, statement, start));
+        }
+      }
+    });
+    if (unexplained)
+      throw Refusal{Reason::Dependence, source.placeOf(location),
+                    fill("${name} is used other than as '${x} = ${f}(${x}, value)'",
+                         {{"name", quote(reduction.variable->getName())},
+                          {"x", reduction.variable->getNameAsString()},
+                          {"f", reduction.call->getDirectCallee()->getNameAsString()}})};
+  }
+
+  Expr *assign(Expr *target, Expr *value) {
+    Sema::ContextRAII inFunction(sema, marked.function);
+    Sema::SFINAETrap trap(sema);
+    ExprResult assignment = sema.BuildBinOp(nullptr, location, BO_Assign, target, value);
+    if (!assignment.isUsable() || trap.hasErrorOccurred())
+      return nullptr;
+    return ExprWithCleanups::Create(context, assignment.get(), false, {});
+  }
+
+  Stmt *chooseBy(ParmVarDecl *started, Stmt *update, Stmt *start) {
+    QualType type = context.UnsignedCharTy;
+    Expr *set = BinaryOperator::Create(context, objectBehind(started, type, location),
+                                       integer(1, type), BO_Assign, type, VK_PRValue, OK_Ordinary,
+                                       location, {});
+    Expr *test = convert(convert(objectBehind(started, type, location), type, CK_LValueToRValue),
+                         context.BoolTy, CK_IntegralToBoolean);
+    return IfStmt::Create(context, location, IfStatementKind::Ordinary, nullptr, nullptr, test,
+                          location, location, update, location, block({set, start}));
+  }
+
+  void redirectCaptures(Stmt *&body, FunctionDecl *function) {
+    llvm::DenseMap<const void *, ParmVarDecl *> parameters;
+    ParmVarDecl *self = nullptr;
+    std::vector<Stmt *> extents;
+    for (auto [value, parameter] : llvm::zip(values, function->parameters())) {
+      if (value.variable)
+        parameters[value.variable] = parameter;
+      else if (value.extent)
+        extents.push_back(redirectExtent(value.extent, parameter));
+      else if (!value.type.isNull())
+        self = parameter;
+    }
+    forEachSlot(body, [&](Stmt *&slot) {
+      Stmt *original = slot;
+      auto *reference = dyn_cast<DeclRefExpr>(slot);
+      if (reference && parameters.contains(reference->getDecl()))
+        slot = objectBehind(parameters[reference->getDecl()], reference->getType(),
+                            reference->getLocation());
+      else if (auto *pointer = dyn_cast<CXXThisExpr>(slot))
+        slot = pointerIn(self, pointer->getType(), pointer->getLocation());
+      if (slot != original)
+        originals[slot] = original;
+    });
+    redirected = body;
+    extents.push_back(body);
+    body = block(extents);
+  }
+
+  /// Makes all array types with this size expression read the parameter instead, and returns a
+  /// declaration that has the size evaluated.
+  Stmt *redirectExtent(const Expr *extent, ParmVarDecl *parameter) {
+    Expr *size = convert(objectBehind(parameter, context.LongTy, location), context.LongTy,
+                         CK_LValueToRValue);
+    for (Type *type : context.getTypes())
+      if (auto *array = dyn_cast<VariableArrayType>(type); array && array->getSizeExpr() == extent)
+        swap(*Stmt::child_iterator(array), size);
+    QualType type =
+        context.getVariableArrayType(context.CharTy, size, ArraySizeModifier::Normal, 0, {});
+    auto *alias = TypedefDecl::Create(context, parameter->getDeclContext(), location, location,
+                                      nullptr, context.getTrivialTypeSourceInfo(type));
+    return new (context) DeclStmt(DeclGroupRef(alias), location, location);
+  }
+
+  const MarkedLoop &marked;
+  const std::vector<CapturedValue> &values;
+  Sema &sema;
+  ASTContext &context;
+  const Source &source;
+  CodeGenerator &generator;
+  SourceLocation location;
+  std::vector<std::pair<Stmt **, Stmt *>> swapped;
+  /// By replacement. Not all references have a slot that outlives the walk that finds them.
+  llvm::DenseMap<Stmt *, Stmt *> originals;
+  Stmt *redirected = nullptr;
+};
+
+} // namespace
+
+Outlined outline(const MarkedLoop &marked, const std::vector<CapturedValue> &values,
+                 const std::string &name, Sema &sema, const Source &source,
+                 CodeGenerator &generator) {
+  refuseJumps(marked, source);
+  return Outliner(marked, values, sema, source, generator).run(name);
+}
+
+} // namespace tornado

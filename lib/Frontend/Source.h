@@ -1,0 +1,58 @@
+// Records what the preprocessor does, and relates the AST's locations to the token stream.
+#ifndef TORNADO_LIB_FRONTEND_SOURCE_H
+#define TORNADO_LIB_FRONTEND_SOURCE_H
+
+#include "Align.h"
+#include "Pragma.h"
+
+namespace tornado {
+
+/// The indices of a first and a last token.
+struct TokenRange {
+  unsigned first = 0, last = 0;
+};
+
+/// The user's code is all files but system headers, and those too if they have Tornado's pragmas.
+class Source {
+public:
+  explicit Source(clang::Preprocessor &preprocessor);
+
+  /// Builds the token stream once parsing has ended, and aligns it with the host's.
+  void finish(std::string_view hostOutput);
+
+  bool isUserCode(clang::SourceLocation location) const;
+  std::optional<unsigned> tokenAt(clang::SourceLocation location) const;
+  std::optional<TokenRange> tokensOf(clang::SourceRange range) const;
+  /// The tokens of the range after macro expansion, or empty if it is not the user's code.
+  std::string textOf(clang::SourceRange range) const;
+  Place placeOf(clang::SourceLocation location) const;
+
+  /// Every token that the parser has been given, but for annotations.
+  std::vector<clang::Token> seen;
+  PragmaLog log;
+  TokenStream stream;
+  std::vector<Difference> differences;
+  /// The `parallel` pragmas that the host compiler sees.
+  std::vector<Place> hostMarks;
+
+private:
+  class Callbacks;
+
+  unsigned bufferOf(clang::FileID file);
+  unsigned fileIdOf(clang::OptionalFileEntryRef file);
+  unsigned nameIndex(const std::string &name);
+  Span spanOf(clang::CharSourceRange range) const;
+  void addToken(const clang::Token &token);
+
+  clang::Preprocessor &preprocessor;
+  clang::SourceManager &manager;
+  llvm::DenseMap<clang::FileID, unsigned> buffers;
+  llvm::DenseSet<clang::FileID> filesWithPragmas;
+  llvm::StringSet<> systemFiles;
+  llvm::StringMap<unsigned> nameIndices, realNameIndices;
+  llvm::DenseMap<clang::SourceLocation, unsigned> tokenIndices;
+};
+
+} // namespace tornado
+
+#endif

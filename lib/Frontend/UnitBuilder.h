@@ -1,0 +1,39 @@
+// Turns a parsed file into a Unit: a site for each pragma, and IR for each instance of its loop.
+#ifndef TORNADO_LIB_FRONTEND_UNITBUILDER_H
+#define TORNADO_LIB_FRONTEND_UNITBUILDER_H
+
+#include "Captures.h"
+
+namespace tornado {
+
+class UnitBuilder {
+public:
+  UnitBuilder(clang::Sema &sema, Source &source, Unit &unit);
+
+  /// Must come before the generator is given the file's own declarations.
+  void outlineLoops(clang::CodeGenerator &generator);
+  /// Must come after the generator has finished.
+  void finish(clang::CodeGenerator &generator, bool wholeProgram);
+  /// For when there can be no IR.
+  void refuseAll(const Refusal &refusal);
+
+private:
+  void addSite(unsigned pragma);
+  void nameSites();
+  void addHostOnlySites();
+  void outlineSite(unsigned index, clang::CodeGenerator &generator);
+
+  clang::Sema &sema;
+  Source &source;
+  Unit &unit;
+  Findings findings;
+  CaptureFinder captureFinder;
+  /// For each site, the loop of each instance and what it captures.
+  std::vector<std::vector<const MarkedLoop *>> loops;
+  std::vector<std::vector<std::vector<CapturedValue>>> captured;
+  std::map<unsigned, unsigned> siteOfPragma;
+};
+
+} // namespace tornado
+
+#endif

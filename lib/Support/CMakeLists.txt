@@ -1,0 +1,1 @@
+add_library(tornado-support STATIC Diagnostic.cpp Refusal.cpp Text.cpp)

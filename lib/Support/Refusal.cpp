@@ -1,0 +1,74 @@
+#include "tornado/Support/Refusal.h"
+
+#include "tornado/Support/Text.h"
+
+namespace tornado {
+namespace {
+
+struct Description {
+  const char *name, *cure;
+};
+
+Description describe(Reason reason) {
+  switch (reason) {
+  case Reason::Allocation:
+    return {"allocation", "allocate before the loop, and name scratch space in a 'private' clause"};
+  case Reason::ClangRejects:
+    return {"clang-rejects", "move the loop to a file that Clang can compile too"};
+  case Reason::CompilersDiffer:
+    return {"compilers-differ", "keep code that depends on the compiler out of what the loop uses"};
+  case Reason::Dependence:
+    return {"dependence",
+            "write to a second array, or name scratch variables in a 'private' clause"};
+  case Reason::EarlyExit:
+    return {"early-exit", "let every iteration run, and record the result in a variable"};
+  case Reason::HiddenVariable:
+    return {"hidden-variable", "pass the variable in as an argument, or make it a constant"};
+  case Reason::HostFlag:
+    return {"host-flag", "compile this file without that flag"};
+  case Reason::IndirectCall:
+    return {"indirect-call", "call the function by name, or pass it as a lambda to a template"};
+  case Reason::InputOutput:
+    return {"input-output", "store the values in an array, and print them after the loop"};
+  case Reason::Instantiation:
+    return {"instantiation", "give the template's argument a public name at namespace scope"};
+  case Reason::MissingDefinition:
+    return {"missing-definition",
+            "define it in a header, or compile and link every file with --tornado-whole-program"};
+  case Reason::OpenMpTeam:
+    return {"openmp-team", "use 'omp parallel for' on this loop, or leave one of the pragmas out"};
+  case Reason::Recursion:
+    return {"recursion", "rewrite the recursion as a loop"};
+  case Reason::Synchronisation:
+    return {"synchronisation", "use a plain variable, with '#pragma tornado atomic' if need be"};
+  case Reason::TooLarge:
+    return {"too-large", "split the loop into several"};
+  case Reason::TripCount:
+    return {"trip-count", "compare a counter with a bound that is computed before the loop"};
+  case Reason::UnknownExtent:
+    return {"unknown-extent", "compute the section's bounds in variables before the loop"};
+  case Reason::UnsupportedCode:
+    return {"unsupported-code", "move this out of the loop"};
+  case Reason::UnsupportedType:
+    return {"unsupported-type", "use float, double, or an integer of at most 64 bits"};
+  case Reason::UntracedPointer:
+    break;
+  }
+  return {"untraced-pointer", "use an index into an array instead of the pointer"};
+}
+
+} // namespace
+
+std::string Refusal::summary() const { return cause + " [tornado-" + describe(reason).name + ']'; }
+
+std::vector<Diagnostic> Refusal::explain(const std::string &loopName, const Place &loop,
+                                         Severity severity) const {
+  std::vector<Diagnostic> group{{severity, place.line ? place : loop,
+                                 "loop " + quote(loopName) + " stays on the host: " + summary()}};
+  group.insert(group.end(), notes.begin(), notes.end());
+  group.push_back(
+      {Severity::Note, loop, std::string("to offload this loop, ") + describe(reason).cure});
+  return group;
+}
+
+} // namespace tornado

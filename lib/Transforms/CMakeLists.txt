@@ -1,0 +1,20 @@
+add_library(tornado-transforms STATIC
+  Atomics.cpp
+  Cells.cpp
+  Counters.cpp
+  FixedAccesses.cpp
+  Inliner.cpp
+  Inputs.cpp
+  Intrinsics.cpp
+  Lowering.cpp
+  MemoryCalls.cpp
+  OpenNest.cpp
+  PackedIntegers.cpp
+  Pointers.cpp
+  Sections.cpp
+  Simplifier.cpp
+  Speculate.cpp
+  State.cpp
+  Uniforms.cpp)
+target_precompile_headers(tornado-transforms REUSE_FROM tornado-analysis)
+target_link_libraries(tornado-transforms PUBLIC tornado-analysis)

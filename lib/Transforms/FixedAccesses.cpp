@@ -1,0 +1,52 @@
+#include "FixedAccesses.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+using namespace llvm;
+
+namespace tornado {
+
+FixedAccesses::FixedAccesses(LoopCode &code) {
+  for (Instruction &instruction : instructions(code.function)) {
+    if (auto *call = dyn_cast<MemIntrinsic>(&instruction)) {
+      auto *length = dyn_cast<ConstantInt>(call->getLength());
+      for (unsigned operand = 0; operand < (isa<MemTransferInst>(call) ? 2U : 1U); ++operand)
+        varying.push_back({decompose(call->getArgOperand(operand), call->getDataLayout()),
+                           length ? length->getZExtValue() : INT32_MAX, operand == 0});
+    }
+    std::optional<MemoryAccess> access = MemoryAccess::of(&instruction);
+    if (!access)
+      continue;
+    Address address = access->address();
+    bool isPrivate = isPseudo(address.root, Pseudo::Uniform) && any_of(code.sections, [&](const Section &section) {
+      return section.kind == SectionKind::Private && section.base == constantArgument(address.root);
+    });
+    if (isPrivate || isDeviceRoot(address.root))
+      continue;
+    if (std::optional<Index> node = code.uniformNode(access->pointer->get()); node && nodeBits(access->type)) {
+      auto [base, offset] = code.nodes.splitConstant(*node);
+      fixed.push_back({*access, address, *node, base, offset});
+    } else {
+      varying.push_back({address, access->size(), access->writes()});
+    }
+  }
+}
+
+bool FixedAccesses::meetsVarying(const FixedAccess &access, bool onlyWrites) const {
+  return any_of(varying, [&](const Varying &other) {
+    return other.address.root == access.address.root && (other.writes || !onlyWrites) &&
+           !other.address.isApartFrom(other.size, access.address, access.access.size());
+  });
+}
+
+std::string nameAt(const LoopCode &code, const FixedAccess &access) {
+  std::string owner = code.nameOf(access.node);
+  // Clang names a field's address after the field. Those of the standard library start with `_`.
+  StringRef field = access.access.pointer->get()->getName().split('.').first.rtrim("0123456789");
+  if (field.empty() || field.starts_with("_") || is_contained({"arrayidx", "add", "incdec", "real", "imag"}, field))
+    return owner;
+  return owner == "this" ? field.str() : owner + '.' + field.str();
+}
+
+} // namespace tornado

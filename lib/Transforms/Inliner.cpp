@@ -1,0 +1,142 @@
+#include "Passes.h"
+
+#include <llvm/IR/CFG.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+using namespace llvm;
+
+namespace tornado {
+namespace {
+
+constexpr unsigned maxInstructions = 40000;
+
+/// Exceptions need no handlers here: a `throw` fails the launch, and the host runs the loop.
+void dropHandlers(Function &function) {
+  for (BasicBlock &block : function)
+    if (auto *invoke = dyn_cast<InvokeInst>(block.getTerminator()))
+      changeToCall(invoke);
+  removeUnreachableBlocks(function);
+  function.setPersonalityFn(nullptr);
+}
+
+/// Drops the hints that would only get in the way, or that may not hold once loads have moved.
+void dropHints(Function &function) {
+  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+    instruction.dropUnknownNonDebugMetadata({LLVMContext::MD_range});
+    auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction);
+    switch (intrinsic ? intrinsic->getIntrinsicID() : Intrinsic::not_intrinsic) {
+    case Intrinsic::expect:
+    case Intrinsic::expect_with_probability:
+    case Intrinsic::launder_invariant_group:
+      intrinsic->replaceAllUsesWith(intrinsic->getArgOperand(0));
+      intrinsic->eraseFromParent();
+      break;
+    case Intrinsic::is_constant:
+      intrinsic->replaceAllUsesWith(ConstantInt::getFalse(function.getContext()));
+      intrinsic->eraseFromParent();
+      break;
+    case Intrinsic::stacksave:
+    case Intrinsic::invariant_start:
+      intrinsic->replaceAllUsesWith(PoisonValue::get(intrinsic->getType()));
+      [[fallthrough]];
+    case Intrinsic::stackrestore:
+    case Intrinsic::invariant_end:
+    case Intrinsic::lifetime_end:
+    case Intrinsic::assume:
+    case Intrinsic::prefetch:
+    case Intrinsic::experimental_noalias_scope_decl:
+      intrinsic->eraseFromParent();
+      break;
+    default:
+      break;
+    }
+  }
+}
+
+/// The blocks from which every path reaches a call that does not return.
+SetVector<BasicBlock *> doomedBlocks(Function &function) {
+  SetVector<BasicBlock *> doomed;
+  for (Instruction &instruction : instructions(function))
+    if (auto *call = dyn_cast<CallInst>(&instruction); call && call->doesNotReturn())
+      doomed.insert(call->getParent());
+  // A loop that prints before the end is doomed too, so look for what can still return.
+  SetVector<BasicBlock *> returning;
+  for (BasicBlock &block : function)
+    if (isa<ReturnInst>(block.getTerminator()) && !doomed.contains(&block))
+      returning.insert(&block);
+  for (std::size_t next = 0; next < returning.size(); ++next)
+    for (BasicBlock *from : predecessors(returning[next]))
+      if (!doomed.contains(from))
+        returning.insert(from);
+  for (std::size_t next = 0; next < doomed.size(); ++next)
+    for (BasicBlock *from : predecessors(doomed[next]))
+      if (!returning.contains(from))
+        doomed.insert(from);
+  return doomed;
+}
+
+void cutFailingPaths(Function &function) {
+  for (BasicBlock *block : doomedBlocks(function))
+    if (!isPseudo(&*block->getFirstNonPHIOrDbgOrAlloca(), Pseudo::Fail))
+      failAt(&*block->getFirstNonPHIOrDbgOrAlloca(), bundle::Fault::FailingPath);
+  removeUnreachableBlocks(function);
+}
+
+} // namespace
+
+void failAt(Instruction *instruction, bundle::Fault fault) {
+  IRBuilder<> builder(instruction);
+  createPseudo(builder, Pseudo::Fail, builder.getVoidTy(), builder.getInt32(int(fault)));
+  changeToUnreachable(instruction);
+}
+
+void Inliner::flatten(Function &function) {
+  if (!finished.try_emplace(&function, false).second)
+    return;
+  for (Argument &argument : function.args())
+    argument.removeAttr(Attribute::NoAlias);
+  function.removeFnAttr(Attribute::OptimizeNone);
+  dropHandlers(function);
+  // Tidying can turn a call through a pointer into a direct one.
+  do {
+    dropHints(function);
+    cutFailingPaths(function);
+    simplifier.tidy(function);
+  } while (inlineCalls(function));
+  finished[&function] = true;
+}
+
+bool Inliner::inlineCalls(Function &function) {
+  SmallVector<CallInst *> calls;
+  for (Instruction &instruction : instructions(function))
+    if (auto *call = dyn_cast<CallInst>(&instruction))
+      calls.push_back(call);
+
+  bool changed = false;
+  unsigned size = function.getInstructionCount();
+  for (CallInst *call : calls) {
+    if (call->getCalledFunction() && call->getCalledFunction()->isDeclaration())
+      supply(call->getCalledFunction()->getName());
+    auto *callee = dyn_cast<Function>(call->getCalledOperand()->stripPointerCastsAndAliases());
+    if (!callee || callee->isDeclaration() || callee->isInterposable() || callee->isVarArg() ||
+        callee->getFunctionType() != call->getFunctionType())
+      continue;
+    call->setCalledFunction(callee);
+    flatten(*callee);
+    if (!finished[callee])
+      callee->addFnAttr("tornado-recursive");
+    else if (size + callee->getInstructionCount() > maxInstructions)
+      callee->addFnAttr("tornado-too-large");
+    else if (InlineFunctionInfo info; !callee->hasFnAttribute("tornado-recursive") &&
+                                      InlineFunction(*call, info).isSuccess()) {
+      size += callee->getInstructionCount();
+      changed = true;
+    }
+  }
+  return changed;
+}
+
+} // namespace tornado

@@ -1,0 +1,112 @@
+#include "Passes.h"
+
+#include "tornado/Analysis/Analyses.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Verifier.h>
+
+using namespace llvm;
+
+namespace tornado {
+namespace {
+
+/// Each round follows pointers one level further, and few programs have more than four.
+constexpr unsigned maxRounds = 64;
+
+/// TORNADO_DUMP_IR shows the function after each stage.
+void checkpoint(const Function &function, const char *stage) {
+  if (std::getenv("TORNADO_DUMP_IR"))
+    errs() << "; after " << stage << '\n' << function << '\n';
+  std::string problems;
+  raw_string_ostream stream(problems);
+  if (verifyFunction(function, &stream))
+    throw std::logic_error(std::string("invalid IR after ") + stage + ": " + problems);
+}
+
+} // namespace
+
+Lowering::Lowering(GlobalFinder findGlobal, std::function<void(StringRef)> supply)
+    : findGlobal(std::move(findGlobal)), simplifier(std::make_unique<Simplifier>()),
+      inliner(std::make_unique<Inliner>(*simplifier, std::move(supply))) {}
+
+Lowering::~Lowering() = default;
+
+void Lowering::lower(LoopCode &code) {
+  Function &function = code.function;
+  inliner->flatten(function);
+  checkpoint(function, "inlining");
+  refuseCalls(function);
+  refuseSynchronisation(function);
+
+  bindInputs(code, findGlobal);
+  makeAtomics(function);
+  findUniforms(code);
+  refuseRemainingSections(code);
+  checkpoint(function, "finding uniform values");
+
+  legalise(function, &code);
+  countLoops(code, *simplifier);
+  speculateCarriedBranches(code);
+  checkpoint(function, "counting loops");
+  makeState(code);
+  checkpoint(function, "making state");
+
+  code.kernel.mayFail = any_of(instructions(function), [](auto &i) { return isPseudo(&i, Pseudo::Fail); });
+  findNest(code);
+  describeMemory(code);
+  refuseDependences(code);
+}
+
+void Lowering::findUniforms(LoopCode &code) {
+  Function &function = code.function;
+  bool isCombined = false;
+  for (unsigned round = 0; round < maxRounds; ++round) {
+    // Each step waits for those before it to settle: a cell, for one, must have all its accesses.
+    if (splitPointerChoices(function) || takeSections(code) || hoistUniformLoads(code)) {
+      simplifier->tidy(function);
+      isCombined = false;
+    } else if (!isCombined || splitPackedIntegers(function) ||
+               expandMemoryCalls(function) || promoteCells(code)) {
+      simplifier->combine(function);
+      // Combining can bring back choices of pointers, so it is not repeated for their sake.
+      splitPointerChoices(function);
+      isCombined = true;
+    } else {
+      return;
+    }
+  }
+  throw Refusal{Reason::TooLarge, {}, "it follows pointers through more than " + std::to_string(maxRounds / 2) + " levels"};
+}
+
+void Lowering::legalise(Function &function, const LoopCode *code) {
+  expandIntrinsics(function);
+  lowerPointers(function, code);
+  simplifier->normaliseLoops(function);
+  checkpoint(function, "lowering pointers");
+  refuseUnprintable(function);
+}
+
+void Lowering::lowerCombiner(Function &combiner) {
+  inliner->flatten(combiner);
+  refuseCalls(combiner);
+  refuseSynchronisation(combiner);
+  do
+    simplifier->combine(combiner);
+  while (splitPackedIntegers(combiner) || expandMemoryCalls(combiner));
+  splitPointerChoices(combiner);
+  legalise(combiner, nullptr);
+  for (const MemoryAccess &access : MemoryAccess::allIn(combiner))
+    if (!isa<Argument, AllocaInst>(access.address().root))
+      throw Refusal{Reason::UnsupportedCode, placeOf(access.instruction),
+                    "the function of a reduction uses more than its two arguments"};
+}
+
+Function *Lowering::makeBody(const LoopCode &code, unsigned depth) {
+  Function *body = openNest(code, depth);
+  simplifier->prune(*body);
+  simplifier->normaliseLoops(*body);
+  checkpoint(*body, "opening the nest");
+  return body;
+}
+
+} // namespace tornado

@@ -1,0 +1,106 @@
+// The passes that Lowering.cpp calls, each in a file of its own. Those that return a `bool` say
+// whether they changed anything. Any may throw Refusal.
+#ifndef TORNADO_LIB_TRANSFORMS_PASSES_H
+#define TORNADO_LIB_TRANSFORMS_PASSES_H
+
+#include "tornado/Analysis/Address.h"
+#include "tornado/Analysis/Pseudo.h"
+#include "tornado/Transforms/Lowering.h"
+
+namespace llvm {
+class DominatorTree;
+class LoopInfo;
+class ScalarEvolution;
+} // namespace llvm
+
+namespace tornado {
+
+/// LLVM's own passes, in a few short pipelines.
+class Simplifier {
+public:
+  Simplifier();
+  ~Simplifier();
+
+  /// Keeps loads and stores of shared memory as the source has them.
+  void tidy(llvm::Function &function);
+  /// Also merges loads and rewrites expressions, but moves no value from a store to a load.
+  void combine(llvm::Function &function);
+  /// Leaves only two-way branches, and loops in simplified, closed form.
+  void normaliseLoops(llvm::Function &function);
+  /// Removes what nothing uses, and empty blocks.
+  void prune(llvm::Function &function);
+  /// Valid until the next call of a member.
+  std::tuple<llvm::ScalarEvolution &, llvm::DominatorTree &, llvm::LoopInfo &>
+  analyseLoops(llvm::Function &function);
+
+private:
+  struct Managers;
+  std::unique_ptr<Managers> managers;
+};
+
+/// Inlines all that can be, and replaces the paths that end the program or throw with `Fail`.
+class Inliner {
+public:
+  Inliner(Simplifier &simplifier, std::function<void(llvm::StringRef)> supply)
+      : simplifier(simplifier), supply(std::move(supply)) {}
+
+  void flatten(llvm::Function &function);
+
+private:
+  bool inlineCalls(llvm::Function &function);
+
+  Simplifier &simplifier;
+  std::function<void(llvm::StringRef)> supply;
+  /// Whether each function that has been started is finished.
+  llvm::DenseMap<llvm::Function *, bool> finished;
+};
+
+/// Ends the block with `Fail` in place of this instruction and the rest.
+void failAt(llvm::Instruction *instruction, bundle::Fault fault);
+
+/// Replaces parameters and globals with uniform values, and finds the constant tables.
+void bindInputs(LoopCode &code, const GlobalFinder &findGlobal);
+
+/// Makes the statement after each `atomic` pragma an atomic instruction.
+void makeAtomics(llvm::Function &function);
+
+/// Turns `memcpy`, `memmove` and `memset` into loads and stores.
+bool expandMemoryCalls(llvm::Function &function);
+
+/// Splits integers that only carry two fields through memory, and those of odd sizes.
+bool splitPackedIntegers(llvm::Function &function);
+
+/// Spells out the intrinsics that OpenCL C lacks. Combining would bring them back.
+void expandIntrinsics(llvm::Function &function);
+
+/// Gives each access whose pointer is a choice of arrays a branch for each array.
+bool splitPointerChoices(llvm::Function &function);
+
+/// Leaves pointers only as roots and as subscripts of roots. Others become the host's addresses.
+void lowerPointers(llvm::Function &function, const LoopCode *code);
+
+/// Records the clauses' sections whose bounds have become uniform, and privatises variables.
+bool takeSections(LoopCode &code);
+void refuseRemainingSections(LoopCode &code);
+
+/// Has the host load the values that all iterations share and none writes.
+bool hoistUniformLoads(LoopCode &code);
+
+/// Keeps the scalars that the loop writes at fixed addresses in values instead.
+bool promoteCells(LoopCode &code);
+
+/// Finds each loop's trip count, and has those that may be dimensions count from 0.
+void countLoops(LoopCode &code, Simplifier &simplifier);
+
+/// Turns branches on what iterations carry into selections, which reductions are matched on.
+void speculateCarriedBranches(LoopCode &code);
+
+/// Makes what iterations carry the work-item's state, and records the loop's results.
+void makeState(LoopCode &code);
+
+/// Clones the loop as one iteration of the first `depth` loops of its nest.
+llvm::Function *openNest(const LoopCode &code, unsigned depth);
+
+} // namespace tornado
+
+#endif

@@ -1,0 +1,220 @@
+// OpenCL C 1.2 has no pointer that may lead to more than one kind of memory, and a device's
+// addresses are not the host's. So every access must name its array, and every other use of a
+// pointer must see the address that the host would.
+#include "Passes.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/Utils/Local.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+using namespace llvm;
+
+namespace tornado {
+namespace {
+
+using Roots = SmallSetVector<Value *, 4>;
+
+Roots rootsOf(Value *pointer) {
+  Roots roots;
+  SmallSetVector<Value *, 8> reached;
+  reached.insert(pointer);
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    if (auto *step = dyn_cast<GEPOperator>(reached[next]))
+      reached.insert(step->getPointerOperand());
+    else if (auto *phi = dyn_cast<PHINode>(reached[next]))
+      reached.insert(phi->op_begin(), phi->op_end());
+    else if (auto *selection = dyn_cast<SelectInst>(reached[next]))
+      reached.insert(selection->op_begin() + 1, selection->op_end());
+    else if (auto *frozen = dyn_cast<FreezeInst>(reached[next]))
+      reached.insert(frozen->getOperand(0));
+    else if (!isa<ConstantPointerNull, UndefValue>(reached[next]))
+      roots.insert(reached[next]);
+  }
+  return roots;
+}
+
+/// Builds an integer that follows a pointer through phis and selections.
+class Mirror {
+public:
+  /// `ofRoot` may insert at the builder. Subscripts add to the integer if `addsSubscripts`.
+  using RootRule = std::function<Value *(Value *root, IRBuilder<> &)>;
+  Mirror(Function &function, bool addsSubscripts, RootRule ofRoot)
+      : function(function), addsSubscripts(addsSubscripts), ofRoot(std::move(ofRoot)) {}
+
+  Value *of(Value *pointer) {
+    if (Value *known = mirrors.lookup(pointer))
+      return known;
+    IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    if (auto *phi = dyn_cast<PHINode>(pointer)) {
+      builder.SetInsertPoint(phi);
+      PHINode *mirror = builder.CreatePHI(builder.getInt64Ty(), phi->getNumIncomingValues(), phi->getName());
+      mirrors[pointer] = mirror;
+      for (auto [from, incoming] : zip(phi->blocks(), phi->incoming_values()))
+        mirror->addIncoming(of(incoming), from);
+      return mirror;
+    }
+    if (auto *instruction = dyn_cast<Instruction>(pointer))
+      builder.SetInsertPoint(instruction->getNextNode());
+    Value *mirror = compute(pointer, builder);
+    // A cycle through a phi may have come by here meanwhile.
+    return mirrors.try_emplace(pointer, mirror).first->second;
+  }
+
+private:
+  Value *compute(Value *pointer, IRBuilder<> &builder) {
+    if (isa<ConstantPointerNull, UndefValue>(pointer))
+      return builder.getInt64(0);
+    if (auto *frozen = dyn_cast<FreezeInst>(pointer))
+      return of(frozen->getOperand(0));
+    if (auto *selection = dyn_cast<SelectInst>(pointer))
+      return builder.CreateSelect(selection->getCondition(), of(selection->getTrueValue()), of(selection->getFalseValue()));
+    auto *step = dyn_cast<GEPOperator>(pointer);
+    if (!step)
+      return ofRoot(pointer, builder);
+    Value *base = of(step->getPointerOperand());
+    return addsSubscripts ? builder.CreateAdd(base, emitGEPOffset(&builder, function.getDataLayout(), step), "", false, step->isInBounds())
+                          : base;
+  }
+
+  Function &function;
+  bool addsSubscripts;
+  RootRule ofRoot;
+  DenseMap<Value *, Value *> mirrors;
+};
+
+/// The subscripts of `pointer`, applied to `base` in place of the choice that they start from.
+Value *rebase(Value *pointer, Value *choice, Value *base, IRBuilder<> &builder) {
+  if (pointer == choice)
+    return base;
+  auto *step = cast<GEPOperator>(pointer);
+  return builder.CreateGEP(step->getSourceElementType(), rebase(step->getPointerOperand(), choice, base, builder),
+                           SmallVector<Value *>(step->indices()));
+}
+
+class ChoiceSplitter {
+public:
+  explicit ChoiceSplitter(Function &function)
+      : function(function), offsets(function, true, [](Value *, IRBuilder<> &builder) { return builder.getInt64(0); }),
+        tags(function, false, [this](Value *root, IRBuilder<> &builder) { return builder.getInt64(tagOf(root)); }) {}
+
+  /// A choice within one array waits for `isFinal`, since its phi may yet be simplified away.
+  bool run(bool isFinal) {
+    DominatorTree dominators(function);
+    SmallVector<std::pair<MemoryAccess, Roots>> choices;
+    for (const MemoryAccess &access : MemoryAccess::allIn(function)) {
+      if (!isa<PHINode, SelectInst, FreezeInst>(access.address().root))
+        continue;
+      Roots roots = rootsOf(access.pointer->get());
+      if (!roots.empty() && (isFinal || roots.size() > 1) &&
+          all_of(roots, [&](Value *root) { return dominators.dominates(root, access.instruction); }))
+        choices.emplace_back(access, roots);
+    }
+    for (const auto &[access, roots] : choices)
+      split(access, roots);
+    return !choices.empty();
+  }
+
+private:
+  std::uint64_t tagOf(Value *root) { return numbers.try_emplace(root, numbers.size()).first->second; }
+
+  Value *pointerInto(Value *root, const MemoryAccess &access, IRBuilder<> &builder) {
+    Value *choice = access.address().root;
+    return rebase(access.pointer->get(), choice, builder.CreatePtrAdd(root, offsets.of(choice)), builder);
+  }
+
+  void split(const MemoryAccess &access, const Roots &roots) {
+    Instruction *original = access.instruction;
+    IRBuilder<> builder(original);
+    if (roots.size() == 1)
+      return access.pointer->set(pointerInto(roots[0], access, builder));
+
+    Value *tag = tags.of(access.address().root);
+    offsets.of(access.address().root);
+    BasicBlock *test = original->getParent(), *after = test->splitBasicBlock(original);
+    test->getTerminator()->eraseFromParent();
+    PHINode *merged = original->use_empty() ? nullptr : PHINode::Create(original->getType(), roots.size(), "", original);
+    for (Value *root : roots) {
+      BasicBlock *arm = test;
+      builder.SetInsertPoint(test);
+      if (root != roots.back()) {
+        arm = BasicBlock::Create(function.getContext(), "", &function, after);
+        test = BasicBlock::Create(function.getContext(), "", &function, after);
+        builder.CreateCondBr(builder.CreateICmpEQ(tag, builder.getInt64(tagOf(root))), arm, test);
+        builder.SetInsertPoint(arm);
+      }
+      Value *pointer = pointerInto(root, access, builder);
+      Instruction *copy = builder.Insert(original->clone());
+      copy->setOperand(access.pointer->getOperandNo(), pointer);
+      builder.CreateBr(after);
+      if (merged)
+        merged->addIncoming(copy, arm);
+    }
+    if (merged)
+      original->replaceAllUsesWith(merged);
+    original->eraseFromParent();
+  }
+
+  Function &function;
+  DenseMap<Value *, std::uint64_t> numbers;
+  Mirror offsets, tags;
+};
+
+/// The kernel's own memory, and the glue's copies, have no address that the program could keep.
+void refuseEscape(Value *pointer, Instruction &user, const LoopCode *code) {
+  for (Value *root : rootsOf(pointer)) {
+    const bundle::Node *node = code && isPseudo(root, Pseudo::Uniform) ? &code->nodes[constantArgument(root)] : nullptr;
+    if (isDeviceRoot(root) || (node && node->op == Op::ObjectAddress && code->outlined.objects[node->immediate].isCopy))
+      throw Refusal{Reason::UntracedPointer, placeOf(&user), "it stores the address of a local variable or a constant"};
+  }
+}
+
+} // namespace
+
+bool splitPointerChoices(Function &function) { return ChoiceSplitter(function).run(/*isFinal=*/false); }
+
+void lowerPointers(Function &function, const LoopCode *code) {
+  ChoiceSplitter(function).run(/*isFinal=*/true);
+  for (const MemoryAccess &access : MemoryAccess::allIn(function))
+    if (isa<PHINode, SelectInst, FreezeInst, ConstantPointerNull, UndefValue>(access.address().root))
+      throw Refusal{Reason::UntracedPointer, placeOf(access.instruction),
+                    "this pointer is followed from one element to the next, or chosen among rows"};
+
+  SmallVector<Instruction *> users(make_pointer_range(instructions(function)));
+  // Made-up addresses, far from any of the host's, keep comparisons and differences right.
+  std::int64_t madeUp = -(std::int64_t(1) << 60);
+  Mirror addresses(function, true, [&](Value *root, IRBuilder<> &builder) {
+    return isDeviceRoot(root) ? builder.getInt64(madeUp += std::int64_t(1) << 40)
+                              : builder.CreatePtrToInt(root, builder.getInt64Ty());
+  });
+  SmallVector<std::pair<Instruction *, Value *>> replacements;
+  for (Instruction *user : users) {
+    IRBuilder<> builder(user);
+    auto isPointer = [&](unsigned operand) { return user->getOperand(operand)->getType()->isPointerTy(); };
+    if (isa<PtrToIntInst>(user)) {
+      replacements.emplace_back(user, builder.CreateZExtOrTrunc(addresses.of(user->getOperand(0)), user->getType()));
+    } else if (isa<ICmpInst>(user) && isPointer(0)) {
+      Value *left = addresses.of(user->getOperand(0)), *right = addresses.of(user->getOperand(1));
+      // No address of the host's is negative, and signed comparisons show that nothing wraps.
+      auto *comparison = cast<ICmpInst>(user);
+      replacements.emplace_back(user, builder.CreateICmp(comparison->getSignedPredicate(), left, right));
+    } else if (isa<StoreInst>(user) && isPointer(0)) {
+      refuseEscape(user->getOperand(0), *user, code);
+      user->setOperand(0, addresses.of(user->getOperand(0)));
+    } else if (isPseudo(user, Pseudo::Result) && isPointer(1)) {
+      if (!code->cells[constantArgument(user)].isUnusedAfter)
+        refuseEscape(user->getOperand(1), *user, code);
+      replacements.emplace_back(user, createPseudo(builder, Pseudo::Result, builder.getVoidTy(),
+                                                   {user->getOperand(0), addresses.of(user->getOperand(1))}));
+    }
+  }
+  for (auto [user, replacement] : replacements)
+    user->replaceAllUsesWith(replacement);
+  for (auto [user, replacement] : replacements)
+    user->eraseFromParent();
+}
+
+} // namespace tornado

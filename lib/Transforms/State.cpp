@@ -1,0 +1,311 @@
+#include "Passes.h"
+
+#include "tornado/Analysis/Accumulation.h"
+#include "tornado/Analysis/Analyses.h"
+#include "tornado/Support/Text.h"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+using namespace llvm;
+using Kind = tornado::StateField::Kind;
+
+namespace tornado {
+namespace {
+
+/// Sorts the marked loop's phis into reductions and last values. Anything else is a dependence.
+class StateMaker {
+public:
+  explicit StateMaker(LoopCode &code)
+      : code(code), dominators(code.function), loops(dominators), loop(rootLoop(loops)), header(loop.getHeader()),
+        preheader(loop.getLoopPreheader()), latch(loop.getLoopLatch()), exit(header->getTerminator()->getSuccessor(1)) {}
+
+  void run() {
+    takeResults();
+    SmallVector<PHINode *> carried, unmatched;
+    for (PHINode &phi : header->phis())
+      if (!tagOf(&phi, Tag::Counter))
+        carried.push_back(&phi);
+    for (PHINode *phi : carried)
+      if (!addReduction(*phi))
+        unmatched.push_back(phi);
+    for (auto &[key, accumulation] : keys)
+      addFollowers(*key, accumulation, unmatched);
+    for (PHINode *phi : unmatched)
+      addLastValue(*phi);
+    addResults();
+    for (auto [use, stamp] : checkedUses)
+      checkWritten(*use, stamp);
+  }
+
+private:
+  void takeResults() {
+    for (Instruction &instruction : make_early_inc_range(instructions(code.function))) {
+      if (!isPseudo(&instruction, Pseudo::Result))
+        continue;
+      Value *value = instruction.getOperand(1);
+      // The loop has at least one iteration, so a value that all of them write is the last too.
+      if (auto *closed = dyn_cast<PHINode>(value); closed && closed->getParent() == exit)
+        value = closed->getIncomingValue(0);
+      if (!results.insert({constantArgument(&instruction), value}).second)
+        throw Refusal{Reason::TripCount, {}, "what its test leaves behind depends on a branch"};
+      instruction.eraseFromParent();
+    }
+    for (PHINode &closed : make_early_inc_range(exit->phis()))
+      if (closed.use_empty())
+        closed.eraseFromParent();
+  }
+
+  Update updateOf(PHINode &phi) const {
+    return {&phi, phi.getIncomingValueForBlock(latch), [this, &phi](const Use &use) {
+              return use.getUser() == &phi || !loop.contains(cast<Instruction>(use.getUser()));
+            }};
+  }
+
+  const Cell *cellOf(Value *value) const {
+    for (auto [cell, result] : results)
+      if (result == value)
+        return &code.cells[cell];
+    return nullptr;
+  }
+
+  std::string nameOf(PHINode &phi) const {
+    const Cell *cell = cellOf(&phi);
+    return cell ? cell->name : phi.getName().split('.').first.str();
+  }
+
+  unsigned addField(PHINode &phi, StateField field) {
+    field.type = phi.getType();
+    if (field.kind != Kind::Stamp) {
+      field.name = nameOf(phi);
+      Value *initial = phi.getIncomingValueForBlock(preheader);
+      std::optional<Index> node = isa<UndefValue>(initial) ? code.nodes.constant(0, nodeBits(field.type)) : code.uniformNode(initial);
+      if (!node)
+        throw Refusal{Reason::UnsupportedCode, {}, "the first value of " + quote(field.name) + " cannot be computed before the loop"};
+      field.initial = *node;
+    }
+    code.state.push_back(field);
+    IRBuilder<> builder(preheader->getTerminator());
+    Value *number = builder.getInt32(code.state.size() - 1);
+    phi.setIncomingValueForBlock(preheader, createPseudo(builder, Pseudo::GetState, field.type, number));
+    builder.SetInsertPoint(exit, exit->begin());
+    PHINode *closed = builder.CreatePHI(field.type, 1);
+    closed->addIncoming(&phi, header);
+    builder.SetInsertPoint(exit, exit->getFirstInsertionPt());
+    createPseudo(builder, Pseudo::SetState, builder.getVoidTy(), {number, closed});
+    return fields[&phi] = code.state.size() - 1;
+  }
+
+  bool addReduction(PHINode &phi) {
+    Update update = updateOf(phi);
+    if (std::optional<Accumulation> found = matchAccumulation(update)) {
+      // Partial sums may overflow where the whole does not.
+      for (Value *member : found->chain)
+        cast<Instruction>(member)->dropPoisonGeneratingFlags();
+      if (found->followers.empty())
+        addField(phi, {.kind = Kind::Reduction, .op = found->op, .name = {}});
+      else
+        keys.insert({&phi, std::move(*found)});
+      return true;
+    }
+    std::optional<Logical> logical = matchLogical(update);
+    if (logical)
+      addField(phi, {.kind = logical == Logical::All ? Kind::All : Kind::Any, .name = {}});
+    return logical.has_value();
+  }
+
+  /// The uses of a chain other than to pass its value on.
+  SmallVector<Use *> realUses(const Update &update, const ValueSet &chain) const {
+    SmallVector<Use *> uses;
+    for (Value *member : chain)
+      for (Use &use : member->uses()) {
+        bool passesOn = chain.contains(use.getUser()) && use.getUser() != update.before &&
+                        (isa<PHINode>(use.getUser()) || use.getOperandNo() > 0);
+        if (!passesOn && !update.isSink(use))
+          uses.push_back(&use);
+      }
+    return uses;
+  }
+
+  [[noreturn]] void refuseCarried(PHINode &phi, const Use *use) const {
+    auto *write = dyn_cast<Instruction>(phi.getIncomingValueForBlock(latch));
+    std::string name = quote(nameOf(phi));
+    Refusal refusal{Reason::Dependence, placeOf(use ? cast<Instruction>(use->getUser()) : write),
+                    "this uses the value that an earlier iteration left in " + name};
+    if (placeOf(write).line)
+      refusal.notes.push_back({Severity::Note, placeOf(write), name + " gets its new value here"});
+    throw Refusal(refusal);
+  }
+
+  /// `if (v < best) { best = v; at = i; }`: each follower must change exactly when the key does.
+  void addFollowers(PHINode &key, const Accumulation &accumulation, SmallVector<PHINode *> &unmatched) {
+    SmallPtrSet<Value *, 8> unexplained(accumulation.followers.begin(), accumulation.followers.end());
+    std::optional<bool> isStrict;
+    std::optional<unsigned> stamp;
+    erase_if(unmatched, [&](PHINode *phi) {
+      Update update = updateOf(*phi);
+      ValueSet chain = passThroughChain(update);
+      if (none_of(chain, [&](Value *member) { return unexplained.contains(member); }))
+        return false;
+      SmallPtrSet<const Improvement *, 4> followed;
+      for (Value *member : drop_begin(chain)) {
+        auto *selection = dyn_cast<SelectInst>(member);
+        unexplained.erase(member);
+        if (all_of(drop_begin(cast<User>(member)->operands(), selection != nullptr), [&](Value *v) { return chain.contains(v); }))
+          continue;
+        auto improvement = find_if(accumulation.improvements, [&](const Improvement &candidate) {
+          std::optional<bool> strictly = selection ? followsStrictly(*selection, chain, candidate, accumulation.op) : std::nullopt;
+          return strictly && *strictly == *(isStrict = isStrict.value_or(*strictly));
+        });
+        if (improvement == accumulation.improvements.end())
+          refuseCarried(key, &*key.use_begin());
+        followed.insert(&*improvement);
+      }
+      if (followed.size() != accumulation.improvements.size() || !realUses(update, chain).empty())
+        refuseCarried(key, &*key.use_begin());
+      if (!stamp)
+        stamp = addStamp(update, chain).first;
+      addField(*phi, {.kind = Kind::Follower, .name = {}, .stamp = *stamp});
+      return true;
+    });
+    if (!unexplained.empty())
+      refuseCarried(key, &cast<Instruction>(*find_if(accumulation.followers, [&](Value *v) { return unexplained.contains(v); }))->getOperandUse(0));
+    addField(key, {.kind = Kind::Key, .op = accumulation.op, .name = {}, .stamp = *stamp, .isStrict = *isStrict});
+  }
+
+  /// Mirrors a chain with one that holds the stamp of the iteration that last wrote it.
+  std::pair<unsigned, DenseMap<Value *, Value *>> addStamp(const Update &update, const ValueSet &chain) {
+    IRBuilder<> builder(preheader->getTerminator());
+    if (!now)
+      now = createPseudo(builder, Pseudo::Stamp, builder.getInt64Ty(), {});
+    DenseMap<Value *, Value *> mirrors;
+    for (Value *member : chain) {
+      Instruction *mirror = cast<Instruction>(member)->clone();
+      mirror->mutateType(now->getType());
+      mirror->clearSubclassOptionalData();
+      mirror->setName("stamp");
+      mirror->insertBefore(cast<Instruction>(member));
+      mirrors[member] = mirror;
+    }
+    for (Value *member : chain)
+      for (Use &operand : drop_begin(cast<User>(mirrors[member])->operands(), isa<SelectInst>(member)))
+        operand.set(chain.contains(operand) ? mirrors[operand] : now);
+    return {addField(*cast<PHINode>(mirrors[update.before]), {.kind = Kind::Stamp, .name = "stamp"}), mirrors};
+  }
+
+  void addLastValue(PHINode &phi) {
+    Update update = updateOf(phi);
+    ValueSet chain = passThroughChain(update);
+    SmallVector<Use *> uses = realUses(update, chain);
+    // What has not been written yet in this iteration, but is read, comes from an earlier one.
+    for (Use *use : uses)
+      if (use->get() == &phi && !isa<PHINode>(use->getUser()) && !(isa<SelectInst>(use->getUser()) && use->getOperandNo()))
+        refuseCarried(phi, use);
+      else if (isa<PHINode>(use->getUser()) && cast<PHINode>(use->getUser())->getParent() == header && use->get() == &phi)
+        refuseCarried(phi, use);
+
+    const Cell *cell = cellOf(&phi);
+    bool isWanted = cell ? !cell->isUnusedAfter : any_of(phi.uses(), [&](Use &use) { return use.getUser() != &phi && update.isSink(use); });
+    if (uses.empty() && (!isWanted || code.uniformNode(update.after))) {
+      for (auto &[index, result] : results)
+        if (result == &phi)
+          result = isWanted ? update.after : nullptr;
+      return remove(chain, isWanted ? update.after : PoisonValue::get(phi.getType()));
+    }
+
+    auto [stamp, mirrors] = addStamp(update, chain);
+    addField(phi, {.kind = Kind::Follower, .name = {}, .stamp = stamp});
+    for (Use *use : uses)
+      checkedUses.emplace_back(use, mirrors[use->get()]);
+  }
+
+  static void remove(const ValueSet &chain, Value *last) {
+    chain[0]->replaceAllUsesWith(last);
+    for (Value *member : drop_begin(chain))
+      member->replaceAllUsesWith(PoisonValue::get(member->getType()));
+    for (Value *member : chain)
+      cast<Instruction>(member)->eraseFromParent();
+  }
+
+  /// A scratch variable that only some paths write: the kernel checks that it is written first.
+  void checkWritten(Use &use, Value *stamp) {
+    auto *user = cast<Instruction>(use.getUser());
+    auto *phi = dyn_cast<PHINode>(user);
+    Instruction *place = user;
+    if (phi) {
+      BasicBlock *from = phi->getIncomingBlock(use);
+      place = (from->getSingleSuccessor() ? from : SplitEdge(from, phi->getParent()))->getTerminator();
+    }
+    IRBuilder<> builder(place);
+    Value *isStale = builder.CreateICmpNE(stamp, now);
+    if (auto *selection = dyn_cast<SelectInst>(user); selection && use.getOperandNo())
+      isStale = builder.CreateAnd(isStale, use.getOperandNo() == 1 ? selection->getCondition() : builder.CreateNot(selection->getCondition()));
+    failAt(SplitBlockAndInsertIfThen(isStale, place, /*Unreachable=*/true), bundle::Fault::ReadBeforeWrite);
+    code.checksScratchScalars = true;
+  }
+
+  void addResults() {
+    for (auto [index, value] : results) {
+      if (!value)
+        continue;
+      const Cell &cell = code.cells[index];
+      auto field = fields.find(value);
+      std::optional<Index> node = field == fields.end() ? code.uniformNode(value) : bundle::none;
+      if (!node && !isa<UndefValue>(value))
+        throw Refusal{Reason::UnsupportedCode, {}, "the last value of " + quote(cell.name) + " is computed by its test"};
+      if (node == bundle::none)
+        code.resultFields.push_back(field->second);
+      if (node)
+        code.kernel.results.push_back({cell.name, cell.address, cell.size, *node});
+    }
+    for (auto [reduction, pieces] : zip(code.outlined.reductions, code.namedInitials))
+      for (Index piece : pieces)
+        code.kernel.results.push_back({code.outlined.objects[reduction.object].name, code.nodes[piece].operands[0],
+                                       code.nodes[piece].bits / 8U, bundle::none});
+  }
+
+  LoopCode &code;
+  DominatorTree dominators;
+  LoopInfo loops;
+  Loop &loop;
+  BasicBlock *header, *preheader, *latch, *exit;
+  /// By cell.
+  MapVector<unsigned, Value *> results;
+  MapVector<PHINode *, Accumulation> keys;
+  DenseMap<Value *, unsigned> fields;
+  SmallVector<std::pair<Use *, Value *>> checkedUses;
+  Value *now = nullptr;
+};
+
+/// Leftovers of rewriting the counters would count as uses.
+void removeDeadCode(LoopCode &code) {
+  SmallPtrSet<Value *, 16> kept;
+  for (const auto &[header, facts] : code.loops) {
+    kept.insert(facts.formerTest);
+    if (facts.counted)
+      kept.insert({facts.counted->start, facts.counted->bound, facts.counted->step});
+    for (const auto &[phi, step] : facts.steps)
+      kept.insert(step);
+  }
+  for (bool changed = true; std::exchange(changed, false);)
+    for (BasicBlock &block : code.function)
+      for (Instruction &instruction : make_early_inc_range(reverse(block)))
+        if (!isa<PHINode>(instruction) && !kept.contains(&instruction) && isInstructionTriviallyDead(&instruction) && !instruction.isLifetimeStartOrEnd()) {
+          instruction.eraseFromParent();
+          changed = true;
+        }
+}
+
+} // namespace
+
+void makeState(LoopCode &code) {
+  removeDeadCode(code);
+  StateMaker(code).run();
+  removeDeadCode(code);
+}
+
+} // namespace tornado

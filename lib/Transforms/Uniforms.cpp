@@ -1,0 +1,74 @@
+#include "FixedAccesses.h"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+
+using namespace llvm;
+
+namespace tornado {
+namespace {
+
+/// The values that the marked loop's test is computed from.
+SetVector<Value *> boundOperands(Function &function) {
+  DominatorTree dominators(function);
+  LoopInfo loops(dominators);
+  SetVector<Value *> operands;
+  for (Loop *loop : loops)
+    operands.insert(loop->getHeader()->getTerminator());
+  for (std::size_t next = 0; next < operands.size(); ++next)
+    if (auto *instruction = dyn_cast<Instruction>(operands[next]); instruction && !isa<PHINode>(instruction))
+      operands.insert(instruction->op_begin(), instruction->op_end());
+  for (BasicBlock &block : function)
+    if (!loops.getLoopFor(&block))
+      for (Instruction &instruction : block)
+        operands.insert(&instruction);
+  return operands;
+}
+
+void replaceWithUniform(LoopCode &code, Instruction *instruction, Index node) {
+  instruction->replaceAllUsesWith(code.uniformValue(node, instruction->getType()));
+  instruction->eraseFromParent();
+}
+
+} // namespace
+
+bool hoistUniformLoads(LoopCode &code) {
+  FixedAccesses accesses(code);
+  SetVector<Value *> needed = boundOperands(code.function);
+  std::vector<const FixedAccess *> writes, hoisted;
+  for (const FixedAccess &access : accesses.fixed)
+    if (access.access.writes())
+      writes.push_back(&access);
+  for (const FixedAccess &load : accesses.fixed) {
+    if (any_of(writes, [&](const FixedAccess *write) { return write->overlaps(load); }))
+      continue;
+    // What is needed before the launch is loaded regardless, and the runtime checks for writes.
+    bool isNeeded = load.access.type->isPointerTy() || needed.contains(load.access.instruction);
+    if (isNeeded || !accesses.meetsVarying(load, /*onlyWrites=*/true))
+      hoisted.push_back(&load);
+  }
+
+  bool changed = false;
+  for (const FixedAccess *load : hoisted) {
+    Index node = code.nodes.unary(Op::Load, nodeBits(load->access.type), load->node);
+    if (!code.nodes.traits(node).isUniform() || code.nodes[node].bits % 8)
+      continue;
+    code.names.try_emplace(node, nameAt(code, *load));
+    replaceWithUniform(code, load->access.instruction, node);
+    changed = true;
+  }
+
+  // The host converts, so that it and the kernel agree on a bound such as `(int)sqrt(n)`.
+  SmallVector<std::pair<Instruction *, Index>> conversions;
+  for (Instruction &instruction : instructions(code.function))
+    if (isa<FPToSIInst, FPToUIInst, IntToPtrInst>(instruction) ||
+        (instruction.isIntDivRem() && needed.contains(&instruction)))
+      if (std::optional<Index> node = code.uniformNode(&instruction))
+        conversions.emplace_back(&instruction, *node);
+  for (auto [instruction, node] : conversions)
+    replaceWithUniform(code, instruction, node);
+  return changed || !conversions.empty();
+}
+
+} // namespace tornado

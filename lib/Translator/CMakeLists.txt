@@ -1,0 +1,5 @@
+add_library(tornado-translation STATIC Finish.cpp LinkData.cpp LoopCompiler.cpp Translate.cpp)
+target_precompile_headers(tornado-translation REUSE_FROM tornado-analysis)
+target_link_libraries(tornado-translation
+  PUBLIC tornado-frontend
+  PRIVATE tornado-transforms tornado-codegen tornado-bundle)

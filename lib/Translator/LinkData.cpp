@@ -1,0 +1,95 @@
+#include "LinkData.h"
+
+#include "tornado/Bundle/Archive.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/Module.h>
+
+namespace tornado {
+
+template <class Archive> void fields(Archive &archive, OutlinedObject &object) {
+  archive(object.name, object.size, object.isCopy, object.isUnusedAfter);
+}
+
+template <class Archive> void fields(Archive &archive, NamedReduction &reduction) { archive(reduction.object, reduction.combiner); }
+
+template <class Archive> void fields(Archive &archive, WaitingLoop &loop) {
+  archive(loop.index, loop.column, loop.outlined.function, loop.outlined.objects, loop.outlined.reductions);
+}
+
+template <class Archive> void fields(Archive &archive, LinkData &data) {
+  archive(data.unitId, data.bitcode, data.bundle, data.globals, data.floatingPoint.fast, data.floatingPoint.contract, data.loops);
+}
+
+namespace {
+
+constexpr bundle::Envelope envelope{"LINKDATA", 1};
+
+std::string bitcodeOf(const llvm::Module &module) {
+  std::string bitcode;
+  llvm::raw_string_ostream stream(bitcode);
+  llvm::WriteBitcodeToFile(module, stream);
+  return bitcode;
+}
+
+} // namespace
+
+LinkData exportUnit(Unit &unit) {
+  llvm::Module &module = *unit.module;
+  for (const std::string &name : unit.divergentFunctions) {
+    llvm::GlobalObject &object = *llvm::cast<llvm::GlobalObject>(module.getNamedValue(name));
+    object.setComdat(nullptr);
+    if (auto *function = llvm::dyn_cast<llvm::Function>(&object))
+      function->deleteBody();
+    else
+      llvm::cast<llvm::GlobalVariable>(object).setConstant(false);
+  }
+
+  LinkData data;
+  data.floatingPoint = unit.floatingPoint;
+  data.unitId = llvm::utohexstr(bundle::hash(bitcodeOf(module)), /*LowerCase=*/true);
+  auto renamed = [&](const std::string &name) { return name + '.' + data.unitId; };
+  std::map<std::string, Global> globals;
+  for (llvm::GlobalObject &object : module.global_objects()) {
+    std::string name = object.getName().str();
+    auto global = unit.globals.find(name);
+    if (object.hasInternalLinkage() || name.starts_with("__tornado_loop"))
+      object.setName(renamed(name));
+    if (global != unit.globals.end() && !object.use_empty())
+      globals[object.getName().str()] = global->second;
+  }
+  unit.globals = std::move(globals);
+  for (Site &site : unit.sites)
+    for (Instance &instance : site.instances) {
+      instance.outlined.function = renamed(instance.outlined.function);
+      for (NamedReduction &reduction : instance.outlined.reductions)
+        reduction.combiner = renamed(reduction.combiner);
+    }
+  data.bitcode = bitcodeOf(module);
+  return data;
+}
+
+std::string writeLinkData(const LinkData &data) {
+  bundle::Writer writer;
+  // In hexadecimal, the bundle inside is not mistaken for one of the program's.
+  LinkData stored = data;
+  stored.bundle = llvm::toHex(data.bundle);
+  writer(stored);
+  return envelope.seal(writer.text);
+}
+
+std::vector<LinkData> findLinkData(std::string_view program) {
+  std::vector<LinkData> units;
+  for (std::string_view contents : envelope.findAll(program)) {
+    LinkData data;
+    bundle::Reader reader(contents);
+    reader(data);
+    data.bundle = llvm::fromHex(data.bundle);
+    if (llvm::none_of(units, [&](const LinkData &other) { return other.unitId == data.unitId; }))
+      units.push_back(std::move(data));
+  }
+  return units;
+}
+
+} // namespace tornado

@@ -1,0 +1,34 @@
+// What each object file of a whole program carries for the link step.
+#ifndef TORNADO_LIB_TRANSLATOR_LINKDATA_H
+#define TORNADO_LIB_TRANSLATOR_LINKDATA_H
+
+#include "tornado/Bundle/Envelope.h"
+#include "tornado/Frontend/Unit.h"
+
+namespace tornado {
+
+/// A loop that calls a function of another file.
+struct WaitingLoop {
+  /// In the unit's bundle.
+  unsigned index = 0, column = 0;
+  Outlined outlined;
+};
+
+struct LinkData {
+  std::string unitId, bitcode, bundle;
+  /// The module's names for the globals that the unit's glue can find, in its order.
+  std::vector<std::string> globals;
+  FloatingPoint floatingPoint;
+  std::vector<WaitingLoop> loops;
+};
+
+/// Gives the unit's own symbols names that no other unit has, and saves the module as it is then.
+LinkData exportUnit(Unit &unit);
+
+std::string writeLinkData(const LinkData &data);
+/// Throws `bundle::FormatError`.
+std::vector<LinkData> findLinkData(std::string_view program);
+
+} // namespace tornado
+
+#endif

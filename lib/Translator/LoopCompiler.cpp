@@ -1,0 +1,100 @@
+#include "LoopCompiler.h"
+
+#include "tornado/Bundle/Format.h"
+#include "tornado/Bundle/Inspect.h"
+#include "tornado/CodeGen/Kernel.h"
+#include "tornado/Support/Text.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Linker/Linker.h>
+
+namespace tornado {
+namespace {
+
+std::string describe(const StateField &field) {
+  constexpr const char *operators[] = {"+", "*", "&", "|", "^", "min", "max", "min", "max"};
+  switch (field.kind) {
+  case StateField::Kind::Follower:
+    return "is private, and keeps the value of the iteration that decides it";
+  case StateField::Kind::All:
+    return "is a reduction by &&";
+  case StateField::Kind::Any:
+    return "is a reduction by ||";
+  default:
+    return std::string("is a reduction by ") + operators[int(field.op)];
+  }
+}
+
+std::vector<Diagnostic> remarkOn(const bundle::Loop &loop, const Place &place, const LoopCode &code) {
+  const bundle::Kernel &kernel = loop.kernel;
+  std::string message = "loop " + quote(loop.name + loop.instantiation) + " has a kernel, parallel in " +
+                        std::to_string(kernel.trustedDepth) + (kernel.trustedDepth == 1 ? " dimension" : " dimensions");
+  if (kernel.nest.size() > kernel.trustedDepth)
+    message += ", or in " + std::to_string(kernel.nest.size()) + " if its inner loops prove independent at launch";
+  std::vector<Diagnostic> group{{Severity::Remark, place, message}};
+  std::set<std::string> mentioned;
+  auto note = [&](const std::string &name, const std::string &what) {
+    if (mentioned.insert(name).second)
+      group.push_back({Severity::Note, {place.file, place.line, 0}, quote(name) + ' ' + what});
+  };
+  for (auto [index, array] : llvm::enumerate(kernel.arrays))
+    note(array.name, "is " + bundle::describeUse(kernel, index));
+  for (const StateField &field : code.state)
+    if (field.kind != StateField::Kind::Stamp)
+      note(field.name, describe(field));
+  for (const NamedReduction &reduction : code.outlined.reductions)
+    note(code.outlined.objects[reduction.object].name, "is a reduction by a function");
+  for (const Cell &cell : code.cells)
+    note(cell.name, cell.isUnusedAfter ? "is private" : "is private, and keeps its last value");
+  if (kernel.mayFail)
+    group.push_back({Severity::Note, {place.file, place.line, 0}, "if an iteration fails, the host runs the loop again"});
+  return group;
+}
+
+} // namespace
+
+LoopCompiler::LoopCompiler(llvm::Module &module, GlobalFinder findGlobal, Reporter &reporter, const ReportOptions &options)
+    : module(module), lowering(std::move(findGlobal), [this](llvm::StringRef function) { supply(function.str()); }),
+      reporter(reporter), options(options) {}
+
+void LoopCompiler::supply(const std::string &function) {
+  if (hasLibrary || !deviceLibraryDefines(function))
+    return;
+  hasLibrary = true;
+  std::unique_ptr<llvm::Module> library = compileDeviceLibrary(module.getContext());
+  llvm::StripDebugInfo(*library);
+  library->getModuleFlagsMetadata()->eraseFromParent();
+  library->setDataLayout(module.getDataLayout());
+  library->setTargetTriple(module.getTargetTriple());
+  for (llvm::Function &own : *library)
+    if (llvm::GlobalValue *users = module.getNamedValue(own.getName());
+        users && !own.isDeclaration() && (!users->isDeclaration() || users->getValueType() != own.getFunctionType()))
+      own.setLinkage(llvm::GlobalValue::InternalLinkage);
+  if (llvm::Linker::linkModules(module, std::move(library)))
+    throw std::runtime_error("the device library does not link");
+}
+
+void LoopCompiler::compile(bundle::Loop &loop, const Place &place, const Outlined &outlined, FloatingPoint floatingPoint) {
+  LoopCode code(*module.getFunction(outlined.function), outlined);
+  lowering.lower(code);
+  KernelParts parts{loop.name + loop.instantiation + ", from " + loop.file + ':' + std::to_string(loop.line), floatingPoint, {}, {}};
+  for (const NamedReduction &reduction : outlined.reductions)
+    lowering.lowerCombiner(*parts.combiners.emplace_back(module.getFunction(reduction.combiner)));
+  for (unsigned depth = 1; depth <= code.nest.size(); ++depth)
+    parts.bodies.push_back(lowering.makeBody(code, depth));
+
+  loop.kernel = emitKernel(code, parts);
+  loop.refusal.clear();
+  bundle::verify(loop.kernel);
+  if (options.remarks)
+    reporter.report(remarkOn(loop, place, code));
+}
+
+void refuse(bundle::Loop &loop, const Place &place, const Refusal &refusal, Reporter &reporter, const ReportOptions &options) {
+  loop.refusal = refusal.summary();
+  reporter.report(refusal.explain(loop.name + loop.instantiation, place, options.strict ? Severity::Error : Severity::Warning));
+}
+
+} // namespace tornado

@@ -1,0 +1,32 @@
+#ifndef TORNADO_LIB_TRANSLATOR_LOOPCOMPILER_H
+#define TORNADO_LIB_TRANSLATOR_LOOPCOMPILER_H
+
+#include "tornado/Transforms/Lowering.h"
+#include "tornado/Translator/Translator.h"
+
+namespace tornado {
+
+/// Makes kernels of the outlined loops of one module, and tells the user how that went.
+class LoopCompiler {
+public:
+  LoopCompiler(llvm::Module &module, GlobalFinder findGlobal, Reporter &reporter, const ReportOptions &options);
+
+  /// Fills in the loop's kernel. Throws Refusal.
+  void compile(bundle::Loop &loop, const Place &place, const Outlined &outlined, FloatingPoint floatingPoint);
+
+private:
+  void supply(const std::string &function);
+
+  llvm::Module &module;
+  Lowering lowering;
+  Reporter &reporter;
+  const ReportOptions &options;
+  bool hasLibrary = false;
+};
+
+/// Records and reports that the loop stays on the host.
+void refuse(bundle::Loop &loop, const Place &place, const Refusal &refusal, Reporter &reporter, const ReportOptions &options);
+
+} // namespace tornado
+
+#endif

@@ -1,0 +1,146 @@
+#include "LinkData.h"
+#include "LoopCompiler.h"
+
+#include "tornado/Bundle/Format.h"
+#include "tornado/CodeGen/Glue.h"
+
+#include <llvm/IR/Module.h>
+
+namespace tornado {
+namespace {
+
+class Translation {
+public:
+  Translation(Unit &unit, const TranslationOptions &options, Reporter &reporter) : unit(unit), options(options), reporter(reporter) {
+    glue.isCxx = options.frontend.isCxx;
+    if (!unit.module)
+      return;
+    if (options.frontend.wholeProgram && options.hostOnly.empty()) {
+      linkData = exportUnit(unit);
+      for (const auto &[name, global] : unit.globals)
+        indexOf(name);
+    }
+    compiler.emplace(*unit.module, [this](const llvm::GlobalVariable &global) { return indexOf(global.getName().str()); }, reporter, options.report);
+  }
+
+  std::string run() {
+    for (auto [index, site] : llvm::enumerate(unit.sites))
+      glue.sites.push_back(compileSite(site, index));
+    if (llvm::any_of(glue.sites, [](SiteUse use) { return use != SiteUse::None; }))
+      glue.bundle = bundle::write(result);
+    if (linkData) {
+      linkData->globals = globalNames;
+      linkData->bundle = linkData->loops.empty() ? "" : glue.bundle;
+      glue.unitId = linkData->unitId;
+      glue.linkData = writeLinkData(*linkData);
+    }
+
+    switch (options.output) {
+    case TranslationOptions::Output::Glue:
+      return spliceIntoHostOutput(options.frontend.hostOutput, unit.stream, makeGlue(unit, glue));
+    case TranslationOptions::Output::Source:
+      return rewriteSource(unit.stream, makeGlue(unit, glue));
+    case TranslationOptions::Output::Bundle:
+      return bundle::write(result);
+    case TranslationOptions::Output::OpenCl:
+      break;
+    }
+    return listing();
+  }
+
+private:
+  std::optional<Index> indexOf(const std::string &name) {
+    auto global = unit.globals.find(name);
+    if (global == unit.globals.end())
+      return std::nullopt;
+    if (!llvm::is_contained(globalNames, name)) {
+      globalNames.push_back(name);
+      glue.globals.push_back(global->second);
+    }
+    return llvm::find(globalNames, name) - globalNames.begin();
+  }
+
+  /// Each kernel is a program of its own, so a macro chooses among several.
+  std::string listing() const {
+    std::vector<std::string> sources;
+    for (const bundle::Loop &loop : result.loops)
+      if (loop.refusal.empty())
+        sources.push_back(loop.kernel.source);
+    if (sources.size() == 1)
+      return sources[0];
+    std::string text;
+    for (auto [index, source] : llvm::enumerate(sources))
+      text += "#if LOOP == " + std::to_string(index) + '\n' + source + "#endif\n\n";
+    return text;
+  }
+
+  /// An inner marked loop is tried by itself only if the one around it has no kernel.
+  bool isCovered(const Site &site) const { return site.parent && (whollyOffloaded.contains(*site.parent) || isCovered(unit.sites[*site.parent])); }
+
+  SiteUse compileSite(const Site &site, unsigned index) {
+    if (site.instances.empty() || isCovered(site))
+      return SiteUse::None;
+    bundle::Loop common{site.name, "", site.place.file, site.place.line, index, bundle::otherInstances, {}, "", {}};
+    unsigned offloaded = 0;
+    for (const Instance &instance : site.instances) {
+      bundle::Loop &loop = result.loops.emplace_back(common);
+      loop.instantiation = instance.templateArguments;
+      loop.instance = instance.key;
+      for (const OutlinedObject &object : instance.outlined.objects)
+        loop.objectSizes.push_back(object.size);
+      offloaded += compileInstance(loop, site, instance);
+    }
+    if (!site.key.empty()) {
+      common.refusal = Refusal{Reason::Instantiation, {}, "the host compiler made an instantiation that Clang did not"}.summary();
+      result.loops.push_back(common);
+    }
+    if (offloaded == site.instances.size())
+      whollyOffloaded.insert(index);
+    return !site.token ? SiteUse::None : offloaded ? SiteUse::Launched : SiteUse::Counted;
+  }
+
+  bool compileInstance(bundle::Loop &loop, const Site &site, const Instance &instance) {
+    try {
+      if (!options.hostOnly.empty())
+        throw Refusal{Reason::HostFlag, {}, "no kernel can follow " + options.hostOnly};
+      if (instance.refusal)
+        throw Refusal(*instance.refusal);
+      compiler->compile(loop, site.place, instance.outlined, unit.floatingPoint);
+      return true;
+    } catch (const Refusal &refusal) {
+      if (refusal.reason != Reason::MissingDefinition || !linkData) {
+        refuse(loop, site.place, refusal, reporter, options.report);
+        return false;
+      }
+      loop.refusal = refusal.cause + ", and the program was not linked with --tornado-whole-program";
+      linkData->loops.push_back({unsigned(result.loops.size() - 1), site.place.column, instance.outlined});
+      return true;
+    }
+  }
+
+  Unit &unit;
+  const TranslationOptions &options;
+  Reporter &reporter;
+  std::optional<LoopCompiler> compiler;
+  std::optional<LinkData> linkData;
+  bundle::Bundle result;
+  GlueInput glue;
+  std::vector<std::string> globalNames;
+  std::set<unsigned> whollyOffloaded;
+};
+
+} // namespace
+
+std::optional<std::string> translate(const TranslationOptions &options) {
+  llvm::LLVMContext context;
+  std::optional<Unit> unit = parseUnit(options.frontend, context);
+  if (!unit)
+    return std::nullopt;
+  Reporter reporter(options.report.color, options.report.warnings);
+  for (const Place &schedule : unit->schedules)
+    reporter.report({{Severity::Warning, schedule, "this version of Tornado copies data at each loop, so 'schedule' has no effect"}});
+  std::string output = Translation(*unit, options, reporter).run();
+  return reporter.sawError() ? std::nullopt : std::optional(std::move(output));
+}
+
+} // namespace tornado

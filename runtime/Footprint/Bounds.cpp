@@ -1,0 +1,81 @@
+#include "Footprint/Bounds.h"
+
+#include "Host/Mappings.h"
+
+namespace tornado::runtime {
+namespace {
+
+constexpr std::uintptr_t nullPageEnd = 4096;
+constexpr Wide addressLimit = Wide(1) << 56;
+
+/// The readable part of the range that holds the anchor, or else is nearest to it.
+ByteRange readableAround(std::uintptr_t anchor, ByteRange range) {
+  ByteRange nearest;
+  auto distance = [&](ByteRange part) { return anchor < part.begin ? part.begin - anchor : anchor - std::min(anchor, part.end - 1); };
+  for (ByteRange part : readablePartsOf(range))
+    if (isEmpty(nearest) || distance(part) < distance(nearest))
+      nearest = part;
+  return nearest;
+}
+
+} // namespace
+
+ByteRange bytesAt(std::uintptr_t base, Range offsets, unsigned size) {
+  auto address = [&](Wide offset) { return std::uintptr_t(std::clamp<Wide>(std::intptr_t(base) + offset, 0, addressLimit)); };
+  return {address(offsets.low), address(offsets.high + size)};
+}
+
+std::vector<ByteRange> united(std::vector<ByteRange> ranges) {
+  std::erase_if(ranges, isEmpty);
+  std::ranges::sort(ranges, {}, &ByteRange::begin);
+  std::vector<ByteRange> joined;
+  for (ByteRange range : ranges)
+    if (joined.empty() || range.begin > joined.back().end)
+      joined.push_back(range);
+    else
+      joined.back() = hull(joined.back(), range);
+  return joined;
+}
+
+std::optional<ByteRange> Bounds::statedExtent(std::uintptr_t base) const {
+  std::optional<ByteRange> stated;
+  for (const auto &[pointer, extent] : sections)
+    if (pointer == base)
+      stated = hull(stated.value_or(ByteRange{}), extent);
+  for (ByteRange elements : containers)
+    if (!stated && overlap(elements, {base, base + 1}))
+      stated = elements;
+  // A reference to the first element is no word on its array.
+  constexpr std::uintptr_t largestScalar = 8;
+  for (ByteRange variable : variables)
+    if (!stated && variable.begin == base && variable.end - base > largestScalar)
+      stated = variable;
+  return stated;
+}
+
+bool Bounds::isInVariable(ByteRange bytes) const {
+  // A reference may have been bound to a null pointer's target.
+  return bytes.begin >= nullPageEnd && std::ranges::any_of(variables, [&](ByteRange variable) { return contains(variable, bytes); });
+}
+
+std::optional<ByteRange> Bounds::confine(std::uintptr_t base, ByteRange wanted, bool isGuess) const {
+  if (base < nullPageEnd || isEmpty(wanted))
+    return ByteRange{};
+  if (std::optional<ByteRange> stated = statedExtent(base))
+    return intersection(wanted, *stated);
+
+  // A pointer may lie outside its array, as one for subscripts from 1 does.
+  std::uintptr_t anchor = std::clamp(base, wanted.begin, wanted.end - 1);
+  std::optional<ByteRange> object = heapBlockAt(anchor);
+  if (!object)
+    object = staticObjectAt(anchor);
+  if (object)
+    return readableAround(anchor, intersection(wanted, *object));
+  if (!isGuess)
+    return readableAround(anchor, wanted);
+  if (isInMainHeap({base, base + 1}))
+    return readableAround(base, intersection(wanted, {base, base + smallestTrackedBlock}));
+  return std::nullopt;
+}
+
+} // namespace tornado::runtime

@@ -1,0 +1,63 @@
+// Finds the object that a pointer leads into, for accesses whose subscripts alone could reach
+// outside it.
+#ifndef TORNADO_RUNTIME_FOOTPRINT_BOUNDS_H
+#define TORNADO_RUNTIME_FOOTPRINT_BOUNDS_H
+
+#include "Footprint/Value.h"
+#include "Host/HostMemory.h"
+
+#include <stdexcept>
+
+namespace tornado::runtime {
+
+/// Thrown before anything has changed, when the host has to run the loop.
+struct Fallback : std::runtime_error {
+  enum class Kind {
+    Expected,   ///< Reported only on request.
+    Surprising, ///< The user is warned, once.
+    Failure,    ///< The loop takes a path that fails, which only the host can.
+  };
+  Fallback(Kind kind, const std::string &reason) : std::runtime_error(reason), kind(kind) {}
+  Kind kind;
+};
+
+inline bool isEmpty(ByteRange range) { return range.begin >= range.end; }
+inline bool overlap(ByteRange a, ByteRange b) { return std::max(a.begin, b.begin) < std::min(a.end, b.end); }
+inline ByteRange intersection(ByteRange a, ByteRange b) {
+  return overlap(a, b) ? ByteRange{std::max(a.begin, b.begin), std::min(a.end, b.end)} : ByteRange{};
+}
+inline ByteRange hull(ByteRange a, ByteRange b) {
+  return isEmpty(a) ? b : isEmpty(b) ? a : ByteRange{std::min(a.begin, b.begin), std::max(a.end, b.end)};
+}
+
+/// The bytes of `size`-byte accesses at `base + offsets`, as far as a program can have memory there.
+ByteRange bytesAt(std::uintptr_t base, Range offsets, unsigned size);
+
+/// Whether offsets that come from data reach so far that they say nothing of the array's size.
+inline bool isGuess(Range offsets) { return offsets.high - offsets.low >= Wide(1) << 30; }
+
+/// Sorts the ranges, and joins those that touch.
+std::vector<ByteRange> united(std::vector<ByteRange> ranges);
+
+class Bounds {
+public:
+  void addSection(std::uintptr_t base, ByteRange extent) { sections.emplace_back(base, extent); }
+  void addVariable(ByteRange variable) { variables.push_back(variable); }
+  void addContainer(ByteRange elements) { containers.push_back(elements); }
+
+  bool isInVariable(ByteRange bytes) const;
+  /// The program's own word on the extent.
+  std::optional<ByteRange> statedExtent(std::uintptr_t base) const;
+
+  /// The part of `wanted` that may be read, and that belongs to the same object as `base` as far
+  /// as can be told. Nothing if `wanted` is a mere guess and no object is known.
+  std::optional<ByteRange> confine(std::uintptr_t base, ByteRange wanted, bool isGuess) const;
+
+private:
+  std::vector<std::pair<std::uintptr_t, ByteRange>> sections;
+  std::vector<ByteRange> variables, containers;
+};
+
+} // namespace tornado::runtime
+
+#endif

@@ -1,0 +1,311 @@
+#include "Footprint/Evaluator.h"
+
+#include "tornado/Bundle/Format.h"
+
+#include <cstring>
+#include <limits>
+
+using tornado::bundle::Node;
+using tornado::bundle::Op;
+using tornado::bundle::Predicate;
+
+namespace tornado::runtime {
+namespace {
+
+/// More than any loop can finish, and far from overflow.
+constexpr Wide endless = Wide(1) << 62;
+
+Predicate inverse(Predicate predicate) {
+  constexpr Predicate inverses[] = {Predicate::Ne,  Predicate::Eq,  Predicate::Sge, Predicate::Sgt, Predicate::Sle,
+                                    Predicate::Slt, Predicate::Uge, Predicate::Ugt, Predicate::Ule, Predicate::Ult};
+  return inverses[int(predicate)];
+}
+
+template <class T> Range extremes(ByteRange bytes, std::size_t stride) {
+  T least = std::numeric_limits<T>::max(), most = std::numeric_limits<T>::min();
+  auto visit = [&](auto distance) {
+    for (std::uintptr_t at = bytes.begin; at + sizeof(T) <= bytes.end; at += distance) {
+      T value;
+      std::memcpy(&value, reinterpret_cast<const void *>(at), sizeof value);
+      least = std::min(least, value);
+      most = std::max(most, value);
+    }
+  };
+  // With a constant stride the loop is vectorised.
+  stride == sizeof(T) ? visit(std::integral_constant<std::size_t, sizeof(T)>()) : visit(stride);
+  return least <= most ? Range{least, most} : Range{};
+}
+
+Range extremes(ByteRange bytes, std::size_t stride, unsigned bits) {
+  return bits <= 8    ? extremes<std::int8_t>(bytes, stride)
+         : bits <= 16 ? extremes<std::int16_t>(bytes, stride)
+         : bits <= 32 ? extremes<std::int32_t>(bytes, stride)
+                      : extremes<std::int64_t>(bytes, stride);
+}
+
+/// A load under a guard may lead nowhere. Then the loop does not use what it gives.
+Value readNumber(ByteRange bytes, unsigned bits) { return Value::of(isReadable(bytes) ? extremes(bytes, bits / 8, bits).low : 0); }
+
+} // namespace
+
+LoopModel::LoopModel(const bundle::Loop &loop) : loop(loop), kernel(loop.kernel), regions(kernel.regions.size()), sourceHash(bundle::hash(kernel.source)) {
+  for (const Node &node : kernel.nodes) {
+    NodeTraits traits{node.op == Op::Counter ? 1U << node.immediate : 0, node.op == Op::Unknown || node.op == Op::Peek,
+                      node.op == Op::Peek || node.op == Op::Within, node.op == Op::Peek};
+    for (Index operand : std::span(node.operands).first(operandCount(node.op))) {
+      traits.counters |= nodes[operand].counters;
+      traits.isOpaque |= nodes[operand].isOpaque;
+      traits.isEstimate |= nodes[operand].isEstimate;
+      traits.peeks |= nodes[operand].peeks;
+    }
+    nodes.push_back(traits);
+  }
+  for (Index index = 1; index < regions.size(); ++index) {
+    const bundle::Region &region = kernel.regions[index];
+    regions[region.parent].children.push_back(index);
+    regions[index].depth = regions[region.parent].depth + (region.kind <= bundle::Region::Kind::BoundedLoop);
+    regions[index].isEstimate = regions[region.parent].isEstimate || nodes[region.node].isEstimate;
+  }
+  for (Index index = 0; index < kernel.accesses.size(); ++index)
+    regions[kernel.accesses[index].region].accesses.push_back(index);
+}
+
+Evaluator::Evaluator(const LoopModel &model, const Arguments &arguments) : model(model), nodes(model.kernel.nodes), arguments(arguments) {
+  memos[0].resize(nodes.size());
+}
+
+void Evaluator::enableScans() {
+  scans = true;
+  forget();
+}
+
+void Evaluator::setCounter(unsigned level, Range range) {
+  if (level < box.size())
+    box[level] = range;
+  forget();
+}
+
+Value Evaluator::valueOf(Index index) {
+  bool isUniform = !model.nodes[index].counters && !model.nodes[index].isOpaque;
+  Memo &memo = memos[isUniform ? 0 : layer][index];
+  if (isUniform ? memo.epoch != 0 : memo.epoch == epochs[layer])
+    return memo.value;
+  Value value = compute(index);
+  // An address keeps its spacing however far it may reach, because addresses do not wrap.
+  if (value.isConstant() || (nodes[index].bits < 64 && value.range.high - value.range.low >= Wide(1) << nodes[index].bits))
+      value = arithmetic.interpret(value, nodes[index].bits, true);
+  for (const Fact &fact : facts)
+    if (fact.node == index && !isUniform)
+      value = arithmetic.restrict(value, fact.range, nodes[index].bits).value_or(value);
+  memo = {value, epochs[layer]};
+  return value;
+}
+
+std::uint64_t Evaluator::constantOf(Index node) {
+  Value value = valueOf(node);
+  if (!value.isConstant())
+    throw Fallback(Fallback::Kind::Surprising, "a counter in it would wrap round before its loop ends [tornado-trip-count]");
+  return std::uint64_t(value.range.low);
+}
+
+std::optional<Range> Evaluator::tripsOf(Index index) {
+  const Node &node = nodes[index];
+  std::optional<Range> trips = node.op == Op::Trips ? arithmetic.trips(valueOf(node.operands[0]), valueOf(node.operands[1]), valueOf(node.operands[2]),
+                                                                       bundle::LoopTest::unpack(node.immediate), nodes[node.operands[0]].bits)
+                                                    : arithmetic.interpret(valueOf(index), 64, false).range;
+  return trips && trips->high < endless ? trips : std::nullopt;
+}
+
+Value Evaluator::compute(Index index) {
+  const Node &node = nodes[index];
+  auto operand = [&](unsigned which) { return valueOf(node.operands[which]); };
+  unsigned operandBits = operandCount(node.op) ? nodes[node.operands[0]].bits : 0;
+  switch (node.op) {
+  case Op::Constant:
+    return Value::of(node.immediate);
+  case Op::Unknown:
+    return Value::in(Range::of(node.bits, true));
+  case Op::ObjectAddress:
+  case Op::GlobalAddress: {
+    tornado_object object{};
+    if (node.op == Op::GlobalAddress)
+      arguments.findGlobal(node.immediate, &object);
+    else if (std::size_t(node.immediate) < arguments.objects.size())
+      object = arguments.objects[node.immediate];
+    auto address = reinterpret_cast<std::uintptr_t>(object.address);
+    if (object.size)
+      bounds.addVariable({address, address + object.size});
+    return Value::of(address);
+  }
+  case Op::Counter: {
+    Value counter{box[node.immediate], {}, 0, {}};
+    counter.strides[node.immediate] = 1;
+    return counter.isConstant() ? Value::of(counter.range.low) : counter;
+  }
+  case Op::Load:
+    return load(node.operands[0], node.bits);
+  case Op::Peek:
+    return peek(node);
+  case Op::SExt:
+  case Op::ZExt:
+    return arithmetic.interpret(operand(0), operandBits, node.op == Op::SExt);
+  case Op::Trunc:
+    return operand(0);
+  case Op::Compare: {
+    std::optional<bool> holds = arithmetic.compare(Predicate(node.immediate), operand(0), operand(1), operandBits);
+    return holds ? Value::of(*holds) : Value::in({-1, 0});
+  }
+  case Op::Select:
+    return select(node);
+  case Op::Trips:
+    return Value::in(tripsOf(index).value_or(Range{0, endless}));
+  case Op::Within:
+    return arithmetic.restrict(operand(0), {0, node.immediate - 1}, 64).value_or(operand(0));
+  default:
+    if (node.op < Op::FAdd)
+      return arithmetic.apply(node.op, operand(0), operand(1), node.bits);
+    return Value::of(applyFloating(node.op, node.bits, operandBits, arithmetic.interpret(operand(0), operandBits, node.op != Op::FFromUnsigned).range.low,
+                                   operandCount(node.op) > 1 ? operand(1).range.low : 0));
+  }
+}
+
+Value Evaluator::load(Index addressNode, unsigned bits) {
+  std::uintptr_t address = constantOf(addressNode);
+  ByteRange bytes{address, address + bits / 8};
+  hostLoads.push_back({addressNode, bytes});
+  return bounds.isInVariable(bytes) ? Value::of(extremes(bytes, bits / 8, bits).low) : readNumber(bytes, bits);
+}
+
+Value Evaluator::peek(const Node &node) {
+  Value address = valueOf(node.operands[0]), anything = Value::in(Range::of(node.bits, true));
+  ByteRange wanted = bytesAt(0, address.range, node.bits / 8);
+  if (address.isConstant())
+    return readNumber(wanted, node.bits);
+  if (!scans)
+    return anything;
+
+  // The compiler puts the array first in the sum.
+  Index root = node.operands[0];
+  while (nodes[root].op == Op::Add)
+    root = nodes[root].operands[0];
+  Value base = valueOf(root);
+  std::optional<ByteRange> bytes;
+  if (base.isConstant())
+    bytes = bounds.confine(base.range.low, wanted, isGuess(address.range));
+  if (!bytes)
+    return anything;
+  Wide stride = std::max<Wide>(address.spacing(), 1);
+  bytes->begin = std::uintptr_t(address.rest.low + ceilDivide(Wide(bytes->begin) - address.rest.low, stride) * stride);
+  auto [entry, isNew] = scanned.try_emplace({bytes->begin, bytes->end, stride, node.bits});
+  if (isNew)
+    entry->second = extremes(*bytes, stride, node.bits);
+  return Value::in(entry->second);
+}
+
+std::optional<bool> Evaluator::decide(Index condition) {
+  Value value = valueOf(condition);
+  return value.isConstant() ? std::optional(value.range.low != 0) : std::nullopt;
+}
+
+Value Evaluator::select(const Node &node) {
+  if (std::optional<bool> truth = decide(node.operands[0]))
+    return valueOf(node.operands[*truth ? 1 : 2]);
+  auto arm = [&](bool truth) -> std::optional<Value> {
+    Index chosen = node.operands[truth ? 1 : 2];
+    if (layer + 1 == layerCount || node.bits == 1)
+      return arithmetic.interpret(valueOf(chosen), node.bits, true);
+    memos[++layer].resize(nodes.size());
+    std::optional<Value> value;
+    {
+      Scope scope(*this);
+      forget();
+      if (assume(node.operands[0], truth) != Truth::Never)
+        value = arithmetic.interpret(valueOf(chosen), node.bits, true);
+    }
+    --layer;
+    return value;
+  };
+  std::optional<Value> ifTrue = arm(true), ifFalse = arm(false);
+  return ifTrue && ifFalse ? arithmetic.either(*ifTrue, *ifFalse) : ifTrue.value_or(ifFalse.value_or(Value::of(0)));
+}
+
+Evaluator::Truth Evaluator::assume(Index condition, bool truth) {
+  if (std::optional<bool> known = decide(condition))
+    return *known == truth ? Truth::Always : Truth::Never;
+  const Node &node = nodes[condition];
+  auto [first, second, third] = node.operands;
+  auto both = [&](Index a, bool aTruth, Index b) {
+    Truth outcome = assume(a, aTruth);
+    return outcome == Truth::Never ? outcome : std::min(outcome, assume(b, truth));
+  };
+  if (node.op == Op::Compare)
+    return assumeComparison(truth ? Predicate(node.immediate) : inverse(Predicate(node.immediate)), first, second);
+  if (node.op == Op::Xor && decide(second))
+    return assume(first, truth != *decide(second));
+  if (node.op == (truth ? Op::And : Op::Or))
+    return both(first, truth, second);
+  if (node.op == Op::Select && (decide(second) == !truth || decide(third) == !truth))
+    return decide(third) == !truth ? both(first, true, second) : both(first, false, third);
+  if ((node.op == Op::And || node.op == Op::Or) && (decide(first) || decide(second)))
+    return assume(decide(first) ? second : first, truth);
+  if (node.op == Op::Select && decide(first))
+    return assume(*decide(first) ? second : third, truth);
+  addFact(condition, {-Wide(truth), -Wide(truth)});
+  return Truth::Sometimes;
+}
+
+Evaluator::Truth Evaluator::assumeComparison(Predicate predicate, Index left, Index right) {
+  unsigned bits = nodes[left].bits;
+  auto signedRange = [&](Index node) { return arithmetic.interpret(valueOf(node), bits, true).range; };
+  if (predicate == Predicate::Ugt || predicate == Predicate::Uge)
+    return assumeComparison(predicate == Predicate::Ugt ? Predicate::Ult : Predicate::Ule, right, left);
+  // `(unsigned)i < n` tests both ends of a signed range.
+  if (isUnsigned(predicate) && signedRange(right).low >= 0) {
+    Truth outcome = assumeDifference(differenceFor(Predicate::Sge), left, bundle::none, true);
+    return outcome == Truth::Never ? outcome : std::min(outcome, assumeDifference(differenceFor(predicate), left, right, true));
+  }
+  if (predicate != Predicate::Ne)
+    return assumeDifference(differenceFor(predicate), left, right, !isUnsigned(predicate));
+  Range difference = arithmetic.subtract(arithmetic.interpret(valueOf(left), bits, true), arithmetic.interpret(valueOf(right), bits, true)).range;
+  if (difference.low != 0 && difference.high != 0)
+    return Truth::Sometimes;
+  return assumeDifference(differenceFor(difference.low == 0 ? Predicate::Sgt : Predicate::Slt), left, right, true);
+}
+
+/// Assumes that `left - right` lies in `wanted`. `right` may be `none` for 0.
+Evaluator::Truth Evaluator::assumeDifference(Range wanted, Index left, Index right, bool isSigned) {
+  auto side = [&](Index node) { return node == bundle::none ? Value::of(0) : arithmetic.interpret(valueOf(node), nodes[node].bits, isSigned); };
+  Value difference = arithmetic.subtract(side(left), side(right));
+  if (std::ranges::count(difference.strides, 0) + 1 == std::ssize(difference.strides)) {
+    auto level = std::ranges::find_if(difference.strides, std::identity()) - difference.strides.begin();
+    Wide stride = difference.strides[level];
+    Range products = (wanted + difference.rest * -1) * (stride < 0 ? -1 : 1);
+    Range counters = box[level] & Range{ceilDivide(products.low, magnitude(stride)), floorDivide(products.high, magnitude(stride))};
+    if (counters.isEmpty())
+      return Truth::Never;
+    setCounter(level, counters);
+    difference = arithmetic.subtract(side(left), side(right));
+  }
+  if (wanted.contains(difference.range) || (wanted & difference.range).isEmpty())
+    return wanted.contains(difference.range) ? Truth::Always : Truth::Never;
+  Range a = side(left).range, b = side(right).range;
+  addFact(left, a & (b + wanted));
+  if (right != bundle::none)
+    addFact(right, b & (a + wanted * -1));
+  return Truth::Sometimes;
+}
+
+void Evaluator::addFact(Index index, Range range) {
+  if (range.isEmpty())
+    return;
+  const Node &node = nodes[index];
+  // What holds for `x + 1`, or for `x` widened, tells about the other expressions that use `x`.
+  if (node.op == Op::Add && valueOf(node.operands[1]).isConstant())
+    addFact(node.operands[0], range + valueOf(node.operands[1]).range * -1);
+  else if (node.op == Op::SExt || node.op == Op::ZExt)
+    addFact(node.operands[0], range);
+  facts.push_back({index, range});
+  forget();
+}
+
+} // namespace tornado::runtime

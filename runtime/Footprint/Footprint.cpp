@@ -1,0 +1,225 @@
+#include "Footprint/Footprint.h"
+
+#include "Host/Mappings.h"
+
+using tornado::bundle::Region;
+using tornado::bundle::Storage;
+
+namespace tornado::runtime {
+namespace {
+
+using Truth = Evaluator::Truth;
+
+constexpr Range anyIteration{0, Wide(1) << 62};
+constexpr std::size_t mostRows = 1 << 24;
+/// What an inner loop without a known count is taken to run, for weighing the work.
+constexpr double typicalTrips = 16;
+
+class Surveyor {
+public:
+  Surveyor(Footprint &footprint, Evaluator &evaluator)
+      : footprint(footprint), model(footprint.model), kernel(model.kernel), evaluator(evaluator),
+        // After a failure the sequential loop stops, and may never have gone where the kernel does.
+        canBeCertain(!kernel.mayFail && !kernel.speculates) {}
+
+  void run() {
+    for (const bundle::Extent &extent : kernel.extents)
+      evaluator.bounds.addSection(evaluator.constantOf(extent.base), sectionOf(extent));
+    for (Index index = 0; index < kernel.arrays.size(); ++index)
+      if (kernel.arrays[index].storage != Storage::Rows)
+        footprint.arrays[index].base = evaluator.constantOf(kernel.arrays[index].base);
+    survey();
+    if (wouldGainFromScans()) {
+      evaluator.enableScans();
+      survey();
+    }
+    for (Index index = 0; index < kernel.accesses.size(); ++index)
+      place(index);
+    for (const bundle::Extent &extent : kernel.extents)
+      for (ArrayUse &use : footprint.arrays)
+        use.isOverwritten |= extent.overwritten && use.base == evaluator.constantOf(extent.base) && contains(sectionOf(extent), use.bytes);
+  }
+
+private:
+  ByteRange sectionOf(const bundle::Extent &extent) {
+    return bytesAt(evaluator.constantOf(extent.begin), {0, std::max<std::int64_t>(evaluator.constantOf(extent.bytes), 0)}, 0);
+  }
+
+  void survey() {
+    footprint.shapes.assign(kernel.accesses.size(), {});
+    footprint.trips.assign(kernel.regions.size(), Range{0, 0});
+    footprint.work = 0;
+    visit(1, canBeCertain, 1);
+  }
+
+  /// Narrows the evaluator to a region. False if it never runs.
+  bool enter(Index index, bool &isCertain, std::optional<Range> &trips) {
+    const Region &region = kernel.regions[index];
+    if (region.kind >= Region::Kind::Guard) {
+      Truth truth = evaluator.assume(region.node, true);
+      isCertain &= truth == Truth::Always || region.kind == Region::Kind::Fact;
+      return truth != Truth::Never;
+    }
+    trips = evaluator.tripsOf(region.node);
+    isCertain &= trips && trips->isSingle() && region.kind == Region::Kind::Loop;
+    evaluator.setCounter(model.regions[index].depth - 1, trips ? Range{0, trips->high - 1} : anyIteration);
+    return !trips || trips->high > 0;
+  }
+
+  void visit(Index index, bool isCertain, double runs) {
+    Evaluator::Scope scope(evaluator);
+    std::optional<Range> &trips = footprint.trips[index];
+    if (!enter(index, isCertain, trips))
+      return;
+    if (const Region &region = kernel.regions[index]; region.kind < Region::Kind::Guard) {
+      double mean = trips ? double(trips->low + trips->high) / 2 : typicalTrips;
+      runs *= model.nodes[region.node].isOpaque ? std::min(mean, typicalTrips) : mean;
+      footprint.work += runs * kernel.costs[index];
+    }
+    for (Index access : model.regions[index].accesses) {
+      Shape &shape = footprint.shapes[access] = shapeOf(access, isCertain);
+      shape.isCertain &= !isEstimate(kernel.accesses[access]);
+      if (const bundle::Array &array = kernel.arrays[kernel.accesses[access].array]; array.storage == Storage::Private)
+        placePrivate(array, footprint.arrays[kernel.accesses[access].array]);
+    }
+    for (Index child : model.regions[index].children)
+      visit(child, isCertain, runs);
+  }
+
+  Shape shapeOf(Index access, bool isCertain) {
+    Value offset = evaluator.valueOf(kernel.accesses[access].offset);
+    if (!isGuess(offset.range) || offset.isAffine())
+      offset = evaluator.math().interpret(offset, 64, true);
+    return {true, isCertain && offset.isAffine(), evaluator.currentBox(), offset, {}};
+  }
+
+  bool isEstimate(const bundle::Access &access) const {
+    return model.nodes[access.offset].isEstimate || model.regions[access.region].isEstimate;
+  }
+
+  void placePrivate(const bundle::Array &array, ArrayUse &use) {
+    Range size = evaluator.math().interpret(evaluator.valueOf(array.bytes), 64, true).range;
+    if (isGuess({0, size.high}))
+      throw Fallback(Fallback::Kind::Surprising, "the size of '" + array.name + "' has no known limit [tornado-unknown-extent]");
+    std::uintptr_t begin = use.base + evaluator.constantOf(array.first);
+    use.bytes = hull(use.bytes, {begin, begin + std::uintptr_t(std::max<Wide>(size.high, 0))});
+    use.needsCheck = true;
+  }
+
+  /// Reading the index arrays costs time, which a clause or a type can save.
+  bool wouldGainFromScans() const {
+    for (Index index = 0; index < kernel.accesses.size(); ++index) {
+      const bundle::Access &access = kernel.accesses[index];
+      const Shape &shape = footprint.shapes[index];
+      if (!shape.isReached || shape.offset.isConstant() || !isEstimate(access) || kernel.arrays[access.array].storage == Storage::Private)
+        continue;
+      std::uintptr_t base = footprint.arrays[access.array].base;
+      std::optional<ByteRange> block = heapBlockAt(base);
+      if (!evaluator.bounds.statedExtent(base) && !(block && contains(*block, bytesAt(base, shape.offset.range, access.size))))
+        return true;
+    }
+    return false;
+  }
+
+  ByteRange bytesOf(const bundle::Access &access, const Shape &shape, std::uintptr_t base, bool &isCut) const {
+    ByteRange wanted = bytesAt(base, shape.offset.range, access.size);
+    if (shape.isCertain)
+      return wanted;
+    std::optional<ByteRange> allowed = evaluator.bounds.confine(base, wanted, isGuess(shape.offset.range) && !shape.offset.isAffine());
+    const std::string &name = kernel.arrays[access.array].name;
+    if (!allowed)
+      throw Fallback(Fallback::Kind::Surprising, "the extent of '" + name + "' at line " + std::to_string(access.line) + " cannot be found; add a clause such as " +
+                                                     (access.writes() ? "inout(" : "in(") + name + "[0:n]) [tornado-unknown-extent]");
+    isCut |= *allowed != wanted;
+    return *allowed;
+  }
+
+  void place(Index index) {
+    const bundle::Access &access = kernel.accesses[index];
+    Storage storage = kernel.arrays[access.array].storage;
+    Shape &shape = footprint.shapes[index];
+    ArrayUse &use = footprint.arrays[access.array];
+    if (storage == Storage::Private)
+      return;
+    bool needsCheck = isEstimate(access) || storage == Storage::Rows;
+    use.isWritten |= access.writes() && (shape.isReached || needsCheck);
+    if (storage == Storage::Rows) {
+      std::vector<Index> path;
+      for (Index region = access.region; region != 0; region = kernel.regions[region].parent)
+        path.insert(path.begin(), region);
+      listRows(index, path, canBeCertain);
+    } else if (shape.isReached) {
+      shape.bytes = bytesOf(access, shape, use.base, needsCheck);
+      use.bytes = hull(use.bytes, shape.bytes);
+    }
+    if (needsCheck && !access.checkable)
+      throw Fallback(Fallback::Kind::Surprising, "the subscript of '" + kernel.arrays[access.array].name + "' at line " + std::to_string(access.line) +
+                                                     " wraps round [tornado-unknown-extent]");
+    use.needsCheck |= needsCheck;
+  }
+
+  /// Goes through the iterations of the loops that the row's pointer depends on, one by one.
+  void listRows(Index access, std::span<const Index> path, bool isCertain) {
+    if (path.empty())
+      return addRow(access, isCertain);
+    Evaluator::Scope scope(evaluator);
+    std::optional<Range> trips;
+    if (!enter(path[0], isCertain, trips))
+      return;
+    unsigned level = model.regions[path[0]].depth - 1;
+    if (kernel.regions[path[0]].kind >= Region::Kind::Guard || !(countersOfRow(access) >> level & 1))
+      return listRows(access, path.subspan(1), isCertain);
+    if (!trips || footprint.rows.size() + trips->high > mostRows)
+      refuseRows(access, "are too many to gather [tornado-too-large]");
+    for (Wide iteration = 0; iteration < trips->high; ++iteration) {
+      evaluator.setCounter(level, {iteration, iteration});
+      listRows(access, path.subspan(1), isCertain);
+    }
+  }
+
+  unsigned countersOfRow(Index access) const { return model.nodes[kernel.arrays[kernel.accesses[access].array].base].counters; }
+
+  [[noreturn]] void refuseRows(Index access, const char *why) const {
+    throw Fallback(Fallback::Kind::Surprising, "the rows of '" + kernel.arrays[kernel.accesses[access].array].name + "' " + why);
+  }
+
+  void addRow(Index index, bool isCertain) {
+    const bundle::Access &access = kernel.accesses[index];
+    Value pointer = evaluator.valueOf(kernel.arrays[access.array].base);
+    if (!pointer.isConstant())
+      refuseRows(index, "are chosen by values that the host cannot foresee [tornado-untraced-pointer]");
+    Shape shape = shapeOf(index, isCertain);
+    bool isCut = false;
+    auto base = std::uintptr_t(pointer.range.low);
+    ByteRange bytes = base ? bytesOf(access, shape, base, isCut) : ByteRange{};
+    // The pointer was read ahead of time, so even a certain access may be to what is not there.
+    if (!isEmpty(bytes) && isReadable(bytes))
+      footprint.rows.push_back({base, bytes, countersOfRow(index) & 1 ? std::int64_t(shape.box[0].low) : -1, index,
+                                shape.isCertain && shape.offset.spacing() <= access.size});
+  }
+
+  Footprint &footprint;
+  const LoopModel &model;
+  const bundle::Kernel &kernel;
+  Evaluator &evaluator;
+  bool canBeCertain;
+};
+
+} // namespace
+
+Footprint::Footprint(const LoopModel &model, Evaluator &evaluator) : model(model), arrays(model.kernel.arrays.size()) {
+  Surveyor(*this, evaluator).run();
+}
+
+void Footprint::limit(Index array, ByteRange allowed) {
+  arrays[array].bytes = {};
+  arrays[array].needsCheck = true;
+  for (Index index = 0; index < shapes.size(); ++index)
+    if (Shape &shape = shapes[index]; model.kernel.accesses[index].array == array) {
+      if (!shape.isCertain)
+        shape.bytes = intersection(shape.bytes, allowed);
+      arrays[array].bytes = hull(arrays[array].bytes, shape.bytes);
+    }
+}
+
+} // namespace tornado::runtime

@@ -1,0 +1,61 @@
+// The iterations and the memory of one run of a loop.
+#ifndef TORNADO_RUNTIME_FOOTPRINT_FOOTPRINT_H
+#define TORNADO_RUNTIME_FOOTPRINT_FOOTPRINT_H
+
+#include "Footprint/Evaluator.h"
+
+namespace tornado::runtime {
+
+/// Where one access goes.
+struct Shape {
+  bool isReached = false;
+  /// Whether it runs in every iteration of the box, at an address that the counters decide.
+  bool isCertain = false;
+  Box box{};
+  Value offset;
+  /// Empty for rows, and for private memory.
+  ByteRange bytes;
+};
+
+/// What an access does behind one of a table's pointers.
+struct RowUse {
+  std::uintptr_t pointer = 0;
+  ByteRange bytes;
+  /// The marked loop's iteration, or -1 if all use it.
+  std::int64_t iteration = -1;
+  Index access = 0;
+  /// Whether it certainly touches all of the bytes.
+  bool isDense = false;
+};
+
+struct ArrayUse {
+  std::uintptr_t base = 0;
+  /// Covers all its accesses.
+  ByteRange bytes;
+  bool isWritten = false;
+  /// Whether its accesses might leave `bytes`, so that the kernel has to check them.
+  bool needsCheck = false;
+  /// Whether an `out` clause covers it.
+  bool isOverwritten = false;
+};
+
+struct Footprint {
+  /// Throws Fallback.
+  Footprint(const LoopModel &model, Evaluator &evaluator);
+
+  /// Narrows an array's uncertain accesses.
+  void limit(Index array, ByteRange allowed);
+
+  const LoopModel &model;
+  std::vector<Shape> shapes;
+  std::vector<RowUse> rows;
+  std::vector<ArrayUse> arrays;
+  /// For each region that is a loop: its iterations, if they have a limit.
+  std::vector<std::optional<Range>> trips;
+  /// A rough count of the host's cycles.
+  double work = 0;
+};
+
+} // namespace tornado::runtime
+
+#endif

@@ -1,0 +1,223 @@
+#include "Footprint/Hazards.h"
+
+#include "Footprint/Overlap.h"
+
+#include <set>
+
+using tornado::bundle::Access;
+using tornado::bundle::Storage;
+using Kind = tornado::bundle::Access::Kind;
+
+namespace tornado::runtime {
+namespace {
+
+class HazardFinder {
+public:
+  HazardFinder(Footprint &footprint, Evaluator &evaluator) : footprint(footprint), kernel(footprint.model.kernel), evaluator(evaluator) {}
+
+  Hazards run(unsigned wantedDepth) {
+    Hazards hazards{1, std::vector<Contention>(kernel.arrays.size())};
+    found = hazards.arrays;
+    separateNeighbours();
+    checkScalars();
+    if (!checkRows())
+      wantedDepth = std::min(wantedDepth, kernel.trustedDepth);
+    if (std::optional<std::string> problem = checkLevel(0))
+      refuse(*problem);
+    for (hazards.arrays = found; hazards.depth < wantedDepth && !checkLevel(hazards.depth); hazards.arrays = found)
+      ++hazards.depth;
+    return hazards;
+  }
+
+private:
+  [[noreturn]] static void refuse(const std::string &problem) { throw Fallback(Fallback::Kind::Surprising, problem); }
+
+  const bundle::Array &arrayOf(Index access) const { return kernel.arrays[kernel.accesses[access].array]; }
+  std::uintptr_t baseOf(Index access) const { return footprint.arrays[kernel.accesses[access].array].base; }
+
+  Reach reachOf(Index access) const {
+    return {footprint.shapes[access], baseOf(access), kernel.accesses[access].size, footprint.model.regions[kernel.accesses[access].region].depth};
+  }
+
+  std::string describe(Index index) const {
+    const Access &access = kernel.accesses[index];
+    return "'" + arrayOf(index).name + "', " + (access.writes() ? "written" : "read") + " at line " + std::to_string(access.line);
+  }
+
+  std::string dependence(Index write, Index other) const {
+    if (baseOf(write) != baseOf(other))
+      return describe(write) + ", and " + describe(other) + ", are shifted views of one array [tornado-overlap]";
+    return describe(write) + ", and " + describe(other) + ", are the same element in different iterations [tornado-dependence]";
+  }
+
+  /// Calls `visit` for each write and each access, that write included, which may share bytes.
+  template <class Visitor> void forEachPair(Visitor visit) {
+    for (Index write = 0; write < kernel.accesses.size(); ++write)
+      for (Index other = 0; kernel.accesses[write].writes() && other < kernel.accesses.size(); ++other) {
+        const Shape &a = footprint.shapes[write], &b = footprint.shapes[other];
+        bool areAliasedRows = aliasedRows.contains({kernel.accesses[write].array, kernel.accesses[other].array}) && a.isReached && b.isReached;
+        if ((other >= write || !kernel.accesses[other].writes()) && (areAliasedRows || overlap(a.bytes, b.bytes)))
+          visit(write, other);
+      }
+  }
+
+  /// A range that was only estimated may run into the next array. It is cut off there, and checked.
+  void separateNeighbours() {
+    auto cut = [&](Index access, Index neighbour) {
+      const Shape &shape = footprint.shapes[access];
+      std::uintptr_t own = baseOf(access), next = baseOf(neighbour);
+      ByteRange allowed = own < next ? ByteRange{0, next} : ByteRange{own, UINTPTR_MAX}, kept = intersection(shape.bytes, allowed);
+      bool keepsMost = (kept.end - kept.begin) * 2 >= shape.bytes.end - shape.bytes.begin;
+      if (!shape.isCertain && kernel.accesses[access].checkable && kept != shape.bytes && !isEmpty(kept) && (keepsMost || isGuess(shape.offset.range)))
+        footprint.limit(kernel.accesses[access].array, allowed);
+    };
+    forEachPair([&](Index write, Index other) {
+      if (baseOf(write) != baseOf(other) && meet(reachOf(write), reachOf(other)) == Meeting::Possible) {
+        cut(write, other);
+        cut(other, write);
+      }
+    });
+  }
+
+  void checkScalar(ByteRange bytes, bool isWritten, const std::string &what) const {
+    Shape fixed{true, true, {}, Value::of(0), bytes};
+    auto check = [&](Index access, bool meets) {
+      if (meets && (isWritten || kernel.accesses[access].writes()))
+        refuse(describe(access) + ", may be " + what + " [tornado-overlap]");
+    };
+    for (Index access = 0; access < kernel.accesses.size(); ++access)
+      check(access, overlap(footprint.shapes[access].bytes, bytes) &&
+                        meet(reachOf(access), {fixed, bytes.begin, unsigned(bytes.end - bytes.begin), 0}) != Meeting::Never);
+    for (const RowUse &row : footprint.rows)
+      check(row.access, overlap(row.bytes, bytes));
+  }
+
+  /// The kernel has its own copies of what the host loaded for it, and of its results.
+  void checkScalars() {
+    for (const bundle::Parameter &parameter : kernel.parameters)
+      if (parameter.kind == bundle::Parameter::Kind::Node)
+        evaluator.constantOf(parameter.index);
+    std::vector<ByteRange> results;
+    for (const bundle::Result &result : kernel.results) {
+      if (result.value != bundle::none)
+        evaluator.constantOf(result.value);
+      std::uintptr_t address = evaluator.constantOf(result.address);
+      results.push_back({address, address + result.size});
+    }
+    for (Index index = 0; index < results.size(); ++index) {
+      const bundle::Result &result = kernel.results[index];
+      // A null pointer that the loop tests has the address of any other.
+      if (!evaluator.bounds.isInVariable(results[index]) && !isReadable(results[index]))
+        continue;
+      checkScalar(results[index], true, "the same as '" + result.name + "'");
+      if (std::ranges::count_if(results, [&](ByteRange other) { return overlap(other, results[index]); }) > 1 ||
+          std::ranges::any_of(evaluator.hostLoads, [&](const HostLoad &load) { return load.addressNode != result.address && overlap(load.bytes, results[index]); }))
+        refuse("'" + result.name + "', which it writes, is also reached through another pointer [tornado-overlap]");
+    }
+    for (const HostLoad &load : evaluator.hostLoads)
+      checkScalar(load.bytes, false, "a value that all iterations read");
+  }
+
+  /// Compares the rows with each other and with the plain arrays. False if an inner loop's
+  /// subscripts would not be enough to tell that its iterations are independent.
+  bool checkRows() {
+    if (footprint.rows.empty())
+      return true;
+    std::vector<RowUse> uses = footprint.rows;
+    for (Index access = 0; access < kernel.accesses.size(); ++access)
+      if (!isEmpty(footprint.shapes[access].bytes))
+        uses.push_back({baseOf(access), footprint.shapes[access].bytes, -1, access, false});
+    std::ranges::sort(uses, {}, [](const RowUse &use) { return use.bytes.begin; });
+
+    bool isSimple = true;
+    // Of the uses that start earlier, the one of each access that ends last stands for them all.
+    std::map<Index, const RowUse *> open;
+    for (const RowUse &use : uses) {
+      for (auto [access, earlier] : open)
+        if (earlier->bytes.end > use.bytes.begin)
+          isSimple &= compareRows(*earlier, use);
+      if (arrayOf(use.access).storage == Storage::Rows)
+        isSimple &= compareRows(use, use);
+      if (const RowUse *&last = open[use.access]; !last || last->bytes.end < use.bytes.end)
+        last = &use;
+    }
+    return isSimple;
+  }
+
+  bool compareRows(const RowUse &a, const RowUse &b) {
+    const Access &first = kernel.accesses[a.access], &second = kernel.accesses[b.access];
+    if (!first.writes() || (arrayOf(a.access).storage != Storage::Rows && arrayOf(b.access).storage != Storage::Rows))
+      return first.writes() || !second.writes() || compareRows(b, a);
+    unsigned counters = footprint.model.nodes[arrayOf(a.access).base].counters | footprint.model.nodes[arrayOf(b.access).base].counters;
+    if (a.iteration == b.iteration && a.iteration >= 0) {
+      rowsOfOneIteration.insert({{first.array, second.array}, {second.array, first.array}});
+      return a.pointer == b.pointer && counters == 1;
+    }
+    Meeting meeting = a.isDense && b.isDense && a.iteration >= 0 && b.iteration >= 0 ? Meeting::Certain : Meeting::Possible;
+    if (std::optional<std::string> problem = resolve(a.access, b.access, meeting))
+      refuse(*problem);
+    return false;
+  }
+
+  /// Notes what makes it safe for two iterations to meet in these accesses, or says why it is not.
+  std::optional<std::string> resolve(Index write, Index other, Meeting meeting) {
+    const Access &first = kernel.accesses[write], &second = kernel.accesses[other];
+    if (first.kind == Kind::WriteAlike && first.array == second.array)
+      return std::nullopt;
+    if (arrayOf(write).storage == Storage::Scratch || arrayOf(other).storage == Storage::Scratch)
+      return dependence(write, other);
+    bool areAtomic = first.kind >= Kind::Accumulate && second.kind >= Kind::Accumulate &&
+                     (first.kind == Kind::Atomic || second.kind == Kind::Atomic || first.accumulation == second.accumulation);
+    bool areRows = arrayOf(write).storage == Storage::Rows || arrayOf(other).storage == Storage::Rows;
+    if (!areAtomic && (meeting == Meeting::Certain || (baseOf(write) != baseOf(other) && !areRows)))
+      return dependence(write, other);
+
+    // Otherwise the pragma is the only word that they do not meet. An update that is not known for
+    // an accumulation may be one all the same, so its writes are checked.
+    bool isUpdate = first.kind != Kind::Atomic && second.kind != Kind::Atomic && (first.kind == Kind::Accumulate || second.reads());
+    for (const Access *access : {&first, &second}) {
+      if (!access->writes() || !(areAtomic || isUpdate))
+        continue;
+      if (!kernel.arrays[access->array].mayBeContended) {
+        if (areAtomic || second.writes())
+          return dependence(write, other);
+        continue;
+      }
+      (areAtomic ? found[access->array].isAtomic : found[access->array].isClaimed) = true;
+    }
+    return std::nullopt;
+  }
+
+  std::optional<std::string> checkLevel(unsigned level) {
+    bool needsProof = level >= kernel.trustedDepth;
+    for (Index index = 0; needsProof && index < kernel.arrays.size(); ++index)
+      if (kernel.arrays[index].storage == Storage::Scratch || (kernel.arrays[index].storage == Storage::Private && footprint.arrays[index].base))
+        return "";
+    if (level == 1)
+      aliasedRows = rowsOfOneIteration;
+
+    std::optional<std::string> problem;
+    forEachPair([&](Index write, Index other) {
+      const Access &first = kernel.accesses[write];
+      if (problem || (first.array == kernel.accesses[other].array && (first.kind == Kind::WriteAlike || arrayOf(write).storage == Storage::Scratch)))
+        return;
+      Meeting meeting = meetAcross(reachOf(write), reachOf(other), level);
+      if (meeting != Meeting::Never)
+        problem = needsProof || (level > 0 && !arrayOf(write).mayBeContended) ? "" : resolve(write, other, meeting);
+    });
+    return problem;
+  }
+
+  Footprint &footprint;
+  const bundle::Kernel &kernel;
+  Evaluator &evaluator;
+  std::vector<Contention> found;
+  /// Pairs of arrays of rows that lead to the same row in one iteration of the marked loop.
+  std::set<std::pair<Index, Index>> rowsOfOneIteration, aliasedRows;
+};
+
+} // namespace
+
+Hazards findHazards(Footprint &footprint, Evaluator &evaluator, unsigned wantedDepth) { return HazardFinder(footprint, evaluator).run(wantedDepth); }
+
+} // namespace tornado::runtime

@@ -1,0 +1,27 @@
+// Decides whether two accesses can touch the same byte, as a bounded equation in their counters.
+#ifndef TORNADO_RUNTIME_FOOTPRINT_OVERLAP_H
+#define TORNADO_RUNTIME_FOOTPRINT_OVERLAP_H
+
+#include "Footprint/Footprint.h"
+
+namespace tornado::runtime {
+
+enum class Meeting { Never, Possible, Certain };
+
+struct Reach {
+  const Shape &shape;
+  std::uintptr_t base;
+  unsigned size;
+  /// The number of loops around it.
+  unsigned depth;
+};
+
+/// In any two iterations.
+Meeting meet(const Reach &a, const Reach &b);
+
+/// In two iterations that agree in the counters outside `level`, and differ in that one.
+Meeting meetAcross(const Reach &a, const Reach &b, unsigned level);
+
+} // namespace tornado::runtime
+
+#endif

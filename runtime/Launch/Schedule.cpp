@@ -1,0 +1,116 @@
+#include "Launch/Schedule.h"
+
+#include <bit>
+#include <numeric>
+
+namespace tornado::runtime {
+namespace {
+
+constexpr unsigned noAxis = 3;
+/// A counter plus a stride, or a subscript plus a small constant, must still fit an `int`.
+constexpr Wide narrowLimit = Wide(1) << 30;
+constexpr std::size_t blocksPerCore = 8, groupsPerUnit = 8, mostOuterGroups = 65535;
+
+bool wantsCoarse(const DeviceInfo &device) { return device.kind == DeviceKind::Cpu; }
+
+std::size_t divideUp(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
+
+/// How well neighbouring work-items along a loop would use the lines of memory that they fetch.
+double contiguity(const Footprint &footprint, unsigned level) {
+  double score = 0;
+  for (Index index = 0; index < footprint.shapes.size(); ++index) {
+    const bundle::Access &access = footprint.model.kernel.accesses[index];
+    if (Wide stride = magnitude(footprint.shapes[index].offset.strides[level]))
+      score += (access.writes() ? 1.5 : 1) * std::min(1.0, access.size / double(stride));
+  }
+  return score;
+}
+
+std::vector<unsigned> chooseAxes(const Footprint &footprint, const std::vector<std::uint64_t> &counts) {
+  std::vector<unsigned> levels(counts.size()), axes(counts.size(), noAxis);
+  std::iota(levels.rbegin(), levels.rend(), 0);
+  auto first = std::ranges::max_element(levels, {}, [&](unsigned level) { return contiguity(footprint, level); });
+  std::rotate(levels.begin(), first, first + 1);
+  // The shortest loops run within each work-item.
+  while (levels.size() > noAxis)
+    levels.erase(std::min_element(levels.begin() + 1, levels.end(), [&](unsigned a, unsigned b) { return counts[a] < counts[b]; }));
+  for (unsigned axis = 0; axis < levels.size(); ++axis)
+    axes[levels[axis]] = axis;
+  return axes;
+}
+
+} // namespace
+
+unsigned usefulDepth(const Footprint &footprint, const DeviceInfo &device) {
+  const bundle::Kernel &kernel = footprint.model.kernel;
+  unsigned depth = 0;
+  for (Wide items = 1; depth < kernel.nest.size(); ++depth) {
+    std::optional<Range> trips = footprint.trips[kernel.nest[depth]];
+    if (!trips || trips->high == 0 || items * trips->high >= Wide(1) << 62 || (wantsCoarse(device) && items >= device.computeUnits * blocksPerCore))
+      break;
+    items *= trips->high;
+  }
+  return depth;
+}
+
+std::size_t groupLimit(const bundle::Kernel &kernel, const DeviceInfo &device) {
+  constexpr std::size_t preferred = 256;
+  std::size_t fitting = device.localMemoryBytes / 2 / std::max(kernel.stateBytes, 1U);
+  return wantsCoarse(device) ? 1 : std::bit_floor(std::max<std::size_t>(1, std::min({preferred, device.maxGroupSize, fitting})));
+}
+
+Schedule chooseSchedule(const Footprint &footprint, unsigned depth, const DeviceInfo &device) {
+  const bundle::Kernel &kernel = footprint.model.kernel;
+  Schedule schedule;
+  schedule.isCoarse = wantsCoarse(device);
+  for (Index region : std::span(kernel.nest).first(depth))
+    schedule.counts.push_back(std::uint64_t(footprint.trips[region]->high));
+  schedule.axes = schedule.isCoarse ? std::vector<unsigned>(depth, noAxis) : chooseAxes(footprint, schedule.counts);
+
+  // Loops whose bounds come from data keep the source's own counters.
+  schedule.hasNarrowCounters = true;
+  for (Index index = 1; index < kernel.regions.size(); ++index)
+    if (const bundle::Region &region = kernel.regions[index]; region.kind == bundle::Region::Kind::Loop && !footprint.model.nodes[region.node].isOpaque)
+      schedule.hasNarrowCounters &= footprint.trips[index] && footprint.trips[index]->high < narrowLimit;
+
+  schedule.hasNarrowOffsets = !schedule.isCoarse && footprint.rows.empty();
+  for (const bundle::Access &access : kernel.accesses)
+    if (const ArrayUse &use = footprint.arrays[access.array]; !isEmpty(use.bytes))
+      schedule.hasNarrowOffsets &= std::max(magnitude(Wide(use.bytes.begin) - use.base), magnitude(Wide(use.bytes.end) - use.base)) / access.size <= narrowLimit;
+  return schedule;
+}
+
+void chooseGrid(Schedule &schedule, const bundle::Kernel &kernel, const DeviceInfo &device, std::size_t mostInGroup, std::size_t mostItems) {
+  Grid &grid = schedule.grid;
+  if (schedule.isCoarse) {
+    std::uint64_t total = std::reduce(schedule.counts.begin(), schedule.counts.end(), std::uint64_t(1), std::multiplies());
+    grid.groups[0] = std::min({total, device.computeUnits * blocksPerCore, mostItems});
+    return;
+  }
+
+  std::array<std::uint64_t, 3> counts{1, 1, 1};
+  for (unsigned level = 0; level < schedule.axes.size(); ++level)
+    if (schedule.axes[level] < noAxis)
+      counts[schedule.axes[level]] = schedule.counts[level];
+  // A few rows in a group share the lines that a stencil reads.
+  constexpr std::size_t rowsInGroup = 2, deepestGroup = 64;
+  std::size_t room = std::bit_floor(std::min(mostInGroup, mostItems));
+  for (unsigned axis = 0; axis < noAxis; ++axis) {
+    std::size_t most = axis == 0 && counts[1] > 1 ? std::max<std::size_t>(1, room / rowsInGroup) : axis == 2 ? std::min(room, deepestGroup) : room;
+    room /= grid.groupSize[axis] = std::min(most, std::bit_ceil(counts[axis]));
+  }
+
+  // Fewer groups leave fewer partial results, and each work-item then takes several iterations.
+  std::size_t groups = mostItems / schedule.groupSize();
+  if (kernel.stateBytes)
+    groups = std::min(groups, device.computeUnits * groupsPerUnit * divideUp(mostInGroup, schedule.groupSize()));
+  schedule.coversIterations = schedule.axes.size() <= noAxis;
+  for (unsigned axis = 0; axis < noAxis; ++axis) {
+    std::size_t needed = divideUp(counts[axis], grid.groupSize[axis]);
+    grid.groups[axis] = std::min({needed, groups, axis ? mostOuterGroups : std::size_t(narrowLimit) / grid.groupSize[0]});
+    groups /= grid.groups[axis];
+    schedule.coversIterations &= grid.groups[axis] == needed;
+  }
+}
+
+} // namespace tornado::runtime

@@ -1,0 +1,37 @@
+// Maps a loop's iterations onto one device's work-items.
+#ifndef TORNADO_RUNTIME_LAUNCH_SCHEDULE_H
+#define TORNADO_RUNTIME_LAUNCH_SCHEDULE_H
+
+#include "Device/Device.h"
+#include "Footprint/Footprint.h"
+
+namespace tornado::runtime {
+
+struct Schedule {
+  /// A block of iterations for each work-item, as CPUs like it, and not one iteration.
+  bool isCoarse = false;
+  /// For each loop that is a dimension: its iterations, and its axis of the grid, or 3 for none.
+  std::vector<std::uint64_t> counts;
+  std::vector<unsigned> axes;
+  Grid grid;
+  bool coversIterations = false, hasNarrowCounters = false, hasNarrowOffsets = false;
+
+  std::size_t groups() const { return grid.groups[0] * grid.groups[1] * grid.groups[2]; }
+  std::size_t groupSize() const { return grid.groupSize[0] * grid.groupSize[1] * grid.groupSize[2]; }
+  std::size_t items() const { return groups() * groupSize(); }
+};
+
+/// How many loops of the nest are worth being dimensions on this device.
+unsigned usefulDepth(const Footprint &footprint, const DeviceInfo &device);
+
+/// The size of the largest group, for which the kernel is built.
+std::size_t groupLimit(const bundle::Kernel &kernel, const DeviceInfo &device);
+
+Schedule chooseSchedule(const Footprint &footprint, unsigned depth, const DeviceInfo &device);
+
+/// Fills in the grid. `mostItems` is what there is memory for.
+void chooseGrid(Schedule &schedule, const bundle::Kernel &kernel, const DeviceInfo &device, std::size_t mostInGroup, std::size_t mostItems);
+
+} // namespace tornado::runtime
+
+#endif

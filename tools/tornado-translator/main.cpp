@@ -1,0 +1,89 @@
+// The only program that links LLVM. The driver runs it, and takes status 1 for an error of the
+// user's and any other failure for one of Tornado's.
+#include "tornado/Translator/Translator.h"
+
+#include <CLI/CLI.hpp>
+#include <llvm/Support/ErrorHandling.h>
+#include <llvm/Support/thread.h>
+
+#include <fstream>
+#include <iostream>
+#include <sstream>
+
+using namespace tornado;
+
+namespace {
+
+constexpr int userError = 1, internalError = 70;
+/// Passes recurse along chains of values, and Clang along the program's nesting.
+constexpr unsigned stackBytes = 512 << 20;
+
+std::string readFile(const std::string &path) {
+  std::ifstream file(path, std::ios::binary);
+  std::ostringstream contents;
+  if (!file)
+    throw std::runtime_error("cannot read '" + path + "'");
+  contents << file.rdbuf();
+  return std::move(contents).str();
+}
+
+int run(int count, char **arguments) {
+  TranslationOptions options;
+  std::string language, hostOutput, output, sourceText, linked;
+  bool noWarnings = false;
+  using Output = TranslationOptions::Output;
+  const std::map<std::string, Output> outputs{{"glue", Output::Glue}, {"source", Output::Source}, {"opencl", Output::OpenCl}, {"bundle", Output::Bundle}};
+
+  CLI::App app("Translates one file for Tornado's driver.");
+  app.add_option("--emit", options.output, "What to write")->transform(CLI::CheckedTransformer(outputs));
+  app.add_option("--language", language, "c or c++");
+  app.add_option("--host-output", hostOutput, "The source after the host compiler's preprocessor");
+  app.add_option("--output", output, "The file to write")->required();
+  app.add_option("--host-only", options.hostOnly, "Why all loops must stay on the host");
+  app.add_option("--source-text", sourceText, "A file with the source's contents");
+  app.add_option("--finish", linked, "Make the kernels that this linked program still lacks");
+  app.add_flag("--report", options.report.remarks, "Describe each loop");
+  app.add_flag("--strict", options.report.strict, "Fail if a loop gets no kernel");
+  app.add_flag("--whole-program", options.frontend.wholeProgram, "Keep the file's IR for the link step");
+  app.add_flag("--color", options.report.color, "Colour diagnostics");
+  app.add_flag("--no-warnings", noWarnings, "Print no warnings");
+  app.add_option("source", options.frontend.source, "The source file, then -- and Clang's flags");
+
+  char **flags = std::find(arguments, arguments + count, std::string_view("--"));
+  CLI11_PARSE(app, int(flags - arguments), arguments);
+  options.frontend.clangFlags.assign(std::min(flags + 1, arguments + count), arguments + count);
+  options.frontend.isCxx = language == "c++";
+  options.frontend.color = options.report.color;
+  options.report.warnings = !noWarnings;
+  if (!sourceText.empty())
+    options.frontend.sourceText = readFile(sourceText);
+  if (linked.empty())
+    options.frontend.hostOutput = readFile(hostOutput);
+
+  std::optional<std::string> text = linked.empty() ? translate(options) : finishProgram(readFile(linked), options.report);
+  if (!text)
+    return userError;
+  if (!(std::ofstream(output, std::ios::binary) << *text << std::flush))
+    throw std::runtime_error("cannot write '" + output + "'");
+  return 0;
+}
+
+} // namespace
+
+int main(int count, char **arguments) {
+  llvm::install_fatal_error_handler([](void *, const char *reason, bool) {
+    std::cerr << "tornado: internal error: " << reason << '\n';
+    std::_Exit(internalError);
+  });
+  int status = internalError;
+  llvm::thread(std::optional(stackBytes), [&] {
+    try {
+      status = run(count, arguments);
+    } catch (const std::exception &error) {
+      std::cerr << "tornado: internal error: " << error.what() << '\n';
+    }
+  }).join();
+  // Nothing is left to write, and taking LLVM's state apart costs time.
+  std::cout.flush();
+  std::_Exit(status);
+}
