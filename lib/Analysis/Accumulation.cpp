@@ -10,7 +10,9 @@ using Operation = tornado::bundle::Operator;
 namespace tornado {
 namespace {
 
-bool isSelectionArm(const Use &use) { return isa<SelectInst>(use.getUser()) && use.getOperandNo() > 0; }
+bool isSelectionArm(const Use &use) {
+  return isa<SelectInst>(use.getUser()) && use.getOperandNo() > 0;
+}
 
 /// `select(a, b, false)` and `select(a, true, b)`, with the chain as either operand.
 bool isLogicalSelect(const Value *value) {
@@ -32,8 +34,9 @@ void addConditions(Value *condition, bool truth, Conditions &conditions) {
 
 /// Adds the conditions of the selections that choose between `value` and `old`.
 void addEnclosingConditions(Value *value, Value *old, Conditions &conditions) {
-  for (SelectInst *outer; value->hasOneUse() && (outer = dyn_cast<SelectInst>(value->user_back())) &&
-                          outer->getParent() == cast<Instruction>(value)->getParent();
+  for (SelectInst *outer;
+       value->hasOneUse() && (outer = dyn_cast<SelectInst>(value->user_back())) &&
+       outer->getParent() == cast<Instruction>(value)->getParent();
        value = outer) {
     bool truth = outer->getTrueValue() == value;
     if (outer->getOperand(truth ? 2 : 1) != old)
@@ -64,10 +67,12 @@ std::optional<CmpInst::Predicate> orientedPredicate(Value *test, bool truth, Val
   auto *comparison = dyn_cast<CmpInst>(test);
   if (!comparison)
     return std::nullopt;
-  CmpInst::Predicate predicate = truth ? comparison->getPredicate() : comparison->getInversePredicate();
+  CmpInst::Predicate predicate =
+      truth ? comparison->getPredicate() : comparison->getInversePredicate();
   auto compares = [&](Value *first, Value *second) {
     return (first == candidate && second == old) ||
-           (match(candidate, m_FPTrunc(m_Specific(first))) && match(second, m_FPExt(m_Specific(old))));
+           (match(candidate, m_FPTrunc(m_Specific(first))) &&
+            match(second, m_FPExt(m_Specific(old))));
   };
   if (compares(comparison->getOperand(0), comparison->getOperand(1)))
     return predicate;
@@ -186,7 +191,8 @@ private:
       return all_of(member.operands(), inChain);
     if (isa<CastInst>(member)) {
       resizesIntegers |= member.getType()->isIntegerTy();
-      return member.getType()->getScalarSizeInBits() >= update.before->getType()->getScalarSizeInBits();
+      return member.getType()->getScalarSizeInBits() >=
+             update.before->getType()->getScalarSizeInBits();
     }
     if (auto *selection = dyn_cast<SelectInst>(&member); selection && !isLogicalSelect(selection))
       return !inChain(selection->getCondition()) && checkSelection(*selection);
@@ -211,7 +217,8 @@ private:
       if (tests.contains(condition.first) &&
           agree(extremumTestedBy(condition.first, condition.second, choice->fresh, choice->old))) {
         choice->conditions.erase(condition);
-        result.improvements.push_back({selection.getParent(), choice->fresh, choice->old, choice->conditions});
+        result.improvements.push_back(
+            {selection.getParent(), choice->fresh, choice->old, choice->conditions});
         return none_of(choice->conditions, [&](auto other) { return dependsOnTest(other.first); });
       }
     return false;
@@ -266,7 +273,9 @@ std::optional<Operation> extremumTestedBy(Value *test, bool truth, Value *candid
   return predicate ? extremumOf(*predicate) : std::nullopt;
 }
 
-std::optional<Accumulation> matchAccumulation(const Update &update) { return Matcher(update).run(); }
+std::optional<Accumulation> matchAccumulation(const Update &update) {
+  return Matcher(update).run();
+}
 
 ValueSet passThroughChain(const Update &update) {
   ValueSet chain;
@@ -294,8 +303,8 @@ std::optional<bool> followsStrictly(SelectInst &selection, const ValueSet &chain
   if (!choice || selection.getParent() != improvement.block)
     return std::nullopt;
   for (auto condition : choice->conditions) {
-    std::optional<CmpInst::Predicate> predicate =
-        orientedPredicate(condition.first, condition.second, improvement.candidate, improvement.best);
+    std::optional<CmpInst::Predicate> predicate = orientedPredicate(
+        condition.first, condition.second, improvement.candidate, improvement.best);
     // A comparison in another precision does not order ties as the key does.
     if (!predicate || extremumOf(*predicate) != op ||
         !is_contained(cast<User>(condition.first)->operands(), improvement.best))

@@ -26,8 +26,9 @@ bool Address::isApartFrom(std::uint64_t size, const Address &other, std::uint64_
   std::optional<std::int64_t> reach = reachOf(*this, size), otherReach = reachOf(other, otherSize);
   if (terms == other.terms)
     reach = size, otherReach = otherSize;
-  return root == other.root && ((reach && constant + *reach <= other.constant) ||
-                                (otherReach && other.constant + *otherReach <= constant)) &&
+  return root == other.root &&
+         ((reach && constant + *reach <= other.constant) ||
+          (otherReach && other.constant + *otherReach <= constant)) &&
          (reach || other.constant < constant) && (otherReach || constant < other.constant);
 }
 
@@ -37,18 +38,20 @@ Address decompose(Value *pointer, const DataLayout &layout) {
     return {pointer, 0, {}};
   Address address = decompose(step->getPointerOperand(), layout);
   Type *outer = nullptr;
-  for (auto at = gep_type_begin(step); at != gep_type_end(step); outer = at.getIndexedType(), ++at) {
+  for (auto at = gep_type_begin(step); at != gep_type_end(step);
+       outer = at.getIndexedType(), ++at) {
     auto *constant = dyn_cast<ConstantInt>(at.getOperand());
     if (StructType *record = at.getStructTypeOrNull()) {
-      address.constant += layout.getStructLayout(record)->getElementOffset(constant->getZExtValue());
+      address.constant +=
+          layout.getStructLayout(record)->getElementOffset(constant->getZExtValue());
       continue;
     }
     std::int64_t scale = at.getSequentialElementStride(layout);
     if (constant)
       address.constant += constant->getSExtValue() * scale;
     else if (scale)
-      address.terms.push_back({at.getOperand(), scale,
-                               outer && outer->isArrayTy() ? outer->getArrayNumElements() : 0});
+      address.terms.push_back(
+          {at.getOperand(), scale, outer && outer->isArrayTy() ? outer->getArrayNumElements() : 0});
   }
   return address;
 }

@@ -16,7 +16,8 @@ namespace {
 constexpr std::int64_t longestDistance = 2;
 
 /// The loops around an access that runs in every one of their iterations.
-std::optional<std::vector<Index>> unguardedLoops(const bundle::Kernel &kernel, const Access &access) {
+std::optional<std::vector<Index>> unguardedLoops(const bundle::Kernel &kernel,
+                                                 const Access &access) {
   std::vector<Index> loops;
   for (Index at = access.region; at != 0; at = kernel.regions[at].parent) {
     Region::Kind kind = kernel.regions[at].kind;
@@ -34,7 +35,9 @@ bool isTiny(const LoopCode &code) {
   auto *start = dyn_cast<ConstantInt>(counted.start), *bound = dyn_cast<ConstantInt>(counted.bound);
   auto *step = dyn_cast<ConstantInt>(counted.step);
   return start && bound && step &&
-         (bound->getValue() - start->getValue()).abs().ule(step->getValue().abs() * longestDistance);
+         (bound->getValue() - start->getValue())
+             .abs()
+             .ule(step->getValue().abs() * longestDistance);
 }
 
 bool readsAnotherIteration(const LoopCode &code, const Access &write, const Access &read) {
@@ -69,14 +72,16 @@ void refuseDependences(LoopCode &code) {
     return;
   for (const Access &write : code.kernel.accesses) {
     const bundle::Array &array = code.kernel.arrays[write.array];
-    if (array.storage != bundle::Storage::Shared || !write.writes() || write.kind == Access::Kind::Atomic)
+    if (array.storage != bundle::Storage::Shared || !write.writes() ||
+        write.kind == Access::Kind::Atomic)
       continue;
     for (const Access &read : code.kernel.accesses)
       if (read.array == write.array && !read.writes() && readsAnotherIteration(code, write, read))
-        throw Refusal{Reason::Dependence,
-                      placeOfAccess(code, read),
-                      "this reads an element of " + quote(array.name) + " that another iteration writes",
-                      {{Severity::Note, placeOfAccess(code, write), quote(array.name) + " is written here"}}};
+        throw Refusal{
+            Reason::Dependence,
+            placeOfAccess(code, read),
+            "this reads an element of " + quote(array.name) + " that another iteration writes",
+            {{Severity::Note, placeOfAccess(code, write), quote(array.name) + " is written here"}}};
   }
 }
 

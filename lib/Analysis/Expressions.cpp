@@ -14,24 +14,36 @@ namespace {
 constexpr unsigned maxDepth = 120;
 
 std::optional<Op> opOf(const Instruction &instruction) {
-  static const DenseMap<unsigned, Op> byOpcode{
-      {Instruction::Add, Op::Add},           {Instruction::Sub, Op::Sub},
-      {Instruction::Mul, Op::Mul},           {Instruction::UDiv, Op::UDiv},
-      {Instruction::SDiv, Op::SDiv},         {Instruction::URem, Op::URem},
-      {Instruction::SRem, Op::SRem},         {Instruction::Shl, Op::Shl},
-      {Instruction::LShr, Op::LShr},         {Instruction::AShr, Op::AShr},
-      {Instruction::And, Op::And},           {Instruction::Or, Op::Or},
-      {Instruction::Xor, Op::Xor},           {Instruction::SExt, Op::SExt},
-      {Instruction::ZExt, Op::ZExt},         {Instruction::Trunc, Op::Trunc},
-      {Instruction::Select, Op::Select},     {Instruction::FAdd, Op::FAdd},
-      {Instruction::FSub, Op::FSub},         {Instruction::FMul, Op::FMul},
-      {Instruction::FDiv, Op::FDiv},         {Instruction::FPExt, Op::FResize},
-      {Instruction::FPTrunc, Op::FResize},   {Instruction::SIToFP, Op::FFromSigned},
-      {Instruction::UIToFP, Op::FFromUnsigned}, {Instruction::FPToSI, Op::FToInteger},
-      {Instruction::FPToUI, Op::FToInteger}};
+  static const DenseMap<unsigned, Op> byOpcode{{Instruction::Add, Op::Add},
+                                               {Instruction::Sub, Op::Sub},
+                                               {Instruction::Mul, Op::Mul},
+                                               {Instruction::UDiv, Op::UDiv},
+                                               {Instruction::SDiv, Op::SDiv},
+                                               {Instruction::URem, Op::URem},
+                                               {Instruction::SRem, Op::SRem},
+                                               {Instruction::Shl, Op::Shl},
+                                               {Instruction::LShr, Op::LShr},
+                                               {Instruction::AShr, Op::AShr},
+                                               {Instruction::And, Op::And},
+                                               {Instruction::Or, Op::Or},
+                                               {Instruction::Xor, Op::Xor},
+                                               {Instruction::SExt, Op::SExt},
+                                               {Instruction::ZExt, Op::ZExt},
+                                               {Instruction::Trunc, Op::Trunc},
+                                               {Instruction::Select, Op::Select},
+                                               {Instruction::FAdd, Op::FAdd},
+                                               {Instruction::FSub, Op::FSub},
+                                               {Instruction::FMul, Op::FMul},
+                                               {Instruction::FDiv, Op::FDiv},
+                                               {Instruction::FPExt, Op::FResize},
+                                               {Instruction::FPTrunc, Op::FResize},
+                                               {Instruction::SIToFP, Op::FFromSigned},
+                                               {Instruction::UIToFP, Op::FFromUnsigned},
+                                               {Instruction::FPToSI, Op::FToInteger},
+                                               {Instruction::FPToUI, Op::FToInteger}};
   static const DenseMap<unsigned, Op> byIntrinsic{
-      {Intrinsic::smin, Op::SMin},  {Intrinsic::smax, Op::SMax},    {Intrinsic::umin, Op::UMin},
-      {Intrinsic::umax, Op::UMax},  {Intrinsic::sqrt, Op::FSqrt},   {Intrinsic::floor, Op::FFloor},
+      {Intrinsic::smin, Op::SMin}, {Intrinsic::smax, Op::SMax},  {Intrinsic::umin, Op::UMin},
+      {Intrinsic::umax, Op::UMax}, {Intrinsic::sqrt, Op::FSqrt}, {Intrinsic::floor, Op::FFloor},
       {Intrinsic::ceil, Op::FCeil}};
   const auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction);
   const DenseMap<unsigned, Op> &table = intrinsic ? byIntrinsic : byOpcode;

@@ -28,9 +28,12 @@ Refusal refusalOfCall(const CallBase &call) {
     return {Reason::Recursion, place, calls + ", which is recursive"};
   if (callee->hasFnAttribute("tornado-too-large"))
     return {Reason::TooLarge, place, calls + ", which makes it too large once inlined"};
-  static const Regex allocation("^(operator (new|delete)|(m|c|re)alloc$|free$|aligned_alloc|posix_memalign|strn?dup)");
-  static const Regex stream("printf|scanf|^f?(put|get)(s|c|char)$|^f(write|read|flush|open|close)$|^(read|write|perror)$|stream");
-  static const Regex locking("^(pthread_|omp_|mtx_|__cxa_guard|__atomic_|s?rand(om)?$|[dlm]rand48$)");
+  static const Regex allocation(
+      "^(operator (new|delete)|(m|c|re)alloc$|free$|aligned_alloc|posix_memalign|strn?dup)");
+  static const Regex stream("printf|scanf|^f?(put|get)(s|c|char)$|^f(write|read|flush|open|close)$|"
+                            "^(read|write|perror)$|stream");
+  static const Regex locking(
+      "^(pthread_|omp_|mtx_|__cxa_guard|__atomic_|s?rand(om)?$|[dlm]rand48$)");
   if (allocation.match(name))
     return {Reason::Allocation, place, calls + ", which allocates or frees memory"};
   if (stream.match(name))
@@ -54,8 +57,9 @@ void refuseType(const Instruction &instruction, Type *type) {
     return;
   std::string name = type->isX86_FP80Ty()        ? "'long double'"
                      : type->isFloatingPointTy() ? "a floating-point type that devices lack"
-                     : type->isIntegerTy()       ? "an integer of more than 64 bits"
-                                                 : "a vector or aggregate value that Tornado cannot split";
+                     : type->isIntegerTy()
+                         ? "an integer of more than 64 bits"
+                         : "a vector or aggregate value that Tornado cannot split";
   throw Refusal{Reason::UnsupportedType, placeOf(&instruction), "it uses " + name};
 }
 
@@ -63,13 +67,14 @@ void refuseType(const Instruction &instruction, Type *type) {
 
 std::string mathFunctionOf(const CallBase &call) {
   static const StringMap<StringRef> functions = [] {
-    StringMap<StringRef> table{{"minnum", "fmin"},   {"maxnum", "fmax"},    {"nearbyint", "rint"},
-                               {"roundeven", "rint"}, {"scalbn", "ldexp"},   {"powi", "pown"}};
-    for (StringRef name : split("acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh "
-                                "erf erfc exp exp10 exp2 expm1 fabs fdim floor fma fmax fmin fmod "
-                                "hypot ilogb ldexp lgamma log log10 log1p log2 logb nextafter pow "
-                                "remainder rint round sin sinh sqrt tan tanh tgamma trunc",
-                                ' '))
+    StringMap<StringRef> table{{"minnum", "fmin"},    {"maxnum", "fmax"},  {"nearbyint", "rint"},
+                               {"roundeven", "rint"}, {"scalbn", "ldexp"}, {"powi", "pown"}};
+    for (StringRef name :
+         split("acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh "
+               "erf erfc exp exp10 exp2 expm1 fabs fdim floor fma fmax fmin fmod "
+               "hypot ilogb ldexp lgamma log log10 log1p log2 logb nextafter pow "
+               "remainder rint round sin sinh sqrt tan tanh tgamma trunc",
+               ' '))
       table[name] = name;
     return table;
   }();
@@ -133,8 +138,10 @@ void refuseUnprintable(Function &function) {
 
 Loop &rootLoop(const LoopInfo &loops) {
   if (loops.getTopLevelLoops().size() != 1)
-    throw Refusal{Reason::TripCount, {}, loops.empty() ? "it never completes an iteration"
-                                                       : "its start or bound takes a loop to compute"};
+    throw Refusal{Reason::TripCount,
+                  {},
+                  loops.empty() ? "it never completes an iteration"
+                                : "its start or bound takes a loop to compute"};
   return **loops.begin();
 }
 

@@ -42,7 +42,9 @@ public:
 
 private:
   unsigned evaluate(Instruction &instruction) const {
-    auto negated = [](unsigned truth) { return (truth & Other) | (truth & 1) << 1 | (truth & 2) >> 1; };
+    auto negated = [](unsigned truth) {
+      return (truth & Other) | (truth & 1) << 1 | (truth & 2) >> 1;
+    };
     auto truth = [&](unsigned operand) { return truthOf(instruction.getOperand(operand)); };
     if (isa<PHINode>(instruction)) {
       unsigned merged = 0;
@@ -79,9 +81,11 @@ std::optional<Logical> matchLogical(const Update &update) {
   dependents.insert(update.before);
   for (std::size_t next = 0; next < dependents.size(); ++next)
     for (const Use &use : dependents[next]->uses()) {
-      if (update.isSink(use) && (dependents[next] == update.before || dependents[next] == update.after))
+      if (update.isSink(use) &&
+          (dependents[next] == update.before || dependents[next] == update.after))
         continue;
-      if (update.isSink(use) || !isa<PHINode, SelectInst, ICmpInst, ZExtInst, BinaryOperator>(use.getUser()))
+      if (update.isSink(use) ||
+          !isa<PHINode, SelectInst, ICmpInst, ZExtInst, BinaryOperator>(use.getUser()))
         return std::nullopt;
       dependents.insert(use.getUser());
     }
@@ -91,7 +95,8 @@ std::optional<Logical> matchLogical(const Update &update) {
     return std::nullopt;
   if (fromFalse.truthOf(update.after) == TruthFlow::Zero)
     return Logical::All;
-  return fromTrue.truthOf(update.after) == TruthFlow::One ? std::optional(Logical::Any) : std::nullopt;
+  return fromTrue.truthOf(update.after) == TruthFlow::One ? std::optional(Logical::Any)
+                                                          : std::nullopt;
 }
 
 } // namespace tornado

@@ -33,9 +33,10 @@ private:
       if (nodeOf(operand) == bundle::none)
         return bundle::none;
 
-    std::optional<Index> node = isa<GetElementPtrInst>(value)
-                                    ? addressNode(decompose(value, instruction->getDataLayout()))
-                                    : nodes.translate(*instruction, [&](Value *v) { return nodeOf(v); });
+    std::optional<Index> node =
+        isa<GetElementPtrInst>(value)
+            ? addressNode(decompose(value, instruction->getDataLayout()))
+            : nodes.translate(*instruction, [&](Value *v) { return nodeOf(v); });
     return node && nodes.traits(*node).isUniform() ? *node : bundle::none;
   }
 
@@ -95,9 +96,9 @@ Place placeOf(const Instruction *instruction) {
 
 void setTag(Instruction *instruction, Tag tag, Index value) {
   LLVMContext &context = instruction->getContext();
-  instruction->setMetadata(tagName(tag),
-                           MDNode::get(context, ConstantAsMetadata::get(ConstantInt::get(
-                                                    Type::getInt32Ty(context), value))));
+  instruction->setMetadata(
+      tagName(tag), MDNode::get(context, ConstantAsMetadata::get(
+                                             ConstantInt::get(Type::getInt32Ty(context), value))));
 }
 
 std::optional<Index> tagOf(const Value *value, Tag tag) {

@@ -49,12 +49,14 @@ public:
           if (Address address = access->address(); !isHeldByKernel(address.root))
             byRoot[address.root].push_back(describe(*access, address));
     if (byRoot.size() > maxArrays)
-      throw Refusal{Reason::TooLarge, {}, "it uses more than " + std::to_string(maxArrays) + " arrays"};
+      throw Refusal{
+          Reason::TooLarge, {}, "it uses more than " + std::to_string(maxArrays) + " arrays"};
     for (auto &[root, sites] : byRoot)
       addArray(root, sites);
     for (const Section &section : code.sections)
       if (section.kind < SectionKind::Private)
-        kernel.extents.push_back({section.base, section.begin, section.bytes, section.kind == SectionKind::Out});
+        kernel.extents.push_back(
+            {section.base, section.begin, section.bytes, section.kind == SectionKind::Out});
     for (BasicBlock *header : code.nest)
       kernel.nest.push_back(regions.regionOf(header));
     addCosts();
@@ -84,18 +86,21 @@ private:
   Site describe(const MemoryAccess &access, const Address &address) {
     Instruction *instruction = access.instruction;
     if (!loops.getLoopFor(instruction->getParent()))
-      throw Refusal{Reason::TripCount, placeOf(instruction), "its start depends on memory that it writes"};
-    Kind kind = isa<StoreInst>(instruction)   ? Kind::Write
-                : access.writes()             ? Kind::Atomic
+      throw Refusal{Reason::TripCount, placeOf(instruction),
+                    "its start depends on memory that it writes"};
+    Kind kind = isa<StoreInst>(instruction)    ? Kind::Write
+                : access.writes()              ? Kind::Atomic
                 : regions.rereads(instruction) ? Kind::Reread
-                                              : Kind::Read;
-    return {access, address, kind, regions.offsetOf(address), regions.regionOf(instruction->getParent())};
+                                               : Kind::Read;
+    return {access, address, kind, regions.offsetOf(address),
+            regions.regionOf(instruction->getParent())};
   }
 
   /// Whether another store could change the element between the two halves of an update.
   bool isInterrupted(const Site &load, const Site &store) const {
     return any_of(ArrayRef(&load, &store), [&](const Site &other) {
-      return other.access.writes() && dominators.dominates(load.access.instruction, other.access.instruction) &&
+      return other.access.writes() &&
+             dominators.dominates(load.access.instruction, other.access.instruction) &&
              !other.address.isApartFrom(other.access.size(), store.address, store.access.size());
     });
   }
@@ -105,7 +110,8 @@ private:
     BasicBlock *block = store->getParent(), *from = block->getSinglePredecessor();
     auto *branch = from ? cast<BranchInst>(from->getTerminator()) : nullptr;
     if (!branch || !branch->isConditional() || !branch->getCondition()->hasOneUse() ||
-        !load->hasOneUse() || !block->getSingleSuccessor() || !block->getSingleSuccessor()->phis().empty() ||
+        !load->hasOneUse() || !block->getSingleSuccessor() ||
+        !block->getSingleSuccessor()->phis().empty() ||
         !is_contained(branch->successors(), block->getSingleSuccessor()) ||
         count_if(*block, std::mem_fn(&Instruction::mayHaveSideEffects)) != 1)
       return std::nullopt;
@@ -119,16 +125,19 @@ private:
       if (!instruction || store.access.alignment < store.access.size())
         continue;
       for (Site &load : MutableArrayRef(sites.data(), &store)) {
-        if (load.kind != Kind::Read || load.address != store.address || load.access.type != store.access.type ||
-            loops.getLoopFor(load.access.instruction->getParent()) != loops.getLoopFor(instruction->getParent()) ||
+        if (load.kind != Kind::Read || load.address != store.address ||
+            load.access.type != store.access.type ||
+            loops.getLoopFor(load.access.instruction->getParent()) !=
+                loops.getLoopFor(instruction->getParent()) ||
             isInterrupted(load, store))
           continue;
-        std::optional<Accumulation> found = matchAccumulation(
-            {load.access.instruction, instruction->getValueOperand(),
-             [&](const Use &use) { return use.getUser() == instruction; }});
-        std::optional<bundle::Operator> op = found && found->followers.empty()
-                                                 ? found->op
-                                                 : matchGuardedStore(load.access.instruction, instruction);
+        std::optional<Accumulation> found =
+            matchAccumulation({load.access.instruction, instruction->getValueOperand(),
+                               [&](const Use &use) { return use.getUser() == instruction; }});
+        std::optional<bundle::Operator> op =
+            found && found->followers.empty()
+                ? found->op
+                : matchGuardedStore(load.access.instruction, instruction);
         if (op)
           store.op = *op, store.load = load.access.instruction, store.kind = Kind::Accumulate;
       }
@@ -145,8 +154,10 @@ private:
       std::optional<Polynomial> stride = strideOf(site);
       auto [rest, constant] = nodes.splitConstant(site.offset);
       auto [firstRest, firstConstant] = nodes.splitConstant(sites[0].offset);
-      return stride && stride->asConstant() && nodes.traits(site.offset).counters == 1 && rest == firstRest &&
-             std::abs(constant - firstConstant) + std::int64_t(site.access.size()) <= std::abs(*stride->asConstant()) &&
+      return stride && stride->asConstant() && nodes.traits(site.offset).counters == 1 &&
+             rest == firstRest &&
+             std::abs(constant - firstConstant) + std::int64_t(site.access.size()) <=
+                 std::abs(*stride->asConstant()) &&
              constant >= firstConstant;
     });
   }
@@ -176,8 +187,9 @@ private:
     if (onlyAccumulates || writesAlike(sites) || sites[0].kind != Kind::Write)
       return false;
     auto variable = code.variableSizes.find(base);
-    return hasFixedWrite || (variable != code.variableSizes.end() && variable->second &&
-                             variable->second <= (hasRead ? largestPresumedScratch : largestPresumedLastValue));
+    return hasFixedWrite ||
+           (variable != code.variableSizes.end() && variable->second &&
+            variable->second <= (hasRead ? largestPresumedScratch : largestPresumedLastValue));
   }
 
   static bool isPartOfAccumulation(const Site &site, ArrayRef<Site> sites) {
@@ -185,7 +197,8 @@ private:
   }
 
   const Section *sectionOf(Index base, SectionKind kind) const {
-    auto found = find_if(code.sections, [&](auto &section) { return section.base == base && section.kind == kind; });
+    auto found = find_if(
+        code.sections, [&](auto &section) { return section.base == base && section.kind == kind; });
     return found == code.sections.end() ? nullptr : &*found;
   }
 
@@ -194,8 +207,9 @@ private:
       array.name = local->getName();
       array.storage = Storage::Private;
       array.base = array.first = nodes.constant(0);
-      array.bytes = nodes.binary(Op::Mul, nodes.resize(regions.nodeOf(local->getArraySize()), 64, false),
-                                 nodes.constant(local->getDataLayout().getTypeAllocSize(local->getAllocatedType())));
+      array.bytes = nodes.binary(
+          Op::Mul, nodes.resize(regions.nodeOf(local->getArraySize()), 64, false),
+          nodes.constant(local->getDataLayout().getTypeAllocSize(local->getAllocatedType())));
       return;
     }
     array.base = regions.nodeOf(root);
@@ -240,22 +254,26 @@ private:
     chooseStorage(array, root, sites);
     bool isShared = array.storage <= Storage::Rows, isAlike = isShared && writesAlike(sites);
     array.mayBeContended = isShared && !isExclusive && !isAlike;
-    array.wantsPartialSums = array.storage == Storage::Shared && sectionOf(array.base, SectionKind::Reduction);
+    array.wantsPartialSums =
+        array.storage == Storage::Shared && sectionOf(array.base, SectionKind::Reduction);
 
     for (const Site &site : sites) {
-      array.granule = std::min<std::uint64_t>({array.granule, site.access.size(), site.access.alignment.value()});
+      array.granule = std::min<std::uint64_t>(
+          {array.granule, site.access.size(), site.access.alignment.value()});
       if (isShared && isPartOfAccumulation(site, sites))
         continue;
       Kind kind = isAlike ? Kind::WriteAlike : !isShared && site.load ? Kind::Write : site.kind;
       array.wantsPartialSums &= kind == Kind::Accumulate && site.op == bundle::Operator::Add &&
-                                site.access.type->isFloatingPointTy() && site.access.type == sites[0].access.type;
+                                site.access.type->isFloatingPointTy() &&
+                                site.access.type == sites[0].access.type;
       setTag(site.access.instruction, Tag::Access, kernel.accesses.size());
       if (kind == Kind::Accumulate)
         setTag(site.load, Tag::Access, kernel.accesses.size());
       // A guarded store's load runs more often than the store.
-      Index region = kind == Kind::Accumulate && site.load->getParent() != site.access.instruction->getParent()
-                         ? partlyRunning(regions.regionOf(site.load->getParent()))
-                         : site.region;
+      Index region =
+          kind == Kind::Accumulate && site.load->getParent() != site.access.instruction->getParent()
+              ? partlyRunning(regions.regionOf(site.load->getParent()))
+              : site.region;
       Site placed = site;
       placed.region = region;
       kernel.accesses.push_back({kind, site.op, Index(kernel.arrays.size()), region, site.offset,
@@ -279,9 +297,10 @@ private:
       auto *call = dyn_cast<CallInst>(&instruction);
       if (loop && !isa<PHINode, CastInst, GetElementPtrInst>(instruction))
         costs[regions.regionOf(loop->getHeader())] +=
-            call && !mathFunctionOf(*call).empty()                              ? callCost
-            : instruction.isIntDivRem() || instruction.getOpcode() == Instruction::FDiv ? divisionCost
-                                                                                : 1;
+            call && !mathFunctionOf(*call).empty() ? callCost
+            : instruction.isIntDivRem() || instruction.getOpcode() == Instruction::FDiv
+                ? divisionCost
+                : 1;
     }
     kernel.costs.resize(kernel.regions.size());
     for (auto [region, cost] : costs)

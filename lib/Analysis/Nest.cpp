@@ -32,7 +32,8 @@ public:
                                 code.nest.size() < bundle::maxLoopDepth;) {
       Loop *inner = outer->getSubLoops().front();
       if (!code.loops.lookup(inner->getHeader()).counter || !passesStateOn(*outer, *inner) ||
-          anyBetween(*outer, *inner, [](Instruction &i) { return MemoryAccess::of(&i) && i.mayWriteToMemory(); }))
+          anyBetween(*outer, *inner,
+                     [](Instruction &i) { return MemoryAccess::of(&i) && i.mayWriteToMemory(); }))
         return;
       bool isMarked = any_of(inner->blocks(), [&](BasicBlock *block) {
         return loops.getLoopFor(block) == inner &&
@@ -41,7 +42,8 @@ public:
       if (!isMarked && !declaresItsArrays(*inner))
         return;
       // A repeated load might see what the inner loop stores.
-      isTrusted &= isMarked && !anyBetween(*outer, *inner, [](Instruction &i) { return isa<LoadInst>(i); });
+      isTrusted &=
+          isMarked && !anyBetween(*outer, *inner, [](Instruction &i) { return isa<LoadInst>(i); });
       code.kernel.trustedDepth += isTrusted;
       code.nest.push_back(inner->getHeader());
       outer = inner;
@@ -49,15 +51,19 @@ public:
   }
 
 private:
-  static bool anyBetween(const Loop &outer, const Loop &inner, function_ref<bool(Instruction &)> test) {
-    return any_of(outer.blocks(), [&](BasicBlock *block) { return !inner.contains(block) && any_of(*block, test); });
+  static bool anyBetween(const Loop &outer, const Loop &inner,
+                         function_ref<bool(Instruction &)> test) {
+    return any_of(outer.blocks(), [&](BasicBlock *block) {
+      return !inner.contains(block) && any_of(*block, test);
+    });
   }
 
   /// The runtime cannot see a dependence through a local array.
   bool declaresItsArrays(const Loop &inner) const {
     return all_of(instructions(code.function), [&](Instruction &local) {
       return !isa<AllocaInst>(local) || any_of(local.users(), [&](User *user) {
-        return cast<Instruction>(user)->isLifetimeStartOrEnd() && inner.contains(cast<Instruction>(user));
+        return cast<Instruction>(user)->isLifetimeStartOrEnd() &&
+               inner.contains(cast<Instruction>(user));
       });
     });
   }
@@ -76,11 +82,13 @@ private:
       outerFields.erase(source);
     }
     for (auto [phi, field] : outerFields)
-      if (code.state[field].kind == StateField::Kind::Reduction && !isIdempotent(code.state[field].op))
+      if (code.state[field].kind == StateField::Kind::Reduction &&
+          !isIdempotent(code.state[field].op))
         return false;
     for (Instruction &instruction : *inner.getHeader())
       if (!fields.contains(dyn_cast<PHINode>(&instruction)) &&
-          any_of(instruction.users(), [&](User *user) { return !inner.contains(cast<Instruction>(user)); }))
+          any_of(instruction.users(),
+                 [&](User *user) { return !inner.contains(cast<Instruction>(user)); }))
         return false;
     return true;
   }
@@ -92,13 +100,15 @@ private:
     merged.insert(&carried);
     for (std::size_t next = 0; next < merged.size(); ++next)
       for (User *user : merged[next]->users())
-        if (auto *instruction = cast<Instruction>(user); outer.contains(instruction) &&
-                                                         !(merged[next] == &carried && inner.contains(instruction)))
+        if (auto *instruction = cast<Instruction>(user);
+            outer.contains(instruction) &&
+            !(merged[next] == &carried && inner.contains(instruction)))
           merged.insert(user);
     return merged.contains(source.getIncomingValueForBlock(outer.getLoopLatch())) &&
            all_of(drop_begin(merged, 2), [&](Value *value) {
              return isa<PHINode>(value) && !inner.contains(cast<PHINode>(value)) &&
-                    all_of(cast<PHINode>(value)->operands(), [&](Value *v) { return merged.contains(v); });
+                    all_of(cast<PHINode>(value)->operands(),
+                           [&](Value *v) { return merged.contains(v); });
            });
   }
 

@@ -61,8 +61,9 @@ Index Regions::computeNode(Instruction &instruction) {
   if (auto *load = dyn_cast<LoadInst>(&instruction))
     return nodeOfLoad(*load);
   // The device may round otherwise than the host would.
-  bool isInteger = !instruction.getType()->isFloatingPointTy() &&
-                   none_of(instruction.operands(), [](Value *v) { return v->getType()->isFloatingPointTy(); });
+  bool isInteger =
+      !instruction.getType()->isFloatingPointTy() &&
+      none_of(instruction.operands(), [](Value *v) { return v->getType()->isFloatingPointTy(); });
   std::optional<Index> node;
   if (isInteger)
     node = nodes.translate(instruction, [&](Value *operand) { return nodeOf(operand); });
@@ -106,20 +107,23 @@ Index Regions::nodeOfLoad(LoadInst &load) {
   if (!steering.contains(&load) || load.getType()->isFloatingPointTy() || bits % 8)
     return nodes.unknown(bits);
   if (!isDeviceRoot(address.root) && !rereads(&load))
-    return nodes.unary(Op::Peek, bits, nodes.binary(Op::Add, nodeOf(address.root), offsetOf(address)));
+    return nodes.unary(Op::Peek, bits,
+                       nodes.binary(Op::Add, nodeOf(address.root), offsetOf(address)));
 
   auto *table = dyn_cast<GlobalVariable>(address.root);
   if (!table || load.getAlign() < bits / 8)
     return nodes.unknown(bits);
   std::int64_t least = INT64_MAX, most = INT64_MIN;
   const DataLayout &layout = load.getDataLayout();
-  for (std::uint64_t at = 0; at + bits / 8 <= layout.getTypeAllocSize(table->getValueType()); at += bits / 8)
-    if (auto *entry = dyn_cast_or_null<ConstantInt>(
-            ConstantFoldLoadFromConst(table->getInitializer(), load.getType(), APInt(64, at), layout))) {
+  for (std::uint64_t at = 0; at + bits / 8 <= layout.getTypeAllocSize(table->getValueType());
+       at += bits / 8)
+    if (auto *entry = dyn_cast_or_null<ConstantInt>(ConstantFoldLoadFromConst(
+            table->getInitializer(), load.getType(), APInt(64, at), layout))) {
       least = std::min(least, entry->getSExtValue());
       most = std::max(most, entry->getSExtValue());
     }
-  return nodes.binary(Op::SMin, nodes.binary(Op::SMax, nodes.unknown(bits), nodes.constant(least, bits)),
+  return nodes.binary(Op::SMin,
+                      nodes.binary(Op::SMax, nodes.unknown(bits), nodes.constant(least, bits)),
                       nodes.constant(most, bits));
 }
 
@@ -129,7 +133,8 @@ Index Regions::offsetOf(const Address &address) {
     Index index = nodes.resize(nodeOf(term.index), 64, /*isSigned=*/true);
     if (term.length > 1 && nodes.traits(index).isOpaque)
       index = nodes.unary(Op::Within, 64, index, term.length);
-    offset = nodes.binary(Op::Add, offset, nodes.binary(Op::Mul, index, nodes.constant(term.scale)));
+    offset =
+        nodes.binary(Op::Add, offset, nodes.binary(Op::Mul, index, nodes.constant(term.scale)));
   }
   return offset;
 }
@@ -144,7 +149,8 @@ Index Regions::regionOfLoop(const Loop &loop) {
   std::optional<CountedLoop> counted = code.loops[loop.getHeader()].counted;
   if (!counted || loop.getLoopDepth() > bundle::maxLoopDepth)
     return addRegion(Kind::BoundedLoop, parent, nodes.unknown(64));
-  Index trips = nodes.make(Op::Trips, 64, {nodeOf(counted->start), nodeOf(counted->bound), nodeOf(counted->step)},
+  Index trips = nodes.make(Op::Trips, 64,
+                           {nodeOf(counted->start), nodeOf(counted->bound), nodeOf(counted->step)},
                            counted->test.pack());
   if (nodes.traits(trips).counters >> (loop.getLoopDepth() - 1))
     return addRegion(Kind::BoundedLoop, parent, nodes.unknown(64));

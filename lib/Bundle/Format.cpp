@@ -39,9 +39,9 @@ template <class Archive> void fields(Archive &archive, Parameter &parameter) {
 
 template <class Archive> void fields(Archive &archive, Kernel &kernel) {
   archive(kernel.source, kernel.nodes, kernel.regions, kernel.arrays, kernel.accesses,
-          kernel.extents, kernel.results, kernel.parameters, kernel.parametersInBuffer, kernel.nest, kernel.trustedDepth,
-          kernel.stateBytes, kernel.costs, kernel.mayFail, kernel.speculates, kernel.needsDoubles,
-          kernel.needsLongAtomics, kernel.fastMath);
+          kernel.extents, kernel.results, kernel.parameters, kernel.parametersInBuffer, kernel.nest,
+          kernel.trustedDepth, kernel.stateBytes, kernel.costs, kernel.mayFail, kernel.speculates,
+          kernel.needsDoubles, kernel.needsLongAtomics, kernel.fastMath);
 }
 
 template <class Archive> void fields(Archive &archive, Loop &loop) {

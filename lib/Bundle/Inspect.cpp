@@ -61,7 +61,9 @@ void inspect(std::string_view fileContents, bool showKernels, std::ostream &out)
   if (bundles.empty())
     throw FormatError("no Tornado bundle found");
   // A loop whose kernel was finished at link time is there twice.
-  auto keyOf = [](const Loop &loop) { return std::tie(loop.file, loop.line, loop.site, loop.instance); };
+  auto keyOf = [](const Loop &loop) {
+    return std::tie(loop.file, loop.line, loop.site, loop.instance);
+  };
   std::set<decltype(keyOf(bundles[0].loops[0]))> withKernel;
   for (const Bundle &bundle : bundles)
     for (const Loop &loop : bundle.loops)
@@ -69,7 +71,8 @@ void inspect(std::string_view fileContents, bool showKernels, std::ostream &out)
         withKernel.insert(keyOf(loop));
   for (const Bundle &bundle : bundles)
     for (const Loop &loop : bundle.loops)
-      if (loop.instance != otherInstances && (loop.refusal.empty() || !withKernel.contains(keyOf(loop))))
+      if (loop.instance != otherInstances &&
+          (loop.refusal.empty() || !withKernel.contains(keyOf(loop))))
         describe(loop, showKernels, out);
 }
 

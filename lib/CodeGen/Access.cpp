@@ -24,13 +24,15 @@ struct AccessPrinter::Target {
 };
 
 Value *withoutExtension(Value *index) {
-  bool keepsValue = isa<SExtInst>(index) || (isa<ZExtInst>(index) && cast<ZExtInst>(index)->hasNonNeg());
+  bool keepsValue =
+      isa<SExtInst>(index) || (isa<ZExtInst>(index) && cast<ZExtInst>(index)->hasNonNeg());
   return keepsValue ? cast<CastInst>(index)->getOperand(0) : index;
 }
 
 bool AccessPrinter::isSimple(const MemoryAccess &access) const {
   std::optional<Index> tag = tagOf(access.instruction, Tag::Access);
-  return !tag || !(kernel.accesses[*tag].checkable || kernel.arrays[kernel.accesses[*tag].array].mayBeContended);
+  return !tag || !(kernel.accesses[*tag].checkable ||
+                   kernel.arrays[kernel.accesses[*tag].array].mayBeContended);
 }
 
 AccessPrinter::Target AccessPrinter::targetOf(const MemoryAccess &access) {
@@ -50,14 +52,19 @@ AccessPrinter::Target AccessPrinter::targetOf(const MemoryAccess &access) {
         return row + (field == Field::Origin ? ".origin" : field == Field::Low ? ".low" : ".high");
       };
       target.base = fill("((global ${type} *)((global char *)${pool} + ${origin}))",
-                         {{"type", memoryTypeName(target.element)}, {"pool", target.base}, {"origin", target.field(Field::Origin)}});
+                         {{"type", memoryTypeName(target.element)},
+                          {"pool", target.base},
+                          {"origin", target.field(Field::Origin)}});
     }
   } else if (auto *table = dyn_cast<GlobalVariable>(root)) {
     bool isAligned = access.alignment >= access.size();
-    target.base = program.table(*table, isAligned ? IntegerType::get(root->getContext(), access.size() * 8) : Type::getInt8Ty(root->getContext()));
+    target.base =
+        program.table(*table, isAligned ? IntegerType::get(root->getContext(), access.size() * 8)
+                                        : Type::getInt8Ty(root->getContext()));
     target.space = "constant ";
   } else if (isPseudo(root, Pseudo::StateAddress)) {
-    target.base = "s->" + program.reductionNames[constantArgument(root)] + (constantArgument(root, 1) ? "started" : "");
+    target.base = "s->" + program.reductionNames[constantArgument(root)] +
+                  (constantArgument(root, 1) ? "started" : "");
   } else {
     target.base = rootName(root);
   }
@@ -69,14 +76,17 @@ Expression AccessPrinter::byteOffset(const Address &address) {
   for (auto [number, term] : enumerate(address.terms)) {
     Expression part = castTo("long", expressions.asSigned(withoutExtension(term.index)));
     if (term.scale != 1)
-      part = castTo("long", infix(castTo("ulong", part), "*", {std::to_string(term.scale)}, Precedence::Product));
+      part = castTo("long", infix(castTo("ulong", part), "*", {std::to_string(term.scale)},
+                                  Precedence::Product));
     sum = number == 0 && !address.constant ? part : infix(sum, "+", part, Precedence::Sum);
   }
   return sum;
 }
 
-std::optional<std::string> AccessPrinter::subscript(const Address &address, std::int64_t size, bool isHostMemory) {
-  if (address.constant % size || any_of(address.terms, [&](auto &term) { return term.scale % size; }))
+std::optional<std::string> AccessPrinter::subscript(const Address &address, std::int64_t size,
+                                                    bool isHostMemory) {
+  if (address.constant % size ||
+      any_of(address.terms, [&](auto &term) { return term.scale % size; }))
     return std::nullopt;
   // The runtime makes `offset_t` narrow only if it holds every subscript with room to spare.
   constexpr std::int64_t room = 1 << 20;
@@ -86,9 +96,11 @@ std::optional<std::string> AccessPrinter::subscript(const Address &address, std:
   for (const Address::Term &term : address.terms) {
     Value *index = withoutExtension(term.index);
     Expression part = expressions.of(index);
-    isExact &= term.scale == size && (nodeBits(index->getType()) <= 32 || part.form == Expression::Form::Counter);
+    isExact &= term.scale == size &&
+               (nodeBits(index->getType()) <= 32 || part.form == Expression::Form::Counter);
     if (!isExact)
-      part = nodeBits(index->getType()) == 64 ? expressions.asUnsigned(index) : castTo("ulong", expressions.asSigned(index));
+      part = nodeBits(index->getType()) == 64 ? expressions.asUnsigned(index)
+                                              : castTo("ulong", expressions.asSigned(index));
     else if (part.form != Expression::Form::Counter)
       part = expressions.asSigned(index);
     if (term.scale != size)
@@ -102,7 +114,8 @@ std::optional<std::string> AccessPrinter::subscript(const Address &address, std:
   if (!isExact || (constant && isHostMemory))
     sum = castTo(isHostMemory ? "offset_t" : "int", *sum);
   if (constant)
-    sum = infix(*sum, constant < 0 ? "-" : "+", {std::to_string(std::abs(constant))}, Precedence::Sum);
+    sum = infix(*sum, constant < 0 ? "-" : "+", {std::to_string(std::abs(constant))},
+                Precedence::Sum);
   return sum->text;
 }
 
@@ -112,18 +125,29 @@ std::string AccessPrinter::lvalue(const MemoryAccess &access, const Target &targ
   if (target.array && target.array->storage == Storage::Scratch) {
     program.require("scratch");
     program.require("item");
-    bytes = fill(access.writes() ? "scratch_write(${copy}, ${at} - (${low} & -8), ${size}, ${granule}, stamp)"
-                                 : "scratch_read(${copy}, ${at} - (${low} & -8), ${size}, ${granule}, stamp, (global char *)${base} + ${at})",
+    bytes = fill(access.writes()
+                     ? "scratch_write(${copy}, ${at} - (${low} & -8), ${size}, ${granule}, stamp)"
+                     : "scratch_read(${copy}, ${at} - (${low} & -8), ${size}, ${granule}, stamp, "
+                       "(global char *)${base} + ${at})",
                  {{"copy", fill("scratch(work + ${side}, ${bytes}, ${granule}, ${items}, item())",
-                                {{"side", target.field(Field::Side)}, {"bytes", target.field(Field::SideSize)},
-                                 {"granule", std::to_string(target.array->granule)}, {"items", program.parameter(Field::Items, 0)}})},
-                  {"at", byteOffset(target.address).within(Precedence::Unary)}, {"low", target.field(Field::Low)},
-                  {"size", std::to_string(access.size())}, {"granule", std::to_string(target.array->granule)}, {"base", target.base}});
-  } else if (std::optional<std::string> index = isAligned ? subscript(target.address, access.size(), target.array) : std::nullopt) {
+                                {{"side", target.field(Field::Side)},
+                                 {"bytes", target.field(Field::SideSize)},
+                                 {"granule", std::to_string(target.array->granule)},
+                                 {"items", program.parameter(Field::Items, 0)}})},
+                  {"at", byteOffset(target.address).within(Precedence::Unary)},
+                  {"low", target.field(Field::Low)},
+                  {"size", std::to_string(access.size())},
+                  {"granule", std::to_string(target.array->granule)},
+                  {"base", target.base}});
+  } else if (std::optional<std::string> index =
+                 isAligned ? subscript(target.address, access.size(), target.array)
+                           : std::nullopt) {
     bool hasType = target.element && memoryTypeName(target.element) == type;
-    return (hasType ? target.base : "((" + target.space + type + " *)" + target.base + ')') + '[' + *index + ']';
+    return (hasType ? target.base : "((" + target.space + type + " *)" + target.base + ')') + '[' +
+           *index + ']';
   } else {
-    bytes = "((" + target.space + "char *)" + target.base + " + " + byteOffset(target.address).within(Precedence::Product) + ')';
+    bytes = "((" + target.space + "char *)" + target.base + " + " +
+            byteOffset(target.address).within(Precedence::Product) + ')';
   }
   if (isAligned)
     return "(*(" + target.space + type + " *)" + bytes + ')';
@@ -131,30 +155,46 @@ std::string AccessPrinter::lvalue(const MemoryAccess &access, const Target &targ
   return "((" + target.space + "unaligned_" + type + " *)" + bytes + ")->value";
 }
 
-std::string AccessPrinter::store(const MemoryAccess &access, const Target &target, const std::string &place) {
-  std::string value = expressions.of(access.instruction->getOperand(0)).text, plain = place + " = " + value + ';';
+std::string AccessPrinter::store(const MemoryAccess &access, const Target &target,
+                                 const std::string &place) {
+  std::string value = expressions.of(access.instruction->getOperand(0)).text,
+              plain = place + " = " + value + ';';
   if (!target.array || !target.array->mayBeContended)
     return plain;
   Index array = target.access->array;
   program.require("claim");
   program.require("fail");
   std::string granule = std::to_string(target.array->granule);
-  std::string text = fill("if (${claim} && !claim(work + ${side}, (${origin} + ${at}) / ${granule}, ${count}, stamp))\n  FAIL(CONTENTION);\n",
-                          {{"claim", switchFor("CLAIM", array)}, {"side", program.parameter(Field::Side, array)},
-                           {"origin", target.field(Field::Origin)}, {"at", byteOffset(target.address).text}, {"granule", granule},
-                           {"count", std::to_string(access.size() / target.array->granule)}}) + plain;
+  std::string text = fill("if (${claim} && !claim(work + ${side}, (${origin} + ${at}) / "
+                          "${granule}, ${count}, stamp))\n  FAIL(CONTENTION);\n",
+                          {{"claim", switchFor("CLAIM", array)},
+                           {"side", program.parameter(Field::Side, array)},
+                           {"origin", target.field(Field::Origin)},
+                           {"at", byteOffset(target.address).text},
+                           {"granule", granule},
+                           {"count", std::to_string(access.size() / target.array->granule)}}) +
+                     plain;
   if (target.access->kind != Kind::Accumulate)
     return text;
 
-  std::string update = fill("${function}((global ${type} *)&${place}, ${value});",
-                            {{"function", program.atomicUpdate(target.access->accumulation, access.type)},
-                             {"type", typeName(access.type)}, {"place", place}, {"value", value}});
+  std::string update =
+      fill("${function}((global ${type} *)&${place}, ${value});",
+           {{"function", program.atomicUpdate(target.access->accumulation, access.type)},
+            {"type", typeName(access.type)},
+            {"place", place},
+            {"value", value}});
   if (target.array->wantsPartialSums) {
     program.require("item");
-    update = fill("if (${partial})\n  *(global ${type} *)(work + ${side} + item() * ${size} + (${at} - ${low})) += ${value};\nelse\n  ",
-                  {{"partial", switchFor("PARTIAL", array)}, {"type", memoryTypeName(access.type)}, {"side", target.field(Field::Side)},
-                   {"size", target.field(Field::SideSize)}, {"at", byteOffset(target.address).text}, {"low", target.field(Field::Low)},
-                   {"value", value}}) + update;
+    update = fill("if (${partial})\n  *(global ${type} *)(work + ${side} + item() * ${size} + "
+                  "(${at} - ${low})) += ${value};\nelse\n  ",
+                  {{"partial", switchFor("PARTIAL", array)},
+                   {"type", memoryTypeName(access.type)},
+                   {"side", target.field(Field::Side)},
+                   {"size", target.field(Field::SideSize)},
+                   {"at", byteOffset(target.address).text},
+                   {"low", target.field(Field::Low)},
+                   {"value", value}}) +
+             update;
   }
   return "#if " + switchFor("ATOMIC", array) + '\n' + update + "\n#else\n" + text + "\n#endif";
 }
@@ -163,11 +203,14 @@ Expression AccessPrinter::atomic(const MemoryAccess &access, const std::string &
   std::string pointer = "(global " + typeName(access.type) + " *)&" + place;
   Expression operand = expressions.asSigned(access.instruction->getOperand(1));
   if (isa<AtomicCmpXchgInst>(access.instruction))
-    return {program.atomicSwap(access.type) + '(' + pointer + ", " + operand.text + ", " + expressions.asSigned(access.instruction->getOperand(2)).text + ')'};
+    return {program.atomicSwap(access.type) + '(' + pointer + ", " + operand.text + ", " +
+            expressions.asSigned(access.instruction->getOperand(2)).text + ')'};
   bundle::Operator op = bundle::Operator::Add;
   switch (cast<AtomicRMWInst>(access.instruction)->getOperation()) {
   case AtomicRMWInst::Sub:
-    operand.text = "0 - " + expressions.asUnsigned(access.instruction->getOperand(1)).within(Precedence::Product);
+    operand.text =
+        "0 - " +
+        expressions.asUnsigned(access.instruction->getOperand(1)).within(Precedence::Product);
     break;
   case AtomicRMWInst::And:
     op = bundle::Operator::And;
@@ -182,7 +225,8 @@ Expression AccessPrinter::atomic(const MemoryAccess &access, const std::string &
   case AtomicRMWInst::FAdd:
     break;
   default:
-    throw Refusal{Reason::UnsupportedCode, placeOf(access.instruction), "this 'atomic' statement always stores the same value"};
+    throw Refusal{Reason::UnsupportedCode, placeOf(access.instruction),
+                  "this 'atomic' statement always stores the same value"};
   }
   return {program.atomicUpdate(op, access.type) + '(' + pointer + ", " + operand.text + ')'};
 }
@@ -195,9 +239,13 @@ AccessText AccessPrinter::print(const MemoryAccess &access) {
   if (target.access && target.access->checkable && !(accumulates && access.writes())) {
     program.require("bounds");
     program.require("fail");
-    text.statements.push_back(fill("if (${check} && outside(${at}, ${size}, ${low}, ${high}))\n  FAIL(OUT_OF_BOUNDS);",
-                                   {{"check", switchFor("CHECK", target.access->array)}, {"at", byteOffset(target.address).text},
-                                    {"size", std::to_string(access.size())}, {"low", target.field(Field::Low)}, {"high", target.field(Field::High)}}));
+    text.statements.push_back(
+        fill("if (${check} && outside(${at}, ${size}, ${low}, ${high}))\n  FAIL(OUT_OF_BOUNDS);",
+             {{"check", switchFor("CHECK", target.access->array)},
+              {"at", byteOffset(target.address).text},
+              {"size", std::to_string(access.size())},
+              {"low", target.field(Field::Low)},
+              {"high", target.field(Field::High)}}));
   }
   std::string place = lvalue(access, target);
   if (isa<StoreInst>(access.instruction))
@@ -205,7 +253,8 @@ AccessText AccessPrinter::print(const MemoryAccess &access) {
   else if (access.writes())
     text.value = atomic(access, place);
   else if (accumulates && !isIdempotent(target.access->accumulation))
-    text.value = {switchFor("ATOMIC", target.access->array) + " ? " + identityOf(target.access->accumulation, access.type) + " : " + place,
+    text.value = {switchFor("ATOMIC", target.access->array) + " ? " +
+                      identityOf(target.access->accumulation, access.type) + " : " + place,
                   Precedence::Conditional};
   else
     text.value = access.type->isIntegerTy(1) ? castTo("bool", {place}) : Expression{place};

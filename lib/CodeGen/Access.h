@@ -18,8 +18,10 @@ struct AccessText {
 class AccessPrinter {
 public:
   /// `rootName` names local arrays, arguments, and the `row_t` of a pointer to a row.
-  AccessPrinter(Program &program, ExpressionPrinter &expressions, std::function<std::string(const llvm::Value *)> rootName)
-      : program(program), kernel(program.code.kernel), expressions(expressions), rootName(std::move(rootName)) {}
+  AccessPrinter(Program &program, ExpressionPrinter &expressions,
+                std::function<std::string(const llvm::Value *)> rootName)
+      : program(program), kernel(program.code.kernel), expressions(expressions),
+        rootName(std::move(rootName)) {}
 
   AccessText print(const MemoryAccess &access);
 
@@ -31,7 +33,8 @@ private:
 
   Target targetOf(const MemoryAccess &access);
   Expression byteOffset(const Address &address);
-  std::optional<std::string> subscript(const Address &address, std::int64_t size, bool isHostMemory);
+  std::optional<std::string> subscript(const Address &address, std::int64_t size,
+                                       bool isHostMemory);
   std::string lvalue(const MemoryAccess &access, const Target &target);
   std::string store(const MemoryAccess &access, const Target &target, const std::string &place);
   Expression atomic(const MemoryAccess &access, const std::string &place);
@@ -46,7 +49,9 @@ private:
 llvm::Value *withoutExtension(llvm::Value *index);
 
 /// The macro by which the runtime turns a feature on for one array, as in `CHECK_0`.
-inline std::string switchFor(const char *feature, Index array) { return feature + ('_' + std::to_string(array)); }
+inline std::string switchFor(const char *feature, Index array) {
+  return feature + ('_' + std::to_string(array));
+}
 
 } // namespace tornado
 

@@ -35,9 +35,11 @@ public:
         continue;
       BasicBlock *leader = dominators[block]->getIDom()->getBlock();
       Loop *left = nullptr;
-      for (Loop *loop = loops.getLoopFor(leader); loop && !loop->contains(block); loop = loop->getParentLoop())
+      for (Loop *loop = loops.getLoopFor(leader); loop && !loop->contains(block);
+           loop = loop->getParentLoop())
         left = loop;
-      auto waysIn = count_if(predecessors(block), [&](BasicBlock *from) { return !dominators.dominates(block, from); });
+      auto waysIn = count_if(predecessors(block),
+                             [&](BasicBlock *from) { return !dominators.dominates(block, from); });
       nesting[block] = nesting[leader];
       if (waysIn == 1 && (isDeadEnd(block) || (!left && nesting[leader] < deepestNesting))) {
         inlined.insert(block);
@@ -68,9 +70,11 @@ private:
   std::string labelOf(BasicBlock *block) { return "block" + std::to_string(numbers[block]); }
 
   /// `first`, and then the blocks that follow it in the same scope.
-  Lines sequence(ArrayRef<BasicBlock *> followers, Context context, function_ref<Lines(Context)> first) {
+  Lines sequence(ArrayRef<BasicBlock *> followers, Context context,
+                 function_ref<Lines(Context)> first) {
     auto before = [&](std::size_t index) {
-      return Context{index < followers.size() ? followers[index] : context.next, context.header, context.exit};
+      return Context{index < followers.size() ? followers[index] : context.next, context.header,
+                     context.exit};
     };
     Lines lines = first(before(0));
     for (auto [index, follower] : enumerate(followers)) {
@@ -84,10 +88,12 @@ private:
     if (!loops.isLoopHeader(block))
       return straight(block, context);
     return sequence(afterLoop[loops.getLoopFor(block)], context, [&](Context outer) {
-      Lines body = straight(block, {block, block, outer.next}), lines{'@' + labelOf(block) + "_again:;", "for (;;) {"};
+      Lines body = straight(block, {block, block, outer.next}),
+            lines{'@' + labelOf(block) + "_again:;", "for (;;) {"};
       // `if (!test) break;` at the top is the loop's own test.
       StringRef first = body.empty() ? "" : StringRef(body.front());
-      if (body.size() > 1 && first.consume_front("if (!(") && first.consume_back("))") && body[1] == "  break;") {
+      if (body.size() > 1 && first.consume_front("if (!(") && first.consume_back("))") &&
+          body[1] == "  break;") {
         lines.back() = "while (" + first.str() + ") {";
         body.erase(body.begin(), body.begin() + 2);
       }
@@ -102,7 +108,8 @@ private:
       Lines lines = statements.statementsOf(*block);
       auto *branch = dyn_cast<BranchInst>(block->getTerminator());
       if (branch)
-        append_range(lines, branch->isConditional() ? conditional(*branch, inner) : edge(block, branch->getSuccessor(0), inner));
+        append_range(lines, branch->isConditional() ? conditional(*branch, inner)
+                                                    : edge(block, branch->getSuccessor(0), inner));
       else if (inner.next && (lines.empty() || !StringRef(lines.back()).starts_with("FAIL")))
         lines.emplace_back("return;");
       return lines;
@@ -111,10 +118,13 @@ private:
 
   Lines edge(BasicBlock *from, BasicBlock *to, Context context) {
     Lines lines = statements.copiesOn(*from, *to);
-    if (inlined.contains(to))
+    bool isBackwards = dominators.dominates(to, from);
+    if (inlined.contains(to) && !isBackwards)
       append_range(lines, tree(to, context));
     else if (to != context.next)
-      lines.push_back(to == context.header ? "continue;" : to == context.exit ? "break;" : jumpTo(to, dominators.dominates(to, from)));
+      lines.push_back(to == context.header ? "continue;"
+                      : to == context.exit ? "break;"
+                                           : jumpTo(to, isBackwards));
     return lines;
   }
 
@@ -126,17 +136,21 @@ private:
 
   static bool leaves(const Lines &lines) {
     StringRef last = lines.empty() ? "" : StringRef(lines.back());
-    return last == "break;" || last == "continue;" || last == "return;" || last.starts_with("goto ") || last.starts_with("FAIL");
+    return last == "break;" || last == "continue;" || last == "return;" ||
+           last.starts_with("goto ") || last.starts_with("FAIL");
   }
 
   Lines conditional(BranchInst &branch, Context context) {
-    Lines first = edge(branch.getParent(), branch.getSuccessor(0), context), second = edge(branch.getParent(), branch.getSuccessor(1), context);
-    bool truth = !(first.empty() || (leaves(second) && (!leaves(first) || second.size() < first.size())));
+    Lines first = edge(branch.getParent(), branch.getSuccessor(0), context),
+          second = edge(branch.getParent(), branch.getSuccessor(1), context);
+    bool truth =
+        !(first.empty() || (leaves(second) && (!leaves(first) || second.size() < first.size())));
     if (!truth)
       std::swap(first, second);
     bool needsElse = !second.empty() && !leaves(first);
     bool needsBraces = needsElse || first.size() != 1 || !leaves(first);
-    Lines lines{"if (" + statements.condition(branch.getCondition(), truth).text + (needsBraces ? ") {" : ")")};
+    Lines lines{"if (" + statements.condition(branch.getCondition(), truth).text +
+                (needsBraces ? ") {" : ")")};
     appendIndented(lines, first);
     if (needsElse) {
       lines.emplace_back("} else {");

@@ -21,33 +21,45 @@ std::string promotedName(const Type *type) { return nodeBits(type) > 32 ? "long"
 bool fillsPromotedType(const Type *type) { return nodeBits(type) == 32 || nodeBits(type) == 64; }
 
 Expression functionCall(const std::string &name, ArrayRef<Expression> arguments) {
-  return {name + '(' + join(map_range(arguments, [](auto &argument) { return argument.text; }), ", ") + ')'};
+  return {name + '(' +
+          join(map_range(arguments, [](auto &argument) { return argument.text; }), ", ") + ')'};
 }
 
-Expression conditional(const Expression &test, const Expression &ifTrue, const Expression &ifFalse) {
-  return {test.within(Precedence::LogicalOr) + " ? " + ifTrue.within(Precedence::LogicalOr) + " : " + ifFalse.text, Precedence::Conditional};
+Expression conditional(const Expression &test, const Expression &ifTrue,
+                       const Expression &ifFalse) {
+  return {test.within(Precedence::LogicalOr) + " ? " + ifTrue.within(Precedence::LogicalOr) +
+              " : " + ifFalse.text,
+          Precedence::Conditional};
 }
 
 std::string unsignedLiteral(const APInt &value) {
-  return (value.ult(65536) ? toString(value, 10, false) : "0x" + utohexstr(value.getZExtValue(), true)) +
+  return (value.ult(65536) ? toString(value, 10, false)
+                           : "0x" + utohexstr(value.getZExtValue(), true)) +
          (value.getBitWidth() > 32 ? "ul" : "u");
 }
 
 Expression realLiteral(const APFloat &value, bool isSingle) {
   if (!value.isFinite())
-    return {(isSingle ? "as_float(" : "as_double(") + unsignedLiteral(value.bitcastToAPInt()) + ')'};
+    return {(isSingle ? "as_float(" : "as_double(") + unsignedLiteral(value.bitcastToAPInt()) +
+            ')'};
   char digits[40];
   char *end = isSingle ? std::to_chars(digits, std::end(digits), value.convertToFloat()).ptr
                        : std::to_chars(digits, std::end(digits), value.convertToDouble()).ptr;
   std::string text(digits, end);
   if (text.find_first_of(".e") == std::string::npos)
     text += ".0";
-  return {text + (isSingle ? "f" : ""), value.isNegative() ? Precedence::Unary : Precedence::Primary};
+  return {text + (isSingle ? "f" : ""),
+          value.isNegative() ? Precedence::Unary : Precedence::Primary};
 }
 
 const char *symbolOf(CmpInst::Predicate predicate) {
   StringRef name = CmpInst::getPredicateName(predicate).take_back(2);
-  return name == "eq" ? "==" : name == "ne" ? "!=" : name == "lt" ? "<" : name == "le" ? "<=" : name == "gt" ? ">" : ">=";
+  return name == "eq"   ? "=="
+         : name == "ne" ? "!="
+         : name == "lt" ? "<"
+         : name == "le" ? "<="
+         : name == "gt" ? ">"
+                        : ">=";
 }
 
 } // namespace
@@ -56,7 +68,8 @@ Expression castTo(const std::string &type, const Expression &operand) {
   return {'(' + type + ')' + operand.within(Precedence::Unary), Precedence::Unary};
 }
 
-Expression infix(const Expression &left, const char *symbol, const Expression &right, Precedence precedence) {
+Expression infix(const Expression &left, const char *symbol, const Expression &right,
+                 Precedence precedence) {
   // Readers and compilers both want brackets inside shifts, comparisons and bit operations.
   Precedence tighter = Precedence(int(precedence) + 1), leftContext = precedence;
   if (precedence == Precedence::Bitwise || precedence == Precedence::Shift)
@@ -68,7 +81,9 @@ Expression infix(const Expression &left, const char *symbol, const Expression &r
   return {left.within(leftContext) + ' ' + symbol + ' ' + right.within(tighter), precedence};
 }
 
-Expression negation(const Expression &condition) { return {'!' + condition.within(Precedence::Unary), Precedence::Unary}; }
+Expression negation(const Expression &condition) {
+  return {'!' + condition.within(Precedence::Unary), Precedence::Unary};
+}
 
 Expression ExpressionPrinter::constant(const Constant &value) {
   Type *type = value.getType();
@@ -82,7 +97,8 @@ Expression ExpressionPrinter::constant(const Constant &value) {
     return {number ? "true" : "false"};
   if (number == (nodeBits(type) > 32 ? INT64_MIN : INT32_MIN))
     return {nodeBits(type) > 32 ? "LONG_MIN" : "INT_MIN"};
-  return {std::to_string(number) + (nodeBits(type) > 32 ? "l" : ""), number < 0 ? Precedence::Unary : Precedence::Primary};
+  return {std::to_string(number) + (nodeBits(type) > 32 ? "l" : ""),
+          number < 0 ? Precedence::Unary : Precedence::Primary};
 }
 
 Expression ExpressionPrinter::of(const Value *value) {
@@ -95,7 +111,8 @@ Expression ExpressionPrinter::asSigned(const Value *value) {
   Expression expression = of(value);
   if (value->getType()->isIntegerTy(1))
     return {"-(int)" + expression.within(Precedence::Unary), Precedence::Unary};
-  return expression.form == Form::Plain ? expression : castTo(typeName(value->getType()), expression);
+  return expression.form == Form::Plain ? expression
+                                        : castTo(typeName(value->getType()), expression);
 }
 
 Expression ExpressionPrinter::asUnsigned(const Value *value) {
@@ -109,7 +126,8 @@ Expression ExpressionPrinter::asUnsigned(const Value *value) {
       expression = castTo('u' + typeName(type), expression);
     expression = castTo('u' + promotedName(type), expression);
     if (!has_single_bit(bits) || (bits > 1 && bits < 8))
-      expression = infix(expression, "&", {unsignedLiteral(APInt::getAllOnes(bits))}, Precedence::Bitwise);
+      expression =
+          infix(expression, "&", {unsignedLiteral(APInt::getAllOnes(bits))}, Precedence::Bitwise);
   }
   expression.form = Form::Unsigned;
   return expression;
@@ -133,15 +151,20 @@ Expression ExpressionPrinter::wrap(Expression result, const Type *type, bool isU
 
 Expression ExpressionPrinter::logic(const BinaryOperator &operation) {
   const Value *left = operation.getOperand(0), *right = operation.getOperand(1);
-  const char *symbol = operation.getOpcode() == Instruction::And ? "&" : operation.getOpcode() == Instruction::Or ? "|" : "^";
+  const char *symbol = operation.getOpcode() == Instruction::And  ? "&"
+                       : operation.getOpcode() == Instruction::Or ? "|"
+                                                                  : "^";
   if (operation.getType()->isIntegerTy(1)) {
     if (*symbol == '^')
-      return isa<ConstantInt>(right) && cast<ConstantInt>(right)->isOne() ? negation(of(left))
-                                                                        : infix(of(left), "!=", of(right), Precedence::Comparison);
-    return *symbol == '&' ? infix(of(left), "&&", of(right), Precedence::LogicalAnd) : infix(of(left), "||", of(right), Precedence::LogicalOr);
+      return isa<ConstantInt>(right) && cast<ConstantInt>(right)->isOne()
+                 ? negation(of(left))
+                 : infix(of(left), "!=", of(right), Precedence::Comparison);
+    return *symbol == '&' ? infix(of(left), "&&", of(right), Precedence::LogicalAnd)
+                          : infix(of(left), "||", of(right), Precedence::LogicalOr);
   }
   if (of(left).form == Form::Unsigned)
-    return wrap(infix(asUnsigned(left), symbol, asUnsigned(right), Precedence::Bitwise), left->getType(), true);
+    return wrap(infix(asUnsigned(left), symbol, asUnsigned(right), Precedence::Bitwise),
+                left->getType(), true);
   return infix(asSigned(left), symbol, asSigned(right), Precedence::Bitwise);
 }
 
@@ -160,27 +183,36 @@ Expression ExpressionPrinter::arithmetic(const BinaryOperator &operation) {
                                   .Case("shl", {"<<", Precedence::Shift})
                                   .Default({">>", Precedence::Shift});
   if (type->isFloatingPointTy())
-    return name == "frem" ? functionCall("fmod", {of(left), of(right)}) : infix(of(left), symbol, of(right), precedence);
+    return name == "frem" ? functionCall("fmod", {of(left), of(right)})
+                          : infix(of(left), symbol, of(right), precedence);
   if (tagOf(&operation, Tag::Counter))
     return {of(left).text + " + 1", Precedence::Sum, Form::Counter};
 
-  if (const auto *amount = dyn_cast<ConstantInt>(right); name == "add" && amount && amount->isNegative() && !amount->isMinValue(true)) {
+  if (const auto *amount = dyn_cast<ConstantInt>(right);
+      name == "add" && amount && amount->isNegative() && !amount->isMinValue(true)) {
     symbol = "-";
     right = ConstantInt::get(type, -amount->getValue());
   }
-  bool isSigned = isa<OverflowingBinaryOperator>(operation) ? operation.hasNoSignedWrap() && name != "shl" : name[0] == 's' || name[0] == 'a';
-  Expression second = isSigned || precedence == Precedence::Shift ? asSigned(right) : asUnsigned(right);
-  return wrap(infix(isSigned ? asSigned(left) : asUnsigned(left), symbol, second, precedence), type, !isSigned);
+  bool isSigned = isa<OverflowingBinaryOperator>(operation)
+                      ? operation.hasNoSignedWrap() && name != "shl"
+                      : name[0] == 's' || name[0] == 'a';
+  Expression second =
+      isSigned || precedence == Precedence::Shift ? asSigned(right) : asUnsigned(right);
+  return wrap(infix(isSigned ? asSigned(left) : asUnsigned(left), symbol, second, precedence), type,
+              !isSigned);
 }
 
 Expression ExpressionPrinter::comparison(const CmpInst &comparison) {
   const Value *left = comparison.getOperand(0), *right = comparison.getOperand(1);
   CmpInst::Predicate predicate = comparison.getPredicate();
-  auto compare = [&](const Expression &a, const Expression &b) { return infix(a, symbolOf(predicate), b, Precedence::Comparison); };
+  auto compare = [&](const Expression &a, const Expression &b) {
+    return infix(a, symbolOf(predicate), b, Precedence::Comparison);
+  };
   if (comparison.isIntPredicate()) {
     if (of(left).form == Form::Counter && of(right).form == Form::Counter)
       return compare(of(left), of(right));
-    return comparison.isUnsigned() ? compare(asUnsigned(left), asUnsigned(right)) : compare(asSigned(left), asSigned(right));
+    return comparison.isUnsigned() ? compare(asUnsigned(left), asUnsigned(right))
+                                   : compare(asSigned(left), asSigned(right));
   }
   if (predicate == CmpInst::FCMP_TRUE || predicate == CmpInst::FCMP_FALSE)
     return {predicate == CmpInst::FCMP_TRUE ? "true" : "false"};
@@ -189,9 +221,11 @@ Expression ExpressionPrinter::comparison(const CmpInst &comparison) {
   bool isInverted = CmpInst::isUnordered(predicate);
   if (isInverted)
     predicate = comparison.getInversePredicate();
-  Expression ordered = predicate == CmpInst::FCMP_ORD   ? castTo("bool", functionCall("isordered", {of(left), of(right)}))
-                       : predicate == CmpInst::FCMP_ONE ? castTo("bool", functionCall("islessgreater", {of(left), of(right)}))
-                                                        : compare(of(left), of(right));
+  Expression ordered = predicate == CmpInst::FCMP_ORD
+                           ? castTo("bool", functionCall("isordered", {of(left), of(right)}))
+                       : predicate == CmpInst::FCMP_ONE
+                           ? castTo("bool", functionCall("islessgreater", {of(left), of(right)}))
+                           : compare(of(left), of(right));
   return isInverted ? negation(ordered) : ordered;
 }
 
@@ -204,7 +238,9 @@ Expression ExpressionPrinter::conversion(const CastInst &conversion) {
     return functionCall("as_" + name, {castTo(typeName(source->getType()), of(source))});
   case Instruction::ZExt:
   case Instruction::UIToFP:
-    return castTo(name, source->getType()->isIntegerTy(1) ? of(source) : conversion.hasNonNeg() ? asSigned(source) : asUnsigned(source));
+    return castTo(name, source->getType()->isIntegerTy(1) ? of(source)
+                        : conversion.hasNonNeg()          ? asSigned(source)
+                                                          : asUnsigned(source));
   case Instruction::SExt:
   case Instruction::SIToFP:
     return castTo(name, asSigned(source));
@@ -216,8 +252,11 @@ Expression ExpressionPrinter::conversion(const CastInst &conversion) {
   case Instruction::IntToPtr:
     return castTo(name, asUnsigned(source));
   default:
-    return wrap(nodeBits(type) == 8 || nodeBits(type) == 16 ? source->getType()->isFloatingPointTy() ? castTo("int", of(source)) : of(source)
-                                                            : castTo(promotedName(type), of(source)), type, false);
+    return wrap(nodeBits(type) == 8 || nodeBits(type) == 16
+                    ? source->getType()->isFloatingPointTy() ? castTo("int", of(source))
+                                                             : of(source)
+                    : castTo(promotedName(type), of(source)),
+                type, false);
   }
 }
 
@@ -228,10 +267,12 @@ Expression ExpressionPrinter::trips(const CallInst &call) {
   Predicate predicate = bundle::LoopTest::unpack(constantArgument(&call, 3)).predicate;
   if (step.isNegative())
     std::swap(start, bound);
-  bool isInclusive = is_contained({Predicate::Sle, Predicate::Sge, Predicate::Ule, Predicate::Uge}, predicate);
+  bool isInclusive =
+      is_contained({Predicate::Sle, Predicate::Sge, Predicate::Ule, Predicate::Uge}, predicate);
   Expression count = infix(asUnsigned(bound), "-", asUnsigned(start), Precedence::Sum);
   if (!fillsPromotedType(start->getType()))
-    count = infix(count, "&", {unsignedLiteral(APInt::getAllOnes(step.getBitWidth()))}, Precedence::Bitwise);
+    count = infix(count, "&", {unsignedLiteral(APInt::getAllOnes(step.getBitWidth()))},
+                  Precedence::Bitwise);
   bool roundsUp = !step.abs().isOne() && !isInclusive && predicate != Predicate::Ne;
   if (roundsUp)
     count = infix(count, "-", {"1"}, Precedence::Sum);
@@ -241,8 +282,12 @@ Expression ExpressionPrinter::trips(const CallInst &call) {
   if (roundsUp || isInclusive)
     count = infix(count, "+", {"1"}, Precedence::Sum);
   if (predicate != Predicate::Ne) {
-    auto side = [&](const Value *value) { return predicate >= Predicate::Ult ? asUnsigned(value) : asSigned(value); };
-    count = conditional(infix(side(start), isInclusive ? "<=" : "<", side(bound), Precedence::Comparison), count, {"0"});
+    auto side = [&](const Value *value) {
+      return predicate >= Predicate::Ult ? asUnsigned(value) : asSigned(value);
+    };
+    count = conditional(
+        infix(side(start), isInclusive ? "<=" : "<", side(bound), Precedence::Comparison), count,
+        {"0"});
   }
   return count;
 }
@@ -253,7 +298,8 @@ Expression ExpressionPrinter::pseudoCall(const CallInst &call) {
     return {program.parameter(constantArgument(&call), call.getType())};
   case Pseudo::Trips: {
     std::optional<Index> node = program.code.uniformNode(const_cast<CallInst *>(&call));
-    Expression count = node ? castTo("counter_t", {program.parameter(*node, call.getType())}) : trips(call);
+    Expression count =
+        node ? castTo("counter_t", {program.parameter(*node, call.getType())}) : trips(call);
     count.form = Form::Counter;
     return count;
   }
@@ -269,12 +315,18 @@ Expression ExpressionPrinter::classTest(const CallInst &call) {
   std::vector<std::string> tests;
   if (classes & fcNan)
     tests.emplace_back("isnan(${x})");
-  for (auto [both, test] : {std::pair{fcInf, "isinf(${x})"}, {fcNormal, "isnormal(${x})"}, {fcZero, "${x} == 0"},
+  for (auto [both, test] : {std::pair{fcInf, "isinf(${x})"},
+                            {fcNormal, "isnormal(${x})"},
+                            {fcZero, "${x} == 0"},
                             {fcSubnormal, "(isfinite(${x}) && !isnormal(${x}) && ${x} != 0)"}})
     if (classes & both)
-      tests.push_back((classes & both) == both ? std::string(test)
-                                               : '(' + std::string(test) + (classes & both & fcNegative ? " && " : " && !") + "signbit(${x}))");
-  return castTo("bool", {fill(tests.empty() ? "false" : join(tests, " || "), {{"x", of(call.getArgOperand(0)).within(Precedence::Unary)}}),
+      tests.push_back((classes & both) == both
+                          ? std::string(test)
+                          : '(' + std::string(test) +
+                                (classes & both & fcNegative ? " && " : " && !") +
+                                "signbit(${x}))");
+  return castTo("bool", {fill(tests.empty() ? "false" : join(tests, " || "),
+                              {{"x", of(call.getArgOperand(0)).within(Precedence::Unary)}}),
                          Precedence::LogicalOr});
 }
 
@@ -293,9 +345,13 @@ Expression ExpressionPrinter::call(const CallInst &call) {
   unsigned bits = nodeBits(type), promotedBits = bits > 32 ? 64 : 32;
   if (const auto *extremum = dyn_cast<MinMaxIntrinsic>(&call)) {
     auto side = [&](const Value *value) {
-      return !extremum->isSigned() ? asUnsigned(value) : fillsPromotedType(type) ? asSigned(value) : castTo(promotedName(type), asSigned(value));
+      return !extremum->isSigned()     ? asUnsigned(value)
+             : fillsPromotedType(type) ? asSigned(value)
+                                       : castTo(promotedName(type), asSigned(value));
     };
-    return wrap(functionCall(ICmpInst::isLT(extremum->getPredicate()) ? "min" : "max", {side(first), side(extremum->getRHS())}), type, !extremum->isSigned());
+    return wrap(functionCall(ICmpInst::isLT(extremum->getPredicate()) ? "min" : "max",
+                             {side(first), side(extremum->getRHS())}),
+                type, !extremum->isSigned());
   }
   switch (call.getIntrinsicID()) {
   case Intrinsic::abs:
@@ -303,10 +359,14 @@ Expression ExpressionPrinter::call(const CallInst &call) {
   case Intrinsic::ctpop:
     return wrap(functionCall("popcount", {asUnsigned(first)}), type, true);
   case Intrinsic::ctlz:
-    return wrap(infix(functionCall("clz", {asUnsigned(first)}), "-", {std::to_string(promotedBits - bits)}, Precedence::Sum), type, true);
+    return wrap(infix(functionCall("clz", {asUnsigned(first)}), "-",
+                      {std::to_string(promotedBits - bits)}, Precedence::Sum),
+                type, true);
   case Intrinsic::cttz:
-    return wrap({fill("popcount(~${x} & (${x} - 1) & ${mask})", {{"x", asUnsigned(first).within(Precedence::Unary)},
-                                                                {"mask", unsignedLiteral(APInt::getAllOnes(bits))}})}, type, true);
+    return wrap({fill("popcount(~${x} & (${x} - 1) & ${mask})",
+                      {{"x", asUnsigned(first).within(Precedence::Unary)},
+                       {"mask", unsignedLiteral(APInt::getAllOnes(bits))}})},
+                type, true);
   default:
     return classTest(call);
   }

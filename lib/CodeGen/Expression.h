@@ -7,7 +7,18 @@
 
 namespace tornado {
 
-enum class Precedence { Conditional, LogicalOr, LogicalAnd, Bitwise, Comparison, Shift, Sum, Product, Unary, Primary };
+enum class Precedence {
+  Conditional,
+  LogicalOr,
+  LogicalAnd,
+  Bitwise,
+  Comparison,
+  Shift,
+  Sum,
+  Product,
+  Unary,
+  Primary
+};
 
 struct Expression {
   /// Its C type, where that is not the one that `typeName` gives.
@@ -18,11 +29,14 @@ struct Expression {
   Form form = Form::Plain;
 
   /// In brackets, if it binds more loosely than `context`.
-  std::string within(Precedence context) const { return precedence < context ? '(' + text + ')' : text; }
+  std::string within(Precedence context) const {
+    return precedence < context ? '(' + text + ')' : text;
+  }
 };
 
 Expression castTo(const std::string &type, const Expression &operand);
-Expression infix(const Expression &left, const char *symbol, const Expression &right, Precedence precedence);
+Expression infix(const Expression &left, const char *symbol, const Expression &right,
+                 Precedence precedence);
 Expression negation(const Expression &condition);
 
 class ExpressionPrinter {

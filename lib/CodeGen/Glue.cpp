@@ -9,18 +9,20 @@ namespace tornado {
 namespace {
 
 /// As in tornado/runtime.h, under names of their own in case the program includes that too.
-constexpr const char *runtimeTypes = R"(struct tornado_glue_object { const volatile void *address; unsigned long size; };
+constexpr const char *runtimeTypes =
+    R"(struct tornado_glue_object { const volatile void *address; unsigned long size; };
 struct tornado_glue_unit { const char *bundle; unsigned long size; void (*find_global)(unsigned, struct tornado_glue_object *); void *state; };
 )";
 
 constexpr const char *runDeclaration =
-    "static int tornado_run(unsigned site, unsigned long instance, const struct tornado_glue_object *objects, unsigned count, int wanted)";
+    "static int tornado_run(unsigned site, unsigned long instance, const struct "
+    "tornado_glue_object *objects, unsigned count, int wanted)";
 
-/// The counterpart of Identity.cpp and of `mixKey`.
+/// The counterpart of Identity.cpp and of `mixKey`. Glue has no macros, so 0 is the relaxed order.
 constexpr const char *identities = R"(namespace {
 inline unsigned long tornado_hash(unsigned long key) { return key; }
 template <class... Rest> unsigned long tornado_hash(unsigned long key, unsigned long part, Rest... rest) { return tornado_hash(((key ^ key >> 29) + part + 1) * ${multiplier}UL, rest...); }
-template <class T> struct tornado_type { static unsigned long slot; static unsigned long id() { return __atomic_load_n(&slot, __ATOMIC_RELAXED); } };
+template <class T> struct tornado_type { static unsigned long slot; static unsigned long id() { return __atomic_load_n(&slot, 0); } };
 template <class T> unsigned long tornado_type<T>::slot;
 template <class T> struct tornado_type<const T> { static unsigned long id() { return tornado_hash(1, tornado_type<T>::id()); } };
 template <class T> struct tornado_type<T *> { static unsigned long id() { return tornado_hash(2, tornado_type<T>::id()); } };
@@ -29,7 +31,7 @@ template <class T> struct tornado_type<T &&> { static unsigned long id() { retur
 template <class T, T> struct tornado_value;
 template <class T> struct tornado_bare { typedef T type; };
 template <class T> struct tornado_bare<const T> { typedef T type; };
-template <class T> void tornado_name(unsigned long id) { __atomic_store_n(&tornado_type<T>::slot, id, __ATOMIC_RELAXED); }
+template <class T> void tornado_name(unsigned long id) { __atomic_store_n(&tornado_type<T>::slot, id, 0); }
 template <class T> T tornado_mark(unsigned long id, T &&closure) { tornado_name<T>(id); return static_cast<T &&>(closure); }
 }
 static void tornado_name_types();
@@ -51,25 +53,32 @@ std::string textLiteral(llvm::StringRef text) {
 }
 
 std::string addressOf(const std::string &expression, bool isCxx) {
-  return "(const volatile void *)" + (isCxx ? "__builtin_addressof(" + expression + ')' : '&' + expression);
+  return "(const volatile void *)" +
+         (isCxx ? "__builtin_addressof(" + expression + ')' : '&' + expression);
 }
 
 std::string objectFor(const std::string &expression, bool hasSize, bool isCxx) {
-  return '{' + addressOf(expression, isCxx) + ", " + (hasSize ? "sizeof(" + expression + ')' : "0") + '}';
+  return '{' + addressOf(expression, isCxx) + ", " +
+         (hasSize ? "sizeof(" + expression + ')' : "0") + '}';
 }
 
-std::string launchGlue(const Site &site, const std::string &start, const std::string &wanted, bool isCxx) {
+std::string launchGlue(const Site &site, const std::string &start, const std::string &wanted,
+                       bool isCxx) {
   std::string copies, fills, objects, containers, copiesBack;
   for (auto [index, capture] : llvm::enumerate(site.captures)) {
     std::string copy = "tornado_" + std::to_string(index);
-    auto expand = [&, &captured = capture](const char *pattern) { return fill(pattern, {{"copy", copy}, {"x", captured.expression}}); };
+    auto expand = [&, &captured = capture](const char *pattern) {
+      return fill(pattern, {{"copy", copy}, {"x", captured.expression}});
+    };
     std::string object = objectFor(copy, true, isCxx);
     switch (capture.kind) {
     case Capture::Kind::Copy:
       // Handing over the variable's own address would keep it out of registers in the host's loop.
       copies += expand("  char ${copy}[sizeof(${x})] __attribute__((__aligned__(16))) = {0};\n");
       fills += expand("  __builtin_memcpy(${copy}, (const void *)&${x}, sizeof(${x}));\n");
-      copiesBack += capture.mayBeModified ? expand("    __builtin_memcpy((void *)&${x}, ${copy}, sizeof(${x}));\n") : "";
+      copiesBack += capture.mayBeModified
+                        ? expand("    __builtin_memcpy((void *)&${x}, ${copy}, sizeof(${x}));\n")
+                        : "";
       break;
     case Capture::Kind::RegisterCopy:
       copies += expand("  __typeof__(${x}) ${copy} = ${x};\n");
@@ -82,7 +91,8 @@ std::string launchGlue(const Site &site, const std::string &start, const std::st
       object = "{this, sizeof(*this)}";
       break;
     case Capture::Kind::Pack:
-      object = "tornado_glue_object" + objectFor(capture.expression, capture.hasSize, isCxx) + "...";
+      object =
+          "tornado_glue_object" + objectFor(capture.expression, capture.hasSize, isCxx) + "...";
       break;
     case Capture::Kind::Address:
       object = objectFor(capture.expression, capture.hasSize, isCxx);
@@ -91,10 +101,13 @@ std::string launchGlue(const Site &site, const std::string &start, const std::st
     if (capture.isContainer)
       containers += expand("    {${x}.data(), ${x}.size() * sizeof(*${x}.data())},\n");
   }
-  return "__extension__ ({\n  int tornado_wanted = " + wanted + ", tornado_done = 0;\n" + copies + "  struct tornado_glue_object tornado_objects[] = {\n" + objects + containers +
-         "    {0, 0}};\n" + fills + "  tornado_done = " +
-         start + "tornado_objects, sizeof tornado_objects / sizeof *tornado_objects - 1, tornado_wanted);\n" +
-         (copiesBack.empty() ? "" : "  if (tornado_done) {\n" + copiesBack + "  }\n") + "  tornado_done;\n})";
+  return "__extension__ ({\n  int tornado_wanted = " + wanted + ", tornado_done = 0;\n" + copies +
+         "  struct tornado_glue_object tornado_objects[] = {\n" + objects + containers +
+         "    {0, 0}};\n" + fills + "  tornado_done = " + start +
+         "tornado_objects, sizeof tornado_objects / sizeof *tornado_objects - 1, "
+         "tornado_wanted);\n" +
+         (copiesBack.empty() ? "" : "  if (tornado_done) {\n" + copiesBack + "  }\n") +
+         "  tornado_done;\n})";
 }
 
 std::string siteGlue(const Site &site, unsigned index, SiteUse use, bool isCxx) {
@@ -114,35 +127,47 @@ std::string siteGlue(const Site &site, unsigned index, SiteUse use, bool isCxx) 
 std::string globalFinder(const GlueInput &input, const std::string &declaration) {
   std::string cases;
   for (auto [index, global] : llvm::enumerate(input.globals))
-    cases += "  if (tornado_index == " + std::to_string(index) + ") {\n    struct tornado_glue_object tornado_found = " +
-             objectFor(global.expression, global.hasSize, input.isCxx) + ";\n    *tornado_object = tornado_found;\n  }\n";
+    cases += "  if (tornado_index == " + std::to_string(index) +
+             ") {\n    struct tornado_glue_object tornado_found = " +
+             objectFor(global.expression, global.hasSize, input.isCxx) +
+             ";\n    *tornado_object = tornado_found;\n  }\n";
   return declaration + " {\n  (void)tornado_index, (void)tornado_object;\n" + cases + "}\n\n";
 }
 
 std::string epilogue(const Unit &unit, const GlueInput &input, bool usesKeys) {
   bool isLinked = !input.unitId.empty();
   std::string finder = isLinked ? "tornado_find_global_" + input.unitId : "tornado_find_global";
-  std::string linkage = input.isCxx ? "extern \"C\" " : "extern ", hidden = "__attribute__((__weak__, __visibility__(\"hidden\"))) ";
-  std::string text = globalFinder(input, (isLinked ? linkage + hidden : "static ") + quiet + "\nvoid " + finder +
-                                             "(unsigned tornado_index, struct tornado_glue_object *tornado_object)");
+  std::string linkage = input.isCxx ? "extern \"C\" " : "extern ",
+              hidden = "__attribute__((__weak__, __visibility__(\"hidden\"))) ";
+  std::string text = globalFinder(
+      input, (isLinked ? linkage + hidden : "static ") + quiet + "\nvoid " + finder +
+                 "(unsigned tornado_index, struct tornado_glue_object *tornado_object)");
   if (isLinked)
-    text += "__extension__ static const char tornado_link_data[] __attribute__((__used__, __retain__)) =" + textLiteral(input.linkData) + ";\n\n";
+    text += "__extension__ static const char tornado_link_data[] __attribute__((__used__, "
+            "__retain__)) =" +
+            textLiteral(input.linkData) + ";\n\n";
   if (input.bundle.empty())
     return text;
 
   if (usesKeys)
-    text += std::string("static ") + quiet + " void tornado_name_types() {\n  " + llvm::join(unit.typeNamings, "\n  ") + "\n}\n\n";
-  text += "__extension__ static const char tornado_bundle[] =" + textLiteral(input.bundle) + ";\n\n" + linkage +
-          "int tornado_glue_launch(struct tornado_glue_unit *, unsigned, unsigned long, const struct tornado_glue_object *, unsigned, int)\n"
+    text += std::string("static ") + quiet + " void tornado_name_types() {\n  " +
+            llvm::join(unit.typeNamings, "\n  ") + "\n}\n\n";
+  text += "__extension__ static const char tornado_bundle[] =" + textLiteral(input.bundle) +
+          ";\n\n" + linkage +
+          "int tornado_glue_launch(struct tornado_glue_unit *, unsigned, unsigned long, const "
+          "struct tornado_glue_object *, unsigned, int)\n"
           "    __asm__(\"tornado_launch\") __attribute__((__visibility__(\"default\")));\n";
   std::string chosen = "&tornado_own";
   if (isLinked) {
     text += linkage + hidden + "struct tornado_glue_unit tornado_linked_" + input.unitId + ";\n";
-    chosen = fill("&${linked} ? &${linked} : &tornado_own", {{"linked", "tornado_linked_" + input.unitId}});
+    chosen = fill("&${linked} ? &${linked} : &tornado_own",
+                  {{"linked", "tornado_linked_" + input.unitId}});
   }
   return text + '\n' + quiet + '\n' + runDeclaration +
-         " {\n  static struct tornado_glue_unit tornado_own = {tornado_bundle, sizeof tornado_bundle - 1, " + finder +
-         ", 0};\n  return tornado_glue_launch(" + chosen + ", site, instance, objects, count, wanted);\n}\n";
+         " {\n  static struct tornado_glue_unit tornado_own = {tornado_bundle, sizeof "
+         "tornado_bundle - 1, " +
+         finder + ", 0};\n  return tornado_glue_launch(" + chosen +
+         ", site, instance, objects, count, wanted);\n}\n";
 }
 
 } // namespace
@@ -153,28 +178,37 @@ Glue makeGlue(const Unit &unit, const GlueInput &input) {
   for (auto [index, site, use] : llvm::enumerate(unit.sites, input.sites)) {
     if (use == SiteUse::None)
       continue;
-    glue.edits.push_back({*site.token, Edit::Position::BeforeLoop, siteGlue(site, index, use, input.isCxx)});
+    glue.edits.push_back(
+        {*site.token, Edit::Position::BeforeLoop, siteGlue(site, index, use, input.isCxx)});
     usesKeys |= !site.key.empty();
   }
   if (input.bundle.empty())
     glue.edits.clear();
   else
-    glue.prologue += runDeclaration + std::string(";\n") + (usesKeys ? fill(identities, {{"multiplier", std::to_string(keyMultiplier)}}) : "");
+    glue.prologue +=
+        runDeclaration + std::string(";\n") +
+        (usesKeys ? fill(identities, {{"multiplier", std::to_string(keyMultiplier)}}) : "");
   glue.epilogue = epilogue(unit, input, usesKeys);
   return glue;
 }
 
-std::string makeLinkedGlue(const std::vector<LinkedUnit> &units, const std::vector<LinkedGlobal> &globals) {
+std::string makeLinkedGlue(const std::vector<LinkedUnit> &units,
+                           const std::vector<LinkedGlobal> &globals) {
   std::string text = std::string("#pragma GCC visibility push(hidden)\n") + runtimeTypes, cases;
   for (auto [index, global] : llvm::enumerate(globals)) {
-    text += "void tornado_find_global_" + global.unitId + "(unsigned, struct tornado_glue_object *);\n";
+    text +=
+        "void tornado_find_global_" + global.unitId + "(unsigned, struct tornado_glue_object *);\n";
     cases += fill("  if (index == ${index})\n    tornado_find_global_${unit}(${own}, object);\n",
-                  {{"index", std::to_string(index)}, {"unit", global.unitId}, {"own", std::to_string(global.index)}});
+                  {{"index", std::to_string(index)},
+                   {"unit", global.unitId},
+                   {"own", std::to_string(global.index)}});
   }
-  text += "static void find_global(unsigned index, struct tornado_glue_object *object) {\n" + cases + "}\n";
+  text += "static void find_global(unsigned index, struct tornado_glue_object *object) {\n" +
+          cases + "}\n";
   for (const LinkedUnit &unit : units)
-    text += "struct tornado_glue_unit tornado_linked_" + unit.unitId + " = {" + textLiteral(unit.bundle) + ",\n  " +
-            std::to_string(unit.bundle.size()) + ", find_global, 0};\n";
+    text += "struct tornado_glue_unit tornado_linked_" + unit.unitId + " = {" +
+            textLiteral(unit.bundle) + ",\n  " + std::to_string(unit.bundle.size()) +
+            ", find_global, 0};\n";
   return text;
 }
 

@@ -16,10 +16,12 @@ namespace {
 /// Prints the kernels that give each work-item its iterations.
 class FramePrinter {
 public:
-  explicit FramePrinter(Program &program) : program(program), code(program.code), kernel(code.kernel) {
+  explicit FramePrinter(Program &program)
+      : program(program), code(program.code), kernel(code.kernel) {
     for (BasicBlock *header : code.nest) {
       counts.push_back(program.parameter(Field::Count, counters.size()));
-      counters.push_back(program.names.take(code.loops[header].counter->getName().split('.').first));
+      counters.push_back(
+          program.names.take(code.loops[header].counter->getName().split('.').first));
     }
     for (auto [index, array] : enumerate(kernel.arrays))
       addArray(index, array);
@@ -30,8 +32,9 @@ public:
     std::string parameters = "PARAMETERS, global char *work" + arrayParameters;
     for (const std::string &counter : ArrayRef(counters).take_front(depth))
       parameters += ", counter_t " + counter;
-    return "INLINE void iteration(" + parameters + ", long stamp" + (hasState(code) ? ", state_t *s" : "") + ") {\n" +
-           printBody(function, statements) + "}\n\n";
+    return "INLINE void iteration(" + parameters + ", long stamp" +
+           (hasState(code) ? ", state_t *s" : "") + ") {\n" + printBody(function, statements) +
+           "}\n\n";
   }
 
   std::string run(unsigned depth) {
@@ -40,10 +43,12 @@ public:
       text += "  local state_t shared[GROUP];\n  state_t s = start(PASS);\n";
     text += "#if COARSE\n" + coarse(depth) + "#else\n" + fine(depth) + "#endif\n";
     if (hasState(code))
-      text += fill(R"(  long group = (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);
+      text += fill(
+          R"(  long group = (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);
   if (reduce(&s, shared))
     ((global state_t *)(work + ${partials}))[group] = s;
-)", {{"partials", program.parameter(Field::Partials, 0)}});
+)",
+          {{"partials", program.parameter(Field::Partials, 0)}});
     return text + "}\n";
   }
 
@@ -55,35 +60,54 @@ public:
         continue;
       program.require("fail");
       auto field = [&, number = index](Field kind) { return program.parameter(kind, number); };
-      loops += fill(array.wantsPartialSums ? R"(  for (long at = get_global_id(0) * ${granule}; ${partial} && at < ${high} - ${low}; at += get_global_size(0) * ${granule}) {
+      loops += fill(
+          array.wantsPartialSums
+              ? R"(  for (long at = get_global_id(0) * ${granule}; ${partial} && at < ${high} - ${low}; at += get_global_size(0) * ${granule}) {
     ${type} sum = 0;
     for (long other = 0; other < ${items}; ++other)
       sum += *(global ${type} *)(work + ${side} + other * ${size} + at);
     if (sum != 0)
       *(global ${type} *)(${buffer} + ${origin} + ${low} + at) += sum;
   }
-)" : R"(  for (long at = get_global_id(0); at < ${size} / ${granule}; at += get_global_size(0))
+)"
+              : R"(  for (long at = get_global_id(0); at < ${size} / ${granule}; at += get_global_size(0))
     if (!scratch_merge(work + ${side}, ${size}, ${granule}, ${items}, at, ${buffer} + ${origin} + (${low} & -8)))
       FAIL(READ_BEFORE_WRITE);
-)", {{"granule", std::to_string(array.granule)}, {"partial", switchFor("PARTIAL", index)}, {"high", field(Field::High)},
-     {"low", field(Field::Low)}, {"type", memoryTypeName(program.elementTypes[index])}, {"items", program.parameter(Field::Items, 0)},
-     {"side", field(Field::Side)}, {"size", field(Field::SideSize)}, {"origin", field(Field::Origin)}, {"buffer", bufferOf(index)}});
+)",
+          {{"granule", std::to_string(array.granule)},
+           {"partial", switchFor("PARTIAL", index)},
+           {"high", field(Field::High)},
+           {"low", field(Field::Low)},
+           {"type", memoryTypeName(program.elementTypes[index])},
+           {"items", program.parameter(Field::Items, 0)},
+           {"side", field(Field::Side)},
+           {"size", field(Field::SideSize)},
+           {"origin", field(Field::Origin)},
+           {"buffer", bufferOf(index)}});
     }
-    return loops.empty() ? "" : "\nkernel void merge(PARAMETERS, global char *work" + buffers + ") {\n" + loops + "}\n";
+    return loops.empty() ? ""
+                         : "\nkernel void merge(PARAMETERS, global char *work" + buffers + ") {\n" +
+                               loops + "}\n";
   }
 
   /// What the runtime defines for a launch, so that the text also builds by itself.
   std::string defaults() const {
     std::string text = "#ifndef DEPTH\n#define DEPTH " + std::to_string(kernel.trustedDepth) +
-                       "\n#define COARSE 0\n#define ONE_EACH 0\n#define GROUP 64\n#define NVIDIA 0\n#define RESTRICT\n"
+                       "\n#define COARSE 0\n#define ONE_EACH 0\n#define GROUP 64\n#define NVIDIA "
+                       "0\n#define RESTRICT\n"
                        "#define counter_t long\n#define offset_t long\n";
     for (unsigned level = 0; level < counters.size(); ++level)
-      text += "#define AXIS_" + std::to_string(level) + ' ' + std::to_string(level < kernel.trustedDepth ? kernel.trustedDepth - 1 - level : 3) + '\n';
+      text += "#define AXIS_" + std::to_string(level) + ' ' +
+              std::to_string(level < kernel.trustedDepth ? kernel.trustedDepth - 1 - level : 3) +
+              '\n';
     for (auto [index, array] : enumerate(kernel.arrays)) {
-      if (any_of(kernel.accesses, [&, number = index](auto &access) { return access.array == number && access.checkable; }))
+      if (any_of(kernel.accesses, [&, number = index](auto &access) {
+            return access.array == number && access.checkable;
+          }))
         text += "#define " + switchFor("CHECK", index) + " 1\n";
       if (array.mayBeContended)
-        text += "#define " + switchFor("ATOMIC", index) + " 1\n#define " + switchFor("CLAIM", index) + " 0\n";
+        text += "#define " + switchFor("ATOMIC", index) + " 1\n#define " +
+                switchFor("CLAIM", index) + " 0\n";
       if (array.wantsPartialSums)
         text += "#define " + switchFor("PARTIAL", index) + " 0\n";
     }
@@ -94,31 +118,37 @@ private:
   static std::string bufferOf(Index array) { return "buffer" + std::to_string(array); }
 
   void addArray(Index index, const bundle::Array &array) {
-    std::string pointer = "global " + memoryTypeName(program.elementTypes[index]) + " *", address = bufferOf(index);
+    std::string pointer = "global " + memoryTypeName(program.elementTypes[index]) + " *",
+                address = bufferOf(index);
     if (array.storage == Storage::Private) {
       program.require("item");
-      address = "work + " + program.parameter(Field::Side, index) + " + item() * " + program.parameter(Field::SideSize, index);
+      address = "work + " + program.parameter(Field::Side, index) + " + item() * " +
+                program.parameter(Field::SideSize, index);
     }
     if (array.storage != Storage::Rows)
       address += " + " + program.parameter(Field::Origin, index);
     buffers += ", global char *RESTRICT " + bufferOf(index);
-    arrayParameters += ", " + pointer + (array.storage == Storage::Shared ? "RESTRICT " : "") + program.arrayNames[index];
+    arrayParameters += ", " + pointer + (array.storage == Storage::Shared ? "RESTRICT " : "") +
+                       program.arrayNames[index];
     arrayArguments += ", (" + pointer + ")(" + address + ')';
   }
 
   std::string call(unsigned depth, unsigned indent) const {
     std::string rank = "(long)" + counters[0];
     for (unsigned level = 1; level < depth; ++level)
-      rank = (level > 1 ? '(' + rank + ')' : rank) + " * " + counts[level] + " + " + counters[level];
-    return std::string(indent, ' ') + "iteration(PASS, work" + arrayArguments + ",\n" + std::string(indent + 10, ' ') +
-           join(ArrayRef(counters).take_front(depth), ", ") + ", " + rank + " + 1" + (hasState(code) ? ", &s" : "") + ");\n";
+      rank =
+          (level > 1 ? '(' + rank + ')' : rank) + " * " + counts[level] + " + " + counters[level];
+    return std::string(indent, ' ') + "iteration(PASS, work" + arrayArguments + ",\n" +
+           std::string(indent + 10, ' ') + join(ArrayRef(counters).take_front(depth), ", ") + ", " +
+           rank + " + 1" + (hasState(code) ? ", &s" : "") + ");\n";
   }
 
   std::string fine(unsigned depth) {
     program.require("for each");
     std::string text;
     for (unsigned level = 0; level < depth; ++level)
-      text += std::string(2 + 2 * level, ' ') + "FOR_EACH(" + counters[level] + ", AXIS_" + std::to_string(level) + ", " + counts[level] + ")\n";
+      text += std::string(2 + 2 * level, ' ') + "FOR_EACH(" + counters[level] + ", AXIS_" +
+              std::to_string(level) + ", " + counts[level] + ")\n";
     return text + call(depth, 2 + 2 * depth);
   }
 
@@ -126,7 +156,8 @@ private:
   std::string coarse(unsigned depth) const {
     std::string outer;
     for (unsigned level = depth - 1; level-- > 0;)
-      outer += fill(level ? "    counter_t ${counter} = row % ${count};\n    row /= ${count};\n" : "    counter_t ${counter} = row;\n",
+      outer += fill(level ? "    counter_t ${counter} = row % ${count};\n    row /= ${count};\n"
+                          : "    counter_t ${counter} = row;\n",
                     {{"counter", counters[level]}, {"count", counts[level]}});
     return fill(R"(  long total = ${total}, block = (total - 1) / get_global_size(0) + 1;
   for (long at = get_global_id(0) * block, end = min(at + block, total); at < end;) {
@@ -135,8 +166,12 @@ private:
 ${outer}    for (counter_t ${counter} = first; ${counter} < last; ++${counter})
 ${call}    at += last - first;
   }
-)", {{"total", join(ArrayRef(counts).take_front(depth), " * ")}, {"count", counts[depth - 1]}, {"outer", outer},
-     {"counter", counters[depth - 1]}, {"call", call(depth, 6)}});
+)",
+                {{"total", join(ArrayRef(counts).take_front(depth), " * ")},
+                 {"count", counts[depth - 1]},
+                 {"outer", outer},
+                 {"counter", counters[depth - 1]},
+                 {"call", call(depth, 6)}});
   }
 
   Program &program;
@@ -194,8 +229,9 @@ bundle::Kernel emitKernel(LoopCode &code, const KernelParts &parts) {
   std::string declarations = program.declarations();
   bundle::Kernel kernel = code.kernel;
   kernel.fastMath = parts.floatingPoint.fast;
-  kernel.source = "// " + commentText(parts.title) + "\n#pragma OPENCL FP_CONTRACT " + (parts.floatingPoint.contract ? "ON" : "OFF") + "\n\n" +
-                  frame.defaults() + declarations + text;
+  kernel.source = "// " + commentText(parts.title) + "\n#pragma OPENCL FP_CONTRACT " +
+                  (parts.floatingPoint.contract ? "ON" : "OFF") + "\n\n" + frame.defaults() +
+                  declarations + text;
   collectNodes(code.nodes, kernel);
   return kernel;
 }

@@ -18,7 +18,8 @@ constexpr const char *helpers =
 #include "Helpers.cl.inc"
     ;
 
-constexpr const char *operatorNames[] = {"add", "mul", "and", "or", "xor", "min", "max", "umin", "umax"};
+constexpr const char *operatorNames[] = {"add", "mul", "and",  "or",  "xor",
+                                         "min", "max", "umin", "umax"};
 
 } // namespace
 
@@ -26,7 +27,7 @@ std::string helperText(StringRef part) {
   return StringRef(helpers).split(("\n//@ " + part + "\n").str()).second.split("//@ ").first.str();
 }
 
-Names::Names() { 
+Names::Names() {
   for (StringRef word : {"if", "do", "p", "s", "at", "i8", "i16", "i32", "i64", "f32", "f64"})
     taken.insert(word);
 }
@@ -54,15 +55,24 @@ std::string typeName(const Type *type) {
   if (type->isFloatingPointTy())
     return type->isFloatTy() ? "float" : "double";
   unsigned bits = nodeBits(type);
-  return bits == 1 ? "bool" : bits <= 8 ? "char" : bits <= 16 ? "short" : bits <= 32 ? "int" : "long";
+  return bits == 1    ? "bool"
+         : bits <= 8  ? "char"
+         : bits <= 16 ? "short"
+         : bits <= 32 ? "int"
+                      : "long";
 }
 
 std::string memoryTypeName(const Type *type) {
   return (type->isFloatingPointTy() ? 'f' : 'i') + std::to_string(containerBits(nodeBits(type)));
 }
 
-std::string combination(Operation op, const Type *type, const std::string &a, const std::string &b) {
-  const char *symbol = op == Operation::Add ? "+" : op == Operation::Mul ? "*" : op == Operation::And ? "&" : op == Operation::Or ? "|" : "^";
+std::string combination(Operation op, const Type *type, const std::string &a,
+                        const std::string &b) {
+  const char *symbol = op == Operation::Add   ? "+"
+                       : op == Operation::Mul ? "*"
+                       : op == Operation::And ? "&"
+                       : op == Operation::Or  ? "|"
+                                              : "^";
   const char *pattern = "${a} ${op} ${b}";
   if (op >= Operation::SMin) {
     symbol = op == Operation::SMin || op == Operation::UMin ? "min" : "max";
@@ -94,12 +104,14 @@ Program::Program(LoopCode &code) : code(code), elementTypes(code.kernel.arrays.s
     if (std::optional<Index> tag = tagOf(access.instruction, Tag::Access)) {
       Type *&type = elementTypes[code.kernel.accesses[*tag].array];
       if (!type)
-        type = access.alignment >= access.size() ? access.type : Type::getInt8Ty(access.type->getContext());
+        type = access.alignment >= access.size() ? access.type
+                                                 : Type::getInt8Ty(access.type->getContext());
       noteType(type);
     }
 }
 
-std::string Program::addParameter(bundle::Parameter parameter, const std::string &type, const std::string &name) {
+std::string Program::addParameter(bundle::Parameter parameter, const std::string &type,
+                                  const std::string &name) {
   auto [entry, isNew] = knownParameters.try_emplace({parameter.kind, parameter.index, type});
   if (isNew) {
     entry->second = fieldNames.take(name);
@@ -112,13 +124,15 @@ std::string Program::addParameter(bundle::Parameter parameter, const std::string
 std::string Program::parameter(Index node, const Type *type) {
   noteType(type);
   bool isBool = type->isIntegerTy(1);
-  std::string field = addParameter({Kind::Node, node, containerBits(nodeBits(type)) / 8}, isBool ? "char" : typeName(type),
+  std::string field = addParameter({Kind::Node, node, containerBits(nodeBits(type)) / 8},
+                                   isBool ? "char" : typeName(type),
                                    code.nodes[node].op == Op::Trips ? "trips" : code.nameOf(node));
   return isBool ? "(" + field + " != 0)" : field;
 }
 
 std::string Program::parameter(Kind kind, Index index) {
-  constexpr const char *roles[] = {"", "count", "origin", "low", "high", "side", "side_size", "items", "partials"};
+  constexpr const char *roles[] = {"",     "count",     "origin", "low",     "high",
+                                   "side", "side_size", "items",  "partials"};
   std::string name = roles[int(kind)];
   if (kind == Kind::Count)
     name += std::to_string(index);
@@ -136,12 +150,15 @@ std::string Program::table(const GlobalVariable &global, Type *element) {
 
   const DataLayout &layout = global.getDataLayout();
   auto *contents = const_cast<Constant *>(global.getInitializer());
-  std::uint64_t size = layout.getTypeAllocSize(global.getValueType()), step = layout.getTypeStoreSize(element);
+  std::uint64_t size = layout.getTypeAllocSize(global.getValueType()),
+                step = layout.getTypeStoreSize(element);
   Type *word = IntegerType::get(element->getContext(), step * 8);
   definitions += "constant u" + typeName(word) + ' ' + entry->second + "[] = {";
   for (std::uint64_t at = 0; at < std::max<std::uint64_t>(size, 1); at += step) {
-    auto *value = dyn_cast_or_null<ConstantInt>(ConstantFoldLoadFromConst(contents, word, APInt(64, at), layout));
-    definitions += (at / step % 8 ? " 0x" : "\n    0x") + utohexstr(value ? value->getZExtValue() : 0, true) + ',';
+    auto *value = dyn_cast_or_null<ConstantInt>(
+        ConstantFoldLoadFromConst(contents, word, APInt(64, at), layout));
+    definitions += (at / step % 8 ? " 0x" : "\n    0x") +
+                   utohexstr(value ? value->getZExtValue() : 0, true) + ',';
   }
   definitions += "\n};\n\n";
   return entry->second;
@@ -164,9 +181,10 @@ std::string Program::atomicSwap(Type *type) {
                      : bits == 32 ? "atomic_cmpxchg(at"
                      : bits == 16 ? "swap_part((global char *)at, 0xffff"
                                   : "swap_part((global char *)at, 0xff";
-  definitions += fill("INLINE ${type} ${name}(global ${type} *at, ${type} expected, ${type} wanted) {\n"
-                      "  return ${call}, expected, wanted);\n}\n\n",
-                      {{"type", typeName(type)}, {"name", name}, {"call", call}});
+  definitions +=
+      fill("INLINE ${type} ${name}(global ${type} *at, ${type} expected, ${type} wanted) {\n"
+           "  return ${call}, expected, wanted);\n}\n\n",
+           {{"type", typeName(type)}, {"name", name}, {"call", call}});
   return name;
 }
 
@@ -182,19 +200,28 @@ std::string Program::atomicUpdate(Operation op, Type *type) {
   return as_${type}(old);
 )";
   if (type->isIntegerTy(32) && op != Operation::Mul)
-    body = op >= Operation::UMin ? "  return atomic_${unsigned}((global uint *)at, (uint)value);\n" : "  return atomic_${op}(at, value);\n";
+    body = op >= Operation::UMin ? "  return atomic_${unsigned}((global uint *)at, (uint)value);\n"
+                                 : "  return atomic_${op}(at, value);\n";
   else if (type->isIntegerTy(64) && op == Operation::Add)
     body = "  return atom_add(at, value);\n";
   else if (type->isFloatingPointTy() && op == Operation::Add)
-    body = "#if NVIDIA\n  ${type} old;\n  asm volatile(\"atom.global.add.f${bits} %0, [%1], %2;\" : \"=${register}\"(old) : \"l\"(at), "
-           "\"${register}\"(value) : \"memory\");\n  return old;\n#else\n" + body + "#endif\n";
+    body = "#if NVIDIA\n  ${type} old;\n  asm volatile(\"atom.global.add.f${bits} %0, [%1], %2;\" "
+           ": \"=${register}\"(old) : \"l\"(at), "
+           "\"${register}\"(value) : \"memory\");\n  return old;\n#else\n" +
+           body + "#endif\n";
   std::string swap = atomicSwap(word);
   defined.insert(name);
-  definitions += fill("INLINE ${type} ${name}(global ${type} *at, ${type} value) {\n" + body + "}\n\n",
-                      {{"type", typeName(type)}, {"word", typeName(word)}, {"name", name}, {"swap", swap},
-                       {"op", operatorNames[int(op)]}, {"unsigned", operatorNames[int(op)] + 1},
-                       {"bits", std::to_string(bits)}, {"register", bits == 32 ? "f" : "d"},
-                       {"new", combination(op, type, "as_" + typeName(type) + "(old)", "value")}});
+  definitions +=
+      fill("INLINE ${type} ${name}(global ${type} *at, ${type} value) {\n" + body + "}\n\n",
+           {{"type", typeName(type)},
+            {"word", typeName(word)},
+            {"name", name},
+            {"swap", swap},
+            {"op", operatorNames[int(op)]},
+            {"unsigned", operatorNames[int(op)] + 1},
+            {"bits", std::to_string(bits)},
+            {"register", bits == 32 ? "f" : "d"},
+            {"new", combination(op, type, "as_" + typeName(type) + "(old)", "value")}});
   return name;
 }
 
@@ -217,7 +244,8 @@ std::string Program::declarations() {
   code.kernel.parametersInBuffer = bytes + 8 * (code.kernel.arrays.size() + 2) > maxArgumentBytes;
   return text + "typedef struct {\n" + fields + "} parameters_t;\n" +
          (code.kernel.parametersInBuffer
-              ? "#define PARAMETERS global const parameters_t *parameters\n#define PASS parameters\n#define p (*parameters)\n\n"
+              ? "#define PARAMETERS global const parameters_t *parameters\n#define PASS "
+                "parameters\n#define p (*parameters)\n\n"
               : "#define PARAMETERS const parameters_t p\n#define PASS p\n\n");
 }
 

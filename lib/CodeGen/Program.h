@@ -32,7 +32,8 @@ std::string typeName(const llvm::Type *type);
 std::string memoryTypeName(const llvm::Type *type);
 
 /// `a op b`, for two variables of this type.
-std::string combination(bundle::Operator op, const llvm::Type *type, const std::string &a, const std::string &b);
+std::string combination(bundle::Operator op, const llvm::Type *type, const std::string &a,
+                        const std::string &b);
 /// For the operators that are not idempotent.
 std::string identityOf(bundle::Operator op, const llvm::Type *type);
 
@@ -64,7 +65,8 @@ public:
   std::vector<llvm::Type *> elementTypes;
 
 private:
-  std::string addParameter(bundle::Parameter parameter, const std::string &type, const std::string &name);
+  std::string addParameter(bundle::Parameter parameter, const std::string &type,
+                           const std::string &name);
 
   Names fieldNames;
   std::map<std::tuple<bundle::Parameter::Kind, Index, std::string>, std::string> knownParameters;

@@ -15,10 +15,12 @@ namespace {
 
 class Rewriter {
 public:
-  Rewriter(const TokenStream &stream, const Glue &glue) : stream(stream), edits(stream.buffers.size()) {
+  Rewriter(const TokenStream &stream, const Glue &glue)
+      : stream(stream), edits(stream.buffers.size()) {
     for (auto [index, buffer] : llvm::enumerate(stream.buffers)) {
       for (Span line : buffer.pragmaLines)
-        edits[index].replace(line, "/* " + commentText(StringRef(textOf(index, line)).trim()) + " */" + lineBreaksIn(index, line));
+        edits[index].replace(line, "/* " + commentText(StringRef(textOf(index, line)).trim()) +
+                                       " */" + lineBreaksIn(index, line));
       for (Span call : buffer.pragmaMacros)
         macroCalls[{index, call.begin}].span = call;
     }
@@ -34,9 +36,11 @@ public:
     for (const Inclusion &inclusion : buffer.inclusions) {
       std::string resume = '\n' + lineDirective(index, inclusion.directive.end);
       if (inlinedFiles.contains(inclusion.fileId))
-        edits[index].replace(inclusion.directive, inclusion.buffer ? text(*inclusion.buffer) + resume : "");
+        edits[index].replace(inclusion.directive,
+                             inclusion.buffer ? text(*inclusion.buffer) + resume : "");
       else if (index != 0 && !inclusion.neighbourPath.empty())
-        edits[index].replace(inclusion.directive, "#include \"" + relativeToMain(inclusion.neighbourPath) + '"');
+        edits[index].replace(inclusion.directive,
+                             "#include \"" + relativeToMain(inclusion.neighbourPath) + '"');
     }
     std::string edited = edits[index].applyTo(buffer.text);
     static const llvm::Regex once("^[ \t]*#[ \t]*pragma[ \t]+once", llvm::Regex::Newline);
@@ -55,15 +59,19 @@ private:
     return std::string_view(stream.buffers[buffer].text).substr(span.begin, span.end - span.begin);
   }
 
-  std::string lineBreaksIn(unsigned buffer, Span span) const { return std::string(StringRef(textOf(buffer, span)).count('\n'), '\n'); }
+  std::string lineBreaksIn(unsigned buffer, Span span) const {
+    return std::string(StringRef(textOf(buffer, span)).count('\n'), '\n');
+  }
 
   /// Makes the next line count as the one that holds `offset`, for `__LINE__` and for debuggers.
   std::string lineDirective(unsigned buffer, std::size_t offset) const {
-    return "#line " + std::to_string(lineBreaksIn(buffer, {0, offset}).size() + 1) + ' ' + stringLiteral(stream.buffers[buffer].path) + '\n';
+    return "#line " + std::to_string(lineBreaksIn(buffer, {0, offset}).size() + 1) + ' ' +
+           stringLiteral(stream.buffers[buffer].path) + '\n';
   }
 
   std::string relativeToMain(const std::string &path) const {
-    return std::filesystem::proximate(path, std::filesystem::absolute(stream.buffers[0].path).parent_path());
+    return std::filesystem::proximate(
+        path, std::filesystem::absolute(stream.buffers[0].path).parent_path());
   }
 
   /// The start of the lines of other pragmas that stand just before a token, or the token's own.
@@ -93,7 +101,8 @@ private:
       std::string indent(at - (line.rfind('\n') + 1), ' '), text;
       for (char byte : StringRef(edit.text).rtrim())
         text += byte == '\n' ? '\n' + indent : std::string(1, byte);
-      edits[token.buffer].replace({at, at}, text + '\n' + lineDirective(token.buffer, at) + indent, -1);
+      edits[token.buffer].replace({at, at}, text + '\n' + lineDirective(token.buffer, at) + indent,
+                                  -1);
     } else {
       edits[token.buffer].add(edit.position, token.span, edit.text);
     }
@@ -106,17 +115,22 @@ private:
       if (token.buffer != buffer || token.span.begin != call.span.begin)
         continue;
       for (const auto &entry : llvm::make_range(call.edits.equal_range(index)))
-        own.add(entry.second->position, {expansion.size(), expansion.size() + token.spelling.size()}, entry.second->text);
+        own.add(entry.second->position,
+                {expansion.size(), expansion.size() + token.spelling.size()}, entry.second->text);
       expansion += token.spelling + ' ';
     }
-    edits[buffer].replace(call.span, own.applyTo(expansion) + '\n' + lineDirective(buffer, call.span.end), 9);
+    edits[buffer].replace(call.span,
+                          own.applyTo(expansion) + '\n' + lineDirective(buffer, call.span.end), 9);
   }
 
   /// A file that includes an inlined one is inlined too, or it would bring in the original.
   void inlineHeaders() {
     for (bool changed = true; std::exchange(changed, false);)
       for (auto [index, buffer] : llvm::enumerate(stream.buffers))
-        if (buffer.fileId && (!edits[index].empty() || llvm::any_of(buffer.inclusions, [&](auto &inclusion) { return inlinedFiles.contains(inclusion.fileId); })))
+        if (buffer.fileId &&
+            (!edits[index].empty() || llvm::any_of(buffer.inclusions, [&](auto &inclusion) {
+              return inlinedFiles.contains(inclusion.fileId);
+            })))
           changed |= inlinedFiles.insert(buffer.fileId).second;
   }
 
@@ -131,8 +145,9 @@ private:
 
 std::string rewriteSource(const TokenStream &stream, const Glue &glue) {
   return "/* Translated by Tornado from " + commentText(stream.buffers[0].path) +
-         ".\n * Build it with the flags of `pkg-config --cflags --libs tornado`. */\n" + glue.prologue + '\n' +
-         Rewriter(stream, glue).text(0) + "\n\n/* Tornado's kernels, and the call of its runtime. */\n" + glue.epilogue;
+         ".\n * Build it with the flags of `pkg-config --cflags --libs tornado`. */\n" +
+         glue.prologue + '\n' + Rewriter(stream, glue).text(0) +
+         "\n\n/* Tornado's kernels, and the call of its runtime. */\n" + glue.epilogue;
 }
 
 } // namespace tornado

@@ -16,21 +16,25 @@ std::string onOneLine(std::string text) {
 
 } // namespace
 
-std::string spliceIntoHostOutput(std::string_view hostOutput, const TokenStream &stream, const Glue &glue) {
+std::string spliceIntoHostOutput(std::string_view hostOutput, const TokenStream &stream,
+                                 const Glue &glue) {
   // The compiler takes the names of the file and of the working folder from the first two lines.
   auto [firstLine, rest] = StringRef(hostOutput).split('\n');
   std::size_t start = 0;
   if (firstLine.starts_with("# ")) {
     StringRef second = rest.split('\n').first;
-    start = firstLine.size() + 1 + (second.starts_with("# ") && second.ends_with("//\"") ? second.size() + 1 : 0);
+    start = firstLine.size() + 1 +
+            (second.starts_with("# ") && second.ends_with("//\"") ? second.size() + 1 : 0);
   }
   TextEdits edits;
-  edits.replace({start, start}, onOneLine(glue.prologue) + (start ? '\n' + firstLine.str() + '\n' : ""), -2);
+  edits.replace({start, start},
+                onOneLine(glue.prologue) + (start ? '\n' + firstLine.str() + '\n' : ""), -2);
 
   for (const Edit &edit : glue.edits) {
     const SourceToken &token = stream.tokens[edit.token];
     if (edit.position == Edit::Position::BeforeLoop && token.hostPragma)
-      edits.replace({token.hostPragma->offset, token.hostPragma->offset}, onOneLine(edit.text) + '\n' + token.hostPragma->lineMarker + '\n');
+      edits.replace({token.hostPragma->offset, token.hostPragma->offset},
+                    onOneLine(edit.text) + '\n' + token.hostPragma->lineMarker + '\n');
     else
       edits.add(edit.position, *token.inHostOutput, onOneLine(edit.text));
   }

@@ -11,10 +11,13 @@ namespace tornado {
 namespace {
 
 /// Other fields can start from the variable's own value in every work-item.
-bool startsFromIdentity(const StateField &field) { return field.kind == Kind::Reduction && !isIdempotent(field.op); }
+bool startsFromIdentity(const StateField &field) {
+  return field.kind == Kind::Reduction && !isIdempotent(field.op);
+}
 
 Type *pieceType(const LoopCode &code, unsigned reduction) {
-  return IntegerType::get(code.function.getContext(), code.nodes[code.namedInitials[reduction][0]].bits);
+  return IntegerType::get(code.function.getContext(),
+                          code.nodes[code.namedInitials[reduction][0]].bits);
 }
 
 /// The statement that takes the later, or the better, of two sets of values.
@@ -29,10 +32,12 @@ std::string combineFollowers(const Program &program, unsigned stamp) {
     std::string cast = field.op >= bundle::Operator::UMin ? "(u" + typeName(field.type) + ')' : "";
     key = program.stateNames[index];
     bool isMinimum = field.op == bundle::Operator::SMin || field.op == bundle::Operator::UMin;
-    test = "b.${stamp} && (!a->${stamp} || " + cast + "b.${key} " + (isMinimum ? "< " : "> ") + cast +
-           "a->${key} ||\n      (b.${key} == a->${key} && b.${stamp} " + (field.isStrict ? '<' : '>') + " a->${stamp}))";
+    test = "b.${stamp} && (!a->${stamp} || " + cast + "b.${key} " + (isMinimum ? "< " : "> ") +
+           cast + "a->${key} ||\n      (b.${key} == a->${key} && b.${stamp} " +
+           (field.isStrict ? '<' : '>') + " a->${stamp}))";
   }
-  return "  if (" + fill(test, {{"stamp", program.stateNames[stamp]}, {"key", key}}) + ") {\n" + copies + "  }\n";
+  return "  if (" + fill(test, {{"stamp", program.stateNames[stamp]}, {"key", key}}) + ") {\n" +
+         copies + "  }\n";
 }
 
 std::string combineField(const Program &program, unsigned index) {
@@ -42,7 +47,8 @@ std::string combineField(const Program &program, unsigned index) {
   case Kind::Reduction:
     return "  " + a + " = " + combination(field.op, field.type, a, b) + ";\n";
   case Kind::All:
-    return fill("  ${a} = ${a} == 0 || ${b} == 0 ? 0 : ${b} == 1 ? 1 : ${a};\n", {{"a", a}, {"b", b}});
+    return fill("  ${a} = ${a} == 0 || ${b} == 0 ? 0 : ${b} == 1 ? 1 : ${a};\n",
+                {{"a", a}, {"b", b}});
   case Kind::Any:
     return fill("  ${a} = ${b} == 1 ? 1 : ${a};\n", {{"a", a}, {"b", b}});
   case Kind::Stamp:
@@ -62,20 +68,27 @@ std::string printState(Program &program, ArrayRef<Function *> combiners) {
   for (auto [index, field] : enumerate(code.state)) {
     const std::string &name = program.stateNames[index];
     program.noteType(field.type);
-    fields += "  " + (field.type->isIntegerTy(1) ? "char" : typeName(field.type)) + ' ' + name + ";\n";
-    std::string start = field.kind == Kind::Stamp ? "0" : startsFromIdentity(field) ? identityOf(field.op, field.type) : program.parameter(field.initial, field.type);
+    fields +=
+        "  " + (field.type->isIntegerTy(1) ? "char" : typeName(field.type)) + ' ' + name + ";\n";
+    std::string start = field.kind == Kind::Stamp   ? "0"
+                        : startsFromIdentity(field) ? identityOf(field.op, field.type)
+                                                    : program.parameter(field.initial, field.type);
     starts += "  s." + name + " = " + start + ";\n";
     combinations += combineField(program, index);
     code.kernel.stateBytes += 8;
   }
 
   for (auto [index, combiner] : enumerate(combiners)) {
-    std::uint64_t words = divideCeil(code.outlined.objects[code.outlined.reductions[index].object].size, 8);
+    std::uint64_t words =
+        divideCeil(code.outlined.objects[code.outlined.reductions[index].object].size, 8);
     auto expand = [&, number = index](const char *pattern) {
-      return fill(pattern, {{"name", program.reductionNames[number]}, {"words", std::to_string(words)}, {"number", std::to_string(number)}});
+      return fill(pattern, {{"name", program.reductionNames[number]},
+                            {"words", std::to_string(words)},
+                            {"number", std::to_string(number)}});
     };
     fields += expand("  i64 ${name}[${words}];\n  char ${name}started[1];\n");
-    starts += expand("  s.${name}started[0] = 0;\n  for (int at = 0; at < ${words}; ++at)\n    s.${name}[at] = 0;\n");
+    starts += expand("  s.${name}started[0] = 0;\n  for (int at = 0; at < ${words}; ++at)\n    "
+                     "s.${name}[at] = 0;\n");
     combinations += expand(R"(  if (a->${name}started[0] && b.${name}started[0])
     combine${number}(a->${name}, b.${name});
   else if (b.${name}started[0])
@@ -84,12 +97,15 @@ std::string printState(Program &program, ArrayRef<Function *> combiners) {
   a->${name}started[0] |= b.${name}started[0];
 )");
     StatementPrinter statements(program, *combiner, program.names, {}, {"into", "from"});
-    functions += expand("INLINE void combine${number}(i64 *into, i64 *from) {\n") + printBody(*combiner, statements) + "}\n\n";
+    functions += expand("INLINE void combine${number}(i64 *into, i64 *from) {\n") +
+                 printBody(*combiner, statements) + "}\n\n";
     code.kernel.stateBytes += 8 * (words + 1);
   }
 
-  return "typedef struct {\n" + fields + "} state_t;\n\nINLINE state_t start(PARAMETERS) {\n  state_t s;\n" + starts + "  return s;\n}\n\n" +
-         functions + "INLINE void combine(state_t *a, state_t b) {\n" + combinations + "}\n\n" + helperText("reduce");
+  return "typedef struct {\n" + fields +
+         "} state_t;\n\nINLINE state_t start(PARAMETERS) {\n  state_t s;\n" + starts +
+         "  return s;\n}\n\n" + functions + "INLINE void combine(state_t *a, state_t b) {\n" +
+         combinations + "}\n\n" + helperText("reduce");
 }
 
 std::string printFinish(Program &program) {
@@ -97,11 +113,14 @@ std::string printFinish(Program &program) {
   std::string initials, results;
   for (auto [index, field] : enumerate(code.state))
     if (startsFromIdentity(field))
-      initials += "  first." + program.stateNames[index] + " = " + program.parameter(field.initial, field.type) + ";\n";
+      initials += "  first." + program.stateNames[index] + " = " +
+                  program.parameter(field.initial, field.type) + ";\n";
   unsigned offset = bundle::resultsOffset;
   auto addResult = [&](const Type *type, const std::string &value) {
     results += fill("  *(global ${type} *)(work + ${at}) = ${value};\n",
-                    {{"type", memoryTypeName(type)}, {"at", std::to_string(std::exchange(offset, offset + 8))}, {"value", value}});
+                    {{"type", memoryTypeName(type)},
+                     {"at", std::to_string(std::exchange(offset, offset + 8))},
+                     {"value", value}});
   };
   for (unsigned field : code.resultFields)
     addResult(code.state[field].type, "first." + program.stateNames[field]);
@@ -109,7 +128,8 @@ std::string printFinish(Program &program) {
     Type *type = pieceType(code, index);
     initials += "  first." + program.reductionNames[index] + "started[0] = 1;\n";
     for (auto [number, piece] : enumerate(pieces)) {
-      std::string place = "((" + memoryTypeName(type) + " *)first." + program.reductionNames[index] + ")[" + std::to_string(number) + ']';
+      std::string place = "((" + memoryTypeName(type) + " *)first." +
+                          program.reductionNames[index] + ")[" + std::to_string(number) + ']';
       initials += "  " + place + " = " + program.parameter(piece, type) + ";\n";
       addResult(type, place);
     }
@@ -123,7 +143,10 @@ std::string printFinish(Program &program) {
     return;
 ${initials}  combine(&first, s);
 ${results}}
-)", {{"partials", program.parameter(bundle::Parameter::Kind::Partials, 0)}, {"initials", initials}, {"results", results}});
+)",
+              {{"partials", program.parameter(bundle::Parameter::Kind::Partials, 0)},
+               {"initials", initials},
+               {"results", results}});
 }
 
 } // namespace tornado

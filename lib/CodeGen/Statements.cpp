@@ -24,28 +24,34 @@ bool isNameLike(const Value *value) {
   std::optional<Pseudo> kind = pseudoKind(value);
   if (kind == Pseudo::Uniform || kind == Pseudo::Counter || kind == Pseudo::Stamp)
     return true;
-  return isa<TruncInst, SExtInst, PtrToIntInst>(value) && !isa<Constant>(cast<User>(value)->getOperand(0)) &&
+  return isa<TruncInst, SExtInst, PtrToIntInst>(value) &&
+         !isa<Constant>(cast<User>(value)->getOperand(0)) &&
          isNameLike(cast<User>(value)->getOperand(0));
 }
 
 bool mentionsWord(StringRef text, StringRef word) {
   auto isLetter = [](char byte) { return isAlnum(byte) || byte == '_'; };
   for (std::size_t at = 0; (at = text.find(word, at)) != StringRef::npos; at += word.size())
-    if ((at == 0 || !isLetter(text[at - 1])) && (at + word.size() == text.size() || !isLetter(text[at + word.size()])))
+    if ((at == 0 || !isLetter(text[at - 1])) &&
+        (at + word.size() == text.size() || !isLetter(text[at + word.size()])))
       return true;
   return false;
 }
 
 } // namespace
 
-StatementPrinter::StatementPrinter(Program &program, Function &function, Names names, std::vector<std::string> counters,
+StatementPrinter::StatementPrinter(Program &program, Function &function, Names names,
+                                   std::vector<std::string> counters,
                                    ArrayRef<std::string> arguments)
     : program(program), function(function), names(std::move(names)), counters(std::move(counters)),
-      expressions(program, [this](const Value *value) {
-        if (isPseudo(value, Pseudo::Counter))
-          return Expression{this->counters[constantArgument(value)], Precedence::Primary, Form::Counter};
-        return isNameLike(value) ? expressions.compute(*cast<Instruction>(value)) : values.at(value);
-      }),
+      expressions(program,
+                  [this](const Value *value) {
+                    if (isPseudo(value, Pseudo::Counter))
+                      return Expression{this->counters[constantArgument(value)],
+                                        Precedence::Primary, Form::Counter};
+                    return isNameLike(value) ? expressions.compute(*cast<Instruction>(value))
+                                             : values.at(value);
+                  }),
       accesses(program, expressions, [this](const Value *root) { return rootNames.at(root); }) {
   for (auto [argument, name] : zip(function.args(), arguments))
     rootNames[&argument] = name;
@@ -72,7 +78,9 @@ void StatementPrinter::countUses() {
     if (isa<AllocaInst>(user) || (isPseudo(user, Pseudo::Trips) && program.code.uniformNode(user)))
       continue;
     bool repeats = access ? !accesses.isSimple(*access)
-                          : isPseudo(user, Pseudo::Trips) || (call && is_contained({Intrinsic::cttz, Intrinsic::is_fpclass}, call->getIntrinsicID()));
+                          : isPseudo(user, Pseudo::Trips) ||
+                                (call && is_contained({Intrinsic::cttz, Intrinsic::is_fpclass},
+                                                      call->getIntrinsicID()));
     for (Use &operand : user->operands())
       if (auto *phi = dyn_cast<PHINode>(user))
         mention(operand, phi->getIncomingBlock(operand)->getTerminator(), 1);
@@ -89,8 +97,8 @@ void StatementPrinter::countUses() {
 
 bool StatementPrinter::canInline(Instruction &instruction) {
   const auto &users = mentions[&instruction];
-  return users.size() == 1 && users[0]->getParent() == instruction.getParent() && !instruction.mayHaveSideEffects() &&
-         !isPseudo(&instruction, Pseudo::GetState);
+  return users.size() == 1 && users[0]->getParent() == instruction.getParent() &&
+         !instruction.mayHaveSideEffects() && !isPseudo(&instruction, Pseudo::GetState);
 }
 
 std::string StatementPrinter::nameFor(const Value &value) {
@@ -111,13 +119,18 @@ Lines StatementPrinter::declarations() {
       for (Instruction *user : mentions[local])
         width = std::max(width, MemoryAccess::of(user)->size());
       rootNames[local] = nameFor(*local);
-      lines.push_back(fill("i${bits} ${name}[${count}];", {{"bits", std::to_string(width * 8)}, {"name", rootNames[local]},
-                                                          {"count", std::to_string(std::max<std::uint64_t>(1, divideCeil(size, width)))}}));
+      lines.push_back(
+          fill("i${bits} ${name}[${count}];",
+               {{"bits", std::to_string(width * 8)},
+                {"name", rootNames[local]},
+                {"count", std::to_string(std::max<std::uint64_t>(1, divideCeil(size, width)))}}));
     } else if (isa<PHINode>(instruction)) {
       bool isCounter = tagOf(&instruction, Tag::Counter).has_value();
       program.noteType(instruction.getType());
-      values[&instruction] = {nameFor(instruction), Precedence::Primary, isCounter ? Form::Counter : Form::Plain};
-      lines.push_back((isCounter ? "counter_t" : typeName(instruction.getType())) + ' ' + values[&instruction].text + ';');
+      values[&instruction] = {nameFor(instruction), Precedence::Primary,
+                              isCounter ? Form::Counter : Form::Plain};
+      lines.push_back((isCounter ? "counter_t" : typeName(instruction.getType())) + ' ' +
+                      values[&instruction].text + ';');
     }
   }
   return lines;
@@ -128,7 +141,10 @@ std::string StatementPrinter::declare(const Instruction &instruction, const Expr
   const auto *swap = dyn_cast<AtomicCmpXchgInst>(&instruction);
   std::string name = nameFor(instruction);
   values[&instruction] = {name, Precedence::Primary, isCounter ? Form::Counter : Form::Plain};
-  return (isCounter ? "counter_t" : typeName(swap ? swap->getNewValOperand()->getType() : instruction.getType())) + ' ' + name + " = " + value.text + ';';
+  return (isCounter
+              ? "counter_t"
+              : typeName(swap ? swap->getNewValOperand()->getType() : instruction.getType())) +
+         ' ' + name + " = " + value.text + ';';
 }
 
 void StatementPrinter::addStatements(Instruction &instruction, Lines &lines) {
@@ -140,7 +156,8 @@ void StatementPrinter::addStatements(Instruction &instruction, Lines &lines) {
       return;
     value = text.value;
   } else if (isPseudo(&instruction, Pseudo::SetState)) {
-    return lines.push_back("s->" + program.stateNames[constantArgument(&instruction)] + " = " + expressions.of(instruction.getOperand(1)).text + ';');
+    return lines.push_back("s->" + program.stateNames[constantArgument(&instruction)] + " = " +
+                           expressions.of(instruction.getOperand(1)).text + ';');
   } else if (isPseudo(&instruction, Pseudo::Fail)) {
     program.require("fail");
     bool isUsers = bundle::Fault(constantArgument(&instruction)) == bundle::Fault::FailingPath;
@@ -158,8 +175,10 @@ void StatementPrinter::addStatements(Instruction &instruction, Lines &lines) {
     program.require("rows");
     rootNames[&instruction] = names.take("row");
     lines.push_back(fill("row_t ${row} = find_row(work + ${table}, ${slots}, ${pointer});",
-                         {{"row", rootNames[&instruction]}, {"table", program.parameter(Field::Low, *array)},
-                          {"slots", program.parameter(Field::SideSize, *array)}, {"pointer", values[&instruction].text}}));
+                         {{"row", rootNames[&instruction]},
+                          {"table", program.parameter(Field::Low, *array)},
+                          {"slots", program.parameter(Field::SideSize, *array)},
+                          {"pointer", values[&instruction].text}}));
   }
 }
 
@@ -168,7 +187,8 @@ Lines StatementPrinter::statementsOf(BasicBlock &block) {
   Instruction *nextWrite = nullptr;
   for (Instruction &instruction : reverse(block)) {
     if (mentions.contains(&instruction) && !isa<PHINode>(instruction) && canInline(instruction)) {
-      Instruction *user = mentions[&instruction][0], *place = evaluatedAt.lookup(user) ? evaluatedAt[user] : user;
+      Instruction *user = mentions[&instruction][0],
+                  *place = evaluatedAt.lookup(user) ? evaluatedAt[user] : user;
       std::optional<MemoryAccess> access = MemoryAccess::of(&instruction);
       if (!access || (accesses.isSimple(*access) && (!nextWrite || !nextWrite->comesBefore(place))))
         evaluatedAt[&instruction] = place;
@@ -179,14 +199,17 @@ Lines StatementPrinter::statementsOf(BasicBlock &block) {
 
   Lines lines;
   for (Instruction &instruction : block) {
-    if (instruction.isTerminator() || isa<PHINode, AllocaInst>(instruction) || isNameLike(&instruction) ||
-        isPseudo(&instruction, Pseudo::StateAddress) || !(mentions.contains(&instruction) || instruction.mayHaveSideEffects()))
+    if (instruction.isTerminator() || isa<PHINode, AllocaInst>(instruction) ||
+        isNameLike(&instruction) || isPseudo(&instruction, Pseudo::StateAddress) ||
+        !(mentions.contains(&instruction) || instruction.mayHaveSideEffects()))
       continue;
     std::size_t before = lines.size();
     addStatements(instruction, lines);
     Place place = placeOf(&instruction);
-    if (lines.size() > before && place.line && (place.line != lastPlace.line || place.file != lastPlace.file)) {
-      lines.insert(lines.begin() + before, "// " + commentText(sys::path::filename(place.file)) + ':' + std::to_string(place.line));
+    if (lines.size() > before && place.line &&
+        (place.line != lastPlace.line || place.file != lastPlace.file)) {
+      lines.insert(lines.begin() + before, "// " + commentText(sys::path::filename(place.file)) +
+                                               ':' + std::to_string(place.line));
       lastPlace = place;
     }
   }
@@ -196,19 +219,23 @@ Lines StatementPrinter::statementsOf(BasicBlock &block) {
 Lines StatementPrinter::copiesOn(BasicBlock &from, BasicBlock &to) {
   std::vector<std::pair<const PHINode *, std::string>> copies;
   for (PHINode &phi : to.phis())
-    if (Value *value = phi.getIncomingValueForBlock(&from); mentions.contains(&phi) && value != &phi)
+    if (Value *value = phi.getIncomingValueForBlock(&from);
+        mentions.contains(&phi) && value != &phi)
       copies.emplace_back(&phi, expressions.of(value).text);
 
   // All phis take their values at once, so one that a later copy reads waits in a temporary.
   Lines lines, delayed;
   for (auto [number, copy] : enumerate(copies)) {
     const std::string &target = values.at(copy.first).text;
-    if (none_of(drop_begin(copies, number + 1), [&](auto &later) { return mentionsWord(later.second, target); })) {
+    if (none_of(drop_begin(copies, number + 1),
+                [&](auto &later) { return mentionsWord(later.second, target); })) {
       lines.push_back(target + " = " + copy.second + ';');
       continue;
     }
     std::string temporary = names.take("next");
-    lines.push_back((tagOf(copy.first, Tag::Counter) ? "counter_t" : typeName(copy.first->getType())) + ' ' + temporary + " = " + copy.second + ';');
+    lines.push_back(
+        (tagOf(copy.first, Tag::Counter) ? "counter_t" : typeName(copy.first->getType())) + ' ' +
+        temporary + " = " + copy.second + ';');
     delayed.push_back(target + " = " + temporary + ';');
   }
   append_range(lines, delayed);

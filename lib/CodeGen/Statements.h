@@ -12,8 +12,8 @@ using Lines = std::vector<std::string>;
 class StatementPrinter {
 public:
   /// `counters` names the kernel's counter at each level, and `arguments` the function's pointers.
-  StatementPrinter(Program &program, llvm::Function &function, Names names, std::vector<std::string> counters,
-                   llvm::ArrayRef<std::string> arguments);
+  StatementPrinter(Program &program, llvm::Function &function, Names names,
+                   std::vector<std::string> counters, llvm::ArrayRef<std::string> arguments);
 
   /// Of local arrays and of phis.
   Lines declarations();

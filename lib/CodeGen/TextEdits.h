@@ -11,20 +11,24 @@ namespace tornado {
 class TextEdits {
 public:
   /// Of those that start at one place, the lower ranks come first.
-  void replace(Span span, std::string text, int rank = 0) { edits.push_back({span, rank, std::move(text)}); }
+  void replace(Span span, std::string text, int rank = 0) {
+    edits.push_back({span, rank, std::move(text)});
+  }
 
   /// For a token that stands at `span`.
   void add(Edit::Position position, Span span, std::string text) {
     if (position == Edit::Position::After)
       replace({span.end, span.end}, std::move(text), -1);
     else
-      replace({span.begin, position == Edit::Position::Instead ? span.end : span.begin}, std::move(text), int(position));
+      replace({span.begin, position == Edit::Position::Instead ? span.end : span.begin},
+              std::move(text), int(position));
   }
 
   bool empty() const { return edits.empty(); }
 
   std::string applyTo(std::string_view text) {
-    std::ranges::stable_sort(edits, {}, [](const Replacement &edit) { return std::pair(edit.span.begin, edit.rank); });
+    std::ranges::stable_sort(
+        edits, {}, [](const Replacement &edit) { return std::pair(edit.span.begin, edit.rank); });
     std::string result;
     std::size_t done = 0;
     for (const Replacement &edit : edits) {

@@ -14,7 +14,9 @@ constexpr std::size_t longestExpansion = 400;
 /// How many of the user's tokens must match after such a macro.
 constexpr std::size_t confirmingTokens = 6;
 
-bool isNumber(StringRef spelling) { return llvm::isDigit(spelling.ltrim('.').take_front().str()[0]); }
+bool isNumber(StringRef spelling) {
+  return llvm::isDigit(spelling.ltrim('.').take_front().str()[0]);
+}
 
 /// The compilers spell their limits differently: 0x7fffffff and 2147483647.
 std::string valueOf(StringRef literal) {

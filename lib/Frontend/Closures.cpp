@@ -20,7 +20,8 @@ std::optional<std::string> implicitCaptures(const CXXRecordDecl &closure) {
       continue;
     }
     const ValueDecl *variable = capture.getCapturedVar();
-    std::string name = (capture.getCaptureKind() == LCK_ByRef ? "&" : "") + variable->getNameAsString();
+    std::string name =
+        (capture.getCaptureKind() == LCK_ByRef ? "&" : "") + variable->getNameAsString();
     if (isFromPack(*variable))
       name += "...";
     if (!llvm::is_contained(names, name))
@@ -35,7 +36,8 @@ std::optional<std::string> implicitCaptures(const CXXRecordDecl &closure) {
 bool capturesVary(const Findings &findings, const CXXRecordDecl &closure, const std::string &list) {
   return llvm::any_of(findings.localTypes, [&](const auto &entry) {
     const auto *other = dyn_cast<CXXRecordDecl>(entry.first);
-    return other && other->getLocation() == closure.getLocation() && implicitCaptures(*other) != list;
+    return other && other->getLocation() == closure.getLocation() &&
+           implicitCaptures(*other) != list;
   });
 }
 
@@ -51,12 +53,17 @@ void ClosureLayouts::fix(const TagSet &tags) {
 void ClosureLayouts::fix(const CXXRecordDecl &closure) {
   const auto *lambda = cast_or_null<LambdaExpr>(findings.localTypes.lookup(&closure).definition);
   std::optional<std::string> list = implicitCaptures(closure);
-  std::optional<TokenRange> tokens = lambda ? source.tokensOf(lambda->getIntroducerRange()) : std::nullopt;
-  auto isAligned = [&](unsigned token) { return source.stream.tokens[token].inHostOutput.has_value(); };
-  if (!list || !tokens || !llvm::all_of(llvm::seq_inclusive(tokens->first, tokens->last), isAligned) ||
+  std::optional<TokenRange> tokens =
+      lambda ? source.tokensOf(lambda->getIntroducerRange()) : std::nullopt;
+  auto isAligned = [&](unsigned token) {
+    return source.stream.tokens[token].inHostOutput.has_value();
+  };
+  if (!list || !tokens ||
+      !llvm::all_of(llvm::seq_inclusive(tokens->first, tokens->last), isAligned) ||
       (!edited.contains(tokens->first) && capturesVary(findings, closure, *list)))
-    throw Refusal{Reason::CompilersDiffer, source.placeOf(closure.getLocation()),
-                  "the compilers may lay out this lambda differently, unless it lists its captures"};
+    throw Refusal{
+        Reason::CompilersDiffer, source.placeOf(closure.getLocation()),
+        "the compilers may lay out this lambda differently, unless it lists its captures"};
   if (!edited.insert(tokens->first).second)
     return;
   unsigned byDefault = tokens->first + 1;
@@ -64,8 +71,8 @@ void ClosureLayouts::fix(const CXXRecordDecl &closure) {
   edits.push_back({byDefault, Edit::Position::Instead, ""});
   if (hasExplicit)
     edits.push_back({byDefault + 1, Edit::Position::Instead, ""});
-  edits.push_back({tokens->last, Edit::Position::Before,
-                   (hasExplicit && !list->empty() ? ", " : "") + *list});
+  edits.push_back(
+      {tokens->last, Edit::Position::Before, (hasExplicit && !list->empty() ? ", " : "") + *list});
 }
 
 } // namespace tornado

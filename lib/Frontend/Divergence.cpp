@@ -90,7 +90,8 @@ private:
   /// A variable's initialiser reaches the kernel only if the variable is a constant.
   static SourceRange rangeThatMatters(const NamedDecl &declaration) {
     const auto *variable = dyn_cast<VarDecl>(&declaration);
-    if (variable && variable->getTypeSourceInfo() && !variable->getType()->getContainedDeducedType() &&
+    if (variable && variable->getTypeSourceInfo() &&
+        !variable->getType()->getContainedDeducedType() &&
         !variable->getType().isConstant(variable->getASTContext()))
       return {variable->getBeginLoc(), variable->DeclaratorDecl::getSourceRange().getEnd()};
     const auto *function = dyn_cast<FunctionDecl>(&declaration);
@@ -121,7 +122,8 @@ DivergenceCheck::DivergenceCheck(const Source &source, const Findings &findings)
   std::vector<TokenRange> bodies;
   for (const NamedDecl *declaration : findings.declarations) {
     addToIndex(declaration, declarations);
-    if (const FunctionDecl *function = declaration->getAsFunction(); function && function->getBody())
+    if (const FunctionDecl *function = declaration->getAsFunction();
+        function && function->getBody())
       if (std::optional<TokenRange> body = source.tokensOf(function->getBody()->getSourceRange()))
         bodies.push_back(*body);
   }

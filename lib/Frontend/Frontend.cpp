@@ -12,7 +12,9 @@ namespace {
 /// program, so the latter only mean that Clang cannot make its kernels.
 class ErrorSorter : public DiagnosticConsumer {
 public:
-  explicit ErrorSorter(bool color) : printer(stream, options(color)) { stream.enable_colors(color); }
+  explicit ErrorSorter(bool color) : printer(stream, options(color)) {
+    stream.enable_colors(color);
+  }
 
   void BeginSourceFile(const LangOptions &language, const Preprocessor *preprocessor) override {
     printer.BeginSourceFile(language, preprocessor);
@@ -69,8 +71,9 @@ public:
       : compiler(compiler), options(options), errors(errors), unit(unit),
         source(compiler.getPreprocessor()),
         generator(CreateLLVMCodeGen(compiler.getDiagnostics(), options.source,
-                                    &compiler.getVirtualFileSystem(), compiler.getHeaderSearchOpts(),
-                                    compiler.getPreprocessorOpts(), compiler.getCodeGenOpts(), context)) {
+                                    &compiler.getVirtualFileSystem(),
+                                    compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(),
+                                    compiler.getCodeGenOpts(), context)) {
     errors.source = &source;
   }
 
@@ -169,7 +172,8 @@ std::optional<Unit> parseUnit(const FrontendOptions &options, llvm::LLVMContext 
 
   Unit unit;
   unit.floatingPoint = floatingPointFor(options, compiler->getLangOpts());
-  Action action([&] { return std::make_unique<Consumer>(*compiler, options, context, errors, unit); });
+  Action action(
+      [&] { return std::make_unique<Consumer>(*compiler, options, context, errors, unit); });
   compiler->ExecuteAction(action);
   if (!errors.pragmaErrors().empty()) {
     llvm::errs() << errors.pragmaErrors();

@@ -27,7 +27,9 @@ std::size_t tokenLength(StringRef text) {
   auto at = [&](std::size_t index) { return index < text.size() ? text[index] : '\0'; };
   std::size_t end = 0;
   if (llvm::isDigit(at(0)) || (at(0) == '.' && llvm::isDigit(at(1)))) {
-    auto isSign = [&] { return StringRef("+-").contains(at(end)) && StringRef("eEpP").contains(at(end - 1)); };
+    auto isSign = [&] {
+      return StringRef("+-").contains(at(end)) && StringRef("eEpP").contains(at(end - 1));
+    };
     while (isWordByte(at(end)) || at(end) == '.' || isSign() ||
            (at(end) == '\'' && isWordByte(at(end + 1))))
       ++end;

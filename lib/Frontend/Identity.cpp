@@ -78,7 +78,8 @@ std::string Identities::describeArguments(const FunctionDecl &function) {
 std::uint64_t Identities::idOfName(const std::string &type) {
   auto [entry, isNew] = namedTypes.try_emplace(type, namedTypes.size() + 1);
   if (isNew)
-    unit.typeNamings.push_back("tornado_name< " + type + " >(" + std::to_string(entry->second) + ");");
+    unit.typeNamings.push_back("tornado_name< " + type + " >(" + std::to_string(entry->second) +
+                               ");");
   return entry->second;
 }
 
@@ -94,7 +95,8 @@ std::optional<std::uint64_t> Identities::idOfLocal(const LocalType &local, const
   }
 
   std::optional<TokenRange> tokens = source.tokensOf(local.definition->getSourceRange());
-  if (!tokens || local.mayBeConstantEvaluated || !source.stream.tokens[tokens->first].inHostOutput ||
+  if (!tokens || local.mayBeConstantEvaluated ||
+      !source.stream.tokens[tokens->first].inHostOutput ||
       !source.stream.tokens[tokens->last].inHostOutput || (!lambda && !type.getIdentifier()))
     return std::nullopt;
   std::vector<KeyPart> parts = keyParts(*local.function);
@@ -126,7 +128,9 @@ std::optional<std::uint64_t> Identities::idOf(QualType type) {
     return wrapped(1, context.getQualifiedType(bare, qualifiers));
   }
   if (!type.hasQualifiers() && (type->isPointerType() || type->isReferenceType()))
-    return wrapped(type->isPointerType() ? 2 : type->isLValueReferenceType() ? 3 : 4,
+    return wrapped(type->isPointerType()           ? 2
+                   : type->isLValueReferenceType() ? 3
+                                                   : 4,
                    type->getPointeeType());
   if (std::string name = spellType(type, context); !name.empty())
     return idOfName(name);
@@ -219,7 +223,8 @@ void Identities::assignKeys(Site &site, ArrayRef<const FunctionDecl *> functions
     parts.push_back(keyParts(*function));
   for (std::size_t position = parts[0].size(); source.differences.empty() && position-- > 0;) {
     // An argument without identity does no harm if the other arguments tell the instances apart.
-    if (llvm::all_of(parts, [&](auto &own) { return position >= own.size() || own[position].value; }))
+    if (llvm::all_of(parts,
+                     [&](auto &own) { return position >= own.size() || own[position].value; }))
       continue;
     for (std::vector<KeyPart> &own : parts)
       if (position < own.size())

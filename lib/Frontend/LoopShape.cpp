@@ -66,7 +66,8 @@ public:
     if (auto *label = dyn_cast<LabelStmt>(statement))
       labels.insert(label->getDecl());
     for (Stmt *child : statement->children())
-      visit(child, canBreak || isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt, SwitchStmt>(statement),
+      visit(child,
+            canBreak || isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt, SwitchStmt>(statement),
             inSwitch || isa<SwitchStmt>(statement));
   }
 
@@ -117,10 +118,10 @@ void checkClauses(const MarkedLoop &marked, ASTContext &context, const Source &s
   std::int64_t depth = std::ssize(collapsedLoops(marked, count));
   if (depth != count)
     report(findItem(marked, source, ClauseItem::Kind::Collapse),
-           count < 1 ? "'collapse' takes a positive integer constant"
-                     : "'collapse' asks for " + std::to_string(count) +
-                           " nested loops, but there " +
-                           (depth == 1 ? "is 1" : "are " + std::to_string(depth)));
+           count < 1
+               ? "'collapse' takes a positive integer constant"
+               : "'collapse' asks for " + std::to_string(count) + " nested loops, but there " +
+                     (depth == 1 ? "is 1" : "are " + std::to_string(depth)));
 
   for (auto [item, expression] : llvm::zip(source.log.pragmas[marked.pragma].items, marked.items)) {
     if (item.kind != ClauseItem::Kind::Variable)
@@ -178,9 +179,9 @@ std::string entryTest(const MarkedLoop &marked, ASTContext &context, const Sourc
     if (assignment->getOpcode() != BO_Assign || !counter ||
         !isRepeatable(assignment->getRHS(), context))
       return "";
-    start = fill("__typeof__(${i}) tornado_first = ${value}, ${i} = tornado_first;",
-                 {{"i", counter->getDecl()->getNameAsString()},
-                  {"value", textOf(assignment->getRHS())}});
+    start = fill(
+        "__typeof__(${i}) tornado_first = ${value}, ${i} = tornado_first;",
+        {{"i", counter->getDecl()->getNameAsString()}, {"value", textOf(assignment->getRHS())}});
   } else if (loop->getInit()) {
     return "";
   }

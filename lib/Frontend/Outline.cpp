@@ -10,7 +10,8 @@ namespace {
 
 /// The variable that an expression reads, looking through copies.
 const ValueDecl *variableOf(const Expr *expression) {
-  const auto *reference = dyn_cast<DeclRefExpr>(expression->IgnoreUnlessSpelledInSource()->IgnoreParens());
+  const auto *reference =
+      dyn_cast<DeclRefExpr>(expression->IgnoreUnlessSpelledInSource()->IgnoreParens());
   return reference ? reference->getDecl() : nullptr;
 }
 
@@ -25,7 +26,8 @@ std::optional<Combination> asCombination(Stmt *statement) {
   Expr *target = nullptr, *value = nullptr;
   if (auto *plain = dyn_cast<BinaryOperator>(statement); plain && plain->getOpcode() == BO_Assign)
     target = plain->getLHS(), value = plain->getRHS();
-  if (auto *call = dyn_cast<CXXOperatorCallExpr>(statement); call && call->getOperator() == OO_Equal)
+  if (auto *call = dyn_cast<CXXOperatorCallExpr>(statement);
+      call && call->getOperator() == OO_Equal)
     target = call->getArg(0), value = call->getArg(1);
   auto *call = value ? dyn_cast<CallExpr>(value->IgnoreUnlessSpelledInSource()) : nullptr;
   if (!call || !call->getDirectCallee() || call->getNumArgs() < 2 || !variableOf(target))
@@ -139,13 +141,15 @@ private:
 
   Expr *unary(UnaryOperatorKind kind, Expr *operand, QualType type, SourceLocation at) {
     return UnaryOperator::Create(context, operand, kind, type,
-                                 kind == UO_Deref ? VK_LValue : VK_PRValue, OK_Ordinary, at, false, {});
+                                 kind == UO_Deref ? VK_LValue : VK_PRValue, OK_Ordinary, at, false,
+                                 {});
   }
 
   Expr *pointerIn(ParmVarDecl *parameter, QualType pointer, SourceLocation at) {
-    Expr *reference = DeclRefExpr::Create(context, {}, {}, parameter, false, at,
-                                          parameter->getType(), VK_LValue);
-    return convert(convert(reference, parameter->getType(), CK_LValueToRValue), pointer, CK_BitCast);
+    Expr *reference =
+        DeclRefExpr::Create(context, {}, {}, parameter, false, at, parameter->getType(), VK_LValue);
+    return convert(convert(reference, parameter->getType(), CK_LValueToRValue), pointer,
+                   CK_BitCast);
   }
 
   Expr *objectBehind(ParmVarDecl *parameter, QualType type, SourceLocation at) {
@@ -164,10 +168,11 @@ private:
   Expr *call(const char *marker, ArrayRef<Expr *> arguments) {
     auto *callee = cast<FunctionDecl>(
         context.getTranslationUnitDecl()->lookup(&context.Idents.get(marker)).front());
-    Expr *name = DeclRefExpr::Create(context, {}, {}, callee, false, location, callee->getType(),
-                                     VK_LValue);
+    Expr *name =
+        DeclRefExpr::Create(context, {}, {}, callee, false, location, callee->getType(), VK_LValue);
     return CallExpr::Create(
-        context, convert(name, context.getPointerType(callee->getType()), CK_FunctionToPointerDecay),
+        context,
+        convert(name, context.getPointerType(callee->getType()), CK_FunctionToPointerDecay),
         arguments, context.VoidTy, VK_PRValue, location, {});
   }
 
@@ -189,8 +194,9 @@ private:
                                   context.VoidTy, Qualifiers::Const | Qualifiers::Volatile)),
                               CK_BitCast);
       Expr *size = integer(context.getTypeSizeInChars(type).getQuantity(), context.UnsignedLongTy);
-      markers.push_back(call(marker::section, {integer(int(SectionKind::PrivateVariable), context.IntTy),
-                                               address, address, size}));
+      markers.push_back(
+          call(marker::section, {integer(int(SectionKind::PrivateVariable), context.IntTy), address,
+                                 address, size}));
     }
     return markers;
   }
@@ -274,9 +280,9 @@ private:
 
   Stmt *chooseBy(ParmVarDecl *started, Stmt *update, Stmt *start) {
     QualType type = context.UnsignedCharTy;
-    Expr *set = BinaryOperator::Create(context, objectBehind(started, type, location),
-                                       integer(1, type), BO_Assign, type, VK_PRValue, OK_Ordinary,
-                                       location, {});
+    Expr *set =
+        BinaryOperator::Create(context, objectBehind(started, type, location), integer(1, type),
+                               BO_Assign, type, VK_PRValue, OK_Ordinary, location, {});
     Expr *test = convert(convert(objectBehind(started, type, location), type, CK_LValueToRValue),
                          context.BoolTy, CK_IntegralToBoolean);
     return IfStmt::Create(context, location, IfStatementKind::Ordinary, nullptr, nullptr, test,

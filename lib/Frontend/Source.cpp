@@ -112,7 +112,8 @@ void Source::addToken(const Token &token) {
   added.line = presumed.getLine();
   added.isIdentifier = token.is(tok::identifier);
   added.isFromMacro = location.isMacroID();
-  added.isFromSystem = manager.isInSystemMacro(location) && !isUserCode(manager.getSpellingLoc(location));
+  added.isFromSystem =
+      manager.isInSystemMacro(location) && !isUserCode(manager.getSpellingLoc(location));
   added.isFromSystem |= manager.isInSystemMacro(location) &&
                         manager.isWrittenInScratchSpace(manager.getSpellingLoc(location));
   added.buffer = bufferOf(manager.getFileID(range.getBegin()));

@@ -24,7 +24,8 @@ std::string nameOfFunction(const FunctionDecl *function) {
 
 /// One text of glue serves all instantiations, so it hands over what any of them uses.
 void mergeCapture(std::vector<Capture> &captures, const Capture &added) {
-  auto same = llvm::find_if(captures, [&](auto &old) { return old.expression == added.expression; });
+  auto same =
+      llvm::find_if(captures, [&](auto &old) { return old.expression == added.expression; });
   if (same == captures.end())
     return captures.push_back(added);
   if (same->kind != added.kind)
@@ -67,7 +68,8 @@ std::vector<const NamedDecl *> reachedDeclarations(CodeGenerator &generator,
   for (std::size_t next = 0; next < reached.size(); ++next) {
     const llvm::Value *value = reached[next];
     if (isa<llvm::GlobalValue>(value) && next > 0)
-      if (auto *named = dyn_cast_or_null<NamedDecl>(generator.GetDeclForMangledName(value->getName())))
+      if (auto *named =
+              dyn_cast_or_null<NamedDecl>(generator.GetDeclForMangledName(value->getName())))
         declarations.push_back(named);
     auto addConstantsOf = [&](const llvm::User &user) {
       for (const llvm::Value *operand : user.operands())
@@ -101,7 +103,8 @@ UnitBuilder::UnitBuilder(Sema &sema, Source &source, Unit &unit)
     unsigned index = siteOfPragma.at(marked.pragma);
     Site &site = unit.sites[index];
     loops[index].push_back(&marked);
-    site.instances.emplace_back().templateArguments = Identities::describeArguments(*marked.function);
+    site.instances.emplace_back().templateArguments =
+        Identities::describeArguments(*marked.function);
     if (marked.enclosingPragma)
       site.parent = siteOfPragma.at(*marked.enclosingPragma);
     site.isInConstexpr |= marked.function->isConstexpr();
@@ -195,10 +198,14 @@ void UnitBuilder::outlineSite(unsigned index, CodeGenerator &generator) {
   // Where an instantiation does not use a name, nothing is known of its type there.
   for (Capture &capture : site.captures)
     for (const std::vector<CapturedValue> &values : captured[index])
-      if (llvm::none_of(values, [&](auto &own) { return own.capture.expression == capture.expression; }))
-        mergeCapture(site.captures, {capture.kind == Capture::Kind::Copy ? Capture::Kind::Address : capture.kind, capture.expression});
+      if (llvm::none_of(values,
+                        [&](auto &own) { return own.capture.expression == capture.expression; }))
+        mergeCapture(site.captures,
+                     {capture.kind == Capture::Kind::Copy ? Capture::Kind::Address : capture.kind,
+                      capture.expression});
   unsigned number = 0;
-  forEachInstance([&](Instance &instance, const MarkedLoop &marked, std::vector<CapturedValue> &values) {
+  forEachInstance([&](Instance &instance, const MarkedLoop &marked,
+                      std::vector<CapturedValue> &values) {
     values = inGlueOrder(site.captures, values, marked.function);
     std::string name = "__tornado_loop" + std::to_string(index) + '_' + std::to_string(number++);
     instance.outlined = outline(marked, values, name, sema, source, generator);

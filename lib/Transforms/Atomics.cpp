@@ -35,8 +35,11 @@ std::optional<Statement> findStatement(Instruction *marker) {
   SmallVector<LoadInst *> loads;
   unsigned otherStores = 0;
   for (std::size_t next = 0; next < blocks.size(); ++next) {
-    for (Instruction &instruction : make_range(next ? blocks[next]->begin() : std::next(marker->getIterator()), blocks[next]->end())) {
-      if (isCallOf(&instruction, marker::atomic) || isCallOf(&instruction, marker::iteration) || otherStores > 1)
+    for (Instruction &instruction :
+         make_range(next ? blocks[next]->begin() : std::next(marker->getIterator()),
+                    blocks[next]->end())) {
+      if (isCallOf(&instruction, marker::atomic) || isCallOf(&instruction, marker::iteration) ||
+          otherStores > 1)
         return std::nullopt;
       if (auto *load = dyn_cast<LoadInst>(&instruction))
         loads.push_back(load);
@@ -60,7 +63,8 @@ std::optional<AtomicRMWInst::BinOp> operationOf(const Statement &statement, Valu
       {Instruction::And, AtomicRMWInst::And}, {Instruction::Or, AtomicRMWInst::Or},
       {Instruction::Xor, AtomicRMWInst::Xor}, {Instruction::FAdd, AtomicRMWInst::FAdd}};
   auto *update = dyn_cast<BinaryOperator>(statement.store->getValueOperand());
-  if (!update || !operations.contains(update->getOpcode()) || update->getOperand(0) != statement.load)
+  if (!update || !operations.contains(update->getOpcode()) ||
+      update->getOperand(0) != statement.load)
     return std::nullopt;
   operand = update->getOperand(1);
   return operations.at(update->getOpcode());
@@ -70,7 +74,8 @@ std::optional<AtomicRMWInst::BinOp> operationOf(const Statement &statement, Valu
 Value *emitSwapLoop(const Statement &statement, ArrayRef<Instruction *> dependents) {
   StoreInst *store = statement.store;
   BasicBlock *before = store->getParent();
-  BasicBlock *retry = before->splitBasicBlock(store, "retry"), *after = retry->splitBasicBlock(store);
+  BasicBlock *retry = before->splitBasicBlock(store, "retry"),
+             *after = retry->splitBasicBlock(store);
   retry->getTerminator()->eraseFromParent();
   IRBuilder<> builder(retry);
   builder.SetCurrentDebugLocation(store->getDebugLoc());
@@ -86,18 +91,23 @@ Value *emitSwapLoop(const Statement &statement, ArrayRef<Instruction *> dependen
       RemapInstruction(clone, clones, RF_IgnoreMissingLocals | RF_NoModuleLevelChanges);
       clones[dependent] = clone;
     }
-  Value *wanted = clones.count(store->getValueOperand()) ? &*clones[store->getValueOperand()] : store->getValueOperand();
+  Value *wanted = clones.count(store->getValueOperand()) ? &*clones[store->getValueOperand()]
+                                                         : store->getValueOperand();
   Value *found = builder.CreateExtractValue(
-      builder.CreateAtomicCmpXchg(store->getPointerOperand(), expected, builder.CreateBitOrPointerCast(wanted, bits),
-                                  store->getAlign(), AtomicOrdering::Monotonic, AtomicOrdering::Monotonic), 0);
+      builder.CreateAtomicCmpXchg(store->getPointerOperand(), expected,
+                                  builder.CreateBitOrPointerCast(wanted, bits), store->getAlign(),
+                                  AtomicOrdering::Monotonic, AtomicOrdering::Monotonic),
+      0);
   expected->addIncoming(found, retry);
   builder.CreateCondBr(builder.CreateICmpEQ(found, expected), after, retry);
   // The first try only fetches the value, and computing from a made-up one could divide by zero.
   builder.SetInsertPoint(before->getTerminator());
   Value *zero = ConstantInt::get(bits, 0);
-  expected->setIncomingValue(0, builder.CreateExtractValue(
-      builder.CreateAtomicCmpXchg(store->getPointerOperand(), zero, zero, store->getAlign(),
-                                  AtomicOrdering::Monotonic, AtomicOrdering::Monotonic), 0));
+  expected->setIncomingValue(
+      0, builder.CreateExtractValue(
+             builder.CreateAtomicCmpXchg(store->getPointerOperand(), zero, zero, store->getAlign(),
+                                         AtomicOrdering::Monotonic, AtomicOrdering::Monotonic),
+             0));
   return old;
 }
 
@@ -105,16 +115,20 @@ void makeAtomic(const Statement &statement) {
   auto [load, store] = statement;
   // If nobody sees the values in between, it is an accumulation like any other, and faster so.
   if (isa<AllocaInst>(MemoryAccess::of(store)->address().root) ||
-      matchAccumulation({load, store->getValueOperand(), [&](const Use &use) { return use.getUser() == store; }}))
+      matchAccumulation(
+          {load, store->getValueOperand(), [&](const Use &use) { return use.getUser() == store; }}))
     return;
   if (load->getParent() != store->getParent() || !nodeBits(load->getType()) ||
       store->getAlign() < MemoryAccess::of(store)->size())
-    throw Refusal{Reason::UnsupportedCode, placeOf(store),
-                  "this 'atomic' statement is not one update, without branches, of an aligned number"};
+    throw Refusal{
+        Reason::UnsupportedCode, placeOf(store),
+        "this 'atomic' statement is not one update, without branches, of an aligned number"};
 
   SetVector<Instruction *> dependents;
   for (Instruction &between : make_range(load->getIterator(), store->getIterator()))
-    if (any_of(between.operands(), [&](Value *v) { return v == load || dependents.contains(dyn_cast<Instruction>(v)); }))
+    if (any_of(between.operands(), [&](Value *v) {
+          return v == load || dependents.contains(dyn_cast<Instruction>(v));
+        }))
       dependents.insert(&between);
   Value *operand = nullptr, *old = nullptr;
   std::optional<AtomicRMWInst::BinOp> operation = operationOf(statement, operand);

@@ -13,7 +13,9 @@ namespace {
 using Cluster = SmallVector<const FixedAccess *>;
 
 std::vector<Cluster> findClusters(std::vector<FixedAccess> &accesses) {
-  stable_sort(accesses, [](auto &a, auto &b) { return std::tie(a.base, a.offset) < std::tie(b.base, b.offset); });
+  stable_sort(accesses, [](auto &a, auto &b) {
+    return std::tie(a.base, a.offset) < std::tie(b.base, b.offset);
+  });
   std::vector<Cluster> clusters;
   std::int64_t end = 0;
   for (const FixedAccess &access : accesses) {
@@ -40,7 +42,8 @@ bool isBool(const Cluster &cluster) {
 Type *typeOfPiece(const Cluster &cluster, std::int64_t offset, std::int64_t size) {
   Type *type = IntegerType::get(cluster[0]->access.type->getContext(), size * 8);
   for (const FixedAccess *member : cluster)
-    if (member->offset == offset && member->end() == offset + size && !member->access.type->isIntegerTy())
+    if (member->offset == offset && member->end() == offset + size &&
+        !member->access.type->isIntegerTy())
       type = member->access.type;
   return type;
 }
@@ -78,19 +81,23 @@ private:
   void addCell(std::int64_t offset, unsigned size, Type *type) {
     Index base = cluster[0]->base;
     Index address = code.nodes.binary(Op::Add, base, code.nodes.constant(offset));
-    Index initial = code.nodes.resize(code.nodes.unary(Op::Load, size * 8, address), nodeBits(type), false);
+    Index initial =
+        code.nodes.resize(code.nodes.unary(Op::Load, size * 8, address), nodeBits(type), false);
     code.names[initial] = name;
     const bundle::Node &owner = code.nodes[base];
-    code.cells.push_back({name, address, size,
-                          owner.op == Op::ObjectAddress && code.outlined.objects[owner.immediate].isUnusedAfter});
+    code.cells.push_back(
+        {name, address, size,
+         owner.op == Op::ObjectAddress && code.outlined.objects[owner.immediate].isUnusedAfter});
 
     IRBuilder<> builder(local->getNextNode());
-    builder.CreateAlignedStore(code.uniformValue(initial, type), pointerTo(offset, builder), Align(1));
+    builder.CreateAlignedStore(code.uniformValue(initial, type), pointerTo(offset, builder),
+                               Align(1));
     for (BasicBlock &block : code.function)
       if (isa<ReturnInst>(block.getTerminator())) {
         builder.SetInsertPoint(block.getTerminator());
         createPseudo(builder, Pseudo::Result, builder.getVoidTy(),
-                     {builder.getInt32(code.cells.size() - 1), builder.CreateAlignedLoad(type, pointerTo(offset, builder), Align(1))});
+                     {builder.getInt32(code.cells.size() - 1),
+                      builder.CreateAlignedLoad(type, pointerTo(offset, builder), Align(1))});
       }
   }
 
@@ -100,9 +107,11 @@ private:
     if (!holdsBool)
       return member.access.pointer->set(pointerTo(member.offset, builder));
     if (auto *store = dyn_cast<StoreInst>(instruction))
-      builder.CreateStore(builder.CreateTrunc(store->getValueOperand(), builder.getInt1Ty()), local);
+      builder.CreateStore(builder.CreateTrunc(store->getValueOperand(), builder.getInt1Ty()),
+                          local);
     else
-      instruction->replaceAllUsesWith(builder.CreateZExt(builder.CreateLoad(builder.getInt1Ty(), local), instruction->getType()));
+      instruction->replaceAllUsesWith(builder.CreateZExt(
+          builder.CreateLoad(builder.getInt1Ty(), local), instruction->getType()));
     instruction->eraseFromParent();
   }
 
@@ -121,8 +130,10 @@ bool promoteCells(LoopCode &code) {
   std::vector<Cluster> clusters = findClusters(accesses.fixed);
   erase_if(clusters, [&](const Cluster &cluster) {
     return cluster[0]->base == bundle::none ||
-           none_of(cluster, [](auto *member) { return member->access.writes(); }) || any_of(cluster, [&](auto *member) {
-             return member->access.instruction->isAtomic() || accesses.meetsVarying(*member, /*onlyWrites=*/false);
+           none_of(cluster, [](auto *member) { return member->access.writes(); }) ||
+           any_of(cluster, [&](auto *member) {
+             return member->access.instruction->isAtomic() ||
+                    accesses.meetsVarying(*member, /*onlyWrites=*/false);
            });
   });
   for (const Cluster &cluster : clusters)

@@ -17,10 +17,10 @@ namespace {
 
 class LoopCounter {
 public:
-  LoopCounter(LoopCode &code, Loop &loop, const DominatorTree &dominators, ScalarEvolution &evolution)
-      : code(code), loop(loop), header(loop.getHeader()), dominators(dominators), evolution(evolution),
-        expander(evolution, header->getDataLayout(), "step") {
-  }
+  LoopCounter(LoopCode &code, Loop &loop, const DominatorTree &dominators,
+              ScalarEvolution &evolution)
+      : code(code), loop(loop), header(loop.getHeader()), dominators(dominators),
+        evolution(evolution), expander(evolution, header->getDataLayout(), "step") {}
 
   void run() {
     for (PHINode &phi : header->phis())
@@ -41,14 +41,17 @@ private:
       return nullptr;
     // Expanding an outer loop's progression would add a phi that nothing knows of.
     auto isPlain = [&](const SCEV *part) {
-      return !SCEVExprContains(part, [](const SCEV *s) { return isa<SCEVAddRecExpr>(s); }) && expander.isSafeToExpand(part);
+      return !SCEVExprContains(part, [](const SCEV *s) { return isa<SCEVAddRecExpr>(s); }) &&
+             expander.isSafeToExpand(part);
     };
     if (isPlain(progression->getStepRecurrence(evolution)))
       return progression;
     auto *phi = dyn_cast<PHINode>(value);
     Value *step = nullptr;
     if (!phi || phi->getParent() != header ||
-        !match(phi->getIncomingValueForBlock(loop.getLoopLatch()), m_c_Add(m_Specific(phi), m_Value(step))) || !loop.isLoopInvariant(step))
+        !match(phi->getIncomingValueForBlock(loop.getLoopLatch()),
+               m_c_Add(m_Specific(phi), m_Value(step))) ||
+        !loop.isLoopInvariant(step))
       return nullptr;
     writtenSteps[progression->getStepRecurrence(evolution)] = step;
     return progression;
@@ -66,7 +69,8 @@ private:
     if (!instruction || !loop.contains(instruction))
       return value;
     if (auto *phi = dyn_cast<PHINode>(value))
-      return phi->getParent() == header ? phi->getIncomingValueForBlock(loop.getLoopPreheader()) : nullptr;
+      return phi->getParent() == header ? phi->getIncomingValueForBlock(loop.getLoopPreheader())
+                                        : nullptr;
     if (!isa<BinaryOperator, CastInst>(value) || instruction->isIntDivRem())
       return nullptr;
     SmallVector<Value *> operands;
@@ -83,15 +87,18 @@ private:
   void findTest() {
     SmallVector<BasicBlock *> exiting;
     for (BasicBlock *block : loop.blocks())
-      if (any_of(successors(block), [&](BasicBlock *next) { return !loop.contains(next) && !isDeadEnd(next); }))
+      if (any_of(successors(block),
+                 [&](BasicBlock *next) { return !loop.contains(next) && !isDeadEnd(next); }))
         exiting.push_back(block);
     for (BasicBlock *block : exiting) {
       auto *branch = cast<BranchInst>(block->getTerminator());
       if (!dominators.dominates(block, loop.getLoopLatch()) ||
           !matchTest(branch->getCondition(), loop.contains(branch->getSuccessor(0))))
         continue;
-      facts.counted->isExact = exiting.size() == 1 && block == header && test == branch->getCondition() &&
-                               none_of(*header, std::mem_fn(&Instruction::mayReadOrWriteMemory)) && isInvariant(facts.counted->bound);
+      facts.counted->isExact = exiting.size() == 1 && block == header &&
+                               test == branch->getCondition() &&
+                               none_of(*header, std::mem_fn(&Instruction::mayReadOrWriteMemory)) &&
+                               isInvariant(facts.counted->bound);
       return;
     }
   }
@@ -107,7 +114,8 @@ private:
       return false;
     CmpInst::Predicate predicate = continues ? test->getPredicate() : test->getInversePredicate();
     return matchSides(test->getOperand(0), test->getOperand(1), predicate) ||
-           matchSides(test->getOperand(1), test->getOperand(0), CmpInst::getSwappedPredicate(predicate));
+           matchSides(test->getOperand(1), test->getOperand(0),
+                      CmpInst::getSwappedPredicate(predicate));
   }
 
   bool matchSides(Value *counter, Value *bound, CmpInst::Predicate predicate) {
@@ -120,12 +128,21 @@ private:
     if (!start)
       return false;
     IRBuilder<> builder(loop.getLoopPreheader()->getTerminator());
-    Value *step = builder.CreateSExt(expand(progression->getStepRecurrence(evolution)), counter->getType());
-    bool isSigned = narrow == counter ? !CmpInst::isUnsigned(predicate) : isa<SExtInst>(counter) || cast<Instruction>(counter)->hasNonNeg();
-    facts.counted = {start, bound, step, {predicateOf(predicate), narrow->getType()->getIntegerBitWidth(), isSigned}, false};
+    Value *step =
+        builder.CreateSExt(expand(progression->getStepRecurrence(evolution)), counter->getType());
+    bool isSigned = narrow == counter
+                        ? !CmpInst::isUnsigned(predicate)
+                        : isa<SExtInst>(counter) || cast<Instruction>(counter)->hasNonNeg();
+    facts.counted = {start,
+                     bound,
+                     step,
+                     {predicateOf(predicate), narrow->getType()->getIntegerBitWidth(), isSigned},
+                     false};
 
-    bool isUnit = match(step, m_CombineOr(m_One(), m_AllOnes())), goesUp = match(step, m_StrictlyPositive());
-    bool facesBound = predicate == CmpInst::ICMP_NE || goesUp == (ICmpInst::isLT(predicate) || ICmpInst::isLE(predicate));
+    bool isUnit = match(step, m_CombineOr(m_One(), m_AllOnes())),
+         goesUp = match(step, m_StrictlyPositive());
+    bool facesBound = predicate == CmpInst::ICMP_NE ||
+                      goesUp == (ICmpInst::isLT(predicate) || ICmpInst::isLE(predicate));
     cannotWrap = isa<ConstantInt>(step) && facesBound &&
                  ((isUnit && narrow == counter && !CmpInst::isNonStrictPredicate(predicate)) ||
                   (isSigned && !CmpInst::isUnsigned(predicate) && hasSignedIncrement(narrow)));
@@ -135,7 +152,8 @@ private:
   bool hasSignedIncrement(Value *value) const {
     auto *phi = dyn_cast<PHINode>(value);
     return phi && phi->getParent() == header &&
-           match(phi->getIncomingValueForBlock(loop.getLoopLatch()), m_NSWAdd(m_Specific(phi), m_Value()));
+           match(phi->getIncomingValueForBlock(loop.getLoopLatch()),
+                 m_NSWAdd(m_Specific(phi), m_Value()));
   }
 
   bool isInvariant(Value *value) const {
@@ -151,12 +169,16 @@ private:
     if (auto *phi = dyn_cast<PHINode>(value))
       return loop.getParentLoop() && isOuterProgression(phi);
     auto *call = dyn_cast<CallInst>(value);
-    return depth < 16 && !instruction->mayReadOrWriteMemory() && !value->getType()->isFloatingPointTy() &&
-           all_of(call ? call->args() : instruction->operands(), [&](Value *v) { return isPredictable(v, depth + 1); });
+    return depth < 16 && !instruction->mayReadOrWriteMemory() &&
+           !value->getType()->isFloatingPointTy() &&
+           all_of(
+               call ? call->args() : instruction->operands(),
+               [&](Value *v) { return isPredictable(v, depth + 1); });
   }
 
   bool isOuterProgression(PHINode *phi) const {
-    const auto *progression = phi->getType()->isIntegerTy() ? dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(phi)) : nullptr;
+    const auto *progression =
+        phi->getType()->isIntegerTy() ? dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(phi)) : nullptr;
     return progression && progression->getLoop()->contains(&loop);
   }
 
@@ -164,14 +186,16 @@ private:
     const CountedLoop &counted = *facts.counted;
     if (loop.isOutermost())
       return true;
-    return cannotWrap && loop.getLoopDepth() <= bundle::maxLoopDepth && isPredictable(counted.start) && isPredictable(counted.bound);
+    return cannotWrap && loop.getLoopDepth() <= bundle::maxLoopDepth &&
+           isPredictable(counted.start) && isPredictable(counted.bound);
   }
 
   Value *emitTrips() {
     const CountedLoop &counted = *facts.counted;
     IRBuilder<> builder(loop.getLoopPreheader()->getTerminator());
-    Value *trips = createPseudo(builder, Pseudo::Trips, builder.getInt64Ty(),
-                                {counted.start, counted.bound, counted.step, builder.getInt32(counted.test.pack())});
+    Value *trips = createPseudo(
+        builder, Pseudo::Trips, builder.getInt64Ty(),
+        {counted.start, counted.bound, counted.step, builder.getInt32(counted.test.pack())});
     // Then an outer loop's progression can have it as a step.
     bool changed = false;
     for (Loop *outer = loop.getParentLoop(); outer && outer->makeLoopInvariant(trips, changed);)
@@ -180,16 +204,22 @@ private:
   }
 
   Value *valueAt(PHINode *phi, Value *iteration, IRBuilder<> &builder) const {
-    Value *start = phi->getIncomingValueForBlock(loop.getLoopPreheader()), *step = facts.steps.lookup(phi);
+    Value *start = phi->getIncomingValueForBlock(loop.getLoopPreheader()),
+          *step = facts.steps.lookup(phi);
     Value *count = builder.CreateTrunc(iteration, phi->getType());
     // The runtime refuses a signed counter whose iterations its own type could not count.
-    bool isSigned = hasSignedIncrement(phi) && (loop.isOutermost() || match(start, m_NonNegative())) &&
+    bool isSigned = hasSignedIncrement(phi) &&
+                    (loop.isOutermost() || match(start, m_NonNegative())) &&
                     is_contained(test->operands(), phi);
     if (match(step, m_AllOnes()))
       return builder.CreateSub(start, count, phi->getName(), false, isSigned);
     if (!match(step, m_One()))
-      count = builder.CreateMul(count, step, "", false, isSigned &= match(start, m_NonNegative()) && match(step, m_NonNegative()));
-    return match(start, m_Zero()) ? count : builder.CreateAdd(start, count, phi->getName(), false, isSigned);
+      count = builder.CreateMul(count, step, "", false,
+                                isSigned &=
+                                match(start, m_NonNegative()) && match(step, m_NonNegative()));
+    return match(start, m_Zero())
+               ? count
+               : builder.CreateAdd(start, count, phi->getName(), false, isSigned);
   }
 
   /// A copy, for after the loop, of a value of its header.
@@ -200,7 +230,8 @@ private:
     if (auto *phi = dyn_cast<PHINode>(value)) {
       if (facts.steps.contains(phi))
         return valueAt(phi, facts.trips, builder);
-      PHINode *closed = PHINode::Create(phi->getType(), 1, phi->getName(), builder.GetInsertBlock()->begin());
+      PHINode *closed =
+          PHINode::Create(phi->getType(), 1, phi->getName(), builder.GetInsertBlock()->begin());
       closed->addIncoming(phi, header);
       return closed;
     }
@@ -269,7 +300,8 @@ private:
 void countLoops(LoopCode &code, Simplifier &simplifier) {
   auto [evolution, dominators, loops] = simplifier.analyseLoops(code.function);
   Loop &root = rootLoop(loops);
-  for (Loop *loop : reverse(loops.getLoopsInPreorder())) {
+  SmallVector<Loop *, 4> outermostFirst = loops.getLoopsInPreorder();
+  for (Loop *loop : reverse(outermostFirst)) {
     evolution.forgetAllLoops();
     LoopCounter(code, *loop, dominators, evolution).run();
   }

@@ -19,12 +19,15 @@ FixedAccesses::FixedAccesses(LoopCode &code) {
     if (!access)
       continue;
     Address address = access->address();
-    bool isPrivate = isPseudo(address.root, Pseudo::Uniform) && any_of(code.sections, [&](const Section &section) {
-      return section.kind == SectionKind::Private && section.base == constantArgument(address.root);
-    });
+    bool isPrivate = isPseudo(address.root, Pseudo::Uniform) &&
+                     any_of(code.sections, [&](const Section &section) {
+                       return section.kind == SectionKind::Private &&
+                              section.base == constantArgument(address.root);
+                     });
     if (isPrivate || isDeviceRoot(address.root))
       continue;
-    if (std::optional<Index> node = code.uniformNode(access->pointer->get()); node && nodeBits(access->type)) {
+    if (std::optional<Index> node = code.uniformNode(access->pointer->get());
+        node && nodeBits(access->type)) {
       auto [base, offset] = code.nodes.splitConstant(*node);
       fixed.push_back({*access, address, *node, base, offset});
     } else {
@@ -44,7 +47,8 @@ std::string nameAt(const LoopCode &code, const FixedAccess &access) {
   std::string owner = code.nameOf(access.node);
   // Clang names a field's address after the field. Those of the standard library start with `_`.
   StringRef field = access.access.pointer->get()->getName().split('.').first.rtrim("0123456789");
-  if (field.empty() || field.starts_with("_") || is_contained({"arrayidx", "add", "incdec", "real", "imag"}, field))
+  if (field.empty() || field.starts_with("_") ||
+      is_contained({"arrayidx", "add", "incdec", "real", "imag"}, field))
     return owner;
   return owner == "this" ? field.str() : owner + '.' + field.str();
 }

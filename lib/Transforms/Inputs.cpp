@@ -68,13 +68,15 @@ void bindGlobals(LoopCode &code, const GlobalFinder &findGlobal) {
   for (auto [global, user] : globals) {
     auto *variable = dyn_cast<GlobalVariable>(global);
     if (!variable)
-      throw Refusal{Reason::IndirectCall, placeOf(user), "it takes the address of " + quote(sourceName(*global))};
+      throw Refusal{Reason::IndirectCall, placeOf(user),
+                    "it takes the address of " + quote(sourceName(*global))};
     Type *type = variable->getValueType();
     std::uint64_t size = type->isSized() ? code.function.getDataLayout().getTypeAllocSize(type) : 0;
     bool canBeTable = variable->isConstant() && variable->hasDefinitiveInitializer() &&
                       !variable->getInitializer()->needsRelocation();
     std::optional<Index> index;
-    if (!canBeTable || tableBytes + size > namedTableBudget || !isOnlyRead(*variable, code.function))
+    if (!canBeTable || tableBytes + size > namedTableBudget ||
+        !isOnlyRead(*variable, code.function))
       index = findGlobal(*variable);
     if (!index && canBeTable && tableBytes + size <= tableBudget) {
       tableBytes += size;
@@ -82,7 +84,8 @@ void bindGlobals(LoopCode &code, const GlobalFinder &findGlobal) {
     }
     if (!index)
       throw Refusal{Reason::HiddenVariable, placeOf(user),
-                    "it uses " + quote(sourceName(*global)) + ", which cannot be named from outside"};
+                    "it uses " + quote(sourceName(*global)) +
+                        ", which cannot be named from outside"};
     Index node = code.nodes.leaf(Op::GlobalAddress, 64, *index);
     code.names[node] = sourceName(*global);
     code.variableSizes[node] = size;
@@ -98,16 +101,19 @@ void bindNamedReduction(LoopCode &code, unsigned number) {
   Function &function = code.function;
   unsigned object = code.outlined.reductions[number].object;
   IRBuilder<> builder(&function.getEntryBlock(), function.getEntryBlock().begin());
-  for (auto [isFlag, argument] : {std::pair{0U, object}, {1U, code.outlined.objects.size() + number}})
-    function.getArg(argument)->replaceAllUsesWith(createPseudo(
-        builder, Pseudo::StateAddress, builder.getPtrTy(), {builder.getInt32(number), builder.getInt32(isFlag)}));
+  for (auto [isFlag, argument] :
+       {std::pair{0U, object}, {1U, code.outlined.objects.size() + number}})
+    function.getArg(argument)->replaceAllUsesWith(
+        createPseudo(builder, Pseudo::StateAddress, builder.getPtrTy(),
+                     {builder.getInt32(number), builder.getInt32(isFlag)}));
 
   std::uint64_t size = code.outlined.objects[object].size, piece = MinAlign(size, 8);
   std::vector<Index> &initial = code.namedInitials.emplace_back();
   for (std::uint64_t at = 0; at < size; at += piece)
-    initial.push_back(code.nodes.unary(
-        Op::Load, piece * 8,
-        code.nodes.binary(Op::Add, code.nodes.leaf(Op::ObjectAddress, 64, object), code.nodes.constant(at))));
+    initial.push_back(
+        code.nodes.unary(Op::Load, piece * 8,
+                         code.nodes.binary(Op::Add, code.nodes.leaf(Op::ObjectAddress, 64, object),
+                                           code.nodes.constant(at))));
 }
 
 } // namespace

@@ -19,14 +19,15 @@ Value *emitOverflowTest(IRBuilder<> &builder, BinaryOpIntrinsic &call, Value *re
       wraps = builder.CreateAnd(isMinusOne, builder.CreateIsNeg(builder.CreateAnd(b, result)));
       isTrivial = builder.CreateOr(isTrivial, isMinusOne);
     }
-    Value *quotient = builder.CreateBinOp(call.isSigned() ? Instruction::SDiv : Instruction::UDiv, result,
-                                          builder.CreateSelect(isTrivial, one, a));
+    Value *quotient = builder.CreateBinOp(call.isSigned() ? Instruction::SDiv : Instruction::UDiv,
+                                          result, builder.CreateSelect(isTrivial, one, a));
     return builder.CreateSelect(isTrivial, wraps, builder.CreateICmpNE(quotient, b));
   }
   bool adds = call.getBinaryOp() == Instruction::Add;
   if (!call.isSigned())
     return adds ? builder.CreateICmpULT(result, a) : builder.CreateICmpULT(a, b);
-  return builder.CreateIsNeg(builder.CreateAnd(builder.CreateXor(a, result), builder.CreateXor(b, adds ? result : a)));
+  return builder.CreateIsNeg(
+      builder.CreateAnd(builder.CreateXor(a, result), builder.CreateXor(b, adds ? result : a)));
 }
 
 Value *emitFunnelShift(IRBuilder<> &builder, IntrinsicInst &call) {
@@ -35,22 +36,28 @@ Value *emitFunnelShift(IRBuilder<> &builder, IntrinsicInst &call) {
   Value *amount = builder.CreateURem(call.getArgOperand(2), ConstantInt::get(call.getType(), bits));
   Value *rest = builder.CreateSub(ConstantInt::get(call.getType(), bits - 1), amount);
   if (call.getIntrinsicID() == Intrinsic::fshl)
-    return builder.CreateOr(builder.CreateShl(high, amount), builder.CreateLShr(builder.CreateLShr(low, 1), rest));
-  return builder.CreateOr(builder.CreateShl(builder.CreateShl(high, 1), rest), builder.CreateLShr(low, amount));
+    return builder.CreateOr(builder.CreateShl(high, amount),
+                            builder.CreateLShr(builder.CreateLShr(low, 1), rest));
+  return builder.CreateOr(builder.CreateShl(builder.CreateShl(high, 1), rest),
+                          builder.CreateLShr(low, amount));
 }
 
 Value *emitReversal(IRBuilder<> &builder, Value *value, unsigned width) {
   unsigned bits = value->getType()->getIntegerBitWidth();
   Value *result = ConstantInt::get(value->getType(), 0);
   for (unsigned at = 0; at < bits; at += width)
-    result = builder.CreateOr(builder.CreateShl(builder.CreateAnd(builder.CreateLShr(value, at), (1U << width) - 1), bits - width - at), result);
+    result = builder.CreateOr(
+        builder.CreateShl(builder.CreateAnd(builder.CreateLShr(value, at), (1U << width) - 1),
+                          bits - width - at),
+        result);
   return result;
 }
 
 Value *expand(IntrinsicInst &call) {
   IRBuilder<> builder(&call);
   if (auto *checked = dyn_cast<BinaryOpIntrinsic>(&call)) {
-    Value *result = builder.CreateBinOp(checked->getBinaryOp(), checked->getLHS(), checked->getRHS());
+    Value *result =
+        builder.CreateBinOp(checked->getBinaryOp(), checked->getLHS(), checked->getRHS());
     Value *overflows = emitOverflowTest(builder, *checked, result);
     if (isa<WithOverflowInst>(call)) {
       for (User *user : make_early_inc_range(call.users()))
@@ -62,8 +69,10 @@ Value *expand(IntrinsicInst &call) {
     }
     unsigned bits = call.getType()->getIntegerBitWidth();
     Value *limit = checked->isSigned()
-                       ? builder.CreateXor(builder.CreateAShr(checked->getLHS(), bits - 1), builder.getInt(APInt::getSignedMaxValue(bits)))
-                       : ConstantInt::getSigned(call.getType(), checked->getBinaryOp() == Instruction::Add ? -1 : 0);
+                       ? builder.CreateXor(builder.CreateAShr(checked->getLHS(), bits - 1),
+                                           builder.getInt(APInt::getSignedMaxValue(bits)))
+                       : ConstantInt::getSigned(
+                             call.getType(), checked->getBinaryOp() == Instruction::Add ? -1 : 0);
     return builder.CreateSelect(overflows, limit, result);
   }
   switch (call.getIntrinsicID()) {
@@ -75,13 +84,16 @@ Value *expand(IntrinsicInst &call) {
   case Intrinsic::bitreverse:
     return emitReversal(builder, call.getArgOperand(0), 1);
   case Intrinsic::fmuladd:
-    return builder.CreateFAdd(builder.CreateFMul(call.getArgOperand(0), call.getArgOperand(1)), call.getArgOperand(2));
+    return builder.CreateFAdd(builder.CreateFMul(call.getArgOperand(0), call.getArgOperand(1)),
+                              call.getArgOperand(2));
   case Intrinsic::lround:
   case Intrinsic::llround:
-    return builder.CreateFPToSI(builder.CreateUnaryIntrinsic(Intrinsic::round, call.getArgOperand(0)), call.getType());
+    return builder.CreateFPToSI(
+        builder.CreateUnaryIntrinsic(Intrinsic::round, call.getArgOperand(0)), call.getType());
   case Intrinsic::lrint:
   case Intrinsic::llrint:
-    return builder.CreateFPToSI(builder.CreateUnaryIntrinsic(Intrinsic::rint, call.getArgOperand(0)), call.getType());
+    return builder.CreateFPToSI(
+        builder.CreateUnaryIntrinsic(Intrinsic::rint, call.getArgOperand(0)), call.getType());
   default:
     return nullptr;
   }

@@ -51,7 +51,8 @@ void Lowering::lower(LoopCode &code) {
   makeState(code);
   checkpoint(function, "making state");
 
-  code.kernel.mayFail = any_of(instructions(function), [](auto &i) { return isPseudo(&i, Pseudo::Fail); });
+  code.kernel.mayFail =
+      any_of(instructions(function), [](auto &i) { return isPseudo(&i, Pseudo::Fail); });
   findNest(code);
   describeMemory(code);
   refuseDependences(code);
@@ -65,8 +66,8 @@ void Lowering::findUniforms(LoopCode &code) {
     if (splitPointerChoices(function) || takeSections(code) || hoistUniformLoads(code)) {
       simplifier->tidy(function);
       isCombined = false;
-    } else if (!isCombined || splitPackedIntegers(function) ||
-               expandMemoryCalls(function) || promoteCells(code)) {
+    } else if (!isCombined || splitPackedIntegers(function) || expandMemoryCalls(function) ||
+               promoteCells(code)) {
       simplifier->combine(function);
       // Combining can bring back choices of pointers, so it is not repeated for their sake.
       splitPointerChoices(function);
@@ -75,7 +76,10 @@ void Lowering::findUniforms(LoopCode &code) {
       return;
     }
   }
-  throw Refusal{Reason::TooLarge, {}, "it follows pointers through more than " + std::to_string(maxRounds / 2) + " levels"};
+  throw Refusal{Reason::TooLarge,
+                {},
+                "it follows pointers through more than " + std::to_string(maxRounds / 2) +
+                    " levels"};
 }
 
 void Lowering::legalise(Function &function, const LoopCode *code) {

@@ -14,9 +14,12 @@ constexpr std::uint64_t mostUnrolledUnits = 32;
 
 class Expander {
 public:
-  explicit Expander(MemIntrinsic &call) : call(call), builder(&call), copy(dyn_cast<MemTransferInst>(&call)) {
-    unsigned zeros = computeKnownBits(call.getLength(), call.getDataLayout()).countMinTrailingZeros();
-    unit = std::min<std::uint64_t>({1ULL << std::min(zeros, 3U), call.getDestAlign().valueOrOne().value(),
+  explicit Expander(MemIntrinsic &call)
+      : call(call), builder(&call), copy(dyn_cast<MemTransferInst>(&call)) {
+    unsigned zeros =
+        computeKnownBits(call.getLength(), call.getDataLayout()).countMinTrailingZeros();
+    unit = std::min<std::uint64_t>({1ULL << std::min(zeros, 3U),
+                                    call.getDestAlign().valueOrOne().value(),
                                     copy ? copy->getSourceAlign().valueOrOne().value() : 8});
     type = builder.getIntNTy(unit * 8);
     if (!copy)
@@ -25,7 +28,8 @@ public:
   }
 
   void run() {
-    Value *count = builder.CreateLShr(builder.CreateZExt(call.getLength(), builder.getInt64Ty()), Log2_64(unit));
+    Value *count = builder.CreateLShr(builder.CreateZExt(call.getLength(), builder.getInt64Ty()),
+                                      Log2_64(unit));
     auto *constant = dyn_cast<ConstantInt>(count);
     if (constant && constant->getZExtValue() <= mostUnrolledUnits)
       unroll(constant->getZExtValue());
@@ -36,12 +40,15 @@ public:
 
 private:
   Value *load(Value *index) {
-    return copy ? builder.CreateAlignedLoad(type, builder.CreateInBoundsGEP(type, copy->getRawSource(), index), Align(unit))
+    return copy ? builder.CreateAlignedLoad(
+                      type, builder.CreateInBoundsGEP(type, copy->getRawSource(), index),
+                      Align(unit))
                 : filler;
   }
 
   void store(Value *value, Value *index) {
-    builder.CreateAlignedStore(value, builder.CreateInBoundsGEP(type, call.getRawDest(), index), Align(unit));
+    builder.CreateAlignedStore(value, builder.CreateInBoundsGEP(type, call.getRawDest(), index),
+                               Align(unit));
   }
 
   void unroll(std::uint64_t count) {
@@ -53,7 +60,9 @@ private:
   }
 
   void loop(Value *count) {
-    Value *backwards = isa<MemMoveInst>(call) ? builder.CreateICmpUGT(call.getRawDest(), copy->getRawSource()) : nullptr;
+    Value *backwards = isa<MemMoveInst>(call)
+                           ? builder.CreateICmpUGT(call.getRawDest(), copy->getRawSource())
+                           : nullptr;
     BasicBlock *before = call.getParent(), *header = before->splitBasicBlock(&call, "copy");
     BasicBlock *body = header->splitBasicBlock(&call), *after = body->splitBasicBlock(&call);
     header->getTerminator()->eraseFromParent();
@@ -63,7 +72,9 @@ private:
 
     builder.SetInsertPoint(body->getTerminator());
     Value *next = builder.CreateNUWAdd(counter, builder.getInt64(1));
-    Value *index = backwards ? builder.CreateSelect(backwards, builder.CreateSub(count, next), counter) : counter;
+    Value *index = backwards
+                       ? builder.CreateSelect(backwards, builder.CreateSub(count, next), counter)
+                       : counter;
     store(load(index), index);
     body->getTerminator()->setSuccessor(0, header);
     counter->addIncoming(builder.getInt64(0), before);

@@ -11,13 +11,17 @@ namespace tornado {
 namespace {
 
 /// Makes a counted loop run only the iteration that the work-item stands for.
-void open(BasicBlock *header, BasicBlock *preheader, BasicBlock *latch, unsigned level, bool isRagged) {
+void open(BasicBlock *header, BasicBlock *preheader, BasicBlock *latch, unsigned level,
+          bool isRagged) {
   auto *test = cast<BranchInst>(header->getTerminator());
   BasicBlock *exit = test->getSuccessor(1);
   for (PHINode &closed : exit->phis()) {
     Value *value = closed.getIncomingValue(0);
     auto *carried = dyn_cast<PHINode>(value);
-    closed.addIncoming(carried && carried->getParent() == header ? carried->getIncomingValueForBlock(latch) : value, latch);
+    closed.addIncoming(carried && carried->getParent() == header
+                           ? carried->getIncomingValueForBlock(latch)
+                           : value,
+                       latch);
   }
   latch->getTerminator()->replaceSuccessorWith(header, exit);
 
@@ -45,8 +49,8 @@ Function *openNest(const LoopCode &code, unsigned depth) {
   for (unsigned level = 0; level < depth; ++level) {
     const Loop *loop = loops.getLoopFor(code.nest[level]);
     Index trips = code.kernel.regions[code.kernel.nest[level]].node;
-    open(cloneOf(loop->getHeader()), cloneOf(loop->getLoopPreheader()), cloneOf(loop->getLoopLatch()), level,
-         !code.nodes.traits(trips).isUniform());
+    open(cloneOf(loop->getHeader()), cloneOf(loop->getLoopPreheader()),
+         cloneOf(loop->getLoopLatch()), level, !code.nodes.traits(trips).isUniform());
   }
   for (Instruction &instruction : make_early_inc_range(instructions(body)))
     if (isCallOf(&instruction, marker::iteration) || instruction.isLifetimeStartOrEnd())

@@ -12,16 +12,23 @@ void splitAccess(const MemoryAccess &access, std::uint64_t width) {
   IRBuilder<> builder(access.instruction);
   auto *store = dyn_cast<StoreInst>(access.instruction);
   Type *whole = builder.getIntNTy(access.size() * 8);
-  Value *value = store ? builder.CreateZExt(store->getValueOperand(), whole) : ConstantInt::get(whole, 0);
+  Value *value =
+      store ? builder.CreateZExt(store->getValueOperand(), whole) : ConstantInt::get(whole, 0);
   for (std::uint64_t at = 0; at < access.size(); at += width) {
     width = std::min(width, bit_floor(access.size() - at));
     Type *piece = builder.getIntNTy(width * 8);
-    Value *pointer = builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), access.pointer->get(), at);
+    Value *pointer =
+        builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), access.pointer->get(), at);
     Align alignment = commonAlignment(access.alignment, at);
     if (store)
-      builder.CreateAlignedStore(builder.CreateTrunc(builder.CreateLShr(value, at * 8), piece), pointer, alignment);
+      builder.CreateAlignedStore(builder.CreateTrunc(builder.CreateLShr(value, at * 8), piece),
+                                 pointer, alignment);
     else
-      value = builder.CreateOr(builder.CreateShl(builder.CreateZExt(builder.CreateAlignedLoad(piece, pointer, alignment), whole), at * 8), value);
+      value = builder.CreateOr(
+          builder.CreateShl(
+              builder.CreateZExt(builder.CreateAlignedLoad(piece, pointer, alignment), whole),
+              at * 8),
+          value);
   }
   if (!store)
     access.instruction->replaceAllUsesWith(builder.CreateTrunc(value, access.type));

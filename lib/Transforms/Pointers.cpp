@@ -51,7 +51,8 @@ public:
     IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
     if (auto *phi = dyn_cast<PHINode>(pointer)) {
       builder.SetInsertPoint(phi);
-      PHINode *mirror = builder.CreatePHI(builder.getInt64Ty(), phi->getNumIncomingValues(), phi->getName());
+      PHINode *mirror =
+          builder.CreatePHI(builder.getInt64Ty(), phi->getNumIncomingValues(), phi->getName());
       mirrors[pointer] = mirror;
       for (auto [from, incoming] : zip(phi->blocks(), phi->incoming_values()))
         mirror->addIncoming(of(incoming), from);
@@ -71,13 +72,16 @@ private:
     if (auto *frozen = dyn_cast<FreezeInst>(pointer))
       return of(frozen->getOperand(0));
     if (auto *selection = dyn_cast<SelectInst>(pointer))
-      return builder.CreateSelect(selection->getCondition(), of(selection->getTrueValue()), of(selection->getFalseValue()));
+      return builder.CreateSelect(selection->getCondition(), of(selection->getTrueValue()),
+                                  of(selection->getFalseValue()));
     auto *step = dyn_cast<GEPOperator>(pointer);
     if (!step)
       return ofRoot(pointer, builder);
     Value *base = of(step->getPointerOperand());
-    return addsSubscripts ? builder.CreateAdd(base, emitGEPOffset(&builder, function.getDataLayout(), step), "", false, step->isInBounds())
-                          : base;
+    return addsSubscripts
+               ? builder.CreateAdd(base, emitGEPOffset(&builder, function.getDataLayout(), step),
+                                   "", false, step->isInBounds())
+               : base;
   }
 
   Function &function;
@@ -91,15 +95,18 @@ Value *rebase(Value *pointer, Value *choice, Value *base, IRBuilder<> &builder) 
   if (pointer == choice)
     return base;
   auto *step = cast<GEPOperator>(pointer);
-  return builder.CreateGEP(step->getSourceElementType(), rebase(step->getPointerOperand(), choice, base, builder),
+  return builder.CreateGEP(step->getSourceElementType(),
+                           rebase(step->getPointerOperand(), choice, base, builder),
                            SmallVector<Value *>(step->indices()));
 }
 
 class ChoiceSplitter {
 public:
   explicit ChoiceSplitter(Function &function)
-      : function(function), offsets(function, true, [](Value *, IRBuilder<> &builder) { return builder.getInt64(0); }),
-        tags(function, false, [this](Value *root, IRBuilder<> &builder) { return builder.getInt64(tagOf(root)); }) {}
+      : function(function),
+        offsets(function, true, [](Value *, IRBuilder<> &builder) { return builder.getInt64(0); }),
+        tags(function, false,
+             [this](Value *root, IRBuilder<> &builder) { return builder.getInt64(tagOf(root)); }) {}
 
   /// A choice within one array waits for `isFinal`, since its phi may yet be simplified away.
   bool run(bool isFinal) {
@@ -109,8 +116,9 @@ public:
       if (!isa<PHINode, SelectInst, FreezeInst>(access.address().root))
         continue;
       Roots roots = rootsOf(access.pointer->get());
-      if (!roots.empty() && (isFinal || roots.size() > 1) &&
-          all_of(roots, [&](Value *root) { return dominators.dominates(root, access.instruction); }))
+      if (!roots.empty() && (isFinal || roots.size() > 1) && all_of(roots, [&](Value *root) {
+            return dominators.dominates(root, access.instruction);
+          }))
         choices.emplace_back(access, roots);
     }
     for (const auto &[access, roots] : choices)
@@ -119,11 +127,14 @@ public:
   }
 
 private:
-  std::uint64_t tagOf(Value *root) { return numbers.try_emplace(root, numbers.size()).first->second; }
+  std::uint64_t tagOf(Value *root) {
+    return numbers.try_emplace(root, numbers.size()).first->second;
+  }
 
   Value *pointerInto(Value *root, const MemoryAccess &access, IRBuilder<> &builder) {
     Value *choice = access.address().root;
-    return rebase(access.pointer->get(), choice, builder.CreatePtrAdd(root, offsets.of(choice)), builder);
+    return rebase(access.pointer->get(), choice, builder.CreatePtrAdd(root, offsets.of(choice)),
+                  builder);
   }
 
   void split(const MemoryAccess &access, const Roots &roots) {
@@ -136,7 +147,9 @@ private:
     offsets.of(access.address().root);
     BasicBlock *test = original->getParent(), *after = test->splitBasicBlock(original);
     test->getTerminator()->eraseFromParent();
-    PHINode *merged = original->use_empty() ? nullptr : PHINode::Create(original->getType(), roots.size(), "", original);
+    PHINode *merged = original->use_empty()
+                          ? nullptr
+                          : PHINode::Create(original->getType(), roots.size(), "", original);
     for (Value *root : roots) {
       BasicBlock *arm = test;
       builder.SetInsertPoint(test);
@@ -166,20 +179,26 @@ private:
 /// The kernel's own memory, and the glue's copies, have no address that the program could keep.
 void refuseEscape(Value *pointer, Instruction &user, const LoopCode *code) {
   for (Value *root : rootsOf(pointer)) {
-    const bundle::Node *node = code && isPseudo(root, Pseudo::Uniform) ? &code->nodes[constantArgument(root)] : nullptr;
-    if (isDeviceRoot(root) || (node && node->op == Op::ObjectAddress && code->outlined.objects[node->immediate].isCopy))
-      throw Refusal{Reason::UntracedPointer, placeOf(&user), "it stores the address of a local variable or a constant"};
+    const bundle::Node *node =
+        code && isPseudo(root, Pseudo::Uniform) ? &code->nodes[constantArgument(root)] : nullptr;
+    if (isDeviceRoot(root) ||
+        (node && node->op == Op::ObjectAddress && code->outlined.objects[node->immediate].isCopy))
+      throw Refusal{Reason::UntracedPointer, placeOf(&user),
+                    "it stores the address of a local variable or a constant"};
   }
 }
 
 } // namespace
 
-bool splitPointerChoices(Function &function) { return ChoiceSplitter(function).run(/*isFinal=*/false); }
+bool splitPointerChoices(Function &function) {
+  return ChoiceSplitter(function).run(/*isFinal=*/false);
+}
 
 void lowerPointers(Function &function, const LoopCode *code) {
   ChoiceSplitter(function).run(/*isFinal=*/true);
   for (const MemoryAccess &access : MemoryAccess::allIn(function))
-    if (isa<PHINode, SelectInst, FreezeInst, ConstantPointerNull, UndefValue>(access.address().root))
+    if (isa<PHINode, SelectInst, FreezeInst, ConstantPointerNull, UndefValue>(
+            access.address().root))
       throw Refusal{Reason::UntracedPointer, placeOf(access.instruction),
                     "this pointer is followed from one element to the next, or chosen among rows"};
 
@@ -193,22 +212,27 @@ void lowerPointers(Function &function, const LoopCode *code) {
   SmallVector<std::pair<Instruction *, Value *>> replacements;
   for (Instruction *user : users) {
     IRBuilder<> builder(user);
-    auto isPointer = [&](unsigned operand) { return user->getOperand(operand)->getType()->isPointerTy(); };
+    auto isPointer = [&](unsigned operand) {
+      return user->getOperand(operand)->getType()->isPointerTy();
+    };
     if (isa<PtrToIntInst>(user)) {
-      replacements.emplace_back(user, builder.CreateZExtOrTrunc(addresses.of(user->getOperand(0)), user->getType()));
+      replacements.emplace_back(
+          user, builder.CreateZExtOrTrunc(addresses.of(user->getOperand(0)), user->getType()));
     } else if (isa<ICmpInst>(user) && isPointer(0)) {
       Value *left = addresses.of(user->getOperand(0)), *right = addresses.of(user->getOperand(1));
       // No address of the host's is negative, and signed comparisons show that nothing wraps.
       auto *comparison = cast<ICmpInst>(user);
-      replacements.emplace_back(user, builder.CreateICmp(comparison->getSignedPredicate(), left, right));
+      replacements.emplace_back(user,
+                                builder.CreateICmp(comparison->getSignedPredicate(), left, right));
     } else if (isa<StoreInst>(user) && isPointer(0)) {
       refuseEscape(user->getOperand(0), *user, code);
       user->setOperand(0, addresses.of(user->getOperand(0)));
     } else if (isPseudo(user, Pseudo::Result) && isPointer(1)) {
       if (!code->cells[constantArgument(user)].isUnusedAfter)
         refuseEscape(user->getOperand(1), *user, code);
-      replacements.emplace_back(user, createPseudo(builder, Pseudo::Result, builder.getVoidTy(),
-                                                   {user->getOperand(0), addresses.of(user->getOperand(1))}));
+      replacements.emplace_back(
+          user, createPseudo(builder, Pseudo::Result, builder.getVoidTy(),
+                             {user->getOperand(0), addresses.of(user->getOperand(1))}));
     }
   }
   for (auto [user, replacement] : replacements)

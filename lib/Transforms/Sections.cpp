@@ -17,7 +17,8 @@ bool localise(LoopCode &code, Value *variable, std::uint64_t size) {
   LoopInfo loops(dominators);
   Instruction *start = nullptr;
   for (Instruction &instruction : instructions(code.function))
-    if (isCallOf(&instruction, marker::iteration) && loops.getLoopDepth(instruction.getParent()) == 1)
+    if (isCallOf(&instruction, marker::iteration) &&
+        loops.getLoopDepth(instruction.getParent()) == 1)
       start = &instruction;
   IRBuilder<> builder(&code.function.getEntryBlock().front());
   AllocaInst *local = builder.CreateAlloca(ArrayType::get(builder.getInt8Ty(), size), nullptr,
@@ -43,7 +44,8 @@ bool takeSections(LoopCode &code) {
   for (Instruction &call : make_early_inc_range(instructions(code.function))) {
     if (!isCallOf(&call, marker::section))
       continue;
-    std::optional<Index> base = code.uniformNode(call.getOperand(1)), begin = code.uniformNode(call.getOperand(2)),
+    std::optional<Index> base = code.uniformNode(call.getOperand(1)),
+                         begin = code.uniformNode(call.getOperand(2)),
                          bytes = code.uniformNode(call.getOperand(3));
     auto kind = SectionKind(constantArgument(&call));
     if (!isDeviceRoot(call.getOperand(1)) && (!base || !begin || !bytes))
@@ -55,7 +57,8 @@ bool takeSections(LoopCode &code) {
       continue;
     if (kind == SectionKind::PrivateVariable) {
       // The root of a field is its whole structure, so a private field is left to be inferred.
-      if (!code.variableSizes.contains(*base) || code.variableSizes[*base] != std::uint64_t(code.nodes[*bytes].immediate) ||
+      if (!code.variableSizes.contains(*base) ||
+          code.variableSizes[*base] != std::uint64_t(code.nodes[*bytes].immediate) ||
           localise(code, variable, code.variableSizes[*base]))
         continue;
       kind = SectionKind::Private;
@@ -68,7 +71,8 @@ bool takeSections(LoopCode &code) {
 void refuseRemainingSections(LoopCode &code) {
   for (Instruction &call : instructions(code.function))
     if (isCallOf(&call, marker::section))
-      throw Refusal{Reason::UnknownExtent, {}, "a section in its pragma depends on what the loop writes"};
+      throw Refusal{
+          Reason::UnknownExtent, {}, "a section in its pragma depends on what the loop writes"};
 }
 
 } // namespace tornado

@@ -22,7 +22,8 @@ void shieldStores(Function &function) {
       continue;
     IRBuilder<> builder(store);
     createPseudo(builder, Pseudo::Store, builder.getVoidTy(),
-                 {store->getPointerOperand(), store->getValueOperand(), builder.getInt64(access.alignment.value())});
+                 {store->getPointerOperand(), store->getValueOperand(),
+                  builder.getInt64(access.alignment.value())});
     store->eraseFromParent();
   }
 }
@@ -30,8 +31,9 @@ void shieldStores(Function &function) {
 void unshieldStores(Function &function) {
   for (Instruction &instruction : make_early_inc_range(instructions(function)))
     if (isPseudo(&instruction, Pseudo::Store)) {
-      IRBuilder<>(&instruction).CreateAlignedStore(instruction.getOperand(1), instruction.getOperand(0),
-                                                  Align(constantArgument(&instruction, 2)));
+      IRBuilder<>(&instruction)
+          .CreateAlignedStore(instruction.getOperand(1), instruction.getOperand(0),
+                              Align(constantArgument(&instruction, 2)));
       instruction.eraseFromParent();
     }
 }
@@ -80,8 +82,9 @@ void Simplifier::tidy(Function &function) {
 void Simplifier::combine(Function &function) {
   managers->run(function, "sroa<modify-cfg>,scalarizer");
   shieldStores(function);
-  managers->run(function, "early-cse<memssa>,instcombine<no-verify-fixpoint>,jump-threading,simplifycfg,"
-                          "early-cse<memssa>,instcombine<no-verify-fixpoint>,scalarizer,adce,simplifycfg");
+  managers->run(function,
+                "early-cse<memssa>,instcombine<no-verify-fixpoint>,jump-threading,simplifycfg,"
+                "early-cse<memssa>,instcombine<no-verify-fixpoint>,scalarizer,adce,simplifycfg");
   unshieldStores(function);
 }
 
@@ -99,10 +102,13 @@ void Simplifier::prune(Function &function) {
     MergeBlockIntoPredecessor(&block);
 }
 
-std::tuple<ScalarEvolution &, DominatorTree &, LoopInfo &> Simplifier::analyseLoops(Function &function) {
+std::tuple<ScalarEvolution &, DominatorTree &, LoopInfo &>
+Simplifier::analyseLoops(Function &function) {
   FunctionAnalysisManager &analyses = managers->functions;
   analyses.clear();
-  return {analyses.getResult<ScalarEvolutionAnalysis>(function), analyses.getResult<DominatorTreeAnalysis>(function), analyses.getResult<LoopAnalysis>(function)};
+  return {analyses.getResult<ScalarEvolutionAnalysis>(function),
+          analyses.getResult<DominatorTreeAnalysis>(function),
+          analyses.getResult<LoopAnalysis>(function)};
 }
 
 } // namespace tornado

@@ -63,8 +63,10 @@ public:
       auto *branch = dyn_cast<BranchInst>(value);
       if (!branch || !branch->isConditional() || !loops.getLoopFor(branch->getParent()))
         continue;
-      std::optional<Arm> taken = armOf(*branch, 0, dominators), other = armOf(*branch, 1, dominators);
-      if (!taken || !other || !taken->join || taken->join != other->join || loops.isLoopHeader(taken->join) ||
+      std::optional<Arm> taken = armOf(*branch, 0, dominators),
+                         other = armOf(*branch, 1, dominators);
+      if (!taken || !other || !taken->join || taken->join != other->join ||
+          loops.isLoopHeader(taken->join) ||
           loops.getLoopFor(taken->join) != loops.getLoopFor(branch->getParent()) ||
           branch->getSuccessor(0) == branch->getSuccessor(1))
         continue;
@@ -103,7 +105,8 @@ private:
     for (PHINode &phi : join->phis()) {
       Value *ifTaken = phi.removeIncomingValue(takenEnd, /*DeletePHIIfEmpty=*/false);
       if (Value *ifNot = phi.getIncomingValueForBlock(otherEnd); ifNot != ifTaken)
-        phi.setIncomingValueForBlock(otherEnd, builder.CreateSelect(branch.getCondition(), ifTaken, ifNot));
+        phi.setIncomingValueForBlock(otherEnd,
+                                     builder.CreateSelect(branch.getCondition(), ifTaken, ifNot));
     }
     takenEnd->getTerminator()->setSuccessor(0, branch.getSuccessor(1));
     branch.getSuccessor(1)->replacePhiUsesWith(head, takenEnd);
@@ -128,7 +131,8 @@ void speculateCarriedBranches(LoopCode &code) {
   DominatorTree dominators(code.function);
   LoopInfo loops(dominators);
   for (BasicBlock &block : make_early_inc_range(code.function))
-    if (BasicBlock *from = block.getSinglePredecessor(); from && loops.getLoopFor(from) == loops.getLoopFor(&block))
+    if (BasicBlock *from = block.getSinglePredecessor();
+        from && loops.getLoopFor(from) == loops.getLoopFor(&block))
       MergeBlockIntoPredecessor(&block, nullptr, &loops);
 }
 

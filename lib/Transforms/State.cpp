@@ -21,8 +21,9 @@ namespace {
 class StateMaker {
 public:
   explicit StateMaker(LoopCode &code)
-      : code(code), dominators(code.function), loops(dominators), loop(rootLoop(loops)), header(loop.getHeader()),
-        preheader(loop.getLoopPreheader()), latch(loop.getLoopLatch()), exit(header->getTerminator()->getSuccessor(1)) {}
+      : code(code), dominators(code.function), loops(dominators), loop(rootLoop(loops)),
+        header(loop.getHeader()), preheader(loop.getLoopPreheader()), latch(loop.getLoopLatch()),
+        exit(header->getTerminator()->getSuccessor(1)) {}
 
   void run() {
     takeResults();
@@ -83,15 +84,21 @@ private:
     if (field.kind != Kind::Stamp) {
       field.name = nameOf(phi);
       Value *initial = phi.getIncomingValueForBlock(preheader);
-      std::optional<Index> node = isa<UndefValue>(initial) ? code.nodes.constant(0, nodeBits(field.type)) : code.uniformNode(initial);
+      std::optional<Index> node = isa<UndefValue>(initial)
+                                      ? code.nodes.constant(0, nodeBits(field.type))
+                                      : code.uniformNode(initial);
       if (!node)
-        throw Refusal{Reason::UnsupportedCode, {}, "the first value of " + quote(field.name) + " cannot be computed before the loop"};
+        throw Refusal{Reason::UnsupportedCode,
+                      {},
+                      "the first value of " + quote(field.name) +
+                          " cannot be computed before the loop"};
       field.initial = *node;
     }
     code.state.push_back(field);
     IRBuilder<> builder(preheader->getTerminator());
     Value *number = builder.getInt32(code.state.size() - 1);
-    phi.setIncomingValueForBlock(preheader, createPseudo(builder, Pseudo::GetState, field.type, number));
+    phi.setIncomingValueForBlock(preheader,
+                                 createPseudo(builder, Pseudo::GetState, field.type, number));
     builder.SetInsertPoint(exit, exit->begin());
     PHINode *closed = builder.CreatePHI(field.type, 1);
     closed->addIncoming(&phi, header);
@@ -142,8 +149,10 @@ private:
   }
 
   /// `if (v < best) { best = v; at = i; }`: each follower must change exactly when the key does.
-  void addFollowers(PHINode &key, const Accumulation &accumulation, SmallVector<PHINode *> &unmatched) {
-    SmallPtrSet<Value *, 8> unexplained(accumulation.followers.begin(), accumulation.followers.end());
+  void addFollowers(PHINode &key, const Accumulation &accumulation,
+                    SmallVector<PHINode *> &unmatched) {
+    SmallPtrSet<Value *, 8> unexplained(accumulation.followers.begin(),
+                                        accumulation.followers.end());
     std::optional<bool> isStrict;
     std::optional<unsigned> stamp;
     erase_if(unmatched, [&](PHINode *phi) {
@@ -155,10 +164,13 @@ private:
       for (Value *member : drop_begin(chain)) {
         auto *selection = dyn_cast<SelectInst>(member);
         unexplained.erase(member);
-        if (all_of(drop_begin(cast<User>(member)->operands(), selection != nullptr), [&](Value *v) { return chain.contains(v); }))
+        if (all_of(drop_begin(cast<User>(member)->operands(), selection != nullptr),
+                   [&](Value *v) { return chain.contains(v); }))
           continue;
         auto improvement = find_if(accumulation.improvements, [&](const Improvement &candidate) {
-          std::optional<bool> strictly = selection ? followsStrictly(*selection, chain, candidate, accumulation.op) : std::nullopt;
+          std::optional<bool> strictly =
+              selection ? followsStrictly(*selection, chain, candidate, accumulation.op)
+                        : std::nullopt;
           return strictly && *strictly == *(isStrict = isStrict.value_or(*strictly));
         });
         if (improvement == accumulation.improvements.end())
@@ -173,12 +185,19 @@ private:
       return true;
     });
     if (!unexplained.empty())
-      refuseCarried(key, &cast<Instruction>(*find_if(accumulation.followers, [&](Value *v) { return unexplained.contains(v); }))->getOperandUse(0));
-    addField(key, {.kind = Kind::Key, .op = accumulation.op, .name = {}, .stamp = *stamp, .isStrict = *isStrict});
+      refuseCarried(key, &cast<Instruction>(*find_if(accumulation.followers, [&](Value *v) {
+                            return unexplained.contains(v);
+                          }))->getOperandUse(0));
+    addField(key, {.kind = Kind::Key,
+                   .op = accumulation.op,
+                   .name = {},
+                   .stamp = *stamp,
+                   .isStrict = *isStrict});
   }
 
   /// Mirrors a chain with one that holds the stamp of the iteration that last wrote it.
-  std::pair<unsigned, DenseMap<Value *, Value *>> addStamp(const Update &update, const ValueSet &chain) {
+  std::pair<unsigned, DenseMap<Value *, Value *>> addStamp(const Update &update,
+                                                           const ValueSet &chain) {
     IRBuilder<> builder(preheader->getTerminator());
     if (!now)
       now = createPseudo(builder, Pseudo::Stamp, builder.getInt64Ty(), {});
@@ -192,9 +211,12 @@ private:
       mirrors[member] = mirror;
     }
     for (Value *member : chain)
-      for (Use &operand : drop_begin(cast<User>(mirrors[member])->operands(), isa<SelectInst>(member)))
+      for (Use &operand :
+           drop_begin(cast<User>(mirrors[member])->operands(), isa<SelectInst>(member)))
         operand.set(chain.contains(operand) ? mirrors[operand] : now);
-    return {addField(*cast<PHINode>(mirrors[update.before]), {.kind = Kind::Stamp, .name = "stamp"}), mirrors};
+    return {
+        addField(*cast<PHINode>(mirrors[update.before]), {.kind = Kind::Stamp, .name = "stamp"}),
+        mirrors};
   }
 
   void addLastValue(PHINode &phi) {
@@ -203,13 +225,17 @@ private:
     SmallVector<Use *> uses = realUses(update, chain);
     // What has not been written yet in this iteration, but is read, comes from an earlier one.
     for (Use *use : uses)
-      if (use->get() == &phi && !isa<PHINode>(use->getUser()) && !(isa<SelectInst>(use->getUser()) && use->getOperandNo()))
+      if (use->get() == &phi && !isa<PHINode>(use->getUser()) &&
+          !(isa<SelectInst>(use->getUser()) && use->getOperandNo()))
         refuseCarried(phi, use);
-      else if (isa<PHINode>(use->getUser()) && cast<PHINode>(use->getUser())->getParent() == header && use->get() == &phi)
+      else if (isa<PHINode>(use->getUser()) &&
+               cast<PHINode>(use->getUser())->getParent() == header && use->get() == &phi)
         refuseCarried(phi, use);
 
     const Cell *cell = cellOf(&phi);
-    bool isWanted = cell ? !cell->isUnusedAfter : any_of(phi.uses(), [&](Use &use) { return use.getUser() != &phi && update.isSink(use); });
+    bool isWanted = cell ? !cell->isUnusedAfter : any_of(phi.uses(), [&](Use &use) {
+      return use.getUser() != &phi && update.isSink(use);
+    });
     if (uses.empty() && (!isWanted || code.uniformNode(update.after))) {
       for (auto &[index, result] : results)
         if (result == &phi)
@@ -238,13 +264,17 @@ private:
     Instruction *place = user;
     if (phi) {
       BasicBlock *from = phi->getIncomingBlock(use);
-      place = (from->getSingleSuccessor() ? from : SplitEdge(from, phi->getParent()))->getTerminator();
+      place =
+          (from->getSingleSuccessor() ? from : SplitEdge(from, phi->getParent()))->getTerminator();
     }
     IRBuilder<> builder(place);
     Value *isStale = builder.CreateICmpNE(stamp, now);
     if (auto *selection = dyn_cast<SelectInst>(user); selection && use.getOperandNo())
-      isStale = builder.CreateAnd(isStale, use.getOperandNo() == 1 ? selection->getCondition() : builder.CreateNot(selection->getCondition()));
-    failAt(SplitBlockAndInsertIfThen(isStale, place, /*Unreachable=*/true), bundle::Fault::ReadBeforeWrite);
+      isStale = builder.CreateAnd(isStale, use.getOperandNo() == 1
+                                               ? selection->getCondition()
+                                               : builder.CreateNot(selection->getCondition()));
+    failAt(SplitBlockAndInsertIfThen(isStale, place, /*Unreachable=*/true),
+           bundle::Fault::ReadBeforeWrite);
     code.checksScratchScalars = true;
   }
 
@@ -256,7 +286,9 @@ private:
       auto field = fields.find(value);
       std::optional<Index> node = field == fields.end() ? code.uniformNode(value) : bundle::none;
       if (!node && !isa<UndefValue>(value))
-        throw Refusal{Reason::UnsupportedCode, {}, "the last value of " + quote(cell.name) + " is computed by its test"};
+        throw Refusal{Reason::UnsupportedCode,
+                      {},
+                      "the last value of " + quote(cell.name) + " is computed by its test"};
       if (node == bundle::none)
         code.resultFields.push_back(field->second);
       if (node)
@@ -264,8 +296,9 @@ private:
     }
     for (auto [reduction, pieces] : zip(code.outlined.reductions, code.namedInitials))
       for (Index piece : pieces)
-        code.kernel.results.push_back({code.outlined.objects[reduction.object].name, code.nodes[piece].operands[0],
-                                       code.nodes[piece].bits / 8U, bundle::none});
+        code.kernel.results.push_back({code.outlined.objects[reduction.object].name,
+                                       code.nodes[piece].operands[0], code.nodes[piece].bits / 8U,
+                                       bundle::none});
   }
 
   LoopCode &code;
@@ -294,7 +327,8 @@ void removeDeadCode(LoopCode &code) {
   for (bool changed = true; std::exchange(changed, false);)
     for (BasicBlock &block : code.function)
       for (Instruction &instruction : make_early_inc_range(reverse(block)))
-        if (!isa<PHINode>(instruction) && !kept.contains(&instruction) && isInstructionTriviallyDead(&instruction) && !instruction.isLifetimeStartOrEnd()) {
+        if (!isa<PHINode>(instruction) && !kept.contains(&instruction) &&
+            isInstructionTriviallyDead(&instruction) && !instruction.isLifetimeStartOrEnd()) {
           instruction.eraseFromParent();
           changed = true;
         }

@@ -17,7 +17,8 @@ SetVector<Value *> boundOperands(Function &function) {
   for (Loop *loop : loops)
     operands.insert(loop->getHeader()->getTerminator());
   for (std::size_t next = 0; next < operands.size(); ++next)
-    if (auto *instruction = dyn_cast<Instruction>(operands[next]); instruction && !isa<PHINode>(instruction))
+    if (auto *instruction = dyn_cast<Instruction>(operands[next]);
+        instruction && !isa<PHINode>(instruction))
       operands.insert(instruction->op_begin(), instruction->op_end());
   for (BasicBlock &block : function)
     if (!loops.getLoopFor(&block))

@@ -11,7 +11,8 @@
 namespace tornado {
 namespace {
 
-std::unique_ptr<llvm::Module> linkUnits(const std::vector<LinkData> &units, llvm::LLVMContext &context) {
+std::unique_ptr<llvm::Module> linkUnits(const std::vector<LinkData> &units,
+                                        llvm::LLVMContext &context) {
   auto whole = std::make_unique<llvm::Module>("program", context);
   llvm::Linker linker(*whole);
   for (const LinkData &unit : units) {
@@ -44,10 +45,13 @@ std::optional<std::string> finishProgram(std::string_view program, const ReportO
       globals.push_back({unit.unitId, unsigned(index)});
     }
   Reporter reporter(options.color, options.warnings);
-  LoopCompiler compiler(*whole, [&](const llvm::GlobalVariable &global) {
-    auto found = indices.find(global.getName().str());
-    return found == indices.end() ? std::nullopt : std::optional(found->second);
-  }, reporter, options);
+  LoopCompiler compiler(
+      *whole,
+      [&](const llvm::GlobalVariable &global) {
+        auto found = indices.find(global.getName().str());
+        return found == indices.end() ? std::nullopt : std::optional(found->second);
+      },
+      reporter, options);
 
   std::vector<LinkedUnit> finished;
   std::size_t firstGlobal = 0;

@@ -12,14 +12,18 @@ template <class Archive> void fields(Archive &archive, OutlinedObject &object) {
   archive(object.name, object.size, object.isCopy, object.isUnusedAfter);
 }
 
-template <class Archive> void fields(Archive &archive, NamedReduction &reduction) { archive(reduction.object, reduction.combiner); }
+template <class Archive> void fields(Archive &archive, NamedReduction &reduction) {
+  archive(reduction.object, reduction.combiner);
+}
 
 template <class Archive> void fields(Archive &archive, WaitingLoop &loop) {
-  archive(loop.index, loop.column, loop.outlined.function, loop.outlined.objects, loop.outlined.reductions);
+  archive(loop.index, loop.column, loop.outlined.function, loop.outlined.objects,
+          loop.outlined.reductions);
 }
 
 template <class Archive> void fields(Archive &archive, LinkData &data) {
-  archive(data.unitId, data.bitcode, data.bundle, data.globals, data.floatingPoint.fast, data.floatingPoint.contract, data.loops);
+  archive(data.unitId, data.bitcode, data.bundle, data.globals, data.floatingPoint.fast,
+          data.floatingPoint.contract, data.loops);
 }
 
 namespace {

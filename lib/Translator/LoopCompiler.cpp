@@ -27,12 +27,15 @@ std::string describe(const StateField &field) {
   }
 }
 
-std::vector<Diagnostic> remarkOn(const bundle::Loop &loop, const Place &place, const LoopCode &code) {
+std::vector<Diagnostic> remarkOn(const bundle::Loop &loop, const Place &place,
+                                 const LoopCode &code) {
   const bundle::Kernel &kernel = loop.kernel;
-  std::string message = "loop " + quote(loop.name + loop.instantiation) + " has a kernel, parallel in " +
-                        std::to_string(kernel.trustedDepth) + (kernel.trustedDepth == 1 ? " dimension" : " dimensions");
+  std::string message = "loop " + quote(loop.name + loop.instantiation) +
+                        " has a kernel, parallel in " + std::to_string(kernel.trustedDepth) +
+                        (kernel.trustedDepth == 1 ? " dimension" : " dimensions");
   if (kernel.nest.size() > kernel.trustedDepth)
-    message += ", or in " + std::to_string(kernel.nest.size()) + " if its inner loops prove independent at launch";
+    message += ", or in " + std::to_string(kernel.nest.size()) +
+               " if its inner loops prove independent at launch";
   std::vector<Diagnostic> group{{Severity::Remark, place, message}};
   std::set<std::string> mentioned;
   auto note = [&](const std::string &name, const std::string &what) {
@@ -49,14 +52,18 @@ std::vector<Diagnostic> remarkOn(const bundle::Loop &loop, const Place &place, c
   for (const Cell &cell : code.cells)
     note(cell.name, cell.isUnusedAfter ? "is private" : "is private, and keeps its last value");
   if (kernel.mayFail)
-    group.push_back({Severity::Note, {place.file, place.line, 0}, "if an iteration fails, the host runs the loop again"});
+    group.push_back({Severity::Note,
+                     {place.file, place.line, 0},
+                     "if an iteration fails, the host runs the loop again"});
   return group;
 }
 
 } // namespace
 
-LoopCompiler::LoopCompiler(llvm::Module &module, GlobalFinder findGlobal, Reporter &reporter, const ReportOptions &options)
-    : module(module), lowering(std::move(findGlobal), [this](llvm::StringRef function) { supply(function.str()); }),
+LoopCompiler::LoopCompiler(llvm::Module &module, GlobalFinder findGlobal, Reporter &reporter,
+                           const ReportOptions &options)
+    : module(module),
+      lowering(std::move(findGlobal), [this](llvm::StringRef function) { supply(function.str()); }),
       reporter(reporter), options(options) {}
 
 void LoopCompiler::supply(const std::string &function) {
@@ -70,16 +77,22 @@ void LoopCompiler::supply(const std::string &function) {
   library->setTargetTriple(module.getTargetTriple());
   for (llvm::Function &own : *library)
     if (llvm::GlobalValue *users = module.getNamedValue(own.getName());
-        users && !own.isDeclaration() && (!users->isDeclaration() || users->getValueType() != own.getFunctionType()))
+        users && !own.isDeclaration() &&
+        (!users->isDeclaration() || users->getValueType() != own.getFunctionType()))
       own.setLinkage(llvm::GlobalValue::InternalLinkage);
   if (llvm::Linker::linkModules(module, std::move(library)))
     throw std::runtime_error("the device library does not link");
 }
 
-void LoopCompiler::compile(bundle::Loop &loop, const Place &place, const Outlined &outlined, FloatingPoint floatingPoint) {
+void LoopCompiler::compile(bundle::Loop &loop, const Place &place, const Outlined &outlined,
+                           FloatingPoint floatingPoint) {
   LoopCode code(*module.getFunction(outlined.function), outlined);
   lowering.lower(code);
-  KernelParts parts{loop.name + loop.instantiation + ", from " + loop.file + ':' + std::to_string(loop.line), floatingPoint, {}, {}};
+  KernelParts parts{loop.name + loop.instantiation + ", from " + loop.file + ':' +
+                        std::to_string(loop.line),
+                    floatingPoint,
+                    {},
+                    {}};
   for (const NamedReduction &reduction : outlined.reductions)
     lowering.lowerCombiner(*parts.combiners.emplace_back(module.getFunction(reduction.combiner)));
   for (unsigned depth = 1; depth <= code.nest.size(); ++depth)
@@ -92,9 +105,11 @@ void LoopCompiler::compile(bundle::Loop &loop, const Place &place, const Outline
     reporter.report(remarkOn(loop, place, code));
 }
 
-void refuse(bundle::Loop &loop, const Place &place, const Refusal &refusal, Reporter &reporter, const ReportOptions &options) {
+void refuse(bundle::Loop &loop, const Place &place, const Refusal &refusal, Reporter &reporter,
+            const ReportOptions &options) {
   loop.refusal = refusal.summary();
-  reporter.report(refusal.explain(loop.name + loop.instantiation, place, options.strict ? Severity::Error : Severity::Warning));
+  reporter.report(refusal.explain(loop.name + loop.instantiation, place,
+                                  options.strict ? Severity::Error : Severity::Warning));
 }
 
 } // namespace tornado

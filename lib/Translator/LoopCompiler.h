@@ -9,10 +9,12 @@ namespace tornado {
 /// Makes kernels of the outlined loops of one module, and tells the user how that went.
 class LoopCompiler {
 public:
-  LoopCompiler(llvm::Module &module, GlobalFinder findGlobal, Reporter &reporter, const ReportOptions &options);
+  LoopCompiler(llvm::Module &module, GlobalFinder findGlobal, Reporter &reporter,
+               const ReportOptions &options);
 
   /// Fills in the loop's kernel. Throws Refusal.
-  void compile(bundle::Loop &loop, const Place &place, const Outlined &outlined, FloatingPoint floatingPoint);
+  void compile(bundle::Loop &loop, const Place &place, const Outlined &outlined,
+               FloatingPoint floatingPoint);
 
 private:
   void supply(const std::string &function);
@@ -25,7 +27,8 @@ private:
 };
 
 /// Records and reports that the loop stays on the host.
-void refuse(bundle::Loop &loop, const Place &place, const Refusal &refusal, Reporter &reporter, const ReportOptions &options);
+void refuse(bundle::Loop &loop, const Place &place, const Refusal &refusal, Reporter &reporter,
+            const ReportOptions &options);
 
 } // namespace tornado
 

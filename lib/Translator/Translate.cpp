@@ -11,7 +11,8 @@ namespace {
 
 class Translation {
 public:
-  Translation(Unit &unit, const TranslationOptions &options, Reporter &reporter) : unit(unit), options(options), reporter(reporter) {
+  Translation(Unit &unit, const TranslationOptions &options, Reporter &reporter)
+      : unit(unit), options(options), reporter(reporter) {
     glue.isCxx = options.frontend.isCxx;
     if (!unit.module)
       return;
@@ -20,7 +21,10 @@ public:
       for (const auto &[name, global] : unit.globals)
         indexOf(name);
     }
-    compiler.emplace(*unit.module, [this](const llvm::GlobalVariable &global) { return indexOf(global.getName().str()); }, reporter, options.report);
+    compiler.emplace(
+        *unit.module,
+        [this](const llvm::GlobalVariable &global) { return indexOf(global.getName().str()); },
+        reporter, options.report);
   }
 
   std::string run() {
@@ -75,12 +79,16 @@ private:
   }
 
   /// An inner marked loop is tried by itself only if the one around it has no kernel.
-  bool isCovered(const Site &site) const { return site.parent && (whollyOffloaded.contains(*site.parent) || isCovered(unit.sites[*site.parent])); }
+  bool isCovered(const Site &site) const {
+    return site.parent &&
+           (whollyOffloaded.contains(*site.parent) || isCovered(unit.sites[*site.parent]));
+  }
 
   SiteUse compileSite(const Site &site, unsigned index) {
     if (site.instances.empty() || isCovered(site))
       return SiteUse::None;
-    bundle::Loop common{site.name, "", site.place.file, site.place.line, index, bundle::otherInstances, {}, "", {}};
+    bundle::Loop common{
+        site.name, "", site.place.file, site.place.line, index, bundle::otherInstances, {}, "", {}};
     unsigned offloaded = 0;
     for (const Instance &instance : site.instances) {
       bundle::Loop &loop = result.loops.emplace_back(common);
@@ -91,7 +99,10 @@ private:
       offloaded += compileInstance(loop, site, instance);
     }
     if (!site.key.empty()) {
-      common.refusal = Refusal{Reason::Instantiation, {}, "the host compiler made an instantiation that Clang did not"}.summary();
+      common.refusal = Refusal{Reason::Instantiation,
+                               {},
+                               "the host compiler made an instantiation that Clang did not"}
+                           .summary();
       result.loops.push_back(common);
     }
     if (offloaded == site.instances.size())
@@ -112,8 +123,10 @@ private:
         refuse(loop, site.place, refusal, reporter, options.report);
         return false;
       }
-      loop.refusal = refusal.cause + ", and the program was not linked with --tornado-whole-program";
-      linkData->loops.push_back({unsigned(result.loops.size() - 1), site.place.column, instance.outlined});
+      loop.refusal =
+          refusal.cause + ", and the program was not linked with --tornado-whole-program";
+      linkData->loops.push_back(
+          {unsigned(result.loops.size() - 1), site.place.column, instance.outlined});
       return true;
     }
   }
@@ -138,7 +151,9 @@ std::optional<std::string> translate(const TranslationOptions &options) {
     return std::nullopt;
   Reporter reporter(options.report.color, options.report.warnings);
   for (const Place &schedule : unit->schedules)
-    reporter.report({{Severity::Warning, schedule, "this version of Tornado copies data at each loop, so 'schedule' has no effect"}});
+    reporter.report(
+        {{Severity::Warning, schedule,
+          "this version of Tornado copies data at each loop, so 'schedule' has no effect"}});
   std::string output = Translation(*unit, options, reporter).run();
   return reporter.sawError() ? std::nullopt : std::optional(std::move(output));
 }

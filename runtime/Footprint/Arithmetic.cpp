@@ -72,12 +72,14 @@ Value Arithmetic::interpret(const Value &value, unsigned bits, bool isSigned) co
 
 Value Arithmetic::either(const Value &a, const Value &b) const {
   if (a.strides == b.strides)
-    return settle({a.range | b.range, a.rest | b.rest, gcd(gcd(a.step, b.step), a.rest.low - b.rest.low), a.strides});
+    return settle({a.range | b.range, a.rest | b.rest,
+                   gcd(gcd(a.step, b.step), a.rest.low - b.rest.low), a.strides});
   return Value::in(a.range | b.range);
 }
 
 std::optional<Value> Arithmetic::restrict(const Value &value, Range range, unsigned bits) const {
-  Wide first = ceilDivide(value.range.low - range.high, Wide(1) << bits), last = (value.range.high - range.low) >> bits;
+  Wide first = ceilDivide(value.range.low - range.high, Wide(1) << bits),
+       last = (value.range.high - range.low) >> bits;
   if (first > last)
     return std::nullopt;
   if (first < last)
@@ -85,7 +87,8 @@ std::optional<Value> Arithmetic::restrict(const Value &value, Range range, unsig
   Value restricted = value;
   Wide shift = first * (Wide(1) << bits);
   restricted.range = value.range & (range + Range{shift, shift});
-  return value.strides == decltype(value.strides){} && value.step == 1 ? Value::in(restricted.range) : settle(restricted);
+  return value.strides == decltype(value.strides){} && value.step == 1 ? Value::in(restricted.range)
+                                                                       : settle(restricted);
 }
 
 Value Arithmetic::multiply(const Value &a, const Value &b, unsigned bits) const {
@@ -103,9 +106,13 @@ Value Arithmetic::divide(const Value &a, const Value &b, bool roundsDown) const 
   Range by = b.range;
   Range range{std::min(quotient(a.range.low, by.low), quotient(a.range.low, by.high)),
               std::max(quotient(a.range.high, by.low), quotient(a.range.high, by.high))};
-  if (!b.isConstant() || a.spacing() % by.low || (a.rest.low % by.low && !roundsDown && a.range.low < 0))
+  if (!b.isConstant() || a.spacing() % by.low ||
+      (a.rest.low % by.low && !roundsDown && a.range.low < 0))
     return Value::in(range);
-  Value exact{range, {floorDivide(a.rest.low, by.low), floorDivide(a.rest.high, by.low)}, a.step / by.low, a.strides};
+  Value exact{range,
+              {floorDivide(a.rest.low, by.low), floorDivide(a.rest.high, by.low)},
+              a.step / by.low,
+              a.strides};
   for (std::int64_t &stride : exact.strides)
     stride = std::int64_t(stride / by.low);
   return settle(exact);
@@ -117,7 +124,9 @@ Value Arithmetic::bitwise(Op op, const Value &left, const Value &right, unsigned
     std::swap(a, b);
   Wide mask = b.range.low;
   if (a.isConstant())
-    return Value::of(op == Op::And ? a.range.low & mask : op == Op::Or ? a.range.low | mask : a.range.low ^ mask);
+    return Value::of(op == Op::And  ? a.range.low & mask
+                     : op == Op::Or ? a.range.low | mask
+                                    : a.range.low ^ mask);
   if (b.isConstant() && (mask == 0 || mask == -1)) {
     if (op == Op::Xor && mask)
       return subtract(b, a);
@@ -128,12 +137,15 @@ Value Arithmetic::bitwise(Op op, const Value &left, const Value &right, unsigned
   if (op == Op::And && b.isConstant() && mask < 0)
     return subtract(a, Value::in({0, allOnesUpTo(~mask)}));
   if (op == Op::And && (a.range.low >= 0 || b.range.low >= 0))
-    return Value::in({0, std::min(a.range.low < 0 ? huge : a.range.high, b.range.low < 0 ? huge : b.range.high)});
+    return Value::in({0, std::min(a.range.low < 0 ? huge : a.range.high,
+                                  b.range.low < 0 ? huge : b.range.high)});
   if (a.range.low < 0 || b.range.low < 0)
     return anything(bits);
   // Neither moves a number further than the other's bits reach.
-  Range reach{op == Op::Or ? std::max(a.range.low, b.range.low) : std::max<Wide>(0, a.range.low - allOnesUpTo(b.range.high)),
-              std::min(a.range.high + b.range.high, allOnesUpTo(std::max(a.range.high, b.range.high)))};
+  Range reach{
+      op == Op::Or ? std::max(a.range.low, b.range.low)
+                   : std::max<Wide>(0, a.range.low - allOnesUpTo(b.range.high)),
+      std::min(a.range.high + b.range.high, allOnesUpTo(std::max(a.range.high, b.range.high)))};
   return Value::in(reach);
 }
 
@@ -145,7 +157,8 @@ Value Arithmetic::apply(Op op, const Value &left, const Value &right, unsigned b
   if (op == Op::And || op == Op::Or || op == Op::Xor)
     return bitwise(op, left, right, bits);
 
-  bool isSigned = op == Op::SDiv || op == Op::SRem || op == Op::AShr || op == Op::SMin || op == Op::SMax;
+  bool isSigned =
+      op == Op::SDiv || op == Op::SRem || op == Op::AShr || op == Op::SMin || op == Op::SMax;
   Value a = interpret(left, bits, isSigned), b = interpret(right, bits, isSigned);
   if (op >= Op::SMin) {
     bool isMinimum = op == Op::SMin || op == Op::UMin;
@@ -172,11 +185,13 @@ Value Arithmetic::apply(Op op, const Value &left, const Value &right, unsigned b
   if (isQuotient && b.range.low < 0)
     return Value::in({-largest(a.range), largest(a.range)});
   if (isQuotient)
-    return divide(a, Value::in({std::max<Wide>(b.range.low, 1), b.range.high}), /*roundsDown=*/false);
+    return divide(a, Value::in({std::max<Wide>(b.range.low, 1), b.range.high}),
+                  /*roundsDown=*/false);
   if (a.range.low >= 0 && a.range.high < b.range.low)
     return a;
   Wide most = largest(b.range) - 1;
-  return Value::in({a.range.low < 0 ? std::max(-most, a.range.low) : 0, a.range.high > 0 ? std::min(most, a.range.high) : 0});
+  return Value::in({a.range.low < 0 ? std::max(-most, a.range.low) : 0,
+                    a.range.high > 0 ? std::min(most, a.range.high) : 0});
 }
 
 Range differenceFor(Predicate predicate) {
@@ -198,9 +213,13 @@ Range differenceFor(Predicate predicate) {
   }
 }
 
-std::optional<bool> Arithmetic::compare(Predicate predicate, const Value &a, const Value &b, unsigned bits) const {
-  Range difference = predicate <= Predicate::Ne ? interpret(subtract(a, b), bits, true).range
-                                                : subtract(interpret(a, bits, !isUnsigned(predicate)), interpret(b, bits, !isUnsigned(predicate))).range;
+std::optional<bool> Arithmetic::compare(Predicate predicate, const Value &a, const Value &b,
+                                        unsigned bits) const {
+  Range difference = predicate <= Predicate::Ne
+                         ? interpret(subtract(a, b), bits, true).range
+                         : subtract(interpret(a, bits, !isUnsigned(predicate)),
+                                    interpret(b, bits, !isUnsigned(predicate)))
+                               .range;
   Range wanted = differenceFor(predicate);
   if (!wanted.contains(difference) && !(wanted & difference).isEmpty())
     return std::nullopt;
@@ -208,8 +227,14 @@ std::optional<bool> Arithmetic::compare(Predicate predicate, const Value &a, con
 }
 
 Wide applyFloating(Op op, unsigned bits, unsigned operandBits, Wide a, Wide b) {
-  auto real = [&](Wide value) { return operandBits == 32 ? std::bit_cast<float>(std::uint32_t(value)) : std::bit_cast<double>(std::uint64_t(value)); };
-  auto result = [&](auto value) -> Wide { return bits == 32 ? std::bit_cast<std::int32_t>(float(value)) : std::bit_cast<std::int64_t>(double(value)); };
+  auto real = [&](Wide value) {
+    return operandBits == 32 ? std::bit_cast<float>(std::uint32_t(value))
+                             : std::bit_cast<double>(std::uint64_t(value));
+  };
+  auto result = [&](auto value) -> Wide {
+    return bits == 32 ? std::bit_cast<std::int32_t>(float(value))
+                      : std::bit_cast<std::int64_t>(double(value));
+  };
   // A double has digits enough for these to round to the same float as the float operation does.
   double x = real(a), y = real(b);
   switch (op) {

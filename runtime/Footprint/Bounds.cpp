@@ -11,7 +11,9 @@ constexpr Wide addressLimit = Wide(1) << 56;
 /// The readable part of the range that holds the anchor, or else is nearest to it.
 ByteRange readableAround(std::uintptr_t anchor, ByteRange range) {
   ByteRange nearest;
-  auto distance = [&](ByteRange part) { return anchor < part.begin ? part.begin - anchor : anchor - std::min(anchor, part.end - 1); };
+  auto distance = [&](ByteRange part) {
+    return anchor < part.begin ? part.begin - anchor : anchor - std::min(anchor, part.end - 1);
+  };
   for (ByteRange part : readablePartsOf(range))
     if (isEmpty(nearest) || distance(part) < distance(nearest))
       nearest = part;
@@ -21,7 +23,9 @@ ByteRange readableAround(std::uintptr_t anchor, ByteRange range) {
 } // namespace
 
 ByteRange bytesAt(std::uintptr_t base, Range offsets, unsigned size) {
-  auto address = [&](Wide offset) { return std::uintptr_t(std::clamp<Wide>(std::intptr_t(base) + offset, 0, addressLimit)); };
+  auto address = [&](Wide offset) {
+    return std::uintptr_t(std::clamp<Wide>(std::intptr_t(base) + offset, 0, addressLimit));
+  };
   return {address(offsets.low), address(offsets.high + size)};
 }
 
@@ -55,10 +59,13 @@ std::optional<ByteRange> Bounds::statedExtent(std::uintptr_t base) const {
 
 bool Bounds::isInVariable(ByteRange bytes) const {
   // A reference may have been bound to a null pointer's target.
-  return bytes.begin >= nullPageEnd && std::ranges::any_of(variables, [&](ByteRange variable) { return contains(variable, bytes); });
+  return bytes.begin >= nullPageEnd && std::ranges::any_of(variables, [&](ByteRange variable) {
+           return contains(variable, bytes);
+         });
 }
 
-std::optional<ByteRange> Bounds::confine(std::uintptr_t base, ByteRange wanted, bool isGuess) const {
+std::optional<ByteRange> Bounds::confine(std::uintptr_t base, ByteRange wanted,
+                                         bool isGuess) const {
   if (base < nullPageEnd || isEmpty(wanted))
     return ByteRange{};
   if (std::optional<ByteRange> stated = statedExtent(base))

@@ -22,15 +22,21 @@ struct Fallback : std::runtime_error {
 };
 
 inline bool isEmpty(ByteRange range) { return range.begin >= range.end; }
-inline bool overlap(ByteRange a, ByteRange b) { return std::max(a.begin, b.begin) < std::min(a.end, b.end); }
+inline bool overlap(ByteRange a, ByteRange b) {
+  return std::max(a.begin, b.begin) < std::min(a.end, b.end);
+}
 inline ByteRange intersection(ByteRange a, ByteRange b) {
-  return overlap(a, b) ? ByteRange{std::max(a.begin, b.begin), std::min(a.end, b.end)} : ByteRange{};
+  return overlap(a, b) ? ByteRange{std::max(a.begin, b.begin), std::min(a.end, b.end)}
+                       : ByteRange{};
 }
 inline ByteRange hull(ByteRange a, ByteRange b) {
-  return isEmpty(a) ? b : isEmpty(b) ? a : ByteRange{std::min(a.begin, b.begin), std::max(a.end, b.end)};
+  return isEmpty(a)   ? b
+         : isEmpty(b) ? a
+                      : ByteRange{std::min(a.begin, b.begin), std::max(a.end, b.end)};
 }
 
-/// The bytes of `size`-byte accesses at `base + offsets`, as far as a program can have memory there.
+/// The bytes of `size`-byte accesses at `base + offsets`, as far as a program can have memory
+/// there.
 ByteRange bytesAt(std::uintptr_t base, Range offsets, unsigned size);
 
 /// Whether offsets that come from data reach so far that they say nothing of the array's size.

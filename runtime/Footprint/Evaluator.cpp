@@ -16,8 +16,9 @@ namespace {
 constexpr Wide endless = Wide(1) << 62;
 
 Predicate inverse(Predicate predicate) {
-  constexpr Predicate inverses[] = {Predicate::Ne,  Predicate::Eq,  Predicate::Sge, Predicate::Sgt, Predicate::Sle,
-                                    Predicate::Slt, Predicate::Uge, Predicate::Ugt, Predicate::Ule, Predicate::Ult};
+  constexpr Predicate inverses[] = {Predicate::Ne,  Predicate::Eq,  Predicate::Sge, Predicate::Sgt,
+                                    Predicate::Sle, Predicate::Slt, Predicate::Uge, Predicate::Ugt,
+                                    Predicate::Ule, Predicate::Ult};
   return inverses[int(predicate)];
 }
 
@@ -44,13 +45,18 @@ Range extremes(ByteRange bytes, std::size_t stride, unsigned bits) {
 }
 
 /// A load under a guard may lead nowhere. Then the loop does not use what it gives.
-Value readNumber(ByteRange bytes, unsigned bits) { return Value::of(isReadable(bytes) ? extremes(bytes, bits / 8, bits).low : 0); }
+Value readNumber(ByteRange bytes, unsigned bits) {
+  return Value::of(isReadable(bytes) ? extremes(bytes, bits / 8, bits).low : 0);
+}
 
 } // namespace
 
-LoopModel::LoopModel(const bundle::Loop &loop) : loop(loop), kernel(loop.kernel), regions(kernel.regions.size()), sourceHash(bundle::hash(kernel.source)) {
+LoopModel::LoopModel(const bundle::Loop &loop)
+    : loop(loop), kernel(loop.kernel), regions(kernel.regions.size()),
+      sourceHash(bundle::hash(kernel.source)) {
   for (const Node &node : kernel.nodes) {
-    NodeTraits traits{node.op == Op::Counter ? 1U << node.immediate : 0, node.op == Op::Unknown || node.op == Op::Peek,
+    NodeTraits traits{node.op == Op::Counter ? 1U << node.immediate : 0,
+                      node.op == Op::Unknown || node.op == Op::Peek,
                       node.op == Op::Peek || node.op == Op::Within, node.op == Op::Peek};
     for (Index operand : std::span(node.operands).first(operandCount(node.op))) {
       traits.counters |= nodes[operand].counters;
@@ -63,14 +69,16 @@ LoopModel::LoopModel(const bundle::Loop &loop) : loop(loop), kernel(loop.kernel)
   for (Index index = 1; index < regions.size(); ++index) {
     const bundle::Region &region = kernel.regions[index];
     regions[region.parent].children.push_back(index);
-    regions[index].depth = regions[region.parent].depth + (region.kind <= bundle::Region::Kind::BoundedLoop);
+    regions[index].depth =
+        regions[region.parent].depth + (region.kind <= bundle::Region::Kind::BoundedLoop);
     regions[index].isEstimate = regions[region.parent].isEstimate || nodes[region.node].isEstimate;
   }
   for (Index index = 0; index < kernel.accesses.size(); ++index)
     regions[kernel.accesses[index].region].accesses.push_back(index);
 }
 
-Evaluator::Evaluator(const LoopModel &model, const Arguments &arguments) : model(model), nodes(model.kernel.nodes), arguments(arguments) {
+Evaluator::Evaluator(const LoopModel &model, const Arguments &arguments)
+    : model(model), nodes(model.kernel.nodes), arguments(arguments) {
   memos[0].resize(nodes.size());
 }
 
@@ -92,8 +100,9 @@ Value Evaluator::valueOf(Index index) {
     return memo.value;
   Value value = compute(index);
   // An address keeps its spacing however far it may reach, because addresses do not wrap.
-  if (value.isConstant() || (nodes[index].bits < 64 && value.range.high - value.range.low >= Wide(1) << nodes[index].bits))
-      value = arithmetic.interpret(value, nodes[index].bits, true);
+  if (value.isConstant() || (nodes[index].bits < 64 &&
+                             value.range.high - value.range.low >= Wide(1) << nodes[index].bits))
+    value = arithmetic.interpret(value, nodes[index].bits, true);
   for (const Fact &fact : facts)
     if (fact.node == index && !isUniform)
       value = arithmetic.restrict(value, fact.range, nodes[index].bits).value_or(value);
@@ -104,15 +113,19 @@ Value Evaluator::valueOf(Index index) {
 std::uint64_t Evaluator::constantOf(Index node) {
   Value value = valueOf(node);
   if (!value.isConstant())
-    throw Fallback(Fallback::Kind::Surprising, "a counter in it would wrap round before its loop ends [tornado-trip-count]");
+    throw Fallback(Fallback::Kind::Surprising,
+                   "a counter in it would wrap round before its loop ends [tornado-trip-count]");
   return std::uint64_t(value.range.low);
 }
 
 std::optional<Range> Evaluator::tripsOf(Index index) {
   const Node &node = nodes[index];
-  std::optional<Range> trips = node.op == Op::Trips ? arithmetic.trips(valueOf(node.operands[0]), valueOf(node.operands[1]), valueOf(node.operands[2]),
-                                                                       bundle::LoopTest::unpack(node.immediate), nodes[node.operands[0]].bits)
-                                                    : arithmetic.interpret(valueOf(index), 64, false).range;
+  std::optional<Range> trips =
+      node.op == Op::Trips
+          ? arithmetic.trips(valueOf(node.operands[0]), valueOf(node.operands[1]),
+                             valueOf(node.operands[2]), bundle::LoopTest::unpack(node.immediate),
+                             nodes[node.operands[0]].bits)
+          : arithmetic.interpret(valueOf(index), 64, false).range;
   return trips && trips->high < endless ? trips : std::nullopt;
 }
 
@@ -152,7 +165,8 @@ Value Evaluator::compute(Index index) {
   case Op::Trunc:
     return operand(0);
   case Op::Compare: {
-    std::optional<bool> holds = arithmetic.compare(Predicate(node.immediate), operand(0), operand(1), operandBits);
+    std::optional<bool> holds =
+        arithmetic.compare(Predicate(node.immediate), operand(0), operand(1), operandBits);
     return holds ? Value::of(*holds) : Value::in({-1, 0});
   }
   case Op::Select:
@@ -164,8 +178,10 @@ Value Evaluator::compute(Index index) {
   default:
     if (node.op < Op::FAdd)
       return arithmetic.apply(node.op, operand(0), operand(1), node.bits);
-    return Value::of(applyFloating(node.op, node.bits, operandBits, arithmetic.interpret(operand(0), operandBits, node.op != Op::FFromUnsigned).range.low,
-                                   operandCount(node.op) > 1 ? operand(1).range.low : 0));
+    return Value::of(applyFloating(
+        node.op, node.bits, operandBits,
+        arithmetic.interpret(operand(0), operandBits, node.op != Op::FFromUnsigned).range.low,
+        operandCount(node.op) > 1 ? operand(1).range.low : 0));
   }
 }
 
@@ -173,7 +189,8 @@ Value Evaluator::load(Index addressNode, unsigned bits) {
   std::uintptr_t address = constantOf(addressNode);
   ByteRange bytes{address, address + bits / 8};
   hostLoads.push_back({addressNode, bytes});
-  return bounds.isInVariable(bytes) ? Value::of(extremes(bytes, bits / 8, bits).low) : readNumber(bytes, bits);
+  return bounds.isInVariable(bytes) ? Value::of(extremes(bytes, bits / 8, bits).low)
+                                    : readNumber(bytes, bits);
 }
 
 Value Evaluator::peek(const Node &node) {
@@ -195,7 +212,8 @@ Value Evaluator::peek(const Node &node) {
   if (!bytes)
     return anything;
   Wide stride = std::max<Wide>(address.spacing(), 1);
-  bytes->begin = std::uintptr_t(address.rest.low + ceilDivide(Wide(bytes->begin) - address.rest.low, stride) * stride);
+  bytes->begin = std::uintptr_t(address.rest.low +
+                                ceilDivide(Wide(bytes->begin) - address.rest.low, stride) * stride);
   auto [entry, isNew] = scanned.try_emplace({bytes->begin, bytes->end, stride, node.bits});
   if (isNew)
     entry->second = extremes(*bytes, stride, node.bits);
@@ -226,7 +244,8 @@ Value Evaluator::select(const Node &node) {
     return value;
   };
   std::optional<Value> ifTrue = arm(true), ifFalse = arm(false);
-  return ifTrue && ifFalse ? arithmetic.either(*ifTrue, *ifFalse) : ifTrue.value_or(ifFalse.value_or(Value::of(0)));
+  return ifTrue && ifFalse ? arithmetic.either(*ifTrue, *ifFalse)
+                           : ifTrue.value_or(ifFalse.value_or(Value::of(0)));
 }
 
 Evaluator::Truth Evaluator::assume(Index condition, bool truth) {
@@ -239,7 +258,8 @@ Evaluator::Truth Evaluator::assume(Index condition, bool truth) {
     return outcome == Truth::Never ? outcome : std::min(outcome, assume(b, truth));
   };
   if (node.op == Op::Compare)
-    return assumeComparison(truth ? Predicate(node.immediate) : inverse(Predicate(node.immediate)), first, second);
+    return assumeComparison(truth ? Predicate(node.immediate) : inverse(Predicate(node.immediate)),
+                            first, second);
   if (node.op == Op::Xor && decide(second))
     return assume(first, truth != *decide(second));
   if (node.op == (truth ? Op::And : Op::Or))
@@ -256,31 +276,45 @@ Evaluator::Truth Evaluator::assume(Index condition, bool truth) {
 
 Evaluator::Truth Evaluator::assumeComparison(Predicate predicate, Index left, Index right) {
   unsigned bits = nodes[left].bits;
-  auto signedRange = [&](Index node) { return arithmetic.interpret(valueOf(node), bits, true).range; };
+  auto signedRange = [&](Index node) {
+    return arithmetic.interpret(valueOf(node), bits, true).range;
+  };
   if (predicate == Predicate::Ugt || predicate == Predicate::Uge)
-    return assumeComparison(predicate == Predicate::Ugt ? Predicate::Ult : Predicate::Ule, right, left);
+    return assumeComparison(predicate == Predicate::Ugt ? Predicate::Ult : Predicate::Ule, right,
+                            left);
   // `(unsigned)i < n` tests both ends of a signed range.
   if (isUnsigned(predicate) && signedRange(right).low >= 0) {
     Truth outcome = assumeDifference(differenceFor(Predicate::Sge), left, bundle::none, true);
-    return outcome == Truth::Never ? outcome : std::min(outcome, assumeDifference(differenceFor(predicate), left, right, true));
+    return outcome == Truth::Never
+               ? outcome
+               : std::min(outcome, assumeDifference(differenceFor(predicate), left, right, true));
   }
   if (predicate != Predicate::Ne)
     return assumeDifference(differenceFor(predicate), left, right, !isUnsigned(predicate));
-  Range difference = arithmetic.subtract(arithmetic.interpret(valueOf(left), bits, true), arithmetic.interpret(valueOf(right), bits, true)).range;
+  Range difference = arithmetic
+                         .subtract(arithmetic.interpret(valueOf(left), bits, true),
+                                   arithmetic.interpret(valueOf(right), bits, true))
+                         .range;
   if (difference.low != 0 && difference.high != 0)
     return Truth::Sometimes;
-  return assumeDifference(differenceFor(difference.low == 0 ? Predicate::Sgt : Predicate::Slt), left, right, true);
+  return assumeDifference(differenceFor(difference.low == 0 ? Predicate::Sgt : Predicate::Slt),
+                          left, right, true);
 }
 
 /// Assumes that `left - right` lies in `wanted`. `right` may be `none` for 0.
 Evaluator::Truth Evaluator::assumeDifference(Range wanted, Index left, Index right, bool isSigned) {
-  auto side = [&](Index node) { return node == bundle::none ? Value::of(0) : arithmetic.interpret(valueOf(node), nodes[node].bits, isSigned); };
+  auto side = [&](Index node) {
+    return node == bundle::none ? Value::of(0)
+                                : arithmetic.interpret(valueOf(node), nodes[node].bits, isSigned);
+  };
   Value difference = arithmetic.subtract(side(left), side(right));
   if (std::ranges::count(difference.strides, 0) + 1 == std::ssize(difference.strides)) {
-    auto level = std::ranges::find_if(difference.strides, std::identity()) - difference.strides.begin();
+    auto level =
+        std::ranges::find_if(difference.strides, std::identity()) - difference.strides.begin();
     Wide stride = difference.strides[level];
     Range products = (wanted + difference.rest * -1) * (stride < 0 ? -1 : 1);
-    Range counters = box[level] & Range{ceilDivide(products.low, magnitude(stride)), floorDivide(products.high, magnitude(stride))};
+    Range counters = box[level] & Range{ceilDivide(products.low, magnitude(stride)),
+                                        floorDivide(products.high, magnitude(stride))};
     if (counters.isEmpty())
       return Truth::Never;
     setCounter(level, counters);

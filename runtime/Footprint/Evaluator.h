@@ -55,7 +55,8 @@ public:
   /// Restores the box and forgets the facts that were added meanwhile.
   class Scope {
   public:
-    explicit Scope(Evaluator &evaluator) : evaluator(evaluator), box(evaluator.box), facts(evaluator.facts.size()) {}
+    explicit Scope(Evaluator &evaluator)
+        : evaluator(evaluator), box(evaluator.box), facts(evaluator.facts.size()) {}
     ~Scope() {
       evaluator.box = box;
       evaluator.facts.resize(facts);

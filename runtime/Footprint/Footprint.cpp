@@ -37,12 +37,14 @@ public:
       place(index);
     for (const bundle::Extent &extent : kernel.extents)
       for (ArrayUse &use : footprint.arrays)
-        use.isOverwritten |= extent.overwritten && use.base == evaluator.constantOf(extent.base) && contains(sectionOf(extent), use.bytes);
+        use.isOverwritten |= extent.overwritten && use.base == evaluator.constantOf(extent.base) &&
+                             contains(sectionOf(extent), use.bytes);
   }
 
 private:
   ByteRange sectionOf(const bundle::Extent &extent) {
-    return bytesAt(evaluator.constantOf(extent.begin), {0, std::max<std::int64_t>(evaluator.constantOf(extent.bytes), 0)}, 0);
+    return bytesAt(evaluator.constantOf(extent.begin),
+                   {0, std::max<std::int64_t>(evaluator.constantOf(extent.bytes), 0)}, 0);
   }
 
   void survey() {
@@ -62,7 +64,8 @@ private:
     }
     trips = evaluator.tripsOf(region.node);
     isCertain &= trips && trips->isSingle() && region.kind == Region::Kind::Loop;
-    evaluator.setCounter(model.regions[index].depth - 1, trips ? Range{0, trips->high - 1} : anyIteration);
+    evaluator.setCounter(model.regions[index].depth - 1,
+                         trips ? Range{0, trips->high - 1} : anyIteration);
     return !trips || trips->high > 0;
   }
 
@@ -79,7 +82,8 @@ private:
     for (Index access : model.regions[index].accesses) {
       Shape &shape = footprint.shapes[access] = shapeOf(access, isCertain);
       shape.isCertain &= !isEstimate(kernel.accesses[access]);
-      if (const bundle::Array &array = kernel.arrays[kernel.accesses[access].array]; array.storage == Storage::Private)
+      if (const bundle::Array &array = kernel.arrays[kernel.accesses[access].array];
+          array.storage == Storage::Private)
         placePrivate(array, footprint.arrays[kernel.accesses[access].array]);
     }
     for (Index child : model.regions[index].children)
@@ -100,7 +104,9 @@ private:
   void placePrivate(const bundle::Array &array, ArrayUse &use) {
     Range size = evaluator.math().interpret(evaluator.valueOf(array.bytes), 64, true).range;
     if (isGuess({0, size.high}))
-      throw Fallback(Fallback::Kind::Surprising, "the size of '" + array.name + "' has no known limit [tornado-unknown-extent]");
+      throw Fallback(Fallback::Kind::Surprising,
+                     "the size of '" + array.name +
+                         "' has no known limit [tornado-unknown-extent]");
     std::uintptr_t begin = use.base + evaluator.constantOf(array.first);
     use.bytes = hull(use.bytes, {begin, begin + std::uintptr_t(std::max<Wide>(size.high, 0))});
     use.needsCheck = true;
@@ -111,25 +117,32 @@ private:
     for (Index index = 0; index < kernel.accesses.size(); ++index) {
       const bundle::Access &access = kernel.accesses[index];
       const Shape &shape = footprint.shapes[index];
-      if (!shape.isReached || shape.offset.isConstant() || !isEstimate(access) || kernel.arrays[access.array].storage == Storage::Private)
+      if (!shape.isReached || shape.offset.isConstant() || !isEstimate(access) ||
+          kernel.arrays[access.array].storage == Storage::Private)
         continue;
       std::uintptr_t base = footprint.arrays[access.array].base;
       std::optional<ByteRange> block = heapBlockAt(base);
-      if (!evaluator.bounds.statedExtent(base) && !(block && contains(*block, bytesAt(base, shape.offset.range, access.size))))
+      if (!evaluator.bounds.statedExtent(base) &&
+          !(block && contains(*block, bytesAt(base, shape.offset.range, access.size))))
         return true;
     }
     return false;
   }
 
-  ByteRange bytesOf(const bundle::Access &access, const Shape &shape, std::uintptr_t base, bool &isCut) const {
+  ByteRange bytesOf(const bundle::Access &access, const Shape &shape, std::uintptr_t base,
+                    bool &isCut) const {
     ByteRange wanted = bytesAt(base, shape.offset.range, access.size);
     if (shape.isCertain)
       return wanted;
-    std::optional<ByteRange> allowed = evaluator.bounds.confine(base, wanted, isGuess(shape.offset.range) && !shape.offset.isAffine());
+    std::optional<ByteRange> allowed = evaluator.bounds.confine(
+        base, wanted, isGuess(shape.offset.range) && !shape.offset.isAffine());
     const std::string &name = kernel.arrays[access.array].name;
     if (!allowed)
-      throw Fallback(Fallback::Kind::Surprising, "the extent of '" + name + "' at line " + std::to_string(access.line) + " cannot be found; add a clause such as " +
-                                                     (access.writes() ? "inout(" : "in(") + name + "[0:n]) [tornado-unknown-extent]");
+      throw Fallback(Fallback::Kind::Surprising, "the extent of '" + name + "' at line " +
+                                                     std::to_string(access.line) +
+                                                     " cannot be found; add a clause such as " +
+                                                     (access.writes() ? "inout(" : "in(") + name +
+                                                     "[0:n]) [tornado-unknown-extent]");
     isCut |= *allowed != wanted;
     return *allowed;
   }
@@ -153,8 +166,9 @@ private:
       use.bytes = hull(use.bytes, shape.bytes);
     }
     if (needsCheck && !access.checkable)
-      throw Fallback(Fallback::Kind::Surprising, "the subscript of '" + kernel.arrays[access.array].name + "' at line " + std::to_string(access.line) +
-                                                     " wraps round [tornado-unknown-extent]");
+      throw Fallback(Fallback::Kind::Surprising,
+                     "the subscript of '" + kernel.arrays[access.array].name + "' at line " +
+                         std::to_string(access.line) + " wraps round [tornado-unknown-extent]");
     use.needsCheck |= needsCheck;
   }
 
@@ -167,7 +181,8 @@ private:
     if (!enter(path[0], isCertain, trips))
       return;
     unsigned level = model.regions[path[0]].depth - 1;
-    if (kernel.regions[path[0]].kind >= Region::Kind::Guard || !(countersOfRow(access) >> level & 1))
+    if (kernel.regions[path[0]].kind >= Region::Kind::Guard ||
+        !(countersOfRow(access) >> level & 1))
       return listRows(access, path.subspan(1), isCertain);
     if (!trips || footprint.rows.size() + trips->high > mostRows)
       refuseRows(access, "are too many to gather [tornado-too-large]");
@@ -177,25 +192,31 @@ private:
     }
   }
 
-  unsigned countersOfRow(Index access) const { return model.nodes[kernel.arrays[kernel.accesses[access].array].base].counters; }
+  unsigned countersOfRow(Index access) const {
+    return model.nodes[kernel.arrays[kernel.accesses[access].array].base].counters;
+  }
 
   [[noreturn]] void refuseRows(Index access, const char *why) const {
-    throw Fallback(Fallback::Kind::Surprising, "the rows of '" + kernel.arrays[kernel.accesses[access].array].name + "' " + why);
+    throw Fallback(Fallback::Kind::Surprising,
+                   "the rows of '" + kernel.arrays[kernel.accesses[access].array].name + "' " +
+                       why);
   }
 
   void addRow(Index index, bool isCertain) {
     const bundle::Access &access = kernel.accesses[index];
     Value pointer = evaluator.valueOf(kernel.arrays[access.array].base);
     if (!pointer.isConstant())
-      refuseRows(index, "are chosen by values that the host cannot foresee [tornado-untraced-pointer]");
+      refuseRows(index,
+                 "are chosen by values that the host cannot foresee [tornado-untraced-pointer]");
     Shape shape = shapeOf(index, isCertain);
     bool isCut = false;
     auto base = std::uintptr_t(pointer.range.low);
     ByteRange bytes = base ? bytesOf(access, shape, base, isCut) : ByteRange{};
     // The pointer was read ahead of time, so even a certain access may be to what is not there.
     if (!isEmpty(bytes) && isReadable(bytes))
-      footprint.rows.push_back({base, bytes, countersOfRow(index) & 1 ? std::int64_t(shape.box[0].low) : -1, index,
-                                shape.isCertain && shape.offset.spacing() <= access.size});
+      footprint.rows.push_back({base, bytes,
+                                countersOfRow(index) & 1 ? std::int64_t(shape.box[0].low) : -1,
+                                index, shape.isCertain && shape.offset.spacing() <= access.size});
   }
 
   Footprint &footprint;
@@ -207,7 +228,8 @@ private:
 
 } // namespace
 
-Footprint::Footprint(const LoopModel &model, Evaluator &evaluator) : model(model), arrays(model.kernel.arrays.size()) {
+Footprint::Footprint(const LoopModel &model, Evaluator &evaluator)
+    : model(model), arrays(model.kernel.arrays.size()) {
   Surveyor(*this, evaluator).run();
 }
 

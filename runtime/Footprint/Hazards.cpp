@@ -13,7 +13,8 @@ namespace {
 
 class HazardFinder {
 public:
-  HazardFinder(Footprint &footprint, Evaluator &evaluator) : footprint(footprint), kernel(footprint.model.kernel), evaluator(evaluator) {}
+  HazardFinder(Footprint &footprint, Evaluator &evaluator)
+      : footprint(footprint), kernel(footprint.model.kernel), evaluator(evaluator) {}
 
   Hazards run(unsigned wantedDepth) {
     Hazards hazards{1, std::vector<Contention>(kernel.arrays.size())};
@@ -24,39 +25,54 @@ public:
       wantedDepth = std::min(wantedDepth, kernel.trustedDepth);
     if (std::optional<std::string> problem = checkLevel(0))
       refuse(*problem);
-    for (hazards.arrays = found; hazards.depth < wantedDepth && !checkLevel(hazards.depth); hazards.arrays = found)
+    for (hazards.arrays = found; hazards.depth < wantedDepth && !checkLevel(hazards.depth);
+         hazards.arrays = found)
       ++hazards.depth;
     return hazards;
   }
 
 private:
-  [[noreturn]] static void refuse(const std::string &problem) { throw Fallback(Fallback::Kind::Surprising, problem); }
+  [[noreturn]] static void refuse(const std::string &problem) {
+    throw Fallback(Fallback::Kind::Surprising, problem);
+  }
 
-  const bundle::Array &arrayOf(Index access) const { return kernel.arrays[kernel.accesses[access].array]; }
-  std::uintptr_t baseOf(Index access) const { return footprint.arrays[kernel.accesses[access].array].base; }
+  const bundle::Array &arrayOf(Index access) const {
+    return kernel.arrays[kernel.accesses[access].array];
+  }
+  std::uintptr_t baseOf(Index access) const {
+    return footprint.arrays[kernel.accesses[access].array].base;
+  }
 
   Reach reachOf(Index access) const {
-    return {footprint.shapes[access], baseOf(access), kernel.accesses[access].size, footprint.model.regions[kernel.accesses[access].region].depth};
+    return {footprint.shapes[access], baseOf(access), kernel.accesses[access].size,
+            footprint.model.regions[kernel.accesses[access].region].depth};
   }
 
   std::string describe(Index index) const {
     const Access &access = kernel.accesses[index];
-    return "'" + arrayOf(index).name + "', " + (access.writes() ? "written" : "read") + " at line " + std::to_string(access.line);
+    return "'" + arrayOf(index).name + "', " + (access.writes() ? "written" : "read") +
+           " at line " + std::to_string(access.line);
   }
 
   std::string dependence(Index write, Index other) const {
     if (baseOf(write) != baseOf(other))
-      return describe(write) + ", and " + describe(other) + ", are shifted views of one array [tornado-overlap]";
-    return describe(write) + ", and " + describe(other) + ", are the same element in different iterations [tornado-dependence]";
+      return describe(write) + ", and " + describe(other) +
+             ", are shifted views of one array [tornado-overlap]";
+    return describe(write) + ", and " + describe(other) +
+           ", are the same element in different iterations [tornado-dependence]";
   }
 
   /// Calls `visit` for each write and each access, that write included, which may share bytes.
   template <class Visitor> void forEachPair(Visitor visit) {
     for (Index write = 0; write < kernel.accesses.size(); ++write)
-      for (Index other = 0; kernel.accesses[write].writes() && other < kernel.accesses.size(); ++other) {
+      for (Index other = 0; kernel.accesses[write].writes() && other < kernel.accesses.size();
+           ++other) {
         const Shape &a = footprint.shapes[write], &b = footprint.shapes[other];
-        bool areAliasedRows = aliasedRows.contains({kernel.accesses[write].array, kernel.accesses[other].array}) && a.isReached && b.isReached;
-        if ((other >= write || !kernel.accesses[other].writes()) && (areAliasedRows || overlap(a.bytes, b.bytes)))
+        bool areAliasedRows =
+            aliasedRows.contains({kernel.accesses[write].array, kernel.accesses[other].array}) &&
+            a.isReached && b.isReached;
+        if ((other >= write || !kernel.accesses[other].writes()) &&
+            (areAliasedRows || overlap(a.bytes, b.bytes)))
           visit(write, other);
       }
   }
@@ -66,13 +82,16 @@ private:
     auto cut = [&](Index access, Index neighbour) {
       const Shape &shape = footprint.shapes[access];
       std::uintptr_t own = baseOf(access), next = baseOf(neighbour);
-      ByteRange allowed = own < next ? ByteRange{0, next} : ByteRange{own, UINTPTR_MAX}, kept = intersection(shape.bytes, allowed);
+      ByteRange allowed = own < next ? ByteRange{0, next} : ByteRange{own, UINTPTR_MAX},
+                kept = intersection(shape.bytes, allowed);
       bool keepsMost = (kept.end - kept.begin) * 2 >= shape.bytes.end - shape.bytes.begin;
-      if (!shape.isCertain && kernel.accesses[access].checkable && kept != shape.bytes && !isEmpty(kept) && (keepsMost || isGuess(shape.offset.range)))
+      if (!shape.isCertain && kernel.accesses[access].checkable && kept != shape.bytes &&
+          !isEmpty(kept) && (keepsMost || isGuess(shape.offset.range)))
         footprint.limit(kernel.accesses[access].array, allowed);
     };
     forEachPair([&](Index write, Index other) {
-      if (baseOf(write) != baseOf(other) && meet(reachOf(write), reachOf(other)) == Meeting::Possible) {
+      if (baseOf(write) != baseOf(other) &&
+          meet(reachOf(write), reachOf(other)) == Meeting::Possible) {
         cut(write, other);
         cut(other, write);
       }
@@ -86,8 +105,10 @@ private:
         refuse(describe(access) + ", may be " + what + " [tornado-overlap]");
     };
     for (Index access = 0; access < kernel.accesses.size(); ++access)
-      check(access, overlap(footprint.shapes[access].bytes, bytes) &&
-                        meet(reachOf(access), {fixed, bytes.begin, unsigned(bytes.end - bytes.begin), 0}) != Meeting::Never);
+      check(access,
+            overlap(footprint.shapes[access].bytes, bytes) &&
+                meet(reachOf(access), {fixed, bytes.begin, unsigned(bytes.end - bytes.begin), 0}) !=
+                    Meeting::Never);
     for (const RowUse &row : footprint.rows)
       check(row.access, overlap(row.bytes, bytes));
   }
@@ -110,9 +131,13 @@ private:
       if (!evaluator.bounds.isInVariable(results[index]) && !isReadable(results[index]))
         continue;
       checkScalar(results[index], true, "the same as '" + result.name + "'");
-      if (std::ranges::count_if(results, [&](ByteRange other) { return overlap(other, results[index]); }) > 1 ||
-          std::ranges::any_of(evaluator.hostLoads, [&](const HostLoad &load) { return load.addressNode != result.address && overlap(load.bytes, results[index]); }))
-        refuse("'" + result.name + "', which it writes, is also reached through another pointer [tornado-overlap]");
+      if (std::ranges::count_if(
+              results, [&](ByteRange other) { return overlap(other, results[index]); }) > 1 ||
+          std::ranges::any_of(evaluator.hostLoads, [&](const HostLoad &load) {
+            return load.addressNode != result.address && overlap(load.bytes, results[index]);
+          }))
+        refuse("'" + result.name +
+               "', which it writes, is also reached through another pointer [tornado-overlap]");
     }
     for (const HostLoad &load : evaluator.hostLoads)
       checkScalar(load.bytes, false, "a value that all iterations read");
@@ -146,14 +171,18 @@ private:
 
   bool compareRows(const RowUse &a, const RowUse &b) {
     const Access &first = kernel.accesses[a.access], &second = kernel.accesses[b.access];
-    if (!first.writes() || (arrayOf(a.access).storage != Storage::Rows && arrayOf(b.access).storage != Storage::Rows))
+    if (!first.writes() ||
+        (arrayOf(a.access).storage != Storage::Rows && arrayOf(b.access).storage != Storage::Rows))
       return first.writes() || !second.writes() || compareRows(b, a);
-    unsigned counters = footprint.model.nodes[arrayOf(a.access).base].counters | footprint.model.nodes[arrayOf(b.access).base].counters;
+    unsigned counters = footprint.model.nodes[arrayOf(a.access).base].counters |
+                        footprint.model.nodes[arrayOf(b.access).base].counters;
     if (a.iteration == b.iteration && a.iteration >= 0) {
       rowsOfOneIteration.insert({{first.array, second.array}, {second.array, first.array}});
       return a.pointer == b.pointer && counters == 1;
     }
-    Meeting meeting = a.isDense && b.isDense && a.iteration >= 0 && b.iteration >= 0 ? Meeting::Certain : Meeting::Possible;
+    Meeting meeting = a.isDense && b.isDense && a.iteration >= 0 && b.iteration >= 0
+                          ? Meeting::Certain
+                          : Meeting::Possible;
     if (std::optional<std::string> problem = resolve(a.access, b.access, meeting))
       refuse(*problem);
     return false;
@@ -167,14 +196,17 @@ private:
     if (arrayOf(write).storage == Storage::Scratch || arrayOf(other).storage == Storage::Scratch)
       return dependence(write, other);
     bool areAtomic = first.kind >= Kind::Accumulate && second.kind >= Kind::Accumulate &&
-                     (first.kind == Kind::Atomic || second.kind == Kind::Atomic || first.accumulation == second.accumulation);
-    bool areRows = arrayOf(write).storage == Storage::Rows || arrayOf(other).storage == Storage::Rows;
+                     (first.kind == Kind::Atomic || second.kind == Kind::Atomic ||
+                      first.accumulation == second.accumulation);
+    bool areRows =
+        arrayOf(write).storage == Storage::Rows || arrayOf(other).storage == Storage::Rows;
     if (!areAtomic && (meeting == Meeting::Certain || (baseOf(write) != baseOf(other) && !areRows)))
       return dependence(write, other);
 
     // Otherwise the pragma is the only word that they do not meet. An update that is not known for
     // an accumulation may be one all the same, so its writes are checked.
-    bool isUpdate = first.kind != Kind::Atomic && second.kind != Kind::Atomic && (first.kind == Kind::Accumulate || second.reads());
+    bool isUpdate = first.kind != Kind::Atomic && second.kind != Kind::Atomic &&
+                    (first.kind == Kind::Accumulate || second.reads());
     for (const Access *access : {&first, &second}) {
       if (!access->writes() || !(areAtomic || isUpdate))
         continue;
@@ -191,7 +223,8 @@ private:
   std::optional<std::string> checkLevel(unsigned level) {
     bool needsProof = level >= kernel.trustedDepth;
     for (Index index = 0; needsProof && index < kernel.arrays.size(); ++index)
-      if (kernel.arrays[index].storage == Storage::Scratch || (kernel.arrays[index].storage == Storage::Private && footprint.arrays[index].base))
+      if (kernel.arrays[index].storage == Storage::Scratch ||
+          (kernel.arrays[index].storage == Storage::Private && footprint.arrays[index].base))
         return "";
     if (level == 1)
       aliasedRows = rowsOfOneIteration;
@@ -199,11 +232,15 @@ private:
     std::optional<std::string> problem;
     forEachPair([&](Index write, Index other) {
       const Access &first = kernel.accesses[write];
-      if (problem || (first.array == kernel.accesses[other].array && (first.kind == Kind::WriteAlike || arrayOf(write).storage == Storage::Scratch)))
+      if (problem ||
+          (first.array == kernel.accesses[other].array &&
+           (first.kind == Kind::WriteAlike || arrayOf(write).storage == Storage::Scratch)))
         return;
       Meeting meeting = meetAcross(reachOf(write), reachOf(other), level);
       if (meeting != Meeting::Never)
-        problem = needsProof || (level > 0 && !arrayOf(write).mayBeContended) ? "" : resolve(write, other, meeting);
+        problem = needsProof || (level > 0 && !arrayOf(write).mayBeContended)
+                      ? ""
+                      : resolve(write, other, meeting);
     });
     return problem;
   }
@@ -218,6 +255,8 @@ private:
 
 } // namespace
 
-Hazards findHazards(Footprint &footprint, Evaluator &evaluator, unsigned wantedDepth) { return HazardFinder(footprint, evaluator).run(wantedDepth); }
+Hazards findHazards(Footprint &footprint, Evaluator &evaluator, unsigned wantedDepth) {
+  return HazardFinder(footprint, evaluator).run(wantedDepth);
+}
 
 } // namespace tornado::runtime

@@ -1,4 +1,5 @@
-// Finds out, with the addresses of this run, how the iterations of a loop can get in each other's way.
+// Finds out, with the addresses of this run, how the iterations of a loop can get in each other's
+// way.
 #ifndef TORNADO_RUNTIME_FOOTPRINT_HAZARDS_H
 #define TORNADO_RUNTIME_FOOTPRINT_HAZARDS_H
 

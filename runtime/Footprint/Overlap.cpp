@@ -71,7 +71,8 @@ private:
     if (ceilDivide(wanted.low, term.divisor) > floorDivide(wanted.high, term.divisor))
       return false;
     Range products = wanted + (index + 1 < terms.size() ? terms[index + 1].reach : Range{}) * -1;
-    Range choices = term.unknown & Range{ceilDivide(products.low, term.coefficient), floorDivide(products.high, term.coefficient)};
+    Range choices = term.unknown & Range{ceilDivide(products.low, term.coefficient),
+                                         floorDivide(products.high, term.coefficient)};
     for (Wide choice = choices.low; choice <= choices.high; ++choice)
       if (--budget <= 0 || search(index + 1, wanted + Range{choice, choice} * -term.coefficient))
         return true;
@@ -85,14 +86,17 @@ private:
 };
 
 /// An access outside a loop is repeated in all of its iterations once that is a dimension.
-Range counterOf(const Reach &reach, unsigned level) { return level < reach.depth ? reach.shape.box[level] : Range{0, Wide(1) << 40}; }
+Range counterOf(const Reach &reach, unsigned level) {
+  return level < reach.depth ? reach.shape.box[level] : Range{0, Wide(1) << 40};
+}
 
 /// For the iterations in which `b` is later at `level` than `a`.
 Meeting meetInOrder(const Reach &a, const Reach &b, unsigned level) {
   Equation equation(a, b);
   const auto &stridesA = a.shape.offset.strides, &stridesB = b.shape.offset.strides;
   for (unsigned outer = 0; outer < level; ++outer)
-    equation.add(Wide(stridesA[outer]) - stridesB[outer], counterOf(a, outer) & counterOf(b, outer));
+    equation.add(Wide(stridesA[outer]) - stridesB[outer],
+                 counterOf(a, outer) & counterOf(b, outer));
   Range first = counterOf(a, level), second = counterOf(b, level);
   Range later = (second + first * -1) & Range{1, second.high};
   if (stridesA[level] == stridesB[level]) {
@@ -125,12 +129,14 @@ Meeting meetAcross(const Reach &a, const Reach &b, unsigned level) {
     meeting = std::max(meeting, meetInOrder(b, a, level));
   if (meeting != Meeting::Possible || level != 0 || !a.shape.isCertain || !b.shape.isCertain)
     return meeting;
-  // Without the order the equation is exact, and if they cannot meet in one iteration it settles it.
+  // Without the order the equation is exact, and if they cannot meet in one iteration it settles
+  // it.
   Meeting anywhere = meet(a, b);
   if (anywhere != Meeting::Certain)
     return anywhere;
   Equation together(a, b);
-  together.add(Wide(a.shape.offset.strides[0]) - b.shape.offset.strides[0], a.shape.box[0] & b.shape.box[0]);
+  together.add(Wide(a.shape.offset.strides[0]) - b.shape.offset.strides[0],
+               a.shape.box[0] & b.shape.box[0]);
   together.addCounters(a, b, 1);
   return together.solve() == Meeting::Never ? Meeting::Certain : Meeting::Possible;
 }

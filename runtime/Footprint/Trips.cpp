@@ -4,7 +4,9 @@ using tornado::bundle::Predicate;
 
 namespace tornado::runtime {
 
-std::optional<Range> Arithmetic::trips(const Value &first, const Value &limit, const Value &increment, bundle::LoopTest test, unsigned bits) const {
+std::optional<Range> Arithmetic::trips(const Value &first, const Value &limit,
+                                       const Value &increment, bundle::LoopTest test,
+                                       unsigned bits) const {
   Range step = interpret(increment, bits, true).range;
   bool isSigned = !isUnsigned(test.predicate);
   Value start = interpret(first, bits, isSigned), bound = interpret(limit, bits, isSigned);
@@ -20,7 +22,8 @@ std::optional<Range> Arithmetic::trips(const Value &first, const Value &limit, c
   if (test.predicate == Predicate::Ne) {
     if (step == Range{1, 1} && test.counterBits == bits)
       return interpret(distance, bits, false).range;
-    if (!step.isSingle() || distance.range.low < 0 || distance.spacing() % step.low || distance.rest.low % step.low)
+    if (!step.isSingle() || distance.range.low < 0 || distance.spacing() % step.low ||
+        distance.rest.low % step.low)
       return std::nullopt;
     count = {distance.range.low / step.low, distance.range.high / step.low};
   } else {
@@ -34,12 +37,15 @@ std::optional<Range> Arithmetic::trips(const Value &first, const Value &limit, c
   }
 
   // The value that ends the loop must be one that the counter can have.
-  Range last = count.isSingle() && step.isSingle() ? start.range + step * (goesUp ? count.low : -count.low) : bound.range;
+  Range last = count.isSingle() && step.isSingle()
+                   ? start.range + step * (goesUp ? count.low : -count.low)
+                   : bound.range;
   Range counter = Range::of(test.counterBits, test.counterIsSigned) & Range::of(bits, isSigned);
   if (goesUp ? last.high > counter.high : last.low < counter.low)
     return std::nullopt;
   // The kernel multiplies the step by the iteration's number in the counter's own type.
-  if (test.counterIsSigned && test.counterBits >= 32 && count.isSingle() && count.high > counter.high)
+  if (test.counterIsSigned && test.counterBits >= 32 && count.isSingle() &&
+      count.high > counter.high)
     return std::nullopt;
   return count;
 }

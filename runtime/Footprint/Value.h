@@ -24,10 +24,16 @@ struct Range {
   bool isEmpty() const { return low > high; }
   bool isSingle() const { return low == high; }
   bool contains(Range other) const { return low <= other.low && other.high <= high; }
-  Range operator&(Range other) const { return {std::max(low, other.low), std::min(high, other.high)}; }
-  Range operator|(Range other) const { return {std::min(low, other.low), std::max(high, other.high)}; }
+  Range operator&(Range other) const {
+    return {std::max(low, other.low), std::min(high, other.high)};
+  }
+  Range operator|(Range other) const {
+    return {std::min(low, other.low), std::max(high, other.high)};
+  }
   Range operator+(Range other) const { return {low + other.low, high + other.high}; }
-  Range operator*(Wide factor) const { return factor < 0 ? Range{high * factor, low * factor} : Range{low * factor, high * factor}; }
+  Range operator*(Wide factor) const {
+    return factor < 0 ? Range{high * factor, low * factor} : Range{low * factor, high * factor};
+  }
   bool operator==(const Range &) const = default;
 
   /// All values of a type.
@@ -40,8 +46,8 @@ struct Range {
 /// The iterations in view: a range of the counter at each level.
 using Box = std::array<Range, bundle::maxLoopDepth>;
 
-/// The number `sum of strides * counters + rest`, which also lies in `range`. The machine's value is
-/// congruent to it, so wrapping matters only where a sign is chosen.
+/// The number `sum of strides * counters + rest`, which also lies in `range`. The machine's value
+/// is congruent to it, so wrapping matters only where a sign is chosen.
 struct Value {
   Range range, rest;
   /// `rest` takes only every `step`th value from its low end. 0 if it has one value.
@@ -80,10 +86,12 @@ public:
   /// For the operations from `Add` to `UMax`.
   Value apply(bundle::Op op, const Value &a, const Value &b, unsigned bits) const;
   /// Nothing if it goes both ways.
-  std::optional<bool> compare(bundle::Predicate predicate, const Value &a, const Value &b, unsigned bits) const;
+  std::optional<bool> compare(bundle::Predicate predicate, const Value &a, const Value &b,
+                              unsigned bits) const;
 
   /// The iterations of a loop, or nothing if its counter may wrap round first.
-  std::optional<Range> trips(const Value &start, const Value &bound, const Value &step, bundle::LoopTest test, unsigned bits) const;
+  std::optional<Range> trips(const Value &start, const Value &bound, const Value &step,
+                             bundle::LoopTest test, unsigned bits) const;
 
 private:
   Value settle(Value value) const;
@@ -94,7 +102,9 @@ private:
   const Box &box;
 };
 
-constexpr bool isUnsigned(bundle::Predicate predicate) { return predicate >= bundle::Predicate::Ult; }
+constexpr bool isUnsigned(bundle::Predicate predicate) {
+  return predicate >= bundle::Predicate::Ult;
+}
 
 /// What `a - b` lies in when an ordering, or equality, of `a` and `b` holds.
 Range differenceFor(bundle::Predicate predicate);

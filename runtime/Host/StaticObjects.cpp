@@ -28,7 +28,8 @@ std::optional<LoadedFile> fileAt(std::uintptr_t address) {
     auto &query = *static_cast<Query *>(data);
     for (unsigned index = 0; index < object->dlpi_phnum; ++index)
       if (const auto &segment = object->dlpi_phdr[index];
-          segment.p_type == PT_LOAD && query.address - object->dlpi_addr - segment.p_vaddr < segment.p_memsz)
+          segment.p_type == PT_LOAD &&
+          query.address - object->dlpi_addr - segment.p_vaddr < segment.p_memsz)
         query.file = {object->dlpi_addr, *object->dlpi_name ? object->dlpi_name : "/proc/self/exe"};
     return int(query.file.has_value());
   };
@@ -38,10 +39,12 @@ std::optional<LoadedFile> fileAt(std::uintptr_t address) {
 }
 
 /// Empty if the file ends too soon.
-template <class T> std::vector<T> readArray(std::FILE *file, std::uint64_t offset, std::uint64_t count) {
+template <class T>
+std::vector<T> readArray(std::FILE *file, std::uint64_t offset, std::uint64_t count) {
   constexpr std::uint64_t mostEntries = 1 << 22;
   std::vector<T> entries(std::min(count, mostEntries));
-  if (std::fseek(file, long(offset), SEEK_SET) != 0 || std::fread(entries.data(), sizeof(T), entries.size(), file) != entries.size())
+  if (std::fseek(file, long(offset), SEEK_SET) != 0 ||
+      std::fread(entries.data(), sizeof(T), entries.size(), file) != entries.size())
     entries.clear();
   return entries;
 }
@@ -56,9 +59,11 @@ std::vector<ByteRange> readObjects(const LoadedFile &loaded) {
   for (const auto &header : readArray<ElfW(Ehdr)>(file.get(), 0, 1))
     for (const auto &section : readArray<ElfW(Shdr)>(file.get(), header.e_shoff, header.e_shnum))
       if (section.sh_type == SHT_SYMTAB)
-        for (const auto &symbol : readArray<ElfW(Sym)>(file.get(), section.sh_offset, section.sh_size / sizeof(ElfW(Sym))))
+        for (const auto &symbol : readArray<ElfW(Sym)>(file.get(), section.sh_offset,
+                                                       section.sh_size / sizeof(ElfW(Sym))))
           if (ELF64_ST_TYPE(symbol.st_info) == STT_OBJECT && symbol.st_size)
-            objects.push_back({loaded.base + symbol.st_value, loaded.base + symbol.st_value + symbol.st_size});
+            objects.push_back(
+                {loaded.base + symbol.st_value, loaded.base + symbol.st_value + symbol.st_size});
   std::ranges::sort(objects, {}, &ByteRange::begin);
   return objects;
 }

@@ -48,7 +48,8 @@ LoadedLoop *findLoop(tornado_unit &unit, unsigned site, std::uint64_t instance) 
   if (!known) {
     auto made = std::make_unique<LoadedUnit>(std::string_view(unit.bundle, unit.bundle_size));
     if (!made->damage.empty())
-      settings().requireDevice ? fatal(made->damage) : warn(made->damage + "; its loops run on the host");
+      settings().requireDevice ? fatal(made->damage)
+                               : warn(made->damage + "; its loops run on the host");
     if (state.compare_exchange_strong(known, made.get()))
       known = made.release();
   }
@@ -56,7 +57,8 @@ LoadedLoop *findLoop(tornado_unit &unit, unsigned site, std::uint64_t instance) 
   if (site >= sites.size())
     return nullptr;
   for (LoadedLoop *loop : sites[site])
-    if (loop->model.loop.instance == instance || loop->model.loop.instance == bundle::otherInstances)
+    if (loop->model.loop.instance == instance ||
+        loop->model.loop.instance == bundle::otherInstances)
       return loop;
   return nullptr;
 }
@@ -79,11 +81,14 @@ int chooseHost(LoadedLoop &loaded, const char *reason) {
 }
 
 int fallBack(LoadedLoop &loaded, const Fallback &fallback) {
-  auto message = [&](const char *what) { return describe(loaded.model.loop) + what + fallback.what(); };
+  auto message = [&](const char *what) {
+    return describe(loaded.model.loop) + what + fallback.what();
+  };
   // The host is about to fail in the program's own words.
   if (settings().requireDevice && fallback.kind != Fallback::Kind::Failure)
     fatal(message(" cannot run on a device, and TORNADO_REQUIRE_DEVICE is set: "));
-  if (fallback.kind == Fallback::Kind::Surprising && !loaded.hasWarned.exchange(true) && !settings().logFallback)
+  if (fallback.kind == Fallback::Kind::Surprising && !loaded.hasWarned.exchange(true) &&
+      !settings().logFallback)
     warn(message(" runs on the host: "));
   return chooseHost(loaded, fallback.what());
 }
@@ -99,14 +104,19 @@ void checkObjects(const bundle::Loop &loop, const Arguments &arguments, Evaluato
       agree &= !loop.objectSizes[index] || loop.objectSizes[index] == size;
   }
   if (!agree)
-    throw Fallback(Fallback::Kind::Surprising, "a variable has another size for the host compiler than for Clang [tornado-compilers-differ]");
+    throw Fallback(Fallback::Kind::Surprising, "a variable has another size for the host compiler "
+                                               "than for Clang [tornado-compilers-differ]");
 }
 
 int launch(LoadedLoop &loaded, const Arguments &arguments, bool isWanted) {
   const bundle::Loop &loop = loaded.model.loop;
-  constexpr const char *unwanted = "its 'if' clause is false", *tooSmall = "the host is estimated to be faster";
+  constexpr const char *unwanted = "its 'if' clause is false",
+                       *tooSmall = "the host is estimated to be faster";
   if (!loop.refusal.empty())
-    return isWanted ? fallBack(loaded, {loop.instance == bundle::otherInstances ? Fallback::Kind::Surprising : Fallback::Kind::Expected, loop.refusal})
+    return isWanted ? fallBack(loaded,
+                               {loop.instance == bundle::otherInstances ? Fallback::Kind::Surprising
+                                                                        : Fallback::Kind::Expected,
+                                loop.refusal})
                     : chooseHost(loaded, unwanted);
 
   Evaluator evaluator(loaded.model, arguments);
@@ -117,11 +127,16 @@ int launch(LoadedLoop &loaded, const Arguments &arguments, bool isWanted) {
   if (!isWanted)
     return chooseHost(loaded, unwanted);
   if (settings().device == "host")
-    return settings().requireDevice ? fallBack(loaded, {Fallback::Kind::Expected, "TORNADO_DEVICE is 'host'"}) : chooseHost(loaded, "TORNADO_DEVICE is 'host'");
+    return settings().requireDevice
+               ? fallBack(loaded, {Fallback::Kind::Expected, "TORNADO_DEVICE is 'host'"})
+               : chooseHost(loaded, "TORNADO_DEVICE is 'host'");
   if (!trips)
-    throw Fallback(Fallback::Kind::Surprising, "its counter would wrap round before it ends [tornado-trip-count]");
-  bool hasInnerLoops = std::ranges::any_of(loaded.model.regions, [](auto &region) { return region.depth > 1; });
-  if (placementIsAutomatic() && !hasInnerLoops && isTrivial(double(trips->high) * loop.kernel.costs[1]))
+    throw Fallback(Fallback::Kind::Surprising,
+                   "its counter would wrap round before it ends [tornado-trip-count]");
+  bool hasInnerLoops =
+      std::ranges::any_of(loaded.model.regions, [](auto &region) { return region.depth > 1; });
+  if (placementIsAutomatic() && !hasInnerLoops &&
+      isTrivial(double(trips->high) * loop.kernel.costs[1]))
     return chooseHost(loaded, tooSmall);
 
   Footprint footprint(loaded.model, evaluator);
@@ -129,7 +144,9 @@ int launch(LoadedLoop &loaded, const Arguments &arguments, bool isWanted) {
     return chooseHost(loaded, tooSmall);
   const DeviceChoice &choice = chosenDevice();
   if (!choice.device)
-    throw Fallback(settings().device == "auto" ? Fallback::Kind::Expected : Fallback::Kind::Surprising, choice.whyNone + " [tornado-device]");
+    throw Fallback(settings().device == "auto" ? Fallback::Kind::Expected
+                                               : Fallback::Kind::Surprising,
+                   choice.whyNone + " [tornado-device]");
   RunRecord run;
   execute(footprint, evaluator, *choice.device, run);
   record(loaded, run);
@@ -150,7 +167,8 @@ __attribute__((constructor)) void start() { startProfile(); }
 } // namespace
 } // namespace tornado::runtime
 
-int tornado_launch(tornado_unit *unit, unsigned site, unsigned long instance, const tornado_object *objects, unsigned object_count, int wanted) {
+int tornado_launch(tornado_unit *unit, unsigned site, unsigned long instance,
+                   const tornado_object *objects, unsigned object_count, int wanted) {
   using namespace tornado::runtime;
   KeptErrno kept;
   LoadedLoop *loop = findLoop(*unit, site, instance);
@@ -161,6 +179,7 @@ int tornado_launch(tornado_unit *unit, unsigned site, unsigned long instance, co
   } catch (const Fallback &fallback) {
     return fallBack(*loop, fallback);
   } catch (const std::exception &error) {
-    return fallBack(*loop, {Fallback::Kind::Surprising, error.what() + std::string(" [tornado-device]")});
+    return fallBack(*loop,
+                    {Fallback::Kind::Surprising, error.what() + std::string(" [tornado-device]")});
   }
 }

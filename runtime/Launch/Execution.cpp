@@ -31,21 +31,28 @@ std::size_t firstSlotOf(std::uint64_t pointer) { return pointer * 0x9e3779b97f4a
 class Execution {
 public:
   Execution(Footprint &footprint, Evaluator &evaluator, Device &device)
-      : footprint(footprint), kernel(footprint.model.kernel), evaluator(evaluator), device(device), info(device.info()),
-        hazards(findHazards(footprint, evaluator, usefulDepth(footprint, info))), schedule(chooseSchedule(footprint, hazards.depth, info)),
-        arrays(kernel.arrays.size()) {}
+      : footprint(footprint), kernel(footprint.model.kernel), evaluator(evaluator), device(device),
+        info(device.info()),
+        hazards(findHazards(footprint, evaluator, usefulDepth(footprint, info))),
+        schedule(chooseSchedule(footprint, hazards.depth, info)), arrays(kernel.arrays.size()) {}
 
   void run(RunRecord &record) {
-    if ((kernel.needsDoubles && !info.hasDoubles) || (kernel.needsLongAtomics && !info.hasLongAtomics))
-      throw Fallback(Fallback::Kind::Surprising, info.name + " lacks " + (info.hasDoubles ? "64-bit atomics" : "doubles") + " [tornado-device]");
+    if ((kernel.needsDoubles && !info.hasDoubles) ||
+        (kernel.needsLongAtomics && !info.hasLongAtomics))
+      throw Fallback(Fallback::Kind::Surprising,
+                     info.name + " lacks " + (info.hasDoubles ? "64-bit atomics" : "doubles") +
+                         " [tornado-device]");
     std::size_t mostItems = planCopies();
     chooseGrid(schedule, kernel, info, groupLimit(kernel, info), mostItems);
 
     stream = device.openStream();
     bool inPlace = info.kind == DeviceKind::Cpu && settings().zeroCopy;
-    Transfers transfers(footprint, *stream, {inPlace, inPlace && !mayBeUndone() && !hasNarrowAtomics(), info.maxBufferBytes});
+    Transfers transfers(
+        footprint, *stream,
+        {inPlace, inPlace && !mayBeUndone() && !hasNarrowAtomics(), info.maxBufferBytes});
     options = buildOptions(transfers);
-    if (std::size_t most = std::min(kernelNamed("run").maxGroupSize(), groupLimit(kernel, info)); most < schedule.groupSize()) {
+    if (std::size_t most = std::min(kernelNamed("run").maxGroupSize(), groupLimit(kernel, info));
+        most < schedule.groupSize()) {
       chooseGrid(schedule, kernel, info, std::bit_floor(most), mostItems);
       schedule.coversIterations = false;
       options = buildOptions(transfers);
@@ -61,16 +68,26 @@ public:
       transfers.fetch();
       storeResults(results);
       StreamTimes times = stream->finish();
-      record = {true, info.name, {}, transfers.bytesToDevice, transfers.bytesToHost, times.buildsFromSource, times.buildSeconds, times.kernelSeconds, times.copySeconds};
+      record = {true,
+                info.name,
+                {},
+                transfers.bytesToDevice,
+                transfers.bytesToHost,
+                times.buildsFromSource,
+                times.buildSeconds,
+                times.kernelSeconds,
+                times.copySeconds};
     } catch (const Fallback &) {
       throw;
     } catch (const std::exception &error) {
       if (hostHasChanged || (transfers.changesHostInPlace() && stream->hasQueuedKernel()))
-        fatal(describe(footprint.model.loop) + " failed after it had changed data: " + error.what());
+        fatal(describe(footprint.model.loop) +
+              " failed after it had changed data: " + error.what());
       throw;
     }
     if (settings().logCopies)
-      logLine(describe(footprint.model.loop) + " copied " + std::to_string(record.bytesToDevice) + " bytes to the device and " + std::to_string(record.bytesToHost) + " back");
+      logLine(describe(footprint.model.loop) + " copied " + std::to_string(record.bytesToDevice) +
+              " bytes to the device and " + std::to_string(record.bytesToHost) + " back");
   }
 
 private:
@@ -81,12 +98,16 @@ private:
     bool hasPartialSums = false;
   };
 
-  bool hasCopies(Index array) const { return kernel.arrays[array].storage >= Storage::Private || arrays[array].hasPartialSums; }
+  bool hasCopies(Index array) const {
+    return kernel.arrays[array].storage >= Storage::Private || arrays[array].hasPartialSums;
+  }
 
   /// The bytes that each work-item needs for its copy of an array.
   std::size_t copySize(Index array) const {
     std::size_t size = arrays[array].sideSize;
-    return kernel.arrays[array].storage == Storage::Scratch ? size + size / kernel.arrays[array].granule * 4 : size;
+    return kernel.arrays[array].storage == Storage::Scratch
+               ? size + size / kernel.arrays[array].granule * 4
+               : size;
   }
 
   /// Returns how many work-items there is memory for.
@@ -102,16 +123,22 @@ private:
         array.high = std::int64_t(use.bytes.end - use.base);
       }
       array.sideSize = roundUp(array.high - (array.low & -8), 64);
-      array.hasPartialSums = kernel.arrays[index].wantsPartialSums && contention.isAtomic && array.sideSize * fewestPartialSums <= mergedBudget;
+      array.hasPartialSums = kernel.arrays[index].wantsPartialSums && contention.isAtomic &&
+                             array.sideSize * fewestPartialSums <= mergedBudget;
       if (hasCopies(index) && array.sideSize) {
-        std::size_t budget = kernel.arrays[index].storage == Storage::Private ? std::min(privateBudget, info.maxBufferBytes / 4) : mergedBudget;
+        std::size_t budget = kernel.arrays[index].storage == Storage::Private
+                                 ? std::min(privateBudget, info.maxBufferBytes / 4)
+                                 : mergedBudget;
         mostItems = std::min(mostItems, std::max<std::size_t>(1, budget / copySize(index)));
       }
       Wide iterations = 1;
       for (std::uint64_t count : schedule.counts)
         iterations *= count;
-      if ((contention.isClaimed || kernel.arrays[index].storage == Storage::Scratch) && iterations >= UINT32_MAX)
-        throw Fallback(Fallback::Kind::Surprising, "it has too many iterations to tell which one wrote '" + kernel.arrays[index].name + "' [tornado-too-large]");
+      if ((contention.isClaimed || kernel.arrays[index].storage == Storage::Scratch) &&
+          iterations >= UINT32_MAX)
+        throw Fallback(Fallback::Kind::Surprising,
+                       "it has too many iterations to tell which one wrote '" +
+                           kernel.arrays[index].name + "' [tornado-too-large]");
     }
     return mostItems;
   }
@@ -119,14 +146,16 @@ private:
   bool mayBeUndone() const {
     bool mayFail = kernel.mayFail;
     for (Index index = 0; index < arrays.size(); ++index)
-      mayFail |= footprint.arrays[index].needsCheck || hazards.arrays[index].isClaimed || kernel.arrays[index].storage == Storage::Scratch;
+      mayFail |= footprint.arrays[index].needsCheck || hazards.arrays[index].isClaimed ||
+                 kernel.arrays[index].storage == Storage::Scratch;
     return mayFail;
   }
 
   /// They rewrite the whole word, of which the rest may not be the loop's.
   bool hasNarrowAtomics() const {
     return std::ranges::any_of(kernel.accesses, [&](const bundle::Access &access) {
-      return access.size < 4 && (access.kind == bundle::Access::Kind::Atomic || hazards.arrays[access.array].isAtomic);
+      return access.size < 4 &&
+             (access.kind == bundle::Access::Kind::Atomic || hazards.arrays[access.array].isAtomic);
     });
   }
 
@@ -136,7 +165,9 @@ private:
       text += " -cl-mad-enable -cl-no-signed-zeros";
     else if (info.hasExactDivision)
       text += " -cl-fp32-correctly-rounded-divide-sqrt";
-    auto define = [&](const std::string &name, std::size_t value) { text += " -D" + name + '=' + std::to_string(value); };
+    auto define = [&](const std::string &name, std::size_t value) {
+      text += " -D" + name + '=' + std::to_string(value);
+    };
     define("DEPTH", hazards.depth);
     define("COARSE", schedule.isCoarse);
     define("ONE_EACH", schedule.coversIterations);
@@ -160,7 +191,9 @@ private:
     return text;
   }
 
-  Kernel &kernelNamed(const char *name) { return stream->kernel(kernel.source, footprint.model.sourceHash, options, name); }
+  Kernel &kernelNamed(const char *name) {
+    return stream->kernel(kernel.source, footprint.model.sourceHash, options, name);
+  }
 
   std::vector<Row> tableOfRows(Index array, const Transfers &transfers) const {
     std::map<std::uintptr_t, ByteRange> rows;
@@ -172,7 +205,9 @@ private:
       std::size_t slot = firstSlotOf(pointer);
       while (table[slot % table.size()].pointer)
         ++slot;
-      table[slot % table.size()] = {std::int64_t(pointer), transfers.locate(pointer, bytes).offset, std::int64_t(bytes.begin - pointer), std::int64_t(bytes.end - pointer)};
+      table[slot % table.size()] = {std::int64_t(pointer), transfers.locate(pointer, bytes).offset,
+                                    std::int64_t(bytes.begin - pointer),
+                                    std::int64_t(bytes.end - pointer)};
     }
     return table;
   }
@@ -185,7 +220,8 @@ private:
       zeroed.push_back({size, size + zeroBytes});
       return std::int64_t(std::exchange(size, roundUp(size + bytes, 64)));
     };
-    reserve(bundle::resultsOffset + 8 * kernel.results.size(), mayBeUndone() ? bundle::resultsOffset : 0);
+    reserve(bundle::resultsOffset + 8 * kernel.results.size(),
+            mayBeUndone() ? bundle::resultsOffset : 0);
     partials = reserve(schedule.groups() * kernel.stateBytes, 0);
 
     std::map<Index, std::vector<Row>> tables;
@@ -198,7 +234,8 @@ private:
         array.side = reserve(schedule.items() * copySize(index), 0);
         continue;
       }
-      Transfers::Location location = transfers.locate(footprint.arrays[index].base, footprint.arrays[index].bytes);
+      Transfers::Location location =
+          transfers.locate(footprint.arrays[index].base, footprint.arrays[index].bytes);
       array.buffer = location.buffer;
       array.origin = location.offset;
       if (described.storage == Storage::Rows) {
@@ -217,13 +254,16 @@ private:
         if (isNew)
           claim->second = {reserve(bytes, bytes), described.granule};
         if (claim->second.second != described.granule)
-          throw Fallback(Fallback::Kind::Surprising, "'" + described.name + "' shares memory with an array of another type [tornado-overlap]");
+          throw Fallback(Fallback::Kind::Surprising,
+                         "'" + described.name +
+                             "' shares memory with an array of another type [tornado-overlap]");
         array.side = claim->second.first;
       }
     }
 
     if (size > info.maxBufferBytes)
-      throw Fallback(Fallback::Kind::Surprising, "its private arrays do not fit the device [tornado-device]");
+      throw Fallback(Fallback::Kind::Surprising,
+                     "its private arrays do not fit the device [tornado-device]");
     work = stream->allocate(size);
     for (ByteRange range : united(zeroed))
       stream->zero(*work, range.begin, range.end - range.begin);
@@ -277,11 +317,17 @@ private:
       if (hasCopies(index) && kernel.arrays[index].storage != Storage::Private)
         mergedBytes = std::max<std::size_t>(mergedBytes, arrays[index].sideSize);
     }
-    Kernel *merge = mergedBytes ? &kernelNamed("merge") : nullptr, *finish = kernel.stateBytes ? &kernelNamed("finish") : nullptr;
-    auto groupFor = [&](const Kernel &other) { return std::bit_floor(std::min(other.maxGroupSize(), groupLimit(kernel, info))); };
+    Kernel *merge = mergedBytes ? &kernelNamed("merge") : nullptr,
+           *finish = kernel.stateBytes ? &kernelNamed("finish") : nullptr;
+    auto groupFor = [&](const Kernel &other) {
+      return std::bit_floor(std::min(other.maxGroupSize(), groupLimit(kernel, info)));
+    };
     stream->run(kernelNamed("run"), arguments, schedule.grid);
     if (merge)
-      stream->run(*merge, arguments, {{std::min<std::size_t>(mergedBytes / groupFor(*merge) + 1, info.computeUnits), 1, 1}, {groupFor(*merge), 1, 1}});
+      stream->run(
+          *merge, arguments,
+          {{std::min<std::size_t>(mergedBytes / groupFor(*merge) + 1, info.computeUnits), 1, 1},
+           {groupFor(*merge), 1, 1}});
     if (finish) {
       std::int64_t groups = std::int64_t(schedule.groups());
       arguments.resize(2);
@@ -292,7 +338,8 @@ private:
 
   /// The fault's word, and then the results. Throws Fallback if the kernel gave up.
   std::vector<std::uint64_t> readResults() {
-    std::vector<std::uint64_t> words(1 + std::ranges::count(kernel.results, bundle::none, &bundle::Result::value));
+    std::vector<std::uint64_t> words(
+        1 + std::ranges::count(kernel.results, bundle::none, &bundle::Result::value));
     std::size_t first = !mayBeUndone();
     if (first < words.size())
       stream->read(*work, first * 8, &words[first], (words.size() - first) * 8);
@@ -302,16 +349,25 @@ private:
     case bundle::Fault::None:
       return words;
     case bundle::Fault::FailingPath:
-      throw Fallback(Fallback::Kind::Failure, "an iteration took a path that fails [tornado-failing-path]");
+      throw Fallback(Fallback::Kind::Failure,
+                     "an iteration took a path that fails [tornado-failing-path]");
     case bundle::Fault::OutOfBounds:
-      throw Fallback(Fallback::Kind::Surprising, "a subscript went outside what was known of " + namesOf([&](Index array) { return footprint.arrays[array].needsCheck; }) +
-                                                     "; if it is right, give the extent in an 'in' or 'inout' clause [tornado-unknown-extent]");
+      throw Fallback(Fallback::Kind::Surprising,
+                     "a subscript went outside what was known of " +
+                         namesOf([&](Index array) { return footprint.arrays[array].needsCheck; }) +
+                         "; if it is right, give the extent in an 'in' or 'inout' clause "
+                         "[tornado-unknown-extent]");
     case bundle::Fault::Contention:
-      throw Fallback(Fallback::Kind::Surprising, "two iterations updated the same element of " + namesOf([&](Index array) { return hazards.arrays[array].isClaimed; }) + " [tornado-dependence]");
+      throw Fallback(Fallback::Kind::Surprising,
+                     "two iterations updated the same element of " + namesOf([&](Index array) {
+                       return hazards.arrays[array].isClaimed;
+                     }) + " [tornado-dependence]");
     case bundle::Fault::ReadBeforeWrite:
       break;
     }
-    throw Fallback(Fallback::Kind::Surprising, "an iteration read a scratch variable before it had written it [tornado-dependence]");
+    throw Fallback(
+        Fallback::Kind::Surprising,
+        "an iteration read a scratch variable before it had written it [tornado-dependence]");
   }
 
   std::string namesOf(const std::function<bool(Index)> &isWanted) const {
@@ -325,26 +381,35 @@ private:
   void storeResults(const std::vector<std::uint64_t> &words) {
     auto computed = words.begin();
     for (const bundle::Result &result : kernel.results) {
-      std::uint64_t value = result.value == bundle::none ? *++computed : evaluator.constantOf(result.value);
+      std::uint64_t value =
+          result.value == bundle::none ? *++computed : evaluator.constantOf(result.value);
       if (result.value != bundle::none && kernel.nodes[result.value].bits == 1)
         value &= 1;
       // What the loop has not changed may be behind a null pointer, or be another thread's.
       std::uintptr_t address = evaluator.constantOf(result.address);
       auto *place = reinterpret_cast<void *>(address);
       ByteRange bytes{address, address + result.size};
-      if ((evaluator.bounds.isInVariable(bytes) || isReadable(bytes)) && std::memcmp(place, &value, result.size) != 0)
+      if ((evaluator.bounds.isInVariable(bytes) || isReadable(bytes)) &&
+          std::memcmp(place, &value, result.size) != 0)
         std::memcpy(place, &value, result.size);
     }
   }
 
   void log(const Transfers &transfers) const {
-    auto triple = [](const std::array<std::size_t, 3> &sizes) { return std::to_string(sizes[0]) + 'x' + std::to_string(sizes[1]) + 'x' + std::to_string(sizes[2]); };
+    auto triple = [](const std::array<std::size_t, 3> &sizes) {
+      return std::to_string(sizes[0]) + 'x' + std::to_string(sizes[1]) + 'x' +
+             std::to_string(sizes[2]);
+    };
     if (settings().logKernels || settings().logPlan)
-      logLine(describe(footprint.model.loop) + " runs on " + info.name + " as " + triple(schedule.grid.groups) + " groups of " + triple(schedule.grid.groupSize) + ", built with " + options);
+      logLine(describe(footprint.model.loop) + " runs on " + info.name + " as " +
+              triple(schedule.grid.groups) + " groups of " + triple(schedule.grid.groupSize) +
+              ", built with " + options);
     for (Index index = 0; settings().logPlan && index < arrays.size(); ++index)
       if (const ArrayUse &use = footprint.arrays[index]; !isEmpty(use.bytes))
-        logLine("  '" + kernel.arrays[index].name + "': bytes " + std::to_string(arrays[index].low) + " to " + std::to_string(arrays[index].high) +
-                (use.isWritten ? transfers.changesHostInPlace() ? ", written in place" : ", written" : ""));
+        logLine("  '" + kernel.arrays[index].name + "': bytes " +
+                std::to_string(arrays[index].low) + " to " + std::to_string(arrays[index].high) +
+                (use.isWritten ? transfers.changesHostInPlace() ? ", written in place" : ", written"
+                               : ""));
   }
 
   Footprint &footprint;
@@ -363,8 +428,13 @@ private:
 
 } // namespace
 
-std::string describe(const bundle::Loop &loop) { return "loop '" + loop.name + loop.instantiation + "' (" + loop.file + ':' + std::to_string(loop.line) + ')'; }
+std::string describe(const bundle::Loop &loop) {
+  return "loop '" + loop.name + loop.instantiation + "' (" + loop.file + ':' +
+         std::to_string(loop.line) + ')';
+}
 
-void execute(Footprint &footprint, Evaluator &evaluator, Device &device, RunRecord &record) { Execution(footprint, evaluator, device).run(record); }
+void execute(Footprint &footprint, Evaluator &evaluator, Device &device, RunRecord &record) {
+  Execution(footprint, evaluator, device).run(record);
+}
 
 } // namespace tornado::runtime

@@ -7,7 +7,8 @@ namespace tornado::runtime {
 namespace {
 
 // Orders of magnitude, from an H100 and from PoCL.
-constexpr double secondsPerCycle = 0.3e-9, launchSeconds = 60e-6, copyBytesPerSecond = 7e9, setUpSeconds = 0.5;
+constexpr double secondsPerCycle = 0.3e-9, launchSeconds = 60e-6, copyBytesPerSecond = 7e9,
+                 setUpSeconds = 0.5;
 constexpr double gpuSpeedUp = 100, gpuItemSlowdown = 20;
 
 /// For a GPU if `device` is null.
@@ -20,8 +21,10 @@ double savedSeconds(const Footprint &footprint, const DeviceInfo *device) {
   for (Index region : footprint.model.kernel.nest)
     items *= double(footprint.trips[region].value_or(Range{1, 1}).high);
   bool isCpu = device && device->kind == DeviceKind::Cpu;
-  double speedUp = isCpu ? std::min<double>(device->computeUnits, items) : std::min(gpuSpeedUp, items / gpuItemSlowdown);
-  return host - host / speedUp - launchSeconds - (isCpu && settings().zeroCopy ? 0 : bytes / copyBytesPerSecond);
+  double speedUp = isCpu ? std::min<double>(device->computeUnits, items)
+                         : std::min(gpuSpeedUp, items / gpuItemSlowdown);
+  return host - host / speedUp - launchSeconds -
+         (isCpu && settings().zeroCopy ? 0 : bytes / copyBytesPerSecond);
 }
 
 } // namespace
@@ -35,7 +38,8 @@ bool Placement::prefersDevice(const Footprint &footprint) {
     DeviceInfo smallCpu;
     smallCpu.kind = DeviceKind::Cpu;
     smallCpu.computeUnits = 2;
-    forgoneSeconds += std::max({0.0, savedSeconds(footprint, nullptr), savedSeconds(footprint, &smallCpu)});
+    forgoneSeconds +=
+        std::max({0.0, savedSeconds(footprint, nullptr), savedSeconds(footprint, &smallCpu)});
     if (forgoneSeconds < setUpSeconds)
       return false;
   }

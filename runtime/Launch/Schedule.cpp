@@ -26,14 +26,17 @@ double contiguity(const Footprint &footprint, unsigned level) {
   return score;
 }
 
-std::vector<unsigned> chooseAxes(const Footprint &footprint, const std::vector<std::uint64_t> &counts) {
+std::vector<unsigned> chooseAxes(const Footprint &footprint,
+                                 const std::vector<std::uint64_t> &counts) {
   std::vector<unsigned> levels(counts.size()), axes(counts.size(), noAxis);
   std::iota(levels.rbegin(), levels.rend(), 0);
-  auto first = std::ranges::max_element(levels, {}, [&](unsigned level) { return contiguity(footprint, level); });
+  auto first = std::ranges::max_element(
+      levels, {}, [&](unsigned level) { return contiguity(footprint, level); });
   std::rotate(levels.begin(), first, first + 1);
   // The shortest loops run within each work-item.
   while (levels.size() > noAxis)
-    levels.erase(std::min_element(levels.begin() + 1, levels.end(), [&](unsigned a, unsigned b) { return counts[a] < counts[b]; }));
+    levels.erase(std::min_element(levels.begin() + 1, levels.end(),
+                                  [&](unsigned a, unsigned b) { return counts[a] < counts[b]; }));
   for (unsigned axis = 0; axis < levels.size(); ++axis)
     axes[levels[axis]] = axis;
   return axes;
@@ -46,7 +49,8 @@ unsigned usefulDepth(const Footprint &footprint, const DeviceInfo &device) {
   unsigned depth = 0;
   for (Wide items = 1; depth < kernel.nest.size(); ++depth) {
     std::optional<Range> trips = footprint.trips[kernel.nest[depth]];
-    if (!trips || trips->high == 0 || items * trips->high >= Wide(1) << 62 || (wantsCoarse(device) && items >= device.computeUnits * blocksPerCore))
+    if (!trips || trips->high == 0 || items * trips->high >= Wide(1) << 62 ||
+        (wantsCoarse(device) && items >= device.computeUnits * blocksPerCore))
       break;
     items *= trips->high;
   }
@@ -56,7 +60,9 @@ unsigned usefulDepth(const Footprint &footprint, const DeviceInfo &device) {
 std::size_t groupLimit(const bundle::Kernel &kernel, const DeviceInfo &device) {
   constexpr std::size_t preferred = 256;
   std::size_t fitting = device.localMemoryBytes / 2 / std::max(kernel.stateBytes, 1U);
-  return wantsCoarse(device) ? 1 : std::bit_floor(std::max<std::size_t>(1, std::min({preferred, device.maxGroupSize, fitting})));
+  return wantsCoarse(device) ? 1
+                             : std::bit_floor(std::max<std::size_t>(
+                                   1, std::min({preferred, device.maxGroupSize, fitting})));
 }
 
 Schedule chooseSchedule(const Footprint &footprint, unsigned depth, const DeviceInfo &device) {
@@ -65,25 +71,33 @@ Schedule chooseSchedule(const Footprint &footprint, unsigned depth, const Device
   schedule.isCoarse = wantsCoarse(device);
   for (Index region : std::span(kernel.nest).first(depth))
     schedule.counts.push_back(std::uint64_t(footprint.trips[region]->high));
-  schedule.axes = schedule.isCoarse ? std::vector<unsigned>(depth, noAxis) : chooseAxes(footprint, schedule.counts);
+  schedule.axes = schedule.isCoarse ? std::vector<unsigned>(depth, noAxis)
+                                    : chooseAxes(footprint, schedule.counts);
 
   // Loops whose bounds come from data keep the source's own counters.
   schedule.hasNarrowCounters = true;
   for (Index index = 1; index < kernel.regions.size(); ++index)
-    if (const bundle::Region &region = kernel.regions[index]; region.kind == bundle::Region::Kind::Loop && !footprint.model.nodes[region.node].isOpaque)
-      schedule.hasNarrowCounters &= footprint.trips[index] && footprint.trips[index]->high < narrowLimit;
+    if (const bundle::Region &region = kernel.regions[index];
+        region.kind == bundle::Region::Kind::Loop && !footprint.model.nodes[region.node].isOpaque)
+      schedule.hasNarrowCounters &=
+          footprint.trips[index] && footprint.trips[index]->high < narrowLimit;
 
   schedule.hasNarrowOffsets = !schedule.isCoarse && footprint.rows.empty();
   for (const bundle::Access &access : kernel.accesses)
     if (const ArrayUse &use = footprint.arrays[access.array]; !isEmpty(use.bytes))
-      schedule.hasNarrowOffsets &= std::max(magnitude(Wide(use.bytes.begin) - use.base), magnitude(Wide(use.bytes.end) - use.base)) / access.size <= narrowLimit;
+      schedule.hasNarrowOffsets &= std::max(magnitude(Wide(use.bytes.begin) - use.base),
+                                            magnitude(Wide(use.bytes.end) - use.base)) /
+                                       access.size <=
+                                   narrowLimit;
   return schedule;
 }
 
-void chooseGrid(Schedule &schedule, const bundle::Kernel &kernel, const DeviceInfo &device, std::size_t mostInGroup, std::size_t mostItems) {
+void chooseGrid(Schedule &schedule, const bundle::Kernel &kernel, const DeviceInfo &device,
+                std::size_t mostInGroup, std::size_t mostItems) {
   Grid &grid = schedule.grid;
   if (schedule.isCoarse) {
-    std::uint64_t total = std::reduce(schedule.counts.begin(), schedule.counts.end(), std::uint64_t(1), std::multiplies());
+    std::uint64_t total = std::reduce(schedule.counts.begin(), schedule.counts.end(),
+                                      std::uint64_t(1), std::multiplies());
     grid.groups[0] = std::min({total, device.computeUnits * blocksPerCore, mostItems});
     return;
   }
@@ -96,18 +110,22 @@ void chooseGrid(Schedule &schedule, const bundle::Kernel &kernel, const DeviceIn
   constexpr std::size_t rowsInGroup = 2, deepestGroup = 64;
   std::size_t room = std::bit_floor(std::min(mostInGroup, mostItems));
   for (unsigned axis = 0; axis < noAxis; ++axis) {
-    std::size_t most = axis == 0 && counts[1] > 1 ? std::max<std::size_t>(1, room / rowsInGroup) : axis == 2 ? std::min(room, deepestGroup) : room;
+    std::size_t most = axis == 0 && counts[1] > 1 ? std::max<std::size_t>(1, room / rowsInGroup)
+                       : axis == 2                ? std::min(room, deepestGroup)
+                                                  : room;
     room /= grid.groupSize[axis] = std::min(most, std::bit_ceil(counts[axis]));
   }
 
   // Fewer groups leave fewer partial results, and each work-item then takes several iterations.
   std::size_t groups = mostItems / schedule.groupSize();
   if (kernel.stateBytes)
-    groups = std::min(groups, device.computeUnits * groupsPerUnit * divideUp(mostInGroup, schedule.groupSize()));
+    groups = std::min(groups, device.computeUnits * groupsPerUnit *
+                                  divideUp(mostInGroup, schedule.groupSize()));
   schedule.coversIterations = schedule.axes.size() <= noAxis;
   for (unsigned axis = 0; axis < noAxis; ++axis) {
     std::size_t needed = divideUp(counts[axis], grid.groupSize[axis]);
-    grid.groups[axis] = std::min({needed, groups, axis ? mostOuterGroups : std::size_t(narrowLimit) / grid.groupSize[0]});
+    grid.groups[axis] = std::min(
+        {needed, groups, axis ? mostOuterGroups : std::size_t(narrowLimit) / grid.groupSize[0]});
     groups /= grid.groups[axis];
     schedule.coversIterations &= grid.groups[axis] == needed;
   }

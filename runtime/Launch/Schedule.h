@@ -17,7 +17,9 @@ struct Schedule {
   bool coversIterations = false, hasNarrowCounters = false, hasNarrowOffsets = false;
 
   std::size_t groups() const { return grid.groups[0] * grid.groups[1] * grid.groups[2]; }
-  std::size_t groupSize() const { return grid.groupSize[0] * grid.groupSize[1] * grid.groupSize[2]; }
+  std::size_t groupSize() const {
+    return grid.groupSize[0] * grid.groupSize[1] * grid.groupSize[2];
+  }
   std::size_t items() const { return groups() * groupSize(); }
 };
 
@@ -30,7 +32,8 @@ std::size_t groupLimit(const bundle::Kernel &kernel, const DeviceInfo &device);
 Schedule chooseSchedule(const Footprint &footprint, unsigned depth, const DeviceInfo &device);
 
 /// Fills in the grid. `mostItems` is what there is memory for.
-void chooseGrid(Schedule &schedule, const bundle::Kernel &kernel, const DeviceInfo &device, std::size_t mostInGroup, std::size_t mostItems);
+void chooseGrid(Schedule &schedule, const bundle::Kernel &kernel, const DeviceInfo &device,
+                std::size_t mostInGroup, std::size_t mostItems);
 
 } // namespace tornado::runtime
 

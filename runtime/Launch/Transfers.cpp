@@ -14,7 +14,8 @@ std::size_t sizeOf(ByteRange range) { return range.end - range.begin; }
 void *pointerTo(ByteRange range) { return reinterpret_cast<void *>(range.begin); }
 
 /// The parts of `ranges` outside `holes`. Both are sorted.
-std::vector<ByteRange> without(const std::vector<ByteRange> &ranges, const std::vector<ByteRange> &holes) {
+std::vector<ByteRange> without(const std::vector<ByteRange> &ranges,
+                               const std::vector<ByteRange> &holes) {
   std::vector<ByteRange> rest;
   for (ByteRange range : ranges) {
     for (ByteRange hole : holes)
@@ -40,7 +41,8 @@ Transfers::Transfers(const Footprint &footprint, Stream &stream, const Options &
   }
   for (ByteRange bytes : uncertain) {
     // Another thread may change the bytes between, so the device gets the twin's.
-    Twin &twin = twins.emplace_back(Twin{bytes, std::make_unique_for_overwrite<std::byte[]>(sizeOf(bytes))});
+    Twin &twin =
+        twins.emplace_back(Twin{bytes, std::make_unique_for_overwrite<std::byte[]>(sizeOf(bytes))});
     std::memcpy(twin.original.get(), pointerTo(bytes), sizeOf(bytes));
     send(bytes, twin.original.get());
   }
@@ -51,7 +53,8 @@ Transfers::Transfers(const Footprint &footprint, Stream &stream, const Options &
 void Transfers::findSegments() {
   std::vector<Segment> parts;
   for (Index index = 0; index < kernel.arrays.size(); ++index)
-    if (const ArrayUse &use = footprint.arrays[index]; kernel.arrays[index].storage != Storage::Private && !isEmpty(use.bytes))
+    if (const ArrayUse &use = footprint.arrays[index];
+        kernel.arrays[index].storage != Storage::Private && !isEmpty(use.bytes))
       parts.push_back({use.bytes, use.isWritten});
   for (const RowUse &row : footprint.rows)
     parts.push_back({row.bytes, kernel.accesses[row.access].writes()});
@@ -69,7 +72,8 @@ void Transfers::findSegments() {
   bool isPooled = !footprint.rows.empty();
   areDistinct &= !isPooled;
   for (Segment &segment : segments) {
-    segment.isInPlace = !isPooled && (segment.isWritten ? options.writesInPlace : options.readsInPlace);
+    segment.isInPlace =
+        !isPooled && (segment.isWritten ? options.writesInPlace : options.readsInPlace);
     if (!isPooled || bufferSizes.empty())
       bufferSizes.push_back(0);
     // Each byte keeps its place within a word, and a copy starts on a line if the array can.
@@ -85,11 +89,15 @@ void Transfers::findSegments() {
     if (!segment.isInPlace)
       bufferSizes.back() = (bufferSizes.back() + word - 1) / word * word;
   }
-  if (std::ranges::any_of(bufferSizes, [&](std::size_t size) { return size > options.largestBuffer; }))
-    throw Fallback(Fallback::Kind::Surprising, "an array is larger than the device's largest buffer [tornado-device]");
+  if (std::ranges::any_of(bufferSizes,
+                          [&](std::size_t size) { return size > options.largestBuffer; }))
+    throw Fallback(Fallback::Kind::Surprising,
+                   "an array is larger than the device's largest buffer [tornado-device]");
   for (const Segment &segment : segments)
     if (std::size_t size = bufferSizes[segment.buffer]; segment.buffer == buffers.size())
-      buffers.push_back(segment.isInPlace ? stream.wrap(reinterpret_cast<void *>(segment.bytes.begin - segment.offset), size, segment.isWritten)
+      buffers.push_back(segment.isInPlace ? stream.wrap(reinterpret_cast<void *>(
+                                                            segment.bytes.begin - segment.offset),
+                                                        size, segment.isWritten)
                                           : stream.allocate(size));
 }
 
@@ -131,23 +139,28 @@ void Transfers::sendPool() {
 }
 
 const Transfers::Segment &Transfers::segmentOf(ByteRange bytes) const {
-  return std::ranges::upper_bound(segments, bytes.begin, {}, [](const Segment &segment) { return segment.bytes.begin; })[-1];
+  return std::ranges::upper_bound(segments, bytes.begin, {},
+                                  [](const Segment &segment) { return segment.bytes.begin; })[-1];
 }
 
 Transfers::Location Transfers::locate(std::uintptr_t pointer, ByteRange within) const {
   if (isEmpty(within))
     return footprint.rows.empty() ? Location{} : Location{buffers[0].get(), 0, bufferSizes[0]};
   const Segment &segment = segmentOf(within);
-  return {buffers[segment.buffer].get(), std::int64_t(pointer - segment.bytes.begin + segment.offset), bufferSizes[segment.buffer]};
+  return {buffers[segment.buffer].get(),
+          std::int64_t(pointer - segment.bytes.begin + segment.offset),
+          bufferSizes[segment.buffer]};
 }
 
 bool Transfers::changesHostInPlace() const {
-  return std::ranges::any_of(segments, [](const Segment &segment) { return segment.isInPlace && segment.isWritten; });
+  return std::ranges::any_of(
+      segments, [](const Segment &segment) { return segment.isInPlace && segment.isWritten; });
 }
 
 /// Calls `visit` for each part of the range that lies in one segment.
 template <class Visitor> void Transfers::forEachPart(ByteRange bytes, Visitor visit) const {
-  for (const Segment *segment = &segmentOf(bytes); segment != segments.data() + segments.size() && overlap(segment->bytes, bytes); ++segment) {
+  for (const Segment *segment = &segmentOf(bytes);
+       segment != segments.data() + segments.size() && overlap(segment->bytes, bytes); ++segment) {
     ByteRange part = intersection(segment->bytes, bytes);
     visit(part, locate(part.begin, part));
   }
@@ -155,7 +168,8 @@ template <class Visitor> void Transfers::forEachPart(ByteRange bytes, Visitor vi
 
 void Transfers::send(ByteRange bytes, const void *from) {
   forEachPart(bytes, [&](ByteRange part, Location to) {
-    stream.write(*to.buffer, to.offset, static_cast<const std::byte *>(from) + (part.begin - bytes.begin), sizeOf(part));
+    stream.write(*to.buffer, to.offset,
+                 static_cast<const std::byte *>(from) + (part.begin - bytes.begin), sizeOf(part));
   });
   bytesToDevice += sizeOf(bytes);
 }
@@ -183,9 +197,12 @@ void Transfers::fetch() {
       storeChanges(part, twin.original.get() + (part.begin - twin.bytes.begin), changed.get());
       bytesToHost += sizeOf(part);
     });
-  auto sharesBuffer = [&](const Pattern &a, const Pattern &b) { return &segmentOf(a.extent()) == &segmentOf(b.extent()); };
+  auto sharesBuffer = [&](const Pattern &a, const Pattern &b) {
+    return &segmentOf(a.extent()) == &segmentOf(b.extent());
+  };
   for (const Pattern &pattern : merged(std::move(certain), sharesBuffer))
-    if (std::ranges::none_of(uncertain, [&](ByteRange fetched) { return contains(fetched, pattern.extent()); })) {
+    if (std::ranges::none_of(
+            uncertain, [&](ByteRange fetched) { return contains(fetched, pattern.extent()); })) {
       Location from = locate(pattern.begin, pattern.extent());
       bytesToHost += readPattern(stream, *from.buffer, from.offset, pattern);
     }

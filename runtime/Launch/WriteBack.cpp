@@ -16,13 +16,15 @@ void absorbRepeats(Pattern &pattern) {
   pattern.repeats.erase(pattern.repeats.begin(), repeat);
 }
 
-void scatter(std::byte *to, const std::byte *from, std::size_t run, std::span<const Pattern::Repeat> repeats) {
+void scatter(std::byte *to, const std::byte *from, std::size_t run,
+             std::span<const Pattern::Repeat> repeats) {
   if (repeats.empty()) {
     std::memcpy(to, from, run);
     return;
   }
   for (std::size_t at = 0; at < repeats.back().count; ++at)
-    scatter(to + at * repeats.back().stride, from + at * repeats.back().stride, run, repeats.first(repeats.size() - 1));
+    scatter(to + at * repeats.back().stride, from + at * repeats.back().stride, run,
+            repeats.first(repeats.size() - 1));
 }
 
 } // namespace
@@ -38,18 +40,23 @@ Pattern patternOf(const Shape &shape, std::uintptr_t base, unsigned size) {
   Pattern pattern{std::uintptr_t(base + shape.offset.range.low), size, {}};
   for (unsigned level = 0; level < shape.box.size(); ++level)
     if (std::int64_t stride = shape.offset.strides[level])
-      pattern.repeats.push_back({std::size_t(magnitude(stride)), std::size_t(shape.box[level].high - shape.box[level].low + 1)});
+      pattern.repeats.push_back({std::size_t(magnitude(stride)),
+                                 std::size_t(shape.box[level].high - shape.box[level].low + 1)});
   std::ranges::sort(pattern.repeats);
   absorbRepeats(pattern);
   return pattern;
 }
 
-std::vector<Pattern> merged(std::vector<Pattern> patterns, const std::function<bool(const Pattern &, const Pattern &)> &mayJoin) {
-  std::ranges::sort(patterns, {}, [](const Pattern &pattern) { return std::tie(pattern.repeats, pattern.begin); });
+std::vector<Pattern> merged(std::vector<Pattern> patterns,
+                            const std::function<bool(const Pattern &, const Pattern &)> &mayJoin) {
+  std::ranges::sort(patterns, {}, [](const Pattern &pattern) {
+    return std::tie(pattern.repeats, pattern.begin);
+  });
   std::vector<Pattern> joined;
   for (Pattern &pattern : patterns) {
     Pattern *last = joined.empty() ? nullptr : &joined.back();
-    if (last && last->repeats == pattern.repeats && pattern.begin <= last->begin + last->run && mayJoin(*last, pattern))
+    if (last && last->repeats == pattern.repeats && pattern.begin <= last->begin + last->run &&
+        mayJoin(*last, pattern))
       last->run = std::max(last->run, pattern.begin + pattern.run - last->begin);
     else
       joined.push_back(std::move(pattern));
@@ -58,7 +65,8 @@ std::vector<Pattern> merged(std::vector<Pattern> patterns, const std::function<b
   return joined;
 }
 
-std::size_t readPattern(Stream &stream, const Buffer &buffer, std::size_t offset, const Pattern &pattern) {
+std::size_t readPattern(Stream &stream, const Buffer &buffer, std::size_t offset,
+                        const Pattern &pattern) {
   auto *to = reinterpret_cast<std::byte *>(pattern.begin);
   const std::vector<Pattern::Repeat> &repeats = pattern.repeats;
   if (repeats.empty()) {
@@ -67,7 +75,9 @@ std::size_t readPattern(Stream &stream, const Buffer &buffer, std::size_t offset
   }
   if (repeats.size() <= 2 && pattern.run >= shortestRectangleRow) {
     Pattern::Repeat planes = repeats.size() == 2 ? repeats[1] : Pattern::Repeat{0, 1};
-    stream.read(buffer, offset, to, Rectangle{pattern.run, repeats[0].count, repeats[0].stride, planes.count, planes.stride});
+    stream.read(
+        buffer, offset, to,
+        Rectangle{pattern.run, repeats[0].count, repeats[0].stride, planes.count, planes.stride});
     return pattern.run * repeats[0].count * planes.count;
   }
   std::size_t size = pattern.extent().end - pattern.begin;

@@ -28,10 +28,12 @@ struct Pattern {
 Pattern patternOf(const Shape &shape, std::uintptr_t base, unsigned size);
 
 /// Joins patterns whose runs touch, such as those of a structure's fields, if `mayJoin` agrees.
-std::vector<Pattern> merged(std::vector<Pattern> patterns, const std::function<bool(const Pattern &, const Pattern &)> &mayJoin);
+std::vector<Pattern> merged(std::vector<Pattern> patterns,
+                            const std::function<bool(const Pattern &, const Pattern &)> &mayJoin);
 
 /// Copies the pattern, which starts at `offset` in the buffer. Returns the bytes that moved.
-std::size_t readPattern(Stream &stream, const Buffer &buffer, std::size_t offset, const Pattern &pattern);
+std::size_t readPattern(Stream &stream, const Buffer &buffer, std::size_t offset,
+                        const Pattern &pattern);
 
 /// Stores the bytes in which `changed` differs from `original`.
 void storeChanges(ByteRange to, const std::byte *original, const std::byte *changed);

@@ -32,10 +32,14 @@ int run(int count, char **arguments) {
   std::string language, hostOutput, output, sourceText, linked;
   bool noWarnings = false;
   using Output = TranslationOptions::Output;
-  const std::map<std::string, Output> outputs{{"glue", Output::Glue}, {"source", Output::Source}, {"opencl", Output::OpenCl}, {"bundle", Output::Bundle}};
+  const std::map<std::string, Output> outputs{{"glue", Output::Glue},
+                                              {"source", Output::Source},
+                                              {"opencl", Output::OpenCl},
+                                              {"bundle", Output::Bundle}};
 
   CLI::App app("Translates one file for Tornado's driver.");
-  app.add_option("--emit", options.output, "What to write")->transform(CLI::CheckedTransformer(outputs));
+  app.add_option("--emit", options.output, "What to write")
+      ->transform(CLI::CheckedTransformer(outputs));
   app.add_option("--language", language, "c or c++");
   app.add_option("--host-output", hostOutput, "The source after the host compiler's preprocessor");
   app.add_option("--output", output, "The file to write")->required();
@@ -44,7 +48,8 @@ int run(int count, char **arguments) {
   app.add_option("--finish", linked, "Make the kernels that this linked program still lacks");
   app.add_flag("--report", options.report.remarks, "Describe each loop");
   app.add_flag("--strict", options.report.strict, "Fail if a loop gets no kernel");
-  app.add_flag("--whole-program", options.frontend.wholeProgram, "Keep the file's IR for the link step");
+  app.add_flag("--whole-program", options.frontend.wholeProgram,
+               "Keep the file's IR for the link step");
   app.add_flag("--color", options.report.color, "Colour diagnostics");
   app.add_flag("--no-warnings", noWarnings, "Print no warnings");
   app.add_option("source", options.frontend.source, "The source file, then -- and Clang's flags");
@@ -60,7 +65,8 @@ int run(int count, char **arguments) {
   if (linked.empty())
     options.frontend.hostOutput = readFile(hostOutput);
 
-  std::optional<std::string> text = linked.empty() ? translate(options) : finishProgram(readFile(linked), options.report);
+  std::optional<std::string> text =
+      linked.empty() ? translate(options) : finishProgram(readFile(linked), options.report);
   if (!text)
     return userError;
   if (!(std::ofstream(output, std::ios::binary) << *text << std::flush))

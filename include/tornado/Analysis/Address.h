@@ -14,7 +14,9 @@ struct Address {
     /// The length of the array type that it subscripts, or 0.
     std::uint64_t length = 0;
 
-    bool operator==(const Term &other) const { return index == other.index && scale == other.scale; }
+    bool operator==(const Term &other) const {
+      return index == other.index && scale == other.scale;
+    }
   };
 
   llvm::Value *root = nullptr;

@@ -42,10 +42,12 @@ struct LinkedGlobal {
 };
 
 /// A C file that makes each unit's glue use the finished bundle.
-std::string makeLinkedGlue(const std::vector<LinkedUnit> &units, const std::vector<LinkedGlobal> &globals);
+std::string makeLinkedGlue(const std::vector<LinkedUnit> &units,
+                           const std::vector<LinkedGlobal> &globals);
 
 /// Keeps every token on its line, so that debug information stays right.
-std::string spliceIntoHostOutput(std::string_view hostOutput, const TokenStream &stream, const Glue &glue);
+std::string spliceIntoHostOutput(std::string_view hostOutput, const TokenStream &stream,
+                                 const Glue &glue);
 
 /// Edits the original text. Headers and macro calls that hold an edit are written out in full.
 std::string rewriteSource(const TokenStream &stream, const Glue &glue);

@@ -10,7 +10,8 @@ namespace tornado {
 class Inliner;
 class Simplifier;
 
-/// The index by which the runtime asks the glue for a global, or nothing if the glue cannot name it.
+/// The index by which the runtime asks the glue for a global, or nothing if the glue cannot name
+/// it.
 using GlobalFinder = std::function<std::optional<Index>(const llvm::GlobalVariable &)>;
 
 /// Takes the outlined loops of one module to IR that prints as OpenCL C.
