@@ -184,7 +184,12 @@ private:
       onlyAccumulates &= site.kind == Kind::Accumulate || isPartOfAccumulation(site, sites);
       hasRead |= !site.access.writes();
     }
-    if (onlyAccumulates || writesAlike(sites) || sites[0].kind != Kind::Write)
+    bool startsByReading = sites[0].kind != Kind::Write;
+    bool updatesOldValue = startsByReading && any_of(sites, [&](const Site &site) {
+                             return site.access.writes() && site.address == sites[0].address;
+                           });
+    if (onlyAccumulates || writesAlike(sites) || updatesOldValue ||
+        (startsByReading && !hasFixedWrite))
       return false;
     auto variable = code.variableSizes.find(base);
     return hasFixedWrite ||
@@ -254,6 +259,8 @@ private:
     chooseStorage(array, root, sites);
     bool isShared = array.storage <= Storage::Rows, isAlike = isShared && writesAlike(sites);
     array.mayBeContended = isShared && !isExclusive && !isAlike;
+    array.comparesWrites = array.mayBeContended && code.variableSizes.contains(array.base) &&
+                           all_of(sites, [](const Site &site) { return site.kind == Kind::Write; });
     array.wantsPartialSums =
         array.storage == Storage::Shared && sectionOf(array.base, SectionKind::Reduction);
 

@@ -154,8 +154,10 @@ Index Regions::regionOfLoop(const Loop &loop) {
                            counted->test.pack());
   if (nodes.traits(trips).counters >> (loop.getLoopDepth() - 1))
     return addRegion(Kind::BoundedLoop, parent, nodes.unknown(64));
-  if (counted->isExact)
-    return addRegion(Kind::Loop, parent, trips);
+  if (counted->isExact) {
+    bool isKnown = code.loops[loop.getHeader()].counter || !nodes.traits(trips).isOpaque;
+    return addRegion(isKnown ? Kind::Loop : Kind::BoundedLoop, parent, trips);
+  }
   // What precedes the test runs once more.
   return addRegion(Kind::BoundedLoop, parent, nodes.binary(Op::Add, trips, nodes.constant(1)));
 }

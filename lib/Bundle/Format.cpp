@@ -17,7 +17,7 @@ template <class Archive> void fields(Archive &archive, Region &region) {
 
 template <class Archive> void fields(Archive &archive, Array &array) {
   archive(array.name, array.storage, array.base, array.first, array.bytes, array.granule,
-          array.mayBeContended, array.wantsPartialSums);
+          array.mayBeContended, array.comparesWrites, array.wantsPartialSums);
 }
 
 template <class Archive> void fields(Archive &archive, Access &access) {

@@ -155,6 +155,22 @@ std::string AccessPrinter::lvalue(const MemoryAccess &access, const Target &targ
   return "((" + target.space + "unaligned_" + type + " *)" + bytes + ")->value";
 }
 
+/// What a write leaves as its claim: the iteration, or the value if equal values may meet. With
+/// two writes of one element in the code, one iteration could leave two values.
+std::string AccessPrinter::claimMark(const MemoryAccess &access, const bundle::Access &described) {
+  auto isRival = [&](const bundle::Access &other) {
+    return other.array == described.array && other.offset == described.offset;
+  };
+  if (!kernel.arrays[described.array].comparesWrites || count_if(kernel.accesses, isRival) > 1)
+    return "stamp";
+  std::string value = expressions.asSigned(access.instruction->getOperand(0)).text;
+  return "digest(" +
+         (access.type->isFloatingPointTy()
+              ? (access.size() == 4 ? "as_int(" : "as_long(") + value + ')'
+              : value) +
+         ')';
+}
+
 std::string AccessPrinter::store(const MemoryAccess &access, const Target &target,
                                  const std::string &place) {
   std::string value = expressions.of(access.instruction->getOperand(0)).text,
@@ -166,12 +182,13 @@ std::string AccessPrinter::store(const MemoryAccess &access, const Target &targe
   program.require("fail");
   std::string granule = std::to_string(target.array->granule);
   std::string text = fill("if (${claim} && !claim(work + ${side}, (${origin} + ${at}) / "
-                          "${granule}, ${count}, stamp))\n  FAIL(CONTENTION);\n",
+                          "${granule}, ${count}, ${mark}))\n  FAIL(CONTENTION);\n",
                           {{"claim", switchFor("CLAIM", array)},
                            {"side", program.parameter(Field::Side, array)},
                            {"origin", target.field(Field::Origin)},
                            {"at", byteOffset(target.address).text},
                            {"granule", granule},
+                           {"mark", claimMark(access, *target.access)},
                            {"count", std::to_string(access.size() / target.array->granule)}}) +
                      plain;
   if (target.access->kind != Kind::Accumulate)

@@ -36,6 +36,7 @@ private:
   std::optional<std::string> subscript(const Address &address, std::int64_t size,
                                        bool isHostMemory);
   std::string lvalue(const MemoryAccess &access, const Target &target);
+  std::string claimMark(const MemoryAccess &access, const bundle::Access &described);
   std::string store(const MemoryAccess &access, const Target &target, const std::string &place);
   Expression atomic(const MemoryAccess &access, const std::string &place);
 

@@ -297,7 +297,10 @@ Expression ExpressionPrinter::pseudoCall(const CallInst &call) {
   case Pseudo::Uniform:
     return {program.parameter(constantArgument(&call), call.getType())};
   case Pseudo::Trips: {
-    std::optional<Index> node = program.code.uniformNode(const_cast<CallInst *>(&call));
+    // The device's compiler unrolls a loop only if it sees the count.
+    std::optional<Index> node = all_of(call.args(), IsaPred<Constant>)
+                                    ? std::nullopt
+                                    : program.code.uniformNode(const_cast<CallInst *>(&call));
     Expression count =
         node ? castTo("counter_t", {program.parameter(*node, call.getType())}) : trips(call);
     count.form = Form::Counter;

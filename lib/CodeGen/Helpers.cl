@@ -38,7 +38,9 @@ INLINE ulong item(void) {
 }
 
 //@ claim
-// Whether no other iteration has written these granules.
+INLINE uint digest(long value) { return max(1u, (uint)((ulong)~value * 0x9e3779b97f4a7c15UL >> 32)); }
+
+// Whether all that have written these granules left the same stamp.
 INLINE bool claim(global char *owners, long first, int count, uint stamp) {
   bool alone = true;
   for (int at = 0; at < count; ++at) {

@@ -24,9 +24,10 @@ bool isNameLike(const Value *value) {
   std::optional<Pseudo> kind = pseudoKind(value);
   if (kind == Pseudo::Uniform || kind == Pseudo::Counter || kind == Pseudo::Stamp)
     return true;
-  return isa<TruncInst, SExtInst, PtrToIntInst>(value) &&
-         !isa<Constant>(cast<User>(value)->getOperand(0)) &&
-         isNameLike(cast<User>(value)->getOperand(0));
+  if (!isa<TruncInst, SExtInst, PtrToIntInst>(value))
+    return false;
+  const Value *source = cast<User>(value)->getOperand(0);
+  return isNameLike(source) || (isa<PHINode>(source) && tagOf(source, Tag::Counter));
 }
 
 bool mentionsWord(StringRef text, StringRef word) {

@@ -136,8 +136,10 @@ bool promoteCells(LoopCode &code) {
                     accesses.meetsVarying(*member, /*onlyWrites=*/false);
            });
   });
-  for (const Cluster &cluster : clusters)
+  for (const Cluster &cluster : clusters) {
+    noteCopies(code, cluster, /*areCells=*/true);
     Promoter(code, cluster).run();
+  }
   return !clusters.empty();
 }
 

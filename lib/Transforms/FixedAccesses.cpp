@@ -1,5 +1,7 @@
 #include "FixedAccesses.h"
 
+#include "tornado/Support/Text.h"
+
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -41,6 +43,19 @@ bool FixedAccesses::meetsVarying(const FixedAccess &access, bool onlyWrites) con
     return other.address.root == access.address.root && (other.writes || !onlyWrites) &&
            !other.address.isApartFrom(other.size, access.address, access.access.size());
   });
+}
+
+void noteCopies(LoopCode &code, ArrayRef<const FixedAccess *> accesses, bool areCells) {
+  for (const FixedAccess *access : accesses)
+    for (std::int64_t at = access->offset; at < access->end(); ++at)
+      if (auto earlier = code.copiedBytes.find({access->base, at});
+          earlier != code.copiedBytes.end() && (areCells || earlier->second))
+        throw Refusal{Reason::UntracedPointer, placeOf(access->access.instruction),
+                      "it reaches " + quote(code.nameOf(access->node)) +
+                          " both by name and through a pointer that it sets"};
+  for (const FixedAccess *access : accesses)
+    for (std::int64_t at = access->offset; at < access->end(); ++at)
+      code.copiedBytes[{access->base, at}] = areCells;
 }
 
 std::string nameAt(const LoopCode &code, const FixedAccess &access) {

@@ -38,6 +38,10 @@ private:
   std::vector<Varying> varying;
 };
 
+/// Notes that the kernel will work on a copy of these bytes. An access that was found too late to
+/// share the copy would see other values, so that throws Refusal.
+void noteCopies(LoopCode &code, llvm::ArrayRef<const FixedAccess *> accesses, bool areCells);
+
 /// What the source calls the thing at an address.
 std::string nameAt(const LoopCode &code, const FixedAccess &access);
 

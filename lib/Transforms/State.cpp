@@ -337,6 +337,12 @@ void removeDeadCode(LoopCode &code) {
 } // namespace
 
 void makeState(LoopCode &code) {
+  // The runtime compares the loop's accesses only with the cells that are results.
+  for (const MemoryAccess &access : MemoryAccess::allIn(code.function))
+    if (Value *root = access.address().root; isPseudo(root, Pseudo::Uniform))
+      for (Cell &cell : code.cells)
+        cell.isUnusedAfter &=
+            code.nodes.splitConstant(cell.address).first != constantArgument(root);
   removeDeadCode(code);
   StateMaker(code).run();
   removeDeadCode(code);

@@ -55,6 +55,7 @@ bool hoistUniformLoads(LoopCode &code) {
     Index node = code.nodes.unary(Op::Load, nodeBits(load->access.type), load->node);
     if (!code.nodes.traits(node).isUniform() || code.nodes[node].bits % 8)
       continue;
+    noteCopies(code, load, /*areCells=*/false);
     code.names.try_emplace(node, nameAt(code, *load));
     replaceWithUniform(code, load->access.instruction, node);
     changed = true;

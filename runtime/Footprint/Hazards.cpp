@@ -205,8 +205,9 @@ private:
 
     // Otherwise the pragma is the only word that they do not meet. An update that is not known for
     // an accumulation may be one all the same, so its writes are checked.
-    bool isUpdate = first.kind != Kind::Atomic && second.kind != Kind::Atomic &&
-                    (first.kind == Kind::Accumulate || second.reads());
+    bool isUpdate =
+        first.kind != Kind::Atomic && second.kind != Kind::Atomic &&
+        (first.kind == Kind::Accumulate || second.reads() || arrayOf(write).comparesWrites);
     for (const Access *access : {&first, &second}) {
       if (!access->writes() || !(areAtomic || isUpdate))
         continue;

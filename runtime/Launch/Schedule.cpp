@@ -77,8 +77,7 @@ Schedule chooseSchedule(const Footprint &footprint, unsigned depth, const Device
   // Loops whose bounds come from data keep the source's own counters.
   schedule.hasNarrowCounters = true;
   for (Index index = 1; index < kernel.regions.size(); ++index)
-    if (const bundle::Region &region = kernel.regions[index];
-        region.kind == bundle::Region::Kind::Loop && !footprint.model.nodes[region.node].isOpaque)
+    if (kernel.regions[index].kind == bundle::Region::Kind::Loop)
       schedule.hasNarrowCounters &=
           footprint.trips[index] && footprint.trips[index]->high < narrowLimit;
 

@@ -79,6 +79,8 @@ struct LoopCode {
   std::map<Index, std::uint64_t> variableSizes;
   std::vector<Section> sections;
   std::vector<Cell> cells;
+  /// The memory that the kernel has a copy of, by base and offset, and whether as a cell.
+  std::map<std::pair<Index, std::int64_t>, bool> copiedBytes;
 
   /// By header.
   llvm::DenseMap<const llvm::BasicBlock *, LoopFacts> loops;

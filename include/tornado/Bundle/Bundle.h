@@ -44,6 +44,9 @@ struct Array {
   unsigned granule = 1;
   /// Whether the kernel has the code for iterations that write the same element.
   bool mayBeContended = false;
+  /// Whether it is a variable that is only written. Iterations may then write one element, but with
+  /// different values only the host would leave the last.
+  bool comparesWrites = false;
   /// Whether a `reduction` clause asks for floating-point sums that are the same on each run.
   bool wantsPartialSums = false;
 };

@@ -15,6 +15,8 @@ enum class SiteUse {
 
 struct GlueInput {
   bool isCxx = false;
+  /// Whether the glue goes into source that is yet to be preprocessed.
+  bool isSource = false;
   std::vector<SiteUse> sites;
   /// In the order of the bundle's indices.
   std::vector<Global> globals;
@@ -50,7 +52,8 @@ std::string spliceIntoHostOutput(std::string_view hostOutput, const TokenStream 
                                  const Glue &glue);
 
 /// Edits the original text. Headers and macro calls that hold an edit are written out in full.
-std::string rewriteSource(const TokenStream &stream, const Glue &glue);
+/// `folder` is where the result will be kept, or empty if that is beside the original.
+std::string rewriteSource(const TokenStream &stream, const Glue &glue, const std::string &folder);
 
 } // namespace tornado
 

@@ -17,6 +17,9 @@ Words clangFlagsFor(const Invocation &invocation, const HostView &view,
 /// What no flag of Clang's can mirror, such as "the flag -ftrapv", if there is any.
 std::optional<std::string> hostOnlyReason(const Invocation &invocation, const HostView &view);
 
+/// Those of the reasons above that rule out even the glue that counts a loop's runs on the host.
+std::optional<std::string> plainObjectReason(const Invocation &invocation, const HostView &view);
+
 } // namespace tornado::driver
 
 #endif

@@ -32,9 +32,10 @@ public:
   /// Runs `-E` on a source, unless it is preprocessed already, and fills in `view`.
   Outcome preprocess(const Input &source, HostView &view);
 
-  /// `emit` is one of the translator's forms of output, such as "glue".
+  /// `emit` is one of the translator's forms of output, such as "glue". `extra` has further options
+  /// for it.
   Outcome translate(const Input &source, const HostView &view, const std::string &emit,
-                    const std::string &output);
+                    const std::string &output, const Words &extra = {});
 
   /// Writes the C source that completes a linked whole program, which may be empty.
   Outcome finishProgram(const std::string &output) const;

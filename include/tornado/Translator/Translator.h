@@ -17,6 +17,8 @@ struct TranslationOptions {
   ReportOptions report;
   /// A flag that keeps all loops on the host, or empty.
   std::string hostOnly;
+  /// Where translated source will be kept, or empty if that is beside the original.
+  std::string destination;
 };
 
 /// Returns nothing after reporting an error.
