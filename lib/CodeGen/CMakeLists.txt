@@ -4,6 +4,7 @@ add_library(tornado-codegen STATIC
   Expression.cpp
   Glue.cpp
   Kernel.cpp
+  MacroPins.cpp
   Program.cpp
   Rewrite.cpp
   Splice.cpp

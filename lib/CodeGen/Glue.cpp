@@ -8,31 +8,49 @@
 namespace tornado {
 namespace {
 
-/// As in tornado/runtime.h, under names of their own in case the program includes that too.
+/// As in tornado/runtime.h, under names of their own in case the program includes that too. Names
+/// in glue have a prefix, because the user's macros apply to translated source.
 constexpr const char *runtimeTypes =
-    R"(struct tornado_glue_object { const volatile void *address; unsigned long size; };
-struct tornado_glue_unit { const char *bundle; unsigned long size; void (*find_global)(unsigned, struct tornado_glue_object *); void *state; };
+    R"(struct tornado_glue_object { const volatile void *tornado_address; unsigned long tornado_size; };
+struct tornado_glue_unit { const char *tornado_text; unsigned long tornado_size; void (*tornado_find)(unsigned, struct tornado_glue_object *); void *tornado_state; };
 )";
 
 constexpr const char *runDeclaration =
-    "static int tornado_run(unsigned site, unsigned long instance, const struct "
-    "tornado_glue_object *objects, unsigned count, int wanted)";
+    "static int tornado_run(unsigned tornado_site, unsigned long tornado_instance, const struct "
+    "tornado_glue_object *tornado_objects, unsigned tornado_count, int tornado_wanted)";
+
+/// The wrapper compiles glue with -w, but translated source meets the user's own flags.
+constexpr const char *warningSwitches = R"(#define TORNADO_PRAGMA(text) _Pragma(#text)
+#define TORNADO_IGNORE(flag) TORNADO_PRAGMA(GCC diagnostic ignored flag)
+#ifdef __clang__
+#define TORNADO_BEGIN _Pragma("GCC diagnostic push") _Pragma("clang diagnostic ignored \"-Weverything\"")
+#else
+#define TORNADO_BEGIN _Pragma("GCC diagnostic push") TORNADO_IGNORE("-Wpragmas") \
+  TORNADO_IGNORE("-Wuninitialized") TORNADO_IGNORE("-Wmaybe-uninitialized") \
+  TORNADO_IGNORE("-Wunused-variable") TORNADO_IGNORE("-Wshadow") TORNADO_IGNORE("-Wcast-qual") \
+  TORNADO_IGNORE("-Wdeprecated-declarations") ${cxx}
+#endif
+#define TORNADO_END _Pragma("GCC diagnostic pop")
+)";
+
+constexpr const char *cxxWarnings = R"(TORNADO_IGNORE("-Wold-style-cast") \
+  TORNADO_IGNORE("-Wuseless-cast") TORNADO_IGNORE("-Wzero-as-null-pointer-constant"))";
 
 /// The counterpart of Identity.cpp and of `mixKey`. Glue has no macros, so 0 is the relaxed order.
 constexpr const char *identities = R"(namespace {
-inline unsigned long tornado_hash(unsigned long key) { return key; }
-template <class... Rest> unsigned long tornado_hash(unsigned long key, unsigned long part, Rest... rest) { return tornado_hash(((key ^ key >> 29) + part + 1) * ${multiplier}UL, rest...); }
-template <class T> struct tornado_type { static unsigned long slot; static unsigned long id() { return __atomic_load_n(&slot, 0); } };
-template <class T> unsigned long tornado_type<T>::slot;
-template <class T> struct tornado_type<const T> { static unsigned long id() { return tornado_hash(1, tornado_type<T>::id()); } };
-template <class T> struct tornado_type<T *> { static unsigned long id() { return tornado_hash(2, tornado_type<T>::id()); } };
-template <class T> struct tornado_type<T &> { static unsigned long id() { return tornado_hash(3, tornado_type<T>::id()); } };
-template <class T> struct tornado_type<T &&> { static unsigned long id() { return tornado_hash(4, tornado_type<T>::id()); } };
-template <class T, T> struct tornado_value;
-template <class T> struct tornado_bare { typedef T type; };
-template <class T> struct tornado_bare<const T> { typedef T type; };
-template <class T> void tornado_name(unsigned long id) { __atomic_store_n(&tornado_type<T>::slot, id, 0); }
-template <class T> T tornado_mark(unsigned long id, T &&closure) { tornado_name<T>(id); return static_cast<T &&>(closure); }
+inline unsigned long tornado_hash(unsigned long tornado_key) { return tornado_key; }
+template <class... TornadoRest> unsigned long tornado_hash(unsigned long tornado_key, unsigned long tornado_part, TornadoRest... tornado_rest) { return tornado_hash(((tornado_key ^ tornado_key >> 29) + tornado_part + 1) * ${multiplier}UL, tornado_rest...); }
+template <class TornadoT> struct tornado_type { static unsigned long tornado_slot; static unsigned long id() { return __atomic_load_n(&tornado_slot, 0); } };
+template <class TornadoT> unsigned long tornado_type<TornadoT>::tornado_slot;
+template <class TornadoT> struct tornado_type<const TornadoT> { static unsigned long id() { return tornado_hash(1, tornado_type<TornadoT>::id()); } };
+template <class TornadoT> struct tornado_type<TornadoT *> { static unsigned long id() { return tornado_hash(2, tornado_type<TornadoT>::id()); } };
+template <class TornadoT> struct tornado_type<TornadoT &> { static unsigned long id() { return tornado_hash(3, tornado_type<TornadoT>::id()); } };
+template <class TornadoT> struct tornado_type<TornadoT &&> { static unsigned long id() { return tornado_hash(4, tornado_type<TornadoT>::id()); } };
+template <class TornadoT, TornadoT> struct tornado_value;
+template <class TornadoT> struct tornado_bare { typedef TornadoT type; };
+template <class TornadoT> struct tornado_bare<const TornadoT> { typedef TornadoT type; };
+template <class TornadoT> void tornado_name(unsigned long tornado_id) { __atomic_store_n(&tornado_type<TornadoT>::tornado_slot, tornado_id, 0); }
+template <class TornadoT> TornadoT tornado_mark(unsigned long tornado_id, TornadoT &&tornado_closure) { tornado_name<TornadoT>(tornado_id); return static_cast<TornadoT &&>(tornado_closure); }
 }
 static void tornado_name_types();
 )";
@@ -62,6 +80,7 @@ std::string objectFor(const std::string &expression, bool hasSize, bool isCxx) {
          (hasSize ? "sizeof(" + expression + ')' : "0") + '}';
 }
 
+/// Statements, of which the last has the value of the launch.
 std::string launchGlue(const Site &site, const std::string &start, const std::string &wanted,
                        bool isCxx) {
   std::string copies, fills, objects, containers, copiesBack;
@@ -101,27 +120,29 @@ std::string launchGlue(const Site &site, const std::string &start, const std::st
     if (capture.isContainer)
       containers += expand("    {${x}.data(), ${x}.size() * sizeof(*${x}.data())},\n");
   }
-  return "__extension__ ({\n  int tornado_wanted = " + wanted + ", tornado_done = 0;\n" + copies +
+  return "  int tornado_wanted = " + wanted + ", tornado_done = 0;\n" + copies +
          "  struct tornado_glue_object tornado_objects[] = {\n" + objects + containers +
          "    {0, 0}};\n" + fills + "  tornado_done = " + start +
          "tornado_objects, sizeof tornado_objects / sizeof *tornado_objects - 1, "
          "tornado_wanted);\n" +
          (copiesBack.empty() ? "" : "  if (tornado_done) {\n" + copiesBack + "  }\n") +
-         "  tornado_done;\n})";
+         "  tornado_done;\n";
 }
 
-std::string siteGlue(const Site &site, unsigned index, SiteUse use, bool isCxx) {
+std::string siteGlue(const Site &site, unsigned index, SiteUse use, const GlueInput &input) {
   std::string key = site.key.empty() ? "0" : "(tornado_name_types(), " + site.key + ')';
   std::string start = "tornado_run(" + std::to_string(index) + ", " + key + ", ";
   std::string wanted = site.condition.empty() ? "1" : '(' + site.condition + ") ? 1 : 0";
-  std::string test = start + "0, 0, " + wanted + ')';
-  if (use == SiteUse::Launched)
-    test = launchGlue(site, start, wanted, isCxx);
-  else if (!site.entryTest.empty())
-    test.insert(0, site.entryTest + " && ");
+  std::string statements = use == SiteUse::Launched
+                               ? launchGlue(site, start, wanted, input.isCxx)
+                               : "  " + (site.entryTest.empty() ? "" : site.entryTest + " && ") +
+                                     start + "0, 0, " + wanted + ");\n";
+  // Only inside braces is a pragma sure not to count as a statement.
+  std::string test = std::string("__extension__ ({") +
+                     (input.isSource ? " TORNADO_BEGIN\n" : "\n") + statements + "})";
   if (site.isInConstexpr)
     test.insert(0, "!__builtin_is_constant_evaluated() && ");
-  return "if (" + test + ") {\n} else\n";
+  return "if (" + test + (input.isSource ? ") { TORNADO_END" : ") {") + "\n} else\n";
 }
 
 std::string globalFinder(const GlueInput &input, const std::string &declaration) {
@@ -167,7 +188,7 @@ std::string epilogue(const Unit &unit, const GlueInput &input, bool usesKeys) {
          " {\n  static struct tornado_glue_unit tornado_own = {tornado_bundle, sizeof "
          "tornado_bundle - 1, " +
          finder + ", 0};\n  return tornado_glue_launch(" + chosen +
-         ", site, instance, objects, count, wanted);\n}\n";
+         ", tornado_site, tornado_instance, tornado_objects, tornado_count, tornado_wanted);\n}\n";
 }
 
 } // namespace
@@ -179,7 +200,7 @@ Glue makeGlue(const Unit &unit, const GlueInput &input) {
     if (use == SiteUse::None)
       continue;
     glue.edits.push_back(
-        {*site.token, Edit::Position::BeforeLoop, siteGlue(site, index, use, input.isCxx)});
+        {*site.token, Edit::Position::BeforeLoop, siteGlue(site, index, use, input)});
     usesKeys |= !site.key.empty();
   }
   if (input.bundle.empty())
@@ -189,6 +210,11 @@ Glue makeGlue(const Unit &unit, const GlueInput &input) {
         runDeclaration + std::string(";\n") +
         (usesKeys ? fill(identities, {{"multiplier", std::to_string(keyMultiplier)}}) : "");
   glue.epilogue = epilogue(unit, input, usesKeys);
+  if (input.isSource) {
+    glue.prologue = fill(warningSwitches, {{"cxx", input.isCxx ? cxxWarnings : ""}}) +
+                    "TORNADO_BEGIN\n" + glue.prologue + "TORNADO_END\n";
+    glue.epilogue = "TORNADO_BEGIN\n" + glue.epilogue + "TORNADO_END\n";
+  }
   return glue;
 }
 

@@ -1,9 +1,11 @@
 #include "tornado/CodeGen/Glue.h"
 
+#include "MacroPins.h"
 #include "TextEdits.h"
 #include "tornado/Support/Text.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
 
 #include <filesystem>
@@ -15,8 +17,11 @@ namespace {
 
 class Rewriter {
 public:
-  Rewriter(const TokenStream &stream, const Glue &glue)
-      : stream(stream), edits(stream.buffers.size()) {
+  Rewriter(const TokenStream &stream, const Glue &glue, const std::string &folder)
+      : stream(stream),
+        folder(folder.empty() ? std::filesystem::absolute(stream.buffers[0].path).parent_path()
+                              : std::filesystem::path(folder)),
+        edits(stream.buffers.size()) {
     for (auto [index, buffer] : llvm::enumerate(stream.buffers)) {
       for (Span line : buffer.pragmaLines)
         edits[index].replace(line, "/* " + commentText(StringRef(textOf(index, line)).trim()) +
@@ -38,9 +43,11 @@ public:
       if (inlinedFiles.contains(inclusion.fileId))
         edits[index].replace(inclusion.directive,
                              inclusion.buffer ? text(*inclusion.buffer) + resume : "");
-      else if (index != 0 && !inclusion.neighbourPath.empty())
-        edits[index].replace(inclusion.directive,
-                             "#include \"" + relativeToMain(inclusion.neighbourPath) + '"');
+      else if (!inclusion.neighbourPath.empty())
+        edits[index].replace(
+            inclusion.directive,
+            "#include \"" + std::filesystem::proximate(inclusion.neighbourPath, folder).string() +
+                '"');
     }
     std::string edited = edits[index].applyTo(buffer.text);
     static const llvm::Regex once("^[ \t]*#[ \t]*pragma[ \t]+once", llvm::Regex::Newline);
@@ -67,11 +74,6 @@ private:
   std::string lineDirective(unsigned buffer, std::size_t offset) const {
     return "#line " + std::to_string(lineBreaksIn(buffer, {0, offset}).size() + 1) + ' ' +
            stringLiteral(stream.buffers[buffer].path) + '\n';
-  }
-
-  std::string relativeToMain(const std::string &path) const {
-    return std::filesystem::proximate(
-        path, std::filesystem::absolute(stream.buffers[0].path).parent_path());
   }
 
   /// The start of the lines of other pragmas that stand just before a token, or the token's own.
@@ -135,18 +137,29 @@ private:
   }
 
   const TokenStream &stream;
+  std::filesystem::path folder;
   std::vector<TextEdits> edits;
   /// By buffer and offset.
   std::map<std::pair<unsigned, std::size_t>, MacroCall> macroCalls;
   std::set<unsigned> inlinedFiles;
 };
 
+/// Whether the glue's `else` may stand under an `if` that has no braces. gcc then warns at that
+/// `if`.
+bool mayDangle(const TokenStream &stream, const Glue &glue) {
+  return llvm::any_of(glue.edits, [&](const Edit &edit) {
+    return edit.position == Edit::Position::BeforeLoop && edit.token > 0 &&
+           stream.tokens[edit.token - 1].spelling == ")";
+  });
+}
+
 } // namespace
 
-std::string rewriteSource(const TokenStream &stream, const Glue &glue) {
+std::string rewriteSource(const TokenStream &stream, const Glue &glue, const std::string &folder) {
   return "/* Translated by Tornado from " + commentText(stream.buffers[0].path) +
          ".\n * Build it with the flags of `pkg-config --cflags --libs tornado`. */\n" +
-         glue.prologue + '\n' + Rewriter(stream, glue).text(0) +
+         glue.prologue + (mayDangle(stream, glue) ? "TORNADO_IGNORE(\"-Wdangling-else\")\n" : "") +
+         pinMacros(stream) + '\n' + Rewriter(stream, glue, folder).text(0) +
          "\n\n/* Tornado's kernels, and the call of its runtime. */\n" + glue.epilogue;
 }
 

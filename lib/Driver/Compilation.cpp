@@ -95,8 +95,9 @@ static Outcome runTranslator(const Words &words) {
 }
 
 Outcome Compilation::translate(const Input &source, const HostView &view, const std::string &emit,
-                               const std::string &output) {
+                               const std::string &output, const Words &extra) {
   Words words = translatorWords();
+  append(words, extra);
   append(words, {"--emit=" + emit, std::string("--language=") + nameOf(view.language),
                  "--host-output=" + view.preprocessed, "--output=" + output});
   if (options.wholeProgram)

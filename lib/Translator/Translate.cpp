@@ -14,6 +14,7 @@ public:
   Translation(Unit &unit, const TranslationOptions &options, Reporter &reporter)
       : unit(unit), options(options), reporter(reporter) {
     glue.isCxx = options.frontend.isCxx;
+    glue.isSource = options.output == TranslationOptions::Output::Source;
     if (!unit.module)
       return;
     if (options.frontend.wholeProgram && options.hostOnly.empty()) {
@@ -43,7 +44,7 @@ public:
     case TranslationOptions::Output::Glue:
       return spliceIntoHostOutput(options.frontend.hostOutput, unit.stream, makeGlue(unit, glue));
     case TranslationOptions::Output::Source:
-      return rewriteSource(unit.stream, makeGlue(unit, glue));
+      return rewriteSource(unit.stream, makeGlue(unit, glue), options.destination);
     case TranslationOptions::Output::Bundle:
       return bundle::write(result);
     case TranslationOptions::Output::OpenCl:

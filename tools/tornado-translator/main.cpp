@@ -43,6 +43,7 @@ int run(int count, char **arguments) {
   app.add_option("--language", language, "c or c++");
   app.add_option("--host-output", hostOutput, "The source after the host compiler's preprocessor");
   app.add_option("--output", output, "The file to write")->required();
+  app.add_option("--destination", options.destination, "The folder for translated source");
   app.add_option("--host-only", options.hostOnly, "Why all loops must stay on the host");
   app.add_option("--source-text", sourceText, "A file with the source's contents");
   app.add_option("--finish", linked, "Make the kernels that this linked program still lacks");

@@ -28,8 +28,12 @@ static int translateInto(Compilation &compilation, const Input &source, const st
   const std::string result = compilation.temporaries.newPath("result");
   HostView view;
   const Outcome preprocessing = compilation.preprocess(source, view);
-  const Outcome translation =
-      preprocessing.succeeded() ? compilation.translate(source, view, emit, result) : Outcome();
+  Words destination;
+  if (output != "-" && !output.starts_with("/dev/"))
+    destination = {"--destination=" + fs::path(output).parent_path().string()};
+  const Outcome translation = preprocessing.succeeded()
+                                  ? compilation.translate(source, view, emit, result, destination)
+                                  : Outcome();
 
   if (const Outcome checked = check.wait(); !checked.succeeded())
     return checked.replay();
