@@ -64,11 +64,31 @@ std::string withoutAtomicsHeader(const std::string &folder, TemporaryFolder &tem
   return mirror;
 }
 
+/// Clang gets the host's omp.h, whose types differ from its own. `_OPENMP` is hidden meanwhile,
+/// because Clang runs without OpenMP and could not tell the variants of a function apart.
+void addOpenMpHeader(Words &flags, std::string_view preprocessed, TemporaryFolder &temporaries) {
+  constexpr std::string_view name = "/omp.h";
+  const size_t end = findBytes(preprocessed, std::string(name) + "\" 1 3");
+  if (end == std::string_view::npos)
+    return;
+  const size_t start = preprocessed.rfind('"', end) + 1;
+  const fs::path header = preprocessed.substr(start, end + name.size() - start);
+  if (!isRegularFile(header))
+    return;
+  const fs::path folder = temporaries.newPath("openmp");
+  fs::create_directory(folder);
+  writeFile(folder / "omp.h", "#pragma push_macro(\"_OPENMP\")\n#undef _OPENMP\n#include \"" +
+                                  fs::absolute(header).string() +
+                                  "\"\n#pragma pop_macro(\"_OPENMP\")\n");
+  append(flags, {"-isystem", folder});
+}
+
 // Clang searches its resource folder between -isystem and -idirafter, so it takes the very place of
 // the host's internal folder, which still serves headers that Clang lacks.
 void addFolders(Words &flags, const HostView &view, std::string_view preprocessed,
                 TemporaryFolder &temporaries) {
   flags.emplace_back("-nostdlibinc");
+  addOpenMpHeader(flags, preprocessed, temporaries);
   Words internal;
   for (const IncludeFolder &folder : view.folders) {
     if (folder.kind == Kind::Internal)
@@ -128,6 +148,22 @@ Words clangFlagsFor(const Invocation &invocation, const HostView &view,
   return flags;
 }
 
+std::optional<std::string> plainObjectReason(const Invocation &invocation, const HostView &view) {
+  // There is no runtime for another machine to link with.
+  if (view.hasForeignTarget(invocation))
+    return "the target " + view.triple;
+  // The map would describe the temporary file that holds the glue.
+  if (const Argument *mapping =
+          invocation.findLast({"-fcoverage-mapping", "-fno-coverage-mapping"});
+      mapping && mapping->name == "-fcoverage-mapping")
+    return "the flag -fcoverage-mapping";
+  // It takes all that an uninstrumented library writes for uninitialised.
+  for (const Argument &argument : invocation.arguments())
+    if (argument.name.starts_with("-fsanitize=") && contains(argument.name, "memory"))
+      return "the flag -fsanitize=memory";
+  return std::nullopt;
+}
+
 std::optional<std::string> hostOnlyReason(const Invocation &invocation, const HostView &view) {
   for (const Argument &argument : invocation.arguments()) {
     if (!(argument.traits & HostOnly) ||
@@ -141,9 +177,7 @@ std::optional<std::string> hostOnlyReason(const Invocation &invocation, const Ho
         invocation.findLast({argument.name, negation})->name != negation)
       return "the flag " + argument.name;
   }
-  if (view.hasForeignTarget(invocation))
-    return "the target " + view.triple;
-  return std::nullopt;
+  return plainObjectReason(invocation, view);
 }
 
 } // namespace tornado::driver

@@ -1,5 +1,6 @@
 #include "tornado/Driver/Wrapper.h"
 
+#include "tornado/Driver/ClangFlags.h"
 #include "tornado/Driver/IncludeWatch.h"
 #include "tornado/Driver/LinkFlags.h"
 #include "tornado/Driver/MarkSearch.h"
@@ -14,6 +15,17 @@ namespace tornado::driver {
 namespace {
 
 constexpr const char *ignoreOurPragmas = "-Wno-unknown-pragmas";
+
+/// A profile for optimisation was taken with the glue, so it does not fit the original source.
+/// Returns the options that turn off the host's complaints about that.
+Words profileSilencers(const std::string &errors) {
+  Words options;
+  for (const std::string warning :
+       {"coverage-mismatch", "missing-profile", "profile-instr-out-of-date", "backend-plugin"})
+    if (contains(errors, warning))
+      options.push_back("-Wno-" + warning);
+  return options;
+}
 
 /// A source that has marked loops, or that might have.
 struct MarkedSource {
@@ -112,6 +124,10 @@ private:
     unfinishedOutputs.clear();
     for (const MarkedSource &source : marked)
       expectOutputs({source.input});
+    if (Words silencers = profileSilencers(plain->errors); !silencers.empty()) {
+      silencers.emplace_back(ignoreOurPragmas);
+      plain = driver::run(originalCommand(silencers));
+    }
     if (!plain->succeeded())
       return plain->replay();
 
@@ -162,9 +178,8 @@ private:
         goesOn &= source.outcome.succeeded();
       }
     }
-    // There is no runtime for another machine to link with.
     std::erase_if(marked, [&](const MarkedSource &source) {
-      return !source.outcome.succeeded() || source.view.hasForeignTarget(invocation);
+      return !source.outcome.succeeded() || plainObjectReason(invocation, source.view);
     });
     return goesOn;
   }
@@ -218,6 +233,11 @@ private:
       unfinishedOutputs.insert(invocation.linkedFile());
       if (!finishProgram(additions))
         return 1;
+    }
+    if (invocation.has({"-static", "-static-pie"}) && !invocation.has({"-w", "-r"}) &&
+        contains(MappedFile(invocation.linkedFile()).text(), "TORNADO-BUNDLE")) {
+      printWarning("a static program cannot load OpenCL, so its marked loops stay on the host");
+      printNote("--tornado-static links only Tornado's runtime statically");
     }
     if (!linkFlags.discoverLoops() && additions.empty())
       return 0;

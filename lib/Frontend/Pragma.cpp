@@ -291,7 +291,7 @@ void reportError(DiagnosticsEngine &diagnostics, SourceLocation location,
 void installPragmaHandler(Preprocessor &preprocessor, const std::vector<Token> &seen,
                           PragmaLog &log) {
   preprocessor.AddPragmaHandler(new Handler(seen, log));
-  preprocessor.setPredefines(preprocessor.getPredefines() + fill(R"(
+  std::string markers = fill(R"(
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -301,10 +301,13 @@ void ${section}(int, const volatile void *, const volatile void *, unsigned long
 }
 #endif
 )",
-                                                                 {{"site", siteMarker},
-                                                                  {"iteration", marker::iteration},
-                                                                  {"atomic", marker::atomic},
-                                                                  {"section", marker::section}}));
+                             {{"site", siteMarker},
+                              {"iteration", marker::iteration},
+                              {"atomic", marker::atomic},
+                              {"section", marker::section}});
+  // A header that -include names may have pragmas too.
+  std::string predefines = preprocessor.getPredefines();
+  preprocessor.setPredefines(predefines.insert(predefines.find("# 1 \"<command line>\""), markers));
 }
 
 void checkPlacement(const PragmaLog &log, const std::vector<Token> &seen,
