@@ -28,7 +28,7 @@ constexpr const char *warningSwitches = R"(#define TORNADO_PRAGMA(text) _Pragma(
 #define TORNADO_BEGIN _Pragma("GCC diagnostic push") TORNADO_IGNORE("-Wpragmas") \
   TORNADO_IGNORE("-Wuninitialized") TORNADO_IGNORE("-Wmaybe-uninitialized") \
   TORNADO_IGNORE("-Wunused-variable") TORNADO_IGNORE("-Wshadow") TORNADO_IGNORE("-Wcast-qual") \
-  TORNADO_IGNORE("-Wdeprecated-declarations") ${cxx}
+  TORNADO_IGNORE("-Wdeprecated-declarations") TORNADO_IGNORE("-Wsizeof-array-argument") ${cxx}
 #endif
 #define TORNADO_END _Pragma("GCC diagnostic pop")
 )";
@@ -140,6 +140,9 @@ std::string siteGlue(const Site &site, unsigned index, SiteUse use, const GlueIn
   // Only inside braces is a pragma sure not to count as a statement.
   std::string test = std::string("__extension__ ({") +
                      (input.isSource ? " TORNADO_BEGIN\n" : "\n") + statements + "})";
+  // The compiler then knows that the loop always runs, and what it initialises.
+  if (use == SiteUse::Counted)
+    test += " && 0";
   if (site.isInConstexpr)
     test.insert(0, "!__builtin_is_constant_evaluated() && ");
   return "if (" + test + (input.isSource ? ") { TORNADO_END" : ") {") + "\n} else\n";

@@ -1,6 +1,7 @@
 #include "tornado/Driver/Compilation.h"
 
 #include "tornado/Driver/ClangFlags.h"
+#include "tornado/Driver/IncludeWatch.h"
 #include "tornado/Driver/Installation.h"
 #include "tornado/Driver/Messages.h"
 
@@ -41,6 +42,35 @@ Command Compilation::visibleHostCommand(Words arguments) {
   return hostCommand(arguments);
 }
 
+Command Compilation::preprocessCommand(const Input &source, const std::string &output,
+                                       const Words &extra) {
+  Words arguments = invocation.optionsWithout(WritesRecord | NotForPreprocessing);
+  append(arguments, extra);
+  append(arguments, {"-E", "-v", "-w", "-o", output});
+  if (source.languageOption != "none")
+    append(arguments, {"-x", source.languageOption});
+  arguments.push_back(source.path);
+  Command command = hostCommand(arguments);
+  command.environment.emplace_back("LC_ALL=C");
+  return command;
+}
+
+/// Meson puts only gcc's precompiled header on the include path, and not the header that it was
+/// made from. gcc knows where that is, if it wrote a dependency file then.
+std::optional<std::string> Compilation::precompiledHeadersFolder(const Input &source) {
+  const std::string output = temporaries.newPath("precompiled.i");
+  const std::string rules = temporaries.newPath("precompiled.d");
+  if (!run(preprocessCommand(source, output,
+                             {"-fpch-preprocess", "-fpch-deps", "-MD", "-MF", rules}))
+           .succeeded())
+    return std::nullopt;
+  const MappedFile text(output);
+  for (const fs::path header : parsePrerequisites(readFile(rules)))
+    if (contains(text.text(), '/' + header.filename().string() + ".gch\""))
+      return fs::absolute(header).parent_path();
+  return std::nullopt;
+}
+
 Outcome Compilation::preprocess(const Input &source, HostView &view) {
   view.language = source.language;
   if (source.kind == InputKind::Preprocessed) {
@@ -49,14 +79,7 @@ Outcome Compilation::preprocess(const Input &source, HostView &view) {
   }
 
   view.preprocessed = temporaries.newPath("host.i");
-  Words arguments = invocation.optionsWithout(WritesRecord | NotForPreprocessing);
-  append(arguments, {"-E", "-v", "-w", "-o", view.preprocessed});
-  if (source.languageOption != "none")
-    append(arguments, {"-x", source.languageOption});
-  arguments.push_back(source.path);
-  Command command = hostCommand(arguments);
-  command.environment.emplace_back("LC_ALL=C");
-  Process preprocessor(command);
+  Process preprocessor(preprocessCommand(source, view.preprocessed, {}));
 
   // The host's default standard and its version of OpenMP show only in its macros.
   Words query;
@@ -70,6 +93,9 @@ Outcome Compilation::preprocess(const Input &source, HostView &view) {
   }
 
   Outcome outcome = preprocessor.wait();
+  if (!outcome.succeeded())
+    if (const auto folder = precompiledHeadersFolder(source))
+      outcome = run(preprocessCommand(source, view.preprocessed, {"-idirafter", *folder}));
   view.readVerboseOutput(outcome.errors, invocation);
   return outcome;
 }

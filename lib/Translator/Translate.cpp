@@ -9,6 +9,15 @@
 namespace tornado {
 namespace {
 
+/// A path as `__FILE__` would give it, so that an object need not depend on where it was built.
+std::string recordedPath(llvm::StringRef path, const std::vector<std::string> &flags) {
+  for (llvm::StringRef flag : llvm::reverse(flags))
+    if (flag.consume_front("-ffile-prefix-map=") || flag.consume_front("-fmacro-prefix-map="))
+      if (auto [from, to] = flag.split('='); path.consume_front(from))
+        return (to + path).str();
+  return path.str();
+}
+
 class Translation {
 public:
   Translation(Unit &unit, const TranslationOptions &options, Reporter &reporter)
@@ -88,8 +97,15 @@ private:
   SiteUse compileSite(const Site &site, unsigned index) {
     if (site.instances.empty() || isCovered(site))
       return SiteUse::None;
-    bundle::Loop common{
-        site.name, "", site.place.file, site.place.line, index, bundle::otherInstances, {}, "", {}};
+    bundle::Loop common{site.name,
+                        "",
+                        recordedPath(site.place.file, options.frontend.clangFlags),
+                        site.place.line,
+                        index,
+                        bundle::otherInstances,
+                        {},
+                        "",
+                        {}};
     unsigned offloaded = 0;
     for (const Instance &instance : site.instances) {
       bundle::Loop &loop = result.loops.emplace_back(common);

@@ -2,6 +2,7 @@
 
 #include "CompileDatabase.h"
 #include "tornado/Driver/Compilation.h"
+#include "tornado/Driver/MarkSearch.h"
 #include "tornado/Driver/Messages.h"
 #include "tornado/Driver/Signals.h"
 
@@ -44,6 +45,10 @@ static int translateInto(Compilation &compilation, const Input &source, const st
                 "': " + translation.firstError());
   if (translation.replay() != 0)
     return 1;
+  for (const std::string &header : compilation.invocation.valuesOf({"-include"}))
+    if (emit == "source" && hasMark(MappedFile(header).text()))
+      printWarning("the marked loops of '" + header +
+                   "' stay on the host; use #include instead of -include");
 
   if (output != "-")
     writeFile(output, readFile(result));

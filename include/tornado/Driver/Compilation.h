@@ -41,6 +41,8 @@ public:
   Outcome finishProgram(const std::string &output) const;
 
 private:
+  Command preprocessCommand(const Input &source, const std::string &output, const Words &extra);
+  std::optional<std::string> precompiledHeadersFolder(const Input &source);
   Words translatorWords() const;
   const std::string &savedInput();
 
