@@ -1,7 +1,9 @@
 #include "tornado/Analysis/Accumulation.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/Support/KnownBits.h>
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -148,8 +150,8 @@ public:
         return std::nullopt;
     if (!op || !all_of(tests, [&](Value *test) { return checkTestUses(test); }))
       return std::nullopt;
-    // Sums and products survive a detour through a wider integer, and extremes do not.
-    if (resizesIntegers && *op >= Operation::SMin)
+    // Sums and products survive any detour through a wider integer.
+    if (resizesIntegers && *op >= Operation::SMin && !narrowExtremum())
       return std::nullopt;
     if (!tests.empty() && *op < Operation::SMin)
       return std::nullopt;
@@ -176,6 +178,24 @@ private:
         }
       }
     return true;
+  }
+
+  /// C compares a `char` as an `int`. That is its own minimum if all candidates fit it.
+  bool narrowExtremum() {
+    bool isSigned = any_of(chain, IsaPred<SExtInst>);
+    if ((isSigned && (any_of(chain, IsaPred<ZExtInst>) || *op >= Operation::UMin)) ||
+        !result.followers.empty())
+      return false;
+    if (!isSigned && *op < Operation::UMin)
+      op = op == Operation::SMin ? Operation::UMin : Operation::UMax;
+    const DataLayout &layout = cast<Instruction>(update.before)->getDataLayout();
+    return all_of(result.improvements, [&](const Improvement &improvement) {
+      unsigned bits = isSigned
+                          ? ComputeMaxSignificantBits(improvement.candidate, layout)
+                          : computeKnownBits(improvement.candidate, layout).countMaxActiveBits();
+      return improvement.candidate->getType() != update.before->getType() &&
+             bits <= update.before->getType()->getIntegerBitWidth();
+    });
   }
 
   bool agree(std::optional<Operation> found) {

@@ -7,7 +7,7 @@
 #include "tornado/Support/Text.h"
 
 #include <llvm/ADT/MapVector.h>
-#include <llvm/ADT/PostOrderIterator.h>
+
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/InstIterator.h>
 
@@ -43,7 +43,10 @@ public:
   void run() {
     findVarying();
     MapVector<Value *, std::vector<Site>> byRoot;
-    for (BasicBlock *block : ReversePostOrderTraversal(&code.function))
+    SetVector<BasicBlock *> seen;
+    SmallVector<BasicBlock *> lastFirst;
+    orderBlocks(&code.function.getEntryBlock(), seen, lastFirst);
+    for (BasicBlock *block : reverse(lastFirst))
       for (Instruction &instruction : *block)
         if (std::optional<MemoryAccess> access = MemoryAccess::of(&instruction))
           if (Address address = access->address(); !isHeldByKernel(address.root))
@@ -63,6 +66,21 @@ public:
   }
 
 private:
+  /// A post-order in which a loop's exits come before its body.
+  void orderBlocks(BasicBlock *block, SetVector<BasicBlock *> &seen,
+                   SmallVector<BasicBlock *> &order) const {
+    if (!seen.insert(block))
+      return;
+    const Loop *loop = loops.getLoopFor(block);
+    SmallVector<BasicBlock *> next;
+    if (loop && loop->getHeader() == block)
+      loop->getExitBlocks(next);
+    append_range(next, successors(block));
+    for (BasicBlock *successor : next)
+      orderBlocks(successor, seen, order);
+    order.push_back(block);
+  }
+
   static bool isHeldByKernel(Value *root) {
     auto *local = dyn_cast<AllocaInst>(root);
     return local ? fitsPrivateMemory(*local) : isDeviceRoot(root);

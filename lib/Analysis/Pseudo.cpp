@@ -27,8 +27,9 @@ CallInst *createPseudo(IRBuilderBase &builder, Pseudo kind, Type *result,
   if (kind <= Pseudo::GetState) {
     function->setDoesNotAccessMemory();
     function->setSpeculatable();
-  } else if (kind == Pseudo::Store) {
-    function->setMemoryEffects(MemoryEffects::argMemOnly(ModRefInfo::Mod));
+  } else if (kind <= Pseudo::Store) {
+    function->setMemoryEffects(
+        MemoryEffects::argMemOnly(kind == Pseudo::Load ? ModRefInfo::Ref : ModRefInfo::Mod));
   } else {
     function->setOnlyAccessesInaccessibleMemory();
   }

@@ -69,7 +69,8 @@ void StatementPrinter::countUses() {
       mentions[value].append(times, user);
   };
   for (Instruction &instruction : instructions(function))
-    if (instruction.mayHaveSideEffects() || instruction.isTerminator())
+    if ((instruction.mayHaveSideEffects() && !instruction.isLifetimeStartOrEnd()) ||
+        instruction.isTerminator())
       pending.push_back(&instruction);
 
   while (!pending.empty()) {
@@ -201,7 +202,8 @@ Lines StatementPrinter::statementsOf(BasicBlock &block) {
   Lines lines;
   for (Instruction &instruction : block) {
     if (instruction.isTerminator() || isa<PHINode, AllocaInst>(instruction) ||
-        isNameLike(&instruction) || isPseudo(&instruction, Pseudo::StateAddress) ||
+        instruction.isLifetimeStartOrEnd() || isNameLike(&instruction) ||
+        isPseudo(&instruction, Pseudo::StateAddress) ||
         !(mentions.contains(&instruction) || instruction.mayHaveSideEffects()))
       continue;
     std::size_t before = lines.size();

@@ -4,6 +4,7 @@
 #include "tornado/Frontend/Tokens.h"
 
 #include <algorithm>
+#include <map>
 
 namespace tornado {
 
@@ -12,7 +13,7 @@ class TextEdits {
 public:
   /// Of those that start at one place, the lower ranks come first.
   void replace(Span span, std::string text, int rank = 0) {
-    edits.push_back({span, rank, std::move(text)});
+    edits.emplace(std::pair(span.begin, rank), Replacement{span, std::move(text)});
   }
 
   /// For a token that stands at `span`.
@@ -26,12 +27,10 @@ public:
 
   bool empty() const { return edits.empty(); }
 
-  std::string applyTo(std::string_view text) {
-    std::ranges::stable_sort(
-        edits, {}, [](const Replacement &edit) { return std::pair(edit.span.begin, edit.rank); });
+  std::string applyTo(std::string_view text) const {
     std::string result;
     std::size_t done = 0;
-    for (const Replacement &edit : edits) {
+    for (const auto &[place, edit] : edits) {
       result.append(text.substr(done, std::max(edit.span.begin, done) - done)).append(edit.text);
       done = std::max(done, edit.span.end);
     }
@@ -41,10 +40,9 @@ public:
 private:
   struct Replacement {
     Span span;
-    int rank;
     std::string text;
   };
-  std::vector<Replacement> edits;
+  std::multimap<std::pair<std::size_t, int>, Replacement> edits;
 };
 
 } // namespace tornado

@@ -129,7 +129,7 @@ private:
       if (length == 0 || length + 1 == list.size())
         throw SyntaxError{list[length].getLocation(), "expected a variable or a section"};
       Tokens item = list.take_front(length);
-      if (!parseSection(item, kind)) {
+      if (!parseSection(item, function.empty() ? kind : SectionKind::NamedReduction)) {
         if (function.empty())
           addItem({ClauseItem::Kind::Variable, kind}, "( void ) ( $ )", {item});
         else

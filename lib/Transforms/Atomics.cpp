@@ -2,9 +2,11 @@
 
 #include "tornado/Analysis/Accumulation.h"
 
-#include <llvm/IR/CFG.h>
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/Transforms/Utils/ValueMapper.h>
 
 using namespace llvm;
 
@@ -22,14 +24,69 @@ bool computesSame(Value *first, Value *second, unsigned depth = 0) {
          });
 }
 
-struct Statement {
+struct ReadModifyWrite {
   LoadInst *load;
   StoreInst *store;
 };
 
+bool loadsFrom(LoadInst *load, StoreInst *store) {
+  return load->getType() == store->getValueOperand()->getType() &&
+         computesSame(load->getPointerOperand(), store->getPointerOperand());
+}
+
+/// In `{ old = x; x += 1; now = x; }`, all three mentions of `x` belong to the one update.
+ReadModifyWrite shareValues(ReadModifyWrite update, ArrayRef<LoadInst *> earlier,
+                            const DominatorTree &dominators) {
+  SmallVector<std::pair<LoadInst *, Value *>> shared;
+  for (LoadInst *load : earlier)
+    if (load != update.load && loadsFrom(load, update.store) &&
+        dominators.dominates(update.load, load))
+      shared.emplace_back(load, update.load);
+  for (Instruction *later = update.store->getNextNode(); later && !isa<CallInst>(later);
+       later = later->getNextNode()) {
+    if (auto *load = dyn_cast<LoadInst>(later); load && loadsFrom(load, update.store))
+      shared.emplace_back(load, nullptr);
+    if (auto *store = dyn_cast<StoreInst>(later); store && loadsFrom(update.load, store))
+      break;
+  }
+  for (auto [load, value] : shared) {
+    load->replaceAllUsesWith(value ? value : update.store->getValueOperand());
+    load->eraseFromParent();
+  }
+  return update;
+}
+
+/// `any[b] = any[b] || c` uses its old value only as a truth value.
+bool isTestedForTruth(LoadInst *load) {
+  return any_of(load->users(), [](User *user) {
+    auto *test = dyn_cast<ICmpInst>(user);
+    return user->getType()->isIntegerTy(1) &&
+           (isa<TruncInst>(user) ||
+            (test && test->isEquality() && isa<Constant>(test->getOperand(1)) &&
+             cast<Constant>(test->getOperand(1))->isNullValue()));
+  });
+}
+
+/// Whether what lies between the load and the store can be run again.
+bool writesNothingElse(const ReadModifyWrite &update) {
+  SetVector<Instruction *> between;
+  between.insert(update.store);
+  for (std::size_t next = 0; next < between.size(); ++next) {
+    Instruction *current = between[next];
+    if (next > 0 && MemoryAccess::of(current) && current->mayWriteToMemory())
+      return false;
+    if (current != update.load && current->getPrevNode())
+      between.insert(current->getPrevNode());
+    else if (current != update.load)
+      for (BasicBlock *from : predecessors(current->getParent()))
+        between.insert(from->getTerminator());
+  }
+  return true;
+}
+
 /// The first load and store of one place after the marker. The statement may store its result
 /// elsewhere first.
-std::optional<Statement> findStatement(Instruction *marker) {
+std::optional<ReadModifyWrite> findStatement(Instruction *marker, const DominatorTree &dominators) {
   SetVector<BasicBlock *> blocks;
   blocks.insert(marker->getParent());
   SmallVector<LoadInst *> loads;
@@ -46,10 +103,10 @@ std::optional<Statement> findStatement(Instruction *marker) {
       auto *store = dyn_cast<StoreInst>(&instruction);
       if (!store)
         continue;
-      for (LoadInst *load : reverse(loads))
-        if (load->getType() == store->getValueOperand()->getType() &&
-            computesSame(load->getPointerOperand(), store->getPointerOperand()))
-          return Statement{load, store};
+
+      for (LoadInst *load : loads)
+        if (loadsFrom(load, store) && dominators.dominates(load, store))
+          return shareValues({load, store}, loads, dominators);
       ++otherStores;
     }
     blocks.insert(succ_begin(blocks[next]), succ_end(blocks[next]));
@@ -57,94 +114,128 @@ std::optional<Statement> findStatement(Instruction *marker) {
   return std::nullopt;
 }
 
-std::optional<AtomicRMWInst::BinOp> operationOf(const Statement &statement, Value *&operand) {
+/// Uses an atomic instruction, if the update is one operation.
+bool useInstruction(const ReadModifyWrite &update) {
   static const DenseMap<unsigned, AtomicRMWInst::BinOp> operations{
       {Instruction::Add, AtomicRMWInst::Add}, {Instruction::Sub, AtomicRMWInst::Sub},
       {Instruction::And, AtomicRMWInst::And}, {Instruction::Or, AtomicRMWInst::Or},
       {Instruction::Xor, AtomicRMWInst::Xor}, {Instruction::FAdd, AtomicRMWInst::FAdd}};
-  auto *update = dyn_cast<BinaryOperator>(statement.store->getValueOperand());
-  if (!update || !operations.contains(update->getOpcode()) ||
-      update->getOperand(0) != statement.load)
-    return std::nullopt;
-  operand = update->getOperand(1);
-  return operations.at(update->getOpcode());
-}
-
-/// Retries the computation until no other work-item has come between.
-Value *emitSwapLoop(const Statement &statement, ArrayRef<Instruction *> dependents) {
-  StoreInst *store = statement.store;
-  BasicBlock *before = store->getParent();
-  BasicBlock *retry = before->splitBasicBlock(store, "retry"),
-             *after = retry->splitBasicBlock(store);
-  retry->getTerminator()->eraseFromParent();
-  IRBuilder<> builder(retry);
-  builder.SetCurrentDebugLocation(store->getDebugLoc());
-  Type *type = statement.load->getType(), *bits = builder.getIntNTy(nodeBits(type));
-  PHINode *expected = builder.CreatePHI(bits, 2, "expected");
-  expected->addIncoming(ConstantInt::get(bits, 0), before);
-
-  ValueToValueMapTy clones;
-  Value *old = clones[statement.load] = builder.CreateBitOrPointerCast(expected, type);
-  for (Instruction *dependent : dependents)
-    if (!dependent->mayHaveSideEffects()) {
-      Instruction *clone = builder.Insert(dependent->clone());
-      RemapInstruction(clone, clones, RF_IgnoreMissingLocals | RF_NoModuleLevelChanges);
-      clones[dependent] = clone;
-    }
-  Value *wanted = clones.count(store->getValueOperand()) ? &*clones[store->getValueOperand()]
-                                                         : store->getValueOperand();
-  Value *found = builder.CreateExtractValue(
-      builder.CreateAtomicCmpXchg(store->getPointerOperand(), expected,
-                                  builder.CreateBitOrPointerCast(wanted, bits), store->getAlign(),
-                                  AtomicOrdering::Monotonic, AtomicOrdering::Monotonic),
-      0);
-  expected->addIncoming(found, retry);
-  builder.CreateCondBr(builder.CreateICmpEQ(found, expected), after, retry);
-  // The first try only fetches the value, and computing from a made-up one could divide by zero.
-  builder.SetInsertPoint(before->getTerminator());
-  Value *zero = ConstantInt::get(bits, 0);
-  expected->setIncomingValue(
-      0, builder.CreateExtractValue(
-             builder.CreateAtomicCmpXchg(store->getPointerOperand(), zero, zero, store->getAlign(),
-                                         AtomicOrdering::Monotonic, AtomicOrdering::Monotonic),
-             0));
-  return old;
-}
-
-void makeAtomic(const Statement &statement) {
-  auto [load, store] = statement;
-  // If nobody sees the values in between, it is an accumulation like any other, and faster so.
-  if (isa<AllocaInst>(MemoryAccess::of(store)->address().root) ||
-      matchAccumulation(
-          {load, store->getValueOperand(), [&](const Use &use) { return use.getUser() == store; }}))
-    return;
-  if (load->getParent() != store->getParent() || !nodeBits(load->getType()) ||
-      store->getAlign() < MemoryAccess::of(store)->size())
-    throw Refusal{
-        Reason::UnsupportedCode, placeOf(store),
-        "this 'atomic' statement is not one update, without branches, of an aligned number"};
-
-  SetVector<Instruction *> dependents;
+  auto [load, store] = update;
+  auto *operation = dyn_cast<BinaryOperator>(store->getValueOperand());
+  if (!operation || !operations.contains(operation->getOpcode()) ||
+      operation->getOperand(0) != load || load->getParent() != store->getParent())
+    return false;
+  ValueSet dependents;
+  dependents.insert(load);
   for (Instruction &between : make_range(load->getIterator(), store->getIterator()))
-    if (any_of(between.operands(), [&](Value *v) {
-          return v == load || dependents.contains(dyn_cast<Instruction>(v));
-        }))
+    if (any_of(between.operands(), [&](Value *operand) { return dependents.contains(operand); }))
       dependents.insert(&between);
-  Value *operand = nullptr, *old = nullptr;
-  std::optional<AtomicRMWInst::BinOp> operation = operationOf(statement, operand);
-  if (operation && operand != load && !dependents.contains(dyn_cast<Instruction>(operand)))
-    old = IRBuilder<>(store).CreateAtomicRMW(*operation, store->getPointerOperand(), operand,
-                                             store->getAlign(), AtomicOrdering::Monotonic);
-  else
-    old = emitSwapLoop(statement, dependents.getArrayRef());
-  for (Instruction *dependent : dependents)
-    dependent->moveBefore(store);
+  if (dependents.contains(operation->getOperand(1)))
+    return false;
+  Value *old = IRBuilder<>(store).CreateAtomicRMW(
+      operations.at(operation->getOpcode()), store->getPointerOperand(), operation->getOperand(1),
+      store->getAlign(), AtomicOrdering::Monotonic);
+  for (Value *dependent : dependents)
+    cast<Instruction>(dependent)->moveBefore(store);
   load->replaceAllUsesWith(old);
+  load->eraseFromParent();
+  store->eraseFromParent();
+  return true;
+}
+
+/// Goes back to the load until no other work-item has come between it and the store.
+void retryUntilAlone(const ReadModifyWrite &update) {
+  auto [load, store] = update;
+  if (!nodeBits(load->getType()) || store->getAlign() < MemoryAccess::of(store)->size())
+    throw Refusal{Reason::UnsupportedCode, placeOf(store),
+                  "this update is not of an aligned number, so it cannot be atomic"};
+  IRBuilder<> builder(load);
+  Type *bits = builder.getIntNTy(nodeBits(load->getType()));
+  auto swap = [&, pointer = load->getPointerOperand(),
+               alignment = store->getAlign()](Value *expected, Value *wanted) {
+    return builder.CreateExtractValue(
+        builder.CreateAtomicCmpXchg(pointer, expected, wanted, alignment, AtomicOrdering::Monotonic,
+                                    AtomicOrdering::Monotonic),
+        0);
+  };
+  Value *zero = ConstantInt::get(bits, 0), *first = swap(zero, zero);
+  BasicBlock *before = load->getParent(), *retry = before->splitBasicBlock(load, "retry");
+  builder.SetInsertPoint(load);
+  PHINode *expected = builder.CreatePHI(bits, 2, "expected");
+  load->replaceAllUsesWith(builder.CreateBitOrPointerCast(expected, load->getType()));
+
+  BasicBlock *last = store->getParent(), *after = last->splitBasicBlock(store);
+  last->getTerminator()->eraseFromParent();
+  builder.SetInsertPoint(last);
+  Value *found = swap(expected, builder.CreateBitOrPointerCast(store->getValueOperand(), bits));
+  builder.CreateCondBr(builder.CreateICmpEQ(found, expected), after, retry);
+  expected->addIncoming(first, before);
+  expected->addIncoming(found, last);
   load->eraseFromParent();
   store->eraseFromParent();
 }
 
+Update asUpdate(const ReadModifyWrite &update) {
+  return {update.load, update.store->getValueOperand(),
+          [store = update.store](const Use &use) { return use.getUser() == store; }};
+}
+
+std::vector<ReadModifyWrite> findUpdates(Function &function) {
+  DominatorTree dominators(function);
+  LoopInfo loops(dominators);
+  std::vector<ReadModifyWrite> updates;
+  std::map<Value *, std::vector<LoadInst *>> loads;
+  for (BasicBlock *block : ReversePostOrderTraversal(&function))
+    for (Instruction &instruction : *block) {
+      Value *pointer = getLoadStorePointerOperand(&instruction);
+      if (!pointer || isDeviceRoot(decompose(pointer, function.getDataLayout()).root))
+        continue;
+      if (auto *load = dyn_cast<LoadInst>(&instruction))
+        loads[pointer].push_back(load);
+      else if (std::vector<LoadInst *> earlier = std::exchange(loads[pointer], {});
+               earlier.size() == 1 && earlier[0]->getType() == getLoadStoreType(&instruction) &&
+               dominators.dominates(earlier[0], &instruction) &&
+               loops.getLoopFor(earlier[0]->getParent()) == loops.getLoopFor(block))
+        updates.push_back({earlier[0], cast<StoreInst>(&instruction)});
+    }
+  return updates;
+}
+
 } // namespace
+
+void makeSharedUpdatesAtomic(LoopCode &code, Simplifier &simplifier) {
+  std::vector<ReadModifyWrite> updates = findUpdates(code.function);
+  if (updates.empty())
+    return;
+  auto isDeclared = [&](const ReadModifyWrite &update) {
+    Value *root = MemoryAccess::of(update.store)->address().root;
+    return isPseudo(root, Pseudo::Uniform) && any_of(code.sections, [&](const Section &section) {
+             return section.kind == SectionKind::NamedReduction &&
+                    section.base == constantArgument(root);
+           });
+  };
+  auto [evolution, dominators, loops] = simplifier.analyseLoops(code.function);
+  erase_if(updates, [&, &evolution = evolution](const ReadModifyWrite &update) {
+    const auto *walk =
+        dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(update.load->getPointerOperand()));
+    while (walk && !walk->getLoop()->isOutermost())
+      walk = dyn_cast<SCEVAddRecExpr>(walk->getStart());
+    bool followsCounter = walk != nullptr;
+    return !isDeclared(update) && (followsCounter || !isTestedForTruth(update.load));
+  });
+
+  bool changed = false;
+  for (const ReadModifyWrite &update : updates) {
+    if (!isDeclared(update))
+      speculateBranchesOn(code, update.load);
+    if (!matchAccumulation(asUpdate(update)) && writesNothingElse(update) &&
+        (isDeclared(update) || matchLogical(asUpdate(update))))
+      retryUntilAlone(update);
+    changed = true;
+  }
+  if (changed)
+    simplifier.normaliseLoops(code.function);
+}
 
 void makeAtomics(Function &function) {
   SmallVector<Instruction *> markers;
@@ -152,8 +243,11 @@ void makeAtomics(Function &function) {
     if (isCallOf(&instruction, marker::atomic))
       markers.push_back(&instruction);
   for (Instruction *marker : markers) {
-    if (std::optional<Statement> statement = findStatement(marker))
-      makeAtomic(*statement);
+    std::optional<ReadModifyWrite> update = findStatement(marker, DominatorTree(function));
+    // If nobody sees the values in between, it is an accumulation like any other, and faster so.
+    if (update && !isa<AllocaInst>(MemoryAccess::of(update->store)->address().root) &&
+        !matchAccumulation(asUpdate(*update)) && !useInstruction(*update))
+      retryUntilAlone(*update);
     marker->eraseFromParent();
   }
 }

@@ -1,6 +1,7 @@
 add_library(tornado-transforms STATIC
   Atomics.cpp
   Cells.cpp
+  Cleanups.cpp
   Counters.cpp
   FixedAccesses.cpp
   Inliner.cpp

@@ -13,9 +13,8 @@ namespace {
 using Cluster = SmallVector<const FixedAccess *>;
 
 std::vector<Cluster> findClusters(std::vector<FixedAccess> &accesses) {
-  stable_sort(accesses, [](auto &a, auto &b) {
-    return std::tie(a.base, a.offset) < std::tie(b.base, b.offset);
-  });
+  sort(accesses,
+       [](auto &a, auto &b) { return std::tie(a.base, a.offset) < std::tie(b.base, b.offset); });
   std::vector<Cluster> clusters;
   std::int64_t end = 0;
   for (const FixedAccess &access : accesses) {

@@ -113,9 +113,37 @@ private:
     if (!test)
       return false;
     CmpInst::Predicate predicate = continues ? test->getPredicate() : test->getInversePredicate();
-    return matchSides(test->getOperand(0), test->getOperand(1), predicate) ||
+    return matchApproach(test->getOperand(0), test->getOperand(1), predicate) ||
+           matchSides(test->getOperand(0), test->getOperand(1), predicate) ||
            matchSides(test->getOperand(1), test->getOperand(0),
                       CmpInst::getSwappedPredicate(predicate));
+  }
+
+  /// `left < right` with `left++, right--`, which cannot wrap before they meet.
+  bool matchApproach(Value *left, Value *right, CmpInst::Predicate predicate) {
+    if (ICmpInst::isGT(predicate))
+      return matchApproach(right, left, CmpInst::getSwappedPredicate(predicate));
+    const SCEVAddRecExpr *rising = progressionOf(left), *falling = progressionOf(right);
+    if (!rising || !falling || !ICmpInst::isLT(predicate))
+      return false;
+    const auto *up = dyn_cast<SCEVConstant>(rising->getStepRecurrence(evolution));
+    Value *first = firstValueOf(left), *last = firstValueOf(right);
+    if (!up || !first || !last ||
+        evolution.getNegativeSCEV(up) != falling->getStepRecurrence(evolution) ||
+        !(up->isOne() || (CmpInst::isSigned(predicate) && up->getAPInt().isStrictlyPositive())))
+      return false;
+    IRBuilder<> builder(loop.getLoopPreheader()->getTerminator());
+    auto widen = [&](Value *value) {
+      return builder.CreateIntCast(value, builder.getInt64Ty(), CmpInst::isSigned(predicate));
+    };
+    bool isWide = left->getType()->isIntegerTy(64);
+    facts.counted = {widen(first),
+                     widen(last),
+                     builder.getInt64(2 * up->getAPInt().getSExtValue()),
+                     {isWide ? predicateOf(predicate) : bundle::Predicate::Slt, 64,
+                      !isWide || CmpInst::isSigned(predicate)},
+                     false};
+    return true;
   }
 
   bool matchSides(Value *counter, Value *bound, CmpInst::Predicate predicate) {

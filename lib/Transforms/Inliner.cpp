@@ -100,6 +100,7 @@ void Inliner::flatten(Function &function) {
     argument.removeAttr(Attribute::NoAlias);
   function.removeFnAttr(Attribute::OptimizeNone);
   dropHandlers(function);
+  separateCleanups(function);
   // Tidying can turn a call through a pointer into a direct one.
   do {
     dropHints(function);
@@ -121,13 +122,17 @@ bool Inliner::inlineCalls(Function &function) {
     if (call->getCalledFunction() && call->getCalledFunction()->isDeclaration())
       supply(call->getCalledFunction()->getName());
     auto *callee = dyn_cast<Function>(call->getCalledOperand()->stripPointerCastsAndAliases());
-    if (!callee || callee->isDeclaration() || callee->isInterposable() || callee->isVarArg() ||
+    if (!callee || callee->isDeclaration() || callee->isInterposable() ||
         callee->getFunctionType() != call->getFunctionType())
       continue;
     call->setCalledFunction(callee);
     flatten(*callee);
     if (!finished[callee])
       callee->addFnAttr("tornado-recursive");
+    else if (callee->isVarArg() && isDeadEnd(&callee->getEntryBlock()))
+      call->setDoesNotReturn(), changed = true;
+    else if (callee->isVarArg())
+      continue;
     else if (size + callee->getInstructionCount() > maxInstructions)
       callee->addFnAttr("tornado-too-large");
     else if (InlineFunctionInfo info; !callee->hasFnAttribute("tornado-recursive") &&

@@ -45,6 +45,7 @@ void Lowering::lower(LoopCode &code) {
   checkpoint(function, "finding uniform values");
 
   legalise(function, &code);
+  makeSharedUpdatesAtomic(code, *simplifier);
   countLoops(code, *simplifier);
   speculateCarriedBranches(code);
   checkpoint(function, "counting loops");
@@ -66,7 +67,8 @@ void Lowering::findUniforms(LoopCode &code) {
     if (splitPointerChoices(function) || takeSections(code) || hoistUniformLoads(code)) {
       simplifier->tidy(function);
       isCombined = false;
-    } else if (!isCombined || splitPackedIntegers(function) || expandMemoryCalls(function) ||
+    } else if (!isCombined || splitPackedIntegers(function) ||
+               simplifier->unrollOverLocals(function) || expandMemoryCalls(function) ||
                promoteCells(code)) {
       simplifier->combine(function);
       // Combining can bring back choices of pointers, so it is not repeated for their sake.

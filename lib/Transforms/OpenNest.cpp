@@ -53,7 +53,7 @@ Function *openNest(const LoopCode &code, unsigned depth) {
          cloneOf(loop->getLoopLatch()), level, !code.nodes.traits(trips).isUniform());
   }
   for (Instruction &instruction : make_early_inc_range(instructions(body)))
-    if (isCallOf(&instruction, marker::iteration) || instruction.isLifetimeStartOrEnd())
+    if (isCallOf(&instruction, marker::iteration))
       instruction.eraseFromParent();
   return body;
 }

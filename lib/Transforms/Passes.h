@@ -27,6 +27,8 @@ public:
   void combine(llvm::Function &function);
   /// Leaves only two-way branches, and loops in simplified, closed form.
   void normaliseLoops(llvm::Function &function);
+  /// Unrolls a short loop over a local array, which can then be split into values.
+  bool unrollOverLocals(llvm::Function &function);
   /// Removes what nothing uses, and empty blocks.
   void prune(llvm::Function &function);
   /// Valid until the next call of a member.
@@ -55,6 +57,9 @@ private:
   llvm::DenseMap<llvm::Function *, bool> finished;
 };
 
+/// For IR as Clang emits it.
+void separateCleanups(llvm::Function &function);
+
 /// Ends the block with `Fail` in place of this instruction and the rest.
 void failAt(llvm::Instruction *instruction, bundle::Fault fault);
 
@@ -63,6 +68,9 @@ void bindInputs(LoopCode &code, const GlobalFinder &findGlobal);
 
 /// Makes the statement after each `atomic` pragma an atomic instruction.
 void makeAtomics(llvm::Function &function);
+
+/// Makes atomic the updates of shared elements by `&&`, by `||` or by a clause's function.
+void makeSharedUpdatesAtomic(LoopCode &code, Simplifier &simplifier);
 
 /// Turns `memcpy`, `memmove` and `memset` into loads and stores.
 bool expandMemoryCalls(llvm::Function &function);
@@ -94,6 +102,7 @@ void countLoops(LoopCode &code, Simplifier &simplifier);
 
 /// Turns branches on what iterations carry into selections, which reductions are matched on.
 void speculateCarriedBranches(LoopCode &code);
+void speculateBranchesOn(LoopCode &code, llvm::ArrayRef<llvm::Value *> values);
 
 /// Makes what iterations carry the work-item's state, and records the loop's results.
 void makeState(LoopCode &code);

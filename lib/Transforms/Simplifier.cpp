@@ -1,41 +1,58 @@
 #include "Passes.h"
 
+#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/UnrollLoop.h>
 
 using namespace llvm;
 
 namespace tornado {
 namespace {
 
-/// Forwarding `h[a] += 1` into a later `h[a] += 2` would hide that each is an accumulation.
-void shieldStores(Function &function) {
+/// Forwarding `h[a] += 1` into a later `h[a] += 2` would hide that each is an accumulation, and
+/// merging the loads of two arrays would hide their subscripts.
+void shieldAccesses(Function &function) {
   for (const MemoryAccess &access : MemoryAccess::allIn(function)) {
-    auto *store = dyn_cast<StoreInst>(access.instruction);
-    if (!store || !access.type->isSingleValueType() || access.type->isVectorTy() ||
-        isa<AllocaInst>(access.address().root))
+    Instruction *instruction = access.instruction;
+    if (instruction->isAtomic() || !nodeBits(access.type) ||
+        isa<AllocaInst, GlobalVariable>(access.address().root))
       continue;
-    IRBuilder<> builder(store);
-    createPseudo(builder, Pseudo::Store, builder.getVoidTy(),
-                 {store->getPointerOperand(), store->getValueOperand(),
-                  builder.getInt64(access.alignment.value())});
-    store->eraseFromParent();
+    IRBuilder<> builder(instruction);
+    Value *pointer = access.pointer->get(), *alignment = builder.getInt64(access.alignment.value());
+    CallInst *call = access.writes()
+                         ? createPseudo(builder, Pseudo::Store, builder.getVoidTy(),
+                                        {pointer, instruction->getOperand(0), alignment})
+                         : createPseudo(builder, Pseudo::Load, access.type, {pointer, alignment});
+    call->copyMetadata(*instruction);
+    instruction->replaceAllUsesWith(call);
+    instruction->eraseFromParent();
   }
 }
 
-void unshieldStores(Function &function) {
-  for (Instruction &instruction : make_early_inc_range(instructions(function)))
-    if (isPseudo(&instruction, Pseudo::Store)) {
-      IRBuilder<>(&instruction)
-          .CreateAlignedStore(instruction.getOperand(1), instruction.getOperand(0),
-                              Align(constantArgument(&instruction, 2)));
-      instruction.eraseFromParent();
-    }
+void unshieldAccesses(Function &function) {
+  for (Instruction &call : make_early_inc_range(instructions(function))) {
+    IRBuilder<> builder(&call);
+    Instruction *access = nullptr;
+    if (isPseudo(&call, Pseudo::Store))
+      access = builder.CreateAlignedStore(call.getOperand(1), call.getOperand(0),
+                                          Align(constantArgument(&call, 2)));
+    else if (isPseudo(&call, Pseudo::Load))
+      access = builder.CreateAlignedLoad(call.getType(), call.getOperand(0),
+                                         Align(constantArgument(&call, 1)));
+    else
+      continue;
+    access->copyMetadata(call);
+    call.replaceAllUsesWith(access);
+    call.eraseFromParent();
+  }
 }
 
 } // namespace
@@ -81,15 +98,50 @@ void Simplifier::tidy(Function &function) {
 
 void Simplifier::combine(Function &function) {
   managers->run(function, "sroa<modify-cfg>,scalarizer");
-  shieldStores(function);
+  shieldAccesses(function);
   managers->run(function,
-                "early-cse<memssa>,instcombine<no-verify-fixpoint>,jump-threading,simplifycfg,"
+                "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,"
                 "early-cse<memssa>,instcombine<no-verify-fixpoint>,scalarizer,adce,simplifycfg");
-  unshieldStores(function);
+  unshieldAccesses(function);
 }
 
 void Simplifier::normaliseLoops(Function &function) {
   managers->run(function, "lower-switch,fix-irreducible,adce,loop-simplify,lcssa");
+}
+
+bool Simplifier::unrollOverLocals(Function &function) {
+  constexpr unsigned mostTrips = 9, mostInstructions = 600;
+  if (none_of(instructions(function), [](Instruction &i) { return isa<AllocaInst>(i); }))
+    return false;
+  managers->run(function, "loop-simplify,lcssa");
+  auto [evolution, dominators, loops] = analyseLoops(function);
+  bool changed = false;
+  SmallVector<Loop *, 4> innermost = loops.getLoopsInPreorder();
+  erase_if(innermost, [](Loop *loop) { return !loop->isInnermost(); });
+  for (Loop *loop : innermost) {
+    bool usesLocal = false, isMarked = false;
+    unsigned size = 0, trips = evolution.getSmallConstantTripCount(loop);
+    for (BasicBlock *block : loop->blocks())
+      for (Instruction &instruction : *block) {
+        SmallVector<const Value *> objects;
+        if (Value *pointer = getLoadStorePointerOperand(&instruction))
+          getUnderlyingObjects(pointer, objects);
+        usesLocal |= any_of(objects, IsaPred<AllocaInst>);
+        isMarked |= isCallOf(&instruction, marker::iteration);
+        ++size;
+      }
+    if (!usesLocal || isMarked || !trips || trips > mostTrips || trips * size > mostInstructions)
+      continue;
+    UnrollLoopOptions options{};
+    options.Count = trips;
+    options.Force = true;
+    FunctionAnalysisManager &analyses = managers->functions;
+    changed |= UnrollLoop(loop, options, &loops, &evolution, &dominators,
+                          &analyses.getResult<AssumptionAnalysis>(function),
+                          &analyses.getResult<TargetIRAnalysis>(function), nullptr,
+                          /*PreserveLCSSA=*/true) == LoopUnrollResult::FullyUnrolled;
+  }
+  return changed;
 }
 
 void Simplifier::prune(Function &function) {

@@ -48,13 +48,10 @@ class Speculator {
 public:
   explicit Speculator(LoopCode &code) : code(code) {}
 
-  bool speculateOne() {
+  bool speculateOne(ArrayRef<Value *> values) {
     DominatorTree dominators(code.function);
     LoopInfo loops(dominators);
-    ValueSet carried;
-    for (PHINode &phi : rootLoop(loops).getHeader()->phis())
-      if (!tagOf(&phi, Tag::Counter))
-        carried.insert(&phi);
+    ValueSet carried(values.begin(), values.end());
     for (std::size_t next = 0; next < carried.size(); ++next)
       carried.insert(carried[next]->user_begin(), carried[next]->user_end());
     carried.insert(nested.begin(), nested.end());
@@ -122,9 +119,20 @@ private:
 } // namespace
 
 void speculateCarriedBranches(LoopCode &code) {
+  DominatorTree dominators(code.function);
+  LoopInfo loops(dominators);
+  SmallVector<Value *> carried;
+  for (PHINode &phi : rootLoop(loops).getHeader()->phis())
+    if (!tagOf(&phi, Tag::Counter))
+      carried.push_back(&phi);
+  if (!carried.empty())
+    speculateBranchesOn(code, carried);
+}
+
+void speculateBranchesOn(LoopCode &code, ArrayRef<Value *> values) {
   Speculator speculator(code);
   bool changed = false;
-  while (speculator.speculateOne())
+  while (speculator.speculateOne(values))
     changed = true;
   if (!changed)
     return;

@@ -81,7 +81,9 @@ std::optional<ByteRange> Bounds::confine(std::uintptr_t base, ByteRange wanted,
   if (!isGuess)
     return readableAround(anchor, wanted);
   if (isInMainHeap({base, base + 1}))
-    return readableAround(base, intersection(wanted, {base, base + smallestTrackedBlock}));
+    return readableAround(anchor,
+                          intersection(wanted, {anchor < base ? base - smallestTrackedBlock : base,
+                                                base + smallestTrackedBlock}));
   return std::nullopt;
 }
 

@@ -134,8 +134,10 @@ private:
     ByteRange wanted = bytesAt(base, shape.offset.range, access.size);
     if (shape.isCertain)
       return wanted;
+    bool isEndless = std::ranges::any_of(
+        shape.box, [](Range counter) { return counter.high == anyIteration.high; });
     std::optional<ByteRange> allowed = evaluator.bounds.confine(
-        base, wanted, isGuess(shape.offset.range) && !shape.offset.isAffine());
+        base, wanted, isGuess(shape.offset.range) && (!shape.offset.isAffine() || isEndless));
     const std::string &name = kernel.arrays[access.array].name;
     if (!allowed)
       throw Fallback(Fallback::Kind::Surprising, "the extent of '" + name + "' at line " +
@@ -213,10 +215,13 @@ private:
     auto base = std::uintptr_t(pointer.range.low);
     ByteRange bytes = base ? bytesOf(access, shape, base, isCut) : ByteRange{};
     // The pointer was read ahead of time, so even a certain access may be to what is not there.
-    if (!isEmpty(bytes) && isReadable(bytes))
-      footprint.rows.push_back({base, bytes,
-                                countersOfRow(index) & 1 ? std::int64_t(shape.box[0].low) : -1,
-                                index, shape.isCertain && shape.offset.spacing() <= access.size});
+    if (isEmpty(bytes) || !isReadable(bytes))
+      return;
+    footprint.rows.push_back({base, bytes,
+                              countersOfRow(index) & 1 ? std::int64_t(shape.box[0].low) : -1, index,
+                              shape.isCertain && shape.offset.spacing() <= access.size});
+    RowExtent &extent = footprint.arrays[access.array].rows[base];
+    extent = {hull(extent.bytes, bytes), extent.isWritten || access.writes()};
   }
 
   Footprint &footprint;

@@ -28,7 +28,15 @@ struct RowUse {
   bool isDense = false;
 };
 
+/// All that one array's accesses do behind one pointer.
+struct RowExtent {
+  ByteRange bytes;
+  bool isWritten = false;
+};
+
 struct ArrayUse {
+  /// For an array of rows, by pointer.
+  std::map<std::uintptr_t, RowExtent> rows;
   std::uintptr_t base = 0;
   /// Covers all its accesses.
   ByteRange bytes;

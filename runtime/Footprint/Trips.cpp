@@ -28,6 +28,10 @@ std::optional<Range> Arithmetic::trips(const Value &first, const Value &limit,
     count = {distance.range.low / step.low, distance.range.high / step.low};
   } else {
     Range passing = differenceFor(test.predicate);
+    // `for (unsigned i = n - 1; i < n; i--)` ends by wrapping round.
+    if (test.predicate == Predicate::Ult && !goesUp && step == Range{1, 1} &&
+        test.counterBits == bits && start.isConstant() && bound.isConstant())
+      return start.range + Range{1, 1};
     if (goesUp != (passing.low < 0))
       return std::nullopt;
     Wide inclusive = passing.contains({0, 0});

@@ -34,11 +34,11 @@ std::vector<ByteRange> without(const std::vector<ByteRange> &ranges,
 Transfers::Transfers(const Footprint &footprint, Stream &stream, const Options &options)
     : footprint(footprint), kernel(footprint.model.kernel), stream(stream), options(options) {
   findSegments();
-  planCopies();
   if (!footprint.rows.empty()) {
     sendPool();
     return;
   }
+  planCopies();
   for (ByteRange bytes : uncertain) {
     // Another thread may change the bytes between, so the device gets the twin's.
     Twin &twin =
@@ -56,8 +56,9 @@ void Transfers::findSegments() {
     if (const ArrayUse &use = footprint.arrays[index];
         kernel.arrays[index].storage != Storage::Private && !isEmpty(use.bytes))
       parts.push_back({use.bytes, use.isWritten});
-  for (const RowUse &row : footprint.rows)
-    parts.push_back({row.bytes, kernel.accesses[row.access].writes()});
+  for (const ArrayUse &use : footprint.arrays)
+    for (const auto &[pointer, row] : use.rows)
+      parts.push_back({row.bytes, row.isWritten});
   std::ranges::sort(parts, {}, [](const Segment &part) { return part.bytes.begin; });
   for (const Segment &part : parts) {
     if (segments.empty() || !overlap(segments.back().bytes, part.bytes)) {
@@ -122,9 +123,6 @@ void Transfers::planCopies() {
     else if (access.writes())
       uncertain.push_back(bytes);
   }
-  for (const RowUse &row : footprint.rows)
-    if (kernel.accesses[row.access].writes())
-      uncertain.push_back(segmentOf(row.bytes).bytes);
   needed = united(std::move(needed));
   uncertain = united(std::move(uncertain));
 }

@@ -15,6 +15,7 @@ enum class Pseudo {
   GetState,     ///< `T (field)`
   SetState,     ///< `void (field, T)`
   Result,       ///< `void (cell, T)`: what a cell holds after the loop.
+  Load,         ///< `T (ptr, alignment)`: a load that LLVM cannot merge with one of another array.
   Store,        ///< `void (ptr, T, alignment)`: a store that LLVM cannot forward or merge.
   Fail,         ///< `void (fault)`: gives up the launch.
 };

@@ -19,7 +19,7 @@ constexpr const char *atomic = "__tornado_atomic";
 constexpr const char *section = "__tornado_section";
 } // namespace marker
 
-enum class SectionKind { In, Out, InOut, Reduction, Private, PrivateVariable };
+enum class SectionKind { In, Out, InOut, Reduction, NamedReduction, Private, PrivateVariable };
 
 /// What a parameter of the function points to.
 struct OutlinedObject {
