@@ -1,6 +1,7 @@
 #include "tornado/CodeGen/Glue.h"
 
 #include "TextEdits.h"
+#include "tornado/Support/Text.h"
 
 #include <llvm/ADT/StringRef.h>
 
@@ -38,7 +39,13 @@ std::string spliceIntoHostOutput(std::string_view hostOutput, const TokenStream 
     else
       edits.add(edit.position, *token.inHostOutput, onOneLine(edit.text));
   }
-  return edits.applyTo(hostOutput) + "\n# 1 \"<tornado>\" 3\n" + glue.epilogue;
+  std::string text = edits.applyTo(hostOutput) + "\n# 1 \"<tornado>\" 3\n" + glue.epilogue;
+  // g++ places the code that initialises globals at the last token, where gcov needs a real file.
+  if (start && !stream.tokens.empty())
+    text += "# " + std::to_string(stream.tokens.back().line) + ' ' +
+            stringLiteral(stream.fileNames[stream.tokens.back().file]) +
+            "\nstruct tornado_glue_unit;\n";
+  return text;
 }
 
 } // namespace tornado

@@ -16,7 +16,23 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
+// Null unless the program has LeakSanitizer.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern "C" __attribute__((weak, visibility("default"))) void __lsan_disable();
+extern "C" __attribute__((weak, visibility("default"))) void __lsan_enable();
+// NOLINTEND(bugprone-reserved-identifier)
+
 namespace tornado::runtime {
+
+LeakGuard::LeakGuard() {
+  if (__lsan_disable)
+    __lsan_disable();
+}
+
+LeakGuard::~LeakGuard() {
+  if (__lsan_enable)
+    __lsan_enable();
+}
 namespace {
 
 /// Overlapping guards share the state that the first one saw, since a later one might see the

@@ -29,6 +29,13 @@ private:
   std::fenv_t saved{};
 };
 
+/// Keeps LeakSanitizer from failing the program over what a driver's compiler leaks.
+class LeakGuard : Uncopyable {
+public:
+  LeakGuard();
+  ~LeakGuard();
+};
+
 /// For calls that may start a driver or its compiler: restores signal handlers, the signal mask,
 /// the alternate stack and the locale, and keeps our exit handler ahead of the driver's.
 class CompilerGuard : Uncopyable {
@@ -42,6 +49,7 @@ public:
 
 private:
   FloatGuard floats;
+  LeakGuard leaks;
   sigset_t mask{};
   stack_t alternateStack{};
 };
