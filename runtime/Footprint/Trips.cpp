@@ -45,7 +45,7 @@ std::optional<Range> Arithmetic::trips(const Value &first, const Value &limit,
                    ? start.range + step * (goesUp ? count.low : -count.low)
                    : bound.range;
   Range counter = Range::of(test.counterBits, test.counterIsSigned) & Range::of(bits, isSigned);
-  if (goesUp ? last.high > counter.high : last.low < counter.low)
+  if (goesUp ? last.high > counter.high : last.low < counter.low || start.range.high > counter.high)
     return std::nullopt;
   // The kernel multiplies the step by the iteration's number in the counter's own type.
   if (test.counterIsSigned && test.counterBits >= 32 && count.isSingle() &&
