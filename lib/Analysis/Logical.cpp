@@ -58,6 +58,10 @@ private:
     if (auto *test = dyn_cast<ICmpInst>(&instruction);
         test && test->isEquality() && match(test->getOperand(1), m_Zero()))
       return test->getPredicate() == CmpInst::ICMP_NE ? truth(0) : negated(truth(0));
+    // Clang reads a `bool` so.
+    if (isa<TruncInst>(instruction) && instruction.getType()->isIntegerTy(1) &&
+        instruction.hasNoUnsignedWrap())
+      return truth(0);
     if (!instruction.getOperand(0)->getType()->isIntegerTy(1))
       return Other;
     if (isa<ZExtInst>(instruction))
@@ -85,7 +89,7 @@ std::optional<Logical> matchLogical(const Update &update) {
           (dependents[next] == update.before || dependents[next] == update.after))
         continue;
       if (update.isSink(use) ||
-          !isa<PHINode, SelectInst, ICmpInst, ZExtInst, BinaryOperator>(use.getUser()))
+          !isa<PHINode, SelectInst, ICmpInst, ZExtInst, TruncInst, BinaryOperator>(use.getUser()))
         return std::nullopt;
       dependents.insert(use.getUser());
     }

@@ -100,7 +100,7 @@ void Simplifier::combine(Function &function) {
   managers->run(function, "sroa<modify-cfg>,scalarizer");
   shieldAccesses(function);
   managers->run(function,
-                "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,"
+                "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,sroa<modify-cfg>,"
                 "early-cse<memssa>,instcombine<no-verify-fixpoint>,scalarizer,adce,simplifycfg");
   unshieldAccesses(function);
 }

@@ -139,6 +139,11 @@ private:
     std::optional<ByteRange> allowed = evaluator.bounds.confine(
         base, wanted, isGuess(shape.offset.range) && (!shape.offset.isAffine() || isEndless));
     const std::string &name = kernel.arrays[access.array].name;
+    // No clause can give a row's extent. String literals are the usual case, and they are short.
+    constexpr std::uintptr_t shortRow = 1024;
+    if (!allowed && kernel.arrays[access.array].storage == Storage::Rows)
+      allowed =
+          evaluator.bounds.confine(base, intersection(wanted, {base, base + shortRow}), false);
     if (!allowed)
       throw Fallback(Fallback::Kind::Surprising, "the extent of '" + name + "' at line " +
                                                      std::to_string(access.line) +
