@@ -134,6 +134,8 @@ INLINE uint swap_part(global char *at, uint mask, uint expected, uint wanted) {
 // An axis from 3 up is no dimension of the grid. With ONE_EACH, the grid covers the iterations.
 #define FIRST(axis) ((axis) < 3 ? get_global_id((axis) % 3) : 0)
 #define STRIDE(axis) ((axis) < 3 ? get_global_size((axis) % 3) : 1)
+// The first SKEW work-items of a row idle, so that the others' accesses start on a line of memory.
+#define PLACE(axis, at) ((counter_t)FIRST(axis) * ((axis) == 1 ? SPAN : 1) + ((axis) == 1 ? (at) : (axis) == 0 ? -SKEW : 0))
 #define FOR_EACH(at, axis, count)                                                                  \
   for (counter_t at = FIRST(axis), once = 1; at < (counter_t)(count) && once;                      \
        at += STRIDE(axis), once = !ONE_EACH)

@@ -41,7 +41,9 @@ public:
     std::string text = "kernel void run(PARAMETERS, global char *work" + buffers + ") {\n";
     if (hasState(code))
       text += "  local state_t shared[GROUP];\n  state_t s = start(PASS);\n";
-    text += "#if COARSE\n" + coarse(depth) + "#else\n" + fine(depth) + "#endif\n";
+    text += "#if COARSE\n" + coarse(depth) +
+            (depth > 1 && !hasState(code) ? "#elif SPAN > 1\n" + spanning(depth) : "") + "#else\n" +
+            fine(depth) + "#endif\n";
     if (hasState(code))
       text += fill(
           R"(  long group = (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);
@@ -92,10 +94,11 @@ public:
 
   /// What the runtime defines for a launch, so that the text also builds by itself.
   std::string defaults() const {
-    std::string text = "#ifndef DEPTH\n#define DEPTH " + std::to_string(kernel.trustedDepth) +
-                       "\n#define COARSE 0\n#define ONE_EACH 0\n#define GROUP 64\n#define NVIDIA "
-                       "0\n#define RESTRICT\n"
-                       "#define counter_t long\n#define offset_t long\n";
+    std::string text =
+        "#ifndef DEPTH\n#define DEPTH " + std::to_string(kernel.trustedDepth) +
+        "\n#define COARSE 0\n#define ONE_EACH 0\n#define SPAN 1\n#define GROUP 64\n#define NVIDIA "
+        "0\n#define RESTRICT\n"
+        "#define counter_t long\n#define offset_t long\n";
     for (unsigned level = 0; level < counters.size(); ++level)
       text += "#define AXIS_" + std::to_string(level) + ' ' +
               std::to_string(level < kernel.trustedDepth ? kernel.trustedDepth - 1 - level : 3) +
@@ -150,6 +153,28 @@ private:
       text += std::string(2 + 2 * level, ' ') + "FOR_EACH(" + counters[level] + ", AXIS_" +
               std::to_string(level) + ", " + counts[level] + ")\n";
     return text + call(depth, 2 + 2 * depth);
+  }
+
+  /// Each work-item takes SPAN neighbours along the second axis, which often share what they load.
+  std::string spanning(unsigned depth) const {
+    std::string places, inside, lastInside;
+    for (unsigned level = 0; level < depth; ++level) {
+      auto expand = [&](const char *pattern) {
+        return fill(pattern, {{"counter", counters[level]},
+                              {"level", std::to_string(level)},
+                              {"count", counts[level]},
+                              {"and", level ? " && " : ""}});
+      };
+      places += expand("      counter_t ${counter} = PLACE(AXIS_${level}, at);\n");
+      inside += expand("${and}${counter} >= 0 && ${counter} < (counter_t)${count}");
+      lastInside += expand("${and}PLACE(AXIS_${level}, 0) >= 0 && PLACE(AXIS_${level}, SPAN - 1) < "
+                           "(counter_t)${count}");
+    }
+    return "  if (" + lastInside +
+           ") {\n#pragma unroll\n    for (int at = 0; at < SPAN; ++at) {\n" + places +
+           call(depth, 6) +
+           "    }\n  } else {\n#pragma unroll 1\n    for (int at = 0; at < SPAN; ++at) {\n" +
+           places + "      if (" + inside + ")\n" + call(depth, 8) + "    }\n  }\n";
   }
 
   /// Each work-item takes a block of consecutive iterations, in runs of the innermost loop.

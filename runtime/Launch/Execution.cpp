@@ -54,7 +54,7 @@ public:
     if (std::size_t most = std::min(kernelNamed("run").maxGroupSize(), groupLimit(kernel, info));
         most < schedule.groupSize()) {
       chooseGrid(schedule, kernel, info, std::bit_floor(most), mostItems);
-      schedule.coversIterations = false;
+
       options = buildOptions(transfers);
     }
     prepareWork(transfers);
@@ -171,6 +171,8 @@ private:
     define("DEPTH", hazards.depth);
     define("COARSE", schedule.isCoarse);
     define("ONE_EACH", schedule.coversIterations);
+    define("SPAN", schedule.span);
+    define("SKEW", schedule.skew);
     define("GROUP", groupLimit(kernel, info));
     define("NVIDIA", info.platform.starts_with("NVIDIA"));
     text += transfers.arraysAreDistinct() ? " -DRESTRICT=restrict" : " -DRESTRICT=";
@@ -196,12 +198,10 @@ private:
   }
 
   std::vector<Row> tableOfRows(Index array, const Transfers &transfers) const {
-    std::map<std::uintptr_t, ByteRange> rows;
-    for (const RowUse &row : footprint.rows)
-      if (kernel.accesses[row.access].array == array)
-        rows[row.pointer] = hull(rows[row.pointer], row.bytes);
+    const auto &rows = footprint.arrays[array].rows;
     std::vector<Row> table(std::bit_ceil(2 * rows.size() + 1));
-    for (auto [pointer, bytes] : rows) {
+    for (const auto &[pointer, row] : rows) {
+      ByteRange bytes = row.bytes;
       std::size_t slot = firstSlotOf(pointer);
       while (table[slot % table.size()].pointer)
         ++slot;

@@ -15,6 +15,11 @@ bool wantsCoarse(const DeviceInfo &device) { return device.kind == DeviceKind::C
 
 std::size_t divideUp(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
 
+std::uint64_t iterationsOf(const Schedule &schedule) {
+  return std::reduce(schedule.counts.begin(), schedule.counts.end(), std::uint64_t(1),
+                     std::multiplies());
+}
+
 /// How well neighbouring work-items along a loop would use the lines of memory that they fetch.
 double contiguity(const Footprint &footprint, unsigned level) {
   double score = 0;
@@ -40,6 +45,31 @@ std::vector<unsigned> chooseAxes(const Footprint &footprint,
   for (unsigned axis = 0; axis < levels.size(); ++axis)
     axes[levels[axis]] = axis;
   return axes;
+}
+
+/// Gives each work-item several rows if an iteration is too short to hide its own loads' latency.
+void chooseSpan(const Footprint &footprint, Schedule &schedule) {
+  constexpr unsigned span = 4, cheapIteration = 100, lineBytes = 128;
+  constexpr std::uint64_t manyIterations = 1 << 20, longRow = 256;
+  const bundle::Kernel &kernel = footprint.model.kernel;
+  std::size_t depth = schedule.counts.size();
+  auto levelOn = [&](unsigned axis) {
+    return std::ranges::find(schedule.axes, axis) - schedule.axes.begin();
+  };
+  if (schedule.isCoarse || depth < 2 || depth > noAxis || kernel.stateBytes ||
+      iterationsOf(schedule) < manyIterations || schedule.counts[levelOn(1)] < 4 * span ||
+      kernel.costs[kernel.nest[depth - 1]] > cheapIteration ||
+      std::ranges::any_of(footprint.model.regions,
+                          [&](auto &region) { return region.depth > depth; }))
+    return;
+  schedule.span = span;
+  for (Index index = 0; index < kernel.accesses.size(); ++index) {
+    const Value &offset = footprint.shapes[index].offset;
+    unsigned size = kernel.accesses[index].size;
+    if (kernel.accesses[index].writes() && offset.strides[levelOn(0)] == size &&
+        offset.strides[levelOn(1)] % lineBytes == 0 && schedule.counts[levelOn(0)] >= longRow)
+      schedule.skew = std::uint64_t(offset.rest.low) % lineBytes / size;
+  }
 }
 
 } // namespace
@@ -74,6 +104,8 @@ Schedule chooseSchedule(const Footprint &footprint, unsigned depth, const Device
   schedule.axes = schedule.isCoarse ? std::vector<unsigned>(depth, noAxis)
                                     : chooseAxes(footprint, schedule.counts);
 
+  chooseSpan(footprint, schedule);
+
   // Loops whose bounds come from data keep the source's own counters.
   schedule.hasNarrowCounters = true;
   for (Index index = 1; index < kernel.regions.size(); ++index)
@@ -95,9 +127,8 @@ void chooseGrid(Schedule &schedule, const bundle::Kernel &kernel, const DeviceIn
                 std::size_t mostInGroup, std::size_t mostItems) {
   Grid &grid = schedule.grid;
   if (schedule.isCoarse) {
-    std::uint64_t total = std::reduce(schedule.counts.begin(), schedule.counts.end(),
-                                      std::uint64_t(1), std::multiplies());
-    grid.groups[0] = std::min({total, device.computeUnits * blocksPerCore, mostItems});
+    grid.groups[0] =
+        std::min({iterationsOf(schedule), device.computeUnits * blocksPerCore, mostItems});
     return;
   }
 
@@ -105,8 +136,10 @@ void chooseGrid(Schedule &schedule, const bundle::Kernel &kernel, const DeviceIn
   for (unsigned level = 0; level < schedule.axes.size(); ++level)
     if (schedule.axes[level] < noAxis)
       counts[schedule.axes[level]] = schedule.counts[level];
+  counts[0] += schedule.skew;
+  counts[1] = divideUp(counts[1], schedule.span);
   // A few rows in a group share the lines that a stencil reads.
-  constexpr std::size_t rowsInGroup = 2, deepestGroup = 64;
+  const std::size_t rowsInGroup = schedule.span > 1 ? 1 : 2, deepestGroup = 64;
   std::size_t room = std::bit_floor(std::min(mostInGroup, mostItems));
   for (unsigned axis = 0; axis < noAxis; ++axis) {
     std::size_t most = axis == 0 && counts[1] > 1 ? std::max<std::size_t>(1, room / rowsInGroup)
@@ -127,6 +160,11 @@ void chooseGrid(Schedule &schedule, const bundle::Kernel &kernel, const DeviceIn
         {needed, groups, axis ? mostOuterGroups : std::size_t(narrowLimit) / grid.groupSize[0]});
     groups /= grid.groups[axis];
     schedule.coversIterations &= grid.groups[axis] == needed;
+  }
+  if (schedule.span > 1 && !schedule.coversIterations) {
+    schedule.span = 1;
+    schedule.skew = 0;
+    chooseGrid(schedule, kernel, device, mostInGroup, mostItems);
   }
 }
 

@@ -13,6 +13,8 @@ struct Schedule {
   /// For each loop that is a dimension: its iterations, and its axis of the grid, or 3 for none.
   std::vector<std::uint64_t> counts;
   std::vector<unsigned> axes;
+  /// A work-item's iterations along the second axis, and the idle work-items that start the first.
+  unsigned span = 1, skew = 0;
   Grid grid;
   bool coversIterations = false, hasNarrowCounters = false, hasNarrowOffsets = false;
 
