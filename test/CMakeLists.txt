@@ -9,3 +9,18 @@ find_file(TORNADO_LIT NAMES lit.py lit llvm-lit
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND Python3::Interpreter ${TORNADO_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR})
+
+# Compares the programs in the given folders of cases/ with their plain builds.
+function(add_cases name)
+  cmake_parse_arguments(PARSE_ARGV 1 cases "" "" "FOLDERS;OPTIONS")
+  add_test(NAME ${name}
+    COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run-cases
+      --bin ${PROJECT_BINARY_DIR}/bin ${cases_OPTIONS} ${cases_FOLDERS}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cases)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT
+    "POCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache/pocl")
+endfunction()
+
+add_cases(cases-gcc FOLDERS . OPTIONS --host gcc)
+add_cases(cases-clang FOLDERS core c cpp fallback OPTIONS --host clang)
+add_cases(cases-oclgrind FOLDERS core OPTIONS --oclgrind)
