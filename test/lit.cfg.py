@@ -37,4 +37,6 @@ config.substitutions += [
     # Runs a program, and fails unless all of its marked loops, and at least
     # one, ran on the device.
     ("%{offloads}", os.path.join(config.test_source_root, "Inputs/offloads")),
+    # Checks a profile: `%{totals} profile.json device_runs=2 host_runs=0`.
+    ("%{totals}", os.path.join(config.test_source_root, "Inputs/totals")),
 ]

@@ -1,0 +1,1 @@
+int noise(int i) { return i * 7919 % 101; }
