@@ -1,0 +1,36 @@
+// A reduction is combined in local memory and finished by a second kernel. It uses no atomic, whose
+// order would change a sum's bits from run to run.
+//
+// RUN: %{kernels} | FileCheck --implicit-check-not=atom %s
+
+// CHECK-LABEL: // dot,
+// CHECK: double [[TOTAL:total_?]];
+// CHECK: void combine(
+// CHECK-NEXT: a->[[TOTAL]] = a->[[TOTAL]] + b.[[TOTAL]];
+// CHECK: barrier(CLK_LOCAL_MEM_FENCE);
+// CHECK: kernel void run(
+// CHECK: local state_t
+// CHECK: reduce(
+// CHECK: kernel void finish(
+// CHECK: reduce(
+// CHECK: = p.[[TOTAL]];
+double dot(int n, const double *x, const double *y, double total) {
+#pragma tornado parallel
+  for (int i = 0; i < n; i++)
+    total += x[i] * y[i];
+  return total;
+}
+
+// A scratch variable is no reduction.
+// CHECK-LABEL: // square,
+// CHECK-NOT: barrier
+// CHECK: kernel void run(
+// CHECK-NOT: kernel void
+void square(int n, double *x) {
+  double scratch;
+#pragma tornado parallel
+  for (int i = 0; i < n; i++) {
+    scratch = x[i];
+    x[i] = scratch * scratch;
+  }
+}
