@@ -2,6 +2,7 @@ find_package(Threads REQUIRED)
 # Only the headers: the ICD loader is opened at run time, and xxHash is compiled in.
 find_path(TORNADO_OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
 find_path(TORNADO_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_path(TORNADO_TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
@@ -24,12 +25,22 @@ add_library(tornado-device-objects OBJECT
   Device/OpenClStream.cpp
   Device/ProcessState.cpp
   Device/ProgramStore.cpp
+  Support/ConfigFile.cpp
+  Support/Encoding.cpp
   Support/ForkSafeMutex.cpp
   Support/Messages.cpp
   Support/Profile.cpp
   Support/ProfileFormat.cpp
+  Support/ProfileRecorder.cpp
+  Support/ProfileTable.cpp
+  Support/Properties.cpp
+  Support/PropertyList.cpp
+  Support/PropertySources.cpp
+  Support/PropertyValues.cpp
+  Support/Text.cpp
   Support/Settings.cpp)
 target_link_libraries(tornado-device-objects PRIVATE tornado-runtime-options)
+target_include_directories(tornado-device-objects SYSTEM PRIVATE ${TORNADO_TOML_INCLUDE_DIR})
 
 add_library(tornado-devices STATIC $<TARGET_OBJECTS:tornado-device-objects>)
 target_link_libraries(tornado-devices PUBLIC tornado-runtime-options)

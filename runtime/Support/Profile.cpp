@@ -5,36 +5,34 @@
 #include "Support/Lazy.h"
 #include "Support/Messages.h"
 #include "Support/ProfileFormat.h"
+#include "Support/ProfileRecorder.h"
+#include "Support/ProfileTable.h"
 #include "Support/Settings.h"
+#include "Support/Stopwatch.h"
 
-#include <cstdlib>
 #include <cstring>
-#include <map>
-#include <tuple>
-#include <vector>
 
 #include <fcntl.h>
 
 namespace tornado::runtime {
 namespace {
 
-struct Entry {
-  LoopSummary summary;
-  LoopProfile profile{summary};
-};
+constexpr std::size_t mostEvents = 20'000;
 
-struct Registry {
-  /// By file, line, name and instantiation, which is also the order of the report.
-  std::map<std::tuple<std::string, unsigned, std::string, std::string>, Entry> loops;
-  double startupSeconds = 0;
-};
-
-constinit ForkSafeMutex registryMutex;
+constinit ForkSafeMutex recorderMutex;
 constinit std::atomic<pid_t> reportingProcess = 0;
 
-Registry &registry() {
-  static constinit Lazy<Registry> instance;
-  return instance.get([] { return Registry(); });
+ProfileRecorder &recorder() {
+  static constinit Lazy<ProfileRecorder> instance;
+  // The table shows no timeline.
+  return instance.get([] { return ProfileRecorder(settings().profile == "1" ? 0 : mostEvents); });
+}
+
+template <class Function> void record(Function add) {
+  if (settings().profile.empty())
+    return;
+  std::lock_guard lock(recorderMutex);
+  add();
 }
 
 void writeFile(const std::string &path, const std::string &text) {
@@ -52,71 +50,64 @@ void writeFile(const std::string &path, const std::string &text) {
 __attribute__((destructor(101))) void report() {
   if (reportingProcess != getpid() || settings().profile.empty())
     return;
-  std::vector<LoopSummary> loops;
-  double startupSeconds = 0;
-  {
-    std::lock_guard lock(registryMutex);
-    for (const auto &[key, entry] : registry().loops)
-      loops.push_back(entry.summary);
-    startupSeconds = registry().startupSeconds;
-  }
+  ProfileData profile;
+  record([&] { profile = recorder().snapshot(); });
   if (settings().profile == "1")
-    logLine("profile\n" + formatProfileTable(loops, startupSeconds));
+    logLine("profile\n" + formatProfileTable(profile));
   else
-    writeFile(settings().profile, formatProfileJson(loops, startupSeconds));
+    writeFile(settings().profile, formatProfileJson(profile));
 }
 
 } // namespace
 
-RunTotals &RunTotals::operator+=(const RunTotals &other) {
-  deviceRuns += other.deviceRuns;
-  hostRuns += other.hostRuns;
-  bytesToDevice += other.bytesToDevice;
-  bytesToHost += other.bytesToHost;
-  kernelBuilds += other.kernelBuilds;
-  buildSeconds += other.buildSeconds;
-  kernelSeconds += other.kernelSeconds;
-  copySeconds += other.copySeconds;
-  return *this;
-}
-
-void LoopProfile::record(const RunRecord &run) {
-  if (settings().profile.empty())
-    return;
-  std::lock_guard lock(registryMutex);
-  summary.totals += {.deviceRuns = run.onDevice,
-                     .hostRuns = !run.onDevice,
-                     .bytesToDevice = run.bytesToDevice,
-                     .bytesToHost = run.bytesToHost,
-                     .kernelBuilds = run.kernelBuilds,
-                     .buildSeconds = run.buildSeconds,
-                     .kernelSeconds = run.kernelSeconds,
-                     .copySeconds = run.copySeconds};
-  if (run.onDevice)
-    summary.device = run.device;
-  if (!run.reason.empty())
-    summary.reason = run.reason;
-}
-
 LoopProfile &profileLoop(std::string_view name, std::string_view instantiation,
                          std::string_view file, unsigned line) {
-  std::lock_guard lock(registryMutex);
-  auto [position, isNew] = registry().loops.try_emplace(
-      {std::string(file), line, std::string(name), std::string(instantiation)});
-  if (isNew) {
-    LoopSummary &summary = position->second.summary;
-    std::tie(summary.file, summary.line, summary.name, summary.instantiation) = position->first;
-  }
-  return position->second.profile;
+  std::lock_guard lock(recorderMutex);
+  return recorder().loop(name, instantiation, file, line);
+}
+
+ScheduleProfile &profileSchedule(std::string_view name) {
+  std::lock_guard lock(recorderMutex);
+  return recorder().schedule(name);
+}
+
+double secondsNow() {
+  static constinit Lazy<Stopwatch> sinceStart;
+  return sinceStart.get([] { return Stopwatch(); }).seconds();
+}
+
+void recordDeviceRun(Account account, std::string_view device) {
+  record([&] { recorder().addDeviceRun(account, device); });
+}
+
+void recordHostRun(Account account, std::string_view reason) {
+  record([&] { recorder().addHostRun(account, reason); });
+}
+
+void recordExecution(ScheduleProfile &schedule) {
+  record([&] { schedule.executions++; });
+}
+
+void recordKernel(Account account, std::string_view device, unsigned queue, Period period) {
+  record([&] { recorder().addKernel(account, device, queue, period); });
+}
+
+void recordBuild(Account account, std::string_view device, unsigned buildsFromSource,
+                 Period period) {
+  record([&] { recorder().addBuild(account, device, buildsFromSource, period); });
+}
+
+void recordCopy(const CopyRecord &copy) {
+  record([&] { recorder().addCopy(copy); });
 }
 
 void recordStartup(double seconds) {
-  std::lock_guard lock(registryMutex);
-  registry().startupSeconds += seconds;
+  record([&] { recorder().addStartup({secondsNow() - seconds, seconds}); });
 }
 
 void startProfile() {
   settings();
+  secondsNow();
   pid_t none = 0;
   reportingProcess.compare_exchange_strong(none, getpid());
 }

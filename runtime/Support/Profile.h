@@ -1,53 +1,56 @@
+// What ran where, and what it cost. All functions are thread-safe, and those that record do nothing
+// unless a profile is wanted.
 #ifndef TORNADO_RUNTIME_SUPPORT_PROFILE_H
 #define TORNADO_RUNTIME_SUPPORT_PROFILE_H
 
 #include <cstdint>
-#include <string>
 #include <string_view>
 
 namespace tornado::runtime {
 
-/// One execution of a marked loop.
-struct RunRecord {
-  bool onDevice = false;
-  std::string_view device;
-  /// Why it ran on the host.
-  std::string_view reason;
-  std::uint64_t bytesToDevice = 0, bytesToHost = 0;
-  unsigned kernelBuilds = 0;
-  double buildSeconds = 0, kernelSeconds = 0, copySeconds = 0;
-};
-
-struct RunTotals {
-  std::uint64_t deviceRuns = 0, hostRuns = 0, bytesToDevice = 0, bytesToHost = 0, kernelBuilds = 0;
-  double buildSeconds = 0, kernelSeconds = 0, copySeconds = 0;
-
-  RunTotals &operator+=(const RunTotals &other);
-};
-
-struct LoopSummary {
-  std::string name, instantiation, file;
-  unsigned line = 0;
-  /// The last device used, and the last reason given for a run on the host.
-  std::string device, reason;
-  RunTotals totals;
-};
-
-class LoopProfile {
-public:
-  explicit LoopProfile(LoopSummary &summary) : summary(summary) {}
-
-  /// Thread-safe, and does nothing unless a profile is wanted.
-  void record(const RunRecord &run);
-
-private:
-  LoopSummary &summary;
-};
+struct LoopProfile;
+struct ScheduleProfile;
 
 /// The same arguments give the same entry, which lives as long as the process.
 LoopProfile &profileLoop(std::string_view name, std::string_view instantiation,
                          std::string_view file, unsigned line);
+ScheduleProfile &profileSchedule(std::string_view name);
 
+/// Whom a cost is charged to. Either may be null.
+struct Account {
+  LoopProfile *loop = nullptr;
+  ScheduleProfile *schedule = nullptr;
+};
+
+/// A stretch of time, by `secondsNow`.
+struct Period {
+  double start = 0, seconds = 0;
+};
+
+/// A steady clock that starts with the process.
+double secondsNow();
+
+struct CopyRecord {
+  /// Its loop is the one that needed the data, or else the one that wrote it.
+  Account account;
+  std::string_view device, array;
+  bool isToDevice = false;
+  std::uint64_t bytes = 0;
+  /// The source line that forced the copy, and a phrase for why, such as "the host reads it".
+  std::string_view file, cause;
+  unsigned line = 0;
+  Period period;
+};
+
+void recordDeviceRun(Account account, std::string_view device);
+void recordHostRun(Account account, std::string_view reason);
+/// One execution of a schedule.
+void recordExecution(ScheduleProfile &schedule);
+/// Kernels on different queues of a device may overlap.
+void recordKernel(Account account, std::string_view device, unsigned queue, Period period);
+void recordBuild(Account account, std::string_view device, unsigned buildsFromSource,
+                 Period period);
+void recordCopy(const CopyRecord &copy);
 /// Counts time spent finding platforms and creating contexts.
 void recordStartup(double seconds);
 

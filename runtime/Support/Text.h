@@ -2,6 +2,7 @@
 #define TORNADO_RUNTIME_SUPPORT_TEXT_H
 
 #include <algorithm>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,23 +25,15 @@ inline std::string lowerCase(std::string text) {
   return text;
 }
 
-/// Lines up cells in columns, one row a line.
-inline std::string formatColumns(const std::vector<std::vector<std::string>> &rows) {
-  std::vector<std::size_t> widths;
-  for (const auto &row : rows) {
-    widths.resize(std::max(widths.size(), row.size()));
-    for (std::size_t i = 0; i < row.size(); i++)
-      widths[i] = std::max(widths[i], row[i].size());
-  }
-  std::string text;
-  for (const auto &row : rows) {
-    std::string line;
-    for (std::size_t i = 0; i < row.size(); i++)
-      line.append(row[i]).append(widths[i] - row[i].size() + 2, ' ');
-    text.append(line, 0, line.find_last_not_of(' ') + 1).push_back('\n');
-  }
-  return text;
-}
+/// Lines up cells in columns, one row a line. Cells are made `printable`.
+std::string formatColumns(const std::vector<std::vector<std::string>> &rows);
+
+/// With a point, whatever the program's locale.
+std::string decimal(double value, int places);
+
+/// The end of a message about an unknown word: "; did you mean 'x'?" if a choice is near, or else
+/// "; expected one of: ...". Empty if there are no choices.
+std::string suggestion(std::string_view word, std::span<const std::string> choices);
 
 } // namespace tornado::runtime
 

@@ -1,7 +1,8 @@
 #include "ChildProcess.h"
+#include "Support/Encoding.h"
 #include "Support/Messages.h"
-#include "Support/ProfileFormat.h"
 #include "Support/Settings.h"
+#include "Support/Text.h"
 
 #include <catch2/catch.hpp>
 
@@ -44,23 +45,25 @@ TEST_CASE("Paths in settings are absolute and follow the XDG rules", "[runtime]"
   CHECK(parse({}).cacheDir.empty());
 }
 
-TEST_CASE("The JSON profile sums its loops and escapes any bytes", "[runtime]") {
-  std::array<LoopSummary, 2> loops;
-  loops[0].name = "a\"b\\\n";
-  loops[0].file = "caf\xC3\xA9 caf\xE9";
-  loops[0].totals.deviceRuns = 2;
-  loops[1].totals.deviceRuns = 3;
-  std::string json = formatProfileJson(loops, 0.25);
-  CHECK_THAT(json, Contains(R"("totals": {"device_runs": 5,)"));
-  CHECK_THAT(json, Contains(R"("startup_seconds": 0.25)"));
-  CHECK_THAT(json, Contains(R"("a\"b\\\u000a")"));
-  CHECK_THAT(json, Contains("\"caf\xC3\xA9 caf\\u00e9\""));
+TEST_CASE("A suggestion is the nearest word, or else the choices", "[runtime]") {
+  const std::vector<std::string> words = {"serial", "fine", "coarse"};
+  CHECK(suggestion("fien", words) == "; did you mean 'fine'?");
+  CHECK(suggestion("COURSE", words) == "; did you mean 'coarse'?");
+  CHECK(suggestion("ser", words) == "; did you mean 'serial'?");
+  CHECK(suggestion("x", words) == "; expected one of: fine, serial, coarse");
+  CHECK(suggestion("x", {}).empty());
 }
 
-TEST_CASE("A loop has one profile entry for each instantiation", "[runtime]") {
-  LoopProfile &entry = profileLoop("f", "int", "a.cpp", 3);
-  CHECK(&entry == &profileLoop("f", "int", "a.cpp", 3));
-  CHECK(&entry != &profileLoop("f", "float", "a.cpp", 3));
+TEST_CASE("Text files are decoded to UTF-8", "[runtime]") {
+  using namespace std::string_view_literals;
+  CHECK(decodeTextFile("\xEF\xBB\xBFz") == "z");
+  CHECK(decodeTextFile("caf\xE9 caf\xC3\xA9") == "café café");
+  CHECK(decodeTextFile("\xFF\xFEz\0\x3D\xD8\x00\xDE"sv) == "z\U0001F600");
+  CHECK(decodeTextFile("\0z\xD8\x3D"sv) == "z\uFFFD");
+}
+
+TEST_CASE("Columns line up by characters, and show control characters", "[runtime]") {
+  CHECK(formatColumns({{"é", "1"}, {"\x1b", "2"}}) == "é     1\n\\x1b  2\n");
 }
 
 TEST_CASE("A fatal error exits with status 1 even if nobody reads it", "[runtime]") {

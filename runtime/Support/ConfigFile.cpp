@@ -1,0 +1,139 @@
+#include "Support/ConfigFile.h"
+
+#include "Support/Encoding.h"
+#include "Support/PropertyValues.h"
+#include "Support/Text.h"
+
+#include <cerrno>
+#include <cstring>
+#include <stdexcept>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+// Some malformed files, such as "[=]", break the parser's assertions before it reports them, and
+// under NDEBUG the assertions would become assumptions.
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_assert(true)
+#define TOML_ENABLE_FORMATTERS 0
+// Otherwise it converts numbers with streams, which would bring in the C++ library's locales.
+#define TOML_FLOAT_CHARCONV 1
+// A program that links the runtime statically may have another version of toml++.
+#define toml tornadoToml
+#include <toml++/toml.h>
+
+namespace tornado::runtime {
+namespace {
+
+struct Entry {
+  std::string path;
+  const toml::node *value;
+};
+
+/// By line, so that the first mistake is the one reported and the last setting wins.
+using Entries = std::multimap<unsigned, Entry>;
+
+void collect(const toml::table &table, const std::string &prefix, Entries &entries) {
+  for (const auto &[key, node] : table) {
+    std::string path = prefix + std::string(key.str());
+    if (const toml::table *inner = node.as_table())
+      collect(*inner, path + '.', entries);
+    else
+      entries.emplace(node.source().begin.line, Entry{path, &node});
+  }
+}
+
+/// The value as TORNADO_SET would spell it.
+std::string textOf(const toml::node &node, const std::string &key, const std::string &origin) {
+  if (const auto *text = node.as_string())
+    return text->get();
+  if (const auto *integer = node.as_integer())
+    return std::to_string(integer->get());
+  if (const auto *real = node.as_floating_point(); real && key == "memory_limit")
+    if (real->get() >= 1 && real->get() < 0x1p63)
+      return decimal(real->get(), 0);
+  if (const auto *list = node.as_array(); list && (key == "local" || key == "build_options")) {
+    std::string joined;
+    for (const toml::node &element : *list)
+      joined.append(joined.empty()   ? ""
+                    : key == "local" ? "x"
+                                     : " ")
+          .append(textOf(element, key, origin));
+    return joined;
+  }
+  throw std::invalid_argument(origin + ": the value of " + inQuotes(key) +
+                              " must be a string or a whole number");
+}
+
+std::string_view lineOf(std::string_view text, unsigned number) {
+  for (; number > 1 && text.find('\n') != std::string_view::npos; number--)
+    text.remove_prefix(text.find('\n') + 1);
+  return text.substr(0, text.find('\n'));
+}
+
+/// What TORNADO_SET takes bare, TOML often wants in quotes.
+std::string adviceOn(std::string_view line) {
+  if (line.find_first_of("\"'") != std::string_view::npos)
+    return {};
+  std::size_t equals = line.find('=');
+  if (std::size_t hash = line.find('#'); hash < std::min(equals, line.find(']')))
+    return "; a name with '#' needs quotes, as in [\"main#2\"]";
+  if (equals == std::string_view::npos)
+    return {};
+  std::string value = trimmed(line.substr(equals + 1, line.find('#') - equals - 1));
+  if (value.find_first_not_of("0123456789") == std::string::npos || value.starts_with('['))
+    return {};
+  return "; text needs quotes, as in \"" + printable(value) + '"';
+}
+
+} // namespace
+
+PropertySet parseConfig(std::string_view contents, const std::string &path) {
+  auto placeOf = [&](unsigned line) { return printable(path) + ':' + std::to_string(line); };
+  std::string text = decodeTextFile(contents);
+  toml::table document;
+  try {
+    document = toml::parse(text);
+  } catch (const toml::parse_error &error) {
+    unsigned line = error.source().begin.line;
+    throw std::invalid_argument(placeOf(line) + ": not valid TOML (" +
+                                printable(error.description()) + ")" +
+                                adviceOn(lineOf(text, line)));
+  }
+
+  Entries entries;
+  collect(document, "", entries);
+  PropertySet properties;
+  for (const auto &[line, entry] : entries) {
+    std::string origin = placeOf(line);
+    properties.set(entry.path, textOf(*entry.value, keyOf(entry.path), origin), origin);
+  }
+  return properties;
+}
+
+PropertySet readConfigFile(const std::string &path) {
+  constexpr std::size_t mostBytes = 16 << 20;
+  std::string contents;
+  std::array<char, 4096> block{};
+  int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  int error = file < 0 ? errno : 0;
+  while (error == 0) {
+    ssize_t count = read(file, block.data(), block.size());
+    if (count == 0)
+      break;
+    if (count > 0)
+      contents.append(block.data(), count);
+    else if (errno != EINTR)
+      error = errno;
+    if (contents.size() > mostBytes)
+      error = EFBIG;
+  }
+  if (file >= 0)
+    close(file);
+  if (error != 0)
+    throw std::invalid_argument("TORNADO_CONFIG: cannot read " + inQuotes(path) + ": " +
+                                std::strerror(error));
+  return parseConfig(contents, path);
+}
+
+} // namespace tornado::runtime

@@ -1,0 +1,30 @@
+// A profile in words, for the terminal and for the pages of `tornado report`.
+#ifndef TORNADO_RUNTIME_SUPPORT_PROFILETABLE_H
+#define TORNADO_RUNTIME_SUPPORT_PROFILETABLE_H
+
+#include "Support/ProfileData.h"
+
+namespace tornado::runtime {
+
+/// The first row holds the headings.
+using Table = std::vector<std::vector<std::string>>;
+
+/// Ends with a row for the totals.
+Table loopTable(const ProfileData &profile);
+Table scheduleTable(const ProfileData &profile);
+Table copyTable(const ProfileData &profile, std::size_t mostCopies);
+/// Why loops ran on the host, and how long OpenCL took to start.
+std::vector<std::string> profileNotes(const ProfileData &profile);
+
+/// All of the above as text.
+std::string formatProfileTable(const ProfileData &profile, std::size_t mostCopies = 10);
+
+/// With its instantiation, if it has one.
+std::string fullName(const LoopSummary &loop);
+/// "file:line", or as much of that as is known.
+std::string formatPlace(const std::string &file, unsigned line);
+std::string formatBytes(std::uint64_t bytes);
+
+} // namespace tornado::runtime
+
+#endif

@@ -1,0 +1,63 @@
+// Settings that can differ between schedules, tasks and loops: `[schedule.][task.]key=value`.
+#ifndef TORNADO_RUNTIME_SUPPORT_PROPERTIES_H
+#define TORNADO_RUNTIME_SUPPORT_PROPERTIES_H
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace tornado::runtime {
+
+enum class Scheme { Automatic, Serial, Fine, Coarse };
+enum class Mode { Blocking, InOrder, OutOfOrder };
+
+/// What holds for one loop in one place. A size of 0 leaves the choice to Tornado.
+struct Properties {
+  /// In lower case, as for TORNADO_DEVICE.
+  std::string device = "auto";
+  /// The setting that named the device, for messages.
+  std::string deviceOrigin = "TORNADO_DEVICE";
+  Scheme scheme = Scheme::Automatic;
+  Mode mode = Mode::InOrder;
+  std::array<std::size_t, 3> local{};
+  std::size_t threads = 0;
+  std::uint64_t memoryLimit = 0;
+  std::string buildOptions;
+};
+
+/// Where a loop runs. The schedule and the task may be empty.
+struct Whereabouts {
+  std::string_view schedule, task, loop;
+};
+
+class PropertySet {
+public:
+  /// Throws std::invalid_argument, with a message for the user, for an unknown key or a bad value.
+  /// `origin` says where the setting was made, such as a file and a line.
+  void set(std::string_view path, std::string_view value, std::string_view origin);
+
+  struct Setting {
+    std::string value, origin;
+  };
+  /// By key.
+  using Group = std::map<std::string, Setting>;
+
+  /// By qualifier: all that precedes the key, such as "s0.t1" or "".
+  const std::map<std::string, Group> &groups() const { return byQualifier; }
+
+private:
+  std::map<std::string, Group> byQualifier;
+};
+
+/// Combines TORNADO_DEVICE, TORNADO_CONFIG, TORNADO_SET and the program's own settings, which may
+/// be null. Thread-safe, and slow enough that callers keep the result.
+Properties propertiesFor(const Whereabouts &where, const PropertySet *fromProgram);
+
+/// Reads the environment's properties. A bad one ends the program. Idempotent.
+void loadProperties();
+
+} // namespace tornado::runtime
+
+#endif

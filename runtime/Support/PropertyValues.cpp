@@ -1,0 +1,129 @@
+#include "Support/PropertyValues.h"
+
+#include "Support/Encoding.h"
+#include "Support/Text.h"
+
+#include <charconv>
+#include <optional>
+#include <stdexcept>
+
+namespace tornado::runtime {
+namespace {
+
+/// What a value's reader throws. The text ends the message.
+struct BadValue {
+  std::string advice;
+};
+
+std::string replaced(std::string text, char from, char to) {
+  std::ranges::replace(text, from, to);
+  return text;
+}
+
+/// The names are in the order of the enumeration.
+template <class Enum>
+Enum readWord(const std::string &value, const std::vector<std::string> &names) {
+  auto found = std::ranges::find(names, replaced(replaced(value, '_', '-'), ' ', '-'));
+  if (found == names.end())
+    throw BadValue{suggestion(value, names)};
+  return static_cast<Enum>(found - names.begin());
+}
+
+template <class Number> std::optional<Number> readNumber(const std::string &text) {
+  Number number = 0;
+  auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size())
+    return std::nullopt;
+  return number;
+}
+
+std::array<std::size_t, 3> readLocal(const std::string &value) {
+  if (value == "auto")
+    return {};
+  std::array<std::size_t, 3> sizes = {1, 1, 1};
+  std::size_t start = 0;
+  for (std::size_t &size : sizes) {
+    std::size_t end = value.find('x', start);
+    // 16 bits are beyond any device, and keep the product from overflowing.
+    size = readNumber<std::uint16_t>(trimmed(value.substr(start, end - start))).value_or(0);
+    if (size == 0)
+      break;
+    if (end == std::string::npos)
+      return sizes;
+    start = end + 1;
+  }
+  throw BadValue{"; expected auto, or up to three sizes from 1 to 65535, such as 256 or 16x4"};
+}
+
+std::size_t readThreads(const std::string &value) {
+  if (auto count = value == "auto" ? 0 : readNumber<std::size_t>(value))
+    return *count;
+  throw BadValue{"; expected auto, or a whole number such as 65536"};
+}
+
+double bytesInUnit(const std::string &unit) {
+  if (unit.empty() || unit == "b" || unit == "byte" || unit == "bytes")
+    return 1;
+  double binary = 1, metric = 1;
+  for (std::string prefix : {"k", "m", "g", "t"}) {
+    binary *= 1024;
+    metric *= 1000;
+    if (unit == prefix || unit == prefix + "i" || unit == prefix + "ib")
+      return binary;
+    if (unit == prefix + "b")
+      return metric;
+  }
+  const std::vector<std::string> units = {"KiB", "MiB", "GiB", "TiB", "kB", "MB", "GB", "TB", "B"};
+  throw BadValue{", for its unit" + suggestion(unit, units)};
+}
+
+std::uint64_t readSize(const std::string &value) {
+  if (value == "auto")
+    return 0;
+  std::size_t unitStart = value.find_last_of("0123456789") + 1;
+  if (auto number = readNumber<double>(value.substr(0, unitStart))) {
+    double bytes = *number * bytesInUnit(trimmed(value.substr(unitStart)));
+    if (bytes == 0 || (bytes >= 1 && bytes < 0x1p63))
+      return static_cast<std::uint64_t>(bytes);
+  }
+  throw BadValue{"; expected auto, or a size such as 512MiB, 1.5GB or 4096"};
+}
+
+} // namespace
+
+std::string keyOf(std::string_view path) {
+  return replaced(lowerCase(trimmed(path.substr(path.rfind('.') + 1))), '-', '_');
+}
+
+void applyProperty(Properties &properties, const std::string &key,
+                   const PropertySet::Setting &setting) try {
+  std::string value = lowerCase(setting.value);
+  if (key == "device") {
+    if (value.empty())
+      throw BadValue{"; expected auto, gpu, cpu, host, an index or part of a name"};
+    properties.device = value;
+    properties.deviceOrigin = setting.origin;
+  } else if (key == "scheme") {
+    properties.scheme = readWord<Scheme>(value, {"auto", "serial", "fine", "coarse"});
+  } else if (key == "mode") {
+    properties.mode = readWord<Mode>(value, {"blocking", "in-order", "out-of-order"});
+  } else if (key == "local") {
+    properties.local = readLocal(value);
+  } else if (key == "threads") {
+    properties.threads = readThreads(value);
+  } else if (key == "memory_limit") {
+    properties.memoryLimit = readSize(value);
+  } else if (key == "build_options") {
+    properties.buildOptions = setting.value;
+  } else {
+    const std::vector<std::string> keys = {"device",  "scheme",       "mode",         "local",
+                                           "threads", "memory_limit", "build_options"};
+    throw std::invalid_argument(setting.origin + ": unknown key " + inQuotes(key) +
+                                suggestion(key, keys));
+  }
+} catch (const BadValue &bad) {
+  throw std::invalid_argument(setting.origin + ": " + inQuotes(setting.value) +
+                              " is not a valid value of " + inQuotes(key) + bad.advice);
+}
+
+} // namespace tornado::runtime
