@@ -20,6 +20,14 @@ std::string replaced(std::string text, char from, char to) {
   return text;
 }
 
+/// In lower case, and with plain spaces for the no-break ones that come with pasted text.
+std::string normalised(std::string value) {
+  constexpr std::string_view noBreak = "\xC2\xA0";
+  for (std::size_t at = value.find(noBreak); at != std::string::npos; at = value.find(noBreak, at))
+    value.replace(at, noBreak.size(), " ");
+  return lowerCase(trimmed(value));
+}
+
 /// The names are in the order of the enumeration.
 template <class Enum>
 Enum readWord(const std::string &value, const std::vector<std::string> &names) {
@@ -97,7 +105,7 @@ std::string keyOf(std::string_view path) {
 
 void applyProperty(Properties &properties, const std::string &key,
                    const PropertySet::Setting &setting) try {
-  std::string value = lowerCase(setting.value);
+  std::string value = normalised(setting.value);
   if (key == "device") {
     if (value.empty())
       throw BadValue{"; expected auto, gpu, cpu, host, an index or part of a name"};

@@ -28,6 +28,7 @@ TEST_CASE("Property values ignore case and blanks", "[runtime]") {
   CHECK(set.buildOptions == "-DN=Big");
   CHECK(resolve("memory_limit=512MiB").memoryLimit == 512 << 20);
   CHECK(resolve("memory_limit=2k").memoryLimit == 2048);
+  CHECK(resolve("memory_limit=2\u00A0kB").memoryLimit == 2000);
   CHECK(resolve("memory_limit=4096").memoryLimit == 4096);
   CHECK(resolve("local=8,l.local=auto").local == Sizes{});
 }
@@ -104,7 +105,7 @@ TEST_CASE("A malformed or missing settings file is explained", "[runtime]") {
                     Contains("a.toml:2: not valid TOML") && Contains("as in \"16x4\""));
   CHECK_THROWS_WITH(resolve("", "[main#2]"), Contains("needs quotes"));
   CHECK_THROWS_WITH(resolve("", "device = true"), Contains("a.toml:1: the value of 'device'"));
-  for (const char *bad : {"[=]", "[.a]", "[\n", "local = [}", "device = 'a"})
+  for (const char *bad : {"[=]", "[.a]", "[größe]", "[\n", "local = [}", "device = 'a"})
     CHECK_THROWS_WITH(resolve("", bad), Contains("a.toml:1: not valid TOML"));
   CHECK_THROWS_WITH(readConfigFile("/nonexistent/a.toml"), Contains("'/nonexistent/a.toml': No"));
   CHECK_THROWS_WITH(readConfigFile("/"), Contains("directory"));
