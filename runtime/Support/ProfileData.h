@@ -63,15 +63,10 @@ struct ProfileData {
   double startupSeconds = 0;
   std::vector<LoopSummary> loops;
   std::vector<ScheduleSummary> schedules;
-  /// The costliest first.
   std::vector<CopySummary> copies;
   std::vector<TimelineEvent> events;
   std::uint64_t eventsLeftOut = 0;
 };
-
-inline bool isCostlier(const CopySummary &a, const CopySummary &b) {
-  return std::pair(a.seconds, a.bytes) > std::pair(b.seconds, b.bytes);
-}
 
 } // namespace tornado::runtime
 

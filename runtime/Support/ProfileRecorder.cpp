@@ -118,12 +118,8 @@ ProfileData ProfileRecorder::snapshot() const {
     list(entry, data.loops);
   for (const auto &[key, entry] : schedules)
     list(entry, data.schedules);
-  auto costlier = [](const CopySummary *a, const CopySummary *b) { return isCostlier(*a, *b); };
-  std::multiset<const CopySummary *, decltype(costlier)> costliestFirst;
   for (const auto &[key, entry] : copies)
-    costliestFirst.insert(&entry);
-  for (const CopySummary *entry : costliestFirst)
-    list(*entry, data.copies);
+    list(entry, data.copies);
 
   for (const Event &event : events)
     data.events.push_back({event.kind, event.period, std::string(event.device), event.queue,

@@ -3,10 +3,10 @@
 #include "Support/Encoding.h"
 #include "Support/Text.h"
 
+#include <map>
+
 namespace tornado::runtime {
 namespace {
-
-std::string milliseconds(double seconds) { return decimal(seconds * 1e3, 2); }
 
 Table costHeadings(const char *first, const char *second) {
   return {{first, second, "device runs", "host runs", "kernel ms", "copy ms", "build ms",
@@ -22,9 +22,9 @@ std::vector<std::string> costRow(const std::string &first, const std::string &se
           second,
           std::to_string(totals.deviceRuns),
           std::to_string(totals.hostRuns),
-          milliseconds(totals.kernelSeconds),
-          milliseconds(totals.copySeconds),
-          milliseconds(totals.buildSeconds),
+          formatMilliseconds(totals.kernelSeconds),
+          formatMilliseconds(totals.copySeconds),
+          formatMilliseconds(totals.buildSeconds),
           formatBytes(totals.bytesToDevice),
           formatBytes(totals.bytesToHost),
           list};
@@ -41,6 +41,8 @@ std::string formatPlace(const std::string &file, unsigned line) {
     return "(unknown)";
   return line == 0 ? file : file + ':' + std::to_string(line);
 }
+
+std::string formatMilliseconds(double seconds) { return decimal(seconds * 1e3, 2); }
 
 std::string formatBytes(std::uint64_t bytes) {
   if (bytes < 1000)
@@ -73,12 +75,16 @@ Table scheduleTable(const ProfileData &profile) {
 Table copyTable(const ProfileData &profile, std::size_t mostCopies) {
   Table rows = {
       {"forced by", "array", "direction", "copies", "size", "copy ms", "cause", "device"}};
-  for (const CopySummary &copy : profile.copies) {
+  std::multimap<std::pair<double, std::uint64_t>, const CopySummary &, std::greater<>> byCost;
+  for (const CopySummary &copy : profile.copies)
+    byCost.emplace(std::pair(copy.seconds, copy.bytes), copy);
+  for (const auto &[cost, copy] : byCost) {
     if (rows.size() > mostCopies)
       break;
     rows.push_back({formatPlace(copy.file, copy.line), copy.array,
                     copy.isToDevice ? "to device" : "to host", std::to_string(copy.count),
-                    formatBytes(copy.bytes), milliseconds(copy.seconds), copy.cause, copy.device});
+                    formatBytes(copy.bytes), formatMilliseconds(copy.seconds), copy.cause,
+                    copy.device});
   }
   return rows;
 }
@@ -89,7 +95,7 @@ std::vector<std::string> profileNotes(const ProfileData &profile) {
     if (!loop.reason.empty())
       notes.push_back(fullName(loop) + " ran on the host: " + loop.reason);
   if (profile.startupSeconds > 0)
-    notes.push_back("Starting OpenCL took " + milliseconds(profile.startupSeconds) + " ms.");
+    notes.push_back("Starting OpenCL took " + formatMilliseconds(profile.startupSeconds) + " ms.");
   return notes;
 }
 

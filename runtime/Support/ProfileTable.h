@@ -6,23 +6,28 @@
 
 namespace tornado::runtime {
 
+constexpr std::size_t copiesShownByDefault = 10;
+
 /// The first row holds the headings.
 using Table = std::vector<std::vector<std::string>>;
 
 /// Ends with a row for the totals.
 Table loopTable(const ProfileData &profile);
 Table scheduleTable(const ProfileData &profile);
+/// The costliest first, by time and then by bytes.
 Table copyTable(const ProfileData &profile, std::size_t mostCopies);
 /// Why loops ran on the host, and how long OpenCL took to start.
 std::vector<std::string> profileNotes(const ProfileData &profile);
 
 /// All of the above as text.
-std::string formatProfileTable(const ProfileData &profile, std::size_t mostCopies = 10);
+std::string formatProfileTable(const ProfileData &profile,
+                               std::size_t mostCopies = copiesShownByDefault);
 
 /// With its instantiation, if it has one.
 std::string fullName(const LoopSummary &loop);
 /// "file:line", or as much of that as is known.
 std::string formatPlace(const std::string &file, unsigned line);
+std::string formatMilliseconds(double seconds);
 std::string formatBytes(std::uint64_t bytes);
 
 } // namespace tornado::runtime
