@@ -1,3 +1,11 @@
+# Makes FILE available to TARGET's sources as a string literal, by `#include "FILE.inc"`.
+function(tornado_embed_text target file)
+  file(READ ${file} text)
+  file(CONFIGURE OUTPUT ${file}.inc CONTENT "R\"text(@text@)text\"" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
 add_subdirectory(Bundle)
 add_subdirectory(Driver)
 
@@ -19,14 +27,6 @@ find_library(TORNADO_CLANG_LIBRARY clang-cpp PATHS ${llvm_libdir} NO_DEFAULT_PAT
 add_library(tornado-llvm INTERFACE)
 target_include_directories(tornado-llvm SYSTEM INTERFACE ${llvm_includedir})
 target_link_libraries(tornado-llvm INTERFACE ${TORNADO_LLVM_LIBRARY})
-
-# Makes FILE available to TARGET's sources as a string literal, by `#include "FILE.inc"`.
-function(tornado_embed_text target file)
-  file(READ ${file} text)
-  file(CONFIGURE OUTPUT ${file}.inc CONTENT "R\"text(@text@)text\"" @ONLY)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
-  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-endfunction()
 
 add_subdirectory(Support)
 add_subdirectory(Frontend)

@@ -1,6 +1,7 @@
 #include "Subcommands.h"
 
 #include "Device/DeviceList.h"
+#include "Report/Report.h"
 #include "Translate.h"
 #include "tornado/Bundle/Inspect.h"
 #include "tornado/Driver/Files.h"
@@ -13,7 +14,7 @@
 namespace tornado::driver {
 
 const Words &subcommandNames() {
-  static const Words names = {"translate", "inspect", "devices"};
+  static const Words names = {"translate", "inspect", "devices", "report"};
   return names;
 }
 
@@ -33,6 +34,20 @@ static CLI::App *addTranslate(CLI::App &app, TranslateRequest &request) {
                     "Say how each marked loop was parallelised");
   command->add_flag("--strict,--tornado-strict", request.strict,
                     "Make a marked loop with no kernel an error");
+  return command;
+}
+
+static CLI::App *addReport(CLI::App &app, report::Request &request) {
+  CLI::App *command =
+      app.add_subcommand("report", "Turn a profile into a table, an HTML page or a trace");
+  command->add_option("PROFILE", request.profile, "What TORNADO_PROFILE=NAME.json wrote")
+      ->required();
+  command->add_option("--html", request.html, "Write a page with a timeline, or - to print it")
+      ->type_name("FILE");
+  command->add_option("--trace", request.trace, "Write a trace for Perfetto, or - to print it")
+      ->type_name("FILE");
+  command->add_flag("--all-copies", request.allCopies, "List all copies, not the ten costliest");
+  command->footer("With neither --html nor --trace, it prints the table.");
   return command;
 }
 
@@ -63,6 +78,9 @@ int runSubcommand(Words arguments) {
 
   const CLI::App *devicesCommand = app.add_subcommand("devices", "List the OpenCL devices");
 
+  report::Request reportRequest;
+  const CLI::App *reportCommand = addReport(app, reportRequest);
+
   // Set last, because subcommands inherit it.
   app.footer("To compile, put tornado in front of the compiler, or use tornado-cc or tornado-c++:\n"
              "  tornado gcc -O2 saxpy.c -o saxpy\n"
@@ -89,6 +107,8 @@ int runSubcommand(Words arguments) {
     inspect(inspected, brief);
   } else if (*devicesCommand) {
     runtime::printDevices(std::cout);
+  } else if (*reportCommand) {
+    report::run(reportRequest, std::cout);
   } else {
     std::cerr << app.help();
     return 1;
