@@ -57,12 +57,26 @@ add_library(tornado-runtime-objects OBJECT
   Footprint/Hazards.cpp
   Footprint/Overlap.cpp
   Footprint/Trips.cpp
-  Launch/Entry.cpp
+  Footprint/Uniforms.cpp
+  Residency/Binding.cpp
+  Residency/IntervalSet.cpp
+  Residency/Journal.cpp
+  Residency/Pattern.cpp
+  Residency/Replica.cpp
+  Residency/Residency.cpp
+  Launch/Demands.cpp
   Launch/Execution.cpp
+  Launch/KernelCall.cpp
+  Launch/Launch.cpp
   Launch/Placement.cpp
+  Launch/Plan.cpp
+  Launch/RowPool.cpp
   Launch/Schedule.cpp
-  Launch/Transfers.cpp
-  Launch/WriteBack.cpp)
+  Launch/Units.cpp
+  Launch/Workspace.cpp
+  Guards/Entry.cpp
+  Guards/Thread.cpp
+  Guards/Touches.cpp)
 target_link_libraries(tornado-runtime-objects PRIVATE tornado-runtime-options)
 
 set(objects

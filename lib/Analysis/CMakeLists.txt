@@ -2,7 +2,10 @@ add_library(tornado-analysis STATIC
   Accumulation.cpp
   Address.cpp
   Dependence.cpp
+  EntryValues.cpp
   Expressions.cpp
+  HostEffects.cpp
+  KnownCalls.cpp
   Legality.cpp
   Logical.cpp
   LoopCode.cpp

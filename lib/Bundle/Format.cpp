@@ -51,6 +51,23 @@ template <class Archive> void fields(Archive &archive, Loop &loop) {
     archive(loop.kernel);
 }
 
+template <class Archive> void fields(Archive &archive, Effect::Repeat &repeat) {
+  archive(repeat.stride, repeat.count);
+}
+
+template <class Archive> void fields(Archive &archive, Effect &effect) {
+  archive(effect.kind, effect.condition, effect.address, effect.bytes, effect.repeats);
+}
+
+template <class Archive> void fields(Archive &archive, Guard &guard) {
+  archive(guard.line, guard.objectSizes, guard.nodes, guard.effects, guard.loadsCalleesMayChange,
+          guard.loadsItMayChange, guard.handsOver);
+}
+
+template <class Archive> void fields(Archive &archive, GuardedFunction &function) {
+  archive(function.file, function.line, function.number, function.instance, function.guards);
+}
+
 namespace {
 
 constexpr Envelope envelope{"BUNDLE", 1};
@@ -58,7 +75,10 @@ constexpr Envelope envelope{"BUNDLE", 1};
 Bundle parse(std::string_view contents) {
   Bundle bundle;
   Reader reader(contents);
-  reader(bundle.loops);
+  reader(bundle.loops, bundle.functions);
+  for (const GuardedFunction &function : bundle.functions)
+    for (const Guard &guard : function.guards)
+      verify(guard);
   for (const Loop &loop : bundle.loops)
     if (loop.refusal.empty())
       verify(loop.kernel);
@@ -69,7 +89,7 @@ Bundle parse(std::string_view contents) {
 
 std::string write(const Bundle &bundle) {
   Writer writer;
-  writer(bundle.loops);
+  writer(bundle.loops, bundle.functions);
   return envelope.seal(writer.text);
 }
 

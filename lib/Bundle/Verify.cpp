@@ -12,9 +12,9 @@ void require(bool holds, const char *what) {
 
 bool isScalarSize(unsigned size) { return size <= 8 && std::has_single_bit(size); }
 
-void verifyNodes(const Kernel &kernel) {
-  for (Index index = 0; index < kernel.nodes.size(); ++index) {
-    const Node &node = kernel.nodes[index];
+void verifyNodes(const std::vector<Node> &nodes) {
+  for (Index index = 0; index < nodes.size(); ++index) {
+    const Node &node = nodes[index];
     require(node.bits >= 1 && node.bits <= 64, "width");
     for (unsigned operand = 0; operand < operandCount(node.op); ++operand)
       require(node.operands[operand] < index, "operand");
@@ -57,8 +57,19 @@ std::size_t indexLimit(const Kernel &kernel, Parameter::Kind kind) {
 
 } // namespace
 
+void verify(const Guard &guard) {
+  verifyNodes(guard.nodes);
+  auto isNode = [&](Index index) { return index < guard.nodes.size(); };
+  for (const Effect &effect : guard.effects) {
+    for (Index index : {effect.condition, effect.address, effect.bytes})
+      require(index == none || isNode(index), "effect");
+    for (Effect::Repeat repeat : effect.repeats)
+      require(isNode(repeat.stride) && isNode(repeat.count), "effect");
+  }
+}
+
 void verify(const Kernel &kernel) {
-  verifyNodes(kernel);
+  verifyNodes(kernel.nodes);
   verifyRegions(kernel);
   auto isNode = [&](Index index) { return index < kernel.nodes.size(); };
   for (const Array &array : kernel.arrays)

@@ -3,6 +3,8 @@ add_library(tornado-codegen STATIC
   ControlFlow.cpp
   Expression.cpp
   Glue.cpp
+  GlueParts.cpp
+  GuardGlue.cpp
   Kernel.cpp
   MacroPins.cpp
   Program.cpp

@@ -1,5 +1,6 @@
 #include "tornado/CodeGen/Glue.h"
 
+#include "GlueParts.h"
 #include "tornado/Frontend/Frontend.h"
 #include "tornado/Support/Text.h"
 
@@ -13,11 +14,13 @@ namespace {
 constexpr const char *runtimeTypes =
     R"(struct tornado_glue_object { const volatile void *tornado_address; unsigned long tornado_size; };
 struct tornado_glue_unit { const char *tornado_text; unsigned long tornado_size; void (*tornado_find)(unsigned, struct tornado_glue_object *); void *tornado_state; };
+struct tornado_glue_frame { int tornado_busy, tornado_active; struct tornado_glue_life *tornado_lives; void *tornado_state[12]; };
 )";
 
 constexpr const char *runDeclaration =
     "static int tornado_run(unsigned tornado_site, unsigned long tornado_instance, const struct "
-    "tornado_glue_object *tornado_objects, unsigned tornado_count, int tornado_wanted)";
+    "tornado_glue_object *tornado_objects, unsigned tornado_count, int tornado_wanted, struct "
+    "tornado_glue_frame *tornado_frame)";
 
 /// The wrapper compiles glue with -w, but translated source meets the user's own flags.
 constexpr const char *warningSwitches = R"(#define TORNADO_PRAGMA(text) _Pragma(#text)
@@ -28,7 +31,7 @@ constexpr const char *warningSwitches = R"(#define TORNADO_PRAGMA(text) _Pragma(
 #define TORNADO_BEGIN _Pragma("GCC diagnostic push") TORNADO_IGNORE("-Wpragmas") \
   TORNADO_IGNORE("-Wuninitialized") TORNADO_IGNORE("-Wmaybe-uninitialized") \
   TORNADO_IGNORE("-Wunused-variable") TORNADO_IGNORE("-Wshadow") TORNADO_IGNORE("-Wcast-qual") \
-  TORNADO_IGNORE("-Wdeprecated-declarations") TORNADO_IGNORE("-Wsizeof-array-argument") ${cxx}
+  TORNADO_IGNORE("-Waddress") TORNADO_IGNORE("-Wpadded") TORNADO_IGNORE("-Wdeprecated-declarations") TORNADO_IGNORE("-Wsizeof-array-argument") ${cxx}
 #endif
 #define TORNADO_END _Pragma("GCC diagnostic pop")
 )";
@@ -55,9 +58,6 @@ template <class TornadoT> TornadoT tornado_mark(unsigned long tornado_id, Tornad
 static void tornado_name_types();
 )";
 
-/// Coverage tools would look for the glue's source.
-constexpr const char *quiet = "__attribute__((__unused__, __no_profile_instrument_function__))";
-
 /// One literal for each line, so that kernels can be read.
 std::string textLiteral(llvm::StringRef text) {
   constexpr std::size_t longestLine = 2000;
@@ -70,62 +70,15 @@ std::string textLiteral(llvm::StringRef text) {
   return literal;
 }
 
-std::string addressOf(const std::string &expression, bool isCxx) {
-  return "(const volatile void *)" +
-         (isCxx ? "__builtin_addressof(" + expression + ')' : '&' + expression);
-}
-
-std::string objectFor(const std::string &expression, bool hasSize, bool isCxx) {
-  return '{' + addressOf(expression, isCxx) + ", " +
-         (hasSize ? "sizeof(" + expression + ')' : "0") + '}';
-}
-
 /// Statements, of which the last has the value of the launch.
 std::string launchGlue(const Site &site, const std::string &start, const std::string &wanted,
-                       bool isCxx) {
-  std::string copies, fills, objects, containers, copiesBack;
-  for (auto [index, capture] : llvm::enumerate(site.captures)) {
-    std::string copy = "tornado_" + std::to_string(index);
-    auto expand = [&, &captured = capture](const char *pattern) {
-      return fill(pattern, {{"copy", copy}, {"x", captured.expression}});
-    };
-    std::string object = objectFor(copy, true, isCxx);
-    switch (capture.kind) {
-    case Capture::Kind::Copy:
-      // Handing over the variable's own address would keep it out of registers in the host's loop.
-      copies += expand("  char ${copy}[sizeof(${x})] __attribute__((__aligned__(16))) = {0};\n");
-      fills += expand("  __builtin_memcpy(${copy}, (const void *)&${x}, sizeof(${x}));\n");
-      copiesBack += capture.mayBeModified
-                        ? expand("    __builtin_memcpy((void *)&${x}, ${copy}, sizeof(${x}));\n")
-                        : "";
-      break;
-    case Capture::Kind::RegisterCopy:
-      copies += expand("  __typeof__(${x}) ${copy} = ${x};\n");
-      copiesBack += capture.mayBeModified ? expand("    ${x} = ${copy};\n") : "";
-      break;
-    case Capture::Kind::Extent:
-      copies += expand("  long ${copy} = (long)(${x});\n");
-      break;
-    case Capture::Kind::This:
-      object = "{this, sizeof(*this)}";
-      break;
-    case Capture::Kind::Pack:
-      object =
-          "tornado_glue_object" + objectFor(capture.expression, capture.hasSize, isCxx) + "...";
-      break;
-    case Capture::Kind::Address:
-      object = objectFor(capture.expression, capture.hasSize, isCxx);
-    }
-    objects += "    " + object + ",\n";
-    if (capture.isContainer)
-      containers += expand("    {${x}.data(), ${x}.size() * sizeof(*${x}.data())},\n");
-  }
-  return "  int tornado_wanted = " + wanted + ", tornado_done = 0;\n" + copies +
-         "  struct tornado_glue_object tornado_objects[] = {\n" + objects + containers +
-         "    {0, 0}};\n" + fills + "  tornado_done = " + start +
-         "tornado_objects, sizeof tornado_objects / sizeof *tornado_objects - 1, "
-         "tornado_wanted);\n" +
-         (copiesBack.empty() ? "" : "  if (tornado_done) {\n" + copiesBack + "  }\n") +
+                       const std::string &frame, bool isCxx) {
+  ObjectGlue objects = objectGlue(site.captures, isCxx);
+  return "  int tornado_wanted = " + wanted + ", tornado_done = 0;\n" + objects.setUp +
+         "  tornado_done = " + start + ObjectGlue::arguments + ", tornado_wanted, " + frame +
+         ");\n" +
+         (objects.copiesBack.empty() ? ""
+                                     : "  if (tornado_done) {\n" + objects.copiesBack + "  }\n") +
          "  tornado_done;\n";
 }
 
@@ -133,10 +86,13 @@ std::string siteGlue(const Site &site, unsigned index, SiteUse use, const GlueIn
   std::string key = site.key.empty() ? "0" : "(tornado_name_types(), " + site.key + ')';
   std::string start = "tornado_run(" + std::to_string(index) + ", " + key + ", ";
   std::string wanted = site.condition.empty() ? "1" : '(' + site.condition + ") ? 1 : 0";
-  std::string statements = use == SiteUse::Launched
-                               ? launchGlue(site, start, wanted, input.isCxx)
-                               : "  " + (site.entryTest.empty() ? "" : site.entryTest + " && ") +
-                                     start + "0, 0, " + wanted + ");\n";
+  std::string frame = site.frame ? '&' + frameName(*site.frame) : "0";
+  std::string isBusy = site.frame ? frameName(*site.frame) + ".tornado_busy || " : "";
+  std::string statements =
+      use == SiteUse::Launched
+          ? launchGlue(site, start, wanted, frame, input.isCxx)
+          : "  " + (site.entryTest.empty() ? "" : '(' + isBusy + site.entryTest + ") && ") + start +
+                "0, 0, " + wanted + ", " + frame + ");\n";
   // Only inside braces is a pragma sure not to count as a statement.
   std::string test = std::string("__extension__ ({") +
                      (input.isSource ? " TORNADO_BEGIN\n" : "\n") + statements + "})";
@@ -177,21 +133,31 @@ std::string epilogue(const Unit &unit, const GlueInput &input, bool usesKeys) {
     text += std::string("static ") + quiet + " void tornado_name_types() {\n  " +
             llvm::join(unit.typeNamings, "\n  ") + "\n}\n\n";
   text += "__extension__ static const char tornado_bundle[] =" + textLiteral(input.bundle) +
-          ";\n\n" + linkage +
-          "int tornado_glue_launch(struct tornado_glue_unit *, unsigned, unsigned long, const "
-          "struct tornado_glue_object *, unsigned, int)\n"
-          "    __asm__(\"tornado_launch\") __attribute__((__visibility__(\"default\")));\n";
+          ";\n\n" +
+          runtimeFunction("int", "launch",
+                          "struct tornado_glue_unit *, unsigned, unsigned long, const struct "
+                          "tornado_glue_object *, unsigned, int, struct tornado_glue_frame *",
+                          input.isCxx);
   std::string chosen = "&tornado_own";
   if (isLinked) {
     text += linkage + hidden + "struct tornado_glue_unit tornado_linked_" + input.unitId + ";\n";
     chosen = fill("&${linked} ? &${linked} : &tornado_own",
                   {{"linked", "tornado_linked_" + input.unitId}});
   }
-  return text + '\n' + quiet + '\n' + runDeclaration +
-         " {\n  static struct tornado_glue_unit tornado_own = {tornado_bundle, sizeof "
-         "tornado_bundle - 1, " +
-         finder + ", 0};\n  return tornado_glue_launch(" + chosen +
-         ", tornado_site, tornado_instance, tornado_objects, tornado_count, tornado_wanted);\n}\n";
+  return text +
+         fill(R"(
+${quiet}
+static struct tornado_glue_unit *tornado_unit_here(void) {
+  static struct tornado_glue_unit tornado_own = {tornado_bundle, sizeof tornado_bundle - 1, ${finder}, 0};
+  return ${chosen};
+}
+
+${quiet}
+${run} {
+  return tornado_glue_launch(tornado_unit_here(), tornado_site, tornado_instance, tornado_objects, tornado_count, tornado_wanted, tornado_frame);
+}
+)",
+              {{"quiet", quiet}, {"finder", finder}, {"chosen", chosen}, {"run", runDeclaration}});
 }
 
 } // namespace
@@ -199,6 +165,8 @@ std::string epilogue(const Unit &unit, const GlueInput &input, bool usesKeys) {
 Glue makeGlue(const Unit &unit, const GlueInput &input) {
   Glue glue{runtimeTypes, "", unit.edits};
   bool usesKeys = !unit.edits.empty() || !unit.typeNamings.empty();
+  for (const GuardedFunction &function : unit.functions)
+    usesKeys |= !function.key.empty();
   for (auto [index, site, use] : llvm::enumerate(unit.sites, input.sites)) {
     if (use == SiteUse::None)
       continue;
@@ -213,6 +181,8 @@ Glue makeGlue(const Unit &unit, const GlueInput &input) {
         runDeclaration + std::string(";\n") +
         (usesKeys ? fill(identities, {{"multiplier", std::to_string(keyMultiplier)}}) : "");
   glue.epilogue = epilogue(unit, input, usesKeys);
+  if (!unit.functions.empty())
+    addGuardGlue(unit, input, glue);
   if (input.isSource) {
     glue.prologue = fill(warningSwitches, {{"cxx", input.isCxx ? cxxWarnings : ""}}) +
                     "TORNADO_BEGIN\n" + glue.prologue + "TORNADO_END\n";
@@ -222,7 +192,8 @@ Glue makeGlue(const Unit &unit, const GlueInput &input) {
 }
 
 std::string makeLinkedGlue(const std::vector<LinkedUnit> &units,
-                           const std::vector<LinkedGlobal> &globals) {
+                           const std::vector<LinkedGlobal> &globals,
+                           const std::vector<std::string> &guardSymbols) {
   std::string text = std::string("#pragma GCC visibility push(hidden)\n") + runtimeTypes, cases;
   for (auto [index, global] : llvm::enumerate(globals)) {
     text +=
@@ -238,6 +209,9 @@ std::string makeLinkedGlue(const std::vector<LinkedUnit> &units,
     text += "struct tornado_glue_unit tornado_linked_" + unit.unitId + " = {" +
             textLiteral(unit.bundle) + ",\n  " + std::to_string(unit.bundle.size()) +
             ", find_global, 0};\n";
+  text += "#pragma GCC visibility pop\n" + runtimeFunction("int", "enter", "", false);
+  for (const std::string &symbol : guardSymbols)
+    text += defineGuardSymbol(symbol, false);
   return text;
 }
 

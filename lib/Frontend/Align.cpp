@@ -102,8 +102,13 @@ private:
     ours[our].inHostOutput = Span{theirs[their].offset, last.offset + last.spelling.size()};
     if (auto pragma = host.loopPragmas.find(their); pragma != host.loopPragmas.end())
       ours[our].hostPragma = pragma->second;
+    auto follows = [&](const std::set<std::size_t> &places) {
+      return places.lower_bound(afterMatch) != places.upper_bound(their);
+    };
+    ours[our].followsOpenMp = follows(host.afterOpenMp);
+    ours[our].followsOpenAcc = follows(host.afterOpenAcc);
     ++our;
-    their += length;
+    afterMatch = their += length;
     return true;
   }
 
@@ -191,7 +196,7 @@ private:
   std::vector<SourceToken> &ours;
   const HostTokens &host;
   const std::vector<HostToken> &theirs;
-  std::size_t our = 0, their = 0;
+  std::size_t our = 0, their = 0, afterMatch = 0;
   /// File, line, and the index of the line's first token.
   std::set<std::tuple<unsigned, unsigned, std::size_t>> hostLines;
   std::vector<Difference> differences;

@@ -5,12 +5,18 @@ add_library(tornado-frontend STATIC
   DeviceLibrary.cpp
   Divergence.cpp
   Frontend.cpp
+  FunctionMaker.cpp
+  GuardBuilder.cpp
+  GuardPoints.cpp
   HostTokens.cpp
   Identity.cpp
   Invocation.cpp
+  Jumps.cpp
   LoopShape.cpp
   Outline.cpp
+  OutlineStatement.cpp
   Pragma.cpp
+  Reach.cpp
   Search.cpp
   Source.cpp
   Types.cpp

@@ -22,14 +22,16 @@ bool isNamedAtLoop(const ValueDecl &declaration) {
          !variable->isConstexpr();
 }
 
-bool isContainer(QualType type) {
-  const auto *record =
-      dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
-  if (!record || !record->isInStdNamespace() || !record->hasDefinition() ||
-      !llvm::is_contained({"vector", "span", "basic_string", "basic_string_view"},
-                          record->getName()))
-    return false;
-  return !record->getTemplateArgs()[0].getAsType()->isBooleanType();
+void mergeCapture(std::vector<Capture> &captures, const Capture &added) {
+  auto same =
+      llvm::find_if(captures, [&](auto &old) { return old.expression == added.expression; });
+  if (same == captures.end())
+    return captures.push_back(added);
+  if (same->kind != added.kind)
+    same->kind = Capture::Kind::Address;
+  same->mayBeModified |= added.mayBeModified;
+  same->hasSize &= added.hasSize;
+  same->isContainer &= added.isContainer;
 }
 
 /// Adds the run-time dimensions of `type`, for which `expression` is an lvalue.
@@ -75,6 +77,55 @@ SmallVector<QualType> writtenTypes(const Stmt &statement) {
 
 } // namespace
 
+bool isContainer(QualType type) {
+  const auto *record =
+      dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
+  if (!record || !record->isInStdNamespace() || !record->hasDefinition() ||
+      !llvm::is_contained({"vector", "span", "basic_string", "basic_string_view"},
+                          record->getName()))
+    return false;
+  return !record->getTemplateArgs()[0].getAsType()->isBooleanType();
+}
+
+std::vector<Capture> mergeCaptures(ArrayRef<std::vector<CapturedValue>> instances) {
+  std::vector<Capture> captures;
+  for (const std::vector<CapturedValue> &values : instances)
+    for (const CapturedValue &value : values)
+      mergeCapture(captures, value.capture);
+  // Where an instantiation does not use a name, nothing is known of its type there.
+  for (Capture &capture : captures)
+    for (const std::vector<CapturedValue> &values : instances)
+      if (llvm::none_of(values,
+                        [&](auto &own) { return own.capture.expression == capture.expression; }))
+        mergeCapture(captures,
+                     {capture.kind == Capture::Kind::Copy ? Capture::Kind::Address : capture.kind,
+                      capture.expression});
+  return captures;
+}
+
+std::vector<CapturedValue> inGlueOrder(const std::vector<Capture> &captures,
+                                       const std::vector<CapturedValue> &values,
+                                       const FunctionDecl *function) {
+  std::vector<CapturedValue> ordered;
+  for (const Capture &capture : captures) {
+    CapturedValue value;
+    for (const CapturedValue &own : values)
+      if (own.capture.expression == capture.expression)
+        value = own;
+    value.capture = capture;
+    if (capture.kind != Capture::Kind::Pack) {
+      ordered.push_back(value);
+      continue;
+    }
+    if (value.variable)
+      function = cast<FunctionDecl>(value.variable->getDeclContext());
+    for (const ParmVarDecl *element : function->parameters())
+      if (element->getName() == capture.expression)
+        ordered.push_back({capture, element, nullptr, element->getType().getNonReferenceType()});
+  }
+  return ordered;
+}
+
 void forEachSlot(Stmt *&slot, llvm::function_ref<void(Stmt *&)> visit) {
   if (!slot)
     return;
@@ -112,8 +163,9 @@ void CaptureFinder::countUses(Stmt *statement, Use use, UseCounts &counts) {
     uses.modifying += use != Use::Read;
     return;
   }
-  if (std::optional<MarkedLoop> marked = asMarkedLoop(statement))
-    return countUses(marked->loop, Use::Read, counts);
+  for (const std::optional<MarkedLoop> &marked : {asMarkedLoop(statement), asSchedule(statement)})
+    if (marked)
+      return countUses(marked->loop, Use::Read, counts);
 
   auto *binary = dyn_cast<BinaryOperator>(statement);
   auto *unary = dyn_cast<UnaryOperator>(statement);
@@ -177,8 +229,9 @@ CapturedValue CaptureFinder::describe(const DeclRefExpr &reference, const Marked
 
 std::vector<CapturedValue> CaptureFinder::find(const MarkedLoop &marked) {
   std::vector<Stmt *> roots{marked.loop};
-  for (auto [item, expression] : llvm::zip(source.log.pragmas[marked.pragma].items, marked.items))
-    if (item.kind != ClauseItem::Kind::Condition && item.kind != ClauseItem::Kind::Collapse)
+  for (auto [index, expression] : llvm::enumerate(marked.items))
+    if (ClauseItem::Kind kind = source.log.pragmas[marked.pragma].items[index].kind;
+        kind != ClauseItem::Kind::Condition && kind != ClauseItem::Kind::Collapse)
       roots.push_back(expression);
 
   llvm::DenseSet<const Decl *> handled;

@@ -22,6 +22,17 @@ struct CapturedValue {
 /// function, children first.
 void forEachSlot(clang::Stmt *&slot, llvm::function_ref<void(clang::Stmt *&)> visit);
 
+/// Whether `data()` and `size()` tell where a value's elements are.
+bool isContainer(clang::QualType type);
+
+/// One text of glue serves all instantiations, so it hands over what any of them uses.
+std::vector<Capture> mergeCaptures(llvm::ArrayRef<std::vector<CapturedValue>> instances);
+
+/// Puts an instance's values in the order of the glue's objects.
+std::vector<CapturedValue> inGlueOrder(const std::vector<Capture> &captures,
+                                       const std::vector<CapturedValue> &values,
+                                       const clang::FunctionDecl *function);
+
 class CaptureFinder {
 public:
   CaptureFinder(clang::ASTContext &context, const Source &source)

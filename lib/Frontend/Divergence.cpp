@@ -23,6 +23,29 @@ void addToIndex(const NamedDecl *declaration,
 
 } // namespace
 
+std::vector<const NamedDecl *> reachedDeclarations(CodeGenerator &generator,
+                                                   const llvm::Function *start) {
+  llvm::SetVector<const llvm::Value *> reached;
+  reached.insert(start);
+  std::vector<const NamedDecl *> declarations;
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    const llvm::Value *value = reached[next];
+    if (isa<llvm::GlobalValue>(value) && next > 0)
+      if (auto *named =
+              dyn_cast_or_null<NamedDecl>(generator.GetDeclForMangledName(value->getName())))
+        declarations.push_back(named);
+    auto addConstantsOf = [&](const llvm::User &user) {
+      for (const llvm::Value *operand : user.operands())
+        if (isa<llvm::GlobalValue, llvm::ConstantExpr>(operand))
+          reached.insert(operand);
+    };
+    addConstantsOf(*cast<llvm::User>(value));
+    if (const auto *function = dyn_cast<llvm::Function>(value))
+      llvm::for_each(llvm::instructions(function), addConstantsOf);
+  }
+  return declarations;
+}
+
 class DivergenceCheck::Walk {
 public:
   explicit Walk(const DivergenceCheck &check) : check(check), source(check.source) {}
@@ -138,7 +161,8 @@ const Difference *DivergenceCheck::affecting(const MarkedLoop &marked,
                                              ArrayRef<const NamedDecl *> uses) const {
   Walk walk(*this);
   walk.addLocalsOf(marked.function);
-  walk.visit(marked.loop->getSourceRange());
+  if (marked.loop)
+    walk.visit(marked.loop->getSourceRange());
   for (const NamedDecl *used : uses)
     walk.visit(*used);
   return walk.finish();

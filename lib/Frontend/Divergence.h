@@ -6,6 +6,10 @@
 
 namespace tornado {
 
+/// The declarations of all functions and variables that a function of the module can reach.
+std::vector<const clang::NamedDecl *> reachedDeclarations(clang::CodeGenerator &generator,
+                                                          const llvm::Function *start);
+
 /// Starts from the code that a kernel is made of, and follows every name in it to the declarations
 /// of that name. Going by name errs on the safe side, and also finds what the AST has folded away.
 class DivergenceCheck {

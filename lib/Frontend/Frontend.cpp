@@ -94,9 +94,6 @@ public:
   void HandleTranslationUnit(ASTContext &context) override {
     source.finish(options.hostOutput);
     checkPlacement(source.log, source.seen, context.getDiagnostics());
-    for (const Pragma &pragma : source.log.pragmas)
-      if (pragma.kind == Pragma::Kind::Schedule)
-        unit.schedules.push_back(source.placeOf(pragma.keyword));
     if (errors.pragmaErrors().empty())
       buildUnit(context);
     unit.stream = std::move(source.stream);
@@ -104,7 +101,7 @@ public:
 
 private:
   void buildUnit(ASTContext &context) {
-    UnitBuilder builder(compiler.getSema(), source, unit);
+    UnitBuilder builder(compiler.getSema(), source, options, unit);
     auto isWellFormed = [&] { return !context.getDiagnostics().hasErrorOccurred(); };
     if (isWellFormed()) {
       generator->Initialize(context);
@@ -117,7 +114,7 @@ private:
       generator->HandleTranslationUnit(context);
     }
     if (isWellFormed()) {
-      builder.finish(*generator, options.wholeProgram);
+      builder.finish(*generator);
       unit.module.reset(generator->ReleaseModule());
     } else if (errors.rejection) {
       builder.refuseAll(*errors.rejection);

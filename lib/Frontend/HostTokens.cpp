@@ -108,6 +108,9 @@ private:
   void readPragma(llvm::ArrayRef<StringRef> words) {
     if (words[0] == "tornado" && words[1] == "parallel")
       result.marks.push_back({fileName, line, 0});
+    if (file && (words[0] == "omp" || words[0] == "acc") && words[1] != "declare" &&
+        words[1] != "routine")
+      (words[0] == "omp" ? result.afterOpenMp : result.afterOpenAcc).insert(result.tokens.size());
     auto has = [&](StringRef word) { return llvm::is_contained(words, word); };
     bool isWorkSharing = has("for") || has("loop") || has("taskloop") || has("distribute");
     bool belongsToLoop = words[0] == "omp" || words[0] == "acc"

@@ -6,6 +6,8 @@
 #include "tornado/Support/Diagnostic.h"
 
 #include <functional>
+#include <map>
+#include <set>
 
 namespace tornado {
 
@@ -20,6 +22,8 @@ struct HostTokens {
   std::vector<HostToken> tokens;
   /// By the index of the token that follows.
   std::map<std::size_t, LoopPragma> loopPragmas;
+  /// The indices of the tokens that follow an OpenMP or an OpenACC pragma.
+  std::set<std::size_t> afterOpenMp, afterOpenAcc;
   /// Where each `#pragma tornado parallel` stands.
   std::vector<Place> marks;
 };

@@ -1,5 +1,6 @@
 #include "Outline.h"
 
+#include "FunctionMaker.h"
 #include "LoopShape.h"
 #include "tornado/Support/Text.h"
 
@@ -35,32 +36,24 @@ std::optional<Combination> asCombination(Stmt *statement) {
   return Combination{variableOf(target), target, call};
 }
 
-class Outliner {
+class Outliner : FunctionMaker {
 public:
   Outliner(const MarkedLoop &marked, const std::vector<CapturedValue> &values, Sema &sema,
            const Source &source, CodeGenerator &generator)
-      : marked(marked), values(values), sema(sema), context(sema.Context), source(source),
-        generator(generator), location(marked.loop->getBeginLoc()) {}
-
-  ~Outliner() { undo(); }
+      : FunctionMaker(marked.loop->getSourceRange(), values, sema.Context, generator),
+        marked(marked), sema(sema), source(source) {}
 
   Outlined run(const std::string &name) {
-    Outlined outlined{name, {}, {}};
-    std::vector<QualType> types;
-    for (const CapturedValue &value : values) {
-      outlined.objects.push_back(describe(value));
-      types.push_back(value.type.isNull() ? context.CharTy : value.type);
-    }
+    Outlined outlined{name, objects(), {}};
     std::vector<Combination> reductions;
     for (auto [item, expression] : llvm::zip(pragma().items, marked.items))
       if (item.kind == ClauseItem::Kind::NamedReduction) {
         std::string combiner = name + "_combine" + std::to_string(reductions.size());
         reductions.push_back(emitCombiner(operandOfItem(expression), combiner));
         outlined.reductions.push_back({objectOf(reductions.back().variable), combiner});
-        types.push_back(context.BoolTy);
       }
 
-    FunctionDecl *function = declare(name, types);
+    FunctionDecl *function = declare(name, values.size() + reductions.size());
     std::vector<Stmt *> statements = clauseMarkers();
     statements.push_back(marked.loop);
     for (auto [index, reduction] : llvm::enumerate(reductions))
@@ -76,104 +69,12 @@ public:
 private:
   const Pragma &pragma() const { return source.log.pragmas[marked.pragma]; }
 
-  OutlinedObject describe(const CapturedValue &value) const {
-    OutlinedObject object;
-    object.name = value.variable ? value.variable->getNameAsString()
-                  : value.extent ? "extent"
-                                 : "this";
-    if (!value.type.isNull() && !value.type->isIncompleteType() &&
-        value.type->isConstantSizeType() && value.capture.hasSize)
-      object.size = context.getTypeSizeInChars(value.type).getQuantity();
-    object.isCopy = value.capture.kind == Capture::Kind::Copy;
-    object.isUnusedAfter = value.isUnusedAfter;
-    return object;
-  }
-
   unsigned objectOf(const ValueDecl *variable) const {
     auto found = llvm::find_if(values, [&](auto &value) { return value.variable == variable; });
     if (found == values.end())
       throw Refusal{Reason::UnsupportedCode, source.placeOf(pragma().keyword),
                     "a reduction by a function needs a local variable"};
     return found - values.begin();
-  }
-
-  void swap(Stmt *&slot, Stmt *replacement) {
-    swapped.emplace_back(&slot, slot);
-    slot = replacement;
-  }
-
-  void undo() {
-    forEachSlot(redirected, [&](Stmt *&slot) {
-      if (Stmt *original = originals.lookup(slot))
-        slot = original;
-    });
-    for (auto [slot, original] : llvm::reverse(swapped))
-      *slot = original;
-    swapped.clear();
-  }
-
-  /// A function that takes a pointer to each of `types`. Only expressions carry those types, so
-  /// that no extent is evaluated on entry.
-  FunctionDecl *declare(const std::string &name, ArrayRef<QualType> types) {
-    std::vector<QualType> pointers(types.size(), context.VoidPtrTy);
-    auto *function = FunctionDecl::Create(
-        context, context.getTranslationUnitDecl(), location, location, &context.Idents.get(name),
-        context.getFunctionType(context.VoidTy, pointers, {}), nullptr, SC_Extern);
-    function->addAttr(AsmLabelAttr::CreateImplicit(context, name, /*IsLiteralLabel=*/false));
-    std::vector<ParmVarDecl *> parameters;
-    for (QualType pointer : pointers) {
-      parameters.push_back(ParmVarDecl::Create(context, function, location, location, nullptr,
-                                               pointer, nullptr, SC_None, nullptr));
-      parameters.back()->setScopeInfo(0, parameters.size() - 1);
-    }
-    function->setParams(parameters);
-    return function;
-  }
-
-  void emit(FunctionDecl *function, Stmt *body) {
-    function->setBody(body);
-    generator.HandleTopLevelDecl(DeclGroupRef(function));
-  }
-
-  Expr *convert(Expr *operand, QualType type, CastKind kind) {
-    return ImplicitCastExpr::Create(context, type, kind, operand, nullptr, VK_PRValue, {});
-  }
-
-  Expr *unary(UnaryOperatorKind kind, Expr *operand, QualType type, SourceLocation at) {
-    return UnaryOperator::Create(context, operand, kind, type,
-                                 kind == UO_Deref ? VK_LValue : VK_PRValue, OK_Ordinary, at, false,
-                                 {});
-  }
-
-  Expr *pointerIn(ParmVarDecl *parameter, QualType pointer, SourceLocation at) {
-    Expr *reference =
-        DeclRefExpr::Create(context, {}, {}, parameter, false, at, parameter->getType(), VK_LValue);
-    return convert(convert(reference, parameter->getType(), CK_LValueToRValue), pointer,
-                   CK_BitCast);
-  }
-
-  Expr *objectBehind(ParmVarDecl *parameter, QualType type, SourceLocation at) {
-    return unary(UO_Deref, pointerIn(parameter, context.getPointerType(type), at), type, at);
-  }
-
-  Expr *integer(std::uint64_t value, QualType type) {
-    return IntegerLiteral::Create(context, llvm::APInt(context.getIntWidth(type), value), type,
-                                  location);
-  }
-
-  Stmt *block(ArrayRef<Stmt *> statements) {
-    return CompoundStmt::Create(context, statements, {}, location, marked.loop->getEndLoc());
-  }
-
-  Expr *call(const char *marker, ArrayRef<Expr *> arguments) {
-    auto *callee = cast<FunctionDecl>(
-        context.getTranslationUnitDecl()->lookup(&context.Idents.get(marker)).front());
-    Expr *name =
-        DeclRefExpr::Create(context, {}, {}, callee, false, location, callee->getType(), VK_LValue);
-    return CallExpr::Create(
-        context,
-        convert(name, context.getPointerType(callee->getType()), CK_FunctionToPointerDecay),
-        arguments, context.VoidTy, VK_PRValue, location, {});
   }
 
   std::vector<Stmt *> clauseMarkers() {
@@ -221,7 +122,7 @@ private:
       throw Refusal{Reason::UnsupportedCode, source.placeOf(assignment->getExprLoc()),
                     "a reduction by a function needs a variable that can be copied as bytes"};
     QualType type = combination->target->getType();
-    FunctionDecl *function = declare(name, {type, type});
+    FunctionDecl *function = declare(name, 2);
     Stmt *body = block({ExprWithCleanups::Create(context, assignment, false, {})});
     unsigned remaining = countMentions(body, combination->variable);
     forEachSlot(body, [&](Stmt *&slot) {
@@ -289,60 +190,9 @@ private:
                           location, location, update, location, block({set, start}));
   }
 
-  void redirectCaptures(Stmt *&body, FunctionDecl *function) {
-    llvm::DenseMap<const void *, ParmVarDecl *> parameters;
-    ParmVarDecl *self = nullptr;
-    std::vector<Stmt *> extents;
-    for (auto [value, parameter] : llvm::zip(values, function->parameters())) {
-      if (value.variable)
-        parameters[value.variable] = parameter;
-      else if (value.extent)
-        extents.push_back(redirectExtent(value.extent, parameter));
-      else if (!value.type.isNull())
-        self = parameter;
-    }
-    forEachSlot(body, [&](Stmt *&slot) {
-      Stmt *original = slot;
-      auto *reference = dyn_cast<DeclRefExpr>(slot);
-      if (reference && parameters.contains(reference->getDecl()))
-        slot = objectBehind(parameters[reference->getDecl()], reference->getType(),
-                            reference->getLocation());
-      else if (auto *pointer = dyn_cast<CXXThisExpr>(slot))
-        slot = pointerIn(self, pointer->getType(), pointer->getLocation());
-      if (slot != original)
-        originals[slot] = original;
-    });
-    redirected = body;
-    extents.push_back(body);
-    body = block(extents);
-  }
-
-  /// Makes all array types with this size expression read the parameter instead, and returns a
-  /// declaration that has the size evaluated.
-  Stmt *redirectExtent(const Expr *extent, ParmVarDecl *parameter) {
-    Expr *size = convert(objectBehind(parameter, context.LongTy, location), context.LongTy,
-                         CK_LValueToRValue);
-    for (Type *type : context.getTypes())
-      if (auto *array = dyn_cast<VariableArrayType>(type); array && array->getSizeExpr() == extent)
-        swap(*Stmt::child_iterator(array), size);
-    QualType type =
-        context.getVariableArrayType(context.CharTy, size, ArraySizeModifier::Normal, 0, {});
-    auto *alias = TypedefDecl::Create(context, parameter->getDeclContext(), location, location,
-                                      nullptr, context.getTrivialTypeSourceInfo(type));
-    return new (context) DeclStmt(DeclGroupRef(alias), location, location);
-  }
-
   const MarkedLoop &marked;
-  const std::vector<CapturedValue> &values;
   Sema &sema;
-  ASTContext &context;
   const Source &source;
-  CodeGenerator &generator;
-  SourceLocation location;
-  std::vector<std::pair<Stmt **, Stmt *>> swapped;
-  /// By replacement. Not all references have a slot that outlives the walk that finds them.
-  llvm::DenseMap<Stmt *, Stmt *> originals;
-  Stmt *redirected = nullptr;
 };
 
 } // namespace

@@ -1,5 +1,4 @@
-// Emits a marked loop as a function of its own. Its statements are not copied: references to
-// outside variables are swapped for parameters, the function is emitted, and the swaps are undone.
+// Emits a marked loop, or a statement of the host's, as a function of its own.
 #ifndef TORNADO_LIB_FRONTEND_OUTLINE_H
 #define TORNADO_LIB_FRONTEND_OUTLINE_H
 
@@ -12,6 +11,16 @@ namespace tornado {
 Outlined outline(const MarkedLoop &marked, const std::vector<CapturedValue> &values,
                  const std::string &name, clang::Sema &sema, const Source &source,
                  clang::CodeGenerator &generator);
+
+/// The function does what the statement does to memory. If `isResult`, the statement is an
+/// expression whose value the program uses.
+HostStatement outlineStatement(clang::Stmt *statement, bool isResult,
+                               const std::vector<CapturedValue> &values, const std::string &name,
+                               clang::ASTContext &context, clang::CodeGenerator &generator);
+
+/// The function runs a destructor on its one argument.
+HostStatement outlineDestructor(const clang::CXXDestructorDecl &destructor, const std::string &name,
+                                clang::CodeGenerator &generator);
 
 } // namespace tornado
 

@@ -83,14 +83,20 @@ public:
   std::vector<Token> output;
 
 private:
+  std::string textOf(Tokens tokens) const {
+    return llvm::join(
+        llvm::map_range(tokens,
+                        [&](const Token &token) { return preprocessor.getSpelling(token); }),
+        " ");
+  }
+
   void parseClause(StringRef name, Tokens argument) {
     if (name == "name") {
       if (argument.size() != 1 || !argument[0].getIdentifierInfo())
         throw SyntaxError{argument[0].getLocation(), "'name' takes one identifier"};
       pragma.name = preprocessor.getSpelling(argument[0]);
     } else if (name == "if") {
-      for (const Token &token : argument)
-        pragma.condition += (pragma.condition.empty() ? "" : " ") + preprocessor.getSpelling(token);
+      pragma.condition = textOf(argument);
       addItem({ClauseItem::Kind::Condition}, "( void ) ( ( $ ) ? 1 : 0 )", {argument});
     } else if (name == "collapse") {
       addItem({ClauseItem::Kind::Collapse}, "( void ) ( $ )", {argument});
@@ -131,7 +137,7 @@ private:
       Tokens item = list.take_front(length);
       if (!parseSection(item, function.empty() ? kind : SectionKind::NamedReduction)) {
         if (function.empty())
-          addItem({ClauseItem::Kind::Variable, kind}, "( void ) ( $ )", {item});
+          addItem({ClauseItem::Kind::Variable, kind, textOf(item)}, "( void ) ( $ )", {item});
         else
           addItem({ClauseItem::Kind::NamedReduction}, "( void ) ( ( $ ) = $ ( ( $ ) , ( $ ) ) )",
                   {item, function, item, item});
@@ -157,7 +163,8 @@ private:
       Token zero = makeToken("0");
       Tokens base = item.take_front(open), bracket = item.slice(open, 1);
       Tokens start = colon ? inside.take_front(colon) : Tokens(zero);
-      addItem({ClauseItem::Kind::Section, kind},
+      addItem({ClauseItem::Kind::Section, kind, textOf(base), colon ? textOf(start) : "0",
+               textOf(inside.drop_front(colon + 1))},
               marker::section + (" ( " + std::to_string(int(kind))) +
                   " , & ( $ ) $ 0 ] , & ( $ ) $ $ ] , ( $ ) * sizeof ( $ ) $ 0 ] )",
               {base, bracket, base, bracket, start, inside.drop_front(colon + 1), base, bracket});
@@ -166,7 +173,7 @@ private:
     return false;
   }
 
-  void addItem(ClauseItem item, StringRef pattern, ArrayRef<Tokens> parts) {
+  void addItem(const ClauseItem &item, StringRef pattern, ArrayRef<Tokens> parts) {
     pragma.items.push_back(item);
     append(pattern, parts);
     append(",");
@@ -244,9 +251,11 @@ private:
   Pragma::Kind parse(Preprocessor &preprocessor, Tokens tokens, ClauseParser &parser,
                      SourceLocation keyword) {
     std::string word = tokens.empty() ? "" : preprocessor.getSpelling(tokens.front());
+    auto begin = [&](const std::string &marker) {
+      parser.append("if ( 0 && ( " + marker + " ( " + std::to_string(log.pragmas.size()) + " ) ,");
+    };
     if (word == "parallel") {
-      parser.append("if ( 0 && ( " + std::string(siteMarker) + " ( " +
-                    std::to_string(log.pragmas.size()) + " ) ,");
+      begin(siteMarker);
       parser.parse(tokens.drop_front(),
                    {"name", "collapse", "reduction", "private", "in", "out", "inout", "if"});
       parser.append("0 ) ) { } else");
@@ -263,7 +272,7 @@ private:
       return Pragma::Kind::Atomic;
     }
     if (word == "schedule") {
-      parser.append("if ( 0 && (");
+      begin(scheduleMarker);
       parser.parse(tokens.drop_front(), {"name", "resident"});
       parser.append("0 ) ) { } else");
       return Pragma::Kind::Schedule;
@@ -295,13 +304,18 @@ void installPragmaHandler(Preprocessor &preprocessor, const std::vector<Token> &
 #ifdef __cplusplus
 extern "C" {
 #endif
-void ${site}(int), ${iteration}(void), ${atomic}(void);
+void ${site}(int), ${schedule}(int), ${iteration}(void), ${atomic}(void);
+__attribute__((__nothrow__)) void ${result}(void *);
+__attribute__((__nothrow__, __noreturn__)) void ${stop}(void);
 void ${section}(int, const volatile void *, const volatile void *, unsigned long);
 #ifdef __cplusplus
 }
 #endif
 )",
                              {{"site", siteMarker},
+                              {"schedule", scheduleMarker},
+                              {"result", marker::result},
+                              {"stop", marker::stop},
                               {"iteration", marker::iteration},
                               {"atomic", marker::atomic},
                               {"section", marker::section}});

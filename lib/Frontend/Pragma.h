@@ -9,7 +9,7 @@
 
 namespace tornado {
 
-constexpr const char *siteMarker = "__tornado_site";
+constexpr const char *siteMarker = "__tornado_site", *scheduleMarker = "__tornado_schedule";
 
 /// What one of the injected expressions stands for.
 struct ClauseItem {
@@ -22,6 +22,8 @@ struct ClauseItem {
   };
   Kind kind;
   SectionKind section = SectionKind::In;
+  /// The text of a variable or of a section's array, start and length.
+  std::string base{}, start{}, length{};
 };
 
 struct Pragma {

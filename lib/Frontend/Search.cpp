@@ -61,6 +61,7 @@ private:
     // A lambda is constexpr without being meant to be.
     auto *method = dyn_cast<CXXMethodDecl>(visited);
     bool isLambda = method && method->getParent()->isLambda();
+    findings.functions[visited] = isLambda ? mayBeConstant : visited->isConstexpr();
     llvm::SaveAndRestore constant(mayBeConstant, isLambda ? false : visited->isConstexpr());
     if (auto *constructor = dyn_cast<CXXConstructorDecl>(visited))
       for (CXXCtorInitializer *initialiser : constructor->inits())
@@ -108,9 +109,7 @@ private:
   bool mayBeConstant = false;
 };
 
-} // namespace
-
-std::optional<MarkedLoop> asMarkedLoop(Stmt *statement) {
+std::optional<MarkedLoop> asPragma(Stmt *statement, StringRef marker) {
   auto *wrapper = dyn_cast_or_null<IfStmt>(statement);
   if (!wrapper || !wrapper->getElse() || !wrapper->getCond())
     return std::nullopt;
@@ -121,16 +120,27 @@ std::optional<MarkedLoop> asMarkedLoop(Stmt *statement) {
   flattenCommas(guarded->getRHS(), parts);
   auto *call = dyn_cast<CallExpr>(parts.front());
   const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
-  if (!callee || !callee->getIdentifier() || callee->getName() != siteMarker)
+  if (!callee || !callee->getIdentifier() || callee->getName() != marker)
     return std::nullopt;
 
   MarkedLoop marked;
   marked.pragma = cast<IntegerLiteral>(call->getArg(0))->getValue().getZExtValue();
   marked.items.assign(parts.begin() + 1, parts.end() - 1);
   marked.loop = wrapper->getElse();
-  while (auto *attributed = dyn_cast<AttributedStmt>(marked.loop))
-    marked.loop = attributed->getSubStmt();
-  return bodyOfFor(marked.loop) ? std::optional(marked) : std::nullopt;
+  return marked;
+}
+
+} // namespace
+
+std::optional<MarkedLoop> asMarkedLoop(Stmt *statement) {
+  std::optional<MarkedLoop> marked = asPragma(statement, siteMarker);
+  while (marked && isa<AttributedStmt>(marked->loop))
+    marked->loop = cast<AttributedStmt>(marked->loop)->getSubStmt();
+  return marked && bodyOfFor(marked->loop) ? marked : std::nullopt;
+}
+
+std::optional<MarkedLoop> asSchedule(Stmt *statement) {
+  return asPragma(statement, scheduleMarker);
 }
 
 Stmt **bodyOfFor(Stmt *statement) {

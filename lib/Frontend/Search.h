@@ -28,6 +28,8 @@ struct LocalType {
 
 struct Findings {
   std::vector<MarkedLoop> loops;
+  /// The definitions, and whether each may be evaluated at compile time.
+  llvm::MapVector<clang::FunctionDecl *, bool> functions;
   llvm::DenseMap<const clang::Decl *, LocalType> localTypes;
   /// The user's declarations outside functions, members included.
   std::vector<const clang::NamedDecl *> declarations;
@@ -37,6 +39,9 @@ Findings search(clang::ASTContext &context, const Source &source);
 
 /// Recognises the statement that a `parallel` pragma was turned into.
 std::optional<MarkedLoop> asMarkedLoop(clang::Stmt *statement);
+
+/// The same for `schedule`. Its `loop` is any statement.
+std::optional<MarkedLoop> asSchedule(clang::Stmt *statement);
 
 /// The body of a `for` or a range-for, or null for other statements.
 clang::Stmt **bodyOfFor(clang::Stmt *statement);

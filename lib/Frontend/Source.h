@@ -20,6 +20,7 @@ public:
   /// Builds the token stream once parsing has ended, and aligns it with the host's.
   void finish(std::string_view hostOutput);
 
+  bool usesOpenMp() const { return preprocessor.isMacroDefined("_OPENMP"); }
   bool isUserCode(clang::SourceLocation location) const;
   std::optional<unsigned> tokenAt(clang::SourceLocation location) const;
   std::optional<TokenRange> tokensOf(clang::SourceRange range) const;

@@ -88,6 +88,15 @@ void collectTags(QualType type, TagSet &tags) {
       collectTags(base.getType(), tags);
 }
 
+std::string nameOfFunction(const FunctionDecl *function) {
+  for (const DeclContext *scope = function; scope; scope = scope->getParent()) {
+    const auto *method = dyn_cast<CXXMethodDecl>(scope);
+    if (isa<FunctionDecl>(scope) && !(method && method->getParent()->isLambda()))
+      return cast<FunctionDecl>(scope)->getNameAsString();
+  }
+  return "lambda";
+}
+
 bool isFromPack(const ValueDecl &variable) {
   const auto *function = dyn_cast<FunctionDecl>(variable.getDeclContext());
   const FunctionDecl *pattern = function ? function->getTemplateInstantiationPattern() : nullptr;

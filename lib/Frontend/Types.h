@@ -14,6 +14,9 @@ void collectTags(clang::QualType type, TagSet &tags);
 /// Whether the variable is an element of a function parameter pack.
 bool isFromPack(const clang::ValueDecl &variable);
 
+/// For a lambda, that of the function around it.
+std::string nameOfFunction(const clang::FunctionDecl *function);
+
 /// Empty if the type is local, private or unnamed.
 std::string spellType(clang::QualType type, const clang::ASTContext &context);
 

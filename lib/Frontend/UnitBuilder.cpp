@@ -2,7 +2,7 @@
 
 #include "Closures.h"
 #include "Divergence.h"
-#include "Identity.h"
+
 #include "LoopShape.h"
 #include "Outline.h"
 
@@ -13,76 +13,6 @@ using namespace clang;
 namespace tornado {
 namespace {
 
-std::string nameOfFunction(const FunctionDecl *function) {
-  for (const DeclContext *scope = function; scope; scope = scope->getParent()) {
-    const auto *method = dyn_cast<CXXMethodDecl>(scope);
-    if (isa<FunctionDecl>(scope) && !(method && method->getParent()->isLambda()))
-      return cast<FunctionDecl>(scope)->getNameAsString();
-  }
-  return "lambda";
-}
-
-/// One text of glue serves all instantiations, so it hands over what any of them uses.
-void mergeCapture(std::vector<Capture> &captures, const Capture &added) {
-  auto same =
-      llvm::find_if(captures, [&](auto &old) { return old.expression == added.expression; });
-  if (same == captures.end())
-    return captures.push_back(added);
-  if (same->kind != added.kind)
-    same->kind = Capture::Kind::Address;
-  same->mayBeModified |= added.mayBeModified;
-  same->hasSize &= added.hasSize;
-  same->isContainer &= added.isContainer;
-}
-
-/// Puts an instance's values in the order of the glue's objects.
-std::vector<CapturedValue> inGlueOrder(const std::vector<Capture> &captures,
-                                       const std::vector<CapturedValue> &values,
-                                       const FunctionDecl *function) {
-  std::vector<CapturedValue> ordered;
-  for (const Capture &capture : captures) {
-    CapturedValue value;
-    for (const CapturedValue &own : values)
-      if (own.capture.expression == capture.expression)
-        value = own;
-    value.capture = capture;
-    if (capture.kind != Capture::Kind::Pack) {
-      ordered.push_back(value);
-      continue;
-    }
-    if (value.variable)
-      function = cast<FunctionDecl>(value.variable->getDeclContext());
-    for (const ParmVarDecl *element : function->parameters())
-      if (element->getName() == capture.expression)
-        ordered.push_back({capture, element, nullptr, element->getType().getNonReferenceType()});
-  }
-  return ordered;
-}
-
-/// The declarations of all functions and variables that a function of the module can reach.
-std::vector<const NamedDecl *> reachedDeclarations(CodeGenerator &generator,
-                                                   const Outlined &outlined) {
-  llvm::SetVector<const llvm::Value *> reached;
-  reached.insert(generator.GetModule()->getFunction(outlined.function));
-  std::vector<const NamedDecl *> declarations;
-  for (std::size_t next = 0; next < reached.size(); ++next) {
-    const llvm::Value *value = reached[next];
-    if (isa<llvm::GlobalValue>(value) && next > 0)
-      if (auto *named =
-              dyn_cast_or_null<NamedDecl>(generator.GetDeclForMangledName(value->getName())))
-        declarations.push_back(named);
-    auto addConstantsOf = [&](const llvm::User &user) {
-      for (const llvm::Value *operand : user.operands())
-        if (isa<llvm::GlobalValue, llvm::ConstantExpr>(operand))
-          reached.insert(operand);
-    };
-    addConstantsOf(*cast<llvm::User>(value));
-    if (const auto *function = dyn_cast<llvm::Function>(value))
-      llvm::for_each(llvm::instructions(function), addConstantsOf);
-  }
-  return declarations;
-}
-
 Refusal refusalFor(const Difference &difference) {
   return {Reason::CompilersDiffer, difference.place,
           "Clang, which makes the kernel, sees other code here than the host compiler"};
@@ -90,9 +20,9 @@ Refusal refusalFor(const Difference &difference) {
 
 } // namespace
 
-UnitBuilder::UnitBuilder(Sema &sema, Source &source, Unit &unit)
-    : sema(sema), source(source), unit(unit), findings(search(sema.Context, source)),
-      captureFinder(sema.Context, source) {
+UnitBuilder::UnitBuilder(Sema &sema, Source &source, const FrontendOptions &options, Unit &unit)
+    : sema(sema), source(source), options(options), unit(unit),
+      findings(search(sema.Context, source)), captureFinder(sema.Context, source) {
   for (auto [index, pragma] : llvm::enumerate(source.log.pragmas))
     if (pragma.kind == Pragma::Kind::Parallel)
       addSite(index);
@@ -170,8 +100,7 @@ void UnitBuilder::refuseAll(const Refusal &refusal) {
 void UnitBuilder::outlineSite(unsigned index, CodeGenerator &generator) {
   Site &site = unit.sites[index];
   const SourceToken &token = source.stream.tokens[*site.token];
-  bool isShared = token.hostPragma && token.hostPragma->sharesAmongTeam &&
-                  sema.getPreprocessor().isMacroDefined("_OPENMP");
+  bool isShared = token.hostPragma && token.hostPragma->sharesAmongTeam && source.usesOpenMp();
   if (isShared || !token.inHostOutput)
     site.token.reset();
 
@@ -192,17 +121,8 @@ void UnitBuilder::outlineSite(unsigned index, CodeGenerator &generator) {
       throw refusalFor({0, 0, {}, site.place});
     site.entryTest = site.instances.size() == 1 ? entryTest(marked, sema.Context, source) : "";
     values = captureFinder.find(marked);
-    for (const CapturedValue &value : values)
-      mergeCapture(site.captures, value.capture);
   });
-  // Where an instantiation does not use a name, nothing is known of its type there.
-  for (Capture &capture : site.captures)
-    for (const std::vector<CapturedValue> &values : captured[index])
-      if (llvm::none_of(values,
-                        [&](auto &own) { return own.capture.expression == capture.expression; }))
-        mergeCapture(site.captures,
-                     {capture.kind == Capture::Kind::Copy ? Capture::Kind::Address : capture.kind,
-                      capture.expression});
+  site.captures = mergeCaptures(captured[index]);
   unsigned number = 0;
   forEachInstance([&](Instance &instance, const MarkedLoop &marked,
                       std::vector<CapturedValue> &values) {
@@ -216,32 +136,38 @@ void UnitBuilder::outlineLoops(CodeGenerator &generator) {
   for (unsigned index = 0; index < loops.size(); ++index)
     if (!loops[index].empty())
       outlineSite(index, generator);
+  if (options.guards)
+    guards.emplace(sema, source, findings, captureFinder, generator, options.wholeProgram);
 }
 
-void UnitBuilder::finish(CodeGenerator &generator, bool wholeProgram) {
+void UnitBuilder::finish(CodeGenerator &generator) {
   DivergenceCheck divergence(source, findings);
   ClosureLayouts closures(source, findings, unit.edits);
   Identities identities(sema.Context, source, findings, unit);
+  auto checkAgreement = [&](const llvm::Function *outlined, const MarkedLoop &code,
+                            const std::vector<CapturedValue> &values) {
+    std::vector<const NamedDecl *> uses = reachedDeclarations(generator, outlined);
+    TagSet tags;
+    for (const CapturedValue &value : values)
+      if (!value.type.isNull())
+        collectTags(value.type, tags);
+    for (const NamedDecl *used : uses)
+      if (const auto *variable = dyn_cast<VarDecl>(used))
+        collectTags(variable->getType(), tags);
+    llvm::append_range(uses, tags);
+    if (!source.differences.empty())
+      if (const Difference *difference = divergence.affecting(code, uses))
+        throw refusalFor(*difference);
+    closures.fix(tags);
+  };
   for (auto [site, marked, values] : llvm::zip(unit.sites, loops, captured)) {
     std::vector<const FunctionDecl *> functions;
     for (auto [instance, loop, own] : llvm::zip(site.instances, marked, values)) {
       functions.push_back(loop->function);
       if (instance.refusal)
         continue;
-      std::vector<const NamedDecl *> uses = reachedDeclarations(generator, instance.outlined);
-      TagSet tags;
-      for (const CapturedValue &value : own)
-        if (!value.type.isNull())
-          collectTags(value.type, tags);
-      for (const NamedDecl *used : uses)
-        if (const auto *variable = dyn_cast<VarDecl>(used))
-          collectTags(variable->getType(), tags);
-      llvm::append_range(uses, tags);
       try {
-        if (!source.differences.empty())
-          if (const Difference *difference = divergence.affecting(*loop, uses))
-            throw refusalFor(*difference);
-        closures.fix(tags);
+        checkAgreement(generator.GetModule()->getFunction(instance.outlined.function), *loop, own);
       } catch (const Refusal &refusal) {
         instance.refusal = refusal;
       }
@@ -249,6 +175,10 @@ void UnitBuilder::finish(CodeGenerator &generator, bool wholeProgram) {
     if (!functions.empty())
       identities.assignKeys(site, functions);
   }
+
+  if (guards)
+    for (auto [pragma, frame] : guards->finish(unit, identities, checkAgreement))
+      unit.sites[siteOfPragma.at(pragma)].frame = frame;
 
   for (const llvm::GlobalObject &object : generator.GetModule()->global_objects()) {
     const Decl *declaration = generator.GetDeclForMangledName(object.getName());
@@ -259,7 +189,7 @@ void UnitBuilder::finish(CodeGenerator &generator, bool wholeProgram) {
             name, !variable->getMostRecentDecl()->getType()->isIncompleteType()};
     }
     const auto *named = dyn_cast_or_null<NamedDecl>(declaration);
-    if (wholeProgram && named && !source.differences.empty() && !object.isDeclaration() &&
+    if (options.wholeProgram && named && !source.differences.empty() && !object.isDeclaration() &&
         divergence.affecting(*named))
       unit.divergentFunctions.insert(object.getName().str());
   }

@@ -2,18 +2,19 @@
 #ifndef TORNADO_LIB_FRONTEND_UNITBUILDER_H
 #define TORNADO_LIB_FRONTEND_UNITBUILDER_H
 
-#include "Captures.h"
+#include "GuardBuilder.h"
+#include "tornado/Frontend/Frontend.h"
 
 namespace tornado {
 
 class UnitBuilder {
 public:
-  UnitBuilder(clang::Sema &sema, Source &source, Unit &unit);
+  UnitBuilder(clang::Sema &sema, Source &source, const FrontendOptions &options, Unit &unit);
 
   /// Must come before the generator is given the file's own declarations.
   void outlineLoops(clang::CodeGenerator &generator);
   /// Must come after the generator has finished.
-  void finish(clang::CodeGenerator &generator, bool wholeProgram);
+  void finish(clang::CodeGenerator &generator);
   /// For when there can be no IR.
   void refuseAll(const Refusal &refusal);
 
@@ -25,9 +26,11 @@ private:
 
   clang::Sema &sema;
   Source &source;
+  const FrontendOptions &options;
   Unit &unit;
   Findings findings;
   CaptureFinder captureFinder;
+  std::optional<GuardBuilder> guards;
   /// For each site, the loop of each instance and what it captures.
   std::vector<std::vector<const MarkedLoop *>> loops;
   std::vector<std::vector<std::vector<CapturedValue>>> captured;

@@ -4,6 +4,7 @@ add_library(tornado-transforms STATIC
   Cleanups.cpp
   Counters.cpp
   FixedAccesses.cpp
+  HostLowering.cpp
   Inliner.cpp
   Inputs.cpp
   Intrinsics.cpp

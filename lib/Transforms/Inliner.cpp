@@ -22,7 +22,37 @@ void dropHandlers(Function &function) {
   function.setPersonalityFn(nullptr);
 }
 
-/// Drops the hints that would only get in the way, or that may not hold once loads have moved.
+/// The blocks from which every path reaches a call that does not return.
+SetVector<BasicBlock *> doomedBlocks(Function &function) {
+  SetVector<BasicBlock *> doomed;
+  for (Instruction &instruction : instructions(function))
+    if (auto *call = dyn_cast<CallInst>(&instruction); call && call->doesNotReturn())
+      doomed.insert(call->getParent());
+  // A loop that prints before the end is doomed too, so look for what can still return.
+  SetVector<BasicBlock *> returning;
+  for (BasicBlock &block : function)
+    if (isa<ReturnInst>(block.getTerminator()) && !doomed.contains(&block))
+      returning.insert(&block);
+  for (std::size_t next = 0; next < returning.size(); ++next)
+    for (BasicBlock *from : predecessors(returning[next]))
+      if (!doomed.contains(from))
+        returning.insert(from);
+  for (std::size_t next = 0; next < doomed.size(); ++next)
+    for (BasicBlock *from : predecessors(doomed[next]))
+      if (!returning.contains(from))
+        doomed.insert(from);
+  return doomed;
+}
+
+void cutFailingPaths(Function &function) {
+  for (BasicBlock *block : doomedBlocks(function))
+    if (!isPseudo(&*block->getFirstNonPHIOrDbgOrAlloca(), Pseudo::Fail))
+      failAt(&*block->getFirstNonPHIOrDbgOrAlloca(), bundle::Fault::FailingPath);
+  removeUnreachableBlocks(function);
+}
+
+} // namespace
+
 void dropHints(Function &function) {
   for (Instruction &instruction : make_early_inc_range(instructions(function))) {
     instruction.dropUnknownNonDebugMetadata({LLVMContext::MD_range});
@@ -55,37 +85,6 @@ void dropHints(Function &function) {
     }
   }
 }
-
-/// The blocks from which every path reaches a call that does not return.
-SetVector<BasicBlock *> doomedBlocks(Function &function) {
-  SetVector<BasicBlock *> doomed;
-  for (Instruction &instruction : instructions(function))
-    if (auto *call = dyn_cast<CallInst>(&instruction); call && call->doesNotReturn())
-      doomed.insert(call->getParent());
-  // A loop that prints before the end is doomed too, so look for what can still return.
-  SetVector<BasicBlock *> returning;
-  for (BasicBlock &block : function)
-    if (isa<ReturnInst>(block.getTerminator()) && !doomed.contains(&block))
-      returning.insert(&block);
-  for (std::size_t next = 0; next < returning.size(); ++next)
-    for (BasicBlock *from : predecessors(returning[next]))
-      if (!doomed.contains(from))
-        returning.insert(from);
-  for (std::size_t next = 0; next < doomed.size(); ++next)
-    for (BasicBlock *from : predecessors(doomed[next]))
-      if (!returning.contains(from))
-        doomed.insert(from);
-  return doomed;
-}
-
-void cutFailingPaths(Function &function) {
-  for (BasicBlock *block : doomedBlocks(function))
-    if (!isPseudo(&*block->getFirstNonPHIOrDbgOrAlloca(), Pseudo::Fail))
-      failAt(&*block->getFirstNonPHIOrDbgOrAlloca(), bundle::Fault::FailingPath);
-  removeUnreachableBlocks(function);
-}
-
-} // namespace
 
 void failAt(Instruction *instruction, bundle::Fault fault) {
   IRBuilder<> builder(instruction);

@@ -31,6 +31,10 @@ public:
   bool unrollOverLocals(llvm::Function &function);
   /// Removes what nothing uses, and empty blocks.
   void prune(llvm::Function &function);
+  /// For a statement of the host's, whose accesses need not keep their form.
+  void prepareForEvolution(llvm::Function &function);
+  /// Drops all analyses.
+  void forget();
   /// Valid until the next call of a member.
   std::tuple<llvm::ScalarEvolution &, llvm::DominatorTree &, llvm::LoopInfo &>
   analyseLoops(llvm::Function &function);
@@ -56,6 +60,9 @@ private:
   /// Whether each function that has been started is finished.
   llvm::DenseMap<llvm::Function *, bool> finished;
 };
+
+/// Drops the hints that would only get in the way, or that may not hold once loads have moved.
+void dropHints(llvm::Function &function);
 
 /// For IR as Clang emits it.
 void separateCleanups(llvm::Function &function);

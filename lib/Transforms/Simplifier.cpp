@@ -105,6 +105,13 @@ void Simplifier::combine(Function &function) {
   unshieldAccesses(function);
 }
 
+void Simplifier::prepareForEvolution(Function &function) {
+  managers->run(function, "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,sroa<"
+                          "modify-cfg>,early-cse<memssa>,loop-simplify");
+}
+
+void Simplifier::forget() { managers->functions.clear(); }
+
 void Simplifier::normaliseLoops(Function &function) {
   managers->run(function, "lower-switch,fix-irreducible,adce,loop-simplify,lcssa");
 }

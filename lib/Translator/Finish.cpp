@@ -4,6 +4,7 @@
 #include "tornado/Bundle/Format.h"
 #include "tornado/CodeGen/Glue.h"
 
+#include <llvm/ADT/StringSet.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
@@ -27,14 +28,41 @@ std::unique_ptr<llvm::Module> linkUnits(const std::vector<LinkData> &units,
   return whole;
 }
 
+/// The symbols of the functions whose calls lead to marked loops in other files.
+std::vector<std::string> confirmGuards(const std::vector<LinkData> &units, llvm::Module &whole) {
+  llvm::SetVector<llvm::Function *> reaching;
+  for (llvm::Function &function : whole)
+    if (function.hasFnAttribute(attribute::guarded))
+      reaching.insert(&function);
+  llvm::StringSet<> confirmed;
+  for (std::size_t next = 0; next < reaching.size(); ++next) {
+    confirmed.insert(reaching[next]->getFnAttribute(attribute::guardedIf).getValueAsString());
+    for (llvm::User *user : reaching[next]->users())
+      if (auto *call = llvm::dyn_cast<llvm::CallBase>(user);
+          call && call->getCalledOperand() == reaching[next])
+        reaching.insert(call->getFunction());
+  }
+  std::vector<std::string> symbols;
+  for (const LinkData &unit : units)
+    for (const std::vector<std::string> &own : unit.tentativeSymbols)
+      if (llvm::any_of(own, [&](const std::string &symbol) { return confirmed.contains(symbol); }))
+        llvm::append_range(symbols, own);
+  return symbols;
+}
+
 } // namespace
 
 std::optional<std::string> finishProgram(std::string_view program, const ReportOptions &options) {
   std::vector<LinkData> units = findLinkData(program);
-  if (llvm::all_of(units, [](const LinkData &unit) { return unit.loops.empty(); }))
+  if (std::ranges::none_of(units, &LinkData::hasMarkedLoops) ||
+      llvm::all_of(units, [](const LinkData &unit) {
+        return unit.loops.empty() && unit.tentativeSymbols.empty();
+      }))
     return "";
   llvm::LLVMContext context;
   std::unique_ptr<llvm::Module> whole = linkUnits(units, context);
+
+  std::vector<std::string> guardSymbols = confirmGuards(units, *whole);
 
   // The kernels that were made earlier use globals too, so those of all units are listed.
   std::vector<LinkedGlobal> globals;
@@ -60,9 +88,15 @@ std::optional<std::string> finishProgram(std::string_view program, const ReportO
     if (unit.loops.empty())
       continue;
     bundle::Bundle own = bundle::read(unit.bundle);
-    for (bundle::Loop &loop : own.loops)
-      for (bundle::Node &node : loop.kernel.nodes)
+    auto renumberGlobals = [&](std::vector<bundle::Node> &nodes) {
+      for (bundle::Node &node : nodes)
         node.immediate += node.op == Op::GlobalAddress ? shift : 0;
+    };
+    for (bundle::Loop &loop : own.loops)
+      renumberGlobals(loop.kernel.nodes);
+    for (bundle::GuardedFunction &function : own.functions)
+      for (bundle::Guard &guard : function.guards)
+        renumberGlobals(guard.nodes);
     for (const WaitingLoop &waiting : unit.loops) {
       bundle::Loop &loop = own.loops.at(waiting.index);
       Place place{loop.file, loop.line, waiting.column};
@@ -74,7 +108,8 @@ std::optional<std::string> finishProgram(std::string_view program, const ReportO
     }
     finished.push_back({unit.unitId, bundle::write(own)});
   }
-  return reporter.sawError() ? std::nullopt : std::optional(makeLinkedGlue(finished, globals));
+  return reporter.sawError() ? std::nullopt
+                             : std::optional(makeLinkedGlue(finished, globals, guardSymbols));
 }
 
 } // namespace tornado

@@ -23,7 +23,7 @@ template <class Archive> void fields(Archive &archive, WaitingLoop &loop) {
 
 template <class Archive> void fields(Archive &archive, LinkData &data) {
   archive(data.unitId, data.bitcode, data.bundle, data.globals, data.floatingPoint.fast,
-          data.floatingPoint.contract, data.loops);
+          data.floatingPoint.contract, data.hasMarkedLoops, data.loops, data.tentativeSymbols);
 }
 
 namespace {
@@ -52,13 +52,17 @@ LinkData exportUnit(Unit &unit) {
 
   LinkData data;
   data.floatingPoint = unit.floatingPoint;
+  data.hasMarkedLoops = !unit.sites.empty();
+  for (const GuardedFunction &function : unit.functions)
+    if (function.isTentative)
+      data.tentativeSymbols.push_back(function.symbols);
   data.unitId = llvm::utohexstr(bundle::hash(bitcodeOf(module)), /*LowerCase=*/true);
   auto renamed = [&](const std::string &name) { return name + '.' + data.unitId; };
   std::map<std::string, Global> globals;
   for (llvm::GlobalObject &object : module.global_objects()) {
     std::string name = object.getName().str();
     auto global = unit.globals.find(name);
-    if (object.hasInternalLinkage() || name.starts_with("__tornado_loop"))
+    if (object.hasInternalLinkage() || (name.starts_with("__tornado_") && !object.isDeclaration()))
       object.setName(renamed(name));
     if (global != unit.globals.end() && !object.use_empty())
       globals[object.getName().str()] = global->second;

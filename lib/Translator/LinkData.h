@@ -19,7 +19,10 @@ struct LinkData {
   /// The module's names for the globals that the unit's glue can find, in its order.
   std::vector<std::string> globals;
   FloatingPoint floatingPoint;
+  bool hasMarkedLoops = false;
   std::vector<WaitingLoop> loops;
+  /// For each function that has guards if it reaches a marked loop: the symbols that say so.
+  std::vector<std::vector<std::string>> tentativeSymbols;
 };
 
 /// Gives the unit's own symbols names that no other unit has, and saves the module as it is then.

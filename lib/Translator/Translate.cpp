@@ -1,3 +1,4 @@
+#include "GuardCompiler.h"
 #include "LinkData.h"
 #include "LoopCompiler.h"
 
@@ -38,9 +39,11 @@ public:
   }
 
   std::string run() {
+    compileFunctions();
     for (auto [index, site] : llvm::enumerate(unit.sites))
       glue.sites.push_back(compileSite(site, index));
-    if (llvm::any_of(glue.sites, [](SiteUse use) { return use != SiteUse::None; }))
+    if (!unit.functions.empty() ||
+        llvm::any_of(glue.sites, [](SiteUse use) { return use != SiteUse::None; }))
       glue.bundle = bundle::write(result);
     if (linkData) {
       linkData->globals = globalNames;
@@ -72,6 +75,17 @@ private:
       glue.globals.push_back(global->second);
     }
     return llvm::find(globalNames, name) - globalNames.begin();
+  }
+
+  void compileFunctions() {
+    auto nameOf = [](const llvm::GlobalVariable &global) { return global.getName().str(); };
+    glue.guards =
+        compileGuards(unit,
+                      {[&](auto &global) { return unit.globals.contains(nameOf(global)); },
+                       [&](auto &global) { return *indexOf(nameOf(global)); }},
+                      result);
+    for (bundle::GuardedFunction &function : result.functions)
+      function.file = recordedPath(function.file, options.frontend.clangFlags);
   }
 
   /// Each kernel is a program of its own, so a macro chooses among several.
@@ -163,14 +177,17 @@ private:
 
 std::optional<std::string> translate(const TranslationOptions &options) {
   llvm::LLVMContext context;
-  std::optional<Unit> unit = parseUnit(options.frontend, context);
+  FrontendOptions frontend = options.frontend;
+  frontend.guards &=
+      options.hostOnly.empty() && options.output != TranslationOptions::Output::OpenCl;
+  std::optional<Unit> unit = parseUnit(frontend, context);
   if (!unit)
     return std::nullopt;
   Reporter reporter(options.report.color, options.report.warnings);
-  for (const Place &schedule : unit->schedules)
+  for (const auto &[place, reason] : unit->idleSchedules)
     reporter.report(
-        {{Severity::Warning, schedule,
-          "this version of Tornado copies data at each loop, so 'schedule' has no effect"}});
+        {{Severity::Warning, place,
+          "this schedule has no effect, because " + reason + " [tornado-idle-schedule]"}});
   std::string output = Translation(*unit, options, reporter).run();
   return reporter.sawError() ? std::nullopt : std::optional(std::move(output));
 }

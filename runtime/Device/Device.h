@@ -1,6 +1,8 @@
 #ifndef TORNADO_RUNTIME_DEVICE_DEVICE_H
 #define TORNADO_RUNTIME_DEVICE_DEVICE_H
 
+#include "Support/Profile.h"
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -22,6 +24,8 @@ enum class DeviceKind { Gpu, Cpu, Other };
 struct DeviceInfo {
   unsigned index = 0;
   std::string name, platform, vendor, driverVersion;
+  /// The name, and the index too if an earlier device has the same name.
+  std::string label;
   DeviceKind kind = DeviceKind::Other;
   unsigned computeUnits = 1;
   std::size_t maxGroupSize = 1;
@@ -53,18 +57,13 @@ struct Grid {
   std::array<std::size_t, 3> groups{1, 1, 1}, groupSize{1, 1, 1};
 };
 
-/// Rows of equal length in planes, with the same pitches on the host and on the device.
-struct Rectangle {
-  std::size_t rowBytes = 0, rows = 1, rowPitch = 0, planes = 1, planePitch = 0;
+/// Rows of equal length, with the same pitch on the host and on the device.
+struct Rows {
+  std::size_t bytes = 0, count = 1, pitch = 0;
 };
 
-struct StreamTimes {
-  double buildSeconds = 0, kernelSeconds = 0, copySeconds = 0;
-  unsigned buildsFromSource = 0;
-};
-
-/// An in-order queue that one thread holds for one launch. Its destructor waits for queued work.
-/// Every member throws DeviceError on failure.
+/// An in-order queue, for one thread at a time. Its destructor waits for queued work. Every member
+/// throws DeviceError on failure.
 class Stream {
 public:
   virtual ~Stream() = default;
@@ -72,7 +71,7 @@ public:
   /// Takes the kernel from memory, or else from the cache on disk, or else builds it. Programs are
   /// told apart by `sourceHash`, a hash of `source`, and by `options`.
   virtual Kernel &kernel(const std::string &source, std::uint64_t sourceHash,
-                         const std::string &options, const char *name) = 0;
+                         const std::string &options, const char *name, Account account) = 0;
 
   virtual std::unique_ptr<Buffer> allocate(std::size_t bytes) = 0;
   /// A buffer that is the host's memory itself. Only for CPU devices.
@@ -80,19 +79,26 @@ public:
   /// Makes what kernels wrote to a wrapped buffer visible to the host.
   virtual void publish(const Buffer &wrapped) = 0;
 
-  /// Copies have finished with the host's memory when they return.
-  virtual void write(const Buffer &to, std::size_t offset, const void *from, std::size_t bytes) = 0;
-  virtual void read(const Buffer &from, std::size_t offset, void *to, std::size_t bytes) = 0;
-  virtual void read(const Buffer &from, std::size_t offset, void *to, const Rectangle &shape) = 0;
+  /// Copies have finished with the host's memory when they return. A period is that of the copy
+  /// alone, if a profile is wanted.
+  virtual Period write(const Buffer &to, std::size_t offset, const void *from, Rows rows) = 0;
+  virtual Period read(const Buffer &from, std::size_t offset, void *to, Rows rows) = 0;
+  virtual void copy(const Buffer &to, std::size_t toOffset, const Buffer &from,
+                    std::size_t fromOffset, std::size_t bytes) = 0;
   virtual void zero(const Buffer &buffer, std::size_t offset, std::size_t bytes) = 0;
 
-  virtual void run(Kernel &kernel, std::span<const KernelArgument> arguments, const Grid &grid) = 0;
+  virtual void run(Kernel &kernel, std::span<const KernelArgument> arguments, const Grid &grid,
+                   Account account) = 0;
 
-  /// Whether the device has accepted a kernel, which may then have changed its buffers.
-  virtual bool hasQueuedKernel() const = 0;
+  /// How many kernels the device has accepted. Each may have changed its buffers.
+  virtual std::uint64_t kernelsQueued() const = 0;
 
-  /// Waits for queued work. Kernel times are measured only while a profile is wanted.
-  virtual StreamTimes finish() = 0;
+  /// Makes later work wait for all that another stream of the device has been given.
+  virtual void follow(Stream &other) = 0;
+  /// Has the device start on queued work.
+  virtual void start() = 0;
+  /// Waits for queued work.
+  virtual void finish() = 0;
 };
 
 /// One OpenCL device, for any number of threads.

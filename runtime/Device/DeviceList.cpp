@@ -7,7 +7,7 @@
 #include "Support/Lazy.h"
 #include "Support/Messages.h"
 #include "Support/Profile.h"
-#include "Support/Settings.h"
+
 #include "Support/Stopwatch.h"
 
 #include <ostream>
@@ -52,7 +52,7 @@ Inventory search() {
       for (auto *device :
            listHandles<cl_device_id>(cl().clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL))
         if (isUsable(device))
-          found.devices.push_back(new OpenClDevice(platform, device, found.devices.size()));
+          found.devices.push_back(new OpenClDevice(platform, device, found.devices));
   } catch (const DeviceError &error) {
     found.whyEmpty = error.what();
   }
@@ -85,28 +85,23 @@ std::string describeInventory() {
          "  Intel GPU   intel-opencl-icd\n";
 }
 
-DeviceChoice choose(const std::string &request) {
-  if (request == "host")
-    return {nullptr, "TORNADO_DEVICE is host"};
+} // namespace
+
+DeviceChoice chooseDevice(const std::string &request, const std::string &origin) {
   std::optional<DeviceChoice> choice = selectDevice(devices(), request);
   if (!choice && inventory().searched)
-    fatal("TORNADO_DEVICE: no device matches '" + request +
+    fatal(origin + ": no device matches '" + request +
           "'; use auto, gpu, cpu, host, or an index or part of a name from the list of devices\n" +
           describeInventory());
   if (!choice || devices().empty())
     return {nullptr, "there is no OpenCL device: " + inventory().whyEmpty};
+  if (!choice->device)
+    choice->whyNone = origin + " is " + request + ", and " + choice->whyNone;
   return *choice;
 }
-
-} // namespace
 
 std::span<Device *const> devices() { return inventory().devices; }
 
 void printDevices(std::ostream &out) { out << describeInventory(); }
-
-const DeviceChoice &chosenDevice() {
-  static constinit Lazy<DeviceChoice> instance;
-  return instance.get([] { return choose(settings().device); });
-}
 
 } // namespace tornado::runtime

@@ -20,8 +20,8 @@ struct DeviceChoice {
   std::string whyNone;
 };
 
-/// What TORNADO_DEVICE asks for. An unknown name or index ends the program.
-const DeviceChoice &chosenDevice();
+/// `origin` is the setting that asks. An unknown name or index ends the program.
+DeviceChoice chooseDevice(const std::string &request, const std::string &origin);
 
 } // namespace tornado::runtime
 

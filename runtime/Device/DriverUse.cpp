@@ -13,11 +13,12 @@ namespace {
 constinit std::atomic<bool> forked = false, closed = false;
 constinit std::atomic<unsigned> allUses = 0;
 constinit thread_local unsigned ownUses = 0;
+constinit thread_local bool isExiting = false;
 
 bool othersAreUsing() { return !forked && allUses > ownUses; }
 
 void closeAndWait() {
-  closed = true;
+  closed = isExiting = true;
   while (othersAreUsing())
     usleep(500);
 }
@@ -60,6 +61,8 @@ DriverUse::~DriverUse() {
     allUses--;
   }
 }
+
+bool anotherThreadIsExiting() { return closed && !isExiting && !forked; }
 
 void closeBeforeDriverTearDown() { std::atexit(closeAndWait); }
 

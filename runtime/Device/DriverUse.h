@@ -18,6 +18,9 @@ private:
   const char *refusal = nullptr;
 };
 
+/// Whether another thread is ending the process, and has shut this one out of OpenCL.
+bool anotherThreadIsExiting();
+
 /// Exit handlers run in reverse order, so call this after anything that may have made the driver
 /// register its own.
 void closeBeforeDriverTearDown();

@@ -19,7 +19,9 @@
   X(clGetEventProfilingInfo) X(clGetKernelWorkGroupInfo) X(clGetPlatformIDs) \
   X(clGetPlatformInfo) X(clGetProgramBuildInfo) X(clGetProgramInfo) \
   X(clReleaseCommandQueue) X(clReleaseEvent) X(clReleaseMemObject) \
-  X(clReleaseProgram) X(clSetKernelArg)
+  X(clReleaseProgram) X(clSetKernelArg) X(clFlush) \
+  X(clEnqueueCopyBuffer) X(clEnqueueWriteBufferRect) \
+  X(clEnqueueMarkerWithWaitList) X(clEnqueueBarrierWithWaitList)
 // clang-format on
 
 namespace tornado::runtime {

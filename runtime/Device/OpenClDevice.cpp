@@ -8,6 +8,8 @@
 #include "Support/Stopwatch.h"
 #include "Support/Text.h"
 
+#include <algorithm>
+
 namespace tornado::runtime {
 namespace {
 
@@ -21,13 +23,16 @@ DeviceKind kindOf(cl_device_type type) {
   return (type & CL_DEVICE_TYPE_CPU) != 0 ? DeviceKind::Cpu : DeviceKind::Other;
 }
 
-DeviceInfo describe(cl_platform_id platform, cl_device_id device, unsigned index) {
+DeviceInfo describe(cl_platform_id platform, cl_device_id device,
+                    std::span<Device *const> earlier) {
   auto text = [&](cl_device_info key) {
     return trimmed(queryText(cl().clGetDeviceInfo, device, key));
   };
   DeviceInfo info;
-  info.index = index;
-  info.name = text(CL_DEVICE_NAME);
+  info.index = earlier.size();
+  info.label = info.name = text(CL_DEVICE_NAME);
+  if (std::ranges::any_of(earlier, [&](Device *other) { return other->info().name == info.name; }))
+    info.label += " #" + std::to_string(info.index);
   info.platform = trimmed(queryText(cl().clGetPlatformInfo, platform, CL_PLATFORM_NAME));
   info.vendor = text(CL_DEVICE_VENDOR);
   info.driverVersion = text(CL_DRIVER_VERSION);
@@ -52,15 +57,15 @@ DeviceInfo describe(cl_platform_id platform, cl_device_id device, unsigned index
 } // namespace
 
 DeviceContext::DeviceContext(cl_context context, cl_device_id device, const DeviceInfo &info)
-    : timesKernels(!settings().profile.empty()),
+    : info(info), timesKernels(!settings().profile.empty()),
       isPocl(info.platform == "Portable Computing Language"), buffers(context, info),
       programs(context, device, info, BinaryCache(settings().cacheDir)), context(context),
       device(device) {}
 
-cl_command_queue DeviceContext::takeQueue() {
+DeviceContext::Queue DeviceContext::takeQueue() {
   std::lock_guard lock(mutex);
   if (!idleQueues.empty()) {
-    cl_command_queue queue = idleQueues.back();
+    Queue queue = idleQueues.back();
     idleQueues.pop_back();
     return queue;
   }
@@ -70,16 +75,17 @@ cl_command_queue DeviceContext::takeQueue() {
   cl_command_queue queue = cl().clCreateCommandQueue(
       context, device, timesKernels ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
   check(status, "creating a command queue");
-  return queue;
+  return {queue, queueCount++};
 }
 
-void DeviceContext::giveBack(cl_command_queue queue) {
+void DeviceContext::giveBack(Queue queue) {
   std::lock_guard lock(mutex);
   idleQueues.push_back(queue);
 }
 
-OpenClDevice::OpenClDevice(cl_platform_id platform, cl_device_id device, unsigned index)
-    : platform(platform), device(device), description(describe(platform, device, index)) {}
+OpenClDevice::OpenClDevice(cl_platform_id platform, cl_device_id device,
+                           std::span<Device *const> earlier)
+    : platform(platform), device(device), description(describe(platform, device, earlier)) {}
 
 std::unique_ptr<Stream> OpenClDevice::openStream() {
   // This comes before any lock, which a forked child may have inherited locked.

@@ -13,9 +13,14 @@ class DeviceContext {
 public:
   DeviceContext(cl_context context, cl_device_id device, const DeviceInfo &info);
 
-  cl_command_queue takeQueue();
-  void giveBack(cl_command_queue queue);
+  struct Queue {
+    cl_command_queue handle;
+    unsigned number;
+  };
+  Queue takeQueue();
+  void giveBack(Queue queue);
 
+  const DeviceInfo &info;
   const bool timesKernels;
   const bool isPocl;
   BufferPool buffers;
@@ -25,12 +30,13 @@ private:
   cl_context context;
   cl_device_id device;
   std::mutex mutex;
-  std::vector<cl_command_queue> idleQueues;
+  std::vector<Queue> idleQueues;
+  unsigned queueCount = 0;
 };
 
 class OpenClDevice final : public Device {
 public:
-  OpenClDevice(cl_platform_id platform, cl_device_id device, unsigned index);
+  OpenClDevice(cl_platform_id platform, cl_device_id device, std::span<Device *const> earlier);
 
   const DeviceInfo &info() const override { return description; }
   std::unique_ptr<Stream> openStream() override;

@@ -3,9 +3,9 @@
 #include "Device/DriverUse.h"
 #include "Device/OpenClDevice.h"
 #include "Device/ProcessState.h"
-#include "Support/Stopwatch.h"
 
 #include <optional>
+#include <tuple>
 
 namespace tornado::runtime {
 namespace {
@@ -23,34 +23,65 @@ const OpenClBuffer &implementation(const Buffer &buffer) {
 
 cl_mem handleOf(const Buffer &buffer) { return implementation(buffer).memory.get(); }
 
-double secondsTakenBy(cl_event event) {
-  auto start =
-      queryValue<cl_ulong>(cl().clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START);
-  auto end = queryValue<cl_ulong>(cl().clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END);
-  return end > start ? static_cast<double>(end - start) * 1e-9 : 0;
-}
+/// Bounds the memory that queued work holds, when nothing else makes the host wait.
+constexpr std::size_t mostBuffersInUse = 1 << 14;
+
+/// A stream may outlive the driver, so each call asks anew.
+class Permission : DriverUse {
+public:
+  Permission() {
+    if (!granted())
+      throw DeviceError(whyRefused());
+  }
+};
+
+struct Launch {
+  Owned<cl_event> event;
+  Account account;
+  double queuedAt;
+
+  Period period() const {
+    auto tickOf = [&](cl_profiling_info moment) {
+      return queryValue<cl_ulong>(cl().clGetEventProfilingInfo, event.get(), moment);
+    };
+    auto between = [](cl_ulong from, cl_ulong to) {
+      return to > from ? double(to - from) * 1e-9 : 0;
+    };
+    cl_ulong start = tickOf(CL_PROFILING_COMMAND_START);
+    return {queuedAt + between(tickOf(CL_PROFILING_COMMAND_QUEUED), start),
+            between(start, tickOf(CL_PROFILING_COMMAND_END))};
+  }
+};
 
 class OpenClStream final : public Stream {
 public:
-  explicit OpenClStream(DeviceContext &context) : context(context), queue(context.takeQueue()) {}
+  explicit OpenClStream(DeviceContext &context)
+      : context(context), taken(context.takeQueue()), queue(taken.handle) {}
 
   ~OpenClStream() override {
-    if (!hasQueuedWork || drain() == CL_SUCCESS)
-      context.giveBack(queue);
+    DriverUse use;
+    if (!use.granted())
+      for (Launch &launch : launches)
+        std::ignore = launch.event.release();
+    else if (!hasQueuedWork || drain() == CL_SUCCESS)
+      context.giveBack(taken);
     else
       cl().clReleaseCommandQueue(queue);
   }
 
   Kernel &kernel(const std::string &source, std::uint64_t sourceHash, const std::string &options,
-                 const char *name) override {
-    return context.programs.kernel(source, sourceHash, options, name, times);
+                 const char *name, Account account) override {
+    Permission permission;
+    return context.programs.kernel(source, sourceHash, options, name, account);
   }
 
   std::unique_ptr<Buffer> allocate(std::size_t bytes) override {
+    Permission permission;
     return std::make_unique<OpenClBuffer>(context.buffers.allocate(bytes), bytes);
   }
 
   std::unique_ptr<Buffer> wrap(void *host, std::size_t bytes, bool writable) override {
+    Permission permission;
     return std::make_unique<OpenClBuffer>(context.buffers.wrap(host, bytes, writable), bytes);
   }
 
@@ -70,39 +101,25 @@ public:
     });
   }
 
-  void write(const Buffer &to, std::size_t offset, const void *from, std::size_t bytes) override {
-    if (bytes == 0)
-      return;
+  Period write(const Buffer &to, std::size_t offset, const void *from, Rows rows) override {
     keepUntilDone(to);
-    copy("copying to the device", [&] {
-      return cl().clEnqueueWriteBuffer(queue, handleOf(to), CL_TRUE, offset, bytes, from, 0,
-                                       nullptr, nullptr);
-    });
+    return transfer("copying to the device", cl().clEnqueueWriteBuffer,
+                    cl().clEnqueueWriteBufferRect, to, offset, from, rows);
   }
 
-  void read(const Buffer &from, std::size_t offset, void *to, std::size_t bytes) override {
-    if (bytes == 0)
-      return;
-    copy("copying from the device", [&] {
-      return cl().clEnqueueReadBuffer(queue, handleOf(from), CL_TRUE, offset, bytes, to, 0, nullptr,
-                                      nullptr);
-    });
+  Period read(const Buffer &from, std::size_t offset, void *to, Rows rows) override {
+    return transfer("copying from the device", cl().clEnqueueReadBuffer,
+                    cl().clEnqueueReadBufferRect, from, offset, to, rows);
   }
 
-  void read(const Buffer &from, std::size_t offset, void *to, const Rectangle &shape) override {
-    if (shape.rowBytes == 0 || shape.rows == 0 || shape.planes == 0)
-      return;
-    if (shape.rows == 1 && shape.planes == 1)
-      return read(from, offset, to, shape.rowBytes);
-    if (shape.rows == 1)
-      return read(from, offset, to, Rectangle{shape.rowBytes, shape.planes, shape.planePitch});
-    if (shape.planes == 1 || isRegular(shape))
-      return readRegular(from, offset, to, shape);
-    for (std::size_t plane = 0; plane < shape.planes; plane++) {
-      std::size_t shift = plane * shape.planePitch;
-      readRegular(from, offset + shift, static_cast<std::byte *>(to) + shift,
-                  {shape.rowBytes, shape.rows, shape.rowPitch});
-    }
+  void copy(const Buffer &to, std::size_t toOffset, const Buffer &from, std::size_t fromOffset,
+            std::size_t bytes) override {
+    keepUntilDone(to);
+    keepUntilDone(from);
+    enqueue("copying within the device", [&] {
+      return cl().clEnqueueCopyBuffer(queue, handleOf(from), handleOf(to), fromOffset, toOffset,
+                                      bytes, 0, nullptr, nullptr);
+    });
   }
 
   void zero(const Buffer &buffer, std::size_t offset, std::size_t bytes) override {
@@ -117,66 +134,77 @@ public:
     });
   }
 
-  void run(Kernel &built, std::span<const KernelArgument> arguments, const Grid &grid) override {
+  void run(Kernel &built, std::span<const KernelArgument> arguments, const Grid &grid,
+           Account account) override {
     std::array<std::size_t, 3> items{};
     for (std::size_t i = 0; i < items.size(); i++)
       items[i] = grid.groups[i] * grid.groupSize[i];
     if (items[0] == 0 || items[1] == 0 || items[2] == 0)
       return;
 
+    Permission permission;
+    if (memoryInUse.size() > mostBuffersInUse)
+      finish();
     auto &kernel = static_cast<OpenClKernel &>(built);
     std::lock_guard lock(kernel.mutex);
     // A driver may compile again for each group size, on a thread of its own.
     std::optional<CompilerGuard> guard;
     if (kernel.groupSizesRun.insert(grid.groupSize).second)
       guard.emplace();
-    Stopwatch stopwatch;
+    double start = context.timesKernels ? secondsNow() : 0;
 
     for (cl_uint index = 0; index < arguments.size(); index++)
       check(setArgument(kernel.handle, index, arguments[index]), "setting a kernel's argument");
+    // An event costs microseconds on a GPU, whose queue reports a failure anyway.
     cl_event event = nullptr;
+    bool wantsEvent = context.timesKernels || context.info.kind == DeviceKind::Cpu;
     enqueue("launching a kernel", [&] {
       return cl().clEnqueueNDRangeKernel(queue, kernel.handle, 3, nullptr, items.data(),
-                                         grid.groupSize.data(), 0, nullptr, &event);
+                                         grid.groupSize.data(), 0, nullptr,
+                                         wantsEvent ? &event : nullptr);
     });
-    launches.emplace_back(event);
-    queuedKernel = true;
+    if (event)
+      launches.push_back({Owned<cl_event>(event), account, start});
+    ++kernelCount;
 
     // PoCL miscounts references, and aborts, when one kernel runs on several queues at once.
-    if (guard || context.isPocl) {
-      double kernelSecondsBefore = times.kernelSeconds;
-      wait();
-      if (guard && context.timesKernels)
-        times.buildSeconds +=
-            std::max(0.0, stopwatch.seconds() - (times.kernelSeconds - kernelSecondsBefore));
-    }
+    if (guard || context.isPocl)
+      finish();
+    if (guard && context.timesKernels && context.isPocl)
+      recordBuild(account, context.info.label, 0,
+                  {start, std::max(0.0, secondsNow() - start - lastKernelSeconds)});
   }
 
-  bool hasQueuedKernel() const override { return queuedKernel; }
+  std::uint64_t kernelsQueued() const override { return kernelCount; }
 
-  StreamTimes finish() override {
-    wait();
-    return times;
+  void follow(Stream &stream) override {
+    auto &other = static_cast<OpenClStream &>(stream);
+    if (!other.hasQueuedWork)
+      return;
+    Permission permission;
+    cl_event marker = nullptr;
+    other.enqueue("marking a queue", [&] {
+      return cl().clEnqueueMarkerWithWaitList(other.queue, 0, nullptr, &marker);
+    });
+    Owned<cl_event> owned(marker);
+    other.start();
+    enqueue("waiting for another queue",
+            [&] { return cl().clEnqueueBarrierWithWaitList(queue, 1, &marker, nullptr); });
+  }
+
+  void start() override {
+    if (hasQueuedWork)
+      enqueue("starting a queue", [&] { return cl().clFlush(queue); });
+  }
+
+  void finish() override {
+    if (!hasQueuedWork)
+      return;
+    Permission permission;
+    check(drain(), "running a kernel");
   }
 
 private:
-  /// Whether OpenCL can copy all planes with one command.
-  static bool isRegular(const Rectangle &shape) {
-    return shape.rowPitch != 0 && shape.planePitch % shape.rowPitch == 0 &&
-           shape.planePitch >= shape.rows * shape.rowPitch;
-  }
-
-  void readRegular(const Buffer &from, std::size_t offset, void *to, const Rectangle &shape) {
-    std::array<std::size_t, 3> origin{offset, 0, 0}, hostOrigin{};
-    std::array<std::size_t, 3> region{shape.rowBytes, shape.rows, shape.planes};
-    std::size_t planePitch = shape.planes == 1 ? 0 : shape.planePitch;
-    copy("copying a rectangle from the device", [&] {
-      return cl().clEnqueueReadBufferRect(
-          queue, handleOf(from), CL_TRUE, origin.data(), hostOrigin.data(), region.data(),
-          shape.rowPitch, planePitch, shape.rowPitch, planePitch, to, 0, nullptr, nullptr);
-    });
-  }
-
   cl_int setArgument(cl_kernel kernel, cl_uint index, const KernelArgument &argument) {
     if (const auto *value = std::get_if<std::span<const std::byte>>(&argument))
       return cl().clSetKernelArg(kernel, index, value->size(), value->data());
@@ -192,36 +220,51 @@ private:
   void keepUntilDone(const Buffer &buffer) { memoryInUse.push_back(implementation(buffer).memory); }
 
   template <class Call> void enqueue(const char *action, Call call) {
+    Permission permission;
     FloatGuard floats;
     hasQueuedWork = true;
     context.buffers.withRoom(action, call);
   }
 
-  template <class Call> void copy(const char *action, Call call) {
+  template <class Linear, class Rectangular, class Pointer>
+  Period transfer(const char *action, Linear linear, Rectangular rectangular, const Buffer &buffer,
+                  std::size_t offset, Pointer host, Rows rows) {
+    if (rows.bytes == 0 || rows.count == 0)
+      return {};
     // A failed kernel must be noticed before its output reaches the host, and its time is not the
     // copy's.
     if (!launches.empty())
-      wait();
-    FloatGuard floats;
-    Stopwatch stopwatch;
-    enqueue(action, call);
-    times.copySeconds += stopwatch.seconds();
-  }
-
-  void wait() {
-    if (hasQueuedWork)
-      check(drain(), "running a kernel");
+      finish();
+    double start = context.timesKernels ? secondsNow() : 0;
+    std::array<std::size_t, 3> origin{offset, 0, 0}, hostOrigin{},
+        region{rows.bytes, rows.count, 1};
+    enqueue(action, [&] {
+      return rows.count == 1 ? linear(queue, handleOf(buffer), CL_TRUE, offset, rows.bytes, host, 0,
+                                      nullptr, nullptr)
+                             : rectangular(queue, handleOf(buffer), CL_TRUE, origin.data(),
+                                           hostOrigin.data(), region.data(), rows.pitch, 0,
+                                           rows.pitch, 0, host, 0, nullptr, nullptr);
+    });
+    // After a read, all earlier work is done.
+    if constexpr (std::is_same_v<Pointer, void *>) {
+      memoryInUse.clear();
+      hasQueuedWork = false;
+    }
+    return {start, context.timesKernels ? secondsNow() - start : 0};
   }
 
   cl_int drain() {
     FloatGuard floats;
     cl_int status = cl().clFinish(queue);
-    for (const Owned<cl_event> &launch : launches) {
+    for (const Launch &launch : launches) {
       if (status == CL_SUCCESS)
-        status = std::min(CL_SUCCESS, queryValue<cl_int>(cl().clGetEventInfo, launch.get(),
+        status = std::min(CL_SUCCESS, queryValue<cl_int>(cl().clGetEventInfo, launch.event.get(),
                                                          CL_EVENT_COMMAND_EXECUTION_STATUS));
-      if (context.timesKernels)
-        times.kernelSeconds += secondsTakenBy(launch.get());
+      if (context.timesKernels) {
+        Period period = launch.period();
+        lastKernelSeconds = period.seconds;
+        recordKernel(launch.account, context.info.label, taken.number, period);
+      }
     }
     launches.clear();
     memoryInUse.clear();
@@ -229,14 +272,14 @@ private:
     return status;
   }
 
-  DriverUse use;
   DeviceContext &context;
+  DeviceContext::Queue taken;
   cl_command_queue queue;
   bool hasQueuedWork = false;
-  std::vector<Owned<cl_event>> launches;
+  std::vector<Launch> launches;
   std::vector<DeviceMemory> memoryInUse;
-  StreamTimes times;
-  bool queuedKernel = false;
+  std::uint64_t kernelCount = 0;
+  double lastKernelSeconds = 0;
 };
 
 } // namespace

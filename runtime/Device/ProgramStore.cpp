@@ -1,7 +1,7 @@
 #include "Device/ProgramStore.h"
 
 #include "Device/ProcessState.h"
-#include "Support/Stopwatch.h"
+
 #include "Support/Text.h"
 
 namespace tornado::runtime {
@@ -27,8 +27,7 @@ std::string binaryOf(cl_program program) {
 } // namespace
 
 OpenClKernel &ProgramStore::kernel(const std::string &source, std::uint64_t sourceHash,
-                                   const std::string &options, const char *name,
-                                   StreamTimes &times) {
+                                   const std::string &options, const char *name, Account account) {
   Program &program = entryFor(sourceHash, options);
   std::lock_guard lock(program.mutex);
   if (auto known = program.kernels.find(name); known != program.kernels.end())
@@ -43,14 +42,13 @@ OpenClKernel &ProgramStore::kernel(const std::string &source, std::uint64_t sour
   CompilerGuard guard;
   guard.deferSignals();
   if (!program.handle) {
-    Stopwatch stopwatch;
+
     try {
-      program.handle = loadOrBuild(source, options, times);
+      program.handle = loadOrBuild(source, options, account);
     } catch (const DeviceError &error) {
       program.failure = error.what();
       throw;
     }
-    times.buildSeconds += stopwatch.seconds();
   }
 
   cl_int status = CL_SUCCESS;
@@ -71,20 +69,24 @@ ProgramStore::Program &ProgramStore::entryFor(std::uint64_t sourceHash,
 }
 
 Owned<cl_program> ProgramStore::loadOrBuild(const std::string &source, const std::string &options,
-                                            StreamTimes &times) {
+                                            Account account) {
+  double start = secondsNow();
   std::string platformVersion = queryText(cl().clGetDeviceInfo, device, CL_DEVICE_VERSION);
   std::string key = BinaryCache::keyOf(
       {source, options, info.name, info.platform, info.driverVersion, platformVersion});
   if (std::optional<std::string> binary = cache.load(key))
-    if (Owned<cl_program> program = buildBinary(*binary, options))
+    if (Owned<cl_program> program = buildBinary(*binary, options)) {
+      recordBuild(account, info.label, 0, {start, secondsNow() - start});
       return program;
+    }
 
   Owned<cl_program> program = buildSource(source, options);
-  times.buildsFromSource++;
+
   // PoCL compiles once more to produce a binary, so ask only if it can be kept.
   if (cache.prepare())
     if (std::string binary = binaryOf(program.get()); !binary.empty())
       cache.store(key, binary);
+  recordBuild(account, info.label, 1, {start, secondsNow() - start});
   return program;
 }
 

@@ -27,9 +27,8 @@ public:
   ProgramStore(cl_context context, cl_device_id device, const DeviceInfo &info, BinaryCache cache)
       : context(context), device(device), info(info), cache(std::move(cache)) {}
 
-  /// Adds what building cost to `times`.
   OpenClKernel &kernel(const std::string &source, std::uint64_t sourceHash,
-                       const std::string &options, const char *name, StreamTimes &times);
+                       const std::string &options, const char *name, Account account);
 
 private:
   struct Program {
@@ -41,7 +40,7 @@ private:
 
   Program &entryFor(std::uint64_t sourceHash, const std::string &options);
   Owned<cl_program> loadOrBuild(const std::string &source, const std::string &options,
-                                StreamTimes &times);
+                                Account account);
   /// Null if the driver does not accept the binary.
   Owned<cl_program> buildBinary(const std::string &binary, const std::string &options);
   Owned<cl_program> buildSource(const std::string &source, const std::string &options);

@@ -5,9 +5,6 @@
 namespace tornado::runtime {
 namespace {
 
-constexpr std::uintptr_t nullPageEnd = 4096;
-constexpr Wide addressLimit = Wide(1) << 56;
-
 /// The readable part of the range that holds the anchor, or else is nearest to it.
 ByteRange readableAround(std::uintptr_t anchor, ByteRange range) {
   ByteRange nearest;
@@ -24,14 +21,15 @@ ByteRange readableAround(std::uintptr_t anchor, ByteRange range) {
 
 ByteRange bytesAt(std::uintptr_t base, Range offsets, unsigned size) {
   auto address = [&](Wide offset) {
-    return std::uintptr_t(std::clamp<Wide>(std::intptr_t(base) + offset, 0, addressLimit));
+    return std::uintptr_t(std::clamp<Wide>(std::intptr_t(base) + offset, 0, allMemory.end));
   };
   return {address(offsets.low), address(offsets.high + size)};
 }
 
 std::vector<ByteRange> united(std::vector<ByteRange> ranges) {
   std::erase_if(ranges, isEmpty);
-  std::ranges::sort(ranges, {}, &ByteRange::begin);
+  if (!std::ranges::is_sorted(ranges, {}, &ByteRange::begin))
+    std::ranges::sort(ranges, {}, &ByteRange::begin);
   std::vector<ByteRange> joined;
   for (ByteRange range : ranges)
     if (joined.empty() || range.begin > joined.back().end)

@@ -22,6 +22,12 @@ struct Fallback : std::runtime_error {
 };
 
 inline bool isEmpty(ByteRange range) { return range.begin >= range.end; }
+inline std::size_t sizeOf(ByteRange range) { return range.end - range.begin; }
+inline ByteRange bytesOf(const volatile void *address, std::size_t size) {
+  auto begin = reinterpret_cast<std::uintptr_t>(address);
+  return {begin, begin + size};
+}
+inline std::byte *pointerTo(ByteRange range) { return reinterpret_cast<std::byte *>(range.begin); }
 inline bool overlap(ByteRange a, ByteRange b) {
   return std::max(a.begin, b.begin) < std::min(a.end, b.end);
 }
@@ -34,6 +40,8 @@ inline ByteRange hull(ByteRange a, ByteRange b) {
          : isEmpty(b) ? a
                       : ByteRange{std::min(a.begin, b.begin), std::max(a.end, b.end)};
 }
+
+constexpr ByteRange allMemory{0, std::uintptr_t(1) << 56};
 
 /// The bytes of `size`-byte accesses at `base + offsets`, as far as a program can have memory
 /// there.

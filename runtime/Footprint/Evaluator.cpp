@@ -4,6 +4,7 @@
 
 #include <cstring>
 #include <limits>
+#include <set>
 
 using tornado::bundle::Node;
 using tornado::bundle::Op;
@@ -44,12 +45,50 @@ Range extremes(ByteRange bytes, std::size_t stride, unsigned bits) {
                       : extremes<std::int64_t>(bytes, stride);
 }
 
-/// A load under a guard may lead nowhere. Then the loop does not use what it gives.
-Value readNumber(ByteRange bytes, unsigned bits) {
-  return Value::of(isReadable(bytes) ? extremes(bytes, bits / 8, bits).low : 0);
+std::vector<Index> findShapingNodes(const LoopModel &model) {
+  const bundle::Kernel &kernel = model.kernel;
+  std::set<Index> used;
+  for (const bundle::Region &region : kernel.regions)
+    used.insert(region.node);
+  for (const bundle::Array &array : kernel.arrays)
+    used.insert({array.base, array.first, array.bytes});
+  for (const bundle::Access &access : kernel.accesses)
+    used.insert(access.offset);
+  for (const bundle::Extent &extent : kernel.extents)
+    used.insert({extent.base, extent.begin, extent.bytes});
+  for (const bundle::Result &result : kernel.results)
+    used.insert(result.address);
+  std::vector<Index> shaping;
+  for (Index index = kernel.nodes.size(); index-- > 0;) {
+    const Node &node = kernel.nodes[index];
+    if (!used.contains(index) || node.op == Op::Constant)
+      continue;
+    if (model.nodes[index].isUniform())
+      shaping.push_back(index);
+    else
+      used.insert(node.operands.begin(), node.operands.begin() + operandCount(node.op));
+  }
+  return shaping;
 }
 
 } // namespace
+
+ByteRange Arguments::variableOf(const Node &node) const {
+  tornado_object object{};
+  if (node.op == Op::GlobalAddress)
+    findGlobal(node.immediate, &object);
+  else if (std::size_t(node.immediate) < objects.size())
+    object = objects[node.immediate];
+  return bytesOf(object.address, object.size);
+}
+
+bool Arguments::haveSizes(const std::vector<std::uint64_t> &sizes) const {
+  return objects.size() >= sizes.size() &&
+         std::equal(sizes.begin(), sizes.end(), objects.begin(),
+                    [](std::uint64_t size, tornado_object object) {
+                      return !size || size == object.size;
+                    });
+}
 
 LoopModel::LoopModel(const bundle::Loop &loop)
     : loop(loop), kernel(loop.kernel), regions(kernel.regions.size()),
@@ -75,11 +114,15 @@ LoopModel::LoopModel(const bundle::Loop &loop)
   }
   for (Index index = 0; index < kernel.accesses.size(); ++index)
     regions[kernel.accesses[index].region].accesses.push_back(index);
+  shapingNodes = findShapingNodes(*this);
+  hasInnerLoops = std::ranges::any_of(regions, [](auto &region) { return region.depth > 1; });
 }
 
 Evaluator::Evaluator(const LoopModel &model, const Arguments &arguments)
     : model(model), nodes(model.kernel.nodes), arguments(arguments) {
   memos[0].resize(nodes.size());
+  for (tornado_object elements : arguments.objects.subspan(model.loop.objectSizes.size()))
+    bounds.addContainer(bytesOf(elements.address, elements.size));
 }
 
 void Evaluator::enableScans() {
@@ -94,7 +137,7 @@ void Evaluator::setCounter(unsigned level, Range range) {
 }
 
 Value Evaluator::valueOf(Index index) {
-  bool isUniform = !model.nodes[index].counters && !model.nodes[index].isOpaque;
+  bool isUniform = model.nodes[index].isUniform();
   Memo &memo = memos[isUniform ? 0 : layer][index];
   if (isUniform ? memo.epoch != 0 : memo.epoch == epochs[layer])
     return memo.value;
@@ -140,15 +183,10 @@ Value Evaluator::compute(Index index) {
     return Value::in(Range::of(node.bits, true));
   case Op::ObjectAddress:
   case Op::GlobalAddress: {
-    tornado_object object{};
-    if (node.op == Op::GlobalAddress)
-      arguments.findGlobal(node.immediate, &object);
-    else if (std::size_t(node.immediate) < arguments.objects.size())
-      object = arguments.objects[node.immediate];
-    auto address = reinterpret_cast<std::uintptr_t>(object.address);
-    if (object.size)
-      bounds.addVariable({address, address + object.size});
-    return Value::of(address);
+    ByteRange variable = arguments.variableOf(node);
+    if (!isEmpty(variable))
+      bounds.addVariable(variable);
+    return Value::of(variable.begin);
   }
   case Op::Counter: {
     Value counter{box[node.immediate], {}, 0, {}};
@@ -189,15 +227,20 @@ Value Evaluator::load(Index addressNode, unsigned bits) {
   std::uintptr_t address = constantOf(addressNode);
   ByteRange bytes{address, address + bits / 8};
   hostLoads.push_back({addressNode, bytes});
-  return bounds.isInVariable(bytes) ? Value::of(extremes(bytes, bits / 8, bits).low)
-                                    : readNumber(bytes, bits);
+  return bounds.isInVariable(bytes) || isReadable(bytes) ? readNumber(bytes) : Value::of(0);
+}
+
+Value Evaluator::readNumber(ByteRange bytes) {
+  arguments.memory->prepare(bytes);
+  return Value::of(extremes(bytes, sizeOf(bytes), 8 * sizeOf(bytes)).low);
 }
 
 Value Evaluator::peek(const Node &node) {
   Value address = valueOf(node.operands[0]), anything = Value::in(Range::of(node.bits, true));
   ByteRange wanted = bytesAt(0, address.range, node.bits / 8);
+  // A load under a guard may lead nowhere. Then the loop does not use what it gives.
   if (address.isConstant())
-    return readNumber(wanted, node.bits);
+    return isReadable(wanted) ? readNumber(peeked.emplace_back(wanted)) : Value::of(0);
   if (!scans)
     return anything;
 
@@ -214,9 +257,14 @@ Value Evaluator::peek(const Node &node) {
   Wide stride = std::max<Wide>(address.spacing(), 1);
   bytes->begin = std::uintptr_t(address.rest.low +
                                 ceilDivide(Wide(bytes->begin) - address.rest.low, stride) * stride);
-  auto [entry, isNew] = scanned.try_emplace({bytes->begin, bytes->end, stride, node.bits});
-  if (isNew)
+  auto [entry, isNew] = scanned.try_emplace({*bytes, std::size_t(stride), node.bits});
+  if (std::optional<Range> earlier =
+          isNew ? arguments.memory->recall(entry->first) : std::nullopt) {
+    entry->second = *earlier;
+  } else if (isNew) {
+    arguments.memory->prepare(*bytes);
     entry->second = extremes(*bytes, stride, node.bits);
+  }
   return Value::in(entry->second);
 }
 

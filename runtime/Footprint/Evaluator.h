@@ -22,6 +22,8 @@ struct LoopModel {
     unsigned counters = 0;
     /// Depends on data; depends on what the host can only estimate; depends on a `Peek`.
     bool isOpaque = false, isEstimate = false, peeks = false;
+
+    bool isUniform() const { return !counters && !isOpaque; }
   };
   struct RegionTraits {
     /// The number of loops around its accesses.
@@ -34,12 +36,41 @@ struct LoopModel {
   const bundle::Kernel &kernel;
   std::vector<NodeTraits> nodes;
   std::vector<RegionTraits> regions;
+  /// The uniform nodes that a footprint depends on.
+  std::vector<Index> shapingNodes;
+  bool hasInnerLoops = false;
   std::uint64_t sourceHash = 0;
+};
+
+/// The numbers of one width that lie at even distances in a range.
+struct Scan {
+  ByteRange bytes;
+  std::size_t stride = 0;
+  unsigned bits = 0;
+  auto operator<=>(const Scan &) const = default;
+};
+
+/// The host's memory, of which a device may have the current contents.
+class Memory {
+public:
+  /// Comes before the runtime reads these bytes.
+  virtual void prepare(ByteRange bytes) = 0;
+  /// The extremes that an earlier scan found, if nothing has been written there since.
+  virtual std::optional<Range> recall(const Scan &scan) = 0;
+
+protected:
+  ~Memory() = default;
 };
 
 struct Arguments {
   std::span<const tornado_object> objects;
   void (*findGlobal)(unsigned, tornado_object *) = nullptr;
+  Memory *memory = nullptr;
+
+  /// For an `ObjectAddress` or a `GlobalAddress`.
+  ByteRange variableOf(const bundle::Node &node) const;
+  /// Whether the host compiler gave the objects the sizes that Clang did.
+  bool haveSizes(const std::vector<std::uint64_t> &sizes) const;
 };
 
 /// Memory that the host read on the kernel's behalf.
@@ -91,6 +122,9 @@ public:
 
   Bounds bounds;
   std::vector<HostLoad> hostLoads;
+  /// The data, other than that, which the values depend on.
+  std::vector<ByteRange> peeked;
+  std::map<Scan, Range> scanned;
 
 private:
   /// Selections are followed under their conditions to this depth.
@@ -109,6 +143,7 @@ private:
   Value compute(Index index);
   Value load(Index addressNode, unsigned bits);
   Value peek(const bundle::Node &node);
+  Value readNumber(ByteRange bytes);
   Value select(const bundle::Node &node);
   std::optional<bool> decide(Index condition);
   Truth assumeComparison(bundle::Predicate predicate, Index left, Index right);
@@ -126,7 +161,6 @@ private:
   std::uint64_t lastEpoch = 1;
   unsigned layer = 0;
   bool scans = false;
-  std::map<std::tuple<std::uintptr_t, std::uintptr_t, std::size_t, unsigned>, Range> scanned;
 };
 
 } // namespace tornado::runtime

@@ -129,7 +129,7 @@ private:
     return false;
   }
 
-  ByteRange bytesOf(const bundle::Access &access, const Shape &shape, std::uintptr_t base,
+  ByteRange reachOf(const bundle::Access &access, const Shape &shape, std::uintptr_t base,
                     bool &isCut) const {
     ByteRange wanted = bytesAt(base, shape.offset.range, access.size);
     if (shape.isCertain)
@@ -169,7 +169,7 @@ private:
         path.insert(path.begin(), region);
       listRows(index, path, canBeCertain);
     } else if (shape.isReached) {
-      shape.bytes = bytesOf(access, shape, use.base, needsCheck);
+      shape.bytes = reachOf(access, shape, use.base, needsCheck);
       use.bytes = hull(use.bytes, shape.bytes);
     }
     if (needsCheck && !access.checkable)
@@ -218,7 +218,7 @@ private:
     Shape shape = shapeOf(index, isCertain);
     bool isCut = false;
     auto base = std::uintptr_t(pointer.range.low);
-    ByteRange bytes = base ? bytesOf(access, shape, base, isCut) : ByteRange{};
+    ByteRange bytes = base ? reachOf(access, shape, base, isCut) : ByteRange{};
     // The pointer was read ahead of time, so even a certain access may be to what is not there.
     if (isEmpty(bytes) || !isReadable(bytes))
       return;

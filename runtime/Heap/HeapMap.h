@@ -27,6 +27,9 @@ enum {
   HeapFanOut = 1 << (HeapBranchBits - HeapLeafBits)
 };
 
+/* Set in an entry by the runtime, which can then tell that the block has not been freed since. */
+#define TORNADO_HEAP_WATCHED ((uint64_t)1 << 63)
+
 struct HeapLeaf {
   /* A block's size above the low bits of its address, or 0. */
   uint64_t entries[HeapGranulesInLeaf];

@@ -4,6 +4,10 @@
 #include "Host/Mappings.h"
 
 #include <algorithm>
+#include <string_view>
+
+#include <dlfcn.h>
+#include <malloc.h>
 
 namespace tornado::runtime {
 namespace {
@@ -19,8 +23,36 @@ const HeapMap *findMap() {
 ByteRange blockStartingNear(const HeapLeaf &leaf, std::uintptr_t address) {
   std::uint64_t entry = __atomic_load_n(&leaf.entries[heapEntryIndex(address)], __ATOMIC_RELAXED);
   std::uintptr_t begin = address - address % HeapGranuleBytes + entry % HeapGranuleBytes;
-  return {begin, begin + (entry >> HeapGranuleBits)};
+  return {begin, begin + ((entry & ~TORNADO_HEAP_WATCHED) >> HeapGranuleBits)};
 }
+
+std::uint64_t *entryOf(std::uintptr_t start) {
+  static const HeapMap *const map = findMap();
+  HeapLeaf *leaf = map ? heapLeafAt(map, start) : nullptr;
+  return leaf ? &leaf->entries[heapEntryIndex(start)] : nullptr;
+}
+
+/// The loaded object that defines a symbol for the program.
+Dl_info definerOf(const char *symbol) {
+  Dl_info object{};
+  if (void *address = dlsym(RTLD_DEFAULT, symbol))
+    dladdr(address, &object);
+  return object;
+}
+
+struct Allocators {
+  bool mallocTellsSizes = false, newUsesMalloc = false;
+
+  Allocators() {
+    Dl_info sizes = definerOf("malloc_usable_size"), deletion = definerOf("_ZdlPv");
+    mallocTellsSizes = sizes.dli_fbase && sizes.dli_fbase == definerOf("free").dli_fbase;
+    std::string_view library = deletion.dli_fname ? deletion.dli_fname : "";
+    newUsesMalloc =
+        deletion.dli_fbase == definerOf("_ZdaPv").dli_fbase &&
+        (deletion.dli_fbase == sizes.dli_fbase || library.find("/libstdc++.so") != library.npos ||
+         library.find("/libc++") != library.npos);
+  }
+};
 
 /// Visits the map at the address and at every `stride` bytes for `reach` bytes before it.
 template <class Visitor>
@@ -40,6 +72,22 @@ void walkBack(const HeapMap &map, std::uintptr_t address, std::size_t reach, std
 }
 
 } // namespace
+
+bool watchBlock(std::uintptr_t start) {
+  std::uint64_t *entry = entryOf(start);
+  return entry && __atomic_fetch_or(entry, TORNADO_HEAP_WATCHED, __ATOMIC_RELAXED) != 0;
+}
+
+bool isStillWatched(std::uintptr_t start) {
+  return (__atomic_load_n(entryOf(start), __ATOMIC_RELAXED) & TORNADO_HEAP_WATCHED) != 0;
+}
+
+std::optional<std::size_t> allocatedSize(std::uintptr_t start, bool isFromNew) {
+  static const Allocators allocators;
+  if (!allocators.mallocTellsSizes || (isFromNew && !allocators.newUsesMalloc))
+    return std::nullopt;
+  return malloc_usable_size(reinterpret_cast<void *>(start));
+}
 
 std::optional<ByteRange> heapBlockAt(std::uintptr_t address) {
   const HeapMap *map = findMap();

@@ -1,6 +1,7 @@
 #ifndef TORNADO_RUNTIME_HOST_HOSTMEMORY_H
 #define TORNADO_RUNTIME_HOST_HOSTMEMORY_H
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -11,8 +12,10 @@ namespace tornado::runtime {
 struct ByteRange {
   std::uintptr_t begin = 0, end = 0;
 
-  bool operator==(const ByteRange &) const = default;
+  auto operator<=>(const ByteRange &) const = default;
 };
+
+constexpr std::uintptr_t nullPageEnd = 4096;
 
 /// Smaller heap blocks are not tracked.
 constexpr std::size_t smallestTrackedBlock = 256;
@@ -20,6 +23,13 @@ constexpr std::size_t smallestTrackedBlock = 256;
 /// The heap block that contains the address, with its requested size. It is mapped, but otherwise
 /// only a hint: code that Tornado did not link may have freed or resized it.
 std::optional<ByteRange> heapBlockAt(std::uintptr_t address);
+
+/// Marks the tracked block that starts at this address. The mark goes when the block is freed.
+bool watchBlock(std::uintptr_t start);
+bool isStillWatched(std::uintptr_t start);
+
+/// The size of a live block from `malloc`, or from `new`, if its allocator can be asked.
+std::optional<std::size_t> allocatedSize(std::uintptr_t start, bool isFromNew);
 
 /// The variable with static storage that contains the address, if its file has a symbol table.
 std::optional<ByteRange> staticObjectAt(std::uintptr_t address);

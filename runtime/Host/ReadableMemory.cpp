@@ -97,7 +97,7 @@ std::vector<ByteRange> readablePartsOf(ByteRange range) {
 bool isReadable(ByteRange range) {
   if (range.begin >= range.end)
     return range.begin == range.end;
-  constexpr std::uintptr_t nullPageEnd = 4096;
+
   if (range.begin < nullPageEnd)
     return false;
   return (isPlainlyReadable(range) || readableMappingsIn(range) == std::vector{range}) &&

@@ -1,15 +1,59 @@
 #ifndef TORNADO_RUNTIME_LAUNCH_EXECUTION_H
 #define TORNADO_RUNTIME_LAUNCH_EXECUTION_H
 
-#include "Device/Device.h"
-#include "Footprint/Footprint.h"
-#include "Support/Profile.h"
+#include "Launch/KernelCall.h"
+#include "Launch/RowPool.h"
 
 namespace tornado::runtime {
 
-/// Runs the loop on the device, and adds its costs to `record`. If it throws Fallback or
-/// DeviceError, the host's memory is as it was.
-void execute(Footprint &footprint, Evaluator &evaluator, Device &device, RunRecord &record);
+/// Runs a plan any number of times. While nothing else moves data, a run only queues the kernel.
+class Execution {
+public:
+  struct Options {
+    Device &device;
+    Stream &stream;
+    Residency &residency;
+    Cause cause;
+  };
+
+  /// Throws Fallback and DeviceError.
+  Execution(Footprint footprint, Evaluator &evaluator, const Target &target,
+            const Options &options);
+
+  /// Gives the device its data.
+  void bind();
+  /// Stores the loop's scalar results, and leaves its arrays on the device. If this or `bind`
+  /// throws Fallback or DeviceError, the program's data is as it was.
+  void run(Uniforms &uniforms);
+
+  Plan plan;
+
+private:
+  struct Backup {
+    std::unique_ptr<Buffer> buffer;
+    Replica *replica;
+    ByteRange bytes;
+  };
+
+  std::vector<Backup> saveWhatMayBeUndone();
+  void undo(const std::vector<Backup> &backups);
+  bool writesOnlyCopy() const;
+  void noteWrites();
+  void storeResults(const std::vector<std::uint64_t> &words, Uniforms &uniforms);
+  void log();
+
+  Device &device;
+  Stream &stream;
+  Residency &residency;
+  Cause cause;
+  KernelCall call;
+  std::vector<Binding> bindings;
+  /// The table's generation at which the bindings held with nothing left to do, or 0.
+  std::uint64_t settledAt = 0;
+  /// These last for one run.
+  std::vector<std::unique_ptr<Buffer>> wrapped;
+  std::optional<RowPool> pool;
+};
 
 /// The loop's name and place, for messages.
 std::string describe(const bundle::Loop &loop);

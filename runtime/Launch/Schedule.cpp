@@ -9,9 +9,26 @@ namespace {
 constexpr unsigned noAxis = 3;
 /// A counter plus a stride, or a subscript plus a small constant, must still fit an `int`.
 constexpr Wide narrowLimit = Wide(1) << 30;
-constexpr std::size_t blocksPerCore = 8, groupsPerUnit = 8, mostOuterGroups = 65535;
+constexpr std::size_t groupsPerUnit = 8, mostOuterGroups = 65535;
 
-bool wantsCoarse(const DeviceInfo &device) { return device.kind == DeviceKind::Cpu; }
+bool hasLocalSize(const Target &target) { return target.properties.local[0] != 0; }
+
+bool wantsCoarse(const Target &target) {
+  Scheme scheme = target.properties.scheme;
+  return scheme == Scheme::Automatic
+             ? target.device.kind == DeviceKind::Cpu && !hasLocalSize(target)
+             : scheme != Scheme::Fine;
+}
+
+std::size_t blocksFor(const Target &target) {
+  constexpr std::size_t blocksPerCore = 8, blocksPerGpuUnit = 256;
+  if (target.properties.scheme == Scheme::Serial)
+    return 1;
+  if (target.properties.threads)
+    return target.properties.threads;
+  return target.device.computeUnits *
+         (target.device.kind == DeviceKind::Cpu ? blocksPerCore : blocksPerGpuUnit);
+}
 
 std::size_t divideUp(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
 
@@ -72,33 +89,63 @@ void chooseSpan(const Footprint &footprint, Schedule &schedule) {
   }
 }
 
+std::array<std::size_t, 3> chooseGroup(const Schedule &schedule,
+                                       const std::array<std::uint64_t, 3> &counts,
+                                       std::size_t room) {
+  // A few rows in a group share the lines that a stencil reads.
+  const std::size_t rowsInGroup = schedule.span > 1 ? 1 : 2, deepestGroup = 64;
+  std::array<std::size_t, 3> size{};
+  room = std::bit_floor(room);
+  for (unsigned axis = 0; axis < noAxis; ++axis) {
+    std::size_t most = axis == 0 && counts[1] > 1 ? std::max<std::size_t>(1, room / rowsInGroup)
+                       : axis == 2                ? std::min(room, deepestGroup)
+                                                  : room;
+    room /= size[axis] = std::min(most, std::bit_ceil(counts[axis]));
+  }
+  return size;
+}
+
+/// The size that `local` asks for, as far as the kernel can have it.
+std::array<std::size_t, 3> wishedGroup(const Schedule &schedule, const bundle::Kernel &kernel,
+                                       std::array<std::size_t, 3> size, std::size_t room) {
+  for (unsigned axis = 0; axis < noAxis; ++axis) {
+    size[axis] = axis < schedule.axes.size() ? std::clamp<std::size_t>(size[axis], 1, room) : 1;
+    // Partial results are combined in pairs.
+    if (kernel.stateBytes)
+      size[axis] = std::bit_floor(size[axis]);
+    room /= size[axis];
+  }
+  return size;
+}
+
 } // namespace
 
-unsigned usefulDepth(const Footprint &footprint, const DeviceInfo &device) {
+unsigned usefulDepth(const Footprint &footprint, const Target &target) {
   const bundle::Kernel &kernel = footprint.model.kernel;
   unsigned depth = 0;
   for (Wide items = 1; depth < kernel.nest.size(); ++depth) {
     std::optional<Range> trips = footprint.trips[kernel.nest[depth]];
     if (!trips || trips->high == 0 || items * trips->high >= Wide(1) << 62 ||
-        (wantsCoarse(device) && items >= device.computeUnits * blocksPerCore))
+        (depth && wantsCoarse(target) && items >= blocksFor(target)))
       break;
     items *= trips->high;
   }
   return depth;
 }
 
-std::size_t groupLimit(const bundle::Kernel &kernel, const DeviceInfo &device) {
-  constexpr std::size_t preferred = 256;
-  std::size_t fitting = device.localMemoryBytes / 2 / std::max(kernel.stateBytes, 1U);
-  return wantsCoarse(device) ? 1
+std::size_t groupLimit(const bundle::Kernel &kernel, const Target &target) {
+  auto [x, y, z] = target.properties.local;
+  std::size_t preferred = hasLocalSize(target) ? std::bit_ceil(x * y * z) : 256;
+  std::size_t fitting = target.device.localMemoryBytes / 2 / std::max(kernel.stateBytes, 1U);
+  return wantsCoarse(target) ? 1
                              : std::bit_floor(std::max<std::size_t>(
-                                   1, std::min({preferred, device.maxGroupSize, fitting})));
+                                   1, std::min({preferred, target.device.maxGroupSize, fitting})));
 }
 
-Schedule chooseSchedule(const Footprint &footprint, unsigned depth, const DeviceInfo &device) {
+Schedule chooseSchedule(const Footprint &footprint, unsigned depth, const Target &target) {
   const bundle::Kernel &kernel = footprint.model.kernel;
   Schedule schedule;
-  schedule.isCoarse = wantsCoarse(device);
+  schedule.isCoarse = wantsCoarse(target);
   for (Index region : std::span(kernel.nest).first(depth))
     schedule.counts.push_back(std::uint64_t(footprint.trips[region]->high));
   schedule.axes = schedule.isCoarse ? std::vector<unsigned>(depth, noAxis)
@@ -123,12 +170,13 @@ Schedule chooseSchedule(const Footprint &footprint, unsigned depth, const Device
   return schedule;
 }
 
-void chooseGrid(Schedule &schedule, const bundle::Kernel &kernel, const DeviceInfo &device,
+void chooseGrid(Schedule &schedule, const bundle::Kernel &kernel, const Target &target,
                 std::size_t mostInGroup, std::size_t mostItems) {
   Grid &grid = schedule.grid;
+  if (target.properties.threads)
+    mostItems = std::min(mostItems, target.properties.threads);
   if (schedule.isCoarse) {
-    grid.groups[0] =
-        std::min({iterationsOf(schedule), device.computeUnits * blocksPerCore, mostItems});
+    grid.groups[0] = std::min({iterationsOf(schedule), blocksFor(target), mostItems});
     return;
   }
 
@@ -138,20 +186,15 @@ void chooseGrid(Schedule &schedule, const bundle::Kernel &kernel, const DeviceIn
       counts[schedule.axes[level]] = schedule.counts[level];
   counts[0] += schedule.skew;
   counts[1] = divideUp(counts[1], schedule.span);
-  // A few rows in a group share the lines that a stencil reads.
-  const std::size_t rowsInGroup = schedule.span > 1 ? 1 : 2, deepestGroup = 64;
-  std::size_t room = std::bit_floor(std::min(mostInGroup, mostItems));
-  for (unsigned axis = 0; axis < noAxis; ++axis) {
-    std::size_t most = axis == 0 && counts[1] > 1 ? std::max<std::size_t>(1, room / rowsInGroup)
-                       : axis == 2                ? std::min(room, deepestGroup)
-                                                  : room;
-    room /= grid.groupSize[axis] = std::min(most, std::bit_ceil(counts[axis]));
-  }
+  std::size_t room = std::min(mostInGroup, mostItems);
+  grid.groupSize = hasLocalSize(target)
+                       ? wishedGroup(schedule, kernel, target.properties.local, room)
+                       : chooseGroup(schedule, counts, room);
 
   // Fewer groups leave fewer partial results, and each work-item then takes several iterations.
   std::size_t groups = mostItems / schedule.groupSize();
   if (kernel.stateBytes)
-    groups = std::min(groups, device.computeUnits * groupsPerUnit *
+    groups = std::min(groups, target.device.computeUnits * groupsPerUnit *
                                   divideUp(mostInGroup, schedule.groupSize()));
   schedule.coversIterations = schedule.axes.size() <= noAxis;
   for (unsigned axis = 0; axis < noAxis; ++axis) {
@@ -164,7 +207,7 @@ void chooseGrid(Schedule &schedule, const bundle::Kernel &kernel, const DeviceIn
   if (schedule.span > 1 && !schedule.coversIterations) {
     schedule.span = 1;
     schedule.skew = 0;
-    chooseGrid(schedule, kernel, device, mostInGroup, mostItems);
+    chooseGrid(schedule, kernel, target, mostInGroup, mostItems);
   }
 }
 

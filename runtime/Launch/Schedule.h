@@ -4,6 +4,7 @@
 
 #include "Device/Device.h"
 #include "Footprint/Footprint.h"
+#include "Support/Properties.h"
 
 namespace tornado::runtime {
 
@@ -25,16 +26,22 @@ struct Schedule {
   std::size_t items() const { return groups() * groupSize(); }
 };
 
-/// How many loops of the nest are worth being dimensions on this device.
-unsigned usefulDepth(const Footprint &footprint, const DeviceInfo &device);
+/// A device, and the user's wishes for running a loop on it.
+struct Target {
+  const DeviceInfo &device;
+  const Properties &properties;
+};
+
+/// How many loops of the nest are worth being dimensions.
+unsigned usefulDepth(const Footprint &footprint, const Target &target);
 
 /// The size of the largest group, for which the kernel is built.
-std::size_t groupLimit(const bundle::Kernel &kernel, const DeviceInfo &device);
+std::size_t groupLimit(const bundle::Kernel &kernel, const Target &target);
 
-Schedule chooseSchedule(const Footprint &footprint, unsigned depth, const DeviceInfo &device);
+Schedule chooseSchedule(const Footprint &footprint, unsigned depth, const Target &target);
 
 /// Fills in the grid. `mostItems` is what there is memory for.
-void chooseGrid(Schedule &schedule, const bundle::Kernel &kernel, const DeviceInfo &device,
+void chooseGrid(Schedule &schedule, const bundle::Kernel &kernel, const Target &target,
                 std::size_t mostInGroup, std::size_t mostItems);
 
 } // namespace tornado::runtime

@@ -3,7 +3,7 @@
 #ifndef TORNADO_BUNDLE_BUNDLE_H
 #define TORNADO_BUNDLE_BUNDLE_H
 
-#include "tornado/Bundle/Expression.h"
+#include "tornado/Bundle/Guards.h"
 
 #include <string>
 #include <vector>
@@ -156,6 +156,7 @@ constexpr std::uint64_t otherInstances = ~std::uint64_t(0);
 
 struct Bundle {
   std::vector<Loop> loops;
+  std::vector<GuardedFunction> functions;
 };
 
 /// The layout of the work buffer: a Fault, then the results, eight bytes each.

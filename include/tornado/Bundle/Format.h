@@ -23,6 +23,7 @@ std::vector<Bundle> readEmbedded(std::string_view file);
 
 /// Throws FormatError if an index or a size is out of range.
 void verify(const Kernel &kernel);
+void verify(const Guard &guard);
 
 std::uint64_t hash(std::string_view bytes);
 

@@ -13,11 +13,22 @@ enum class SiteUse {
   Launched,
 };
 
+/// How a guard's glue calls the runtime.
+struct GuardUse {
+  /// Its number in its function, or nothing if it has no effect.
+  std::optional<unsigned> number;
+  bool needsObjects = false, handsOver = false;
+  /// The symbols that say whether its callees have guards.
+  std::set<std::string> symbols;
+};
+
 struct GlueInput {
   bool isCxx = false;
   /// Whether the glue goes into source that is yet to be preprocessed.
   bool isSource = false;
   std::vector<SiteUse> sites;
+  /// For each point of each guarded function.
+  std::vector<std::vector<GuardUse>> guards;
   /// In the order of the bundle's indices.
   std::vector<Global> globals;
   std::string bundle;
@@ -45,7 +56,8 @@ struct LinkedGlobal {
 
 /// A C file that makes each unit's glue use the finished bundle.
 std::string makeLinkedGlue(const std::vector<LinkedUnit> &units,
-                           const std::vector<LinkedGlobal> &globals);
+                           const std::vector<LinkedGlobal> &globals,
+                           const std::vector<std::string> &guardSymbols);
 
 /// Keeps every token on its line, so that debug information stays right.
 std::string spliceIntoHostOutput(std::string_view hostOutput, const TokenStream &stream,

@@ -17,6 +17,8 @@ struct FrontendOptions {
   std::vector<std::string> clangFlags;
   /// What the host compiler's preprocessor makes of the file.
   std::string hostOutput;
+  /// Without guards, data is copied at each loop.
+  bool guards = true;
   bool wholeProgram = false, color = false;
 };
 

@@ -39,6 +39,8 @@ struct SourceToken {
   /// Empty where the host compiler sees something else.
   std::optional<Span> inHostOutput;
   std::optional<LoopPragma> hostPragma;
+  /// Whether an OpenMP or OpenACC pragma comes just before it.
+  bool followsOpenMp = false, followsOpenAcc = false;
 };
 
 struct Inclusion {

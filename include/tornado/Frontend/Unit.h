@@ -10,6 +10,7 @@
 #include <set>
 
 namespace llvm {
+class Function;
 class Module;
 } // namespace llvm
 
@@ -44,11 +45,67 @@ struct Site {
   /// The `for`, unless no glue can stand before it.
   std::optional<unsigned> token;
   bool isInConstexpr = false;
+  /// The guarded function whose frame lets its data stay on the device.
+  std::optional<unsigned> frame;
   /// Expressions for the glue, or empty: the key of the instance, the `if` clause, and a test
   /// without side effects of whether the loop has an iteration.
   std::string key, condition, entryTest;
   std::vector<Capture> captures;
   std::vector<Instance> instances;
+};
+
+/// One instantiation of a statement of the host's.
+struct HostStatement {
+  /// Takes a pointer to each object. Null if the statement does nothing, or anything.
+  llvm::Function *function = nullptr;
+  bool isOpaque = false;
+  std::vector<OutlinedObject> objects;
+};
+
+/// A place for glue in a guarded function.
+struct GuardPoint {
+  /// Of those at one place, the earlier kinds come first.
+  enum class Kind {
+    Life, ///< After a variable's declaration. Its statement is the destructor.
+    ScheduleEnd,
+    ScheduleBegin,
+    InBlock,     ///< Before a statement in a block.
+    Declaration, ///< The same, where only a declaration may stand.
+    Alone,       ///< Before a statement that is the body of another.
+    Expression,  ///< Before the condition or the step of a statement.
+  };
+  Kind kind = Kind::InBlock;
+  unsigned token = 0;
+  Edit::Position position = Edit::Position::Before;
+  unsigned line = 0;
+  /// The schedule's name, or the variable's if it can stay on a device.
+  std::string name;
+  /// A schedule's `resident` arrays, each as an address and a size.
+  std::vector<std::pair<std::string, std::string>> resident;
+  /// Of a variable: whether it may live on as the function's result, and whether its guard comes
+  /// before the destructors of others that are declared with it.
+  bool mayBeReturned = false, hasSiblings = false;
+  std::vector<Capture> captures;
+  /// For each instance of the function.
+  std::vector<HostStatement> instances;
+};
+
+/// A function that reaches a marked loop, so that its own statements have to be guarded.
+struct GuardedFunction {
+  /// Its closing brace.
+  Place end;
+  /// Its opening brace, and its first token if it must always be inlined.
+  unsigned bodyToken = 0;
+  std::optional<unsigned> inlineToken;
+  bool isDeclaredInline = false;
+  /// The glue's expression for the instance, or empty, and each instance's value of it.
+  std::string key;
+  std::vector<std::optional<std::uint64_t>> instances;
+  std::vector<GuardPoint> points;
+  /// The symbols that tell other files of its guards.
+  std::vector<std::string> symbols;
+  /// Whether the link step defines those, once it knows that the function reaches a marked loop.
+  bool isTentative = false;
 };
 
 /// A variable that glue at the end of the file can name.
@@ -65,7 +122,9 @@ struct Unit {
   /// Null if Clang could not compile the file.
   std::unique_ptr<llvm::Module> module;
   std::vector<Site> sites;
-  std::vector<Place> schedules;
+  std::vector<GuardedFunction> functions;
+  /// The `schedule` pragmas that can have no effect, and why.
+  std::vector<std::pair<Place, std::string>> idleSchedules;
   /// By name in the module.
   std::map<std::string, Global> globals;
   /// Functions of the module that the host compiler reads otherwise. Only for whole programs.

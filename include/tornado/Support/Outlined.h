@@ -17,7 +17,23 @@ constexpr const char *iteration = "__tornado_iteration";
 constexpr const char *atomic = "__tornado_atomic";
 /// `void (int kind, void *base, void *begin, unsigned long bytes)`: an item of a clause.
 constexpr const char *section = "__tornado_section";
+/// `void (void *variable)`: a statement's result, which keeps what computes it alive.
+constexpr const char *result = "__tornado_result";
+/// `void ()`: ends a statement's function without running destructors.
+constexpr const char *stop = "__tornado_stop";
 } // namespace marker
+
+/// Attributes that tell what calling a function means for data on a device.
+namespace attribute {
+/// It has guards. With the value `ownCopy`, only where this file's code calls it directly.
+constexpr const char *guarded = "tornado-guarded", *ownCopy = "own-copy";
+/// It has guards if the program defines the symbol that the value names.
+constexpr const char *guardedIf = "tornado-guarded-if";
+/// Its IR does not tell all that it does.
+constexpr const char *opaque = "tornado-opaque";
+/// Of a static local variable that no marked loop can name.
+constexpr const char *unshared = "tornado-unshared";
+} // namespace attribute
 
 enum class SectionKind { In, Out, InOut, Reduction, NamedReduction, Private, PrivateVariable };
 
@@ -30,6 +46,7 @@ struct OutlinedObject {
   bool isCopy = false;
   /// Nothing but the loop mentions it.
   bool isUnusedAfter = false;
+  bool isArray = false;
 };
 
 /// A reduction by a function of the user's, which has no identity.

@@ -28,7 +28,18 @@ Kernel someKernel() {
 
 Bundle bundleOf(const Kernel &kernel = someKernel()) {
   return {{{"scale", "T = float", "a b.c", 11, 0, otherInstances, {8, 0}, "", kernel},
-           {"print", "", "a b.c", 20, 1, 0, {}, "it prints", {}}}};
+           {"print", "", "a b.c", 20, 1, 0, {}, "it prints", {}}},
+          {{"a b.c",
+            30,
+            0,
+            7,
+            {{21,
+              {8},
+              {{Op::ObjectAddress, 64, {none, none, none}, 0}},
+              {{Effect::Kind::Free, none, 0, none, {}}},
+              {},
+              {},
+              false}}}}};
 }
 
 constexpr Envelope current{"BUNDLE", 1};

@@ -25,9 +25,9 @@ Device &cpuDevice() {
 void add(Stream &stream, const Buffer &to, const Buffer &from, char amount) {
   Kernel &kernel = stream.kernel("kernel void add(global char *to, global char *from, char amount)"
                                  "{ to[get_global_id(0)] = from[get_global_id(0)] + amount; }",
-                                 1, "", "add");
+                                 1, "", "add", {});
   std::array<KernelArgument, 3> arguments{&to, &from, std::as_bytes(std::span(&amount, 1))};
-  stream.run(kernel, arguments, {{4, 1, 1}, {16, 1, 1}});
+  stream.run(kernel, arguments, {{4, 1, 1}, {16, 1, 1}}, {});
 }
 
 } // namespace
@@ -52,7 +52,7 @@ TEST_CASE("Threads run one kernel with their own arguments", "[runtime][device]"
         stream->zero(*buffer, 0, 64);
         for (int i = 0; i < 20; i++)
           add(*stream, *buffer, *buffer, static_cast<char>(id));
-        stream->read(*buffer, 0, results[id].data(), 64);
+        stream->read(*buffer, 0, results[id].data(), {64});
       });
   }
   for (std::size_t id = 0; id < results.size(); id++)
@@ -76,22 +76,24 @@ TEST_CASE("Wrapped memory may be unaligned or read-only", "[runtime][device]") {
   munmap(readOnly, 4096);
 }
 
-TEST_CASE("Reading a rectangle leaves its gaps alone", "[runtime][device]") {
-  Rectangle shape = GENERATE(Rectangle{3, 2, 8, 2, 24}, Rectangle{3, 2, 8, 2, 21},
-                             Rectangle{3, 1, 0, 3, 10}, Rectangle{7, 4, 16});
+TEST_CASE("Copying rows leaves their gaps alone", "[runtime][device]") {
+  Rows rows = GENERATE(Rows{3, 2, 8}, Rows{3, 1, 0}, Rows{7, 4, 16});
   constexpr std::size_t offset = 9;
-  std::array<char, 64> source{}, actual{}, expected{};
+  std::array<char, 64> source{}, fetched{}, sent{}, expected{};
   std::iota(source.begin(), source.end(), 1);
-  for (std::size_t plane = 0; plane < shape.planes; plane++)
-    for (std::size_t row = 0; row < shape.rows; row++) {
-      std::size_t start = offset + plane * shape.planePitch + row * shape.rowPitch;
-      std::copy_n(&source[start], shape.rowBytes, &expected[start]);
-    }
+  for (std::size_t row = 0; row < rows.count; row++)
+    std::copy_n(&source[offset + row * rows.pitch], rows.bytes,
+                &expected[offset + row * rows.pitch]);
   auto stream = cpuDevice().openStream();
   auto buffer = stream->allocate(source.size());
-  stream->write(*buffer, 0, source.data(), source.size());
-  stream->read(*buffer, offset, &actual[offset], shape);
-  CHECK(actual == expected);
+  stream->write(*buffer, 0, source.data(), {source.size()});
+  stream->read(*buffer, offset, &fetched[offset], rows);
+  CHECK(fetched == expected);
+
+  stream->zero(*buffer, 0, source.size());
+  stream->write(*buffer, offset, &source[offset], rows);
+  stream->read(*buffer, 0, sent.data(), {sent.size()});
+  CHECK(sent == expected);
 }
 
 TEST_CASE("Failures say why, and leave the signal handlers alone", "[runtime][device]") {
@@ -99,7 +101,7 @@ TEST_CASE("Failures say why, and leave the signal handlers alone", "[runtime][de
   sigaction(SIGFPE, nullptr, &before);
   auto stream = cpuDevice().openStream();
   for (int attempt = 0; attempt < 2; attempt++)
-    CHECK_THROWS_WITH(stream->kernel("kernel void f() { mistake; }", 2, "", "f"),
+    CHECK_THROWS_WITH(stream->kernel("kernel void f() { mistake; }", 2, "", "f", {}),
                       Catch::Contains("mistake"));
   CHECK_THROWS_WITH(stream->allocate(cpuDevice().info().maxBufferBytes + 1),
                     Catch::Contains("limit"));

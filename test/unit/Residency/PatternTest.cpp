@@ -1,6 +1,6 @@
 // A pattern must hold exactly the bytes that were written: the others may be another thread's.
-#include "Launch/WriteBack.h"
-#include "RandomShape.h"
+#include "Residency/Pattern.h"
+#include "../Footprint/RandomShape.h"
 
 #include <catch2/catch.hpp>
 #include <set>
@@ -38,8 +38,21 @@ Bytes bytesOf(const std::vector<Pattern> &patterns) {
   return bytes;
 }
 
-bool always(const Pattern &, const Pattern &) { return true; }
-bool never(const Pattern &, const Pattern &) { return false; }
+Bytes bytesOf(const IntervalSet &set) {
+  Bytes bytes;
+  for (ByteRange range : set)
+    bytes.merge(bytesOf(Pattern{range.begin, sizeOf(range), {}}));
+  return bytes;
+}
+
+IntervalSet randomSet(Random &random) {
+  std::vector<ByteRange> ranges(random.between(0, 5));
+  for (ByteRange &range : ranges) {
+    range.begin = random.between(0, 40);
+    range.end = range.begin + random.between(0, 9);
+  }
+  return IntervalSet(ranges);
+}
 
 } // namespace
 
@@ -52,6 +65,8 @@ TEST_CASE("A pattern has exactly the bytes of its access", "[footprint]") {
     Pattern pattern = patternOf(shape, someAddress, size);
     Bytes written = bytesOf(shape, someAddress, size);
     REQUIRE(bytesOf(pattern) == written);
+    if (std::optional<IntervalSet> intervals = pattern.intervals())
+      REQUIRE(bytesOf(*intervals) == written);
     REQUIRE(pattern.extent().begin == *written.begin());
     REQUIRE(pattern.extent().end == *written.rbegin() + 1);
   }
@@ -69,16 +84,33 @@ TEST_CASE("Merging patterns keeps their bytes", "[footprint]") {
       unsigned size = randomSize(random);
       patterns.push_back(patternOf(shape, someAddress + random.between(0, 12), size));
     }
-    REQUIRE(bytesOf(merged(patterns, always)) == bytesOf(patterns));
-    REQUIRE(merged(patterns, never).size() == patterns.size());
+    REQUIRE(bytesOf(merged(patterns)) == bytesOf(patterns));
   }
 }
 
 TEST_CASE("The fields of whole structures merge into one run", "[footprint]") {
   std::vector<Pattern> joined =
-      merged({{someAddress + 4, 4, {{8, 100}}}, {someAddress, 4, {{8, 100}}}}, always);
+      merged({{someAddress + 4, 4, {{8, 100}}}, {someAddress, 4, {{8, 100}}}});
   REQUIRE(joined.size() == 1);
   CHECK(joined[0].begin == someAddress);
   CHECK(joined[0].run == 800);
   CHECK(joined[0].repeats.empty());
+}
+
+TEST_CASE("Sets of intervals agree with sets of bytes", "[residency]") {
+  for (unsigned seed = 0; seed < seeds; ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    IntervalSet a = randomSet(random), b = randomSet(random);
+    Bytes left = bytesOf(a), right = bytesOf(b), common, rest, both = left;
+    for (std::uintptr_t byte : left)
+      (right.contains(byte) ? common : rest).insert(byte);
+    both.insert(right.begin(), right.end());
+    REQUIRE(bytesOf(a & b) == common);
+    REQUIRE(bytesOf(a - b) == rest);
+    REQUIRE(bytesOf(a | b) == both);
+    REQUIRE((a | b).bytes() == both.size());
+    REQUIRE(IntervalSet(a).add(b) == (both != left));
+    REQUIRE(IntervalSet(a).remove(b) == !common.empty());
+  }
 }

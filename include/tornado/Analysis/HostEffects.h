@@ -1,0 +1,73 @@
+// Finds what a statement of the host's does to memory, in terms of what is known just before it.
+#ifndef TORNADO_ANALYSIS_HOSTEFFECTS_H
+#define TORNADO_ANALYSIS_HOSTEFFECTS_H
+
+#include "tornado/Analysis/Expressions.h"
+#include "tornado/Bundle/Guards.h"
+#include "tornado/Support/Outlined.h"
+
+#include <functional>
+#include <set>
+
+namespace llvm {
+class CallBase;
+class DominatorTree;
+class Function;
+class GlobalVariable;
+class LoopInfo;
+class ScalarEvolution;
+} // namespace llvm
+
+namespace tornado {
+
+/// Globals with this prefix only keep a statement's results alive.
+constexpr const char *sinkPrefix = "__tornado_sink";
+
+struct GlobalNames {
+  std::function<bool(const llvm::GlobalVariable &)> has;
+  std::function<Index(const llvm::GlobalVariable &)> indexOf;
+};
+
+struct HostEffects {
+  bundle::Guard guard;
+  /// The symbols that say whether its callees in other files have guards.
+  std::set<std::string> symbols;
+
+  static HostEffects unknown() {
+    HostEffects anything;
+    anything.guard.effects.emplace_back();
+    return anything;
+  }
+};
+
+struct LoopAnalyses {
+  llvm::ScalarEvolution &evolution;
+  llvm::DominatorTree &dominators;
+  llvm::LoopInfo &loops;
+};
+
+/// For a function in which all that can be has been inlined. It is left unfit to run.
+HostEffects findHostEffects(llvm::Function &function, const std::vector<OutlinedObject> &objects,
+                            const GlobalNames &globals, LoopAnalyses analyses);
+
+/// What a call does through one of its arguments.
+struct CallEffect {
+  bundle::Effect::Kind kind;
+  llvm::Value *pointer = nullptr;
+  /// The bytes are `scale` times these. With no factor and no scale they are not known.
+  std::vector<llvm::Value *> factors{};
+  std::uint64_t scale = 0;
+};
+
+struct KnownCall {
+  std::vector<CallEffect> effects;
+  /// Whether it returns memory that no kernel can have used.
+  bool returnsFresh = false;
+};
+
+/// Knows the common functions of the C and C++ libraries, and of MPI.
+std::optional<KnownCall> describeCall(const llvm::CallBase &call);
+
+} // namespace tornado
+
+#endif

@@ -1,0 +1,69 @@
+// What the host's own statements do to memory, so that data can stay on a device between loops.
+// Enumerators are stored: add them at the end.
+#ifndef TORNADO_BUNDLE_GUARDS_H
+#define TORNADO_BUNDLE_GUARDS_H
+
+#include "tornado/Bundle/Expression.h"
+
+#include <string>
+#include <vector>
+
+namespace tornado::bundle {
+
+struct Effect {
+  enum class Kind : std::uint8_t {
+    Read,
+    ReadText,  ///< Up to a zero byte.
+    Write,     ///< May read and may write.
+    Overwrite, ///< Certainly writes all the bytes.
+    Release,   ///< May read them, and may free them.
+    Free,      ///< Certainly frees them. Without `bytes`, they are a block from `malloc`.
+    Delete,    ///< The same for `new`.
+    Wait,      ///< Reads a clock.
+    Foreign,   ///< Calls a function that the compiler did not see, perhaps with `address`.
+    External,  ///< The same for a function that has guards if its own file was compiled with them.
+    Unknown,
+    Last = Unknown
+  };
+  /// The bytes recur `count` times, `stride` apart.
+  struct Repeat {
+    Index stride = none, count = none;
+    auto operator<=>(const Repeat &) const = default;
+  };
+
+  Kind kind = Kind::Unknown;
+  /// `none` stands for always, and for anywhere.
+  Index condition = none, address = none;
+  Index bytes = none;
+  std::vector<Repeat> repeats;
+
+  auto operator<=>(const Effect &) const = default;
+};
+
+/// The effects of one statement, as they can be foreseen just before it.
+struct Guard {
+  unsigned line = 0;
+  /// The sizes that the compiler assumed for the glue's objects. 0 stands for any size.
+  std::vector<std::uint64_t> objectSizes;
+  std::vector<Node> nodes;
+  std::vector<Effect> effects;
+  /// The loads that hold only while a guarded callee, or the statement itself, leaves their bytes
+  /// alone.
+  std::vector<Index> loadsCalleesMayChange, loadsItMayChange;
+  /// Whether it calls guarded functions, which then take over the data where it is.
+  bool handsOver = false;
+};
+
+/// A function whose statements have guards, or one instantiation of it.
+struct GuardedFunction {
+  std::string file;
+  /// Where it ends.
+  unsigned line = 0;
+  Index number = 0;
+  std::uint64_t instance = 0;
+  std::vector<Guard> guards;
+};
+
+} // namespace tornado::bundle
+
+#endif

@@ -1,0 +1,253 @@
+#include "tornado/Analysis/HostEffects.h"
+
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+using namespace llvm;
+using Kind = tornado::bundle::Effect::Kind;
+
+namespace tornado {
+namespace {
+
+/// Each effect is a letter and an argument's number, and then after `:` the size's factors, which
+/// are arguments, `#bytes`, or `t` and the argument that is an MPI type. `r` reads, `s` reads a
+/// string, `w` writes, `o` overwrites, `x` may free, `f` frees, `d` deletes, and `p` is a format.
+/// `n` returns new memory, and `c` reads a clock.
+constexpr std::pair<const char *, const char *> table[] = {
+    {"malloc calloc aligned_alloc memalign _Znwm _Znam _ZnwmSt11align_val_t _ZnamSt11align_val_t "
+     "_ZnwmRKSt9nothrow_t _ZnamRKSt9nothrow_t __cxa_allocate_exception __errno_location",
+     "n"},
+    {"posix_memalign", "w0:#8"},
+    {"realloc", "x0 n"},
+    {"strdup", "s0 n"},
+    {"free", "f0"},
+    {"_ZdlPv _ZdaPv _ZdlPvSt11align_val_t _ZdaPvSt11align_val_t", "d0"},
+    {"_ZdlPvm _ZdaPvm _ZdlPvmSt11align_val_t _ZdaPvmSt11align_val_t", "d0:1"},
+
+    {"memcpy memmove", "o0:2 r1:2"},
+    {"memset", "o0:2"},
+    {"memcmp bcmp", "r0:2 r1:2"},
+    {"memchr", "r0:2"},
+    {"strlen strchr strrchr puts fputs perror atoi atol atof getenv", "s0"},
+    {"strcmp strncmp strstr fopen fopen64", "s0 s1"},
+    {"strcpy strcat", "w0 s1"},
+    {"strncpy", "w0:2 s1"},
+    {"strtol strtoul strtoll strtoull strtod strtof", "s0 w1:#8"},
+    {"frexp frexpf modf modff", "w1:#8"},
+    {"sincos sincosf", "w1:#8 w2:#8"},
+
+    {"printf", "p0"},
+    {"fprintf dprintf", "p1"},
+    {"sprintf", "w0 p1"},
+    {"snprintf", "w0:1 p2"},
+    {"fwrite", "r0:1:2"},
+    {"fread", "w0:1:2"},
+    {"fgets", "w0:1"},
+    {"putchar putc fputc getchar getc fgetc fflush fclose fseek ftell rewind feof ferror tmpfile "
+     "rand srand random srandom drand48 lrand48 srand48 abs labs getpid omp_get_thread_num "
+     "omp_get_num_threads omp_get_max_threads abort __assert_fail _ZSt9terminatev "
+     "__cxa_throw __cxa_rethrow __cxa_begin_catch __cxa_end_catch __cxa_free_exception "
+     "__cxa_throw_bad_array_new_length __clang_call_terminate __tornado_atomic",
+     ""},
+
+    {"clock omp_get_wtime MPI_Wtime sleep usleep _ZNSt6chrono3_V212steady_clock3nowEv "
+     "_ZNSt6chrono3_V212system_clock3nowEv _ZNSt3__16chrono12steady_clock3nowEv "
+     "_ZNSt3__16chrono12system_clock3nowEv",
+     "c"},
+    {"time", "c w0:#8"},
+    {"gettimeofday timespec_get", "c w0:#16"},
+    {"clock_gettime nanosleep", "c w1:#16"},
+    {"getrusage", "c w1:#144"},
+
+    {"MPI_Barrier", "c"},
+    {"MPI_Comm_rank MPI_Comm_size", "w1:#4"},
+    {"MPI_Send MPI_Ssend", "r0:1:t2"},
+    {"MPI_Recv", "w0:1:t2 w6:#32"},
+    {"MPI_Bcast", "w0:1:t2"},
+    {"MPI_Sendrecv", "r0:1:t2 w5:6:t7 w11:#32"},
+    {"MPI_Reduce MPI_Allreduce", "r0:2:t3 w1:2:t3"},
+};
+
+/// Of functions that synchronise threads, or that start other code of the program's.
+constexpr const char *synchronisingPrefixes[] = {"pthread_",
+                                                 "sem_",
+                                                 "thrd_",
+                                                 "mtx_",
+                                                 "cnd_",
+                                                 "omp_",
+                                                 "fork",
+                                                 "__atomic_",
+                                                 "__sync_",
+                                                 "tornado_",
+                                                 "__cxa_guard",
+                                                 "swapcontext",
+                                                 "_ZNSt6thread",
+                                                 "_ZNSt18condition_variable",
+                                                 "_ZNSt28__atomic_futex",
+                                                 "syscall"};
+
+/// 0 if it is not a basic type. Open MPI's are variables, and MPICH's numbers that hold the size.
+std::uint64_t sizeOfMpiType(const Value *type) {
+  if (const auto *handle = dyn_cast<ConstantInt>(type))
+    return handle->getZExtValue() >> 24 == 0x4c ? handle->getZExtValue() >> 8 & 0xff : 0;
+  StringRef name = type->getName();
+  return !name.consume_front("ompi_mpi_")
+             ? 0
+             : StringSwitch<std::uint64_t>(name)
+                   .Cases("char", "unsigned_char", "byte", 1)
+                   .Cases("short", "unsigned_short", 2)
+                   .Cases("int", "unsigned", "float", "int32_t", "uint32_t", 4)
+                   .Cases("long", "unsigned_long", "long_long_int", "double", "int64_t", "uint64_t",
+                          8)
+                   .Default(0);
+}
+
+/// Only `%s` and `%n` follow a pointer. False for the latter, and for a format that is no constant.
+bool addFormat(const CallBase &call, unsigned format, KnownCall &known) {
+  StringRef text;
+  if (!getConstantStringInfo(call.getArgOperand(format), text) || text.contains('$'))
+    return false;
+  unsigned argument = format + 1;
+  while (!(text = text.drop_until([](char byte) { return byte == '%'; })).empty()) {
+    StringRef flags = text.drop_front().take_while(
+        [](char byte) { return StringRef("0123456789.-+ #'*hljztL").contains(byte); });
+    StringRef conversion = text.substr(1 + flags.size(), 1);
+    text = text.substr(2 + flags.size());
+    argument += flags.count('*');
+    if (conversion == "%" || conversion == "m")
+      continue;
+    if (conversion == "n" || conversion == "S" || argument >= call.arg_size() ||
+        (conversion == "s" && flags.contains('l')))
+      return false;
+    if (conversion == "s")
+      known.effects.push_back({Kind::ReadText, call.getArgOperand(argument)});
+    ++argument;
+  }
+  return true;
+}
+
+std::optional<KnownCall> interpret(StringRef description, const CallBase &call) {
+  KnownCall known;
+  SmallVector<StringRef> words;
+  description.split(words, ' ', -1, /*KeepEmpty=*/false);
+  for (StringRef word : words) {
+    // A program may have declared its own function of this name.
+    auto argument = [&](StringRef number) -> Value * {
+      unsigned index = 0;
+      return number.getAsInteger(10, index) || index >= call.arg_size() ? nullptr
+                                                                        : call.getArgOperand(index);
+    };
+    known.returnsFresh |= word == "n";
+    if (word == "c")
+      known.effects.push_back({Kind::Wait});
+    if (word.size() == 1)
+      continue;
+    auto [subject, size] = word.drop_front().split(':');
+    Value *pointer = argument(subject);
+    if (!pointer || !pointer->getType()->isPointerTy() ||
+        (word[0] == 'p' && !addFormat(call, subject[0] - '0', known)))
+      return std::nullopt;
+    if (word[0] == 'p')
+      continue;
+    constexpr Kind kinds[] = {Kind::Read,    Kind::ReadText, Kind::Write, Kind::Overwrite,
+                              Kind::Release, Kind::Free,     Kind::Delete};
+    CallEffect effect{kinds[StringRef("rswoxfd").find(word[0])], pointer, {}, !size.empty()};
+    for (StringRef factor : size.empty() ? SmallVector<StringRef>() : to_vector(split(size, ':')))
+      if (factor.consume_front("#"))
+        factor.getAsInteger(10, effect.scale);
+      else if (factor.consume_front("t"))
+        effect.scale = argument(factor) ? sizeOfMpiType(argument(factor)) : 0;
+      else if (!argument(factor) ||
+               !effect.factors.emplace_back(argument(factor))->getType()->isIntegerTy())
+        return std::nullopt;
+    if (!effect.scale)
+      effect.factors.clear();
+    known.effects.push_back(effect);
+  }
+  return known;
+}
+
+/// Output to a standard stream, and the making and throwing of standard exceptions.
+std::optional<KnownCall> describeCxxCall(StringRef mangled, const CallBase &call) {
+  if (!mangled.starts_with("_ZNS") && !mangled.starts_with("_ZSt"))
+    return std::nullopt;
+  std::string text = demangle(mangled);
+  StringRef name = text;
+  if (name.starts_with("std::__throw_") || name.starts_with("std::__glibcxx_assert_fail") ||
+      name.contains("_error::~") || name.contains("std::endl<") || name.contains("std::flush<"))
+    return KnownCall{};
+  bool isException = name.contains("_error::") || name.starts_with("std::invalid_argument::") ||
+                     name.starts_with("std::out_of_range::");
+  if (isException && name.ends_with("(char const*)"))
+    return interpret("s1", call);
+  if (name.contains("std::__ostream_insert<char,") || name.starts_with("std::ostream::write("))
+    return interpret("r1:2", call);
+
+  bool isInsertion =
+      name.starts_with("std::ostream::operator<<(") ||
+      (name.starts_with("std::basic_ostream<char,") && name.contains("std::operator<<"));
+  if (isInsertion && name.ends_with(" char const*)"))
+    return interpret("s1", call);
+  if (isInsertion && call.arg_size() == 2 &&
+      (!call.getArgOperand(1)->getType()->isPointerTy() ||
+       call.getArgOperand(1)->getName().starts_with("_ZSt") || name.ends_with("(void const*)")) &&
+      (name.starts_with("std::ostream::") || name.contains("std::_Set") || name.ends_with("char)")))
+    return KnownCall{};
+  if (name.starts_with("std::ostream::flush(") || name.starts_with("std::ostream::put(") ||
+      name.contains("std::ostream::_M_insert<"))
+    return KnownCall{};
+  return std::nullopt;
+}
+
+std::optional<KnownCall> describeIntrinsic(const IntrinsicInst &call) {
+  if (isa<MemIntrinsic>(call))
+    return interpret(isa<MemSetInst>(call) ? "o0:2" : "o0:2 r1:2", call);
+  if (call.getIntrinsicID() == Intrinsic::readcyclecounter ||
+      call.getIntrinsicID() == Intrinsic::readsteadycounter ||
+      call.getCalledFunction()->getName().contains("rdtsc"))
+    return interpret("c", call);
+  if (call.doesNotAccessMemory() || call.isAssumeLikeIntrinsic() ||
+      call.onlyAccessesInaccessibleMemory() ||
+      is_contained(
+          {Intrinsic::stacksave, Intrinsic::stackrestore, Intrinsic::prefetch, Intrinsic::trap},
+          call.getIntrinsicID()))
+    return KnownCall{};
+  return KnownCall{{{Kind::Unknown}}};
+}
+
+} // namespace
+
+std::optional<KnownCall> describeCall(const CallBase &call) {
+  static const StringMap<StringRef> descriptions = [] {
+    StringMap<StringRef> map;
+    for (auto [names, description] : table)
+      for (StringRef name : split(names, ' '))
+        map[name] = description;
+    return map;
+  }();
+  if (const auto *intrinsic = dyn_cast<IntrinsicInst>(&call))
+    return describeIntrinsic(*intrinsic);
+  const auto *callee = dyn_cast<Function>(call.getCalledOperand());
+  if (!callee || callee->hasFnAttribute(attribute::guardedIf))
+    return std::nullopt;
+  StringRef name = callee->getName();
+  // A definition here is the program's own, unless a library's header has it for inlining.
+  if (!callee->isDeclarationForLinker() && !callee->hasLinkOnceODRLinkage())
+    return std::nullopt;
+  if (auto found = descriptions.find(name); found != descriptions.end())
+    return interpret(found->second, call);
+  if (std::optional<KnownCall> known = describeCxxCall(name, call))
+    return known;
+  if (!callee->isDeclaration())
+    return std::nullopt;
+  if (call.doesNotAccessMemory())
+    return KnownCall{};
+  if (call.doesNotReturn() ||
+      any_of(synchronisingPrefixes, [&](StringRef prefix) { return name.starts_with(prefix); }))
+    return KnownCall{{{Kind::Unknown}}};
+  return std::nullopt;
+}
+
+} // namespace tornado

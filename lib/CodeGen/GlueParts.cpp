@@ -1,0 +1,73 @@
+#include "GlueParts.h"
+
+#include "tornado/Support/Text.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace tornado {
+
+static std::string addressOf(const std::string &expression, bool isCxx) {
+  return "(const volatile void *)" +
+         (isCxx ? "__builtin_addressof(" + expression + ')' : '&' + expression);
+}
+
+std::string objectFor(const std::string &expression, bool hasSize, bool isCxx) {
+  return '{' + addressOf(expression, isCxx) + ", " +
+         (hasSize ? "sizeof(" + expression + ')' : "0") + '}';
+}
+
+ObjectGlue objectGlue(const std::vector<Capture> &captures, bool isCxx) {
+  std::string copies, fills, objects, containers, copiesBack;
+  for (auto [index, capture] : llvm::enumerate(captures)) {
+    std::string copy = "tornado_" + std::to_string(index);
+    auto expand = [&, &captured = capture](const char *pattern) {
+      return fill(pattern, {{"copy", copy}, {"x", captured.expression}});
+    };
+    std::string object = objectFor(copy, true, isCxx);
+    switch (capture.kind) {
+    case Capture::Kind::Copy:
+      // Handing over the variable's own address would keep it out of registers in the host's loop.
+      copies += expand("  char ${copy}[sizeof(${x})] __attribute__((__aligned__(16))) = {0};\n");
+      fills += expand("  __builtin_memcpy(${copy}, (const void *)&${x}, sizeof(${x}));\n");
+      copiesBack += capture.mayBeModified
+                        ? expand("    __builtin_memcpy((void *)&${x}, ${copy}, sizeof(${x}));\n")
+                        : "";
+      break;
+    case Capture::Kind::RegisterCopy:
+      copies += expand("  __typeof__(${x}) ${copy} = ${x};\n");
+      copiesBack += capture.mayBeModified ? expand("    ${x} = ${copy};\n") : "";
+      break;
+    case Capture::Kind::Extent:
+      copies += expand("  long ${copy} = (long)(${x});\n");
+      break;
+    case Capture::Kind::This:
+      object = "{this, sizeof(*this)}";
+      break;
+    case Capture::Kind::Pack:
+      object =
+          "tornado_glue_object" + objectFor(capture.expression, capture.hasSize, isCxx) + "...";
+      break;
+    case Capture::Kind::Address:
+      object = objectFor(capture.expression, capture.hasSize, isCxx);
+    }
+    objects += "    " + object + ",\n";
+    if (capture.isContainer)
+      containers += expand("    {${x}.data(), ${x}.size() * sizeof(*${x}.data())},\n");
+  }
+  return {copies + "  struct tornado_glue_object tornado_objects[] = {\n" + objects + containers +
+              "    {0, 0}};\n" + fills,
+          copiesBack};
+}
+
+std::string runtimeFunction(const char *result, const std::string &name, const char *parameters,
+                            bool isCxx) {
+  return fill(
+      "extern ${c}${result} tornado_glue_${name}(${parameters})\n    __asm__(\"tornado_${name}\") "
+      "__attribute__((__visibility__(\"default\"), __nothrow__));\n",
+      {{"c", isCxx ? "\"C\" " : ""},
+       {"result", result},
+       {"name", name},
+       {"parameters", parameters}});
+}
+
+} // namespace tornado

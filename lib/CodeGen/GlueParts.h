@@ -1,0 +1,39 @@
+// What the glue of loops and the glue of guards share.
+#ifndef TORNADO_LIB_CODEGEN_GLUEPARTS_H
+#define TORNADO_LIB_CODEGEN_GLUEPARTS_H
+
+#include "tornado/CodeGen/Glue.h"
+
+namespace tornado {
+
+/// Coverage tools would look for the glue's source.
+constexpr const char *quiet = "__attribute__((__unused__, __no_profile_instrument_function__))";
+
+/// An initialiser of a `tornado_glue_object`.
+std::string objectFor(const std::string &expression, bool hasSize, bool isCxx);
+
+struct ObjectGlue {
+  static constexpr const char *arguments =
+      "tornado_objects, sizeof tornado_objects / sizeof *tornado_objects - 1";
+  /// Declarations and then statements, which fill the array; and statements that assign the copies
+  /// back.
+  std::string setUp, copiesBack;
+};
+
+ObjectGlue objectGlue(const std::vector<Capture> &captures, bool isCxx);
+
+/// Declares a function of the runtime's under a name of the glue's own.
+std::string runtimeFunction(const char *result, const std::string &name, const char *parameters,
+                            bool isCxx);
+
+std::string frameName(unsigned function);
+
+/// Adds the frames and guards of the unit's functions.
+void addGuardGlue(const Unit &unit, const GlueInput &input, Glue &glue);
+
+/// Tells other files that a function has guards, and for which copy of the runtime.
+std::string defineGuardSymbol(const std::string &symbol, bool isCxx);
+
+} // namespace tornado
+
+#endif

@@ -1,0 +1,198 @@
+// The glue of guarded functions. Each edit is one line, so that the user's lines keep their
+// numbers.
+#include "GlueParts.h"
+
+#include "tornado/Support/Text.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace tornado {
+namespace {
+
+using Kind = GuardPoint::Kind;
+
+constexpr const char *helpers =
+    R"(struct tornado_glue_life { struct tornado_glue_frame *tornado_frame; struct tornado_glue_life *tornado_previous; struct tornado_glue_object tornado_variable; unsigned tornado_guard; };
+static struct tornado_glue_unit *tornado_unit_here(void);
+static ${quiet} __inline__ void tornado_end_frame(struct tornado_glue_frame *tornado_frame) { if (tornado_frame->tornado_active) tornado_glue_leave(tornado_frame); }
+static ${quiet} __inline__ void tornado_end_life(struct tornado_glue_life *tornado_life) {
+  struct tornado_glue_object tornado_bounds[2];
+  tornado_bounds[0] = tornado_bounds[1] = tornado_life->tornado_variable;
+  tornado_bounds[1].tornado_address = (const volatile char *)tornado_bounds[0].tornado_address + tornado_bounds[0].tornado_size;
+  if (tornado_life->tornado_frame->tornado_busy) tornado_glue_guard(tornado_life->tornado_frame, tornado_life->tornado_guard, tornado_bounds, 2, 0);
+  tornado_life->tornado_frame->tornado_lives = tornado_life->tornado_previous;
+}
+)";
+
+class GuardWriter {
+public:
+  GuardWriter(const GuardedFunction &function, unsigned number, const GlueInput &input)
+      : function(function), number(number), input(input), frame(frameName(number)) {}
+
+  std::string entry() const {
+    std::string key = function.key.empty() ? "0" : "(tornado_name_types(), " + function.key + ')';
+    std::string enter = "tornado_glue_enter(&" + frame + ", tornado_unit_here(), " +
+                        std::to_string(number) + ", " + key + ", __builtin_frame_address(0))";
+    if (function.isTentative)
+      enter =
+          fill("${linked} ? ${enter} : (${frame}.tornado_lives = 0, ${frame}.tornado_busy = "
+               "${frame}.tornado_active = 0)",
+               {{"linked", areDefined({function.symbols[0]})}, {"enter", enter}, {"frame", frame}});
+    return quietly("struct tornado_glue_frame " + frame +
+                   " __attribute__((__cleanup__(tornado_end_frame))); " + evaluated(enter));
+  }
+
+  /// Empty if the point needs no glue.
+  std::string glueFor(const GuardPoint &point, const GuardUse &use) {
+    if (point.kind == Kind::ScheduleBegin)
+      return " {" + quietly(beginSchedule(point));
+    if (point.kind == Kind::ScheduleEnd)
+      return " }";
+    if (!use.number)
+      return "";
+    if (point.kind == Kind::Life)
+      return quietly(life(point, *use.number));
+    std::string statement = guard(point, use);
+    switch (point.kind) {
+    case Kind::Declaration:
+      return quietly(evaluated("__extension__ ({ " + statement + " 0; })"));
+    case Kind::Alone:
+      return " if (__extension__ ({" + quietly(statement) + "0; })) {} else ";
+    case Kind::Expression:
+      return " (void)__extension__ ({" + quietly(statement) + "0; }), ";
+    default:
+      return " {" + quietly(statement) + "} ";
+    }
+  }
+
+private:
+  std::string quietly(std::string text) const {
+    text = llvm::join(
+        llvm::map_range(llvm::split(text, '\n'), [](llvm::StringRef line) { return line.trim(); }),
+        " ");
+    return input.isSource ? " TORNADO_BEGIN " + text + " TORNADO_END " : ' ' + text + ' ';
+  }
+
+  /// As a declaration, which C89 allows among others.
+  std::string evaluated(const std::string &expression) const {
+    return "int " + uniqueName("done") + " __attribute__((__unused__)) = " + expression + ';';
+  }
+
+  std::string uniqueName(const char *what) const {
+    return "tornado_" + (what + std::to_string(number)) + '_' + std::to_string(nameCount++);
+  }
+
+  static std::string areDefined(const std::set<std::string> &symbols) {
+    return llvm::join(llvm::map_range(symbols,
+                                      [](const std::string &symbol) {
+                                        return fill("&${symbol} && ${symbol} == tornado_glue_enter",
+                                                    {{"symbol", symbol}});
+                                      }),
+                      " && ");
+  }
+
+  std::string guard(const GuardPoint &point, const GuardUse &use) const {
+    std::string linked = use.symbols.empty() ? "0" : '(' + areDefined(use.symbols) + ')';
+    std::string test = !use.handsOver ? frame + ".tornado_busy"
+                       : use.symbols.empty()
+                           ? frame + ".tornado_active"
+                           : fill("${frame}.tornado_busy || (${frame}.tornado_active && ${linked})",
+                                  {{"frame", frame}, {"linked", linked}});
+    return "if (" + test + ") { " +
+           (use.needsObjects ? objectGlue(point.captures, input.isCxx).setUp : "") +
+           "tornado_glue_guard(&" + frame + ", " + std::to_string(*use.number) + ", " +
+           (use.needsObjects ? ObjectGlue::arguments : "0, 0") + ", " + linked + "); }";
+  }
+
+  std::string life(const GuardPoint &point, unsigned guard) const {
+    std::string name = uniqueName("life");
+    return fill("__extension__ struct tornado_glue_life ${name} "
+                "__attribute__((__cleanup__(tornado_end_life))) = {&${frame}, "
+                "${frame}.tornado_lives, ${variable}, ${guard}}; ",
+                {{"name", name},
+                 {"frame", frame},
+                 {"variable",
+                  point.name.empty() ? "{0, 0}" : objectFor(point.name, true, input.isCxx)},
+                 {"guard", std::to_string(guard)}}) +
+           evaluated('(' + frame + ".tornado_lives = &" + name + ", 0)");
+  }
+
+  std::string beginSchedule(const GuardPoint &point) const {
+    std::string token = uniqueName("schedule"), resident = uniqueName("resident"), objects;
+    for (const auto &[address, size] : point.resident)
+      objects += "{(const volatile void *)" + address + ", (unsigned long)(" + size + ")}, ";
+    return fill(
+        "__extension__ struct tornado_glue_object ${resident}[] = {${objects}{0, 0}}; "
+        "int ${token} __attribute__((__unused__, __cleanup__(tornado_glue_end_schedule))) = "
+        "tornado_glue_begin_schedule(&${frame}, &${token}, ${name}, ${resident}, ${count});",
+        {{"resident", resident},
+         {"objects", objects},
+         {"token", token},
+         {"frame", frame},
+         {"name", stringLiteral(point.name)},
+         {"count", std::to_string(point.resident.size())}});
+  }
+
+  const GuardedFunction &function;
+  unsigned number;
+  const GlueInput &input;
+  std::string frame;
+  mutable unsigned nameCount = 0;
+};
+
+constexpr const char *enterParameters =
+    "struct tornado_glue_frame *, struct tornado_glue_unit *, unsigned, unsigned long, void *";
+
+std::string declareGuardSymbol(const std::string &symbol, bool isCxx) {
+  return std::string("extern ") + (isCxx ? "\"C\" " : "") +
+         "__typeof__(tornado_glue_enter) *const " + symbol + " __attribute__((__weak__));\n";
+}
+
+} // namespace
+
+std::string frameName(unsigned function) { return "tornado_frame" + std::to_string(function); }
+
+std::string defineGuardSymbol(const std::string &symbol, bool isCxx) {
+  return declareGuardSymbol(symbol, isCxx) + "__typeof__(tornado_glue_enter) *const " + symbol +
+         " = tornado_glue_enter;\n";
+}
+
+void addGuardGlue(const Unit &unit, const GlueInput &input, Glue &glue) {
+  bool isCxx = input.isCxx;
+  glue.prologue += runtimeFunction("int", "enter", enterParameters, isCxx) +
+                   runtimeFunction("void", "leave", "struct tornado_glue_frame *", isCxx) +
+                   runtimeFunction("void", "guard",
+                                   "struct tornado_glue_frame *, unsigned, const struct "
+                                   "tornado_glue_object *, unsigned, int",
+                                   isCxx) +
+                   runtimeFunction("int", "begin_schedule",
+                                   "struct tornado_glue_frame *, int *, const char *, const struct "
+                                   "tornado_glue_object *, unsigned",
+                                   isCxx) +
+                   runtimeFunction("void", "end_schedule", "int *", isCxx) +
+                   fill(helpers, {{"quiet", quiet}});
+  std::set<std::string> symbols;
+  for (auto [number, function, uses] : llvm::enumerate(unit.functions, input.guards)) {
+    GuardWriter writer(function, number, input);
+    if (function.inlineToken)
+      glue.edits.push_back({*function.inlineToken, Edit::Position::Before,
+                            std::string("__attribute__((__always_inline__)) ") +
+                                (function.isDeclaredInline ? "" : "inline ")});
+    glue.edits.push_back({function.bodyToken, Edit::Position::After, writer.entry()});
+    for (auto [point, use] : llvm::zip(function.points, uses)) {
+      if (std::string text = writer.glueFor(point, use); !text.empty())
+        glue.edits.push_back({point.token, point.position, text});
+      symbols.insert(use.symbols.begin(), use.symbols.end());
+    }
+    for (const std::string &symbol : function.symbols)
+      if (function.isTentative)
+        symbols.insert(symbol);
+      else
+        glue.epilogue += defineGuardSymbol(symbol, isCxx);
+  }
+  for (const std::string &symbol : symbols)
+    glue.prologue += declareGuardSymbol(symbol, isCxx);
+}
+
+} // namespace tornado

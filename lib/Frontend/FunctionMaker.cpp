@@ -1,0 +1,142 @@
+#include "FunctionMaker.h"
+
+using namespace clang;
+
+namespace tornado {
+
+std::vector<OutlinedObject> FunctionMaker::objects() const {
+  std::vector<OutlinedObject> described;
+  for (const CapturedValue &value : values) {
+
+    OutlinedObject &object = described.emplace_back();
+    object.name = value.variable ? value.variable->getNameAsString()
+                  : value.extent ? "extent"
+                                 : "this";
+    if (!value.type.isNull() && !value.type->isIncompleteType() &&
+        value.type->isConstantSizeType() && value.capture.hasSize)
+      object.size = context.getTypeSizeInChars(value.type).getQuantity();
+    object.isCopy = value.capture.kind == Capture::Kind::Copy;
+    object.isUnusedAfter = value.isUnusedAfter;
+    object.isArray = !value.type.isNull() && value.type->isArrayType();
+  }
+  return described;
+}
+
+void FunctionMaker::swap(Stmt *&slot, Stmt *replacement) {
+  swapped.emplace_back(&slot, slot);
+  slot = replacement;
+}
+
+void FunctionMaker::undo() {
+  forEachSlot(redirected, [&](Stmt *&slot) {
+    if (Stmt *original = originals.lookup(slot))
+      slot = original;
+  });
+  for (auto [slot, original] : llvm::reverse(swapped))
+    *slot = original;
+  swapped.clear();
+}
+
+FunctionDecl *FunctionMaker::declare(const std::string &name, std::size_t count) {
+  std::vector<QualType> pointers(count, context.VoidPtrTy);
+  auto *function = FunctionDecl::Create(
+      context, context.getTranslationUnitDecl(), location, location, &context.Idents.get(name),
+      context.getFunctionType(context.VoidTy, pointers, {}), nullptr, SC_Extern);
+  function->addAttr(AsmLabelAttr::CreateImplicit(context, name, /*IsLiteralLabel=*/false));
+  std::vector<ParmVarDecl *> parameters;
+  for (QualType pointer : pointers) {
+    parameters.push_back(ParmVarDecl::Create(context, function, location, location, nullptr,
+                                             pointer, nullptr, SC_None, nullptr));
+    parameters.back()->setScopeInfo(0, parameters.size() - 1);
+  }
+  function->setParams(parameters);
+  return function;
+}
+
+void FunctionMaker::emit(FunctionDecl *function, Stmt *body) {
+  function->setBody(body);
+  generator.HandleTopLevelDecl(DeclGroupRef(function));
+}
+
+Expr *FunctionMaker::convert(Expr *operand, QualType type, CastKind kind) {
+  return ImplicitCastExpr::Create(context, type, kind, operand, nullptr, VK_PRValue, {});
+}
+
+Expr *FunctionMaker::unary(UnaryOperatorKind kind, Expr *operand, QualType type,
+                           SourceLocation at) {
+  return UnaryOperator::Create(context, operand, kind, type,
+                               kind == UO_Deref ? VK_LValue : VK_PRValue, OK_Ordinary, at, false,
+                               {});
+}
+
+Expr *FunctionMaker::pointerIn(ParmVarDecl *parameter, QualType pointer, SourceLocation at) {
+  Expr *reference =
+      DeclRefExpr::Create(context, {}, {}, parameter, false, at, parameter->getType(), VK_LValue);
+  return convert(convert(reference, parameter->getType(), CK_LValueToRValue), pointer, CK_BitCast);
+}
+
+Expr *FunctionMaker::objectBehind(ParmVarDecl *parameter, QualType type, SourceLocation at) {
+  return unary(UO_Deref, pointerIn(parameter, context.getPointerType(type), at), type, at);
+}
+
+Expr *FunctionMaker::integer(std::uint64_t value, QualType type) {
+  return IntegerLiteral::Create(context, llvm::APInt(context.getIntWidth(type), value), type,
+                                location);
+}
+
+Stmt *FunctionMaker::block(ArrayRef<Stmt *> statements) {
+  return CompoundStmt::Create(context, statements, {}, location, end);
+}
+
+Expr *FunctionMaker::call(const char *marker, ArrayRef<Expr *> arguments) {
+  auto *callee = cast<FunctionDecl>(
+      context.getTranslationUnitDecl()->lookup(&context.Idents.get(marker)).front());
+  Expr *name =
+      DeclRefExpr::Create(context, {}, {}, callee, false, location, callee->getType(), VK_LValue);
+  return CallExpr::Create(
+      context, convert(name, context.getPointerType(callee->getType()), CK_FunctionToPointerDecay),
+      arguments, context.VoidTy, VK_PRValue, location, {});
+}
+
+void FunctionMaker::redirectCaptures(Stmt *&body, FunctionDecl *function) {
+  llvm::DenseMap<const void *, ParmVarDecl *> parameters;
+  ParmVarDecl *self = nullptr;
+  std::vector<Stmt *> extents;
+  for (auto [value, parameter] : llvm::zip(values, function->parameters())) {
+    if (value.variable)
+      parameters[value.variable] = parameter;
+    else if (value.extent)
+      extents.push_back(redirectExtent(value.extent, parameter));
+    else if (!value.type.isNull())
+      self = parameter;
+  }
+  forEachSlot(body, [&](Stmt *&slot) {
+    Stmt *original = slot;
+    auto *reference = dyn_cast<DeclRefExpr>(slot);
+    if (reference && parameters.contains(reference->getDecl()))
+      slot = objectBehind(parameters[reference->getDecl()], reference->getType(),
+                          reference->getLocation());
+    else if (auto *pointer = dyn_cast<CXXThisExpr>(slot))
+      slot = pointerIn(self, pointer->getType(), pointer->getLocation());
+    if (slot != original)
+      originals[slot] = original;
+  });
+  redirected = body;
+  extents.push_back(body);
+  body = block(extents);
+}
+
+Stmt *FunctionMaker::redirectExtent(const Expr *extent, ParmVarDecl *parameter) {
+  Expr *size =
+      convert(objectBehind(parameter, context.LongTy, location), context.LongTy, CK_LValueToRValue);
+  for (Type *type : context.getTypes())
+    if (auto *array = dyn_cast<VariableArrayType>(type); array && array->getSizeExpr() == extent)
+      swap(*Stmt::child_iterator(array), size);
+  QualType type =
+      context.getVariableArrayType(context.CharTy, size, ArraySizeModifier::Normal, 0, {});
+  auto *alias = TypedefDecl::Create(context, parameter->getDeclContext(), location, location,
+                                    nullptr, context.getTrivialTypeSourceInfo(type));
+  return new (context) DeclStmt(DeclGroupRef(alias), location, location);
+}
+
+} // namespace tornado

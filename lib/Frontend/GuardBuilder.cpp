@@ -1,0 +1,236 @@
+#include "GuardBuilder.h"
+
+#include "Outline.h"
+
+#include <llvm/IR/Instructions.h>
+#include <llvm/Support/xxhash.h>
+
+using namespace clang;
+
+namespace tornado {
+namespace {
+
+/// Whether no other file can have a copy of it, which the linker might keep instead.
+bool isOnlyCopy(const FunctionDecl &function) {
+  const ASTContext &context = function.getASTContext();
+  GVALinkage linkage = context.GetGVALinkageForFunction(&function);
+  return linkage == GVA_Internal || linkage == GVA_StrongExternal ||
+         (linkage != GVA_AvailableExternally &&
+          context.getSourceManager().isInMainFile(function.getBody()->getBeginLoc()));
+}
+
+bool canAlwaysBeInlined(const FunctionDecl &function) {
+  const auto *method = dyn_cast<CXXMethodDecl>(&function);
+  return !function.isVariadic() &&
+         !(method && (method->isVirtual() || method->getParent()->isLambda())) &&
+         !function.hasAttr<NoInlineAttr>() && !function.hasAttr<TargetAttr>() &&
+         !function.isMultiVersion();
+}
+
+/// Members are made before a constructor's body and destroyed after a destructor's, without guards.
+bool canTakeOver(const FunctionDecl *function) {
+  return !isa<CXXConstructorDecl, CXXDestructorDecl>(function) && !function->isWeak() &&
+         !function->isMultiVersion();
+}
+
+bool isPlainSymbol(StringRef name) {
+  return llvm::all_of(name, [](char byte) { return llvm::isAlnum(byte) || byte == '_'; });
+}
+
+} // namespace
+
+GuardBuilder::GuardBuilder(Sema &sema, const Source &source, const Findings &findings,
+                           CaptureFinder &captureFinder, CodeGenerator &generator,
+                           bool wholeProgram)
+    : context(sema.Context), source(source), captureFinder(captureFinder), generator(generator),
+      reach(source, findings, wholeProgram) {
+  for (const auto &[token, definition] : reach.definitions) {
+    FunctionDecl *first = definition.instances[0];
+    GVALinkage linkage = context.GetGVALinkageForFunction(first);
+    bool isOrdinary = definition.instances.size() == 1 && canTakeOver(first) &&
+                      !first->isInlined() && !first->isTemplateInstantiation() &&
+                      (linkage == GVA_Internal || linkage == GVA_StrongExternal);
+    if (!definition.reaches || (definition.isTentative && !isOrdinary))
+      continue;
+    try {
+      if (llvm::any_of(definition.instances,
+                       [&](FunctionDecl *function) { return findings.functions.lookup(function); }))
+        throw Unguardable{"may run at compile time"};
+      Candidate candidate{&definition, placeGuards(definition, reach, source), {}};
+      for (PlacedGuard &guard : candidate.plan.guards)
+        outline(definition, guard, candidate.captured.emplace_back(definition.instances.size()));
+      candidates.push_back(std::move(candidate));
+    } catch (const Unguardable &unguardable) {
+      giveUp(definition, unguardable.reason);
+    }
+  }
+}
+
+void GuardBuilder::giveUp(const Definition &definition, const std::string &reason) {
+  anyPart(definition.instances[0]->getBody(), [&](Stmt *statement) {
+    if (std::optional<MarkedLoop> schedule = asSchedule(statement))
+      idleSchedules.emplace_back(source.placeOf(source.log.pragmas[schedule->pragma].keyword),
+                                 "its function " + reason);
+    return false;
+  });
+}
+
+void GuardBuilder::outline(const Definition &definition, PlacedGuard &guard,
+                           std::vector<std::vector<CapturedValue>> &captured) {
+  for (auto [function, code, values] : llvm::zip(definition.instances, guard.code, captured))
+    try {
+      if (code.statement)
+        values = captureFinder.find({0, {}, function, code.statement, {}});
+    } catch (const Refusal &) {
+      code = {.isOpaque = true};
+    }
+  guard.point.captures = mergeCaptures(captured);
+  for (Capture &capture : guard.point.captures)
+    capture.isContainer = capture.mayBeModified = false;
+
+  for (auto [function, code, values] : llvm::zip(definition.instances, guard.code, captured)) {
+    std::string name = "__tornado_statement" + std::to_string(statementCount++);
+    values = inGlueOrder(guard.point.captures, values, function);
+    guard.point.instances.push_back(
+        code.statement
+            ? outlineStatement(code.statement, code.isResult, values, name, context, generator)
+        : code.destructor ? outlineDestructor(*code.destructor, name, generator)
+                          : HostStatement{nullptr, code.isOpaque, {}});
+  }
+}
+
+GuardedFunction GuardBuilder::complete(Candidate &candidate, Identities &identities,
+                                       AgreementCheck check) {
+  const Definition &definition = *candidate.definition;
+  // Code that only the host compiler sees would have no guard.
+  if (llvm::any_of(source.differences, [&](const Difference &difference) {
+        return difference.begin <= definition.body.last && difference.end > definition.body.first;
+      }))
+    throw Unguardable{"is not the same for Clang as for the host compiler"};
+
+  GuardedFunction function;
+  function.end = source.placeOf(definition.instances[0]->getBody()->getEndLoc());
+  function.bodyToken = definition.body.first;
+  function.isTentative = definition.isTentative;
+  Site keyed;
+  keyed.instances.resize(definition.instances.size());
+  identities.assignKeys(keyed, {definition.instances.data(), definition.instances.size()});
+  function.key = keyed.key;
+  for (const Instance &instance : keyed.instances)
+    function.instances.push_back(instance.refusal ? std::nullopt : std::optional(instance.key));
+
+  for (auto [guard, captured] : llvm::zip(candidate.plan.guards, candidate.captured)) {
+    for (auto [owner, code, values, statement] :
+         llvm::zip(definition.instances, guard.code, captured, guard.point.instances))
+      try {
+        if (statement.function)
+          check(statement.function, {0, {}, owner, code.statement, {}}, values);
+      } catch (const Refusal &) {
+        statement = {nullptr, true, {}};
+      }
+    function.points.push_back(std::move(guard.point));
+  }
+  return function;
+}
+
+/// A caller without cleanups must not hand data to a callee that may throw past it.
+std::string GuardBuilder::symbolFor(const llvm::Function &function, bool callerUnwinds) const {
+  std::string symbol =
+      (callerUnwinds ? "tornado_guarded_x_" : "tornado_guarded_c_") + function.getName().str();
+  if (function.hasLocalLinkage())
+    symbol += '_' + llvm::utohexstr(llvm::xxh3_64bits(source.stream.buffers[0].text));
+  return symbol;
+}
+
+void GuardBuilder::markGuarded(const Definition &definition, GuardedFunction &function) {
+  const FunctionDecl *first = definition.instances[0];
+  const FunctionDecl *pattern = first->getTemplateInstantiationPattern();
+  std::optional<unsigned> start = source.tokenAt((pattern ? pattern : first)->getInnerLocStart());
+  bool unwinds = context.getLangOpts().Exceptions;
+  for (const FunctionDecl *instance : definition.instances)
+    for (llvm::Function *code : emitted.lookup(instance)) {
+      bool needsInlining = !isOnlyCopy(*instance);
+      if (!canTakeOver(instance) || (definition.isTentative && !isPlainSymbol(code->getName())) ||
+          (needsInlining && (!start || !source.stream.tokens[*start].inHostOutput ||
+                             !canAlwaysBeInlined(*instance) || definition.isRecursive()))) {
+        code->addFnAttr(attribute::opaque);
+        continue;
+      }
+      if (needsInlining) {
+        function.inlineToken = start;
+        function.isDeclaredInline = (pattern ? pattern : first)->isInlined();
+      }
+      if (definition.isTentative)
+        code->addFnAttr(attribute::guardedIf, symbolFor(*code, unwinds));
+      else
+        code->addFnAttr(attribute::guarded, needsInlining ? attribute::ownCopy : "");
+      if ((code->hasExternalLinkage() || definition.isTentative) &&
+          isPlainSymbol(code->getName())) {
+        function.symbols.push_back(symbolFor(*code, true));
+        if (!context.getLangOpts().CXXExceptions)
+          function.symbols.push_back(symbolFor(*code, false));
+      }
+    }
+}
+
+void GuardBuilder::markOthers() {
+  for (llvm::Function &code : *generator.GetModule())
+    if (const auto *function =
+            dyn_cast_or_null<FunctionDecl>(generator.GetDeclForMangledName(code.getName()));
+        function && code.isDeclaration() && reach.isInOtherFile(*function) &&
+        isPlainSymbol(code.getName()))
+      code.addFnAttr(attribute::guardedIf, symbolFor(code, context.getLangOpts().Exceptions));
+
+  llvm::SmallPtrSet<const DeclContext *, 8> withPragmas;
+  for (const auto &[token, definition] : reach.definitions) {
+    if (definition.hasPragma)
+      for (const FunctionDecl *instance : definition.instances)
+        for (const DeclContext *scope = instance; scope; scope = scope->getParent())
+          withPragmas.insert(scope);
+    // Clang has ignored these pragmas.
+    if (hasTeamPragma(definition.body, source))
+      for (const FunctionDecl *instance : definition.instances)
+        for (llvm::Function *code : emitted.lookup(instance))
+          if (!code->hasFnAttribute(attribute::guarded) &&
+              !code->hasFnAttribute(attribute::guardedIf))
+            code->addFnAttr(attribute::opaque);
+  }
+  for (llvm::GlobalVariable &variable : generator.GetModule()->globals())
+    if (variable.hasInternalLinkage() && !generator.GetDeclForMangledName(variable.getName()) &&
+        llvm::all_of(variable.users(), [&](llvm::User *user) {
+          auto *access = dyn_cast<llvm::Instruction>(user);
+          const Decl *owner =
+              access ? generator.GetDeclForMangledName(access->getFunction()->getName()) : nullptr;
+          return owner && llvm::getLoadStorePointerOperand(access) == &variable &&
+                 !withPragmas.contains(cast<FunctionDecl>(owner)->getDefinition());
+        }))
+      variable.addAttribute(attribute::unshared);
+}
+
+std::map<unsigned, unsigned> GuardBuilder::finish(Unit &unit, Identities &identities,
+                                                  AgreementCheck check) {
+  for (llvm::Function &code : *generator.GetModule())
+    if (const auto *function =
+            dyn_cast_or_null<FunctionDecl>(generator.GetDeclForMangledName(code.getName()));
+        function && function->isDefined())
+      emitted[function->getDefinition()].push_back(&code);
+
+  std::map<unsigned, unsigned> frames;
+  for (Candidate &candidate : candidates)
+    try {
+      GuardedFunction function = complete(candidate, identities, check);
+      markGuarded(*candidate.definition, function);
+      if (function.isTentative && function.symbols.empty())
+        continue;
+      for (unsigned pragma : candidate.plan.pragmas)
+        frames[pragma] = unit.functions.size();
+      unit.functions.push_back(std::move(function));
+    } catch (const Unguardable &unguardable) {
+      giveUp(*candidate.definition, unguardable.reason);
+    }
+  markOthers();
+  unit.idleSchedules = std::move(idleSchedules);
+  return frames;
+}
+
+} // namespace tornado

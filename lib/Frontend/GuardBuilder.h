@@ -1,0 +1,55 @@
+// Gives a Unit its guarded functions, and marks the module with what a call of each function means.
+#ifndef TORNADO_LIB_FRONTEND_GUARDBUILDER_H
+#define TORNADO_LIB_FRONTEND_GUARDBUILDER_H
+
+#include "Captures.h"
+#include "GuardPoints.h"
+#include "Identity.h"
+
+namespace tornado {
+
+class GuardBuilder {
+public:
+  /// Throws Refusal unless both compilers mean the same by the outlined code.
+  using AgreementCheck = llvm::function_ref<void(const llvm::Function *, const MarkedLoop &,
+                                                 const std::vector<CapturedValue> &)>;
+
+  /// Outlines the statements, so it comes before the generator is given the file's declarations.
+  GuardBuilder(clang::Sema &sema, const Source &source, const Findings &findings,
+               CaptureFinder &captureFinder, clang::CodeGenerator &generator, bool wholeProgram);
+
+  /// Comes after the generator has finished. Returns the function whose frame each `parallel`
+  /// pragma uses.
+  std::map<unsigned, unsigned> finish(Unit &unit, Identities &identities, AgreementCheck check);
+
+private:
+  struct Candidate {
+    const Definition *definition;
+    GuardPlan plan;
+    /// For each guard and each instance.
+    std::vector<std::vector<std::vector<CapturedValue>>> captured;
+  };
+
+  void outline(const Definition &definition, PlacedGuard &guard,
+               std::vector<std::vector<CapturedValue>> &captured);
+  GuardedFunction complete(Candidate &candidate, Identities &identities, AgreementCheck check);
+  void markGuarded(const Definition &definition, GuardedFunction &function);
+  void markOthers();
+  void giveUp(const Definition &definition, const std::string &reason);
+  std::string symbolFor(const llvm::Function &function, bool callerUnwinds) const;
+
+  clang::ASTContext &context;
+  const Source &source;
+  CaptureFinder &captureFinder;
+  clang::CodeGenerator &generator;
+  Reach reach;
+  std::vector<Candidate> candidates;
+  /// The module's functions for each definition. A constructor has several.
+  llvm::DenseMap<const clang::Decl *, llvm::SmallVector<llvm::Function *, 1>> emitted;
+  std::vector<std::pair<Place, std::string>> idleSchedules;
+  unsigned statementCount = 0;
+};
+
+} // namespace tornado
+
+#endif

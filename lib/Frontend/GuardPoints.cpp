@@ -1,0 +1,468 @@
+#include "GuardPoints.h"
+
+#include "Captures.h"
+#include "Jumps.h"
+#include "LoopShape.h"
+#include "Types.h"
+
+using namespace clang;
+
+namespace tornado {
+namespace {
+
+using Kind = GuardPoint::Kind;
+constexpr GuardedCode opaque{.isOpaque = true};
+
+/// Local scalars never stay on a device, so code that uses nothing else needs no guard.
+bool touchesMemory(Stmt *statement) {
+  return anyPart(statement, [](Stmt *part) {
+    if (auto *reference = dyn_cast<DeclRefExpr>(part)) {
+      auto *variable = dyn_cast<VarDecl>(reference->getDecl());
+      return !isa<EnumConstantDecl>(reference->getDecl()) && !reference->isNonOdrUse() &&
+             !(variable && variable->hasLocalStorage() && variable->getType()->isScalarType() &&
+               !reference->refersToEnclosingVariableOrCapture());
+    }
+    auto *unary = dyn_cast<UnaryOperator>(part);
+    auto *binary = dyn_cast<BinaryOperator>(part);
+    auto *construction = dyn_cast<CXXConstructExpr>(part);
+    if (unary || binary || construction)
+      return (unary && unary->getOpcode() == UO_Deref) || (binary && binary->isPtrMemOp()) ||
+             (construction && !construction->getConstructor()->isTrivial());
+    return !isa<IntegerLiteral, FloatingLiteral, CharacterLiteral, CXXBoolLiteralExpr,
+                CXXNullPtrLiteralExpr, GNUNullExpr, CastExpr, ParenExpr, ConditionalOperator,
+                ConstantExpr, UnaryExprOrTypeTraitExpr, InitListExpr, ImplicitValueInitExpr,
+                DeclStmt, NullStmt, CompoundStmt, IfStmt, ForStmt, WhileStmt, DoStmt, BreakStmt,
+                ContinueStmt, ReturnStmt, GotoStmt>(part);
+  });
+}
+
+SmallVector<VarDecl *> variablesOf(Stmt *statement) {
+  SmallVector<VarDecl *> variables;
+  if (auto *declarations = dyn_cast_or_null<DeclStmt>(statement))
+    for (Decl *declaration : declarations->decls())
+      if (auto *variable = dyn_cast<VarDecl>(declaration))
+        variables.push_back(variable);
+  return variables;
+}
+
+/// Whether it would mean something else in another function, or cannot be emitted twice.
+bool resistsOutlining(Stmt *statement) {
+  return isTiedToSurroundings(statement) || anyPart(statement, [](Stmt *part) {
+           auto *call = dyn_cast<CallExpr>(part);
+           return isa<AsmStmt, VAArgExpr>(part) ||
+                  llvm::any_of(variablesOf(part), std::mem_fn(&VarDecl::isStaticLocal)) ||
+                  (call && llvm::is_contained({Builtin::BI__builtin_va_start, Builtin::BIva_start},
+                                              call->getBuiltinCallee()));
+         });
+}
+
+/// What runs when the variable's scope ends.
+GuardedCode endOf(VarDecl &variable) {
+  bool keepsTemporary = variable.hasInit() && anyPart(variable.getInit(), [](Stmt *part) {
+                          auto *temporary = dyn_cast<MaterializeTemporaryExpr>(part);
+                          return temporary && temporary->getExtendingDecl() &&
+                                 temporary->getType().isDestructedType();
+                        });
+  auto *decomposition = dyn_cast<DecompositionDecl>(&variable);
+  bool bindsTemporary =
+      decomposition && llvm::any_of(decomposition->bindings(), [](BindingDecl *binding) {
+        return binding->getHoldingVar() && endOf(*binding->getHoldingVar()).isOpaque;
+      });
+  if (keepsTemporary || bindsTemporary || variable.hasAttr<CleanupAttr>())
+    return opaque;
+  if (!variable.getType().isDestructedType())
+    return {};
+  const CXXRecordDecl *record = variable.getType()->getAsCXXRecordDecl();
+  return record && variable.getIdentifier() ? GuardedCode{.destructor = record->getDestructor()}
+                                            : opaque;
+}
+
+bool runsCodeAtEnd(VarDecl *variable) {
+  return endOf(*variable).isOpaque || endOf(*variable).destructor;
+}
+
+bool holdsArray(QualType type) {
+  const RecordDecl *record = type->getAsRecordDecl();
+  return type->isArrayType() || (record && llvm::any_of(record->fields(), [](FieldDecl *field) {
+                                   return holdsArray(field->getType());
+                                 }));
+}
+
+/// Whether stepping through the range reads nothing that a kernel could have written.
+bool stepsWithoutReading(CXXForRangeStmt &loop) {
+  QualType range = loop.getRangeInit()->getType(), element = loop.getLoopVariable()->getType();
+  const CXXRecordDecl *record = range->getAsCXXRecordDecl();
+  StringRef name = record && record->isInStdNamespace() ? record->getName() : "";
+  if (name == "initializer_list")
+    return element.getNonReferenceType()->isScalarType();
+  return (range->isArrayType() || isContainer(range) || name == "array") &&
+         element->isReferenceType() && !isa<DecompositionDecl>(loop.getLoopVariable()) &&
+         !anyPart(loop.getLoopVariable()->getInit(), [&](Stmt *part) {
+           auto *temporary = dyn_cast<MaterializeTemporaryExpr>(part);
+           return temporary && temporary->getExtendingDecl();
+         });
+}
+
+/// The parts of a `for`, `while`, `do`, `if` or `switch`.
+struct Control {
+  Stmt *initialiser = nullptr;
+  VarDecl *variable = nullptr;
+  SmallVector<Expr *> expressions;
+  SmallVector<Stmt *> bodies;
+  bool isLoop = true;
+};
+
+std::optional<Control> asControl(Stmt *statement) {
+  if (auto *loop = dyn_cast<ForStmt>(statement))
+    return Control{loop->getInit(),
+                   loop->getConditionVariable(),
+                   {loop->getCond(), loop->getInc()},
+                   {loop->getBody()}};
+  if (auto *loop = dyn_cast<CXXForRangeStmt>(statement))
+    return Control{loop->getInit(), nullptr, {}, {loop->getBody()}};
+  if (auto *loop = dyn_cast<WhileStmt>(statement))
+    return Control{nullptr, loop->getConditionVariable(), {loop->getCond()}, {loop->getBody()}};
+  if (auto *loop = dyn_cast<DoStmt>(statement))
+    return Control{nullptr, nullptr, {loop->getCond()}, {loop->getBody()}};
+  if (auto *choice = dyn_cast<IfStmt>(statement))
+    return Control{choice->getInit(),
+                   choice->getConditionVariable(),
+                   {choice->isConstexpr() ? nullptr : choice->getCond()},
+                   {choice->getThen(), choice->getElse()},
+                   false};
+  if (auto *choice = dyn_cast<SwitchStmt>(statement))
+    return Control{choice->getInit(),
+                   choice->getConditionVariable(),
+                   {choice->getCond()},
+                   {choice->getBody()},
+                   false};
+  return std::nullopt;
+}
+
+class Placer {
+public:
+  Placer(const Definition &definition, const Reach &reach, const Source &source)
+      : definition(definition), reach(reach), source(source), tokens(source.stream.tokens) {}
+
+  GuardPlan run() {
+    // One text serves all instances, so a choice that one of them forces holds for the others too.
+    std::size_t choices = 0;
+    do {
+      choices = split.size() + whole.size();
+      guards.clear();
+      plan.pragmas.clear();
+      for (instance = 0; instance < definition.instances.size(); ++instance)
+        visitFunction(*definition.instances[instance]);
+    } while (choices != split.size() + whole.size());
+    for (auto &[place, guard] : guards)
+      plan.guards.push_back(std::move(guard));
+    return std::move(plan);
+  }
+
+private:
+  void visitFunction(FunctionDecl &visited) {
+    function = &visited;
+    if (!isa<CompoundStmt>(function->getBody()))
+      throw Unguardable{"is a coroutine or a 'try' block"};
+    jumps.emplace(function->getBody(), source);
+    if (jumps->obstacle)
+      throw Unguardable{jumps->obstacle};
+    requireAligned(definition.body.first);
+    mayBeBusy = !function->isMain() || jumps->hasLabels;
+    visit(function->getBody(), true);
+  }
+
+  void requireAligned(unsigned token) const {
+    if (!tokens[token].inHostOutput)
+      throw Unguardable{"is not the same for Clang as for the host compiler"};
+  }
+
+  /// Pragmas have no tokens, so this looks through them.
+  unsigned firstToken(Stmt *statement) const {
+    if (std::optional<unsigned> token = source.tokenAt(statement->getBeginLoc()))
+      return *token;
+    if (auto *wrapper = dyn_cast<IfStmt>(statement); wrapper && wrapper->getElse())
+      return firstToken(wrapper->getElse());
+    if (auto *attributed = dyn_cast<AttributedStmt>(statement))
+      return firstToken(attributed->getSubStmt());
+    throw Unguardable{"has code from a system header"};
+  }
+
+  /// With the semicolon, which most statements' ranges leave out.
+  unsigned lastToken(Stmt *statement) const {
+    if (!isa<Expr, DeclStmt, CompoundStmt, DoStmt, ReturnStmt, AsmStmt>(statement) &&
+        !partsOf(statement).empty())
+      return lastToken(partsOf(statement).back());
+    std::optional<TokenRange> range =
+        source.tokensOf({statement->getEndLoc(), statement->getEndLoc()});
+    if (!range)
+      throw Unguardable{"has code from a system header"};
+    unsigned last = range->last;
+    while (!isa<CompoundStmt>(statement) && last < definition.body.last &&
+           tokens[last].spelling != ";")
+      ++last;
+    return last;
+  }
+
+  PlacedGuard &add(Kind kind, unsigned token, Edit::Position position, unsigned line,
+                   unsigned order = 0) {
+    requireAligned(token);
+
+    PlacedGuard &guard = guards[{token, position == Edit::Position::After, kind, order}];
+    guard.point.kind = kind;
+    guard.point.token = token;
+    guard.point.position = position;
+    guard.point.line = line;
+    guard.code.resize(definition.instances.size());
+    return guard;
+  }
+
+  /// Puts a guard for `code` before the statement.
+  void guard(Stmt *statement, Kind kind, GuardedCode code) {
+    if (code.statement && (!mayBeBusy || !touchesMemory(code.statement)))
+      return;
+    if (code.statement && resistsOutlining(code.statement))
+      code = opaque;
+    unsigned first = firstToken(statement);
+    const SourceToken &token = tokens[first];
+    // After the token before, the guard stays clear of macro calls and of all pragmas.
+    bool isPlain = !token.isFromMacro && !token.hostPragma && !token.followsOpenMp &&
+                   !token.followsOpenAcc && source.tokenAt(statement->getBeginLoc());
+    add(kind, first - !isPlain, isPlain ? Edit::Position::Before : Edit::Position::After,
+        token.line)
+        .code[instance] = code;
+  }
+
+  void guardValue(Stmt *statement, Kind kind, Expr *value) {
+    if (value)
+      guard(statement, kind, {value, true});
+  }
+
+  void visit(Stmt *statement, bool inBlock) {
+    Kind kind = inBlock ? Kind::InBlock : Kind::Alone;
+    if (!statement)
+      return;
+    if (std::optional<MarkedLoop> marked = asMarkedLoop(statement))
+      return visitMarkedLoop(statement, *marked, kind);
+    if (std::optional<MarkedLoop> schedule = asSchedule(statement))
+      return visitSchedule(*schedule);
+    if (!source.tokenAt(statement->getBeginLoc()) && !isa<AttributedStmt>(statement) &&
+        source.log.locations.contains(statement->getBeginLoc()))
+      return visit(isa<IfStmt>(statement) ? cast<IfStmt>(statement)->getElse() : nullptr, inBlock);
+
+    unsigned first = firstToken(statement);
+    bool isBody = statement == function->getBody();
+    mayBeBusy |= !isBody && !mayBeBusy && reach.leadsToLoops(statement);
+    if (!isBody && (whole.contains(first) || hasTeamPragma({first, first}, source)))
+      return visitOpaque(statement, kind);
+    if (auto *block = dyn_cast<CompoundStmt>(statement); block && !tokens[first].isFromSystem)
+      return visitBlock(*block);
+    if (isa<LabelStmt, SwitchCase, AttributedStmt>(statement))
+      return visit(partsOf(statement).back(), inBlock);
+    if (auto *attempt = dyn_cast<CXXTryStmt>(statement))
+      return visitTry(*attempt, kind);
+    if (std::optional<Control> control = asControl(statement);
+        control && !tokens[first].isFromSystem) {
+      if (!control->isLoop || reach.leadsToLoops(statement) || isTiedToSurroundings(statement))
+        split.insert(first);
+      if (split.contains(first))
+        return visitControl(statement, *control, kind);
+    }
+    visitWhole(statement, kind, {first, lastToken(statement)});
+  }
+
+  void visitWhole(Stmt *statement, Kind kind, TokenRange range) {
+    if (hasTeamPragma(range, source) ||
+        anyPart(statement, [](Stmt *part) { return asMarkedLoop(part) || asSchedule(part); }))
+      return visitOpaque(statement, kind);
+    if (auto *exit = dyn_cast<ReturnStmt>(statement))
+      return guardValue(statement, kind, exit->getRetValue());
+    if (!isa<DeclStmt>(statement))
+      return guard(statement, kind, {statement});
+    ASTContext &context = function->getASTContext();
+    if (llvm::any_of(variablesOf(statement), [&](VarDecl *variable) {
+          return variable->hasLocalStorage() ||
+                 (variable->hasInit() && context.getLangOpts().CPlusPlus &&
+                  !variable->hasConstantInitialization());
+        }))
+      guard(statement, kindFor(statement, kind), {statement});
+  }
+
+  Kind kindFor(Stmt *statement, Kind kind) const {
+    return isa<DeclStmt>(statement) && !function->getASTContext().getLangOpts().CPlusPlus
+               ? Kind::Declaration
+               : kind;
+  }
+
+  /// Everything comes back to the host before it, and its marked loops leave nothing on a device.
+  void visitOpaque(Stmt *statement, Kind kind) {
+    unsigned first = firstToken(statement);
+    if (jumps->enter({first, lastToken(statement)}))
+      throw Unguardable{"jumps into a statement that cannot be guarded"};
+    whole.insert(first);
+    guard(statement, kindFor(statement, kind), opaque);
+  }
+
+  void visitBlock(CompoundStmt &block) {
+    unsigned last = lastToken(&block);
+    if (hasTeamPragma({last, last}, source))
+      throw Unguardable{"has a block that ends with an OpenMP or OpenACC pragma"};
+    for (Stmt *statement : block.body()) {
+      visit(statement, true);
+      while (isa<LabelStmt, SwitchCase>(statement))
+        statement = partsOf(statement).back();
+      if (isa<DeclStmt>(statement))
+        addLives(statement, last);
+    }
+  }
+
+  void addLives(Stmt *declarations, unsigned scopeEnd) {
+    unsigned last = lastToken(declarations);
+    SmallVector<VarDecl *> variables = variablesOf(declarations);
+    llvm::erase_if(variables, [](VarDecl *variable) { return !variable->hasLocalStorage(); });
+    for (auto [order, variable] : llvm::enumerate(variables)) {
+      bool canBeNamed = variable->getIdentifier() && variable->getStorageClass() != SC_Register &&
+                        !variable->getType()->isReferenceType();
+      if (!runsCodeAtEnd(variable) && !(canBeNamed && holdsArray(variable->getType())))
+        continue;
+      if (jumps->enter({last + 1, scopeEnd})) {
+        if (runsCodeAtEnd(variable))
+          throw Unguardable{"jumps past a variable that has a cleanup"};
+        continue;
+      }
+      PlacedGuard &life =
+          add(Kind::Life, last, Edit::Position::After, tokens[scopeEnd].line, order);
+      life.code[instance] = endOf(*variable);
+      life.point.name = canBeNamed ? variable->getNameAsString() : "";
+      life.point.hasSiblings |= llvm::count_if(variables, runsCodeAtEnd) > 1;
+      life.point.mayBeReturned |= anyPart(function->getBody(), [&, own = variable](Stmt *part) {
+        auto *exit = dyn_cast<ReturnStmt>(part);
+        auto *name = exit && exit->getRetValue()
+                         ? dyn_cast<DeclRefExpr>(
+                               exit->getRetValue()->IgnoreUnlessSpelledInSource()->IgnoreParens())
+                         : nullptr;
+        return exit && (exit->getNRVOCandidate() == own || (name && name->getDecl() == own));
+      });
+    }
+  }
+
+  void visitTry(CXXTryStmt &attempt, Kind kind) {
+    for (unsigned index = 0; index < attempt.getNumHandlers(); ++index)
+      if (VarDecl *caught = attempt.getHandler(index)->getExceptionDecl();
+          caught && caught->getType()->isRecordType() &&
+          !caught->getType().isTriviallyCopyableType(caught->getASTContext()))
+        return visitOpaque(&attempt, kind);
+    visit(attempt.getTryBlock(), true);
+    for (unsigned index = 0; index < attempt.getNumHandlers(); ++index)
+      visit(attempt.getHandler(index)->getHandlerBlock(), true);
+  }
+
+  void visitControl(Stmt *statement, const Control &control, Kind kind) {
+    // What is declared in the head can be guarded only from before the statement, and only once.
+    SmallVector<Stmt *> head;
+    auto *rangeFor = dyn_cast<CXXForRangeStmt>(statement);
+    if (control.initialiser)
+      head.push_back(control.initialiser);
+    if (rangeFor)
+      head.append({rangeFor->getRangeStmt(), rangeFor->getBeginStmt(), rangeFor->getEndStmt()});
+    if (control.variable && !control.isLoop)
+      head.push_back(isa<IfStmt>(statement)
+                         ? cast<IfStmt>(statement)->getConditionVariableDeclStmt()
+                         : cast<SwitchStmt>(statement)->getConditionVariableDeclStmt());
+    bool hasCleanup = llvm::any_of(
+        head, [](Stmt *part) { return llvm::any_of(variablesOf(part), runsCodeAtEnd); });
+    if (hasCleanup ||
+        (control.variable && (control.isLoop || !control.variable->getType()->isScalarType())) ||
+        (rangeFor && !stepsWithoutReading(*rangeFor)) ||
+        (control.isLoop && tokens[firstToken(statement)].hostPragma) ||
+        llvm::any_of(control.bodies, [](Stmt *body) { return isa_and_nonnull<DeclStmt>(body); }))
+      return visitOpaque(statement, kind);
+
+    if (!head.empty())
+      guard(statement, kind,
+            {CompoundStmt::Create(function->getASTContext(), head, {}, statement->getBeginLoc(),
+                                  statement->getBeginLoc())});
+    for (Expr *expression : control.expressions)
+      if (expression && !control.variable)
+        guard(expression, Kind::Expression, {expression, expression == control.expressions[0]});
+    for (Stmt *body : control.bodies)
+      visit(body, false);
+  }
+
+  void visitMarkedLoop(Stmt *statement, const MarkedLoop &marked, Kind kind) {
+    mayBeBusy = true;
+    const SourceToken &token = tokens[firstToken(statement)];
+    if (!token.inHostOutput || (token.followsOpenMp && source.usesOpenMp() &&
+                                (!token.hostPragma || token.hostPragma->sharesAmongTeam)))
+      return visitOpaque(statement, kind);
+    plan.pragmas.insert(marked.pragma);
+    for (auto [item, expression] : llvm::zip(source.log.pragmas[marked.pragma].items, marked.items))
+      if (item.kind == ClauseItem::Kind::Condition)
+        guardValue(statement, kind, operandOfItem(expression));
+  }
+
+  void visitSchedule(const MarkedLoop &schedule) {
+    mayBeBusy = true;
+    const Pragma &pragma = source.log.pragmas[schedule.pragma];
+    TokenRange range{firstToken(schedule.loop), lastToken(schedule.loop)};
+    if (jumps->enter(range))
+      throw Unguardable{"jumps into a schedule"};
+    unsigned line = source.placeOf(pragma.keyword).line;
+    GuardPoint &begin =
+        add(Kind::ScheduleBegin, range.first - 1, Edit::Position::After, line, schedule.pragma)
+            .point;
+    begin.name = pragma.name.empty() ? nameOfFunction(function) : pragma.name;
+    std::vector<std::pair<std::string, std::string>> resident;
+    for (auto [item, expression] : llvm::zip(pragma.items, schedule.items))
+      resident.push_back(extentOf(item, expression));
+    // A name may be an array in one instance and a container in the next.
+    begin.resident = instance == 0 || resident == begin.resident ? resident : decltype(resident)();
+    add(Kind::ScheduleEnd, range.last, Edit::Position::After, line, schedule.pragma);
+    visit(schedule.loop, true);
+  }
+
+  static std::pair<std::string, std::string> extentOf(const ClauseItem &item, Expr *expression) {
+    std::string name = '(' + item.base + ')';
+    if (item.kind == ClauseItem::Kind::Section)
+      return {'&' + name + '[' + item.start + ']',
+              '(' + item.length + ") * sizeof " + name + "[0]"};
+    QualType type = operandOfItem(expression)->getType();
+    if (isContainer(type))
+      return {name + ".data()", name + ".size() * sizeof *" + name + ".data()"};
+    if (type->isPointerType() || type->isIncompleteType())
+      return {name, "0"};
+    return {'&' + name, "sizeof " + name};
+  }
+
+  const Definition &definition;
+  const Reach &reach;
+  const Source &source;
+  const std::vector<SourceToken> &tokens;
+  GuardPlan plan;
+  std::map<std::tuple<unsigned, bool, Kind, unsigned>, PlacedGuard> guards;
+  /// By first token: the statements that are guarded part by part, and those that are opaque.
+  std::set<unsigned> split, whole;
+
+  std::size_t instance = 0;
+  FunctionDecl *function = nullptr;
+  std::optional<Jumps> jumps;
+  /// False in `main` until the first statement that can leave data on a device.
+  bool mayBeBusy = true;
+};
+
+} // namespace
+
+bool hasTeamPragma(TokenRange range, const Source &source) {
+  bool usesOpenMp = source.usesOpenMp();
+  return llvm::any_of(
+      ArrayRef(source.stream.tokens).slice(range.first, range.last + 1 - range.first),
+      [&](const SourceToken &token) {
+        return (usesOpenMp && token.followsOpenMp) || token.followsOpenAcc;
+      });
+}
+
+GuardPlan placeGuards(const Definition &definition, const Reach &reach, const Source &source) {
+  return Placer(definition, reach, source).run();
+}
+
+} // namespace tornado

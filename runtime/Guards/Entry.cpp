@@ -1,0 +1,272 @@
+// What generated glue calls.
+#include "tornado/runtime.h"
+
+#include "Guards/Thread.h"
+#include "Host/Mappings.h"
+#include "Support/ForkSafeMutex.h"
+#include "Support/Lazy.h"
+
+#include <utility>
+
+#include <unistd.h>
+
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern "C" __attribute__((weak, visibility("default"))) void *__asan_get_current_fake_stack();
+extern "C" __attribute__((weak, visibility("default"))) void *
+__asan_addr_is_in_fake_stack(void *, void *, void **, void **);
+// NOLINTEND(bugprone-reserved-identifier)
+
+namespace tornado::runtime {
+namespace {
+
+constexpr const char *unseen = "the host runs code that Tornado cannot follow";
+
+/// The runtime's part of a `tornado_frame`.
+struct Frame final : Custody {
+  static Frame &of(tornado_frame &frame) {
+    return *std::launder(reinterpret_cast<Frame *>(frame.state));
+  }
+
+  /// Temporaries on the stack end without a word, and unguarded code reuses their memory.
+  bool covers(ByteRange bytes) const override {
+    auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+    if (!overlap(bytes, {here, stackTop}) &&
+        !(__asan_addr_is_in_fake_stack &&
+          __asan_addr_is_in_fake_stack(__asan_get_current_fake_stack(), pointerTo(bytes), nullptr,
+                                       nullptr)))
+      return true;
+    for (const tornado_life *life = shared->lives; life; life = life->previous)
+      if (contains(bytesOf(life->variable.address, life->variable.size), bytes))
+        return true;
+    return false;
+  }
+
+  tornado_frame *shared = nullptr;
+  tornado_unit *unit = nullptr;
+  /// Null for an instantiation that the compiler did not see, in which nothing stays on a device.
+  const bundle::GuardedFunction *function = nullptr;
+  std::uintptr_t stackTop = 0;
+  std::size_t firstTouch = 0;
+  Token received;
+};
+static_assert(sizeof(Frame) <= sizeof(tornado_frame::state));
+
+Cause causeAt(const Thread &thread, const bundle::GuardedFunction *function, unsigned line,
+              const char *phrase) {
+  const Scope *scope = thread.scope();
+  return {{nullptr, scope ? scope->profile : nullptr},
+          function ? std::string_view(function->file) : "",
+          line,
+          phrase};
+}
+
+Thread &threadForCall() {
+  Thread &thread = Thread::current();
+  if (thread.task)
+    thread.workspace->residency.forgetFreed();
+  return thread;
+}
+
+const IntervalSet &residentIn(const Thread &thread) {
+  static const IntervalSet *const nothing = new IntervalSet;
+  return thread.schedules.empty() ? *nothing : thread.schedules.back().resident;
+}
+
+void updateBusy(const Thread &thread, tornado_frame &frame) {
+  frame.busy = thread.token.kind != Token::Kind::None || thread.rehearsal ||
+               thread.workspace->isBusy() || !residentIn(thread).empty();
+}
+
+/// A `longjmp` leaves schedules without ending them.
+void closeSchedulesBelow(Thread &thread, std::uintptr_t stackTop) {
+  constexpr std::uintptr_t pushedArguments = 256;
+  while (!thread.schedules.empty() &&
+         thread.schedules.back().stackMark + pushedArguments < stackTop) {
+    thread.schedules.pop_back();
+    thread.token = {};
+  }
+}
+
+void enter(tornado_frame &shared, tornado_unit &unit, const bundle::GuardedFunction *function,
+           std::uintptr_t stackTop) {
+  Thread &thread = threadForCall();
+  if (thread.token.kind != Token::Kind::Direct)
+    closeSchedulesBelow(thread, reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)));
+  Frame &frame = *new (static_cast<void *>(shared.state)) Frame;
+  shared.active = 1;
+  frame.shared = &shared;
+  frame.unit = &unit;
+  frame.function = function;
+  frame.received = std::exchange(thread.token, {});
+
+  frame.firstTouch = thread.touches.size();
+  bool isDirect = frame.received.kind == Token::Kind::Direct;
+  frame.stackTop = isDirect ? frame.received.stackTop : stackTop;
+  shared.lives = isDirect ? frame.received.lives : nullptr;
+  if (!function || frame.received.kind == Token::Kind::None)
+    thread.workspace->flush(causeAt(thread, function, function ? function->line : 0, unseen));
+  updateBusy(thread, shared);
+}
+
+void leave(const Frame &frame) {
+  Thread &thread = threadForCall();
+  Workspace &workspace = *thread.workspace;
+  const Token &token = thread.token = frame.received;
+  thread.touches.resize(std::min(thread.touches.size(), frame.firstTouch));
+  if (token.kind != Token::Kind::Direct && workspace.isBusy())
+    workspace.flush(causeAt(thread, frame.function, frame.function ? frame.function->line : 0,
+                            "the function returns to code without guards"),
+                    token.kind == Token::Kind::Foreign ? residentIn(thread) : IntervalSet());
+  if (token.kind == Token::Kind::None || token.firstTouch >= thread.touches.size())
+    return;
+
+  // The rest of the caller's statement comes after the loops that have just run.
+  std::span waiting = std::span(thread.touches).subspan(token.firstTouch);
+  Cause cause = causeAt(thread, token.caller, token.line, unseen);
+  prepareFor(waiting, false, workspace, cause);
+  if (!premisesHold(waiting)) {
+    workspace.flush(cause);
+    thread.token = {};
+  }
+}
+
+void guard(Frame &frame, unsigned number, std::span<const tornado_object> objects,
+           bool calleesAreGuarded) {
+  Thread &thread = threadForCall();
+  Workspace &workspace = *thread.workspace;
+  thread.token = {};
+  thread.touches.resize(frame.firstTouch = std::min(thread.touches.size(), frame.firstTouch));
+  const bundle::Guard *guard = frame.function && number < frame.function->guards.size()
+                                   ? &frame.function->guards[number]
+                                   : nullptr;
+  Cause cause = causeAt(thread, frame.function, guard ? guard->line : 0, unseen);
+  workspace.cause = cause.because("the host reads it");
+  bool isKnown = guard && foresee(*guard, {objects, frame.unit->find_global, &workspace},
+                                  thread.launcher.uniforms, thread.touches);
+  std::span touches = std::span(thread.touches).subspan(frame.firstTouch);
+
+  // An array that is handed to unseen code is not left alone, whatever the clause says. Nor can
+  // the statement be foreseen from what that code may change.
+  bool isForeign = false, exposesResident = false;
+  for (const Touch &touch : touches)
+    if (touch.mayComeLate)
+      exposesResident = true;
+    else if (touch.kind == bundle::Effect::Kind::Foreign ||
+             (touch.kind == bundle::Effect::Kind::External && !calleesAreGuarded)) {
+      isForeign = true;
+      exposesResident |= touch.bytes.run == 1 && residentIn(thread).meets(touch.bytes.extent());
+    }
+  if (!isKnown || (isForeign && (exposesResident || residentIn(thread).empty()))) {
+    // A rehearsal must not reach beyond its own process.
+    if (thread.rehearsal)
+      _exit(0);
+    thread.touches.resize(frame.firstTouch);
+    workspace.flush(cause);
+  } else {
+    if (isForeign)
+      workspace.flush(cause, residentIn(thread));
+    prepareFor(touches, !isForeign && !guard->handsOver, workspace, cause);
+    if (isForeign || guard->handsOver)
+      thread.token = {isForeign ? Token::Kind::Foreign : Token::Kind::Direct,
+                      guard->line,
+                      frame.function,
+                      frame.firstTouch,
+                      frame.stackTop,
+                      frame.shared->lives};
+  }
+  updateBusy(thread, *frame.shared);
+}
+
+const Scope &scopeNamed(const std::string &name) {
+  static constinit ForkSafeMutex mutex;
+  static constinit Lazy<std::map<std::string, Scope>> scopes;
+  std::lock_guard lock(mutex);
+  auto [entry, isNew] = scopes.get([] { return std::map<std::string, Scope>(); }).try_emplace(name);
+  if (isNew)
+    entry->second = {name, "", &profileSchedule(name)};
+  return entry->second;
+}
+
+ByteRange extentOf(tornado_object object) {
+  ByteRange bytes = bytesOf(object.address, object.size);
+  if (!isEmpty(bytes))
+    return bytes;
+  std::optional<ByteRange> block = heapBlockAt(bytes.begin);
+  return block ? *block : staticObjectAt(bytes.begin).value_or(bytes);
+}
+
+__attribute__((constructor)) void start() {
+  startProfile();
+  loadProperties();
+}
+
+} // namespace
+} // namespace tornado::runtime
+
+using namespace tornado::runtime;
+
+int tornado_launch(tornado_unit *unit, unsigned site, unsigned long instance,
+                   const tornado_object *objects, unsigned object_count, int wanted,
+                   tornado_frame *frame) {
+  KeptErrno kept;
+  Thread &thread = threadForCall();
+  Workspace &workspace = *thread.workspace;
+  // The host's loop may call guarded functions, and has no guards.
+  Token token = std::exchange(thread.token, {});
+  ++thread.launches;
+  LoadedLoop *loop = findLoop(*unit, site, instance);
+  const Frame *custody = frame && Frame::of(*frame).function ? &Frame::of(*frame) : nullptr;
+  bool isDone = loop && thread.launcher.launch(
+                            workspace, {*loop,
+                                        {{objects, object_count}, unit->find_global, &workspace},
+                                        wanted != 0,
+                                        thread.scope(),
+                                        custody,
+                                        thread.rehearsal});
+  if (!loop)
+    workspace.flush(causeAt(thread, nullptr, 0, unseen));
+  if (frame)
+    updateBusy(thread, *frame);
+  else if (isDone)
+    thread.token = token;
+  return isDone;
+}
+
+int tornado_enter(tornado_frame *frame, tornado_unit *unit, unsigned function,
+                  unsigned long instance, void *stack_top) {
+  KeptErrno kept;
+  enter(*frame, *unit, findFunction(*unit, function, instance),
+        reinterpret_cast<std::uintptr_t>(stack_top));
+  return 0;
+}
+
+void tornado_leave(tornado_frame *frame) {
+  KeptErrno kept;
+  leave(Frame::of(*frame));
+}
+
+void tornado_guard(tornado_frame *frame, unsigned number, const tornado_object *objects,
+                   unsigned object_count, int callees_are_guarded) {
+  KeptErrno kept;
+  guard(Frame::of(*frame), number, {objects, object_count}, callees_are_guarded != 0);
+}
+
+int tornado_begin_schedule(tornado_frame *frame, int *token, const char *name,
+                           const tornado_object *resident, unsigned count) {
+  KeptErrno kept;
+  Thread &thread = Thread::current();
+  OpenSchedule opened{&scopeNamed(name), token,
+                      reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)),
+                      residentIn(thread)};
+  for (tornado_object object : std::span(resident, count))
+    opened.resident.add(extentOf(object));
+  recordExecution(*opened.scope->profile);
+  thread.schedules.push_back(std::move(opened));
+  updateBusy(thread, *frame);
+  return 0;
+}
+
+void tornado_end_schedule(int *token) {
+  std::vector<OpenSchedule> &schedules = Thread::current().schedules;
+  schedules.erase(std::ranges::find(schedules, token, &OpenSchedule::token), schedules.end());
+}

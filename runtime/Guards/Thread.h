@@ -1,0 +1,71 @@
+#ifndef TORNADO_RUNTIME_GUARDS_THREAD_H
+#define TORNADO_RUNTIME_GUARDS_THREAD_H
+
+#include "Guards/Touches.h"
+#include "Launch/Launch.h"
+
+namespace tornado::runtime {
+
+/// A guarded caller's word to its callee that data may stay on the devices when the callee returns.
+/// Every other guard takes it back, so code without guards never holds one.
+struct Token {
+  enum class Kind : std::uint8_t {
+    None,
+    Direct,
+    /// Through code that Tornado cannot see, and only for what a `resident` clause names.
+    Foreign
+  };
+  Kind kind = Kind::None;
+  /// The calling statement, and where its touches start.
+  unsigned line = 0;
+  const bundle::GuardedFunction *caller = nullptr;
+  std::size_t firstTouch = 0;
+  /// The stack from here up outlives the outermost guarded function.
+  std::uintptr_t stackTop = 0;
+  tornado_life *lives = nullptr;
+};
+
+/// A `schedule` pragma that is running.
+struct OpenSchedule {
+  const Scope *scope = nullptr;
+  const int *token = nullptr;
+  /// Below the locals of its function.
+  std::uintptr_t stackMark = 0;
+  /// Its own and that of the schedules around it.
+  IntervalSet resident;
+};
+
+/// What the runtime knows of the calling thread.
+struct Thread {
+  static Thread &current();
+
+  const Scope *scope() const {
+    return task ? task : schedules.empty() ? nullptr : schedules.back().scope;
+  }
+
+  Workspace own;
+  /// Another one while the thread runs a task.
+  Workspace *workspace = &own;
+  const Scope *task = nullptr;
+  const Rehearsal *rehearsal = nullptr;
+  std::uint64_t launches = 0;
+
+  Launcher launcher;
+  Token token;
+  /// Of the statements that wait for their callees, outermost first.
+  std::vector<Touch> touches;
+  std::vector<OpenSchedule> schedules;
+};
+
+/// The program's `errno` is not the runtime's to change.
+class KeptErrno {
+public:
+  ~KeptErrno() { errno = saved; }
+
+private:
+  int saved = errno;
+};
+
+} // namespace tornado::runtime
+
+#endif

@@ -1,0 +1,162 @@
+#include "Guards/Touches.h"
+
+using tornado::bundle::Effect;
+using tornado::bundle::none;
+using Kind = tornado::bundle::Effect::Kind;
+
+namespace tornado::runtime {
+namespace {
+
+const Pattern anywhere{allMemory.begin, sizeOf(allMemory), {}};
+
+bool changesBytes(Kind kind) { return kind >= Kind::Write && kind <= Kind::Delete; }
+
+/// With its zero.
+Pattern textAt(std::uintptr_t begin, Memory &memory) {
+  constexpr std::uintptr_t step = 64, page = 4096;
+  std::uintptr_t at = begin;
+  for (;; ++at) {
+    if ((at == begin || at % page == 0) && !isReadable({at, at + 1}))
+      break;
+    if (at == begin || at % step == 0)
+      memory.prepare({at, at - at % step + step});
+    if (numberAt({at, at + 1}) == 0)
+      break;
+  }
+  return {begin, at + 1 - begin, {}};
+}
+
+/// Its run is 0 if it has no bytes.
+Pattern patternOf(const Effect &effect, Uniforms &uniforms, Memory &memory) {
+  if (effect.address == none)
+    return anywhere;
+  Wide begin = uniforms.valueOf(effect.address);
+  if (effect.kind == Kind::ReadText)
+    return textAt(begin, memory);
+  if (effect.kind >= Kind::Foreign)
+    return {std::uintptr_t(begin), 1, {}};
+  if (effect.bytes == none)
+    return {std::uintptr_t(begin), 0, {}};
+
+  Pattern pattern{0, std::uint64_t(uniforms.valueOf(effect.bytes)), {}};
+  Wide reach = pattern.run;
+  for (Effect::Repeat repeat : effect.repeats) {
+    Wide stride = uniforms.valueOf(repeat.stride);
+    std::uint64_t count = uniforms.valueOf(repeat.count);
+    if (count == 0)
+      return {};
+    Wide distance = stride * std::min<Wide>(count - 1, allMemory.end);
+    begin += std::min<Wide>(distance, 0);
+    reach += magnitude(distance);
+    pattern.repeats.push_back({std::size_t(magnitude(stride)), count});
+  }
+  if (begin < 0 || begin + reach > allMemory.end) {
+    ByteRange clipped = bytesAt(0, {begin, begin + reach}, 0);
+    return {clipped.begin, sizeOf(clipped), {}};
+  }
+  pattern.begin = std::uintptr_t(begin);
+  pattern.normalise();
+  return pattern;
+}
+
+/// The allocator is asked only about a block that is certainly freed, and so is a live one.
+Touch withBlock(Touch touch) {
+  std::uintptr_t begin = touch.bytes.begin;
+  if (!begin)
+    return touch;
+  if (std::optional<std::size_t> size = allocatedSize(begin, touch.kind == Kind::Delete))
+    return {touch.kind, {begin, *size, {}}, {}};
+  return {Kind::Release, {begin, allMemory.end - begin, {}}, {}};
+}
+
+void prepareFor(const Touch &touch, bool isExact, Workspace &workspace, const Cause &cause) {
+  Residency &residency = workspace.residency;
+  ByteRange extent = touch.bytes.extent();
+  bool isFreed = touch.kind >= Kind::Release, writes = changesBytes(touch.kind);
+  if (!isFreed)
+    workspace.credit.chargeFor(touch.bytes.repeats.empty()
+                                   ? sizeOf(extent)
+                                   : touch.bytes.run * touch.bytes.repeats.back().count);
+  if (!residency.meets(extent))
+    return;
+  if (isFreed)
+    residency.lastFree = ++residency.clock;
+  std::optional<IntervalSet> exact = touch.bytes.intervals();
+  if (isExact && exact && writes && touch.kind != Kind::Write && touch.kind != Kind::Release)
+    return residency.discard(*exact);
+  IntervalSet bytes = residency.widened(exact ? std::move(*exact) : extent, writes);
+  bool isBounded = extent != allMemory;
+  if (writes)
+    residency.write(bytes,
+                    cause.because(isFreed     ? "the host may free it"
+                                  : isBounded ? "the host writes it"
+                                              : "the host writes where it cannot be foreseen"));
+  else
+    residency.read(bytes, cause.because(isBounded ? "the host reads it"
+                                                  : "the host reads where it cannot be foreseen"));
+}
+
+} // namespace
+
+bool foresee(const bundle::Guard &guard, const Arguments &arguments, Uniforms &uniforms,
+             std::vector<Touch> &touches) {
+  if (!arguments.haveSizes(guard.objectSizes))
+    return false;
+  std::size_t first = touches.size();
+  uniforms.start(guard.nodes, arguments);
+  for (const Effect &effect : guard.effects) {
+    if (effect.condition != none && !uniforms.valueOf(effect.condition))
+      continue;
+    if (effect.kind == Kind::Unknown)
+      return false;
+    Touch touch{effect.kind, patternOf(effect, uniforms, *arguments.memory), {}};
+    if (effect.kind >= Kind::Release && effect.kind <= Kind::Delete && effect.bytes == none &&
+        effect.address != none)
+      touch = withBlock(touch);
+    if (touch.bytes.run)
+      touches.push_back(std::move(touch));
+  }
+
+  std::size_t last = touches.size();
+  auto isChanged = [&](ByteRange bytes) {
+    return std::any_of(touches.begin() + first, touches.begin() + last, [&](const Touch &touch) {
+      return (touch.kind == Kind::Write || touch.kind == Kind::Overwrite) &&
+             overlap(touch.bytes.extent(), bytes);
+    });
+  };
+  for (std::size_t index = first; index < last; ++index)
+    if (touches[index].kind == Kind::ReadText &&
+        (guard.handsOver || isChanged(touches[index].bytes.extent())))
+      touches[index].bytes.run = allMemory.end - touches[index].bytes.begin;
+  for (auto [node, bytes] : uniforms.loads) {
+    bool mayComeLate = std::ranges::binary_search(guard.loadsItMayChange, node);
+    if (mayComeLate && isChanged(bytes))
+      return false;
+    if (std::ranges::binary_search(guard.loadsCalleesMayChange, node) && uniforms.exists(bytes))
+      touches.push_back(
+          {Kind::Read, {bytes.begin, sizeOf(bytes), {}}, numberAt(bytes), mayComeLate});
+  }
+  return !uniforms.hasFailed;
+}
+
+void prepareFor(std::span<const Touch> touches, bool isExact, Workspace &workspace,
+                const Cause &cause) {
+  // What is read comes back before what is overwritten is dropped.
+  for (bool drops : {false, true})
+    for (const Touch &touch : touches)
+      if (touch.kind == Kind::Wait)
+        workspace.residency.wait(cause);
+      else if (touch.kind < Kind::Foreign &&
+               drops == (touch.kind == Kind::Overwrite || touch.kind == Kind::Free ||
+                         touch.kind == Kind::Delete))
+        prepareFor(touch, isExact, workspace, cause);
+}
+
+bool premisesHold(std::span<const Touch> touches) {
+  return std::ranges::all_of(touches, [](const Touch &touch) {
+    ByteRange bytes = touch.bytes.extent();
+    return !touch.premise || (isReadable(bytes) && numberAt(bytes) == touch.premise);
+  });
+}
+
+} // namespace tornado::runtime

@@ -1,0 +1,140 @@
+#include "Launch/Demands.h"
+
+#include "Residency/Pattern.h"
+
+using tornado::bundle::Storage;
+using Kind = tornado::bundle::Access::Kind;
+
+namespace tornado::runtime {
+namespace {
+
+bool hasScatteredRows(const ArrayUse &use, std::uint64_t largestBuffer) {
+  constexpr std::size_t tolerableFactor = 4, tolerableWaste = 4 << 20;
+  std::size_t used = 0;
+  for (const auto &[pointer, row] : use.rows)
+    used += sizeOf(row.bytes);
+  return !use.rows.empty() &&
+         sizeOf(extentOf(use)) >
+             std::min(used * tolerableFactor + tolerableWaste, largestBuffer / 2);
+}
+
+/// The accesses to one segment.
+struct Uses {
+  std::vector<ByteRange> needed, certainlyRead, certainlyWritten, maybeWritten;
+  std::vector<Pattern> writes;
+
+  void addRead(const Pattern &pattern) {
+    if (pattern.repeats.empty())
+      certainlyRead.push_back(pattern.extent());
+    // Small gaps are faster to send along.
+    std::size_t bytes = pattern.run;
+    for (Pattern::Repeat repeat : pattern.repeats)
+      bytes = std::min(bytes, SIZE_MAX / repeat.count) * repeat.count;
+    std::optional<IntervalSet> sparse =
+        bytes < sizeOf(pattern.extent()) / 2 ? pattern.intervals() : std::nullopt;
+    if (sparse)
+      needed.insert(needed.end(), sparse->begin(), sparse->end());
+    else
+      needed.push_back(pattern.extent());
+  }
+
+  void add(const bundle::Access &access, const Shape &shape, const ArrayUse &use) {
+    // A checked access may go anywhere within its array's bounds.
+    ByteRange bytes = use.needsCheck && access.checkable ? use.bytes : shape.bytes;
+    if (isEmpty(bytes))
+      return;
+    if (access.reads() && access.kind != Kind::Reread)
+      shape.isCertain ? addRead(patternOf(shape, use.base, access.size)) : needed.push_back(bytes);
+    if (access.writes() && shape.isCertain)
+      writes.push_back(patternOf(shape, use.base, access.size));
+    else if (access.writes())
+      (use.isOverwritten ? certainlyWritten : maybeWritten).push_back(bytes);
+  }
+
+  void moveInto(Segment &segment) {
+    for (const Pattern &pattern : merged(std::move(writes)))
+      if (std::optional<IntervalSet> exact = pattern.intervals())
+        certainlyWritten.insert(certainlyWritten.end(), exact->begin(), exact->end());
+      else
+        maybeWritten.push_back(pattern.extent());
+    segment.needed = IntervalSet(std::move(needed));
+    segment.certainlyRead = IntervalSet(std::move(certainlyRead));
+    segment.certainlyWritten = IntervalSet(std::move(certainlyWritten));
+    segment.maybeWritten = IntervalSet(std::move(maybeWritten)) - segment.certainlyWritten;
+  }
+};
+
+} // namespace
+
+ByteRange extentOf(const ArrayUse &use) {
+  ByteRange extent = use.bytes;
+  for (const auto &[pointer, row] : use.rows)
+    extent = hull(extent, row.bytes);
+  return extent;
+}
+
+Demands::Demands(const Footprint &footprint, Options options) {
+  const bundle::Kernel &kernel = footprint.model.kernel;
+  needsPool = std::ranges::any_of(footprint.arrays, [&](const ArrayUse &use) {
+    return hasScatteredRows(use, options.largestBuffer);
+  });
+  std::vector<Segment> parts;
+  auto addPart = [&](ByteRange bytes, Index array, bool isWritten) {
+    Segment &part = parts.emplace_back();
+    part.bytes = bytes;
+    part.name = kernel.arrays[array].name;
+    part.base = footprint.arrays[array].base;
+    part.isWritten = isWritten;
+  };
+  for (Index index = 0; index < kernel.arrays.size(); ++index) {
+    const ArrayUse &use = footprint.arrays[index];
+    if (needsPool && !use.rows.empty())
+      for (const auto &[pointer, row] : use.rows)
+        addPart(row.bytes, index, row.isWritten);
+    else if (kernel.arrays[index].storage != Storage::Private && !isEmpty(extentOf(use)))
+      addPart(extentOf(use), index, use.isWritten);
+  }
+
+  std::ranges::sort(parts, {}, [](const Segment &part) { return part.bytes.begin; });
+  areDistinct = footprint.rows.empty();
+  for (Segment &part : parts) {
+    if (segments.empty() || !overlap(segments.back().bytes, part.bytes)) {
+      segments.push_back(std::move(part));
+      continue;
+    }
+    segments.back().bytes = hull(segments.back().bytes, part.bytes);
+    segments.back().isWritten |= part.isWritten;
+    areDistinct &= !segments.back().isWritten;
+  }
+  if (needsPool)
+    return;
+  for (Segment &segment : segments)
+    segment.isInPlace = footprint.rows.empty() &&
+                        (segment.isWritten ? options.writesInPlace : options.readsInPlace);
+
+  std::vector<Uses> uses(segments.size());
+  for (Index index = 0; index < kernel.accesses.size(); ++index) {
+    const bundle::Access &access = kernel.accesses[index];
+    const ArrayUse &use = footprint.arrays[access.array];
+    if (kernel.arrays[access.array].storage != Storage::Private && !isEmpty(use.bytes) &&
+        !segments[segmentOf(use.bytes)].isInPlace)
+      uses[segmentOf(use.bytes)].add(access, footprint.shapes[index], use);
+  }
+  for (const ArrayUse &use : footprint.arrays)
+    for (const auto &[pointer, row] : use.rows) {
+      Uses &own = uses[segmentOf(row.bytes)];
+      own.needed.push_back(row.bytes);
+      if (row.isWritten)
+        own.maybeWritten.push_back(row.bytes);
+    }
+  for (std::size_t index = 0; index < segments.size(); ++index)
+    uses[index].moveInto(segments[index]);
+}
+
+std::size_t Demands::segmentOf(ByteRange bytes) const {
+  return std::ranges::upper_bound(segments, bytes.begin, {},
+                                  [](const Segment &segment) { return segment.bytes.begin; }) -
+         segments.begin() - 1;
+}
+
+} // namespace tornado::runtime

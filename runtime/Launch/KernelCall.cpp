@@ -1,0 +1,246 @@
+#include "Launch/KernelCall.h"
+
+#include <bit>
+#include <cstring>
+#include <utility>
+
+using tornado::bundle::Storage;
+using Field = tornado::bundle::Parameter::Kind;
+
+namespace tornado::runtime {
+namespace {
+
+/// As in the kernel's `row_t` and `find_row`.
+struct Row {
+  std::int64_t pointer = 0, origin = 0, low = 0, high = 0;
+};
+std::size_t firstSlotOf(std::uint64_t pointer) { return pointer * 0x9e3779b97f4a7c15 >> 24; }
+
+template <class Locator> std::vector<Row> tableOfRows(const ArrayUse &use, Locator locate) {
+  std::vector<Row> table(std::bit_ceil(2 * use.rows.size() + 1));
+  for (const auto &[pointer, row] : use.rows) {
+    std::size_t slot = firstSlotOf(pointer);
+    while (table[slot % table.size()].pointer)
+      ++slot;
+    table[slot % table.size()] = {std::int64_t(pointer), locate(pointer, row.bytes).offset,
+                                  std::int64_t(row.bytes.begin - pointer),
+                                  std::int64_t(row.bytes.end - pointer)};
+  }
+  return table;
+}
+
+} // namespace
+
+KernelCall::KernelCall(Plan &plan, Stream &stream, Account account)
+    : plan(plan), kernel(plan.kernel), stream(stream), account(account),
+      options(plan.buildOptions()), run(&kernelNamed("run")) {
+  if (run->maxGroupSize() < plan.schedule.groupSize()) {
+    plan.limitGroup(run->maxGroupSize());
+    options = plan.buildOptions();
+    run = &kernelNamed("run");
+  }
+  for (Index index = 0; index < plan.arrays.size(); ++index)
+    if (plan.hasCopies(index) && kernel.arrays[index].storage != Storage::Private)
+      mergedBytes = std::max<std::size_t>(mergedBytes, plan.arrays[index].sideSize);
+  merge = mergedBytes ? &kernelNamed("merge") : nullptr;
+  finish = kernel.stateBytes ? &kernelNamed("finish") : nullptr;
+
+  std::size_t size = 0;
+  for (const bundle::Parameter &parameter : kernel.parameters)
+    size = roundUp(size, parameter.size) + parameter.size;
+  parameters.resize(roundUp(size, 8));
+  if (kernel.parametersInBuffer)
+    parameterBuffer = stream.allocate(parameters.size());
+  results.resize(1 + std::ranges::count(kernel.results, bundle::none, &bundle::Result::value));
+}
+
+Kernel &KernelCall::kernelNamed(const char *name) {
+  return stream.kernel(kernel.source, plan.footprint.model.sourceHash, options, name, account);
+}
+
+void KernelCall::place(std::span<const Location> segments) {
+  auto locate = [&](std::uintptr_t pointer, ByteRange within) {
+    if (isEmpty(within))
+      return Location{};
+    std::size_t index = plan.demands.segmentOf(within);
+    Location location = segments[index];
+    location.offset += std::int64_t(pointer - plan.demands.segments[index].bytes.begin);
+    return location;
+  };
+  std::size_t size = 0, items = plan.schedule.items();
+  zeroed.clear();
+  auto reserve = [&](std::size_t bytes, std::size_t zeroBytes) {
+    zeroed.push_back({size, size + zeroBytes});
+    return std::int64_t(std::exchange(size, roundUp(size + bytes, 64)));
+  };
+  reserve(bundle::resultsOffset + 8 * kernel.results.size(),
+          plan.mayBeUndone ? bundle::resultsOffset : 0);
+  partials = reserve(plan.schedule.groups() * kernel.stateBytes, 0);
+
+  std::map<Index, std::vector<Row>> tables;
+  std::map<const Buffer *, std::pair<std::int64_t, unsigned>> claims;
+  arrays.resize(plan.arrays.size());
+  for (Index index = 0; index < arrays.size(); ++index) {
+    const bundle::Array &described = kernel.arrays[index];
+    const ArrayUse &use = plan.footprint.arrays[index];
+    Placed &array =
+        arrays[index] = {.low = plan.arrays[index].low, .sideSize = plan.arrays[index].sideSize};
+    if (described.storage == Storage::Private) {
+      array.origin = -(array.low & -8);
+      array.side = reserve(items * plan.copySize(index), 0);
+      continue;
+    }
+    Location location = locate(use.base, extentOf(use));
+    array.buffer = location.buffer;
+    array.origin = location.offset;
+    if (described.storage == Storage::Rows) {
+      array.origin = 0;
+      array.sideSize = std::ssize(tables[index] = tableOfRows(use, locate));
+      array.low = reserve(array.sideSize * sizeof(Row), 0);
+    }
+    if (described.storage == Storage::Scratch) {
+      std::size_t stamps = (items + 1) * (plan.copySize(index) - array.sideSize);
+      array.side = reserve(stamps + items * array.sideSize, stamps);
+    } else if (plan.arrays[index].hasPartialSums) {
+      array.side = reserve(items * array.sideSize, items * array.sideSize);
+    } else if (plan.hazards.arrays[index].isClaimed) {
+      // Arrays that share a buffer must see each other's claims.
+      std::size_t bytes = location.bufferBytes / described.granule * 4;
+      auto [claim, isNew] = claims.try_emplace(location.buffer);
+      if (isNew)
+        claim->second = {reserve(bytes, bytes), described.granule};
+      if (claim->second.second != described.granule)
+        throw Fallback(Fallback::Kind::Surprising,
+                       "'" + described.name +
+                           "' shares memory with an array of another type [tornado-overlap]");
+      array.side = claim->second.first;
+    }
+  }
+
+  if (size > plan.target.device.maxBufferBytes)
+    throw Fallback(Fallback::Kind::Surprising,
+                   "its private arrays do not fit the device [tornado-device]");
+  if (!work || size != workBytes)
+    work = stream.allocate(workBytes = size);
+  zeroed = united(std::move(zeroed));
+  for (const auto &[index, table] : tables)
+    stream.write(*work, arrays[index].low, table.data(), {table.size() * sizeof(Row)});
+
+  arguments = {std::span<const std::byte>(parameters), work.get()};
+  if (parameterBuffer)
+    arguments[0] = parameterBuffer.get();
+  for (const Placed &array : arrays)
+    arguments.emplace_back(array.buffer);
+}
+
+bool KernelCall::trim() {
+  constexpr std::size_t largestKept = 1 << 20;
+  if (workBytes > largestKept)
+    work.reset();
+  return !work;
+}
+
+std::uint64_t KernelCall::valueOf(const bundle::Parameter &parameter, Uniforms &uniforms) const {
+  Index index = parameter.index;
+  switch (parameter.kind) {
+  case Field::Node:
+    return uniforms.valueOf(index);
+  case Field::Count:
+    return index < plan.schedule.counts.size() ? plan.schedule.counts[index] : 1;
+  case Field::Origin:
+    return arrays[index].origin;
+  case Field::Low:
+    return arrays[index].low;
+  case Field::High:
+    return plan.arrays[index].high;
+  case Field::Side:
+    return arrays[index].side;
+  case Field::SideSize:
+    return arrays[index].sideSize;
+  case Field::Items:
+    return plan.schedule.items();
+  case Field::Partials:
+    break;
+  }
+  return partials;
+}
+
+void KernelCall::enqueue(Uniforms &uniforms) {
+  std::size_t offset = 0;
+  for (const bundle::Parameter &parameter : kernel.parameters) {
+    std::uint64_t value = valueOf(parameter, uniforms);
+    offset = (offset + parameter.size - 1) & -std::size_t(parameter.size);
+    std::memcpy(&parameters[std::exchange(offset, offset + parameter.size)], &value,
+                parameter.size);
+  }
+  if (parameterBuffer)
+    stream.write(*parameterBuffer, 0, parameters.data(), {parameters.size()});
+  for (ByteRange range : zeroed)
+    stream.zero(*work, range.begin, sizeOf(range));
+
+  auto groupFor = [&](const Kernel &other) {
+    return std::bit_floor(std::min(other.maxGroupSize(), groupLimit(kernel, plan.target)));
+  };
+  stream.run(*run, arguments, plan.schedule.grid, account);
+  if (merge) {
+    std::size_t groups =
+        std::min<std::size_t>(mergedBytes / groupFor(*merge) + 1, plan.target.device.computeUnits);
+    stream.run(*merge, arguments, {{groups, 1, 1}, {groupFor(*merge), 1, 1}}, account);
+  }
+  if (finish) {
+    auto groups = std::int64_t(plan.schedule.groups());
+    std::array<KernelArgument, 3> own{arguments[0], arguments[1],
+                                      std::as_bytes(std::span(&groups, 1))};
+    stream.run(*finish, own, {{1, 1, 1}, {groupFor(*finish), 1, 1}}, account);
+  }
+}
+
+const std::vector<std::uint64_t> &KernelCall::readResults() {
+  // The first word is the fault.
+  std::size_t first = !plan.mayBeUndone;
+  if (first < results.size())
+    stream.read(*work, first * 8, &results[first], {(results.size() - first) * 8});
+  switch (bundle::Fault(results[0])) {
+  case bundle::Fault::None:
+    return results;
+  case bundle::Fault::FailingPath:
+    throw Fallback(Fallback::Kind::Failure,
+                   "an iteration took a path that fails [tornado-failing-path]");
+  case bundle::Fault::OutOfBounds:
+    throw Fallback(Fallback::Kind::Surprising,
+                   "a subscript went outside what was known of " + namesOf([&](Index array) {
+                     return plan.footprint.arrays[array].needsCheck;
+                   }) +
+                       "; if it is right, give the extent in an 'in' or 'inout' clause "
+                       "[tornado-unknown-extent]");
+  case bundle::Fault::Contention:
+    throw Fallback(Fallback::Kind::Surprising,
+                   "two iterations updated the same element of " + namesOf([&](Index array) {
+                     return plan.hazards.arrays[array].isClaimed;
+                   }) + " [tornado-dependence]");
+  case bundle::Fault::ReadBeforeWrite:
+    break;
+  }
+  throw Fallback(
+      Fallback::Kind::Surprising,
+      "an iteration read a scratch variable before it had written it [tornado-dependence]");
+}
+
+std::string KernelCall::namesOf(const std::function<bool(Index)> &isWanted) const {
+  std::string names;
+  for (Index index = 0; index < arrays.size(); ++index)
+    if (isWanted(index))
+      names += (names.empty() ? "'" : " or '") + kernel.arrays[index].name + "'";
+  return names;
+}
+
+std::string KernelCall::describe() const {
+  auto triple = [](const std::array<std::size_t, 3> &sizes) {
+    return std::to_string(sizes[0]) + 'x' + std::to_string(sizes[1]) + 'x' +
+           std::to_string(sizes[2]);
+  };
+  return triple(plan.schedule.grid.groups) + " groups of " + triple(plan.schedule.grid.groupSize) +
+         ", built with " + options;
+}
+
+} // namespace tornado::runtime

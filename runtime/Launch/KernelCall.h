@@ -1,0 +1,61 @@
+#ifndef TORNADO_RUNTIME_LAUNCH_KERNELCALL_H
+#define TORNADO_RUNTIME_LAUNCH_KERNELCALL_H
+
+#include "Footprint/Uniforms.h"
+#include "Launch/Plan.h"
+
+namespace tornado::runtime {
+
+/// Where a segment is on the device.
+struct Location {
+  const Buffer *buffer = nullptr;
+  std::size_t bufferBytes = 0;
+  std::int64_t offset = 0;
+};
+
+/// A plan's kernels with their arguments and their work buffer. All members may throw DeviceError.
+class KernelCall {
+public:
+  /// Builds the kernels, which may narrow the plan's groups.
+  KernelCall(Plan &plan, Stream &stream, Account account);
+
+  /// Lays out the work buffer. Throws Fallback.
+  void place(std::span<const Location> segments);
+  void enqueue(Uniforms &uniforms);
+  /// Waits only if the kernel computes results or may give up, and throws Fallback if it did.
+  const std::vector<std::uint64_t> &readResults();
+  /// Frees the work buffer, if it is too large to keep for the next launch. Returns whether it did.
+  bool trim();
+
+  std::string describe() const;
+
+private:
+  /// The values of an array's parameters.
+  struct Placed {
+    const Buffer *buffer = nullptr;
+    std::int64_t origin = 0, low = 0, side = 0, sideSize = 0;
+  };
+
+  Kernel &kernelNamed(const char *name);
+  std::uint64_t valueOf(const bundle::Parameter &parameter, Uniforms &uniforms) const;
+  std::string namesOf(const std::function<bool(Index)> &isWanted) const;
+
+  Plan &plan;
+  const bundle::Kernel &kernel;
+  Stream &stream;
+  Account account;
+  std::string options;
+  Kernel *run = nullptr, *merge = nullptr, *finish = nullptr;
+  std::size_t mergedBytes = 0, workBytes = 0;
+  std::int64_t partials = 0;
+  std::vector<Placed> arrays;
+  std::vector<ByteRange> zeroed;
+  std::unique_ptr<Buffer> work, parameterBuffer;
+  std::vector<std::byte> parameters;
+  std::vector<KernelArgument> arguments;
+  std::vector<std::uint64_t> results;
+};
+
+} // namespace tornado::runtime
+
+#endif

@@ -1,0 +1,48 @@
+// One run of one marked loop: on which device, if any, and by which plan.
+#ifndef TORNADO_RUNTIME_LAUNCH_LAUNCH_H
+#define TORNADO_RUNTIME_LAUNCH_LAUNCH_H
+
+#include "Launch/Workspace.h"
+
+namespace tornado::runtime {
+
+/// Tells whether the runtime will hear of all that the host does to a range from now on.
+class Custody {
+public:
+  virtual bool covers(ByteRange bytes) const = 0;
+
+protected:
+  ~Custody() = default;
+};
+
+/// Is told of a kernel that would have run.
+using Rehearsal =
+    std::function<void(const LoadedLoop &, const DeviceInfo &, const std::string &options)>;
+
+struct LaunchRequest {
+  LoadedLoop &loop;
+  Arguments arguments;
+  /// The `if` clause.
+  bool isWanted = true;
+  const Scope *scope = nullptr;
+  /// Null if nothing can stay on the device.
+  const Custody *custody = nullptr;
+  const Rehearsal *rehearsal = nullptr;
+};
+
+/// Keeps its working memory between launches.
+class Launcher {
+public:
+  /// False if the host has to run the loop, and then the host has the data that it needs.
+  bool launch(Workspace &workspace, const LaunchRequest &request);
+
+  Uniforms uniforms;
+
+private:
+  class Run;
+  std::vector<std::int64_t> key;
+};
+
+} // namespace tornado::runtime
+
+#endif

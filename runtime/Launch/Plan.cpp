@@ -1,0 +1,138 @@
+#include "Launch/Plan.h"
+
+#include "Support/Settings.h"
+
+#include <bit>
+
+using tornado::bundle::Storage;
+
+namespace tornado::runtime {
+namespace {
+
+/// For all work-items' copies of arrays. Those that are merged afterwards cost time too.
+constexpr std::size_t privateBudget = std::size_t(1) << 30, mergedBudget = std::size_t(64) << 20;
+constexpr std::size_t fewestPartialSums = 256;
+
+bool mayGiveUp(const Footprint &footprint, const Hazards &hazards) {
+  const bundle::Kernel &kernel = footprint.model.kernel;
+  bool mayFail = kernel.mayFail;
+  for (Index index = 0; index < kernel.arrays.size(); ++index)
+    mayFail |= footprint.arrays[index].needsCheck || hazards.arrays[index].isClaimed ||
+               kernel.arrays[index].storage == Storage::Scratch;
+  return mayFail;
+}
+
+Demands::Options optionsFor(const Plan &plan) {
+  // They rewrite the whole word, of which the rest may not be the loop's.
+  bool hasNarrowAtomics =
+      std::ranges::any_of(plan.kernel.accesses, [&](const bundle::Access &access) {
+        return access.size < 4 && (access.kind == bundle::Access::Kind::Atomic ||
+                                   plan.hazards.arrays[access.array].isAtomic);
+      });
+  bool inPlace = worksInPlace(plan.target.device);
+  return {inPlace, inPlace && !plan.mayBeUndone && !hasNarrowAtomics,
+          plan.target.device.maxBufferBytes};
+}
+
+} // namespace
+
+bool worksInPlace(const DeviceInfo &device) {
+  return device.kind == DeviceKind::Cpu && settings().zeroCopy;
+}
+
+Plan::Plan(Footprint surveyed, Evaluator &evaluator, const Target &target)
+    : footprint(std::move(surveyed)), kernel(footprint.model.kernel), target(target),
+      hazards(findHazards(footprint, evaluator, usefulDepth(footprint, target))),
+      schedule(chooseSchedule(footprint, hazards.depth, target)), arrays(kernel.arrays.size()),
+      mayBeUndone(mayGiveUp(footprint, hazards)), demands(footprint, optionsFor(*this)) {
+  const DeviceInfo &info = target.device;
+  if ((kernel.needsDoubles && !info.hasDoubles) ||
+      (kernel.needsLongAtomics && !info.hasLongAtomics))
+    throw Fallback(Fallback::Kind::Surprising,
+                   info.name + " lacks " + (info.hasDoubles ? "64-bit atomics" : "doubles") +
+                       " [tornado-device]");
+  planCopies();
+  chooseGrid(schedule, kernel, target, groupLimit(kernel, target), mostItems);
+}
+
+void Plan::limitGroup(std::size_t most) {
+  chooseGrid(schedule, kernel, target, std::bit_floor(most), mostItems);
+}
+
+bool Plan::hasCopies(Index array) const {
+  return kernel.arrays[array].storage >= Storage::Private || arrays[array].hasPartialSums;
+}
+
+std::size_t Plan::copySize(Index array) const {
+  std::size_t size = arrays[array].sideSize;
+  return kernel.arrays[array].storage == Storage::Scratch
+             ? size + size / kernel.arrays[array].granule * 4
+             : size;
+}
+
+void Plan::planCopies() {
+  for (Index index = 0; index < arrays.size(); ++index) {
+    const ArrayUse &use = footprint.arrays[index];
+    Array &array = arrays[index];
+    Contention &contention = hazards.arrays[index];
+    contention.isAtomic &= !contention.isClaimed;
+    if (!isEmpty(use.bytes)) {
+      array.low = std::int64_t(use.bytes.begin - use.base);
+      array.high = std::int64_t(use.bytes.end - use.base);
+    }
+    array.sideSize = roundUp(array.high - (array.low & -8), 64);
+    array.hasPartialSums = kernel.arrays[index].wantsPartialSums && contention.isAtomic &&
+                           array.sideSize * fewestPartialSums <= mergedBudget;
+    if (hasCopies(index) && array.sideSize) {
+      std::size_t budget = kernel.arrays[index].storage == Storage::Private
+                               ? std::min(privateBudget, target.device.maxBufferBytes / 4)
+                               : mergedBudget;
+      mostItems = std::min(mostItems, std::max<std::size_t>(1, budget / copySize(index)));
+    }
+    Wide iterations = 1;
+    for (std::uint64_t count : schedule.counts)
+      iterations *= count;
+    if ((contention.isClaimed || kernel.arrays[index].storage == Storage::Scratch) &&
+        iterations >= UINT32_MAX)
+      throw Fallback(Fallback::Kind::Surprising,
+                     "it has too many iterations to tell which one wrote '" +
+                         kernel.arrays[index].name + "' [tornado-too-large]");
+  }
+}
+
+std::string Plan::buildOptions() const {
+  std::string text = "-cl-std=CL1.2 -w";
+  if (kernel.fastMath)
+    text += " -cl-mad-enable -cl-no-signed-zeros";
+  else if (target.device.hasExactDivision)
+    text += " -cl-fp32-correctly-rounded-divide-sqrt";
+  auto define = [&](const std::string &name, std::size_t value) {
+    text += " -D" + name + '=' + std::to_string(value);
+  };
+  define("DEPTH", hazards.depth);
+  define("COARSE", schedule.isCoarse);
+  define("ONE_EACH", schedule.coversIterations);
+  define("SPAN", schedule.span);
+  define("SKEW", schedule.skew);
+  define("GROUP", groupLimit(kernel, target));
+  define("NVIDIA", target.device.platform.starts_with("NVIDIA"));
+  text += demands.areDistinct ? " -DRESTRICT=restrict" : " -DRESTRICT=";
+  text += schedule.hasNarrowCounters ? " -Dcounter_t=int" : " -Dcounter_t=long";
+  text += schedule.hasNarrowOffsets ? " -Doffset_t=int" : " -Doffset_t=long";
+  for (unsigned level = 0; level < schedule.axes.size(); ++level)
+    define("AXIS_" + std::to_string(level), schedule.axes[level]);
+  for (Index index = 0; index < arrays.size(); ++index) {
+    std::string number = std::to_string(index);
+    define("CHECK_" + number, footprint.arrays[index].needsCheck);
+    if (kernel.arrays[index].mayBeContended) {
+      define("ATOMIC_" + number, hazards.arrays[index].isAtomic);
+      define("CLAIM_" + number, hazards.arrays[index].isClaimed);
+    }
+    if (kernel.arrays[index].wantsPartialSums)
+      define("PARTIAL_" + number, arrays[index].hasPartialSums);
+  }
+  return target.properties.buildOptions.empty() ? text
+                                                : text + ' ' + target.properties.buildOptions;
+}
+
+} // namespace tornado::runtime

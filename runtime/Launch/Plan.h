@@ -1,0 +1,55 @@
+#ifndef TORNADO_RUNTIME_LAUNCH_PLAN_H
+#define TORNADO_RUNTIME_LAUNCH_PLAN_H
+
+#include "Footprint/Hazards.h"
+#include "Launch/Demands.h"
+#include "Launch/Schedule.h"
+
+namespace tornado::runtime {
+
+/// How a loop with one footprint runs on one device. Making it does not touch the device.
+struct Plan {
+  /// An array's extent from its base, and the size of a work-item's copy of it.
+  struct Array {
+    std::int64_t low = 0, high = 0, sideSize = 0;
+    bool hasPartialSums = false;
+  };
+
+  /// Throws Fallback.
+  Plan(Footprint surveyed, Evaluator &evaluator, const Target &target);
+
+  /// For a kernel that turns out to allow only smaller groups.
+  void limitGroup(std::size_t most);
+  std::string buildOptions() const;
+
+  bool hasCopies(Index array) const;
+  /// The bytes that each work-item needs for its copy of an array.
+  std::size_t copySize(Index array) const;
+
+  Footprint footprint;
+  const bundle::Kernel &kernel;
+  Target target;
+  Hazards hazards;
+  Schedule schedule;
+  std::vector<Array> arrays;
+  /// Whether the kernel may give up, so that what it wrote has to be taken back.
+  bool mayBeUndone;
+  Demands demands;
+
+private:
+  void planCopies();
+
+  /// The work-items that there is memory for.
+  std::size_t mostItems = SIZE_MAX;
+};
+
+/// Whether the device uses the host's memory itself.
+bool worksInPlace(const DeviceInfo &device);
+
+inline std::size_t roundUp(std::size_t size, std::size_t unit) {
+  return (size + unit - 1) / unit * unit;
+}
+
+} // namespace tornado::runtime
+
+#endif

@@ -1,0 +1,44 @@
+#include "Launch/RowPool.h"
+
+#include "Launch/Plan.h"
+
+#include <cstring>
+
+namespace tornado::runtime {
+
+RowPool::RowPool(std::span<const Segment> segments, Residency &residency, Stream &stream,
+                 const DeviceInfo &device, const Cause &cause)
+    : segments(segments), stream(stream), device(device), cause(cause) {
+  // Each byte keeps its place within a word.
+  constexpr std::size_t word = 8;
+  std::size_t size = 0;
+  for (const Segment &segment : segments)
+    size = roundUp(offsets.emplace_back(size + segment.bytes.begin % word) + sizeOf(segment.bytes),
+                   word);
+  buffer = stream.allocate(size);
+  sent.resize(size);
+  for (std::size_t index = 0; index < segments.size(); ++index) {
+    ByteRange bytes = segments[index].bytes;
+    if (residency.meets(bytes))
+      segments[index].isWritten ? residency.write(bytes, cause) : residency.read(bytes, cause);
+    std::memcpy(&sent[offsets[index]], pointerTo(bytes), sizeOf(bytes));
+  }
+  noteCopy(
+      {device, segments.back().name, true, size, stream.write(*buffer, 0, sent.data(), {size})},
+      cause, {});
+}
+
+void RowPool::fetch() {
+  auto written = std::ranges::find_if(segments, &Segment::isWritten);
+  if (written == segments.end())
+    return;
+  std::vector<std::byte> changed(sent.size());
+  noteCopy({device, written->name, false, sent.size(),
+            stream.read(*buffer, 0, changed.data(), {sent.size()})},
+           cause.because("its rows lie too far apart to stay on the device"), {});
+  for (std::size_t index = 0; index < segments.size(); ++index)
+    if (segments[index].isWritten)
+      storeChanges(segments[index].bytes, &sent[offsets[index]], &changed[offsets[index]]);
+}
+
+} // namespace tornado::runtime

@@ -1,0 +1,100 @@
+#include "Launch/Workspace.h"
+
+#include "Support/Settings.h"
+
+#include <cstring>
+#include <utility>
+
+namespace tornado::runtime {
+
+KeptExecution::KeptExecution(std::vector<std::int64_t> key, Footprint footprint,
+                             Evaluator &evaluator, const Target &target,
+                             const Execution::Options &options)
+    : key(std::move(key)), execution(std::move(footprint), evaluator, target, options),
+      peeked(evaluator.peeked) {
+  const Plan &plan = execution.plan;
+  std::vector<bool> isConfined(plan.arrays.size());
+  for (Index index = 0; index < plan.kernel.accesses.size(); ++index) {
+    Index array = plan.kernel.accesses[index].array;
+    bundle::Storage storage = plan.kernel.arrays[array].storage;
+    if (storage == bundle::Storage::Rows ||
+        (storage != bundle::Storage::Private && !plan.footprint.shapes[index].isCertain &&
+         plan.footprint.shapes[index].isReached))
+      isConfined[array] = true;
+  }
+  for (Index array = 0; array < plan.arrays.size(); ++array)
+    if (isConfined[array])
+      confined.push_back(extentOf(plan.footprint.arrays[array]));
+  for (const auto &[scan, range] : evaluator.scanned)
+    scanned.push_back(scan.bytes);
+  for (ByteRange range : peeked)
+    peekedValues.insert(peekedValues.end(), pointerTo(range), pointerTo(range) + sizeOf(range));
+}
+
+bool KeptExecution::holds(const Residency &residency, Memory &memory) const {
+  if (!std::ranges::all_of(confined,
+                           [&](ByteRange range) { return residency.isAlive(range, madeAt); }) ||
+      !std::ranges::all_of(scanned,
+                           [&](ByteRange range) { return residency.isUnchanged(range, madeAt); }))
+    return false;
+  if (peeked.empty() || residency.isUnchanged(peeked.extent(), madeAt))
+    return true;
+  const std::byte *value = peekedValues.data();
+  return std::ranges::all_of(peeked, [&](ByteRange range) {
+    if (!isReadable(range))
+      return false;
+    memory.prepare(range);
+    return std::memcmp(pointerTo(range), std::exchange(value, value + sizeOf(range)),
+                       sizeOf(range)) == 0;
+  });
+}
+
+Site &Workspace::siteOf(const LoadedLoop &loaded, const Scope *scope) {
+  static const Scope *const outside = new Scope;
+  const Scope &own = scope ? *scope : *outside;
+  auto [entry, isNew] = sites.try_emplace({scope, &loaded});
+  Site &site = entry->second;
+  if (isNew || site.version != own.version) {
+    const bundle::Loop &loop = loaded.model.loop;
+    site = {own.version,
+            propertiesFor({own.schedule, own.task, loop.name}, own.properties),
+            {nullptr, own.profile},
+            {},
+            {}};
+    if (!settings().profile.empty())
+      site.account.loop = &profileLoop(loop.name, loop.instantiation, loop.file, loop.line);
+  }
+  return site;
+}
+
+void Workspace::forget(const Scope &scope) {
+  std::erase_if(sites, [&](const auto &entry) { return entry.first.first == &scope; });
+}
+
+void Workspace::prepare(ByteRange bytes) {
+  if (residency.meets(bytes))
+    residency.read(bytes, cause);
+}
+
+std::optional<Range> Workspace::recall(const Scan &scan) {
+  auto found = scans.find(scan);
+  if (found == scans.end() || !residency.isUnchanged(scan.bytes, found->second.second))
+    return std::nullopt;
+  return found->second.first;
+}
+
+void Workspace::remember(const std::map<Scan, Range> &found) {
+  constexpr std::size_t mostScans = 256;
+  if (scans.size() > mostScans)
+    scans.clear();
+  for (const auto &[scan, range] : found)
+    scans[scan] = {range, residency.clock};
+}
+
+void Workspace::flush(const Cause &why, const IntervalSet &kept) {
+  residency.flush(why, kept);
+  if (kept.empty())
+    credit = {};
+}
+
+} // namespace tornado::runtime

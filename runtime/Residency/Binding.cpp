@@ -1,0 +1,171 @@
+// Gives a kernel's segments their replicas, and makes room for them.
+#include "Residency/Residency.h"
+
+#include "Support/Settings.h"
+
+namespace tornado::runtime {
+namespace {
+
+/// The rest is for work buffers, the driver and other programs.
+std::uint64_t usableMemory(const DeviceInfo &device) { return device.memoryBytes / 8 * 7; }
+
+std::uint64_t totalOf(const std::vector<ByteRange> &spans) { return IntervalSet(spans).bytes(); }
+
+Replica *replicaOn(Mirror &mirror, const Device &device) {
+  auto found = std::ranges::find_if(
+      mirror.replicas, [&](const Replica &replica) { return &replica.device == &device; });
+  return found == mirror.replicas.end() ? nullptr : &*found;
+}
+
+} // namespace
+
+/// The ranges that mirrors must have for each segment to lie in one.
+std::vector<ByteRange> Residency::spansFor(std::span<const Segment> segments) const {
+  std::vector<ByteRange> spans;
+  for (const Segment &segment : segments) {
+    if (segment.isInPlace)
+      continue;
+    ByteRange span = segment.bytes;
+    for (auto at = mirrors.upper_bound(span.begin);
+         at != mirrors.end() && overlap(at->second.span, span); ++at)
+      span = hull(span, at->second.span);
+    if (!spans.empty() && overlap(spans.back(), span))
+      spans.back() = hull(spans.back(), span);
+    else
+      spans.push_back(span);
+  }
+  return spans;
+}
+
+void Residency::makeRoom(const std::vector<ByteRange> &spans, Device &device, std::uint64_t limit,
+                         const Cause &cause) {
+  std::uint64_t added = 0;
+  for (ByteRange span : spans)
+    if (auto found = mirrors.find(span.end);
+        found == mirrors.end() || found->second.span != span || !replicaOn(found->second, device))
+      added += sizeOf(span);
+  if (!added || Replica::bytesOn(device) + added <= limit)
+    return;
+
+  IntervalSet wanted(spans);
+  std::vector<Binding> candidates;
+  for (auto &[end, mirror] : mirrors)
+    if (Replica *replica = replicaOn(mirror, device);
+        replica && !wanted.meets(mirror.span) && (!tenant || mirror.tenant || mirror.block))
+      candidates.push_back({&mirror, replica});
+  std::ranges::sort(candidates, {}, [](Binding binding) { return binding.replica->lastUse; });
+  for (auto [mirror, replica] : candidates) {
+    if (Replica::bytesOn(device) + added <= limit)
+      break;
+    ByteRange span = mirror->span;
+    writeBack(*replica, span, cause.because("the device's memory is full"));
+    if (settings().logPlan)
+      logStep("evict '" + replica->name + "' from " + device.info().label,
+              replica->stepsBefore(true));
+    replica->invalidate(span);
+    prune(span);
+  }
+  // Queued work holds on to the memory.
+  wait(cause);
+}
+
+Binding Residency::cover(ByteRange span, const Segment &segment, Device &device, Stream &stream,
+                         const Cause &cause) {
+  auto first = mirrors.upper_bound(span.begin), last = first;
+  if (first != mirrors.end() && first->second.span == span) {
+    Mirror &mirror = first->second;
+    if (!replicaOn(mirror, device))
+      mirror.replicas.emplace_back(device, stream, span, segment.base, segment.name);
+    return {&mirror, replicaOn(mirror, device)};
+  }
+
+  Mirror larger;
+  larger.span = span;
+  larger.born = larger.lastWrite = ++clock;
+  Replica &made = larger.replicas.emplace_back(device, stream, span, segment.base, segment.name);
+  for (; last != mirrors.end() && overlap(last->second.span, span); ++last)
+    for (Replica &replica : last->second.replicas)
+      if (&replica.device == &device)
+        made.absorb(replica, stream);
+      else
+        writeBack(replica, span, cause);
+  if (std::optional<ByteRange> block = tenant ? heapBlockAt(span.begin) : std::nullopt;
+      block && span.end <= block->end && watchBlock(block->begin))
+    larger.block = block->begin;
+  ++generation;
+  mirrors.erase(first, last);
+  return {&mirrors.emplace(span.end, std::move(larger)).first->second, &made};
+}
+
+std::vector<Binding> Residency::bind(std::span<const Segment> segments, Device &device,
+                                     Stream &stream, std::uint64_t memoryLimit,
+                                     const Cause &cause) {
+  const DeviceInfo &info = device.info();
+  std::uint64_t limit = std::min(memoryLimit ? memoryLimit : UINT64_MAX, usableMemory(info));
+  auto fits = [&](const std::vector<ByteRange> &spans) {
+    constexpr std::size_t padding = 256;
+    return totalOf(spans) <= limit && std::ranges::all_of(spans, [&](ByteRange span) {
+             return sizeOf(span) + padding <= info.maxBufferBytes;
+           });
+  };
+  for (const Segment &segment : segments)
+    if (segment.isInPlace && meets(segment.bytes))
+      segment.isWritten ? write(segment.bytes, cause) : read(segment.bytes, cause);
+  std::vector<ByteRange> spans = spansFor(segments);
+  if (!fits(spans)) {
+    // A window that slides over a large array starts afresh.
+    ++generation;
+    write(IntervalSet(spans), cause.because("the device's memory is full"));
+    if (spans = spansFor(segments); !fits(spans))
+      throw Fallback(Fallback::Kind::Surprising,
+                     "its " + std::to_string(totalOf(spans)) + " bytes do not fit " +
+                         (totalOf(spans) <= limit ? "the device's largest buffer"
+                          : limit == memoryLimit  ? "'memory_limit'"
+                                                  : "the device's memory") +
+                         " [tornado-device]");
+  }
+  makeRoom(spans, device, limit, cause);
+
+  std::vector<Binding> bindings(segments.size());
+  auto span = spans.begin();
+  for (std::size_t index = 0; index < segments.size(); ++index) {
+    const Segment &segment = segments[index];
+    if (segment.isInPlace)
+      continue;
+    while (!overlap(*span, segment.bytes))
+      ++span;
+    auto [mirror, replica] = bindings[index] = cover(*span, segment, device, stream, cause);
+    for (Replica &other : mirror->replicas)
+      if (&other != replica)
+        writeBack(other, segment.needed | segment.maybeWritten,
+                  cause.because("another device needs it"));
+    bool changed = replica->supply(segment.needed, segment.maybeWritten, stream, cause);
+    generation += changed;
+    if (!changed && !segment.needed.empty() && settings().logPlan)
+      logStep("keep '" + segment.name + "', which " + info.label + " already has");
+    replica->stable.add(segment.certainlyRead - replica->dirty);
+  }
+  return bindings;
+}
+
+void Residency::noteWrites(const Segment &segment, Binding binding) {
+  IntervalSet written = segment.certainlyWritten | segment.maybeWritten;
+  if (written.empty())
+    return;
+  binding.replica->valid.add(written);
+  generation += binding.replica->dirty.add(written);
+  binding.replica->stable.remove(written);
+  invalidate(*binding.mirror, written, binding.replica);
+}
+
+void Residency::noteUse(Binding binding, bool writes, Account account) {
+  binding.replica->lastUse = ++clock;
+  binding.mirror->touches = 0;
+  binding.mirror->tenant = tenant;
+  if (writes) {
+    binding.mirror->lastWrite = clock;
+    binding.replica->lastWriter = account;
+  }
+}
+
+} // namespace tornado::runtime

@@ -1,0 +1,40 @@
+#ifndef TORNADO_RUNTIME_RESIDENCY_INTERVALSET_H
+#define TORNADO_RUNTIME_RESIDENCY_INTERVALSET_H
+
+#include "Footprint/Bounds.h"
+
+namespace tornado::runtime {
+
+/// A set of addresses, as sorted ranges that do not touch.
+class IntervalSet {
+public:
+  IntervalSet() = default;
+  IntervalSet(ByteRange range) : IntervalSet(std::vector{range}) {}
+  explicit IntervalSet(std::vector<ByteRange> any) : ranges(united(std::move(any))) {}
+
+  bool empty() const { return ranges.empty(); }
+  auto begin() const { return ranges.begin(); }
+  auto end() const { return ranges.end(); }
+  ByteRange extent() const { return empty() ? ByteRange{} : hull(ranges.front(), ranges.back()); }
+  std::size_t bytes() const;
+  bool meets(ByteRange range) const;
+  bool covers(ByteRange range) const;
+
+  IntervalSet operator&(const IntervalSet &other) const;
+  IntervalSet operator-(const IntervalSet &other) const;
+  IntervalSet operator|(const IntervalSet &other) const;
+
+  /// These say whether the set changed.
+  bool add(const IntervalSet &other);
+  bool remove(const IntervalSet &other);
+
+private:
+  /// The first range that ends after the address.
+  std::vector<ByteRange>::const_iterator firstAfter(std::uintptr_t address) const;
+
+  std::vector<ByteRange> ranges;
+};
+
+} // namespace tornado::runtime
+
+#endif

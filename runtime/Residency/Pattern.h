@@ -1,0 +1,36 @@
+#ifndef TORNADO_RUNTIME_RESIDENCY_PATTERN_H
+#define TORNADO_RUNTIME_RESIDENCY_PATTERN_H
+
+#include "Footprint/Footprint.h"
+#include "Residency/IntervalSet.h"
+
+namespace tornado::runtime {
+
+/// A run of bytes, repeated at even distances in any number of dimensions.
+struct Pattern {
+  struct Repeat {
+    std::size_t stride, count;
+    auto operator<=>(const Repeat &) const = default;
+  };
+
+  std::uintptr_t begin = 0;
+  std::size_t run = 0;
+  /// From the shortest stride.
+  std::vector<Repeat> repeats;
+
+  ByteRange extent() const;
+  /// Sorts the repeats, and turns those that leave no gap into a longer run.
+  void normalise();
+  /// Nothing if its runs are too many or too close to be worth telling apart.
+  std::optional<IntervalSet> intervals() const;
+};
+
+/// The bytes of a certain access.
+Pattern patternOf(const Shape &shape, std::uintptr_t base, unsigned size);
+
+/// Joins patterns whose runs touch, such as those of a structure's fields.
+std::vector<Pattern> merged(std::vector<Pattern> patterns);
+
+} // namespace tornado::runtime
+
+#endif

@@ -1,0 +1,243 @@
+#include "Residency/Replica.h"
+
+#include "Support/Settings.h"
+
+#include <atomic>
+#include <cstring>
+
+namespace tornado::runtime {
+namespace {
+
+using Ranges = std::span<const ByteRange>;
+
+constexpr std::size_t word = 8, line = 128, stagingBytes = 8 << 20;
+
+std::atomic<std::uint64_t> &usageOf(const Device &device) {
+  static constinit std::array<std::atomic<std::uint64_t>, 64> usage{};
+  return usage[device.info().index % usage.size()];
+}
+
+/// The leading ranges that have one size and one distance.
+Rows leadingRows(Ranges ranges) {
+  Rows rows{sizeOf(ranges[0]), 1, ranges.size() > 1 ? ranges[1].begin - ranges[0].begin : 0};
+  while (rows.count < ranges.size() && sizeOf(ranges[rows.count]) == rows.bytes &&
+         ranges[rows.count].begin - ranges[rows.count - 1].begin == rows.pitch)
+    ++rows.count;
+  return rows;
+}
+
+/// How many leading ranges are faster to copy in one piece with their gaps.
+template <class Predicate> std::size_t leadingCluster(Ranges ranges, Predicate mayCopyGap) {
+  constexpr std::size_t widestGap = 256;
+  std::size_t count = 1;
+  for (; count < ranges.size() && ranges[count].end - ranges[0].begin <= stagingBytes; ++count)
+    if (ByteRange gap{ranges[count - 1].end, ranges[count].begin};
+        sizeOf(gap) > widestGap || !mayCopyGap(gap))
+      break;
+  return count;
+}
+
+/// Each command costs microseconds, so ranges go as rows or as a cluster where they can.
+template <class Predicate, class CopyRows, class CopyCluster>
+void inBatches(const IntervalSet &bytes, Predicate mayCopyGap, CopyRows copyRows,
+               CopyCluster copyCluster) {
+  constexpr std::size_t shortestFastRow = 256;
+  for (Ranges rest(bytes.begin(), bytes.end()); !rest.empty();) {
+    Rows rows = leadingRows(rest);
+    std::size_t cluster =
+        rows.bytes >= shortestFastRow && rows.count > 2 ? 1 : leadingCluster(rest, mayCopyGap);
+    if (cluster > 1)
+      copyCluster(rest.first(cluster));
+    else
+      copyRows(rest[0], rows);
+    rest = rest.subspan(cluster > 1 ? cluster : rows.count);
+  }
+}
+
+} // namespace
+
+void storeChanges(ByteRange to, const std::byte *original, const std::byte *changed) {
+  constexpr std::size_t block = 64;
+  // Through `volatile`, the compiler cannot store the unchanged bytes along with the others.
+  volatile std::byte *host = pointerTo(to);
+  for (std::size_t begin = 0; begin < sizeOf(to); begin += block) {
+    std::size_t end = std::min(begin + block, sizeOf(to));
+    if (std::memcmp(original + begin, changed + begin, end - begin) != 0)
+      for (std::size_t at = begin; at < end; ++at)
+        if (original[at] != changed[at])
+          host[at] = changed[at];
+  }
+}
+
+Replica::Replica(Device &device, Stream &stream, ByteRange span, std::uintptr_t lineStart,
+                 std::string name)
+    : device(device), name(std::move(name)),
+      // Each byte keeps its place within a word, and narrow atomics rewrite whole words.
+      covered{span.begin - (span.begin - lineStart / word * word) % line,
+              (span.end + word - 1) / word * word},
+      memory(stream.allocate(sizeOf(covered))), writer(&stream) {
+  usageOf(device) += bufferBytes();
+  if (settings().logPlan)
+    writeStep = logStep("allocate " + std::to_string(sizeOf(span)) + " bytes for '" + this->name +
+                        "' on " + device.info().label);
+}
+
+Replica::~Replica() { usageOf(device) -= bufferBytes(); }
+
+std::uint64_t Replica::bytesOn(const Device &device) { return usageOf(device); }
+
+std::byte *Replica::twinOf(std::uintptr_t address) {
+  if (!twin)
+    twin = std::make_unique_for_overwrite<std::byte[]>(bufferBytes());
+  return twin.get() + offsetOf(address);
+}
+
+void Replica::order(Stream &stream, bool writes) {
+  if (writer != &stream && std::ranges::find(readers, &stream) == readers.end()) {
+    stream.follow(*writer);
+    readers.push_back(&stream);
+  }
+  if (!writes)
+    return;
+  readers.push_back(writer);
+  for (Stream *other : readers)
+    if (other != &stream)
+      stream.follow(*other);
+  readers.clear();
+  writer = &stream;
+}
+
+std::vector<Step> Replica::stepsBefore(bool writes) const {
+  if (!writeStep)
+    return {};
+  return writes && !readSteps.empty() ? readSteps : std::vector{writeStep};
+}
+
+void Replica::noteStep(Step step, bool writes) {
+  if (writes) {
+    writeStep = step;
+    readSteps.clear();
+  } else if (step) {
+    readSteps.push_back(step);
+  }
+}
+
+void Replica::absorb(Replica &other, Stream &stream) {
+  ByteRange extent = other.valid.extent();
+  if (isEmpty(extent))
+    return;
+  other.order(stream, false);
+  order(stream, true);
+  stream.copy(*memory, offsetOf(extent.begin), *other.memory, other.offsetOf(extent.begin),
+              sizeOf(extent));
+  for (ByteRange range : other.twinned)
+    std::memcpy(twinOf(range.begin), other.twinOf(range.begin), sizeOf(range));
+  valid.add(other.valid);
+  dirty.add(other.dirty);
+  stable.add(other.stable);
+  twinned.add(other.twinned);
+  lastWriter = other.lastWriter;
+  if (settings().logPlan)
+    noteStep(
+        logStep("move '" + other.name + "' into the larger buffer", {writeStep, other.writeStep}),
+        true);
+}
+
+void Replica::send(const IntervalSet &bytes,
+                   const std::function<const std::byte *(std::uintptr_t)> &source, Stream &stream,
+                   Copy &copy) {
+  inBatches(
+      bytes, [&](ByteRange gap) { return !valid.meets(gap); },
+      [&](ByteRange first, Rows rows) {
+        copy.add(rows.bytes * rows.count,
+                 stream.write(*memory, offsetOf(first.begin), source(first.begin), rows));
+      },
+      [&](Ranges cluster) {
+        std::vector<std::byte> staged(cluster.back().end - cluster[0].begin);
+        for (ByteRange range : cluster)
+          std::memcpy(&staged[range.begin - cluster[0].begin], source(range.begin), sizeOf(range));
+        copy.add(staged.size(),
+                 stream.write(*memory, offsetOf(cluster[0].begin), staged.data(), {staged.size()}));
+      });
+  valid.add(bytes);
+}
+
+bool Replica::supply(const IntervalSet &needed, const IntervalSet &toTwin, Stream &stream,
+                     const Cause &cause) {
+  IntervalSet fresh = toTwin - dirty - twinned, missing = needed - valid - fresh;
+  if (fresh.empty() && missing.empty())
+    return false;
+  for (ByteRange range : fresh)
+    std::memcpy(twinOf(range.begin), pointerTo(range), sizeOf(range));
+  order(stream, true);
+  Copy copy{device.info(), name, true};
+  // Another thread may change the host's bytes at any time, so the device gets the twin's.
+  send(fresh - stable, [&](std::uintptr_t address) { return twinOf(address); }, stream, copy);
+  twinned.add(fresh);
+  send(missing, [](std::uintptr_t address) { return pointerTo({address, address}); }, stream, copy);
+  if (copy.bytes)
+    noteStep(noteCopy(copy, cause, stepsBefore(true)), true);
+  return true;
+}
+
+void Replica::fetch(const IntervalSet &bytes, bool storesChangesOnly, Stream &stream, Copy &copy) {
+  std::unique_ptr<std::byte[]> staged;
+  auto throughStaging = [&](Ranges cluster) {
+    ByteRange whole = hull(cluster[0], cluster.back());
+    if (!staged)
+      staged = std::make_unique_for_overwrite<std::byte[]>(
+          std::min(stagingBytes, sizeOf(bytes.extent())));
+    for (ByteRange piece{whole.begin, whole.begin}; piece.end < whole.end;) {
+      piece = {piece.end, std::min(piece.end + stagingBytes, whole.end)};
+      copy.add(sizeOf(piece),
+               stream.read(*memory, offsetOf(piece.begin), staged.get(), {sizeOf(piece)}));
+      for (ByteRange range : cluster) {
+        range = intersection(range, piece);
+        const std::byte *from = &staged[range.begin - piece.begin];
+        if (storesChangesOnly)
+          storeChanges(range, twinOf(range.begin), from);
+        std::memcpy(storesChangesOnly ? twinOf(range.begin) : pointerTo(range), from,
+                    sizeOf(range));
+      }
+    }
+  };
+  inBatches(
+      bytes, [](ByteRange) { return true; },
+      [&](ByteRange first, Rows rows) {
+        if (!storesChangesOnly)
+          return copy.add(rows.bytes * rows.count,
+                          stream.read(*memory, offsetOf(first.begin), pointerTo(first), rows));
+        for (std::size_t row = 0; row < rows.count;
+             ++row, first = {first.begin + rows.pitch, first.end + rows.pitch})
+          throughStaging({&first, 1});
+      },
+      throughStaging);
+}
+
+bool Replica::writeBack(const IntervalSet &bytes, const Cause &cause) {
+  IntervalSet wanted = dirty & bytes;
+  if (wanted.empty())
+    return false;
+  Copy copy{device.info(), name, false};
+  IntervalSet exact = wanted - twinned;
+  fetch(exact, false, *writer, copy);
+  fetch(wanted & twinned, true, *writer, copy);
+  dirty.remove(wanted);
+  stable.add(exact);
+  Cause charged = cause;
+  if (!charged.account.loop)
+    charged.account = {lastWriter.loop,
+                       cause.account.schedule ? cause.account.schedule : lastWriter.schedule};
+  noteStep(noteCopy(copy, charged, stepsBefore(false)), false);
+  return true;
+}
+
+bool Replica::invalidate(const IntervalSet &bytes) {
+  if (!valid.remove(bytes))
+    return false;
+  for (IntervalSet *subset : {&dirty, &stable, &twinned})
+    subset->remove(bytes);
+  return true;
+}
+
+} // namespace tornado::runtime

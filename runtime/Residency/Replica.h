@@ -1,0 +1,82 @@
+#ifndef TORNADO_RUNTIME_RESIDENCY_REPLICA_H
+#define TORNADO_RUNTIME_RESIDENCY_REPLICA_H
+
+#include "Residency/IntervalSet.h"
+#include "Residency/Journal.h"
+
+#include <functional>
+
+namespace tornado::runtime {
+
+/// One device's copy of a range of the host's memory.
+///
+/// The bytes that kernels did not write may be another thread's, and are never stored to the host.
+/// Where it is not known which bytes a kernel writes, a twin keeps what the device was given, and
+/// only those that differ from it are stored.
+class Replica {
+public:
+  /// Covers `span`, placed so that the address `lineStart` is at the start of a line of memory.
+  Replica(Device &device, Stream &stream, ByteRange span, std::uintptr_t lineStart,
+          std::string name);
+  ~Replica();
+  Replica(const Replica &) = delete;
+  Replica &operator=(const Replica &) = delete;
+
+  /// The memory that all threads' replicas take on a device.
+  static std::uint64_t bytesOn(const Device &device);
+
+  const Buffer &buffer() const { return *memory; }
+  std::size_t bufferBytes() const { return sizeOf(covered); }
+  std::int64_t offsetOf(std::uintptr_t address) const {
+    return std::int64_t(address - covered.begin);
+  }
+
+  /// Takes over the contents of a replica that lies within this one.
+  void absorb(Replica &other, Stream &stream);
+  /// Copies from the host what the device lacks. Those of `toTwin` get a twin, unless they are
+  /// dirty. Returns whether anything changed.
+  bool supply(const IntervalSet &needed, const IntervalSet &toTwin, Stream &stream,
+              const Cause &cause);
+  /// Stores the dirty ones among these bytes to the host. Returns whether there were any.
+  bool writeBack(const IntervalSet &bytes, const Cause &cause);
+  /// Returns whether any of the bytes were valid.
+  bool invalidate(const IntervalSet &bytes);
+
+  /// Makes the stream wait for the others' work that conflicts with a use.
+  void order(Stream &stream, bool writes);
+  /// The steps of the plan that such a use must follow.
+  std::vector<Step> stepsBefore(bool writes) const;
+  void noteStep(Step step, bool writes);
+
+  Device &device;
+  const std::string name;
+  /// What is current here; what of that the host lacks; and what of the rest no other thread can
+  /// have changed on the host, because this one has used it.
+  IntervalSet valid, dirty, stable;
+  std::uint64_t lastUse = 0;
+  Account lastWriter;
+
+private:
+  std::byte *twinOf(std::uintptr_t address);
+  void send(const IntervalSet &bytes,
+            const std::function<const std::byte *(std::uintptr_t)> &source, Stream &stream,
+            Copy &copy);
+  void fetch(const IntervalSet &bytes, bool storesChangesOnly, Stream &stream, Copy &copy);
+
+  /// The host's addresses of the buffer's bytes.
+  ByteRange covered;
+  std::unique_ptr<Buffer> memory;
+  std::unique_ptr<std::byte[]> twin;
+  IntervalSet twinned;
+  Stream *writer;
+  std::vector<Stream *> readers;
+  Step writeStep = 0;
+  std::vector<Step> readSteps;
+};
+
+/// Stores the bytes in which `changed` differs from `original`.
+void storeChanges(ByteRange to, const std::byte *original, const std::byte *changed);
+
+} // namespace tornado::runtime
+
+#endif

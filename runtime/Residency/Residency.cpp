@@ -1,0 +1,175 @@
+// What the host does to the table. Binding.cpp has what kernels do.
+#include "Residency/Residency.h"
+
+#include "Device/DriverUse.h"
+#include "Host/Mappings.h"
+#include "Support/Messages.h"
+
+#include <utility>
+
+#include <unistd.h>
+
+namespace tornado::runtime {
+
+void dataIsLost(const std::string &what, const std::exception &error) {
+  while (anotherThreadIsExiting())
+    pause();
+  fatal(what + ": " + error.what());
+}
+
+Stream &Residency::stream(Device &device, unsigned lane) {
+  std::unique_ptr<Stream> &known = streams[{&device, lane}];
+  if (!known)
+    known = device.openStream();
+  return *known;
+}
+
+void Residency::wait(const Cause &cause) {
+  if (!std::exchange(hasQueuedWork, false))
+    return;
+  try {
+    for (auto &[place, stream] : streams)
+      if (stream)
+        stream->finish();
+  } catch (const DeviceError &error) {
+    dataIsLost("a loop that was queued before " + std::string(cause.file) + ':' +
+                   std::to_string(cause.line) + " failed",
+               error);
+  }
+}
+
+template <class Visitor> void Residency::forEachMirror(ByteRange range, Visitor visit) {
+  for (auto at = mirrors.upper_bound(range.begin);
+       at != mirrors.end() && at->second.span.begin < range.end; ++at)
+    visit(at->second);
+}
+
+bool Residency::meets(ByteRange range) const {
+  auto found = mirrors.upper_bound(range.begin);
+  return found != mirrors.end() && overlap(found->second.span, range);
+}
+
+void Residency::writeBack(Replica &replica, const IntervalSet &bytes, const Cause &cause) {
+  try {
+    generation += replica.writeBack(bytes, cause);
+  } catch (const std::exception &error) {
+    dataIsLost(replica.device.info().label + " had the only copy of '" + replica.name +
+                   "', and failed",
+               error);
+  }
+}
+
+void Residency::invalidate(Mirror &mirror, const IntervalSet &bytes, const Replica *except) {
+  mirror.lastWrite = ++clock;
+  for (Replica &replica : mirror.replicas)
+    if (&replica != except)
+      generation += replica.invalidate(bytes);
+}
+
+void Residency::prune(ByteRange range) {
+  for (auto at = mirrors.upper_bound(range.begin);
+       at != mirrors.end() && at->second.span.begin < range.end;) {
+    generation +=
+        at->second.replicas.remove_if([](const Replica &replica) { return replica.valid.empty(); });
+
+    at = at->second.replicas.empty() ? mirrors.erase(at) : std::next(at);
+  }
+}
+
+void Residency::read(const IntervalSet &bytes, const Cause &cause) {
+  forEachMirror(bytes.extent(), [&](Mirror &mirror) {
+    // What a schedule has let go of may be dead, so only an access to it alone brings it back.
+    if (tenant && !mirror.tenant && sizeOf(bytes.extent()) > sizeOf(allMemory) >> 24)
+      return;
+    for (Replica &replica : mirror.replicas)
+      writeBack(replica, bytes, cause);
+  });
+}
+
+void Residency::write(const IntervalSet &bytes, const Cause &cause) {
+  read(bytes, cause);
+  forEachMirror(bytes.extent(), [&](Mirror &mirror) {
+    IntervalSet written = bytes & mirror.span;
+    for (const Replica &replica : mirror.replicas)
+      written.remove(replica.dirty);
+    if (!written.empty())
+      invalidate(mirror, written, nullptr);
+  });
+  prune(bytes.extent());
+}
+
+void Residency::discard(const IntervalSet &bytes) {
+  forEachMirror(bytes.extent(), [&](Mirror &mirror) {
+    if (bytes.meets(mirror.span))
+      invalidate(mirror, bytes, nullptr);
+  });
+  prune(bytes.extent());
+}
+
+void Residency::flush(const Cause &cause, const IntervalSet &kept) {
+  if (!empty())
+    write(IntervalSet(allMemory) - kept, cause);
+  wait(cause);
+}
+
+std::pair<std::size_t, std::size_t> Residency::validAndDirtyBytes(ByteRange range) const {
+  std::size_t valid = 0, dirty = 0;
+  for (auto at = mirrors.upper_bound(range.begin);
+       at != mirrors.end() && at->second.span.begin < range.end; ++at)
+    for (const Replica &replica : at->second.replicas) {
+      valid += (replica.valid & range).bytes();
+      dirty += (replica.dirty & range).bytes();
+    }
+  return {std::min(valid, sizeOf(range)), dirty};
+}
+
+bool Residency::isAlive(ByteRange range, std::uint64_t since) const {
+  auto found = mirrors.upper_bound(range.begin);
+  return lastFree <= since && found != mirrors.end() && contains(found->second.span, range) &&
+         found->second.born <= since;
+}
+
+bool Residency::isUnchanged(ByteRange range, std::uint64_t since) const {
+  auto found = mirrors.upper_bound(range.begin);
+  return found != mirrors.end() && contains(found->second.span, range) &&
+         found->second.lastWrite <= since;
+}
+
+IntervalSet Residency::widened(IntervalSet bytes, bool writes) {
+  constexpr std::size_t fewTouches = 32, bytesWorthACommand = 64 << 10;
+  forEachMirror(bytes.extent(), [&](Mirror &mirror) {
+    bool moves = std::ranges::any_of(mirror.replicas, [&](const Replica &replica) {
+      return !((writes ? replica.valid : replica.dirty) & bytes).empty();
+    });
+    if (moves && ++mirror.touches > fewTouches + sizeOf(mirror.span) / bytesWorthACommand)
+      bytes.add(mirror.span);
+  });
+  return bytes;
+}
+
+void Residency::endTenancy(std::uint64_t ended, bool isLastSchedule) {
+  forgetFreed();
+  forEachMirror(allMemory, [&](Mirror &mirror) {
+    if (mirror.tenant == ended)
+      mirror.tenant = 0;
+    if (mirror.tenant)
+      return;
+    bool mayDieUnseen = !mirror.block && !staticObjectAt(mirror.span.begin);
+    for (Replica &replica : mirror.replicas)
+      generation += replica.invalidate(
+          isLastSchedule && mayDieUnseen ? replica.valid : replica.valid - replica.dirty);
+    mirror.lastWrite = ++clock;
+  });
+  prune(allMemory);
+}
+
+void Residency::forgetFreed() {
+  std::vector<ByteRange> freed;
+  for (const auto &[end, mirror] : mirrors)
+    if (mirror.block && !isStillWatched(mirror.block))
+      freed.push_back(mirror.span);
+  if (!freed.empty())
+    discard(IntervalSet(std::move(freed)));
+}
+
+} // namespace tornado::runtime

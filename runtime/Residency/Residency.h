@@ -1,0 +1,115 @@
+// The table of host ranges that have copies on devices.
+#ifndef TORNADO_RUNTIME_RESIDENCY_RESIDENCY_H
+#define TORNADO_RUNTIME_RESIDENCY_RESIDENCY_H
+
+#include "Residency/Replica.h"
+
+#include <list>
+#include <map>
+
+namespace tornado::runtime {
+
+/// A range of the host's memory that kernels use as one buffer. A byte is dirty in at most one of
+/// its replicas, and then valid in no other.
+struct Mirror {
+  ByteRange span;
+  std::list<Replica> replicas;
+  /// By the table's clock: when it was made, and when its contents may last have changed.
+  std::uint64_t born = 0, lastWrite = 0;
+  /// The host's statements that have moved a part of it since a kernel used it.
+  std::size_t touches = 0;
+  /// For task schedules: the one that used it last, which is 0 once it has let go, and the heap
+  /// block that it lies in.
+  std::uint64_t tenant = 0;
+  std::uintptr_t block = 0;
+};
+
+/// What a kernel needs of one range.
+struct Segment {
+  ByteRange bytes;
+  std::string name;
+  std::uintptr_t base = 0;
+  bool isWritten = false, isInPlace = false;
+  /// What it may read and certainly reads, and what it certainly writes and may write.
+  IntervalSet needed, certainlyRead, certainlyWritten, maybeWritten;
+};
+
+struct Binding {
+  Mirror *mirror = nullptr;
+  Replica *replica = nullptr;
+};
+
+/// It has no lock. Each thread has its own, which is emptied wherever threads may synchronise, and
+/// task schedules share one. Losing dirty data ends the program, so only `bind` throws.
+class Residency {
+public:
+  /// Work in different lanes of a device may overlap.
+  Stream &stream(Device &device, unsigned lane);
+  void wait(const Cause &cause);
+
+  /// The host is about to read, to write, or to overwrite or free these bytes.
+  void read(const IntervalSet &bytes, const Cause &cause);
+  void write(const IntervalSet &bytes, const Cause &cause);
+  void discard(const IntervalSet &bytes);
+  /// Writes back and forgets all but `kept`, and waits.
+  void flush(const Cause &cause, const IntervalSet &kept = {});
+
+  /// Gives the segments that are not in place replicas with current contents. Throws Fallback and
+  /// DeviceError.
+  std::vector<Binding> bind(std::span<const Segment> segments, Device &device, Stream &stream,
+                            std::uint64_t memoryLimit, const Cause &cause);
+  /// After a kernel has been queued.
+  void noteWrites(const Segment &segment, Binding binding);
+  /// The part of the above that changes on every launch.
+  void noteUse(Binding binding, bool writes, Account account);
+
+  bool empty() const { return mirrors.empty(); }
+  bool meets(ByteRange range) const;
+  /// Whether there is anything to guard or to wait for.
+  bool isBusy() const { return !empty() || hasQueuedWork; }
+  /// The bytes of the range that a device has, and that the host lacks.
+  std::pair<std::size_t, std::size_t> validAndDirtyBytes(ByteRange range) const;
+  /// Whether the range has been mirrored ever since that time of the clock, and not freed or
+  /// written.
+  bool isAlive(ByteRange range, std::uint64_t since) const;
+  bool isUnchanged(ByteRange range, std::uint64_t since) const;
+  /// After many small copies it is cheaper to move the rest of a mirror at once.
+  IntervalSet widened(IntervalSet bytes, bool writes);
+
+  /// Lets go of what a task schedule used. Data that only a device has stays for the next one.
+  void endTenancy(std::uint64_t ended, bool isLastSchedule);
+  /// Forgets the mirrors whose heap blocks have been freed by code that has no guards.
+  void forgetFreed();
+
+  /// `clock` grows with each use, and `generation` when a set of bytes changes or a replica goes.
+  std::uint64_t clock = 0, generation = 1;
+  /// By the clock: when memory that was mirrored may last have been freed.
+  std::uint64_t lastFree = 0;
+  std::uint64_t tenant = 0;
+  bool hasQueuedWork = false;
+
+private:
+  using Table = std::map<std::uintptr_t, Mirror>;
+
+  template <class Visitor> void forEachMirror(ByteRange range, Visitor visit);
+  void writeBack(Replica &replica, const IntervalSet &bytes, const Cause &cause);
+  void invalidate(Mirror &mirror, const IntervalSet &bytes, const Replica *except);
+  void prune(ByteRange range);
+
+  std::vector<ByteRange> spansFor(std::span<const Segment> segments) const;
+  void makeRoom(const std::vector<ByteRange> &spans, Device &device, std::uint64_t limit,
+                const Cause &cause);
+  Binding cover(ByteRange span, const Segment &segment, Device &device, Stream &stream,
+                const Cause &cause);
+
+  std::map<std::pair<Device *, unsigned>, std::unique_ptr<Stream>> streams;
+  /// By the end of their spans, which do not overlap.
+  Table mirrors;
+};
+
+/// For a device's failure after which the host cannot take over.
+[[noreturn]] void dataIsLost(const std::string &what, const std::exception &error);
+
+} // namespace tornado::runtime
+
+#endif
