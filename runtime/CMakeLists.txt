@@ -76,7 +76,11 @@ add_library(tornado-runtime-objects OBJECT
   Launch/Workspace.cpp
   Guards/Entry.cpp
   Guards/Thread.cpp
-  Guards/Touches.cpp)
+  Guards/Touches.cpp
+  Tasks/Api.cpp
+  Tasks/TaskSchedule.cpp
+  Tasks/WarmUp.cpp
+  Tasks/Worker.cpp)
 target_link_libraries(tornado-runtime-objects PRIVATE tornado-runtime-options)
 
 set(objects

@@ -77,6 +77,9 @@ TORNADO_API int tornado_begin_schedule(struct tornado_frame *frame, int *token, 
                                        const struct tornado_object *resident, unsigned count);
 TORNADO_API void tornado_end_schedule(int *token);
 
+/* Comes before `exit`, and waits for the threads that are inside a driver. */
+TORNADO_API void tornado_exiting(void);
+
 #ifdef __cplusplus
 }
 #endif

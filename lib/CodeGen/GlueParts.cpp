@@ -54,8 +54,8 @@ ObjectGlue objectGlue(const std::vector<Capture> &captures, bool isCxx) {
     if (capture.isContainer)
       containers += expand("    {${x}.data(), ${x}.size() * sizeof(*${x}.data())},\n");
   }
-  return {copies + "  struct tornado_glue_object tornado_objects[] = {\n" + objects + containers +
-              "    {0, 0}};\n" + fills,
+  return {copies + "  __extension__ struct tornado_glue_object tornado_objects[] = {\n" + objects +
+              containers + "    {0, 0}};\n" + fills,
           copiesBack};
 }
 

@@ -5,14 +5,26 @@
 #include "tornado/Driver/Installation.h"
 #include "tornado/Driver/Messages.h"
 
+#include <algorithm>
 #include <unistd.h>
 
 namespace tornado::driver {
 
 static const char *nameOf(Language language) { return language == Language::Cxx ? "c++" : "c"; }
 
+/// Tornado's headers come last, so that they hide nothing.
+static Invocation withOwnHeaders(Words arguments, bool isCxx) {
+  Invocation given(arguments, isCxx);
+  if (given.has({"-nostdinc"}) || std::ranges::none_of(given.inputs(), [](const Input *input) {
+        return input->kind == InputKind::Source || input->kind == InputKind::Header;
+      }))
+    return given;
+  append(arguments, {"-idirafter", includeFolder()});
+  return {std::move(arguments), isCxx};
+}
+
 Compilation::Compilation(HostCompiler hostCompiler, Words arguments, const WrapperOptions &options)
-    : host(std::move(hostCompiler)), invocation(std::move(arguments), host.isCxx()),
+    : host(std::move(hostCompiler)), invocation(withOwnHeaders(std::move(arguments), host.isCxx())),
       options(options) {}
 
 const std::string &Compilation::savedInput() {
@@ -128,6 +140,9 @@ Outcome Compilation::translate(const Input &source, const HostView &view, const 
                  "--host-output=" + view.preprocessed, "--output=" + output});
   if (options.wholeProgram)
     words.emplace_back("--whole-program");
+  // Guards would show in a report as branches on most lines.
+  if (invocation.has({"--coverage", "-coverage", "-ftest-coverage"}))
+    words.emplace_back("--no-guards");
   if (invocation.has({"-w"}))
     words.emplace_back("--no-warnings");
   if (const auto reason = hostOnlyReason(invocation, view))

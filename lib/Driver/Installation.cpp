@@ -10,6 +10,7 @@ const fs::path &driverPath() {
 static fs::path prefix() { return driverPath().parent_path().parent_path(); }
 
 fs::path translatorPath() { return prefix() / "libexec/tornado/tornado-translator"; }
+fs::path includeFolder() { return prefix() / "include"; }
 fs::path libraryFolder() { return prefix() / "lib"; }
 
 } // namespace tornado::driver

@@ -157,6 +157,13 @@ private:
         }
         source.glue = compilation.temporaries.newPath(fs::path(input->path).stem().string() + ".i");
         source.outcome = compilation.translate(*input, source.view, "glue", source.glue);
+        if (isInternalFault(source.outcome) && !compilation.options.strict) {
+          source.outcome =
+              compilation.translate(*input, source.view, "glue", source.glue, {"--no-guards"});
+          if (source.outcome.succeeded())
+            printWarning("internal fault while guarding '" + input->path +
+                         "'; its data is copied at each loop");
+        }
       }
       marked.push_back(std::move(source));
     }

@@ -10,6 +10,18 @@ using namespace clang;
 namespace tornado {
 namespace {
 
+/// Clang would build these in the place of a result that the new function does not have.
+std::vector<VarDecl *> returnedVariables(Stmt *body) {
+  std::vector<VarDecl *> variables;
+  forEachSlot(body, [&](Stmt *part) {
+    if (auto *declarations = dyn_cast<DeclStmt>(part))
+      for (Decl *declaration : declarations->decls())
+        if (auto *variable = dyn_cast<VarDecl>(declaration); variable && variable->isNRVOVariable())
+          variables.push_back(variable);
+  });
+  return variables;
+}
+
 class StatementOutliner : FunctionMaker {
 public:
   using FunctionMaker::FunctionMaker;
@@ -27,7 +39,12 @@ public:
     statements.push_back(call(marker::stop, {}));
     body = block(statements);
     redirectCaptures(body, function);
+    std::vector<VarDecl *> returned = returnedVariables(body);
+    for (VarDecl *variable : returned)
+      variable->setNRVOVariable(false);
     emit(function, body);
+    for (VarDecl *variable : returned)
+      variable->setNRVOVariable(true);
     return {generator.GetModule()->getFunction(name), false, objects()};
   }
 

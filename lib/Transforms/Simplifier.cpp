@@ -1,6 +1,7 @@
 #include "Passes.h"
 
 #include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
@@ -113,7 +114,12 @@ void Simplifier::prepareForEvolution(Function &function) {
 void Simplifier::forget() { managers->functions.clear(); }
 
 void Simplifier::normaliseLoops(Function &function) {
-  managers->run(function, "lower-switch,fix-irreducible,adce,loop-simplify,lcssa");
+  managers->run(function, "lower-switch");
+  // LLVM's pass breaks phis where one branch has both its edges in a cycle's headers.
+  ReversePostOrderTraversal<Function *> order(&function);
+  if (containsIrreducibleCFG<BasicBlock *>(order, LoopInfo(DominatorTree(function))))
+    managers->run(function, "break-crit-edges,fix-irreducible");
+  managers->run(function, "adce,loop-simplify,lcssa");
 }
 
 bool Simplifier::unrollOverLocals(Function &function) {

@@ -56,7 +56,7 @@ std::optional<DeviceChoice> selectDevice(std::span<Device *const> candidates,
       return DeviceChoice{best, {}};
     if (candidates.empty())
       return DeviceChoice{nullptr, "there is no OpenCL device"};
-    return DeviceChoice{nullptr, "no OpenCL device is of that kind"};
+    return DeviceChoice{nullptr, "no OpenCL device is a " + request};
   }
   if (Device *named = findNamed(candidates, request))
     return DeviceChoice{named, {}};

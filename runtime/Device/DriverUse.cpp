@@ -26,10 +26,7 @@ void closeAndWait() {
 /// A build that is under way has registered exit handlers that would run before ours. The exiting
 /// thread's thread-local destructors run earlier still.
 struct EarlyExitWatch {
-  ~EarlyExitWatch() {
-    if (othersAreUsing())
-      closeAndWait();
-  }
+  ~EarlyExitWatch() { closeIfOthersAreUsing(); }
 };
 
 __attribute__((constructor)) void watchMainThread() {
@@ -63,6 +60,11 @@ DriverUse::~DriverUse() {
 }
 
 bool anotherThreadIsExiting() { return closed && !isExiting && !forked; }
+
+void closeIfOthersAreUsing() {
+  if (othersAreUsing())
+    closeAndWait();
+}
 
 void closeBeforeDriverTearDown() { std::atexit(closeAndWait); }
 

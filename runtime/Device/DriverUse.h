@@ -21,6 +21,9 @@ private:
 /// Whether another thread is ending the process, and has shut this one out of OpenCL.
 bool anotherThreadIsExiting();
 
+/// For a thread that is about to exit the process.
+void closeIfOthersAreUsing();
+
 /// Exit handlers run in reverse order, so call this after anything that may have made the driver
 /// register its own.
 void closeBeforeDriverTearDown();

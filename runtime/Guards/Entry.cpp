@@ -1,6 +1,7 @@
 // What generated glue calls.
 #include "tornado/runtime.h"
 
+#include "Device/DriverUse.h"
 #include "Guards/Thread.h"
 #include "Host/Mappings.h"
 #include "Support/ForkSafeMutex.h"
@@ -62,6 +63,7 @@ Cause causeAt(const Thread &thread, const bundle::GuardedFunction *function, uns
 
 Thread &threadForCall() {
   Thread &thread = Thread::current();
+  ++thread.calls;
   if (thread.task)
     thread.workspace->residency.forgetFreed();
   return thread;
@@ -213,7 +215,7 @@ int tornado_launch(tornado_unit *unit, unsigned site, unsigned long instance,
   Workspace &workspace = *thread.workspace;
   // The host's loop may call guarded functions, and has no guards.
   Token token = std::exchange(thread.token, {});
-  ++thread.launches;
+
   LoadedLoop *loop = findLoop(*unit, site, instance);
   const Frame *custody = frame && Frame::of(*frame).function ? &Frame::of(*frame) : nullptr;
   bool isDone = loop && thread.launcher.launch(
@@ -270,3 +272,5 @@ void tornado_end_schedule(int *token) {
   std::vector<OpenSchedule> &schedules = Thread::current().schedules;
   schedules.erase(std::ranges::find(schedules, token, &OpenSchedule::token), schedules.end());
 }
+
+void tornado_exiting(void) { closeIfOthersAreUsing(); }

@@ -48,7 +48,8 @@ struct Thread {
   Workspace *workspace = &own;
   const Scope *task = nullptr;
   const Rehearsal *rehearsal = nullptr;
-  std::uint64_t launches = 0;
+  /// Of the runtime, by glue.
+  std::uint64_t calls = 0;
 
   Launcher launcher;
   Token token;

@@ -6,7 +6,7 @@ target_compile_options(tornado-heap PRIVATE -O2 -fno-plt -fno-lto -fno-sanitize=
 set_target_properties(tornado-heap PROPERTIES C_STANDARD 11 C_VISIBILITY_PRESET hidden)
 
 set(TORNADO_WRAPPED_SYMBOLS
-  malloc calloc realloc reallocarray aligned_alloc posix_memalign memalign free
+  malloc calloc realloc reallocarray aligned_alloc posix_memalign memalign free exit
   _Znwm _ZnwmRKSt9nothrow_t _ZnwmSt11align_val_t _ZnwmSt11align_val_tRKSt9nothrow_t
   _Znam _ZnamRKSt9nothrow_t _ZnamSt11align_val_t _ZnamSt11align_val_tRKSt9nothrow_t
   _ZdlPv _ZdlPvm _ZdlPvSt11align_val_t _ZdlPvmSt11align_val_t

@@ -1,4 +1,4 @@
-/* The C library's allocation functions, as the linker's --wrap redirects them. */
+/* The C library's allocation functions and `exit`, as the linker's --wrap redirects them. */
 #include "Heap/Tracking.h"
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names. */
@@ -11,6 +11,8 @@ void *__real_aligned_alloc(size_t alignment, size_t size);
 void *__real_memalign(size_t alignment, size_t size);
 int __real_posix_memalign(void **block, size_t alignment, size_t size);
 void __real_free(void *block);
+__attribute__((noreturn)) void __real_exit(int status);
+__attribute__((weak, visibility("default"))) void tornado_exiting(void);
 
 TORNADO_WRAPPER void *__wrap_malloc(size_t size) {
   return TORNADO_TRACKED(__real_malloc(size), size);
@@ -58,6 +60,13 @@ TORNADO_WRAPPER int __wrap_posix_memalign(void **block, size_t alignment, size_t
 TORNADO_WRAPPER void __wrap_free(void *block) {
   forgetBlock(block);
   __real_free(block);
+}
+
+/* A driver's compiler registers exit handlers while it runs, so one of ours could come too late. */
+TORNADO_WRAPPER void __wrap_exit(int status) {
+  if (tornado_exiting)
+    tornado_exiting();
+  __real_exit(status);
 }
 
 /* NOLINTEND(bugprone-reserved-identifier) */

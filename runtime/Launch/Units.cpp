@@ -18,7 +18,7 @@ struct LoadedUnit {
     }
     for (const bundle::Loop &loop : bundle.loops) {
       sites.resize(std::max<std::size_t>(sites.size(), loop.site + 1));
-      sites[loop.site].push_back(&loops.emplace_back(loop));
+      sites[loop.site].push_back(&loops.emplace_back(loop, unit));
     }
     for (const bundle::GuardedFunction &function : bundle.functions) {
       functions.resize(std::max<std::size_t>(functions.size(), function.number + 1));

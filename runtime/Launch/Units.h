@@ -7,9 +7,10 @@
 namespace tornado::runtime {
 
 struct LoadedLoop {
-  explicit LoadedLoop(const bundle::Loop &loop) : model(loop) {}
+  LoadedLoop(const bundle::Loop &loop, tornado_unit &unit) : model(loop), unit(unit) {}
 
   LoopModel model;
+  tornado_unit &unit;
 
   Placement placement;
   std::atomic<bool> hasWarned = false;

@@ -51,7 +51,8 @@ void Residency::makeRoom(const std::vector<ByteRange> &spans, Device &device, st
   std::vector<Binding> candidates;
   for (auto &[end, mirror] : mirrors)
     if (Replica *replica = replicaOn(mirror, device);
-        replica && !wanted.meets(mirror.span) && (!tenant || mirror.tenant || mirror.block))
+        replica && !wanted.meets(mirror.span) &&
+        (!tenant || mirror.tenant || !mirror.mayDieUnseen()))
       candidates.push_back({&mirror, replica});
   std::ranges::sort(candidates, {}, [](Binding binding) { return binding.replica->lastUse; });
   for (auto [mirror, replica] : candidates) {

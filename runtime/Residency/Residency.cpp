@@ -24,6 +24,12 @@ Stream &Residency::stream(Device &device, unsigned lane) {
   return *known;
 }
 
+void Residency::start() {
+  for (auto &[place, stream] : streams)
+    if (stream && hasQueuedWork)
+      stream->start();
+}
+
 void Residency::wait(const Cause &cause) {
   if (!std::exchange(hasQueuedWork, false))
     return;
@@ -79,7 +85,8 @@ void Residency::prune(ByteRange range) {
 void Residency::read(const IntervalSet &bytes, const Cause &cause) {
   forEachMirror(bytes.extent(), [&](Mirror &mirror) {
     // What a schedule has let go of may be dead, so only an access to it alone brings it back.
-    if (tenant && !mirror.tenant && sizeOf(bytes.extent()) > sizeOf(allMemory) >> 24)
+    constexpr std::size_t beyondAnyArray = std::size_t(1) << 40;
+    if (tenant && !mirror.tenant && sizeOf(bytes.extent()) > beyondAnyArray)
       return;
     for (Replica &replica : mirror.replicas)
       writeBack(replica, bytes, cause);
@@ -154,13 +161,20 @@ void Residency::endTenancy(std::uint64_t ended, bool isLastSchedule) {
       mirror.tenant = 0;
     if (mirror.tenant)
       return;
-    bool mayDieUnseen = !mirror.block && !staticObjectAt(mirror.span.begin);
+
     for (Replica &replica : mirror.replicas)
       generation += replica.invalidate(
-          isLastSchedule && mayDieUnseen ? replica.valid : replica.valid - replica.dirty);
+          isLastSchedule && mirror.mayDieUnseen() ? replica.valid : replica.valid - replica.dirty);
     mirror.lastWrite = ++clock;
   });
   prune(allMemory);
+}
+
+void Residency::distrust(std::uint64_t changed) {
+  forEachMirror(allMemory, [&](Mirror &mirror) {
+    if (mirror.tenant == changed && mirror.mayDieUnseen())
+      mirror.tenant = 0;
+  });
 }
 
 void Residency::forgetFreed() {

@@ -22,6 +22,9 @@ struct Mirror {
   /// block that it lies in.
   std::uint64_t tenant = 0;
   std::uintptr_t block = 0;
+
+  /// Whether it is neither in such a block nor static.
+  bool mayDieUnseen() const { return !block && !staticObjectAt(span.begin); }
 };
 
 /// What a kernel needs of one range.
@@ -45,6 +48,7 @@ class Residency {
 public:
   /// Work in different lanes of a device may overlap.
   Stream &stream(Device &device, unsigned lane);
+  void start();
   void wait(const Cause &cause);
 
   /// The host is about to read, to write, or to overwrite or free these bytes.
@@ -78,6 +82,8 @@ public:
 
   /// Lets go of what a task schedule used. Data that only a device has stays for the next one.
   void endTenancy(std::uint64_t ended, bool isLastSchedule);
+  /// For a schedule that has new arguments: the old ones may be gone, if nothing would tell.
+  void distrust(std::uint64_t changed);
   /// Forgets the mirrors whose heap blocks have been freed by code that has no guards.
   void forgetFreed();
 

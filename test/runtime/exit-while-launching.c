@@ -9,10 +9,12 @@
 // RUN:   done; \
 // RUN: done
 //
-// If main waits for no launch, the others are still starting the driver or building the kernel.
-// RUN: rm -rf %t.cache
-// RUN: env TORNADO_CACHE_DIR=%t.cache POCL_CACHE_DIR=%t.cache timeout 120 %t main 0 \
-// RUN:   | grep -x exiting
+// With no launch to wait for, the others are still starting the driver or building the kernel.
+// RUN: for who in main worker; do \
+// RUN:   rm -rf %t.cache; \
+// RUN:   env TORNADO_CACHE_DIR=%t.cache POCL_CACHE_DIR=%t.cache timeout 120 %t $who 0 \
+// RUN:     | grep -x exiting || exit; \
+// RUN: done
 #include "Inputs/work.h"
 #include <pthread.h>
 #include <stdatomic.h>

@@ -51,6 +51,7 @@ int run(int count, char **arguments) {
   app.add_flag("--strict", options.report.strict, "Fail if a loop gets no kernel");
   app.add_flag("--whole-program", options.frontend.wholeProgram,
                "Keep the file's IR for the link step");
+  app.add_flag("!--no-guards", options.frontend.guards, "Copy data at each loop");
   app.add_flag("--color", options.report.color, "Colour diagnostics");
   app.add_flag("--no-warnings", noWarnings, "Print no warnings");
   app.add_option("source", options.frontend.source, "The source file, then -- and Clang's flags");

@@ -41,6 +41,7 @@ public:
   explicit Reader(std::string_view text) : rest(text) {}
 
   template <class... Values> void operator()(Values &...values) { (get(values), ...); }
+  bool isAtEnd() const { return rest.find_first_not_of(" \n") == std::string_view::npos; }
 
 private:
   std::int64_t number() {

@@ -10,6 +10,7 @@ const fs::path &driverPath();
 
 fs::path translatorPath();
 fs::path libraryFolder();
+fs::path includeFolder();
 
 } // namespace tornado::driver
 

@@ -1,8 +1,26 @@
-// Jumps that stay inside an iteration: out of a nest, and back to retry.
+// Jumps that stay inside an iteration: out of a nest, back to retry, and into the middle of a loop.
 // min-device-runs: 2
 #include <stdio.h>
 
 enum { N = 601 };
+
+static int count_words(unsigned bits) {
+    int words = 0;
+    if (bits & 1)
+        goto in_word;
+in_gap:
+    if (!bits)
+        return words;
+    bits >>= 1;
+    if (!(bits & 1))
+        goto in_gap;
+in_word:
+    bits >>= 1;
+    if (bits & 1)
+        goto in_word;
+    words++;
+    goto in_gap;
+}
 
 int main(void) {
     int squares[N], draws[N];
@@ -26,7 +44,7 @@ int main(void) {
         state = state * 1664525 + 1013904223;
         if (state >> 29 != 0)
             goto retry;
-        draws[i] = state >> 16;
+        draws[i] = count_words(state);
     }
 
     long a = 0, b = 0;
