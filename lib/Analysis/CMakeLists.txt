@@ -13,6 +13,7 @@ add_library(tornado-analysis STATIC
   Nest.cpp
   Polynomial.cpp
   Pseudo.cpp
+  Ranking.cpp
   Regions.cpp)
 target_precompile_headers(tornado-analysis PRIVATE Llvm.h)
 target_link_libraries(tornado-analysis PUBLIC tornado-support tornado-llvm)

@@ -22,22 +22,33 @@ Type *pieceType(const LoopCode &code, unsigned reduction) {
 
 /// The statement that takes the later, or the better, of two sets of values.
 std::string combineFollowers(const Program &program, unsigned stamp) {
-  std::string test = "b.${stamp} > a->${stamp}", copies, key;
+  std::string copies, isBetter, closing;
+  bool isStrict = false;
   for (auto [index, field] : enumerate(program.code.state)) {
     if (index != stamp && !(field.kind >= Kind::Follower && field.stamp == stamp))
       continue;
     copies += fill("    a->${name} = b.${name};\n", {{"name", program.stateNames[index]}});
     if (field.kind != Kind::Key)
       continue;
-    std::string cast = field.op >= bundle::Operator::UMin ? "(u" + typeName(field.type) + ')' : "";
-    key = program.stateNames[index];
     bool isMinimum = field.op == bundle::Operator::SMin || field.op == bundle::Operator::UMin;
-    test = "b.${stamp} && (!a->${stamp} || " + cast + "b.${key} " + (isMinimum ? "< " : "> ") +
-           cast + "a->${key} ||\n      (b.${key} == a->${key} && b.${stamp} " +
-           (field.isStrict ? '<' : '>') + " a->${stamp}))";
+    isBetter +=
+        fill("${cast}b.${key} ${order} ${cast}a->${key} ||\n      (b.${key} == a->${key} && (",
+             {{"cast", field.op >= bundle::Operator::UMin ? "(u" + typeName(field.type) + ')' : ""},
+              {"key", program.stateNames[index]},
+              {"order", isMinimum ? "<" : ">"}});
+    closing += "))";
+    isStrict = field.isStrict;
   }
-  return "  if (" + fill(test, {{"stamp", program.stateNames[stamp]}, {"key", key}}) + ") {\n" +
-         copies + "  }\n";
+  const char *test =
+      isBetter.empty()
+          ? "b.${stamp} > a->${stamp}"
+          : "b.${stamp} && (!a->${stamp} || ${better}b.${stamp} ${order} a->${stamp}${closing})";
+  return "  if (" +
+         fill(test, {{"stamp", program.stateNames[stamp]},
+                     {"better", isBetter},
+                     {"order", isStrict ? "<" : ">"},
+                     {"closing", closing}}) +
+         ") {\n" + copies + "  }\n";
 }
 
 std::string combineField(const Program &program, unsigned index) {

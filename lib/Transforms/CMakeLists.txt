@@ -8,6 +8,7 @@ add_library(tornado-transforms STATIC
   Inliner.cpp
   Inputs.cpp
   Intrinsics.cpp
+  Keys.cpp
   Lowering.cpp
   MemoryCalls.cpp
   OpenNest.cpp

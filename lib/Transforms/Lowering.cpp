@@ -23,6 +23,10 @@ void checkpoint(const Function &function, const char *stage) {
     throw std::logic_error(std::string("invalid IR after ") + stage + ": " + problems);
 }
 
+std::size_t countLocals(Function &function) {
+  return count_if(instructions(function), IsaPred<AllocaInst>);
+}
+
 } // namespace
 
 Lowering::Lowering(GlobalFinder findGlobal, std::function<void(StringRef)> supply)
@@ -71,9 +75,12 @@ void Lowering::findUniforms(LoopCode &code) {
                simplifier->unrollOverLocals(function) || expandMemoryCalls(function) ||
                promoteCells(code)) {
       simplifier->combine(function);
-      // Combining can bring back choices of pointers, so it is not repeated for their sake.
-      splitPointerChoices(function);
-      isCombined = true;
+      // Combining can bring back choices of pointers, so it is repeated only for locals that
+      // splitting them has turned into values.
+      std::size_t locals = countLocals(function);
+      if (splitPointerChoices(function) && locals)
+        simplifier->tidy(function);
+      isCombined = countLocals(function) == locals;
     } else {
       return;
     }

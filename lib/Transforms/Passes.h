@@ -9,6 +9,7 @@
 
 namespace llvm {
 class DominatorTree;
+class Loop;
 class LoopInfo;
 class ScalarEvolution;
 } // namespace llvm
@@ -110,6 +111,12 @@ void countLoops(LoopCode &code, Simplifier &simplifier);
 /// Turns branches on what iterations carry into selections, which reductions are matched on.
 void speculateCarriedBranches(LoopCode &code);
 void speculateBranchesOn(LoopCode &code, llvm::ArrayRef<llvm::Value *> values);
+
+/// Makes `if (a[i].x < best.x) best = a[i]` keep the very value that it compares.
+void mergeRepeatedLoads(llvm::Function &function);
+
+/// Gives `if (f(i) < f(at)) at = i` a phi for `f(at)`, and returns such phis.
+llvm::SmallPtrSet<llvm::PHINode *, 2> deriveKeys(LoopCode &code, llvm::Loop &loop);
 
 /// Makes what iterations carry the work-item's state, and records the loop's results.
 void makeState(LoopCode &code);

@@ -20,6 +20,14 @@ struct Arm {
   BasicBlock *join = nullptr;
 };
 
+bool canBeSpeculated(BasicBlock &block) {
+  return none_of(block, [](Instruction &instruction) {
+    return !instruction.isLifetimeStartOrEnd() &&
+           (instruction.mayHaveSideEffects() || isa<ReturnInst, UnreachableInst>(instruction) ||
+            (instruction.isIntDivRem() && !isSafeToSpeculativelyExecute(&instruction)));
+  });
+}
+
 std::optional<Arm> armOf(BranchInst &branch, unsigned side, const DominatorTree &dominators) {
   BasicBlock *first = branch.getSuccessor(side);
   if (!first->getSinglePredecessor())
@@ -27,11 +35,8 @@ std::optional<Arm> armOf(BranchInst &branch, unsigned side, const DominatorTree 
   Arm arm;
   arm.blocks.insert(first);
   for (std::size_t next = 0; next < arm.blocks.size(); ++next) {
-    for (Instruction &instruction : *arm.blocks[next])
-      if (!instruction.isLifetimeStartOrEnd() &&
-          (instruction.mayHaveSideEffects() || isa<ReturnInst, UnreachableInst>(instruction) ||
-           (instruction.isIntDivRem() && !isSafeToSpeculativelyExecute(&instruction))))
-        return std::nullopt;
+    if (!canBeSpeculated(*arm.blocks[next]))
+      return std::nullopt;
     for (BasicBlock *successor : successors(arm.blocks[next])) {
       if (dominators.dominates(first, successor))
         arm.blocks.insert(successor);
@@ -60,6 +65,8 @@ public:
       auto *branch = dyn_cast<BranchInst>(value);
       if (!branch || !branch->isConditional() || !loops.getLoopFor(branch->getParent()))
         continue;
+      if (joinConditions(*branch, loops))
+        return true;
       std::optional<Arm> taken = armOf(*branch, 0, dominators),
                          other = armOf(*branch, 1, dominators);
       if (!taken || !other || !taken->join || taken->join != other->join ||
@@ -76,6 +83,32 @@ public:
   }
 
 private:
+  /// Makes one branch of the two that `a || b` and `a && b` have.
+  bool joinConditions(BranchInst &branch, const LoopInfo &loops) {
+    BasicBlock *head = branch.getParent();
+    for (unsigned side : {0, 1}) {
+      BasicBlock *shared = branch.getSuccessor(side), *second = branch.getSuccessor(1 - side);
+      auto *next = dyn_cast<BranchInst>(second->getTerminator());
+      if (!second->getSinglePredecessor() || !second->phis().empty() || !next ||
+          !next->isConditional() || !shared->phis().empty() ||
+          !is_contained(next->successors(), shared) ||
+          loops.getLoopFor(head)->isLoopExiting(head) || !canBeSpeculated(*second))
+        continue;
+      code.kernel.speculates |= any_of(*second, IsaPred<LoadInst>);
+      IRBuilder<> builder(next);
+      Value *takesShared = builder.getInt1(next->getSuccessor(0) == shared);
+      next->setCondition(builder.CreateSelect(branch.getCondition(),
+                                              side ? next->getCondition() : takesShared,
+                                              side ? takesShared : next->getCondition()));
+      BranchInst::Create(second, head);
+      nested.remove(&branch);
+      branch.eraseFromParent();
+      MergeBlockIntoPredecessor(second);
+      return true;
+    }
+    return false;
+  }
+
   /// The branches within an arm must go too, for a match to see all conditions of an update.
   void noteArm(const Arm &arm, const LoopInfo &loops) {
     bool hasLoop = any_of(arm.blocks, [&](BasicBlock *block) { return loops.isLoopHeader(block); });

@@ -27,20 +27,26 @@ public:
 
   void run() {
     takeResults();
+    derivedKeys = deriveKeys(code, loop);
     SmallVector<PHINode *> carried, unmatched;
     for (PHINode &phi : header->phis())
       if (!tagOf(&phi, Tag::Counter))
         carried.push_back(&phi);
+    // The first key of a ranking looks like a reduction, and a reduction like one more key.
+    addRanking(carried);
     for (PHINode *phi : carried)
       if (!addReduction(*phi))
         unmatched.push_back(phi);
     for (auto &[key, accumulation] : keys)
       addFollowers(*key, accumulation, unmatched);
+    addRanking(unmatched);
     for (PHINode *phi : unmatched)
       addLastValue(*phi);
     addResults();
     for (auto [use, stamp] : checkedUses)
       checkWritten(*use, stamp);
+    for (auto [key, candidate] : orderedPairs)
+      checkOrdered(key, candidate);
   }
 
 private:
@@ -84,7 +90,7 @@ private:
     if (field.kind != Kind::Stamp) {
       field.name = nameOf(phi);
       Value *initial = phi.getIncomingValueForBlock(preheader);
-      std::optional<Index> node = isa<UndefValue>(initial)
+      std::optional<Index> node = isa<UndefValue>(initial) || derivedKeys.contains(&phi)
                                       ? code.nodes.constant(0, nodeBits(field.type))
                                       : code.uniformNode(initial);
       if (!node)
@@ -97,8 +103,14 @@ private:
     code.state.push_back(field);
     IRBuilder<> builder(preheader->getTerminator());
     Value *number = builder.getInt32(code.state.size() - 1);
-    phi.setIncomingValueForBlock(preheader,
-                                 createPseudo(builder, Pseudo::GetState, field.type, number));
+    Value *state = createPseudo(builder, Pseudo::GetState, field.type, number);
+    // The host cannot compute such a key, so a work-item does until it has found a better one.
+    if (derivedKeys.contains(&phi))
+      state = builder.CreateSelect(
+          builder.CreateIsNull(createPseudo(builder, Pseudo::GetState, builder.getInt64Ty(),
+                                            builder.getInt32(field.stamp))),
+          phi.getIncomingValueForBlock(preheader), state);
+    phi.setIncomingValueForBlock(preheader, state);
     builder.SetInsertPoint(exit, exit->begin());
     PHINode *closed = builder.CreatePHI(field.type, 1);
     closed->addIncoming(&phi, header);
@@ -113,7 +125,7 @@ private:
       // Partial sums may overflow where the whole does not.
       for (Value *member : found->chain)
         cast<Instruction>(member)->dropPoisonGeneratingFlags();
-      if (found->followers.empty())
+      if (found->followers.empty() && !derivedKeys.contains(&phi))
         addField(phi, {.kind = Kind::Reduction, .op = found->op, .name = {}});
       else
         keys.insert({&phi, std::move(*found)});
@@ -184,6 +196,8 @@ private:
       addField(*phi, {.kind = Kind::Follower, .name = {}, .stamp = *stamp});
       return true;
     });
+    if (!stamp)
+      refuseCarried(key, &*key.use_begin());
     if (!unexplained.empty())
       refuseCarried(key, &cast<Instruction>(*find_if(accumulation.followers, [&](Value *v) {
                             return unexplained.contains(v);
@@ -195,12 +209,66 @@ private:
                    .isStrict = *isStrict});
   }
 
+  void addRanking(SmallVector<PHINode *> &unmatched) {
+    auto isCompared = [](PHINode *phi) {
+      return any_of(phi->users(), IsaPred<CmpInst, MinMaxIntrinsic>);
+    };
+    ValueSet dependents;
+    for (PHINode *phi : make_filter_range(unmatched, isCompared))
+      dependents.insert(phi);
+    for (std::size_t next = 0; next < dependents.size(); ++next)
+      dependents.insert(dependents[next]->user_begin(), dependents[next]->user_end());
+    SmallVector<Update> updates;
+    for (PHINode *phi : unmatched)
+      if (dependents.contains(phi))
+        updates.push_back(updateOf(*phi));
+    std::optional<Ranking> ranking = matchRanking(updates);
+    if (!ranking || any_of(ranking->keys, [&](auto &key) { return derivedKeys.contains(key.phi); }))
+      return;
+    erase_if(unmatched, [&](PHINode *phi) { return dependents.contains(phi); });
+
+    // Only a better candidate is taken, so an iteration has won if it has changed a key.
+    IRBuilder<> builder(latch->getTerminator());
+    Value *hasWon = builder.getFalse();
+    for (const Ranking::Key &key : ranking->keys) {
+      Type *bits = builder.getIntNTy(nodeBits(key.phi->getType()));
+      hasWon = builder.CreateOr(
+          hasWon, builder.CreateICmpNE(
+                      builder.CreateBitCast(key.phi, bits),
+                      builder.CreateBitCast(key.phi->getIncomingValueForBlock(latch), bits)));
+      if (ranking->takesNaN && key.phi->getType()->isFloatingPointTy())
+        orderedPairs.emplace_back(key.phi, key.candidate);
+    }
+    PHINode *stampPhi = PHINode::Create(builder.getInt64Ty(), 2, "stamp", header->begin());
+    stampPhi->addIncoming(builder.getInt64(0), preheader);
+    stampPhi->addIncoming(builder.CreateSelect(hasWon, currentStamp(), stampPhi), latch);
+    unsigned stamp = addField(*stampPhi, {.kind = Kind::Stamp, .name = "stamp"});
+    for (PHINode *phi : ranking->followers)
+      addField(*phi, {.kind = Kind::Follower, .name = {}, .stamp = stamp});
+    for (const Ranking::Key &key : ranking->keys)
+      addField(*key.phi,
+               {.kind = Kind::Key, .op = key.op, .name = {}, .stamp = stamp, .isStrict = true});
+  }
+
+  /// A NaN has no place in an order, so the host has to run such a loop.
+  void checkOrdered(PHINode *key, Value *candidate) {
+    for (User *user : to_vector(key->users()))
+      if (auto *comparison = dyn_cast<FCmpInst>(user);
+          comparison && is_contained(comparison->operands(), candidate))
+        failAt(SplitBlockAndInsertIfThen(IRBuilder<>(comparison).CreateFCmpUNO(key, candidate),
+                                         comparison, /*Unreachable=*/true),
+               bundle::Fault::FailingPath);
+  }
+
+  Value *currentStamp() {
+    IRBuilder<> builder(preheader->getTerminator());
+    return now ? now : now = createPseudo(builder, Pseudo::Stamp, builder.getInt64Ty(), {});
+  }
+
   /// Mirrors a chain with one that holds the stamp of the iteration that last wrote it.
   std::pair<unsigned, DenseMap<Value *, Value *>> addStamp(const Update &update,
                                                            const ValueSet &chain) {
-    IRBuilder<> builder(preheader->getTerminator());
-    if (!now)
-      now = createPseudo(builder, Pseudo::Stamp, builder.getInt64Ty(), {});
+    currentStamp();
     DenseMap<Value *, Value *> mirrors;
     for (Value *member : chain) {
       Instruction *mirror = cast<Instruction>(member)->clone();
@@ -311,6 +379,8 @@ private:
   MapVector<PHINode *, Accumulation> keys;
   DenseMap<Value *, unsigned> fields;
   SmallVector<std::pair<Use *, Value *>> checkedUses;
+  SmallVector<std::pair<PHINode *, Value *>> orderedPairs;
+  SmallPtrSet<PHINode *, 2> derivedKeys;
   Value *now = nullptr;
 };
 
@@ -343,6 +413,7 @@ void makeState(LoopCode &code) {
       for (Cell &cell : code.cells)
         cell.isUnusedAfter &=
             code.nodes.splitConstant(cell.address).first != constantArgument(root);
+  mergeRepeatedLoads(code.function);
   removeDeadCode(code);
   StateMaker(code).run();
   removeDeadCode(code);

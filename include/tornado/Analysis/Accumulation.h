@@ -43,6 +43,24 @@ struct Accumulation {
 
 std::optional<Accumulation> matchAccumulation(const Update &update);
 
+/// Keeps the least of several values in dictionary order, as in
+/// `if (v < best || (v == best && i > at)) { best = v; at = i; }`.
+struct Ranking {
+  struct Key {
+    llvm::PHINode *phi;
+    llvm::Value *candidate;
+    bundle::Operator op;
+  };
+  /// The most significant first.
+  std::vector<Key> keys;
+  /// They take a new value exactly when a key does.
+  std::vector<llvm::PHINode *> followers;
+  /// Whether a NaN can be taken, after which the order of the iterations matters.
+  bool takesNaN = false;
+};
+
+std::optional<Ranking> matchRanking(llvm::ArrayRef<Update> updates);
+
 enum class Logical { All, Any };
 /// An integer that serves as a truth value under `&&` or `||`.
 std::optional<Logical> matchLogical(const Update &update);

@@ -1,4 +1,4 @@
-// std::min, std::max and std::minmax of braced lists, along an edit distance's anti-diagonals.
+// std::min and std::max of braced lists, in an edit distance's anti-diagonals and in a reduction.
 #include <algorithm>
 #include <cstdio>
 #include <string>
@@ -21,7 +21,7 @@ int main() {
             }
             now[i] = std::min({old[i - 1] + 1, old[i] + 1, older[i - 1] + (a[i - 1] != b[j - 1])});
             auto [low, high] = std::minmax({old[i - 1], old[i], older[i - 1], now[i]});
-            widest = std::max(widest, std::max({0, high - low, now[i] - i}));
+            widest = std::max({widest, high - low, now[i] - i});
         }
     }
     std::printf("distance %d, widest %d\n", now[rows - 1], widest);
