@@ -74,6 +74,11 @@ void inspect(std::string_view fileContents, bool showKernels, std::ostream &out)
       if (loop.instance != otherInstances &&
           (loop.refusal.empty() || !withKernel.contains(keyOf(loop))))
         describe(loop, showKernels, out);
+  std::set<std::pair<std::string, unsigned>> shown;
+  for (const Bundle &bundle : bundles)
+    for (const GuardedFunction &function : bundle.functions)
+      if (shown.emplace(function.file, function.line).second)
+        out << "function ending at " << function.file << ':' << function.line << " has " << function.guards.size() << (function.guards.size() == 1 ? " guard\n" : " guards\n");
 }
 
 } // namespace tornado::bundle
