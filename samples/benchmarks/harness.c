@@ -34,15 +34,21 @@ bool benchmark_next_call(Benchmark *benchmark) {
   return true;
 }
 
+void benchmark_restart_clock(Benchmark *benchmark) { benchmark->call_start = seconds_now(); }
+
 static int compare_doubles(const void *left, const void *right) {
   const double a = *(const double *)left, b = *(const double *)right;
   return (a > b) - (a < b);
 }
 
+double median_of(double *values, int count) {
+  qsort(values, count, sizeof *values, compare_doubles);
+  return values[(count - 1) / 2];
+}
+
 int benchmark_finish(Benchmark *benchmark, double checksum, bool correct) {
   // The median leaves out the first call, which starts the device and builds the kernels.
-  qsort(benchmark->call_seconds, benchmark->repetitions, sizeof(double), compare_doubles);
-  printf("call_seconds: %.9f\n", benchmark->call_seconds[(benchmark->repetitions - 1) / 2]);
+  printf("call_seconds: %.9f\n", median_of(benchmark->call_seconds, benchmark->repetitions));
   printf("checksum: %.17g\n", checksum);
   printf("check: %s\n", correct ? "passed" : "FAILED");
   return correct ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -22,6 +22,9 @@ Benchmark benchmark_start(int argc, char **argv, int default_size, int max_size)
 // however often it is repeated, so that slow variants can be compared after fewer turns.
 bool benchmark_next_call(Benchmark *benchmark);
 
+// Leaves what the turn has done so far, such as resetting its input, out of its time.
+void benchmark_restart_clock(Benchmark *benchmark);
+
 // Prints the report as `key: value` lines, and returns the program's exit status.
 int benchmark_finish(Benchmark *benchmark, double checksum, bool correct);
 
@@ -37,6 +40,9 @@ double *unwritten_doubles(size_t count);
 
 // Depends on where each value stands, so that misplaced results change it.
 double checksum_of(const double *values, size_t count);
+
+// Sorts the values. Of two in the middle, it takes the lower.
+double median_of(double *values, int count);
 
 double seconds_now(void);
 

@@ -88,7 +88,7 @@ static void build_kernels(Device *device, cl_device_id id, const char *program_p
   require(status, "build the kernels");
 }
 
-Device device_open(const char *program_path) {
+static Device open_with(const char *program_path, cl_command_queue_properties properties) {
   cl_device_id id = choose_device();
   Device device = {.is_cpu = !has_type(id, CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR)};
   cl_uint units = 0;
@@ -100,11 +100,17 @@ Device device_open(const char *program_path) {
   cl_int status = CL_SUCCESS;
   device.context = clCreateContext(NULL, 1, &id, NULL, NULL, &status);
   require(status, "create a context");
-  device.queue = clCreateCommandQueue(device.context, id, CL_QUEUE_PROFILING_ENABLE, &status);
+  device.queue = clCreateCommandQueue(device.context, id, properties, &status);
   require(status, "create a queue");
   build_kernels(&device, id, program_path);
   return device;
 }
+
+Device device_open(const char *program_path) {
+  return open_with(program_path, CL_QUEUE_PROFILING_ENABLE);
+}
+
+Device device_open_untimed(const char *program_path) { return open_with(program_path, 0); }
 
 static cl_mem create_buffer(Device *device, cl_mem_flags flags, double *host, size_t count) {
   cl_int status = CL_SUCCESS;
@@ -115,6 +121,14 @@ static cl_mem create_buffer(Device *device, cl_mem_flags flags, double *host, si
 
 cl_mem device_scratch(Device *device, size_t count) {
   return create_buffer(device, CL_MEM_READ_WRITE, NULL, count);
+}
+
+cl_mem device_duplicate(Device *device, cl_mem buffer, size_t count) {
+  cl_mem copy = device_scratch(device, count);
+  require(
+      clEnqueueCopyBuffer(device->queue, buffer, copy, 0, 0, count * sizeof(double), 0, NULL, NULL),
+      "copy a buffer");
+  return copy;
 }
 
 cl_mem device_upload(Device *device, double *host, size_t count) {
@@ -138,12 +152,16 @@ void device_download(Device *device, cl_mem buffer, double *host, size_t count) 
   device->copy_seconds += seconds_now() - start;
 }
 
+void device_set_argument(cl_kernel kernel, cl_uint index, Argument argument) {
+  require(clSetKernelArg(kernel, index, argument.size, argument.value), "set an argument");
+}
+
 cl_kernel device_kernel(Device *device, const char *name, const Argument *arguments) {
   cl_int status = CL_SUCCESS;
   cl_kernel kernel = clCreateKernel(device->program, name, &status);
   require(status, "create a kernel");
   for (cl_uint i = 0; arguments[i].size; i++)
-    require(clSetKernelArg(kernel, i, arguments[i].size, arguments[i].value), "set an argument");
+    device_set_argument(kernel, i, arguments[i]);
   return kernel;
 }
 
@@ -153,13 +171,31 @@ static cl_ulong nanoseconds_at(cl_event event, cl_profiling_info moment) {
   return time;
 }
 
-void device_run(Device *device, cl_kernel kernel, Grid grid) {
+static void enqueue(Device *device, cl_kernel kernel, Grid grid, cl_event *event) {
   for (int d = 0; d < 2; d++)
     grid.items[d] = divide_up(grid.items[d], grid.group[d]) * grid.group[d];
-  cl_event event = NULL;
   require(clEnqueueNDRangeKernel(device->queue, kernel, 2, NULL, grid.items, grid.group, 0, NULL,
-                                 &event),
+                                 event),
           "launch a kernel");
+}
+
+void device_enqueue(Device *device, cl_kernel kernel, Grid grid) {
+  enqueue(device, kernel, grid, NULL);
+}
+
+void device_wait(Device *device) { require(clFinish(device->queue), "run the kernels"); }
+
+double device_read_value(Device *device, cl_mem buffer) {
+  double value = 0;
+  require(
+      clEnqueueReadBuffer(device->queue, buffer, CL_TRUE, 0, sizeof value, &value, 0, NULL, NULL),
+      "read a result");
+  return value;
+}
+
+void device_run(Device *device, cl_kernel kernel, Grid grid) {
+  cl_event event = NULL;
+  enqueue(device, kernel, grid, &event);
   require(clWaitForEvents(1, &event), "run a kernel");
   device->kernel_seconds += 1e-9 * (double)(nanoseconds_at(event, CL_PROFILING_COMMAND_END) -
                                             nanoseconds_at(event, CL_PROFILING_COMMAND_START));

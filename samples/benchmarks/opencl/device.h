@@ -33,16 +33,27 @@ typedef struct {
 // Opens the device that BENCHMARK_DEVICE names (gpu, cpu or part of a name), or else a GPU on any
 // platform, or else a CPU. Builds the kernels in the file `program_path`.cl for it.
 Device device_open(const char *program_path);
+// The same without profiling, which slows launches down. `device_run` cannot be used with it.
+Device device_open_untimed(const char *program_path);
 
 // A CPU works on `host` in place, and any other device gets a copy.
 cl_mem device_upload(Device *device, double *host, size_t count);
 void device_download(Device *device, cl_mem buffer, double *host, size_t count);
 cl_mem device_scratch(Device *device, size_t count);
+cl_mem device_duplicate(Device *device, cl_mem buffer, size_t count);
 
 cl_kernel device_kernel(Device *device, const char *name, const Argument *arguments);
 
 // Waits for the kernel, and adds the time that its event reports to `kernel_seconds`.
 void device_run(Device *device, cl_kernel kernel, Grid grid);
+
+// Neither of these waits or makes an event.
+void device_set_argument(cl_kernel kernel, cl_uint index, Argument argument);
+void device_enqueue(Device *device, cl_kernel kernel, Grid grid);
+
+void device_wait(Device *device);
+// Waits for the first value in the buffer. This does not count as a copy.
+double device_read_value(Device *device, cl_mem buffer);
 
 // Prints the device's name and the sums of its times, and releases it.
 void device_close(Device *device);
