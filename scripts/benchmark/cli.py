@@ -1,18 +1,20 @@
 """Times the programs in samples/benchmarks as built by Tornado, by gcc -O3,
 by gcc -O3 -march=native -fopenmp, and as hand-written OpenCL. Checks every
-result against the plain build's, and prints Markdown tables."""
+result, and prints Markdown tables."""
 import argparse
 import json
 import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
 from . import layout, pack, programs, tables
-from .catalog import BENCHMARKS, Benchmark
+from .catalog import BENCHMARKS, LAUNCH, Benchmark
 from .compile_cost import Cost, measure_costs
+from .launch_cost import LaunchCost, measure_launch
 from .measure import Result, Settings, measure
 from .process import Failure, progress
 
@@ -69,7 +71,8 @@ def best_device(tornado_bin: Path) -> str:
     return "gpu" if LISTED_GPU.search(listing) else "cpu"
 
 
-def write_json(path: Path | None, rows: list[Result] | list[Cost]) -> None:
+def write_json(path: Path | None,
+               rows: Sequence[Result | LaunchCost | Cost]) -> None:
     if path:
         text = json.dumps([asdict(row) for row in rows], indent=2)
         path.write_text(text + "\n")
@@ -77,17 +80,29 @@ def write_json(path: Path | None, rows: list[Result] | list[Cost]) -> None:
 
 def run_benchmarks(benchmarks: list[Benchmark], folder: Path, device: str,
                    options: argparse.Namespace) -> int:
-    results = []
-    for benchmark in benchmarks:
+    def settings_for(benchmark: Benchmark) -> Settings:
         size = benchmark.quick_size if options.quick else benchmark.size
-        results.append(measure(
-            benchmark, Settings(folder, device, size, options.repetitions)))
-    print(tables.run_time_report(results), flush=True)
-    write_json(options.json, results)
-    for result in results:
-        for variant, reason in result.failures.items():
-            progress(f"\nFAILED {result.name} ({variant}): {reason}")
-    return int(any(result.failures for result in results))
+        return Settings(folder, device, size, options.repetitions)
+
+    results = [measure(benchmark, settings_for(benchmark))
+               for benchmark in benchmarks if benchmark is not LAUNCH]
+    failures = [f"{result.name} ({variant}): {reason}" for result in results
+                for variant, reason in result.failures.items()]
+    launches = []
+    if LAUNCH in benchmarks:
+        try:
+            launches.append(measure_launch(settings_for(LAUNCH),
+                                           options.quick))
+        except Failure as failure:
+            failures.append(f"{LAUNCH.name}: {failure}")
+
+    reports = [tables.run_time_report(results)] if results else []
+    print(*reports, *map(tables.launch_report, launches), sep="\n\n",
+          flush=True)
+    write_json(options.json, [*results, *launches])
+    for message in failures:
+        progress(f"\nFAILED {message}")
+    return int(bool(failures))
 
 
 def dispatch(options: argparse.Namespace, scratch: Path) -> int:

@@ -46,8 +46,10 @@ def build_one(benchmark: Benchmark, variant: Variant, compiler: Command,
         source = layout.SOURCES / "opencl" / source.name
         inputs = [source, source.with_name("device.c"), "-lOpenCL"]
         shutil.copyfile(source.with_suffix(".cl"), f"{program}.cl")
-    run([*compiler, layout.SOURCES / "harness.c", *inputs, "-lm",
-         "-o", program], HOST_COMPILERS)
+    shared = [layout.SOURCES / name
+              for name in ("harness.c", *benchmark.further_sources)]
+    run([*compiler, *shared, *inputs, "-lm", "-pthread", "-o", program],
+        HOST_COMPILERS)
 
 
 def build(benchmarks: list[Benchmark], compilers: dict[Variant, Command],

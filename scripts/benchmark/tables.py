@@ -6,6 +6,7 @@ from pathlib import Path
 
 from .catalog import Variant
 from .compile_cost import Cost
+from .launch_cost import LaunchCost
 from .measure import Measurement, Result
 
 LABELS = {Variant.PLAIN: "plain", Variant.OPENMP: "OpenMP",
@@ -13,8 +14,13 @@ LABELS = {Variant.PLAIN: "plain", Variant.OPENMP: "OpenMP",
 TIMES_LEGEND = """\
 Times are in ms. Call is the median wall time of one call, and kernel the mean
 device time of one. Transfers are the sum over all calls: the hand-written
-versions move their data once, outside the calls. Build is with empty caches,
-and load is the same step with warm ones."""
+versions move their data once, outside the calls, except that each call of
+jacobi is a whole solve with its copies. Build is with empty caches, and load
+is the same step with warm ones."""
+LAUNCH_LEGEND = """\
+The time of one launch of a tiny kernel on resident data, in microseconds, with
+no profile. A loop includes its final wait, and a burst is the host's time
+alone. Both results passed their checks."""
 RATIOS_LEGEND = "Tornado's speed as a multiple of the others'. More is better."
 
 
@@ -88,16 +94,43 @@ def ratios_table(results: list[Result]) -> str:
                 ratio(plain.call if plain else None, tornado.call),
                 ratio(openmp.call if openmp else None, tornado.call),
                 ratio(openmp.call if openmp else None, kernel),
-                ratio(opencl.kernel_per_call if opencl else None, kernel)])
+                ratio(opencl.kernel_per_call if opencl else None, kernel),
+                ratio(opencl.call if opencl and result.is_end_to_end else None,
+                      tornado.call)])
     return table(["Benchmark", "Size", "Calls", "Call vs plain",
                   "Call vs OpenMP", "Kernel vs OpenMP",
-                  "Kernel vs hand-written"], rows)
+                  "Kernel vs hand-written", "Call vs hand-written"], rows)
 
 
 def run_time_report(results: list[Result]) -> str:
     return "\n\n".join(["\n".join([host_line(), *device_lines(results)]),
                         TIMES_LEGEND, times_table(results),
                         RATIOS_LEGEND, ratios_table(results)])
+
+
+def launch_cells(bare: float, tornado: float) -> list[str]:
+    # The clock of the bursts stands still while its thread has no core.
+    if not bare or not tornado:
+        return ["no idle core"] * 3
+    return [f"{seconds * 1e6:.2f}"
+            for seconds in (bare, tornado, tornado - bare)]
+
+
+def launch_report(cost: LaunchCost) -> str:
+    bare, ours = cost.opencl, cost.tornado
+    times = [
+        [f"In a loop of {cost.size:,}",
+         *launch_cells(bare.in_loop, ours.in_loop)],
+        ["In a burst", *launch_cells(bare.in_burst, ours.in_burst)]]
+    peaks = [[f"{launches:,}", f"{peak / 2**20:.1f}"]
+             for launches, peak in cost.peak_bytes_by_launches.items()]
+    return "\n\n".join([
+        f"{host_line()}\n- Device (Tornado): {ours.device}\n"
+        f"- Device (hand-written): {bare.device}",
+        LAUNCH_LEGEND,
+        table(["Launch", "Hand-written", "Tornado", "Difference"], times),
+        table(["Launches", "Tornado's peak resident memory (MiB)"], peaks,
+              labels=0)])
 
 
 def compile_time_report(costs: list[Cost], repetitions: int) -> str:
