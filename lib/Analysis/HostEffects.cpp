@@ -1,5 +1,7 @@
 #include "EntryValues.h"
 
+#include "tornado/Analysis/Pseudo.h"
+
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -259,7 +261,15 @@ private:
     add(kind, addresses->start, bytes, addresses->repeats, condition);
   }
 
+  bool leadsToReturn(BasicBlock *block) const {
+    return any_of(depth_first(block),
+                  [](BasicBlock *later) { return isa<ReturnInst>(later->getTerminator()); });
+  }
+
   void visitCall(CallBase &call) {
+    // Unless it is thrown on, the exception is destroyed here, by code that may be anywhere.
+    if (isCallOf(&call, "__cxa_end_catch") && leadsToReturn(here))
+      return add(Kind::Unknown);
     if (std::optional<KnownCall> known = describeCall(call))
       return void(for_each(known->effects, [&](const CallEffect &effect) { addAccess(effect); }));
     callsOut = true;

@@ -201,6 +201,22 @@ std::optional<KnownCall> describeCxxCall(StringRef mangled, const CallBase &call
   return std::nullopt;
 }
 
+/// Whether the file has hooked its own code or arrays into the library behind this function.
+bool isHooked(const Function &function) {
+  auto uses = [&](std::initializer_list<StringRef> symbols) {
+    return any_of(symbols,
+                  [&](StringRef symbol) { return function.getParent()->getNamedValue(symbol); });
+  };
+  StringRef name = function.getName();
+  if (name.contains("throw") || name.contains("terminate"))
+    return uses({"_ZSt13set_terminatePFvvE"});
+  if (name.starts_with("_ZNSo") || name.contains("ostream"))
+    return uses({"_ZTISt15basic_streambufIcSt11char_traitsIcEE"});
+  bool isStdio = name.contains("print") || name.contains("put") || name.contains("get") ||
+                 is_contained({"fread", "fwrite", "fflush", "fclose", "fseek", "rewind"}, name);
+  return isStdio && uses({"fmemopen", "fopencookie", "open_memstream"});
+}
+
 std::optional<KnownCall> describeIntrinsic(const IntrinsicInst &call) {
   if (isa<MemIntrinsic>(call))
     return interpret(isa<MemSetInst>(call) ? "o0:2" : "o0:2 r1:2", call);
@@ -236,6 +252,8 @@ std::optional<KnownCall> describeCall(const CallBase &call) {
   // A definition here is the program's own, unless a library's header has it for inlining.
   if (!callee->isDeclarationForLinker() && !callee->hasLinkOnceODRLinkage())
     return std::nullopt;
+  if (callee->isDeclaration() && isHooked(*callee))
+    return KnownCall{{{Kind::Unknown}}};
   if (auto found = descriptions.find(name); found != descriptions.end())
     return interpret(found->second, call);
   if (std::optional<KnownCall> known = describeCxxCall(name, call))

@@ -4,6 +4,7 @@ add_library(tornado-frontend STATIC
   Closures.cpp
   DeviceLibrary.cpp
   Divergence.cpp
+  EvaluationOrder.cpp
   Frontend.cpp
   FunctionMaker.cpp
   GuardBuilder.cpp

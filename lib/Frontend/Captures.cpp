@@ -126,6 +126,36 @@ std::vector<CapturedValue> inGlueOrder(const std::vector<Capture> &captures,
   return ordered;
 }
 
+SmallVector<Stmt **> sizeSlotsOf(QualType type) {
+  SmallVector<Stmt **> slots;
+  while (!type.isNull() && type->isVariablyModifiedType()) {
+    const Type *part = type.IgnoreParens().getTypePtr();
+    if (const auto *array = dyn_cast<VariableArrayType>(part); array && array->getSizeExpr())
+      slots.push_back(&*Stmt::child_iterator(array));
+    type = isa<ArrayType>(part)     ? cast<ArrayType>(part)->getElementType()
+           : isa<PointerType>(part) ? part->getPointeeType()
+                                    : QualType();
+  }
+  return slots;
+}
+
+SmallVector<Stmt **> writtenSizesOf(Stmt *statement) {
+  SmallVector<Stmt **> slots;
+  // The operand of `sizeof` has had its sizes evaluated where it was declared.
+  if (auto *size = dyn_cast<UnaryExprOrTypeTraitExpr>(statement); !size || size->isArgumentType())
+    for (QualType type : writtenTypes(*statement))
+      slots.append(sizeSlotsOf(type));
+  return slots;
+}
+
+SmallVector<Stmt **> slotsOf(Stmt *statement) {
+  SmallVector<Stmt **> slots(llvm::make_pointer_range(statement->children()));
+  for (Stmt **size : writtenSizesOf(statement))
+    if (!llvm::is_contained(slots, size))
+      slots.push_back(size);
+  return slots;
+}
+
 void forEachSlot(Stmt *&slot, llvm::function_ref<void(Stmt *&)> visit) {
   if (!slot)
     return;
@@ -147,8 +177,8 @@ void forEachSlot(Stmt *&slot, llvm::function_ref<void(Stmt *&)> visit) {
     Stmt *loop = cast<IfStmt>(slot)->getElse();
     forEachSlot(loop, visit);
   } else {
-    for (Stmt *&child : slot->children())
-      forEachSlot(child, visit);
+    for (Stmt **child : slotsOf(slot))
+      forEachSlot(*child, visit);
   }
   visit(slot);
 }
@@ -182,8 +212,8 @@ void CaptureFinder::countUses(Stmt *statement, Use use, UseCounts &counts) {
   else if (isa<UnaryExprOrTypeTraitExpr>(statement) ||
            !isa<Expr, DeclStmt, ReturnStmt, AsmStmt>(statement))
     first = others = Use::Read;
-  for (Stmt *child : statement->children())
-    countUses(child, std::exchange(first, others), counts);
+  for (Stmt **child : slotsOf(statement))
+    countUses(*child, std::exchange(first, others), counts);
 }
 
 CapturedValue CaptureFinder::describe(const DeclRefExpr &reference, const MarkedLoop &marked,

@@ -18,6 +18,12 @@ struct CapturedValue {
   bool isUnusedAfter = false;
 };
 
+/// The sizes of variable-length arrays that a type spells.
+llvm::SmallVector<clang::Stmt **> sizeSlotsOf(clang::QualType type);
+llvm::SmallVector<clang::Stmt **> writtenSizesOf(clang::Stmt *statement);
+/// A statement's children, and the sizes in its types, which Clang's children partly leave out.
+llvm::SmallVector<clang::Stmt **> slotsOf(clang::Stmt *statement);
+
 /// Calls `visit` on the slot of every statement under `slot` that runs as part of the same
 /// function, children first.
 void forEachSlot(clang::Stmt *&slot, llvm::function_ref<void(clang::Stmt *&)> visit);

@@ -28,7 +28,12 @@ bool canAlwaysBeInlined(const FunctionDecl &function) {
 }
 
 /// Members are made before a constructor's body and destroyed after a destructor's, without guards.
+/// The sizes in parameters' types have none either.
 bool canTakeOver(const FunctionDecl *function) {
+  for (const ParmVarDecl *parameter : function->parameters())
+    for (Stmt **size : sizeSlotsOf(parameter->getOriginalType()))
+      if (touchesMemory(*size))
+        return false;
   return !isa<CXXConstructorDecl, CXXDestructorDecl>(function) && !function->isWeak() &&
          !function->isMultiVersion();
 }
@@ -152,7 +157,8 @@ void GuardBuilder::markGuarded(const Definition &definition, GuardedFunction &fu
       bool needsInlining = !isOnlyCopy(*instance);
       if (!canTakeOver(instance) || (definition.isTentative && !isPlainSymbol(code->getName())) ||
           (needsInlining && (!start || !source.stream.tokens[*start].inHostOutput ||
-                             !canAlwaysBeInlined(*instance) || definition.isRecursive()))) {
+                             !canAlwaysBeInlined(*instance) || code->hasAddressTaken() ||
+                             definition.isRecursive()))) {
         code->addFnAttr(attribute::opaque);
         continue;
       }

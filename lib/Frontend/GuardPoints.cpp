@@ -13,29 +13,6 @@ namespace {
 using Kind = GuardPoint::Kind;
 constexpr GuardedCode opaque{.isOpaque = true};
 
-/// Local scalars never stay on a device, so code that uses nothing else needs no guard.
-bool touchesMemory(Stmt *statement) {
-  return anyPart(statement, [](Stmt *part) {
-    if (auto *reference = dyn_cast<DeclRefExpr>(part)) {
-      auto *variable = dyn_cast<VarDecl>(reference->getDecl());
-      return !isa<EnumConstantDecl>(reference->getDecl()) && !reference->isNonOdrUse() &&
-             !(variable && variable->hasLocalStorage() && variable->getType()->isScalarType() &&
-               !reference->refersToEnclosingVariableOrCapture());
-    }
-    auto *unary = dyn_cast<UnaryOperator>(part);
-    auto *binary = dyn_cast<BinaryOperator>(part);
-    auto *construction = dyn_cast<CXXConstructExpr>(part);
-    if (unary || binary || construction)
-      return (unary && unary->getOpcode() == UO_Deref) || (binary && binary->isPtrMemOp()) ||
-             (construction && !construction->getConstructor()->isTrivial());
-    return !isa<IntegerLiteral, FloatingLiteral, CharacterLiteral, CXXBoolLiteralExpr,
-                CXXNullPtrLiteralExpr, GNUNullExpr, CastExpr, ParenExpr, ConditionalOperator,
-                ConstantExpr, UnaryExprOrTypeTraitExpr, InitListExpr, ImplicitValueInitExpr,
-                DeclStmt, NullStmt, CompoundStmt, IfStmt, ForStmt, WhileStmt, DoStmt, BreakStmt,
-                ContinueStmt, ReturnStmt, GotoStmt>(part);
-  });
-}
-
 SmallVector<VarDecl *> variablesOf(Stmt *statement) {
   SmallVector<VarDecl *> variables;
   if (auto *declarations = dyn_cast_or_null<DeclStmt>(statement))
@@ -45,11 +22,19 @@ SmallVector<VarDecl *> variablesOf(Stmt *statement) {
   return variables;
 }
 
+bool changesVariable(Stmt *part) {
+  auto *unary = dyn_cast<UnaryOperator>(part);
+  auto *binary = dyn_cast<BinaryOperator>(part);
+  return (unary && unary->isIncrementDecrementOp()) || (binary && binary->isAssignmentOp());
+}
+
 /// Whether it would mean something else in another function, or cannot be emitted twice.
 bool resistsOutlining(Stmt *statement) {
   return isTiedToSurroundings(statement) || anyPart(statement, [](Stmt *part) {
            auto *call = dyn_cast<CallExpr>(part);
            return isa<AsmStmt, VAArgExpr>(part) ||
+                  llvm::any_of(writtenSizesOf(part),
+                               [](Stmt **size) { return anyPart(*size, changesVariable); }) ||
                   llvm::any_of(variablesOf(part), std::mem_fn(&VarDecl::isStaticLocal)) ||
                   (call && llvm::is_contained({Builtin::BI__builtin_va_start, Builtin::BIva_start},
                                               call->getBuiltinCallee()));
@@ -349,12 +334,16 @@ private:
   void visitTry(CXXTryStmt &attempt, Kind kind) {
     for (unsigned index = 0; index < attempt.getNumHandlers(); ++index)
       if (VarDecl *caught = attempt.getHandler(index)->getExceptionDecl();
-          caught && caught->getType()->isRecordType() &&
-          !caught->getType().isTriviallyCopyableType(caught->getASTContext()))
+          caught && caught->getType()->isRecordType())
         return visitOpaque(&attempt, kind);
     visit(attempt.getTryBlock(), true);
-    for (unsigned index = 0; index < attempt.getNumHandlers(); ++index)
-      visit(attempt.getHandler(index)->getHandlerBlock(), true);
+    for (unsigned index = 0; index < attempt.getNumHandlers(); ++index) {
+      // The exception, whose type may be any, is destroyed when its handler ends.
+      Stmt *handler = attempt.getHandler(index)->getHandlerBlock();
+      add(Kind::Life, firstToken(handler), Edit::Position::After, tokens[lastToken(handler)].line)
+          .code[instance] = opaque;
+      visit(handler, true);
+    }
   }
 
   void visitControl(Stmt *statement, const Control &control, Kind kind) {
@@ -393,7 +382,8 @@ private:
     mayBeBusy = true;
     const SourceToken &token = tokens[firstToken(statement)];
     if (!token.inHostOutput || (token.followsOpenMp && source.usesOpenMp() &&
-                                (!token.hostPragma || token.hostPragma->sharesAmongTeam)))
+                                (!token.hostPragma || token.hostPragma->sharesAmongTeam ||
+                                 token.hostPragma->followsOther)))
       return visitOpaque(statement, kind);
     plan.pragmas.insert(marked.pragma);
     for (auto [item, expression] : llvm::zip(source.log.pragmas[marked.pragma].items, marked.items))
@@ -451,6 +441,29 @@ private:
 };
 
 } // namespace
+
+bool touchesMemory(Stmt *statement) {
+  return anyPart(statement, [](Stmt *part) {
+    if (auto *reference = dyn_cast<DeclRefExpr>(part)) {
+      auto *variable = dyn_cast<VarDecl>(reference->getDecl());
+      return !isa<EnumConstantDecl>(reference->getDecl()) &&
+             (!reference->isNonOdrUse() || reference->getDecl()->getType()->isReferenceType()) &&
+             !(variable && variable->hasLocalStorage() && variable->getType()->isScalarType() &&
+               !reference->refersToEnclosingVariableOrCapture());
+    }
+    auto *unary = dyn_cast<UnaryOperator>(part);
+    auto *binary = dyn_cast<BinaryOperator>(part);
+    auto *construction = dyn_cast<CXXConstructExpr>(part);
+    if (unary || binary || construction)
+      return (unary && unary->getOpcode() == UO_Deref) || (binary && binary->isPtrMemOp()) ||
+             (construction && !construction->getConstructor()->isTrivial());
+    return !isa<IntegerLiteral, FloatingLiteral, CharacterLiteral, CXXBoolLiteralExpr,
+                CXXNullPtrLiteralExpr, GNUNullExpr, CastExpr, ParenExpr, ConditionalOperator,
+                ConstantExpr, UnaryExprOrTypeTraitExpr, InitListExpr, ImplicitValueInitExpr,
+                DeclStmt, NullStmt, CompoundStmt, IfStmt, ForStmt, WhileStmt, DoStmt, BreakStmt,
+                ContinueStmt, ReturnStmt, GotoStmt>(part);
+  });
+}
 
 bool hasTeamPragma(TokenRange range, const Source &source) {
   bool usesOpenMp = source.usesOpenMp();

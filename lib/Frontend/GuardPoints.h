@@ -38,6 +38,9 @@ struct Unguardable {
 /// Throws Unguardable.
 GuardPlan placeGuards(const Definition &definition, const Reach &reach, const Source &source);
 
+/// Local scalars never stay on a device, so code that uses nothing else needs no guard.
+bool touchesMemory(clang::Stmt *statement);
+
 /// Whether other threads may run, or be waited for, within these tokens.
 bool hasTeamPragma(TokenRange range, const Source &source);
 

@@ -108,6 +108,7 @@ private:
   void readPragma(llvm::ArrayRef<StringRef> words) {
     if (words[0] == "tornado" && words[1] == "parallel")
       result.marks.push_back({fileName, line, 0});
+    bool followsOther = result.afterOpenMp.contains(result.tokens.size());
     if (file && (words[0] == "omp" || words[0] == "acc") && words[1] != "declare" &&
         words[1] != "routine")
       (words[0] == "omp" ? result.afterOpenMp : result.afterOpenAcc).insert(result.tokens.size());
@@ -121,6 +122,7 @@ private:
     std::string marker = "# " + std::to_string(line) + ' ' + stringLiteral(fileName);
     LoopPragma &pragma =
         result.loopPragmas.try_emplace(result.tokens.size(), LoopPragma{at, marker}).first->second;
+    pragma.followsOther |= followsOther;
     pragma.sharesAmongTeam |= words[0] == "omp" && isWorkSharing && !has("parallel");
   }
 

@@ -34,8 +34,12 @@ public:
     // The parts of a range-for's head share one scope.
     if (auto *parts = dyn_cast<CompoundStmt>(statement))
       statements.assign(parts->body_begin(), parts->body_end());
-    for (Stmt *part : std::vector(statements))
+    for (Stmt *part : std::vector(statements)) {
       addResults(part, statements);
+      // The sizes in a declaration's types are results too.
+      for (Stmt **size : isa<DeclStmt>(part) ? writtenSizesOf(part) : SmallVector<Stmt **>())
+        addResults(statements.emplace_back(declareAs(cast<Expr>(*size))), statements);
+    }
     statements.push_back(call(marker::stop, {}));
     body = block(statements);
     redirectCaptures(body, function);

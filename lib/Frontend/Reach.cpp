@@ -1,5 +1,7 @@
 #include "Reach.h"
 
+#include "Captures.h"
+
 using namespace clang;
 
 namespace tornado {
@@ -22,9 +24,9 @@ llvm::SetVector<Definition *> closureOf(const llvm::SmallPtrSetImpl<Definition *
 SmallVector<Stmt *> partsOf(Stmt *statement) {
   auto *lambda = dyn_cast<LambdaExpr>(statement);
   SmallVector<Stmt *> parts;
-  for (Stmt *child : statement->children())
-    if (child && !(lambda && child == lambda->getBody()))
-      parts.push_back(child);
+  for (Stmt **child : slotsOf(statement))
+    if (*child && !(lambda && *child == lambda->getBody()))
+      parts.push_back(*child);
   return parts;
 }
 

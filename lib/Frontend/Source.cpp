@@ -157,6 +157,8 @@ void Source::finish(std::string_view hostOutput) {
         return std::nullopt;
       });
   differences = align(stream, host);
+  // gcc spells this with a hyphen.
+  hostIsClang = hostOutput.substr(0, 8192).find("\"<command line>\"") != std::string_view::npos;
   hostMarks = std::move(host.marks);
 }
 

@@ -33,6 +33,7 @@ public:
   PragmaLog log;
   TokenStream stream;
   std::vector<Difference> differences;
+  bool hostIsClang = false;
   /// The `parallel` pragmas that the host compiler sees.
   std::vector<Place> hostMarks;
 

@@ -3,6 +3,7 @@
 #include "Closures.h"
 #include "Divergence.h"
 
+#include "EvaluationOrder.h"
 #include "LoopShape.h"
 #include "Outline.h"
 
@@ -16,6 +17,20 @@ namespace {
 Refusal refusalFor(const Difference &difference) {
   return {Reason::CompilersDiffer, difference.place,
           "Clang, which makes the kernel, sees other code here than the host compiler"};
+}
+
+void refuseOpenOrder(Stmt *code, ArrayRef<const NamedDecl *> uses, EvaluationOrder &order,
+                     const Source &source) {
+  const Expr *conflict = code ? order.findConflict(code) : nullptr;
+  for (const NamedDecl *used : uses)
+
+    if (const auto *function = dyn_cast<FunctionDecl>(used);
+        !conflict && function && source.isUserCode(function->getLocation()))
+      conflict = order.findConflict(*function);
+  if (conflict)
+    throw Refusal{
+        Reason::EvaluationOrder, source.placeOf(conflict->getExprLoc()),
+        "one operand here changes what another uses, and compilers differ in which comes first"};
 }
 
 } // namespace
@@ -142,6 +157,7 @@ void UnitBuilder::outlineLoops(CodeGenerator &generator) {
 
 void UnitBuilder::finish(CodeGenerator &generator) {
   DivergenceCheck divergence(source, findings);
+  EvaluationOrder order;
   ClosureLayouts closures(source, findings, unit.edits);
   Identities identities(sema.Context, source, findings, unit);
   auto checkAgreement = [&](const llvm::Function *outlined, const MarkedLoop &code,
@@ -158,6 +174,8 @@ void UnitBuilder::finish(CodeGenerator &generator) {
     if (!source.differences.empty())
       if (const Difference *difference = divergence.affecting(code, uses))
         throw refusalFor(*difference);
+    if (!source.hostIsClang)
+      refuseOpenOrder(code.loop, uses, order, source);
     closures.fix(tags);
   };
   for (auto [site, marked, values] : llvm::zip(unit.sites, loops, captured)) {

@@ -22,6 +22,8 @@ Description describe(Reason reason) {
             "write to a second array, or name scratch variables in a 'private' clause"};
   case Reason::EarlyExit:
     return {"early-exit", "let every iteration run, and record the result in a variable"};
+  case Reason::EvaluationOrder:
+    return {"evaluation-order", "compute the operands in statements of their own"};
   case Reason::HiddenVariable:
     return {"hidden-variable", "pass the variable in as an argument, or make it a constant"};
   case Reason::HostFlag:

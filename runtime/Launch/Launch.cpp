@@ -163,7 +163,7 @@ private:
     kept.execution.run(uniforms);
     recordDeviceRun(site.account, plan.target.device.label);
 
-    bool canStay = request.custody && !worksInPlace(plan.target.device);
+    bool canStay = request.custody != nullptr;
     for (const Segment &segment : plan.demands.segments)
       if (!(canStay && request.custody->covers(segment.bytes)) && residency.meets(segment.bytes))
         residency.write(segment.bytes, cause.because(canStay ? "it is a temporary"

@@ -21,6 +21,8 @@ struct LoopPragma {
   std::string lineMarker;
   /// Whether all threads of a team reach the loop, and each should run a part of it.
   bool sharesAmongTeam = false;
+  /// Whether another OpenMP pragma, such as a barrier, stands before it.
+  bool followsOther = false;
 };
 
 struct SourceToken {

@@ -14,6 +14,7 @@ enum class Reason {
   CompilersDiffer,
   Dependence,
   EarlyExit,
+  EvaluationOrder,
   HiddenVariable,
   HostFlag,
   IndirectCall,
