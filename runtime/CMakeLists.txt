@@ -25,6 +25,7 @@ add_library(tornado-device-objects OBJECT
   Device/OpenClStream.cpp
   Device/ProcessState.cpp
   Device/ProgramStore.cpp
+  Device/Stager.cpp
   Support/ConfigFile.cpp
   Support/Encoding.cpp
   Support/ForkSafeMutex.cpp
@@ -72,7 +73,9 @@ add_library(tornado-runtime-objects OBJECT
   Launch/Plan.cpp
   Launch/RowPool.cpp
   Launch/Schedule.cpp
+  Launch/Specialiser.cpp
   Launch/Units.cpp
+  Launch/Variants.cpp
   Launch/Workspace.cpp
   Guards/Entry.cpp
   Guards/Thread.cpp

@@ -23,7 +23,8 @@ public:
   explicit TaskSchedule(const std::string &name)
       : handle(tornado_schedule_create(name.c_str()), tornado_schedule_destroy) {
     if (!handle)
-      throw std::invalid_argument("'" + name + "' cannot name a schedule");
+      throw std::invalid_argument(
+          "'" + name + "' cannot name a schedule: it must not be empty, or have '.', ',' or '='");
   }
   TaskSchedule(TaskSchedule &&) = default;
   TaskSchedule &operator=(TaskSchedule &&) = delete;

@@ -6,6 +6,7 @@ add_library(tornado-analysis STATIC
   Expressions.cpp
   HostEffects.cpp
   KnownCalls.cpp
+  Lanes.cpp
   Legality.cpp
   Logical.cpp
   LoopCode.cpp

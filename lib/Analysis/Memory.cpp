@@ -282,6 +282,7 @@ private:
     array.wantsPartialSums =
         array.storage == Storage::Shared && sectionOf(array.base, SectionKind::Reduction);
 
+    array.mayHaveBins = array.storage == Storage::Shared && array.mayBeContended;
     for (const Site &site : sites) {
       array.granule = std::min<std::uint64_t>(
           {array.granule, site.access.size(), site.access.alignment.value()});
@@ -291,6 +292,8 @@ private:
       array.wantsPartialSums &= kind == Kind::Accumulate && site.op == bundle::Operator::Add &&
                                 site.access.type->isFloatingPointTy() &&
                                 site.access.type == sites[0].access.type;
+      array.mayHaveBins &= kind == Kind::Accumulate && site.op == bundle::Operator::Add &&
+                           site.access.size() >= 4 && site.access.type == sites[0].access.type;
       setTag(site.access.instruction, Tag::Access, kernel.accesses.size());
       if (kind == Kind::Accumulate)
         setTag(site.load, Tag::Access, kernel.accesses.size());
@@ -320,6 +323,11 @@ private:
     for (Instruction &instruction : instructions(code.function)) {
       const Loop *loop = loops.getLoopFor(instruction.getParent());
       auto *call = dyn_cast<CallInst>(&instruction);
+      kernel.callsMath |= call && !mathFunctionOf(*call).empty() &&
+                          !is_contained({"fabs", "fma", "fmin", "fmax"}, mathFunctionOf(*call));
+      kernel.dividesByArgument |= instruction.isIntDivRem() &&
+                                  !isa<Constant>(instruction.getOperand(1)) &&
+                                  code.uniformNode(instruction.getOperand(1));
       if (loop && !isa<PHINode, CastInst, GetElementPtrInst>(instruction))
         costs[regions.regionOf(loop->getHeader())] +=
             call && !mathFunctionOf(*call).empty() ? callCost

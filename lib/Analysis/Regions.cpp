@@ -169,6 +169,7 @@ Index Regions::regionOf(BasicBlock *block) {
   Index region = 0;
   if (loop && loop->getHeader() == block) {
     region = regionOfLoop(*loop);
+    code.loops[block].region = region;
   } else if (loop) {
     BasicBlock *leader = leaderOf(block);
     region = regionOf(leader);

@@ -17,7 +17,7 @@ template <class Archive> void fields(Archive &archive, Region &region) {
 
 template <class Archive> void fields(Archive &archive, Array &array) {
   archive(array.name, array.storage, array.base, array.first, array.bytes, array.granule,
-          array.mayBeContended, array.comparesWrites, array.wantsPartialSums);
+          array.mayBeContended, array.comparesWrites, array.wantsPartialSums, array.mayHaveBins);
 }
 
 template <class Archive> void fields(Archive &archive, Access &access) {
@@ -34,14 +34,31 @@ template <class Archive> void fields(Archive &archive, Result &result) {
 }
 
 template <class Archive> void fields(Archive &archive, Parameter &parameter) {
-  archive(parameter.kind, parameter.index, parameter.size);
+  archive(parameter.kind, parameter.index, parameter.size, parameter.name);
+}
+
+template <class Archive> void fields(Archive &archive, PointAccess &point) {
+  archive(point.access, point.level);
+}
+
+template <class Archive> void fields(Archive &archive, TeamVariant &team) {
+  archive(team.loops, team.accesses, team.isRegular);
+}
+
+template <class Archive> void fields(Archive &archive, TiledVariant::Input &input) {
+  archive(input.isColumn, input.size, input.access, input.level);
+}
+
+template <class Archive> void fields(Archive &archive, TiledVariant &tiled) {
+  archive(tiled.columns, tiled.steps, tiled.inputs, tiled.accesses, tiled.carriedBytes);
 }
 
 template <class Archive> void fields(Archive &archive, Kernel &kernel) {
   archive(kernel.source, kernel.nodes, kernel.regions, kernel.arrays, kernel.accesses,
           kernel.extents, kernel.results, kernel.parameters, kernel.parametersInBuffer, kernel.nest,
           kernel.trustedDepth, kernel.stateBytes, kernel.costs, kernel.mayFail, kernel.speculates,
-          kernel.needsDoubles, kernel.needsLongAtomics, kernel.fastMath);
+          kernel.needsDoubles, kernel.needsLongAtomics, kernel.fastMath, kernel.hasLockstep,
+          kernel.team, kernel.tiled, kernel.callsMath, kernel.dividesByArgument);
 }
 
 template <class Archive> void fields(Archive &archive, Loop &loop) {

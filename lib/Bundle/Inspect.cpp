@@ -20,7 +20,9 @@ void describe(const Loop &loop, bool showKernel, std::ostream &out) {
   out << "  dimensions: " << kernel.trustedDepth;
   if (kernel.nest.size() > kernel.trustedDepth)
     out << ", or up to " << kernel.nest.size() << " if independent at launch";
-  out << "\n  variants: fine, coarse\n";
+  out << "\n  variants: fine, coarse" << (kernel.hasLockstep ? ", lockstep" : "")
+      << (kernel.team.loops.empty() ? "" : ", team")
+      << (kernel.tiled.columns == none ? "" : ", tiled") << '\n';
   for (Index array = 0; array < kernel.arrays.size(); ++array)
     out << "  array " << kernel.arrays[array].name << ": " << describeUse(kernel, array) << '\n';
   for (const Result &result : kernel.results)
@@ -78,7 +80,8 @@ void inspect(std::string_view fileContents, bool showKernels, std::ostream &out)
   for (const Bundle &bundle : bundles)
     for (const GuardedFunction &function : bundle.functions)
       if (shown.emplace(function.file, function.line).second)
-        out << "function ending at " << function.file << ':' << function.line << " has " << function.guards.size() << (function.guards.size() == 1 ? " guard\n" : " guards\n");
+        out << "function ending at " << function.file << ':' << function.line << " has "
+            << function.guards.size() << (function.guards.size() == 1 ? " guard\n" : " guards\n");
 }
 
 } // namespace tornado::bundle

@@ -41,6 +41,23 @@ void verifyRegions(const Kernel &kernel) {
     require(region < kernel.regions.size(), "nest");
 }
 
+void verifyVariants(const Kernel &kernel) {
+  auto isLevel = [](Index level) { return level == none || level < maxLoopDepth; };
+  for (const std::vector<PointAccess> *accesses : {&kernel.team.accesses, &kernel.tiled.accesses})
+    for (PointAccess point : *accesses)
+      require(point.access < kernel.accesses.size() && isLevel(point.level), "variant");
+  for (Index region : kernel.team.loops)
+    require(region < kernel.regions.size() && kernel.nest.size() < maxLoopDepth, "variant");
+  const TiledVariant &tiled = kernel.tiled;
+  require(tiled.columns == none ||
+              (tiled.columns < kernel.regions.size() && tiled.steps < kernel.regions.size()),
+          "variant");
+  for (const TiledVariant::Input &input : tiled.inputs)
+    require(input.access == none ||
+                (input.access < kernel.accesses.size() && input.level < maxLoopDepth),
+            "variant");
+}
+
 std::size_t indexLimit(const Kernel &kernel, Parameter::Kind kind) {
   switch (kind) {
   case Parameter::Kind::Node:
@@ -71,6 +88,7 @@ void verify(const Guard &guard) {
 void verify(const Kernel &kernel) {
   verifyNodes(kernel.nodes);
   verifyRegions(kernel);
+  verifyVariants(kernel);
   auto isNode = [&](Index index) { return index < kernel.nodes.size(); };
   for (const Array &array : kernel.arrays)
     require(isScalarSize(array.granule) && isNode(array.base) &&

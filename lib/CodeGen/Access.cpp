@@ -200,10 +200,21 @@ std::string AccessPrinter::store(const MemoryAccess &access, const Target &targe
             {"type", typeName(access.type)},
             {"place", place},
             {"value", value}});
+  if (target.array->mayHaveBins)
+    update = fill("#if ${switch}\n${add}(bins${array} + (uint)(${at} - ${low}) / ${size}, "
+                  "${value});\n#else\n${update}\n#endif",
+                  {{"switch", switchFor("BINS", array)},
+                   {"add", program.localAddition(access.type)},
+                   {"array", std::to_string(array)},
+                   {"at", byteOffset(target.address).text},
+                   {"low", target.field(Field::Low)},
+                   {"size", std::to_string(access.size())},
+                   {"value", value},
+                   {"update", update}});
   if (target.array->wantsPartialSums) {
     program.require("item");
     update = fill("if (${partial})\n  *(global ${type} *)(work + ${side} + item() * ${size} + "
-                  "(${at} - ${low})) += ${value};\nelse\n  ",
+                  "(${at} - ${low})) += ${value};\nelse\n",
                   {{"partial", switchFor("PARTIAL", array)},
                    {"type", memoryTypeName(access.type)},
                    {"side", target.field(Field::Side)},

@@ -2,6 +2,7 @@ add_library(tornado-codegen STATIC
   Access.cpp
   ControlFlow.cpp
   Expression.cpp
+  Frame.cpp
   Glue.cpp
   GlueParts.cpp
   GuardGlue.cpp
@@ -11,7 +12,8 @@ add_library(tornado-codegen STATIC
   Rewrite.cpp
   Splice.cpp
   State.cpp
-  Statements.cpp)
+  Statements.cpp
+  Tiles.cpp)
 tornado_embed_text(tornado-codegen Helpers.cl)
 target_precompile_headers(tornado-codegen REUSE_FROM tornado-analysis)
 target_link_libraries(tornado-codegen PUBLIC tornado-analysis)

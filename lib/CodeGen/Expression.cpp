@@ -308,6 +308,17 @@ Expression ExpressionPrinter::pseudoCall(const CallInst &call) {
   }
   case Pseudo::GetState:
     return {"s->" + program.stateNames[constantArgument(&call)]};
+  case Pseudo::Member:
+    return {"member", Precedence::Primary, Form::Counter};
+  case Pseudo::Members:
+    return {"TEAM", Precedence::Primary, Form::Counter};
+  case Pseudo::Leads:
+    return {"leads"};
+  case Pseudo::Input:
+    return {"*slot" + std::to_string(constantArgument(&call)), Precedence::Unary};
+  case Pseudo::Share:
+    return {program.share(bundle::Operator(constantArgument(&call)), call.getType()) + '(' +
+            asSigned(call.getArgOperand(1)).text + ", room)"};
   default:
     return {"stamp"};
   }

@@ -13,10 +13,16 @@ typedef double __attribute__((may_alias)) f64;
 
 //@ fail
 // The runtime then drops all that the kernel wrote, and the host runs the loop.
+#if TEAM > 1
+// The rest of the team must not wait for it. Only NVIDIA's teams have checks.
+#define GIVE_UP asm volatile("exit;")
+#else
+#define GIVE_UP return
+#endif
 #define FAIL(fault)                                                                                \
   do {                                                                                             \
     atomic_xchg((global int *)work, fault);                                                        \
-    return;                                                                                        \
+    GIVE_UP;                                                                                       \
   } while (0)
 enum { FAILING_PATH = 1, OUT_OF_BOUNDS, CONTENTION, READ_BEFORE_WRITE };
 
@@ -158,6 +164,152 @@ INLINE bool reduce(state_t *s, local state_t *shared) {
 #else
   return true;
 #endif
+}
+
+//@ lanes
+#define EACH_LANE _Pragma("unroll") for (int lane = 0; lane < LANES; ++lane)
+#if COARSE && LANES == 8
+#define LANES_OF(values) vload8(0, values)
+#define SET_LANES(values, vector) vstore8(vector, 0, values)
+#else
+#define LANES_OF(values) values[lane]
+#define SET_LANES(values, value) EACH_LANE values[lane] = value
+#endif
+
+//@ bins
+#define GROUP_ITEMS (get_local_size(0) * get_local_size(1) * get_local_size(2))
+#define EACH_BIN(count)                                                                            \
+  for (int at = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) +      \
+                get_local_id(0); at < (count); at += GROUP_ITEMS)
+
+//@ local addition
+INLINE void ${name}(local ${type} *at, ${type} value) {
+#if GROUP > 1
+  ${atomic}_add(at, value);
+#else
+  *at = (u${type})*at + value;
+#endif
+}
+
+//@ local real addition
+INLINE void ${name}(local ${type} *at, ${type} value) {
+#if GROUP > 1
+  ${word} old = 0, found;
+  while ((found = ${atomic}_cmpxchg((local ${word} *)at, old, as_${word}(as_${type}(old) + value))) != old)
+    old = found;
+#else
+  *at += value;
+#endif
+}
+
+//@ team
+// A team's members are neighbours in their group, or with ACROSS, the teams are.
+#define APART (ACROSS ? GROUP / TEAM : 1)
+#define MEMBER (get_local_id(0) / APART % TEAM)
+// So many members can exchange values without local memory.
+#define WARP (!NVIDIA || ACROSS ? 1 : TEAM < 32 ? TEAM : 32)
+#if WARP > 1
+INLINE int swap_with_int(int value, int apart) {
+  uint mask = 0xffffffffu >> (32 - WARP) << (get_local_id(0) % 32 / WARP * WARP);
+  asm volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, %2;" : "+r"(value) : "r"(apart), "r"(mask));
+  return value;
+}
+
+INLINE long swap_with_long(long value, int apart) {
+  return upsample(swap_with_int(value >> 32, apart), (uint)swap_with_int(value, apart));
+}
+#endif
+
+//@ share
+INLINE ${type} ${name}(${type} value, local long *room) {
+#if WARP > 1
+#pragma unroll
+  for (int apart = WARP / 2; apart > 0; apart /= 2) {
+    ${type} other = as_${type}(swap_with_${word}(as_${word}(value), apart));
+    value = ${combined};
+  }
+#endif
+#if TEAM > WARP
+  local ${type} *values = (local ${type} *)room + get_local_id(0) - MEMBER * APART;
+  values[MEMBER * APART] = value;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  value = values[0];
+  for (int at = WARP; at < TEAM; at += WARP) {
+    ${type} other = values[at * APART];
+    value = ${combined};
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+  return value;
+}
+
+//@ tiles for groups
+// A group of 16 by 16 takes a tile, and each work-item blocks of 4 by 4 points in it. While the
+// group works through some steps in local memory, it fetches the next.
+#define UNROLLED(at, count) _Pragma("unroll") for (int at = 0; at < (count); ++at)
+#define EACH_POINT UNROLLED(row, TILE_ROWS / 16) UNROLLED(column, TILE_COLUMNS / 16)
+#define SPREAD(point, me) ((point) / 4 * 64 + (me) * 4 + (point) % 4)
+// Neighbours fetch what lies side by side in memory.
+#define FETCHED_STEP(along, size) ((along) ? me % TILE_STEPS : (me + at * 256) / (size))
+#define FETCHED_LINE(along, size) ((along) ? (me + at * 256) / TILE_STEPS : me % (size))
+#define FETCH(limit) \
+${fetch}
+#define STEP { \
+${read}  EACH_POINT step_point(PASS${points}${operands}); }
+
+kernel __attribute__((reqd_work_group_size(256, 1, 1))) void run(GIVEN, global char *work${buffers}) {
+  TAKE_PARAMETERS;
+${declarations}  const counter_t rows = ${rows}, columns = ${columns}, steps = ${steps};
+  const counter_t top = get_group_id(1) * TILE_ROWS, left = get_group_id(0) * TILE_COLUMNS;
+  const int me = get_local_id(0), across = me % 16, down = me / 16;
+  EACH_POINT start_point(ARRAYS, min(top + SPREAD(row, down), rows - 1), min(left + SPREAD(column, across), columns - 1), 0${points});
+  counter_t next = 0;
+#define CLAMPED(step) min(step, steps - 1)
+  FETCH(CLAMPED)
+  for (int side = 0; next < steps; side ^= 1) {
+${store}    barrier(CLK_LOCAL_MEM_FENCE);
+    next += TILE_STEPS;
+    if (next + TILE_STEPS <= steps) {
+      FETCH()
+    } else if (next < steps) {
+      FETCH(CLAMPED)
+    }
+    if (next <= steps) {
+      UNROLLED(step, TILE_STEPS) STEP
+    } else {
+#pragma unroll 1
+      for (int step = 0; step < steps - next + TILE_STEPS; ++step) STEP
+    }
+  }
+  EACH_POINT
+    if (top + SPREAD(row, down) < rows && left + SPREAD(column, across) < columns)
+      end_point(ARRAYS, top + SPREAD(row, down), left + SPREAD(column, across), 0${points});
+}
+
+//@ tiles for cores
+// A work-item takes a tile, and packs some steps of its inputs so that they stay in the cache. A
+// block of points then stays in vector registers through those steps.
+#define UNROLLED(at, count) _Pragma("unroll") for (int at = 0; at < (count); ++at)
+#define EACH(at, count) for (int at = 0; at < (count); ++at)
+#define EACH_POINT UNROLLED(row, BLOCK_ROWS) UNROLLED(column, BLOCK_COLUMNS)
+
+kernel void run(GIVEN, global char *work${buffers}) {
+  TAKE_PARAMETERS;
+${declarations}  const counter_t rows = ${rows}, columns = ${columns}, steps = ${steps};
+  const counter_t top = get_group_id(1) * TILE_ROWS, left = get_group_id(0) * TILE_COLUMNS;
+  const int height = min(rows - top, (counter_t)TILE_ROWS), width = min(columns - left, (counter_t)TILE_COLUMNS);
+  EACH(row, TILE_ROWS) EACH(column, TILE_COLUMNS)
+    start_point(ARRAYS, top + min(row, height - 1), left + min(column, width - 1), 0${tile});
+  for (counter_t next = 0; next < steps; next += TILE_STEPS) {
+    const int depth = min(steps - next, (counter_t)TILE_STEPS);
+${pack}    for (int across = 0; across < width; across += BLOCK_COLUMNS)
+      for (int down = 0; down < height; down += BLOCK_ROWS) {
+${take}        EACH(step, depth)
+          EACH_POINT step_point(PASS${points}${operands});
+${give}      }
+  }
+  EACH(row, height) EACH(column, width)
+    end_point(ARRAYS, top + row, left + column, 0${tile});
 }
 
 //@ end

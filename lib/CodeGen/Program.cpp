@@ -116,6 +116,8 @@ std::string Program::addParameter(bundle::Parameter parameter, const std::string
   if (isNew) {
     entry->second = fieldNames.take(name);
     fields += "  " + type + ' ' + entry->second + ";\n";
+    if (parameter.kind <= Kind::Count && (type == "int" || type == "long"))
+      parameter.name = entry->second;
     code.kernel.parameters.push_back(parameter);
   }
   return "p." + entry->second;
@@ -225,6 +227,31 @@ std::string Program::atomicUpdate(Operation op, Type *type) {
   return name;
 }
 
+std::string Program::localAddition(Type *type) {
+  std::string name = "add_locally_" + memoryTypeName(type);
+  bool isWide = nodeBits(type) == 64;
+  if (defined.insert(name).second)
+    definitions +=
+        fill(helperText(type->isFloatingPointTy() ? "local real addition" : "local addition"),
+             {{"name", name},
+              {"type", typeName(type)},
+              {"word", isWide ? "long" : "int"},
+              {"atomic", isWide ? "atom" : "atomic"}});
+  return name;
+}
+
+std::string Program::share(Operation op, Type *type) {
+  std::string name = std::string("share_") + operatorNames[int(op)] + '_' + memoryTypeName(type);
+  require("team");
+  if (defined.insert(name).second)
+    definitions +=
+        fill(helperText("share"), {{"name", name},
+                                   {"type", typeName(type)},
+                                   {"word", nodeBits(type) == 64 ? "long" : "int"},
+                                   {"combined", combination(op, type, "value", "other")}});
+  return name;
+}
+
 std::string Program::declarations() {
   std::string rest = std::exchange(definitions, "");
   if (code.kernel.needsDoubles)
@@ -245,8 +272,11 @@ std::string Program::declarations() {
   return text + "typedef struct {\n" + fields + "} parameters_t;\n" +
          (code.kernel.parametersInBuffer
               ? "#define PARAMETERS global const parameters_t *parameters\n#define PASS "
-                "parameters\n#define p (*parameters)\n\n"
-              : "#define PARAMETERS const parameters_t p\n#define PASS p\n\n");
+                "parameters\n#define p (*parameters)\n#define GIVEN PARAMETERS\n#define "
+                "TAKE_PARAMETERS\n\n"
+              : "#define PARAMETERS const parameters_t p\n#define PASS p\n#define GIVEN const "
+                "parameters_t given\n"
+                "#define TAKE_PARAMETERS parameters_t p = given; FIXED_VALUES\n\n");
 }
 
 } // namespace tornado

@@ -48,6 +48,10 @@ public:
   std::string table(const llvm::GlobalVariable &global, llvm::Type *element);
   /// The name of a function `T (global T *, T)` that updates atomically, and returns the old value.
   std::string atomicUpdate(bundle::Operator op, llvm::Type *type);
+  /// The same for adding to a group's own memory.
+  std::string localAddition(llvm::Type *type);
+  /// The name of a function `T (T, local long *room)` that combines the values of a team.
+  std::string share(bundle::Operator op, llvm::Type *type);
   /// The name of a function `T (global T *, T expected, T wanted)`.
   std::string atomicSwap(llvm::Type *type);
   /// Declares a part of Helpers.cl.

@@ -22,7 +22,8 @@ constexpr std::size_t longestInlined = 90;
 /// Whether the value has a name from the start, or is as cheap to repeat as one.
 bool isNameLike(const Value *value) {
   std::optional<Pseudo> kind = pseudoKind(value);
-  if (kind == Pseudo::Uniform || kind == Pseudo::Counter || kind == Pseudo::Stamp)
+  if (kind == Pseudo::Uniform || kind == Pseudo::Counter || kind == Pseudo::Stamp ||
+      kind == Pseudo::Member || kind == Pseudo::Members)
     return true;
   if (!isa<TruncInst, SExtInst, PtrToIntInst>(value))
     return false;
@@ -39,12 +40,25 @@ bool mentionsWord(StringRef text, StringRef word) {
   return false;
 }
 
+Lines forEachLane(const Lines &statements) {
+  if (statements.size() <= 1 &&
+      none_of(statements, [](StringRef text) { return text.contains('\n'); }))
+    return statements.empty() ? Lines() : Lines{"EACH_LANE " + statements[0]};
+  Lines lines{"EACH_LANE {"};
+  for (StringRef statement : statements)
+    for (StringRef line : split(statement, '\n'))
+      lines.push_back((line.starts_with("#") ? "" : "  ") + line.str());
+  lines.emplace_back("}");
+  return lines;
+}
+
 } // namespace
 
 StatementPrinter::StatementPrinter(Program &program, Function &function, Names names,
                                    std::vector<std::string> counters,
-                                   ArrayRef<std::string> arguments)
+                                   ArrayRef<std::string> arguments, LaneValues laneValues)
     : program(program), function(function), names(std::move(names)), counters(std::move(counters)),
+      laneValues(std::move(laneValues)),
       expressions(program,
                   [this](const Value *value) {
                     if (isPseudo(value, Pseudo::Counter))
@@ -100,7 +114,12 @@ void StatementPrinter::countUses() {
 bool StatementPrinter::canInline(Instruction &instruction) {
   const auto &users = mentions[&instruction];
   return users.size() == 1 && users[0]->getParent() == instruction.getParent() &&
-         !instruction.mayHaveSideEffects() && !isPseudo(&instruction, Pseudo::GetState);
+         !instruction.mayHaveSideEffects() && !isPseudo(&instruction, Pseudo::GetState) &&
+         !isPseudo(&instruction, Pseudo::Input) &&
+         // All lanes' loads are under way before any is used, and what they share is computed once.
+         !isVectorCall(instruction) &&
+         !(laneValues.contains(users[0]) &&
+           (isa<LoadInst>(instruction) || !laneValues.contains(&instruction)));
 }
 
 std::string StatementPrinter::nameFor(const Value &value) {
@@ -129,10 +148,12 @@ Lines StatementPrinter::declarations() {
     } else if (isa<PHINode>(instruction)) {
       bool isCounter = tagOf(&instruction, Tag::Counter).has_value();
       program.noteType(instruction.getType());
-      values[&instruction] = {nameFor(instruction), Precedence::Primary,
+      std::string name = nameFor(instruction);
+      bool hasLanes = laneValues.contains(&instruction);
+      values[&instruction] = {hasLanes ? name + "[lane]" : name, Precedence::Primary,
                               isCounter ? Form::Counter : Form::Plain};
-      lines.push_back((isCounter ? "counter_t" : typeName(instruction.getType())) + ' ' +
-                      values[&instruction].text + ';');
+      lines.push_back((isCounter ? "counter_t" : typeName(instruction.getType())) + ' ' + name +
+                      (hasLanes ? "[LANES];" : ";"));
     }
   }
   return lines;
@@ -142,11 +163,49 @@ std::string StatementPrinter::declare(const Instruction &instruction, const Expr
   bool isCounter = value.form == Form::Counter;
   const auto *swap = dyn_cast<AtomicCmpXchgInst>(&instruction);
   std::string name = nameFor(instruction);
-  values[&instruction] = {name, Precedence::Primary, isCounter ? Form::Counter : Form::Plain};
-  return (isCounter
-              ? "counter_t"
-              : typeName(swap ? swap->getNewValOperand()->getType() : instruction.getType())) +
-         ' ' + name + " = " + value.text + ';';
+  std::string type =
+      isCounter ? "counter_t"
+                : typeName(swap ? swap->getNewValOperand()->getType() : instruction.getType());
+  bool hasLanes = laneValues.contains(&instruction);
+  values[&instruction] = {hasLanes ? name + "[lane]" : name, Precedence::Primary,
+                          isCounter ? Form::Counter : Form::Plain};
+  if (hasLanes)
+    laneDeclaration = type + ' ' + name + "[LANES];";
+  return (hasLanes ? "" : type + ' ') + values[&instruction].text + " = " + value.text + ';';
+}
+
+bool StatementPrinter::isVectorCall(const Instruction &instruction) const {
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  return call && laneValues.contains(call) && call->getType()->isFloatingPointTy() &&
+         !mathFunctionOf(*call).empty() && all_of(call->args(), [&](Value *argument) {
+           return argument->getType() == call->getType();
+         });
+}
+
+/// A CPU's compiler does not vectorise calls by itself.
+void StatementPrinter::addVectorCall(CallInst &call, Lines &lines) {
+  std::string type = typeName(call.getType()), result = nameFor(call);
+  SmallVector<std::string> arguments;
+  for (Value *argument : call.args()) {
+    std::string name = names.take("argument");
+    lines.push_back(type + ' ' + name + "[LANES];");
+    lines.push_back("EACH_LANE " + name + "[lane] = " + expressions.of(argument).text + ';');
+    arguments.push_back("LANES_OF(" + name + ')');
+  }
+  values[&call] = {result + "[lane]"};
+  lines.push_back(type + ' ' + result + "[LANES];");
+  lines.push_back("SET_LANES(" + result + ", " + mathFunctionOf(call) + '(' +
+                  join(arguments, ", ") + "));");
+}
+
+void StatementPrinter::addInLockstep(Instruction &instruction, Lines &lines) {
+  if (isVectorCall(instruction))
+    return addVectorCall(cast<CallInst>(instruction), lines);
+  Lines own;
+  addStatements(instruction, own);
+  if (!laneDeclaration.empty())
+    lines.push_back(std::exchange(laneDeclaration, ""));
+  append_range(lines, forEachLane(own));
 }
 
 void StatementPrinter::addStatements(Instruction &instruction, Lines &lines) {
@@ -159,6 +218,9 @@ void StatementPrinter::addStatements(Instruction &instruction, Lines &lines) {
     value = text.value;
   } else if (isPseudo(&instruction, Pseudo::SetState)) {
     return lines.push_back("s->" + program.stateNames[constantArgument(&instruction)] + " = " +
+                           expressions.of(instruction.getOperand(1)).text + ';');
+  } else if (isPseudo(&instruction, Pseudo::Output)) {
+    return lines.push_back("*slot" + std::to_string(constantArgument(&instruction)) + " = " +
                            expressions.of(instruction.getOperand(1)).text + ';');
   } else if (isPseudo(&instruction, Pseudo::Fail)) {
     program.require("fail");
@@ -207,7 +269,8 @@ Lines StatementPrinter::statementsOf(BasicBlock &block) {
         !(mentions.contains(&instruction) || instruction.mayHaveSideEffects()))
       continue;
     std::size_t before = lines.size();
-    addStatements(instruction, lines);
+    laneValues.contains(&instruction) ? addInLockstep(instruction, lines)
+                                      : addStatements(instruction, lines);
     Place place = placeOf(&instruction);
     if (lines.size() > before && place.line &&
         (place.line != lastPlace.line || place.file != lastPlace.file)) {
@@ -220,10 +283,17 @@ Lines StatementPrinter::statementsOf(BasicBlock &block) {
 }
 
 Lines StatementPrinter::copiesOn(BasicBlock &from, BasicBlock &to) {
+  // A lane's value may come from a shared one, but not the other way round.
+  Lines lines = forEachLane(copiesOn(from, to, true));
+  append_range(lines, copiesOn(from, to, false));
+  return lines;
+}
+
+Lines StatementPrinter::copiesOn(BasicBlock &from, BasicBlock &to, bool hasLanes) {
   std::vector<std::pair<const PHINode *, std::string>> copies;
   for (PHINode &phi : to.phis())
     if (Value *value = phi.getIncomingValueForBlock(&from);
-        mentions.contains(&phi) && value != &phi)
+        mentions.contains(&phi) && value != &phi && laneValues.contains(&phi) == hasLanes)
       copies.emplace_back(&phi, expressions.of(value).text);
 
   // All phis take their values at once, so one that a later copy reads waits in a temporary.

@@ -4,6 +4,7 @@
 #define TORNADO_LIB_CODEGEN_STATEMENTS_H
 
 #include "Access.h"
+#include "tornado/Analysis/Variants.h"
 
 namespace tornado {
 
@@ -13,7 +14,8 @@ class StatementPrinter {
 public:
   /// `counters` names the kernel's counter at each level, and `arguments` the function's pointers.
   StatementPrinter(Program &program, llvm::Function &function, Names names,
-                   std::vector<std::string> counters, llvm::ArrayRef<std::string> arguments);
+                   std::vector<std::string> counters, llvm::ArrayRef<std::string> arguments,
+                   LaneValues laneValues = {});
 
   /// Of local arrays and of phis.
   Lines declarations();
@@ -25,15 +27,23 @@ public:
 
 private:
   void countUses();
+  Lines copiesOn(llvm::BasicBlock &from, llvm::BasicBlock &to, bool hasLanes);
   bool canInline(llvm::Instruction &instruction);
   std::string declare(const llvm::Instruction &instruction, const Expression &value);
   std::string nameFor(const llvm::Value &value);
   void addStatements(llvm::Instruction &instruction, Lines &lines);
+  void addInLockstep(llvm::Instruction &instruction, Lines &lines);
+  bool isVectorCall(const llvm::Instruction &instruction) const;
+  void addVectorCall(llvm::CallInst &call, Lines &lines);
 
   Program &program;
   llvm::Function &function;
   Names names;
   std::vector<std::string> counters;
+  /// Each of these is an array, and its statement is a loop over the lanes.
+  LaneValues laneValues;
+  /// The declaration of such an array, which has to stand before that loop.
+  std::string laneDeclaration;
   ExpressionPrinter expressions;
   AccessPrinter accesses;
   /// The instructions whose text mentions each value, once for each mention.

@@ -22,6 +22,16 @@ SmallVector<VarDecl *> variablesOf(Stmt *statement) {
   return variables;
 }
 
+bool mayLieInCallersFrame(const VarDecl &variable) {
+  constexpr unsigned surelyInRegisters = 4;
+  const auto *parameter = dyn_cast<ParmVarDecl>(&variable);
+  const auto *function = dyn_cast<FunctionDecl>(variable.getDeclContext());
+  return parameter && (!function || parameter->getFunctionScopeIndex() >= surelyInRegisters ||
+                       llvm::any_of(function->parameters(), [](ParmVarDecl *other) {
+                         return other->getType()->isRecordType();
+                       }));
+}
+
 bool changesVariable(Stmt *part) {
   auto *unary = dyn_cast<UnaryOperator>(part);
   auto *binary = dyn_cast<BinaryOperator>(part);
@@ -79,7 +89,11 @@ bool stepsWithoutReading(CXXForRangeStmt &loop) {
   const CXXRecordDecl *record = range->getAsCXXRecordDecl();
   StringRef name = record && record->isInStdNamespace() ? record->getName() : "";
   if (name == "initializer_list")
-    return element.getNonReferenceType()->isScalarType();
+    return cast<ClassTemplateSpecializationDecl>(record)
+               ->getTemplateArgs()[0]
+               .getAsType()
+               ->isScalarType() &&
+           element.getNonReferenceType()->isScalarType();
   return (range->isArrayType() || isContainer(range) || name == "array") &&
          element->isReferenceType() && !isa<DecompositionDecl>(loop.getLoopVariable()) &&
          !anyPart(loop.getLoopVariable()->getInit(), [&](Stmt *part) {
@@ -162,10 +176,21 @@ private:
       throw Unguardable{"is not the same for Clang as for the host compiler"};
   }
 
+  bool mayPrecedeExpression(unsigned token) const {
+    if (tokens[token].spelling == "(")
+      return llvm::is_contained({"if", "while", "for", "switch"}, tokens[token - 1].spelling);
+    return llvm::is_contained({";", "{", "}", ":", ")", "]", "else", "do", "<%", "%>"},
+                              tokens[token].spelling);
+  }
+
   /// Pragmas have no tokens, so this looks through them.
   unsigned firstToken(Stmt *statement) const {
-    if (std::optional<unsigned> token = source.tokenAt(statement->getBeginLoc()))
+    if (std::optional<unsigned> token = source.tokenAt(statement->getBeginLoc())) {
+      // An expanded fold expression starts within its brackets.
+      while (isa<Expr>(statement) && !mayPrecedeExpression(*token - 1))
+        --*token;
       return *token;
+    }
     if (auto *wrapper = dyn_cast<IfStmt>(statement); wrapper && wrapper->getElse())
       return firstToken(wrapper->getElse());
     if (auto *attributed = dyn_cast<AttributedStmt>(statement))
@@ -265,7 +290,8 @@ private:
     if (!isa<DeclStmt>(statement))
       return guard(statement, kind, {statement});
     ASTContext &context = function->getASTContext();
-    if (llvm::any_of(variablesOf(statement), [&](VarDecl *variable) {
+    if (!writtenSizesOf(statement).empty() ||
+        llvm::any_of(variablesOf(statement), [&](VarDecl *variable) {
           return variable->hasLocalStorage() ||
                  (variable->hasInit() && context.getLangOpts().CPlusPlus &&
                   !variable->hasConstantInitialization());
@@ -449,6 +475,7 @@ bool touchesMemory(Stmt *statement) {
       return !isa<EnumConstantDecl>(reference->getDecl()) &&
              (!reference->isNonOdrUse() || reference->getDecl()->getType()->isReferenceType()) &&
              !(variable && variable->hasLocalStorage() && variable->getType()->isScalarType() &&
+               !mayLieInCallersFrame(*variable) &&
                !reference->refersToEnclosingVariableOrCapture());
     }
     auto *unary = dyn_cast<UnaryOperator>(part);

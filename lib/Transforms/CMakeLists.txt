@@ -9,15 +9,17 @@ add_library(tornado-transforms STATIC
   Inputs.cpp
   Intrinsics.cpp
   Keys.cpp
+  LoopCopy.cpp
   Lowering.cpp
   MemoryCalls.cpp
-  OpenNest.cpp
   PackedIntegers.cpp
   Pointers.cpp
   Sections.cpp
   Simplifier.cpp
   Speculate.cpp
   State.cpp
+  Teams.cpp
+  Tiles.cpp
   Uniforms.cpp)
 target_precompile_headers(tornado-transforms REUSE_FROM tornado-analysis)
 target_link_libraries(tornado-transforms PUBLIC tornado-analysis)

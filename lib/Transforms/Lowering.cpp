@@ -1,4 +1,4 @@
-#include "Passes.h"
+#include "LoopCopy.h"
 
 #include "tornado/Analysis/Analyses.h"
 
@@ -115,11 +115,27 @@ void Lowering::lowerCombiner(Function &combiner) {
 }
 
 Function *Lowering::makeBody(const LoopCode &code, unsigned depth) {
-  Function *body = openNest(code, depth);
+  LoopCopy copy(code);
+  copy.openNest(depth);
+  Function *body = copy.release();
   simplifier->prune(*body);
   simplifier->normaliseLoops(*body);
   checkpoint(*body, "opening the nest");
   return body;
+}
+
+Function *Lowering::makeTeamBody(LoopCode &code) {
+  Function *body = makeTeam(code, *simplifier);
+  if (body)
+    checkpoint(*body, "sharing among a team");
+  return body;
+}
+
+std::optional<TileParts> Lowering::makeTileParts(LoopCode &code) {
+  std::optional<TileParts> parts = makeTiles(code, *simplifier);
+  if (parts)
+    checkpoint(*parts->end, "tiling");
+  return parts;
 }
 
 } // namespace tornado

@@ -121,8 +121,9 @@ llvm::SmallPtrSet<llvm::PHINode *, 2> deriveKeys(LoopCode &code, llvm::Loop &loo
 /// Makes what iterations carry the work-item's state, and records the loop's results.
 void makeState(LoopCode &code);
 
-/// Clones the loop as one iteration of the first `depth` loops of its nest.
-llvm::Function *openNest(const LoopCode &code, unsigned depth);
+/// These two describe their variant in the kernel, if the loop has one.
+llvm::Function *makeTeam(LoopCode &code, Simplifier &simplifier);
+std::optional<TileParts> makeTiles(LoopCode &code, Simplifier &simplifier);
 
 } // namespace tornado
 

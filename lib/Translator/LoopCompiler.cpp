@@ -51,6 +51,12 @@ std::vector<Diagnostic> remarkOn(const bundle::Loop &loop, const Place &place,
     note(code.outlined.objects[reduction.object].name, "is a reduction by a function");
   for (const Cell &cell : code.cells)
     note(cell.name, cell.isUnusedAfter ? "is private" : "is private, and keeps its last value");
+  if (kernel.tiled.columns != bundle::none || !kernel.team.loops.empty())
+    group.push_back({Severity::Note,
+                     {place.file, place.line, 0},
+                     kernel.tiled.columns != bundle::none
+                         ? "it is a contraction, and can run in tiles"
+                         : "several work-items can share its inner loops"});
   if (kernel.mayFail)
     group.push_back({Severity::Note,
                      {place.file, place.line, 0},
@@ -97,6 +103,9 @@ void LoopCompiler::compile(bundle::Loop &loop, const Place &place, const Outline
     lowering.lowerCombiner(*parts.combiners.emplace_back(module.getFunction(reduction.combiner)));
   for (unsigned depth = 1; depth <= code.nest.size(); ++depth)
     parts.bodies.push_back(lowering.makeBody(code, depth));
+
+  parts.team = lowering.makeTeamBody(code);
+  parts.tiles = lowering.makeTileParts(code);
 
   loop.kernel = emitKernel(code, parts);
   loop.refusal.clear();

@@ -33,6 +33,8 @@ struct DeviceInfo {
   std::uint64_t memoryBytes = 0, maxBufferBytes = 0, localMemoryBytes = 0;
   bool hasDoubles = false, hasLongAtomics = false, hasExactDivision = false;
   bool hasFloatDenormals = false;
+  /// Whether kernels may use PTX.
+  bool isNvidia = false;
   /// True of CPUs and integrated GPUs.
   bool sharesHostMemory = false;
 };

@@ -12,6 +12,7 @@ namespace {
 // No locks here, since a fork or an exit may come at any moment.
 constinit std::atomic<bool> forked = false, closed = false;
 constinit std::atomic<unsigned> allUses = 0;
+constinit std::atomic<void (*)()> finishWork = nullptr;
 constinit thread_local unsigned ownUses = 0;
 constinit thread_local bool isExiting = false;
 
@@ -61,7 +62,11 @@ DriverUse::~DriverUse() {
 
 bool anotherThreadIsExiting() { return closed && !isExiting && !forked; }
 
+void finishBeforeExit(void (*finish)()) { finishWork = finish; }
+
 void closeIfOthersAreUsing() {
+  if (auto *finish = finishWork.load())
+    finish();
   if (othersAreUsing())
     closeAndWait();
 }

@@ -21,6 +21,9 @@ private:
 /// Whether another thread is ending the process, and has shut this one out of OpenCL.
 bool anotherThreadIsExiting();
 
+/// Names a wait for work that another thread has yet to give to a driver.
+void finishBeforeExit(void (*finish)());
+
 /// For a thread that is about to exit the process.
 void closeIfOthersAreUsing();
 

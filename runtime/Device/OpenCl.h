@@ -20,7 +20,7 @@
   X(clGetPlatformInfo) X(clGetProgramBuildInfo) X(clGetProgramInfo) \
   X(clReleaseCommandQueue) X(clReleaseEvent) X(clReleaseMemObject) \
   X(clReleaseProgram) X(clSetKernelArg) X(clFlush) \
-  X(clEnqueueCopyBuffer) X(clEnqueueWriteBufferRect) \
+  X(clEnqueueCopyBuffer) X(clEnqueueWriteBufferRect) X(clWaitForEvents) \
   X(clEnqueueMarkerWithWaitList) X(clEnqueueBarrierWithWaitList)
 // clang-format on
 

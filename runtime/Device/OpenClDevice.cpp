@@ -34,6 +34,7 @@ DeviceInfo describe(cl_platform_id platform, cl_device_id device,
   if (std::ranges::any_of(earlier, [&](Device *other) { return other->info().name == info.name; }))
     info.label += " #" + std::to_string(info.index);
   info.platform = trimmed(queryText(cl().clGetPlatformInfo, platform, CL_PLATFORM_NAME));
+  info.isNvidia = info.platform.starts_with("NVIDIA");
   info.vendor = text(CL_DEVICE_VENDOR);
   info.driverVersion = text(CL_DRIVER_VERSION);
   info.kind = kindOf(property<cl_device_type>(device, CL_DEVICE_TYPE));
@@ -59,8 +60,8 @@ DeviceInfo describe(cl_platform_id platform, cl_device_id device,
 DeviceContext::DeviceContext(cl_context context, cl_device_id device, const DeviceInfo &info)
     : info(info), timesKernels(!settings().profile.empty()),
       isPocl(info.platform == "Portable Computing Language"), buffers(context, info),
-      programs(context, device, info, BinaryCache(settings().cacheDir)), context(context),
-      device(device) {}
+      programs(context, device, info, BinaryCache(settings().cacheDir)),
+      stager(context, device, info), context(context), device(device) {}
 
 DeviceContext::Queue DeviceContext::takeQueue() {
   std::lock_guard lock(mutex);

@@ -3,6 +3,7 @@
 
 #include "Device/BufferPool.h"
 #include "Device/ProgramStore.h"
+#include "Device/Stager.h"
 
 #include <vector>
 
@@ -25,6 +26,7 @@ public:
   const bool isPocl;
   BufferPool buffers;
   ProgramStore programs;
+  Stager stager;
 
 private:
   cl_context context;

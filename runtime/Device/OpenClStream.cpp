@@ -4,6 +4,7 @@
 #include "Device/OpenClDevice.h"
 #include "Device/ProcessState.h"
 
+#include <algorithm>
 #include <optional>
 #include <tuple>
 
@@ -102,12 +103,16 @@ public:
   }
 
   Period write(const Buffer &to, std::size_t offset, const void *from, Rows rows) override {
+    if (isLarge(rows))
+      return stage(to, offset, const_cast<void *>(from), rows, true);
     keepUntilDone(to);
     return transfer("copying to the device", cl().clEnqueueWriteBuffer,
                     cl().clEnqueueWriteBufferRect, to, offset, from, rows);
   }
 
   Period read(const Buffer &from, std::size_t offset, void *to, Rows rows) override {
+    if (isLarge(rows))
+      return stage(from, offset, to, rows, false);
     return transfer("copying from the device", cl().clEnqueueReadBuffer,
                     cl().clEnqueueReadBufferRect, from, offset, to, rows);
   }
@@ -187,6 +192,7 @@ public:
       return cl().clEnqueueMarkerWithWaitList(other.queue, 0, nullptr, &marker);
     });
     Owned<cl_event> owned(marker);
+    followsOther = true;
     other.start();
     enqueue("waiting for another queue",
             [&] { return cl().clEnqueueBarrierWithWaitList(queue, 1, &marker, nullptr); });
@@ -224,6 +230,23 @@ private:
     FloatGuard floats;
     hasQueuedWork = true;
     context.buffers.withRoom(action, call);
+  }
+
+  bool isLarge(Rows rows) {
+    Permission permission;
+    return context.stager.takes(rows);
+  }
+
+  /// Overlaps with the queued work that has no use for the buffer.
+  Period stage(const Buffer &buffer, std::size_t offset, void *host, Rows rows, bool isToDevice) {
+    Permission permission;
+    if (followsOther || std::ranges::count(memoryInUse, implementation(buffer).memory))
+      finish();
+    start();
+    FloatGuard floats;
+    double begin = secondsNow();
+    context.stager.copy(handleOf(buffer), offset, static_cast<std::byte *>(host), rows, isToDevice);
+    return {begin, secondsNow() - begin};
   }
 
   template <class Linear, class Rectangular, class Pointer>
@@ -268,6 +291,7 @@ private:
     }
     launches.clear();
     memoryInUse.clear();
+    followsOther = false;
     hasQueuedWork = status != CL_SUCCESS;
     return status;
   }
@@ -275,7 +299,7 @@ private:
   DeviceContext &context;
   DeviceContext::Queue taken;
   cl_command_queue queue;
-  bool hasQueuedWork = false;
+  bool hasQueuedWork = false, followsOther = false;
   std::vector<Launch> launches;
   std::vector<DeviceMemory> memoryInUse;
   std::uint64_t kernelCount = 0;

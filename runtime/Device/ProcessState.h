@@ -29,6 +29,20 @@ private:
   std::fenv_t saved{};
 };
 
+/// Threads that are started meanwhile never take a signal that is meant for the program.
+class SignalBlock : Uncopyable {
+public:
+  SignalBlock() {
+    sigset_t all{};
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &saved);
+  }
+  ~SignalBlock() { pthread_sigmask(SIG_SETMASK, &saved, nullptr); }
+
+private:
+  sigset_t saved{};
+};
+
 /// Keeps LeakSanitizer from failing the program over what a driver's compiler leaks.
 class LeakGuard : Uncopyable {
 public:

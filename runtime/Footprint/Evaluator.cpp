@@ -127,6 +127,7 @@ Evaluator::Evaluator(const LoopModel &model, const Arguments &arguments)
 
 void Evaluator::enableScans() {
   scans = true;
+  hasAssumed = false;
   forget();
 }
 
@@ -212,6 +213,7 @@ Value Evaluator::compute(Index index) {
   case Op::Trips:
     return Value::in(tripsOf(index).value_or(Range{0, endless}));
   case Op::Within:
+    hasAssumed |= !Range{0, node.immediate - 1}.contains(operand(0).range);
     return arithmetic.restrict(operand(0), {0, node.immediate - 1}, 64).value_or(operand(0));
   default:
     if (node.op < Op::FAdd)
@@ -239,6 +241,7 @@ Value Evaluator::peek(const Node &node) {
   Value address = valueOf(node.operands[0]), anything = Value::in(Range::of(node.bits, true));
   ByteRange wanted = bytesAt(0, address.range, node.bits / 8);
   // A load under a guard may lead nowhere. Then the loop does not use what it gives.
+  hasAssumed |= address.isConstant() && !arguments.memory->isCoherent();
   if (address.isConstant())
     return isReadable(wanted) ? readNumber(peeked.emplace_back(wanted)) : Value::of(0);
   if (!scans)
@@ -254,6 +257,7 @@ Value Evaluator::peek(const Node &node) {
     bytes = bounds.confine(base.range.low, wanted, isGuess(address.range));
   if (!bytes)
     return anything;
+  hasAssumed |= *bytes != wanted || !arguments.memory->isCoherent();
   Wide stride = std::max<Wide>(address.spacing(), 1);
   bytes->begin = std::uintptr_t(address.rest.low +
                                 ceilDivide(Wide(bytes->begin) - address.rest.low, stride) * stride);

@@ -6,6 +6,7 @@
 #include "tornado/Bundle/Bundle.h"
 #include "tornado/runtime.h"
 
+#include <atomic>
 #include <map>
 #include <span>
 
@@ -40,6 +41,8 @@ struct LoopModel {
   std::vector<Index> shapingNodes;
   bool hasInnerLoops = false;
   std::uint64_t sourceHash = 0;
+  /// How often its kernel has been built for particular values.
+  mutable std::atomic<unsigned> specialisations = 0;
 };
 
 /// The numbers of one width that lie at even distances in a range.
@@ -57,6 +60,8 @@ public:
   virtual void prepare(ByteRange bytes) = 0;
   /// The extremes that an earlier scan found, if nothing has been written there since.
   virtual std::optional<Range> recall(const Scan &scan) = 0;
+  /// False where the program places the copies, so that a device may have older contents.
+  virtual bool isCoherent() const = 0;
 
 protected:
   ~Memory() = default;
@@ -125,6 +130,8 @@ public:
   /// The data, other than that, which the values depend on.
   std::vector<ByteRange> peeked;
   std::map<Scan, Range> scanned;
+  /// Whether some range rests on more than the data, such as on the length of an array.
+  bool hasAssumed = false;
 
 private:
   /// Selections are followed under their conditions to this depth.

@@ -35,6 +35,9 @@ public:
     }
     for (Index index = 0; index < kernel.accesses.size(); ++index)
       place(index);
+    if (!estimatesAreProofs())
+      for (const bundle::Access &access : kernel.accesses)
+        footprint.arrays[access.array].needsCheck |= isEstimate(access);
     for (const bundle::Extent &extent : kernel.extents)
       for (ArrayUse &use : footprint.arrays)
         use.isOverwritten |= extent.overwritten && use.base == evaluator.constantOf(extent.base) &&
@@ -101,6 +104,19 @@ private:
     return model.nodes[access.offset].isEstimate || model.regions[access.region].isEstimate;
   }
 
+  /// A range that follows from the data alone holds, as long as the loop does not change that data.
+  bool estimatesAreProofs() const {
+    std::vector<ByteRange> read = evaluator.peeked;
+    for (const auto &[scan, range] : evaluator.scanned)
+      read.push_back(scan.bytes);
+    return !evaluator.hasAssumed && footprint.rows.empty() &&
+           std::ranges::none_of(footprint.arrays, [&](const ArrayUse &use) {
+             return use.isWritten && std::ranges::any_of(read, [&](ByteRange bytes) {
+                      return overlap(bytes, use.bytes);
+                    });
+           });
+  }
+
   void placePrivate(const bundle::Array &array, ArrayUse &use) {
     Range size = evaluator.math().interpret(evaluator.valueOf(array.bytes), 64, true).range;
     if (isGuess({0, size.high}))
@@ -161,8 +177,8 @@ private:
     ArrayUse &use = footprint.arrays[access.array];
     if (storage == Storage::Private)
       return;
-    bool needsCheck = isEstimate(access) || storage == Storage::Rows;
-    use.isWritten |= access.writes() && (shape.isReached || needsCheck);
+    bool needsCheck = storage == Storage::Rows;
+    use.isWritten |= access.writes() && (shape.isReached || needsCheck || isEstimate(access));
     if (storage == Storage::Rows) {
       std::vector<Index> path;
       for (Index region = access.region; region != 0; region = kernel.regions[region].parent)
@@ -172,7 +188,7 @@ private:
       shape.bytes = reachOf(access, shape, use.base, needsCheck);
       use.bytes = hull(use.bytes, shape.bytes);
     }
-    if (needsCheck && !access.checkable)
+    if ((needsCheck || isEstimate(access)) && !access.checkable)
       throw Fallback(Fallback::Kind::Surprising,
                      "the subscript of '" + kernel.arrays[access.array].name + "' at line " +
                          std::to_string(access.line) + " wraps round [tornado-unknown-extent]");

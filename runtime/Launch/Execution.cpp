@@ -15,7 +15,9 @@ std::string describe(const bundle::Loop &loop) {
 Execution::Execution(Footprint footprint, Evaluator &evaluator, const Target &target,
                      const Options &options)
     : plan(std::move(footprint), evaluator, target), device(options.device), stream(options.stream),
-      residency(options.residency), cause(options.cause), call(plan, stream, cause.account) {}
+      residency(options.residency), cause(options.cause),
+      // A task schedule may have been promised that all its kernels are built.
+      call(plan, stream, cause.account, !residency.tenant) {}
 
 void Execution::bind() {
   if (settledAt == residency.generation)

@@ -31,9 +31,9 @@ template <class Locator> std::vector<Row> tableOfRows(const ArrayUse &use, Locat
 
 } // namespace
 
-KernelCall::KernelCall(Plan &plan, Stream &stream, Account account)
+KernelCall::KernelCall(Plan &plan, Stream &stream, Account account, bool maySpecialise)
     : plan(plan), kernel(plan.kernel), stream(stream), account(account),
-      options(plan.buildOptions()), run(&kernelNamed("run")) {
+      specialiser(plan, maySpecialise), options(plan.buildOptions()), run(&kernelNamed("run")) {
   if (run->maxGroupSize() < plan.schedule.groupSize()) {
     plan.limitGroup(run->maxGroupSize());
     options = plan.buildOptions();
@@ -167,8 +167,9 @@ std::uint64_t KernelCall::valueOf(const bundle::Parameter &parameter, Uniforms &
 
 void KernelCall::enqueue(Uniforms &uniforms) {
   std::size_t offset = 0;
+  values.clear();
   for (const bundle::Parameter &parameter : kernel.parameters) {
-    std::uint64_t value = valueOf(parameter, uniforms);
+    std::uint64_t value = values.emplace_back(valueOf(parameter, uniforms));
     offset = (offset + parameter.size - 1) & -std::size_t(parameter.size);
     std::memcpy(&parameters[std::exchange(offset, offset + parameter.size)], &value,
                 parameter.size);
@@ -181,7 +182,8 @@ void KernelCall::enqueue(Uniforms &uniforms) {
   auto groupFor = [&](const Kernel &other) {
     return std::bit_floor(std::min(other.maxGroupSize(), groupLimit(kernel, plan.target)));
   };
-  stream.run(*run, arguments, plan.schedule.grid, account);
+  Kernel *specialised = specialiser.kernelFor(values, stream, account);
+  stream.run(specialised ? *specialised : *run, arguments, plan.schedule.grid, account);
   if (merge) {
     std::size_t groups =
         std::min<std::size_t>(mergedBytes / groupFor(*merge) + 1, plan.target.device.computeUnits);

@@ -2,7 +2,7 @@
 #define TORNADO_RUNTIME_LAUNCH_KERNELCALL_H
 
 #include "Footprint/Uniforms.h"
-#include "Launch/Plan.h"
+#include "Launch/Specialiser.h"
 
 namespace tornado::runtime {
 
@@ -17,7 +17,7 @@ struct Location {
 class KernelCall {
 public:
   /// Builds the kernels, which may narrow the plan's groups.
-  KernelCall(Plan &plan, Stream &stream, Account account);
+  KernelCall(Plan &plan, Stream &stream, Account account, bool maySpecialise);
 
   /// Lays out the work buffer. Throws Fallback.
   void place(std::span<const Location> segments);
@@ -44,6 +44,7 @@ private:
   const bundle::Kernel &kernel;
   Stream &stream;
   Account account;
+  Specialiser specialiser;
   std::string options;
   Kernel *run = nullptr, *merge = nullptr, *finish = nullptr;
   std::size_t mergedBytes = 0, workBytes = 0;
@@ -53,7 +54,7 @@ private:
   std::unique_ptr<Buffer> work, parameterBuffer;
   std::vector<std::byte> parameters;
   std::vector<KernelArgument> arguments;
-  std::vector<std::uint64_t> results;
+  std::vector<std::uint64_t> values, results;
 };
 
 } // namespace tornado::runtime

@@ -62,7 +62,9 @@ private:
       // Mapping one task to the host is no fallback.
       if (settings().requireDevice && site.properties.deviceOrigin == "TORNADO_DEVICE")
         throw Fallback(Fallback::Kind::Expected, "TORNADO_DEVICE is 'host'");
-      return chooseHost(site.properties.deviceOrigin + " is 'host'");
+      return chooseHost(
+          site.properties.deviceOrigin +
+          (site.properties.deviceOrigin == "TORNADO_DEVICE" ? " is 'host'" : " maps it there"));
     }
     if (isEndless)
       throw Fallback(Fallback::Kind::Surprising,
@@ -157,15 +159,18 @@ private:
     const Plan &plan = kept.execution.plan;
     kept.execution.bind();
     if (evaluator) {
-      kept.madeAt = residency.clock;
       workspace.remember(evaluator->scanned);
+      kept.madeAt = residency.clock;
     }
     kept.execution.run(uniforms);
     recordDeviceRun(site.account, plan.target.device.label);
 
     bool canStay = request.custody != nullptr;
     for (const Segment &segment : plan.demands.segments)
-      if (!(canStay && request.custody->covers(segment.bytes)) && residency.meets(segment.bytes))
+      if (segment.isInPlace && segment.isWritten && residency.meets(segment.bytes))
+        residency.discard(segment.bytes);
+      else if (!(canStay && request.custody->covers(segment.bytes)) &&
+               residency.meets(segment.bytes))
         residency.write(segment.bytes, cause.because(canStay ? "it is a temporary"
                                                              : "it cannot stay after this loop"));
     if (!canStay)

@@ -1,5 +1,6 @@
 #include "Launch/Plan.h"
 
+#include "Launch/Variants.h"
 #include "Support/Settings.h"
 
 #include <bit>
@@ -52,10 +53,13 @@ Plan::Plan(Footprint surveyed, Evaluator &evaluator, const Target &target)
                    info.name + " lacks " + (info.hasDoubles ? "64-bit atomics" : "doubles") +
                        " [tornado-device]");
   planCopies();
+  chooseVariant(*this);
   chooseGrid(schedule, kernel, target, groupLimit(kernel, target), mostItems);
 }
 
 void Plan::limitGroup(std::size_t most) {
+  schedule.tile.reset();
+  schedule.team = 1;
   chooseGrid(schedule, kernel, target, std::bit_floor(most), mostItems);
 }
 
@@ -100,7 +104,7 @@ void Plan::planCopies() {
   }
 }
 
-std::string Plan::buildOptions() const {
+std::string Plan::buildOptions(const std::string &fixedValues) const {
   std::string text = "-cl-std=CL1.2 -w";
   if (kernel.fastMath)
     text += " -cl-mad-enable -cl-no-signed-zeros";
@@ -114,8 +118,24 @@ std::string Plan::buildOptions() const {
   define("ONE_EACH", schedule.coversIterations);
   define("SPAN", schedule.span);
   define("SKEW", schedule.skew);
+  define("LANES", schedule.lanes);
+  if (schedule.lanes > 1)
+    define("LANE_STRIDE", schedule.isCoarse ? 1 : schedule.grid.groupSize[0]);
+  define("TEAM", schedule.team);
+  define("ACROSS", schedule.isAcross);
+  define("TILED", schedule.tile.has_value());
+  if (const auto &tile = schedule.tile) {
+    define("TILE_ROWS", tile->rows);
+    define("TILE_COLUMNS", tile->columns);
+    define("TILE_STEPS", tile->steps);
+    define("BLOCK_ROWS", tile->blockRows);
+    define("BLOCK_COLUMNS", tile->blockColumns);
+    for (std::size_t input = 0; input < tile->isAlongSteps.size(); ++input)
+      define("ALONG_" + std::to_string(input), tile->isAlongSteps[input]);
+  }
+  text += " -DFIXED_VALUES=" + fixedValues;
   define("GROUP", groupLimit(kernel, target));
-  define("NVIDIA", target.device.platform.starts_with("NVIDIA"));
+  define("NVIDIA", target.device.isNvidia);
   text += demands.areDistinct ? " -DRESTRICT=restrict" : " -DRESTRICT=";
   text += schedule.hasNarrowCounters ? " -Dcounter_t=int" : " -Dcounter_t=long";
   text += schedule.hasNarrowOffsets ? " -Doffset_t=int" : " -Doffset_t=long";
@@ -128,6 +148,8 @@ std::string Plan::buildOptions() const {
       define("ATOMIC_" + number, hazards.arrays[index].isAtomic);
       define("CLAIM_" + number, hazards.arrays[index].isClaimed);
     }
+    if (kernel.arrays[index].mayHaveBins)
+      define("BINS_" + number, schedule.bins[index]);
     if (kernel.arrays[index].wantsPartialSums)
       define("PARTIAL_" + number, arrays[index].hasPartialSums);
   }

@@ -20,7 +20,8 @@ struct Plan {
 
   /// For a kernel that turns out to allow only smaller groups.
   void limitGroup(std::size_t most);
-  std::string buildOptions() const;
+  /// `fixedValues` assigns constants to some of the parameters.
+  std::string buildOptions(const std::string &fixedValues = "") const;
 
   bool hasCopies(Index array) const;
   /// The bytes that each work-item needs for its copy of an array.

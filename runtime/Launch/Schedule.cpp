@@ -120,13 +120,23 @@ std::array<std::size_t, 3> wishedGroup(const Schedule &schedule, const bundle::K
 
 } // namespace
 
+bool gainsFromVectors(const LoopModel &model) {
+  // A compiler vectorises the others by itself.
+  const bundle::Kernel &kernel = model.kernel;
+  return kernel.hasLockstep && (kernel.callsMath || kernel.stateBytes ||
+                                std::ranges::any_of(model.regions, [&](auto &region) {
+                                  return region.depth > kernel.nest.size();
+                                }));
+}
+
 unsigned usefulDepth(const Footprint &footprint, const Target &target) {
   const bundle::Kernel &kernel = footprint.model.kernel;
   unsigned depth = 0;
   for (Wide items = 1; depth < kernel.nest.size(); ++depth) {
     std::optional<Range> trips = footprint.trips[kernel.nest[depth]];
     if (!trips || trips->high == 0 || items * trips->high >= Wide(1) << 62 ||
-        (depth && wantsCoarse(target) && items >= blocksFor(target)))
+        (depth && wantsCoarse(target) && !gainsFromVectors(footprint.model) &&
+         items >= blocksFor(target)))
       break;
     items *= trips->high;
   }
@@ -175,6 +185,20 @@ void chooseGrid(Schedule &schedule, const bundle::Kernel &kernel, const Target &
   Grid &grid = schedule.grid;
   if (target.properties.threads)
     mostItems = std::min(mostItems, target.properties.threads);
+  if (const auto &tile = schedule.tile) {
+    grid = {
+        {divideUp(tile->columnCount, tile->columns), divideUp(schedule.counts[0], tile->rows), 1},
+        {schedule.isCoarse ? 1 : tileGroup, 1, 1}};
+    return;
+  }
+  if (schedule.team > 1) {
+    std::size_t size = groupLimit(kernel, target),
+                most = kernel.stateBytes ? target.device.computeUnits * groupsPerUnit
+                                         : std::size_t(narrowLimit) / size;
+    grid = {{std::min(divideUp(iterationsOf(schedule), size / schedule.team), most), 1, 1},
+            {size, 1, 1}};
+    return;
+  }
   if (schedule.isCoarse) {
     grid.groups[0] = std::min({iterationsOf(schedule), blocksFor(target), mostItems});
     return;
@@ -184,7 +208,7 @@ void chooseGrid(Schedule &schedule, const bundle::Kernel &kernel, const Target &
   for (unsigned level = 0; level < schedule.axes.size(); ++level)
     if (schedule.axes[level] < noAxis)
       counts[schedule.axes[level]] = schedule.counts[level];
-  counts[0] += schedule.skew;
+  counts[0] = divideUp(counts[0] + schedule.skew, schedule.lanes);
   counts[1] = divideUp(counts[1], schedule.span);
   std::size_t room = std::min(mostInGroup, mostItems);
   grid.groupSize = hasLocalSize(target)
@@ -193,7 +217,7 @@ void chooseGrid(Schedule &schedule, const bundle::Kernel &kernel, const Target &
 
   // Fewer groups leave fewer partial results, and each work-item then takes several iterations.
   std::size_t groups = mostItems / schedule.groupSize();
-  if (kernel.stateBytes)
+  if (kernel.stateBytes || std::ranges::any_of(schedule.bins, std::identity()))
     groups = std::min(groups, target.device.computeUnits * groupsPerUnit *
                                   divideUp(mostInGroup, schedule.groupSize()));
   schedule.coversIterations = schedule.axes.size() <= noAxis;

@@ -8,6 +8,9 @@
 
 namespace tornado::runtime {
 
+/// The work-items that share a tile on a GPU.
+constexpr std::size_t tileGroup = 256;
+
 struct Schedule {
   /// A block of iterations for each work-item, as CPUs like it, and not one iteration.
   bool isCoarse = false;
@@ -16,6 +19,19 @@ struct Schedule {
   std::vector<unsigned> axes;
   /// A work-item's iterations along the second axis, and the idle work-items that start the first.
   unsigned span = 1, skew = 0;
+  /// The iterations that a work-item runs in lockstep, and the work-items that share one.
+  unsigned lanes = 1, team = 1;
+  /// Whether a team's members lie apart, so that neighbours take neighbouring iterations.
+  bool isAcross = false;
+  /// For each array, how many elements a group first adds up by itself.
+  std::vector<unsigned> bins;
+  struct Tile {
+    unsigned rows = 0, columns = 0, steps = 0, blockRows = 0, blockColumns = 0;
+    std::uint64_t columnCount = 0;
+    /// For each input, whether its steps lie side by side in memory.
+    std::vector<bool> isAlongSteps;
+  };
+  std::optional<Tile> tile;
   Grid grid;
   bool coversIterations = false, hasNarrowCounters = false, hasNarrowOffsets = false;
 
@@ -31,6 +47,9 @@ struct Target {
   const DeviceInfo &device;
   const Properties &properties;
 };
+
+/// Whether a CPU runs the loop faster in lockstep.
+bool gainsFromVectors(const LoopModel &model);
 
 /// How many loops of the nest are worth being dimensions.
 unsigned usefulDepth(const Footprint &footprint, const Target &target);

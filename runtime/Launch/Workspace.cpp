@@ -87,8 +87,10 @@ void Workspace::remember(const std::map<Scan, Range> &found) {
   constexpr std::size_t mostScans = 256;
   if (scans.size() > mostScans)
     scans.clear();
-  for (const auto &[scan, range] : found)
+  for (const auto &[scan, range] : found) {
+    residency.watch(scan.bytes);
     scans[scan] = {range, residency.clock};
+  }
 }
 
 void Workspace::flush(const Cause &why, const IntervalSet &kept) {

@@ -57,7 +57,8 @@ public:
 
   void prepare(ByteRange bytes) override;
   std::optional<Range> recall(const Scan &scan) override;
-  /// For scans of memory that has just been mirrored.
+  bool isCoherent() const override { return !residency.tenant; }
+  /// For the scans of a launch that has just been given its data.
   void remember(const std::map<Scan, Range> &found);
 
   void flush(const Cause &why, const IntervalSet &kept = {});

@@ -130,6 +130,14 @@ std::pair<std::size_t, std::size_t> Residency::validAndDirtyBytes(ByteRange rang
   return {std::min(valid, sizeOf(range)), dirty};
 }
 
+void Residency::watch(ByteRange range) {
+  if (isEmpty(range) || meets(range) || tenant)
+    return;
+  Mirror &mirror = mirrors[range.end];
+  mirror.span = range;
+  mirror.born = mirror.lastWrite = ++clock;
+}
+
 bool Residency::isAlive(ByteRange range, std::uint64_t since) const {
   auto found = mirrors.upper_bound(range.begin);
   return lastFree <= since && found != mirrors.end() && contains(found->second.span, range) &&

@@ -73,6 +73,8 @@ public:
   bool isBusy() const { return !empty() || hasQueuedWork; }
   /// The bytes of the range that a device has, and that the host lacks.
   std::pair<std::size_t, std::size_t> validAndDirtyBytes(ByteRange range) const;
+  /// Mirrors a range on no device, only to learn when it is written.
+  void watch(ByteRange range);
   /// Whether the range has been mirrored ever since that time of the clock, and not freed or
   /// written.
   bool isAlive(ByteRange range, std::uint64_t since) const;

@@ -1,5 +1,6 @@
 #include "Tasks/TaskSchedule.h"
 
+#include "Device/DeviceSelection.h"
 #include "Support/Messages.h"
 #include "Support/Settings.h"
 #include "Support/Text.h"
@@ -55,6 +56,15 @@ const std::string &checkedName(const std::string &name) {
   return name;
 }
 
+void checkDevice(const std::string &request) {
+  std::vector<std::string> names{"auto", "gpu", "cpu", "host"};
+  if (std::ranges::count(names, request) || selectDevice(devices(), request))
+    return;
+  for (const Device *device : devices())
+    names.push_back(std::to_string(device->info().index));
+  throw std::invalid_argument("no device matches '" + request + "'" + suggestion(request, names));
+}
+
 } // namespace
 
 TaskSchedule::TaskSchedule(std::string ownName)
@@ -102,8 +112,11 @@ void TaskSchedule::addTask(const std::string &taskName, tornado_task function, v
 
 void TaskSchedule::applySettings(std::map<std::string, std::string> wanted) {
   PropertySet checked;
-  for (const auto &[path, value] : wanted)
-    checked.set(name + '.' + path, value, place);
+  for (const auto &[path, value] : wanted) {
+    checked.set(name + '.' + path, value, name + '.' + path);
+    if (path == "device" || path.ends_with(".device"))
+      checkDevice(lowerCase(trimmed(value)));
+  }
   awaitJob(lastJob);
   settings = std::move(wanted);
   properties = std::move(checked);

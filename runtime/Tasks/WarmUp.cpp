@@ -32,7 +32,8 @@ template <class Archive> void fields(Archive &archive, Wanted &wanted) {
   archive(wanted.unit, wanted.site, wanted.instance, wanted.device, wanted.options);
 }
 
-/// Closes the program's files, and drops its signal handlers. Returns the report's new number.
+/// Closes the program's files, lets it open none, and drops its signal handlers. Returns the
+/// report's new number.
 int isolate(int report) {
   for (int signal = 1; signal < NSIG; ++signal)
     std::signal(signal, SIG_DFL);
@@ -49,6 +50,7 @@ int isolate(int report) {
   constexpr int unlikely = 900;
   report = fcntl(kept, F_DUPFD, unlikely);
   close(kept);
+  setrlimit(RLIMIT_NOFILE, &nothing);
   alarm(mostSeconds);
   return report;
 }

@@ -1,5 +1,7 @@
 #include "Tasks/Worker.h"
 
+#include "Device/DriverUse.h"
+
 #include <condition_variable>
 
 #include <deque>
@@ -69,6 +71,7 @@ struct ExitWatch {
 
 std::uint64_t submitJob(std::function<void()> job) {
   [[maybe_unused]] thread_local ExitWatch watch;
+  finishBeforeExit(awaitAllJobs);
   return Worker::instance().submit(std::move(job));
 }
 

@@ -62,6 +62,7 @@ struct LoopFacts {
   llvm::Value *trips = nullptr;
   /// The source's own test, which still says something of the values in the body.
   llvm::Value *formerTest = nullptr;
+  Index region = bundle::none;
   /// The step of each other phi that grows evenly.
   llvm::DenseMap<const llvm::PHINode *, llvm::WeakTrackingVH> steps;
 };

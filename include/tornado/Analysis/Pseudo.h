@@ -12,11 +12,17 @@ enum class Pseudo {
   Counter,      ///< `i64 (level)`: the work-item's place in one dimension.
   Stamp,        ///< `i64 ()`: the iteration's rank in sequential order, from 1.
   StateAddress, ///< `ptr (reduction, isFlag)`: the work-item's copy of a named reduction.
+  Member,       ///< `i64 ()`: the work-item's place in its team.
+  Members,      ///< `i64 ()`
+  Leads,        ///< `i1 ()`: whether it finishes the iteration for its team.
+  Input,        ///< `T (slot)`: an argument of a part of a tiled kernel.
   GetState,     ///< `T (field)`
   SetState,     ///< `void (field, T)`
   Result,       ///< `void (cell, T)`: what a cell holds after the loop.
   Load,         ///< `T (ptr, alignment)`: a load that LLVM cannot merge with one of another array.
   Store,        ///< `void (ptr, T, alignment)`: a store that LLVM cannot forward or merge.
+  Output,       ///< `void (slot, T)`
+  Share,        ///< `T (operator, T)`: the combination of a team's values.
   Fail,         ///< `void (fault)`: gives up the launch.
 };
 

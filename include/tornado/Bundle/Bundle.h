@@ -49,6 +49,8 @@ struct Array {
   bool comparesWrites = false;
   /// Whether a `reduction` clause asks for floating-point sums that are the same on each run.
   bool wantsPartialSums = false;
+  /// Whether the kernel has the code to add into a copy in local memory.
+  bool mayHaveBins = false;
 };
 
 enum class Operator : std::uint8_t { Add, Mul, And, Or, Xor, SMin, SMax, UMin, UMax, Last = UMax };
@@ -109,6 +111,42 @@ struct Parameter {
   Kind kind = Kind::Node;
   Index index = 0;
   unsigned size = 8;
+  /// The field's name, if it is an integer whose value a build may fix.
+  std::string name{};
+};
+
+/// An access of a variant that gives each element to one work-item. The variant is right only if
+/// all such accesses to an array have one address for each iteration, and for each step of `level`.
+struct PointAccess {
+  Index access = none;
+  /// The level of the inner loop that the variant spreads over work-items, if it is in one.
+  Index level = none;
+};
+
+/// Several work-items share each iteration of the nest, and each takes a part of its inner loops.
+struct TeamVariant {
+  /// Their regions. Empty if there is no such variant.
+  std::vector<Index> loops;
+  std::vector<PointAccess> accesses;
+  /// Whether a group may hold several teams that wait for each other.
+  bool isRegular = false;
+};
+
+/// A contraction, in which a tile of rows and columns shares what it loads.
+struct TiledVariant {
+  /// What a step takes from its row, or from its column.
+  struct Input {
+    bool isColumn = false;
+    unsigned size = 0;
+    /// A load behind it, and the level of the step's loop there. `none` if it has none.
+    Index access = none, level = none;
+  };
+  /// Regions. `none` if there is no such variant.
+  Index columns = none, steps = none;
+  std::vector<Input> inputs;
+  std::vector<PointAccess> accesses;
+  /// What a point carries from step to step.
+  unsigned carriedBytes = 0;
 };
 
 struct Kernel {
@@ -131,6 +169,11 @@ struct Kernel {
   unsigned stateBytes = 0;
   /// A rough count of the host's cycles for one pass through each region.
   std::vector<unsigned> costs;
+  /// Whether neighbours in the nest's innermost loop can run statement by statement together.
+  bool hasLockstep = false;
+  TeamVariant team;
+  TiledVariant tiled;
+  bool callsMath = false, dividesByArgument = false;
   /// Whether an iteration may give up, so that the host has to run the loop after all.
   bool mayFail = false;
   /// Whether it may read what the sequential loop would not.

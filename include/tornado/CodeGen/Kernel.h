@@ -1,7 +1,7 @@
 #ifndef TORNADO_CODEGEN_KERNEL_H
 #define TORNADO_CODEGEN_KERNEL_H
 
-#include "tornado/Analysis/LoopCode.h"
+#include "tornado/Analysis/Variants.h"
 
 namespace tornado {
 
@@ -13,6 +13,8 @@ struct KernelParts {
   std::vector<llvm::Function *> bodies;
   /// One for each named reduction.
   std::vector<llvm::Function *> combiners;
+  llvm::Function *team = nullptr;
+  std::optional<TileParts> tiles{};
 };
 
 /// Prints a lowered loop as OpenCL C, and completes its entry in the bundle.

@@ -1,7 +1,7 @@
 #ifndef TORNADO_TRANSFORMS_LOWERING_H
 #define TORNADO_TRANSFORMS_LOWERING_H
 
-#include "tornado/Analysis/LoopCode.h"
+#include "tornado/Analysis/Variants.h"
 
 #include <memory>
 
@@ -27,6 +27,9 @@ public:
 
   /// A function that runs one iteration of the first `depth` loops of the nest.
   llvm::Function *makeBody(const LoopCode &code, unsigned depth);
+  /// The same for the whole nest and a member of a team, or null.
+  llvm::Function *makeTeamBody(LoopCode &code);
+  std::optional<TileParts> makeTileParts(LoopCode &code);
 
 private:
   void findUniforms(LoopCode &code);

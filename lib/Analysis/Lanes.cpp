@@ -1,0 +1,42 @@
+#include "tornado/Analysis/Variants.h"
+
+#include "tornado/Analysis/Accumulation.h"
+#include "tornado/Analysis/Address.h"
+#include "tornado/Analysis/Pseudo.h"
+
+using namespace llvm;
+
+namespace tornado {
+
+std::optional<LaneValues> findLaneValues(const LoopCode &code, Function &body) {
+  constexpr unsigned mostInstructions = 600;
+  const bundle::Kernel &kernel = code.kernel;
+  if (body.getInstructionCount() > mostInstructions || !code.namedInitials.empty() ||
+      any_of(kernel.arrays,
+             [](const bundle::Array &array) { return array.storage != bundle::Storage::Shared; }))
+    return std::nullopt;
+  auto isWritten = [&](Index array) {
+    return any_of(kernel.accesses, [&](const bundle::Access &access) {
+      return access.array == array && access.writes();
+    });
+  };
+
+  ValueSet varying;
+  for (Instruction &instruction : instructions(body)) {
+    if (isa<AllocaInst>(instruction) || instruction.isAtomic())
+      return std::nullopt;
+    std::optional<Index> tag = tagOf(&instruction, Tag::Access);
+    std::optional<Pseudo> kind = pseudoKind(&instruction);
+    if ((tag && isWritten(kernel.accesses[*tag].array)) || kind == Pseudo::GetState ||
+        kind == Pseudo::SetState || kind == Pseudo::Stamp ||
+        (kind == Pseudo::Counter && constantArgument(&instruction) + 1 == kernel.nest.size()))
+      varying.insert(&instruction);
+  }
+  for (std::size_t next = 0; next < varying.size(); ++next)
+    varying.insert(varying[next]->user_begin(), varying[next]->user_end());
+  if (any_of(varying, IsaPred<BranchInst>))
+    return std::nullopt;
+  return LaneValues(varying.begin(), varying.end());
+}
+
+} // namespace tornado

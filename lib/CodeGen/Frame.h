@@ -1,0 +1,46 @@
+// Prints the kernels that give each work-item its iterations.
+#ifndef TORNADO_LIB_CODEGEN_FRAME_H
+#define TORNADO_LIB_CODEGEN_FRAME_H
+
+#include "Program.h"
+#include "tornado/Analysis/Variants.h"
+
+namespace tornado {
+
+class FramePrinter {
+public:
+  explicit FramePrinter(Program &program);
+
+  /// The functions and the kernel `run` for one depth of the nest. `team` may be null.
+  std::string run(llvm::Function &body, llvm::Function *team, unsigned depth);
+  /// The same for a contraction.
+  std::string tiled(const TileParts &parts);
+  /// The kernel that brings the work-items' copies of arrays together, if there are any.
+  std::string merge();
+  /// What the runtime defines for a launch, so that the text also builds by itself.
+  std::string defaults() const;
+
+private:
+  void addArray(Index index, const bundle::Array &array);
+  std::string head(const char *name, unsigned depth, const char *more = "") const;
+  std::string lockstepFunction(llvm::Function &body, LaneValues laneValues);
+  std::string call(const char *name, unsigned depth, unsigned indent, const char *more = "") const;
+  std::string rank(llvm::ArrayRef<std::string> places) const;
+
+  std::string fine(unsigned depth);
+  std::string spanning(unsigned depth) const;
+  std::string strided() const;
+  std::string coarse(unsigned depth, bool hasLockstep) const;
+  std::string inTeams(unsigned depth) const;
+  std::string binLoops(const char *pattern);
+
+  Program &program;
+  LoopCode &code;
+  bundle::Kernel &kernel;
+  std::vector<std::string> counters, counts;
+  std::string buffers, arrayParameters, arrayArguments, binParameters, binArguments;
+};
+
+} // namespace tornado
+
+#endif

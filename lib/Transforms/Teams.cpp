@@ -1,0 +1,222 @@
+// Lets a team of work-items share one iteration of the nest. All of them run what lies between its
+// inner loops, each takes every so many steps of those, and they combine what the loops accumulate.
+#include "LoopCopy.h"
+
+#include "tornado/Analysis/Accumulation.h"
+
+#include <llvm/Analysis/PostDominators.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace tornado {
+namespace {
+
+Constant *identityOf(bundle::Operator op, Type *type) {
+  if (type->isFloatingPointTy())
+    return ConstantFP::get(type, op == bundle::Operator::Mul ? 1.0 : -0.0);
+  return ConstantInt::get(type, op == bundle::Operator::Mul);
+}
+
+class TeamMaker {
+public:
+  TeamMaker(LoopCode &code, Simplifier &simplifier)
+      : code(code), kernel(code.kernel), simplifier(simplifier), depth(code.nest.size()),
+        copy(code), shared(copy.loops.getLoopFor(code.nest.back())->getSubLoops()) {}
+
+  Function *run() {
+
+    if (shared.empty() || !all_of(shared, [&](Loop *loop) { return canBeSplit(*loop); }))
+      return nullptr;
+    copy.openNest(depth);
+    for (Loop *loop : shared)
+      for (BasicBlock *block : inverse_depth_first(copy.of(loop->getLoopLatch())))
+        leadsToLoop.insert(block);
+    for (const auto &[array, accesses] : accessesOfWrittenArrays(kernel, code.function))
+      if (!assign(array, accesses))
+        return nullptr;
+
+    PostDominatorTree later(code.function);
+    BasicBlock *first = code.nest.back()->getTerminator()->getSuccessor(0);
+    variant.isRegular &=
+        all_of(shared, [&](Loop *loop) { return later.dominates(loop->getHeader(), first); }) &&
+        depth == 1;
+    if (!all_of(shared, [&](Loop *loop) { return split(*loop); }) || !hasReduction)
+      return nullptr;
+    leaveRestToLeader();
+    simplifier.prune(*copy.function);
+    simplifier.normaliseLoops(*copy.function);
+    kernel.team = variant;
+    return copy.release();
+  }
+
+private:
+  /// Whether its trip count can be computed before it, with no counter wrapping round.
+  bool canBeSplit(const Loop &loop) const {
+    const LoopFacts facts = code.loops.lookup(loop.getHeader());
+    if (!facts.counted || !facts.counted->isExact || facts.region == bundle::none ||
+        !loop.getUniqueExitBlock())
+      return false;
+    const CountedLoop &counted = *facts.counted;
+    return facts.counter ||
+           (match(static_cast<Value *>(counted.step), m_One()) &&
+            counted.test.counterBits == nodeBits(counted.start->getType()) &&
+            is_contained({bundle::Predicate::Slt, bundle::Predicate::Ult}, counted.test.predicate));
+  }
+
+  /// Finds a way for one member to own each element of an array that is written.
+  bool assign(Index array, ArrayRef<Instruction *> accesses) {
+    if (none_of(accesses, [&](Instruction *access) {
+          return leadsToLoop.contains(copy.of(access->getParent()));
+        }))
+      return true;
+    std::set<unsigned> levels;
+    for (Instruction *access : accesses) {
+      Index tag = *tagOf(access, Tag::Access);
+      const Expressions::Traits &traits = code.nodes.traits(kernel.accesses[tag].offset);
+      if (traits.isOpaque || traits.counters >> depth > 1)
+        return false;
+      levels.insert(traits.counters >> depth);
+      variant.accesses.push_back({tag, traits.counters >> depth ? depth : bundle::none});
+    }
+    variant.isRegular &= !levels.contains(1);
+    return levels.size() == 1 && (levels.contains(1) || copy.promote(array));
+  }
+
+  bool split(const Loop &loop) {
+    const LoopFacts facts = code.loops.lookup(loop.getHeader());
+    BasicBlock *header = copy.of(loop.getHeader()), *preheader = copy.of(loop.getLoopPreheader()),
+               *latch = copy.of(loop.getLoopLatch());
+    SmallPtrSet<BasicBlock *, 8> blocks;
+    for (BasicBlock *block : loop.blocks())
+      blocks.insert(copy.of(block));
+    auto isOutside = [&](User *user) {
+      return !blocks.contains(cast<Instruction>(user)->getParent());
+    };
+
+    DenseMap<PHINode *, Value *> steps;
+    for (const auto &[phi, step] : facts.steps)
+      for (PHINode &own : loop.getHeader()->phis())
+        if (&own == phi && !facts.counter)
+          steps[copy.of(&own)] = copy.of(static_cast<Value *>(step));
+    SmallVector<std::pair<PHINode *, bundle::Operator>> reductions;
+    for (Instruction &value : *header) {
+      auto *phi = dyn_cast<PHINode>(&value);
+      if (!phi || tagOf(phi, Tag::Counter) || steps.contains(phi)) {
+        if (any_of(value.users(), isOutside))
+          return false;
+        continue;
+      }
+      std::optional<Accumulation> found =
+          matchAccumulation({phi, phi->getIncomingValueForBlock(latch), [&](const Use &use) {
+                               return use.getUser() == phi || isOutside(use.getUser());
+                             }});
+      if (!found || !found->followers.empty() || nodeBits(phi->getType()) < 32)
+        return false;
+      for (Value *member : found->chain)
+        cast<Instruction>(member)->dropPoisonGeneratingFlags();
+      reductions.emplace_back(phi, found->op);
+    }
+
+    IRBuilder<> builder(preheader->getTerminator());
+    Value *member = createPseudo(builder, Pseudo::Member, builder.getInt64Ty(), {});
+    PHINode *counter = facts.counter ? copy.of(facts.counter) : countFromZero(loop, steps);
+    counter->setIncomingValueForBlock(preheader, member);
+    cast<User>(counter->getIncomingValueForBlock(latch))
+        ->setOperand(1, createPseudo(builder, Pseudo::Members, builder.getInt64Ty(), {}));
+
+    BasicBlock *exit = SplitEdge(header, copy.of(loop.getUniqueExitBlock()));
+    leadsToLoop.insert(exit);
+    for (auto [phi, op] : reductions) {
+      builder.SetInsertPoint(preheader->getTerminator());
+      if (!isIdempotent(op))
+        phi->setIncomingValueForBlock(preheader,
+                                      builder.CreateSelect(builder.CreateIsNull(member),
+                                                           phi->getIncomingValueForBlock(preheader),
+                                                           identityOf(op, phi->getType())));
+      builder.SetInsertPoint(exit->getTerminator());
+      Instruction *whole =
+          createPseudo(builder, Pseudo::Share, phi->getType(), {builder.getInt32(int(op)), phi});
+      phi->replaceUsesWithIf(
+          whole, [&](Use &use) { return use.getUser() != whole && isOutside(use.getUser()); });
+    }
+    hasReduction |= !reductions.empty();
+    variant.loops.push_back(facts.region);
+    return true;
+  }
+
+  /// For a loop whose bounds come from data.
+  PHINode *countFromZero(const Loop &loop, const DenseMap<PHINode *, Value *> &steps) {
+    const CountedLoop counted = *code.loops.lookup(loop.getHeader()).counted;
+    BasicBlock *header = copy.of(loop.getHeader()), *preheader = copy.of(loop.getLoopPreheader()),
+               *latch = copy.of(loop.getLoopLatch());
+    IRBuilder<> builder(preheader->getTerminator());
+    Value *trips = createPseudo(builder, Pseudo::Trips, builder.getInt64Ty(),
+                                {copy.of<Value>(counted.start), copy.of<Value>(counted.bound),
+                                 counted.step, builder.getInt32(counted.test.pack())});
+    PHINode *counter = PHINode::Create(builder.getInt64Ty(), 2, "step", header->begin());
+    auto *next =
+        BinaryOperator::CreateNSWAdd(counter, builder.getInt64(1), "", latch->getTerminator());
+    counter->addIncoming(builder.getInt64(0), preheader);
+    counter->addIncoming(next, latch);
+    setTag(counter, Tag::Counter, 0);
+    setTag(next, Tag::Counter, 0);
+
+    builder.SetInsertPoint(header, header->getFirstInsertionPt());
+    auto *test = cast<BranchInst>(header->getTerminator());
+    if (!loop.contains(loop.getHeader()->getTerminator()->getSuccessor(0)))
+      test->swapSuccessors();
+    test->setCondition(builder.CreateICmpULT(counter, trips));
+    for (PHINode *phi : to_vector(make_pointer_range(header->phis())))
+      if (Value *step = steps.lookup(phi)) {
+        phi->replaceAllUsesWith(builder.CreateAdd(
+            phi->getIncomingValueForBlock(preheader),
+            builder.CreateMul(builder.CreateTrunc(counter, phi->getType()), step), phi->getName()));
+        phi->eraseFromParent();
+      }
+    return counter;
+  }
+
+  void leaveRestToLeader() {
+    SmallVector<BasicBlock *> firsts;
+    for (BasicBlock &block : *copy.function)
+      if (!leadsToLoop.contains(&block) && any_of(predecessors(&block), [&](BasicBlock *from) {
+            return leadsToLoop.contains(from);
+          }))
+        firsts.push_back(&block);
+    for (BasicBlock *block : firsts) {
+      IRBuilder<> builder(block, block->getFirstInsertionPt());
+      Instruction *rest = &*builder.GetInsertPoint();
+      Instruction *end = SplitBlockAndInsertIfThen(
+          builder.CreateNot(createPseudo(builder, Pseudo::Leads, builder.getInt1Ty(), {})), rest,
+          /*Unreachable=*/true);
+      ReplaceInstWithInst(end, ReturnInst::Create(block->getContext()));
+    }
+  }
+
+  LoopCode &code;
+  bundle::Kernel &kernel;
+  Simplifier &simplifier;
+  Index depth;
+  LoopCopy copy;
+  std::vector<Loop *> shared;
+  SmallPtrSet<BasicBlock *, 16> leadsToLoop;
+  bundle::TeamVariant variant{{}, {}, true};
+  bool hasReduction = false;
+};
+
+} // namespace
+
+Function *makeTeam(LoopCode &code, Simplifier &simplifier) {
+  // A member that took only some of an inner loop's steps would miss a last value.
+  bool onlyReduces = all_of(code.state, [](const StateField &field) {
+    return field.kind == StateField::Kind::Reduction;
+  });
+  if (code.loops.size() == code.nest.size() || code.nest.size() == bundle::maxLoopDepth ||
+      !onlyReduces || !isPlainLoop(code))
+    return nullptr;
+  return TeamMaker(code, simplifier).run();
+}
+
+} // namespace tornado

@@ -1,0 +1,164 @@
+#include "Device/Stager.h"
+
+#include "Device/ProcessState.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <thread>
+
+#include <sched.h>
+
+namespace tornado::runtime {
+namespace {
+
+int tune(const char *name, int usual) {
+  const char *v = getenv(name);
+  return v ? atoi(v) : usual;
+}
+const std::size_t pieceBytes = tune("T_PIECE", 2) << 20, mostChannels = tune("T_CHANNELS", 8);
+constexpr std::size_t smallestCopy = 8 << 20, bytesBeforePinning = 128 << 20, shortestRow = 256;
+
+std::size_t usableCores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+} // namespace
+
+class Stager::Job {
+public:
+  Job(cl_mem buffer, std::size_t offset, std::byte *host, Rows rows, bool isToDevice)
+      : buffer(buffer), offset(offset), host(host), isToDevice(isToDevice) {
+    // A piece is some whole rows, or a part of one.
+    std::size_t rowsInPiece = std::max<std::size_t>(1, pieceBytes / rows.bytes);
+    for (std::size_t row = 0; row < rows.count; row += rowsInPiece)
+      for (std::size_t at = 0; at < rows.bytes; at += pieceBytes)
+        pieces.push_back({row * rows.pitch + at,
+                          {std::min(pieceBytes, rows.bytes - at),
+                           std::min(rowsInPiece, rows.count - row), rows.pitch}});
+  }
+
+  /// Takes pieces until none is left.
+  void work(const Channel &channel) {
+    std::array<Slot, 2> slots{Slot{channel.pinned}, Slot{channel.pinned + pieceBytes}};
+    for (std::size_t turn = 0, index = 0; (index = next++) < pieces.size() && status == CL_SUCCESS;
+         ++turn) {
+      Slot &slot = slots[turn % 2];
+      complete(slot);
+      start(slot, pieces[index], channel.queue);
+    }
+    for (Slot &slot : slots)
+      complete(slot);
+  }
+
+  std::atomic<cl_int> status = CL_SUCCESS;
+
+private:
+  struct Piece {
+    std::size_t at;
+    Rows rows;
+  };
+  struct Slot {
+    std::byte *pinned;
+    const Piece *piece = nullptr;
+    Owned<cl_event> event{};
+  };
+
+  void note(cl_int outcome) {
+    if (outcome != CL_SUCCESS)
+      status = outcome;
+  }
+
+  void start(Slot &slot, const Piece &piece, cl_command_queue queue) {
+    Rows rows = piece.rows;
+    for (std::size_t row = 0; isToDevice && row < rows.count; ++row)
+      std::memcpy(slot.pinned + row * rows.bytes, host + piece.at + row * rows.pitch, rows.bytes);
+    cl_event event = nullptr;
+    std::array<std::size_t, 3> origin{offset + piece.at, 0, 0}, hostOrigin{},
+        region{rows.bytes, rows.count, 1};
+    auto enqueue = [&](auto linear, auto rectangular) {
+      return rows.count == 1 ? linear(queue, buffer, CL_FALSE, origin[0], rows.bytes, slot.pinned,
+                                      0, nullptr, &event)
+                             : rectangular(queue, buffer, CL_FALSE, origin.data(),
+                                           hostOrigin.data(), region.data(), rows.pitch, 0,
+                                           rows.bytes, 0, slot.pinned, 0, nullptr, &event);
+    };
+    note(isToDevice ? enqueue(cl().clEnqueueWriteBuffer, cl().clEnqueueWriteBufferRect)
+                    : enqueue(cl().clEnqueueReadBuffer, cl().clEnqueueReadBufferRect));
+    note(cl().clFlush(queue));
+    slot.piece = &piece;
+    slot.event.reset(event);
+  }
+
+  void complete(Slot &slot) {
+    Owned<cl_event> event = std::move(slot.event);
+    if (!event)
+      return;
+    cl_event handle = event.get();
+    note(cl().clWaitForEvents(1, &handle));
+    Rows rows = slot.piece->rows;
+    for (std::size_t row = 0; !isToDevice && status == CL_SUCCESS && row < rows.count; ++row)
+      std::memcpy(host + slot.piece->at + row * rows.pitch, slot.pinned + row * rows.bytes,
+                  rows.bytes);
+  }
+
+  cl_mem buffer;
+  std::size_t offset;
+  std::byte *host;
+  bool isToDevice;
+  std::vector<Piece> pieces;
+  std::atomic<std::size_t> next = 0;
+};
+
+Stager::Stager(cl_context context, cl_device_id device, const DeviceInfo &info)
+    : context(context), device(device), isUseful(!info.sharesHostMemory) {}
+
+bool Stager::openChannels() {
+  std::size_t count = std::min(mostChannels, usableCores()), bytes = count * 2 * pieceBytes;
+  cl_int status = CL_SUCCESS;
+  cl_mem memory = cl().clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes,
+                                      nullptr, &status);
+  std::byte *pinned = nullptr;
+  while (status == CL_SUCCESS && channels.size() < count) {
+    cl_command_queue queue = cl().clCreateCommandQueue(context, device, 0, &status);
+    if (status == CL_SUCCESS && !pinned)
+      pinned = static_cast<std::byte *>(
+          cl().clEnqueueMapBuffer(queue, memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0,
+                                  nullptr, nullptr, &status));
+    if (status == CL_SUCCESS)
+      channels.push_back({queue, pinned + channels.size() * 2 * pieceBytes});
+  }
+  return !channels.empty();
+}
+
+bool Stager::takes(Rows rows) {
+  if (rows.bytes * rows.count < smallestCopy || rows.bytes < shortestRow)
+    return false;
+  std::lock_guard lock(mutex);
+  if (isUseful && channels.empty() &&
+      (bytesSeen += rows.bytes * rows.count) >= bytesBeforePinning) {
+    CompilerGuard guard;
+    guard.deferSignals();
+    isUseful = openChannels();
+  }
+  return !channels.empty();
+}
+
+void Stager::copy(cl_mem buffer, std::size_t offset, std::byte *host, Rows rows, bool isToDevice) {
+  std::lock_guard lock(mutex);
+  Job job(buffer, offset, host, rows, isToDevice);
+  {
+    std::vector<std::jthread> helpers;
+    try {
+      SignalBlock blocked;
+      for (std::size_t index = 1; index < channels.size(); ++index)
+        helpers.emplace_back([&, index] { job.work(channels[index]); });
+    } catch (const std::system_error &) { // NOLINT(bugprone-empty-catch): fewer threads will do.
+    }
+    job.work(channels[0]);
+  }
+  check(job.status, "copying through pinned memory");
+}
+
+} // namespace tornado::runtime

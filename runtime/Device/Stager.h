@@ -1,0 +1,43 @@
+#ifndef TORNADO_RUNTIME_DEVICE_STAGER_H
+#define TORNADO_RUNTIME_DEVICE_STAGER_H
+
+#include "Device/Device.h"
+#include "Device/OpenCl.h"
+
+#include <mutex>
+#include <vector>
+
+namespace tornado::runtime {
+
+/// Copies large ranges through pinned memory, on several threads. A driver does so on one, and
+/// reaches a fraction of the bus's speed.
+class Stager {
+public:
+  Stager(cl_context context, cl_device_id device, const DeviceInfo &info);
+
+  /// Pinning takes time, so this is false until enough has been copied without it.
+  bool takes(Rows rows);
+  /// No queued work may use those bytes of the buffer. Throws DeviceError.
+  void copy(cl_mem buffer, std::size_t offset, std::byte *host, Rows rows, bool isToDevice);
+
+private:
+  /// One thread's queue, and two pieces of pinned memory that take turns.
+  struct Channel {
+    cl_command_queue queue = nullptr;
+    std::byte *pinned = nullptr;
+  };
+  class Job;
+
+  bool openChannels();
+
+  cl_context context;
+  cl_device_id device;
+  std::mutex mutex;
+  bool isUseful;
+  std::uint64_t bytesSeen = 0;
+  std::vector<Channel> channels;
+};
+
+} // namespace tornado::runtime
+
+#endif

@@ -1,0 +1,246 @@
+#include "Launch/Variants.h"
+
+#include <bit>
+
+using tornado::bundle::none;
+using tornado::bundle::PointAccess;
+
+namespace tornado::runtime {
+namespace {
+
+int tune(const char *name, int usual) {
+  const char *v = getenv(name);
+  return v ? atoi(v) : usual;
+}
+
+/// Enough work-items to hide a GPU's latencies.
+constexpr std::uint64_t itemsPerUnit = 1024;
+
+class VariantChooser {
+public:
+  explicit VariantChooser(Plan &plan)
+      : plan(plan), footprint(plan.footprint), kernel(plan.kernel), device(plan.target.device),
+        schedule(plan.schedule), depth(schedule.counts.size()) {
+    for (std::uint64_t count : schedule.counts)
+      iterations *= count;
+  }
+
+  void run() {
+    const Properties &wishes = plan.target.properties;
+    schedule.bins.assign(kernel.arrays.size(), 0);
+    if (wishes.scheme == Scheme::Serial || wishes.local[0] || wishes.threads)
+      return;
+    if (plan.demands.areDistinct && (chooseTiles() || chooseTeam())) {
+      schedule.span = 1;
+      schedule.skew = 0;
+      return;
+    }
+    chooseBins();
+    chooseLanes();
+  }
+
+private:
+  /// Whether each array's accesses are to one element for each iteration of the first `levels`
+  /// loops and each step of the loop that is spread, and the element that is kept in a value is
+  /// sure to be stored.
+  bool arePointwise(const std::vector<PointAccess> &points, unsigned levels) const {
+    std::map<Index, std::pair<Value, bool>> arrays;
+    for (PointAccess point : points) {
+      const bundle::Access &access = kernel.accesses[point.access];
+      const Shape &shape = footprint.shapes[point.access];
+      Contention contention = plan.hazards.arrays[access.array];
+      Value offset = shape.offset;
+      if (!shape.isReached || !offset.isAffine() || contention.isAtomic || contention.isClaimed)
+        return false;
+      if (point.level != none)
+        std::swap(offset.strides[levels], offset.strides[point.level]);
+      auto &[first, isStored] = arrays.try_emplace(access.array, offset, false).first->second;
+      isStored |= (access.writes() && shape.isCertain) || point.level != none;
+      if (offset.rest != first.rest || offset.strides != first.strides ||
+          (point.level != none && magnitude(offset.strides[levels]) < access.size) ||
+          std::any_of(offset.strides.begin() + levels + (point.level != none), offset.strides.end(),
+                      std::identity()))
+        return false;
+    }
+    return std::ranges::all_of(arrays, [](const auto &array) { return array.second.second; });
+  }
+
+  std::uint64_t tripsOf(Index region) const {
+    return footprint.trips[region] ? std::uint64_t(footprint.trips[region]->high) : UINT64_MAX;
+  }
+
+  bool chooseTiles() {
+    constexpr std::uint64_t shortestSide = 16, fewestSteps = 8, mostRows = 65535 * 64;
+    const bundle::TiledVariant &tiled = kernel.tiled;
+    if (tiled.columns == none || plan.mayBeUndone || !tune("T_TILE", 1))
+      return false;
+    std::uint64_t rows = schedule.counts[0], columns = tripsOf(tiled.columns);
+
+    if (std::min(rows, columns) < shortestSide || tripsOf(tiled.steps) < fewestSteps ||
+        rows > mostRows || !schedule.hasNarrowCounters ||
+        std::ranges::any_of(
+            tiled.accesses,
+            [&](PointAccess point) { return !footprint.shapes[point.access].isCertain; }) ||
+        !arePointwise(tiled.accesses, 1))
+      return false;
+
+    Schedule::Tile tile;
+    tile.columnCount = columns;
+    unsigned widest = tiled.carriedBytes;
+    for (const bundle::TiledVariant::Input &input : tiled.inputs) {
+      widest = std::max(widest, input.size);
+      tile.isAlongSteps.push_back(
+          input.access != none &&
+          magnitude(footprint.shapes[input.access].offset.strides[input.level]) ==
+              kernel.accesses[input.access].size);
+    }
+    if (schedule.isCoarse ? !shapeForCores(tile, widest) : !shapeForGroups(tile, widest))
+      return false;
+    schedule.tile = std::move(tile);
+    return true;
+  }
+
+  /// A block fills twelve vector registers of 32 bytes.
+  bool shapeForCores(Schedule::Tile &tile, unsigned widest) const {
+    tile.blockRows = tune("T_BR", 6);
+    tile.blockColumns = tune("T_BC", 64 / std::bit_ceil(std::max(widest, 4U)));
+    tile.rows =
+        tile.blockRows * std::min<std::uint64_t>(
+                             tune("T_TR", 16),
+                             (schedule.counts[0] - 1) / (tile.blockRows * device.computeUnits) + 1);
+    tile.columns =
+        tile.blockColumns *
+        std::min<std::uint64_t>(tune("T_TC", 16), (tile.columnCount - 1) / tile.blockColumns + 1);
+    tile.steps = tune("T_TS", 128);
+    return device.kind == DeviceKind::Cpu;
+  }
+
+  bool shapeForGroups(Schedule::Tile &tile, unsigned widest) const {
+    auto tiles = [&] {
+      return ((schedule.counts[0] - 1) / tile.rows + 1) *
+             ((tile.columnCount - 1) / tile.columns + 1);
+    };
+    auto localBytes = [&] {
+      std::uint64_t bytes = 0;
+      for (const bundle::TiledVariant::Input &input : kernel.tiled.inputs)
+        bytes += 2 * tile.steps * ((input.isColumn ? tile.columns : tile.rows) + 4) * input.size;
+      return bytes;
+    };
+    tile.steps = tune("T_TS", 8);
+    tile.rows = tune("T_TR", widest <= 8 ? 128 : 64);
+    tile.columns = tune("T_TC", widest <= 4 ? 128 : 64);
+    if (tiles() < device.computeUnits || localBytes() > device.localMemoryBytes)
+      tile.rows = tile.columns = 64;
+    // A few tiles would leave most of the device idle.
+    return localBytes() <= device.localMemoryBytes &&
+           groupLimit(kernel, plan.target) == tileGroup && tiles() * 8 >= device.computeUnits;
+  }
+
+  /// The mean, for bounds that come from data. Those of a sparse row reach over the whole matrix.
+  std::uint64_t stepsOf(Index region) const {
+    return footprint.model.nodes[kernel.regions[region].node].isOpaque
+               ? tripsOf(region) / iterations
+               : tripsOf(region);
+  }
+
+  /// Whether the inner loops read more bytes along their steps than along the nest's last loop.
+  bool isContiguousInSteps() const {
+    int score = 0;
+    for (Index index = 0; index < kernel.accesses.size(); ++index) {
+      const bundle::Access &access = kernel.accesses[index];
+      const Value &offset = footprint.shapes[index].offset;
+      if (footprint.model.regions[access.region].depth <= depth)
+        continue;
+      Wide alongSteps = magnitude(offset.strides[depth]),
+           alongNest = magnitude(offset.strides[depth - 1]);
+      bool isOwnRow = offset.isAffine()
+                          ? alongNest > alongSteps
+                          : footprint.model.nodes[access.offset].counters >> (depth - 1) & 1;
+      score += isOwnRow && alongSteps <= 2 * access.size ? 1
+               : alongNest && alongSteps > alongNest     ? -1
+                                                         : 0;
+    }
+    return score > 0;
+  }
+
+  bool chooseTeam() {
+    const bundle::TeamVariant &variant = kernel.team;
+    std::uint64_t group = groupLimit(kernel, plan.target), steps = 0;
+    for (Index region : variant.loops)
+      steps = std::max(steps, stepsOf(region));
+
+    constexpr std::uint64_t warp = 32, longestLoop = 1 << 30;
+    // A team that gives up has to end at once, which only NVIDIA's can.
+    if (schedule.isCoarse || depth != kernel.nest.size() || group < 2 * warp ||
+        (plan.mayBeUndone && (!device.isNvidia || kernel.stateBytes)) ||
+        std::ranges::any_of(
+            variant.loops, [&](Index region) { return tripsOf(region) >= longestLoop; }) ||
+        !arePointwise(variant.accesses, depth))
+      return false;
+
+    std::uint64_t wanted =
+                      (device.computeUnits * itemsPerUnit * tune("T_FILL", 2) - 1) / iterations + 1,
+                  team = 1;
+    if (isContiguousInSteps()) {
+      team = std::min(std::bit_floor(steps / 2), steps >= tune("T_LONG", 8) * group ? group : warp);
+      if (!device.isNvidia)
+        team = steps >= group / 2 ? group : 1;
+    } else if (variant.isRegular && !plan.mayBeUndone) {
+      schedule.isAcross = true;
+      team = std::min(
+          {std::bit_floor(steps / warp), std::bit_ceil(wanted), group / tune("T_WIDE", 16)});
+    }
+    schedule.team = tune("T_TEAM", unsigned(std::max<std::uint64_t>(team, 1)));
+    return schedule.team > 1;
+  }
+
+  void chooseBins() {
+    constexpr std::uint64_t updatesPerBin = 64;
+    std::uint64_t room = device.localMemoryBytes / (kernel.stateBytes ? 4 : 2);
+    for (const bundle::Access &access : kernel.accesses) {
+      const Plan::Array &array = plan.arrays[access.array];
+      std::uint64_t bytes = array.high - array.low, count = bytes / access.size;
+      if (!kernel.arrays[access.array].mayHaveBins || !plan.hazards.arrays[access.array].isAtomic ||
+          array.hasPartialSums || schedule.bins[access.array] || bytes > room ||
+          (schedule.isCoarse && device.kind != DeviceKind::Cpu) ||
+          footprint.work < double(count * updatesPerBin * kernel.costs[1]))
+        continue;
+      schedule.bins[access.array] = unsigned(count);
+      schedule.span = 1;
+      schedule.skew = 0;
+      room -= bytes;
+    }
+  }
+
+  void chooseLanes() {
+    constexpr unsigned vectorLanes = 8, bytesUnderWay = 16, cheapIteration = 60, mostLaneState = 32;
+    if (!kernel.hasLockstep || depth != kernel.nest.size() || kernel.stateBytes > mostLaneState)
+      return;
+    if (schedule.isCoarse) {
+      if (device.kind == DeviceKind::Cpu && gainsFromVectors(footprint.model) &&
+          schedule.counts.back() >= vectorLanes)
+        schedule.lanes = tune("T_LANES", vectorLanes);
+      return;
+    }
+    unsigned widest = 2;
+    for (const bundle::Access &access : kernel.accesses)
+      widest = std::max(widest, schedule.bins[access.array] ? 0 : access.size);
+    if (depth == 1 && !footprint.model.hasInnerLoops && kernel.costs[1] <= cheapIteration &&
+        iterations >= device.computeUnits * itemsPerUnit * bytesUnderWay / widest)
+      schedule.lanes = tune("T_LANES", bytesUnderWay / widest);
+  }
+
+  Plan &plan;
+  const Footprint &footprint;
+  const bundle::Kernel &kernel;
+  const DeviceInfo &device;
+  Schedule &schedule;
+  unsigned depth;
+  std::uint64_t iterations = 1;
+};
+
+} // namespace
+
+void chooseVariant(Plan &plan) { VariantChooser(plan).run(); }
+
+} // namespace tornado::runtime
