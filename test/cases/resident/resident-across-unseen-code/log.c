@@ -1,0 +1,3 @@
+#include <stdio.h>
+
+void log_step(int step, const unsigned *samples) { printf("%d: %u\n", step, samples[step]); }
