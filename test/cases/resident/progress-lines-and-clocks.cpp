@@ -37,12 +37,13 @@ int main() {
         advance(cells.data(), size, step);
         elapsed += std::chrono::steady_clock::now() - start;
         ticks = std::clock();
-        std::cout << title << ' ' << std::setw(3) << step << ": " << cells[step] << ' ' << std::fixed
-                  << std::setprecision(2) << cells.back() / 7.0 << std::endl;
+        std::cout << title << ' ' << std::setw(3) << step << ": " << cells[step] << ' '
+                  << std::fixed << std::setprecision(2) << cells.back() / 7.0 << std::endl;
         char label[32];
         std::snprintf(label, sizeof label, "step-%02d", step);
         std::printf("%s %s %u\n", label, title.c_str(), cells[100]);
         std::fflush(stdout);
     }
-    std::cout << checksum(cells.data(), size) << ' ' << (elapsed.count() >= 0 && ticks >= 0) << '\n';
+    std::cout << checksum(cells.data(), size) << ' '
+              << (elapsed.count() >= 0 && ticks >= 0) << '\n';
 }
