@@ -3,7 +3,27 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
+
+#if defined(_OPENACC)
+#include <openacc.h>
+#elif defined(OPENMP_TARGET)
+#include <omp.h>
+#endif
+
+static bool offload_falls_back(void) {
+  int on_host = 0;
+#if defined(_OPENACC)
+#pragma acc parallel num_gangs(1) copyout(on_host)
+  on_host = acc_on_device(acc_device_host);
+#elif defined(OPENMP_TARGET)
+#pragma omp target map(from : on_host)
+  on_host = omp_is_initial_device();
+#endif
+  const char *wanted = getenv("BENCHMARK_DEVICE");
+  return on_host && !(wanted && strcmp(wanted, "host") == 0);
+}
 
 static int parse_count(const char *text, int limit) {
   char *end = NULL;
@@ -15,11 +35,16 @@ Benchmark benchmark_start(int argc, char **argv, int default_size, int max_size)
   const Benchmark benchmark = {
       .size = argc > 1 ? parse_count(argv[1], max_size) : default_size,
       .repetitions = argc > 2 ? parse_count(argv[2], MAX_REPETITIONS) : 5,
+      .pace.is_paced = getenv("BENCHMARK_PACED") != NULL,
   };
   if (argc > 3 || !benchmark.size || !benchmark.repetitions) {
     fprintf(stderr, "usage: %s [SIZE [REPETITIONS]]\nSIZE is 1 to %d, REPETITIONS is 1 to %d\n",
             argv[0], max_size, MAX_REPETITIONS);
     exit(2);
+  }
+  if (offload_falls_back()) {
+    fputs("error: offloaded regions would run on the host\n", stderr);
+    exit(EXIT_FAILURE);
   }
   return benchmark;
 }
@@ -48,7 +73,11 @@ double median_of(double *values, int count) {
 
 int benchmark_finish(Benchmark *benchmark, double checksum, bool correct) {
   // The median leaves out the first call, which starts the device and builds the kernels.
-  printf("call_seconds: %.9f\n", median_of(benchmark->call_seconds, benchmark->repetitions));
+  const Pace *pace = &benchmark->pace;
+  const int samples = pace->samples ? pace->samples : benchmark->repetitions;
+  printf("call_seconds: %.9f\n", median_of(benchmark->call_seconds, samples));
+  printf("calls: %d\n", pace->calls ? pace->calls : benchmark->calls_started);
+  printf("repeat_seconds: %.9f\n", pace->repeat_seconds);
   printf("checksum: %.17g\n", checksum);
   printf("check: %s\n", correct ? "passed" : "FAILED");
   return correct ? EXIT_SUCCESS : EXIT_FAILURE;
@@ -72,8 +101,24 @@ double *random_doubles(size_t count, unsigned seed, double low, double high) {
   return values;
 }
 
+float *random_floats(size_t count, unsigned seed, float low, float high) {
+  float *values = allocate(count, sizeof *values);
+  const unsigned offset = scramble(seed);
+  const float step = (high - low) / (1 << 24);
+  for (size_t i = 0; i < count; i++)
+    values[i] = low + step * (float)(int)(scramble((unsigned)i + offset) >> 8);
+  return values;
+}
+
 double *unwritten_doubles(size_t count) {
   double *values = allocate(count, sizeof *values);
+  for (size_t i = 0; i < count; i++)
+    values[i] = NAN;
+  return values;
+}
+
+float *unwritten_floats(size_t count) {
+  float *values = allocate(count, sizeof *values);
   for (size_t i = 0; i < count; i++)
     values[i] = NAN;
   return values;
@@ -83,6 +128,20 @@ double checksum_of(const double *values, size_t count) {
   double sum = 0;
   for (size_t i = 0; i < count; i++)
     sum += fabs(values[i]) * (1 + (int)(scramble((unsigned)i) >> 28));
+  return sum;
+}
+
+double checksum_of_floats(const float *values, size_t count) {
+  double sum = 0;
+  for (size_t i = 0; i < count; i++)
+    sum += fabs(values[i]) * (1 + (int)(scramble((unsigned)i) >> 28));
+  return sum;
+}
+
+double checksum_of_ints(const int *values, size_t count) {
+  double sum = 0;
+  for (size_t i = 0; i < count; i++)
+    sum += (double)values[i] * (1 + (int)(scramble((unsigned)i) >> 28));
   return sum;
 }
 

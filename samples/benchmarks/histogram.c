@@ -1,27 +1,33 @@
 // A 256-bin histogram, whose iterations share the bins. SIZE is the number of bytes counted.
-#include "harness.h"
+#include "program.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { BINS = 256 };
 
-static void histogram(int n, const unsigned char *bytes, unsigned *counts) {
-  memset(counts, 0, BINS * sizeof *counts);
-#ifdef _OPENMP
-#pragma omp parallel for reduction(+ : counts[0 : BINS])
-#else
+static void histogram(int n, const unsigned char *bytes, int *counts) {
+  ACC(parallel loop present(counts [0:1]))
+  TARGET_FOR()
+  OMP_FOR()
 #pragma tornado parallel
-#endif
-  for (int i = 0; i < n; i++)
+  for (int bin = 0; bin < BINS; bin++)
+    counts[bin] = 0;
+  ACC(parallel loop present(bytes [0:1], counts [0:1]))
+  TARGET_FOR()
+  OMP_FOR(reduction(+ : counts [0:BINS]))
+#pragma tornado parallel
+  for (int i = 0; i < n; i++) {
+    ACC(atomic update)
+    TEAM(atomic update)
     counts[bytes[i]]++;
+  }
 }
 
 int main(int argc, char **argv) {
-  Benchmark benchmark = benchmark_start(argc, argv, 1 << 26, 1 << 30);
+  Benchmark benchmark = benchmark_start(argc, argv, 1 << 27, 1 << 30);
   const int n = benchmark.size;
   unsigned char *bytes = allocate(n, 1);
-  unsigned counts[BINS] = {0}, expected[BINS] = {0};
+  int *counts = allocate(BINS, sizeof *counts), expected[BINS] = {0};
   for (int i = 0; i < n; i++) {
     // The mean of two bytes crowds the middle bins, as a photograph does.
     const unsigned random = scramble(i);
@@ -29,12 +35,10 @@ int main(int argc, char **argv) {
     expected[bytes[i]]++;
   }
 
-  while (benchmark_next_call(&benchmark))
-    histogram(n, bytes, counts);
+  DATA_IN(bytes [0:n])
+  DATA_OUT(counts [0:BINS])
+  REPEAT(&benchmark, histogram, n, bytes, counts);
 
-  double checksum = 0;
-  for (int bin = 0; bin < BINS; bin++)
-    checksum += (bin + 1.0) * counts[bin];
-  free(bytes);
-  return benchmark_finish(&benchmark, checksum, memcmp(counts, expected, sizeof counts) == 0);
+  const bool correct = memcmp(counts, expected, sizeof expected) == 0;
+  return benchmark_finish(&benchmark, checksum_of_ints(counts, BINS), correct);
 }

@@ -1,20 +1,18 @@
 // A sparse matrix in compressed rows times a vector: the inner bounds and the subscripts are data.
 // SIZE is the number of rows.
-#include "harness.h"
-
-#include <stdlib.h>
+#include "program.h"
 
 enum { MAX_ROW_LENGTH = 32, BAND_WIDTH = 4096 };
 
 static void spmv(int rows, const int *row_start, const int *column, const double *value,
                  const double *x, double *y) {
-#ifdef _OPENMP
-#pragma omp parallel for
-#else
+  ACC(parallel loop present(row_start [0:1], column [0:1], value [0:1], x [0:1], y [0:1]))
+  TARGET_FOR()
+  OMP_FOR()
 #pragma tornado parallel
-#endif
   for (int row = 0; row < rows; row++) {
     double sum = 0;
+    ACC(loop seq)
     for (int k = row_start[row]; k < row_start[row + 1]; k++)
       sum += value[k] * x[column[k]];
     y[row] = sum;
@@ -22,7 +20,7 @@ static void spmv(int rows, const int *row_start, const int *column, const double
 }
 
 int main(int argc, char **argv) {
-  Benchmark benchmark = benchmark_start(argc, argv, 1 << 20, 1 << 25);
+  Benchmark benchmark = benchmark_start(argc, argv, 1 << 21, 1 << 25);
   const int rows = benchmark.size;
   int *row_start = allocate(rows + 1, sizeof *row_start);
   for (int row = 0; row < rows; row++)
@@ -37,18 +35,13 @@ int main(int argc, char **argv) {
       expected[row] += value[k] * x[column[k]];
     }
 
-  while (benchmark_next_call(&benchmark))
-    spmv(rows, row_start, column, value, x, y);
+  DATA_IN(row_start [0:rows + 1], column [0:entries], value [0:entries], x [0:rows])
+  DATA_OUT(y [0:rows])
+  REPEAT(&benchmark, spmv, rows, row_start, column, value, x, y);
 
   bool correct = true;
   for (int row = 0; row < rows; row++)
     correct &= is_close(y[row], expected[row]);
   const double checksum = checksum_of(y, rows);
-  free(row_start);
-  free(column);
-  free(value);
-  free(x);
-  free(y);
-  free(expected);
   return benchmark_finish(&benchmark, checksum, correct);
 }
