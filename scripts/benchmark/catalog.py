@@ -2,18 +2,24 @@
 from dataclasses import dataclass
 from enum import Enum
 
+from . import layout
+
 
 class Variant(Enum):
-    PLAIN = "plain"
+    TORNADO = "tornado"
+    OPENACC = "openacc"
+    OPENMP_TARGET = "openmp-target"
     OPENMP = "openmp"
     OPENCL = "opencl"
-    TORNADO = "tornado"
+    PLAIN = "plain"
 
 
-# The first variant of a benchmark gives the result that the others must match.
-USUAL = (Variant.PLAIN, Variant.OPENMP, Variant.TORNADO)
-ALL = tuple(Variant)
-DEVICE_ONLY = (Variant.OPENCL, Variant.TORNADO)
+LABELS = {Variant.TORNADO: "Tornado", Variant.OPENACC: "OpenACC",
+          Variant.OPENMP_TARGET: "OpenMP target", Variant.OPENMP: "OpenMP",
+          Variant.OPENCL: "Hand-written", Variant.PLAIN: "Plain"}
+GPU_PEERS = (Variant.OPENACC, Variant.OPENMP_TARGET)
+CPU_PEERS = (Variant.OPENMP,)
+DEVICE_ONLY = (Variant.TORNADO, Variant.OPENCL)
 
 
 @dataclass(frozen=True)
@@ -21,27 +27,57 @@ class Benchmark:
     """A program in samples/benchmarks. Its source says what a size means."""
 
     name: str
-    size: int
+    gpu_size: int
+    cpu_size: int
     quick_size: int
-    variants: tuple[Variant, ...] = USUAL
-    # A call of the hand-written version includes its copies, as Tornado's
-    # does, so that whole calls can be compared.
-    is_end_to_end: bool = False
+    # How far the variants' checksums may differ.
+    tolerance: float = 1e-9
+    # For a streaming loop or a reduction, the bytes moved for each element.
+    streamed_bytes: int = 0
+    variants: tuple[Variant, ...] = tuple(Variant)
     further_sources: tuple[str, ...] = ()
 
+    def has(self, variant: Variant) -> bool:
+        return variant in self.variants and (
+            variant is not Variant.OPENCL
+            or (layout.SOURCES / "opencl" / f"{self.name}.c").exists())
 
-LAUNCH = Benchmark("launch", 20000, 2000, DEVICE_ONLY,
-                   further_sources=("ticker.c",))
-BENCHMARKS = [
-    Benchmark("triad", 2**27, 2**20, ALL),
-    Benchmark("dot", 2**27, 2**20, ALL),
-    Benchmark("stencil", 8192, 1024, ALL),
-    Benchmark("matmul", 1000, 200),
-    Benchmark("black-scholes", 2**22, 2**16),
-    Benchmark("nbody", 16384, 1024),
-    Benchmark("histogram", 2**26, 2**20),
-    Benchmark("spmv", 2**20, 2**14),
-    # The host would take minutes. The programs check against a closed form.
-    Benchmark("jacobi", 4096, 256, DEVICE_ONLY, is_end_to_end=True),
-    LAUNCH,
+
+FLOAT = 1e-5
+FLOAT_PRODUCT = Benchmark("matmul-float", 4096, 700, 100, FLOAT)
+# These are timed in their steady state, and count towards the means.
+PROGRAMS = [
+    Benchmark("vector-add", 2**27, 2**24, 2**16, FLOAT, streamed_bytes=12),
+    Benchmark("triad", 2**26, 2**23, 2**16, streamed_bytes=24),
+    Benchmark("sum", 2**28, 2**24, 2**16, streamed_bytes=8),
+    Benchmark("dot", 2**27, 2**23, 2**16, streamed_bytes=16),
+    Benchmark("histogram", 2**27, 2**25, 2**16),
+    FLOAT_PRODUCT,
+    Benchmark("matmul", 3000, 600, 100),
+    Benchmark("gemm", 2048, 768, 100),
+    Benchmark("matmul-chain", 4000, 500, 70),
+    Benchmark("matvec", 10000, 4000, 300),
+    Benchmark("matvec-transposed", 10000, 4000, 300),
+    Benchmark("spmv", 2**21, 2**19, 2**12),
+    Benchmark("convolution", 8192, 3000, 200, FLOAT),
+    Benchmark("stencil", 8192, 3000, 300),
+    Benchmark("stencil-3d", 448, 256, 40, FLOAT),
+    Benchmark("himeno", 256, 96, 20, FLOAT),
+    Benchmark("black-scholes", 2**23, 2**20, 2**12),
+    Benchmark("correlation", 4096, 1024, 100),
+    Benchmark("nbody", 65536, 4096, 300),
+    Benchmark("transpose", 8192, 3000, 300, FLOAT),
+    Benchmark("softmax", 4096, 1024, 100, FLOAT),
+    Benchmark("elementwise", 2**22, 2**22, 2**14, FLOAT),
+    Benchmark("nearest", 2**22, 2**19, 2**12, FLOAT),
 ]
+
+# Each of these is measured in a way of its own.
+JACOBI = Benchmark("jacobi", 4096, 512, 64, variants=DEVICE_ONLY)
+LAUNCH = Benchmark("launch", 20000, 5000, 2000, variants=DEVICE_ONLY,
+                   further_sources=("ticker.c",))
+BANDWIDTH = Benchmark("bandwidth", 2**27, 2**24, 2**18,
+                      variants=(Variant.OPENCL,))
+UPLOAD = Benchmark("upload", 2**27, 2**24, 2**18, variants=(Variant.TORNADO,))
+CUBLAS = Benchmark("cublas", 4096, 700, 100, variants=(Variant.OPENCL,))
+BENCHMARKS = [*PROGRAMS, JACOBI, LAUNCH, BANDWIDTH, UPLOAD, CUBLAS]

@@ -1,23 +1,27 @@
-"""Times the programs in samples/benchmarks as built by Tornado, by gcc -O3,
-by gcc -O3 -march=native -fopenmp, and as hand-written OpenCL. Checks every
-result, and prints Markdown tables."""
+"""Times the programs in samples/benchmarks as built by Tornado, by its peers
+and as hand-written OpenCL. On a GPU the peers are gcc's OpenACC and Clang's
+OpenMP target, and on a CPU gcc -O3 -march=native -fopenmp. Checks every
+result, and prints Markdown tables that end with the targets for speed."""
 import argparse
 import json
+import os
 import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from . import layout, pack, programs, tables
-from .catalog import BENCHMARKS, LAUNCH, Benchmark
-from .compile_cost import Cost, measure_costs
-from .launch_cost import LaunchCost, measure_launch
-from .measure import Result, Settings, measure
+from . import chart, layout, pack, programs, results, tables
+from .catalog import (BENCHMARKS, CPU_PEERS, GPU_PEERS, PROGRAMS, Benchmark,
+                      Variant)
+from .compile_cost import measure_costs
+from .compilers import Toolchains
 from .process import Failure, progress
+from .settings import Settings
+from .suite import Suite
 
+MAX_JOBS = 6
 LISTED_GPU = re.compile(r"^\W*\d+\b.*\bgpu\b", re.IGNORECASE | re.MULTILINE)
 
 
@@ -29,26 +33,47 @@ def positive(text: str) -> int:
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--device", metavar="NAME",
-                        help="gpu, cpu or part of a name (default: gpu if "
-                             "there is one or this is a pack, else cpu)")
-    parser.add_argument("--quick", action="store_true", help="use small sizes")
-    parser.add_argument("--only", action="append", metavar="NAME",
-                        choices=[benchmark.name for benchmark in BENCHMARKS
-                                 if pack.is_available(benchmark)],
-                        help="one of %(choices)s; may be repeated")
-    parser.add_argument("--repetitions", type=positive, default=5, metavar="N",
-                        help="calls or compilations to time (default: 5)")
-    parser.add_argument("--json", type=Path, metavar="FILE",
-                        help="also write the figures, in seconds, to FILE")
+    add = parser.add_argument
+    add("--device", metavar="NAME",
+        help="gpu, cpu or part of a GPU's name (default: gpu if there is one "
+             "or this is a pack, else cpu)")
+    add("--quick", action="store_true", help="use small sizes")
+    add("--only", action="extend", nargs="+", metavar="NAME",
+        choices=[benchmark.name for benchmark in BENCHMARKS],
+        help="some of %(choices)s")
+    add("--variant", action="extend", nargs="+", metavar="NAME",
+        choices=[variant.value for variant in Variant],
+        help="some of %(choices)s (default: tornado, the device's peers and "
+             "opencl, which includes bandwidth and cublas)")
+    add("--repetitions", type=positive, default=5, metavar="N",
+        help="batches of calls, or compilations, to time (default: 5)")
+    add("--jobs", type=positive, metavar="N",
+        help="processes that may set up at once; 1 gives undisturbed "
+             f"whole-process times (default: up to {MAX_JOBS} with a GPU)")
+    add("--json", type=Path, metavar="FILE",
+        help="also write the figures, in seconds, to FILE")
+    add("--baseline", type=Path, metavar="FILE",
+        help="take the rivals that are not run from an earlier --json")
+    add("--chart", type=Path, metavar="FILE",
+        help="also draw the speed-ups as SVG")
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--placement", action="store_true",
+                      help="only compare the default settings with the plain "
+                           "build, as a run of all variants on a CPU does too")
+    mode.add_argument("--show", type=Path, metavar="FILE",
+                      help="run nothing, and report an earlier --json")
+    parser.set_defaults(pack=None, compile=False)
     if not layout.IS_PACKED:
-        parser.add_argument("--bin", type=Path, metavar="DIR",
-                            help="Tornado's programs (default: build/bin, "
-                                 "built if missing)")
-        mode = parser.add_mutually_exclusive_group()
+        add("--bin", type=Path, metavar="DIR",
+            help="Tornado's programs (default: build/bin, built if missing)")
+        add("--cuda", type=Path, metavar="DIR",
+            default=os.environ.get("CUDA_PATH"),
+            help="CUDA 12's tools, for Clang's offloading (default: "
+                 "CUDA_PATH)")
         mode.add_argument("--pack", type=Path, metavar="DIR",
                           help="write a folder that runs as DIR/bench on a "
-                               "GPU machine with no Clang")
+                               "GPU machine with no Clang; in an earlier "
+                               "pack, replace the chosen variants")
         mode.add_argument("--compile", action="store_true",
                           help="measure compile times and the cost of "
                                "tracking heap blocks instead")
@@ -71,62 +96,80 @@ def best_device(tornado_bin: Path) -> str:
     return "gpu" if LISTED_GPU.search(listing) else "cpu"
 
 
-def write_json(path: Path | None,
-               rows: Sequence[Result | LaunchCost | Cost]) -> None:
-    if path:
-        text = json.dumps([asdict(row) for row in rows], indent=2)
-        path.write_text(text + "\n")
+def chosen_variants(options: argparse.Namespace, device: str) -> list[Variant]:
+    if options.placement:
+        return [Variant.TORNADO]
+    if options.variant:
+        return [each for each in Variant if each.value in options.variant]
+    return [Variant.TORNADO, *(CPU_PEERS if device == "cpu" else GPU_PEERS),
+            Variant.OPENCL]
 
 
-def run_benchmarks(benchmarks: list[Benchmark], folder: Path, device: str,
-                   options: argparse.Namespace) -> int:
-    def settings_for(benchmark: Benchmark) -> Settings:
-        size = benchmark.quick_size if options.quick else benchmark.size
-        return Settings(folder, device, size, options.repetitions)
-
-    results = [measure(benchmark, settings_for(benchmark))
-               for benchmark in benchmarks if benchmark is not LAUNCH]
-    failures = [f"{result.name} ({variant}): {reason}" for result in results
-                for variant, reason in result.failures.items()]
-    launches = []
-    if LAUNCH in benchmarks:
-        try:
-            launches.append(measure_launch(settings_for(LAUNCH),
-                                           options.quick))
-        except Failure as failure:
-            failures.append(f"{LAUNCH.name}: {failure}")
-
-    reports = [tables.run_time_report(results)] if results else []
-    print(*reports, *map(tables.launch_report, launches), sep="\n\n",
-          flush=True)
-    write_json(options.json, [*results, *launches])
+def conclude(failures: list[str]) -> int:
     for message in failures:
-        progress(f"\nFAILED {message}")
+        progress(f"FAILED {message}")
     return int(bool(failures))
 
 
+def present(run: results.Run, options: argparse.Namespace) -> int:
+    print(tables.run_time_report(run), flush=True)
+    if options.chart:
+        options.chart.write_text(chart.draw(run), encoding="utf-8")
+    return conclude([message.splitlines()[0] for message in run.failures])
+
+
+def run_benchmarks(benchmarks: list[Benchmark], device: str,
+                   toolchains: Toolchains, options: argparse.Namespace,
+                   scratch: Path) -> int:
+    variants = chosen_variants(options, device)
+    places = options.placement or (device == "cpu" and not options.variant)
+    spare_cores = min(MAX_JOBS, len(os.sched_getaffinity(0)) // 2)
+    jobs = options.jobs or (1 if device == "cpu" else max(1, spare_cores))
+    suite = Suite(Settings(scratch, device, variants, options.quick,
+                           options.repetitions, jobs),
+                  results.load(options.baseline) if options.baseline else None,
+                  options.json)
+    if options.placement:
+        benchmarks = [each for each in benchmarks if each in PROGRAMS]
+    built = [*variants, Variant.PLAIN] if places else variants
+    for failure in (pack.unpack(benchmarks, built, scratch) if layout.IS_PACKED
+                    else programs.build(benchmarks, built, toolchains,
+                                        scratch)):
+        suite.fail(failure)
+    if not options.placement:
+        suite.references(benchmarks)
+        suite.steady_states(benchmarks)
+        suite.launch(benchmarks)
+    if places:
+        suite.placements(benchmarks)
+    suite.save()
+    return present(suite.run, options)
+
+
 def dispatch(options: argparse.Namespace, scratch: Path) -> int:
+    if options.show:
+        return present(results.load(options.show), options)
     benchmarks = [benchmark for benchmark in BENCHMARKS
-                  if pack.is_available(benchmark)
-                  and (not options.only or benchmark.name in options.only)]
+                  if not options.only or benchmark.name in options.only]
     if layout.IS_PACKED:
-        if not benchmarks:
-            raise Failure("this pack holds no benchmark")
-        pack.unpack(benchmarks, scratch)
-        return run_benchmarks(benchmarks, scratch, options.device or "gpu",
-                              options)
+        return run_benchmarks(benchmarks, options.device or "gpu",
+                              Toolchains(), options, scratch)
     tornado_bin = find_tornado(options.bin)
+    toolchains = Toolchains(tornado_bin,
+                            options.cuda.resolve() if options.cuda else None)
     if options.pack:
-        pack.pack(benchmarks, tornado_bin, options.pack)
-        return 0
+        return conclude(pack.pack(benchmarks, chosen_variants(options, "gpu"),
+                                  toolchains, options.pack))
     if options.compile:
         costs = measure_costs(tornado_bin, scratch, options.repetitions)
         print(tables.compile_time_report(costs, options.repetitions))
-        write_json(options.json, costs)
+        if options.json:
+            options.json.write_text(
+                json.dumps(list(map(asdict, costs)), indent=1) + "\n")
         return 0
-    programs.build(benchmarks, programs.local_compilers(tornado_bin), scratch)
-    return run_benchmarks(benchmarks, scratch,
-                          options.device or best_device(tornado_bin), options)
+    return run_benchmarks(benchmarks,
+                          options.device or best_device(tornado_bin),
+                          toolchains, options, scratch)
 
 
 def main() -> int:

@@ -5,9 +5,8 @@ from pathlib import Path
 from statistics import median
 
 from . import layout
-from .measure import report_of
-from .process import Command, Finished, progress, run
-from .programs import HOST_COMPILERS
+from .compilers import HOST_COMPILERS
+from .process import Command, Finished, progress, report_of, run
 
 IMAGE_FILTER = layout.SAMPLES / "image-filter"
 MARK = re.compile(r"^ *#pragma tornado .*\n", re.MULTILINE)

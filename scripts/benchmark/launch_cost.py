@@ -1,18 +1,16 @@
 """Measures what a launch costs the host, in time and in memory."""
-import tempfile
 from dataclasses import dataclass
-from pathlib import Path
 from statistics import median
 
-from .catalog import LAUNCH, Variant
-from .measure import Settings, device_environment, report_of, run_profiled
-from .process import Failure, progress, run
-from .programs import program_path
+from .catalog import DEVICE_ONLY, LAUNCH, Variant
+from .measure import profiling_environment, read_profile
+from .process import Failure, Finished, progress, report_of, run
+from .settings import Settings
 
 # Processes differ more from each other than the calls in one do.
 ROUNDS = 3
 MEMORY_LAUNCHES = (10_000, 1_000_000)
-QUICK_MEMORY_LAUNCHES = (10_000, 50_000)
+FEWER_MEMORY_LAUNCHES = (10_000, 50_000)
 
 
 @dataclass(frozen=True)
@@ -42,9 +40,11 @@ def times_of(device: str, reports: list[dict[str, str]],
                        median_of("burst_launch_seconds"))
 
 
-def resident_device(program: Path, settings: Settings, scratch: Path) -> str:
+def resident_device(settings: Settings) -> str:
     """Fills the caches, and proves that launches alone will be timed."""
-    profile = run_profiled(program, settings, 1, scratch)[1]
+    run(settings.command(LAUNCH, Variant.TORNADO, 1),
+        profiling_environment(LAUNCH, settings))
+    profile = read_profile(LAUNCH, settings)
     copies = sum(copy["count"] for copy in profile.copies)
     if copies * 10 > profile.totals["device_runs"]:
         raise Failure(f"the data was not resident: {copies} copies for "
@@ -52,31 +52,25 @@ def resident_device(program: Path, settings: Settings, scratch: Path) -> str:
     return profile.device
 
 
-def measure_in(scratch: Path, settings: Settings, quick: bool) -> LaunchCost:
-    opencl, tornado = (program_path(settings.programs, LAUNCH, variant)
-                       for variant in (Variant.OPENCL, Variant.TORNADO))
-    device = resident_device(tornado, settings, scratch)
-    env = device_environment(settings, scratch)
-    reports: dict[Path, list[dict[str, str]]] = {opencl: [], tornado: []}
-    for _ in range(ROUNDS):
-        for program, found in reports.items():
-            found.append(report_of(run(
-                [program, str(settings.size), str(settings.repetitions)],
-                env).output))
-    peaks = {launches: run([tornado, str(launches), "1"], env).peak_bytes
-             for launches in (QUICK_MEMORY_LAUNCHES if quick
-                              else MEMORY_LAUNCHES)}
-    return LaunchCost(
-        LAUNCH.name, settings.size,
-        times_of(reports[opencl][0]["device"], reports[opencl], settings.size),
-        times_of(device, reports[tornado], settings.size), peaks)
-
-
-def measure_launch(settings: Settings, quick: bool) -> LaunchCost:
+def measure_launch(settings: Settings) -> LaunchCost:
     """Both programs check their results exactly, and fail if one is wrong."""
+    def run_variant(variant: Variant, repetitions: int | None = None,
+                    launches: int | None = None) -> Finished:
+        return run(settings.command(LAUNCH, variant, repetitions, launches),
+                   settings.environment(LAUNCH, variant))
+
     progress(f"running {LAUNCH.name}")
-    with tempfile.TemporaryDirectory() as scratch:
-        try:
-            return measure_in(Path(scratch), settings, quick)
-        except (OSError, KeyError, ValueError) as error:
-            raise Failure(f"unusable report or profile: {error!r}") from error
+    device, size = resident_device(settings), settings.size_of(LAUNCH)
+    reports: dict[Variant, list[dict[str, str]]] = {
+        variant: [] for variant in DEVICE_ONLY}
+    for _ in range(ROUNDS):
+        for variant, found in reports.items():
+            found.append(report_of(run_variant(variant).output))
+    is_slow = settings.is_quick or settings.is_cpu
+    peaks = {launches: run_variant(Variant.TORNADO, 1, launches).peak_bytes
+             for launches in (FEWER_MEMORY_LAUNCHES if is_slow
+                              else MEMORY_LAUNCHES)}
+    bare = reports[Variant.OPENCL]
+    return LaunchCost(LAUNCH.name, size,
+                      times_of(bare[0]["device"], bare, size),
+                      times_of(device, reports[Variant.TORNADO], size), peaks)

@@ -1,53 +1,16 @@
-"""Runs the variants of one benchmark, and checks their results."""
+"""Measures the steady state of the programs, and compares their results."""
 import json
 import math
-import tempfile
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from .catalog import Benchmark, Variant
-from .process import Failure, progress, run
-from .programs import program_path
-
-CHECKSUM_TOLERANCE = 1e-9
-# The plain build is slow, and steady enough for two calls to tell its time.
-PLAIN_REPETITIONS = 2
-
-
-@dataclass(frozen=True)
-class Settings:
-    programs: Path
-    device: str
-    size: int
-    repetitions: int
-
-
-@dataclass
-class Measurement:
-    """Times in seconds. Those of a device are None for host variants."""
-
-    call: float
-    checksum: float
-    device: str | None = None
-    kernel_per_call: float | None = None
-    all_transfers: float | None = None
-    cold_build: float | None = None
-    cached_build: float | None = None
-    startup: float | None = None
-
-
-@dataclass
-class Result:
-    name: str
-    size: int
-    repetitions: int
-    is_end_to_end: bool
-    measurements: dict[str, Measurement] = field(default_factory=dict)
-    failures: dict[str, str] = field(default_factory=dict)
-
-    def of(self, variant: Variant) -> Measurement | None:
-        return self.measurements.get(variant.value)
+from .pacing import PacedProgram, run_together
+from .process import Failure, failing_plainly
+from .results import Measurement, Result
+from .settings import Settings
 
 
 @dataclass(frozen=True)
@@ -57,119 +20,97 @@ class Profile:
     copies: list[dict[str, Any]]
 
 
-def report_of(output: str) -> dict[str, str]:
-    """Reads the `key: value` lines that the programs print."""
-    return dict(line.split(": ", 1) for line in output.splitlines()
-                if ": " in line)
+def profile_path(benchmark: Benchmark, settings: Settings) -> Path:
+    return settings.programs / f"{benchmark.name}.json"
 
 
-def run_program(program: Path, size: int, repetitions: int,
-                env: dict[str, str]) -> tuple[Measurement, dict[str, str]]:
-    report = report_of(run([program, str(size), str(repetitions)], env).output)
-    return Measurement(float(report["call_seconds"]),
-                       float(report["checksum"])), report
+def profiling_environment(benchmark: Benchmark,
+                          settings: Settings) -> dict[str, str]:
+    return {**settings.environment(benchmark, Variant.TORNADO),
+            "TORNADO_PROFILE": str(profile_path(benchmark, settings))}
 
 
-def device_environment(settings: Settings, scratch: Path) -> dict[str, str]:
-    """The drivers keep caches too, which would hide the cost of a build."""
-    caches = {name: str(scratch / name) for name in
-              ("TORNADO_CACHE_DIR", "POCL_CACHE_DIR", "CUDA_CACHE_PATH")}
-    return {**caches, "BENCHMARK_DEVICE": settings.device,
-            "TORNADO_DEVICE": settings.device, "TORNADO_REQUIRE_DEVICE": "1",
-            "TORNADO_PROFILE": ""}
-
-
-def measure_opencl(program: Path, settings: Settings,
-                   scratch: Path) -> Measurement:
-    env = device_environment(settings, scratch)
-    measured, report = run_program(program, settings.size,
-                                   settings.repetitions, env)
-    measured.device = report["device"]
-    measured.kernel_per_call = (float(report["kernel_seconds"])
-                                / settings.repetitions)
-    measured.all_transfers = float(report["copy_seconds"])
-    measured.cold_build = float(report["build_seconds"])
-    return measured
-
-
-def run_profiled(program: Path, settings: Settings, repetitions: int,
-                 scratch: Path) -> tuple[Measurement, Profile]:
+def read_profile(benchmark: Benchmark, settings: Settings) -> Profile:
     """Fails unless every loop ran on the device."""
-    path = scratch / "profile.json"
-    path.unlink(missing_ok=True)
-    measured, _ = run_program(
-        program, settings.size, repetitions,
-        {**device_environment(settings, scratch),
-         "TORNADO_PROFILE": str(path)})
-    profile = json.loads(path.read_text())
+    profile = json.loads(profile_path(benchmark, settings).read_text())
     totals = profile["totals"]
-    if totals["host_runs"] or totals["device_runs"] < repetitions:
+    if totals["host_runs"] or not totals["device_runs"]:
         raise Failure(f"{totals['device_runs']} runs were on the device and "
                       f"{totals['host_runs']} on the host")
     device = ", ".join(sorted(
         {loop["device"] for loop in profile["loops"] if loop["device_runs"]}))
-    return measured, Profile(device, totals, profile["copies"])
+    return Profile(device, totals, profile["copies"])
 
 
-def measure_tornado(benchmark: Benchmark, program: Path, settings: Settings,
-                    scratch: Path) -> Measurement:
-    cold = run_profiled(program, settings, 1, scratch)[1].totals
-    measured, profile = run_profiled(program, settings, settings.repetitions,
-                                     scratch)
-    if benchmark.is_end_to_end:
-        # A profile adds an event to each launch, which its rival does without.
-        measured, _ = run_program(program, settings.size, settings.repetitions,
-                                  device_environment(settings, scratch))
-    warm = profile.totals
-    measured.device = profile.device
-    measured.kernel_per_call = warm["kernel_seconds"] / settings.repetitions
-    measured.all_transfers = warm["copy_seconds"]
-    measured.cold_build = cold["build_seconds"]
-    measured.cached_build = warm["build_seconds"]
-    measured.startup = warm["startup_seconds"]
-    return measured
+def require_resident(profile: Profile, calls: int) -> None:
+    for copy in profile.copies:
+        if copy["count"] >= calls:
+            raise Failure(f"'{copy['array']}' was copied {copy['count']} "
+                          f"times in {calls} calls, as {copy['cause']}")
 
 
-def measure_variant(benchmark: Benchmark, variant: Variant,
-                    settings: Settings) -> Measurement:
-    program = program_path(settings.programs, benchmark, variant)
-    with tempfile.TemporaryDirectory() as scratch:
+def measurement_of(report: dict[str, str], seconds: float) -> Measurement:
+    return Measurement(float(report["call_seconds"]),
+                       float(report["checksum"]),
+                       seconds - float(report["repeat_seconds"]),
+                       device=report.get("device"))
+
+
+def measure_stage(group: dict[Benchmark, Result], variant: Variant,
+                  settings: Settings, is_cold: bool = False) -> None:
+    """Tornado's cold stage fills its caches, and has the only profile."""
+    started = {
+        benchmark: PacedProgram(
+            settings.command(benchmark, variant, 1 if is_cold else None),
+            profiling_environment(benchmark, settings) if is_cold
+            else settings.environment(benchmark, variant))
+        for benchmark, result in group.items()
+        if settings.can_run(benchmark, variant)
+        and variant.value not in result.failures}
+    run_together(list(started.values()))
+    for benchmark, program in started.items():
+        result = group[benchmark]
+        cold = result.measurements.pop(variant.value, None)
         try:
-            if variant is Variant.TORNADO:
-                return measure_tornado(benchmark, program, settings,
-                                       Path(scratch))
-            if variant is Variant.OPENCL:
-                return measure_opencl(program, settings, Path(scratch))
-            repetitions = (PLAIN_REPETITIONS if variant is Variant.PLAIN
-                           else settings.repetitions)
-            return run_program(program, settings.size, repetitions, {})[0]
-        except (OSError, KeyError, ValueError) as error:
-            raise Failure(f"unusable report or profile: {error!r}") from error
-
-
-def check_against(result: Result, first: Variant,
-                  measured: Measurement) -> None:
-    reference = result.of(first)
-    if reference is None:
-        raise Failure(f"the {first.value} build gave no result to compare "
-                      "with")
-    if not math.isclose(measured.checksum, reference.checksum,
-                        rel_tol=CHECKSUM_TOLERANCE):
-        raise Failure(f"the checksum is {measured.checksum!r}, and the "
-                      f"{first.value} build's is {reference.checksum!r}")
-
-
-def measure(benchmark: Benchmark, settings: Settings) -> Result:
-    """A variant that fails is recorded, and the others still run."""
-    progress(f"running {benchmark.name}")
-    result = Result(benchmark.name, settings.size, settings.repetitions,
-                    benchmark.is_end_to_end)
-    for variant in benchmark.variants:
-        try:
-            measured = measure_variant(benchmark, variant, settings)
-            if variant is not benchmark.variants[0]:
-                check_against(result, benchmark.variants[0], measured)
-            result.measurements[variant.value] = measured
+            with failing_plainly():
+                report = program.report()
+                measured = measurement_of(report, program.seconds)
+                if is_cold:
+                    profile = read_profile(benchmark, settings)
+                    require_resident(profile, int(report["calls"]))
+                    measured.device = profile.device
         except Failure as failure:
             result.failures[variant.value] = str(failure)
-    return result
+            continue
+        if cold:
+            measured.cold_process, measured.device = cold.process, cold.device
+        result.measurements[variant.value] = measured
+
+
+def compare_checksums(benchmark: Benchmark, result: Result) -> None:
+    """The variant that most others agree with is taken to be right. On a tie
+    it is not Tornado."""
+    sums = {variant.value: measured.checksum for variant in reversed(Variant)
+            if (measured := result.of(variant))}
+
+    def agreeing_with(name: str) -> list[str]:
+        return [other for other, value in sums.items() if math.isclose(
+            value, sums[name], rel_tol=benchmark.tolerance)]
+
+    right: list[str] = max(map(agreeing_with, sums), key=len, default=[])
+    for name in sums.keys() - right:
+        del result.measurements[name]
+        result.failures[name] = f"the checksums differ: {sums}"
+
+
+def measure(benchmarks: list[Benchmark],
+            settings: Settings) -> Iterator[tuple[Benchmark, Result]]:
+    """A variant that fails is recorded, and the others still run."""
+    for first in range(0, len(benchmarks), settings.jobs):
+        group = {benchmark: Result(benchmark.name, settings.size_of(benchmark))
+                 for benchmark in benchmarks[first:first + settings.jobs]}
+        for variant in settings.variants:
+            if variant is Variant.TORNADO:
+                measure_stage(group, variant, settings, is_cold=True)
+            measure_stage(group, variant, settings)
+        yield from group.items()

@@ -5,7 +5,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,6 +45,20 @@ def run(command: Command, env: Mapping[str, str] | None = None) -> Finished:
             raise Failure(f"{shlex.join(words)} ended with status "
                           f"{child.returncode}\n{said[-2000:]}")
         return Finished(output.read(), seconds, usage.ru_maxrss * 1024)
+
+
+def report_of(output: str) -> dict[str, str]:
+    """Reads the `key: value` lines that the programs print."""
+    return dict(line.split(": ", 1) for line in output.splitlines()
+                if ": " in line)
+
+
+@contextmanager
+def failing_plainly() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, KeyError, ValueError, ZeroDivisionError) as error:
+        raise Failure(f"unusable report or profile: {error!r}") from error
 
 
 def progress(message: str) -> None:

@@ -6,59 +6,54 @@ from pathlib import Path
 
 from . import layout
 from .catalog import Benchmark, Variant
-from .process import Command, progress, run
-
-# Tornado gets the same host compiler as its rivals.
-HOST_COMPILERS = {"TORNADO_HOST_CC": "gcc", "TORNADO_HOST_CXX": "g++"}
-NATIVE_OPENMP = ["gcc", "-O3", "-march=native", "-fopenmp"]
+from .compilers import Compiler, Toolchains, compiler_for
+from .process import Command, Failure, progress, run
 
 
 def program_path(folder: Path, benchmark: Benchmark, variant: Variant) -> Path:
-    return folder / f"{benchmark.name}-{variant.value}"
+    return folder / variant.value / benchmark.name
 
 
-def local_compilers(tornado_bin: Path) -> dict[Variant, Command]:
-    return {
-        Variant.PLAIN: ["gcc", "-O3"],
-        Variant.OPENMP: NATIVE_OPENMP,
-        Variant.OPENCL: ["gcc", "-O3"],
-        Variant.TORNADO: [tornado_bin / "tornado-cc", "-O3",
-                          "--tornado-strict"],
-    }
+def library_folder(folder: Path, variant: Variant) -> Path:
+    return folder / variant.value / "lib"
 
 
-def portable_compilers(tornado_bin: Path) -> dict[Variant, Command]:
-    """For programs that must run on another machine."""
-    compilers = local_compilers(tornado_bin)
-    compilers[Variant.OPENMP] = ["gcc", "-O3", "-fopenmp"]
-    compilers[Variant.TORNADO] = [*compilers[Variant.TORNADO],
-                                  "--tornado-static"]
-    return {variant: [*command, "-s"]
-            for variant, command in compilers.items()}
-
-
-def build_one(benchmark: Benchmark, variant: Variant, compiler: Command,
+def build_one(benchmark: Benchmark, variant: Variant, compiler: Compiler,
               folder: Path) -> None:
     program = program_path(folder, benchmark, variant)
+    program.parent.mkdir(exist_ok=True)
+    program.unlink(missing_ok=True)
     source = layout.SOURCES / f"{benchmark.name}.c"
     inputs: Command = [source]
     if variant is Variant.OPENCL:
         source = layout.SOURCES / "opencl" / source.name
-        inputs = [source, source.with_name("device.c"), "-lOpenCL"]
-        shutil.copyfile(source.with_suffix(".cl"), f"{program}.cl")
+        inputs = [source, source.with_name("device.c"), "-lOpenCL", "-ldl"]
+        for kernels in source.parent.glob("*.cl"):
+            shutil.copyfile(kernels, program.with_name(kernels.name))
     shared = [layout.SOURCES / name
               for name in ("harness.c", *benchmark.further_sources)]
-    run([*compiler, *shared, *inputs, "-lm", "-pthread", "-o", program],
-        HOST_COMPILERS)
+    run([*compiler.command, "-s", *shared, *inputs, "-lm", "-pthread", "-o",
+         program], compiler.env)
 
 
-def build(benchmarks: list[Benchmark], compilers: dict[Variant, Command],
-          folder: Path) -> None:
-    progress("building the programs")
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        jobs = [pool.submit(build_one, benchmark, variant, compiler, folder)
-                for benchmark in benchmarks
-                for variant, compiler in compilers.items()
-                if variant in benchmark.variants]
-    for job in jobs:
-        job.result()
+def build(benchmarks: list[Benchmark], variants: list[Variant],
+          toolchains: Toolchains, folder: Path) -> list[str]:
+    """Skips a variant that has no compiler. Returns the failures."""
+    failures = []
+    for variant in variants:
+        wanted = [each for each in benchmarks if each.has(variant)]
+        if not wanted:
+            continue
+        try:
+            compiler = compiler_for(variant, toolchains)
+        except Failure as reason:
+            progress(f"skipping {variant.value}: {reason}")
+            continue
+        progress(f"building {variant.value}")
+        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+            jobs = {benchmark.name: pool.submit(build_one, benchmark, variant,
+                                                compiler, folder)
+                    for benchmark in wanted}
+        failures += [f"building {name} ({variant.value}): {job.exception()}"
+                     for name, job in jobs.items() if job.exception()]
+    return failures

@@ -4,24 +4,37 @@ import platform
 import re
 from pathlib import Path
 
-from .catalog import Variant
+from .catalog import LABELS, Variant
 from .compile_cost import Cost
 from .launch_cost import LaunchCost
-from .measure import Measurement, Result
+from .results import Placement, Result, Run
+from .targets import verdicts
 
-LABELS = {Variant.PLAIN: "plain", Variant.OPENMP: "OpenMP",
-          Variant.OPENCL: "hand-written", Variant.TORNADO: "Tornado"}
-TIMES_LEGEND = """\
-Times are in ms. Call is the median wall time of one call, and kernel the mean
-device time of one. Transfers are the sum over all calls: the hand-written
-versions move their data once, outside the calls, except that each call of
-jacobi is a whole solve with its copies. Build is with empty caches, and load
-is the same step with warm ones."""
+STEADY_LEGEND = """\
+The steady state: the median time of a call in ms, with its data on the device.
+Then Tornado's speed as a multiple of the faster peer's and of the hand-written
+version's. Each variant checked its result, and their checksums agree."""
+PROCESS_LEGEND = """\
+The whole process in ms, with set-up, one call and the check. Cold is with
+empty kernel caches, which is how all variants but Tornado are run."""
+PLACEMENT_LEGEND = """\
+Whole processes in ms at growing sizes: Tornado with its default settings and
+warm caches, over the plain build."""
+# The name of each reference, its unit, and how many of that it has in one.
+FIGURES = {
+    "copy_bytes_per_second": ("Copy within the device", "GB/s", 1e-9),
+    "write_bytes_per_second": ("Plain OpenCL write", "GB/s", 1e-9),
+    "upload_bytes_per_second": ("Tornado's copy, by profile", "GB/s", 1e-9),
+    "upload_call_bytes_per_second": ("The same, by whole call", "GB/s", 1e-9),
+    "cublas_seconds": ("cuBLAS SGEMM without TF32", "ms", 1e3),
+    "jacobi_opencl_seconds": ("Whole Jacobi solve, hand-written", "ms", 1e3),
+    "jacobi_tornado_seconds": ("Whole Jacobi solve, Tornado", "ms", 1e3),
+}
+OUTCOMES = {True: "met", False: "MISSED", None: "not measured"}
 LAUNCH_LEGEND = """\
 The time of one launch of a tiny kernel on resident data, in microseconds, with
 no profile. A loop includes its final wait, and a burst is the host's time
 alone. Both results passed their checks."""
-RATIOS_LEGEND = "Tornado's speed as a multiple of the others'. More is better."
 
 
 def table(header: list[str], rows: list[list[str]], labels: int = 1) -> str:
@@ -48,64 +61,101 @@ def ratio(numerator: float | None, denominator: float | None) -> str:
     return f"{numerator / denominator:.2f}"
 
 
-def host_line() -> str:
+def host_name() -> str:
     cpu_info = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.*)",
                       cpu_info.read_text() if cpu_info.exists() else "")
     name = model[1] if model else platform.machine()
-    return f"- Host: {name}, {len(os.sched_getaffinity(0))} cores"
+    return f"{name}, {len(os.sched_getaffinity(0))} cores"
 
 
-def device_lines(results: list[Result]) -> list[str]:
-    return sorted({f"- Device ({label}): {measured.device}"
-                   for result in results for variant, label in LABELS.items()
-                   if (measured := result.of(variant)) and measured.device})
+def host_line() -> str:
+    return f"- Host: {host_name()}"
 
 
-def time_cells(measured: Measurement) -> list[str]:
-    return [milliseconds(seconds) for seconds in (
-        measured.call, measured.kernel_per_call, measured.all_transfers,
-        measured.cold_build, measured.cached_build, measured.startup)]
+def heading(run: Run) -> str:
+    devices = {f"- Device ({label}): {measured.device}"
+               for result in run.results for variant, label in LABELS.items()
+               if (measured := result.of(variant)) and measured.device}
+    borrowed = [f"- From an earlier run: {', '.join(run.borrowed)}"]
+    return "\n".join([f"- Host: {run.host}", *sorted(devices),
+                      *(borrowed if run.borrowed else [])])
 
 
-def times_table(results: list[Result]) -> str:
+def variants_in(results: list[Result]) -> list[Variant]:
+    return [variant for variant in Variant
+            if any(result.of(variant) or variant.value in result.failures
+                   for result in results)]
+
+
+def call_cell(result: Result, variant: Variant) -> str:
+    return ("FAILED" if variant.value in result.failures
+            else milliseconds(result.best_call(variant)))
+
+
+def progress_line(result: Result) -> str:
+    return f"{result.name} (ms): " + ", ".join(
+        f"{variant.value} {call_cell(result, variant)}"
+        for variant in variants_in([result]))
+
+
+def steady_table(run: Run) -> str:
+    variants = variants_in(run.results)
+    rows = [[result.name, str(result.size),
+             *(call_cell(result, variant) for variant in variants),
+             ratio(result.speed_up(*run.peers), 1),
+             ratio(result.speed_up(Variant.OPENCL), 1)]
+            for result in run.results]
+    return table(["Program", "Size", *(LABELS[each] for each in variants),
+                  "vs peer", "vs hand"], rows)
+
+
+def process_table(run: Run) -> str:
+    variants = variants_in(run.results)
     rows = []
-    for result in results:
-        for variant, label in LABELS.items():
-            if measured := result.of(variant):
-                rows.append([result.name, label, "passed",
-                             *time_cells(measured)])
-            elif variant.value in result.failures:
-                rows.append([result.name, label, "FAILED", *[""] * 6])
-    return table(["Benchmark", "Variant", "Check", "Call", "Kernel",
-                  "Transfers", "Build", "Load", "Start-up"], rows, labels=3)
+    for result in run.results:
+        tornado = result.of(Variant.TORNADO)
+        rows.append([
+            result.name,
+            milliseconds(tornado.cold_process if tornado else None),
+            *(milliseconds(measured.process if measured else None)
+              for measured in map(result.of, variants))])
+    return table(["Program", "Tornado, cold",
+                  *(LABELS[each] for each in variants)], rows)
 
 
-def ratios_table(results: list[Result]) -> str:
-    rows = []
-    for result in results:
-        if tornado := result.of(Variant.TORNADO):
-            plain = result.of(Variant.PLAIN)
-            openmp = result.of(Variant.OPENMP)
-            opencl = result.of(Variant.OPENCL)
-            kernel = tornado.kernel_per_call
-            rows.append([
-                result.name, str(result.size), str(result.repetitions),
-                ratio(plain.call if plain else None, tornado.call),
-                ratio(openmp.call if openmp else None, tornado.call),
-                ratio(openmp.call if openmp else None, kernel),
-                ratio(opencl.kernel_per_call if opencl else None, kernel),
-                ratio(opencl.call if opencl and result.is_end_to_end else None,
-                      tornado.call)])
-    return table(["Benchmark", "Size", "Calls", "Call vs plain",
-                  "Call vs OpenMP", "Kernel vs OpenMP",
-                  "Kernel vs hand-written", "Call vs hand-written"], rows)
+def placement_cell(placement: Placement) -> str:
+    return (f"{placement.tornado * 1e3:.1f} / {placement.plain * 1e3:.1f}"
+            + ("" if placement.is_no_slower else " SLOWER"))
 
 
-def run_time_report(results: list[Result]) -> str:
-    return "\n\n".join(["\n".join([host_line(), *device_lines(results)]),
-                        TIMES_LEGEND, times_table(results),
-                        RATIOS_LEGEND, ratios_table(results)])
+def placement_table(placements: list[Placement]) -> str:
+    cells: dict[str, list[str]] = {}
+    for each in placements:
+        cells.setdefault(each.name, []).append(placement_cell(each))
+    rows = [[name, *row] for name, row in cells.items()]
+    header = ["Program", "Tiny", "Small", "Medium", "Large"]
+    return table(header[:len(rows[0])], rows)
+
+
+def run_time_report(run: Run) -> str:
+    parts = [heading(run)]
+    if run.results:
+        shared = (f"\n{run.jobs} processes ran at a time, which slows each: "
+                  "see --jobs." if run.jobs > 1 else "")
+        parts += [PROCESS_LEGEND + shared, process_table(run), STEADY_LEGEND,
+                  steady_table(run)]
+    if run.placements:
+        parts += [PLACEMENT_LEGEND, placement_table(run.placements)]
+    if run.references:
+        parts.append(table(["Reference", "Figure"], [
+            [label, f"{run.references[name] * scale:.2f} {unit}"]
+            for name, (label, unit, scale) in FIGURES.items()
+            if name in run.references]))
+    parts.append(table(["Comparison", "Target", "Measured", "Outcome"], [
+        [each.subject, each.target, each.measured, OUTCOMES[each.is_met]]
+        for each in verdicts(run)], labels=4))
+    return "\n\n".join(parts)
 
 
 def launch_cells(bare: float, tornado: float) -> list[str]:

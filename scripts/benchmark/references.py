@@ -1,0 +1,55 @@
+"""Measures what the targets compare with, besides the peers. Each program has
+the machine to itself."""
+from collections.abc import Callable
+
+from .catalog import BANDWIDTH, CUBLAS, JACOBI, UPLOAD, Benchmark, Variant
+from .measure import profiling_environment, read_profile
+from .process import progress, report_of, run
+from .settings import Settings
+
+Figures = dict[str, float]
+# These describe Tornado, so an earlier run's are never borrowed.
+TORNADOS_FIGURES = ("upload_bytes_per_second", "upload_call_bytes_per_second",
+                    "jacobi_tornado_seconds")
+
+
+def report_from(benchmark: Benchmark, variant: Variant,
+                settings: Settings) -> dict[str, str]:
+    return report_of(run(settings.command(benchmark, variant),
+                         settings.environment(benchmark, variant)).output)
+
+
+def bandwidth(settings: Settings, variant: Variant) -> Figures:
+    report = report_from(BANDWIDTH, variant, settings)
+    return {key: float(report[key])
+            for key in ("copy_bytes_per_second", "write_bytes_per_second")}
+
+
+def upload(settings: Settings, variant: Variant) -> Figures:
+    env = {**profiling_environment(UPLOAD, settings), "TORNADO_ZERO_COPY": "0"}
+    report = report_of(run(settings.command(UPLOAD, variant), env).output)
+    totals = read_profile(UPLOAD, settings).totals
+    return {"upload_bytes_per_second":
+            totals["bytes_to_device"] / totals["copy_seconds"],
+            "upload_call_bytes_per_second":
+            8 * settings.size_of(UPLOAD) / float(report["call_seconds"])}
+
+
+def cublas(settings: Settings, variant: Variant) -> Figures:
+    report = ({"skipped": "the device is a CPU"} if settings.is_cpu
+              else report_from(CUBLAS, variant, settings))
+    if "skipped" in report:
+        progress(f"skipping cublas: {report['skipped']}")
+        return {}
+    return {"cublas_seconds": float(report["call_seconds"]),
+            "cublas_size": settings.size_of(CUBLAS)}
+
+
+def jacobi(settings: Settings, variant: Variant) -> Figures:
+    """Both programs check their whole grid against a closed form."""
+    report = report_from(JACOBI, variant, settings)
+    return {f"jacobi_{variant.value}_seconds": float(report["call_seconds"])}
+
+
+REFERENCES: dict[Benchmark, Callable[[Settings, Variant], Figures]] = {
+    BANDWIDTH: bandwidth, UPLOAD: upload, CUBLAS: cublas, JACOBI: jacobi}

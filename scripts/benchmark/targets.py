@@ -1,0 +1,91 @@
+"""Holds a run's figures against the project's targets for speed."""
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from statistics import geometric_mean
+
+from .catalog import FLOAT_PRODUCT, PROGRAMS, Variant
+from .results import Run
+
+
+@dataclass(frozen=True)
+class Verdict:
+    subject: str
+    target: str
+    measured: str = ""
+    is_met: bool | None = None
+
+
+def at_least(subject: str, target: float, value: float | None,
+             note: str = "") -> Verdict:
+    if value is None:
+        return Verdict(subject, f"{target:g}x")
+    return Verdict(subject, f"{target:g}x", f"{value:.2f}x{note}",
+                   value >= target)
+
+
+def speed_ups(run: Run, *rivals: Variant) -> dict[str, float]:
+    return {result.name: ratio for result in run.results
+            if (ratio := result.speed_up(*rivals))}
+
+
+def mean_verdict(rival: str, target: float,
+                 ratios: dict[str, float]) -> Verdict:
+    return at_least(f"Against {rival}, geometric mean", target,
+                    geometric_mean(ratios.values()) if ratios else None,
+                    f" ({len(ratios)} programs)")
+
+
+def peer_verdicts(run: Run, rival: str, floor: float) -> Iterator[Verdict]:
+    ratios = speed_ups(run, *run.peers)
+    yield mean_verdict(rival, 2, ratios)
+    worst = min(ratios, key=ratios.__getitem__, default="")
+    yield at_least(f"Against {rival}, worst program", floor, ratios.get(worst),
+                   f" ({worst})")
+
+
+def quotient(numerator: float | None,
+             denominator: float | None) -> float | None:
+    return numerator / denominator if numerator and denominator else None
+
+
+def rate_of(run: Run, name: str, work: Callable[[int], float]) -> float | None:
+    return next((quotient(work(result.size), result.best_call(Variant.TORNADO))
+                 for result in run.results if result.name == name), None)
+
+
+def gpu_verdicts(run: Run) -> Iterator[Verdict]:
+    figures = run.references
+    yield from peer_verdicts(run, "the faster peer", 0.95)
+    yield mean_verdict("hand-written kernels", 0.9,
+                       speed_ups(run, Variant.OPENCL))
+    for program in PROGRAMS:
+        if program.streamed_bytes:
+            rate = rate_of(run, program.name,
+                           lambda size: size * program.streamed_bytes)
+            yield at_least(
+                f"{program.name} against copy bandwidth", 0.9,
+                quotient(rate, figures.get("copy_bytes_per_second")),
+                f" ({(rate or 0) / 1e9:.0f} GB/s)")
+    flops = rate_of(run, FLOAT_PRODUCT.name, lambda size: 2 * size**3)
+    cublas = quotient(2 * figures.get("cublas_size", 0)**3,
+                      figures.get("cublas_seconds"))
+    yield at_least(f"{FLOAT_PRODUCT.name} against cuBLAS without TF32", 0.6,
+                   quotient(flops, cublas),
+                   f" ({(flops or 0) / 1e12:.1f} TFLOP/s)")
+    yield at_least("A large copy against a plain OpenCL write", 2.5,
+                   quotient(figures.get("upload_bytes_per_second"),
+                            figures.get("write_bytes_per_second")))
+
+
+def cpu_verdicts(run: Run) -> Iterator[Verdict]:
+    yield from peer_verdicts(run, "gcc's OpenMP", 0.85)
+    subject = "Default settings against the plain build's time"
+    target = "1.1x or 5 ms more"
+    slower = sum(not each.is_no_slower for each in run.placements)
+    yield (Verdict(subject, target,
+                   f"over in {slower} of {len(run.placements)}", not slower)
+           if run.placements else Verdict(subject, target))
+
+
+def verdicts(run: Run) -> list[Verdict]:
+    return list(cpu_verdicts(run) if run.is_cpu else gpu_verdicts(run))
