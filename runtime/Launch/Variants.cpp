@@ -213,7 +213,7 @@ private:
   }
 
   void chooseLanes() {
-    constexpr unsigned vectorLanes = 8, bytesUnderWay = 16, cheapIteration = 60, mostLaneState = 32;
+    constexpr unsigned vectorLanes = 8, bytesUnderWay = 16, cheapIteration = 60, mostLaneState = 64;
     if (!kernel.hasLockstep || depth != kernel.nest.size() || kernel.stateBytes > mostLaneState)
       return;
     if (schedule.isCoarse) {

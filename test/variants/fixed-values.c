@@ -1,10 +1,10 @@
 // A long-running loop is built again for the arguments that keep their values, and stays right when
-// one of them changes after all.
+// one of them changes after all, which takes a third build.
 // RUN: %{scratch} && gcc -O2 %s -o plain && ./plain > expected
 // RUN: tornado-gcc -O2 --tornado-strict %s -o fixed
 // RUN: env TORNADO_CACHE_DIR=%t/cache TORNADO_PROFILE=profile.json ./fixed | diff expected -
 // RUN: FileCheck %s < profile.json
-// CHECK: "device_runs": 100, "host_runs": 0, {{.*}} "kernel_builds": 2
+// CHECK: "device_runs": 100, "host_runs": 0, {{.*}} "kernel_builds": 3
 #include <stdio.h>
 
 enum { N = 1 << 22 };
