@@ -50,7 +50,7 @@
 #define DATA_INOUT(...) DATA(copy, tofrom, __VA_ARGS__)
 #define DATA_SCRATCH(...) DATA(create, alloc, __VA_ARGS__)
 
-// Calls the function again and again. A hand-written version has its own: see opencl/device.h.
+// Calls the function again and again. A hand-written version has its own: see opencl/by_hand.h.
 #ifndef REPEAT
 #define REPEAT(benchmark, function, ...)                                                           \
   while (steady_next_call(benchmark))                                                              \

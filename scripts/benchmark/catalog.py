@@ -34,6 +34,8 @@ class Benchmark:
     tolerance: float = 1e-9
     # For a streaming loop or a reduction, the bytes moved for each element.
     streamed_bytes: int = 0
+    # Whether the hand-written version has kernels that suit a CPU too.
+    is_tuned_for_cpu: bool = False
     variants: tuple[Variant, ...] = tuple(Variant)
     further_sources: tuple[str, ...] = ()
 
@@ -48,9 +50,11 @@ FLOAT_PRODUCT = Benchmark("matmul-float", 4096, 700, 100, FLOAT)
 # These are timed in their steady state, and count towards the means.
 PROGRAMS = [
     Benchmark("vector-add", 2**27, 2**24, 2**16, FLOAT, streamed_bytes=12),
-    Benchmark("triad", 2**26, 2**23, 2**16, streamed_bytes=24),
+    Benchmark("triad", 2**26, 2**23, 2**16, streamed_bytes=24,
+              is_tuned_for_cpu=True),
     Benchmark("sum", 2**28, 2**24, 2**16, streamed_bytes=8),
-    Benchmark("dot", 2**27, 2**23, 2**16, streamed_bytes=16),
+    Benchmark("dot", 2**27, 2**23, 2**16, streamed_bytes=16,
+              is_tuned_for_cpu=True),
     Benchmark("histogram", 2**27, 2**25, 2**16),
     FLOAT_PRODUCT,
     Benchmark("matmul", 3000, 600, 100),
@@ -60,7 +64,7 @@ PROGRAMS = [
     Benchmark("matvec-transposed", 10000, 4000, 300),
     Benchmark("spmv", 2**21, 2**19, 2**12),
     Benchmark("convolution", 8192, 3000, 200, FLOAT),
-    Benchmark("stencil", 8192, 3000, 300),
+    Benchmark("stencil", 8192, 3000, 300, is_tuned_for_cpu=True),
     Benchmark("stencil-3d", 448, 256, 40, FLOAT),
     Benchmark("himeno", 256, 96, 20, FLOAT),
     Benchmark("black-scholes", 2**23, 2**20, 2**12),

@@ -16,7 +16,7 @@ from . import chart, layout, pack, programs, results, tables
 from .catalog import (BENCHMARKS, CPU_PEERS, GPU_PEERS, PROGRAMS, Benchmark,
                       Variant)
 from .compile_cost import measure_costs
-from .compilers import Toolchains
+from .compilers import Toolchains, as_cuda_toolkit
 from .process import Failure, progress
 from .settings import Settings
 from .suite import Suite
@@ -155,8 +155,8 @@ def dispatch(options: argparse.Namespace, scratch: Path) -> int:
         return run_benchmarks(benchmarks, options.device or "gpu",
                               Toolchains(), options, scratch)
     tornado_bin = find_tornado(options.bin)
-    toolchains = Toolchains(tornado_bin,
-                            options.cuda.resolve() if options.cuda else None)
+    toolchains = Toolchains(tornado_bin, options.cuda and as_cuda_toolkit(
+        options.cuda, scratch / "cuda"))
     if options.pack:
         return conclude(pack.pack(benchmarks, chosen_variants(options, "gpu"),
                                   toolchains, options.pack))

@@ -44,6 +44,16 @@ def openacc() -> Compiler:
         {"PATH": os.pathsep.join(path)})
 
 
+def as_cuda_toolkit(tools: Path, folder: Path) -> Path:
+    """Clang takes a folder for CUDA only if it has `include` too."""
+    if (tools / "include").is_dir():
+        return tools.resolve()
+    (folder / "include").mkdir(parents=True)
+    for name in ("bin", "lib", "nvvm"):
+        (folder / name).symlink_to(tools.resolve() / name)
+    return folder
+
+
 def openmp_target(cuda: Path | None) -> Compiler:
     if not cuda or not (cuda / "bin" / "ptxas").exists():
         raise Failure("it needs --cuda DIR, with CUDA 12's ptxas, nvlink and "

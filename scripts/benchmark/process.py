@@ -1,9 +1,11 @@
 """Runs commands, and turns their failures into one exception."""
 import os
 import shlex
+import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -11,6 +13,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 Command = Sequence[str | Path]
+# Ends a command that hangs.
+TIME_LIMIT_SECONDS = 90
 
 
 class Failure(Exception):
@@ -31,12 +35,18 @@ def run(command: Command, env: Mapping[str, str] | None = None) -> Finished:
           tempfile.TemporaryFile("w+", errors="replace") as errors):
         start = time.perf_counter()
         try:
-            child = subprocess.Popen(words, stdout=output, stderr=errors,
+            child = subprocess.Popen(words, stdin=subprocess.DEVNULL,
+                                     stdout=output, stderr=errors,
                                      env={**os.environ, **(env or {})})
         except OSError as error:
             raise Failure(f"cannot run {words[0]}: {error}") from error
+        timer = threading.Timer(TIME_LIMIT_SECONDS, os.kill,
+                                (child.pid, signal.SIGKILL))
+        timer.daemon = True
+        timer.start()
         _, status, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - start
+        timer.cancel()
         child.returncode = os.waitstatus_to_exitcode(status)
         output.seek(0)
         errors.seek(0)

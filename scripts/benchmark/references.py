@@ -1,6 +1,10 @@
 """Measures what the targets compare with, besides the peers. Each program has
 the machine to itself."""
+import os
+import shutil
+import sys
 from collections.abc import Callable
+from pathlib import Path
 
 from .catalog import BANDWIDTH, CUBLAS, JACOBI, UPLOAD, Benchmark, Variant
 from .measure import profiling_environment, read_profile
@@ -27,7 +31,9 @@ def bandwidth(settings: Settings, variant: Variant) -> Figures:
 
 def upload(settings: Settings, variant: Variant) -> Figures:
     env = {**profiling_environment(UPLOAD, settings), "TORNADO_ZERO_COPY": "0"}
-    report = report_of(run(settings.command(UPLOAD, variant), env).output)
+    # Enough calls for a median that leaves out the first.
+    command = settings.command(UPLOAD, variant, max(3, settings.repetitions))
+    report = report_of(run(command, env).output)
     totals = read_profile(UPLOAD, settings).totals
     return {"upload_bytes_per_second":
             totals["bytes_to_device"] / totals["copy_seconds"],
@@ -35,9 +41,25 @@ def upload(settings: Settings, variant: Variant) -> Figures:
             8 * settings.size_of(UPLOAD) / float(report["call_seconds"])}
 
 
+def cublas_environment(settings: Settings) -> dict[str, str]:
+    """Looks in CUDA's toolkit and Python's packages, as the loader may not."""
+    env = {**settings.environment(CUBLAS, Variant.OPENCL),
+           "BENCHMARK_PACED": "1", "NVIDIA_TF32_OVERRIDE": "0"}
+    nvcc = shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc"
+    places = [(Path(nvcc).resolve().parent.parent, "lib64"),
+              *((Path(folder), "nvidia/*/lib") for folder in sys.path)]
+    for root, pattern in places:
+        for library in root.glob(f"{pattern}/libcublas.so.*"):
+            return {**env, "BENCHMARK_CUBLAS": str(library),
+                    "LD_LIBRARY_PATH": os.pathsep.join(
+                        [env["LD_LIBRARY_PATH"], str(library.parent)])}
+    return env
+
+
 def cublas(settings: Settings, variant: Variant) -> Figures:
     report = ({"skipped": "the device is a CPU"} if settings.is_cpu
-              else report_from(CUBLAS, variant, settings))
+              else report_of(run(settings.command(CUBLAS, variant),
+                                 cublas_environment(settings)).output))
     if "skipped" in report:
         progress(f"skipping cublas: {report['skipped']}")
         return {}

@@ -3,7 +3,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from .catalog import Benchmark, Variant
+from .catalog import PROGRAMS, Benchmark, Variant
 from .programs import library_folder, program_path
 
 
@@ -26,6 +26,10 @@ class Settings:
         return benchmark.cpu_size if self.is_cpu else benchmark.gpu_size
 
     def can_run(self, benchmark: Benchmark, variant: Variant) -> bool:
+        # A GPU's kernels are no rival on a CPU, but a quick run checks them.
+        if (variant is Variant.OPENCL and self.is_cpu and not self.is_quick
+                and benchmark in PROGRAMS and not benchmark.is_tuned_for_cpu):
+            return False
         return (variant in self.variants
                 and program_path(self.programs, benchmark, variant).exists())
 

@@ -75,12 +75,14 @@ static char *read_kernels(const char *program_path) {
 static void build_kernels(Device *device, cl_device_id id, const char *program_path) {
   char *text = read_kernels(program_path);
   const char *source = text;
-  const double start = seconds_now();
+  const char *slash = strrchr(program_path, '/');
+  char options[FILENAME_MAX];
+  snprintf(options, sizeof options, "%s-I %.*s", device->is_cpu ? "-DCPU " : "",
+           slash ? (int)(slash - program_path) : 1, slash ? program_path : ".");
   cl_int status = CL_SUCCESS;
   device->program = clCreateProgramWithSource(device->context, 1, &source, NULL, &status);
   require(status, "create the program");
-  status = clBuildProgram(device->program, 1, &id, device->is_cpu ? "-DCPU" : "", NULL, NULL);
-  device->build_seconds = seconds_now() - start;
+  status = clBuildProgram(device->program, 1, &id, options, NULL, NULL);
   if (status != CL_SUCCESS && clGetProgramBuildInfo(device->program, id, CL_PROGRAM_BUILD_LOG,
                                                     MAX_TEXT, text, NULL) == CL_SUCCESS)
     fputs(text, stderr);
@@ -88,7 +90,7 @@ static void build_kernels(Device *device, cl_device_id id, const char *program_p
   require(status, "build the kernels");
 }
 
-static Device open_with(const char *program_path, cl_command_queue_properties properties) {
+Device device_open(const char *program_path) {
   cl_device_id id = choose_device();
   Device device = {.is_cpu = !has_type(id, CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR)};
   cl_uint units = 0;
@@ -100,56 +102,39 @@ static Device open_with(const char *program_path, cl_command_queue_properties pr
   cl_int status = CL_SUCCESS;
   device.context = clCreateContext(NULL, 1, &id, NULL, NULL, &status);
   require(status, "create a context");
-  device.queue = clCreateCommandQueue(device.context, id, properties, &status);
+  device.queue = clCreateCommandQueue(device.context, id, 0, &status);
   require(status, "create a queue");
   build_kernels(&device, id, program_path);
   return device;
 }
 
-Device device_open(const char *program_path) {
-  return open_with(program_path, CL_QUEUE_PROFILING_ENABLE);
-}
-
-Device device_open_untimed(const char *program_path) { return open_with(program_path, 0); }
-
-static cl_mem create_buffer(Device *device, cl_mem_flags flags, double *host, size_t count) {
+cl_mem device_scratch(Device *device, size_t bytes) {
   cl_int status = CL_SUCCESS;
-  cl_mem buffer = clCreateBuffer(device->context, flags, count * sizeof *host, host, &status);
+  cl_mem buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE, bytes, NULL, &status);
   require(status, "create a buffer");
   return buffer;
 }
 
-cl_mem device_scratch(Device *device, size_t count) {
-  return create_buffer(device, CL_MEM_READ_WRITE, NULL, count);
-}
-
-cl_mem device_duplicate(Device *device, cl_mem buffer, size_t count) {
-  cl_mem copy = device_scratch(device, count);
-  require(
-      clEnqueueCopyBuffer(device->queue, buffer, copy, 0, 0, count * sizeof(double), 0, NULL, NULL),
-      "copy a buffer");
-  return copy;
-}
-
-cl_mem device_upload(Device *device, double *host, size_t count) {
-  if (device->is_cpu)
-    return create_buffer(device, CL_MEM_USE_HOST_PTR, host, count);
-  cl_mem buffer = device_scratch(device, count);
-  const double start = seconds_now();
-  require(clEnqueueWriteBuffer(device->queue, buffer, CL_TRUE, 0, count * sizeof *host, host, 0,
-                               NULL, NULL),
+void device_write(Device *device, cl_mem buffer, const void *host, size_t bytes) {
+  require(clEnqueueWriteBuffer(device->queue, buffer, CL_TRUE, 0, bytes, host, 0, NULL, NULL),
           "copy to the device");
   require(clFinish(device->queue), "finish a copy");
-  device->copy_seconds += seconds_now() - start;
+}
+
+cl_mem device_upload(Device *device, const void *host, size_t bytes) {
+  cl_mem buffer = device_scratch(device, bytes);
+  device_write(device, buffer, host, bytes);
   return buffer;
 }
 
-void device_download(Device *device, cl_mem buffer, double *host, size_t count) {
-  const double start = seconds_now();
-  require(clEnqueueReadBuffer(device->queue, buffer, CL_TRUE, 0, count * sizeof *host, host, 0,
-                              NULL, NULL),
+void device_download(Device *device, cl_mem buffer, void *host, size_t bytes) {
+  require(clEnqueueReadBuffer(device->queue, buffer, CL_TRUE, 0, bytes, host, 0, NULL, NULL),
           "copy to the host");
-  device->copy_seconds += seconds_now() - start;
+}
+
+void device_copy(Device *device, cl_mem from, cl_mem to, size_t bytes) {
+  require(clEnqueueCopyBuffer(device->queue, from, to, 0, 0, bytes, 0, NULL, NULL),
+          "copy a buffer");
 }
 
 void device_set_argument(cl_kernel kernel, cl_uint index, Argument argument) {
@@ -165,48 +150,18 @@ cl_kernel device_kernel(Device *device, const char *name, const Argument *argume
   return kernel;
 }
 
-static cl_ulong nanoseconds_at(cl_event event, cl_profiling_info moment) {
-  cl_ulong time = 0;
-  require(clGetEventProfilingInfo(event, moment, sizeof time, &time, NULL), "time a kernel");
-  return time;
-}
-
-static void enqueue(Device *device, cl_kernel kernel, Grid grid, cl_event *event) {
+void device_enqueue(Device *device, cl_kernel kernel, Grid grid) {
   for (int d = 0; d < 2; d++)
     grid.items[d] = divide_up(grid.items[d], grid.group[d]) * grid.group[d];
-  require(clEnqueueNDRangeKernel(device->queue, kernel, 2, NULL, grid.items, grid.group, 0, NULL,
-                                 event),
-          "launch a kernel");
-}
-
-void device_enqueue(Device *device, cl_kernel kernel, Grid grid) {
-  enqueue(device, kernel, grid, NULL);
+  require(
+      clEnqueueNDRangeKernel(device->queue, kernel, 2, NULL, grid.items, grid.group, 0, NULL, NULL),
+      "launch a kernel");
 }
 
 void device_wait(Device *device) { require(clFinish(device->queue), "run the kernels"); }
 
-double device_read_value(Device *device, cl_mem buffer) {
-  double value = 0;
-  require(
-      clEnqueueReadBuffer(device->queue, buffer, CL_TRUE, 0, sizeof value, &value, 0, NULL, NULL),
-      "read a result");
-  return value;
-}
-
-void device_run(Device *device, cl_kernel kernel, Grid grid) {
-  cl_event event = NULL;
-  enqueue(device, kernel, grid, &event);
-  require(clWaitForEvents(1, &event), "run a kernel");
-  device->kernel_seconds += 1e-9 * (double)(nanoseconds_at(event, CL_PROFILING_COMMAND_END) -
-                                            nanoseconds_at(event, CL_PROFILING_COMMAND_START));
-  clReleaseEvent(event);
-}
-
 void device_close(Device *device) {
   printf("device: %s\n", device->name);
-  printf("kernel_seconds: %.9f\n", device->kernel_seconds);
-  printf("copy_seconds: %.9f\n", device->copy_seconds);
-  printf("build_seconds: %.9f\n", device->build_seconds);
   clReleaseProgram(device->program);
   clReleaseCommandQueue(device->queue);
   clReleaseContext(device->context);

@@ -13,7 +13,6 @@ typedef struct {
   cl_context context;
   cl_command_queue queue;
   cl_program program;
-  double kernel_seconds, copy_seconds, build_seconds;
 } Device;
 
 typedef struct {
@@ -21,9 +20,7 @@ typedef struct {
   const void *value;
 } Argument;
 
-#define BUFFER_ARGUMENT(buffer) {sizeof(cl_mem), (const void *)&(buffer)}
-#define VALUE_ARGUMENT(value) {sizeof(value), &(value)}
-#define END_OF_ARGUMENTS {0, NULL}
+#define ARG(variable) {sizeof(variable), &(variable)}
 
 // Work-items along two dimensions. `items` is rounded up to whole groups.
 typedef struct {
@@ -31,35 +28,39 @@ typedef struct {
 } Grid;
 
 // Opens the device that BENCHMARK_DEVICE names (gpu, cpu or part of a name), or else a GPU on any
-// platform, or else a CPU. Builds the kernels in the file `program_path`.cl for it.
+// platform, or else a CPU. Builds the kernels in the file `program_path`.cl for it, which may
+// include the files beside it.
 Device device_open(const char *program_path);
-// The same without profiling, which slows launches down. `device_run` cannot be used with it.
-Device device_open_untimed(const char *program_path);
 
-// A CPU works on `host` in place, and any other device gets a copy.
-cl_mem device_upload(Device *device, double *host, size_t count);
-void device_download(Device *device, cl_mem buffer, double *host, size_t count);
-cl_mem device_scratch(Device *device, size_t count);
-cl_mem device_duplicate(Device *device, cl_mem buffer, size_t count);
+cl_mem device_scratch(Device *device, size_t bytes);
+cl_mem device_upload(Device *device, const void *host, size_t bytes);
+void device_write(Device *device, cl_mem buffer, const void *host, size_t bytes);
+void device_download(Device *device, cl_mem buffer, void *host, size_t bytes);
+#define UPLOAD(device, host, count) device_upload(device, host, sizeof *(host) * (count))
+#define DOWNLOAD(device, buffer, host, count)                                                      \
+  device_download(device, buffer, host, sizeof *(host) * (count))
 
+// The arguments end with one of size 0.
 cl_kernel device_kernel(Device *device, const char *name, const Argument *arguments);
+#define KERNEL(device, name, ...)                                                                  \
+  device_kernel(device, name, (const Argument[]){__VA_ARGS__, {0, NULL}})
 
-// Waits for the kernel, and adds the time that its event reports to `kernel_seconds`.
-void device_run(Device *device, cl_kernel kernel, Grid grid);
-
-// Neither of these waits or makes an event.
+// None of these waits or makes an event.
 void device_set_argument(cl_kernel kernel, cl_uint index, Argument argument);
 void device_enqueue(Device *device, cl_kernel kernel, Grid grid);
+void device_copy(Device *device, cl_mem from, cl_mem to, size_t bytes);
 
 void device_wait(Device *device);
-// Waits for the first value in the buffer. This does not count as a copy.
-double device_read_value(Device *device, cl_mem buffer);
 
-// Prints the device's name and the sums of its times, and releases it.
+// Prints the device's name, and releases it.
 void device_close(Device *device);
 
 static inline size_t divide_up(size_t count, size_t divisor) {
   return (count + divisor - 1) / divisor;
+}
+
+static inline Grid groups_of(size_t groups, size_t size) {
+  return (Grid){{groups * size, 1}, {size, 1}};
 }
 
 #endif

@@ -15,30 +15,24 @@ typedef struct {
   int n, groups;
   cl_mem partial, sum;
   cl_kernel sweep, partial_sums, total;
-  double step_seconds;
 } Solver;
 
 static Solver solver_create(Device *device, int n) {
   Solver solver = {.device = device, .n = n, .groups = 8 * (int)device->compute_units};
-  solver.partial = device_scratch(device, solver.groups);
-  solver.sum = device_scratch(device, 1);
+  solver.partial = device_scratch(device, solver.groups * sizeof(double));
+  solver.sum = device_scratch(device, sizeof(double));
   const int cells = n * n;
   cl_mem later = NULL;
-  const Argument sweep[] = {VALUE_ARGUMENT(n), END_OF_ARGUMENTS};
-  const Argument partial_sums[] = {VALUE_ARGUMENT(cells), BUFFER_ARGUMENT(later),
-                                   BUFFER_ARGUMENT(later), BUFFER_ARGUMENT(solver.partial),
-                                   END_OF_ARGUMENTS};
-  const Argument total[] = {VALUE_ARGUMENT(solver.groups), BUFFER_ARGUMENT(solver.partial),
-                            BUFFER_ARGUMENT(solver.sum), END_OF_ARGUMENTS};
-  solver.sweep = device_kernel(device, "sweep", sweep);
-  solver.partial_sums = device_kernel(device, "partial_sums", partial_sums);
-  solver.total = device_kernel(device, "total", total);
+  solver.sweep = KERNEL(device, "sweep", ARG(n));
+  solver.partial_sums =
+      KERNEL(device, "partial_sums", ARG(cells), ARG(later), ARG(later), ARG(solver.partial));
+  solver.total = KERNEL(device, "total", ARG(solver.groups), ARG(solver.partial), ARG(solver.sum));
   return solver;
 }
 
 static void enqueue_on(Device *device, cl_kernel kernel, Grid grid, cl_mem first, cl_mem second) {
-  device_set_argument(kernel, FIRST_GRID, (Argument)BUFFER_ARGUMENT(first));
-  device_set_argument(kernel, SECOND_GRID, (Argument)BUFFER_ARGUMENT(second));
+  device_set_argument(kernel, FIRST_GRID, (Argument)ARG(first));
+  device_set_argument(kernel, SECOND_GRID, (Argument)ARG(second));
   device_enqueue(device, kernel, grid);
 }
 
@@ -47,7 +41,9 @@ static double distance(const Solver *solver, cl_mem a, cl_mem b) {
   const size_t group = device->is_cpu ? 1 : GPU_GROUP_SIZE;
   enqueue_on(device, solver->partial_sums, (Grid){{solver->groups * group, 1}, {group, 1}}, a, b);
   device_enqueue(device, solver->total, (Grid){{group, 1}, {group, 1}});
-  return sqrt(device_read_value(device, solver->sum));
+  double sum = 0;
+  DOWNLOAD(device, solver->sum, &sum, 1);
+  return sqrt(sum);
 }
 
 static double solve(Solver *solver, double *host) {
@@ -56,10 +52,8 @@ static double solve(Solver *solver, double *host) {
   const Grid grid = device->is_cpu
                         ? (Grid){{8 * device->compute_units, 1}, {1, 1}}
                         : (Grid){{n, divide_up(n, GPU_ROWS_PER_ITEM)}, {GPU_GROUP_SIZE, 1}};
-  cl_mem current = device_upload(device, host, n * n);
-  // The queue stays full, so the clock tells the kernels' time with no events.
-  const double start = seconds_now();
-  cl_mem next = device_duplicate(device, current, n * n);
+  cl_mem current = UPLOAD(device, host, n * n), next = device_scratch(device, n * n * sizeof *host);
+  device_copy(device, current, next, n * n * sizeof *host);
   double residual = 0;
   for (int step = 1; step <= JACOBI_STEPS; step++) {
     enqueue_on(device, solver->sweep, grid, current, next);
@@ -71,8 +65,7 @@ static double solve(Solver *solver, double *host) {
       printf("residual after %d steps: %.6e\n", step, residual);
     }
   }
-  solver->step_seconds = seconds_now() - start;
-  device_download(device, current, host, n * n);
+  DOWNLOAD(device, current, host, n * n);
   clReleaseMemObject(current);
   clReleaseMemObject(next);
   return residual;
@@ -81,7 +74,7 @@ static double solve(Solver *solver, double *host) {
 int main(int argc, char **argv) {
   Benchmark benchmark = benchmark_start(argc, argv, JACOBI_DEFAULT_SIZE, JACOBI_MAX_SIZE);
   const Jacobi data = jacobi_create(benchmark.size);
-  Device device = device_open_untimed(argv[0]);
+  Device device = device_open(argv[0]);
   Solver solver = solver_create(&device, data.n);
   double residual = 0;
   while (benchmark_next_call(&benchmark)) {
@@ -89,8 +82,6 @@ int main(int argc, char **argv) {
     benchmark_restart_clock(&benchmark);
     residual = solve(&solver, data.grid);
   }
-  // The last solve stands for all, since a driver may still be compiling in the first.
-  device.kernel_seconds = solver.step_seconds * benchmark.repetitions;
   device_close(&device);
   return jacobi_finish(&benchmark, data, residual);
 }

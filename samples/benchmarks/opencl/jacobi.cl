@@ -69,19 +69,8 @@ kernel void sweep(int n, global const double *restrict in, global double *restri
   }
 }
 
-#define GROUP_SIZE 256
-
-// Only the group's first work-item gets the sum.
-double group_sum(double value, local double *shared) {
-  const int lane = get_local_id(0);
-  shared[lane] = value;
-  for (int width = GROUP_SIZE / 2; width > 0; width /= 2) {
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (lane < width)
-      shared[lane] = value += shared[lane + width];
-  }
-  return value;
-}
+#define REAL double
+#include "group.cl"
 
 // The grid strides over the vectors with four wide loads in flight for each work-item.
 kernel void partial_sums(int n, global const double2 *restrict a, global const double2 *restrict b,
@@ -101,17 +90,6 @@ kernel void partial_sums(int n, global const double2 *restrict a, global const d
   const double sum = group_sum(even.x + even.y + odd.x + odd.y, shared);
   if (get_local_id(0) == 0)
     partial[get_group_id(0)] = sum;
-}
-
-kernel void total(int count, global const double *restrict partial,
-                  global double *restrict result) {
-  local double shared[GROUP_SIZE];
-  double sum = 0;
-  for (int i = get_local_id(0); i < count; i += GROUP_SIZE)
-    sum += partial[i];
-  sum = group_sum(sum, shared);
-  if (get_local_id(0) == 0)
-    *result = sum;
 }
 
 #endif

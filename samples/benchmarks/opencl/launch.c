@@ -3,7 +3,7 @@
 #include "device.h"
 
 static void advance(Device *device, cl_kernel kernel, int step) {
-  device_set_argument(kernel, 1, (Argument)VALUE_ARGUMENT(step));
+  device_set_argument(kernel, 1, (Argument)ARG(step));
   device_enqueue(device, kernel, (Grid){{LAUNCH_CELLS, 1}, {LAUNCH_CELLS, 1}});
 }
 
@@ -22,10 +22,9 @@ static double time_burst(Device *device, cl_kernel kernel) {
 int main(int argc, char **argv) {
   Benchmark benchmark = benchmark_start(argc, argv, LAUNCH_DEFAULT_SIZE, LAUNCH_MAX_SIZE);
   Launch data = launch_create();
-  Device device = device_open_untimed(argv[0]);
-  cl_mem cells = device_upload(&device, data.cells, LAUNCH_CELLS);
-  const Argument arguments[] = {BUFFER_ARGUMENT(cells), END_OF_ARGUMENTS};
-  cl_kernel kernel = device_kernel(&device, "advance", arguments);
+  Device device = device_open(argv[0]);
+  cl_mem cells = UPLOAD(&device, data.cells, LAUNCH_CELLS);
+  cl_kernel kernel = KERNEL(&device, "advance", ARG(cells));
   while (benchmark_next_call(&benchmark)) {
     run(&device, kernel, benchmark.size);
     device_wait(&device);
@@ -38,7 +37,7 @@ int main(int argc, char **argv) {
   }
   ticker_stop();
 
-  device_download(&device, cells, data.cells, LAUNCH_CELLS);
+  DOWNLOAD(&device, cells, data.cells, LAUNCH_CELLS);
   device_close(&device);
   return launch_finish(&benchmark, &data);
 }
