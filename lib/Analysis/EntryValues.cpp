@@ -1,7 +1,9 @@
 #include "EntryValues.h"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/IR/Dominators.h>
 
 using namespace llvm;
 using tornado::bundle::none;

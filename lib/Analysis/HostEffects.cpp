@@ -2,14 +2,16 @@
 
 #include "tornado/Analysis/Pseudo.h"
 
+#include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/ValueTracking.h>
 
 using namespace llvm;
 using tornado::bundle::Effect;
 using tornado::bundle::none;
-using Kind = tornado::bundle::Effect::Kind;
+using EffectKind = tornado::bundle::Effect::Kind;
 
 namespace tornado {
 namespace {
@@ -104,7 +106,7 @@ private:
     auto *call = dyn_cast<CallBase>(&instruction);
     std::optional<KnownCall> known = call ? describeCall(*call) : std::nullopt;
     return call && (!known || any_of(known->effects, [&](const CallEffect &effect) {
-             return (effect.kind == Kind::Write || effect.kind == Kind::Overwrite) &&
+             return (effect.kind == EffectKind::Write || effect.kind == EffectKind::Overwrite) &&
                     !isPrivate(effect.pointer);
            }));
   }
@@ -191,19 +193,19 @@ private:
            });
   }
 
-  void add(Kind kind, Index address = none, Index bytes = none,
+  void add(EffectKind kind, Index address = none, Index bytes = none,
            std::vector<Effect::Repeat> repeats = {}, Index condition = none) {
     effects.insert(
         {kind, values.both(pathTo(here).condition, condition), address, bytes, std::move(repeats)});
   }
 
   /// The variable that all of a pointer's values lie in, if there is one.
-  void addUnforeseen(Kind kind, Value *pointer, Index condition) {
+  void addUnforeseen(EffectKind kind, Value *pointer, Index condition) {
     Value *root = getUnderlyingObject(pointer, /*MaxLookup=*/0);
     std::uint64_t size = sizeOfVariable(root);
-    kind = kind <= Kind::ReadText    ? Kind::Read
-           : kind <= Kind::Overwrite ? Kind::Write
-                                     : Kind::Release;
+    kind = kind <= EffectKind::ReadText    ? EffectKind::Read
+           : kind <= EffectKind::Overwrite ? EffectKind::Write
+                                           : EffectKind::Release;
     if (size && values.nodeOf(root) != none)
       add(kind, values.nodeOf(root), values.nodes.constant(std::int64_t(size)), {}, condition);
     else
@@ -221,14 +223,14 @@ private:
   }
 
   void addAccess(const CallEffect &access) {
-    Kind kind = access.kind;
+    EffectKind kind = access.kind;
     if (!access.pointer)
       return add(kind);
     if (isPrivate(access.pointer))
       return;
     std::optional<Strided> addresses = values.stridesOf(access.pointer, here);
-    bool isFreed = kind >= Kind::Release;
-    if (!addresses || (!access.scale && !isFreed && kind != Kind::ReadText) ||
+    bool isFreed = kind >= EffectKind::Release;
+    if (!addresses || (!access.scale && !isFreed && kind != EffectKind::ReadText) ||
         (!access.scale && !addresses->repeats.empty()) ||
         (!addresses->exactFor && sizeOfVariable(getUnderlyingObject(access.pointer, 0))))
       return addUnforeseen(kind, access.pointer, none);
@@ -243,11 +245,11 @@ private:
       isSure &= sizes->repeats.empty();
       bytes = values.nodes.binary(Op::Mul, bytes, values.highest(*sizes));
     }
-    if (!isSure && kind == Kind::Overwrite)
-      kind = Kind::Write;
+    if (!isSure && kind == EffectKind::Overwrite)
+      kind = EffectKind::Write;
     if (!isSure && isFreed) {
       // The pointer may be no block's, so the allocator cannot be asked how far it reaches.
-      kind = Kind::Release;
+      kind = EffectKind::Release;
       bytes = bytes == none ? values.nodes.constant(INT64_MAX) : bytes;
     }
     Index condition = isFreed ? values.nodes.compare(bundle::Predicate::Ne, addresses->start,
@@ -269,19 +271,20 @@ private:
   void visitCall(CallBase &call) {
     // Unless it is thrown on, the exception is destroyed here, by code that may be anywhere.
     if (isCallOf(&call, "__cxa_end_catch") && leadsToReturn(here))
-      return add(Kind::Unknown);
+      return add(EffectKind::Unknown);
     if (std::optional<KnownCall> known = describeCall(call))
       return void(for_each(known->effects, [&](const CallEffect &effect) { addAccess(effect); }));
     callsOut = true;
     const auto *callee = dyn_cast<Function>(call.getCalledOperand()->stripPointerCastsAndAliases());
     if (!callee || callee->hasFnAttribute(attribute::opaque))
-      return add(Kind::Unknown);
+      return add(EffectKind::Unknown);
     // The caller copies what it passes by value.
     for (Use &argument : call.args())
       if (Type *type = call.getParamByValType(argument.getOperandNo()))
-        addAccess({Kind::Read, argument, {}, function.getDataLayout().getTypeAllocSize(type)});
+        addAccess(
+            {EffectKind::Read, argument, {}, function.getDataLayout().getTypeAllocSize(type)});
     if (call.hasStructRetAttr())
-      addAccess({Kind::Write,
+      addAccess({EffectKind::Write,
                  call.getArgOperand(0),
                  {},
                  function.getDataLayout().getTypeAllocSize(call.getParamStructRetType(0))});
@@ -293,8 +296,8 @@ private:
     if (mayBeGuarded)
       result.symbols.insert(callee->getFnAttribute(attribute::guardedIf).getValueAsString().str());
     else if (!callee->isDeclaration())
-      return add(Kind::Unknown);
-    Kind kind = mayBeGuarded ? Kind::External : Kind::Foreign;
+      return add(EffectKind::Unknown);
+    EffectKind kind = mayBeGuarded ? EffectKind::External : EffectKind::Foreign;
     add(kind);
     for (Value *argument : call.args())
       if (argument->getType()->isPointerTy() && !isPrivate(argument) &&
@@ -308,9 +311,9 @@ private:
     else if (instruction.isAtomic() ||
              (instruction.isVolatile() && !isPrivate(getLoadStorePointerOperand(&instruction))) ||
              isa<VAArgInst>(instruction))
-      add(Kind::Unknown);
+      add(EffectKind::Unknown);
     else if (Value *pointer = getLoadStorePointerOperand(&instruction))
-      addAccess({isa<LoadInst>(instruction) ? Kind::Read : Kind::Overwrite,
+      addAccess({isa<LoadInst>(instruction) ? EffectKind::Read : EffectKind::Overwrite,
                  pointer,
                  {},
                  function.getDataLayout().getTypeStoreSize(getLoadStoreType(&instruction))});

@@ -1,12 +1,14 @@
 #include "tornado/Analysis/HostEffects.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
 
 using namespace llvm;
-using Kind = tornado::bundle::Effect::Kind;
+using EffectKind = tornado::bundle::Effect::Kind;
 
 namespace tornado {
 namespace {
@@ -122,7 +124,7 @@ bool addFormat(const CallBase &call, unsigned format, KnownCall &known) {
         (conversion == "s" && flags.contains('l')))
       return false;
     if (conversion == "s")
-      known.effects.push_back({Kind::ReadText, call.getArgOperand(argument)});
+      known.effects.push_back({EffectKind::ReadText, call.getArgOperand(argument)});
     ++argument;
   }
   return true;
@@ -141,7 +143,7 @@ std::optional<KnownCall> interpret(StringRef description, const CallBase &call) 
     };
     known.returnsFresh |= word == "n";
     if (word == "c")
-      known.effects.push_back({Kind::Wait});
+      known.effects.push_back({EffectKind::Wait});
     if (word.size() == 1)
       continue;
     auto [subject, size] = word.drop_front().split(':');
@@ -151,8 +153,9 @@ std::optional<KnownCall> interpret(StringRef description, const CallBase &call) 
       return std::nullopt;
     if (word[0] == 'p')
       continue;
-    constexpr Kind kinds[] = {Kind::Read,    Kind::ReadText, Kind::Write, Kind::Overwrite,
-                              Kind::Release, Kind::Free,     Kind::Delete};
+    constexpr EffectKind kinds[] = {EffectKind::Read,      EffectKind::ReadText, EffectKind::Write,
+                                    EffectKind::Overwrite, EffectKind::Release,  EffectKind::Free,
+                                    EffectKind::Delete};
     CallEffect effect{kinds[StringRef("rswoxfd").find(word[0])], pointer, {}, !size.empty()};
     for (StringRef factor : size.empty() ? SmallVector<StringRef>() : to_vector(split(size, ':')))
       if (factor.consume_front("#"))
@@ -230,7 +233,7 @@ std::optional<KnownCall> describeIntrinsic(const IntrinsicInst &call) {
           {Intrinsic::stacksave, Intrinsic::stackrestore, Intrinsic::prefetch, Intrinsic::trap},
           call.getIntrinsicID()))
     return KnownCall{};
-  return KnownCall{{{Kind::Unknown}}};
+  return KnownCall{{{EffectKind::Unknown}}};
 }
 
 } // namespace
@@ -253,7 +256,7 @@ std::optional<KnownCall> describeCall(const CallBase &call) {
   if (!callee->isDeclarationForLinker() && !callee->hasLinkOnceODRLinkage())
     return std::nullopt;
   if (callee->isDeclaration() && isHooked(*callee))
-    return KnownCall{{{Kind::Unknown}}};
+    return KnownCall{{{EffectKind::Unknown}}};
   if (auto found = descriptions.find(name); found != descriptions.end())
     return interpret(found->second, call);
   if (std::optional<KnownCall> known = describeCxxCall(name, call))
@@ -264,7 +267,7 @@ std::optional<KnownCall> describeCall(const CallBase &call) {
     return KnownCall{};
   if (call.doesNotReturn() ||
       any_of(synchronisingPrefixes, [&](StringRef prefix) { return name.starts_with(prefix); }))
-    return KnownCall{{{Kind::Unknown}}};
+    return KnownCall{{{EffectKind::Unknown}}};
   return std::nullopt;
 }
 

@@ -3,6 +3,7 @@
 #include "tornado/Analysis/Pseudo.h"
 #include "tornado/Support/Text.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>

@@ -13,7 +13,7 @@
 
 using namespace llvm;
 using tornado::bundle::Storage;
-using Kind = tornado::bundle::Access::Kind;
+using AccessKind = tornado::bundle::Access::Kind;
 
 namespace tornado {
 namespace {
@@ -27,7 +27,7 @@ constexpr std::size_t maxArrays = 120;
 struct Site {
   MemoryAccess access;
   Address address;
-  Kind kind;
+  AccessKind kind;
   Index offset, region;
   bundle::Operator op = bundle::Operator::Add;
   /// The load that belongs to an accumulation.
@@ -106,10 +106,10 @@ private:
     if (!loops.getLoopFor(instruction->getParent()))
       throw Refusal{Reason::TripCount, placeOf(instruction),
                     "its start depends on memory that it writes"};
-    Kind kind = isa<StoreInst>(instruction)    ? Kind::Write
-                : access.writes()              ? Kind::Atomic
-                : regions.rereads(instruction) ? Kind::Reread
-                                               : Kind::Read;
+    AccessKind kind = isa<StoreInst>(instruction)    ? AccessKind::Write
+                      : access.writes()              ? AccessKind::Atomic
+                      : regions.rereads(instruction) ? AccessKind::Reread
+                                                     : AccessKind::Read;
     return {access, address, kind, regions.offsetOf(address),
             regions.regionOf(instruction->getParent())};
   }
@@ -143,7 +143,7 @@ private:
       if (!instruction || store.access.alignment < store.access.size())
         continue;
       for (Site &load : MutableArrayRef(sites.data(), &store)) {
-        if (load.kind != Kind::Read || load.address != store.address ||
+        if (load.kind != AccessKind::Read || load.address != store.address ||
             load.access.type != store.access.type ||
             loops.getLoopFor(load.access.instruction->getParent()) !=
                 loops.getLoopFor(instruction->getParent()) ||
@@ -157,7 +157,7 @@ private:
                 ? found->op
                 : matchGuardedStore(load.access.instruction, instruction);
         if (op)
-          store.op = *op, store.load = load.access.instruction, store.kind = Kind::Accumulate;
+          store.op = *op, store.load = load.access.instruction, store.kind = AccessKind::Accumulate;
       }
     }
   }
@@ -184,7 +184,7 @@ private:
   bool writesAlike(ArrayRef<Site> sites) const {
     Value *value = sites[0].access.instruction->getOperand(0);
     if (any_of(sites, [&](const Site &site) {
-          return site.kind != Kind::Write || site.access.instruction->getOperand(0) != value;
+          return site.kind != AccessKind::Write || site.access.instruction->getOperand(0) != value;
         }))
       return false;
     auto *instruction = dyn_cast<Instruction>(value);
@@ -196,13 +196,13 @@ private:
     bool hasFixedWrite = false, onlyAccumulates = true, hasRead = false;
     for (const Site &site : sites) {
       std::optional<Polynomial> stride = strideOf(site);
-      if (site.kind == Kind::Atomic || (site.access.writes() && stride && !stride->isZero()))
+      if (site.kind == AccessKind::Atomic || (site.access.writes() && stride && !stride->isZero()))
         return false;
       hasFixedWrite |= site.access.writes() && !varying.contains(site.access.pointer->get());
-      onlyAccumulates &= site.kind == Kind::Accumulate || isPartOfAccumulation(site, sites);
+      onlyAccumulates &= site.kind == AccessKind::Accumulate || isPartOfAccumulation(site, sites);
       hasRead |= !site.access.writes();
     }
-    bool startsByReading = sites[0].kind != Kind::Write;
+    bool startsByReading = sites[0].kind != AccessKind::Write;
     bool updatesOldValue = startsByReading && any_of(sites, [&](const Site &site) {
                              return site.access.writes() && site.address == sites[0].address;
                            });
@@ -277,8 +277,9 @@ private:
     chooseStorage(array, root, sites);
     bool isShared = array.storage <= Storage::Rows, isAlike = isShared && writesAlike(sites);
     array.mayBeContended = isShared && !isExclusive && !isAlike;
-    array.comparesWrites = array.mayBeContended && code.variableSizes.contains(array.base) &&
-                           all_of(sites, [](const Site &site) { return site.kind == Kind::Write; });
+    array.comparesWrites =
+        array.mayBeContended && code.variableSizes.contains(array.base) &&
+        all_of(sites, [](const Site &site) { return site.kind == AccessKind::Write; });
     array.wantsPartialSums =
         array.storage == Storage::Shared && sectionOf(array.base, SectionKind::Reduction);
 
@@ -288,20 +289,22 @@ private:
           {array.granule, site.access.size(), site.access.alignment.value()});
       if (isShared && isPartOfAccumulation(site, sites))
         continue;
-      Kind kind = isAlike ? Kind::WriteAlike : !isShared && site.load ? Kind::Write : site.kind;
-      array.wantsPartialSums &= kind == Kind::Accumulate && site.op == bundle::Operator::Add &&
-                                site.access.type->isFloatingPointTy() &&
-                                site.access.type == sites[0].access.type;
-      array.mayHaveBins &= kind == Kind::Accumulate && site.op == bundle::Operator::Add &&
+      AccessKind kind = isAlike                  ? AccessKind::WriteAlike
+                        : !isShared && site.load ? AccessKind::Write
+                                                 : site.kind;
+      array.wantsPartialSums &=
+          kind == AccessKind::Accumulate && site.op == bundle::Operator::Add &&
+          site.access.type->isFloatingPointTy() && site.access.type == sites[0].access.type;
+      array.mayHaveBins &= kind == AccessKind::Accumulate && site.op == bundle::Operator::Add &&
                            site.access.size() >= 4 && site.access.type == sites[0].access.type;
       setTag(site.access.instruction, Tag::Access, kernel.accesses.size());
-      if (kind == Kind::Accumulate)
+      if (kind == AccessKind::Accumulate)
         setTag(site.load, Tag::Access, kernel.accesses.size());
       // A guarded store's load runs more often than the store.
-      Index region =
-          kind == Kind::Accumulate && site.load->getParent() != site.access.instruction->getParent()
-              ? partlyRunning(regions.regionOf(site.load->getParent()))
-              : site.region;
+      Index region = kind == AccessKind::Accumulate &&
+                             site.load->getParent() != site.access.instruction->getParent()
+                         ? partlyRunning(regions.regionOf(site.load->getParent()))
+                         : site.region;
       Site placed = site;
       placed.region = region;
       kernel.accesses.push_back({kind, site.op, Index(kernel.arrays.size()), region, site.offset,

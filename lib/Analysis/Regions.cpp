@@ -8,7 +8,7 @@
 
 using namespace llvm;
 using tornado::bundle::none;
-using Kind = tornado::bundle::Region::Kind;
+using RegionKind = tornado::bundle::Region::Kind;
 
 namespace tornado {
 
@@ -139,7 +139,7 @@ Index Regions::offsetOf(const Address &address) {
   return offset;
 }
 
-Index Regions::addRegion(Kind kind, Index parent, Index node) {
+Index Regions::addRegion(RegionKind kind, Index parent, Index node) {
   code.kernel.regions.push_back({kind, parent, node});
   return code.kernel.regions.size() - 1;
 }
@@ -148,18 +148,19 @@ Index Regions::regionOfLoop(const Loop &loop) {
   Index parent = loop.isOutermost() ? 0 : regionOf(loop.getLoopPreheader());
   std::optional<CountedLoop> counted = code.loops[loop.getHeader()].counted;
   if (!counted || loop.getLoopDepth() > bundle::maxLoopDepth)
-    return addRegion(Kind::BoundedLoop, parent, nodes.unknown(64));
+    return addRegion(RegionKind::BoundedLoop, parent, nodes.unknown(64));
   Index trips = nodes.make(Op::Trips, 64,
                            {nodeOf(counted->start), nodeOf(counted->bound), nodeOf(counted->step)},
                            counted->test.pack());
   if (nodes.traits(trips).counters >> (loop.getLoopDepth() - 1))
-    return addRegion(Kind::BoundedLoop, parent, nodes.unknown(64));
+    return addRegion(RegionKind::BoundedLoop, parent, nodes.unknown(64));
   if (counted->isExact) {
     bool isKnown = code.loops[loop.getHeader()].counter || !nodes.traits(trips).isOpaque;
-    return addRegion(isKnown ? Kind::Loop : Kind::BoundedLoop, parent, trips);
+    return addRegion(isKnown ? RegionKind::Loop : RegionKind::BoundedLoop, parent, trips);
   }
   // What precedes the test runs once more.
-  return addRegion(Kind::BoundedLoop, parent, nodes.binary(Op::Add, trips, nodes.constant(1)));
+  return addRegion(RegionKind::BoundedLoop, parent,
+                   nodes.binary(Op::Add, trips, nodes.constant(1)));
 }
 
 Index Regions::regionOf(BasicBlock *block) {
@@ -173,11 +174,12 @@ Index Regions::regionOf(BasicBlock *block) {
   } else if (loop) {
     BasicBlock *leader = leaderOf(block);
     region = regionOf(leader);
-    bool isCounted = leader == loop->getHeader() && code.kernel.regions[region].kind == Kind::Loop;
+    bool isCounted =
+        leader == loop->getHeader() && code.kernel.regions[region].kind == RegionKind::Loop;
     Value *formerTest = isCounted ? code.loops[leader].formerTest : nullptr;
     Index condition = formerTest ? nodeOf(formerTest) : conditionOf(block);
     if (condition != none && !(isCounted && loop->isOutermost()))
-      region = addRegion(isCounted ? Kind::Fact : Kind::Guard, region, condition);
+      region = addRegion(isCounted ? RegionKind::Fact : RegionKind::Guard, region, condition);
   }
   return regionByBlock[block] = region;
 }

@@ -7,7 +7,7 @@
 using namespace llvm;
 using tornado::bundle::Storage;
 using Field = tornado::bundle::Parameter::Kind;
-using Kind = tornado::bundle::Access::Kind;
+using AccessKind = tornado::bundle::Access::Kind;
 
 namespace tornado {
 
@@ -191,7 +191,7 @@ std::string AccessPrinter::store(const MemoryAccess &access, const Target &targe
                            {"mark", claimMark(access, *target.access)},
                            {"count", std::to_string(access.size() / target.array->granule)}}) +
                      plain;
-  if (target.access->kind != Kind::Accumulate)
+  if (target.access->kind != AccessKind::Accumulate)
     return text;
 
   std::string update =
@@ -263,7 +263,7 @@ AccessText AccessPrinter::print(const MemoryAccess &access) {
   program.noteType(access.type);
   Target target = targetOf(access);
   AccessText text;
-  bool accumulates = target.access && target.access->kind == Kind::Accumulate;
+  bool accumulates = target.access && target.access->kind == AccessKind::Accumulate;
   if (target.access && target.access->checkable && !(accumulates && access.writes())) {
     program.require("bounds");
     program.require("fail");

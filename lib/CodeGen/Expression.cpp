@@ -186,7 +186,8 @@ Expression ExpressionPrinter::arithmetic(const BinaryOperator &operation) {
     return name == "frem" ? functionCall("fmod", {of(left), of(right)})
                           : infix(of(left), symbol, of(right), precedence);
   if (tagOf(&operation, Tag::Counter))
-    return {of(left).text + " + 1", Precedence::Sum, Form::Counter};
+    return {of(left).text + " + " + (isa<ConstantInt>(right) ? "1" : of(right).text),
+            Precedence::Sum, Form::Counter};
 
   if (const auto *amount = dyn_cast<ConstantInt>(right);
       name == "add" && amount && amount->isNegative() && !amount->isMinValue(true)) {

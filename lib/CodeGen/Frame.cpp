@@ -5,6 +5,7 @@
 #include "tornado/Support/Text.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FormatVariadic.h>
 
 using namespace llvm;
 using tornado::bundle::Storage;
@@ -56,7 +57,9 @@ std::string FramePrinter::head(const char *name, unsigned depth, const char *mor
 std::string FramePrinter::rank(ArrayRef<std::string> places) const {
   std::string text = "(long)" + places[0];
   for (unsigned level = 1; level < places.size(); ++level)
-    text = (level > 1 ? '(' + text + ')' : text) + " * " + counts[level] + " + " + places[level];
+    text = formatv(level > 1 ? "({0}) * {1} + {2}" : "{0} * {1} + {2}", text, counts[level],
+                   places[level])
+               .str();
   return text + " + 1";
 }
 

@@ -10,9 +10,9 @@
 namespace tornado {
 namespace {
 
-using Kind = GuardPoint::Kind;
+using PointKind = GuardPoint::Kind;
 
-constexpr const char *helpers =
+constexpr const char *guardHelpers =
     R"(struct tornado_glue_life { struct tornado_glue_frame *tornado_frame; struct tornado_glue_life *tornado_previous; struct tornado_glue_object tornado_variable; unsigned tornado_guard; };
 static struct tornado_glue_unit *tornado_unit_here(void);
 static ${quiet} __inline__ void tornado_end_frame(struct tornado_glue_frame *tornado_frame) { if (tornado_frame->tornado_active) tornado_glue_leave(tornado_frame); }
@@ -45,21 +45,21 @@ public:
 
   /// Empty if the point needs no glue.
   std::string glueFor(const GuardPoint &point, const GuardUse &use) {
-    if (point.kind == Kind::ScheduleBegin)
+    if (point.kind == PointKind::ScheduleBegin)
       return " {" + quietly(beginSchedule(point));
-    if (point.kind == Kind::ScheduleEnd)
+    if (point.kind == PointKind::ScheduleEnd)
       return " }";
     if (!use.number)
       return "";
-    if (point.kind == Kind::Life)
+    if (point.kind == PointKind::Life)
       return quietly(life(point, *use.number));
     std::string statement = guard(point, use);
     switch (point.kind) {
-    case Kind::Declaration:
+    case PointKind::Declaration:
       return quietly(evaluated("__extension__ ({ " + statement + " 0; })"));
-    case Kind::Alone:
+    case PointKind::Alone:
       return " if (__extension__ ({" + quietly(statement) + "0; })) {} else ";
-    case Kind::Expression:
+    case PointKind::Expression:
       return " (void)__extension__ ({" + quietly(statement) + "0; }), ";
     default:
       return " {" + quietly(statement) + "} ";
@@ -121,7 +121,9 @@ private:
   std::string beginSchedule(const GuardPoint &point) const {
     std::string token = uniqueName("schedule"), resident = uniqueName("resident"), objects;
     for (const auto &[address, size] : point.resident)
-      objects += "{(const volatile void *)" + address + ", (unsigned long)(" + size + ")}, ";
+      objects +=
+          ("{(const volatile void *)" + llvm::Twine(address) + ", (unsigned long)(" + size + ")}, ")
+              .str();
     return fill(
         "__extension__ struct tornado_glue_object ${resident}[] = {${objects}{0, 0}}; "
         "int ${token} __attribute__((__unused__, __cleanup__(tornado_glue_end_schedule))) = "
@@ -171,7 +173,7 @@ void addGuardGlue(const Unit &unit, const GlueInput &input, Glue &glue) {
                                    "tornado_glue_object *, unsigned",
                                    isCxx) +
                    runtimeFunction("void", "end_schedule", "int *", isCxx) +
-                   fill(helpers, {{"quiet", quiet}});
+                   fill(guardHelpers, {{"quiet", quiet}});
   std::set<std::string> symbols;
   for (auto [number, function, uses] : llvm::enumerate(unit.functions, input.guards)) {
     GuardWriter writer(function, number, input);

@@ -13,7 +13,7 @@ typedef double __attribute__((may_alias)) f64;
 
 //@ fail
 // The runtime then drops all that the kernel wrote, and the host runs the loop.
-#if TEAM > 1
+#if TEAM > 1 && NVIDIA
 // The rest of the team must not wait for it. Only NVIDIA's teams have checks.
 #define GIVE_UP asm volatile("exit;")
 #else

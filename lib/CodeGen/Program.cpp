@@ -9,7 +9,7 @@
 
 using namespace llvm;
 using Operation = tornado::bundle::Operator;
-using Kind = tornado::bundle::Parameter::Kind;
+using ParameterKind = tornado::bundle::Parameter::Kind;
 
 namespace tornado {
 namespace {
@@ -116,7 +116,7 @@ std::string Program::addParameter(bundle::Parameter parameter, const std::string
   if (isNew) {
     entry->second = fieldNames.take(name);
     fields += "  " + type + ' ' + entry->second + ";\n";
-    if (parameter.kind <= Kind::Count && (type == "int" || type == "long"))
+    if (parameter.kind <= ParameterKind::Count && (type == "int" || type == "long"))
       parameter.name = entry->second;
     code.kernel.parameters.push_back(parameter);
   }
@@ -126,19 +126,19 @@ std::string Program::addParameter(bundle::Parameter parameter, const std::string
 std::string Program::parameter(Index node, const Type *type) {
   noteType(type);
   bool isBool = type->isIntegerTy(1);
-  std::string field = addParameter({Kind::Node, node, containerBits(nodeBits(type)) / 8},
+  std::string field = addParameter({ParameterKind::Node, node, containerBits(nodeBits(type)) / 8},
                                    isBool ? "char" : typeName(type),
                                    code.nodes[node].op == Op::Trips ? "trips" : code.nameOf(node));
   return isBool ? "(" + field + " != 0)" : field;
 }
 
-std::string Program::parameter(Kind kind, Index index) {
+std::string Program::parameter(ParameterKind kind, Index index) {
   constexpr const char *roles[] = {"",     "count",     "origin", "low",     "high",
                                    "side", "side_size", "items",  "partials"};
   std::string name = roles[int(kind)];
-  if (kind == Kind::Count)
+  if (kind == ParameterKind::Count)
     name += std::to_string(index);
-  else if (kind < Kind::Items)
+  else if (kind < ParameterKind::Items)
     name.insert(0, arrayNames[index] + '_');
   return addParameter({kind, index, 8}, "long", name);
 }

@@ -5,14 +5,14 @@
 #include "tornado/Support/Text.h"
 
 using namespace llvm;
-using Kind = tornado::StateField::Kind;
+using StateKind = tornado::StateField::Kind;
 
 namespace tornado {
 namespace {
 
 /// Other fields can start from the variable's own value in every work-item.
 bool startsFromIdentity(const StateField &field) {
-  return field.kind == Kind::Reduction && !isIdempotent(field.op);
+  return field.kind == StateKind::Reduction && !isIdempotent(field.op);
 }
 
 Type *pieceType(const LoopCode &code, unsigned reduction) {
@@ -25,10 +25,10 @@ std::string combineFollowers(const Program &program, unsigned stamp) {
   std::string copies, isBetter, closing;
   bool isStrict = false;
   for (auto [index, field] : enumerate(program.code.state)) {
-    if (index != stamp && !(field.kind >= Kind::Follower && field.stamp == stamp))
+    if (index != stamp && !(field.kind >= StateKind::Follower && field.stamp == stamp))
       continue;
     copies += fill("    a->${name} = b.${name};\n", {{"name", program.stateNames[index]}});
-    if (field.kind != Kind::Key)
+    if (field.kind != StateKind::Key)
       continue;
     bool isMinimum = field.op == bundle::Operator::SMin || field.op == bundle::Operator::UMin;
     isBetter +=
@@ -55,14 +55,14 @@ std::string combineField(const Program &program, unsigned index) {
   const StateField &field = program.code.state[index];
   std::string a = "a->" + program.stateNames[index], b = "b." + program.stateNames[index];
   switch (field.kind) {
-  case Kind::Reduction:
+  case StateKind::Reduction:
     return "  " + a + " = " + combination(field.op, field.type, a, b) + ";\n";
-  case Kind::All:
+  case StateKind::All:
     return fill("  ${a} = ${a} == 0 || ${b} == 0 ? 0 : ${b} == 1 ? 1 : ${a};\n",
                 {{"a", a}, {"b", b}});
-  case Kind::Any:
+  case StateKind::Any:
     return fill("  ${a} = ${b} == 1 ? 1 : ${a};\n", {{"a", a}, {"b", b}});
-  case Kind::Stamp:
+  case StateKind::Stamp:
     return combineFollowers(program, index);
   default:
     return "";
@@ -81,10 +81,10 @@ std::string printState(Program &program, ArrayRef<Function *> combiners) {
     program.noteType(field.type);
     fields +=
         "  " + (field.type->isIntegerTy(1) ? "char" : typeName(field.type)) + ' ' + name + ";\n";
-    std::string start = field.kind == Kind::Stamp   ? "0"
-                        : startsFromIdentity(field) ? identityOf(field.op, field.type)
+    std::string start = field.kind == StateKind::Stamp ? "0"
+                        : startsFromIdentity(field)    ? identityOf(field.op, field.type)
                                                     : program.parameter(field.initial, field.type);
-    starts += "  s." + name + " = " + start + ";\n";
+    starts += ("  s." + Twine(name) + " = " + start + ";\n").str();
     combinations += combineField(program, index);
     code.kernel.stateBytes += 8;
   }

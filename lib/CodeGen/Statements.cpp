@@ -188,7 +188,7 @@ void StatementPrinter::addVectorCall(CallInst &call, Lines &lines) {
   SmallVector<std::string> arguments;
   for (Value *argument : call.args()) {
     std::string name = names.take("argument");
-    lines.push_back(type + ' ' + name + "[LANES];");
+    lines.push_back((Twine(type) + " " + name + "[LANES];").str());
     lines.push_back("EACH_LANE " + name + "[lane] = " + expressions.of(argument).text + ';');
     arguments.push_back("LANES_OF(" + name + ')');
   }
@@ -309,7 +309,7 @@ Lines StatementPrinter::copiesOn(BasicBlock &from, BasicBlock &to, bool hasLanes
     lines.push_back(
         (tagOf(copy.first, Tag::Counter) ? "counter_t" : typeName(copy.first->getType())) + ' ' +
         temporary + " = " + copy.second + ';');
-    delayed.push_back(target + " = " + temporary + ';');
+    delayed.push_back((Twine(target) + " = " + temporary + ";").str());
   }
   append_range(lines, delayed);
   return lines;

@@ -68,8 +68,9 @@ std::string FramePrinter::tiled(const TileParts &parts) {
   const char *slot = ", ${type} *slot${n}";
   std::string point = "(PARAMETERS, global char *work" + arrayParameters +
                       ", counter_t row, counter_t column, counter_t step";
+  // The runtime chooses tiles only when no access is checked, so nothing reads the stamp.
   std::string text =
-      print(*parts.start, "start_point" + point + slots.carried(slot)) +
+      "#define stamp 0L\n" + print(*parts.start, "start_point" + point + slots.carried(slot)) +
       print(*parts.step, "step_point(PARAMETERS" + slots.carried(slot) + slots.inputs(slot)) +
       print(*parts.end, "end_point" + point + slots.carried(slot));
   for (auto [index, input] : enumerate(parts.inputs))

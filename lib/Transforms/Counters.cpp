@@ -323,6 +323,21 @@ private:
   bool cannotWrap = false;
 };
 
+/// A bound such as `starts[i + 1]` is loaded once, if the loop stores nothing. The header runs at
+/// least once, so the load is no new access.
+void hoistLoadedBound(Loop &loop) {
+  if (any_of(loop.blocks(), [](BasicBlock *block) {
+        return any_of(*block, std::mem_fn(&Instruction::mayWriteToMemory));
+      }))
+    return;
+  for (Instruction &instruction : make_early_inc_range(*loop.getHeader())) {
+    bool changed = false;
+    if (auto *load = dyn_cast<LoadInst>(&instruction);
+        load && loop.makeLoopInvariant(load->getPointerOperand(), changed))
+      load->moveBefore(loop.getLoopPreheader()->getTerminator());
+  }
+}
+
 } // namespace
 
 void countLoops(LoopCode &code, Simplifier &simplifier) {
@@ -330,6 +345,8 @@ void countLoops(LoopCode &code, Simplifier &simplifier) {
   Loop &root = rootLoop(loops);
   SmallVector<Loop *, 4> outermostFirst = loops.getLoopsInPreorder();
   for (Loop *loop : reverse(outermostFirst)) {
+    if (!loop->isOutermost())
+      hoistLoadedBound(*loop);
     evolution.forgetAllLoops();
     LoopCounter(code, *loop, dominators, evolution).run();
   }

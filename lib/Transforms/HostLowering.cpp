@@ -11,7 +11,7 @@ namespace tornado {
 namespace {
 
 /// A larger statement is taken to do anything.
-constexpr unsigned maxInstructions = 2500;
+constexpr unsigned maxStatementSize = 2500;
 
 SmallVector<CallBase *> callsIn(Function &function) {
   SmallVector<CallBase *> calls;
@@ -85,7 +85,7 @@ Function *HostLowering::flatCopyOf(Function &callee) {
   if (callee.isDeclaration() || callee.isInterposable() || callee.isVarArg() ||
       callee.hasFnAttribute(attribute::guarded) || callee.hasFnAttribute(attribute::guardedIf) ||
       callee.hasFnAttribute(attribute::opaque) ||
-      callee.getInstructionCount() > 4 * maxInstructions)
+      callee.getInstructionCount() > 4 * maxStatementSize)
     return nullptr;
   // While it is being made, a recursive call finds null.
   if (auto [entry, isNew] = flatCopies.try_emplace(&callee, nullptr); !isNew)
@@ -122,7 +122,7 @@ void HostLowering::flatten(Function &function) {
                                !describeCall(*call) && !call->hasFnAttr(attribute::opaque)
                            ? flatCopyOf(*callee)
                            : nullptr;
-      if (!copy || size + copy->getInstructionCount() > maxInstructions) {
+      if (!copy || size + copy->getInstructionCount() > maxStatementSize) {
         // Trying again, here or where this is inlined, could go on for ever.
         if (callee && !callee->isDeclaration() && !describeCall(*call))
           call->addFnAttr(Attribute::get(function.getContext(), attribute::opaque));

@@ -7,6 +7,8 @@
 #include "tornado/Analysis/Pseudo.h"
 #include "tornado/Transforms/Lowering.h"
 
+#include <llvm/ADT/SmallPtrSet.h>
+
 namespace llvm {
 class DominatorTree;
 class Loop;

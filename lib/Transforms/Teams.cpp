@@ -188,8 +188,8 @@ private:
     for (BasicBlock *block : firsts) {
       IRBuilder<> builder(block, block->getFirstInsertionPt());
       Instruction *rest = &*builder.GetInsertPoint();
-      Instruction *end = SplitBlockAndInsertIfThen(
-          builder.CreateNot(createPseudo(builder, Pseudo::Leads, builder.getInt1Ty(), {})), rest,
+      Instruction *end = SplitBlockAndInsertIfElse(
+          createPseudo(builder, Pseudo::Leads, builder.getInt1Ty(), {}), rest,
           /*Unreachable=*/true);
       ReplaceInstWithInst(end, ReturnInst::Create(block->getContext()));
     }

@@ -4,6 +4,7 @@
 #include "tornado/Bundle/Format.h"
 #include "tornado/CodeGen/Glue.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Module.h>

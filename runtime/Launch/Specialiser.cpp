@@ -43,7 +43,8 @@ Kernel *Specialiser::kernelFor(std::span<const std::uint64_t> values, Stream &st
       steady[index].reset();
       built = nullptr;
     }
-  if (built || ++launches < fewestLaunches ||
+  ++launches;
+  if (built || launches < fewestLaunches ||
       launches * plan.footprint.work <
           (plan.target.device.kind == DeviceKind::Cpu ? workForCpu : workForGpu))
     return built;

@@ -78,9 +78,11 @@ private:
 
     if (std::min(rows, columns) < shortestSide || tripsOf(tiled.steps) < fewestSteps ||
         rows > mostRows || !schedule.hasNarrowCounters ||
-        std::ranges::any_of(
-            tiled.accesses,
-            [&](PointAccess point) { return !footprint.shapes[point.access].isCertain; }) ||
+        std::ranges::any_of(tiled.accesses,
+                            [&](PointAccess point) {
+                              return kernel.accesses[point.access].writes() &&
+                                     !footprint.shapes[point.access].isCertain;
+                            }) ||
         !arePointwise(tiled.accesses, 1))
       return false;
 

@@ -14,9 +14,11 @@ void Pattern::normalise() {
 std::optional<IntervalSet> Pattern::intervals() const {
   constexpr std::size_t shortestStride = 64, fewRuns = 64, mostRuns = 1 << 20;
   std::size_t runs = 1;
-  for (Repeat repeat : repeats)
-    if (repeat.count > mostRuns || (runs *= repeat.count) > mostRuns)
+  for (Repeat repeat : repeats) {
+    if (repeat.count > mostRuns || runs * repeat.count > mostRuns)
       return std::nullopt;
+    runs *= repeat.count;
+  }
   if (runs > fewRuns && repeats[0].stride < shortestStride)
     return std::nullopt;
   std::vector<ByteRange> ranges{{begin, begin + run}};

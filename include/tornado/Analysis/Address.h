@@ -1,6 +1,7 @@
 #ifndef TORNADO_ANALYSIS_ADDRESS_H
 #define TORNADO_ANALYSIS_ADDRESS_H
 
+#include <llvm/IR/DataLayout.h>
 #include <llvm/IR/Instructions.h>
 
 namespace tornado {

@@ -8,7 +8,7 @@ using namespace tornado::runtime;
 
 namespace {
 
-constexpr unsigned seeds = 20000;
+constexpr unsigned overlapSeeds = 20000;
 
 Shape randomShape(Random &random) {
   Shape shape = certainShape(random);
@@ -34,7 +34,7 @@ bool touch(const Reach &a, Counters inA, const Reach &b, Counters inB) {
 /// Checks the verdict against the pairs of iterations that `counts` picks.
 template <class Decide, class Counts> void checkVerdicts(Decide decide, Counts counts) {
   std::map<Meeting, unsigned> verdicts;
-  for (unsigned seed = 0; seed < seeds; ++seed) {
+  for (unsigned seed = 0; seed < overlapSeeds; ++seed) {
     Random random(seed);
     Shape first = randomShape(random), second = randomShape(random);
     if (random.oneIn(2))
@@ -57,8 +57,8 @@ template <class Decide, class Counts> void checkVerdicts(Decide decide, Counts c
       FAIL("with seed " << seed << ", an uncertain access is said to meet for certain");
     ++verdicts[verdict];
   }
-  CHECK(verdicts[Meeting::Never] > seeds / 10);
-  CHECK(verdicts[Meeting::Certain] > seeds / 20);
+  CHECK(verdicts[Meeting::Never] > overlapSeeds / 10);
+  CHECK(verdicts[Meeting::Certain] > overlapSeeds / 20);
 }
 
 } // namespace
