@@ -24,7 +24,7 @@ static void black_scholes(int n, const double *spot, const double *strike, const
 }
 
 int main(int argc, char **argv) {
-  Benchmark benchmark = benchmark_start(argc, argv, 1 << 24, 1 << 30);
+  Benchmark benchmark = benchmark_start(argc, argv, 1 << 23, 1 << 30);
   const int n = benchmark.size;
   double *spot = random_doubles(n, 1, 5, 30), *strike = random_doubles(n, 2, 1, 100);
   double *years = random_doubles(n, 3, 0.25, 10);

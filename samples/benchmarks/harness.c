@@ -1,9 +1,11 @@
 #include "harness.h"
 
 #include <math.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <time.h>
 
 #if defined(_OPENACC)
@@ -25,6 +27,8 @@ static bool offload_falls_back(void) {
   return on_host && !(wanted && strcmp(wanted, "host") == 0);
 }
 
+static bool is_paced(void) { return getenv("BENCHMARK_PACED") != NULL; }
+
 static int parse_count(const char *text, int limit) {
   char *end = NULL;
   const long value = strtol(text, &end, 10);
@@ -35,7 +39,7 @@ Benchmark benchmark_start(int argc, char **argv, int default_size, int max_size)
   const Benchmark benchmark = {
       .size = argc > 1 ? parse_count(argv[1], max_size) : default_size,
       .repetitions = argc > 2 ? parse_count(argv[2], MAX_REPETITIONS) : 5,
-      .pace.is_paced = getenv("BENCHMARK_PACED") != NULL,
+      .pace.is_paced = is_paced(),
   };
   if (argc > 3 || !benchmark.size || !benchmark.repetitions) {
     fprintf(stderr, "usage: %s [SIZE [REPETITIONS]]\nSIZE is 1 to %d, REPETITIONS is 1 to %d\n",
@@ -83,12 +87,21 @@ int benchmark_finish(Benchmark *benchmark, double checksum, bool correct) {
   return correct ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
+// Page faults would otherwise take most of a large program's set-up.
+static void ask_for_huge_pages(char *block, size_t bytes) {
+  const size_t page = 2 << 20, skipped = -(uintptr_t)block % page;
+  if (bytes >= skipped + page)
+    madvise(block + skipped, (bytes - skipped) / page * page, MADV_HUGEPAGE);
+}
+
 void *allocate(size_t count, size_t element_size) {
   void *block = calloc(count, element_size);
   if (!block) {
     fprintf(stderr, "error: no memory for %zu elements of %zu bytes\n", count, element_size);
     exit(EXIT_FAILURE);
   }
+  if (is_paced())
+    ask_for_huge_pages(block, count * element_size);
   return block;
 }
 

@@ -66,7 +66,7 @@ def openmp_target(cuda: Path | None) -> Compiler:
     return Compiler(
         ["clang-19", "-O3", "-fopenmp", "-DOPENMP_TARGET", "-foffload-lto",
          f"--offload-arch={GPU_ARCHITECTURE}", f"--cuda-path={cuda}",
-         f"--libomptarget-nvptx-bc-path={bitcode}"],
+         f"--libomptarget-nvptx-bc-path={bitcode}", f"-Wl,-rpath,{libraries}"],
         {"PATH": os.pathsep.join([str(cuda / "bin"), *os.get_exec_path()])})
 
 

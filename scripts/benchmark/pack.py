@@ -1,9 +1,12 @@
 """Carries the benchmark to a machine that cannot build Tornado or its peers.
 
 Packing into an earlier pack replaces the variants that were asked for."""
+import ctypes
+import lzma
 import re
 import shutil
 import tarfile
+from contextlib import suppress
 from pathlib import Path
 
 from . import layout, programs
@@ -18,8 +21,10 @@ SYSTEM_LIBRARY = re.compile(r"lib(c|m|dl|rt|pthread|stdc\+\+|gcc_s|OpenCL)\.")
 
 
 def libraries_of(program: Path, variant: Variant) -> dict[str, Path]:
-    found = {name: Path(path) for name, path
-             in NEEDED_LIBRARY.findall(run(["ldd", program]).output)
+    listing = run(["ldd", program]).output
+    if "not found" in listing:
+        raise Failure(f"{program} lacks a library:\n{listing}")
+    found = {name: Path(path) for name, path in NEEDED_LIBRARY.findall(listing)
              if not SYSTEM_LIBRARY.match(name)}
     if variant is Variant.OPENACC:
         found[nvptx_plugin().name] = nvptx_plugin()
@@ -39,7 +44,8 @@ def pack_libraries(program: Path, variant: Variant, archive: Path) -> None:
         return
     progress(f"compressing the libraries of {variant.value}")
     partial = archive.with_suffix(".partial")
-    with tarfile.open(partial, "w:xz", preset=3, dereference=True) as tar:
+    with (lzma.open(partial, "w", preset=3) as file,
+          tarfile.open(fileobj=file, mode="w", dereference=True) as tar):
         for name, path in libraries.items():
             tar.add(path, name)
     partial.replace(archive)
@@ -76,6 +82,15 @@ def pack(benchmarks: list[Benchmark], variants: list[Variant],
     return failures
 
 
+def link_cuda_driver(libraries: Path) -> None:
+    """Clang's runtime opens libcuda.so, a name that a driver may lack."""
+    with suppress(OSError):
+        ctypes.CDLL("libcuda.so.1")
+        if driver := re.search(r"/\S*/libcuda\.so\S*",
+                               Path("/proc/self/maps").read_text()):
+            (libraries / "libcuda.so").symlink_to(driver[0])
+
+
 def unpack(benchmarks: list[Benchmark], variants: list[Variant],
            folder: Path) -> list[str]:
     """Puts the programs and libraries in `folder`. Returns the failures."""
@@ -93,6 +108,8 @@ def unpack(benchmarks: list[Benchmark], variants: list[Variant],
                     if contents := tar.extractfile(member):
                         (libraries / Path(member.name).name).write_bytes(
                             contents.read())
+            if variant is Variant.OPENMP_TARGET:
+                link_cuda_driver(libraries)
         elif variant not in BUILT_ON_ARRIVAL:
             progress(f"skipping {variant.value}: it is not in this pack")
     return programs.build(
