@@ -6,7 +6,7 @@ from .process import run
 from .results import Placement
 from .settings import Settings
 
-CALLS = 3
+CALLS = 2
 # The first run builds kernels, and the second learns from running them.
 WARM_UP_RUNS = 2
 # The best time counts, so noise is given some chances to go away.
