@@ -25,6 +25,7 @@ add_library(tornado-device-objects OBJECT
   Device/OpenClStream.cpp
   Device/ProcessState.cpp
   Device/ProgramStore.cpp
+    Device/RowCopy.cpp
   Device/Stager.cpp
   Support/ConfigFile.cpp
   Support/Encoding.cpp

@@ -35,7 +35,9 @@ const Polynomial &Polynomial::of(const Expressions &nodes, Index index, Memo &me
 }
 
 void Polynomial::add(const std::vector<Index> &product, std::uint64_t coefficient) {
-  if ((terms[product] += coefficient) == 0)
+  std::uint64_t &sum = terms[product];
+  sum += coefficient;
+  if (sum == 0)
     terms.erase(product);
 }
 

@@ -293,13 +293,10 @@ private:
     SmallVector<Use *> uses = realUses(update, chain);
     // What has not been written yet in this iteration, but is read, comes from an earlier one.
     for (Use *use : uses)
-      if (use->get() == &phi && !isa<PHINode>(use->getUser()) &&
-          !(isa<SelectInst>(use->getUser()) && use->getOperandNo()))
+      if (auto *merge = dyn_cast<PHINode>(use->getUser());
+          use->get() == &phi && (merge ? merge->getParent() == header
+                                       : !(isa<SelectInst>(use->getUser()) && use->getOperandNo())))
         refuseCarried(phi, use);
-      else if (isa<PHINode>(use->getUser()) &&
-               cast<PHINode>(use->getUser())->getParent() == header && use->get() == &phi)
-        refuseCarried(phi, use);
-
     const Cell *cell = cellOf(&phi);
     bool isWanted = cell ? !cell->isUnusedAfter : any_of(phi.uses(), [&](Use &use) {
       return use.getUser() != &phi && update.isSink(use);

@@ -3,8 +3,10 @@
 #include "Device/DriverUse.h"
 #include "Device/OpenClDevice.h"
 #include "Device/ProcessState.h"
+#include "Device/RowCopy.h"
 
 #include <algorithm>
+#include <atomic>
 #include <optional>
 #include <tuple>
 
@@ -16,6 +18,9 @@ struct OpenClBuffer final : Buffer {
 
   DeviceMemory memory;
   std::size_t bytes;
+  /// Unlike its address or its handle, never that of an earlier buffer.
+  std::uint64_t serial = ++made;
+  static inline std::atomic<std::uint64_t> made;
 };
 
 const OpenClBuffer &implementation(const Buffer &buffer) {
@@ -25,7 +30,7 @@ const OpenClBuffer &implementation(const Buffer &buffer) {
 cl_mem handleOf(const Buffer &buffer) { return implementation(buffer).memory.get(); }
 
 /// Bounds the memory that queued work holds, when nothing else makes the host wait.
-constexpr std::size_t mostBuffersInUse = 1 << 14;
+constexpr std::size_t mostQueued = 1 << 14;
 
 /// A stream may outlive the driver, so each call asks anew.
 class Permission : DriverUse {
@@ -106,15 +111,13 @@ public:
     if (isLarge(rows))
       return stage(to, offset, const_cast<void *>(from), rows, true);
     keepUntilDone(to);
-    return transfer("copying to the device", cl().clEnqueueWriteBuffer,
-                    cl().clEnqueueWriteBufferRect, to, offset, from, rows);
+    return transfer(to, offset, const_cast<void *>(from), rows, true);
   }
 
   Period read(const Buffer &from, std::size_t offset, void *to, Rows rows) override {
     if (isLarge(rows))
       return stage(from, offset, to, rows, false);
-    return transfer("copying from the device", cl().clEnqueueReadBuffer,
-                    cl().clEnqueueReadBufferRect, from, offset, to, rows);
+    return transfer(from, offset, to, rows, false);
   }
 
   void copy(const Buffer &to, std::size_t toOffset, const Buffer &from, std::size_t fromOffset,
@@ -148,7 +151,7 @@ public:
       return;
 
     Permission permission;
-    if (memoryInUse.size() > mostBuffersInUse)
+    if (memoryInUse.size() > mostQueued || (kernelCount + 1) % mostQueued == 0)
       finish();
     auto &kernel = static_cast<OpenClKernel &>(built);
     std::lock_guard lock(kernel.mutex);
@@ -158,8 +161,9 @@ public:
       guard.emplace();
     double start = context.timesKernels ? secondsNow() : 0;
 
+    kernel.buffersSet.resize(arguments.size());
     for (cl_uint index = 0; index < arguments.size(); index++)
-      check(setArgument(kernel.handle, index, arguments[index]), "setting a kernel's argument");
+      check(setArgument(kernel, index, arguments[index]), "setting a kernel's argument");
     // An event costs microseconds on a GPU, whose queue reports a failure anyway.
     cl_event event = nullptr;
     bool wantsEvent = context.timesKernels || context.info.kind == DeviceKind::Cpu;
@@ -211,23 +215,34 @@ public:
   }
 
 private:
-  cl_int setArgument(cl_kernel kernel, cl_uint index, const KernelArgument &argument) {
+  cl_int setArgument(OpenClKernel &kernel, cl_uint index, const KernelArgument &argument) {
     if (const auto *value = std::get_if<std::span<const std::byte>>(&argument))
-      return cl().clSetKernelArg(kernel, index, value->size(), value->data());
+      return cl().clSetKernelArg(kernel.handle, index, value->size(), value->data());
     const Buffer *buffer = std::get<const Buffer *>(argument);
-    if (!buffer)
-      return cl().clSetKernelArg(kernel, index, sizeof(cl_mem), nullptr);
-    keepUntilDone(*buffer);
-    cl_mem memory = handleOf(*buffer);
-    return cl().clSetKernelArg(kernel, index, sizeof(cl_mem), static_cast<const void *>(&memory));
+    std::uint64_t serial = buffer ? implementation(*buffer).serial : 0;
+    if (buffer)
+      keepUntilDone(*buffer);
+    if (buffer && kernel.buffersSet[index] == serial)
+      return CL_SUCCESS;
+    cl_mem memory = buffer ? handleOf(*buffer) : nullptr;
+    cl_int status = cl().clSetKernelArg(kernel.handle, index, sizeof(cl_mem),
+                                        buffer ? static_cast<const void *>(&memory) : nullptr);
+    kernel.buffersSet[index] = status == CL_SUCCESS ? serial : 0;
+    return status;
   }
 
   /// Otherwise the pool could hand the memory to another queue while this one still uses it.
-  void keepUntilDone(const Buffer &buffer) { memoryInUse.push_back(implementation(buffer).memory); }
+  void keepUntilDone(const Buffer &buffer) {
+    constexpr std::size_t searched = 16;
+    const DeviceMemory &memory = implementation(buffer).memory;
+    auto latest = std::span(memoryInUse).last(std::min(memoryInUse.size(), searched));
+    if (std::ranges::find(latest, memory) == latest.end())
+      memoryInUse.push_back(memory);
+  }
 
   template <class Call> void enqueue(const char *action, Call call) {
     Permission permission;
-    FloatGuard floats;
+    QuickFloatGuard floats;
     hasQueuedWork = true;
     context.buffers.withRoom(action, call);
   }
@@ -249,9 +264,8 @@ private:
     return {begin, secondsNow() - begin};
   }
 
-  template <class Linear, class Rectangular, class Pointer>
-  Period transfer(const char *action, Linear linear, Rectangular rectangular, const Buffer &buffer,
-                  std::size_t offset, Pointer host, Rows rows) {
+  Period transfer(const Buffer &buffer, std::size_t offset, void *host, Rows rows,
+                  bool isToDevice) {
     if (rows.bytes == 0 || rows.count == 0)
       return {};
     // A failed kernel must be noticed before its output reaches the host, and its time is not the
@@ -259,17 +273,12 @@ private:
     if (!launches.empty())
       finish();
     double start = context.timesKernels ? secondsNow() : 0;
-    std::array<std::size_t, 3> origin{offset, 0, 0}, hostOrigin{},
-        region{rows.bytes, rows.count, 1};
-    enqueue(action, [&] {
-      return rows.count == 1 ? linear(queue, handleOf(buffer), CL_TRUE, offset, rows.bytes, host, 0,
-                                      nullptr, nullptr)
-                             : rectangular(queue, handleOf(buffer), CL_TRUE, origin.data(),
-                                           hostOrigin.data(), region.data(), rows.pitch, 0,
-                                           rows.pitch, 0, host, 0, nullptr, nullptr);
-    });
+    RowCopy copy{handleOf(buffer), offset, static_cast<std::byte *>(host),
+                 rows.pitch,       rows,   isToDevice};
+    enqueue(isToDevice ? "copying to the device" : "copying from the device",
+            [&] { return copy.enqueue(queue, nullptr); });
     // After a read, all earlier work is done.
-    if constexpr (std::is_same_v<Pointer, void *>) {
+    if (!isToDevice) {
       memoryInUse.clear();
       hasQueuedWork = false;
     }

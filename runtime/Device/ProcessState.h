@@ -5,6 +5,7 @@
 #include <cfenv>
 #include <csignal>
 #include <map>
+#include <optional>
 #include <string>
 
 namespace tornado::runtime {
@@ -16,7 +17,7 @@ public:
   Uncopyable &operator=(const Uncopyable &) = delete;
 };
 
-/// Gives the driver, and threads that it starts, the default floating-point environment. Cheap.
+/// Gives the driver, and threads that it starts, the default floating-point environment.
 class FloatGuard : Uncopyable {
 public:
   FloatGuard() {
@@ -28,6 +29,25 @@ public:
 private:
   std::fenv_t saved{};
 };
+
+#ifdef __x86_64__
+/// For queueing, which uses no x87 instructions, whose state is most of a FloatGuard's cost.
+class QuickFloatGuard : Uncopyable {
+public:
+  QuickFloatGuard() {
+    constexpr unsigned raisedFlags = 0x3f, usualControl = 0x1f80;
+    if ((status & ~raisedFlags) != usualControl)
+      whole.emplace();
+  }
+  ~QuickFloatGuard() { __builtin_ia32_ldmxcsr(status); }
+
+private:
+  unsigned status = __builtin_ia32_stmxcsr();
+  std::optional<FloatGuard> whole;
+};
+#else
+using QuickFloatGuard = FloatGuard;
+#endif
 
 /// Threads that are started meanwhile never take a signal that is meant for the program.
 class SignalBlock : Uncopyable {

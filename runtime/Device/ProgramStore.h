@@ -8,6 +8,7 @@
 #include <map>
 #include <mutex>
 #include <set>
+#include <vector>
 
 namespace tornado::runtime {
 
@@ -16,8 +17,10 @@ struct OpenClKernel final : Kernel {
 
   cl_kernel handle = nullptr;
   std::size_t groupSizeLimit = 1;
-  /// Guards the handle's arguments, from setting them until they are queued, and `groupSizesRun`.
+  /// Guards the handle's arguments, from setting them until they are queued, and what follows.
   std::mutex mutex;
+  /// For each argument, the serial number of the buffer that the handle has, or 0.
+  std::vector<std::uint64_t> buffersSet;
   std::set<std::array<std::size_t, 3>> groupSizesRun;
 };
 

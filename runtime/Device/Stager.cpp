@@ -1,6 +1,7 @@
 #include "Device/Stager.h"
 
 #include "Device/ProcessState.h"
+#include "Device/RowCopy.h"
 
 #include <algorithm>
 #include <atomic>
@@ -12,11 +13,7 @@
 namespace tornado::runtime {
 namespace {
 
-int tune(const char *name, int usual) {
-  const char *v = getenv(name);
-  return v ? atoi(v) : usual;
-}
-const std::size_t pieceBytes = tune("T_PIECE", 2) << 20, mostChannels = tune("T_CHANNELS", 8);
+constexpr std::size_t pieceBytes = 2 << 20, mostChannels = 8;
 constexpr std::size_t smallestCopy = 8 << 20, bytesBeforePinning = 128 << 20, shortestRow = 256;
 
 std::size_t usableCores() {
@@ -75,17 +72,8 @@ private:
     for (std::size_t row = 0; isToDevice && row < rows.count; ++row)
       std::memcpy(slot.pinned + row * rows.bytes, host + piece.at + row * rows.pitch, rows.bytes);
     cl_event event = nullptr;
-    std::array<std::size_t, 3> origin{offset + piece.at, 0, 0}, hostOrigin{},
-        region{rows.bytes, rows.count, 1};
-    auto enqueue = [&](auto linear, auto rectangular) {
-      return rows.count == 1 ? linear(queue, buffer, CL_FALSE, origin[0], rows.bytes, slot.pinned,
-                                      0, nullptr, &event)
-                             : rectangular(queue, buffer, CL_FALSE, origin.data(),
-                                           hostOrigin.data(), region.data(), rows.pitch, 0,
-                                           rows.bytes, 0, slot.pinned, 0, nullptr, &event);
-    };
-    note(isToDevice ? enqueue(cl().clEnqueueWriteBuffer, cl().clEnqueueWriteBufferRect)
-                    : enqueue(cl().clEnqueueReadBuffer, cl().clEnqueueReadBufferRect));
+    note(RowCopy{buffer, offset + piece.at, slot.pinned, rows.bytes, rows, isToDevice}.enqueue(
+        queue, &event));
     note(cl().clFlush(queue));
     slot.piece = &piece;
     slot.event.reset(event);
@@ -136,8 +124,8 @@ bool Stager::takes(Rows rows) {
   if (rows.bytes * rows.count < smallestCopy || rows.bytes < shortestRow)
     return false;
   std::lock_guard lock(mutex);
-  if (isUseful && channels.empty() &&
-      (bytesSeen += rows.bytes * rows.count) >= bytesBeforePinning) {
+  bytesSeen += rows.bytes * rows.count;
+  if (isUseful && channels.empty() && bytesSeen >= bytesBeforePinning) {
     CompilerGuard guard;
     guard.deferSignals();
     isUseful = openChannels();

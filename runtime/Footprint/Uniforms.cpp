@@ -133,11 +133,15 @@ std::int64_t Uniforms::apply(const Node &node) {
   case Op::Select:
     return operand(operand(0) ? 1 : 2);
   case Op::Trips: {
+    // The usual loop, `for (int i = 0; i < n; i++)`, needs none of the general arithmetic.
+    auto test = bundle::LoopTest::unpack(node.immediate);
+    if (test.predicate == Predicate::Slt && test.counterIsSigned &&
+        test.counterBits == operandBits() && operand(2) == 1 && operand(0) >= 0)
+      return std::max(operand(1), operand(0)) - operand(0);
     static constexpr Box noCounters{};
-    std::optional<Range> trips =
-        Arithmetic(noCounters)
-            .trips(Value::of(operand(0)), Value::of(operand(1)), Value::of(operand(2)),
-                   bundle::LoopTest::unpack(node.immediate), operandBits());
+    std::optional<Range> trips = Arithmetic(noCounters)
+                                     .trips(Value::of(operand(0)), Value::of(operand(1)),
+                                            Value::of(operand(2)), test, operandBits());
     hasFailed |= !trips;
     return trips ? std::int64_t(trips->high) : -1;
   }

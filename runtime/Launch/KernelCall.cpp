@@ -75,6 +75,7 @@ void KernelCall::place(std::span<const Location> segments) {
   };
   reserve(bundle::resultsOffset + 8 * kernel.results.size(),
           plan.mayBeUndone ? bundle::resultsOffset : 0);
+  std::size_t reservedFirst = size;
   partials = reserve(plan.schedule.groups() * kernel.stateBytes, 0);
 
   std::map<Index, std::vector<Row>> tables;
@@ -126,7 +127,9 @@ void KernelCall::place(std::span<const Location> segments) {
   for (const auto &[index, table] : tables)
     stream.write(*work, arrays[index].low, table.data(), {table.size() * sizeof(Row)});
 
-  arguments = {std::span<const std::byte>(parameters), work.get()};
+  // Each buffer among its arguments makes a launch slower.
+  bool usesWork = plan.mayBeUndone || finish || results.size() > 1 || size > reservedFirst;
+  arguments = {std::span<const std::byte>(parameters), usesWork ? work.get() : nullptr};
   if (parameterBuffer)
     arguments[0] = parameterBuffer.get();
   for (const Placed &array : arrays)

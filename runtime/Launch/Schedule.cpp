@@ -6,10 +6,14 @@
 namespace tornado::runtime {
 namespace {
 
+int tune(const char *n, int u) {
+  const char *v = getenv(n);
+  return v ? atoi(v) : u;
+}
 constexpr unsigned noAxis = 3;
 /// A counter plus a stride, or a subscript plus a small constant, must still fit an `int`.
 constexpr Wide narrowLimit = Wide(1) << 30;
-constexpr std::size_t groupsPerUnit = 8, mostOuterGroups = 65535;
+const std::size_t groupsPerUnit = tune("T_GPU", 8), mostOuterGroups = 65535;
 
 bool hasLocalSize(const Target &target) { return target.properties.local[0] != 0; }
 
@@ -64,6 +68,19 @@ std::vector<unsigned> chooseAxes(const Footprint &footprint,
   return axes;
 }
 
+/// Whether the loops within an iteration are few and fixed enough for a driver to unroll them all.
+bool hasOnlyShortLoops(const Footprint &footprint, std::size_t depth) {
+  constexpr Wide longestUnrolled = 8;
+  for (Index index = 1; index < footprint.trips.size(); ++index) {
+    unsigned level = footprint.model.regions[index].depth;
+    std::optional<Range> trips = footprint.trips[index];
+    if (level > depth + 2 ||
+        (level > depth && !(trips && trips->isSingle() && trips->high <= longestUnrolled)))
+      return false;
+  }
+  return true;
+}
+
 /// Gives each work-item several rows if an iteration is too short to hide its own loads' latency.
 void chooseSpan(const Footprint &footprint, Schedule &schedule) {
   constexpr unsigned span = 4, cheapIteration = 100, lineBytes = 128;
@@ -75,17 +92,17 @@ void chooseSpan(const Footprint &footprint, Schedule &schedule) {
   };
   if (schedule.isCoarse || depth < 2 || depth > noAxis || kernel.stateBytes ||
       iterationsOf(schedule) < manyIterations || schedule.counts[levelOn(1)] < 4 * span ||
-      kernel.costs[kernel.nest[depth - 1]] > cheapIteration ||
-      std::ranges::any_of(footprint.model.regions,
-                          [&](auto &region) { return region.depth > depth; }))
+      kernel.costs[kernel.nest[depth - 1]] > cheapIteration || !hasOnlyShortLoops(footprint, depth))
     return;
-  schedule.span = span;
+  schedule.span = tune("T_SPAN", span);
   for (Index index = 0; index < kernel.accesses.size(); ++index) {
     const Value &offset = footprint.shapes[index].offset;
     unsigned size = kernel.accesses[index].size;
     if (kernel.accesses[index].writes() && offset.strides[levelOn(0)] == size &&
         offset.strides[levelOn(1)] % lineBytes == 0 && schedule.counts[levelOn(0)] >= longRow)
       schedule.skew = std::uint64_t(offset.rest.low) % lineBytes / size;
+    schedule.isCrossed |= magnitude(offset.strides[levelOn(1)]) == size &&
+                          magnitude(offset.strides[levelOn(0)]) >= lineBytes;
   }
 }
 
@@ -93,7 +110,10 @@ std::array<std::size_t, 3> chooseGroup(const Schedule &schedule,
                                        const std::array<std::uint64_t, 3> &counts,
                                        std::size_t room) {
   // A few rows in a group share the lines that a stencil reads.
-  const std::size_t rowsInGroup = schedule.span > 1 ? 1 : 2, deepestGroup = 64;
+  const std::size_t rowsInGroup = tune("T_ROWS", schedule.isCrossed  ? 8
+                                                 : schedule.span > 1 ? 1
+                                                                     : 2),
+                    deepestGroup = 64;
   std::array<std::size_t, 3> size{};
   room = std::bit_floor(room);
   for (unsigned axis = 0; axis < noAxis; ++axis) {

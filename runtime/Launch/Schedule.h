@@ -19,6 +19,8 @@ struct Schedule {
   std::vector<unsigned> axes;
   /// A work-item's iterations along the second axis, and the idle work-items that start the first.
   unsigned span = 1, skew = 0;
+  /// An access runs along the second axis, so a group needs many rows to use whole lines.
+  bool isCrossed = false;
   /// The iterations that a work-item runs in lockstep, and the work-items that share one.
   unsigned lanes = 1, team = 1;
   /// Whether a team's members lie apart, so that neighbours take neighbouring iterations.

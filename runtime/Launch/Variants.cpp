@@ -8,11 +8,6 @@ using tornado::bundle::PointAccess;
 namespace tornado::runtime {
 namespace {
 
-int tune(const char *name, int usual) {
-  const char *v = getenv(name);
-  return v ? atoi(v) : usual;
-}
-
 /// Enough work-items to hide a GPU's latencies.
 constexpr std::uint64_t itemsPerUnit = 1024;
 
@@ -72,7 +67,7 @@ private:
   bool chooseTiles() {
     constexpr std::uint64_t shortestSide = 16, fewestSteps = 8, mostRows = 65535 * 64;
     const bundle::TiledVariant &tiled = kernel.tiled;
-    if (tiled.columns == none || plan.mayBeUndone || !tune("T_TILE", 1))
+    if (tiled.columns == none || plan.mayBeUndone)
       return false;
     std::uint64_t rows = schedule.counts[0], columns = tripsOf(tiled.columns);
 
@@ -104,16 +99,15 @@ private:
 
   /// A block fills twelve vector registers of 32 bytes.
   bool shapeForCores(Schedule::Tile &tile, unsigned widest) const {
-    tile.blockRows = tune("T_BR", 6);
-    tile.blockColumns = tune("T_BC", 64 / std::bit_ceil(std::max(widest, 4U)));
+    tile.blockRows = 6;
+    tile.blockColumns = 64 / std::bit_ceil(std::max(widest, 4U));
+    constexpr std::uint64_t mostBlocks = 16;
     tile.rows =
-        tile.blockRows * std::min<std::uint64_t>(
-                             tune("T_TR", 16),
-                             (schedule.counts[0] - 1) / (tile.blockRows * device.computeUnits) + 1);
+        tile.blockRows *
+        std::min(mostBlocks, (schedule.counts[0] - 1) / (tile.blockRows * device.computeUnits) + 1);
     tile.columns =
-        tile.blockColumns *
-        std::min<std::uint64_t>(tune("T_TC", 16), (tile.columnCount - 1) / tile.blockColumns + 1);
-    tile.steps = tune("T_TS", 128);
+        tile.blockColumns * std::min(mostBlocks, (tile.columnCount - 1) / tile.blockColumns + 1);
+    tile.steps = 128;
     return device.kind == DeviceKind::Cpu;
   }
 
@@ -128,9 +122,9 @@ private:
         bytes += 2 * tile.steps * ((input.isColumn ? tile.columns : tile.rows) + 4) * input.size;
       return bytes;
     };
-    tile.steps = tune("T_TS", 8);
-    tile.rows = tune("T_TR", widest <= 8 ? 128 : 64);
-    tile.columns = tune("T_TC", widest <= 4 ? 128 : 64);
+    tile.steps = widest <= 4 ? 16 : 8;
+    tile.rows = widest <= 8 ? 128 : 64;
+    tile.columns = widest <= 4 ? 128 : 64;
     if (tiles() < device.computeUnits || localBytes() > device.localMemoryBytes)
       tile.rows = tile.columns = 64;
     // A few tiles would leave most of the device idle.
@@ -171,7 +165,8 @@ private:
     for (Index region : variant.loops)
       steps = std::max(steps, stepsOf(region));
 
-    constexpr std::uint64_t warp = 32, longestLoop = 1 << 30;
+    constexpr std::uint64_t warp = 32, longestLoop = 1 << 30, fewestTurnsOfGroup = 8,
+                            narrowestAcross = 16, turnsOfMember = 4;
     // A team that gives up has to end at once, which only NVIDIA's can.
     if (schedule.isCoarse || depth != kernel.nest.size() || group < 2 * warp ||
         (plan.mayBeUndone && (!device.isNvidia || kernel.stateBytes)) ||
@@ -180,19 +175,18 @@ private:
         !arePointwise(variant.accesses, depth))
       return false;
 
-    std::uint64_t wanted =
-                      (device.computeUnits * itemsPerUnit * tune("T_FILL", 2) - 1) / iterations + 1,
-                  team = 1;
+    std::uint64_t wanted = (2 * itemsPerUnit * device.computeUnits - 1) / iterations + 1, team = 1;
     if (isContiguousInSteps()) {
-      team = std::min(std::bit_floor(steps / 2), steps >= tune("T_LONG", 8) * group ? group : warp);
+      team = std::min(std::bit_floor(steps / turnsOfMember),
+                      steps >= fewestTurnsOfGroup * group ? group : warp);
       if (!device.isNvidia)
         team = steps >= group / 2 ? group : 1;
     } else if (variant.isRegular && !plan.mayBeUndone) {
       schedule.isAcross = true;
-      team = std::min(
-          {std::bit_floor(steps / warp), std::bit_ceil(wanted), group / tune("T_WIDE", 16)});
+      team =
+          std::min({std::bit_floor(steps / warp), std::bit_ceil(wanted), group / narrowestAcross});
     }
-    schedule.team = tune("T_TEAM", unsigned(std::max<std::uint64_t>(team, 1)));
+    schedule.team = unsigned(std::max<std::uint64_t>(team, 1));
     return schedule.team > 1;
   }
 
@@ -221,7 +215,7 @@ private:
     if (schedule.isCoarse) {
       if (device.kind == DeviceKind::Cpu && gainsFromVectors(footprint.model) &&
           schedule.counts.back() >= vectorLanes)
-        schedule.lanes = tune("T_LANES", vectorLanes);
+        schedule.lanes = vectorLanes;
       return;
     }
     unsigned widest = 2;
@@ -229,7 +223,8 @@ private:
       widest = std::max(widest, schedule.bins[access.array] ? 0 : access.size);
     if (depth == 1 && !footprint.model.hasInnerLoops && kernel.costs[1] <= cheapIteration &&
         iterations >= device.computeUnits * itemsPerUnit * bytesUnderWay / widest)
-      schedule.lanes = tune("T_LANES", bytesUnderWay / widest);
+      // A reduction stores nothing, so its loads alone must keep the memory busy.
+      schedule.lanes = std::min(vectorLanes, (kernel.stateBytes ? 2 : 1) * bytesUnderWay / widest);
   }
 
   Plan &plan;

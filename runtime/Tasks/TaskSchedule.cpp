@@ -49,7 +49,7 @@ public:
 
 constinit std::atomic<std::uint64_t> lastTenant = 0;
 
-const std::string &checkedName(const std::string &name) {
+std::string checkedName(const std::string &name) {
   if (name.empty() || name.find_first_of(".,=") != std::string::npos)
     throw std::invalid_argument(
         "'" + name + "' cannot be a name: it must not be empty, or have '.', ',' or '='");

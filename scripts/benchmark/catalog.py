@@ -50,10 +50,10 @@ FLOAT_PRODUCT = Benchmark("matmul-float", 4096, 700, 100, FLOAT)
 # These are timed in their steady state, and count towards the means.
 PROGRAMS = [
     Benchmark("vector-add", 2**26, 2**24, 2**16, FLOAT, streamed_bytes=12),
-    Benchmark("triad", 2**26, 2**23, 2**16, streamed_bytes=24,
+    Benchmark("triad", 2**27, 2**23, 2**16, streamed_bytes=24,
               is_tuned_for_cpu=True),
     Benchmark("sum", 2**27, 2**24, 2**16, streamed_bytes=8),
-    Benchmark("dot", 2**26, 2**23, 2**16, streamed_bytes=16,
+    Benchmark("dot", 2**27, 2**23, 2**16, streamed_bytes=16,
               is_tuned_for_cpu=True),
     Benchmark("histogram", 2**27, 2**25, 2**16),
     FLOAT_PRODUCT,

@@ -287,45 +287,43 @@ TEST_CASE("Deep expressions cover what the machine computes", "[footprint]") {
 }
 
 TEST_CASE("A comparison is decided only if all iterations agree", "[footprint]") {
-  CHECK(forAllTrials([](Trial &trial) {
-          Sample a = trial.expression(2), b = trial.expression(1);
-          Predicate predicate = trial.random.among(Predicate::Eq, Predicate::Last);
-          std::optional<bool> answer =
-              trial.arithmetic.compare(predicate, a.value, b.value, trial.bits);
-          for (std::size_t at = 0; answer && at < a.numbers.size(); ++at)
-            if (a.numbers[at] && b.numbers[at] &&
-                holds(predicate, *a.numbers[at], *b.numbers[at], trial.bits) != *answer)
-              FAIL("predicate " << int(predicate) << " of " << show(a.value) << " and "
-                                << show(b.value));
-          return answer.has_value();
-        }) > seeds / 4);
+  auto informative = forAllTrials([](Trial &trial) {
+    Sample a = trial.expression(2), b = trial.expression(1);
+    Predicate predicate = trial.random.among(Predicate::Eq, Predicate::Last);
+    std::optional<bool> answer = trial.arithmetic.compare(predicate, a.value, b.value, trial.bits);
+    for (std::size_t at = 0; answer && at < a.numbers.size(); ++at)
+      if (a.numbers[at] && b.numbers[at] &&
+          holds(predicate, *a.numbers[at], *b.numbers[at], trial.bits) != *answer)
+        FAIL("predicate " << int(predicate) << " of " << show(a.value) << " and " << show(b.value));
+    return answer.has_value();
+  });
+  CHECK(informative > seeds / 4);
 }
 
 TEST_CASE("A trip count covers the loop's iterations", "[footprint]") {
   auto predicate = Predicate(GENERATE(range(int(Predicate::Ne), int(Predicate::Last) + 1)));
-  CHECK(forAllTrials([&](Trial &trial) {
-          unsigned bits = trial.bits;
-          LoopTest test{predicate, trial.random.oneIn(3) ? 8 : bits, trial.random.oneIn(2)};
-          Sample start = trial.expression(0), bound = trial.expression(1),
-                 step = trial.random.oneIn(4) ? trial.expression(0)
-                                              : trial.constant(trial.random.between(-3, 3));
-          start.value =
-              trial.arithmetic.interpret(start.value, test.counterBits, test.counterIsSigned);
-          std::optional<Range> trips =
-              trial.arithmetic.trips(start.value, bound.value, step.value, test, bits);
-          for (std::size_t at = 0; trips && at < start.numbers.size(); ++at) {
-            if (!bound.numbers[at])
-              continue;
-            Wide count =
-                countTrips(wrap(*start.numbers[at], test.counterBits, test.counterIsSigned),
-                           *bound.numbers[at], *step.numbers[at], test, bits);
-            if (count < std::min(trips->low, longestLoop) || count > trips->high)
-              FAIL("from " << show(start.value) << " to " << show(bound.value) << " by "
-                           << show(step.value) << " with predicate " << int(predicate)
-                           << " and a counter of " << test.counterBits << " bits, signed "
-                           << test.counterIsSigned << ": " << show(count) << " is not in "
-                           << show(*trips));
-          }
-          return trips && trips->high > 0;
-        }) > seeds / 20);
+  auto informative = forAllTrials([&](Trial &trial) {
+    unsigned bits = trial.bits;
+    LoopTest test{predicate, trial.random.oneIn(3) ? 8 : bits, trial.random.oneIn(2)};
+    Sample start = trial.expression(0), bound = trial.expression(1),
+           step = trial.random.oneIn(4) ? trial.expression(0)
+                                        : trial.constant(trial.random.between(-3, 3));
+    start.value = trial.arithmetic.interpret(start.value, test.counterBits, test.counterIsSigned);
+    std::optional<Range> trips =
+        trial.arithmetic.trips(start.value, bound.value, step.value, test, bits);
+    for (std::size_t at = 0; trips && at < start.numbers.size(); ++at) {
+      if (!bound.numbers[at])
+        continue;
+      Wide count = countTrips(wrap(*start.numbers[at], test.counterBits, test.counterIsSigned),
+                              *bound.numbers[at], *step.numbers[at], test, bits);
+      if (count < std::min(trips->low, longestLoop) || count > trips->high)
+        FAIL("from " << show(start.value) << " to " << show(bound.value) << " by "
+                     << show(step.value) << " with predicate " << int(predicate)
+                     << " and a counter of " << test.counterBits << " bits, signed "
+                     << test.counterIsSigned << ": " << show(count) << " is not in "
+                     << show(*trips));
+    }
+    return trips && trips->high > 0;
+  });
+  CHECK(informative > seeds / 20);
 }

@@ -1,0 +1,43 @@
+#include "Device/RowCopy.h"
+
+#include <algorithm>
+#include <array>
+
+namespace tornado::runtime {
+
+std::vector<Rectangle> rectanglesOf(std::size_t offset, Rows rows) {
+  std::vector<Rectangle> parts;
+  if (rows.count > 1) {
+    std::size_t inLine = std::min(rows.bytes, rows.pitch - offset % rows.pitch);
+    parts.push_back({0, 0, {inLine, rows.count - 1, rows.pitch}});
+    if (inLine < rows.bytes)
+      parts.push_back({0, inLine, {rows.bytes - inLine, rows.count - 1, rows.pitch}});
+  }
+  parts.push_back({rows.count - 1, 0, {rows.bytes}});
+  return parts;
+}
+
+cl_int RowCopy::enqueue(cl_command_queue queue, cl_event *event) const {
+  std::vector<Rectangle> parts = rectanglesOf(offset, rows);
+  for (const Rectangle &part : parts) {
+    std::size_t at = offset + part.row * rows.pitch + part.column;
+    std::byte *memory = host + part.row * hostPitch + part.column;
+    cl_bool waits = !event;
+    cl_event *end = &part == &parts.back() ? event : nullptr;
+    auto call = [&](auto linear, auto rectangular) {
+      if (part.rows.count == 1)
+        return linear(queue, buffer, waits, at, part.rows.bytes, memory, 0, nullptr, end);
+      std::array<std::size_t, 3> origin{at % rows.pitch, at / rows.pitch, 0}, hostOrigin{},
+          region{part.rows.bytes, part.rows.count, 1};
+      return rectangular(queue, buffer, waits, origin.data(), hostOrigin.data(), region.data(),
+                         rows.pitch, 0, hostPitch, 0, memory, 0, nullptr, end);
+    };
+    cl_int status = isToDevice ? call(cl().clEnqueueWriteBuffer, cl().clEnqueueWriteBufferRect)
+                               : call(cl().clEnqueueReadBuffer, cl().clEnqueueReadBufferRect);
+    if (status != CL_SUCCESS)
+      return status;
+  }
+  return CL_SUCCESS;
+}
+
+} // namespace tornado::runtime

@@ -1,0 +1,36 @@
+#ifndef TORNADO_RUNTIME_DEVICE_ROWCOPY_H
+#define TORNADO_RUNTIME_DEVICE_ROWCOPY_H
+
+#include "Device/Device.h"
+#include "Device/OpenCl.h"
+
+#include <vector>
+
+namespace tornado::runtime {
+
+/// Part of a copy, which begins `column` bytes into the row `row` of the whole.
+struct Rectangle {
+  std::size_t row = 0, column = 0;
+  Rows rows;
+};
+
+/// Cuts up rows that begin at `offset`. NVIDIA's driver sees a buffer as lines of one pitch each,
+/// and refuses several rows at once unless each lies within a line and the buffer has that whole
+/// line.
+std::vector<Rectangle> rectanglesOf(std::size_t offset, Rows rows);
+
+struct RowCopy {
+  cl_mem buffer;
+  std::size_t offset;
+  std::byte *host;
+  std::size_t hostPitch;
+  Rows rows;
+  bool isToDevice;
+
+  /// Waits for the copy, unless it is to give the event that ends it.
+  cl_int enqueue(cl_command_queue queue, cl_event *event) const;
+};
+
+} // namespace tornado::runtime
+
+#endif
