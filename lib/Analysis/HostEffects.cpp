@@ -276,7 +276,9 @@ private:
       return void(for_each(known->effects, [&](const CallEffect &effect) { addAccess(effect); }));
     callsOut = true;
     const auto *callee = dyn_cast<Function>(call.getCalledOperand()->stripPointerCastsAndAliases());
-    if (!callee || callee->hasFnAttribute(attribute::opaque))
+    if (!callee || callee->hasFnAttribute(attribute::opaque) ||
+        (call.hasFnAttr(attribute::throughPointer) &&
+         callee->getFnAttribute(attribute::guarded).getValueAsString() == attribute::ownCopy))
       return add(EffectKind::Unknown);
     // The caller copies what it passes by value.
     for (Use &argument : call.args())

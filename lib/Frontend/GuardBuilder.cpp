@@ -156,9 +156,10 @@ void GuardBuilder::markGuarded(const Definition &definition, GuardedFunction &fu
     for (llvm::Function *code : emitted.lookup(instance)) {
       bool needsInlining = !isOnlyCopy(*instance);
       if (!canTakeOver(instance) || (definition.isTentative && !isPlainSymbol(code->getName())) ||
-          (needsInlining && (!start || !source.stream.tokens[*start].inHostOutput ||
-                             !canAlwaysBeInlined(*instance) || code->hasAddressTaken() ||
-                             definition.isRecursive()))) {
+          (needsInlining &&
+           (!start || !source.stream.tokens[*start].inHostOutput ||
+            !canAlwaysBeInlined(*instance) || (definition.isTentative && code->hasAddressTaken()) ||
+            definition.isRecursive()))) {
         code->addFnAttr(attribute::opaque);
         continue;
       }

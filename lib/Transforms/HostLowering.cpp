@@ -112,6 +112,9 @@ void HostLowering::flatten(Function &function) {
   function.removeFnAttr(Attribute::OptimizeNone);
   separateCleanups(function);
   // Tidying can turn a call through a pointer into a direct one.
+  for (CallBase *call : callsIn(function))
+    if (call->isIndirectCall())
+      call->addFnAttr(Attribute::get(function.getContext(), attribute::throughPointer));
   for (bool changed = true; std::exchange(changed, false);) {
     dropHints(function);
     simplifier->tidy(function);

@@ -219,10 +219,11 @@ private:
     if (const auto *value = std::get_if<std::span<const std::byte>>(&argument))
       return cl().clSetKernelArg(kernel.handle, index, value->size(), value->data());
     const Buffer *buffer = std::get<const Buffer *>(argument);
-    std::uint64_t serial = buffer ? implementation(*buffer).serial : 0;
+    constexpr std::uint64_t noBuffer = UINT64_MAX;
+    std::uint64_t serial = buffer ? implementation(*buffer).serial : noBuffer;
     if (buffer)
       keepUntilDone(*buffer);
-    if (buffer && kernel.buffersSet[index] == serial)
+    if (kernel.buffersSet[index] == serial)
       return CL_SUCCESS;
     cl_mem memory = buffer ? handleOf(*buffer) : nullptr;
     cl_int status = cl().clSetKernelArg(kernel.handle, index, sizeof(cl_mem),

@@ -19,7 +19,7 @@ struct OpenClKernel final : Kernel {
   std::size_t groupSizeLimit = 1;
   /// Guards the handle's arguments, from setting them until they are queued, and what follows.
   std::mutex mutex;
-  /// For each argument, the serial number of the buffer that the handle has, or 0.
+  /// For each argument, the serial number of the buffer that the handle has, or 0 if unknown.
   std::vector<std::uint64_t> buffersSet;
   std::set<std::array<std::size_t, 3>> groupSizesRun;
 };

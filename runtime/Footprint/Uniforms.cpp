@@ -113,6 +113,20 @@ std::int64_t Uniforms::compute(Index index) {
   return values[index] = signExtended(value, node.bits);
 }
 
+std::int64_t Uniforms::tripsOf(const CountKey &key) {
+  auto [start, bound, step, test, bits] = key;
+  Count &count = counts[(std::uint64_t(start) + std::uint64_t(bound)) % counts.size()];
+  if (count.key != key) {
+    static constexpr Box noCounters{};
+    std::optional<Range> trips = Arithmetic(noCounters)
+                                     .trips(Value::of(start), Value::of(bound), Value::of(step),
+                                            bundle::LoopTest::unpack(test), bits);
+    count = {key, trips ? std::optional(std::int64_t(trips->high)) : std::nullopt};
+  }
+  hasFailed |= !count.trips;
+  return count.trips.value_or(-1);
+}
+
 std::int64_t Uniforms::apply(const Node &node) {
   auto operand = [&](unsigned which) { return valueOf(node.operands[which]); };
   auto operandBits = [&] { return nodes[node.operands[0]].bits; };
@@ -132,19 +146,8 @@ std::int64_t Uniforms::apply(const Node &node) {
     return holds(Predicate(node.immediate), operand(0), operand(1));
   case Op::Select:
     return operand(operand(0) ? 1 : 2);
-  case Op::Trips: {
-    // The usual loop, `for (int i = 0; i < n; i++)`, needs none of the general arithmetic.
-    auto test = bundle::LoopTest::unpack(node.immediate);
-    if (test.predicate == Predicate::Slt && test.counterIsSigned &&
-        test.counterBits == operandBits() && operand(2) == 1 && operand(0) >= 0)
-      return std::max(operand(1), operand(0)) - operand(0);
-    static constexpr Box noCounters{};
-    std::optional<Range> trips = Arithmetic(noCounters)
-                                     .trips(Value::of(operand(0)), Value::of(operand(1)),
-                                            Value::of(operand(2)), test, operandBits());
-    hasFailed |= !trips;
-    return trips ? std::int64_t(trips->high) : -1;
-  }
+  case Op::Trips:
+    return tripsOf({operand(0), operand(1), operand(2), node.immediate, operandBits()});
   case Op::Unknown:
   case Op::Counter:
   case Op::Peek:

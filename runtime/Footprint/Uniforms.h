@@ -29,6 +29,14 @@ public:
   bool hasFailed = false;
 
 private:
+  /// A loop's start, bound, step, test and width.
+  using CountKey = std::array<std::int64_t, 5>;
+  struct Count {
+    CountKey key{};
+    std::optional<std::int64_t> trips;
+  };
+
+  std::int64_t tripsOf(const CountKey &key);
   std::int64_t compute(Index index);
   std::int64_t apply(const bundle::Node &node);
   std::int64_t load(Index index);
@@ -38,6 +46,8 @@ private:
   std::vector<std::int64_t> values;
   std::vector<char> known;
   std::vector<ByteRange> variables;
+  /// Counting is dear next to the rest of a launch, and most loops have the bounds they had before.
+  std::array<Count, 31> counts;
 };
 
 /// The number in at most eight bytes of the host's memory, extended by its sign.

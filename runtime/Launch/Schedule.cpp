@@ -6,14 +6,10 @@
 namespace tornado::runtime {
 namespace {
 
-int tune(const char *n, int u) {
-  const char *v = getenv(n);
-  return v ? atoi(v) : u;
-}
 constexpr unsigned noAxis = 3;
 /// A counter plus a stride, or a subscript plus a small constant, must still fit an `int`.
 constexpr Wide narrowLimit = Wide(1) << 30;
-const std::size_t groupsPerUnit = tune("T_GPU", 8), mostOuterGroups = 65535;
+constexpr std::size_t groupsPerUnit = 8, mostOuterGroups = 65535;
 
 bool hasLocalSize(const Target &target) { return target.properties.local[0] != 0; }
 
@@ -94,7 +90,7 @@ void chooseSpan(const Footprint &footprint, Schedule &schedule) {
       iterationsOf(schedule) < manyIterations || schedule.counts[levelOn(1)] < 4 * span ||
       kernel.costs[kernel.nest[depth - 1]] > cheapIteration || !hasOnlyShortLoops(footprint, depth))
     return;
-  schedule.span = tune("T_SPAN", span);
+  schedule.span = span;
   for (Index index = 0; index < kernel.accesses.size(); ++index) {
     const Value &offset = footprint.shapes[index].offset;
     unsigned size = kernel.accesses[index].size;
@@ -110,9 +106,9 @@ std::array<std::size_t, 3> chooseGroup(const Schedule &schedule,
                                        const std::array<std::uint64_t, 3> &counts,
                                        std::size_t room) {
   // A few rows in a group share the lines that a stencil reads.
-  const std::size_t rowsInGroup = tune("T_ROWS", schedule.isCrossed  ? 8
-                                                 : schedule.span > 1 ? 1
-                                                                     : 2),
+  const std::size_t rowsInGroup = schedule.isCrossed  ? 32
+                                  : schedule.span > 1 ? 1
+                                                      : 2,
                     deepestGroup = 64;
   std::array<std::size_t, 3> size{};
   room = std::bit_floor(room);

@@ -28,6 +28,9 @@ void collatz(int n, int *steps) {
 // CHECK: {{^    +(for|while|do) }}
 // CHECK: 40503
 // CHECK-NOT: 40503
+// CHECK: void lockstep(
+// CHECK: 40503
+// CHECK-NOT: 40503
 // CHECK: kernel void run(
 void mix(int n, unsigned *state) {
 #pragma tornado parallel

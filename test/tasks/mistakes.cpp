@@ -19,7 +19,7 @@ int main() {
   REFUSED(schedule.map_to("smoth", "host"))
   // CHECK-NEXT: schedule 's0' has no task 'smoth'; did you mean 'smooth'?
   REFUSED(schedule.set("smoth.local", "16"))
-  // CHECK-NEXT: schedule 's0': unknown key 'sheme'; did you mean 'scheme'?
+  // CHECK-NEXT: s0.sheme: unknown key 'sheme'; did you mean 'scheme'?
   REFUSED(schedule.set("sheme", "fine"))
   // CHECK-NEXT: 'course' is not a valid value of 'scheme'; did you mean 'coarse'?
   REFUSED(schedule.set("smooth.scheme", "course"))

@@ -27,6 +27,8 @@ constexpr const char *stop = "__tornado_stop";
 namespace attribute {
 /// It has guards. With the value `ownCopy`, only where this file's code calls it directly.
 constexpr const char *guarded = "tornado-guarded", *ownCopy = "own-copy";
+/// On a call: the source makes it through a pointer, although its callee may be known by now.
+constexpr const char *throughPointer = "tornado-through-pointer";
 /// It has guards if the program defines the symbol that the value names.
 constexpr const char *guardedIf = "tornado-guarded-if";
 /// Its IR does not tell all that it does.

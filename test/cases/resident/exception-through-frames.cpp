@@ -1,9 +1,10 @@
 // An exception that unwinds several frames drops their temporaries and loses no results.
 // min-device-runs: 60
-// max-bytes-to-device: 86016
-// max-bytes-to-host: 86016
+// max-bytes-to-device: 266240
+// max-bytes-to-host: 266240
 //
-// Only the cells move: 65536 bytes each way, times 1.25, plus 4096.
+// Only the cells move, once for each of the four handlers, whose ends destroy an exception of any
+// type: 4 * 65536 + 4096.
 #include <cstdio>
 #include <memory>
 #include <stdexcept>
