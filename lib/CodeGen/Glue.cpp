@@ -152,7 +152,7 @@ static struct tornado_glue_unit *tornado_unit_here(void) {
   return ${chosen};
 }
 
-${quiet}
+${quiet} __attribute__((__noinline__))
 ${run} {
   return tornado_glue_launch(tornado_unit_here(), tornado_site, tornado_instance, tornado_objects, tornado_count, tornado_wanted, tornado_frame);
 }

@@ -27,7 +27,7 @@ ObjectGlue objectGlue(const std::vector<Capture> &captures, bool isCxx) {
     switch (capture.kind) {
     case Capture::Kind::Copy:
       // Handing over the variable's own address would keep it out of registers in the host's loop.
-      copies += expand("  char ${copy}[sizeof(${x})] __attribute__((__aligned__(16))) = {0};\n");
+      copies += expand("  char ${copy}[sizeof(${x})] __attribute__((__aligned__(16)));\n");
       fills += expand("  __builtin_memcpy(${copy}, (const void *)&${x}, sizeof(${x}));\n");
       copiesBack += capture.mayBeModified
                         ? expand("    __builtin_memcpy((void *)&${x}, ${copy}, sizeof(${x}));\n")

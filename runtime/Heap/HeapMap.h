@@ -24,7 +24,8 @@ enum {
   HeapSpanBytes = 1 << HeapSpanBits,
   HeapGranulesInLeaf = 1 << (HeapLeafBits - HeapGranuleBits),
   HeapSpansInLeaf = 1 << (HeapLeafBits - HeapSpanBits),
-  HeapFanOut = 1 << (HeapBranchBits - HeapLeafBits)
+  HeapFanOut = 1 << (HeapBranchBits - HeapLeafBits),
+  HeapEndings = 1 << 16
 };
 
 /* Set in an entry by the runtime, which can then tell that the block has not been freed since. */
@@ -42,6 +43,8 @@ struct HeapBranch {
 };
 
 struct HeapMap {
+  /* Whether a tracked block's address has ever ended in these bits. Most frees look no further. */
+  unsigned char endings[HeapEndings];
   void *branches[HeapFanOut];
   /* Bounds how far before an address its block can start. */
   size_t largestSize;

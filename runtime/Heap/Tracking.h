@@ -23,7 +23,11 @@ __attribute__((visibility("hidden"))) void *tornadoNoteBlock(void *block, size_t
  * another thread may own the address afterwards. */
 static inline size_t forgetBlock(const void *block) {
   uintptr_t address = (uintptr_t)block;
-  struct HeapLeaf *leaf = tornadoHeapMap ? heapLeafAt(tornadoHeapMap, address) : NULL;
+  struct HeapMap *map = tornadoHeapMap;
+  if (__builtin_expect(
+          !map || !__atomic_load_n(&map->endings[address % HeapEndings], __ATOMIC_RELAXED), 1))
+    return 0;
+  struct HeapLeaf *leaf = heapLeafAt(map, address);
   if (!leaf)
     return 0;
   uint64_t *slot = &leaf->entries[heapEntryIndex(address)];

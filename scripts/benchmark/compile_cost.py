@@ -88,12 +88,13 @@ def heap_tracking_cost(tornado_bin: Path, scratch: Path,
     run(["gcc", *inputs, "-o", scratch / "plain"])
     run([tornado_bin / "tornado-cc", *inputs, "-o", scratch / "tornado"],
         HOST_COMPILERS)
+    # The difference is less than a machine's noise, so it takes many runs.
     plain, tracked = (
-        median(float(report_of(done.output)["call_seconds"]) for done in runs)
+        min(float(report_of(done.output)["call_seconds"]) for done in runs)
         for runs in interleave([scratch / "plain"], [scratch / "tornado"],
                                {"TORNADO_CACHE_DIR": str(scratch / "cache")},
-                               repetitions))
-    return Cost("Running an allocation-heavy program", plain, tracked)
+                               10 * repetitions))
+    return Cost("An allocation-heavy program, at best", plain, tracked)
 
 
 def measure_costs(tornado_bin: Path, scratch: Path,
