@@ -209,9 +209,9 @@ INLINE void ${name}(local ${type} *at, ${type} value) {
 // So many members can exchange values without local memory.
 #define WARP (!NVIDIA || ACROSS ? 1 : TEAM < 32 ? TEAM : 32)
 #if WARP > 1
+#define WARP_MASK (0xffffffffu >> (32 - WARP) << (get_local_id(0) % 32 / WARP * WARP))
 INLINE int swap_with_int(int value, int apart) {
-  uint mask = 0xffffffffu >> (32 - WARP) << (get_local_id(0) % 32 / WARP * WARP);
-  asm volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, %2;" : "+r"(value) : "r"(apart), "r"(mask));
+  asm volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, %2;" : "+r"(value) : "r"(apart), "r"(WARP_MASK));
   return value;
 }
 
@@ -221,6 +221,7 @@ INLINE long swap_with_long(long value, int apart) {
 #endif
 
 //@ share
+// It also orders what the members have loaded before what the leader stores.
 INLINE ${type} ${name}(${type} value, local long *room) {
 #if WARP > 1
 #pragma unroll
@@ -232,13 +233,15 @@ INLINE ${type} ${name}(${type} value, local long *room) {
 #if TEAM > WARP
   local ${type} *values = (local ${type} *)room + get_local_id(0) - MEMBER * APART;
   values[MEMBER * APART] = value;
-  barrier(CLK_LOCAL_MEM_FENCE);
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   value = values[0];
   for (int at = WARP; at < TEAM; at += WARP) {
     ${type} other = values[at * APART];
     value = ${combined};
   }
   barrier(CLK_LOCAL_MEM_FENCE);
+#elif WARP > 1
+  asm volatile("bar.warp.sync %0;" : : "r"(WARP_MASK) : "memory");
 #endif
   return value;
 }

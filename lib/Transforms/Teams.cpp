@@ -42,7 +42,11 @@ public:
     variant.isRegular &=
         all_of(shared, [&](Loop *loop) { return later.dominates(loop->getHeader(), first); }) &&
         depth == 1;
-    if (!all_of(shared, [&](Loop *loop) { return split(*loop); }) || !hasReduction)
+    if (!all_of(shared, [&](Loop *loop) { return split(*loop); }) || reducing.empty())
+      return nullptr;
+    // All members load a kept element, so they must meet before the leader stores it.
+    if (keepsElement &&
+        none_of(reducing, [&](BasicBlock *header) { return later.dominates(header, first); }))
       return nullptr;
     leaveRestToLeader();
     simplifier.prune(*copy.function);
@@ -81,6 +85,7 @@ private:
       variant.accesses.push_back({tag, traits.counters >> depth ? depth : bundle::none});
     }
     variant.isRegular &= !levels.contains(1);
+    keepsElement |= !levels.contains(1);
     return levels.size() == 1 && (levels.contains(1) || copy.promote(array));
   }
 
@@ -141,7 +146,8 @@ private:
       phi->replaceUsesWithIf(
           whole, [&](Use &use) { return use.getUser() != whole && isOutside(use.getUser()); });
     }
-    hasReduction |= !reductions.empty();
+    if (!reductions.empty())
+      reducing.push_back(loop.getHeader());
     variant.loops.push_back(facts.region);
     return true;
   }
@@ -203,7 +209,9 @@ private:
   std::vector<Loop *> shared;
   SmallPtrSet<BasicBlock *, 16> leadsToLoop;
   bundle::TeamVariant variant{{}, {}, true};
-  bool hasReduction = false;
+  /// The headers of the loops at whose ends the members meet.
+  SmallVector<BasicBlock *> reducing;
+  bool keepsElement = false;
 };
 
 } // namespace
