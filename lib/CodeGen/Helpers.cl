@@ -284,6 +284,8 @@ ${store}    barrier(CLK_LOCAL_MEM_FENCE);
       for (int step = 0; step < steps - next + TILE_STEPS; ++step) STEP
     }
   }
+  // Points beyond the edge have loaded elements that others are about to store.
+  barrier(CLK_GLOBAL_MEM_FENCE);
   EACH_POINT
     if (top + SPREAD(row, down) < rows && left + SPREAD(column, across) < columns)
       end_point(ARRAYS, top + SPREAD(row, down), left + SPREAD(column, across), 0${points});
