@@ -67,7 +67,7 @@ void *tornadoNoteBlock(void *block, size_t size) {
   if (!leaf)
     return block;
 
-  unsigned char *ending = &map->endings[address % HeapEndings];
+  unsigned char *ending = &map->endings[heapEndingIndex(address)];
   if (!__atomic_load_n(ending, __ATOMIC_RELAXED))
     __atomic_store_n(ending, 1, __ATOMIC_RELAXED);
   uint64_t entry = (uint64_t)size << HeapGranuleBits | address % HeapGranuleBytes;

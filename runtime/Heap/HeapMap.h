@@ -25,7 +25,7 @@ enum {
   HeapGranulesInLeaf = 1 << (HeapLeafBits - HeapGranuleBits),
   HeapSpansInLeaf = 1 << (HeapLeafBits - HeapSpanBits),
   HeapFanOut = 1 << (HeapBranchBits - HeapLeafBits),
-  HeapEndings = 1 << 16
+  HeapEndings = 1 << 10
 };
 
 /* Set in an entry by the runtime, which can then tell that the block has not been freed since. */
@@ -50,6 +50,8 @@ struct HeapMap {
   size_t largestSize;
 };
 
+/* Blocks are aligned to 16 bytes. */
+static inline size_t heapEndingIndex(uintptr_t address) { return address / 16 % HeapEndings; }
 static inline size_t heapBranchIndex(uintptr_t address) {
   return (address >> HeapBranchBits) % HeapFanOut;
 }

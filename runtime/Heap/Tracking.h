@@ -14,10 +14,13 @@ extern __attribute__((visibility("hidden"))) struct HeapMap *tornadoHeapMap;
 /* Returns the block, which may be null. */
 __attribute__((visibility("hidden"))) void *tornadoNoteBlock(void *block, size_t size);
 
-/* A macro, so that the allocation of a small block is a tail call. */
+/* A macro, so that the allocation of a small block is a tail call. The empty statement keeps a
+ * compiler from merging the two calls. */
 #define TORNADO_TRACKED(allocation, size)                                                          \
-  (__builtin_expect((size) < HeapGranuleBytes, 1) ? (allocation)                                   \
-                                                  : tornadoNoteBlock(allocation, size))
+  (__builtin_expect((size) < HeapGranuleBytes, 1) ? (allocation) : ({                              \
+    __asm__ volatile("");                                                                          \
+    tornadoNoteBlock(allocation, size);                                                            \
+  }))
 
 /* Returns the size that the block was tracked with, or 0. Call it before the block is freed, since
  * another thread may own the address afterwards. */
@@ -25,7 +28,7 @@ static inline size_t forgetBlock(const void *block) {
   uintptr_t address = (uintptr_t)block;
   struct HeapMap *map = tornadoHeapMap;
   if (__builtin_expect(
-          !map || !__atomic_load_n(&map->endings[address % HeapEndings], __ATOMIC_RELAXED), 1))
+          !map || !__atomic_load_n(&map->endings[heapEndingIndex(address)], __ATOMIC_RELAXED), 1))
     return 0;
   struct HeapLeaf *leaf = heapLeafAt(map, address);
   if (!leaf)
