@@ -47,10 +47,6 @@ private:
 /// Whether the device uses the host's memory itself.
 bool worksInPlace(const DeviceInfo &device);
 
-inline std::size_t roundUp(std::size_t size, std::size_t unit) {
-  return (size + unit - 1) / unit * unit;
-}
-
 } // namespace tornado::runtime
 
 #endif

@@ -30,8 +30,6 @@ std::size_t blocksFor(const Target &target) {
          (target.device.kind == DeviceKind::Cpu ? blocksPerCore : blocksPerGpuUnit);
 }
 
-std::size_t divideUp(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
-
 std::uint64_t iterationsOf(const Schedule &schedule) {
   return std::reduce(schedule.counts.begin(), schedule.counts.end(), std::uint64_t(1),
                      std::multiplies());

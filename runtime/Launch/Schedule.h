@@ -8,6 +8,11 @@
 
 namespace tornado::runtime {
 
+inline std::size_t divideUp(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
+inline std::size_t roundUp(std::size_t size, std::size_t unit) {
+  return divideUp(size, unit) * unit;
+}
+
 /// The work-items that share a tile on a GPU.
 constexpr std::size_t tileGroup = 256;
 

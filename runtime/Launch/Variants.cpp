@@ -67,7 +67,7 @@ private:
   bool chooseTiles() {
     constexpr std::uint64_t shortestSide = 16, fewestSteps = 8, mostRows = 65535 * 64;
     const bundle::TiledVariant &tiled = kernel.tiled;
-    if (tiled.columns == none || plan.mayBeUndone)
+    if (tiled.columns == none || plan.mayBeUndone || !plan.target.properties.mayTile)
       return false;
     std::uint64_t rows = schedule.counts[0], columns = tripsOf(tiled.columns);
 
@@ -102,19 +102,28 @@ private:
     tile.blockRows = 6;
     tile.blockColumns = 64 / std::bit_ceil(std::max(widest, 4U));
     constexpr std::uint64_t mostBlocks = 16;
-    tile.rows =
-        tile.blockRows *
-        std::min(mostBlocks, (schedule.counts[0] - 1) / (tile.blockRows * device.computeUnits) + 1);
+    tile.rows = tile.blockRows *
+                std::min(mostBlocks, divideUp(schedule.counts[0],
+                                              std::size_t(tile.blockRows) * device.computeUnits));
     tile.columns =
-        tile.blockColumns * std::min(mostBlocks, (tile.columnCount - 1) / tile.blockColumns + 1);
+        tile.blockColumns * std::min(mostBlocks, divideUp(tile.columnCount, tile.blockColumns));
     tile.steps = 128;
+    // The tile and its inputs lie on the stack of one of the driver's threads.
+    constexpr unsigned longestSide = 256;
+    auto [rows, columns, steps] = plan.target.properties.tile;
+    auto fit = [&](unsigned &side, std::size_t wish, unsigned unit) {
+      if (wish)
+        side = roundUp(std::min<std::size_t>(wish, longestSide), unit);
+    };
+    fit(tile.rows, rows, tile.blockRows);
+    fit(tile.columns, columns, tile.blockColumns);
+    fit(tile.steps, steps, 1);
     return device.kind == DeviceKind::Cpu;
   }
 
   bool shapeForGroups(Schedule::Tile &tile, unsigned widest) const {
     auto tiles = [&] {
-      return ((schedule.counts[0] - 1) / tile.rows + 1) *
-             ((tile.columnCount - 1) / tile.columns + 1);
+      return divideUp(schedule.counts[0], tile.rows) * divideUp(tile.columnCount, tile.columns);
     };
     auto localBytes = [&] {
       std::uint64_t bytes = 0;
@@ -127,6 +136,16 @@ private:
     tile.columns = widest <= 4 ? 128 : 64;
     if (tiles() < device.computeUnits || localBytes() > device.localMemoryBytes)
       tile.rows = tile.columns = 64;
+    auto [rows, columns, steps] = plan.target.properties.tile;
+    auto fit = [](unsigned &side, std::size_t wish, std::size_t least, std::size_t most) {
+      if (wish)
+        side = std::bit_floor(std::clamp(wish, least, most));
+    };
+    fit(tile.rows, rows, 64, 256);
+    fit(tile.columns, columns, 64, 256);
+    fit(tile.steps, steps, 4, 32);
+    while (tile.steps > 4 && localBytes() > device.localMemoryBytes)
+      tile.steps /= 2;
     // A few tiles would leave most of the device idle.
     return localBytes() <= device.localMemoryBytes &&
            groupLimit(kernel, plan.target) == tileGroup && tiles() * 8 >= device.computeUnits;
@@ -175,7 +194,7 @@ private:
         !arePointwise(variant.accesses, depth))
       return false;
 
-    std::uint64_t wanted = (2 * itemsPerUnit * device.computeUnits - 1) / iterations + 1, team = 1;
+    std::uint64_t wanted = divideUp(2 * itemsPerUnit * device.computeUnits, iterations), team = 1;
     if (isContiguousInSteps()) {
       team = std::min(std::bit_floor(steps / turnsOfMember),
                       steps >= fewestTurnsOfGroup * group ? group : warp);

@@ -12,6 +12,7 @@ namespace tornado::runtime {
 
 enum class Scheme { Automatic, Serial, Fine, Coarse };
 enum class Mode { Blocking, InOrder, OutOfOrder };
+enum class Switch { Automatic, Off, On };
 
 /// What holds for one loop in one place. A size of 0 leaves the choice to Tornado.
 struct Properties {
@@ -23,6 +24,11 @@ struct Properties {
   Mode mode = Mode::InOrder;
   std::array<std::size_t, 3> local{};
   std::size_t threads = 0;
+  /// Whether a contraction runs in tiles, and their rows, columns and steps.
+  bool mayTile = true;
+  std::array<std::size_t, 3> tile{};
+  /// Whether a tuned library does the work that it knows.
+  Switch library = Switch::Automatic;
   std::uint64_t memoryLimit = 0;
   std::string buildOptions;
 };

@@ -45,10 +45,9 @@ template <class Number> std::optional<Number> readNumber(const std::string &text
   return number;
 }
 
-std::array<std::size_t, 3> readLocal(const std::string &value) {
-  if (value == "auto")
-    return {};
-  std::array<std::size_t, 3> sizes = {1, 1, 1};
+/// Up to three sizes with an x between them. Those left out are `rest`.
+std::optional<std::array<std::size_t, 3>> readSizes(const std::string &value, std::size_t rest) {
+  std::array<std::size_t, 3> sizes = {rest, rest, rest};
   std::size_t start = 0;
   for (std::size_t &size : sizes) {
     std::size_t end = value.find('x', start);
@@ -60,7 +59,21 @@ std::array<std::size_t, 3> readLocal(const std::string &value) {
       return sizes;
     start = end + 1;
   }
+  return std::nullopt;
+}
+
+std::array<std::size_t, 3> readLocal(const std::string &value) {
+  if (auto sizes = value == "auto" ? std::array<std::size_t, 3>{} : readSizes(value, 1))
+    return *sizes;
   throw BadValue{"; expected auto, or up to three sizes from 1 to 65535, such as 256 or 16x4"};
+}
+
+std::array<std::size_t, 3> readTile(const std::string &value) {
+  if (value == "auto" || value == "off")
+    return {};
+  if (auto sizes = readSizes(value, 0))
+    return *sizes;
+  throw BadValue{"; expected auto, off, or rows, columns and steps, such as 128x64x16"};
 }
 
 std::size_t readThreads(const std::string &value) {
@@ -119,13 +132,19 @@ void applyProperty(Properties &properties, const std::string &key,
     properties.local = readLocal(value);
   } else if (key == "threads") {
     properties.threads = readThreads(value);
+  } else if (key == "tile") {
+    properties.tile = readTile(value);
+    properties.mayTile = value != "off";
+  } else if (key == "library") {
+    properties.library = readWord<Switch>(value, {"auto", "off", "on"});
   } else if (key == "memory_limit") {
     properties.memoryLimit = readSize(value);
   } else if (key == "build_options") {
     properties.buildOptions = setting.value;
   } else {
-    const std::vector<std::string> keys = {"device",  "scheme",       "mode",         "local",
-                                           "threads", "memory_limit", "build_options"};
+    const std::vector<std::string> keys = {"device",  "scheme",       "mode",
+                                           "local",   "threads",      "tile",
+                                           "library", "memory_limit", "build_options"};
     throw std::invalid_argument(setting.origin + ": unknown key " + inQuotes(key) +
                                 suggestion(key, keys));
   }
