@@ -52,12 +52,13 @@ std::string textOf(const toml::node &node, const std::string &key, const std::st
   if (const auto *real = node.as_floating_point(); real && key == "memory_limit")
     if (real->get() >= 1 && real->get() < 0x1p63)
       return decimal(real->get(), 0);
-  if (const auto *list = node.as_array(); list && (key == "local" || key == "build_options")) {
+  if (const auto *list = node.as_array();
+      list && (key == "local" || key == "tile" || key == "build_options")) {
     std::string joined;
     for (const toml::node &element : *list)
-      joined.append(joined.empty()   ? ""
-                    : key == "local" ? "x"
-                                     : " ")
+      joined.append(joined.empty()           ? ""
+                    : key != "build_options" ? "x"
+                                             : " ")
           .append(textOf(element, key, origin));
     return joined;
   }
