@@ -14,77 +14,22 @@ target_include_directories(tornado-runtime-options SYSTEM INTERFACE
   ${TORNADO_OPENCL_INCLUDE_DIR} ${TORNADO_XXHASH_INCLUDE_DIR})
 target_link_libraries(tornado-runtime-options INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
 
-add_library(tornado-device-objects OBJECT
-  Device/BinaryCache.cpp
-  Device/BufferPool.cpp
-  Device/DeviceList.cpp
-  Device/DeviceSelection.cpp
-  Device/DriverUse.cpp
-  Device/OpenCl.cpp
-  Device/OpenClDevice.cpp
-  Device/OpenClStream.cpp
-  Device/ProcessState.cpp
-  Device/ProgramStore.cpp
-    Device/RowCopy.cpp
-  Device/Stager.cpp
-  Support/ConfigFile.cpp
-  Support/Encoding.cpp
-  Support/ForkSafeMutex.cpp
-  Support/Messages.cpp
-  Support/Profile.cpp
-  Support/ProfileFormat.cpp
-  Support/ProfileRecorder.cpp
-  Support/ProfileTable.cpp
-  Support/Properties.cpp
-  Support/PropertyList.cpp
-  Support/PropertySources.cpp
-  Support/PropertyValues.cpp
-  Support/Text.cpp
-  Support/Settings.cpp)
+add_library(tornado-device-objects OBJECT)
+add_subdirectory(Device)
+add_subdirectory(Support)
 target_link_libraries(tornado-device-objects PRIVATE tornado-runtime-options)
 target_include_directories(tornado-device-objects SYSTEM PRIVATE ${TORNADO_TOML_INCLUDE_DIR})
 
 add_library(tornado-devices STATIC $<TARGET_OBJECTS:tornado-device-objects>)
 target_link_libraries(tornado-devices PUBLIC tornado-runtime-options)
 
-add_library(tornado-runtime-objects OBJECT
-  Host/HeapBlocks.cpp
-  Host/Mappings.cpp
-  Host/ReadableMemory.cpp
-  Host/StaticObjects.cpp
-  Footprint/Arithmetic.cpp
-  Footprint/Bounds.cpp
-  Footprint/Evaluator.cpp
-  Footprint/Footprint.cpp
-  Footprint/Hazards.cpp
-  Footprint/Overlap.cpp
-  Footprint/Trips.cpp
-  Footprint/Uniforms.cpp
-  Residency/Binding.cpp
-  Residency/IntervalSet.cpp
-  Residency/Journal.cpp
-  Residency/Pattern.cpp
-  Residency/Replica.cpp
-  Residency/Residency.cpp
-  Launch/Demands.cpp
-  Launch/Execution.cpp
-  Launch/KernelCall.cpp
-  Launch/Launch.cpp
-  Launch/Placement.cpp
-  Launch/Plan.cpp
-  Launch/RowPool.cpp
-  Launch/Schedule.cpp
-  Launch/Specialiser.cpp
-  Launch/Units.cpp
-  Launch/Variants.cpp
-  Launch/Workspace.cpp
-  Guards/Entry.cpp
-  Guards/Thread.cpp
-  Guards/Touches.cpp
-  Tasks/Api.cpp
-  Tasks/TaskSchedule.cpp
-  Tasks/WarmUp.cpp
-  Tasks/Worker.cpp)
+add_library(tornado-runtime-objects OBJECT)
+add_subdirectory(Host)
+add_subdirectory(Footprint)
+add_subdirectory(Residency)
+add_subdirectory(Launch)
+add_subdirectory(Guards)
+add_subdirectory(Tasks)
 target_link_libraries(tornado-runtime-objects PRIVATE tornado-runtime-options)
 
 set(objects

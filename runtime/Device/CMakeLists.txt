@@ -1,0 +1,13 @@
+target_sources(tornado-device-objects PRIVATE
+  BinaryCache.cpp
+  BufferPool.cpp
+  DeviceList.cpp
+  DeviceSelection.cpp
+  DriverUse.cpp
+  OpenCl.cpp
+  OpenClDevice.cpp
+  OpenClStream.cpp
+  ProcessState.cpp
+  ProgramStore.cpp
+  RowCopy.cpp
+  Stager.cpp)

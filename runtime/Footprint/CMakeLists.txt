@@ -1,0 +1,9 @@
+target_sources(tornado-runtime-objects PRIVATE
+  Arithmetic.cpp
+  Bounds.cpp
+  Evaluator.cpp
+  Footprint.cpp
+  Hazards.cpp
+  Overlap.cpp
+  Trips.cpp
+  Uniforms.cpp)

@@ -1,0 +1,13 @@
+target_sources(tornado-runtime-objects PRIVATE
+  Demands.cpp
+  Execution.cpp
+  KernelCall.cpp
+  Launch.cpp
+  Placement.cpp
+  Plan.cpp
+  RowPool.cpp
+  Schedule.cpp
+  Specialiser.cpp
+  Units.cpp
+  Variants.cpp
+  Workspace.cpp)
