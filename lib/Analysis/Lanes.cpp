@@ -8,8 +8,19 @@ using namespace llvm;
 
 namespace tornado {
 
+constexpr unsigned mostInstructions = 600;
+
+static std::optional<LaneValues> withUsers(ValueSet varying) {
+  for (std::size_t next = 0; next < varying.size(); ++next)
+    for (User *user : varying[next]->users())
+      if (!isPseudo(user, Pseudo::Fold))
+        varying.insert(user);
+  if (any_of(varying, IsaPred<BranchInst>))
+    return std::nullopt;
+  return LaneValues(varying.begin(), varying.end());
+}
+
 std::optional<LaneValues> findLaneValues(const LoopCode &code, Function &body) {
-  constexpr unsigned mostInstructions = 600;
   const bundle::Kernel &kernel = code.kernel;
   if (body.getInstructionCount() > mostInstructions || !code.namedInitials.empty() ||
       any_of(kernel.arrays,
@@ -32,11 +43,16 @@ std::optional<LaneValues> findLaneValues(const LoopCode &code, Function &body) {
         (kind == Pseudo::Counter && constantArgument(&instruction) + 1 == kernel.nest.size()))
       varying.insert(&instruction);
   }
-  for (std::size_t next = 0; next < varying.size(); ++next)
-    varying.insert(varying[next]->user_begin(), varying[next]->user_end());
-  if (any_of(varying, IsaPred<BranchInst>))
-    return std::nullopt;
-  return LaneValues(varying.begin(), varying.end());
+  return withUsers(std::move(varying));
+}
+
+std::optional<LaneValues> findMemberValues(Function &body) {
+  ValueSet varying;
+  for (Instruction &instruction : instructions(body))
+    if (isPseudo(&instruction, Pseudo::Lane))
+      varying.insert(&instruction);
+  return body.getInstructionCount() > mostInstructions ? std::nullopt
+                                                       : withUsers(std::move(varying));
 }
 
 } // namespace tornado

@@ -42,7 +42,7 @@ template <class Archive> void fields(Archive &archive, PointAccess &point) {
 }
 
 template <class Archive> void fields(Archive &archive, TeamVariant &team) {
-  archive(team.loops, team.accesses, team.isRegular);
+  archive(team.loops, team.accesses, team.isRegular, team.hasLanes);
 }
 
 template <class Archive> void fields(Archive &archive, TiledVariant::Input &input) {
@@ -63,7 +63,7 @@ template <class Archive> void fields(Archive &archive, Kernel &kernel) {
 
 template <class Archive> void fields(Archive &archive, Loop &loop) {
   archive(loop.name, loop.instantiation, loop.file, loop.line, loop.site, loop.instance,
-          loop.objectSizes, loop.refusal);
+          loop.objectSizes, loop.refusal, loop.origin, loop.parts);
   if (loop.refusal.empty())
     archive(loop.kernel);
 }

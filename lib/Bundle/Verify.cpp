@@ -34,7 +34,7 @@ void verifyRegions(const Kernel &kernel) {
     const Region &region = kernel.regions[index];
     require(region.parent < index && region.node < kernel.nodes.size(), "region");
   }
-  require(kernel.trustedDepth >= 1 && kernel.trustedDepth <= kernel.nest.size() &&
+  require(!kernel.nest.empty() && kernel.trustedDepth <= kernel.nest.size() &&
               kernel.nest.size() <= maxLoopDepth,
           "nest");
   for (Index region : kernel.nest)

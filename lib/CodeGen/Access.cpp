@@ -201,14 +201,14 @@ std::string AccessPrinter::store(const MemoryAccess &access, const Target &targe
             {"place", place},
             {"value", value}});
   if (target.array->mayHaveBins)
-    update = fill("#if ${switch}\n${add}(bins${array} + (uint)(${at} - ${low}) / ${size}, "
+    update = fill("#if ${switch}\n${add}(bins${array} + (${bin}) * BANKS, "
                   "${value});\n#else\n${update}\n#endif",
                   {{"switch", switchFor("BINS", array)},
                    {"add", program.localAddition(access.type)},
                    {"array", std::to_string(array)},
-                   {"at", byteOffset(target.address).text},
-                   {"low", target.field(Field::Low)},
-                   {"size", std::to_string(access.size())},
+                   {"bin", subscript(target.address, access.size(), true)
+                               .value_or(byteOffset(target.address).within(Precedence::Product) +
+                                         " / " + std::to_string(access.size()))},
                    {"value", value},
                    {"update", update}});
   if (target.array->wantsPartialSums) {
@@ -275,7 +275,7 @@ AccessText AccessPrinter::print(const MemoryAccess &access) {
               {"low", target.field(Field::Low)},
               {"high", target.field(Field::High)}}));
   }
-  std::string place = lvalue(access, target);
+  const std::string &place = text.place = lvalue(access, target);
   if (isa<StoreInst>(access.instruction))
     text.statements.push_back(store(access, target, place));
   else if (access.writes())

@@ -13,6 +13,8 @@ struct AccessText {
   std::vector<std::string> statements;
   /// What a load or an atomic instruction gives.
   Expression value;
+  /// The element, as an lvalue.
+  std::string place;
 };
 
 class AccessPrinter {

@@ -97,6 +97,8 @@ private:
         lines.back() = "while (" + first.str() + ") {";
         body.erase(body.begin(), body.begin() + 2);
       }
+      if (any_of(block->phis(), [](PHINode &phi) { return tagOf(&phi, Tag::Remainder); }))
+        lines.insert(lines.end() - 1, "#pragma unroll 1");
       appendIndented(lines, body);
       lines.emplace_back("}");
       return lines;

@@ -313,6 +313,12 @@ Expression ExpressionPrinter::pseudoCall(const CallInst &call) {
     return {"member", Precedence::Primary, Form::Counter};
   case Pseudo::Members:
     return {"TEAM", Precedence::Primary, Form::Counter};
+  case Pseudo::Lane:
+    return {"lane * TEAM", Precedence::Product, Form::Counter};
+  case Pseudo::LastLane:
+    return {"(LANES - 1) * TEAM", Precedence::Product, Form::Counter};
+  case Pseudo::AllLanes:
+    return {"LANES * TEAM", Precedence::Product, Form::Counter};
   case Pseudo::Leads:
     return {"leads"};
   case Pseudo::Input:

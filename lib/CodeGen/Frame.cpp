@@ -42,7 +42,10 @@ void FramePrinter::addArray(Index index, const bundle::Array &array) {
   if (array.mayHaveBins) {
     binParameters +=
         ", local " + typeName(program.elementTypes[index]) + " *bins" + std::to_string(index);
-    binArguments += ", bins" + std::to_string(index);
+    binArguments += ", bins" + std::to_string(index) + " + (OWN_BANK - " +
+                    program.parameter(Field::Low, index) + " / " +
+                    std::to_string(program.elementTypes[index]->getPrimitiveSizeInBits() / 8) +
+                    " * BANKS)";
   }
 }
 
@@ -76,9 +79,18 @@ std::string FramePrinter::lockstepFunction(Function &body, LaneValues laneValues
   std::vector<std::string> places = counters;
   places.back() = '(' + places.back() + " + lane * LANE_STRIDE)";
   StatementPrinter statements(program, body, program.names, places, {}, std::move(laneValues));
-  return "#if LANES > 1\n" + head("lockstep", counters.size()) +
+  return "#if LANES > 1 && !TOGETHER\n" + head("lockstep", counters.size()) +
          "#define stamp (stamp + lane * LANE_STRIDE)\n#define s (s + lane)\n" +
          printBody(body, statements) + "#undef stamp\n#undef s\n}\n#endif\n\n";
+}
+
+std::string FramePrinter::teamFunction(Function &body) {
+  program.require("lanes");
+  StatementPrinter statements(program, body, program.names, counters, {},
+                              findMemberValues(body).value_or(LaneValues()));
+  return "#if TOGETHER\n" +
+         head("together", counters.size(), ", counter_t member, bool leads, local long *room") +
+         printBody(body, statements) + "}\n#endif\n\n";
 }
 
 std::string FramePrinter::run(Function &body, Function *team, unsigned depth) {
@@ -89,32 +101,40 @@ std::string FramePrinter::run(Function &body, Function *team, unsigned depth) {
   kernel.hasLockstep = laneValues.has_value();
   if (laneValues)
     text += lockstepFunction(body, std::move(*laneValues));
-  if (team) {
-    StatementPrinter shared(program, *team, program.names, counters, {});
-    text += "#if TEAM > 1\n" +
-            head("together", depth, ", counter_t member, bool leads, local long *room") +
-            printBody(*team, shared) + "}\n#endif\n\n";
-  }
+  if (team)
+    text += teamFunction(*team);
 
   text += "kernel void run(GIVEN, global char *work" + buffers + ") {\n  TAKE_PARAMETERS;\n";
   if (hasState(code))
     text += "  local state_t shared[GROUP];\n  state_t s[LANES];\n  for (int lane = 0; lane < "
             "LANES; ++lane)\n    s[lane] = start(PASS);\n";
-  text += binLoops(
-      "  local ${type} ${bins}[${count} + !${count}];\n#if ${count}\n  EACH_BIN(${count})\n    "
-      "${bins}[at] = 0;\n  barrier(CLK_LOCAL_MEM_FENCE);\n#endif\n");
-  text += "#if COARSE\n" + coarse(depth, kernel.hasLockstep);
+  text += binLoops(R"(  local ${type} ${bins}[${count} * BANKS + !${count}];
+#if ${count}
+  EACH_BIN(${count} * BANKS)
+    ${bins}[at] = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+)");
+  text += depth > 1 ? "#if COARSE && SPAN > 1\n" + blocked(depth) + "#elif" : "#if";
+  text += " COARSE\n" + coarse(depth, kernel.hasLockstep, team);
   if (team)
-    text += "#elif TEAM > 1\n" + inTeams(depth);
+    text += "#elif TOGETHER\n" + inTeams(depth);
   if (depth == 1 && kernel.hasLockstep)
     text += "#elif LANES > 1\n" + strided();
   if (depth > 1 && !hasState(code))
     text += "#elif SPAN > 1\n" + spanning(depth);
   text += "#else\n" + fine(depth) + "#endif\n";
-  text += binLoops("#if ${count}\n  barrier(CLK_LOCAL_MEM_FENCE);\n  EACH_BIN(${count})\n    if "
-                   "(${bins}[at] != 0)\n"
-                   "      ${add}((global ${type} *)(${buffer} + ${origin} + ${low}) + at, "
-                   "${bins}[at]);\n#endif\n");
+  text += binLoops(R"(#if ${count}
+  barrier(CLK_LOCAL_MEM_FENCE);
+  EACH_BIN(${count}) {
+    ${type} sum = 0;
+    for (int bank = 0; bank < BANKS; ++bank)
+      sum = ${sum};
+    if (sum != 0)
+      ${add}((global ${type} *)(${buffer} + ${origin} + ${low}) + at, sum);
+  }
+#endif
+)");
   if (hasState(code))
     text += fill(R"(  for (int lane = 1; lane < LANES; ++lane)
     combine(s, s[lane]);
@@ -137,6 +157,9 @@ std::string FramePrinter::binLoops(const char *pattern) {
                  {{"type", typeName(program.elementTypes[index])},
                   {"bins", "bins" + std::to_string(index)},
                   {"count", switchFor("BINS", index)},
+                  {"sum", combination(bundle::Operator::Add, program.elementTypes[index], "sum",
+                                      "bins" + std::to_string(index) +
+                                          "[at * BANKS + (at + bank) % BANKS]")},
                   {"add", program.atomicUpdate(bundle::Operator::Add, program.elementTypes[index])},
                   {"buffer", bufferOf(index)},
                   {"origin", program.parameter(Field::Origin, index)},
@@ -175,11 +198,12 @@ std::string FramePrinter::spanning(unsigned depth) const {
          "      if (" + inside + ")\n" + call("iteration", depth, 8) + "    }\n  }\n";
 }
 
-/// Each work-item takes LANES iterations, a group's width apart, to have more loads under way.
+/// Each work-item takes LANES iterations, to have more loads under way. They are a group's width
+/// apart, or neighbours if their elements are narrow.
 std::string FramePrinter::strided() const {
   return fill(
-      R"(  for (counter_t at = get_group_id(0) * LANE_STRIDE * LANES + get_local_id(0), once = 1; at < (counter_t)${count} && once;
-       at += get_global_size(0) * LANES, once = !ONE_EACH) {
+      R"(  for (counter_t at = get_group_id(0) * get_local_size(0) * LANES + get_local_id(0) * (LANE_STRIDE == 1 ? LANES : 1), once = 1;
+       at < (counter_t)${count} && once; at += get_global_size(0) * LANES, once = !ONE_EACH) {
     counter_t ${counter} = at;
     if (at + (LANES - 1) * LANE_STRIDE < (counter_t)${count})
 ${lockstep}    else
@@ -204,9 +228,15 @@ static std::string splitRow(ArrayRef<std::string> counters, ArrayRef<std::string
 }
 
 /// Each work-item takes a block of consecutive iterations, in runs of the innermost loop.
-std::string FramePrinter::coarse(unsigned depth, bool hasLockstep) const {
-  std::string lockstep = "#if LANES > 1\n    for (; ${counter} <= last - LANES; ${counter} += "
-                         "LANES)\n${lockstep}#endif\n";
+std::string FramePrinter::coarse(unsigned depth, bool hasLockstep, bool hasTeam) const {
+  std::string lockstep = R"(#if LANES > 1 && !TOGETHER
+    for (; ${counter} <= last - LANES; ${counter} += LANES)
+${lockstep}#endif
+)";
+  std::string single = call("iteration", depth, 6);
+  if (hasTeam)
+    single = "#if TOGETHER\n" + call("together", depth, 6, ", 0, true, 0") + "#else\n" + single +
+             "#endif\n";
   return fill(
       R"(  long total = ${total}, block = ((total - 1) / (get_global_size(0) * LANES) + 1) * LANES;
   for (long at = get_global_id(0) * block, end = min(at + block, total); at < end;) {
@@ -222,7 +252,28 @@ ${call}    at += last - first;
        {"outer", splitRow(ArrayRef(counters).take_front(depth - 1), counts)},
        {"counter", counters[depth - 1]},
        {"lockstep", call("lockstep", depth, 6)},
-       {"call", call("iteration", depth, 6)}});
+       {"call", single}});
+}
+
+/// Each work-item takes squares of the last two loops, which stay in the cache along both.
+std::string FramePrinter::blocked(unsigned depth) const {
+  ArrayRef<std::string> outer = ArrayRef(counts).take_front(depth - 2);
+  return fill(
+      R"(  const long across = (${columns} - 1) / SPAN + 1, down = (${rows} - 1) / SPAN + 1;
+  const long total = ${outerTotal}down * across, block = (total - 1) / get_global_size(0) + 1;
+  for (long at = get_global_id(0) * block, end = min(at + block, total); at < end; ++at) {
+    long left = at % across * SPAN, top = at / across % down * SPAN, row = at / across / down;
+${outer}    for (counter_t ${y} = top; ${y} < (counter_t)min(top + SPAN, ${rows}); ++${y})
+      for (counter_t ${x} = left; ${x} < (counter_t)min(left + SPAN, ${columns}); ++${x})
+${call}  }
+)",
+      {{"outerTotal", join(outer, " * ") + (outer.empty() ? "" : " * ")},
+       {"outer", splitRow(ArrayRef(counters).take_front(depth - 2), counts)},
+       {"rows", counts[depth - 2]},
+       {"columns", counts[depth - 1]},
+       {"y", counters[depth - 2]},
+       {"x", counters[depth - 1]},
+       {"call", call("iteration", depth, 8)}});
 }
 
 /// Where teams wait for each other, those past the end repeat the last iteration and store nothing.
@@ -277,15 +328,16 @@ std::string FramePrinter::merge() {
 }
 
 std::string FramePrinter::defaults() const {
-  std::string text = "#ifndef DEPTH\n#define DEPTH " + std::to_string(kernel.trustedDepth) + '\n';
+  unsigned depth = std::max(kernel.trustedDepth, 1U);
+  std::string text = "#ifndef DEPTH\n#define DEPTH " + std::to_string(depth) + '\n';
   for (const char *definition :
-       {"COARSE 0", "ONE_EACH 0", "SPAN 1", "LANES 1", "TEAM 1", "ACROSS 0", "TILED 0", "GROUP 64",
-        "NVIDIA 0", "RESTRICT", "FIXED_VALUES", "counter_t long", "offset_t long"})
+       {"COARSE 0", "ONE_EACH 0", "SPAN 1", "LANES 1", "DENSE 0", "BANKS 1", "TEAM 1", "TOGETHER 0",
+        "ACROSS 0", "TILED 0", "GROUP 64", "NVIDIA 0", "RESTRICT", "FIXED_VALUES", "counter_t long",
+        "offset_t long"})
     text += std::string("#define ") + definition + '\n';
   for (unsigned level = 0; level < counters.size(); ++level)
     text += "#define AXIS_" + std::to_string(level) + ' ' +
-            std::to_string(level < kernel.trustedDepth ? kernel.trustedDepth - 1 - level : 3) +
-            '\n';
+            std::to_string(level < depth ? depth - 1 - level : 3) + '\n';
   for (auto [index, array] : enumerate(kernel.arrays)) {
     if (any_of(kernel.accesses, [&, number = index](auto &access) {
           return access.array == number && access.checkable;

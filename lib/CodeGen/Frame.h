@@ -24,13 +24,15 @@ private:
   void addArray(Index index, const bundle::Array &array);
   std::string head(const char *name, unsigned depth, const char *more = "") const;
   std::string lockstepFunction(llvm::Function &body, LaneValues laneValues);
+  std::string teamFunction(llvm::Function &body);
   std::string call(const char *name, unsigned depth, unsigned indent, const char *more = "") const;
   std::string rank(llvm::ArrayRef<std::string> places) const;
 
   std::string fine(unsigned depth);
   std::string spanning(unsigned depth) const;
   std::string strided() const;
-  std::string coarse(unsigned depth, bool hasLockstep) const;
+  std::string coarse(unsigned depth, bool hasLockstep, bool hasTeam) const;
+  std::string blocked(unsigned depth) const;
   std::string inTeams(unsigned depth) const;
   std::string binLoops(const char *pattern);
 

@@ -168,19 +168,46 @@ INLINE bool reduce(state_t *s, local state_t *shared) {
 
 //@ lanes
 #define EACH_LANE _Pragma("unroll") for (int lane = 0; lane < LANES; ++lane)
-#if COARSE && LANES == 8
-#define LANES_OF(values) vload8(0, values)
-#define SET_LANES(values, vector) vstore8(vector, 0, values)
+// Whether the lanes' elements of an access lie side by side.
+#define IS_DENSE(access) (DENSE >> (access) & 1)
+#define EACH_VECTOR(values, vector) _Pragma("unroll") for (int at = 0; at < sizeof values / sizeof(vector); ++at)
+#if COARSE && LANES >= 8
+#define VECTOR(type) type##8
+#define CAN_MOVE(values, first) true
+#define LANES_OF(values) vload8(at, values)
+#define SET_LANES(values, vector) _Pragma("unroll") for (int at = 0; at < LANES / 8; ++at) vstore8(vector, at, values)
 #else
+#define VECTOR(type) uint4
+#define CAN_MOVE(values, first) (sizeof values % 16 == 0 && (size_t)first % 16 == 0)
 #define LANES_OF(values) values[lane]
 #define SET_LANES(values, value) EACH_LANE values[lane] = value
 #endif
+#define MOVE_LANES(type, values, place, move, move_vector)                                         \
+  do {                                                                                             \
+    typedef VECTOR(type) __attribute__((may_alias, aligned(1))) own_t;                             \
+    typedef VECTOR(type) __attribute__((may_alias, aligned(COARSE ? 1 : 16))) shared_t;            \
+    const int lane = 0;                                                                            \
+    global shared_t *first = (global shared_t *)&place;                                            \
+    if (CAN_MOVE(values, first))                                                                   \
+      EACH_VECTOR(values, own_t) move_vector;                                                      \
+    else                                                                                           \
+      EACH_LANE move;                                                                              \
+  } while (0)
+#define LOAD_LANES(type, values, place) \
+  MOVE_LANES(type, values, place, values[lane] = place, ((own_t *)values)[at] = first[at])
+#define STORE_LANES(type, place, value)                                                            \
+  do {                                                                                             \
+    type all[LANES];                                                                               \
+    EACH_LANE all[lane] = value;                                                                   \
+    MOVE_LANES(type, all, place, place = all[lane], first[at] = ((own_t *)all)[at]);               \
+  } while (0)
 
 //@ bins
 #define GROUP_ITEMS (get_local_size(0) * get_local_size(1) * get_local_size(2))
-#define EACH_BIN(count)                                                                            \
-  for (int at = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) +      \
-                get_local_id(0); at < (count); at += GROUP_ITEMS)
+#define ITEM_IN_GROUP ((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0))
+#define EACH_BIN(count) for (int at = ITEM_IN_GROUP; at < (count); at += GROUP_ITEMS)
+// Each bin has a copy in every so many banks of local memory, so that neighbours do not collide.
+#define OWN_BANK (int)((uint)ITEM_IN_GROUP % BANKS)
 
 //@ local addition
 INLINE void ${name}(local ${type} *at, ${type} value) {

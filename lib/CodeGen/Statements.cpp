@@ -23,7 +23,7 @@ constexpr std::size_t longestInlined = 90;
 bool isNameLike(const Value *value) {
   std::optional<Pseudo> kind = pseudoKind(value);
   if (kind == Pseudo::Uniform || kind == Pseudo::Counter || kind == Pseudo::Stamp ||
-      kind == Pseudo::Member || kind == Pseudo::Members)
+      (kind >= Pseudo::Member && kind <= Pseudo::AllLanes))
     return true;
   if (!isa<TruncInst, SExtInst, PtrToIntInst>(value))
     return false;
@@ -205,10 +205,46 @@ void StatementPrinter::addInLockstep(Instruction &instruction, Lines &lines) {
   addStatements(instruction, own);
   if (!laneDeclaration.empty())
     lines.push_back(std::exchange(laneDeclaration, ""));
+  std::string atOnce = vectorMove(instruction);
+  if (!atOnce.empty())
+    lines.push_back(atOnce);
   append_range(lines, forEachLane(own));
+  if (!atOnce.empty())
+    lines.emplace_back("#endif");
+}
+
+/// Starts the choice between one access for all lanes, and one for each.
+std::string StatementPrinter::vectorMove(Instruction &instruction) {
+  constexpr Index mostDense = 64;
+  std::optional<Index> tag = tagOf(&instruction, Tag::Access);
+  std::optional<MemoryAccess> access = MemoryAccess::of(&instruction);
+  if (!tag || *tag >= mostDense || evaluatedAt.contains(&instruction) ||
+      nodeBits(access->type) != containerBits(nodeBits(access->type)))
+    return "";
+  return fill(
+      access->writes() ? "#if IS_DENSE(${tag})\nSTORE_LANES(${type}, ${place}, ${value});\n#else"
+                       : "#if IS_DENSE(${tag})\nLOAD_LANES(${type}, ${value}, ${place});\n#else",
+      {{"tag", std::to_string(*tag)},
+       {"type", typeName(access->type)},
+       {"place", accesses.print(*access).place},
+       {"value", access->writes() ? expressions.of(instruction.getOperand(0)).text
+                                  : StringRef(values[&instruction].text).split('[').first.str()}});
+}
+
+void StatementPrinter::addFold(Instruction &fold, Lines &lines) {
+  std::string name = nameFor(fold),
+              own = expressions.asSigned(fold.getOperand(1)).within(Precedence::Unary);
+  values[&fold] = {name};
+  lines.push_back(typeName(fold.getType()) + ' ' + name + ';');
+  lines.push_back(
+      "EACH_LANE " + name + " = lane ? " +
+      combination(bundle::Operator(constantArgument(&fold)), fold.getType(), name, own) + " : " +
+      own + ';');
 }
 
 void StatementPrinter::addStatements(Instruction &instruction, Lines &lines) {
+  if (isPseudo(&instruction, Pseudo::Fold))
+    return addFold(instruction, lines);
   Expression value;
   if (std::optional<MemoryAccess> access = MemoryAccess::of(&instruction)) {
     AccessText text = accesses.print(*access);

@@ -33,6 +33,8 @@ private:
   std::string nameFor(const llvm::Value &value);
   void addStatements(llvm::Instruction &instruction, Lines &lines);
   void addInLockstep(llvm::Instruction &instruction, Lines &lines);
+  std::string vectorMove(llvm::Instruction &instruction);
+  void addFold(llvm::Instruction &fold, Lines &lines);
   bool isVectorCall(const llvm::Instruction &instruction) const;
   void addVectorCall(llvm::CallInst &call, Lines &lines);
 

@@ -10,6 +10,7 @@ add_library(tornado-transforms STATIC
   Intrinsics.cpp
   Keys.cpp
   LoopCopy.cpp
+  LoopTests.cpp
   Lowering.cpp
   MemoryCalls.cpp
   PackedIntegers.cpp

@@ -120,12 +120,17 @@ Function *Lowering::makeBody(const LoopCode &code, unsigned depth) {
   Function *body = copy.release();
   simplifier->prune(*body);
   simplifier->normaliseLoops(*body);
+  isolateLoopTests(*body);
   checkpoint(*body, "opening the nest");
   return body;
 }
 
 Function *Lowering::makeTeamBody(LoopCode &code) {
-  Function *body = makeTeam(code, *simplifier);
+  Function *body = makeTeam(code, *simplifier, /*hasLanes=*/true);
+  if (body && !findMemberValues(*body)) {
+    body->eraseFromParent();
+    body = makeTeam(code, *simplifier, /*hasLanes=*/false);
+  }
   if (body)
     checkpoint(*body, "sharing among a team");
   return body;

@@ -123,8 +123,11 @@ llvm::SmallPtrSet<llvm::PHINode *, 2> deriveKeys(LoopCode &code, llvm::Loop &loo
 /// Makes what iterations carry the work-item's state, and records the loop's results.
 void makeState(LoopCode &code);
 
+/// Must come last: the function is no longer in loop-closed form.
+void isolateLoopTests(llvm::Function &function);
+
 /// These two describe their variant in the kernel, if the loop has one.
-llvm::Function *makeTeam(LoopCode &code, Simplifier &simplifier);
+llvm::Function *makeTeam(LoopCode &code, Simplifier &simplifier, bool hasLanes);
 std::optional<TileParts> makeTiles(LoopCode &code, Simplifier &simplifier);
 
 } // namespace tornado

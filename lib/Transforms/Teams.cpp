@@ -1,11 +1,13 @@
 // Lets a team of work-items share one iteration of the nest. All of them run what lies between its
 // inner loops, each takes every so many steps of those, and they combine what the loops accumulate.
+// A member takes several steps at once, in lanes. On a CPU, a team has one member.
 #include "LoopCopy.h"
 
 #include "tornado/Analysis/Accumulation.h"
 
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -19,20 +21,76 @@ Constant *identityOf(bundle::Operator op, Type *type) {
   return ConstantInt::get(type, op == bundle::Operator::Mul);
 }
 
+using Reductions = SmallVector<std::pair<PHINode *, bundle::Operator>>;
+
+/// Has all members or lanes but the first start from nothing.
+void startOnce(PHINode *phi, bundle::Operator op, Value *place, BasicBlock *preheader) {
+  IRBuilder<> builder(preheader->getTerminator());
+  if (!isIdempotent(op))
+    phi->setIncomingValueForBlock(preheader,
+                                  builder.CreateSelect(builder.CreateIsNull(place),
+                                                       phi->getIncomingValueForBlock(preheader),
+                                                       identityOf(op, phi->getType())));
+}
+
+/// A copy of the loop takes a step in each lane while there are enough, and leaves it the rest.
+/// The header is the first of the blocks.
+void precedeWithLanes(ArrayRef<BasicBlock *> loop, BasicBlock *preheader, PHINode *counter,
+                      const Reductions &reductions) {
+  BasicBlock *header = loop[0];
+  ValueToValueMapTy wide;
+  SmallVector<BasicBlock *> blocks;
+  for (BasicBlock *block : loop)
+    wide[block] = blocks.emplace_back(CloneBasicBlock(block, wide, "", header->getParent()));
+  remapInstructionsInBlocks(blocks, wide);
+  auto *between = BasicBlock::Create(header->getContext(), "", header->getParent());
+  BranchInst::Create(header, between);
+  preheader->getTerminator()->replaceSuccessorWith(header, blocks[0]);
+  header->replacePhiUsesWith(preheader, between);
+
+  IRBuilder<> builder(preheader->getTerminator());
+  auto steps = [&](Pseudo kind) { return createPseudo(builder, kind, builder.getInt64Ty(), {}); };
+  Value *lane = steps(Pseudo::Lane), *lastLane = steps(Pseudo::LastLane);
+  auto *first = cast<PHINode>(wide[counter]);
+  auto *next = cast<Instruction>(first->getIncomingValue(first->getIncomingBlock(0) == preheader));
+  next->setOperand(1, steps(Pseudo::AllLanes));
+  auto counterPlus = [&](Value *amount) {
+    auto *sum = cast<Instruction>(builder.CreateNSWAdd(first, amount));
+    setTag(sum, Tag::Counter, 0);
+    return sum;
+  };
+  builder.SetInsertPoint(blocks[0], blocks[0]->getFirstInsertionPt());
+  Instruction *own = counterPlus(lane);
+  first->replaceUsesWithIf(own,
+                           [&](Use &use) { return use.getUser() != own && use.getUser() != next; });
+  auto *test = cast<BranchInst>(blocks[0]->getTerminator());
+  builder.SetInsertPoint(test);
+  test->setCondition(builder.CreateICmpULT(counterPlus(lastLane),
+                                           cast<User>(test->getCondition())->getOperand(1)));
+  test->setSuccessor(1, between);
+
+  setTag(counter, Tag::Remainder, 0);
+  counter->setIncomingValueForBlock(between, first);
+  builder.SetInsertPoint(between->getTerminator());
+  for (auto [phi, op] : reductions) {
+    startOnce(cast<PHINode>(wide[phi]), op, lane, preheader);
+    phi->setIncomingValueForBlock(between, createPseudo(builder, Pseudo::Fold, phi->getType(),
+                                                        {builder.getInt32(int(op)), wide[phi]}));
+  }
+}
+
 class TeamMaker {
 public:
-  TeamMaker(LoopCode &code, Simplifier &simplifier)
-      : code(code), kernel(code.kernel), simplifier(simplifier), depth(code.nest.size()),
-        copy(code), shared(copy.loops.getLoopFor(code.nest.back())->getSubLoops()) {}
+  TeamMaker(LoopCode &code, Simplifier &simplifier, bool hasLanes)
+      : code(code), kernel(code.kernel), simplifier(simplifier), hasLanes(hasLanes),
+        depth(code.nest.size()), copy(code),
+        shared(copy.loops.getLoopFor(code.nest.back())->getSubLoops()) {}
 
   Function *run() {
-
     if (shared.empty() || !all_of(shared, [&](Loop *loop) { return canBeSplit(*loop); }))
       return nullptr;
     copy.openNest(depth);
-    for (Loop *loop : shared)
-      for (BasicBlock *block : inverse_depth_first(copy.of(loop->getLoopLatch())))
-        leadsToLoop.insert(block);
+    findWhatLeadsToLoops();
     for (const auto &[array, accesses] : accessesOfWrittenArrays(kernel, code.function))
       if (!assign(array, accesses))
         return nullptr;
@@ -48,14 +106,23 @@ public:
     if (keepsElement &&
         none_of(reducing, [&](BasicBlock *header) { return later.dominates(header, first); }))
       return nullptr;
+    findWhatLeadsToLoops();
     leaveRestToLeader();
     simplifier.prune(*copy.function);
     simplifier.normaliseLoops(*copy.function);
+    isolateLoopTests(*copy.function);
+    variant.hasLanes = hasLanes;
     kernel.team = variant;
     return copy.release();
   }
 
 private:
+  void findWhatLeadsToLoops() {
+    for (Loop *loop : shared)
+      for (BasicBlock *block : inverse_depth_first(copy.of(loop->getLoopLatch())))
+        leadsToLoop.insert(block);
+  }
+
   /// Whether its trip count can be computed before it, with no counter wrapping round.
   bool canBeSplit(const Loop &loop) const {
     const LoopFacts facts = code.loops.lookup(loop.getHeader());
@@ -93,7 +160,7 @@ private:
     const LoopFacts facts = code.loops.lookup(loop.getHeader());
     BasicBlock *header = copy.of(loop.getHeader()), *preheader = copy.of(loop.getLoopPreheader()),
                *latch = copy.of(loop.getLoopLatch());
-    SmallPtrSet<BasicBlock *, 8> blocks;
+    SetVector<BasicBlock *> blocks;
     for (BasicBlock *block : loop.blocks())
       blocks.insert(copy.of(block));
     auto isOutside = [&](User *user) {
@@ -105,7 +172,7 @@ private:
       for (PHINode &own : loop.getHeader()->phis())
         if (&own == phi && !facts.counter)
           steps[copy.of(&own)] = copy.of(static_cast<Value *>(step));
-    SmallVector<std::pair<PHINode *, bundle::Operator>> reductions;
+    Reductions reductions;
     for (Instruction &value : *header) {
       auto *phi = dyn_cast<PHINode>(&value);
       if (!phi || tagOf(phi, Tag::Counter) || steps.contains(phi)) {
@@ -134,18 +201,15 @@ private:
     BasicBlock *exit = SplitEdge(header, copy.of(loop.getUniqueExitBlock()));
     leadsToLoop.insert(exit);
     for (auto [phi, op] : reductions) {
-      builder.SetInsertPoint(preheader->getTerminator());
-      if (!isIdempotent(op))
-        phi->setIncomingValueForBlock(preheader,
-                                      builder.CreateSelect(builder.CreateIsNull(member),
-                                                           phi->getIncomingValueForBlock(preheader),
-                                                           identityOf(op, phi->getType())));
+      startOnce(phi, op, member, preheader);
       builder.SetInsertPoint(exit->getTerminator());
       Instruction *whole =
           createPseudo(builder, Pseudo::Share, phi->getType(), {builder.getInt32(int(op)), phi});
       phi->replaceUsesWithIf(
           whole, [&](Use &use) { return use.getUser() != whole && isOutside(use.getUser()); });
     }
+    if (hasLanes)
+      precedeWithLanes(blocks.getArrayRef(), preheader, counter, reductions);
     if (!reductions.empty())
       reducing.push_back(loop.getHeader());
     variant.loops.push_back(facts.region);
@@ -204,6 +268,7 @@ private:
   LoopCode &code;
   bundle::Kernel &kernel;
   Simplifier &simplifier;
+  bool hasLanes;
   Index depth;
   LoopCopy copy;
   std::vector<Loop *> shared;
@@ -216,7 +281,7 @@ private:
 
 } // namespace
 
-Function *makeTeam(LoopCode &code, Simplifier &simplifier) {
+Function *makeTeam(LoopCode &code, Simplifier &simplifier, bool hasLanes) {
   // A member that took only some of an inner loop's steps would miss a last value.
   bool onlyReduces = all_of(code.state, [](const StateField &field) {
     return field.kind == StateField::Kind::Reduction;
@@ -224,7 +289,7 @@ Function *makeTeam(LoopCode &code, Simplifier &simplifier) {
   if (code.loops.size() == code.nest.size() || code.nest.size() == bundle::maxLoopDepth ||
       !onlyReduces || !isPlainLoop(code))
     return nullptr;
-  return TeamMaker(code, simplifier).run();
+  return TeamMaker(code, simplifier, hasLanes).run();
 }
 
 } // namespace tornado

@@ -4,6 +4,7 @@
 #include "Support/Settings.h"
 
 #include <bit>
+#include <utility>
 
 using tornado::bundle::Storage;
 
@@ -59,7 +60,8 @@ Plan::Plan(Footprint surveyed, Evaluator &evaluator, const Target &target)
 
 void Plan::limitGroup(std::size_t most) {
   schedule.tile.reset();
-  schedule.team = 1;
+  if (std::exchange(schedule.sharesSteps, false))
+    schedule.team = schedule.lanes = 1;
   chooseGrid(schedule, kernel, target, std::bit_floor(most), mostItems);
 }
 
@@ -120,7 +122,7 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
   define("SKEW", schedule.skew);
   define("LANES", schedule.lanes);
   if (schedule.lanes > 1)
-    define("LANE_STRIDE", schedule.isCoarse ? 1 : schedule.grid.groupSize[0]);
+    define("LANE_STRIDE", schedule.isCoarse || schedule.dense ? 1 : schedule.grid.groupSize[0]);
   define("TEAM", schedule.team);
   define("ACROSS", schedule.isAcross);
   define("TILED", schedule.tile.has_value());
@@ -133,6 +135,9 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
     for (std::size_t input = 0; input < tile->isAlongSteps.size(); ++input)
       define("ALONG_" + std::to_string(input), tile->isAlongSteps[input]);
   }
+  text += " -DDENSE=" + std::to_string(schedule.dense) + "UL";
+  define("BANKS", schedule.banks);
+  define("TOGETHER", schedule.sharesSteps);
   text += " -DFIXED_VALUES=" + fixedValues;
   define("GROUP", groupLimit(kernel, target));
   define("NVIDIA", target.device.isNvidia);

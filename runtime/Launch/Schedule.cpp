@@ -10,6 +10,8 @@ constexpr unsigned noAxis = 3;
 /// A counter plus a stride, or a subscript plus a small constant, must still fit an `int`.
 constexpr Wide narrowLimit = Wide(1) << 30;
 constexpr std::size_t groupsPerUnit = 8, mostOuterGroups = 65535;
+/// So many groups with bins in all banks fit a unit's local memory at once.
+constexpr std::size_t bankedGroupsPerUnit = 6;
 
 bool hasLocalSize(const Target &target) { return target.properties.local[0] != 0; }
 
@@ -100,6 +102,20 @@ void chooseSpan(const Footprint &footprint, Schedule &schedule) {
   }
 }
 
+/// Whether the last of these loops crosses the lines of memory that the one before it runs along.
+bool gainsFromSquares(const Footprint &footprint, std::size_t depth) {
+  constexpr Wide pageBytes = 1024;
+  const bundle::Kernel &kernel = footprint.model.kernel;
+  for (Index index = 0; depth > 1 && index < kernel.accesses.size(); ++index) {
+    const auto &strides = footprint.shapes[index].offset.strides;
+    if (footprint.model.regions[kernel.accesses[index].region].depth == depth &&
+        magnitude(strides[depth - 1]) >= pageBytes &&
+        magnitude(strides[depth - 2]) == kernel.accesses[index].size)
+      return true;
+  }
+  return false;
+}
+
 std::array<std::size_t, 3> chooseGroup(const Schedule &schedule,
                                        const std::array<std::uint64_t, 3> &counts,
                                        std::size_t room) {
@@ -137,10 +153,11 @@ std::array<std::size_t, 3> wishedGroup(const Schedule &schedule, const bundle::K
 bool gainsFromVectors(const LoopModel &model) {
   // A compiler vectorises the others by itself.
   const bundle::Kernel &kernel = model.kernel;
-  return kernel.hasLockstep && (kernel.callsMath || kernel.stateBytes ||
-                                std::ranges::any_of(model.regions, [&](auto &region) {
-                                  return region.depth > kernel.nest.size();
-                                }));
+  return kernel.team.hasLanes ||
+         (kernel.hasLockstep && (kernel.callsMath || kernel.stateBytes ||
+                                 std::ranges::any_of(model.regions, [&](auto &region) {
+                                   return region.depth > kernel.nest.size();
+                                 })));
 }
 
 unsigned usefulDepth(const Footprint &footprint, const Target &target) {
@@ -150,7 +167,7 @@ unsigned usefulDepth(const Footprint &footprint, const Target &target) {
     std::optional<Range> trips = footprint.trips[kernel.nest[depth]];
     if (!trips || trips->high == 0 || items * trips->high >= Wide(1) << 62 ||
         (depth && wantsCoarse(target) && !gainsFromVectors(footprint.model) &&
-         items >= blocksFor(target)))
+         !gainsFromSquares(footprint, kernel.nest.size()) && items >= blocksFor(target)))
       break;
     items *= trips->high;
   }
@@ -176,6 +193,9 @@ Schedule chooseSchedule(const Footprint &footprint, unsigned depth, const Target
                                     : chooseAxes(footprint, schedule.counts);
 
   chooseSpan(footprint, schedule);
+  constexpr unsigned squareSide = 64;
+  if (schedule.isCoarse && !gainsFromVectors(footprint.model) && gainsFromSquares(footprint, depth))
+    schedule.span = squareSide;
 
   // Loops whose bounds come from data keep the source's own counters.
   schedule.hasNarrowCounters = true;
@@ -232,7 +252,8 @@ void chooseGrid(Schedule &schedule, const bundle::Kernel &kernel, const Target &
   // Fewer groups leave fewer partial results, and each work-item then takes several iterations.
   std::size_t groups = mostItems / schedule.groupSize();
   if (kernel.stateBytes || std::ranges::any_of(schedule.bins, std::identity()))
-    groups = std::min(groups, target.device.computeUnits * groupsPerUnit *
+    groups = std::min(groups, target.device.computeUnits *
+                                  (schedule.banks > 1 ? bankedGroupsPerUnit : groupsPerUnit) *
                                   divideUp(mostInGroup, schedule.groupSize()));
   schedule.coversIterations = schedule.axes.size() <= noAxis;
   for (unsigned axis = 0; axis < noAxis; ++axis) {

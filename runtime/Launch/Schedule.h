@@ -23,15 +23,22 @@ struct Schedule {
   std::vector<std::uint64_t> counts;
   std::vector<unsigned> axes;
   /// A work-item's iterations along the second axis, and the idle work-items that start the first.
+  /// For a coarse schedule, the span is the side of the squares in which it takes two loops.
   unsigned span = 1, skew = 0;
   /// An access runs along the second axis, so a group needs many rows to use whole lines.
   bool isCrossed = false;
   /// The iterations that a work-item runs in lockstep, and the work-items that share one.
   unsigned lanes = 1, team = 1;
+  /// A bit for each access whose lanes' elements lie side by side.
+  std::uint64_t dense = 0;
+  /// Whether lanes and members take steps of the inner loops, and not iterations of the nest.
+  bool sharesSteps = false;
   /// Whether a team's members lie apart, so that neighbours take neighbouring iterations.
   bool isAcross = false;
   /// For each array, how many elements a group first adds up by itself.
   std::vector<unsigned> bins;
+  /// The copies that a group has of each bin.
+  unsigned banks = 1;
   struct Tile {
     unsigned rows = 0, columns = 0, steps = 0, blockRows = 0, blockColumns = 0;
     std::uint64_t columnCount = 0;

@@ -10,6 +10,7 @@ namespace {
 
 /// Enough work-items to hide a GPU's latencies.
 constexpr std::uint64_t itemsPerUnit = 1024;
+constexpr unsigned vectorLanes = 8;
 
 class VariantChooser {
 public:
@@ -25,7 +26,7 @@ public:
     schedule.bins.assign(kernel.arrays.size(), 0);
     if (wishes.scheme == Scheme::Serial || wishes.local[0] || wishes.threads)
       return;
-    if (plan.demands.areDistinct && (chooseTiles() || chooseTeam())) {
+    if (plan.demands.areDistinct && (chooseTiles() || chooseTeam() || chooseSweep())) {
       schedule.span = 1;
       schedule.skew = 0;
       return;
@@ -133,7 +134,11 @@ private:
     };
     tile.steps = widest <= 4 ? 16 : 8;
     tile.rows = widest <= 8 ? 128 : 64;
-    tile.columns = widest <= 4 ? 128 : 64;
+    tile.columns = tile.rows;
+    // With wide values a unit has registers for one such tile, so the last few cost a whole round.
+    constexpr std::uint64_t fewestRounds = 6;
+    if (widest > 4 && tiles() < fewestRounds * device.computeUnits)
+      tile.columns = 64;
     if (tiles() < device.computeUnits || localBytes() > device.localMemoryBytes)
       tile.rows = tile.columns = 64;
     auto [rows, columns, steps] = plan.target.properties.tile;
@@ -169,7 +174,7 @@ private:
       Wide alongSteps = magnitude(offset.strides[depth]),
            alongNest = magnitude(offset.strides[depth - 1]);
       bool isOwnRow = offset.isAffine()
-                          ? alongNest > alongSteps
+                          ? alongNest > alongSteps && alongSteps
                           : footprint.model.nodes[access.offset].counters >> (depth - 1) & 1;
       score += isOwnRow && alongSteps <= 2 * access.size ? 1
                : alongNest && alongSteps > alongNest     ? -1
@@ -206,12 +211,49 @@ private:
           std::min({std::bit_floor(steps / warp), std::bit_ceil(wanted), group / narrowestAcross});
     }
     schedule.team = unsigned(std::max<std::uint64_t>(team, 1));
-    return schedule.team > 1;
+    schedule.sharesSteps = schedule.team > 1;
+    if (schedule.sharesSteps && variant.hasLanes && steps >= turnsOfMember * schedule.team)
+      schedule.lanes = turnsOfMember;
+    return schedule.sharesSteps;
+  }
+
+  /// A CPU's vectors go along the inner loops, if that is how their elements lie.
+  bool chooseSweep() {
+    constexpr std::uint64_t fewestSteps = 4 * vectorLanes;
+    const bundle::TeamVariant &variant = kernel.team;
+    if (!schedule.isCoarse || device.kind != DeviceKind::Cpu || !variant.hasLanes ||
+        depth != kernel.nest.size() || !schedule.hasNarrowCounters || !isContiguousInSteps() ||
+        !arePointwise(variant.accesses, depth) || !denseAlong(depth) ||
+        std::ranges::none_of(variant.loops,
+                             [&](Index region) { return stepsOf(region) >= fewestSteps; }))
+      return false;
+    schedule.sharesSteps = true;
+    schedule.lanes = vectorLanes;
+    schedule.dense = denseAlong(depth);
+    return true;
+  }
+
+  /// A bit for each access that goes from one element to the next along a loop, and is not checked.
+  std::uint64_t denseAlong(unsigned level) const {
+    std::uint64_t dense = 0;
+    for (Index index = 0; index < std::min<std::size_t>(kernel.accesses.size(), 64); ++index) {
+      const bundle::Access &access = kernel.accesses[index];
+      const Value &offset = footprint.shapes[index].offset;
+      Contention contention = plan.hazards.arrays[access.array];
+      if (offset.isAffine() && offset.strides[level] == access.size && !contention.isAtomic &&
+          !contention.isClaimed && !footprint.arrays[access.array].needsCheck)
+        dense |= std::uint64_t(1) << index;
+    }
+    return dense;
   }
 
   void chooseBins() {
     constexpr std::uint64_t updatesPerBin = 64;
-    std::uint64_t room = device.localMemoryBytes / (kernel.stateBytes ? 4 : 2);
+    const std::uint64_t whole = device.localMemoryBytes / (kernel.stateBytes ? 4 : 2);
+    std::uint64_t room = whole;
+    // A subscript times the number of banks has to fit an `int`.
+    constexpr std::int64_t nearBase = 1 << 24;
+    bool isNearBase = true;
     for (const bundle::Access &access : kernel.accesses) {
       const Plan::Array &array = plan.arrays[access.array];
       std::uint64_t bytes = array.high - array.low, count = bytes / access.size;
@@ -224,26 +266,55 @@ private:
       schedule.span = 1;
       schedule.skew = 0;
       room -= bytes;
+      isNearBase &= std::max(-array.low, array.high) <= nearBase;
     }
+    constexpr std::uint64_t banks = 32, bytesForBanks = 32 << 10;
+    if (std::uint64_t used = whole - room;
+        used && isNearBase && !schedule.isCoarse && !kernel.stateBytes)
+      schedule.banks = std::bit_floor(std::clamp<std::uint64_t>(
+          std::min({bytesForBanks, device.localMemoryBytes, iterations / updatesPerBin}) / used, 1,
+          banks));
   }
 
   void chooseLanes() {
-    constexpr unsigned vectorLanes = 8, bytesUnderWay = 16, cheapIteration = 60, mostLaneState = 64;
+    constexpr unsigned mostLaneState = 64;
     if (!kernel.hasLockstep || depth != kernel.nest.size() || kernel.stateBytes > mostLaneState)
       return;
-    if (schedule.isCoarse) {
-      if (device.kind == DeviceKind::Cpu && gainsFromVectors(footprint.model) &&
-          schedule.counts.back() >= vectorLanes)
-        schedule.lanes = vectorLanes;
+    schedule.isCoarse ? chooseLanesForCores() : chooseLanesForGroups();
+  }
+
+  void chooseLanesForCores() {
+    constexpr unsigned severalVectors = 32;
+    if (device.kind != DeviceKind::Cpu || !gainsFromVectors(footprint.model) ||
+        schedule.counts.back() < vectorLanes)
       return;
-    }
-    unsigned widest = 2;
+    schedule.dense = denseAlong(depth - 1);
+    // Several sums hide each other's latency, and use more of each row that an inner loop visits.
+    bool isInInnerLoop = false;
+    for (Index index = 0; index < std::min<std::size_t>(kernel.accesses.size(), 64); ++index)
+      isInInnerLoop |= (schedule.dense >> index & 1) &&
+                       footprint.model.regions[kernel.accesses[index].region].depth > depth;
+    schedule.lanes = isInInnerLoop && !kernel.callsMath && !kernel.stateBytes &&
+                             schedule.counts.back() >= 16 * severalVectors
+                         ? severalVectors
+                         : vectorLanes;
+  }
+
+  void chooseLanesForGroups() {
+    constexpr unsigned bytesUnderWay = 16, cheapIteration = 60;
+    unsigned widest = 1;
     for (const bundle::Access &access : kernel.accesses)
       widest = std::max(widest, schedule.bins[access.array] ? 0 : access.size);
-    if (depth == 1 && !footprint.model.hasInnerLoops && kernel.costs[1] <= cheapIteration &&
-        iterations >= device.computeUnits * itemsPerUnit * bytesUnderWay / widest)
-      // A reduction stores nothing, so its loads alone must keep the memory busy.
-      schedule.lanes = std::min(vectorLanes, (kernel.stateBytes ? 2 : 1) * bytesUnderWay / widest);
+    if (depth != 1 || footprint.model.hasInnerLoops || kernel.costs[1] > cheapIteration ||
+        iterations < device.computeUnits * itemsPerUnit * bytesUnderWay / std::max(widest, 2U))
+      return;
+    if (widest <= 2)
+      schedule.dense = denseAlong(0);
+    // A reduction stores nothing, so its loads alone must keep the memory busy.
+    schedule.lanes =
+        schedule.dense
+            ? 2 * bytesUnderWay
+            : std::min(vectorLanes, (kernel.stateBytes ? 2 : 1) * bytesUnderWay / widest);
   }
 
   Plan &plan;

@@ -108,9 +108,10 @@ Place placeOf(const llvm::Instruction *instruction);
 
 /// Numbers that instructions carry into the function's clones.
 enum class Tag {
-  Access,  ///< The bundle's access that it performs. An accumulation's load and store share one.
-  Row,     ///< The array of rows that this pointer leads to.
-  Counter, ///< It counts a loop's iterations, so it can be narrow if the launch allows.
+  Access,    ///< The bundle's access that it performs. An accumulation's load and store share one.
+  Row,       ///< The array of rows that this pointer leads to.
+  Counter,   ///< It counts a loop's iterations, so it can be narrow if the launch allows.
+  Remainder, ///< It counts the few steps that are left over, which are not worth unrolling.
 };
 void setTag(llvm::Instruction *instruction, Tag tag, Index value);
 std::optional<Index> tagOf(const llvm::Value *value, Tag tag);

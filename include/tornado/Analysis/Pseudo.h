@@ -14,7 +14,11 @@ enum class Pseudo {
   StateAddress, ///< `ptr (reduction, isFlag)`: the work-item's copy of a named reduction.
   Member,       ///< `i64 ()`: the work-item's place in its team.
   Members,      ///< `i64 ()`
+  Lane,         ///< `i64 ()`: how far a member's lane is ahead of its first.
+  LastLane,     ///< `i64 ()`
+  AllLanes,     ///< `i64 ()`: the steps that a team takes at once.
   Leads,        ///< `i1 ()`: whether it finishes the iteration for its team.
+  Fold,         ///< `T (operator, T)`: the combination of a member's lanes.
   Input,        ///< `T (slot)`: an argument of a part of a tiled kernel.
   GetState,     ///< `T (field)`
   SetState,     ///< `void (field, T)`

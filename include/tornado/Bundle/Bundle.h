@@ -130,6 +130,8 @@ struct TeamVariant {
   std::vector<PointAccess> accesses;
   /// Whether a group may hold several teams that wait for each other.
   bool isRegular = false;
+  /// Whether a member can take several steps in lockstep.
+  bool hasLanes = false;
 };
 
 /// A contraction, in which a tile of rows and columns shares what it loads.
@@ -163,7 +165,7 @@ struct Kernel {
   bool parametersInBuffer = false;
   /// The regions of the loops that can be dimensions, from the marked loop inwards.
   std::vector<Index> nest;
-  /// How many of them the user vouches for. The others need a proof at launch.
+  /// How many of them the user vouches for, if any. The others need a proof at launch.
   unsigned trustedDepth = 1;
   /// The size of what a work-item accumulates, or 0.
   unsigned stateBytes = 0;
@@ -181,6 +183,15 @@ struct Kernel {
   bool needsDoubles = false, needsLongAtomics = false, fastMath = false;
 };
 
+/// Why Tornado tries to offload a loop.
+enum class Origin : std::uint8_t {
+  Marked,
+  Adopted, ///< It has a pragma of OpenMP or OpenACC.
+  Found,   ///< Nobody has said that it is independent.
+  Fused,   ///< It stands for several neighbouring loops.
+  Last = Fused
+};
+
 /// One marked loop, or one instantiation of it.
 struct Loop {
   std::string name, instantiation, file;
@@ -192,6 +203,9 @@ struct Loop {
   /// Why there is no kernel, or empty.
   std::string refusal;
   Kernel kernel;
+  Origin origin = Origin::Marked;
+  /// For a fusion, the sites of the loops that it does the work of.
+  std::vector<Index> parts{};
 };
 
 /// The instance of the loop that stands for the instantiations that the compiler did not see.
