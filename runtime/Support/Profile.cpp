@@ -76,6 +76,11 @@ double secondsNow() {
   return sinceStart.get([] { return Stopwatch(); }).seconds();
 }
 
+void recordVariants(Account account, LoopVariants variants) {
+  if (account.loop)
+    record([&] { account.loop->variants.add(variants); });
+}
+
 void recordDeviceRun(Account account, std::string_view device) {
   record([&] { recorder().addDeviceRun(account, device); });
 }

@@ -3,6 +3,7 @@
 #ifndef TORNADO_RUNTIME_SUPPORT_PROFILE_H
 #define TORNADO_RUNTIME_SUPPORT_PROFILE_H
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 
@@ -42,6 +43,22 @@ struct CopyRecord {
   Period period;
 };
 
+/// The ways in which a loop can run, from which `tornado tune` knows the properties that matter.
+struct LoopVariants {
+  /// How many nested loops its kernel can spread over work-items. 0 if it has no kernel.
+  std::uint64_t dimensions = 0;
+  bool hasTiles = false, hasLibrary = false;
+
+  void add(const LoopVariants &more) {
+    dimensions = std::max(dimensions, more.dimensions);
+    hasTiles |= more.hasTiles;
+    hasLibrary |= more.hasLibrary;
+  }
+};
+
+/// Adds to what is known of the account's loop, as in `recordVariants(account, {.hasTiles =
+/// true})`.
+void recordVariants(Account account, LoopVariants variants);
 void recordDeviceRun(Account account, std::string_view device);
 void recordHostRun(Account account, std::string_view reason);
 /// One execution of a schedule.

@@ -25,6 +25,7 @@ struct LoopSummary {
   std::string device, reason;
   std::vector<std::string> devices;
   RunTotals totals;
+  LoopVariants variants;
 };
 
 struct ScheduleSummary {

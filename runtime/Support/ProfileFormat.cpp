@@ -60,11 +60,18 @@ private:
 };
 
 std::string toJson(const LoopSummary &loop) {
+  std::vector<std::string> variants;
+  if (loop.variants.hasTiles)
+    variants.emplace_back("tiles");
+  if (loop.variants.hasLibrary)
+    variants.emplace_back("library");
   return Object()
       .text("name", loop.name)
       .text("instantiation", loop.instantiation)
       .text("file", loop.file)
       .count("line", loop.line)
+      .count("dimensions", loop.variants.dimensions)
+      .texts("variants", variants)
       .text("device", loop.device)
       .texts("devices", loop.devices)
       .text("reason", loop.reason)

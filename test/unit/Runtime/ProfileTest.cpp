@@ -62,6 +62,17 @@ TEST_CASE("Copies add up by line, also beyond the timeline's end", "[runtime]") 
                  !Contains("a.c:5"));
 }
 
+TEST_CASE("The JSON profile lists all the variants that a loop was said to have", "[runtime]") {
+  ProfileRecorder recorder(10);
+  recorder.loop("plain", "", "a.c", 1);
+  LoopVariants &variants = recorder.loop("product", "", "a.c", 2).variants;
+  variants.add({.dimensions = 2, .hasTiles = true});
+  variants.add({.hasLibrary = true});
+  CHECK_THAT(formatProfileJson(recorder.snapshot()),
+             Contains(R"("line": 1, "dimensions": 0, "variants": [],)") &&
+                 Contains(R"("line": 2, "dimensions": 2, "variants": ["tiles", "library"],)"));
+}
+
 TEST_CASE("The JSON profile escapes any bytes", "[runtime]") {
   ProfileRecorder recorder(10);
   recorder.addDeviceRun({&recorder.loop("a\"b\\\n", "", "caf\xC3\xA9 caf\xE9", 1), nullptr}, "gpu");

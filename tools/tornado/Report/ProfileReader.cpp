@@ -119,6 +119,13 @@ std::vector<std::string> readDevices(const Field &object) {
   return devices;
 }
 
+LoopVariants readVariants(const Field &object) {
+  LoopVariants variants = {.dimensions = object["dimensions"].count()};
+  for (const Field &name : object["variants"].elements())
+    variants.add({.hasTiles = name.text() == "tiles", .hasLibrary = name.text() == "library"});
+  return variants;
+}
+
 LoopSummary readLoop(const Field &object) {
   return {.name = object["name"].required().text(),
           .instantiation = object["instantiation"].text(),
@@ -127,7 +134,8 @@ LoopSummary readLoop(const Field &object) {
           .device = object["device"].text(),
           .reason = object["reason"].text(),
           .devices = readDevices(object),
-          .totals = readTotals(object)};
+          .totals = readTotals(object),
+          .variants = readVariants(object)};
 }
 
 ScheduleSummary readSchedule(const Field &object) {
