@@ -4,7 +4,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(unit-tests ${sources})
 target_include_directories(unit-tests PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
 target_link_libraries(unit-tests PRIVATE
-  Catch2::Catch2 tornado-driver tornado-bundle tornado-runtime-static)
+  Catch2::Catch2 tornado-tune tornado-driver tornado-bundle tornado-runtime-static)
 set_target_properties(unit-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 set(cache ${PROJECT_BINARY_DIR}/test/cache)

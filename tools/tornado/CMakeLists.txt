@@ -4,9 +4,10 @@ find_package(nlohmann_json REQUIRED)
 set_target_properties(tornado-driver PROPERTIES WRAPPED_SYMBOLS "${TORNADO_WRAPPED_SYMBOLS}")
 
 add_subdirectory(Report)
+add_subdirectory(Tune)
 
 add_executable(tornado CompileDatabase.cpp Main.cpp Subcommands.cpp Translate.cpp)
-target_link_libraries(tornado PRIVATE tornado-report
+target_link_libraries(tornado PRIVATE tornado-report tornado-tune
   tornado-driver tornado-bundle tornado-devices CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Loading the shared C++ library would take longer than all else that the wrapper does. The symbols
 # stay private, so that an OpenCL driver does not mix them with its own copy.

@@ -3,6 +3,7 @@
 #include "Device/DeviceList.h"
 #include "Report/Report.h"
 #include "Translate.h"
+#include "Tune/Tune.h"
 #include "tornado/Bundle/Inspect.h"
 #include "tornado/Driver/Files.h"
 #include "tornado/Driver/Messages.h"
@@ -14,7 +15,7 @@
 namespace tornado::driver {
 
 const Words &subcommandNames() {
-  static const Words names = {"translate", "inspect", "devices", "report"};
+  static const Words names = {"translate", "inspect", "devices", "report", "tune"};
   return names;
 }
 
@@ -51,6 +52,75 @@ static CLI::App *addReport(CLI::App &app, report::Request &request) {
   return command;
 }
 
+/// Unlike CLI::Range, it refuses NaN and says plainly what it wants.
+static CLI::Validator numberIn(double least, double most, const std::string &wanted) {
+  auto check = [=](const std::string &text) {
+    double number = 0;
+    return CLI::detail::lexical_cast(text, number) && number >= least && number <= most
+               ? ""
+               : "'" + text + "' is not " + wanted;
+  };
+  return {check, ""};
+}
+
+static CLI::App *addTune(CLI::App &app, tune::Request &request) {
+  CLI::App *command = app.add_subcommand("tune", "Search for a program's fastest settings");
+  auto add = [&](const char *name, const char *type, auto &value, const char *help) {
+    return command->add_option(name, value, help)->type_name(type)->capture_default_str();
+  };
+  const CLI::Validator seconds = numberIn(1e-3, 1e9, "a number of seconds above 0"),
+                       fraction = numberIn(0, 1, "a number from 0 to 1");
+  add("-o,--output", "FILE", request.output, "The settings to write, for TORNADO_CONFIG");
+  add("--plot", "FILE", request.plot, "The plot of the generations (default: OUTPUT's name, .svg)");
+  add("--state", "FILE", request.state,
+      "What --resume reads (default: OUTPUT's name, .state.json)");
+  command->add_flag("--resume", request.resume, "Continue the last search of this command");
+  add("--budget", "SECONDS", request.budgetSeconds, "The time for all runs")->check(seconds);
+  add("--timeout", "SECONDS", request.timeoutSeconds,
+      "The time for one run (default: twice the best, and time to build kernels)")
+      ->check(seconds);
+  add("--input", "FILE", request.input, "Standard input for each run");
+
+  CLI::Option *reference =
+      add("--reference", "FILE", request.reference, "The right output, to save the host's run");
+  add("--host-timeout", "SECONDS", request.hostTimeoutSeconds,
+      "The time for the host's run, on top of the budget (default: a fifth of the budget)")
+      ->check(seconds)
+      ->excludes(reference);
+  tune::ComparisonOptions &comparison = request.comparison;
+  add("--ignore", "PATTERN", comparison.ignored,
+      "Do not compare the lines that match, as in grep -E")
+      ->default_str("")
+      ->allow_extra_args(false);
+  add("--time-from", "PATTERN", comparison.timeFrom,
+      "Minimise the seconds that the program prints after this");
+  add("--tolerance", "NUMBER", comparison.tolerance, "The relative error that numbers may have")
+      ->check(fraction);
+  add("--absolute-tolerance", "NUMBER", comparison.absoluteTolerance, "An error that always passes")
+      ->check(numberIn(0, 1e300, "a number from 0 up"));
+
+  tune::SearchOptions &search = request.search;
+  add("--seed", "NUMBER", search.seed, "The start of the random choices")
+      ->check(numberIn(0, 0x1p64, "a whole number from 0 up"));
+  add("--population", "NUMBER", search.population, "The genomes in a generation")
+      ->check(numberIn(2, 1e4, "a whole number from 2 to 10000"));
+  add("--generations", "NUMBER", search.generations, "The most generations")
+      ->check(numberIn(1, 1e4, "a whole number from 1 to 10000"));
+  add("--crossover", "CHANCE", search.crossover, "That two parents swap genes")->check(fraction);
+  add("--mutation", "CHANCE", search.mutation, "That a gene changes")->check(fraction);
+  command->footer("The command goes last, after --, and no shell reads it:\n"
+                  "  tornado tune --ignore '^time:' -- ./solver 1000");
+  return command;
+}
+
+/// Removes the first `--` and what follows, which it returns.
+static Words takeAfterSeparator(Words &arguments) {
+  const auto separator = std::find(arguments.begin(), arguments.end(), "--");
+  Words rest(separator + (separator != arguments.end()), arguments.end());
+  arguments.erase(separator, arguments.end());
+  return rest;
+}
+
 static void inspect(const std::string &path, bool brief) {
   const std::string contents = readFile(path);
   try {
@@ -81,17 +151,19 @@ int runSubcommand(Words arguments) {
   report::Request reportRequest;
   const CLI::App *reportCommand = addReport(app, reportRequest);
 
+  tune::Request tuneRequest;
+  const CLI::App *tuneCommand = addTune(app, tuneRequest);
+
   // Set last, because subcommands inherit it.
   app.footer("To compile, put tornado in front of the compiler, or use tornado-cc or tornado-c++:\n"
              "  tornado gcc -O2 saxpy.c -o saxpy\n"
              "'tornado-cc --tornado-help' lists the options for that.");
 
-  if (!arguments.empty() && arguments.front() == "translate") {
-    const auto separator = std::find(arguments.begin(), arguments.end(), "--");
-    if (separator != arguments.end())
-      request.flags.assign(separator + 1, arguments.end());
-    arguments.erase(separator, arguments.end());
-  }
+  const std::string name = arguments.empty() ? "" : arguments.front();
+  if (name == "translate")
+    request.flags = takeAfterSeparator(arguments);
+  if (name == "tune")
+    tuneRequest.command = takeAfterSeparator(arguments);
   try {
     std::reverse(arguments.begin(), arguments.end());
     app.parse(arguments);
@@ -109,6 +181,8 @@ int runSubcommand(Words arguments) {
     runtime::printDevices(std::cout);
   } else if (*reportCommand) {
     report::run(reportRequest, std::cout);
+  } else if (*tuneCommand) {
+    tune::run(tuneRequest, std::cout);
   } else {
     std::cerr << app.help();
     return 1;

@@ -33,6 +33,26 @@ TEST_CASE("Property values ignore case and blanks", "[runtime]") {
   CHECK(resolve("local=8,l.local=auto").local == Sizes{});
 }
 
+TEST_CASE("A tile is up to three sizes, auto or off", "[runtime]") {
+  CHECK(resolve("tile=128 X 64x16").tile == Sizes{128, 64, 16});
+  CHECK(resolve("tile=128").tile == Sizes{128, 0, 0});
+  CHECK(resolve("", "l.tile = [64, 128, 8]").tile == Sizes{64, 128, 8});
+  CHECK(!resolve("tile=64x64,l.tile=Off").mayTile);
+  CHECK(resolve("tile=off,l.tile=64").mayTile);
+  Properties automatic = resolve("tile=off,t.tile=8x8,l.tile=auto");
+  CHECK((automatic.mayTile && automatic.tile == Sizes{}));
+  for (const char *bad : {"tile=", "tile=0", "tile=8x", "tile=8x0x8", "tile=1x2x3x4", "tile=on"})
+    CHECK_THROWS_WITH(resolve(bad), Contains("rows, columns and steps"));
+  for (const char *bad : {"tile = []", "tile = [1, 2, 3, 4]", "tile = [8, -1]", "tile = [1.5]"})
+    CHECK_THROWS_WITH(resolve("", bad), Contains("a.toml:1: ") && Contains("'tile'"));
+}
+
+TEST_CASE("A library is on, off or left to Tornado", "[runtime]") {
+  CHECK(resolve("library=ON").library == Switch::On);
+  CHECK(resolve("", "library = 'off'").library == Switch::Off);
+  CHECK(resolve("library=on,l.library=auto").library == Switch::Automatic);
+}
+
 TEST_CASE("Build options may hold blanks, commas and equals signs", "[runtime]") {
   Properties bare = resolve("build_options=-DV=f(1,2) -DW=3,-w,t.scheme=fine");
   CHECK(bare.buildOptions == "-DV=f(1,2) -DW=3,-w");

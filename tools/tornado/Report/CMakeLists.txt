@@ -1,4 +1,5 @@
-add_library(tornado-report STATIC Page.cpp ProfileReader.cpp Report.cpp Timeline.cpp Trace.cpp)
+add_library(tornado-report STATIC
+  Markup.cpp Page.cpp ProfileReader.cpp Report.cpp Timeline.cpp Trace.cpp)
 foreach(part IN ITEMS Page.css Timeline.html Timeline.js)
   tornado_embed_text(tornado-report ${part})
 endforeach()

@@ -1,5 +1,6 @@
 #include "Page.h"
 
+#include "Markup.h"
 #include "Support/Encoding.h"
 #include "Support/ProfileTable.h"
 #include "Timeline.h"
@@ -31,20 +32,6 @@ constexpr const char *head = R"(<!DOCTYPE html>
   content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 )";
-
-/// All of the users' text reaches the markup through here, and none goes into an attribute.
-std::string element(const std::string &tag, std::string_view text, const char *attributes = "") {
-  std::string html = '<' + tag + attributes + '>';
-  for (char c : printable(text)) {
-    if (c == '<')
-      html += "&lt;";
-    else if (c == '&')
-      html += "&amp;";
-    else
-      html += c;
-  }
-  return html + "</" + tag + '>';
-}
 
 std::string heading(std::string_view text) { return element("h2", text) + '\n'; }
 std::string note(std::string_view text) { return element("p", text) + '\n'; }
