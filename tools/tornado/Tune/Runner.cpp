@@ -91,7 +91,7 @@ Measurement Runner::judge(const Run &run, const Printed &reference) const {
 
 double Runner::limitFor(const Config &config, double usualSeconds) const {
   constexpr double slowdown = 2, spareSeconds = 2, secondsPerKernel = 1, firstUseSeconds = 20;
-  const double builds = std::max(2 * longestBuildSeconds, secondsPerKernel * double(config.size()));
+  const double builds = std::max(longestBuildSeconds, secondsPerKernel * double(config.size()));
   return slowdown * usualSeconds + spareSeconds + builds +
          (std::ranges::includes(warmed, compilersOf(config)) ? 0 : firstUseSeconds);
 }

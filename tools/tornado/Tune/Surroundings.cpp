@@ -77,6 +77,20 @@ std::string fingerprintOfFile(const std::string &path) {
   return path.empty() ? "" : fingerprintOf(driver::MappedFile(path).text()).substr(0, digits);
 }
 
+/// With the quotes that a shell would need. It is only ever shown and compared.
+std::string asTyped(const driver::Words &words) {
+  auto isPlain = [](unsigned char c) { return std::isalnum(c) || std::strchr("%+,-./:=@_", c); };
+  std::string text;
+  for (const std::string &word : words) {
+    const char *quote = !word.empty() && std::ranges::all_of(word, isPlain) ? "" : "'";
+    text.append(text.empty() ? "" : " ").append(quote);
+    for (char c : word)
+      text += c == '\'' ? R"('\'')" : std::string(1, c);
+    text += quote;
+  }
+  return text;
+}
+
 std::string spelled(double number) {
   std::ostringstream text;
   text << number;
@@ -124,13 +138,13 @@ Conditions conditionsOf(const Request &request) {
     devices.push_back(device->info().label);
 
   const ComparisonOptions &comparison = request.comparison;
-  Conditions conditions = {{"the command", driver::joinQuoted(request.command)},
+  Conditions conditions = {{"the command", asTyped(request.command)},
                            {"the folder", fs::current_path()},
                            {"the program's checksum", programs},
-                           {"the list of devices", driver::joinQuoted(devices)},
+                           {"the list of devices", asTyped(devices)},
                            {"the checksum of --input", fingerprintOfFile(request.input)},
                            {"the checksum of --reference", fingerprintOfFile(request.reference)},
-                           {"--ignore", driver::joinQuoted(comparison.ignored)},
+                           {"--ignore", asTyped(comparison.ignored)},
                            {"--time-from", comparison.timeFrom.value_or("")},
                            {"--tolerance", spelled(comparison.tolerance)},
                            {"--absolute-tolerance", spelled(comparison.absoluteTolerance)}};

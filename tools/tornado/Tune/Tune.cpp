@@ -102,6 +102,7 @@ private:
                  counted(state.loops.size(), "loop") + ": " + names);
   }
 
+  const std::string &commandLine() const { return state.conditions.at("the command"); }
   const Measurement &defaults() const { return state.measurements.at({}); }
 
   /// How long it takes to run the best so far and the defaults once each, with a margin.
@@ -195,7 +196,7 @@ private:
 
   void keep(const History &history) {
     saveNews();
-    replaceFile(request.plot, formatPlot(history, defaults(), driver::joinQuoted(request.command)));
+    replaceFile(request.plot, formatPlot(history, defaults(), commandLine()));
   }
 
   void deliver(const Config &config, const std::string &finding) {
@@ -205,7 +206,7 @@ private:
                                    "Measured " + counted(state.measurements.size(), "genome") +
                                        ", and rejected " + std::to_string(rejected) + '.',
                                    "Results were compared with " + state.referenceSource + '.'};
-    std::string toml = "# tornado tune -- " + state.conditions.at("the command") + '\n';
+    std::string toml = "# tornado tune -- " + commandLine() + '\n';
     for (const std::string &line : summary)
       toml.append("# ").append(line).append("\n");
     replaceFile(request.output, toml + formatToml(config));
