@@ -147,6 +147,7 @@ private:
     }
     if (!run) {
       progress.say("the time for searching is used up");
+      cutGeneration = generation;
       return std::nullopt;
     }
     Measurement measured = runner.judge(*run, state.reference);
@@ -202,10 +203,13 @@ private:
   void deliver(const Config &config, const std::string &finding) {
     const std::size_t rejected = std::ranges::count_if(
         state.measurements, [](const auto &entry) { return !entry.second.isAccepted(); });
-    const driver::Words summary = {finding,
-                                   "Measured " + counted(state.measurements.size(), "genome") +
-                                       ", and rejected " + std::to_string(rejected) + '.',
-                                   "Results were compared with " + state.referenceSource + '.'};
+    driver::Words summary = {finding,
+                             "Measured " + counted(state.measurements.size(), "genome") +
+                                 ", and rejected " + std::to_string(rejected) + '.',
+                             "Results were compared with " + state.referenceSource + '.'};
+    if (cutGeneration)
+      summary.push_back("The budget ended the search in generation " +
+                        std::to_string(cutGeneration) + ", from where --resume continues.");
     std::string toml = "# tornado tune -- " + commandLine() + '\n';
     for (const std::string &line : summary)
       toml.append("# ").append(line).append("\n");
@@ -226,6 +230,8 @@ private:
   Progress progress;
   State state;
   std::size_t savedCount = 0;
+  /// The generation in which the time ran out, or 0.
+  std::size_t cutGeneration = 0;
 };
 
 } // namespace
