@@ -60,6 +60,10 @@ TORNADO_API int tornado_launch(struct tornado_unit *unit, unsigned site, unsigne
                                const struct tornado_object *objects, unsigned object_count,
                                int wanted, struct tornado_frame *frame);
 
+/* Follows the caller's own run of a loop, which the runtime may be timing. It does nothing on a
+ * thread that did not try to launch that loop, and may be left out. */
+TORNADO_API void tornado_host_ran(struct tornado_unit *unit, unsigned site);
+
 /* The first and the last thing that a guarded function does. Its locals lie below `stack_top`. */
 TORNADO_API int tornado_enter(struct tornado_frame *frame, struct tornado_unit *unit,
                               unsigned function, unsigned long instance, void *stack_top);

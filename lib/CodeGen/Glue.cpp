@@ -22,6 +22,8 @@ constexpr const char *runDeclaration =
     "tornado_glue_object *tornado_objects, unsigned tornado_count, int tornado_wanted, struct "
     "tornado_glue_frame *tornado_frame)";
 
+constexpr const char *ranDeclaration = "static void tornado_ran(unsigned tornado_site)";
+
 /// The wrapper compiles glue with -w, but translated source meets the user's own flags.
 constexpr const char *warningSwitches = R"(#define TORNADO_PRAGMA(text) _Pragma(#text)
 #define TORNADO_IGNORE(flag) TORNADO_PRAGMA(GCC diagnostic ignored flag)
@@ -82,6 +84,21 @@ std::string launchGlue(const Site &site, const std::string &start, const std::st
          "  tornado_done;\n";
 }
 
+/// The rest of the `if`, whose `else` tells the runtime when the host has finished the loop. Glue
+/// stands only before a loop, so the call is the step of a `for` that runs once. C89 cannot declare
+/// a flag there, and a constexpr function cannot have a label.
+std::string timedElse(const Site &site, unsigned index, const GlueInput &input) {
+  return fill(
+      input.isCxx ? "\n} else for (bool tornado_once${n} = true; tornado_once${n}; "
+                    "tornado_once${n} = false, ${unless}tornado_ran(${n}))\n"
+                  : "\n  tornado_after${n}:;\n} else for (;; __extension__ ({ ${begin}"
+                    "tornado_ran(${n}); ${end}goto tornado_after${n}; }))\n",
+      {{"n", std::to_string(index)},
+       {"unless", site.isInConstexpr ? "__builtin_is_constant_evaluated() ? void() : " : ""},
+       {"begin", input.isSource ? "TORNADO_BEGIN " : ""},
+       {"end", input.isSource ? "TORNADO_END " : ""}});
+}
+
 std::string siteGlue(const Site &site, unsigned index, SiteUse use, const GlueInput &input) {
   std::string key = site.key.empty() ? "0" : "(tornado_name_types(), " + site.key + ')';
   std::string start = "tornado_run(" + std::to_string(index) + ", " + key + ", ";
@@ -101,7 +118,8 @@ std::string siteGlue(const Site &site, unsigned index, SiteUse use, const GlueIn
     test += " && 0";
   if (site.isInConstexpr)
     test.insert(0, "!__builtin_is_constant_evaluated() && ");
-  return "if (" + test + (input.isSource ? ") { TORNADO_END" : ") {") + "\n} else\n";
+  return "if (" + test + (input.isSource ? ") { TORNADO_END" : ") {") +
+         (use == SiteUse::Launched ? timedElse(site, index, input) : "\n} else\n");
 }
 
 std::string globalFinder(const GlueInput &input, const std::string &declaration) {
@@ -137,15 +155,15 @@ std::string epilogue(const Unit &unit, const GlueInput &input, bool usesKeys) {
           runtimeFunction("int", "launch",
                           "struct tornado_glue_unit *, unsigned, unsigned long, const struct "
                           "tornado_glue_object *, unsigned, int, struct tornado_glue_frame *",
-                          input.isCxx);
+                          input.isCxx) +
+          runtimeFunction("void", "host_ran", "struct tornado_glue_unit *, unsigned", input.isCxx);
   std::string chosen = "&tornado_own";
   if (isLinked) {
     text += linkage + hidden + "struct tornado_glue_unit tornado_linked_" + input.unitId + ";\n";
     chosen = fill("&${linked} ? &${linked} : &tornado_own",
                   {{"linked", "tornado_linked_" + input.unitId}});
   }
-  return text +
-         fill(R"(
+  return text + fill(R"(
 ${quiet}
 static struct tornado_glue_unit *tornado_unit_here(void) {
   static struct tornado_glue_unit tornado_own = {tornado_bundle, sizeof tornado_bundle - 1, ${finder}, 0};
@@ -156,8 +174,17 @@ ${quiet} __attribute__((__noinline__))
 ${run} {
   return tornado_glue_launch(tornado_unit_here(), tornado_site, tornado_instance, tornado_objects, tornado_count, tornado_wanted, tornado_frame);
 }
+
+${quiet} __attribute__((__noinline__))
+${ran} {
+  tornado_glue_host_ran(tornado_unit_here(), tornado_site);
+}
 )",
-              {{"quiet", quiet}, {"finder", finder}, {"chosen", chosen}, {"run", runDeclaration}});
+                     {{"quiet", quiet},
+                      {"finder", finder},
+                      {"chosen", chosen},
+                      {"run", runDeclaration},
+                      {"ran", ranDeclaration}});
 }
 
 } // namespace
@@ -178,7 +205,7 @@ Glue makeGlue(const Unit &unit, const GlueInput &input) {
     glue.edits.clear();
   else
     glue.prologue +=
-        runDeclaration + std::string(";\n") +
+        runDeclaration + std::string(";\n") + ranDeclaration + ";\n" +
         (usesKeys ? fill(identities, {{"multiplier", std::to_string(keyMultiplier)}}) : "");
   glue.epilogue = epilogue(unit, input, usesKeys);
   if (!unit.functions.empty())

@@ -148,7 +148,8 @@ private:
 /// `if`.
 bool mayDangle(const TokenStream &stream, const Glue &glue) {
   return llvm::any_of(glue.edits, [&](const Edit &edit) {
-    return StringRef(edit.text).rtrim().ends_with("else") &&
+    return (edit.position == Edit::Position::BeforeLoop ||
+            StringRef(edit.text).rtrim().ends_with("else")) &&
            stream.tokens[edit.token - (edit.position != Edit::Position::After)].spelling == ")";
   });
 }

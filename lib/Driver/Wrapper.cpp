@@ -21,7 +21,8 @@ constexpr const char *ignoreOurPragmas = "-Wno-unknown-pragmas";
 Words profileSilencers(const std::string &errors) {
   Words options;
   for (const std::string warning :
-       {"coverage-mismatch", "missing-profile", "profile-instr-out-of-date", "backend-plugin"})
+       {"coverage-mismatch", "missing-profile", "profile-instr-out-of-date",
+        "profile-instr-unprofiled", "backend-plugin"})
     if (contains(errors, warning))
       options.push_back("-Wno-" + warning);
   return options;

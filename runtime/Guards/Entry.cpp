@@ -234,6 +234,8 @@ int tornado_launch(tornado_unit *unit, unsigned site, unsigned long instance,
   return isDone;
 }
 
+void tornado_host_ran(tornado_unit *, unsigned) {}
+
 int tornado_enter(tornado_frame *frame, tornado_unit *unit, unsigned function,
                   unsigned long instance, void *stack_top) {
   KeptErrno kept;
