@@ -17,7 +17,6 @@
 namespace tornado::runtime {
 namespace {
 
-constexpr std::string_view suffix = ".kernel";
 constexpr std::size_t digestLength = 32;
 
 std::string digestOf(std::string_view bytes) {
@@ -42,7 +41,7 @@ bool isTrusted(const struct stat &status) {
 }
 
 /// Entries and abandoned temporary files, but nothing else that the user keeps in the directory.
-bool isCacheFile(std::string_view name) {
+bool isCacheFile(std::string_view name, std::string_view suffix) {
   return name.find_first_not_of("0123456789abcdef") == digestLength &&
          name.substr(digestLength).starts_with(suffix);
 }
@@ -67,7 +66,7 @@ std::optional<std::string> BinaryCache::load(const std::string &key) const {
   std::string entry;
   struct stat status{};
   if (fstat(file, &status) == 0 && isTrusted(status) &&
-      static_cast<std::uint64_t>(status.st_size) <= byteLimit) {
+      static_cast<std::uint64_t>(status.st_size) <= limits.bytes) {
     entry.resize(status.st_size);
     entry.resize(std::max<ssize_t>(read(file, entry.data(), entry.size()), 0));
     futimens(file, nullptr); // Marks it as recently used.
@@ -80,6 +79,11 @@ std::optional<std::string> BinaryCache::load(const std::string &key) const {
   if (!entry.starts_with(checksumOf(key, binary)))
     return std::nullopt;
   return binary;
+}
+
+bool BinaryCache::has(const std::string &key) const {
+  struct stat status{};
+  return !directory.empty() && stat(pathOf(key).c_str(), &status) == 0 && isTrusted(status);
 }
 
 bool BinaryCache::prepare() const {
@@ -117,15 +121,16 @@ void BinaryCache::evict() const {
   std::vector<File> files;
   while (const dirent *entry = readdir(listing)) {
     struct stat status{};
-    if (isCacheFile(entry->d_name) && fstatat(dirfd(listing), entry->d_name, &status, 0) == 0)
+    if (isCacheFile(entry->d_name, suffix) &&
+        fstatat(dirfd(listing), entry->d_name, &status, 0) == 0)
       files.push_back(
           {{status.st_mtim.tv_sec, status.st_mtim.tv_nsec}, entry->d_name, status.st_size});
   }
   std::ranges::sort(files, std::greater(), &File::lastUse);
   std::uint64_t total = 0;
-  for (const File &file : files) {
+  for (std::size_t count = 0; const File &file : files) {
     total += file.bytes;
-    if (total > byteLimit)
+    if (++count > limits.entries || total > limits.bytes)
       unlinkat(dirfd(listing), file.name.c_str(), 0);
   }
   closedir(listing);

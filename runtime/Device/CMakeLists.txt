@@ -4,6 +4,7 @@ target_sources(tornado-device-objects PRIVATE
   DeviceList.cpp
   DeviceSelection.cpp
   DriverUse.cpp
+  Errand.cpp
   OpenCl.cpp
   OpenClDevice.cpp
   OpenClStream.cpp

@@ -136,6 +136,14 @@ EnvironmentGuard::~EnvironmentGuard() {
   }
 }
 
+bool handlesSignals() {
+  for (int signal = 1; signal < NSIG; signal++)
+    if (struct sigaction action{}; sigaction(signal, nullptr, &action) == 0 &&
+                                   action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN)
+      return true;
+  return false;
+}
+
 bool isInsideDlopen() {
   auto isInLoader = [](void *code) {
     Dl_info object{};

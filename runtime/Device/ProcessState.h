@@ -98,6 +98,9 @@ private:
   std::map<std::string, std::string> saved;
 };
 
+/// Whether the process has a handler for any signal.
+bool handlesSignals();
+
 /// Whether this thread is running a library's constructors or destructors for dlopen or dlclose,
 /// and so holds the dynamic loader's lock. Slow.
 bool isInsideDlopen();

@@ -1,7 +1,8 @@
 #include "Device/ProgramStore.h"
 
+#include "Device/BuildGate.h"
+#include "Device/DriverUse.h"
 #include "Device/ProcessState.h"
-
 #include "Support/Text.h"
 
 namespace tornado::runtime {
@@ -29,28 +30,28 @@ std::string binaryOf(cl_program program) {
 OpenClKernel &ProgramStore::kernel(const std::string &source, std::uint64_t sourceHash,
                                    const std::string &options, const char *name, Account account) {
   Program &program = entryFor(sourceHash, options);
+  if (!program.isSettled && BuildGate::exists())
+    BuildGate::ask({cache.has(keyOf(source, options)), false, [=, this, &program] {
+                      DriverUse use;
+                      if (!use.granted())
+                        return false;
+                      std::lock_guard lock(program.mutex);
+                      return settle(program, source, options, account);
+                    }});
   std::lock_guard lock(program.mutex);
   if (auto known = program.kernels.find(name); known != program.kernels.end())
     return known->second;
-  if (!program.failure.empty())
-    throw DeviceError(program.failure);
   // A CPU driver's own threads load each new kernel as a library, and would wait for ever.
   if (info.kind == DeviceKind::Cpu && isInsideDlopen())
     throw DeviceError(
         "a CPU device cannot load a kernel while dlopen runs a library's constructors");
 
+  settle(program, source, options, account);
+  if (!program.handle)
+    throw DeviceError(program.failure);
+
   CompilerGuard guard;
   guard.deferSignals();
-  if (!program.handle) {
-
-    try {
-      program.handle = loadOrBuild(source, options, account);
-    } catch (const DeviceError &error) {
-      program.failure = error.what();
-      throw;
-    }
-  }
-
   cl_int status = CL_SUCCESS;
   cl_kernel handle = cl().clCreateKernel(program.handle.get(), name, &status);
   check(status, "creating a kernel");
@@ -68,12 +69,29 @@ ProgramStore::Program &ProgramStore::entryFor(std::uint64_t sourceHash,
   return programs[sourceHash][options];
 }
 
+std::string ProgramStore::keyOf(const std::string &source, const std::string &options) const {
+  return BinaryCache::keyOf({source, options, info.name, info.platform, info.driverVersion,
+                             queryText(cl().clGetDeviceInfo, device, CL_DEVICE_VERSION)});
+}
+
+bool ProgramStore::settle(Program &program, const std::string &source, const std::string &options,
+                          Account account) {
+  if (program.isSettled)
+    return false;
+  CompilerGuard guard;
+  guard.deferSignals();
+  try {
+    program.handle = loadOrBuild(source, options, account);
+  } catch (const std::exception &error) {
+    program.failure = error.what();
+  }
+  return program.isSettled = true;
+}
+
 Owned<cl_program> ProgramStore::loadOrBuild(const std::string &source, const std::string &options,
                                             Account account) {
   double start = secondsNow();
-  std::string platformVersion = queryText(cl().clGetDeviceInfo, device, CL_DEVICE_VERSION);
-  std::string key = BinaryCache::keyOf(
-      {source, options, info.name, info.platform, info.driverVersion, platformVersion});
+  std::string key = keyOf(source, options);
   if (std::optional<std::string> binary = cache.load(key))
     if (Owned<cl_program> program = buildBinary(*binary, options)) {
       recordBuild(account, info.label, 0, {start, secondsNow() - start});

@@ -5,6 +5,7 @@
 #include "Device/Device.h"
 #include "Device/OpenCl.h"
 
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <set>
@@ -38,10 +39,16 @@ private:
     std::mutex mutex;
     Owned<cl_program> handle;
     std::string failure;
+    /// Whether it has either of them. Read without the lock.
+    std::atomic<bool> isSettled = false;
     std::map<std::string, OpenClKernel, std::less<>> kernels;
   };
 
   Program &entryFor(std::uint64_t sourceHash, const std::string &options);
+  std::string keyOf(const std::string &source, const std::string &options) const;
+  /// Needs the program's lock. False if it was settled already.
+  bool settle(Program &program, const std::string &source, const std::string &options,
+              Account account);
   Owned<cl_program> loadOrBuild(const std::string &source, const std::string &options,
                                 Account account);
   /// Null if the driver does not accept the binary.

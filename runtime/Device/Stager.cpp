@@ -2,24 +2,18 @@
 
 #include "Device/ProcessState.h"
 #include "Device/RowCopy.h"
+#include "Support/Cores.h"
 
 #include <algorithm>
 #include <atomic>
 #include <cstring>
 #include <thread>
 
-#include <sched.h>
-
 namespace tornado::runtime {
 namespace {
 
 constexpr std::size_t pieceBytes = 2 << 20, mostChannels = 8;
 constexpr std::size_t smallestCopy = 8 << 20, bytesBeforePinning = 128 << 20, shortestRow = 256;
-
-std::size_t usableCores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
 
 } // namespace
 
@@ -103,7 +97,8 @@ Stager::Stager(cl_context context, cl_device_id device, const DeviceInfo &info)
     : context(context), device(device), isUseful(!info.sharesHostMemory) {}
 
 bool Stager::openChannels() {
-  std::size_t count = std::min(mostChannels, usableCores()), bytes = count * 2 * pieceBytes;
+  std::size_t count = std::min<std::size_t>(mostChannels, usableCores()),
+              bytes = count * 2 * pieceBytes;
   cl_int status = CL_SUCCESS;
   cl_mem memory = cl().clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes,
                                       nullptr, &status);

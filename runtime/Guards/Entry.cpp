@@ -234,7 +234,12 @@ int tornado_launch(tornado_unit *unit, unsigned site, unsigned long instance,
   return isDone;
 }
 
-void tornado_host_ran(tornado_unit *, unsigned) {}
+void tornado_host_ran(tornado_unit *unit, unsigned site) {
+  if (Thread *thread = Thread::existing()) {
+    KeptErrno kept;
+    thread->launcher.hostRan(*unit, site);
+  }
+}
 
 int tornado_enter(tornado_frame *frame, tornado_unit *unit, unsigned function,
                   unsigned long instance, void *stack_top) {

@@ -25,6 +25,8 @@ Thread *makeThread() {
 
 } // namespace
 
+Thread *Thread::existing() { return instance; }
+
 Thread &Thread::current() { return instance ? *instance : *makeThread(); }
 
 } // namespace tornado::runtime

@@ -38,6 +38,8 @@ struct OpenSchedule {
 /// What the runtime knows of the calling thread.
 struct Thread {
   static Thread &current();
+  /// Null if this thread has never called the runtime.
+  static Thread *existing();
 
   const Scope *scope() const {
     return task ? task : schedules.empty() ? nullptr : schedules.back().scope;

@@ -73,10 +73,6 @@ void prepareFor(const Touch &touch, bool isExact, Workspace &workspace, const Ca
   Residency &residency = workspace.residency;
   ByteRange extent = touch.bytes.extent();
   bool isFreed = touch.kind >= Kind::Release, writes = changesBytes(touch.kind);
-  if (!isFreed)
-    workspace.credit.chargeFor(touch.bytes.repeats.empty()
-                                   ? sizeOf(extent)
-                                   : touch.bytes.run * touch.bytes.repeats.back().count);
   if (!residency.meets(extent))
     return;
   if (isFreed)

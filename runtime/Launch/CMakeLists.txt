@@ -3,11 +3,11 @@ target_sources(tornado-runtime-objects PRIVATE
   Execution.cpp
   KernelCall.cpp
   Launch.cpp
-  Placement.cpp
   Plan.cpp
   RowPool.cpp
   Schedule.cpp
   Specialiser.cpp
+  Survey.cpp
   Units.cpp
   Variants.cpp
   Workspace.cpp)

@@ -3,24 +3,29 @@
 #include "Support/Messages.h"
 #include "Support/Settings.h"
 
+#include <utility>
+
 namespace tornado::runtime {
 namespace {
 
-constexpr const char *unwanted = "its 'if' clause is false",
-                     *tooSmall = "the host is estimated to be faster",
-                     *onHost = "the host runs the loop";
+constexpr const char *unwanted = "its 'if' clause is false", *hostRunsIt = "the host runs the loop";
 /// Enough for the buffers that a time loop rotates.
-constexpr std::size_t mostKeptExecutions = 8;
+constexpr std::size_t mostKeptExecutions = 8, mostKeptSurveys = 8;
 constexpr unsigned laneCount = 8;
+
+/// Whether each run on the host has to be reported.
+bool isObserved() {
+  return !settings().profile.empty() || settings().logFallback || settings().logPlan;
+}
 
 } // namespace
 
 class Launcher::Run {
 public:
-  Run(Launcher &launcher, Workspace &workspace, const LaunchRequest &request)
-      : uniforms(launcher.uniforms), key(launcher.key), workspace(workspace),
+  Run(Launcher &launcher, Workspace &workspace, Site &site, const LaunchRequest &request)
+      : launcher(launcher), uniforms(launcher.uniforms), key(launcher.key), workspace(workspace),
         residency(workspace.residency), request(request), model(request.loop.model),
-        loop(model.loop), site(workspace.siteOf(request.loop, request.scope)),
+        loop(model.loop), site(site),
         cause{site.account, loop.file, loop.line, "the loop needs it"} {
     workspace.cause = cause.because("the loop's launch depends on it");
   }
@@ -29,8 +34,12 @@ public:
     try {
       return choose();
     } catch (const Fallback &fallback) {
+      if (placement)
+        placement->fellBack(true);
       return fallBack(fallback);
     } catch (const std::exception &error) {
+      if (placement)
+        placement->fellBack(false);
       return fallBack(
           {Fallback::Kind::Surprising, error.what() + std::string(" [tornado-device]")});
     }
@@ -38,8 +47,10 @@ public:
 
 private:
   bool choose() {
-    if (!loop.refusal.empty() && !request.isWanted)
-      return chooseHost(unwanted);
+    if (!loop.refusal.empty() && !request.isWanted) {
+      workspace.flush(cause.because(hostRunsIt));
+      return reportHost(unwanted);
+    }
     if (!loop.refusal.empty())
       throw Fallback(loop.instance == bundle::otherInstances ? Fallback::Kind::Surprising
                                                              : Fallback::Kind::Expected,
@@ -58,7 +69,7 @@ private:
     }
     if (!request.isWanted)
       return chooseHost(unwanted);
-    if (site.properties.device == "host") {
+    if (site.isOnHost) {
       // Mapping one task to the host is no fallback.
       if (settings().requireDevice && site.properties.deviceOrigin == "TORNADO_DEVICE")
         throw Fallback(Fallback::Kind::Expected, "TORNADO_DEVICE is 'host'");
@@ -69,26 +80,65 @@ private:
     if (isEndless)
       throw Fallback(Fallback::Kind::Surprising,
                      "its counter would wrap round before it ends [tornado-trip-count]");
-    bool isAutomatic =
-        site.properties.device == "auto" && !settings().requireDevice && !request.rehearsal;
-    if (isAutomatic && residency.empty() && !model.hasInnerLoops &&
-        isTrivial(double(trips) * loop.kernel.costs[1]))
-      return chooseHost(tooSmall);
-
-    KeptExecution *kept = findKept();
-    if (isAutomatic && !request.loop.placement.prefersDevice(
-                           kept ? kept->execution.plan.footprint : survey(), residency,
-                           request.custody ? &workspace.credit : nullptr))
-      return chooseHost(tooSmall);
     if (request.rehearsal)
       return rehearse();
-    execute(kept ? *kept : makeExecution());
+    if (site.isAutomatic)
+      return place();
+    KeptExecution *kept = findKept();
+    execute(kept ? *kept : makeExecution(), !kept);
     return true;
   }
 
-  /// Evaluates all that a launch takes from the host, and looks for a plan that was made from the
-  /// same.
-  KeptExecution *findKept() {
+  /// Goes from the cheapest reasons for the host to the dearest.
+  bool place() {
+    // The program's own code runs between tasks, with no guard.
+    bool isTask = request.scope && !request.scope->task.empty();
+    std::size_t loadsOfCount = uniforms.loads.size();
+    placement.emplace(Placement::Context{request.loop.placement, site.placement, workspace.ledger,
+                                         isTask ? nullptr : &workspace.errand,
+                                         request.custody != nullptr},
+                      uniforms, request.arguments);
+    if (placement->isTiny() && residency.empty()) {
+      // Remembering is wasted on a loop whose size keeps changing.
+      constexpr std::uint64_t runsPerShortcut = 16;
+      if (site.placement.tinyRuns % runsPerShortcut == 1 && !isTask && !isObserved())
+        site.placement.shortcut.remember(model, uniforms, loadsOfCount, request.arguments.objects);
+      return placeOnHost();
+    }
+    if (placement->isTiny() && !surveyed().meets(residency))
+      return placeOnHost();
+    if (!placement->isPromising() && residency.empty())
+      return placeOnHost();
+    if (!placement->prefersDevice(placement->movesData() ? needsOfData() : DataNeeds{}))
+      return placeOnHost();
+
+    BuildGate gate([this](const BuildGate::Build &build) { return placement->admits(build); });
+    if (placement->timesDevice())
+      placement->apart([&] { residency.wait(cause); });
+    KeptExecution *kept = findKept();
+    bool isNew = !kept;
+    try {
+      kept = isNew ? &makeExecution() : kept;
+    } catch (const BuildGate::Postponed &) {
+      return placeOnHost();
+    }
+    placement->commit();
+    execute(*kept, isNew);
+    return true;
+  }
+
+  bool placeOnHost() {
+    chooseHost(placement->whyHost());
+    Errand *errand = !request.custody && workspace.errand.isRunning() ? &workspace.errand : nullptr;
+    if (std::optional<HostRun> timed = placement->timeHost(); timed || errand)
+      launcher.onHost.push_back({&request.loop, timed, errand});
+    return false;
+  }
+
+  /// Evaluates all that a launch takes from the host.
+  void makeKey() {
+    if (std::exchange(hasKey, true))
+      return;
     key.clear();
     for (Index node : model.shapingNodes)
       key.push_back(uniforms.valueOf(node));
@@ -103,7 +153,11 @@ private:
     for (const tornado_object &object : request.arguments.objects)
       key.insert(key.end(),
                  {reinterpret_cast<std::intptr_t>(object.address), std::int64_t(object.size)});
+  }
 
+  /// Looks for a plan that was made from the same values.
+  KeptExecution *findKept() {
+    makeKey();
     auto found = std::ranges::find(site.executions, key, &KeptExecution::key);
     if (found == site.executions.end())
       return nullptr;
@@ -123,6 +177,40 @@ private:
     return *footprint;
   }
 
+  Footprint takeFootprint() {
+    Footprint taken = std::move(survey());
+    footprint.reset();
+    return taken;
+  }
+
+  Survey *findSurvey() {
+    makeKey();
+    auto found = std::ranges::find(site.surveys, key, &Survey::key);
+    if (found == site.surveys.end() || uniforms.hasFailed)
+      return nullptr;
+    site.surveys.splice(site.surveys.begin(), site.surveys, found);
+    return &*found;
+  }
+
+  Survey &surveyed() {
+    if (Survey *known = findSurvey())
+      return *known;
+    const Footprint &made = survey();
+    site.surveys.emplace_front(key, made, *evaluator);
+    if (site.surveys.size() > mostKeptSurveys)
+      site.surveys.pop_back();
+    return site.surveys.front();
+  }
+
+  /// While all is on the host, a loop whose arguments keep changing makes do with an earlier
+  /// survey for most of its runs.
+  DataNeeds needsOfData() {
+    if (residency.empty() && !site.surveys.empty() && !findSurvey() &&
+        !placement->canAffordSurvey())
+      return site.surveys.front().needsIn(residency);
+    return surveyed().needsIn(residency);
+  }
+
   Device &device() {
     if (!site.choice)
       site.choice = chooseDevice(site.properties.device, site.properties.deviceOrigin);
@@ -135,75 +223,96 @@ private:
 
   bool rehearse() {
     const DeviceInfo &info = device().info();
-    Footprint &surveyed = survey();
+    Footprint taken = takeFootprint();
     (*request.rehearsal)(
         request.loop, info,
-        Plan(std::move(surveyed), *evaluator, {info, site.properties}).buildOptions());
+        Plan(std::move(taken), *evaluator, {info, site.properties}).buildOptions());
     return true;
   }
 
   KeptExecution &makeExecution() {
     Device &chosen = device();
-    Footprint &surveyed = survey();
+    Footprint taken = takeFootprint();
     unsigned position =
         request.scope && !request.scope->task.empty() ? request.scope->position : loop.site;
     unsigned lane = site.properties.mode == Mode::OutOfOrder ? 1 + position % laneCount : 0;
     if (site.executions.size() == mostKeptExecutions)
       site.executions.pop_back();
     return site.executions.emplace_front(
-        key, std::move(surveyed), *evaluator, Target{chosen.info(), site.properties},
+        key, std::move(taken), *evaluator, Target{chosen.info(), site.properties},
         Execution::Options{chosen, residency.stream(chosen, lane), residency, cause});
   }
 
-  void execute(KeptExecution &kept) {
+  void execute(KeptExecution &kept, bool isNew) {
     const Plan &plan = kept.execution.plan;
-    kept.execution.bind();
-    if (evaluator) {
+    double secondsToSend = 0;
+    if (placement && placement->movesData())
+      secondsToSend = placement->apart([&] { kept.execution.bind(); });
+    else
+      kept.execution.bind();
+    if (isNew) {
       workspace.remember(evaluator->scanned);
       kept.madeAt = residency.clock;
     }
     kept.execution.run(uniforms);
     recordDeviceRun(site.account, plan.target.device.label);
+    if (!placement)
+      return release(plan, request.custody);
 
-    bool canStay = request.custody != nullptr;
+    // The ledger leaves out a device that works in place, so what that copies counts as its time.
+    if (!placement->movesData())
+      release(plan, plan.mayBeUndone ? nullptr : request.custody);
+    if (placement->timesDevice())
+      residency.wait(cause);
+    placement->deviceRan(isNew, secondsToSend);
+    if (placement->movesData())
+      release(plan, request.custody);
+  }
+
+  /// Gives the host what cannot stay on the device.
+  void release(const Plan &plan, const Custody *custody) {
     for (const Segment &segment : plan.demands.segments)
       if (segment.isInPlace && segment.isWritten && residency.meets(segment.bytes))
         residency.discard(segment.bytes);
-      else if (!(canStay && request.custody->covers(segment.bytes)) &&
-               residency.meets(segment.bytes))
-        residency.write(segment.bytes, cause.because(canStay ? "it is a temporary"
+      else if (!(custody && custody->covers(segment.bytes)) && residency.meets(segment.bytes))
+        residency.write(segment.bytes, cause.because(custody ? "it is a temporary"
                                                              : "it cannot stay after this loop"));
-    if (!canStay)
+    if (!custody)
       residency.wait(cause);
   }
 
   void giveResultsToHost() {
     for (const bundle::Result &result : loop.kernel.results)
       if (std::uintptr_t address = residency.empty() ? 0 : uniforms.valueOf(result.address))
-        residency.write(ByteRange{address, address + result.size}, cause.because(onHost));
+        residency.write(ByteRange{address, address + result.size}, cause.because(hostRunsIt));
   }
 
   /// Moves only the footprint, if the host's loop is sure to keep within it.
   bool giveFootprintToHost() {
-    if (!loop.refusal.empty() || loop.kernel.mayFail)
+    if (loop.kernel.mayFail)
       return false;
     try {
-      findKept();
-      if (std::ranges::any_of(survey().arrays, &ArrayUse::needsCheck))
-        return false;
+      if (!surveyed().isLasting) {
+        const Footprint &made = survey();
+        site.surveys.front() = {key, made, *evaluator};
+      }
     } catch (const Fallback &) {
       return false;
     }
-    for (const ArrayUse &use : footprint->arrays)
-      use.isWritten ? residency.write(use.bytes, cause.because(onHost))
-                    : residency.read(use.bytes, cause.because(onHost));
+    const Survey &known = site.surveys.front();
+    if (!known.isComplete)
+      return false;
+    for (const DataUse &use : known.uses)
+      if (residency.meets(use.extent))
+        use.written ? residency.write(use.extent, cause.because(hostRunsIt))
+                    : residency.read(use.extent, cause.because(hostRunsIt));
     giveResultsToHost();
     return true;
   }
 
   bool chooseHost(std::string_view reason) {
     if (!residency.empty() && !giveFootprintToHost())
-      workspace.flush(cause.because(onHost));
+      residency.flush(cause.because(hostRunsIt));
     return reportHost(reason);
   }
 
@@ -225,10 +334,11 @@ private:
         !settings().logFallback)
       warn(message(" runs on the host: "));
     site.executions.clear();
-    workspace.flush(cause.because(onHost));
+    workspace.flush(cause.because(hostRunsIt));
     return reportHost(fallback.what());
   }
 
+  Launcher &launcher;
   Uniforms &uniforms;
   std::vector<std::int64_t> &key;
   Workspace &workspace;
@@ -240,10 +350,31 @@ private:
   Cause cause;
   std::unique_ptr<Evaluator> evaluator;
   std::optional<Footprint> footprint;
+  std::optional<Placement> placement;
+  bool hasKey = false;
 };
 
 bool Launcher::launch(Workspace &workspace, const LaunchRequest &request) {
-  return Run(*this, workspace, request).run();
+  if (!onHost.empty())
+    std::erase_if(onHost, [&](const Awaited &left) {
+      return left.loop->isAt(request.loop.unit, request.loop.model.loop.site);
+    });
+  Site &site = workspace.siteOf(request.loop, request.scope);
+  if (workspace.residency.empty() && site.placement.isTinyAgain(request.arguments.objects))
+    return false;
+  return Run(*this, workspace, site, request).run();
+}
+
+void Launcher::finishHostRun(const tornado_unit &unit, unsigned site) {
+  auto found = std::ranges::find_if(
+      onHost, [&](const Awaited &awaited) { return awaited.loop->isAt(unit, site); });
+  if (found == onHost.end())
+    return;
+  if (found->timed)
+    found->timed->finish();
+  if (found->errand)
+    found->errand->wait();
+  onHost.erase(found, onHost.end());
 }
 
 } // namespace tornado::runtime

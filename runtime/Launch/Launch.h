@@ -35,11 +35,28 @@ class Launcher {
 public:
   /// False if the host has to run the loop, and then the host has the data that it needs.
   bool launch(Workspace &workspace, const LaunchRequest &request);
+  /// The host has finished a loop. Only the thread that tried to launch it takes notice.
+  void hostRan(const tornado_unit &unit, unsigned site) {
+    if (!onHost.empty())
+      finishHostRun(unit, site);
+  }
 
   Uniforms uniforms;
 
 private:
   class Run;
+  /// A loop whose end matters.
+  struct Awaited {
+    const LoadedLoop *loop;
+    std::optional<HostRun> timed;
+    /// To wait for, because no guard will.
+    Errand *errand;
+  };
+
+  void finishHostRun(const tornado_unit &unit, unsigned site);
+
+  /// A loop on the host may call others, and one that an exception ends stays here for a while.
+  std::vector<Awaited> onHost;
   std::vector<std::int64_t> key;
 };
 

@@ -1,5 +1,7 @@
 #include "Launch/Specialiser.h"
 
+#include "Device/BuildGate.h"
+
 namespace tornado::runtime {
 namespace {
 
@@ -56,9 +58,15 @@ Kernel *Specialiser::kernelFor(std::span<const std::uint64_t> values, Stream &st
                      std::to_string(*steady[index]) + "UL";
   const LoopModel &model = plan.footprint.model;
   try {
-    if (++model.specialisations <= mostBuildsOfLoop)
-      built = &stream.kernel(plan.kernel.source, model.sourceHash, plan.buildOptions(assignments),
+    if (model.specialisations < mostBuildsOfLoop) {
+      built = BuildGate::optionally([&]() -> Kernel & {
+        return stream.kernel(plan.kernel.source, model.sourceHash, plan.buildOptions(assignments),
                              "run", account);
+      });
+      if (!built)
+        return nullptr;
+      ++model.specialisations;
+    }
   } catch (const DeviceError &) {
     built = nullptr;
   }

@@ -9,6 +9,8 @@
 namespace tornado::runtime {
 namespace {
 
+constinit std::atomic<std::size_t> loopsLoaded = 0;
+
 struct LoadedUnit {
   explicit LoadedUnit(tornado_unit &unit) {
     try {
@@ -48,6 +50,9 @@ LoadedUnit &load(tornado_unit &unit) {
 }
 
 } // namespace
+
+LoadedLoop::LoadedLoop(const bundle::Loop &loop, tornado_unit &unit)
+    : model(loop), unit(unit), number(loopsLoaded++), placement(model) {}
 
 LoadedLoop *findLoop(tornado_unit &unit, unsigned site, std::uint64_t instance) {
   const auto &sites = load(unit).sites;

@@ -2,17 +2,23 @@
 #ifndef TORNADO_RUNTIME_LAUNCH_UNITS_H
 #define TORNADO_RUNTIME_LAUNCH_UNITS_H
 
-#include "Launch/Placement.h"
+#include "Placement/Placement.h"
 
 namespace tornado::runtime {
 
 struct LoadedLoop {
-  LoadedLoop(const bundle::Loop &loop, tornado_unit &unit) : model(loop), unit(unit) {}
+  LoadedLoop(const bundle::Loop &loop, tornado_unit &unit);
+
+  bool isAt(const tornado_unit &owner, unsigned site) const {
+    return &owner == &unit && site == model.loop.site;
+  }
 
   LoopModel model;
   tornado_unit &unit;
+  /// Counts the process's loops from 0.
+  const std::size_t number;
 
-  Placement placement;
+  LoopPlacement placement;
   std::atomic<bool> hasWarned = false;
 };
 

@@ -49,25 +49,33 @@ bool KeptExecution::holds(const Residency &residency, Memory &memory) const {
   });
 }
 
-Site &Workspace::siteOf(const LoadedLoop &loaded, const Scope *scope) {
+Workspace::Workspace() {
+  residency.onCopy = [this](ByteRange range, std::size_t bytes) { ledger.charge(range, bytes); };
+}
+
+Site &Workspace::findSite(const LoadedLoop &loaded, const Scope *scope) {
   static const Scope *const outside = new Scope;
   const Scope &own = scope ? *scope : *outside;
   auto [entry, isNew] = sites.try_emplace({scope, &loaded});
   Site &site = entry->second;
   if (isNew || site.version != own.version) {
     const bundle::Loop &loop = loaded.model.loop;
-    site = {own.version,
-            propertiesFor({own.schedule, own.task, loop.name}, own.properties),
-            {nullptr, own.profile},
-            {},
-            {}};
+    site = {};
+    site.version = own.version;
+    site.properties = propertiesFor({own.schedule, own.task, loop.name}, own.properties);
+    site.isAutomatic = site.properties.device == "auto" && !settings().requireDevice;
+    site.isOnHost = site.properties.device == "host";
+    site.account.schedule = own.profile;
     if (!settings().profile.empty())
       site.account.loop = &profileLoop(loop.name, loop.instantiation, loop.file, loop.line);
   }
+  latestSites.resize(std::max(latestSites.size(), loaded.number + 1));
+  latestSites[loaded.number] = {scope, &site};
   return site;
 }
 
 void Workspace::forget(const Scope &scope) {
+  latestSites.clear();
   std::erase_if(sites, [&](const auto &entry) { return entry.first.first == &scope; });
 }
 
@@ -95,8 +103,7 @@ void Workspace::remember(const std::map<Scan, Range> &found) {
 
 void Workspace::flush(const Cause &why, const IntervalSet &kept) {
   residency.flush(why, kept);
-  if (kept.empty())
-    credit = {};
+  errand.wait();
 }
 
 } // namespace tornado::runtime

@@ -3,6 +3,7 @@
 
 #include "Device/DeviceList.h"
 #include "Launch/Execution.h"
+#include "Launch/Survey.h"
 #include "Launch/Units.h"
 
 namespace tornado::runtime {
@@ -47,12 +48,26 @@ struct Site {
   std::optional<DeviceChoice> choice;
   /// The last used comes first.
   std::list<KeptExecution> executions;
+  /// Whether the choice between the device and the host is Tornado's, or made for the host.
+  bool isAutomatic = false, isOnHost = false;
+  SitePlacement placement;
+  std::list<Survey> surveys;
 };
 
 /// Data on devices, and the plans that refer to it. One thread at a time uses it.
 class Workspace final : public Memory {
 public:
-  Site &siteOf(const LoadedLoop &loop, const Scope *scope);
+  Workspace();
+  Workspace(const Workspace &) = delete;
+  Workspace &operator=(const Workspace &) = delete;
+
+  Site &siteOf(const LoadedLoop &loop, const Scope *scope) {
+    if (loop.number < latestSites.size())
+      if (auto [latestScope, site] = latestSites[loop.number];
+          site && latestScope == scope && (!scope || site->version == scope->version))
+        return *site;
+    return findSite(loop, scope);
+  }
   void forget(const Scope &scope);
 
   void prepare(ByteRange bytes) override;
@@ -61,17 +76,23 @@ public:
   /// For the scans of a launch that has just been given its data.
   void remember(const std::map<Scan, Range> &found);
 
+  /// Comes before code that Tornado cannot see.
   void flush(const Cause &why, const IntervalSet &kept = {});
   /// Whether the host's statements need their guards.
-  bool isBusy() const { return residency.isBusy() || credit.seconds > 0; }
+  bool isBusy() { return residency.isBusy() || errand.isRunning(); }
 
   Residency residency;
-  Credit credit;
+  Ledger ledger;
+  Errand errand;
   /// Of what `prepare` fetches.
   Cause cause;
 
 private:
+  Site &findSite(const LoadedLoop &loaded, const Scope *scope);
+
   std::map<std::pair<const Scope *, const LoadedLoop *>, Site> sites;
+  /// By the loop's number.
+  std::vector<std::pair<const Scope *, Site *>> latestSites;
   std::map<Scan, std::pair<Range, std::uint64_t>> scans;
 };
 

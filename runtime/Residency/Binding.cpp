@@ -1,6 +1,7 @@
 // Gives a kernel's segments their replicas, and makes room for them.
 #include "Residency/Residency.h"
 
+#include "Host/Mappings.h"
 #include "Support/Settings.h"
 
 namespace tornado::runtime {
@@ -15,6 +16,17 @@ Replica *replicaOn(Mirror &mirror, const Device &device) {
   auto found = std::ranges::find_if(
       mirror.replicas, [&](const Replica &replica) { return &replica.device == &device; });
   return found == mirror.replicas.end() ? nullptr : &*found;
+}
+
+/// A loop over an array's interior is usually followed by one over all of it, and moving to a
+/// larger buffer needs both at once.
+ByteRange roomFor(ByteRange span) {
+  constexpr std::size_t smallest = 64 << 10;
+  if (sizeOf(span) < smallest)
+    return span;
+  std::optional<ByteRange> object = heapBlockAt(span.begin);
+  ByteRange room = hull(span, object ? *object : staticObjectAt(span.begin).value_or(span));
+  return sizeOf(room) <= sizeOf(span) + sizeOf(span) / 8 ? room : span;
 }
 
 } // namespace
@@ -70,22 +82,33 @@ void Residency::makeRoom(const std::vector<ByteRange> &spans, Device &device, st
   wait(cause);
 }
 
-Binding Residency::cover(ByteRange span, const Segment &segment, Device &device, Stream &stream,
-                         const Cause &cause) {
+Binding Residency::cover(ByteRange span, bool mayReserve, const Segment &segment, Device &device,
+                         Stream &stream, const Cause &cause) {
   auto first = mirrors.upper_bound(span.begin), last = first;
   if (first != mirrors.end() && first->second.span == span) {
     Mirror &mirror = first->second;
     if (!replicaOn(mirror, device))
-      mirror.replicas.emplace_back(device, stream, span, segment.base, segment.name);
+      mirror.replicas.emplace_back(device, stream, span, span, segment.base, segment.name);
     return {&mirror, replicaOn(mirror, device)};
   }
 
   Mirror larger;
   larger.span = span;
   larger.born = larger.lastWrite = ++clock;
-  Replica &made = larger.replicas.emplace_back(device, stream, span, segment.base, segment.name);
-  for (; last != mirrors.end() && overlap(last->second.span, span); ++last)
-    for (Replica &replica : last->second.replicas)
+  for (; last != mirrors.end() && overlap(last->second.span, span); ++last) {
+    std::list<Replica> &replicas = last->second.replicas;
+    auto roomy = std::ranges::find_if(replicas, [&](const Replica &replica) {
+      return &replica.device == &device && contains(replica.room(), span);
+    });
+    if (roomy != replicas.end() && larger.replicas.empty())
+      larger.replicas.splice(larger.replicas.end(), replicas, roomy);
+  }
+  if (larger.replicas.empty())
+    larger.replicas.emplace_back(device, stream, span, mayReserve ? roomFor(span) : span,
+                                 segment.base, segment.name);
+  Replica &made = larger.replicas.front();
+  for (auto at = first; at != last; ++at)
+    for (Replica &replica : at->second.replicas)
       if (&replica.device == &device)
         made.absorb(replica, stream);
       else
@@ -127,6 +150,8 @@ std::vector<Binding> Residency::bind(std::span<const Segment> segments, Device &
   }
   makeRoom(spans, device, limit, cause);
 
+  bool mayReserve = !memoryLimit && Replica::bytesOn(device) + 2 * totalOf(spans) <= limit &&
+                    2 * totalOf(spans) <= info.maxBufferBytes;
   std::vector<Binding> bindings(segments.size());
   auto span = spans.begin();
   for (std::size_t index = 0; index < segments.size(); ++index) {
@@ -135,13 +160,15 @@ std::vector<Binding> Residency::bind(std::span<const Segment> segments, Device &
       continue;
     while (!overlap(*span, segment.bytes))
       ++span;
-    auto [mirror, replica] = bindings[index] = cover(*span, segment, device, stream, cause);
+    auto [mirror, replica] = bindings[index] =
+        cover(*span, mayReserve, segment, device, stream, cause);
     for (Replica &other : mirror->replicas)
       if (&other != replica)
         writeBack(other, segment.needed | segment.maybeWritten,
                   cause.because("another device needs it"));
     bool changed = replica->supply(segment.needed, segment.maybeWritten, stream, cause);
     generation += changed;
+    reportCopies(*replica, segment.bytes);
     if (!changed && !segment.needed.empty() && settings().logPlan)
       logStep("keep '" + segment.name + "', which " + info.label + " already has");
     replica->stable.add(segment.certainlyRead - replica->dirty);

@@ -69,12 +69,12 @@ void storeChanges(ByteRange to, const std::byte *original, const std::byte *chan
   }
 }
 
-Replica::Replica(Device &device, Stream &stream, ByteRange span, std::uintptr_t lineStart,
-                 std::string name)
+Replica::Replica(Device &device, Stream &stream, ByteRange span, ByteRange room,
+                 std::uintptr_t lineStart, std::string name)
     : device(device), name(std::move(name)),
       // Each byte keeps its place within a word, and narrow atomics rewrite whole words.
-      covered{span.begin - (span.begin - lineStart / word * word) % line,
-              (span.end + word - 1) / word * word},
+      covered{room.begin - (room.begin - lineStart / word * word) % line,
+              (room.end + word - 1) / word * word},
       memory(stream.allocate(sizeOf(covered))), writer(&stream) {
   usageOf(device) += bufferBytes();
   if (settings().logPlan)
@@ -175,6 +175,7 @@ bool Replica::supply(const IntervalSet &needed, const IntervalSet &toTwin, Strea
   send(fresh - stable, [&](std::uintptr_t address) { return twinOf(address); }, stream, copy);
   twinned.add(fresh);
   send(missing, [](std::uintptr_t address) { return pointerTo({address, address}); }, stream, copy);
+  bytesCopied += copy.bytes;
   if (copy.bytes)
     noteStep(noteCopy(copy, cause, stepsBefore(true)), true);
   return true;
@@ -222,6 +223,7 @@ bool Replica::writeBack(const IntervalSet &bytes, const Cause &cause) {
   IntervalSet exact = wanted - twinned;
   fetch(exact, false, *writer, copy);
   fetch(wanted & twinned, true, *writer, copy);
+  bytesCopied += copy.bytes;
   dirty.remove(wanted);
   stable.add(exact);
   Cause charged = cause;

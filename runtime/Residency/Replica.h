@@ -15,8 +15,9 @@ namespace tornado::runtime {
 /// only those that differ from it are stored.
 class Replica {
 public:
-  /// Covers `span`, placed so that the address `lineStart` is at the start of a line of memory.
-  Replica(Device &device, Stream &stream, ByteRange span, std::uintptr_t lineStart,
+  /// Covers `span` and may grow to `room`, placed so that the address `lineStart` is at the start
+  /// of a line of memory.
+  Replica(Device &device, Stream &stream, ByteRange span, ByteRange room, std::uintptr_t lineStart,
           std::string name);
   ~Replica();
   Replica(const Replica &) = delete;
@@ -27,6 +28,7 @@ public:
 
   const Buffer &buffer() const { return *memory; }
   std::size_t bufferBytes() const { return sizeOf(covered); }
+  ByteRange room() const { return covered; }
   std::int64_t offsetOf(std::uintptr_t address) const {
     return std::int64_t(address - covered.begin);
   }
@@ -54,6 +56,8 @@ public:
   /// have changed on the host, because this one has used it.
   IntervalSet valid, dirty, stable;
   std::uint64_t lastUse = 0;
+  /// In either direction, since it was last taken.
+  std::size_t bytesCopied = 0;
   Account lastWriter;
 
 private:

@@ -63,6 +63,12 @@ void Residency::writeBack(Replica &replica, const IntervalSet &bytes, const Caus
                    "', and failed",
                error);
   }
+  reportCopies(replica, intersection(bytes.extent(), replica.valid.extent()));
+}
+
+void Residency::reportCopies(Replica &replica, ByteRange range) const {
+  if (std::size_t bytes = std::exchange(replica.bytesCopied, 0); bytes && onCopy)
+    onCopy(range, bytes);
 }
 
 void Residency::invalidate(Mirror &mirror, const IntervalSet &bytes, const Replica *except) {
@@ -128,6 +134,14 @@ std::pair<std::size_t, std::size_t> Residency::validAndDirtyBytes(ByteRange rang
       dirty += (replica.dirty & range).bytes();
     }
   return {std::min(valid, sizeOf(range)), dirty};
+}
+
+std::size_t Residency::bytesHeldBy(const Device &device) const {
+  std::size_t bytes = 0;
+  for (const auto &[end, mirror] : mirrors)
+    for (const Replica &replica : mirror.replicas)
+      bytes += &replica.device == &device ? replica.valid.bytes() : 0;
+  return bytes;
 }
 
 void Residency::watch(ByteRange range) {

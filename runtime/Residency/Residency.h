@@ -73,6 +73,8 @@ public:
   bool isBusy() const { return !empty() || hasQueuedWork; }
   /// The bytes of the range that a device has, and that the host lacks.
   std::pair<std::size_t, std::size_t> validAndDirtyBytes(ByteRange range) const;
+  /// The bytes that are current on a device.
+  std::size_t bytesHeldBy(const Device &device) const;
   /// Mirrors a range on no device, only to learn when it is written.
   void watch(ByteRange range);
   /// Whether the range has been mirrored ever since that time of the clock, and not freed or
@@ -95,6 +97,8 @@ public:
   std::uint64_t lastFree = 0;
   std::uint64_t tenant = 0;
   bool hasQueuedWork = false;
+  /// Is told how many bytes of a range have moved.
+  std::function<void(ByteRange, std::size_t)> onCopy;
 
 private:
   using Table = std::map<std::uintptr_t, Mirror>;
@@ -102,13 +106,14 @@ private:
   template <class Visitor> void forEachMirror(ByteRange range, Visitor visit);
   void writeBack(Replica &replica, const IntervalSet &bytes, const Cause &cause);
   void invalidate(Mirror &mirror, const IntervalSet &bytes, const Replica *except);
+  void reportCopies(Replica &replica, ByteRange range) const;
   void prune(ByteRange range);
 
   std::vector<ByteRange> spansFor(std::span<const Segment> segments) const;
   void makeRoom(const std::vector<ByteRange> &spans, Device &device, std::uint64_t limit,
                 const Cause &cause);
-  Binding cover(ByteRange span, const Segment &segment, Device &device, Stream &stream,
-                const Cause &cause);
+  Binding cover(ByteRange span, bool mayReserve, const Segment &segment, Device &device,
+                Stream &stream, const Cause &cause);
 
   std::map<std::pair<Device *, unsigned>, std::unique_ptr<Stream>> streams;
   /// By the end of their spans, which do not overlap.

@@ -83,6 +83,10 @@ Settings parseSettings(const std::function<const char *(const char *)> &getVaria
     result.device = lowerCase(device);
   readSwitch("TORNADO_REQUIRE_DEVICE", result.requireDevice);
   readSwitch("TORNADO_ZERO_COPY", result.zeroCopy);
+  if (std::string basis = text("TORNADO_PLACEMENT"); lowerCase(basis) == "estimated")
+    result.measuresPlacement = false;
+  else if (!basis.empty() && lowerCase(basis) != "measured")
+    reject("TORNADO_PLACEMENT", basis, "measured or estimated");
   result.profile = parseProfile(text("TORNADO_PROFILE"));
   parseLog(text("TORNADO_LOG"), result);
 

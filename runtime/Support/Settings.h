@@ -11,6 +11,8 @@ struct Settings {
   std::string device = "auto";
   bool requireDevice = false;
   bool zeroCopy = true;
+  /// False if `auto` goes by estimates alone, and so chooses alike in each run.
+  bool measuresPlacement = true;
   /// Empty for no profile, "1" for a table, or else the absolute path of a JSON file.
   std::string profile;
   /// An absolute path, or empty when there is no place for a cache.

@@ -52,7 +52,7 @@ TEST_CASE_METHOD(CacheFixture, "An unwritable cache is harmless", "[runtime]") {
 }
 
 TEST_CASE_METHOD(CacheFixture, "The cache evicts only its own files", "[runtime]") {
-  BinaryCache cache(directory, 2500);
+  BinaryCache cache(directory, {2500});
   REQUIRE(cache.prepare());
   std::ofstream(directory / "notes.kernel") << std::string(5000, 'x');
   for (const char *source : {"a", "b", "c", "d"})

@@ -1,0 +1,42 @@
+#include "Device/Errand.h"
+
+#include "Device/DriverUse.h"
+#include "Device/ProcessState.h"
+
+#include <tuple>
+
+#include <unistd.h>
+
+namespace tornado::runtime {
+
+void Errand::start(const std::function<void()> &job) {
+  wait();
+  // A signal could come while the driver has the handler, and a driver needs the loader's lock.
+  if (handlesSignals() || isInsideDlopen())
+    return job();
+  isDone = false;
+  process = getpid();
+  try {
+    SignalBlock blocked;
+    thread = std::make_unique<std::thread>([this, job] {
+      DriverUse use;
+      begun.release();
+      job();
+      isDone = true;
+    });
+    // From here on, an exit waits for the job.
+    begun.acquire();
+  } catch (const std::system_error &) {
+    job();
+  }
+}
+
+void Errand::wait() {
+  if (thread && process == getpid())
+    thread->join();
+  else // A forked child has no such thread.
+    std::ignore = thread.release();
+  thread.reset();
+}
+
+} // namespace tornado::runtime

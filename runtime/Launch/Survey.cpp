@@ -1,0 +1,51 @@
+#include "Launch/Survey.h"
+
+#include "Launch/Demands.h"
+
+#include <utility>
+
+namespace tornado::runtime {
+
+Survey::Survey(std::vector<std::int64_t> key, const Footprint &footprint,
+               const Evaluator &evaluator)
+    : key(std::move(key)),
+      isComplete(!footprint.model.kernel.mayFail &&
+                 std::ranges::none_of(footprint.arrays, &ArrayUse::needsCheck)),
+      isLasting(!isComplete ||
+                (evaluator.peeked.empty() && evaluator.scanned.empty() && !evaluator.hasAssumed)) {
+  Demands demands(footprint, {.largestBuffer = UINT64_MAX});
+  for (const Segment &segment : demands.segments) {
+    std::size_t read = (segment.needed | segment.maybeWritten).bytes(),
+                written = segment.certainlyWritten.bytes() + segment.maybeWritten.bytes();
+    if (demands.needsPool)
+      read = written = sizeOf(segment.bytes);
+    uses.push_back(
+        {segment.bytes, read, segment.isWritten ? std::max<std::size_t>(written, 1) : 0});
+  }
+  // Rows that lie far apart count as one range.
+  if (demands.needsPool && uses.size() > footprint.arrays.size()) {
+    DataUse all;
+    for (const DataUse &use : uses)
+      all = {hull(all.extent, use.extent), all.read + use.read, all.written + use.written};
+    uses = {all};
+  }
+}
+
+bool Survey::meets(const Residency &residency) const {
+  return !isComplete ||
+         std::ranges::any_of(uses, [&](const DataUse &use) { return residency.meets(use.extent); });
+}
+
+DataNeeds Survey::needsIn(const Residency &residency) {
+  if (std::exchange(generation, residency.generation) != residency.generation) {
+    auto [valid, dirty] = residency.validAndDirtyBytes(isComplete ? ByteRange{} : allMemory);
+    bytesAtRisk = valid + dirty;
+    for (DataUse &use : uses) {
+      std::tie(use.valid, use.dirty) = residency.validAndDirtyBytes(use.extent);
+      bytesAtRisk -= std::min(bytesAtRisk, use.valid + use.dirty);
+    }
+  }
+  return {uses, bytesAtRisk};
+}
+
+} // namespace tornado::runtime

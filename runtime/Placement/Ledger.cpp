@@ -1,0 +1,141 @@
+#include "Placement/Ledger.h"
+
+#include "Host/Mappings.h"
+
+#include <utility>
+
+namespace tornado::runtime {
+namespace {
+
+constexpr double secondsPerCommand = 12e-6;
+constexpr std::size_t mostEntries = 4096;
+/// In stakes. The debt covers two stays, since a trial may begin at the end of a chain of loops.
+constexpr double mostSavings = 3, mostDebt = 2.5;
+/// What an array must then promise, in stakes, so that failed trials cost a few percent.
+constexpr std::array<double, 5> promiseAfterSetbacks{1, 32, 128, 512, 2048};
+
+std::size_t shortfall(std::size_t wanted, std::size_t had) {
+  return wanted - std::min(wanted, had);
+}
+
+} // namespace
+
+double Ledger::Entry::limit() const {
+  return stake * (isTrusted ? mostSavings
+                            : promiseAfterSetbacks[std::min<std::size_t>(
+                                  setbacks, promiseAfterSetbacks.size() - 1)]);
+}
+
+void Ledger::Entry::add(double seconds) {
+  balance += seconds;
+  if (balance >= limit() && !isTrusted) {
+    balance -= limit();
+    isTrusted = true;
+  }
+  if (balance >= limit()) {
+    balance = limit();
+    setbacks = 0;
+  }
+  if (balance < (isTrusted ? -mostDebt * stake : 0)) {
+    balance = 0;
+    isTrusted = false;
+  }
+}
+
+double Ledger::copying(std::size_t bytes) const {
+  return bytes ? secondsPerCommand + double(bytes) * secondsPerByte : 0;
+}
+
+const Ledger::Entry *Ledger::find(ByteRange range) const {
+  auto found = entries.upper_bound(range.begin);
+  return found != entries.end() && overlap(found->second.extent, range) ? &found->second : nullptr;
+}
+
+Ledger::Entry *Ledger::find(ByteRange range) {
+  return const_cast<Entry *>(std::as_const(*this).find(range));
+}
+
+void Ledger::open(std::span<const DataUse> uses, unsigned setbacks) {
+  if (entries.size() > mostEntries)
+    entries.clear();
+  for (const DataUse &use : uses) {
+    Entry *entry = find(use.extent);
+    if (!entry || !contains(entry->extent, use.extent)) {
+      // It takes over from the largest of those that it meets.
+      Entry joined{.extent = use.extent, .setbacks = setbacks};
+      for (const Entry *met = nullptr; (met = find(joined.extent));) {
+        ByteRange extent = hull(joined.extent, met->extent);
+        if (met->stake > joined.stake)
+          joined = *met;
+        joined.extent = extent;
+        entries.erase(std::uintptr_t(met->extent.end));
+      }
+      entry = &(entries[joined.extent.end] = joined);
+    }
+    entry->stake = std::max(entry->stake, copying(use.read) + copying(use.written));
+  }
+}
+
+Quote Ledger::quote(DataNeeds needs, bool canStay) const {
+  Quote quote{.onHost = copying(needs.bytesAtRisk)};
+  for (const DataUse &use : needs.uses) {
+    const Entry *entry = canStay ? find(use.extent) : nullptr;
+    bool isTrusted = entry && entry->isTrusted;
+    double copies =
+        copying(shortfall(use.read, use.valid)) + copying(shortfall(use.written, use.dirty));
+    quote.onDevice += copies;
+    quote.due += isTrusted ? 0 : copies;
+    // An array that earns nothing on the device has to come back some time anyway.
+    if (isTrusted || (entry && entry->balance > 0))
+      quote.onHost += copying(use.dirty) + copying(use.written ? use.valid : 0);
+  }
+  return quote;
+}
+
+void Ledger::share(std::span<const DataUse> uses, double seconds, bool includesTrusted) {
+  auto takerOf = [&](const DataUse &use) {
+    Entry *entry = find(use.extent);
+    return entry && (includesTrusted || !entry->isTrusted) &&
+                   (seconds < 0 || entry->balance < entry->limit())
+               ? entry
+               : nullptr;
+  };
+  double stakes = 0;
+  for (const DataUse &use : uses)
+    if (const Entry *entry = takerOf(use))
+      stakes += entry->stake;
+  for (const DataUse &use : uses)
+    if (Entry *entry = stakes > 0 ? takerOf(use) : nullptr)
+      entry->add(seconds * entry->stake / stakes);
+}
+
+void Ledger::credit(std::span<const DataUse> uses, double seconds) { share(uses, seconds, true); }
+
+void Ledger::promise(std::span<const DataUse> uses, double seconds) {
+  if (seconds > 0)
+    share(uses, seconds, false);
+}
+
+void Ledger::charge(ByteRange range, std::size_t bytes) {
+  if (Entry *entry = find(range)) {
+    bool wasTrusted = entry->isTrusted;
+    entry->add(-copying(bytes));
+    entry->setbacks += wasTrusted && !entry->isTrusted;
+  }
+}
+
+void Ledger::forgive(std::span<const DataUse> uses) {
+  for (const DataUse &use : uses)
+    if (Entry *entry = find(use.extent))
+      entry->balance = std::max(entry->balance, 0.0);
+}
+
+unsigned Ledger::setbacksOf(std::span<const DataUse> uses) const {
+  const Entry *largest = nullptr;
+  for (const DataUse &use : uses)
+    if (const Entry *entry = find(use.extent); entry && (!largest || entry->stake > largest->stake))
+      largest = entry;
+  return largest ? largest->setbacks : 0;
+}
+
+} // namespace tornado::runtime

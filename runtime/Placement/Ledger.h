@@ -1,0 +1,80 @@
+// Whether arrays earn their copies.
+//
+// A copy seldom pays for one loop, and often does for the loops that follow. So the copies are
+// charged to the array, and the time that its loops save is credited to it. While an array is
+// trusted, loops go to the device as if its copies were free. It gains that trust once its loops
+// would have saved as much as moving it costs, and loses it when it falls too far into debt.
+#ifndef TORNADO_RUNTIME_PLACEMENT_LEDGER_H
+#define TORNADO_RUNTIME_PLACEMENT_LEDGER_H
+
+#include "Footprint/Bounds.h"
+
+#include <map>
+#include <span>
+
+namespace tornado::runtime {
+
+/// What a run does with one range, in bytes.
+struct DataUse {
+  ByteRange extent;
+  std::size_t read = 0, written = 0;
+  /// What the device has of it, and what only the device has.
+  std::size_t valid = 0, dirty = 0;
+};
+
+struct DataNeeds {
+  std::span<const DataUse> uses;
+  /// Of other arrays: what a run on the host would move, because its reach is not known.
+  std::size_t bytesAtRisk = 0;
+};
+
+/// The seconds of copying that a run causes.
+struct Quote {
+  /// If it runs on the device, and the part of that which the run has to pay for by itself.
+  double onDevice = 0, due = 0;
+  double onHost = 0;
+};
+
+class Ledger {
+public:
+  /// `setbacks` is what earlier processes found, for arrays that are new to this one.
+  void open(std::span<const DataUse> uses, unsigned setbacks);
+  Quote quote(DataNeeds needs, bool canStay) const;
+
+  /// The device saved this much, which may be less than nothing.
+  void credit(std::span<const DataUse> uses, double seconds);
+  /// The device would have saved this much.
+  void promise(std::span<const DataUse> uses, double seconds);
+  void charge(ByteRange range, std::size_t bytes);
+  /// Cancels the debts, for copies that will not be needed once a kernel is built.
+  void forgive(std::span<const DataUse> uses);
+
+  unsigned setbacksOf(std::span<const DataUse> uses) const;
+
+  double secondsPerByte = 0;
+
+private:
+  struct Entry {
+    ByteRange extent;
+    /// The cost of sending the array and of fetching what is written.
+    double stake = 0;
+    double balance = 0;
+    bool isTrusted = false;
+    unsigned setbacks = 0;
+
+    double limit() const;
+    void add(double seconds);
+  };
+
+  double copying(std::size_t bytes) const;
+  const Entry *find(ByteRange range) const;
+  Entry *find(ByteRange range);
+  void share(std::span<const DataUse> uses, double seconds, bool includesTrusted);
+
+  /// By the ends of their extents, which do not overlap.
+  std::map<std::uintptr_t, Entry> entries;
+};
+
+} // namespace tornado::runtime
+
+#endif

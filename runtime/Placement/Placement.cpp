@@ -1,0 +1,289 @@
+#include "Placement/Placement.h"
+
+#include "Device/DeviceList.h"
+#include "Support/ForkSafeMutex.h"
+#include "Support/Lazy.h"
+#include "Support/Settings.h"
+#include "tornado/Bundle/Format.h"
+
+#include <bit>
+
+#include <unistd.h>
+
+namespace tornado::runtime {
+namespace {
+
+constexpr const char *notReady = "the device is being made ready",
+                     *notWorthIt = "it has not yet been worth making the device ready";
+/// So few that no estimate is wrong by enough, even for a loop that misses every cache.
+constexpr double plainlyTinyCycles = 4000;
+constexpr unsigned mostFailures = 12;
+
+enum class DeviceState : std::uint8_t { Unstarted, Starting, Started, Absent };
+
+constinit std::atomic<DeviceState> deviceState = DeviceState::Unstarted;
+constinit ForkSafeMutex strategyMutex;
+/// The process that has made the `Learner`. Its forked children store nothing.
+constinit std::atomic<pid_t> learningProcess = 0;
+
+bool isMeasuring() { return settings().measuresPlacement; }
+
+struct Learner {
+  Learner()
+      : store(isMeasuring() ? settings().cacheDir : "", Circumstances::ofThisProcess()),
+        strategy(store.load(), store.circumstances.command) {
+    learningProcess = getpid();
+  }
+
+  HistoryStore store;
+  Strategy strategy;
+};
+
+Learner &learner() {
+  static constinit Lazy<Learner> instance;
+  return instance.get([] { return Learner(); });
+}
+
+/// Holds the lock.
+class SharedStrategy {
+public:
+  Strategy *operator->() const { return &strategy; }
+
+private:
+  Strategy &strategy = learner().strategy;
+  std::lock_guard<ForkSafeMutex> lock{strategyMutex};
+};
+
+/// After the program's own exit handlers, which may have marked loops.
+__attribute__((destructor(101))) void storeHistory() {
+  if (learningProcess != getpid() || !isMeasuring() || !SharedStrategy()->hasLearned())
+    return;
+  const HistoryStore &store = learner().store;
+  History stored = store.load();
+  History summary = SharedStrategy()->summary(stored);
+  store.save(std::move(summary));
+}
+
+bool startDevice() {
+  DeviceState unstarted = DeviceState::Unstarted;
+  bool isFirst = deviceState.compare_exchange_strong(unstarted, DeviceState::Starting);
+  Device *device = chooseDevice("auto", "").device;
+  try {
+    if (device) {
+      SharedStrategy()->deviceFound(device->info());
+      device->openStream();
+    }
+  } catch (const DeviceError &) { // NOLINT(bugprone-empty-catch): the launch will report it.
+  }
+  deviceState = device ? DeviceState::Started : DeviceState::Absent;
+  return isFirst && device;
+}
+
+LoopTraits traitsOf(const LoopModel &model) {
+  // What tiles and vectors are likely to gain.
+  constexpr double tiledSpeedUp = 8, mathSpeedUp = 2;
+  const bundle::Kernel &kernel = model.kernel;
+  return {model.sourceHash ^ bundle::hash(model.loop.file + ':' + model.loop.name),
+          kernel.tiled.steps != bundle::none       ? tiledSpeedUp
+          : kernel.callsMath && kernel.hasLockstep ? mathSpeedUp
+                                                   : 1,
+          kernel.stateBytes != 0};
+}
+
+} // namespace
+
+LoopPlacement::LoopPlacement(const LoopModel &model) : sizer(model), traits(traitsOf(model)) {}
+
+void HostRun::finish() const {
+  double seconds = secondsNow() - start;
+  SharedStrategy()->hostRan(*measured, cycles, seconds);
+}
+
+Placement::Placement(const Context &context, Uniforms &uniforms, const Arguments &arguments)
+    : context(context), arguments(arguments), size(context.loop.sizer.measure(uniforms)) {
+  if (size.cycles > plainlyTinyCycles || !context.loop.sizer.isExact())
+    findCase();
+}
+
+void Placement::findCase() {
+  auto &[category, known] = context.site.cases[size.category % context.site.cases.size()];
+  const LoopPlacement &loop = context.loop;
+  run = known && category == size.category ? known : SharedStrategy()->find(loop.traits, size);
+  if (!run) {
+    Workload workload = loop.sizer.survey(arguments);
+    SharedStrategy strategy;
+    run = &strategy->add(loop.traits, size, workload);
+    if (!isMeasuring())
+      strategy->hostRan(*run, 1, assumedSecondsPerCycle);
+  }
+  category = size.category;
+  known = run;
+  size.cycles *= run->scale;
+}
+
+bool Placement::isPromising() {
+  if (!run)
+    findCase();
+  SharedStrategy strategy;
+  ++run->runs;
+  context.site.shortcut.forget();
+  gain = strategy->gain(*run, size.cycles);
+  hasOwnMemory = !strategy->device().isCpu || !settings().zeroCopy;
+  context.ledger.secondsPerByte = strategy->device().secondsPerByte;
+  return gain > 0;
+}
+
+bool Placement::canAffordSurvey() {
+  constexpr double secondsBetweenSurveys = 1e-3;
+  double &since = context.site.gainSinceSurvey;
+  since = since + gain < secondsBetweenSurveys ? since + gain : 0;
+  return since == 0;
+}
+
+bool Placement::prefersDevice(DataNeeds needs) {
+  if (deviceState == DeviceState::Absent || context.site.pause) {
+    reason = context.site.pause ? "the device could not take it before"
+                                : "there is no OpenCL device [tornado-device]";
+    context.site.pause -= context.site.pause != 0;
+    return false;
+  }
+  uses = needs.uses;
+  holdsData = needs.bytesAtRisk != 0;
+  for (const DataUse &use : uses) {
+    bytesToSend += use.read - std::min(use.read, use.valid);
+    holdsData |= use.valid != 0;
+  }
+  {
+    SharedStrategy strategy;
+    Ledger &ledger = context.ledger;
+    if (context.canStay) {
+      ledger.open(uses, run->known.setbacks);
+      run->known.setbacks = ledger.setbacksOf(uses);
+      if (run->runs == 1 && !run->known.setbacks)
+        ledger.promise(uses, gain * double(run->foreseenRuns));
+    }
+    Quote quote = ledger.quote(needs, context.canStay);
+    advantage = gain - quote.due + quote.onHost;
+    if (advantage <= 0) {
+      ledger.promise(uses, context.canStay ? gain : 0);
+      return false;
+    }
+    // Until the device has the data, the same first copy is quoted again and again.
+    strategy->favour(*run, size.cycles,
+                     context.site.deviceRuns || !run->favoured.runs ? quote.onDevice : quote.due);
+    std::uint64_t earlier = context.site.deviceRuns;
+    isTimed = isMeasuring() &&
+              (!hasOwnMemory || run->known.device.samples < 2 || std::has_single_bit(earlier) ||
+               earlier % SitePlacement::runsPerSample == 0);
+  }
+  if (!isReady())
+    return false;
+  start = isTimed ? secondsNow() : 0;
+  return true;
+}
+
+Urgency Placement::urgencyOf(SetUp step) const {
+  if (context.loop.isBuiltAhead)
+    return Urgency::Now;
+  Urgency urgency = SharedStrategy()->urgencyOf(step, *run, advantage);
+  // The loops around this one are on the device, and their data would move to and fro.
+  if (holdsData)
+    urgency = std::max(urgency, Urgency::Background);
+  return urgency == Urgency::Background && !(context.errand && isMeasuring()) ? Urgency::Now
+                                                                              : urgency;
+}
+
+/// Spares a run that would only be postponed the making of a plan.
+bool Placement::isReady() {
+  if (DeviceState state = deviceState; state != DeviceState::Started) {
+    Urgency urgency = urgencyOf(SetUp::Start);
+    if (state == DeviceState::Starting && urgency != Urgency::Now) {
+      reason = notReady;
+      return false;
+    }
+    // The device may turn out to be another than was guessed.
+    if (!perform(SetUp::Start, urgency, startDevice) || deviceState != DeviceState::Started ||
+        SharedStrategy()->gain(*run, size.cycles) + advantage - gain <= 0)
+      return false;
+  }
+  SetUp next = run->next;
+  Urgency urgency = next == SetUp::None ? Urgency::Now : urgencyOf(next);
+  if (urgency == Urgency::Now || (urgency == Urgency::Background && !context.errand->isRunning()))
+    return true;
+  reason = urgency == Urgency::NotYet ? notWorthIt : notReady;
+  context.ledger.forgive(uses);
+  return false;
+}
+
+/// Returns whether the job has been done.
+bool Placement::perform(SetUp step, Urgency urgency, const std::function<bool()> &job) {
+  auto timed = [step, job] {
+    double begin = secondsNow();
+    if (job() && isMeasuring())
+      SharedStrategy()->setUpTook(step, secondsNow() - begin);
+  };
+  if (urgency == Urgency::Now) {
+    apart([&] {
+      if (context.errand)
+        context.errand->wait();
+      timed();
+    });
+    return true;
+  }
+  reason = urgency == Urgency::NotYet ? notWorthIt : notReady;
+  if (urgency == Urgency::Background && !context.errand->isRunning())
+    apart([&] { context.errand->start(timed); });
+  return false;
+}
+
+bool Placement::admits(const BuildGate::Build &build) {
+  // What is cached differs from one run of the program to the next.
+  SetUp step = build.isCached || !isMeasuring() ? SetUp::Load : SetUp::Build;
+  if (isCommitted)
+    return perform(step,
+                   build.isOptional && context.errand && context.canStay && isMeasuring()
+                       ? Urgency::Background
+                       : Urgency::Now,
+                   build.run);
+  run->next = step;
+  if (perform(step, urgencyOf(step), [job = build.run, waiting = run] {
+        bool isDone = job();
+        waiting->next = SetUp::None;
+        return isDone;
+      }))
+    return true;
+  context.ledger.forgive(uses);
+  return false;
+}
+
+void Placement::deviceRan(bool isNewPlan, double secondsToSend) {
+  ++context.site.deviceRuns;
+  context.site.failures = 0;
+  run->next = SetUp::None;
+  if (isTimed) {
+    double seconds = secondsNow() - start;
+    SharedStrategy strategy;
+    strategy->deviceRan(*run, size.cycles, seconds, isNewPlan);
+    strategy->copyTook(bytesToSend, secondsToSend);
+    gain = strategy->gain(*run, size.cycles);
+  }
+  if (context.canStay)
+    context.ledger.credit(uses, gain);
+}
+
+void Placement::fellBack(bool isLoopsFault) {
+  SitePlacement &site = context.site;
+  site.pause = (1U << site.failures) - 1;
+  site.failures = std::min(site.failures + 1, mostFailures);
+  if (run && isLoopsFault)
+    SharedStrategy()->deviceRefused(*run);
+}
+
+std::optional<HostRun> Placement::timeHost() {
+  bool isDue = !isTiny() || context.site.tinyRuns++ % SitePlacement::runsPerSample == 0;
+  if (!isDue || !run || !isMeasuring())
+    return std::nullopt;
+  return HostRun{run, size.cycles, secondsNow()};
+}
+
+} // namespace tornado::runtime

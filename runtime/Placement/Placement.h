@@ -1,0 +1,123 @@
+// Chooses between the device and the host under `auto`, and takes the measurements for that.
+#ifndef TORNADO_RUNTIME_PLACEMENT_PLACEMENT_H
+#define TORNADO_RUNTIME_PLACEMENT_PLACEMENT_H
+
+#include "Device/BuildGate.h"
+#include "Device/Errand.h"
+#include "Placement/Ledger.h"
+#include "Placement/Shortcut.h"
+#include "Placement/Strategy.h"
+
+namespace tornado::runtime {
+
+/// What placement keeps for a loop.
+struct LoopPlacement {
+  explicit LoopPlacement(const LoopModel &model);
+
+  /// For a kernel that has been built ahead.
+  void waiveSetUp() { isBuiltAhead = true; }
+
+  const Sizer sizer;
+  const LoopTraits traits;
+  std::atomic<bool> isBuiltAhead = false;
+};
+
+/// And for a loop in one thread, so that a tiny one takes no lock.
+struct SitePlacement {
+  static constexpr std::uint64_t runsPerSample = 256;
+
+  /// Whether the run has the size of an earlier tiny one, and is not due to be timed.
+  bool isTinyAgain(std::span<const tornado_object> objects) {
+    if (tinyRuns % runsPerSample == 0 || !shortcut.holds(objects))
+      return false;
+    ++tinyRuns;
+    return true;
+  }
+
+  Shortcut shortcut;
+  std::array<std::pair<std::uint64_t, Case *>, 7> cases{};
+  std::uint64_t tinyRuns = 0, deviceRuns = 0;
+  double gainSinceSurvey = 0;
+  /// After fallbacks: how many there were in a row, and the runs until the next attempt.
+  unsigned failures = 0, pause = 0;
+};
+
+/// A run of the host's that is being timed.
+struct HostRun {
+  Case *measured = nullptr;
+  double cycles = 0, start = 0;
+
+  void finish() const;
+};
+
+/// The placement of one run. Its members are called in the order in which they stand.
+class Placement {
+public:
+  struct Context {
+    LoopPlacement &loop;
+    SitePlacement &site;
+    Ledger &ledger;
+    /// Null where the program could run unseen code while a job is under way.
+    Errand *errand;
+    /// Whether the arrays can stay on the device after the loop.
+    bool canStay;
+  };
+
+  /// Throws Fallback.
+  Placement(const Context &context, Uniforms &uniforms, const Arguments &arguments);
+
+  /// Whether the host would be done before a device could have been asked.
+  bool isTiny() const { return !run || run->isTiny.load(std::memory_order_relaxed); }
+  /// Whether the device would be faster if it had the data.
+  bool isPromising();
+  /// Whether `prefersDevice` has to be told of the arrays.
+  bool movesData() const { return hasOwnMemory; }
+  bool canAffordSurvey();
+  /// False also while the device is not ready. The uses must outlive this object.
+  bool prefersDevice(DataNeeds needs);
+  /// The judge for a `BuildGate`.
+  bool admits(const BuildGate::Build &build);
+
+  /// Whether the device's run is timed. It must then be alone in the queue, and be waited for.
+  bool timesDevice() const { return isTimed; }
+  /// Leaves the time of a step out of the run's.
+  template <class Step> double apart(Step step) {
+    double begin = isTimed ? secondsNow() : 0;
+    step();
+    double seconds = isTimed ? secondsNow() - begin : 0;
+    start += seconds;
+    return seconds;
+  }
+  /// From now on only optional builds can be postponed.
+  void commit() { isCommitted = true; }
+  void deviceRan(bool isNewPlan, double secondsToSend);
+  /// `isLoopsFault` is false for a failure of the device.
+  void fellBack(bool isLoopsFault);
+
+  /// Comes last before the host runs the loop. Nothing if that run is not to be timed.
+  std::optional<HostRun> timeHost();
+  const char *whyHost() const { return reason; }
+
+private:
+  void findCase();
+  bool isReady();
+  bool perform(SetUp step, Urgency urgency, const std::function<bool()> &job);
+  Urgency urgencyOf(SetUp step) const;
+
+  Context context;
+  const Arguments &arguments;
+  Size size;
+  /// Null for a loop that is plainly tiny.
+  Case *run = nullptr;
+  std::span<const DataUse> uses;
+  /// In seconds: what the device saves without copies, and with those that count.
+  double gain = 0, advantage = 0;
+  double start = 0;
+  std::size_t bytesToSend = 0;
+  bool hasOwnMemory = false, holdsData = false, isTimed = false, isCommitted = false;
+  const char *reason = "the host is estimated to be faster";
+};
+
+} // namespace tornado::runtime
+
+#endif

@@ -1,0 +1,49 @@
+#include "Placement/Shortcut.h"
+
+#include "Host/Mappings.h"
+
+using tornado::bundle::Op;
+
+namespace tornado::runtime {
+namespace {
+
+/// Whether an expression has the operation, not counting the addresses of its loads.
+bool involves(const std::vector<bundle::Node> &nodes, Index index, Op op) {
+  const bundle::Node &node = nodes[index];
+  return node.op == op ||
+         (node.op != Op::Load &&
+          std::ranges::any_of(std::span(node.operands).first(operandCount(node.op)),
+                              [&](Index operand) { return involves(nodes, operand, op); }));
+}
+
+} // namespace
+
+void Shortcut::remember(const LoopModel &model, const Uniforms &uniforms, std::size_t certainLoads,
+                        std::span<const tornado_object> objects) {
+  const std::vector<bundle::Node> &nodes = model.kernel.nodes;
+  isSet = false;
+  premises.clear();
+  for (auto [node, bytes] : uniforms.loads) {
+    auto owner = std::ranges::find_if(objects, [bytes](tornado_object object) {
+      return contains(bytesOf(object.address, object.size), bytes);
+    });
+    Index address = nodes[node].operands[0];
+    Premise premise{bundle::none, unsigned(sizeOf(bytes)), bytes.begin, 0};
+    bool followsObject = involves(nodes, address, Op::ObjectAddress),
+         followsPointer = involves(nodes, address, Op::Load);
+    if (followsObject && !followsPointer && owner != objects.end()) {
+      premise.object = owner - objects.begin();
+      premise.offset -= reinterpret_cast<std::uintptr_t>(owner->address);
+    } else if (followsObject || (followsPointer && premises.size() >= certainLoads)) {
+      return;
+    }
+    if (!uniforms.exists(bytes))
+      return;
+    premise.bits = bitsAt(bytes.begin, premise.size);
+    premises.push_back(premise);
+  }
+  objectCount = objects.size();
+  isSet = true;
+}
+
+} // namespace tornado::runtime

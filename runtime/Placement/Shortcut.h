@@ -1,0 +1,63 @@
+#ifndef TORNADO_RUNTIME_PLACEMENT_SHORTCUT_H
+#define TORNADO_RUNTIME_PLACEMENT_SHORTCUT_H
+
+#include "Footprint/Uniforms.h"
+
+#include <cstring>
+
+namespace tornado::runtime {
+
+/// The values that the size of a run came from, to tell the same size again with no evaluation.
+class Shortcut {
+public:
+  /// The host does the first `certainLoads` of the loads too, whatever the data.
+  void remember(const LoopModel &model, const Uniforms &uniforms, std::size_t certainLoads,
+                std::span<const tornado_object> objects);
+  void forget() { isSet = false; }
+
+  bool holds(std::span<const tornado_object> objects) const {
+    if (!isSet || objects.size() != objectCount)
+      return false;
+    // In order, because an address is good only if the values before it are the same.
+    for (const Premise &premise : premises) {
+      std::uintptr_t address = premise.offset;
+      if (premise.object != bundle::none) {
+        tornado_object object = objects[premise.object];
+        address += reinterpret_cast<std::uintptr_t>(object.address);
+        // A reference may have been bound to a null pointer's target.
+        if (premise.offset + premise.size > object.size || address < nullPageEnd)
+          return false;
+      }
+      if (bitsAt(address, premise.size) != premise.bits)
+        return false;
+    }
+    return true;
+  }
+
+private:
+  struct Premise {
+    /// `none` if the offset is an address.
+    Index object;
+    unsigned size;
+    std::uintptr_t offset;
+    std::uint64_t bits;
+  };
+
+  static std::uint64_t bitsAt(std::uintptr_t address, unsigned size) {
+    auto load = [&](auto bits) {
+      std::memcpy(&bits, reinterpret_cast<const void *>(address), sizeof bits);
+      return std::uint64_t(bits);
+    };
+    return size == 4   ? load(std::uint32_t())
+           : size == 8 ? load(std::uint64_t())
+                       : numberAt({address, address + size});
+  }
+
+  std::vector<Premise> premises;
+  std::size_t objectCount = 0;
+  bool isSet = false;
+};
+
+} // namespace tornado::runtime
+
+#endif

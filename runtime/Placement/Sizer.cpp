@@ -1,0 +1,119 @@
+#include "Placement/Sizer.h"
+
+#include <bit>
+#include <utility>
+
+using tornado::bundle::Region;
+
+namespace tornado::runtime {
+namespace {
+
+/// For a loop whose count is unknown.
+constexpr double guessedTrips = 16;
+constexpr unsigned deepestTerm = 31;
+
+bool isLoop(const Region &region) { return region.kind < Region::Kind::Guard; }
+
+} // namespace
+
+Sizer::Sizer(const LoopModel &model) : model(model) {
+  if (model.loop.refusal.empty())
+    addTerms(1, 0);
+  std::vector<bool> isSeen(model.nodes.size());
+  for (const Term &term : terms)
+    if (term.kind >= Term::Kind::FollowsCounters) {
+      hasOnlyUniformCounts = false;
+      addHints(term.node, isSeen);
+    }
+}
+
+void Sizer::addTerms(Index index, unsigned depth) {
+  const Region &region = model.kernel.regions[index];
+  const LoopModel::NodeTraits &traits = model.nodes[region.node];
+  std::size_t first = terms.size();
+  if (isLoop(region))
+    terms.push_back({traits.isUniform() ? Term::Kind::Count
+                     : traits.isOpaque  ? Term::Kind::FollowsData
+                                        : Term::Kind::FollowsCounters,
+                     region.node, depth++, model.kernel.costs[index]});
+  else if (region.kind == Region::Kind::Guard && traits.isUniform())
+    terms.push_back({Term::Kind::Condition, region.node, depth++, 0});
+  if (depth < deepestTerm)
+    for (Index child : model.regions[index].children)
+      addTerms(child, depth);
+  if (terms.size() == first + 1 && terms.back().kind == Term::Kind::Condition)
+    terms.pop_back();
+}
+
+void Sizer::addHints(Index index, std::vector<bool> &isSeen) {
+  const bundle::Node &node = model.kernel.nodes[index];
+  if (isSeen[index] || node.op == bundle::Op::Constant || node.op == bundle::Op::Peek)
+    return;
+  isSeen[index] = true;
+  if (model.nodes[index].isUniform())
+    hints.push_back(index);
+  else
+    for (Index operand : std::span(node.operands).first(operandCount(node.op)))
+      addHints(operand, isSeen);
+}
+
+Size Sizer::measure(Uniforms &uniforms) const {
+  Size size;
+  auto classify = [&](std::int64_t value) {
+    size.category = size.category * 67 + std::bit_width(std::uint64_t(value < 0 ? ~value : value));
+  };
+  std::array<double, deepestTerm + 1> runs;
+  runs[0] = 1;
+  bool hadFailed = uniforms.hasFailed;
+  for (const Term &term : terms) {
+    double factor = term.kind == Term::Kind::FollowsCounters ? runs[1] : guessedTrips;
+    if (term.kind <= Term::Kind::Condition) {
+      std::int64_t value = uniforms.valueOf(term.node);
+      if (term.kind == Term::Kind::Condition)
+        value = value != 0;
+      classify(value);
+      factor = value < 0 ? guessedTrips : double(value);
+    }
+    runs[term.depth + 1] = runs[term.depth] * factor;
+    size.cycles += runs[term.depth + 1] * term.cycles;
+  }
+  for (Index hint : hints)
+    classify(uniforms.valueOf(hint));
+  uniforms.hasFailed = hadFailed;
+  size.cycles = std::max(size.cycles, 1.0);
+  return size;
+}
+
+Workload Sizer::survey(const Arguments &arguments) const {
+  Evaluator evaluator(model, arguments);
+  Workload workload;
+  visit(1, 1, evaluator, workload);
+  workload.cycles = std::max(workload.cycles, 1.0);
+  return workload;
+}
+
+void Sizer::visit(Index index, double runs, Evaluator &evaluator, Workload &workload) const {
+  Evaluator::Scope scope(evaluator);
+  const Region &region = model.kernel.regions[index];
+  if (isLoop(region)) {
+    std::optional<Range> trips = evaluator.tripsOf(region.node);
+    if (trips && trips->high <= 0)
+      return;
+    double mean = trips ? double(trips->low + trips->high) / 2 : guessedTrips;
+    if (model.nodes[region.node].isOpaque)
+      mean = std::min(mean, guessedTrips);
+    evaluator.setCounter(model.regions[index].depth - 1,
+                         {0, trips ? trips->high - 1 : Wide(guessedTrips)});
+    runs *= mean;
+    workload.cycles += runs * model.kernel.costs[index];
+    if (std::ranges::count(model.kernel.nest, index) ||
+        std::ranges::count(model.kernel.team.loops, index))
+      workload.items = std::max(workload.items, runs);
+  } else if (evaluator.assume(region.node, true) == Evaluator::Truth::Never) {
+    return;
+  }
+  for (Index child : model.regions[index].children)
+    visit(child, runs, evaluator, workload);
+}
+
+} // namespace tornado::runtime

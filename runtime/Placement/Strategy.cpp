@@ -1,0 +1,247 @@
+#include "Placement/Strategy.h"
+
+#include <cmath>
+
+namespace tornado::runtime {
+namespace {
+
+constexpr double queuedSeconds = 6e-6, awaitedSeconds = 20e-6, cpuLaunchSeconds = 60e-6;
+constexpr double gpuSpeedUp = 100, gpuItemSlowdown = 20;
+/// How much faster than its estimate the host may turn out to be.
+constexpr double doubt = 3;
+/// A device that beats the estimate by less has to let the host be measured.
+constexpr double clearWin = 10;
+/// An estimate that is further above the device's time is wrong, as for a loop that ends early.
+constexpr double mostCpuSpeedUp = 100, mostGpuSpeedUp = 10'000;
+/// The device has to win by this factor, and a set-up has to pay by that one.
+constexpr double margin = 1.05, setUpMargin = 1.5;
+/// A built kernel is cached, so it may take a few runs of the program to pay.
+constexpr double processesPerBuild = 4;
+/// A process may end just after its set-up. On a CPU, where little is lost by being late, that
+/// waits until it would add no more than a tenth.
+constexpr double cpuPatience = 5;
+/// The loser is measured again after the winner has run for this many times what that costs.
+constexpr double oldAge = 200;
+constexpr double similarity = 4;
+
+double ratioOf(double a, double b) { return std::max(a / b, b / a); }
+
+void grow(Pace &pace, double seconds, double trialSeconds) {
+  if (pace.isKnown() && (pace.age += seconds) > oldAge * trialSeconds)
+    pace = {pace.secondsPerCycle};
+}
+
+} // namespace
+
+Case *Strategy::find(const LoopTraits &loop, Size size) {
+  auto found = cases.find({loop.identity, size.category});
+  return found == cases.end() ? nullptr : &found->second;
+}
+
+Case &Strategy::add(const LoopTraits &loop, Size size, Workload workload) {
+  auto [entry, isNew] = cases.try_emplace({loop.identity, size.category});
+  Case &run = entry->second;
+  if (!isNew)
+    return run;
+  run.traits = loop;
+  run.scale = workload.cycles / size.cycles;
+  auto stored = std::ranges::find_if(history.experiences, [&](const Experience &known) {
+    return known.loop == loop.identity && known.category == size.category;
+  });
+  if (stored != history.experiences.end())
+    run.known = *stored;
+  else
+    run.known = {loop.identity, size.category, 0, 0, {assumedSecondsPerCycle}, {}};
+  run.known.cycles = workload.cycles;
+  run.known.items = workload.items;
+  if (run.known.command == command) {
+    run.foreseenRuns = run.known.runs;
+    prospect = prospect.value_or(run.known.prospect);
+  }
+  borrow(run);
+  revise(run);
+  return run;
+}
+
+/// Fills in what is not known from the nearest size at which it is.
+void Strategy::borrow(Case &run) const {
+  std::vector<const Experience *> others;
+  for (auto at = cases.lower_bound({run.known.loop, 0});
+       at != cases.end() && at->first.first == run.known.loop; ++at)
+    others.push_back(&at->second.known);
+  for (const Experience &known : history.experiences)
+    if (known.loop == run.known.loop)
+      others.push_back(&known);
+  auto distance = [&](const Experience *other) {
+    return std::max(ratioOf(other->cycles, run.known.cycles),
+                    ratioOf(other->items, run.known.items));
+  };
+  std::ranges::sort(others, {}, distance);
+  run.wasBuilt =
+      std::ranges::any_of(others, [](auto *other) { return other->device.secondsPerCycle > 0; });
+  for (Pace Experience::*side : {&Experience::host, &Experience::device}) {
+    auto nearest =
+        std::ranges::find_if(others, [&](auto *other) { return (other->*side).samples; });
+    if (nearest != others.end() && !(run.known.*side).isKnown() && !run.known.runs)
+      run.known.*side = {((*nearest)->*side).secondsPerCycle, 0, distance(*nearest) <= similarity};
+  }
+}
+
+double Strategy::launchSeconds(const Case &run) const {
+  return device().isCpu ? cpuLaunchSeconds : run.traits.hasResults ? awaitedSeconds : queuedSeconds;
+}
+
+double Strategy::hostSeconds(const Case &run, double cycles) const {
+  return run.known.host.secondsPerCycle * cycles;
+}
+
+/// One bad sample is forgiven, as long as a build could explain it.
+bool Strategy::believesDevice(const Case &run) const {
+  const Pace &pace = run.known.device;
+  double loss = (pace.secondsPerCycle * margin - run.known.host.secondsPerCycle) * run.known.cycles;
+  return pace.isKnown() && (pace.samples != 1 || loss < 0 || loss > device().build);
+}
+
+double Strategy::deviceSeconds(const Case &run, double cycles) const {
+  if (believesDevice(run))
+    return run.known.device.secondsPerCycle * cycles;
+  double speedUp = device().isCpu ? std::min<double>(device().computeUnits, run.known.items) *
+                                        run.traits.codeSpeedUp
+                                  : std::min(gpuSpeedUp, run.known.items / gpuItemSlowdown);
+  return launchSeconds(run) + hostSeconds(run, cycles) / speedUp;
+}
+
+double Strategy::gain(const Case &run, double cycles) const {
+  double host = hostSeconds(run, cycles), onDevice = deviceSeconds(run, cycles);
+  if (!run.known.host.isKnown() && believesDevice(run)) {
+    if (run.known.device.samples > 1 && host < onDevice * clearWin)
+      return 0;
+    host = std::min(host / doubt, onDevice * (device().isCpu ? mostCpuSpeedUp : mostGpuSpeedUp));
+  }
+  return host - onDevice * margin;
+}
+
+void Strategy::revise(Case &run) {
+  run.isTiny = run.known.host.isKnown() && hostSeconds(run, run.known.cycles) < launchSeconds(run);
+  auto &favoured = run.favoured;
+  double saved = favoured.runs
+                     ? favoured.runs * gain(run, favoured.cycles / favoured.runs) - favoured.copies
+                     : 0;
+  saving += std::max(0.0, saved - device().load) - std::max(0.0, favoured.saving - device().load);
+  favoured.saving = saved;
+}
+
+void Strategy::favour(Case &run, double cycles, double copySeconds) {
+  ++run.favoured.runs;
+  run.favoured.cycles += cycles;
+  run.favoured.copies += copySeconds;
+  revise(run);
+}
+
+bool Strategy::isWorthStarting(const Case &run) const {
+  double setUp = device().start + device().load;
+  double blind = setUp * (device().isCpu ? cpuPatience : 1) +
+                 (run.wasBuilt ? 0 : device().build / processesPerBuild);
+  bool goesAsForeseen = prospect && saving <= setUpMargin * *prospect;
+  return goesAsForeseen ? *prospect >= std::max(setUpMargin * setUp, run.wasBuilt ? 0 : blind)
+                        : saving >= blind;
+}
+
+Urgency Strategy::urgencyOf(SetUp step, const Case &run, double advantage) const {
+  double certain = run.known.host.isKnown() || believesDevice(run) ? advantage : advantage / doubt;
+  if (step == SetUp::Start) {
+    bool isWorth = isWorthStarting(run);
+    return certain > setUpMargin * (device().start + device().load) && (run.wasBuilt || isWorth)
+               ? Urgency::Now
+           : isWorth ? Urgency::Background
+                     : Urgency::NotYet;
+  }
+  if (certain > (step == SetUp::Load ? device().load : device().build))
+    return Urgency::Now;
+  double total = std::max(run.favoured.saving, advantage * double(run.foreseenRuns));
+  return total >= (step == SetUp::Load ? setUpMargin * device().load
+                                       : device().build / processesPerBuild)
+             ? Urgency::Background
+             : Urgency::NotYet;
+}
+
+void Strategy::hostRan(Case &run, double cycles, double seconds) {
+  measuredSeconds += seconds;
+  run.known.host.add(seconds / cycles);
+  grow(run.known.device, seconds,
+       run.known.device.secondsPerCycle * cycles + (run.next == SetUp::None ? 0 : device().start));
+  revise(run);
+}
+
+void Strategy::deviceRan(Case &run, double cycles, double seconds, bool isFirst) {
+  measuredSeconds += seconds;
+  run.known.device.add(seconds / cycles);
+  if (!isFirst)
+    run.known.device.samples = 2;
+  grow(run.known.host, seconds, hostSeconds(run, cycles));
+  revise(run);
+}
+
+void Strategy::deviceRefused(Case &run) {
+  run.wasRefused = true;
+  run.favoured.runs = run.favoured.cycles = run.favoured.copies = 0;
+  revise(run);
+}
+
+void Strategy::setUpTook(SetUp step, double seconds) {
+  measuredSeconds += seconds;
+  DeviceCosts &costs = history.device;
+  approach(step == SetUp::Start  ? costs.start
+           : step == SetUp::Load ? costs.load
+                                 : costs.build,
+           seconds);
+}
+
+void Strategy::copyTook(std::size_t bytes, double seconds) {
+  constexpr std::size_t smallestSample = 4 << 20;
+  if (bytes >= smallestSample)
+    approach(history.device.secondsPerByte, seconds / double(bytes));
+}
+
+void Strategy::deviceFound(const DeviceInfo &info) {
+  DeviceCosts found = DeviceCosts::typical(info);
+  if (found.name == device().name)
+    return;
+  history.device = found;
+  for (Experience &known : history.experiences)
+    known.device = {};
+  for (auto &[key, run] : cases) {
+    run.known.device = {};
+    revise(run);
+  }
+}
+
+bool Strategy::hasLearned() const {
+  constexpr double shortestLesson = 0.02;
+  return measuredSeconds >= shortestLesson;
+}
+
+History Strategy::summary(const History &stored) const {
+  History result{device(), {}};
+  double total = 0;
+  for (const auto &[key, run] : cases)
+    total += std::max(0.0, run.favoured.saving - device().load);
+  for (const auto &[key, run] : cases)
+    if (!run.isTiny || run.known.cycles * assumedSecondsPerCycle > device().load) {
+      Experience &known = result.experiences.emplace_back(run.known);
+      known.command = command;
+      known.runs = run.runs;
+      known.prospect = total;
+      if (run.wasRefused && !known.device.isKnown())
+        known.device = {2 * known.host.secondsPerCycle, 2};
+    }
+  for (Experience known : stored.experiences)
+    if (!cases.contains({known.loop, known.category})) {
+      if (stored.device.name != device().name)
+        known.device = {};
+      result.experiences.push_back(known);
+    }
+  return result;
+}
+
+} // namespace tornado::runtime

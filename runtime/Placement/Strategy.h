@@ -1,0 +1,93 @@
+// Weighs the host's time for a loop against the device's, and both against what is paid only once.
+// It reads no clock and has no lock: its caller brings the measurements.
+#ifndef TORNADO_RUNTIME_PLACEMENT_STRATEGY_H
+#define TORNADO_RUNTIME_PLACEMENT_STRATEGY_H
+
+#include "Placement/History.h"
+#include "Placement/Sizer.h"
+
+namespace tornado::runtime {
+
+/// What has to be done before a kernel can run.
+enum class SetUp : std::uint8_t { None, Start, Load, Build };
+enum class Urgency : std::uint8_t { NotYet, Background, Now };
+
+struct LoopTraits {
+  std::uint64_t identity = 0;
+  /// How much faster than the host's code one core is likely to run the kernel.
+  double codeSpeedUp = 1;
+  /// Whether the host waits for the kernel.
+  bool hasResults = false;
+};
+
+/// One loop at one category of size, in this process.
+struct Case {
+  LoopTraits traits;
+  Experience known;
+  /// Corrects the cycles of a `Size`.
+  double scale = 1;
+  std::uint64_t runs = 0, foreseenRuns = 0;
+  /// Whether the loop has been on the device at any size, so that its kernel should be cached.
+  bool wasBuilt = false;
+  bool wasRefused = false;
+  /// These are read without a lock. A tiny run is done before a device could have been asked.
+  std::atomic<SetUp> next = SetUp::Load;
+  std::atomic<bool> isTiny = false;
+
+  /// The runs that were on the device, or would have been after its set-up, and what that saves.
+  struct {
+    double runs = 0, cycles = 0, copies = 0, saving = 0;
+  } favoured;
+};
+
+class Strategy {
+public:
+  Strategy(History history, std::uint64_t command)
+      : history(std::move(history)), command(command) {}
+
+  /// Cases live as long as the strategy.
+  Case *find(const LoopTraits &loop, Size size);
+  Case &add(const LoopTraits &loop, Size size, Workload workload);
+
+  double hostSeconds(const Case &run, double cycles) const;
+  /// What the device saves on a run, copies aside.
+  double gain(const Case &run, double cycles) const;
+  /// Counts a run that the device has got, or would have.
+  void favour(Case &run, double cycles, double copySeconds);
+  /// For a run that has been favoured, and would save `advantage`.
+  Urgency urgencyOf(SetUp step, const Case &run, double advantage) const;
+
+  void hostRan(Case &run, double cycles, double seconds);
+  /// The first run of a kernel may include a part of its build.
+  void deviceRan(Case &run, double cycles, double seconds, bool isFirst);
+  void deviceRefused(Case &run);
+  void setUpTook(SetUp step, double seconds);
+  void copyTook(std::size_t bytes, double seconds);
+  void deviceFound(const DeviceInfo &info);
+
+  const DeviceCosts &device() const { return history.device; }
+  /// False after so short a run that there is nothing to gain.
+  bool hasLearned() const;
+  /// Puts this process's experience before what is stored, which may have changed meanwhile.
+  History summary(const History &stored) const;
+
+private:
+  void borrow(Case &run) const;
+  double launchSeconds(const Case &run) const;
+  bool believesDevice(const Case &run) const;
+  double deviceSeconds(const Case &run, double cycles) const;
+  void revise(Case &run);
+  bool isWorthStarting(const Case &run) const;
+
+  History history;
+  std::uint64_t command;
+  std::map<std::pair<std::uint64_t, std::uint64_t>, Case> cases;
+  /// What the device saves in all loops so far, and what it did in the whole of the last process.
+  double saving = 0;
+  std::optional<double> prospect;
+  double measuredSeconds = 0;
+};
+
+} // namespace tornado::runtime
+
+#endif

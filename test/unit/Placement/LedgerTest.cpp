@@ -1,0 +1,101 @@
+#include "Placement/Ledger.h"
+
+#include <catch2/catch.hpp>
+
+using namespace tornado::runtime;
+
+namespace {
+
+constexpr std::size_t arrayBytes = 100 << 20;
+constexpr double oneWay = 0.01;
+
+/// Loops that update one array in place, and a host that may want it in between.
+class Chain {
+public:
+  Chain() { ledger.secondsPerByte = oneWay / arrayBytes; }
+
+  void loop(double onHost, double onDevice) {
+    std::span uses(&use, 1);
+    ledger.open(uses, 0);
+    Quote quote = ledger.quote({uses}, true);
+    double gain = onHost - onDevice;
+    if (gain - quote.due + quote.onHost <= 0) {
+      ledger.promise(uses, gain);
+      hostWrites();
+      seconds += onHost;
+      return;
+    }
+    if (!use.valid)
+      copy();
+    use.valid = use.dirty = arrayBytes;
+    ledger.credit(uses, gain);
+    seconds += onDevice;
+  }
+
+  void hostWrites() {
+    if (use.dirty)
+      copy();
+    use.valid = use.dirty = 0;
+  }
+
+  double seconds = 0;
+  unsigned copies = 0;
+
+private:
+  void copy() {
+    ledger.charge(use.extent, arrayBytes);
+    seconds += oneWay;
+    ++copies;
+  }
+
+  Ledger ledger;
+  DataUse use{{arrayBytes, 2 * arrayBytes}, arrayBytes, arrayBytes};
+};
+
+} // namespace
+
+TEST_CASE("A chain of any length takes about the time of its better place", "[placement]") {
+  constexpr double onHost = 0.004, onDevice = 0.0001;
+  constexpr unsigned steps = 1000;
+  unsigned length = GENERATE(1, 2, 3, 4, 5, 6, 7, 10, 50);
+  Chain chain;
+  for (unsigned step = 0; step < steps; ++step, chain.hostWrites())
+    for (unsigned loop = 0; loop < length; ++loop)
+      chain.loop(onHost, onDevice);
+  CAPTURE(length);
+  CHECK(chain.seconds < 1.05 * steps * std::min(length * onHost, length * onDevice + 2 * oneWay));
+}
+
+TEST_CASE("Tiny loops follow their array to the device, and later bring it back", "[placement]") {
+  Chain chain;
+  for (unsigned step = 0; step < 1000; ++step) {
+    chain.loop(0.004, 0.0001);
+    for (unsigned loop = 0; loop < 20; ++loop)
+      chain.loop(1e-7, 6e-6);
+  }
+  CHECK(chain.copies == 1);
+
+  chain.seconds = 0;
+  for (unsigned loop = 0; loop < 1'000'000; ++loop)
+    chain.loop(1e-7, 6e-6);
+  CHECK(chain.copies == 2);
+  CHECK(chain.seconds < 0.3);
+
+  for (unsigned step = 0; step < 10; ++step)
+    chain.loop(0.004, 0.0001);
+  CHECK(chain.copies == 3);
+}
+
+TEST_CASE("An array that earns much does not carry one that loses", "[placement]") {
+  Ledger ledger;
+  ledger.secondsPerByte = oneWay / arrayBytes;
+  std::array<DataUse, 2> uses{DataUse{{0, arrayBytes}, arrayBytes, arrayBytes},
+                              DataUse{{2 * arrayBytes, 3 * arrayBytes}, arrayBytes, arrayBytes}};
+  auto rich = std::span(uses).first(1), poor = std::span(uses).last(1);
+  ledger.open(uses, 0);
+  ledger.promise(rich, 100);
+  ledger.promise(poor, oneWay);
+  CHECK(ledger.quote({rich}, true).due == 0);
+  CHECK(ledger.quote({rich}, false).due >= 2 * oneWay);
+  CHECK(ledger.quote({poor}, true).due >= 2 * oneWay);
+}

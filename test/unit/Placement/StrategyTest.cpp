@@ -1,0 +1,151 @@
+#include "Placement/Strategy.h"
+
+#include <catch2/catch.hpp>
+
+#include <filesystem>
+#include <fstream>
+
+using namespace tornado::runtime;
+
+namespace {
+
+/// A program of one loop with given true times, on a device that works in place.
+struct Model {
+  double estimate, onHost, onDevice;
+  unsigned runs;
+  std::uint64_t command = 1;
+
+  /// Returns the time of one process. Set-up in the background counts in full.
+  double process(History &history) {
+    Strategy strategy(history, command);
+    double cycles = estimate / assumedSecondsPerCycle, seconds = 0;
+    Case &run = strategy.add({1}, {cycles, std::uint64_t(cycles)}, {cycles, 1e6});
+    deviceRuns = 0;
+    hasStarted = false;
+    for (unsigned index = 0; index < runs; ++index) {
+      ++run.runs;
+      double gain = strategy.gain(run, cycles);
+      bool isReady = hasStarted;
+      if (gain > 0)
+        strategy.favour(run, cycles, 0);
+      if (Urgency urgency = strategy.urgencyOf(SetUp::Start, run, gain);
+          gain > 0 && !hasStarted && urgency != Urgency::NotYet) {
+        hasStarted = true;
+        run.next = SetUp::None;
+        isReady = urgency == Urgency::Now;
+        seconds += strategy.device().start + strategy.device().load;
+      }
+      if (gain > 0 && isReady) {
+        strategy.deviceRan(run, cycles, onDevice, deviceRuns++ == 0);
+        seconds += onDevice;
+      } else {
+        strategy.hostRan(run, cycles, onHost);
+        seconds += onHost;
+      }
+    }
+    history = strategy.summary(history);
+    return seconds;
+  }
+
+  unsigned deviceRuns = 0;
+  bool hasStarted = false;
+};
+
+History emptyHistory(bool isCpu) { return {DeviceCosts::typical(isCpu, 4), {}}; }
+
+struct HistoryFixture {
+  HistoryFixture() { REQUIRE(mkdtemp(folder.data())); }
+  ~HistoryFixture() {
+    std::error_code ignored;
+    std::filesystem::remove_all(folder, ignored);
+  }
+
+  std::string folder = std::filesystem::temp_directory_path() / "tornado-history-XXXXXX";
+  Circumstances circumstances{"machine", "program", 1, 1, false, 2};
+  History learned{{"device", true, 2, 1, 2, 3, 4}, {{1, 2, 3, 4, {5, 2}, {6, 2}, 1, 1, 7, 8}}};
+};
+
+} // namespace
+
+TEST_CASE("Once it has learned, a program is never a tenth slower than on the host",
+          "[placement]") {
+  bool isCpu = GENERATE(false, true);
+  double onHost = GENERATE(1e-4, 1e-3, 0.01, 0.1, 1.0, 10.0), error = GENERATE(0.2, 1.0, 5.0),
+         speedUp = GENERATE(0.3, 0.9, 1.2, 3.0, 50.0);
+  Model model{onHost * error, onHost, onHost / speedUp, GENERATE(1U, 3U, 30U, 1000U)};
+  History history = emptyHistory(isCpu);
+  for (unsigned process = 0; process < 3; ++process)
+    model.process(history);
+  double plain = onHost * model.runs, seconds = model.process(history);
+  CAPTURE(isCpu, onHost, error, speedUp, model.runs);
+  // The loser gets another trial now and then.
+  CHECK(std::min(seconds, model.process(history)) <= 1.1 * plain);
+  if (speedUp >= 3 && plain >= 10)
+    CHECK(seconds < plain / 2);
+}
+
+TEST_CASE("A huge loop waits for the device with nothing known", "[placement]") {
+  History history = emptyHistory(GENERATE(false, true));
+  Model model{100, 300, 2, 1};
+  for (unsigned process = 0; process < 3; ++process) {
+    model.process(history);
+    CHECK(model.deviceRuns == 1);
+  }
+}
+
+TEST_CASE("A device that measures slower loses the loop, and is not started again", "[placement]") {
+  History history = emptyHistory(true);
+  Model model{0.02, 0.02, 0.05, 100};
+  model.process(history);
+  CHECK(model.deviceRuns == 2);
+  model.process(history);
+  CHECK_FALSE(model.hasStarted);
+}
+
+TEST_CASE("The number of runs is foreseen only for the same command line", "[placement]") {
+  History history = emptyHistory(false);
+  Model model{0.01, 0.01, 1e-4, 1000};
+  model.process(history);
+  CHECK(model.deviceRuns < 950);
+  model.process(history);
+  CHECK(model.deviceRuns == 999);
+  model.command = 2;
+  model.runs = 10;
+  model.process(history);
+  CHECK_FALSE(model.hasStarted);
+}
+
+TEST_CASE_METHOD(HistoryFixture, "History holds for one program on one machine", "[placement]") {
+  HistoryStore(folder, circumstances).save(learned);
+  History same = HistoryStore(folder, circumstances).load();
+  REQUIRE(same.experiences.size() == 1);
+  CHECK(same.device.build == 3);
+  CHECK(same.experiences[0].host.isKnown());
+  CHECK(same.experiences[0].prospect == 8);
+
+  ++circumstances.build;
+  History rebuilt = HistoryStore(folder, circumstances).load();
+  CHECK_FALSE(rebuilt.experiences.at(0).host.isKnown());
+  CHECK(rebuilt.experiences.at(0).device.secondsPerCycle == 6);
+
+  circumstances.program = "another";
+  CHECK(HistoryStore(folder, circumstances).load().experiences.empty());
+  CHECK(HistoryStore(folder, circumstances).load().device.name == "device");
+  circumstances.machine = "another";
+  CHECK(HistoryStore(folder, circumstances).load().device.name.empty());
+}
+
+TEST_CASE_METHOD(HistoryFixture, "History is bounded, and its damage is forgotten", "[placement]") {
+  for (unsigned program = 0; program < 140; ++program)
+    HistoryStore(folder, {"machine", std::to_string(program)}).save(learned);
+  CHECK(std::distance(std::filesystem::directory_iterator(folder + "/placement"), {}) == 128);
+
+  HistoryStore store(folder + "/other", circumstances);
+  learned.experiences.resize(5000);
+  store.save(learned);
+  CHECK(store.load().experiences.size() == HistoryStore::mostExperiences);
+  for (const auto &file : std::filesystem::directory_iterator(folder + "/other/placement"))
+    std::ofstream(file.path(), std::ios::app) << '1';
+  CHECK(store.load().experiences.empty());
+  CHECK(store.load().device.name.empty());
+}
