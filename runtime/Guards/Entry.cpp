@@ -141,6 +141,11 @@ void guard(Frame &frame, unsigned number, std::span<const tornado_object> object
   const bundle::Guard *guard = frame.function && number < frame.function->guards.size()
                                    ? &frame.function->guards[number]
                                    : nullptr;
+  // With nothing on a device, a statement is foreseen only for what its callees may put there.
+  // Without a token they take that back themselves.
+  if (guard && (!guard->handsOver || (thread.launcher.isQuiet() && !thread.task)) &&
+      !thread.rehearsal && !workspace.isBusy() && residentIn(thread).empty())
+    return updateBusy(thread, *frame.shared);
   Cause cause = causeAt(thread, frame.function, guard ? guard->line : 0, unseen);
   workspace.cause = cause.because("the host reads it");
   bool isKnown = guard && foresee(*guard, {objects, frame.unit->find_global, &workspace},

@@ -107,7 +107,9 @@ private:
     }
     if (placement->isTiny() && !surveyed().meets(residency))
       return placeOnHost();
-    if (!placement->isPromising() && residency.empty())
+    if (placement->isPromising())
+      launcher.quietRuns = 0;
+    else if (residency.empty())
       return placeOnHost();
     if (!placement->prefersDevice(placement->movesData() ? needsOfData() : DataNeeds{}))
       return placeOnHost();
@@ -360,9 +362,18 @@ bool Launcher::launch(Workspace &workspace, const LaunchRequest &request) {
       return left.loop->isAt(request.loop.unit, request.loop.model.loop.site);
     });
   Site &site = workspace.siteOf(request.loop, request.scope);
+  quietRuns += site.isAutomatic;
   if (workspace.residency.empty() && site.placement.isTinyAgain(request.arguments.objects))
     return false;
-  return Run(*this, workspace, site, request).run();
+  std::uint64_t quietBefore = quietRuns;
+  bool isDone = Run(*this, workspace, site, request).run();
+  if (isDone || workspace.errand.isRunning()) {
+    // A wrong guess costs copies, so it must not be made again and again.
+    if (quietBefore >= runsUntilQuiet)
+      runsUntilQuiet = 4 * quietBefore;
+    quietRuns = 0;
+  }
+  return isDone;
 }
 
 void Launcher::finishHostRun(const tornado_unit &unit, unsigned site) {

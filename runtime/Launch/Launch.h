@@ -41,6 +41,10 @@ public:
       finishHostRun(unit, site);
   }
 
+  /// Whether so many loops in a row had nothing to gain from a device that the next will not
+  /// either.
+  bool isQuiet() const { return quietRuns >= runsUntilQuiet; }
+
   Uniforms uniforms;
 
 private:
@@ -57,6 +61,7 @@ private:
 
   /// A loop on the host may call others, and one that an exception ends stays here for a while.
   std::vector<Awaited> onHost;
+  std::uint64_t quietRuns = 0, runsUntilQuiet = 8;
   std::vector<std::int64_t> key;
 };
 
