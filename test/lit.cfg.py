@@ -39,4 +39,6 @@ config.substitutions += [
     ("%{offloads}", os.path.join(config.test_source_root, "Inputs/offloads")),
     # Checks a profile: `%{totals} profile.json device_runs=2 host_runs=0`.
     ("%{totals}", os.path.join(config.test_source_root, "Inputs/totals")),
+    # The same with conditions: `%{holds} profile.json 'host_runs > 0'`.
+    ("%{holds}", os.path.join(config.test_source_root, "Inputs/holds")),
 ]

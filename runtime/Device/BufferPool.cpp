@@ -11,7 +11,7 @@ std::size_t sizeClassOf(std::size_t bytes) {
   constexpr std::size_t smallestClass = 64;
   if (bytes <= smallestClass)
     return smallestClass;
-  std::size_t step = std::bit_floor(bytes) / 8;
+  std::size_t step = std::bit_floor(bytes) / 16;
   return std::max(bytes, (bytes + step - 1) / step * step);
 }
 
@@ -24,6 +24,11 @@ DeviceMemory BufferPool::allocate(std::size_t bytes) {
     // PoCL aborts when a lazy allocation fails, and this flag makes it allocate at once.
     cl_mem_flags placement = device.kind == DeviceKind::Cpu ? CL_MEM_ALLOC_HOST_PTR : 0;
     memory = create(CL_MEM_READ_WRITE | placement, capacity, nullptr);
+    recordDeviceMemory(std::int64_t(capacity));
+  }
+  {
+    std::lock_guard lock(mutex);
+    mostUsedBytes = std::max(mostUsedBytes, usedBytes += capacity);
   }
   return {memory, [this, capacity](cl_mem unused) { giveBack(unused, capacity); }};
 }
@@ -55,8 +60,11 @@ cl_mem BufferPool::create(cl_mem_flags flags, std::size_t bytes, void *host) {
 cl_mem BufferPool::takeIdle(std::size_t capacity) {
   std::lock_guard lock(mutex);
   auto found = idle.extract(capacity);
-  if (!found)
+  if (!found) {
+    constexpr std::uint64_t spareBytes = 256 << 10;
+    shrinkTo(spareBytes + mostUsedBytes - std::min(mostUsedBytes, usedBytes + capacity));
     return nullptr;
+  }
   idleBytes -= capacity;
   return found.mapped();
 }
@@ -68,10 +76,16 @@ void BufferPool::giveBack(cl_mem memory, std::size_t capacity) {
   std::lock_guard lock(mutex);
   idle.emplace(capacity, memory);
   idleBytes += capacity;
+  usedBytes -= capacity;
   // Leave most of the device to other programs.
-  while (idleBytes > device.memoryBytes / 4) {
+  shrinkTo(device.memoryBytes / 4);
+}
+
+void BufferPool::shrinkTo(std::uint64_t mostIdle) {
+  while (idleBytes > mostIdle) {
     auto largest = idle.extract(std::prev(idle.end()));
     idleBytes -= largest.key();
+    recordDeviceMemory(-std::int64_t(largest.key()));
     cl().clReleaseMemObject(largest.mapped());
   }
 }
@@ -79,10 +93,7 @@ void BufferPool::giveBack(cl_mem memory, std::size_t capacity) {
 bool BufferPool::trim() {
   std::lock_guard lock(mutex);
   bool hadIdle = !idle.empty();
-  for (const auto &[capacity, memory] : idle)
-    cl().clReleaseMemObject(memory);
-  idle.clear();
-  idleBytes = 0;
+  shrinkTo(0);
   return hadIdle;
 }
 

@@ -12,7 +12,8 @@ namespace tornado::runtime {
 /// Shared, so that queued work can keep memory out of the pool after its buffer is gone.
 using DeviceMemory = std::shared_ptr<std::remove_pointer_t<cl_mem>>;
 
-/// Rounds a size up by at most an eighth, or to the smallest class, so that buffers can be reused.
+/// Rounds a size up by at most a sixteenth, or to the smallest class, so that buffers can be
+/// reused.
 std::size_t sizeClassOf(std::size_t bytes);
 
 /// One device's memory objects. It must outlive them.
@@ -34,16 +35,19 @@ public:
 
 private:
   cl_mem create(cl_mem_flags flags, std::size_t bytes, void *host);
+  /// If there is none of that size, frees those that would raise the peak with a new one.
   cl_mem takeIdle(std::size_t capacity);
   void giveBack(cl_mem memory, std::size_t capacity);
   /// Returns whether there was anything to free.
   bool trim();
+  /// Frees the largest idle buffers, until they have no more than this. Needs the lock.
+  void shrinkTo(std::uint64_t mostIdle);
 
   cl_context context;
   const DeviceInfo &device;
   std::mutex mutex;
   std::multimap<std::size_t, cl_mem> idle;
-  std::uint64_t idleBytes = 0;
+  std::uint64_t idleBytes = 0, usedBytes = 0, mostUsedBytes = 0;
 };
 
 } // namespace tornado::runtime

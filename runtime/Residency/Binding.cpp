@@ -169,6 +169,7 @@ std::vector<Binding> Residency::bind(std::span<const Segment> segments, Device &
     bool changed = replica->supply(segment.needed, segment.maybeWritten, stream, cause);
     generation += changed;
     reportCopies(*replica, segment.bytes);
+    replica->countData();
     if (!changed && !segment.needed.empty() && settings().logPlan)
       logStep("keep '" + segment.name + "', which " + info.label + " already has");
     replica->stable.add(segment.certainlyRead - replica->dirty);
@@ -181,6 +182,7 @@ void Residency::noteWrites(const Segment &segment, Binding binding) {
   if (written.empty())
     return;
   binding.replica->valid.add(written);
+  binding.replica->countData();
   generation += binding.replica->dirty.add(written);
   binding.replica->stable.remove(written);
   invalidate(*binding.mirror, written, binding.replica);

@@ -82,7 +82,19 @@ Replica::Replica(Device &device, Stream &stream, ByteRange span, ByteRange room,
                         "' on " + device.info().label);
 }
 
-Replica::~Replica() { usageOf(device) -= bufferBytes(); }
+Replica::~Replica() {
+  usageOf(device) -= bufferBytes();
+  recordDeviceData(-bytesCounted);
+}
+
+void Replica::countData() {
+  if (std::int64_t more =
+          settings().profile.empty() ? 0 : std::int64_t(valid.bytes()) - bytesCounted;
+      more > 0) {
+    bytesCounted += more;
+    recordDeviceData(more);
+  }
+}
 
 std::uint64_t Replica::bytesOn(const Device &device) { return usageOf(device); }
 

@@ -44,6 +44,9 @@ public:
   /// Returns whether any of the bytes were valid.
   bool invalidate(const IntervalSet &bytes);
 
+  /// Tells the profile how much of the buffer has been used.
+  void countData();
+
   /// Makes the stream wait for the others' work that conflicts with a use.
   void order(Stream &stream, bool writes);
   /// The steps of the plan that such a use must follow.
@@ -72,6 +75,7 @@ private:
   std::unique_ptr<Buffer> memory;
   std::unique_ptr<std::byte[]> twin;
   IntervalSet twinned;
+  std::int64_t bytesCounted = 0;
   Stream *writer;
   std::vector<Stream *> readers;
   Step writeStep = 0;

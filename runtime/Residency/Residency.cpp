@@ -136,14 +136,6 @@ std::pair<std::size_t, std::size_t> Residency::validAndDirtyBytes(ByteRange rang
   return {std::min(valid, sizeOf(range)), dirty};
 }
 
-std::size_t Residency::bytesHeldBy(const Device &device) const {
-  std::size_t bytes = 0;
-  for (const auto &[end, mirror] : mirrors)
-    for (const Replica &replica : mirror.replicas)
-      bytes += &replica.device == &device ? replica.valid.bytes() : 0;
-  return bytes;
-}
-
 void Residency::watch(ByteRange range) {
   if (isEmpty(range) || meets(range) || tenant)
     return;

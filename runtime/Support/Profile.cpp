@@ -106,6 +106,14 @@ void recordCopy(const CopyRecord &copy) {
   record([&] { recorder().addCopy(copy); });
 }
 
+void recordDeviceMemory(std::int64_t bytes) {
+  record([&] { recorder().deviceMemory.add(bytes); });
+}
+
+void recordDeviceData(std::int64_t bytes) {
+  record([&] { recorder().deviceData.add(bytes); });
+}
+
 void recordStartup(double seconds) {
   record([&] { recorder().addStartup({secondsNow() - seconds, seconds}); });
 }

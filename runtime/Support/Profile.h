@@ -68,6 +68,9 @@ void recordKernel(Account account, std::string_view device, unsigned queue, Peri
 void recordBuild(Account account, std::string_view device, unsigned buildsFromSource,
                  Period period);
 void recordCopy(const CopyRecord &copy);
+/// A change in the memory that is held on devices, and in the program's data that is there.
+void recordDeviceMemory(std::int64_t bytes);
+void recordDeviceData(std::int64_t bytes);
 /// Counts time spent finding platforms and creating contexts.
 void recordStartup(double seconds);
 

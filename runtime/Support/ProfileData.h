@@ -62,6 +62,8 @@ struct ProfileData {
   /// More than the sum of the loops, if some cost was charged to none.
   RunTotals totals;
   double startupSeconds = 0;
+  /// The most memory that was held on devices, and the most of the program's data that was there.
+  std::uint64_t peakDeviceBytes = 0, peakDataBytes = 0;
   std::vector<LoopSummary> loops;
   std::vector<ScheduleSummary> schedules;
   std::vector<CopySummary> copies;

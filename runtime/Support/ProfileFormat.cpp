@@ -133,8 +133,12 @@ std::string formatProfileJson(const ProfileData &profile) {
   auto add = [&](const char *key, const std::string &value) {
     json.append(",\n \"").append(key).append("\": ").append(value);
   };
-  add("totals",
-      Object().totals(profile.totals).seconds("startup_seconds", profile.startupSeconds).json());
+  add("totals", Object()
+                    .totals(profile.totals)
+                    .seconds("startup_seconds", profile.startupSeconds)
+                    .count("peak_device_bytes", profile.peakDeviceBytes)
+                    .count("peak_data_bytes", profile.peakDataBytes)
+                    .json());
   add("loops", toJson(profile.loops));
   add("schedules", toJson(profile.schedules));
   add("copies", toJson(profile.copies));

@@ -107,6 +107,8 @@ ProfileData ProfileRecorder::snapshot() const {
   ProfileData data;
   data.totals = totals;
   data.startupSeconds = startupSeconds;
+  data.peakDeviceBytes = deviceMemory.peak;
+  data.peakDataBytes = deviceData.peak;
   data.eventsLeftOut = eventsLeftOut;
 
   std::map<const void *, std::optional<std::size_t>> indices;

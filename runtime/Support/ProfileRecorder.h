@@ -32,6 +32,13 @@ public:
 
   ProfileData snapshot() const;
 
+  struct Gauge {
+    std::int64_t level = 0, peak = 0;
+
+    void add(std::int64_t change) { peak = std::max(peak, level += change); }
+  };
+  Gauge deviceMemory, deviceData;
+
 private:
   struct Event {
     EventKind kind;

@@ -96,6 +96,9 @@ std::vector<std::string> profileNotes(const ProfileData &profile) {
       notes.push_back(fullName(loop) + " ran on the host: " + loop.reason);
   if (profile.startupSeconds > 0)
     notes.push_back("Starting OpenCL took " + formatMilliseconds(profile.startupSeconds) + " ms.");
+  if (profile.peakDataBytes > 0)
+    notes.push_back("Devices held at most " + formatBytes(profile.peakDeviceBytes) + ", for " +
+                    formatBytes(profile.peakDataBytes) + " of data.");
   return notes;
 }
 

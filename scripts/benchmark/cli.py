@@ -59,7 +59,9 @@ def parse_options() -> argparse.Namespace:
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--placement", action="store_true",
                       help="only compare the default settings with the plain "
-                           "build, as a run of all variants on a CPU does too")
+                           "build, at six sizes and with few and many calls, "
+                           "and measure the device's memory, as a run of "
+                           "all variants on a CPU does too")
     mode.add_argument("--show", type=Path, metavar="FILE",
                       help="run nothing, and report an earlier --json")
     parser.set_defaults(pack=None, compile=False)

@@ -47,6 +47,7 @@ class Placement:
     size: int
     plain: float
     tornado: float
+    has_many_calls: bool = False
 
     @property
     def is_no_slower(self) -> bool:
@@ -62,6 +63,8 @@ class Run:
     # What references.py measures, by name.
     references: dict[str, float] = field(default_factory=dict)
     placements: list[Placement] = field(default_factory=list)
+    # For each program, the device's memory over the data on it.
+    memory: dict[str, float] = field(default_factory=dict)
     launch: dict[str, object] | None = None
     failures: list[str] = field(default_factory=list)
     # The variants that come from an earlier run.

@@ -8,7 +8,7 @@ from . import tables
 from .catalog import DEVICE_ONLY, LAUNCH, PROGRAMS, Benchmark, Variant
 from .launch_cost import measure_launch
 from .measure import compare_checksums, measure
-from .placement import measure_placement
+from .placement import measure_memory, measure_placement, memory_ratio
 from .process import Failure, failing_plainly, progress
 from .references import REFERENCES, TORNADOS_FIGURES
 from .results import Run
@@ -54,6 +54,12 @@ class Suite:
             if result.measurements or result.failures:
                 self.run.results.append(result)
                 progress(tables.progress_line(result))
+            if (not self.settings.is_cpu
+                    and Variant.TORNADO in self.settings.variants
+                    and result.of(Variant.TORNADO)):
+                with self.step(f"memory of {benchmark.name}"):
+                    self.run.memory[benchmark.name] = memory_ratio(
+                        benchmark, self.settings)
             for variant, reason in result.failures.items():
                 self.fail(f"{result.name} ({variant}): {reason}")
             self.save()
@@ -82,7 +88,10 @@ class Suite:
             if benchmark in PROGRAMS and self.settings.can_run(
                     benchmark, Variant.TORNADO):
                 with self.step(f"placement of {benchmark.name}"):
-                    found = measure_placement(benchmark, self.settings)
+                    found = list(measure_placement(benchmark, self.settings))
                     self.run.placements += found
                     progress(f"placement of {benchmark.name}: " + ", ".join(
                         map(tables.placement_cell, found)))
+                with self.step(f"memory of {benchmark.name}"):
+                    self.run.memory[benchmark.name] = measure_memory(
+                        benchmark, self.settings)

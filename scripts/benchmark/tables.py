@@ -19,7 +19,10 @@ The whole process in ms, with set-up, one call and the check. Cold is with
 empty kernel caches, which is how all variants but Tornado are run."""
 PLACEMENT_LEGEND = """\
 Whole processes in ms at growing sizes: Tornado with its default settings and
-warm caches, over the plain build."""
+warm caches, over the plain build. Each makes two calls, or many."""
+MEMORY_LEGEND = """\
+The most memory that Tornado held on the device, over the most data that was
+there."""
 # The name of each reference, its unit, and how many of that it has in one.
 FIGURES = {
     "copy_bytes_per_second": ("Copy within the device", "GB/s", 1e-9),
@@ -130,12 +133,13 @@ def placement_cell(placement: Placement) -> str:
 
 
 def placement_table(placements: list[Placement]) -> str:
-    cells: dict[str, list[str]] = {}
+    cells: dict[tuple[str, str], list[str]] = {}
     for each in placements:
-        cells.setdefault(each.name, []).append(placement_cell(each))
-    rows = [[name, *row] for name, row in cells.items()]
-    header = ["Program", "Tiny", "Small", "Medium", "Large"]
-    return table(header[:len(rows[0])], rows)
+        cells.setdefault((each.name, "many" if each.has_many_calls else "two"),
+                         []).append(placement_cell(each))
+    rows = [[*labels, *row] for labels, row in cells.items()]
+    sizes = [f"Size {number}" for number in range(1, len(rows[0]) - 1)]
+    return table(["Program", "Calls", *sizes], rows, labels=2)
 
 
 def run_time_report(run: Run) -> str:
@@ -147,6 +151,9 @@ def run_time_report(run: Run) -> str:
                   steady_table(run)]
     if run.placements:
         parts += [PLACEMENT_LEGEND, placement_table(run.placements)]
+    if run.memory:
+        parts += [MEMORY_LEGEND, table(["Program", "Ratio"], [
+            [name, f"{value:.2f}"] for name, value in run.memory.items()])]
     if run.references:
         parts.append(table(["Reference", "Figure"], [
             [label, f"{run.references[name] * scale:.2f} {unit}"]

@@ -87,5 +87,16 @@ def cpu_verdicts(run: Run) -> Iterator[Verdict]:
            if run.placements else Verdict(subject, target))
 
 
+def memory_verdict(run: Run) -> Verdict:
+    subject, limit = "Device memory against the data, worst program", 1.2
+    target = f"{limit}x or less"
+    if not run.memory:
+        return Verdict(subject, target)
+    worst = max(run.memory, key=run.memory.__getitem__)
+    return Verdict(subject, target, f"{run.memory[worst]:.2f}x ({worst})",
+                   run.memory[worst] <= limit)
+
+
 def verdicts(run: Run) -> list[Verdict]:
-    return list(cpu_verdicts(run) if run.is_cpu else gpu_verdicts(run))
+    return [*(cpu_verdicts(run) if run.is_cpu else gpu_verdicts(run)),
+            memory_verdict(run)]

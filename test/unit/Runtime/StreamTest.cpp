@@ -32,10 +32,10 @@ void add(Stream &stream, const Buffer &to, const Buffer &from, char amount) {
 
 } // namespace
 
-TEST_CASE("Size classes waste at most an eighth", "[runtime]") {
+TEST_CASE("Size classes waste at most a sixteenth", "[runtime]") {
   for (std::size_t bytes = 64; bytes < std::size_t{1} << 40; bytes += bytes / 3 + 1) {
     CHECK(sizeClassOf(bytes) >= bytes);
-    CHECK(sizeClassOf(bytes) <= bytes + bytes / 8);
+    CHECK(sizeClassOf(bytes) <= bytes + bytes / 16);
   }
 }
 

@@ -200,6 +200,8 @@ ProfileData parseProfile(std::string_view contents) {
   ProfileData profile;
   profile.totals = readTotals(root["totals"].required());
   profile.startupSeconds = root["totals"]["startup_seconds"].duration();
+  profile.peakDeviceBytes = root["totals"]["peak_device_bytes"].count();
+  profile.peakDataBytes = root["totals"]["peak_data_bytes"].count();
   for (const Field &loop : root["loops"].required().elements())
     profile.loops.push_back(readLoop(loop));
   for (const Field &schedule : root["schedules"].elements())
