@@ -141,6 +141,11 @@ void guard(Frame &frame, unsigned number, std::span<const tornado_object> object
   const bundle::Guard *guard = frame.function && number < frame.function->guards.size()
                                    ? &frame.function->guards[number]
                                    : nullptr;
+  // With nothing on a device, a statement is foreseen only for what its callees may put there.
+  // Without a token they take that back themselves.
+  if (guard && (!guard->handsOver || (thread.launcher.isQuiet() && !thread.task)) &&
+      !thread.rehearsal && !workspace.isBusy() && residentIn(thread).empty())
+    return updateBusy(thread, *frame.shared);
   Cause cause = causeAt(thread, frame.function, guard ? guard->line : 0, unseen);
   workspace.cause = cause.because("the host reads it");
   bool isKnown = guard && foresee(*guard, {objects, frame.unit->find_global, &workspace},
@@ -232,6 +237,13 @@ int tornado_launch(tornado_unit *unit, unsigned site, unsigned long instance,
   else if (isDone)
     thread.token = token;
   return isDone;
+}
+
+void tornado_host_ran(tornado_unit *unit, unsigned site) {
+  if (Thread *thread = Thread::existing()) {
+    KeptErrno kept;
+    thread->launcher.hostRan(*unit, site);
+  }
 }
 
 int tornado_enter(tornado_frame *frame, tornado_unit *unit, unsigned function,

@@ -15,8 +15,9 @@ namespace tornado::runtime {
 /// only those that differ from it are stored.
 class Replica {
 public:
-  /// Covers `span`, placed so that the address `lineStart` is at the start of a line of memory.
-  Replica(Device &device, Stream &stream, ByteRange span, std::uintptr_t lineStart,
+  /// Covers `span` and may grow to `room`, placed so that the address `lineStart` is at the start
+  /// of a line of memory.
+  Replica(Device &device, Stream &stream, ByteRange span, ByteRange room, std::uintptr_t lineStart,
           std::string name);
   ~Replica();
   Replica(const Replica &) = delete;
@@ -27,6 +28,7 @@ public:
 
   const Buffer &buffer() const { return *memory; }
   std::size_t bufferBytes() const { return sizeOf(covered); }
+  ByteRange room() const { return covered; }
   std::int64_t offsetOf(std::uintptr_t address) const {
     return std::int64_t(address - covered.begin);
   }
@@ -42,6 +44,9 @@ public:
   /// Returns whether any of the bytes were valid.
   bool invalidate(const IntervalSet &bytes);
 
+  /// Tells the profile how much of the buffer has been used.
+  void countData();
+
   /// Makes the stream wait for the others' work that conflicts with a use.
   void order(Stream &stream, bool writes);
   /// The steps of the plan that such a use must follow.
@@ -54,6 +59,8 @@ public:
   /// have changed on the host, because this one has used it.
   IntervalSet valid, dirty, stable;
   std::uint64_t lastUse = 0;
+  /// In either direction, since it was last taken.
+  std::size_t bytesCopied = 0;
   Account lastWriter;
 
 private:
@@ -68,6 +75,7 @@ private:
   std::unique_ptr<Buffer> memory;
   std::unique_ptr<std::byte[]> twin;
   IntervalSet twinned;
+  std::int64_t bytesCounted = 0;
   Stream *writer;
   std::vector<Stream *> readers;
   Step writeStep = 0;

@@ -63,6 +63,12 @@ void Residency::writeBack(Replica &replica, const IntervalSet &bytes, const Caus
                    "', and failed",
                error);
   }
+  reportCopies(replica, intersection(bytes.extent(), replica.valid.extent()));
+}
+
+void Residency::reportCopies(Replica &replica, ByteRange range) const {
+  if (std::size_t bytes = std::exchange(replica.bytesCopied, 0); bytes && onCopy)
+    onCopy(range, bytes);
 }
 
 void Residency::invalidate(Mirror &mirror, const IntervalSet &bytes, const Replica *except) {

@@ -95,6 +95,8 @@ public:
   std::uint64_t lastFree = 0;
   std::uint64_t tenant = 0;
   bool hasQueuedWork = false;
+  /// Is told how many bytes of a range have moved.
+  std::function<void(ByteRange, std::size_t)> onCopy;
 
 private:
   using Table = std::map<std::uintptr_t, Mirror>;
@@ -102,13 +104,14 @@ private:
   template <class Visitor> void forEachMirror(ByteRange range, Visitor visit);
   void writeBack(Replica &replica, const IntervalSet &bytes, const Cause &cause);
   void invalidate(Mirror &mirror, const IntervalSet &bytes, const Replica *except);
+  void reportCopies(Replica &replica, ByteRange range) const;
   void prune(ByteRange range);
 
   std::vector<ByteRange> spansFor(std::span<const Segment> segments) const;
   void makeRoom(const std::vector<ByteRange> &spans, Device &device, std::uint64_t limit,
                 const Cause &cause);
-  Binding cover(ByteRange span, const Segment &segment, Device &device, Stream &stream,
-                const Cause &cause);
+  Binding cover(ByteRange span, bool mayReserve, const Segment &segment, Device &device,
+                Stream &stream, const Cause &cause);
 
   std::map<std::pair<Device *, unsigned>, std::unique_ptr<Stream>> streams;
   /// By the end of their spans, which do not overlap.

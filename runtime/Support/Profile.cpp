@@ -76,6 +76,11 @@ double secondsNow() {
   return sinceStart.get([] { return Stopwatch(); }).seconds();
 }
 
+void recordVariants(Account account, LoopVariants variants) {
+  if (account.loop)
+    record([&] { account.loop->variants.add(variants); });
+}
+
 void recordDeviceRun(Account account, std::string_view device) {
   record([&] { recorder().addDeviceRun(account, device); });
 }
@@ -99,6 +104,14 @@ void recordBuild(Account account, std::string_view device, unsigned buildsFromSo
 
 void recordCopy(const CopyRecord &copy) {
   record([&] { recorder().addCopy(copy); });
+}
+
+void recordDeviceMemory(std::int64_t bytes) {
+  record([&] { recorder().deviceMemory.add(bytes); });
+}
+
+void recordDeviceData(std::int64_t bytes) {
+  record([&] { recorder().deviceData.add(bytes); });
 }
 
 void recordStartup(double seconds) {

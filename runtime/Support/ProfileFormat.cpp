@@ -60,11 +60,18 @@ private:
 };
 
 std::string toJson(const LoopSummary &loop) {
+  std::vector<std::string> variants;
+  if (loop.variants.hasTiles)
+    variants.emplace_back("tiles");
+  if (loop.variants.hasLibrary)
+    variants.emplace_back("library");
   return Object()
       .text("name", loop.name)
       .text("instantiation", loop.instantiation)
       .text("file", loop.file)
       .count("line", loop.line)
+      .count("dimensions", loop.variants.dimensions)
+      .texts("variants", variants)
       .text("device", loop.device)
       .texts("devices", loop.devices)
       .text("reason", loop.reason)
@@ -126,8 +133,12 @@ std::string formatProfileJson(const ProfileData &profile) {
   auto add = [&](const char *key, const std::string &value) {
     json.append(",\n \"").append(key).append("\": ").append(value);
   };
-  add("totals",
-      Object().totals(profile.totals).seconds("startup_seconds", profile.startupSeconds).json());
+  add("totals", Object()
+                    .totals(profile.totals)
+                    .seconds("startup_seconds", profile.startupSeconds)
+                    .count("peak_device_bytes", profile.peakDeviceBytes)
+                    .count("peak_data_bytes", profile.peakDataBytes)
+                    .json());
   add("loops", toJson(profile.loops));
   add("schedules", toJson(profile.schedules));
   add("copies", toJson(profile.copies));

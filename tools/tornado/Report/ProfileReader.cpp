@@ -119,6 +119,13 @@ std::vector<std::string> readDevices(const Field &object) {
   return devices;
 }
 
+LoopVariants readVariants(const Field &object) {
+  LoopVariants variants = {.dimensions = object["dimensions"].count()};
+  for (const Field &name : object["variants"].elements())
+    variants.add({.hasTiles = name.text() == "tiles", .hasLibrary = name.text() == "library"});
+  return variants;
+}
+
 LoopSummary readLoop(const Field &object) {
   return {.name = object["name"].required().text(),
           .instantiation = object["instantiation"].text(),
@@ -127,7 +134,8 @@ LoopSummary readLoop(const Field &object) {
           .device = object["device"].text(),
           .reason = object["reason"].text(),
           .devices = readDevices(object),
-          .totals = readTotals(object)};
+          .totals = readTotals(object),
+          .variants = readVariants(object)};
 }
 
 ScheduleSummary readSchedule(const Field &object) {
@@ -192,6 +200,8 @@ ProfileData parseProfile(std::string_view contents) {
   ProfileData profile;
   profile.totals = readTotals(root["totals"].required());
   profile.startupSeconds = root["totals"]["startup_seconds"].duration();
+  profile.peakDeviceBytes = root["totals"]["peak_device_bytes"].count();
+  profile.peakDataBytes = root["totals"]["peak_data_bytes"].count();
   for (const Field &loop : root["loops"].required().elements())
     profile.loops.push_back(readLoop(loop));
   for (const Field &schedule : root["schedules"].elements())
