@@ -6,11 +6,13 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <stdexcept>
 #include <string>
 #include <variant>
+#include <vector>
 
 namespace tornado::runtime {
 
@@ -64,6 +66,12 @@ struct Rows {
   std::size_t bytes = 0, count = 1, pitch = 0;
 };
 
+/// OpenCL's own handles, for a library that queues its work itself.
+struct NativeHandles {
+  void *context = nullptr, *queue = nullptr;
+  std::vector<void *> buffers;
+};
+
 /// An in-order queue, for one thread at a time. Its destructor waits for queued work. Every member
 /// throws DeviceError on failure.
 class Stream {
@@ -91,6 +99,11 @@ public:
 
   virtual void run(Kernel &kernel, std::span<const KernelArgument> arguments, const Grid &grid,
                    Account account) = 0;
+
+  /// Lets a library queue kernels that use these buffers, one library call at a time in the
+  /// process. A call that `mayBuild` kernels is waited for, and its time counts as a build's.
+  virtual void lend(std::span<const Buffer *const> buffers, bool mayBuild, Account account,
+                    const std::function<void(const NativeHandles &)> &library) = 0;
 
   /// How many kernels the device has accepted. Each may have changed its buffers.
   virtual std::uint64_t kernelsQueued() const = 0;

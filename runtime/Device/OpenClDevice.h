@@ -20,6 +20,7 @@ public:
   };
   Queue takeQueue();
   void giveBack(Queue queue);
+  cl_context handle() const { return context; }
 
   const DeviceInfo &info;
   const bool timesKernels;

@@ -184,6 +184,38 @@ public:
                   {start, std::max(0.0, secondsNow() - start - lastKernelSeconds)});
   }
 
+  void lend(std::span<const Buffer *const> buffers, bool mayBuild, Account account,
+            const std::function<void(const NativeHandles &)> &library) override {
+    Permission permission;
+    // A library gives no event for all of its kernels, so the host's clock times them.
+    if (context.timesKernels || memoryInUse.size() > mostQueued ||
+        (kernelCount + 1) % mostQueued == 0)
+      finish();
+    NativeHandles handles{context.handle(), queue, {}};
+    for (const Buffer *buffer : buffers) {
+      keepUntilDone(*buffer);
+      handles.buffers.push_back(handleOf(*buffer));
+    }
+
+    static constinit std::mutex mutex;
+    std::lock_guard lock(mutex);
+    std::optional<CompilerGuard> guard;
+    if (mayBuild)
+      guard.emplace().deferSignals();
+    QuickFloatGuard floats;
+    double start = secondsNow();
+    hasQueuedWork = true;
+    library(handles);
+    ++kernelCount;
+    if (mayBuild || context.timesKernels || context.isPocl)
+      finish();
+    Period period{start, secondsNow() - start};
+    if (mayBuild)
+      recordBuild(account, context.info.label, 0, period);
+    else
+      recordKernel(account, context.info.label, taken.number, period);
+  }
+
   std::uint64_t kernelsQueued() const override { return kernelCount; }
 
   void follow(Stream &stream) override {
