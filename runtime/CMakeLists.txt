@@ -28,8 +28,10 @@ add_subdirectory(Host)
 add_subdirectory(Footprint)
 add_subdirectory(Residency)
 add_subdirectory(Placement)
+add_subdirectory(Libraries)
 add_subdirectory(Launch)
 add_subdirectory(Guards)
+add_subdirectory(Blocks)
 add_subdirectory(Tasks)
 target_link_libraries(tornado-runtime-objects PRIVATE tornado-runtime-options)
 
@@ -47,6 +49,8 @@ target_link_options(tornado-runtime PRIVATE -static-libstdc++
 set_target_properties(tornado-runtime PROPERTIES
   OUTPUT_NAME tornado VERSION ${PROJECT_VERSION} SOVERSION 0
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/Support/Exports.map)
+# The driver looks for the wrappers of library calls beside the runtime.
+add_dependencies(tornado-runtime tornado-blocks)
 
 add_library(tornado-runtime-static STATIC ${objects})
 target_link_libraries(tornado-runtime-static PUBLIC tornado-runtime-options)

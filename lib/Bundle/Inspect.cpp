@@ -22,7 +22,8 @@ void describe(const Loop &loop, bool showKernel, std::ostream &out) {
     out << ", or up to " << kernel.nest.size() << " if independent at launch";
   out << "\n  variants: fine, coarse" << (kernel.hasLockstep ? ", lockstep" : "")
       << (kernel.team.loops.empty() ? "" : ", team")
-      << (kernel.tiled.columns == none ? "" : ", tiled") << '\n';
+      << (kernel.tiled.columns == none ? "" : ", tiled")
+      << (kernel.product.left == none ? "" : ", library") << '\n';
   for (Index array = 0; array < kernel.arrays.size(); ++array)
     out << "  array " << kernel.arrays[array].name << ": " << describeUse(kernel, array) << '\n';
   for (const Result &result : kernel.results)

@@ -56,6 +56,11 @@ void verifyVariants(const Kernel &kernel) {
     require(input.access == none ||
                 (input.access < kernel.accesses.size() && input.level < maxLoopDepth),
             "variant");
+  const MatrixProduct &product = kernel.product;
+  require(product.left == none || (std::max(product.left, product.right) < kernel.accesses.size() &&
+                                   product.alpha < kernel.nodes.size() &&
+                                   (product.beta == none || product.beta < kernel.nodes.size())),
+          "product");
 }
 
 std::size_t indexLimit(const Kernel &kernel, Parameter::Kind kind) {

@@ -37,6 +37,7 @@ void collectNodes(const Expressions &nodes, bundle::Kernel &kernel) {
   for (bundle::Parameter &parameter : kernel.parameters)
     if (parameter.kind == Field::Node)
       keep(parameter.index);
+  keep(kernel.product.alpha), keep(kernel.product.beta);
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "tornado/Driver/LinkFlags.h"
 
 #include "tornado/Driver/Installation.h"
+#include "tornado/Support/LibraryCalls.h"
 
 #include <algorithm>
 
@@ -46,10 +47,45 @@ LinkFlags::LinkFlags(const Compilation &compilation) : compilation(compilation) 
   });
 }
 
+bool LinkFlags::linksRuntime() const {
+  // libtool links C++ libraries with -nostdlib, so marked loops do turn up there.
+  return applies && (hasLoops || !lacksDefaultLibraries(compilation.invocation));
+}
+
+static bool mayHoldCalls(const Argument &argument) {
+  if (!argument.input)
+    return argument.name == "-l";
+  const std::string extension = fs::path(argument.input->path).extension();
+  return argument.input->isTranslatable() || isOneOf(extension, {".o", ".obj", ".lo", ".a"});
+}
+
+// A linker drops a library that nothing has needed so far, and only a wrapper needs the real
+// function. So the wrappers' archive follows each input, and gives just those that are called.
+Words LinkFlags::withWrappers(Words arguments) const {
+  if (!compilation.options.libraries || !linksRuntime())
+    return arguments;
+  const Words archive = {"-Wl,--push-state,--no-whole-archive", "-Xlinker",
+                         libraryFolder() / "libtornado-blocks.a", "-Wl,--pop-state"};
+  const Invocation given(std::move(arguments), compilation.host.isCxx());
+  const std::vector<Argument> &all = given.arguments();
+  Words words;
+  for (auto argument = all.begin(); argument != all.end(); ++argument) {
+    append(words, argument->words);
+    const auto next = std::next(argument);
+    const bool isBeforeObject =
+        next != all.end() && next->input && next->input->path.ends_with(".o");
+    if (mayHoldCalls(*argument) && !isBeforeObject)
+      append(words, archive);
+  }
+  append(words, archive);
+  for (std::string_view function : libraryCalls)
+    words.push_back("-Wl,--wrap=" + std::string(function));
+  return words;
+}
+
 Words LinkFlags::words() const {
   const Invocation &invocation = compilation.invocation;
-  // libtool links C++ libraries with -nostdlib, so marked loops do turn up there.
-  if (!applies || (lacksDefaultLibraries(invocation) && !hasLoops))
+  if (!linksRuntime())
     return {};
 
   // -Xlinker keeps a path whole if it has commas, and out of the reach of an earlier -x.

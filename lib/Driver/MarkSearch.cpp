@@ -1,6 +1,7 @@
 #include "tornado/Driver/MarkSearch.h"
 
 #include "tornado/Driver/Files.h"
+#include "tornado/Support/LibraryCalls.h"
 
 #include <cctype>
 #include <cstring>
@@ -114,6 +115,11 @@ bool hasMark(std::string_view preprocessed) {
     if (firstWord(pragma) == markWord)
       return true;
   return false;
+}
+
+bool namesLibraryCall(std::string_view text) {
+  return std::ranges::any_of(libraryCalls,
+                             [&](std::string_view name) { return findBytes(text, name) != npos; });
 }
 
 bool hasUnfamiliarPragma(std::string_view preprocessed) {

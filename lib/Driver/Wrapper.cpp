@@ -71,7 +71,7 @@ private:
     if (sources.empty())
       return compileWithoutSources();
 
-    const bool suspected = compilation.options.wholeProgram ||
+    const bool suspected = compilation.options.wholeProgram || compilation.options.libraries ||
                            std::any_of(sources.begin(), sources.end(), [&](const Input *source) {
                              return looksMarked(invocation, compilation.readablePath(*source));
                            });
@@ -152,7 +152,8 @@ private:
       source.preprocessingFailed = !source.outcome.succeeded();
       if (!source.preprocessingFailed) {
         const MappedFile text(source.view.preprocessed);
-        if (!compilation.options.wholeProgram && !hasMark(text.text())) {
+        if (!compilation.options.wholeProgram && !hasMark(text.text()) &&
+            !(compilation.options.libraries && namesLibraryCall(text.text()))) {
           sawUnfamiliarPragma |= hasUnfamiliarPragma(text.text());
           continue;
         }
@@ -297,6 +298,7 @@ private:
   }
 
   Words withLinkFlags(Words arguments) const {
+    arguments = linkFlags.withWrappers(std::move(arguments));
     append(arguments, linkFlags.words());
     return arguments;
   }

@@ -17,6 +17,8 @@ constexpr Switch switches[] = {
     {"--tornado-strict", &WrapperOptions::strict, "Make a marked loop with no kernel an error"},
     {"--tornado-whole-program", &WrapperOptions::wholeProgram,
      "Let loops call functions in other files"},
+    {"--tornado-libraries", &WrapperOptions::libraries,
+     "Run calls of CBLAS and FFTW on a device, where that is faster"},
     {"--tornado-static", &WrapperOptions::staticRuntime, "Link the runtime statically"},
     {"--tornado-help", &WrapperOptions::help, "Print the wrapper's help"},
 };

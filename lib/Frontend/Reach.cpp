@@ -1,6 +1,7 @@
 #include "Reach.h"
 
 #include "Captures.h"
+#include "tornado/Support/LibraryCalls.h"
 
 using namespace clang;
 
@@ -10,6 +11,12 @@ namespace {
 const FunctionDecl *calleeOf(const Stmt *statement) {
   const auto *call = dyn_cast<CallExpr>(statement);
   return call ? call->getDirectCallee() : nullptr;
+}
+
+/// The link step may put a wrapper before it, which runs it on a device.
+bool mayBeWrapped(const FunctionDecl &function) {
+  return function.getIdentifier() && isLibraryCall(function.getName()) && function.isExternC() &&
+         !function.isDefined();
 }
 
 llvm::SetVector<Definition *> closureOf(const llvm::SmallPtrSetImpl<Definition *> &start) {
@@ -83,7 +90,7 @@ Definition *Reach::definitionOf(const FunctionDecl *function) const {
 bool Reach::isInOtherFile(const FunctionDecl &function) const {
   return !function.isDefined() && !function.isImplicit() && !function.getBuiltinID() &&
          !function.isNoReturn() && !isa<CXXConstructorDecl, CXXDestructorDecl>(function) &&
-         source.isUserCode(function.getFirstDecl()->getLocation()) &&
+         (source.isUserCode(function.getFirstDecl()->getLocation()) || mayBeWrapped(function)) &&
          !(function.getIdentifier() && function.getName().starts_with("tornado_"));
 }
 
@@ -97,6 +104,8 @@ void Reach::addCalls(Definition &definition, Stmt *statement, bool isScheduled) 
   }
   const FunctionDecl *callee = calleeOf(statement);
   definition.callsOtherFile |= callee && isInOtherFile(*callee);
+  definition.reaches |=
+      callee && mayBeWrapped(*callee) && source.isUserCode(statement->getBeginLoc());
   if (Definition *called = definitionOf(callee)) {
     definition.callees.insert(called);
     if (isScheduled)

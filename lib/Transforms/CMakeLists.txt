@@ -14,6 +14,7 @@ add_library(tornado-transforms STATIC
   MemoryCalls.cpp
   PackedIntegers.cpp
   Pointers.cpp
+  Product.cpp
   Sections.cpp
   Simplifier.cpp
   Speculate.cpp

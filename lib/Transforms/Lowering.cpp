@@ -133,8 +133,10 @@ Function *Lowering::makeTeamBody(LoopCode &code) {
 
 std::optional<TileParts> Lowering::makeTileParts(LoopCode &code) {
   std::optional<TileParts> parts = makeTiles(code, *simplifier);
-  if (parts)
+  if (parts) {
     checkpoint(*parts->end, "tiling");
+    findProduct(code, *parts);
+  }
   return parts;
 }
 

@@ -127,6 +127,9 @@ void makeState(LoopCode &code);
 llvm::Function *makeTeam(LoopCode &code, Simplifier &simplifier);
 std::optional<TileParts> makeTiles(LoopCode &code, Simplifier &simplifier);
 
+/// Notes in the kernel if its contraction is a matrix product.
+void findProduct(LoopCode &code, const TileParts &parts);
+
 } // namespace tornado
 
 #endif

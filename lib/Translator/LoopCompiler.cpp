@@ -54,7 +54,9 @@ std::vector<Diagnostic> remarkOn(const bundle::Loop &loop, const Place &place,
   if (kernel.tiled.columns != bundle::none || !kernel.team.loops.empty())
     group.push_back({Severity::Note,
                      {place.file, place.line, 0},
-                     kernel.tiled.columns != bundle::none
+                     kernel.product.left != bundle::none
+                         ? "it is a matrix product, and can run in tiles or in a library"
+                     : kernel.tiled.columns != bundle::none
                          ? "it is a contraction, and can run in tiles"
                          : "several work-items can share its inner loops"});
   if (kernel.mayFail)

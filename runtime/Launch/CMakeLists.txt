@@ -3,6 +3,7 @@ target_sources(tornado-runtime-objects PRIVATE
   Execution.cpp
   KernelCall.cpp
   Launch.cpp
+  LibraryVariant.cpp
   Plan.cpp
   RowPool.cpp
   Schedule.cpp

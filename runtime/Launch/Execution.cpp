@@ -17,7 +17,8 @@ Execution::Execution(Footprint footprint, Evaluator &evaluator, const Target &ta
     : plan(std::move(footprint), evaluator, target), device(options.device), stream(options.stream),
       residency(options.residency), cause(options.cause),
       // A task schedule may have been promised that all its kernels are built.
-      call(plan, stream, cause.account, !residency.tenant) {}
+      call(plan, stream, cause.account, !residency.tenant),
+      library(plan, {device.info(), stream, cause.account}) {}
 
 void Execution::bind() {
   if (settledAt == residency.generation)
@@ -55,6 +56,7 @@ void Execution::bind() {
     locations.push_back({wrapped.back().get(), lead + sizeOf(bytes), std::int64_t(lead)});
   }
   call.place(locations);
+  library.place(locations);
 }
 
 std::vector<Execution::Backup> Execution::saveWhatMayBeUndone() {
@@ -102,14 +104,16 @@ void Execution::run(Uniforms &uniforms) {
     if (Replica *replica = bindings[index].replica)
       replica->order(stream, segments[index].isWritten);
   std::vector<Backup> backups = saveWhatMayBeUndone();
+  bool usesLibrary = library.isChosen(uniforms, !residency.tenant);
   if (settings().logKernels || settings().logPlan)
-    log();
+    log(usesLibrary);
 
   std::uint64_t kernelsBefore = stream.kernelsQueued();
   const std::vector<std::uint64_t> *words = nullptr;
   residency.hasQueuedWork = true;
   try {
-    call.enqueue(uniforms);
+    if (!usesLibrary || !library.enqueue())
+      library.timeRival([&] { call.enqueue(uniforms); });
     words = &call.readResults();
   } catch (const Fallback &) {
     undo(backups);
@@ -173,10 +177,11 @@ void Execution::storeResults(const std::vector<std::uint64_t> &words, Uniforms &
   }
 }
 
-void Execution::log() {
+void Execution::log(bool usesLibrary) {
   std::string text = describe(plan.footprint.model.loop);
   if (settings().logKernels)
-    logLine(text + " runs on " + device.info().label + " as " + call.describe());
+    logLine(text + " runs on " + device.info().label + " as " +
+            (usesLibrary ? library.describe() : call.describe()));
   std::vector<Step> after;
   for (std::size_t index = 0; index < bindings.size(); ++index)
     if (const Replica *replica = bindings[index].replica)

@@ -2,6 +2,7 @@
 #define TORNADO_RUNTIME_LAUNCH_EXECUTION_H
 
 #include "Launch/KernelCall.h"
+#include "Launch/LibraryVariant.h"
 #include "Launch/RowPool.h"
 
 namespace tornado::runtime {
@@ -40,13 +41,14 @@ private:
   bool writesOnlyCopy() const;
   void noteWrites();
   void storeResults(const std::vector<std::uint64_t> &words, Uniforms &uniforms);
-  void log();
+  void log(bool usesLibrary);
 
   Device &device;
   Stream &stream;
   Residency &residency;
   Cause cause;
   KernelCall call;
+  LibraryVariant library;
   std::vector<Binding> bindings;
   /// The table's generation at which the bindings held with nothing left to do, or 0.
   std::uint64_t settledAt = 0;

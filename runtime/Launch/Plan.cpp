@@ -30,7 +30,9 @@ Demands::Options optionsFor(const Plan &plan) {
         return access.size < 4 && (access.kind == bundle::Access::Kind::Atomic ||
                                    plan.hazards.arrays[access.array].isAtomic);
       });
-  bool inPlace = worksInPlace(plan.target.device);
+  // A library's vector loads need more alignment than the host's arrays have.
+  bool inPlace = worksInPlace(plan.target.device) && (plan.kernel.product.left == bundle::none ||
+                                                      plan.target.properties.library != Switch::On);
   return {inPlace, inPlace && !plan.mayBeUndone && !hasNarrowAtomics,
           plan.target.device.maxBufferBytes};
 }

@@ -19,7 +19,7 @@ foreach(header IN LISTS public_headers)
   configure_file(${header} ${PROJECT_BINARY_DIR}/include/tornado/ COPYONLY)
 endforeach()
 
-install(TARGETS tornado-runtime tornado-runtime-static tornado-heap
+install(TARGETS tornado-runtime tornado-runtime-static tornado-heap tornado-blocks
   LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
 install(FILES ${public_headers} DESTINATION include/tornado)
 install(DIRECTORY ${cmake_folder} DESTINATION lib/cmake)

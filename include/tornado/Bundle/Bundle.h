@@ -149,6 +149,15 @@ struct TiledVariant {
   unsigned carriedBytes = 0;
 };
 
+/// A contraction that is `C = alpha * A * B + beta * C`, all in floats or all in doubles. C is the
+/// array that the tiles write.
+struct MatrixProduct {
+  /// The accesses to A and B. `none` if the loop is no such product.
+  Index left = none, right = none;
+  /// Nodes. Without a `beta`, C is not read.
+  Index alpha = none, beta = none;
+};
+
 struct Kernel {
   /// OpenCL C with every variant, which macros choose from.
   std::string source;
@@ -173,6 +182,7 @@ struct Kernel {
   bool hasLockstep = false;
   TeamVariant team;
   TiledVariant tiled;
+  MatrixProduct product;
   bool callsMath = false, dividesByArgument = false;
   /// Whether an iteration may give up, so that the host has to run the loop after all.
   bool mayFail = false;

@@ -13,6 +13,9 @@ public:
   /// Empty when the command does not link, or links something that cannot hold the runtime.
   Words words() const;
 
+  /// Puts the wrappers of library calls among the arguments, if those are asked for.
+  Words withWrappers(Words arguments) const;
+
   /// Notes that marked loops will be linked.
   void expectLoops() { hasLoops = true; }
 
@@ -21,6 +24,8 @@ public:
   bool discoverLoops();
 
 private:
+  bool linksRuntime() const;
+
   const Compilation &compilation;
   bool applies = false;
   bool isStatic = false;

@@ -15,6 +15,9 @@ bool fileMayHoldMark(const std::string &path);
 /// Whether preprocessed text has a `#pragma tornado` line.
 bool hasMark(std::string_view preprocessed);
 
+/// Whether the text names a function that `--tornado-libraries` wraps.
+bool namesLibraryCall(std::string_view text);
+
 /// Whether preprocessed text has a pragma, other than ours, that the host may not know.
 bool hasUnfamiliarPragma(std::string_view preprocessed);
 

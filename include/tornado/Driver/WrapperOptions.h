@@ -12,6 +12,7 @@ struct WrapperOptions {
   bool strict = false;
   bool staticRuntime = false;
   bool wholeProgram = false;
+  bool libraries = false;
   bool help = false;
 };
 
