@@ -1,5 +1,6 @@
 #include "Device/DriverUse.h"
 
+#include <array>
 #include <atomic>
 #include <cstdlib>
 
@@ -13,6 +14,7 @@ namespace {
 constinit std::atomic<bool> forked = false, closed = false;
 constinit std::atomic<unsigned> allUses = 0;
 constinit std::atomic<void (*)()> finishWork = nullptr;
+constinit std::array<std::atomic<int (*)()>, 4> releasers{};
 constinit thread_local unsigned ownUses = 0;
 constinit thread_local bool isExiting = false;
 
@@ -22,6 +24,9 @@ void closeAndWait() {
   closed = isExiting = true;
   while (othersAreUsing())
     usleep(500);
+  for (auto &slot : releasers)
+    if (auto *release = slot.exchange(nullptr); release && !forked && ownUses == 0)
+      release();
 }
 
 /// A build that is under way has registered exit handlers that would run before ours. The exiting
@@ -63,6 +68,12 @@ DriverUse::~DriverUse() {
 bool anotherThreadIsExiting() { return closed && !isExiting && !forked; }
 
 void finishBeforeExit(void (*finish)()) { finishWork = finish; }
+
+void releaseBeforeExit(int (*release)()) {
+  for (auto &slot : releasers)
+    if (int (*held)() = nullptr; slot.compare_exchange_strong(held, release) || held == release)
+      return;
+}
 
 void closeIfOthersAreUsing() {
   if (auto *finish = finishWork.load())

@@ -24,6 +24,10 @@ bool anotherThreadIsExiting();
 /// Names a wait for work that another thread has yet to give to a driver.
 void finishBeforeExit(void (*finish)());
 
+/// Names a library's function that frees its kernels, to be called at exit while the driver is
+/// whole.
+void releaseBeforeExit(int (*release)());
+
 /// For a thread that is about to exit the process.
 void closeIfOthersAreUsing();
 

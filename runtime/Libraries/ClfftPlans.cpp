@@ -14,7 +14,7 @@ using PlanHandle = std::size_t;
 
 const SharedLibrary &clfft() {
   static constinit Lazy<SharedLibrary> library;
-  return library.get([] { return SharedLibrary("libclFFT.so.2"); });
+  return library.get([] { return SharedLibrary("libclFFT.so.2", "clfftTeardown"); });
 }
 
 /// The arguments' types make the prototype, so that Tornado builds without clFFT's header.

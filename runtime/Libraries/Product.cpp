@@ -24,7 +24,7 @@ using Gemv = int(Order, Transposition, size_t, size_t, Number, void *, size_t, s
 
 const SharedLibrary &clblast() {
   static constinit Lazy<SharedLibrary> library;
-  return library.get([] { return SharedLibrary("libclblast.so.1"); });
+  return library.get([] { return SharedLibrary("libclblast.so.1", "CLBlastClearCache"); });
 }
 
 /// CLBlast does not say when it builds. It may for each kind of call that is new to a device.

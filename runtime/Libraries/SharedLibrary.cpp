@@ -1,5 +1,6 @@
 #include "Libraries/SharedLibrary.h"
 
+#include "Device/DriverUse.h"
 #include "Device/ProcessState.h"
 #include "Footprint/Bounds.h"
 
@@ -7,12 +8,14 @@
 
 namespace tornado::runtime {
 
-SharedLibrary::SharedLibrary(const char *file) : file(file) {
-  // Its destructors release kernels, so no thread may be in the driver when they run.
+SharedLibrary::SharedLibrary(const char *file, const char *release) : file(file) {
+  // No thread may be in the library when its destructors run.
   CompilerGuard guard;
   handle = dlopen(file, RTLD_NOW | RTLD_LOCAL);
   if (!handle)
     failure = dlerror();
+  else if (void *function = dlsym(handle, release))
+    releaseBeforeExit(reinterpret_cast<int (*)()>(function));
 }
 
 void SharedLibrary::require() const {

@@ -8,7 +8,8 @@ namespace tornado::runtime {
 /// A library that need not be installed. It is never unloaded.
 class SharedLibrary {
 public:
-  explicit SharedLibrary(const char *file);
+  /// `release` names its function that frees all kernels.
+  SharedLibrary(const char *file, const char *release);
 
   /// Throws Fallback, with the loader's words, if it could not be loaded.
   void require() const;

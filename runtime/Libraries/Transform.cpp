@@ -1,5 +1,6 @@
 #include "Libraries/Transform.h"
 
+#include "Device/ProcessState.h"
 #include "Libraries/ClfftPlans.h"
 #include "Support/ForkSafeMutex.h"
 #include "Support/Lazy.h"
@@ -78,9 +79,17 @@ void Transform::checkSizes() const {
 }
 
 void Transform::run(const Venue &venue, const Buffer &buffer, int direction, bool mayBuild) const {
-  venue.stream.lend(
-      std::array{&buffer}, mayBuild, venue.account,
-      [&](const NativeHandles &handles) { enqueueClfft(handles, layouts[0], direction); });
+  venue.stream.lend(std::array{&buffer}, mayBuild, venue.account,
+                    [&](const NativeHandles &handles) {
+                      // PoCL would print a count of clFFT's warnings on the program's standard
+                      // error.
+                      std::optional<EnvironmentGuard> environment;
+                      if (mayBuild && venue.device.kind == DeviceKind::Cpu) {
+                        environment.emplace();
+                        setenv("POCL_EXTRA_BUILD_FLAGS", "-w", /*replace=*/0);
+                      }
+                      enqueueClfft(handles, layouts[0], direction);
+                    });
 }
 
 /// An impulse must become a plane wave, and that the impulse again.
