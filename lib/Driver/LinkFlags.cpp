@@ -59,6 +59,16 @@ static bool mayHoldCalls(const Argument &argument) {
   return argument.input->isTranslatable() || isOneOf(extension, {".o", ".obj", ".lo", ".a"});
 }
 
+/// gcc optimises its objects for that even if the link does not ask for it.
+static bool mayOptimiseAtLink(const Invocation &invocation) {
+  return std::ranges::any_of(invocation.arguments(), [](const Argument &argument) {
+    if (!argument.input)
+      return argument.name.starts_with("-flto");
+    const MappedFile file(argument.input->kind == InputKind::Other ? argument.input->path : "");
+    return contains(file.text(), ".gnu.lto_") || contains(file.text(), "BC\xC0\xDE");
+  });
+}
+
 // A linker drops a library that nothing has needed so far, and only a wrapper needs the real
 // function. So the wrappers' archive follows each input, and gives just those that are called.
 Words LinkFlags::withWrappers(Words arguments) const {
@@ -78,6 +88,8 @@ Words LinkFlags::withWrappers(Words arguments) const {
       append(words, archive);
   }
   append(words, archive);
+  if (mayOptimiseAtLink(compilation.invocation))
+    words.emplace_back("-Wl,--undefined=tornado_link_optimises");
   for (std::string_view function : libraryCalls)
     words.push_back("-Wl,--wrap=" + std::string(function));
   return words;

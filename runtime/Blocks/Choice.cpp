@@ -29,7 +29,8 @@ bool prefersLibrary(const Routine &routine, const Operands &operands, const Resi
   // The host goes first, to be timed, unless this one call is worth it all.
   if (!host && gain - copies < 2 * guessedSetUpSeconds)
     return false;
-  if (!contest->paysForSetUp(dataStays ? gain : gain - copies, guessedSetUpSeconds))
+  if (!contest->paysForSetUp(gain - (dataStays ? std::min(copies, 0.0) : copies),
+                             guessedSetUpSeconds))
     return false;
   return dataStays ? contest->betsOnCopies(gain, copies) : gain > copies;
 }

@@ -6,7 +6,8 @@ set(wrappers
   Gemv:s:cblas_s Gemv:d:cblas_d Gemv:c:cblas_c Gemv:z:cblas_z
   Dft:c:fftwf_ Dft:z:fftw_)
 
-add_library(tornado-blocks STATIC)
+add_library(tornado-blocks STATIC LinkOptimises.c)
+target_compile_options(tornado-blocks PRIVATE -fno-lto)
 foreach(row IN LISTS wrappers)
   string(REPLACE : ";" row ${row})
   list(POP_FRONT row source type prefix)
@@ -19,4 +20,4 @@ foreach(row IN LISTS wrappers)
   set_target_properties(${member} PROPERTIES C_STANDARD 11 C_VISIBILITY_PRESET hidden)
   target_sources(tornado-blocks PRIVATE $<TARGET_OBJECTS:${member}>)
 endforeach()
-set_target_properties(tornado-blocks PROPERTIES LINKER_LANGUAGE C)
+set_target_properties(tornado-blocks PROPERTIES C_VISIBILITY_PRESET hidden)

@@ -4,6 +4,8 @@
 
 #include "Blocks/Calls.h"
 
+#include <stdint.h>
+
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
 #define QUOTE(word) #word
@@ -12,15 +14,29 @@
 #define FUNCTION(name) JOIN(PREFIX, name)
 #define REAL(name) JOIN(__real_, FUNCTION(name))
 
+extern const char tornado_link_optimises __attribute__((weak, visibility("hidden")));
+/* NOLINTNEXTLINE(bugprone-reserved-identifier): the linker chooses the name. */
+extern const char __ehdr_start __attribute__((visibility("hidden")));
+
+/* Link-time optimisation binds calls straight to a function that is in the same program or library,
+ * whose code lies between its header and its data. */
+static inline int mayBeBypassed(uintptr_t real, const void *ownData) {
+  return &tornado_link_optimises && real > (uintptr_t)&__ehdr_start && real < (uintptr_t)ownData;
+}
+
 /* Tells the glue of this link, and of no other, that a function takes tokens. */
-#define TAKES_TOKENS(symbol)                                                                       \
-  __attribute__((weak)) __typeof__(tornado_enter) *const symbol = tornado_enter;
+#define TAKES_TOKENS(symbol, real)                                                                 \
+  __attribute__((weak)) __typeof__(tornado_enter) *symbol;                                         \
+  __attribute__((constructor(101))) static void JOIN(set_, symbol)(void) {                         \
+    if (!symbol && !mayBeBypassed((uintptr_t)real, &symbol))                                       \
+      symbol = tornado_enter;                                                                      \
+  }
 
 /* Starts the definition of a wrapper, and declares the real function. */
 #define WRAPPER(Result, name, ...)                                                                 \
-  TAKES_TOKENS(JOIN(tornado_guarded_c_, FUNCTION(name)))                                           \
-  TAKES_TOKENS(JOIN(tornado_guarded_x_, FUNCTION(name)))                                           \
   Result REAL(name)(__VA_ARGS__);                                                                  \
+  TAKES_TOKENS(JOIN(tornado_guarded_c_, FUNCTION(name)), REAL(name))                               \
+  TAKES_TOKENS(JOIN(tornado_guarded_x_, FUNCTION(name)), REAL(name))                               \
   Result JOIN(__wrap_, FUNCTION(name))(__VA_ARGS__)
 
 /* Declares `call`. */
