@@ -15,6 +15,7 @@ add_library(tornado-transforms STATIC
   MemoryCalls.cpp
   PackedIntegers.cpp
   Pointers.cpp
+  Product.cpp
   Sections.cpp
   Simplifier.cpp
   Speculate.cpp

@@ -130,6 +130,9 @@ void isolateLoopTests(llvm::Function &function);
 llvm::Function *makeTeam(LoopCode &code, Simplifier &simplifier, bool hasLanes);
 std::optional<TileParts> makeTiles(LoopCode &code, Simplifier &simplifier);
 
+/// Notes in the kernel if its contraction is a matrix product.
+void findProduct(LoopCode &code, const TileParts &parts);
+
 } // namespace tornado
 
 #endif
