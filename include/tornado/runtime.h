@@ -49,12 +49,21 @@ struct tornado_life {
   unsigned guard;
 };
 
+/* What the glue has found out about one run of a loop. */
+enum tornado_wish {
+  TORNADO_OTHER_THREADS = -3,  /* Other threads may make its atomic updates too. */
+  TORNADO_OTHER_DEVICE = -2,   /* The host compiler has a device of its own for it. */
+  TORNADO_THREADS_DIFFER = -1, /* The threads of its team have different arguments. */
+  TORNADO_UNWANTED,            /* Its `if` clause is false. */
+  TORNADO_WANTED
+};
+
 /* Runs one marked loop on a device and returns 1, or changes nothing and returns 0, and then the
  * caller runs the loop itself.
  *
  * `site` numbers the unit's pragmas, and `instance` tells a template's instantiations apart.
  * `objects` holds the variables that the loop uses, and after them other objects of known size.
- * `wanted` is the value of the `if` clause. Without a `frame`, the results are on the host when
+ * `wanted` is a `tornado_wish`. Without a `frame`, the results are on the host when
  * this returns. */
 TORNADO_API int tornado_launch(struct tornado_unit *unit, unsigned site, unsigned long instance,
                                const struct tornado_object *objects, unsigned object_count,
@@ -80,6 +89,18 @@ TORNADO_API void tornado_guard(struct tornado_frame *frame, unsigned guard,
 TORNADO_API int tornado_begin_schedule(struct tornado_frame *frame, int *token, const char *name,
                                        const struct tornado_object *resident, unsigned count);
 TORNADO_API void tornado_end_schedule(int *token);
+
+/* For a loop that all threads of an OpenMP team reach. One of them opens a meeting, and all join it
+ * with a digest of their own variables. That returns a `tornado_wish` to the first thread once all
+ * are there, and 0 to the others. The first tells whether it has launched the loop, and after a
+ * barrier all hear it. */
+TORNADO_API void *tornado_open_team(unsigned long digest, int level);
+TORNADO_API int tornado_join_team(void *team, unsigned long digest, int thread, int threads);
+TORNADO_API void tornado_tell_team(void *team, int is_done);
+TORNADO_API int tornado_hear_team(void *team, struct tornado_frame *frame);
+/* Mixes some bytes into a digest, or without them `size` itself. */
+TORNADO_API unsigned long tornado_digest(unsigned long digest, const void *bytes,
+                                         unsigned long size);
 
 /* Comes before `exit`, and waits for the threads that are inside a driver. */
 TORNADO_API void tornado_exiting(void);

@@ -5,6 +5,7 @@ add_library(tornado-analysis STATIC
   EntryValues.cpp
   Expressions.cpp
   HostEffects.cpp
+  Independence.cpp
   KnownCalls.cpp
   Lanes.cpp
   Legality.cpp

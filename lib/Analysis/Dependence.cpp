@@ -57,6 +57,8 @@ bool readsAnotherIteration(const LoopCode &code, const Access &write, const Acce
   return false;
 }
 
+} // namespace
+
 Place placeOfAccess(LoopCode &code, const Access &access) {
   for (Instruction &instruction : instructions(code.function))
     if (tagOf(&instruction, Tag::Access) == &access - code.kernel.accesses.data() &&
@@ -64,8 +66,6 @@ Place placeOfAccess(LoopCode &code, const Access &access) {
       return placeOf(&instruction);
   return {};
 }
-
-} // namespace
 
 void refuseDependences(LoopCode &code) {
   if (isTiny(code))

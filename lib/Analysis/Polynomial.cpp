@@ -78,6 +78,15 @@ std::optional<Polynomial> Polynomial::strideAt(const Expressions &nodes, unsigne
   return stride;
 }
 
+Polynomial Polynomial::uniformPart(const Expressions &nodes) const {
+  Polynomial part = *this;
+  std::erase_if(part.terms, [&](const auto &term) {
+    return std::ranges::any_of(term.first,
+                               [&](Index node) { return !nodes.traits(node).isUniform(); });
+  });
+  return part;
+}
+
 std::optional<std::int64_t> Polynomial::asConstant() const {
   if (terms.empty())
     return 0;

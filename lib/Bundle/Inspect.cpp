@@ -17,6 +17,8 @@ void describe(const Loop &loop, bool showKernel, std::ostream &out) {
     return;
   }
   const Kernel &kernel = loop.kernel;
+  if (!loop.parts.empty())
+    out << "  fuses: " << loop.parts.size() << " loops\n";
   out << "  dimensions: " << kernel.trustedDepth;
   if (kernel.nest.size() > kernel.trustedDepth)
     out << ", or up to " << kernel.nest.size() << " if independent at launch";

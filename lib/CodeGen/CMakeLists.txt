@@ -10,6 +10,7 @@ add_library(tornado-codegen STATIC
   MacroPins.cpp
   Program.cpp
   Rewrite.cpp
+  SiteGlue.cpp
   Splice.cpp
   State.cpp
   Statements.cpp

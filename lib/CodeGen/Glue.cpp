@@ -72,56 +72,6 @@ std::string textLiteral(llvm::StringRef text) {
   return literal;
 }
 
-/// Statements, of which the last has the value of the launch.
-std::string launchGlue(const Site &site, const std::string &start, const std::string &wanted,
-                       const std::string &frame, bool isCxx) {
-  ObjectGlue objects = objectGlue(site.captures, isCxx);
-  return "  int tornado_wanted = " + wanted + ", tornado_done = 0;\n" + objects.setUp +
-         "  tornado_done = " + start + ObjectGlue::arguments + ", tornado_wanted, " + frame +
-         ");\n" +
-         (objects.copiesBack.empty() ? ""
-                                     : "  if (tornado_done) {\n" + objects.copiesBack + "  }\n") +
-         "  tornado_done;\n";
-}
-
-/// The rest of the `if`, whose `else` tells the runtime when the host has finished the loop. Glue
-/// stands only before a loop, so the call is the step of a `for` that runs once. C89 cannot declare
-/// a flag there, and a constexpr function cannot have a label.
-std::string timedElse(const Site &site, unsigned index, const GlueInput &input) {
-  return fill(
-      input.isCxx ? "\n} else for (bool tornado_once${n} = true; tornado_once${n}; "
-                    "tornado_once${n} = false, ${unless}tornado_ran(${n}))\n"
-                  : "\n  tornado_after${n}:;\n} else for (;; __extension__ ({ ${begin}"
-                    "tornado_ran(${n}); ${end}goto tornado_after${n}; }))\n",
-      {{"n", std::to_string(index)},
-       {"unless", site.isInConstexpr ? "__builtin_is_constant_evaluated() ? void() : " : ""},
-       {"begin", input.isSource ? "TORNADO_BEGIN " : ""},
-       {"end", input.isSource ? "TORNADO_END " : ""}});
-}
-
-std::string siteGlue(const Site &site, unsigned index, SiteUse use, const GlueInput &input) {
-  std::string key = site.key.empty() ? "0" : "(tornado_name_types(), " + site.key + ')';
-  std::string start = "tornado_run(" + std::to_string(index) + ", " + key + ", ";
-  std::string wanted = site.condition.empty() ? "1" : '(' + site.condition + ") ? 1 : 0";
-  std::string frame = site.frame ? '&' + frameName(*site.frame) : "0";
-  std::string isBusy = site.frame ? frameName(*site.frame) + ".tornado_busy || " : "";
-  std::string statements =
-      use == SiteUse::Launched
-          ? launchGlue(site, start, wanted, frame, input.isCxx)
-          : "  " + (site.entryTest.empty() ? "" : '(' + isBusy + site.entryTest + ") && ") + start +
-                "0, 0, " + wanted + ", " + frame + ");\n";
-  // Only inside braces is a pragma sure not to count as a statement.
-  std::string test = std::string("__extension__ ({") +
-                     (input.isSource ? " TORNADO_BEGIN\n" : "\n") + statements + "})";
-  // The compiler then knows that the loop always runs, and what it initialises.
-  if (use == SiteUse::Counted)
-    test += " && 0";
-  if (site.isInConstexpr)
-    test.insert(0, "!__builtin_is_constant_evaluated() && ");
-  return "if (" + test + (input.isSource ? ") { TORNADO_END" : ") {") +
-         (use == SiteUse::Launched ? timedElse(site, index, input) : "\n} else\n");
-}
-
 std::string globalFinder(const GlueInput &input, const std::string &declaration) {
   std::string cases;
   for (auto [index, global] : llvm::enumerate(input.globals))
@@ -194,13 +144,8 @@ Glue makeGlue(const Unit &unit, const GlueInput &input) {
   bool usesKeys = !unit.edits.empty() || !unit.typeNamings.empty();
   for (const GuardedFunction &function : unit.functions)
     usesKeys |= !function.key.empty();
-  for (auto [index, site, use] : llvm::enumerate(unit.sites, input.sites)) {
-    if (use == SiteUse::None)
-      continue;
-    glue.edits.push_back(
-        {*site.token, Edit::Position::BeforeLoop, siteGlue(site, index, use, input)});
-    usesKeys |= !site.key.empty();
-  }
+  for (auto [site, use] : llvm::zip(unit.sites, input.sites))
+    usesKeys |= use != SiteUse::None && !site.key.empty();
   if (input.bundle.empty())
     glue.edits.clear();
   else
@@ -208,6 +153,7 @@ Glue makeGlue(const Unit &unit, const GlueInput &input) {
         runDeclaration + std::string(";\n") + ranDeclaration + ";\n" +
         (usesKeys ? fill(identities, {{"multiplier", std::to_string(keyMultiplier)}}) : "");
   glue.epilogue = epilogue(unit, input, usesKeys);
+  addSiteGlue(unit, input, glue);
   if (!unit.functions.empty())
     addGuardGlue(unit, input, glue);
   if (input.isSource) {

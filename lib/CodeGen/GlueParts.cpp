@@ -37,6 +37,9 @@ ObjectGlue objectGlue(const std::vector<Capture> &captures, bool isCxx) {
       copies += expand("  __typeof__(${x}) ${copy} = ${x};\n");
       copiesBack += capture.mayBeModified ? expand("    ${x} = ${copy};\n") : "";
       break;
+    case Capture::Kind::Fresh:
+      copies += expand("  char ${copy}[sizeof(${x})] __attribute__((__aligned__(16))) = {0};\n");
+      break;
     case Capture::Kind::Extent:
       copies += expand("  long ${copy} = (long)(${x});\n");
       break;
@@ -50,6 +53,9 @@ ObjectGlue objectGlue(const std::vector<Capture> &captures, bool isCxx) {
     case Capture::Kind::Address:
       object = objectFor(capture.expression, capture.hasSize, isCxx);
     }
+    // The runtime compares each object's size with Clang's.
+    if (!capture.shapeTest.empty())
+      object.insert(object.size() - 1, " + !(" + capture.shapeTest + ')');
     objects += "    " + object + ",\n";
     if (capture.isContainer)
       containers += expand("    {${x}.data(), ${x}.size() * sizeof(*${x}.data())},\n");

@@ -28,6 +28,9 @@ std::string runtimeFunction(const char *result, const std::string &name, const c
 
 std::string frameName(unsigned function);
 
+/// Adds what stands before each loop.
+void addSiteGlue(const Unit &unit, const GlueInput &input, Glue &glue);
+
 /// Adds the frames and guards of the unit's functions.
 void addGuardGlue(const Unit &unit, const GlueInput &input, Glue &glue);
 

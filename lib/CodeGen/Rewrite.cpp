@@ -78,6 +78,8 @@ private:
 
   /// The start of the lines of other pragmas that stand just before a token, or the token's own.
   std::size_t startOfPragmas(const SourceToken &token) const {
+    if (token.directiveOffset)
+      return *token.directiveOffset;
     StringRef before = textOf(token.buffer, {0, token.span.begin});
     std::size_t start = token.span.begin;
     for (before = before.rtrim(); token.hostPragma; before = before.rtrim()) {

@@ -137,8 +137,9 @@ Words clangFlagsFor(const Invocation &invocation, const HostView &view,
     flags.push_back("--target=" + view.triple);
   if (const auto standard = defaultStandard(view); standard && !invocation.has({"-ansi"}))
     flags.push_back("-std=" + *standard);
-  if (const auto openMp = view.macros.find("_OPENMP"); openMp != view.macros.end())
-    flags.push_back("-D_OPENMP=" + openMp->second);
+  for (const std::string name : {"_OPENMP", "_OPENACC"})
+    if (const auto version = view.macros.find(name); version != view.macros.end())
+      flags.push_back("-D" + name + '=' + version->second);
   addUsersFlags(flags, invocation, view.language);
 
   const MappedFile preprocessed(view.preprocessed);

@@ -93,10 +93,10 @@ Outcome Compilation::preprocess(const Input &source, HostView &view) {
   view.preprocessed = temporaries.newPath("host.i");
   Process preprocessor(preprocessCommand(source, view.preprocessed, {}));
 
-  // The host's default standard and its version of OpenMP show only in its macros.
+  // The host's default standard and its versions of OpenMP and OpenACC show only in its macros.
   Words query;
   for (const Argument &argument : invocation.arguments())
-    if (isOneOf(argument.name, {"-fopenmp", "-fno-openmp"}) ||
+    if (isOneOf(argument.name, {"-fopenmp", "-fno-openmp", "-fopenacc", "-fno-openacc"}) ||
         argument.name.starts_with("-fopenmp=") || argument.name.starts_with("-fopenmp-version="))
       query.push_back(argument.name);
   if (!query.empty() || !invocation.has({"-std=", "-ansi"})) {
@@ -140,6 +140,12 @@ Outcome Compilation::translate(const Input &source, const HostView &view, const 
                  "--host-output=" + view.preprocessed, "--output=" + output});
   if (options.wholeProgram)
     words.emplace_back("--whole-program");
+  if (options.fromOpenMp)
+    words.emplace_back("--openmp");
+  if (options.fromOpenAcc)
+    words.emplace_back("--openacc");
+  if (options.automatic)
+    words.emplace_back("--auto");
   // Guards would show in a report as branches on most lines.
   if (invocation.has({"--coverage", "-coverage", "-ftest-coverage"}))
     words.emplace_back("--no-guards");

@@ -110,12 +110,14 @@ bool mayHoldMark(std::string_view text) {
 
 bool fileMayHoldMark(const std::string &path) { return mayHoldMark(MappedFile(path).text()); }
 
-bool hasMark(std::string_view preprocessed) {
+bool hasPragma(std::string_view preprocessed, std::string_view tool) {
   for (const std::string_view pragma : findDirectives(preprocessed, "pragma"))
-    if (firstWord(pragma) == markWord)
+    if (firstWord(pragma) == tool)
       return true;
   return false;
 }
+
+bool hasMark(std::string_view preprocessed) { return hasPragma(preprocessed, markWord); }
 
 bool namesLibraryCall(std::string_view text) {
   return std::ranges::any_of(libraryCalls,

@@ -141,6 +141,14 @@ private:
     return compileGlue(marked);
   }
 
+  bool needsTranslation(std::string_view preprocessed) const {
+    const WrapperOptions &options = compilation.options;
+    return options.wholeProgram || options.automatic || hasMark(preprocessed) ||
+           (options.fromOpenMp && hasPragma(preprocessed, "omp")) ||
+           (options.fromOpenAcc && hasPragma(preprocessed, "acc")) ||
+           (options.libraries && namesLibraryCall(preprocessed));
+  }
+
   std::vector<MarkedSource> translateSources() {
     std::vector<MarkedSource> marked;
     for (const Input *input : invocation.sources()) {
@@ -152,8 +160,7 @@ private:
       source.preprocessingFailed = !source.outcome.succeeded();
       if (!source.preprocessingFailed) {
         const MappedFile text(source.view.preprocessed);
-        if (!compilation.options.wholeProgram && !hasMark(text.text()) &&
-            !(compilation.options.libraries && namesLibraryCall(text.text()))) {
+        if (!needsTranslation(text.text())) {
           sawUnfamiliarPragma |= hasUnfamiliarPragma(text.text());
           continue;
         }

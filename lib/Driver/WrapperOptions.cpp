@@ -15,6 +15,8 @@ struct Switch {
 constexpr Switch switches[] = {
     {"--tornado-report", &WrapperOptions::report, "Say how each marked loop was parallelised"},
     {"--tornado-strict", &WrapperOptions::strict, "Make a marked loop with no kernel an error"},
+    {"--tornado-auto", &WrapperOptions::automatic,
+     "Take every provably independent loop as marked"},
     {"--tornado-whole-program", &WrapperOptions::wholeProgram,
      "Let loops call functions in other files"},
     {"--tornado-libraries", &WrapperOptions::libraries,
@@ -23,8 +25,23 @@ constexpr Switch switches[] = {
     {"--tornado-help", &WrapperOptions::help, "Print the wrapper's help"},
 };
 
+constexpr std::string_view fromOption = "--tornado-from=";
+
+void applyStandards(WrapperOptions &options, std::string_view list, const std::string &origin) {
+  for (size_t start = 0; start <= list.size();) {
+    const std::string_view name = list.substr(start, list.find(',', start) - start);
+    if (name != "openmp" && name != "openacc")
+      throw Error("--tornado-from takes 'openmp', 'openacc' or both, not '" + std::string(name) +
+                  "'" + origin);
+    (name == "openmp" ? options.fromOpenMp : options.fromOpenAcc) = true;
+    start += name.size() + 1;
+  }
+}
+
 void applyOption(WrapperOptions &options, const std::string &word, const std::string &origin) {
-  Words names;
+  if (word.starts_with(fromOption))
+    return applyStandards(options, word.substr(fromOption.size()), origin);
+  Words names{std::string(fromOption) + "openmp"};
   for (const Switch &known : switches) {
     if (word == known.name) {
       options.*known.value = true;
@@ -48,16 +65,19 @@ WrapperOptions takeWrapperOptions(Words &words) {
     if (isWrapperOption(word))
       applyOption(options, word, "");
   std::erase_if(words, isWrapperOption);
+  options.libraries |= options.automatic || options.fromOpenMp || options.fromOpenAcc;
   return options;
 }
 
 std::string describeWrapperOptions() {
   constexpr size_t nameWidth = 28;
   std::string text;
-  for (const Switch &known : switches) {
-    text.append("  ").append(known.name).append(nameWidth - known.name.size(), ' ');
-    text.append(known.help).append("\n");
-  }
+  auto add = [&](const std::string &name, std::string_view help) {
+    text.append("  ").append(name).append(nameWidth - name.size(), ' ').append(help).append("\n");
+  };
+  add(std::string(fromOption) + "LIST", "Take the loops of openmp, openacc or both as marked");
+  for (const Switch &known : switches)
+    add(std::string(known.name), known.help);
   return text;
 }
 

@@ -1,19 +1,25 @@
 add_library(tornado-frontend STATIC
+  Adoption.cpp
   Align.cpp
   Captures.cpp
   Closures.cpp
+  Construct.cpp
   DeviceLibrary.cpp
+  Directives.cpp
   Divergence.cpp
   EvaluationOrder.cpp
   Frontend.cpp
   FunctionMaker.cpp
+  Fusion.cpp
   GuardBuilder.cpp
   GuardPoints.cpp
   HostTokens.cpp
   Identity.cpp
   Invocation.cpp
   Jumps.cpp
+  Liveness.cpp
   LoopShape.cpp
+  NodeMaker.cpp
   Outline.cpp
   OutlineStatement.cpp
   Pragma.cpp

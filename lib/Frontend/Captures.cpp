@@ -1,5 +1,7 @@
 #include "Captures.h"
 
+#include "Divergence.h"
+#include "Liveness.h"
 #include "Types.h"
 #include "tornado/Support/Text.h"
 
@@ -31,6 +33,7 @@ void mergeCapture(std::vector<Capture> &captures, const Capture &added) {
     same->kind = Capture::Kind::Address;
   same->mayBeModified |= added.mayBeModified;
   same->hasSize &= added.hasSize;
+  same->isScalar &= added.isScalar;
   same->isContainer &= added.isContainer;
 }
 
@@ -229,6 +232,9 @@ CapturedValue CaptureFinder::describe(const DeclRefExpr &reference, const Marked
                   "it uses a variable that has no address of its own"};
   capture.hasSize = !value.type->isIncompleteType() && !value.type->isFunctionType();
   capture.isContainer = isContainer(value.type);
+  capture.isScalar = value.type->isScalarType();
+  if (!source.differences.empty() && !marked.function->isTemplateInstantiation())
+    capture.shapeTest = shapeTestFor(*value.variable, context);
 
   const auto *variable = dyn_cast<VarDecl>(value.variable);
   if (isFromPack(*value.variable)) {
@@ -248,6 +254,9 @@ CapturedValue CaptureFinder::describe(const DeclRefExpr &reference, const Marked
     bool isPlain = value.type.isTrivialType(context) && !value.type.isVolatileQualified() &&
                    !variable->hasAttr<CleanupAttr>();
     value.isUnusedAfter = isPlain && everywhere.all == inside.all;
+    if (isPlain && bodyOfFor(marked.loop) && !value.isUnusedAfter && inside.modifying &&
+        value.type->isScalarType() && everywhere.escaping == inside.escaping)
+      value.isUnusedAfter = isOverwrittenAfter(*variable, marked.loop, marked.function->getBody());
     capture.mayBeModified = inside.modifying && !value.type.isConstQualified();
     if (variable->getStorageClass() == SC_Register)
       capture.kind = Capture::Kind::RegisterCopy;
@@ -257,7 +266,8 @@ CapturedValue CaptureFinder::describe(const DeclRefExpr &reference, const Marked
   return value;
 }
 
-std::vector<CapturedValue> CaptureFinder::find(const MarkedLoop &marked) {
+std::vector<CapturedValue> CaptureFinder::find(const MarkedLoop &marked,
+                                               const std::set<std::string> &replaced) {
   std::vector<Stmt *> roots{marked.loop};
   for (auto [index, expression] : llvm::enumerate(marked.items))
     if (ClauseItem::Kind kind = source.log.pragmas[marked.pragma].items[index].kind;
@@ -281,7 +291,9 @@ std::vector<CapturedValue> CaptureFinder::find(const MarkedLoop &marked) {
   bool hasThis = false;
   auto addVariable = [&](const DeclRefExpr &reference) {
     NonOdrUseReason unused = reference.isNonOdrUse();
-    if (!isNamedAtLoop(*reference.getDecl()) || unused == NOUR_Constant ||
+    bool isReplaced = reference.getType()->isScalarType() && isa<VarDecl>(reference.getDecl()) &&
+                      replaced.contains(reference.getDecl()->getNameAsString());
+    if (!(isReplaced || isNamedAtLoop(*reference.getDecl())) || unused == NOUR_Constant ||
         (unused == NOUR_Unevaluated && !reference.getType()->isVariablyModifiedType()) ||
         !handled.insert(reference.getDecl()).second)
       return;

@@ -15,7 +15,7 @@ struct CapturedValue {
   const clang::Expr *extent = nullptr;
   /// Of the object that the glue points to.
   clang::QualType type;
-  bool isUnusedAfter = false;
+  bool isUnusedAfter = false, isPerThread = false;
 };
 
 /// The sizes of variable-length arrays that a type spells.
@@ -44,8 +44,10 @@ public:
   CaptureFinder(clang::ASTContext &context, const Source &source)
       : context(context), source(source) {}
 
-  /// Throws Refusal for what the glue cannot name.
-  std::vector<CapturedValue> find(const MarkedLoop &marked);
+  /// Throws Refusal for what the glue cannot name. Global scalars are captured only if they are
+  /// among `replaced`.
+  std::vector<CapturedValue> find(const MarkedLoop &marked,
+                                  const std::set<std::string> &replaced = {});
 
 private:
   struct Uses {

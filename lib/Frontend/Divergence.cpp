@@ -72,6 +72,8 @@ public:
     visit(rangeThatMatters(declaration));
   }
 
+  void ignore(const NamedDecl *declaration) { visited.insert(declaration); }
+
   void visit(SourceRange range) {
     if (std::optional<TokenRange> tokens = source.tokensOf(range))
       pending.push_back(*tokens);
@@ -158,14 +160,31 @@ DivergenceCheck::DivergenceCheck(const Source &source, const Findings &findings)
 }
 
 const Difference *DivergenceCheck::affecting(const MarkedLoop &marked,
-                                             ArrayRef<const NamedDecl *> uses) const {
+                                             ArrayRef<const NamedDecl *> uses,
+                                             ArrayRef<const NamedDecl *> tested) const {
   Walk walk(*this);
+  for (const NamedDecl *declaration : tested)
+    walk.ignore(declaration);
   walk.addLocalsOf(marked.function);
   if (marked.loop)
     walk.visit(marked.loop->getSourceRange());
   for (const NamedDecl *used : uses)
     walk.visit(*used);
   return walk.finish();
+}
+
+std::string shapeTestFor(const ValueDecl &variable, const ASTContext &context) {
+  if (!variable.getType()->isPointerType() || !context.getLangOpts().CPlusPlus)
+    return "";
+  std::string name = variable.getNameAsString(), element = name + "[0]";
+  QualType type = variable.getType()->getPointeeType();
+  for (; const auto *array = context.getAsVariableArrayType(type); element += "[0]")
+    type = array->getElementType();
+  if (!type->isBuiltinType() || !variable.getType()->isVariablyModifiedType())
+    return "";
+  return "__is_same(__typeof__(&" + element + "), " +
+         type.getCanonicalType().getAsString(context.getPrintingPolicy()) +
+         " *) && (const volatile void *)&" + element + " == (const volatile void *)" + name;
 }
 
 const Difference *DivergenceCheck::affecting(const NamedDecl &declaration) const {

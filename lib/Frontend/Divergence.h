@@ -12,13 +12,19 @@ std::vector<const clang::NamedDecl *> reachedDeclarations(clang::CodeGenerator &
 
 /// Starts from the code that a kernel is made of, and follows every name in it to the declarations
 /// of that name. Going by name errs on the safe side, and also finds what the AST has folded away.
+/// C++ programs declare a pointer to an array of variable size in one way for each compiler. This
+/// is an expression that holds if the host's has the same elements, or empty for other variables.
+std::string shapeTestFor(const clang::ValueDecl &variable, const clang::ASTContext &context);
+
 class DivergenceCheck {
 public:
   DivergenceCheck(const Source &source, const Findings &findings);
 
-  /// `uses` are the functions and types that the loop reaches.
+  /// `uses` are the functions and types that the loop reaches. The glue checks the declarations
+  /// of `tested` itself.
   const Difference *affecting(const MarkedLoop &marked,
-                              llvm::ArrayRef<const clang::NamedDecl *> uses) const;
+                              llvm::ArrayRef<const clang::NamedDecl *> uses,
+                              llvm::ArrayRef<const clang::NamedDecl *> tested) const;
   const Difference *affecting(const clang::NamedDecl &declaration) const;
 
 private:

@@ -1,5 +1,6 @@
 #include "tornado/Frontend/Frontend.h"
 
+#include "Adoption.h"
 #include "Invocation.h"
 #include "UnitBuilder.h"
 
@@ -101,6 +102,7 @@ public:
 
 private:
   void buildUnit(ASTContext &context) {
+    adoptLoops(context, source, options.adoption);
     UnitBuilder builder(compiler.getSema(), source, options, unit);
     auto isWellFormed = [&] { return !context.getDiagnostics().hasErrorOccurred(); };
     if (isWellFormed()) {

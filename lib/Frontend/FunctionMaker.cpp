@@ -7,7 +7,6 @@ namespace tornado {
 std::vector<OutlinedObject> FunctionMaker::objects() const {
   std::vector<OutlinedObject> described;
   for (const CapturedValue &value : values) {
-
     OutlinedObject &object = described.emplace_back();
     object.name = value.variable ? value.variable->getNameAsString()
                   : value.extent ? "extent"
@@ -15,7 +14,9 @@ std::vector<OutlinedObject> FunctionMaker::objects() const {
     if (!value.type.isNull() && !value.type->isIncompleteType() &&
         value.type->isConstantSizeType() && value.capture.hasSize)
       object.size = context.getTypeSizeInChars(value.type).getQuantity();
-    object.isCopy = value.capture.kind == Capture::Kind::Copy;
+    object.isCopy =
+        value.capture.kind == Capture::Kind::Copy || value.capture.kind == Capture::Kind::Fresh;
+    object.isPerThread = value.isPerThread;
     object.isUnusedAfter = value.isUnusedAfter;
     object.isArray = !value.type.isNull() && value.type->isArrayType();
   }
@@ -58,17 +59,6 @@ void FunctionMaker::emit(FunctionDecl *function, Stmt *body) {
   generator.HandleTopLevelDecl(DeclGroupRef(function));
 }
 
-Expr *FunctionMaker::convert(Expr *operand, QualType type, CastKind kind) {
-  return ImplicitCastExpr::Create(context, type, kind, operand, nullptr, VK_PRValue, {});
-}
-
-Expr *FunctionMaker::unary(UnaryOperatorKind kind, Expr *operand, QualType type,
-                           SourceLocation at) {
-  return UnaryOperator::Create(context, operand, kind, type,
-                               kind == UO_Deref ? VK_LValue : VK_PRValue, OK_Ordinary, at, false,
-                               {});
-}
-
 Expr *FunctionMaker::pointerIn(ParmVarDecl *parameter, QualType pointer, SourceLocation at) {
   Expr *reference =
       DeclRefExpr::Create(context, {}, {}, parameter, false, at, parameter->getType(), VK_LValue);
@@ -77,25 +67,6 @@ Expr *FunctionMaker::pointerIn(ParmVarDecl *parameter, QualType pointer, SourceL
 
 Expr *FunctionMaker::objectBehind(ParmVarDecl *parameter, QualType type, SourceLocation at) {
   return unary(UO_Deref, pointerIn(parameter, context.getPointerType(type), at), type, at);
-}
-
-Expr *FunctionMaker::integer(std::uint64_t value, QualType type) {
-  return IntegerLiteral::Create(context, llvm::APInt(context.getIntWidth(type), value), type,
-                                location);
-}
-
-Stmt *FunctionMaker::block(ArrayRef<Stmt *> statements) {
-  return CompoundStmt::Create(context, statements, {}, location, end);
-}
-
-Expr *FunctionMaker::call(const char *marker, ArrayRef<Expr *> arguments) {
-  auto *callee = cast<FunctionDecl>(
-      context.getTranslationUnitDecl()->lookup(&context.Idents.get(marker)).front());
-  Expr *name =
-      DeclRefExpr::Create(context, {}, {}, callee, false, location, callee->getType(), VK_LValue);
-  return CallExpr::Create(
-      context, convert(name, context.getPointerType(callee->getType()), CK_FunctionToPointerDecay),
-      arguments, context.VoidTy, VK_PRValue, location, {});
 }
 
 void FunctionMaker::redirectCaptures(Stmt *&body, FunctionDecl *function) {

@@ -4,17 +4,17 @@
 #define TORNADO_LIB_FRONTEND_FUNCTIONMAKER_H
 
 #include "Captures.h"
+#include "NodeMaker.h"
 
 namespace tornado {
 
-class FunctionMaker {
+class FunctionMaker : protected NodeMaker {
 public:
   /// `values` has an entry for each of the glue's objects, with a null type if this instantiation
   /// does not use it.
   FunctionMaker(clang::SourceRange range, const std::vector<CapturedValue> &values,
                 clang::ASTContext &context, clang::CodeGenerator &generator)
-      : values(values), context(context), generator(generator), location(range.getBegin()),
-        end(range.getEnd()) {}
+      : NodeMaker(range, context), values(values), generator(generator) {}
   ~FunctionMaker() { undo(); }
   FunctionMaker(const FunctionMaker &) = delete;
   FunctionMaker &operator=(const FunctionMaker &) = delete;
@@ -30,19 +30,11 @@ protected:
   void swap(clang::Stmt *&slot, clang::Stmt *replacement);
   void undo();
 
-  clang::Expr *convert(clang::Expr *operand, clang::QualType type, clang::CastKind kind);
-  clang::Expr *unary(clang::UnaryOperatorKind kind, clang::Expr *operand, clang::QualType type,
-                     clang::SourceLocation at);
   clang::Expr *objectBehind(clang::ParmVarDecl *parameter, clang::QualType type,
                             clang::SourceLocation at);
-  clang::Expr *integer(std::uint64_t value, clang::QualType type);
-  clang::Stmt *block(llvm::ArrayRef<clang::Stmt *> statements);
-  clang::Expr *call(const char *marker, llvm::ArrayRef<clang::Expr *> arguments);
 
   const std::vector<CapturedValue> &values;
-  clang::ASTContext &context;
   clang::CodeGenerator &generator;
-  clang::SourceLocation location, end;
 
 private:
   clang::Expr *pointerIn(clang::ParmVarDecl *parameter, clang::QualType pointer,

@@ -198,20 +198,11 @@ private:
     throw Unguardable{"has code from a system header"};
   }
 
-  /// With the semicolon, which most statements' ranges leave out.
   unsigned lastToken(Stmt *statement) const {
-    if (!isa<Expr, DeclStmt, CompoundStmt, DoStmt, ReturnStmt, AsmStmt>(statement) &&
-        !partsOf(statement).empty())
-      return lastToken(partsOf(statement).back());
-    std::optional<TokenRange> range =
-        source.tokensOf({statement->getEndLoc(), statement->getEndLoc()});
-    if (!range)
+    std::optional<unsigned> last = lastTokenOf(statement, source);
+    if (!last)
       throw Unguardable{"has code from a system header"};
-    unsigned last = range->last;
-    while (!isa<CompoundStmt>(statement) && last < definition.body.last &&
-           tokens[last].spelling != ";")
-      ++last;
-    return last;
+    return std::min(*last, definition.body.last);
   }
 
   PlacedGuard &add(Kind kind, unsigned token, Edit::Position position, unsigned line,
@@ -407,14 +398,19 @@ private:
   void visitMarkedLoop(Stmt *statement, const MarkedLoop &marked, Kind kind) {
     mayBeBusy = true;
     const SourceToken &token = tokens[firstToken(statement)];
-    if (!token.inHostOutput || (token.followsOpenMp && source.usesOpenMp() &&
-                                (!token.hostPragma || token.hostPragma->sharesAmongTeam ||
-                                 token.hostPragma->followsOther)))
+    if (!token.inHostOutput || (token.followsOpenAcc && source.usesOpenAcc()) ||
+        (token.followsOpenMp && source.usesOpenMp() &&
+         (!token.hostPragma || token.hostPragma->sharesAmongTeam ||
+          token.hostPragma->followsOther)))
       return visitOpaque(statement, kind);
     plan.pragmas.insert(marked.pragma);
     for (auto [item, expression] : llvm::zip(source.log.pragmas[marked.pragma].items, marked.items))
       if (item.kind == ClauseItem::Kind::Condition)
         guardValue(statement, kind, operandOfItem(expression));
+    // The launch may fail to prove it independent, and then the loops in it get their turn.
+    if (source.log.pragmas[marked.pragma].origin == bundle::Origin::Found &&
+        reach.leadsToLoops(marked.loop))
+      visit(marked.loop, false);
   }
 
   void visitSchedule(const MarkedLoop &schedule) {
@@ -492,12 +488,27 @@ bool touchesMemory(Stmt *statement) {
   });
 }
 
+std::optional<unsigned> lastTokenOf(Stmt *statement, const Source &source) {
+  if (!isa<Expr, DeclStmt, CompoundStmt, DoStmt, ReturnStmt, AsmStmt>(statement) &&
+      !partsOf(statement).empty())
+    return lastTokenOf(partsOf(statement).back(), source);
+  std::optional<TokenRange> range =
+      source.tokensOf({statement->getEndLoc(), statement->getEndLoc()});
+  if (!range)
+    return std::nullopt;
+  const std::vector<SourceToken> &tokens = source.stream.tokens;
+  unsigned last = range->last;
+  while (!isa<CompoundStmt>(statement) && last + 1 < tokens.size() && tokens[last].spelling != ";")
+    ++last;
+  return last;
+}
+
 bool hasTeamPragma(TokenRange range, const Source &source) {
-  bool usesOpenMp = source.usesOpenMp();
+  bool usesOpenMp = source.usesOpenMp(), usesOpenAcc = source.usesOpenAcc();
   return llvm::any_of(
       ArrayRef(source.stream.tokens).slice(range.first, range.last + 1 - range.first),
       [&](const SourceToken &token) {
-        return (usesOpenMp && token.followsOpenMp) || token.followsOpenAcc;
+        return (usesOpenMp && token.followsOpenMp) || (usesOpenAcc && token.followsOpenAcc);
       });
 }
 

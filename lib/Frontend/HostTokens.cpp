@@ -108,22 +108,30 @@ private:
   void readPragma(llvm::ArrayRef<StringRef> words) {
     if (words[0] == "tornado" && words[1] == "parallel")
       result.marks.push_back({fileName, line, 0});
-    bool followsOther = result.afterOpenMp.contains(result.tokens.size());
-    if (file && (words[0] == "omp" || words[0] == "acc") && words[1] != "declare" &&
-        words[1] != "routine")
-      (words[0] == "omp" ? result.afterOpenMp : result.afterOpenAcc).insert(result.tokens.size());
     auto has = [&](StringRef word) { return llvm::is_contained(words, word); };
-    bool isWorkSharing = has("for") || has("loop") || has("taskloop") || has("distribute");
-    bool belongsToLoop = words[0] == "omp" || words[0] == "acc"
-                             ? isWorkSharing || has("simd")
-                             : has("ivdep") || has("unroll") || has("nounroll") || has("loop");
-    if (!belongsToLoop || !file)
+    bool isDirective = words[0] == "omp" || words[0] == "acc";
+    if (!file || (isDirective && (words[1] == "declare" || words[1] == "routine")))
       return;
-    std::string marker = "# " + std::to_string(line) + ' ' + stringLiteral(fileName);
-    LoopPragma &pragma =
-        result.loopPragmas.try_emplace(result.tokens.size(), LoopPragma{at, marker}).first->second;
-    pragma.followsOther |= followsOther;
-    pragma.sharesAmongTeam |= words[0] == "omp" && isWorkSharing && !has("parallel");
+    std::size_t next = result.tokens.size();
+    LoopPragma here{at, "# " + std::to_string(line) + ' ' + stringLiteral(fileName),
+                    !has("parallel") && !has("target") && !has("teams"),
+                    result.afterOpenMp.contains(next)};
+    if (isDirective)
+      (words[0] == "omp" ? result.afterOpenMp : result.afterOpenAcc).insert(next);
+    // A region's pragma just above a loop's makes one construct with it.
+    if (region && region->first == next)
+      here = region->second;
+    region.reset();
+    bool isWorkSharing = has("for") || has("loop") || has("taskloop") || has("distribute");
+    if (isDirective ? isWorkSharing || has("simd")
+                    : has("ivdep") || has("unroll") || has("nounroll") || has("loop")) {
+      here.sharesAmongTeam &= words[0] == "omp" && isWorkSharing;
+      result.loopPragmas.try_emplace(next, here).first->second.sharesAmongTeam |=
+          here.sharesAmongTeam;
+    } else if (isDirective && !has("data") && !has("update") &&
+               llvm::is_contained({"parallel", "target", "teams", "kernels"}, words[1])) {
+      region.emplace(next, here);
+    }
   }
 
   StringRef text;
@@ -133,6 +141,8 @@ private:
   unsigned line = 1;
   std::string fileName;
   std::optional<unsigned> file;
+  /// The last pragma, if it opens a region, and the token that follows it.
+  std::optional<std::pair<std::size_t, LoopPragma>> region;
   std::map<std::string, std::optional<unsigned>> files;
 };
 

@@ -29,20 +29,12 @@ Expr *findItem(const MarkedLoop &marked, const Source &source, ClauseItem::Kind 
   return nullptr;
 }
 
-/// The loops that the pragma speaks of. They are fewer than `collapse` says if it is wrong.
-std::vector<Stmt *> collapsedLoops(const MarkedLoop &marked, std::int64_t count) {
-  std::vector<Stmt *> loops{marked.loop};
-  while (std::ssize(loops) < count && innerLoop(loops.back()))
-    loops.push_back(innerLoop(loops.back()));
-  return loops;
-}
-
 /// 0 for a count that is no constant.
 std::int64_t collapseCount(const MarkedLoop &marked, ASTContext &context, const Source &source) {
   Expr *count = findItem(marked, source, ClauseItem::Kind::Collapse);
   Expr::EvalResult result;
   if (!count)
-    return 1;
+    return source.log.pragmas[marked.pragma].collapse;
   return count->EvaluateAsInt(result, context) ? result.Val.getInt().getExtValue() : 0;
 }
 
@@ -106,6 +98,13 @@ bool isRepeatable(Stmt *statement, ASTContext &context) {
 
 } // namespace
 
+std::vector<Stmt *> collapsedLoops(const MarkedLoop &marked, std::int64_t count) {
+  std::vector<Stmt *> loops{marked.loop};
+  while (std::ssize(loops) < count && innerLoop(loops.back()))
+    loops.push_back(innerLoop(loops.back()));
+  return loops;
+}
+
 Expr *operandOfItem(Expr *item) {
   return cast<CStyleCastExpr>(item->IgnoreImplicit())->getSubExpr()->IgnoreParenImpCasts();
 }
@@ -116,7 +115,7 @@ void checkClauses(const MarkedLoop &marked, ASTContext &context, const Source &s
   };
   std::int64_t count = collapseCount(marked, context, source);
   std::int64_t depth = std::ssize(collapsedLoops(marked, count));
-  if (depth != count)
+  if (depth != count && findItem(marked, source, ClauseItem::Kind::Collapse))
     report(findItem(marked, source, ClauseItem::Kind::Collapse),
            count < 1
                ? "'collapse' takes a positive integer constant"
@@ -146,15 +145,17 @@ std::vector<Stmt *> independentLoops(const MarkedLoop &marked, ASTContext &conte
                                      const Source &source) {
   llvm::SetVector<Stmt *> loops;
   auto add = [&](const MarkedLoop &pragma) {
-    for (Stmt *loop : collapsedLoops(pragma, collapseCount(pragma, context, source)))
-      loops.insert(loop);
+    if (source.log.pragmas[pragma.pragma].isVouchedFor)
+      for (Stmt *loop : collapsedLoops(pragma, collapseCount(pragma, context, source)))
+        loops.insert(loop);
   };
+  loops.insert(marked.loop);
   add(marked);
   Stmt *root = marked.loop;
   forEachSlot(root, [&](Stmt *statement) {
     // An inner `if` clause may be what makes the pragma true.
     std::optional<MarkedLoop> inner = asMarkedLoop(statement);
-    if (inner && !findItem(*inner, source, ClauseItem::Kind::Condition))
+    if (inner && source.log.pragmas[inner->pragma].condition.empty())
       add(*inner);
   });
   return {loops.begin(), loops.end()};

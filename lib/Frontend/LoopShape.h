@@ -22,6 +22,9 @@ std::vector<clang::Stmt *> independentLoops(const MarkedLoop &marked, clang::AST
 /// An expression without effects that is false if the loop has no iteration, or else empty.
 std::string entryTest(const MarkedLoop &marked, clang::ASTContext &context, const Source &source);
 
+/// The loops that a pragma speaks of. They are fewer than `count` if its clause is wrong.
+std::vector<clang::Stmt *> collapsedLoops(const MarkedLoop &marked, std::int64_t count);
+
 } // namespace tornado
 
 #endif

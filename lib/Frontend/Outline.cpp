@@ -1,6 +1,8 @@
 #include "Outline.h"
 
+#include "Construct.h"
 #include "FunctionMaker.h"
+#include "Fusion.h"
 #include "LoopShape.h"
 #include "tornado/Support/Text.h"
 
@@ -44,7 +46,7 @@ public:
         marked(marked), sema(sema), source(source) {}
 
   Outlined run(const std::string &name) {
-    Outlined outlined{name, objects(), {}};
+    Outlined outlined{name, objects(), {}, pragma().isVouchedFor && marked.followers.empty()};
     std::vector<Combination> reductions;
     for (auto [item, expression] : llvm::zip(pragma().items, marked.items))
       if (item.kind == ClauseItem::Kind::NamedReduction) {
@@ -58,7 +60,9 @@ public:
     statements.push_back(marked.loop);
     for (auto [index, reduction] : llvm::enumerate(reductions))
       startWithoutIdentity(reduction, function->getParamDecl(values.size() + index));
-    for (Stmt *loop : independentLoops(marked, context, source))
+    joinFollowers();
+    for (Stmt *loop : marked.followers.empty() ? independentLoops(marked, context, source)
+                                               : std::vector{marked.loop})
       swap(*bodyOfFor(loop), block({call(marker::iteration, {}), *bodyOfFor(loop)}));
     Stmt *body = block(statements);
     redirectCaptures(body, function);
@@ -82,24 +86,63 @@ private:
     for (auto [item, expression] : llvm::zip(pragma().items, marked.items)) {
       if (item.kind == ClauseItem::Kind::Section)
         markers.push_back(expression);
-      if (item.kind != ClauseItem::Kind::Variable || item.section != SectionKind::Private)
-        continue;
-      // What is left out here is still found to be private, if it is.
-      Expr *variable = operandOfItem(expression);
-      QualType type = variable->getType();
-      if (!type->isConstantSizeType() || !type.isTriviallyCopyableType(context) ||
-          isInLoopHead(variableOf(variable)))
-        continue;
-      Expr *address = convert(unary(UO_AddrOf, variable, context.getPointerType(type), location),
-                              context.getPointerType(context.getCVRQualifiedType(
-                                  context.VoidTy, Qualifiers::Const | Qualifiers::Volatile)),
-                              CK_BitCast);
-      Expr *size = integer(context.getTypeSizeInChars(type).getQuantity(), context.UnsignedLongTy);
-      markers.push_back(
-          call(marker::section, {integer(int(SectionKind::PrivateVariable), context.IntTy), address,
-                                 address, size}));
+      if (item.kind == ClauseItem::Kind::Variable && item.section == SectionKind::Private)
+        addPrivate(operandOfItem(expression), markers);
     }
+    std::set<std::string> names = Construct(marked, source).privates();
+    Stmt *loop = marked.loop;
+    forEachSlot(loop, [&](Stmt *part) {
+      auto *reference = dyn_cast<DeclRefExpr>(part);
+      auto *variable = reference ? dyn_cast<VarDecl>(reference->getDecl()) : nullptr;
+      bool isOutside =
+          variable && (!variable->hasLocalStorage() || llvm::any_of(values, [&](auto &value) {
+            return value.variable == variable;
+          }));
+      if (isOutside && !reference->isNonOdrUse() && names.erase(variable->getNameAsString()))
+        addPrivate(reference, markers);
+    });
     return markers;
+  }
+
+  /// What is left out here is still found to be private, if it is.
+  void addPrivate(Expr *variable, std::vector<Stmt *> &markers) {
+    QualType type = variable->getType();
+    if (!type->isConstantSizeType() || !type.isTriviallyCopyableType(context) ||
+        isInLoopHead(variableOf(variable)))
+      return;
+    Expr *address = convert(unary(UO_AddrOf, variable, context.getPointerType(type), location),
+                            context.getPointerType(context.getCVRQualifiedType(
+                                context.VoidTy, Qualifiers::Const | Qualifiers::Volatile)),
+                            CK_BitCast);
+    Expr *size = integer(context.getTypeSizeInChars(type).getQuantity(), context.UnsignedLongTy);
+    markers.push_back(
+        call(marker::section,
+             {integer(int(SectionKind::PrivateVariable), context.IntTy), address, address, size}));
+  }
+
+  /// Puts the bodies of a fusion's later loops into its first, with that one's counters.
+  void joinFollowers() {
+    if (marked.followers.empty())
+      return;
+    std::vector<ForStmt *> nest = perfectNestOf(marked.loop);
+    std::vector<Stmt *> bodies{nest.back()->getBody()};
+    for (Stmt *follower : marked.followers) {
+      llvm::DenseMap<const Decl *, VarDecl *> counters;
+      std::vector<ForStmt *> other = perfectNestOf(follower);
+      for (auto [own, theirs] : llvm::zip(nest, other))
+        if (auto *declared = dyn_cast_or_null<DeclStmt>(own->getInit()))
+          for (auto [kept, replaced] :
+               llvm::zip(declared->decls(), cast<DeclStmt>(theirs->getInit())->decls()))
+            counters[replaced] = dyn_cast<VarDecl>(kept);
+      forEachSlot(*bodyOfFor(other.back()), [&](Stmt *&slot) {
+        auto *reference = dyn_cast<DeclRefExpr>(slot);
+        if (VarDecl *counter = reference ? counters.lookup(reference->getDecl()) : nullptr)
+          swap(slot, DeclRefExpr::Create(context, {}, {}, counter, false, reference->getLocation(),
+                                         reference->getType(), VK_LValue));
+      });
+      bodies.push_back(other.back()->getBody());
+    }
+    swap(*bodyOfFor(nest.back()), block(bodies));
   }
 
   unsigned countMentions(Stmt *statement, const ValueDecl *variable) const {

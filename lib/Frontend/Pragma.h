@@ -4,7 +4,8 @@
 #ifndef TORNADO_LIB_FRONTEND_PRAGMA_H
 #define TORNADO_LIB_FRONTEND_PRAGMA_H
 
-#include "Clang.h"
+#include "Directives.h"
+#include "tornado/Bundle/Origin.h"
 #include "tornado/Support/Outlined.h"
 
 namespace tornado {
@@ -35,10 +36,20 @@ struct Pragma {
   std::size_t position = 0;
   std::string name, condition;
   std::vector<ClauseItem> items;
+
+  /// The rest is for loops that have another tool's pragma, or none. These have no items.
+  bundle::Origin origin = bundle::Origin::Marked;
+  std::optional<unsigned> token;
+  bool isVouchedFor = true;
+  unsigned collapse = 1;
+  const Directive *directive = nullptr;
+  /// The constructs around it, outermost first, each with the first token of its statement.
+  std::vector<std::pair<const Directive *, unsigned>> surroundings;
 };
 
 struct PragmaLog {
   std::vector<Pragma> pragmas;
+  std::vector<Directive> directives;
   /// The locations of all tokens in pragmas, which tell their errors from the program's.
   llvm::DenseSet<clang::SourceLocation> locations;
 };

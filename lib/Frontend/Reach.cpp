@@ -98,8 +98,10 @@ void Reach::addCalls(Definition &definition, Stmt *statement, bool isScheduled) 
   bool isSchedule = asSchedule(statement).has_value();
   definition.hasPragma |= isSchedule;
   // What a marked loop calls is part of its kernel.
-  if (asMarkedLoop(statement)) {
+  if (std::optional<MarkedLoop> marked = asMarkedLoop(statement)) {
     definition.hasPragma = true;
+    if (source.log.pragmas[marked->pragma].origin == bundle::Origin::Found)
+      addCalls(definition, marked->loop, isScheduled);
     return;
   }
   const FunctionDecl *callee = calleeOf(statement);

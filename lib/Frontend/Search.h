@@ -15,6 +15,8 @@ struct MarkedLoop {
   clang::Stmt *loop = nullptr;
   /// The expression of each of the pragma's clause items.
   std::vector<clang::Expr *> items;
+  /// For a fusion: the loops after it, whose bodies join its own.
+  std::vector<clang::Stmt *> followers{};
 };
 
 /// Where a closure type or a local class is defined.

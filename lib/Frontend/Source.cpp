@@ -58,6 +58,7 @@ Source::Source(Preprocessor &preprocessor)
       seen.push_back(token);
   });
   installPragmaHandler(preprocessor, seen, log);
+  recordDirectives(preprocessor, seen, log.directives);
 }
 
 unsigned Source::fileIdOf(OptionalFileEntryRef file) { return file ? file->getUID() + 1 : 0; }
@@ -160,11 +161,23 @@ void Source::finish(std::string_view hostOutput) {
   // gcc spells this with a hyphen.
   hostIsClang = hostOutput.substr(0, 8192).find("\"<command line>\"") != std::string_view::npos;
   hostMarks = std::move(host.marks);
+
+  for (const Directive &directive : log.directives)
+    if (std::optional<unsigned> token = tokenAfter(directive); token && directive.isLoop()) {
+      SourceLocation start = manager.getExpansionLoc(directive.introducer);
+      if (bufferOf(manager.getFileID(start)) == stream.tokens[*token].buffer)
+        stream.tokens[*token].directiveOffset = manager.getFileOffset(start);
+    }
 }
 
 std::optional<unsigned> Source::tokenAt(SourceLocation location) const {
   auto found = tokenIndices.find(location);
   return found == tokenIndices.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<unsigned> Source::tokenAfter(const Directive &directive) const {
+  return directive.position < seen.size() ? tokenAt(seen[directive.position].getLocation())
+                                          : std::nullopt;
 }
 
 std::optional<TokenRange> Source::tokensOf(SourceRange range) const {

@@ -10,6 +10,8 @@ namespace tornado {
 /// The indices of a first and a last token.
 struct TokenRange {
   unsigned first = 0, last = 0;
+
+  bool contains(unsigned token) const { return first <= token && token <= last; }
 };
 
 /// The user's code is all files but system headers, and those too if they have Tornado's pragmas.
@@ -21,8 +23,14 @@ public:
   void finish(std::string_view hostOutput);
 
   bool usesOpenMp() const { return preprocessor.isMacroDefined("_OPENMP"); }
+  bool usesOpenAcc() const { return preprocessor.isMacroDefined("_OPENACC"); }
+  /// Whether the host compiler obeys it.
+  bool isLive(const Directive &directive) const {
+    return directive.isOpenAcc ? usesOpenAcc() : usesOpenMp();
+  }
   bool isUserCode(clang::SourceLocation location) const;
   std::optional<unsigned> tokenAt(clang::SourceLocation location) const;
+  std::optional<unsigned> tokenAfter(const Directive &directive) const;
   std::optional<TokenRange> tokensOf(clang::SourceRange range) const;
   /// The tokens of the range after macro expansion, or empty if it is not the user's code.
   std::string textOf(clang::SourceRange range) const;

@@ -1,9 +1,10 @@
 #include "UnitBuilder.h"
 
 #include "Closures.h"
+#include "Construct.h"
 #include "Divergence.h"
-
 #include "EvaluationOrder.h"
+#include "Fusion.h"
 #include "LoopShape.h"
 #include "Outline.h"
 
@@ -23,7 +24,6 @@ void refuseOpenOrder(Stmt *code, ArrayRef<const NamedDecl *> uses, EvaluationOrd
                      const Source &source) {
   const Expr *conflict = code ? order.findConflict(code) : nullptr;
   for (const NamedDecl *used : uses)
-
     if (const auto *function = dyn_cast<FunctionDecl>(used);
         !conflict && function && source.isUserCode(function->getLocation()))
       conflict = order.findConflict(*function);
@@ -57,6 +57,8 @@ UnitBuilder::UnitBuilder(Sema &sema, Source &source, const FrontendOptions &opti
       checkClauses(marked, sema.Context, source);
   }
   nameSites();
+  if (options.fuses && isWellFormed)
+    addFusions();
   addHostOnlySites();
 }
 
@@ -68,7 +70,10 @@ void UnitBuilder::addSite(unsigned index) {
   site.condition = pragma.condition;
   site.place = source.placeOf(pragma.isDirective ? pragma.introducer
                                                  : sema.SourceMgr.getExpansionLoc(pragma.keyword));
-  if (pragma.position < source.seen.size())
+  site.origin = pragma.origin;
+  if (pragma.token)
+    site.token = pragma.token;
+  else if (pragma.position < source.seen.size())
     site.token = source.tokenAt(source.seen[pragma.position].getLocation());
 }
 
@@ -86,8 +91,38 @@ void UnitBuilder::nameSites() {
     }
 }
 
+void UnitBuilder::addFusions() {
+  std::map<std::vector<unsigned>, std::vector<const MarkedLoop *>> bySites;
+  for (const std::vector<const MarkedLoop *> &run : findNeighbours(findings, source)) {
+    MarkedLoop &fused = fusions.emplace_back(*run[0]);
+    std::vector<unsigned> parts;
+    for (const MarkedLoop *part : run) {
+      parts.push_back(siteOfPragma.at(part->pragma));
+      if (part != run[0])
+        fused.followers.push_back(part->loop);
+    }
+    bySites[parts].push_back(&fused);
+  }
+  for (const auto &[parts, instances] : bySites) {
+    std::optional<unsigned> last = lastTokenOf(instances[0]->followers.back(), source);
+    // One text of glue serves all instantiations.
+    if (!last || !source.stream.tokens[*last].inHostOutput ||
+        !std::ranges::equal(instances, loops[parts[0]], {}, &MarkedLoop::loop, &MarkedLoop::loop))
+      continue;
+    Site site = unit.sites[parts[0]];
+    site.origin = bundle::Origin::Fused;
+    site.parts = parts;
+    site.depth = perfectNestOf(instances[0]->loop).size();
+    site.lastToken = *last;
+    unit.sites.push_back(std::move(site));
+    loops.push_back(instances);
+    captured.emplace_back();
+  }
+}
+
 void UnitBuilder::addHostOnlySites() {
-  if (source.hostMarks.size() <= unit.sites.size())
+  if (std::ssize(source.hostMarks) <=
+      std::ranges::count(unit.sites, bundle::Origin::Marked, &Site::origin))
     return;
   std::size_t seenByClang = unit.sites.size();
   for (const Place &mark : source.hostMarks)
@@ -112,12 +147,31 @@ void UnitBuilder::refuseAll(const Refusal &refusal) {
   }
 }
 
+void UnitBuilder::checkPlace(Site &site, const Construct &construct) const {
+  std::optional<unsigned> place = std::exchange(site.token, std::nullopt);
+  if (!place || !source.stream.tokens[*place].inHostOutput)
+    throw refusalFor({0, 0, {}, site.place});
+  const std::optional<LoopPragma> &hostPragma = source.stream.tokens[*place].hostPragma;
+  construct.checkPlace();
+  if (hostPragma && hostPragma->sharesAmongTeam && source.usesOpenMp() && !construct.hasDirective())
+    throw Refusal{Reason::OpenMpTeam, {}, "every thread of an OpenMP team reaches it"};
+  site.threads = construct.threads();
+  site.token = place;
+}
+
 void UnitBuilder::outlineSite(unsigned index, CodeGenerator &generator) {
   Site &site = unit.sites[index];
-  const SourceToken &token = source.stream.tokens[*site.token];
-  bool isShared = token.hostPragma && token.hostPragma->sharesAmongTeam && source.usesOpenMp();
-  if (isShared || !token.inHostOutput)
-    site.token.reset();
+  if (Construct(*loops[index][0], source).isInSharedLoop()) {
+    site.instances.clear();
+    loops[index].clear();
+    return;
+  }
+  std::optional<Refusal> misplaced;
+  try {
+    checkPlace(site, Construct(*loops[index][0], source));
+  } catch (const Refusal &refusal) {
+    misplaced = refusal;
+  }
 
   captured[index].resize(site.instances.size());
   auto forEachInstance = [&](auto step) {
@@ -130,13 +184,28 @@ void UnitBuilder::outlineSite(unsigned index, CodeGenerator &generator) {
       }
   };
   forEachInstance([&](Instance &, const MarkedLoop &marked, std::vector<CapturedValue> &values) {
-    if (isShared)
-      throw Refusal{Reason::OpenMpTeam, {}, "every thread of an OpenMP team reaches it"};
-    if (!site.token)
-      throw refusalFor({0, 0, {}, site.place});
-    site.entryTest = site.instances.size() == 1 ? entryTest(marked, sema.Context, source) : "";
-    values = captureFinder.find(marked);
+    if (misplaced)
+      throw Refusal(*misplaced);
+    site.entryTest = site.instances.size() == 1 && !Construct(marked, source).isObeyed()
+                         ? entryTest(marked, sema.Context, source)
+                         : "";
+    if (site.parts.empty()) {
+      values = Construct(marked, source).findCaptures(captureFinder);
+      return;
+    }
+    std::vector<std::vector<CapturedValue>> parts;
+    for (unsigned part : site.parts)
+      parts.push_back(captured[part].at(&values - captured[index].data()));
+    values = joinCaptures(parts, marked.loop);
   });
+  for (const std::vector<CapturedValue> &values : captured[index])
+    for (const CapturedValue &value : values)
+      if (const Capture &capture = value.capture;
+          value.isPerThread && !capture.mayBeModified &&
+          !llvm::is_contained(site.threads.agreed, capture.expression) &&
+          (!value.variable || value.type->isScalarType() ||
+           value.variable->getType()->isReferenceType()))
+        site.threads.agreed.push_back(capture.expression);
   site.captures = mergeCaptures(captured[index]);
   unsigned number = 0;
   forEachInstance([&](Instance &instance, const MarkedLoop &marked,
@@ -171,12 +240,17 @@ void UnitBuilder::finish(CodeGenerator &generator) {
       if (const auto *variable = dyn_cast<VarDecl>(used))
         collectTags(variable->getType(), tags);
     llvm::append_range(uses, tags);
+    std::vector<const NamedDecl *> tested;
+    for (const CapturedValue &value : values)
+      if (!value.capture.shapeTest.empty())
+        tested.push_back(value.variable);
     if (!source.differences.empty())
-      if (const Difference *difference = divergence.affecting(code, uses))
+      if (const Difference *difference = divergence.affecting(code, uses, tested))
         throw refusalFor(*difference);
     if (!source.hostIsClang)
       refuseOpenOrder(code.loop, uses, order, source);
     closures.fix(tags);
+    return uses;
   };
   for (auto [site, marked, values] : llvm::zip(unit.sites, loops, captured)) {
     std::vector<const FunctionDecl *> functions;
@@ -185,7 +259,14 @@ void UnitBuilder::finish(CodeGenerator &generator) {
       if (instance.refusal)
         continue;
       try {
-        checkAgreement(generator.GetModule()->getFunction(instance.outlined.function), *loop, own);
+        Construct construct(*loop, source);
+        for (const Directive *inside : construct.checkUses(checkAgreement(
+                 generator.GetModule()->getFunction(instance.outlined.function), *loop, own))) {
+          // Nobody has said that iterations keep apart in a critical section.
+          instance.outlined.isVouchedFor &= !inside->hasAny({"critical", "compare"});
+          site.threads.excludesOthers |=
+              source.isLive(*inside) && inside->hasAny({"critical", "atomic"});
+        }
       } catch (const Refusal &refusal) {
         instance.refusal = refusal;
       }
@@ -197,6 +278,9 @@ void UnitBuilder::finish(CodeGenerator &generator) {
   if (guards)
     for (auto [pragma, frame] : guards->finish(unit, identities, checkAgreement))
       unit.sites[siteOfPragma.at(pragma)].frame = frame;
+  for (Site &site : unit.sites)
+    if (!site.parts.empty())
+      site.frame = unit.sites[site.parts[0]].frame;
 
   for (const llvm::GlobalObject &object : generator.GetModule()->global_objects()) {
     const Decl *declaration = generator.GetDeclForMangledName(object.getName());

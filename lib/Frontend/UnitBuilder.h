@@ -2,6 +2,7 @@
 #ifndef TORNADO_LIB_FRONTEND_UNITBUILDER_H
 #define TORNADO_LIB_FRONTEND_UNITBUILDER_H
 
+#include "Construct.h"
 #include "GuardBuilder.h"
 #include "tornado/Frontend/Frontend.h"
 
@@ -21,7 +22,10 @@ public:
 private:
   void addSite(unsigned pragma);
   void nameSites();
+  void addFusions();
   void addHostOnlySites();
+  /// Throws Refusal, and takes the site's token away, if no glue can stand there.
+  void checkPlace(Site &site, const Construct &construct) const;
   void outlineSite(unsigned index, clang::CodeGenerator &generator);
 
   clang::Sema &sema;
@@ -29,6 +33,7 @@ private:
   const FrontendOptions &options;
   Unit &unit;
   Findings findings;
+  std::deque<MarkedLoop> fusions;
   CaptureFinder captureFinder;
   std::optional<GuardBuilder> guards;
   /// For each site, the loop of each instance and what it captures.

@@ -24,6 +24,8 @@ Description describe(Reason reason) {
     return {"early-exit", "let every iteration run, and record the result in a variable"};
   case Reason::EvaluationOrder:
     return {"evaluation-order", "compute the operands in statements of their own"};
+  case Reason::FewIterations:
+    return {"few-iterations", "mark it, if it is worth a launch all the same"};
   case Reason::HiddenVariable:
     return {"hidden-variable", "pass the variable in as an argument, or make it a constant"};
   case Reason::HostFlag:
@@ -38,7 +40,11 @@ Description describe(Reason reason) {
     return {"missing-definition",
             "define it in a header, or compile and link every file with --tornado-whole-program"};
   case Reason::OpenMpTeam:
-    return {"openmp-team", "use 'omp parallel for' on this loop, or leave one of the pragmas out"};
+    return {"openmp-team", "add --tornado-from=openmp, or use 'omp parallel for' on this loop"};
+  case Reason::OtherConstruct:
+    return {"other-construct", "give it one plain 'parallel for' or 'parallel loop' pragma"};
+  case Reason::ThreadNumber:
+    return {"thread-number", "declare what a thread has to itself inside the loop"};
   case Reason::Recursion:
     return {"recursion", "rewrite the recursion as a loop"};
   case Reason::Synchronisation:
@@ -49,6 +55,8 @@ Description describe(Reason reason) {
     return {"trip-count", "compare a counter with a bound that is computed before the loop"};
   case Reason::UnknownExtent:
     return {"unknown-extent", "compute the section's bounds in variables before the loop"};
+  case Reason::Unproved:
+    return {"unproved", "mark it, if you know that its iterations are independent"};
   case Reason::UnsupportedCode:
     return {"unsupported-code", "move this out of the loop"};
   case Reason::UnsupportedType:

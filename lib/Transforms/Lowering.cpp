@@ -59,6 +59,8 @@ void Lowering::lower(LoopCode &code) {
   code.kernel.mayFail =
       any_of(instructions(function), [](auto &i) { return isPseudo(&i, Pseudo::Fail); });
   findNest(code);
+  if (!code.outlined.isVouchedFor)
+    code.kernel.trustedDepth = 0;
   describeMemory(code);
   refuseDependences(code);
 }

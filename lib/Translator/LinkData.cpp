@@ -9,7 +9,7 @@
 namespace tornado {
 
 template <class Archive> void fields(Archive &archive, OutlinedObject &object) {
-  archive(object.name, object.size, object.isCopy, object.isUnusedAfter);
+  archive(object.name, object.size, object.isCopy, object.isUnusedAfter, object.isPerThread);
 }
 
 template <class Archive> void fields(Archive &archive, NamedReduction &reduction) {
@@ -18,7 +18,7 @@ template <class Archive> void fields(Archive &archive, NamedReduction &reduction
 
 template <class Archive> void fields(Archive &archive, WaitingLoop &loop) {
   archive(loop.index, loop.column, loop.outlined.function, loop.outlined.objects,
-          loop.outlined.reductions);
+          loop.outlined.reductions, loop.outlined.isVouchedFor);
 }
 
 template <class Archive> void fields(Archive &archive, LinkData &data) {

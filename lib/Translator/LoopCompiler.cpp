@@ -30,10 +30,22 @@ std::string describe(const StateField &field) {
 std::vector<Diagnostic> remarkOn(const bundle::Loop &loop, const Place &place,
                                  const LoopCode &code) {
   const bundle::Kernel &kernel = loop.kernel;
-  std::string message = "loop " + quote(loop.name + loop.instantiation) +
-                        " has a kernel, parallel in " + std::to_string(kernel.trustedDepth) +
-                        (kernel.trustedDepth == 1 ? " dimension" : " dimensions");
-  if (kernel.nest.size() > kernel.trustedDepth)
+  auto dimensions = [](std::size_t count) {
+    return std::to_string(count) + (count == 1 ? " dimension" : " dimensions");
+  };
+  std::string message = "loop " + quote(loop.name + loop.instantiation);
+  if (loop.origin == bundle::Origin::Fused)
+    return {{Severity::Remark, place,
+             message + " and the " +
+                 (loop.parts.size() == 2 ? "next"
+                                         : std::to_string(loop.parts.size() - 1) + " after it") +
+                 " run as one kernel where a launch proves that safe"}};
+  message += " has a kernel, parallel in ";
+  if (kernel.trustedDepth == 0)
+    message += "up to " + dimensions(kernel.nest.size()) + " where a launch proves it independent";
+  else
+    message += dimensions(kernel.trustedDepth);
+  if (kernel.trustedDepth && kernel.nest.size() > kernel.trustedDepth)
     message += ", or in " + std::to_string(kernel.nest.size()) +
                " if its inner loops prove independent at launch";
   std::vector<Diagnostic> group{{Severity::Remark, place, message}};
@@ -66,7 +78,46 @@ std::vector<Diagnostic> remarkOn(const bundle::Loop &loop, const Place &place,
   return group;
 }
 
+const OutlinedObject *objectAt(const LoopCode &code, Index address) {
+  const bundle::Node &node = code.nodes[code.nodes.splitConstant(address).first];
+  return node.op == Op::ObjectAddress ? &code.outlined.objects[node.immediate] : nullptr;
+}
+
+/// One thread stands in for its team, and the others would miss their share of such an array.
+void refuseThreadsArrays(LoopCode &code) {
+  for (const bundle::Access &access : code.kernel.accesses) {
+    const bundle::Array &array = code.kernel.arrays[access.array];
+    const OutlinedObject *object = objectAt(code, array.base);
+    if (object && object->isPerThread && array.storage == bundle::Storage::Shared &&
+        access.kind == bundle::Access::Kind::Write)
+      throw Refusal{Reason::ThreadNumber, placeOfAccess(code, access),
+                    "each thread keeps its part of the results in its own " + quote(array.name)};
+  }
+}
+
+/// A launch can prove the order of a fusion's accesses only for a plain nest over plain arrays.
+void checkFusion(const LoopCode &code, unsigned depth) {
+  const bundle::Kernel &kernel = code.kernel;
+  if (kernel.mayFail || kernel.nest.size() != depth || code.loops.size() != depth ||
+      llvm::any_of(kernel.nest,
+                   [&](Index region) {
+                     return !code.nodes.traits(kernel.regions[region].node).isUniform();
+                   }) ||
+      llvm::any_of(kernel.arrays,
+                   [](auto &array) { return array.storage != bundle::Storage::Shared; }) ||
+      llvm::any_of(code.cells, [&](const Cell &cell) {
+        return !objectAt(code, cell.address) || !objectAt(code, cell.address)->isCopy;
+      }))
+    throw Refusal{Reason::Unproved, {}, "its loops cannot run as one"};
+}
+
 } // namespace
+
+Judgement LoopCompiler::judge(const Outlined &outlined) {
+  LoopCode code(*module.getFunction(outlined.function), outlined);
+  lowering.lower(code);
+  return judgeIndependence(code);
+}
 
 LoopCompiler::LoopCompiler(llvm::Module &module, GlobalFinder findGlobal, Reporter &reporter,
                            const ReportOptions &options)
@@ -93,9 +144,14 @@ void LoopCompiler::supply(const std::string &function) {
 }
 
 void LoopCompiler::compile(bundle::Loop &loop, const Place &place, const Outlined &outlined,
-                           FloatingPoint floatingPoint) {
+                           FloatingPoint floatingPoint, unsigned depth) {
   LoopCode code(*module.getFunction(outlined.function), outlined);
   lowering.lower(code);
+  refuseThreadsArrays(code);
+  if (loop.origin == bundle::Origin::Found)
+    judgeIndependence(code);
+  else if (loop.origin == bundle::Origin::Fused)
+    checkFusion(code, depth);
   KernelParts parts{loop.name + loop.instantiation + ", from " + loop.file + ':' +
                         std::to_string(loop.line),
                     floatingPoint,
@@ -103,8 +159,8 @@ void LoopCompiler::compile(bundle::Loop &loop, const Place &place, const Outline
                     {}};
   for (const NamedReduction &reduction : outlined.reductions)
     lowering.lowerCombiner(*parts.combiners.emplace_back(module.getFunction(reduction.combiner)));
-  for (unsigned depth = 1; depth <= code.nest.size(); ++depth)
-    parts.bodies.push_back(lowering.makeBody(code, depth));
+  for (unsigned levels = 1; levels <= code.nest.size(); ++levels)
+    parts.bodies.push_back(lowering.makeBody(code, levels));
 
   parts.team = lowering.makeTeamBody(code);
   parts.tiles = lowering.makeTileParts(code);
@@ -119,6 +175,8 @@ void LoopCompiler::compile(bundle::Loop &loop, const Place &place, const Outline
 void refuse(bundle::Loop &loop, const Place &place, const Refusal &refusal, Reporter &reporter,
             const ReportOptions &options) {
   loop.refusal = refusal.summary();
+  if (bundle::isAttempt(loop.origin))
+    return;
   reporter.report(refusal.explain(loop.name + loop.instantiation, place,
                                   options.strict ? Severity::Error : Severity::Warning));
 }

@@ -1,6 +1,7 @@
 #ifndef TORNADO_LIB_TRANSLATOR_LOOPCOMPILER_H
 #define TORNADO_LIB_TRANSLATOR_LOOPCOMPILER_H
 
+#include "tornado/Analysis/Analyses.h"
 #include "tornado/Transforms/Lowering.h"
 #include "tornado/Translator/Translator.h"
 
@@ -12,9 +13,11 @@ public:
   LoopCompiler(llvm::Module &module, GlobalFinder findGlobal, Reporter &reporter,
                const ReportOptions &options);
 
-  /// Fills in the loop's kernel. Throws Refusal.
+  /// Fills in the loop's kernel. `depth` is that of a fusion's nests. Throws Refusal.
   void compile(bundle::Loop &loop, const Place &place, const Outlined &outlined,
-               FloatingPoint floatingPoint);
+               FloatingPoint floatingPoint, unsigned depth = 1);
+  /// Looks at an unmarked loop without making its kernel. Throws Refusal.
+  Judgement judge(const Outlined &outlined);
 
 private:
   void supply(const std::string &function);

@@ -1,6 +1,7 @@
 #include "GuardCompiler.h"
 #include "LinkData.h"
 #include "LoopCompiler.h"
+#include "Survey.h"
 
 #include "tornado/Bundle/Format.h"
 #include "tornado/CodeGen/Glue.h"
@@ -59,7 +60,7 @@ public:
       return rewriteSource(unit.stream, makeGlue(unit, glue), options.destination);
     case TranslationOptions::Output::Bundle:
       return bundle::write(result);
-    case TranslationOptions::Output::OpenCl:
+    default:
       break;
     }
     return listing();
@@ -102,15 +103,17 @@ private:
     return text;
   }
 
-  /// An inner marked loop is tried by itself only if the one around it has no kernel.
+  /// An inner loop is tried by itself only if the one around it has no kernel, or may lack a proof.
   bool isCovered(const Site &site) const {
-    return site.parent &&
+    return site.parent && unit.sites[*site.parent].origin != bundle::Origin::Found &&
            (whollyOffloaded.contains(*site.parent) || isCovered(unit.sites[*site.parent]));
   }
 
-  SiteUse compileSite(const Site &site, unsigned index) {
-    if (site.instances.empty() || isCovered(site))
+  SiteUse compileSite(Site &site, unsigned index) {
+    if (site.instances.empty() || isCovered(site) ||
+        !llvm::all_of(site.parts, [&](unsigned part) { return whollyOffloaded.contains(part); }))
       return SiteUse::None;
+    std::size_t first = result.loops.size();
     bundle::Loop common{site.name,
                         "",
                         recordedPath(site.place.file, options.frontend.clangFlags),
@@ -119,7 +122,9 @@ private:
                         bundle::otherInstances,
                         {},
                         "",
-                        {}};
+                        {},
+                        site.origin,
+                        site.parts};
     unsigned offloaded = 0;
     for (const Instance &instance : site.instances) {
       bundle::Loop &loop = result.loops.emplace_back(common);
@@ -129,6 +134,15 @@ private:
         loop.objectSizes.push_back(object.size);
       offloaded += compileInstance(loop, site, instance);
     }
+    if (site.origin == bundle::Origin::Fused && offloaded < site.instances.size()) {
+      result.loops.resize(first);
+      return SiteUse::None;
+    }
+    // What a kernel gives each iteration a copy of may differ between the threads of a team.
+    for (const bundle::Loop &loop : llvm::drop_begin(result.loops, first))
+      for (const bundle::Array &array : loop.kernel.arrays)
+        if (array.storage >= bundle::Storage::Private && site.instances.size() == 1)
+          std::erase(site.threads.agreed, array.name);
     if (!site.key.empty()) {
       common.refusal = Refusal{Reason::Instantiation,
                                {},
@@ -147,10 +161,11 @@ private:
         throw Refusal{Reason::HostFlag, {}, "no kernel can follow " + options.hostOnly};
       if (instance.refusal)
         throw Refusal(*instance.refusal);
-      compiler->compile(loop, site.place, instance.outlined, unit.floatingPoint);
+      compiler->compile(loop, site.place, instance.outlined, unit.floatingPoint, site.depth);
       return true;
     } catch (const Refusal &refusal) {
-      if (refusal.reason != Reason::MissingDefinition || !linkData) {
+      if (refusal.reason != Reason::MissingDefinition || !linkData ||
+          bundle::isAttempt(site.origin)) {
         refuse(loop, site.place, refusal, reporter, options.report);
         return false;
       }
@@ -176,8 +191,18 @@ private:
 } // namespace
 
 std::optional<std::string> translate(const TranslationOptions &options) {
+  if (options.output == TranslationOptions::Output::Suggestions)
+    return suggestLoops(options);
   llvm::LLVMContext context;
   FrontendOptions frontend = options.frontend;
+  Adoption &adoption = frontend.adoption;
+  bool hasCandidates =
+      adoption.isAutomatic ||
+      (adoption.openAcc && llvm::StringRef(frontend.hostOutput).contains("#pragma acc"));
+  adoption.chosen =
+      hasCandidates && options.hostOnly.empty() ? chooseLoops(options) : std::set<unsigned>();
+  if (!adoption.chosen)
+    return std::nullopt;
   frontend.guards &=
       options.hostOnly.empty() && options.output != TranslationOptions::Output::OpenCl;
   std::optional<Unit> unit = parseUnit(frontend, context);

@@ -35,6 +35,7 @@ public:
     }
     for (Index index = 0; index < kernel.accesses.size(); ++index)
       place(index);
+    footprint.restsOnData = changesWhatWasRead();
     if (!estimatesAreProofs())
       for (const bundle::Access &access : kernel.accesses)
         footprint.arrays[access.array].needsCheck |= isEstimate(access);
@@ -104,17 +105,19 @@ private:
     return model.nodes[access.offset].isEstimate || model.regions[access.region].isEstimate;
   }
 
-  /// A range that follows from the data alone holds, as long as the loop does not change that data.
-  bool estimatesAreProofs() const {
+  bool changesWhatWasRead() const {
     std::vector<ByteRange> read = evaluator.peeked;
     for (const auto &[scan, range] : evaluator.scanned)
       read.push_back(scan.bytes);
-    return !evaluator.hasAssumed && footprint.rows.empty() &&
-           std::ranges::none_of(footprint.arrays, [&](const ArrayUse &use) {
-             return use.isWritten && std::ranges::any_of(read, [&](ByteRange bytes) {
-                      return overlap(bytes, use.bytes);
-                    });
-           });
+    return std::ranges::any_of(footprint.arrays, [&](const ArrayUse &use) {
+      return use.isWritten &&
+             std::ranges::any_of(read, [&](ByteRange bytes) { return overlap(bytes, use.bytes); });
+    });
+  }
+
+  /// A range that follows from the data alone holds, as long as the loop does not change that data.
+  bool estimatesAreProofs() const {
+    return !evaluator.hasAssumed && footprint.rows.empty() && !footprint.restsOnData;
   }
 
   void placePrivate(const bundle::Array &array, ArrayUse &use) {

@@ -60,6 +60,8 @@ struct Footprint {
   std::vector<ArrayUse> arrays;
   /// For each region that is a loop: its iterations, if they have a limit.
   std::vector<std::optional<Range>> trips;
+  /// Whether a range was estimated from data that the loop may change.
+  bool restsOnData = false;
   /// A rough count of the host's cycles.
   double work = 0;
 };

@@ -14,13 +14,16 @@ namespace {
 class HazardFinder {
 public:
   HazardFinder(Footprint &footprint, Evaluator &evaluator)
-      : footprint(footprint), kernel(footprint.model.kernel), evaluator(evaluator) {}
+      : footprint(footprint), kernel(footprint.model.kernel), evaluator(evaluator),
+        isFusion(footprint.model.loop.origin == bundle::Origin::Fused) {}
 
   Hazards run(unsigned wantedDepth) {
     Hazards hazards{1, std::vector<Contention>(kernel.arrays.size())};
     found = hazards.arrays;
     separateNeighbours();
     checkScalars();
+    if (kernel.trustedDepth == 0 && footprint.restsOnData)
+      refuse("its subscripts or bounds come from data that it may change [tornado-unproved]");
     if (!checkRows())
       wantedDepth = std::min(wantedDepth, kernel.trustedDepth);
     if (std::optional<std::string> problem = checkLevel(0))
@@ -28,6 +31,10 @@ public:
     for (hazards.arrays = found; hazards.depth < wantedDepth && !checkLevel(hazards.depth);
          hazards.arrays = found)
       ++hazards.depth;
+    // A fusion changes the order of its loops' accesses at every level.
+    for (unsigned level = hazards.depth; isFusion && level < kernel.nest.size(); ++level)
+      if (checkLevel(level))
+        refuse("one of its loops needs what another does in a later iteration [tornado-unproved]");
     return hazards;
   }
 
@@ -198,6 +205,13 @@ private:
     bool areAtomic = first.kind >= Kind::Accumulate && second.kind >= Kind::Accumulate &&
                      (first.kind == Kind::Atomic || second.kind == Kind::Atomic ||
                       first.accumulation == second.accumulation);
+    if (kernel.trustedDepth == 0 &&
+        (!areAtomic || isFusion || first.size != second.size ||
+         (first.kind == Kind::Atomic && footprint.model.loop.origin == bundle::Origin::Found)))
+      return meeting == Meeting::Certain
+                 ? dependence(write, other)
+                 : describe(write) + ", and " + describe(other) +
+                       ", may be the same element in different iterations [tornado-unproved]";
     bool areRows =
         arrayOf(write).storage == Storage::Rows || arrayOf(other).storage == Storage::Rows;
     if (!areAtomic && (meeting == Meeting::Certain || (baseOf(write) != baseOf(other) && !areRows)))
@@ -222,7 +236,8 @@ private:
   }
 
   std::optional<std::string> checkLevel(unsigned level) {
-    bool needsProof = level >= kernel.trustedDepth;
+    // `resolve` knows what the outermost loop needs.
+    bool needsProof = level > 0 && level >= kernel.trustedDepth;
     for (Index index = 0; needsProof && index < kernel.arrays.size(); ++index)
       if (kernel.arrays[index].storage == Storage::Scratch ||
           (kernel.arrays[index].storage == Storage::Private && footprint.arrays[index].base))
@@ -249,6 +264,7 @@ private:
   Footprint &footprint;
   const bundle::Kernel &kernel;
   Evaluator &evaluator;
+  bool isFusion;
   std::vector<Contention> found;
   /// Pairs of arrays of rows that lead to the same row in one iteration of the marked loop.
   std::set<std::pair<Index, Index>> rowsOfOneIteration, aliasedRows;

@@ -226,7 +226,7 @@ int tornado_launch(tornado_unit *unit, unsigned site, unsigned long instance,
   bool isDone = loop && thread.launcher.launch(
                             workspace, {*loop,
                                         {{objects, object_count}, unit->find_global, &workspace},
-                                        wanted != 0,
+                                        tornado_wish(wanted),
                                         thread.scope(),
                                         custody,
                                         thread.rehearsal});

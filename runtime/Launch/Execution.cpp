@@ -9,7 +9,9 @@ namespace tornado::runtime {
 
 std::string describe(const bundle::Loop &loop) {
   return "loop '" + loop.name + loop.instantiation + "' (" + loop.file + ':' +
-         std::to_string(loop.line) + ')';
+         std::to_string(loop.line) + ')' +
+         (loop.parts.empty() ? ""
+                             : " fused with " + std::to_string(loop.parts.size() - 1) + " more");
 }
 
 Execution::Execution(Footprint footprint, Evaluator &evaluator, const Target &target,

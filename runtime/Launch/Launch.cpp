@@ -18,6 +18,17 @@ bool isObserved() {
   return !settings().profile.empty() || settings().logFallback || settings().logPlan;
 }
 
+const char *obstacleOf(tornado_wish wish) {
+  switch (wish) {
+  case TORNADO_OTHER_THREADS:
+    return "threads outside it may make the same atomic updates [tornado-synchronisation]";
+  case TORNADO_OTHER_DEVICE:
+    return "the host compiler has a device of its own for it [tornado-other-construct]";
+  default:
+    return "its variables differ between the threads of its team [tornado-thread-number]";
+  }
+}
+
 } // namespace
 
 class Launcher::Run {
@@ -47,7 +58,7 @@ public:
 
 private:
   bool choose() {
-    if (!loop.refusal.empty() && !request.isWanted) {
+    if (!loop.refusal.empty() && request.wish == TORNADO_UNWANTED) {
       workspace.flush(cause.because(hostRunsIt));
       return reportHost(unwanted);
     }
@@ -63,12 +74,20 @@ private:
     uniforms.start(loop.kernel.nodes, request.arguments);
     std::uint64_t trips = uniforms.valueOf(loop.kernel.regions[1].node);
     bool isEndless = uniforms.hasFailed || trips >> 62;
+    if (loop.origin == bundle::Origin::Fused && (site.isOnHost || !site.speaksForParts))
+      return false;
     if (trips == 0) {
       giveResultsToHost();
       return false;
     }
-    if (!request.isWanted)
+    if (request.wish == TORNADO_UNWANTED)
       return chooseHost(unwanted);
+    if (request.wish != TORNADO_WANTED)
+      throw Fallback(Fallback::Kind::Expected, obstacleOf(request.wish));
+    if (site.runsToSkip > 0) {
+      --site.runsToSkip;
+      return giveWay();
+    }
     if (site.isOnHost) {
       // Mapping one task to the host is no fallback.
       if (settings().requireDevice && site.properties.deviceOrigin == "TORNADO_DEVICE")
@@ -257,7 +276,10 @@ private:
       kept.madeAt = residency.clock;
     }
     kept.execution.run(uniforms);
+    site.failures = 0;
     recordDeviceRun(site.account, plan.target.device.label);
+    for (Account later : site.laterParts)
+      recordDeviceRun(later, plan.target.device.label);
     if (!placement)
       return release(plan, request.custody);
 
@@ -312,10 +334,31 @@ private:
     return true;
   }
 
-  bool chooseHost(std::string_view reason) {
-    if (!residency.empty() && !giveFootprintToHost())
+  /// A fusion's own loops come next, and see to their data themselves.
+  bool giveWay() {
+    if (loop.origin != bundle::Origin::Fused && !residency.empty() &&
+        (!loop.refusal.empty() || !giveFootprintToHost()))
       residency.flush(cause.because(hostRunsIt));
-    return reportHost(reason);
+    return false;
+  }
+
+  bool chooseHost(std::string_view reason) {
+    giveWay();
+    return loop.origin != bundle::Origin::Fused && reportHost(reason);
+  }
+
+  /// Nobody has said that the loop can be offloaded, so this is no run of it. A loop that fails
+  /// again and again is tried ever more seldom.
+  bool giveUpAttempt(const Fallback &fallback) {
+    constexpr unsigned freeFailures = 2, longestPause = 12;
+    if (settings().logFallback)
+      logLine(describe(loop) + " is left alone: " + fallback.what());
+    if (++site.failures > freeFailures)
+      site.runsToSkip = 1U << std::min(site.failures - freeFailures, longestPause);
+    site.executions.clear();
+    if (loop.origin != bundle::Origin::Fused)
+      workspace.flush(cause.because(hostRunsIt));
+    return false;
   }
 
   bool reportHost(std::string_view reason) {
@@ -328,6 +371,10 @@ private:
   }
 
   bool fallBack(const Fallback &fallback) {
+    bool lacksDevice = site.isOnHost || (site.choice && !site.choice->device);
+    if (loop.origin == bundle::Origin::Fused ||
+        (loop.origin == bundle::Origin::Found && !lacksDevice))
+      return giveUpAttempt(fallback);
     auto message = [&](const char *what) { return describe(loop) + what + fallback.what(); };
     // The host is about to fail in the program's own words.
     if (settings().requireDevice && fallback.kind != Fallback::Kind::Failure)

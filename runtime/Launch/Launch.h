@@ -22,8 +22,7 @@ using Rehearsal =
 struct LaunchRequest {
   LoadedLoop &loop;
   Arguments arguments;
-  /// The `if` clause.
-  bool isWanted = true;
+  tornado_wish wish = TORNADO_WANTED;
   const Scope *scope = nullptr;
   /// Null if nothing can stay on the device.
   const Custody *custody = nullptr;

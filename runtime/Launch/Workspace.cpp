@@ -53,6 +53,16 @@ Workspace::Workspace() {
   residency.onCopy = [this](ByteRange range, std::size_t bytes) { ledger.charge(range, bytes); };
 }
 
+static Account accountOf(const bundle::Loop &loop, const Scope &scope) {
+  if (settings().profile.empty())
+    return {nullptr, scope.profile};
+  Account account{&profileLoop(loop.name, loop.instantiation, loop.file, loop.line), scope.profile};
+  if (loop.refusal.empty())
+    recordVariants(account, {.dimensions = loop.kernel.nest.size(),
+                             .hasTiles = loop.kernel.tiled.columns != bundle::none});
+  return account;
+}
+
 Site &Workspace::findSite(const LoadedLoop &loaded, const Scope *scope) {
   static const Scope *const outside = new Scope;
   const Scope &own = scope ? *scope : *outside;
@@ -65,9 +75,16 @@ Site &Workspace::findSite(const LoadedLoop &loaded, const Scope *scope) {
     site.properties = propertiesFor({own.schedule, own.task, loop.name}, own.properties);
     site.isAutomatic = site.properties.device == "auto" && !settings().requireDevice;
     site.isOnHost = site.properties.device == "host";
-    site.account.schedule = own.profile;
-    if (!settings().profile.empty())
-      site.account.loop = &profileLoop(loop.name, loop.instantiation, loop.file, loop.line);
+    site.account = accountOf(loop, own);
+    for (Index part : std::span(loop.parts).subspan(!loop.parts.empty())) {
+      const LoadedLoop *later = findLoop(loaded.unit, part, loop.instance);
+      site.speaksForParts &=
+          later &&
+          site.properties ==
+              propertiesFor({own.schedule, own.task, later->model.loop.name}, own.properties);
+      if (later)
+        site.laterParts.push_back(accountOf(later->model.loop, own));
+    }
   }
   latestSites.resize(std::max(latestSites.size(), loaded.number + 1));
   latestSites[loaded.number] = {scope, &site};

@@ -50,6 +50,11 @@ struct Site {
   std::list<KeptExecution> executions;
   /// Whether the choice between the device and the host is Tornado's, or made for the host.
   bool isAutomatic = false, isOnHost = false;
+  /// For a fusion: whether all its loops have its properties, and the accounts of the later ones.
+  bool speaksForParts = true;
+  std::vector<Account> laterParts;
+  /// For a loop that needs a proof: how often in a row it had none, and the pause that follows.
+  unsigned failures = 0, runsToSkip = 0;
   SitePlacement placement;
   std::list<Survey> surveys;
 };

@@ -31,6 +31,8 @@ struct Properties {
   Switch library = Switch::Automatic;
   std::uint64_t memoryLimit = 0;
   std::string buildOptions;
+
+  bool operator==(const Properties &) const = default;
 };
 
 /// Where a loop runs. The schedule and the task may be empty.

@@ -35,7 +35,8 @@ int run(int count, char **arguments) {
   const std::map<std::string, Output> outputs{{"glue", Output::Glue},
                                               {"source", Output::Source},
                                               {"opencl", Output::OpenCl},
-                                              {"bundle", Output::Bundle}};
+                                              {"bundle", Output::Bundle},
+                                              {"suggestions", Output::Suggestions}};
 
   CLI::App app("Translates one file for Tornado's driver.");
   app.add_option("--emit", options.output, "What to write")
@@ -51,6 +52,9 @@ int run(int count, char **arguments) {
   app.add_flag("--strict", options.report.strict, "Fail if a loop gets no kernel");
   app.add_flag("--whole-program", options.frontend.wholeProgram,
                "Keep the file's IR for the link step");
+  app.add_flag("--openmp", options.frontend.adoption.openMp, "Take OpenMP's loops as marked");
+  app.add_flag("--openacc", options.frontend.adoption.openAcc, "Take OpenACC's loops as marked");
+  app.add_flag("--auto", options.frontend.adoption.isAutomatic, "Find independent loops");
   app.add_flag("!--no-guards", options.frontend.guards, "Copy data at each loop");
   app.add_flag("--color", options.report.color, "Colour diagnostics");
   app.add_flag("--no-warnings", noWarnings, "Print no warnings");

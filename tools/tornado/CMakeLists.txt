@@ -6,7 +6,8 @@ set_target_properties(tornado-driver PROPERTIES WRAPPED_SYMBOLS "${TORNADO_WRAPP
 add_subdirectory(Report)
 add_subdirectory(Tune)
 
-add_executable(tornado CompileDatabase.cpp Main.cpp Subcommands.cpp Translate.cpp)
+add_executable(tornado
+  CompileDatabase.cpp Main.cpp Patch.cpp SingleSource.cpp Subcommands.cpp Suggest.cpp Translate.cpp)
 target_link_libraries(tornado PRIVATE tornado-report tornado-tune
   tornado-driver tornado-bundle tornado-devices CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Loading the shared C++ library would take longer than all else that the wrapper does. The symbols

@@ -2,6 +2,7 @@
 
 #include "Device/DeviceList.h"
 #include "Report/Report.h"
+#include "Suggest.h"
 #include "Translate.h"
 #include "Tune/Tune.h"
 #include "tornado/Bundle/Inspect.h"
@@ -15,8 +16,21 @@
 namespace tornado::driver {
 
 const Words &subcommandNames() {
-  static const Words names = {"translate", "inspect", "devices", "report", "tune"};
+  static const Words names = {"translate", "inspect", "devices", "report", "suggest", "tune"};
   return names;
+}
+
+static CLI::App *addSuggest(CLI::App &app, SuggestRequest &request) {
+  CLI::App *command =
+      app.add_subcommand("suggest", "Write a patch that marks the independent loops");
+  command->add_option("FILE", request.sources, "C or C++ source files");
+  command->add_option(
+      "-p", request.buildFolder,
+      "Take the flags, and by default the files, from this folder's compile_commands.json");
+  command->footer(
+      "Compiler flags go last, after --. Standard error says why each other loop is left.\n"
+      "  tornado suggest solver.c -- -Iinclude | patch -p0");
+  return command;
 }
 
 static CLI::App *addTranslate(CLI::App &app, TranslateRequest &request) {
@@ -151,6 +165,9 @@ int runSubcommand(Words arguments) {
   report::Request reportRequest;
   const CLI::App *reportCommand = addReport(app, reportRequest);
 
+  SuggestRequest suggestRequest;
+  const CLI::App *suggestCommand = addSuggest(app, suggestRequest);
+
   tune::Request tuneRequest;
   const CLI::App *tuneCommand = addTune(app, tuneRequest);
 
@@ -162,6 +179,8 @@ int runSubcommand(Words arguments) {
   const std::string name = arguments.empty() ? "" : arguments.front();
   if (name == "translate")
     request.flags = takeAfterSeparator(arguments);
+  if (name == "suggest")
+    suggestRequest.flags = takeAfterSeparator(arguments);
   if (name == "tune")
     tuneRequest.command = takeAfterSeparator(arguments);
   try {
@@ -175,6 +194,8 @@ int runSubcommand(Words arguments) {
 
   if (*translateCommand)
     return translate(request);
+  if (*suggestCommand)
+    return suggest(suggestRequest);
   if (*inspectCommand) {
     inspect(inspected, brief);
   } else if (*devicesCommand) {

@@ -35,6 +35,20 @@ void describeMemory(LoopCode &code);
 /// Refuses a loop in which an iteration certainly reads what another writes.
 void refuseDependences(LoopCode &code);
 
+/// The line of one of the kernel's accesses.
+Place placeOfAccess(LoopCode &code, const bundle::Access &access);
+
+/// What the subscripts say of a loop that nobody has vouched for. The proof is made at launch.
+struct Judgement {
+  /// Whether that can fail only if arrays, or their rows, overlap.
+  bool isLikely = true;
+  /// Why a pragma, which is taken on trust, would not be safe.
+  std::optional<Refusal> doubt;
+};
+
+/// Refuses the loop if no launch could prove it independent, or if it is too short to matter.
+Judgement judgeIndependence(LoopCode &code);
+
 /// Finds the inner loops that can be further dimensions.
 void findNest(LoopCode &code);
 

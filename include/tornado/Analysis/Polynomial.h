@@ -16,13 +16,17 @@ public:
   /// What multiplies the counter of a level. Nothing if the counter also occurs in another way.
   std::optional<Polynomial> strideAt(const Expressions &nodes, unsigned level) const;
 
+  /// The terms that no counter and no data changes.
+  Polynomial uniformPart(const Expressions &nodes) const;
+  Polynomial times(const Polynomial &other) const;
+
+  bool operator==(const Polynomial &) const = default;
   bool isZero() const { return terms.empty(); }
   std::optional<std::int64_t> asConstant() const;
 
 private:
   using Memo = std::map<Index, Polynomial>;
   static const Polynomial &of(const Expressions &nodes, Index node, Memo &memo);
-  Polynomial times(const Polynomial &other) const;
   void add(const std::vector<Index> &product, std::uint64_t coefficient);
 
   std::map<std::vector<Index>, std::uint64_t> terms;

@@ -4,6 +4,7 @@
 #define TORNADO_BUNDLE_BUNDLE_H
 
 #include "tornado/Bundle/Guards.h"
+#include "tornado/Bundle/Origin.h"
 
 #include <string>
 #include <vector>
@@ -191,15 +192,6 @@ struct Kernel {
   /// Whether it may read what the sequential loop would not.
   bool speculates = false;
   bool needsDoubles = false, needsLongAtomics = false, fastMath = false;
-};
-
-/// Why Tornado tries to offload a loop.
-enum class Origin : std::uint8_t {
-  Marked,
-  Adopted, ///< It has a pragma of OpenMP or OpenACC.
-  Found,   ///< Nobody has said that it is independent.
-  Fused,   ///< It stands for several neighbouring loops.
-  Last = Fused
 };
 
 /// One marked loop, or one instantiation of it.

@@ -14,6 +14,8 @@ bool fileMayHoldMark(const std::string &path);
 
 /// Whether preprocessed text has a `#pragma tornado` line.
 bool hasMark(std::string_view preprocessed);
+/// The same for a pragma that starts with another word.
+bool hasPragma(std::string_view preprocessed, std::string_view tool);
 
 /// Whether the text names a function that `--tornado-libraries` wraps.
 bool namesLibraryCall(std::string_view text);

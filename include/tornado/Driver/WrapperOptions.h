@@ -13,6 +13,8 @@ struct WrapperOptions {
   bool staticRuntime = false;
   bool wholeProgram = false;
   bool libraries = false;
+  bool fromOpenMp = false, fromOpenAcc = false;
+  bool automatic = false;
   bool help = false;
 };
 

@@ -9,6 +9,15 @@ class LLVMContext;
 
 namespace tornado {
 
+/// Which loops count as marked without Tornado's pragma.
+struct Adoption {
+  bool openMp = false, openAcc = false;
+  /// Whether any loop may be a candidate, and not only those in an `acc kernels` region.
+  bool isAutomatic = false;
+  /// The candidates to take, by their first tokens. All of them, if it is not set.
+  std::optional<std::set<unsigned>> chosen;
+};
+
 struct FrontendOptions {
   std::string source;
   /// Stands in for the file's contents.
@@ -17,6 +26,9 @@ struct FrontendOptions {
   std::vector<std::string> clangFlags;
   /// What the host compiler's preprocessor makes of the file.
   std::string hostOutput;
+  Adoption adoption;
+  /// Whether neighbouring loops also get a kernel in common.
+  bool fuses = true;
   /// Without guards, data is copied at each loop.
   bool guards = true;
   bool wholeProgram = false, color = false;

@@ -41,6 +41,8 @@ struct SourceToken {
   /// Empty where the host compiler sees something else.
   std::optional<Span> inHostOutput;
   std::optional<LoopPragma> hostPragma;
+  /// Where the loop's OpenMP or OpenACC pragma starts in the same buffer.
+  std::optional<std::size_t> directiveOffset;
   /// Whether an OpenMP or OpenACC pragma comes just before it.
   bool followsOpenMp = false, followsOpenAcc = false;
 };

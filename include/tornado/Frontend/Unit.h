@@ -2,6 +2,7 @@
 #ifndef TORNADO_FRONTEND_UNIT_H
 #define TORNADO_FRONTEND_UNIT_H
 
+#include "tornado/Bundle/Origin.h"
 #include "tornado/Frontend/Tokens.h"
 #include "tornado/Support/Outlined.h"
 #include "tornado/Support/Refusal.h"
@@ -18,7 +19,8 @@ namespace tornado {
 
 /// A variable from outside the loop, as the glue hands it to the runtime.
 struct Capture {
-  enum class Kind { Address, Copy, RegisterCopy, This, Extent, Pack };
+  /// A fresh variable stands in for one that OpenMP makes private, which the glue may not touch.
+  enum class Kind { Address, Copy, RegisterCopy, Fresh, This, Extent, Pack };
   Kind kind = Kind::Address;
   /// Valid just before the loop.
   std::string expression;
@@ -26,6 +28,9 @@ struct Capture {
   bool hasSize = true;
   /// Whether `data()` and `size()` tell where its elements are.
   bool isContainer = false;
+  /// For an array that the compilers see declared differently: a test that it has Clang's shape.
+  std::string shapeTest{};
+  bool isScalar = false;
 };
 
 /// One instantiation of a marked loop. A loop outside templates has one.
@@ -36,10 +41,26 @@ struct Instance {
   Outlined outlined;
 };
 
-/// One `parallel` pragma.
+/// What the glue has to allow for where the host compiler obeys the loop's own pragma.
+struct HostThreads {
+  /// Whether all threads of a team reach the loop, and the captures in which they have to agree.
+  bool isShared = false;
+  std::vector<std::string> agreed;
+  /// Whether its updates have to be atomic for the threads of other teams too.
+  bool excludesOthers = false;
+  /// Whether the host compiler may keep its data on a device of its own.
+  bool isOpenMpTarget = false, isOpenAcc = false;
+};
+
+/// One loop that is marked, or counts as such.
 struct Site {
   std::string name;
   Place place;
+  bundle::Origin origin = bundle::Origin::Marked;
+  HostThreads threads;
+  /// For a fusion: its loops' sites, their nests' depth, and its last token.
+  std::vector<unsigned> parts;
+  unsigned depth = 1, lastToken = 0;
   /// The marked loop around this one.
   std::optional<unsigned> parent;
   /// The `for`, unless no glue can stand before it.

@@ -46,9 +46,11 @@ struct OutlinedObject {
   std::uint64_t size = 0;
   /// The glue passes a copy, so the address is not the variable's.
   bool isCopy = false;
-  /// Nothing but the loop mentions it.
+  /// Nothing but the loop reads what the loop leaves in it.
   bool isUnusedAfter = false;
   bool isArray = false;
+  /// Each thread of the OpenMP team that shares the loop has its own.
+  bool isPerThread = false;
 };
 
 /// A reduction by a function of the user's, which has no identity.
@@ -64,6 +66,8 @@ struct Outlined {
   std::string function;
   std::vector<OutlinedObject> objects;
   std::vector<NamedReduction> reductions;
+  /// Whether somebody says that the iterations are independent. If not, each launch proves it.
+  bool isVouchedFor = true;
 };
 
 struct FloatingPoint {

@@ -11,7 +11,7 @@ struct ReportOptions {
 };
 
 struct TranslationOptions {
-  enum class Output { Glue, Source, OpenCl, Bundle };
+  enum class Output { Glue, Source, OpenCl, Bundle, Suggestions };
   Output output = Output::Glue;
   FrontendOptions frontend;
   ReportOptions report;

@@ -1,0 +1,193 @@
+// The glue that stands before a loop.
+#include "GlueParts.h"
+
+#include "tornado/Support/Text.h"
+#include "tornado/runtime.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace tornado {
+namespace {
+
+/// The team's threads wait while its first launches the loop, and all learn how that went. The
+/// pragmas bind to the caller's team, and no clause of that team's can object to these variables.
+constexpr const char *teamFunctions = R"(
+${quiet} static int tornado_gather(void **tornado_team, unsigned long tornado_digest) {
+  void *tornado_shared;
+#pragma omp single copyprivate(tornado_shared)
+  tornado_shared = tornado_glue_open_team(tornado_digest, tornado_omp_get_level());
+  *tornado_team = tornado_shared;
+  return tornado_glue_join_team(tornado_shared, tornado_digest, tornado_omp_get_thread_num(), tornado_omp_get_num_threads());
+}
+
+${quiet} static int tornado_disperse(void *tornado_team, int tornado_done, struct tornado_glue_frame *tornado_frame) {
+  if (tornado_omp_get_thread_num() == 0)
+    tornado_glue_tell_team(tornado_team, tornado_done);
+#pragma omp barrier
+  return tornado_glue_hear_team(tornado_team, tornado_frame);
+}
+)";
+
+std::string libraryFunction(const std::string &name, const char *parameters, bool isCxx) {
+  return fill("extern ${c}int tornado_${name}(${parameters}) __asm__(\"${name}\") "
+              "__attribute__((__visibility__(\"default\"), __nothrow__));\n",
+              {{"c", isCxx ? "\"C\" " : ""}, {"name", name}, {"parameters", parameters}});
+}
+
+class SiteWriter {
+public:
+  SiteWriter(const Site &site, unsigned index, const GlueInput &input)
+      : site(site), index(index), input(input),
+        frame(site.frame ? '&' + frameName(*site.frame) : "0") {}
+
+  std::string text(SiteUse use) const {
+    std::string statements = use == SiteUse::Counted ? count()
+                             : site.threads.isShared ? launchForTeam()
+                                                     : launch();
+    // Only inside braces is a pragma sure not to count as a statement.
+    std::string test = std::string("__extension__ ({") +
+                       (input.isSource ? " TORNADO_BEGIN\n" : "\n") + statements + "})";
+    // The compiler then knows that the loop always runs, and what it initialises.
+    if (use == SiteUse::Counted)
+      test += " && 0";
+    if (site.isInConstexpr)
+      test.insert(0, "!__builtin_is_constant_evaluated() && ");
+    return "if (" + test + (input.isSource ? ") { TORNADO_END" : ") {") +
+           (use == SiteUse::Launched ? timedElse() : "\n} else\n");
+  }
+
+private:
+  std::string start() const {
+    return "tornado_run(" + std::to_string(index) + ", " +
+           (site.key.empty() ? "0" : "(tornado_name_types(), " + site.key + ')') + ", ";
+  }
+
+  /// A `tornado_wish`.
+  std::string wish() const {
+    constexpr const char *accNotHost = "4";
+    std::string text;
+    auto unless = [&](const std::string &obstacle, tornado_wish wish) {
+      text += obstacle + " ? " + std::to_string(wish) + " : ";
+    };
+    if (!site.condition.empty())
+      unless("!(" + site.condition + ')', TORNADO_UNWANTED);
+    if (site.threads.isOpenMpTarget)
+      unless("tornado_omp_get_num_devices()", TORNADO_OTHER_DEVICE);
+    if (site.threads.isOpenAcc)
+      unless(std::string("tornado_acc_get_num_devices(") + accNotHost + ')', TORNADO_OTHER_DEVICE);
+    if (site.threads.excludesOthers)
+      unless(site.threads.isShared
+                 ? "tornado_omp_get_active_level() > (tornado_omp_get_num_threads() > 1)"
+                 : "tornado_omp_get_active_level()",
+             TORNADO_OTHER_THREADS);
+    return text + std::to_string(TORNADO_WANTED);
+  }
+
+  std::string count() const {
+    std::string isBusy = site.frame ? frameName(*site.frame) + ".tornado_busy || " : "";
+    return "  " +
+           (site.threads.isShared    ? "tornado_omp_get_thread_num() == 0 && "
+            : site.entryTest.empty() ? ""
+                                     : '(' + isBusy + site.entryTest + ") && ") +
+           start() + "0, 0, " + wish() + ", " + frame + ");\n";
+  }
+
+  std::string attempt(const std::string &wanted) const {
+    ObjectGlue objects = objectGlue(site.captures, input.isCxx);
+    return objects.setUp + "  tornado_done = " + start() + ObjectGlue::arguments + ", " + wanted +
+           ", " + frame + ");\n" +
+           (objects.copiesBack.empty() ? ""
+                                       : "  if (tornado_done) {\n" + objects.copiesBack + "  }\n");
+  }
+
+  /// Statements, of which the last has the value of the launch.
+  std::string launch() const {
+    return "  int tornado_wanted = " + wish() + ", tornado_done = 0;\n" +
+           attempt("tornado_wanted") + "  tornado_done;\n";
+  }
+
+  std::string launchForTeam() const {
+    std::string digest = "0";
+    for (const Capture &capture : site.captures)
+      if (llvm::is_contained(site.threads.agreed, capture.expression))
+        digest = fill(
+            capture.kind == Capture::Kind::This
+                ? "tornado_glue_digest(${before}, 0, (unsigned long)this)"
+            : capture.kind == Capture::Kind::RegisterCopy
+                ? "tornado_glue_digest(${before}, 0, (unsigned long)${x})"
+            : capture.isScalar
+                ? "tornado_glue_digest(${before}, __extension__ ({ __builtin_memcpy(tornado_value, "
+                  "(const void *)&${x}, sizeof(${x})); tornado_value; }), sizeof(${x}))"
+                : "tornado_glue_digest(${before}, 0, (unsigned long)__builtin_addressof(${x}))",
+            {{"before", digest}, {"x", capture.expression}});
+    return "  void *tornado_team;\n  char tornado_value[16];\n  int tornado_done = 0, "
+           "tornado_wanted = tornado_gather(&tornado_team, " +
+           digest + ");\n" + "  if (tornado_wanted) {\n" +
+           attempt("tornado_wanted < 0 ? tornado_wanted : " + wish()) +
+           "  }\n  tornado_disperse(tornado_team, tornado_done, " + frame + ");\n";
+  }
+
+  /// The rest of the `if`, whose `else` tells the runtime when the host has finished the loop. Glue
+  /// stands only before a loop, so the call is the step of a `for` that runs once. C89 cannot
+  /// declare a flag there, and a constexpr function cannot have a label.
+  std::string timedElse() const {
+    return fill(
+        input.isCxx ? "\n} else for (bool tornado_once${n} = true; tornado_once${n}; "
+                      "tornado_once${n} = false, ${unless}tornado_ran(${n}))\n"
+                    : "\n  tornado_after${n}:;\n} else for (;; __extension__ ({ ${begin}"
+                      "tornado_ran(${n}); ${end}goto tornado_after${n}; }))\n",
+        {{"n", std::to_string(index)},
+         {"unless", site.isInConstexpr ? "__builtin_is_constant_evaluated() ? void() : " : ""},
+         {"begin", input.isSource ? "TORNADO_BEGIN " : ""},
+         {"end", input.isSource ? "TORNADO_END " : ""}});
+  }
+
+  const Site &site;
+  unsigned index;
+  const GlueInput &input;
+  std::string frame;
+};
+
+void addThreadFunctions(const HostThreads &needs, bool isCxx, Glue &glue) {
+  if (needs.isOpenAcc)
+    glue.prologue += libraryFunction("acc_get_num_devices", "int", isCxx);
+  if (needs.isShared || needs.excludesOthers || needs.isOpenMpTarget)
+    for (const char *name : {"omp_get_thread_num", "omp_get_num_threads", "omp_get_level",
+                             "omp_get_active_level", "omp_get_num_devices"})
+      glue.prologue += libraryFunction(name, "void", isCxx);
+  if (!needs.isShared)
+    return;
+  glue.prologue += runtimeFunction("unsigned long", "digest",
+                                   "unsigned long, const void *, unsigned long", isCxx) +
+                   "static int tornado_gather(void **, unsigned long);\n"
+                   "static int tornado_disperse(void *, int, struct tornado_glue_frame *);\n";
+  glue.epilogue +=
+      runtimeFunction("void *", "open_team", "unsigned long, int", isCxx) +
+      runtimeFunction("int", "join_team", "void *, unsigned long, int, int", isCxx) +
+      runtimeFunction("void", "tell_team", "void *, int", isCxx) +
+      runtimeFunction("int", "hear_team", "void *, struct tornado_glue_frame *", isCxx) +
+      fill(teamFunctions, {{"quiet", quiet}});
+}
+
+} // namespace
+
+void addSiteGlue(const Unit &unit, const GlueInput &input, Glue &glue) {
+  HostThreads needs;
+  // A fusion's glue goes around that of its loops.
+  for (bool isFusion : {true, false})
+    for (auto [index, site, use] : llvm::enumerate(unit.sites, input.sites)) {
+      if (use == SiteUse::None || site.parts.empty() == isFusion)
+        continue;
+      glue.edits.push_back({*site.token, Edit::Position::BeforeLoop,
+                            SiteWriter(site, index, input).text(use) + (isFusion ? "{\n" : "")});
+      if (isFusion)
+        glue.edits.push_back({site.lastToken, Edit::Position::After, " }"});
+      needs.isShared |= site.threads.isShared;
+      needs.excludesOthers |= site.threads.excludesOthers;
+      needs.isOpenMpTarget |= site.threads.isOpenMpTarget;
+      needs.isOpenAcc |= site.threads.isOpenAcc;
+    }
+  addThreadFunctions(needs, input.isCxx, glue);
+}
+
+} // namespace tornado

@@ -1,0 +1,76 @@
+#include "Liveness.h"
+
+#include "Reach.h"
+
+using namespace clang;
+
+namespace tornado {
+namespace {
+
+class LeftValue {
+public:
+  LeftValue(const VarDecl &variable, const Stmt *loop) : variable(variable), loop(loop) {}
+
+  /// `isThere` says whether the variable may hold the loop's value before the statement. Returns
+  /// the same for after it.
+  bool follow(Stmt *statement, bool isThere) {
+    if (!statement || isRead)
+      return isThere;
+    if (auto *operation = dyn_cast<BinaryOperator>(statement)) {
+      if (operation->getOpcode() == BO_Assign && names(operation->getLHS()->IgnoreParens()))
+        return follow(operation->getRHS(), isThere), false;
+      if (operation->isCommaOp())
+        return follow(operation->getRHS(), follow(operation->getLHS(), isThere));
+    }
+    isRead |= names(statement) && isThere;
+    SmallVector<Stmt *> parts = partsOf(statement);
+    if (isa<CompoundStmt>(statement)) {
+      // A `case` may be jumped to from the start of its block.
+      const bool wasThere = isThere;
+      for (Stmt *part : parts)
+        isThere = follow(part, isThere || (wasThere && anyPart(part, llvm::IsaPred<SwitchCase>)));
+      return isThere;
+    }
+    if (auto *repeated = dyn_cast<ForStmt>(statement); repeated && repeated->getInit())
+      isThere = follow(parts.front(), isThere), parts.erase(parts.begin());
+    // The other parts may or may not run, in any order, and be left by a jump at any point.
+    if (!isa<Expr, IfStmt, AttributedStmt>(statement) && statement != loop &&
+        anyPart(statement, [&](Stmt *part) { return part == loop; }))
+      isThere = true;
+    bool isThereAfter = isThere || statement == loop;
+    for (Stmt *part : parts)
+      isThereAfter |= follow(part, isThere);
+    return isThereAfter;
+  }
+
+  bool isRead = false;
+
+private:
+  bool names(const Stmt *statement) const {
+    const auto *reference = dyn_cast<DeclRefExpr>(statement);
+    return reference && reference->getDecl() == &variable;
+  }
+
+  const VarDecl &variable;
+  const Stmt *loop;
+};
+
+} // namespace
+
+bool isOverwrittenAfter(const VarDecl &variable, const Stmt *loop, Stmt *body) {
+  bool hasLoop = false;
+  if (anyPart(body,
+              [&](Stmt *part) {
+                hasLoop |= part == loop;
+                return isa<LabelStmt, SwitchStmt, StmtExpr>(part) &&
+                       anyPart(part,
+                               [&](Stmt *inner) { return isa<LabelStmt>(inner) || inner == loop; });
+              }) ||
+      !hasLoop)
+    return false;
+  LeftValue value(variable, loop);
+  value.follow(body, false);
+  return !value.isRead;
+}
+
+} // namespace tornado
