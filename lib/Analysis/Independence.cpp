@@ -148,7 +148,8 @@ private:
     for (unsigned level = 1; level < bundle::maxLoopDepth; ++level)
       for (const Polynomial *offset : {&written, &used}) {
         std::optional<Polynomial> inner = offset->strideAt(nodes, level);
-        if (inner && (*inner == *stride || inner->plus(*stride, 1).isZero()))
+        if (inner && (offset == &written || !otherStride->isZero()) &&
+            (*inner == *stride || inner->plus(*stride, 1).isZero()))
           throw about(
               Reason::Unproved, write, other,
               "an inner loop may reach the elements of ${array} that other iterations write");

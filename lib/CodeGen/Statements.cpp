@@ -31,6 +31,11 @@ bool isNameLike(const Value *value) {
   return isNameLike(source) || (isa<PHINode>(source) && tagOf(source, Tag::Counter));
 }
 
+bool isDoubleDivision(const Instruction &instruction) {
+  return instruction.getOpcode() == Instruction::FDiv && instruction.getType()->isDoubleTy() &&
+         !isa<Constant>(instruction.getOperand(1));
+}
+
 bool mentionsWord(StringRef text, StringRef word) {
   auto isLetter = [](char byte) { return isAlnum(byte) || byte == '_'; };
   for (std::size_t at = 0; (at = text.find(word, at)) != StringRef::npos; at += word.size())
@@ -176,31 +181,39 @@ std::string StatementPrinter::declare(const Instruction &instruction, const Expr
 
 bool StatementPrinter::isVectorCall(const Instruction &instruction) const {
   const auto *call = dyn_cast<CallInst>(&instruction);
-  return call && laneValues.contains(call) && call->getType()->isFloatingPointTy() &&
-         !mathFunctionOf(*call).empty() && all_of(call->args(), [&](Value *argument) {
-           return argument->getType() == call->getType();
-         });
+  if (!laneValues.contains(&instruction) || !call)
+    return laneValues.contains(&instruction) && isDoubleDivision(instruction);
+  return call->getType()->isFloatingPointTy() && !mathFunctionOf(*call).empty() &&
+         all_of(call->args(),
+                [&](Value *argument) { return argument->getType() == call->getType(); });
 }
 
-/// A CPU's compiler does not vectorise calls by itself.
-void StatementPrinter::addVectorCall(CallInst &call, Lines &lines) {
-  std::string type = typeName(call.getType()), result = nameFor(call);
+/// A CPU's compiler does not vectorise calls by itself, and a GPU's does not interleave them.
+void StatementPrinter::addVectorCall(Instruction &instruction, Lines &lines) {
+  auto *call = dyn_cast<CallInst>(&instruction);
+  std::string type = typeName(instruction.getType()), result = nameFor(instruction),
+              function = call ? mathFunctionOf(*call) : "";
   SmallVector<std::string> arguments;
-  for (Value *argument : call.args()) {
-    std::string name = names.take("argument");
+  for (Value *argument : call ? call->args() : instruction.operands()) {
+    const std::string &name = arguments.emplace_back(names.take("argument"));
     lines.push_back((Twine(type) + " " + name + "[LANES];").str());
     lines.push_back("EACH_LANE " + name + "[lane] = " + expressions.of(argument).text + ';');
-    arguments.push_back("LANES_OF(" + name + ')');
   }
-  values[&call] = {result + "[lane]"};
+  values[&instruction] = {result + "[lane]"};
   lines.push_back(type + ' ' + result + "[LANES];");
-  lines.push_back("SET_LANES(" + result + ", " + mathFunctionOf(call) + '(' +
-                  join(arguments, ", ") + "));");
+  if (!call || (function == "sqrt" && instruction.getType()->isDoubleTy())) {
+    program.require("roots and quotients");
+    lines.push_back((call ? "ROOT_LANES(" : "DIVIDE_LANES(") + result + ", " +
+                    join(arguments, ", ") + ");");
+  } else {
+    lines.push_back("SET_LANES(" + result + ", " + function + "(LANES_OF(" +
+                    join(arguments, "), LANES_OF(") + ")));");
+  }
 }
 
 void StatementPrinter::addInLockstep(Instruction &instruction, Lines &lines) {
   if (isVectorCall(instruction))
-    return addVectorCall(cast<CallInst>(instruction), lines);
+    return addVectorCall(instruction, lines);
   Lines own;
   addStatements(instruction, own);
   if (!laneDeclaration.empty())

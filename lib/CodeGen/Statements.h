@@ -36,7 +36,7 @@ private:
   std::string vectorMove(llvm::Instruction &instruction);
   void addFold(llvm::Instruction &fold, Lines &lines);
   bool isVectorCall(const llvm::Instruction &instruction) const;
-  void addVectorCall(llvm::CallInst &call, Lines &lines);
+  void addVectorCall(llvm::Instruction &instruction, Lines &lines);
 
   Program &program;
   llvm::Function &function;

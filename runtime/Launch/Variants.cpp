@@ -212,8 +212,13 @@ private:
     }
     schedule.team = unsigned(std::max<std::uint64_t>(team, 1));
     schedule.sharesSteps = schedule.team > 1;
+    // More lanes than these cost registers, and so work-items that could run at once.
+    constexpr unsigned bytesUnderWay = 16;
+    unsigned widest = 4;
+    for (const bundle::Access &access : kernel.accesses)
+      widest = std::max(widest, access.size);
     if (schedule.sharesSteps && variant.hasLanes && steps >= turnsOfMember * schedule.team)
-      schedule.lanes = turnsOfMember;
+      schedule.lanes = (schedule.isAcross ? 2 : 1) * bytesUnderWay / widest;
     return schedule.sharesSteps;
   }
 
