@@ -37,6 +37,14 @@ struct Experience {
   /// saved or would have saved in all of its loops.
   std::uint64_t command = 0, runs = 0;
   double prospect = 0;
+
+  /// Whether its kernel has been built, at this size or another, and so should be in the cache.
+  bool wasBuilt = false;
+
+  void forgetDevice() {
+    device = {};
+    wasBuilt = false;
+  }
 };
 
 /// The device that `auto` would take.

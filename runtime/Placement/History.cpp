@@ -60,7 +60,7 @@ template <class Archive> void fields(Archive &archive, Pace &pace) {
 
 template <class Archive> void fields(Archive &archive, Experience &known) {
   archive(known.loop, known.category, known.host, known.device, known.setbacks, known.command,
-          known.runs);
+          known.runs, known.wasBuilt);
   amounts(archive, known.cycles, known.items, known.prospect);
 }
 
@@ -114,7 +114,7 @@ History HistoryStore::load() const {
       known.command = 0;
     }
     if (device != history.device.name)
-      known.device = {};
+      known.forgetDevice();
   }
   return history;
 }

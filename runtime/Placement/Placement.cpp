@@ -125,7 +125,9 @@ bool Placement::isPromising() {
   if (!run)
     findCase();
   SharedStrategy strategy;
-  ++run->runs;
+  // At a new size, the loop is likely to need the kernel that it has.
+  if (++run->runs == 1 && context.site.deviceRuns)
+    run->next = SetUp::None;
   context.site.shortcut.forget();
   gain = strategy->gain(*run, size.cycles);
   hasOwnMemory = !strategy->device().isCpu || !settings().zeroCopy;
@@ -248,7 +250,8 @@ bool Placement::admits(const BuildGate::Build &build) {
   run->next = step;
   if (perform(step, urgencyOf(step), [job = build.run, waiting = run] {
         bool isDone = job();
-        waiting->next = SetUp::None;
+        std::lock_guard lock(strategyMutex);
+        Strategy::kernelBuilt(*waiting);
         return isDone;
       }))
     return true;

@@ -15,7 +15,7 @@ constexpr double clearWin = 10;
 constexpr double mostCpuSpeedUp = 100, mostGpuSpeedUp = 10'000;
 /// The device has to win by this factor, and a set-up has to pay by that one.
 constexpr double margin = 1.05, setUpMargin = 1.5;
-/// A built kernel is cached, so it may take a few runs of the program to pay.
+/// A built kernel is cached, so the first run of a command may make it for a few later ones.
 constexpr double processesPerBuild = 4;
 /// A process may end just after its set-up. On a CPU, where little is lost by being late, that
 /// waits until it would add no more than a tenth.
@@ -77,8 +77,7 @@ void Strategy::borrow(Case &run) const {
                     ratioOf(other->items, run.known.items));
   };
   std::ranges::sort(others, {}, distance);
-  run.wasBuilt =
-      std::ranges::any_of(others, [](auto *other) { return other->device.secondsPerCycle > 0; });
+  run.known.wasBuilt = std::ranges::any_of(others, &Experience::wasBuilt);
   for (Pace Experience::*side : {&Experience::host, &Experience::device}) {
     auto nearest =
         std::ranges::find_if(others, [&](auto *other) { return (other->*side).samples; });
@@ -138,12 +137,24 @@ void Strategy::favour(Case &run, double cycles, double copySeconds) {
   revise(run);
 }
 
+/// A command that has run before without the kernel is not to get slower.
+double Strategy::priceOfBuild() const {
+  return device().build / (prospect ? 1 : processesPerBuild);
+}
+
+double Strategy::savingOfLoop(std::uint64_t loop) const {
+  double total = 0;
+  for (auto at = cases.lower_bound({loop, 0}); at != cases.end() && at->first.first == loop; ++at)
+    total += std::max(0.0, at->second.favoured.saving);
+  return total;
+}
+
 bool Strategy::isWorthStarting(const Case &run) const {
   double setUp = device().start + device().load;
-  double blind = setUp * (device().isCpu ? cpuPatience : 1) +
-                 (run.wasBuilt ? 0 : device().build / processesPerBuild);
+  double blind =
+      setUp * (device().isCpu ? cpuPatience : 1) + (run.known.wasBuilt ? 0 : priceOfBuild());
   bool goesAsForeseen = prospect && saving <= setUpMargin * *prospect;
-  return goesAsForeseen ? *prospect >= std::max(setUpMargin * setUp, run.wasBuilt ? 0 : blind)
+  return goesAsForeseen ? *prospect >= std::max(setUpMargin * setUp, run.known.wasBuilt ? 0 : blind)
                         : saving >= blind;
 }
 
@@ -151,16 +162,16 @@ Urgency Strategy::urgencyOf(SetUp step, const Case &run, double advantage) const
   double certain = run.known.host.isKnown() || believesDevice(run) ? advantage : advantage / doubt;
   if (step == SetUp::Start) {
     bool isWorth = isWorthStarting(run);
-    return certain > setUpMargin * (device().start + device().load) && (run.wasBuilt || isWorth)
+    return certain > setUpMargin * (device().start + device().load) &&
+                   (run.known.wasBuilt || isWorth)
                ? Urgency::Now
            : isWorth ? Urgency::Background
                      : Urgency::NotYet;
   }
   if (certain > (step == SetUp::Load ? device().load : device().build))
     return Urgency::Now;
-  double total = std::max(run.favoured.saving, advantage * double(run.foreseenRuns));
-  return total >= (step == SetUp::Load ? setUpMargin * device().load
-                                       : device().build / processesPerBuild)
+  double total = std::max(savingOfLoop(run.known.loop), advantage * double(run.foreseenRuns));
+  return total >= (step == SetUp::Load ? setUpMargin * device().load : priceOfBuild())
              ? Urgency::Background
              : Urgency::NotYet;
 }
@@ -175,6 +186,7 @@ void Strategy::hostRan(Case &run, double cycles, double seconds) {
 
 void Strategy::deviceRan(Case &run, double cycles, double seconds, bool isFirst) {
   measuredSeconds += seconds;
+  kernelBuilt(run);
   run.known.device.add(seconds / cycles);
   if (!isFirst)
     run.known.device.samples = 2;
@@ -209,9 +221,9 @@ void Strategy::deviceFound(const DeviceInfo &info) {
     return;
   history.device = found;
   for (Experience &known : history.experiences)
-    known.device = {};
+    known.forgetDevice();
   for (auto &[key, run] : cases) {
-    run.known.device = {};
+    run.known.forgetDevice();
     revise(run);
   }
 }
@@ -238,7 +250,7 @@ History Strategy::summary(const History &stored) const {
   for (Experience known : stored.experiences)
     if (!cases.contains({known.loop, known.category})) {
       if (stored.device.name != device().name)
-        known.device = {};
+        known.forgetDevice();
       result.experiences.push_back(known);
     }
   return result;

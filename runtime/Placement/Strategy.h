@@ -27,8 +27,6 @@ struct Case {
   /// Corrects the cycles of a `Size`.
   double scale = 1;
   std::uint64_t runs = 0, foreseenRuns = 0;
-  /// Whether the loop has been on the device at any size, so that its kernel should be cached.
-  bool wasBuilt = false;
   bool wasRefused = false;
   /// These are read without a lock. A tiny run is done before a device could have been asked.
   std::atomic<SetUp> next = SetUp::Load;
@@ -60,6 +58,10 @@ public:
   void hostRan(Case &run, double cycles, double seconds);
   /// The first run of a kernel may include a part of its build.
   void deviceRan(Case &run, double cycles, double seconds, bool isFirst);
+  static void kernelBuilt(Case &run) {
+    run.known.wasBuilt = true;
+    run.next = SetUp::None;
+  }
   void deviceRefused(Case &run);
   void setUpTook(SetUp step, double seconds);
   void copyTook(std::size_t bytes, double seconds);
@@ -77,6 +79,8 @@ private:
   bool believesDevice(const Case &run) const;
   double deviceSeconds(const Case &run, double cycles) const;
   void revise(Case &run);
+  double priceOfBuild() const;
+  double savingOfLoop(std::uint64_t loop) const;
   bool isWorthStarting(const Case &run) const;
 
   History history;

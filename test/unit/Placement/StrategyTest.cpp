@@ -31,7 +31,7 @@ struct Model {
       if (Urgency urgency = strategy.urgencyOf(SetUp::Start, run, gain);
           gain > 0 && !hasStarted && urgency != Urgency::NotYet) {
         hasStarted = true;
-        run.next = SetUp::None;
+        Strategy::kernelBuilt(run);
         isReady = urgency == Urgency::Now;
         seconds += strategy.device().start + strategy.device().load;
       }
