@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <map>
 #include <optional>
 #include <tuple>
 
@@ -31,6 +32,9 @@ cl_mem handleOf(const Buffer &buffer) { return implementation(buffer).memory.get
 
 /// Bounds the memory that queued work holds, when nothing else makes the host wait.
 constexpr std::size_t mostQueued = 1 << 14;
+
+/// A copy or a buffer below this size is not worth a change in the order of work.
+constexpr std::size_t notableBytes = 256 << 10;
 
 /// A stream may outlive the driver, so each call asks anew.
 class Permission : DriverUse {
@@ -66,6 +70,8 @@ public:
 
   ~OpenClStream() override {
     DriverUse use;
+    if (use.granted() && beside)
+      context.giveBack(*beside);
     if (!use.granted())
       for (Launch &launch : launches)
         std::ignore = launch.event.release();
@@ -83,6 +89,9 @@ public:
 
   std::unique_ptr<Buffer> allocate(std::size_t bytes) override {
     Permission permission;
+    // Otherwise a temporary array would take new memory in each step that is queued.
+    if (bytes >= notableBytes && holdsFreedMemory())
+      finish();
     return std::make_unique<OpenClBuffer>(context.buffers.allocate(bytes), bytes);
   }
 
@@ -110,6 +119,8 @@ public:
   Period write(const Buffer &to, std::size_t offset, const void *from, Rows rows) override {
     if (isLarge(rows))
       return stage(to, offset, const_cast<void *>(from), rows, true);
+    if (canOvertake(to, rows))
+      return overtake(to, offset, const_cast<void *>(from), rows, true);
     keepUntilDone(to);
     return transfer(to, offset, const_cast<void *>(from), rows, true);
   }
@@ -117,6 +128,8 @@ public:
   Period read(const Buffer &from, std::size_t offset, void *to, Rows rows) override {
     if (isLarge(rows))
       return stage(from, offset, to, rows, false);
+    if (canOvertake(from, rows))
+      return overtake(from, offset, to, rows, false);
     return transfer(from, offset, to, rows, false);
   }
 
@@ -273,6 +286,17 @@ private:
       memoryInUse.push_back(memory);
   }
 
+  bool holdsFreedMemory() const {
+    std::map<cl_mem, long> holds;
+    return std::ranges::any_of(memoryInUse, [&](const DeviceMemory &memory) {
+      return ++holds[memory.get()] == memory.use_count();
+    });
+  }
+
+  bool isInUse(const Buffer &buffer) const {
+    return followsOther || std::ranges::count(memoryInUse, implementation(buffer).memory);
+  }
+
   template <class Call> void enqueue(const char *action, Call call) {
     Permission permission;
     QuickFloatGuard floats;
@@ -288,12 +312,34 @@ private:
   /// Overlaps with the queued work that has no use for the buffer.
   Period stage(const Buffer &buffer, std::size_t offset, void *host, Rows rows, bool isToDevice) {
     Permission permission;
-    if (followsOther || std::ranges::count(memoryInUse, implementation(buffer).memory))
+    if (isInUse(buffer))
       finish();
     start();
     FloatGuard floats;
     double begin = secondsNow();
     context.stager.copy(handleOf(buffer), offset, static_cast<std::byte *>(host), rows, isToDevice);
+    return {begin, secondsNow() - begin};
+  }
+
+  bool canOvertake(const Buffer &buffer, Rows rows) const {
+    return hasQueuedWork && rows.bytes * rows.count >= notableBytes && !isInUse(buffer);
+  }
+
+  /// The same for a copy that is too small for the stager, through a second queue.
+  Period overtake(const Buffer &buffer, std::size_t offset, void *host, Rows rows,
+                  bool isToDevice) {
+    Permission permission;
+    start();
+    if (!beside)
+      beside = context.takeQueue();
+    FloatGuard floats;
+    double begin = secondsNow();
+    RowCopy copy{handleOf(buffer), offset, static_cast<std::byte *>(host),
+                 rows.pitch,       rows,   isToDevice};
+    context.buffers.withRoom("copying beside queued work",
+                             [&] { return copy.enqueue(beside->handle, nullptr); });
+    // A write that has returned has not always arrived.
+    check(cl().clFinish(beside->handle), "copying beside queued work");
     return {begin, secondsNow() - begin};
   }
 
@@ -341,6 +387,7 @@ private:
   DeviceContext &context;
   DeviceContext::Queue taken;
   cl_command_queue queue;
+  std::optional<DeviceContext::Queue> beside;
   bool hasQueuedWork = false, followsOther = false;
   std::vector<Launch> launches;
   std::vector<DeviceMemory> memoryInUse;

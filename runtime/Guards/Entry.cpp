@@ -115,10 +115,13 @@ void leave(const Frame &frame) {
   Workspace &workspace = *thread.workspace;
   const Token &token = thread.token = frame.received;
   thread.touches.resize(std::min(thread.touches.size(), frame.firstTouch));
-  if (token.kind != Token::Kind::Direct && workspace.isBusy())
+  if (token.kind != Token::Kind::Direct && workspace.isBusy()) {
+    thread.launcher.expectDevice();
+    thread.launcher.regretQuiet();
     workspace.flush(causeAt(thread, frame.function, frame.function ? frame.function->line : 0,
                             "the function returns to code without guards"),
                     token.kind == Token::Kind::Foreign ? residentIn(thread) : IntervalSet());
+  }
   if (token.kind == Token::Kind::None || token.firstTouch >= thread.touches.size())
     return;
 

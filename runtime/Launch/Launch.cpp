@@ -127,7 +127,7 @@ private:
     if (placement->isTiny() && !surveyed().meets(residency))
       return placeOnHost();
     if (placement->isPromising())
-      launcher.quietRuns = 0;
+      launcher.expectDevice();
     else if (residency.empty())
       return placeOnHost();
     if (!placement->prefersDevice(placement->movesData() ? needsOfData() : DataNeeds{}))
@@ -412,14 +412,9 @@ bool Launcher::launch(Workspace &workspace, const LaunchRequest &request) {
   quietRuns += site.isAutomatic;
   if (workspace.residency.empty() && site.placement.isTinyAgain(request.arguments.objects))
     return false;
-  std::uint64_t quietBefore = quietRuns;
   bool isDone = Run(*this, workspace, site, request).run();
-  if (isDone || workspace.errand.isRunning()) {
-    // A wrong guess costs copies, so it must not be made again and again.
-    if (quietBefore >= runsUntilQuiet)
-      runsUntilQuiet = 4 * quietBefore;
-    quietRuns = 0;
-  }
+  if (isDone)
+    expectDevice();
   return isDone;
 }
 

@@ -43,6 +43,13 @@ public:
   /// Whether so many loops in a row had nothing to gain from a device that the next will not
   /// either.
   bool isQuiet() const { return quietRuns >= runsUntilQuiet; }
+  /// For work that a device takes, or may soon.
+  void expectDevice() {
+    endedQuiet = std::max(endedQuiet, isQuiet() ? quietRuns : 0);
+    quietRuns = 0;
+  }
+  /// Data had to leave a device for want of a token. That must not happen again and again.
+  void regretQuiet() { runsUntilQuiet = std::max(runsUntilQuiet, 4 * endedQuiet); }
 
   Uniforms uniforms;
 
@@ -61,6 +68,8 @@ private:
   /// A loop on the host may call others, and one that an exception ends stays here for a while.
   std::vector<Awaited> onHost;
   std::uint64_t quietRuns = 0, runsUntilQuiet = 8;
+  /// The longest quiet stretch that has ended.
+  std::uint64_t endedQuiet = 0;
   std::vector<std::int64_t> key;
 };
 

@@ -39,6 +39,27 @@ TEST_CASE("Size classes waste at most a sixteenth", "[runtime]") {
   }
 }
 
+TEST_CASE("A large copy follows only the queued work that uses its buffer", "[runtime][device]") {
+  constexpr std::size_t bytes = 8 << 20;
+  std::unique_ptr<Stream> stream = cpuDevice().openStream();
+  std::unique_ptr<Buffer> busy = stream->allocate(bytes), idle = stream->allocate(bytes);
+  std::vector<char> ones(bytes, 1), twos(bytes, 2), seen(bytes);
+  stream->write(*busy, 0, ones.data(), {bytes});
+  stream->finish();
+
+  stream->zero(*busy, 0, bytes);
+  stream->write(*idle, 0, twos.data(), {bytes});
+  stream->read(*idle, 0, seen.data(), {bytes});
+  CHECK((seen == twos));
+  stream->read(*busy, 0, seen.data(), {bytes});
+  CHECK(std::ranges::count(seen, 0) == bytes);
+
+  stream->copy(*busy, 0, *idle, 0, bytes);
+  stream->write(*idle, 0, ones.data(), {bytes});
+  stream->read(*busy, 0, seen.data(), {bytes});
+  CHECK((seen == twos));
+}
+
 TEST_CASE("Threads run one kernel with their own arguments", "[runtime][device]") {
   Device &device = cpuDevice();
   std::array<std::array<char, 64>, 4> results{};
