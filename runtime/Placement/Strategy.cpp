@@ -27,7 +27,8 @@ constexpr double similarity = 4;
 double ratioOf(double a, double b) { return std::max(a / b, b / a); }
 
 void grow(Pace &pace, double seconds, double trialSeconds) {
-  if (pace.isKnown() && (pace.age += seconds) > oldAge * trialSeconds)
+  pace.age += seconds;
+  if (pace.isKnown() && pace.age > oldAge * trialSeconds)
     pace = {pace.secondsPerCycle};
 }
 
