@@ -8,7 +8,12 @@
 #include <cmath>
 #include <filesystem>
 #include <fstream>
+#include <sstream>
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+#include <sys/auxv.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -29,17 +34,24 @@ template <class Archive, class... Doubles> void amounts(Archive &archive, Double
   }
 }
 
-/// The first line that starts so.
-std::string lineIn(const char *path, std::string_view prefix) {
-  std::ifstream file(path);
-  for (std::string line; std::getline(file, line);)
-    if (line.starts_with(prefix))
-      return line;
-  return "";
+std::string commandLine() {
+  std::ostringstream text;
+  text << std::ifstream("/proc/self/cmdline").rdbuf();
+  return text.str();
+}
+
+/// Reading /proc/cpuinfo can take milliseconds.
+std::string describeProcessor() {
+  unsigned model = 0;
+#ifdef __x86_64__
+  unsigned unused = 0;
+  __get_cpuid(1, &model, &unused, &unused, &unused);
+#endif
+  return std::to_string(model) + ' ' + std::to_string(getauxval(AT_HWCAP));
 }
 
 std::string describeMachine() {
-  std::string text = lineIn("/proc/cpuinfo", "model name");
+  std::string text = describeProcessor();
   struct stat drivers{};
   if (stat("/etc/OpenCL/vendors", &drivers) == 0)
     text += ' ' + std::to_string(drivers.st_mtime);
@@ -80,7 +92,7 @@ Circumstances Circumstances::ofThisProcess() {
   std::error_code ignored;
   found.program = std::filesystem::read_symlink("/proc/self/exe", ignored);
   found.build = std::filesystem::file_size("/proc/self/exe", ignored);
-  found.command = bundle::hash(lineIn("/proc/self/cmdline", ""));
+  found.command = bundle::hash(commandLine());
   return found;
 }
 
