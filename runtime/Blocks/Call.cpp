@@ -60,6 +60,7 @@ const LibraryCall::Site &LibraryCall::findSite() {
               {nullptr, scope ? scope->profile : nullptr}};
     if (!settings().profile.empty())
       made.account.loop = &profileLoop(call.name, "", nowhere, 0);
+    recordVariants(made.account, {.hasLibrary = true});
     return made;
   };
   // A task's scope may change or end. The others last for ever.
@@ -134,7 +135,7 @@ int LibraryCall::run(const Routine &routine, std::span<const Argument> arguments
     reportFallback({Fallback::Kind::Surprising, error.what() + std::string(" [tornado-device]")});
   }
   operands.giveToHost(residency, rules.hostWritesAll, because(hostCalls));
-  if (isAutomatic && !isTooSmall(routine))
+  if (isAutomatic && settings().measuresPlacement && !isTooSmall(routine))
     call.timing = new HostTiming{routine.family(), routine.shape(), routine.operations()};
   return 0;
 }
@@ -154,6 +155,8 @@ const char *LibraryCall::offer(const Routine &routine, const Operands &operands,
       (isTooSmall(routine) || !prefersLibrary(routine, operands, residency, isGuarded)))
     return hostIsFaster;
 
+  // A library changes the process as a driver does, and they must not both at once.
+  thread.workspace->errand.wait();
   DeviceChoice choice = chooseDevice(properties.device, properties.deviceOrigin);
   if (!choice.device)
     throw Fallback(Fallback::Kind::Surprising, choice.whyNone + " [tornado-device]");

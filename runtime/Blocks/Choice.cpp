@@ -1,6 +1,7 @@
 #include "Blocks/Choice.h"
 
 #include "Libraries/Contests.h"
+#include "Support/Settings.h"
 
 namespace tornado::runtime {
 namespace {
@@ -27,7 +28,7 @@ bool prefersLibrary(const Routine &routine, const Operands &operands, const Resi
                  contest->secondsOf(Contest::Library, shape).value_or(0)) *
                 routine.operations();
   // The host goes first, to be timed, unless this one call is worth it all.
-  if (!host && gain - copies < 2 * guessedSetUpSeconds)
+  if (!host && settings().measuresPlacement && gain - copies < 2 * guessedSetUpSeconds)
     return false;
   if (!contest->paysForSetUp(gain - (dataStays ? std::min(copies, 0.0) : copies),
                              guessedSetUpSeconds))
@@ -41,7 +42,8 @@ void noteCopySpeed(std::size_t bytes, double seconds) {
   static constinit std::atomic<bool> isMeasured = false;
   double each = seconds / double(bytes);
   // The first also pays for buffers, so it can only show that copies are faster than guessed.
-  if (bytes >= fewestBytes && (isMeasured.exchange(true) || each < copySecondsPerByte))
+  if (bytes >= fewestBytes && settings().measuresPlacement &&
+      (isMeasured.exchange(true) || each < copySecondsPerByte))
     copySecondsPerByte = (copySecondsPerByte + each) / 2;
 }
 

@@ -23,6 +23,7 @@ bool isOrdinaryScale(double scale) {
 
 LibraryVariant::LibraryVariant(const Plan &plan, const Routine::Venue &venue)
     : plan(plan), venue(venue) {
+  recordVariants(venue.account, {.hasLibrary = plan.kernel.product.left != none});
   // Tiles have been chosen only if the arrays are distinct, and each point has its own element.
   Switch wish = plan.target.properties.library;
   isOffered = wish != Switch::Off && plan.kernel.product.left != none && plan.schedule.tile &&
@@ -30,6 +31,7 @@ LibraryVariant::LibraryVariant(const Plan &plan, const Routine::Venue &venue)
   if (isOffered && wish == Switch::Automatic) {
     constexpr double fewestMultiplications = 1 << 28;
     isOffered =
+        settings().measuresPlacement &&
         double(sizes.rows) * double(sizes.columns) * double(sizes.steps) >= fewestMultiplications;
     contest = "tiles of " + std::to_string(sizeOf(element)) + " on " + venue.device.name + ' ' +
               venue.device.driverVersion;

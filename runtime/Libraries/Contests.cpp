@@ -1,34 +1,25 @@
 #include "Libraries/Contests.h"
 
-#include "Device/BinaryCache.h"
+#include "Placement/History.h"
 #include "Support/Settings.h"
 #include "Support/Stopwatch.h"
 
-#include <sys/stat.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
 namespace tornado::runtime {
 namespace {
 
 struct Contests {
-  /// All that the times depend on, apart from the contest's name.
-  static std::string describeProgram() {
-    struct stat program{};
-    stat("/proc/self/exe", &program);
-    utsname machine{};
-    uname(&machine);
-    std::string text = std::to_string(program.st_ino) + ' ' + std::to_string(program.st_mtime) +
-                       ' ' + machine.nodename + (settings().zeroCopy ? " 1" : " 0");
-    for (const char *threads : {"OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"})
-      text += ' ' + std::string(getenv(threads) ? getenv(threads) : "");
-    return text;
+  std::string keyOf(const std::string &name) const {
+    return BinaryCache::keyOf({run.machine, run.program, std::to_string(run.build), name});
   }
 
-  std::string keyOf(const std::string &name) const { return BinaryCache::keyOf({program, name}); }
-
-  std::string program = describeProgram();
-  BinaryCache cache{settings().cacheDir};
+  Circumstances run = Circumstances::ofThisProcess();
+  BinaryCache cache{settings().cacheDir.empty() || !settings().measuresPlacement
+                        ? ""
+                        : settings().cacheDir + "/placement",
+                    {1 << 20, 256},
+                    ".contest"};
   pid_t process = getpid();
   std::map<std::string, Contest> byName;
 };
@@ -60,7 +51,7 @@ HeldContest::HeldContest(const std::string &name) : lock(contestsMutex) {
 void enqueueInContest(const std::string &name, const Routine &routine, const Routine::Venue &venue,
                       std::span<const Placed> places) {
   std::string shape = routine.shape();
-  if (!HeldContest(name)->wantsTiming(Contest::Library, shape))
+  if (!settings().measuresPlacement || !HeldContest(name)->wantsTiming(Contest::Library, shape))
     return void(routine.enqueue(venue, places));
   venue.stream.finish();
   Stopwatch stopwatch;

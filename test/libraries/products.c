@@ -4,6 +4,8 @@
 // RUN: tornado-gcc -O1 --tornado-strict %s -o marked
 // RUN: export TORNADO_LOG=kernels
 // RUN: TORNADO_SET=library=on %{offloads} ./marked 2> log | diff expected - && FileCheck %s < log
+// RUN: TORNADO_PROFILE=profile.json ./marked 2> log | diff expected - && not grep CLBlast log
+// RUN: grep -o '"library"' profile.json | count 5
 #include <math.h>
 #include <stdio.h>
 
