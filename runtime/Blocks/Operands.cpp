@@ -20,6 +20,7 @@ bool Operands::overlap() const {
 
 std::vector<Segment> Operands::segments() const {
   std::vector<const Use *> sorted;
+  sorted.reserve(uses.size());
   for (const Use &use : uses)
     sorted.push_back(&use);
   std::ranges::sort(sorted, {}, [](const Use *use) { return use->extent.begin; });

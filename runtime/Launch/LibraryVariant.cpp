@@ -110,7 +110,8 @@ bool LibraryVariant::isChosen(Uniforms &uniforms, bool mayBuild) {
   Product offered(element, sizes, {operands[0].matrix, operands[1].matrix, operands[2].matrix},
                   {alpha}, {beta});
   // Rows that overlap, as in a convolution, are no matrix to BLAS.
-  if (!(isOffered = offered.hasValidLeads()))
+  isOffered = offered.hasValidLeads();
+  if (!isOffered)
     return false;
   product = offered;
   return contest.empty() || wins();

@@ -78,11 +78,13 @@ bool Contest::paysForSetUp(double gain, double guessedSetUpSeconds) {
 
 bool Contest::betsOnCopies(double gain, double copySeconds) {
   if (double profit = gain - copySeconds; profit > 0) {
-    if ((debt -= profit) <= 0)
+    debt -= profit;
+    if (debt <= 0)
       patience = 1;
     return true;
   }
-  if (gain <= 0 || (credit += gain) < copySeconds * patience)
+  credit += std::max(gain, 0.0);
+  if (gain <= 0 || credit < copySeconds * patience)
     return false;
   credit = 0;
   debt = copySeconds - gain;

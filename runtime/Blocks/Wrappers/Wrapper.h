@@ -20,16 +20,16 @@ extern const char __ehdr_start __attribute__((visibility("hidden")));
 
 /* Link-time optimisation binds calls straight to a function that is in the same program or library,
  * whose code lies between its header and its data. */
-static inline int mayBeBypassed(uintptr_t real, const void *ownData) {
-  return &tornado_link_optimises && real > (uintptr_t)&__ehdr_start && real < (uintptr_t)ownData;
+static inline int mayBeBypassed(uintptr_t real, uintptr_t ownData) {
+  return &tornado_link_optimises && real > (uintptr_t)&__ehdr_start && real < ownData;
 }
 
 /* Tells the glue of this link, and of no other, that a function takes tokens. */
 #define TAKES_TOKENS(symbol, real)                                                                 \
-  __attribute__((weak)) __typeof__(tornado_enter) *symbol;                                         \
+  __attribute__((weak)) __typeof__(tornado_enter) *(symbol);                                       \
   __attribute__((constructor(101))) static void JOIN(set_, symbol)(void) {                         \
-    if (!symbol && !mayBeBypassed((uintptr_t)real, &symbol))                                       \
-      symbol = tornado_enter;                                                                      \
+    if (!(symbol) && !mayBeBypassed((uintptr_t)(real), (uintptr_t)&(symbol)))                      \
+      (symbol) = tornado_enter;                                                                    \
   }
 
 /* Starts the definition of a wrapper, and declares the real function. */
