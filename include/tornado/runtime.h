@@ -90,6 +90,17 @@ TORNADO_API int tornado_begin_schedule(struct tornado_frame *frame, int *token, 
                                        const struct tornado_object *resident, unsigned count);
 TORNADO_API void tornado_end_schedule(int *token);
 
+/* An OpenMP region in a guarded function, at these levels of nesting. `tornado_fork` comes before
+ * it, and each thread has a frame of its own within it. The threads then share their data on the
+ * devices. */
+TORNADO_API int tornado_fork(struct tornado_frame *frame, int level);
+TORNADO_API int tornado_enter_team(struct tornado_frame *frame, struct tornado_frame *outer,
+                                   int level);
+TORNADO_API void tornado_leave_team(struct tornado_frame *frame);
+/* Follows `tornado_enter` in a function that meets other threads of its caller's team. Unless that
+ * team shares its data, nothing stays on a device there. */
+TORNADO_API int tornado_share(struct tornado_frame *frame, int level);
+
 /* For a loop that all threads of an OpenMP team reach. One of them opens a meeting, and all join it
  * with a digest of their own variables. That returns a `tornado_wish` to the first thread once all
  * are there, and 0 to the others. The first tells whether it has launched the loop, and after a

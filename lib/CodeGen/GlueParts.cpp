@@ -76,4 +76,10 @@ std::string runtimeFunction(const char *result, const std::string &name, const c
        {"parameters", parameters}});
 }
 
+std::string libraryFunction(const std::string &name, const char *parameters, bool isCxx) {
+  return fill("extern ${c}int tornado_${name}(${parameters}) __asm__(\"${name}\") "
+              "__attribute__((__visibility__(\"default\"), __nothrow__));\n",
+              {{"c", isCxx ? "\"C\" " : ""}, {"name", name}, {"parameters", parameters}});
+}
+
 } // namespace tornado

@@ -26,6 +26,9 @@ ObjectGlue objectGlue(const std::vector<Capture> &captures, bool isCxx);
 std::string runtimeFunction(const char *result, const std::string &name, const char *parameters,
                             bool isCxx);
 
+/// The same for a function of OpenMP or OpenACC that returns an `int`.
+std::string libraryFunction(const std::string &name, const char *parameters, bool isCxx);
+
 std::string frameName(unsigned function);
 
 /// Adds what stands before each loop.

@@ -40,7 +40,10 @@ public:
                "${frame}.tornado_active = 0)",
                {{"linked", areDefined({function.symbols[0]})}, {"enter", enter}, {"frame", frame}});
     return quietly("struct tornado_glue_frame " + frame +
-                   " __attribute__((__cleanup__(tornado_end_frame))); " + evaluated(enter));
+                   " __attribute__((__cleanup__(tornado_end_frame))); " + evaluated(enter) +
+                   (function.meetsTeam
+                        ? evaluated("tornado_glue_share(&" + frame + ", tornado_omp_get_level())")
+                        : ""));
   }
 
   /// Empty if the point needs no glue.
@@ -49,6 +52,12 @@ public:
       return " {" + quietly(beginSchedule(point));
     if (point.kind == PointKind::ScheduleEnd)
       return " }";
+    if (point.kind == PointKind::Fork)
+      return " if (!tornado_glue_fork(&" + frame + ", tornado_omp_get_level())) {} else ";
+    if (point.kind == PointKind::TeamBegin)
+      return beginTeam();
+    if (point.kind == PointKind::TeamEnd)
+      return " }}";
     if (!use.number)
       return "";
     if (point.kind == PointKind::Life)
@@ -118,6 +127,15 @@ private:
            evaluated('(' + frame + ".tornado_lives = &" + name + ", 0)");
   }
 
+  /// Each thread's frame hides the function's.
+  std::string beginTeam() const {
+    return " {" + quietly("struct tornado_glue_frame *tornado_outer = &" + frame + ';') + '{' +
+           quietly("struct tornado_glue_frame " + frame +
+                   " __attribute__((__cleanup__(tornado_glue_leave_team))); " +
+                   evaluated("tornado_glue_enter_team(&" + frame +
+                             ", tornado_outer, tornado_omp_get_level())"));
+  }
+
   std::string beginSchedule(const GuardPoint &point) const {
     std::string token = uniqueName("schedule"), resident = uniqueName("resident"), objects;
     for (const auto &[address, size] : point.resident)
@@ -174,6 +192,15 @@ void addGuardGlue(const Unit &unit, const GlueInput &input, Glue &glue) {
                                    isCxx) +
                    runtimeFunction("void", "end_schedule", "int *", isCxx) +
                    fill(guardHelpers, {{"quiet", quiet}});
+  if (llvm::any_of(unit.functions,
+                   [](auto &function) { return function.meetsTeam || function.startsTeam; }))
+    glue.prologue +=
+        libraryFunction("omp_get_level", "void", isCxx) +
+        runtimeFunction("int", "fork", "struct tornado_glue_frame *, int", isCxx) +
+        runtimeFunction("int", "share", "struct tornado_glue_frame *, int", isCxx) +
+        runtimeFunction("int", "enter_team",
+                        "struct tornado_glue_frame *, struct tornado_glue_frame *, int", isCxx) +
+        runtimeFunction("void", "leave_team", "struct tornado_glue_frame *", isCxx);
   std::set<std::string> symbols;
   for (auto [number, function, uses] : llvm::enumerate(unit.functions, input.guards)) {
     GuardWriter writer(function, number, input);

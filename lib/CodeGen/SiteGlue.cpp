@@ -28,12 +28,6 @@ ${quiet} static int tornado_disperse(void *tornado_team, int tornado_done, struc
 }
 )";
 
-std::string libraryFunction(const std::string &name, const char *parameters, bool isCxx) {
-  return fill("extern ${c}int tornado_${name}(${parameters}) __asm__(\"${name}\") "
-              "__attribute__((__visibility__(\"default\"), __nothrow__));\n",
-              {{"c", isCxx ? "\"C\" " : ""}, {"name", name}, {"parameters", parameters}});
-}
-
 class SiteWriter {
 public:
   SiteWriter(const Site &site, unsigned index, const GlueInput &input)
@@ -85,11 +79,15 @@ private:
 
   std::string count() const {
     std::string isBusy = site.frame ? frameName(*site.frame) + ".tornado_busy || " : "";
-    return "  " +
-           (site.threads.isShared    ? "tornado_omp_get_thread_num() == 0 && "
-            : site.entryTest.empty() ? ""
-                                     : '(' + isBusy + site.entryTest + ") && ") +
-           start() + "0, 0, " + wish() + ", " + frame + ");\n";
+    std::string report = start() + "0, 0, " + wish() + ", " + frame + ");\n";
+    if (!site.threads.isShared)
+      return "  " + (site.entryTest.empty() ? "" : '(' + isBusy + site.entryTest + ") && ") +
+             report;
+    // One thread counts it, and each needs all the data.
+    return (site.frame
+                ? "  if (" + isBusy + "0)\n    tornado_glue_guard(" + frame + ", ~0U, 0, 0, 0);\n"
+                : "") +
+           "  tornado_omp_get_thread_num() == 0 && " + report;
   }
 
   std::string attempt(const std::string &wanted) const {

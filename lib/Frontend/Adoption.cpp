@@ -218,6 +218,7 @@ private:
 } // namespace
 
 void adoptLoops(ASTContext &context, Source &source, const Adoption &adoption) {
+  source.followsTeams = adoption.openMp && source.usesOpenMp();
   if (adoption.openMp || adoption.openAcc || adoption.isAutomatic)
     Adopter(context, source, adoption).run();
 }

@@ -26,6 +26,7 @@ add_library(tornado-frontend STATIC
   Reach.cpp
   Search.cpp
   Source.cpp
+  TeamPragmas.cpp
   Types.cpp
   UnitBuilder.cpp)
 tornado_embed_text(tornado-frontend DeviceLibrary.c)

@@ -117,6 +117,8 @@ GuardedFunction GuardBuilder::complete(Candidate &candidate, Identities &identit
   function.end = source.placeOf(definition.instances[0]->getBody()->getEndLoc());
   function.bodyToken = definition.body.first;
   function.isTentative = definition.isTentative;
+  function.meetsTeam = candidate.plan.meetsTeam;
+  function.startsTeam = candidate.plan.startsTeam;
   Site keyed;
   keyed.instances.resize(definition.instances.size());
   identities.assignKeys(keyed, {definition.instances.data(), definition.instances.size()});

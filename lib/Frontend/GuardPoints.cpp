@@ -3,6 +3,7 @@
 #include "Captures.h"
 #include "Jumps.h"
 #include "LoopShape.h"
+#include "TeamPragmas.h"
 #include "Types.h"
 
 using namespace clang;
@@ -149,7 +150,7 @@ public:
     do {
       choices = split.size() + whole.size();
       guards.clear();
-      plan.pragmas.clear();
+      plan = {};
       for (instance = 0; instance < definition.instances.size(); ++instance)
         visitFunction(*definition.instances[instance]);
     } while (choices != split.size() + whole.size());
@@ -229,6 +230,7 @@ private:
     // After the token before, the guard stays clear of macro calls and of all pragmas.
     bool isPlain = !token.isFromMacro && !token.hostPragma && !token.followsOpenMp &&
                    !token.followsOpenAcc && source.tokenAt(statement->getBeginLoc());
+    isPlain |= entered.contains(first);
     add(kind, first - !isPlain, isPlain ? Edit::Position::Before : Edit::Position::After,
         token.line)
         .code[instance] = code;
@@ -254,8 +256,10 @@ private:
     unsigned first = firstToken(statement);
     bool isBody = statement == function->getBody();
     mayBeBusy |= !isBody && !mayBeBusy && reach.leadsToLoops(statement);
-    if (!isBody && (whole.contains(first) || hasTeamPragma({first, first}, source)))
+    if (!isBody && whole.contains(first))
       return visitOpaque(statement, kind);
+    if (!isBody && hasTeamPragma({first, first}, source) && !entered.contains(first))
+      return visitTeamStatement(statement, kind);
     if (auto *block = dyn_cast<CompoundStmt>(statement); block && !tokens[first].isFromSystem)
       return visitBlock(*block);
     if (isa<LabelStmt, SwitchCase, AttributedStmt>(statement))
@@ -272,8 +276,31 @@ private:
     visitWhole(statement, kind, {first, lastToken(statement)});
   }
 
+  void visitTeamStatement(Stmt *statement, Kind kind) {
+    TokenRange range{firstToken(statement), lastToken(statement)};
+    // A function whose guards may stay idle has no frame for a team to find.
+    TeamRole role =
+        definition.isTentative ? TeamRole::Unknown : teamRoleAt(range.first, statement, source);
+    if (role == TeamRole::Unknown || role == TeamRole::SharedLoop ||
+        (role == TeamRole::Region && !reach.leadsToLoops(statement)))
+      return visitOpaque(statement, kind);
+    plan.meetsTeam |= role != TeamRole::Region && !isInRegion;
+    if (role == TeamRole::Atomic)
+      return guard(statement, kind, {statement});
+    if (role == TeamRole::Region) {
+      plan.startsTeam = true;
+      add(Kind::Fork, range.first - 1, Edit::Position::After, tokens[range.first].line);
+      add(Kind::TeamBegin, range.first, Edit::Position::Before, tokens[range.first].line);
+      add(Kind::TeamEnd, range.last, Edit::Position::After, tokens[range.last].line, range.first);
+    }
+    llvm::SaveAndRestore inRegion(isInRegion, isInRegion || role == TeamRole::Region);
+    entered.insert(range.first);
+    visit(statement, role == TeamRole::AfterWait && kind == Kind::InBlock);
+    entered.erase(range.first);
+  }
+
   void visitWhole(Stmt *statement, Kind kind, TokenRange range) {
-    if (hasTeamPragma(range, source) ||
+    if (hasTeamPragma({range.first + entered.contains(range.first), range.last}, source) ||
         anyPart(statement, [](Stmt *part) { return asMarkedLoop(part) || asSchedule(part); }))
       return visitOpaque(statement, kind);
     if (auto *exit = dyn_cast<ReturnStmt>(statement))
@@ -307,7 +334,10 @@ private:
 
   void visitBlock(CompoundStmt &block) {
     unsigned last = lastToken(&block);
-    if (hasTeamPragma({last, last}, source))
+    bool endsWithPragma = hasTeamPragma({last, last}, source);
+    plan.meetsTeam |= endsWithPragma && !isInRegion;
+    if (endsWithPragma &&
+        (definition.isTentative || teamRoleAt(last, nullptr, source) != TeamRole::AfterWait))
       throw Unguardable{"has a block that ends with an OpenMP or OpenACC pragma"};
     for (Stmt *statement : block.body()) {
       visit(statement, true);
@@ -398,11 +428,14 @@ private:
   void visitMarkedLoop(Stmt *statement, const MarkedLoop &marked, Kind kind) {
     mayBeBusy = true;
     const SourceToken &token = tokens[firstToken(statement)];
+    bool isShared = token.followsOpenMp && source.log.pragmas[marked.pragma].directive &&
+                    teamRoleAt(firstToken(statement), marked.loop, source) == TeamRole::SharedLoop;
     if (!token.inHostOutput || (token.followsOpenAcc && source.usesOpenAcc()) ||
-        (token.followsOpenMp && source.usesOpenMp() &&
+        (token.followsOpenMp && source.usesOpenMp() && !isShared &&
          (!token.hostPragma || token.hostPragma->sharesAmongTeam ||
           token.hostPragma->followsOther)))
       return visitOpaque(statement, kind);
+    plan.meetsTeam |= isShared && !isInRegion;
     plan.pragmas.insert(marked.pragma);
     for (auto [item, expression] : llvm::zip(source.log.pragmas[marked.pragma].items, marked.items))
       if (item.kind == ClauseItem::Kind::Condition)
@@ -454,6 +487,9 @@ private:
   std::map<std::tuple<unsigned, bool, Kind, unsigned>, PlacedGuard> guards;
   /// By first token: the statements that are guarded part by part, and those that are opaque.
   std::set<unsigned> split, whole;
+  /// By first token: the statements whose guards go between them and their OpenMP pragmas.
+  std::set<unsigned> entered;
+  bool isInRegion = false;
 
   std::size_t instance = 0;
   FunctionDecl *function = nullptr;

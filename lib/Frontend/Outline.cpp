@@ -46,7 +46,11 @@ public:
         marked(marked), sema(sema), source(source) {}
 
   Outlined run(const std::string &name) {
-    Outlined outlined{name, objects(), {}, pragma().isVouchedFor && marked.followers.empty()};
+    Outlined outlined{name,
+                      objects(),
+                      {},
+                      pragma().isVouchedFor && marked.followers.empty(),
+                      pragma().origin == bundle::Origin::Adopted};
     std::vector<Combination> reductions;
     for (auto [item, expression] : llvm::zip(pragma().items, marked.items))
       if (item.kind == ClauseItem::Kind::NamedReduction) {

@@ -180,6 +180,14 @@ std::optional<unsigned> Source::tokenAfter(const Directive &directive) const {
                                           : std::nullopt;
 }
 
+SmallVector<const Directive *, 1> Source::directivesBefore(unsigned token) const {
+  SmallVector<const Directive *, 1> found;
+  for (const Directive &directive : log.directives)
+    if (tokenAfter(directive) == token)
+      found.push_back(&directive);
+  return found;
+}
+
 std::optional<TokenRange> Source::tokensOf(SourceRange range) const {
   if (range.isInvalid())
     return std::nullopt;

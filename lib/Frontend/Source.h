@@ -31,6 +31,7 @@ public:
   bool isUserCode(clang::SourceLocation location) const;
   std::optional<unsigned> tokenAt(clang::SourceLocation location) const;
   std::optional<unsigned> tokenAfter(const Directive &directive) const;
+  llvm::SmallVector<const Directive *, 1> directivesBefore(unsigned token) const;
   std::optional<TokenRange> tokensOf(clang::SourceRange range) const;
   /// The tokens of the range after macro expansion, or empty if it is not the user's code.
   std::string textOf(clang::SourceRange range) const;
@@ -42,6 +43,8 @@ public:
   TokenStream stream;
   std::vector<Difference> differences;
   bool hostIsClang = false;
+  /// Whether OpenMP's loops count as marked, so that guards follow its teams too.
+  bool followsTeams = false;
   /// The `parallel` pragmas that the host compiler sees.
   std::vector<Place> hostMarks;
 

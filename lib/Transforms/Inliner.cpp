@@ -1,5 +1,6 @@
 #include "Passes.h"
 
+#include <llvm/Analysis/PostDominators.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -84,6 +85,30 @@ void dropHints(Function &function) {
       break;
     }
   }
+}
+
+bool cutComplaints(Function &function) {
+  auto isErrorStream = [](Value *stream) {
+    if (auto *load = dyn_cast<LoadInst>(stream))
+      return load->getPointerOperand()->getName() == "stderr";
+    return stream->getName() == "_ZSt4cerr";
+  };
+  PostDominatorTree later(function);
+  auto start = find_if(instructions(function),
+                       [](Instruction &i) { return isCallOf(&i, marker::iteration); });
+  SmallVector<Instruction *> complaints;
+  for (BasicBlock &block : function) {
+    auto call = find_if(block, [&](Instruction &i) {
+      return isa<CallInst>(i) && any_of(i.operand_values(), isErrorStream);
+    });
+    if (call != block.end() && start != inst_end(function) &&
+        !later.dominates(&block, start->getParent()))
+      complaints.push_back(&*block.getFirstNonPHIOrDbgOrAlloca());
+  }
+  for (Instruction *first : complaints)
+    failAt(first, bundle::Fault::FailingPath);
+  removeUnreachableBlocks(function);
+  return !complaints.empty();
 }
 
 void failAt(Instruction *instruction, bundle::Fault fault) {

@@ -38,6 +38,8 @@ Lowering::~Lowering() = default;
 void Lowering::lower(LoopCode &code) {
   Function &function = code.function;
   inliner->flatten(function);
+  if (code.outlined.defersComplaints && cutComplaints(function))
+    simplifier->tidy(function);
   checkpoint(function, "inlining");
   refuseCalls(function);
   refuseSynchronisation(function);

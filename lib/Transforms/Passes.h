@@ -70,6 +70,9 @@ void dropHints(llvm::Function &function);
 /// For IR as Clang emits it.
 void separateCleanups(llvm::Function &function);
 
+/// Has the paths fail on which only some iterations write to standard error.
+bool cutComplaints(llvm::Function &function);
+
 /// Ends the block with `Fail` in place of this instruction and the rest.
 void failAt(llvm::Instruction *instruction, bundle::Fault fault);
 

@@ -18,7 +18,7 @@ template <class Archive> void fields(Archive &archive, NamedReduction &reduction
 
 template <class Archive> void fields(Archive &archive, WaitingLoop &loop) {
   archive(loop.index, loop.column, loop.outlined.function, loop.outlined.objects,
-          loop.outlined.reductions, loop.outlined.isVouchedFor);
+          loop.outlined.reductions, loop.outlined.isVouchedFor, loop.outlined.defersComplaints);
 }
 
 template <class Archive> void fields(Archive &archive, LinkData &data) {

@@ -47,8 +47,9 @@ bool isFirstWarningOf(const char *function) {
 } // namespace
 
 LibraryCall::LibraryCall(tornado_call &call)
-    : call(call), thread(Thread::current()), residency(thread.workspace->residency),
-      isGuarded(thread.token.kind != Token::Kind::None), custody(enterWrapper(call.frame)) {
+    : call(call), thread(Thread::current()), outside(thread),
+      residency(thread.workspace->residency), isGuarded(thread.token.kind != Token::Kind::None),
+      custody(enterWrapper(call.frame)) {
   call.timing = nullptr;
 }
 

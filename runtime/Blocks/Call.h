@@ -47,6 +47,7 @@ private:
   KeptErrno keptErrno;
   tornado_call &call;
   Thread &thread;
+  OutsideTeam outside;
   Residency &residency;
   /// Whether the caller has guards, and so lets data stay.
   bool isGuarded;

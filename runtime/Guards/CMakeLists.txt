@@ -1,5 +1,5 @@
 target_sources(tornado-runtime-objects PRIVATE
   Entry.cpp
-  Team.cpp
+  Meeting.cpp
   Thread.cpp
   Touches.cpp)

@@ -2,6 +2,7 @@
 #include "tornado/runtime.h"
 
 #include "Device/DriverUse.h"
+#include "Guards/Meeting.h"
 #include "Guards/Thread.h"
 #include "Host/Mappings.h"
 #include "Support/ForkSafeMutex.h"
@@ -21,6 +22,8 @@ namespace tornado::runtime {
 namespace {
 
 constexpr const char *unseen = "the host runs code that Tornado cannot follow";
+/// The number of no guard, which brings everything back.
+constexpr unsigned unknownGuard = bundle::none;
 
 /// The runtime's part of a `tornado_frame`.
 struct Frame final : Custody {
@@ -49,6 +52,7 @@ struct Frame final : Custody {
   std::uintptr_t stackTop = 0;
   std::size_t firstTouch = 0;
   Token received;
+  Thread *owner = nullptr;
 };
 static_assert(sizeof(Frame) <= sizeof(tornado_frame::state));
 
@@ -92,11 +96,13 @@ void closeSchedulesBelow(Thread &thread, std::uintptr_t stackTop) {
 void enter(tornado_frame &shared, tornado_unit &unit, const bundle::GuardedFunction *function,
            std::uintptr_t stackTop) {
   Thread &thread = threadForCall();
+  auto lock = thread.lockTeam();
   if (thread.token.kind != Token::Kind::Direct)
     closeSchedulesBelow(thread, reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)));
   Frame &frame = *new (static_cast<void *>(shared.state)) Frame;
   shared.active = 1;
   frame.shared = &shared;
+  frame.owner = &thread;
   frame.unit = &unit;
   frame.function = function;
   frame.received = std::exchange(thread.token, {});
@@ -112,6 +118,7 @@ void enter(tornado_frame &shared, tornado_unit &unit, const bundle::GuardedFunct
 
 void leave(const Frame &frame) {
   Thread &thread = threadForCall();
+  auto lock = thread.lockTeam();
   Workspace &workspace = *thread.workspace;
   const Token &token = thread.token = frame.received;
   thread.touches.resize(std::min(thread.touches.size(), frame.firstTouch));
@@ -138,6 +145,7 @@ void leave(const Frame &frame) {
 void guard(Frame &frame, unsigned number, std::span<const tornado_object> objects,
            bool calleesAreGuarded) {
   Thread &thread = threadForCall();
+  auto lock = thread.lockTeam();
   Workspace &workspace = *thread.workspace;
   thread.token = {};
   thread.touches.resize(frame.firstTouch = std::min(thread.touches.size(), frame.firstTouch));
@@ -220,6 +228,11 @@ int tornado_launch(tornado_unit *unit, unsigned site, unsigned long instance,
                    tornado_frame *frame) {
   KeptErrno kept;
   Thread &thread = threadForCall();
+  std::optional<OutsideTeam> outside;
+  if (!std::exchange(thread.launchesForTeam, false) && thread.leader) {
+    outside.emplace(thread);
+    frame = nullptr;
+  }
   Workspace &workspace = *thread.workspace;
   // The host's loop may call guarded functions, and has no guards.
   Token token = std::exchange(thread.token, {});
@@ -245,6 +258,7 @@ int tornado_launch(tornado_unit *unit, unsigned site, unsigned long instance,
 void tornado_host_ran(tornado_unit *unit, unsigned site) {
   if (Thread *thread = Thread::existing()) {
     KeptErrno kept;
+    auto lock = thread->leader == thread ? thread->lockTeam() : std::unique_lock<SpinLock>();
     thread->launcher.hostRan(*unit, site);
   }
 }
@@ -278,6 +292,7 @@ int tornado_begin_schedule(tornado_frame *frame, int *token, const char *name,
   for (tornado_object object : std::span(resident, count))
     opened.resident.add(extentOf(object));
   recordExecution(*opened.scope->profile);
+  auto lock = thread.lockTeam();
   thread.schedules.push_back(std::move(opened));
   updateBusy(thread, *frame);
   return 0;
@@ -286,6 +301,78 @@ int tornado_begin_schedule(tornado_frame *frame, int *token, const char *name,
 void tornado_end_schedule(int *token) {
   std::vector<OpenSchedule> &schedules = Thread::current().schedules;
   schedules.erase(std::ranges::find(schedules, token, &OpenSchedule::token), schedules.end());
+}
+
+int tornado_enter_team(tornado_frame *frame, tornado_frame *outer, int level) {
+  KeptErrno kept;
+  const Frame &around = Frame::of(*outer);
+  Thread &thread = Thread::current();
+  bool isShared = level == 1 && around.function && !around.owner->task;
+  thread.token = {};
+  if (isShared) {
+    thread.leader = around.owner;
+    thread.workspace = &thread.leader->own;
+    thread.token = {Token::Kind::Direct, 0,           around.function, thread.touches.size(),
+                    around.stackTop,     outer->lives};
+  }
+  enter(*frame, *around.unit, isShared ? around.function : nullptr, around.stackTop);
+  return 0;
+}
+
+void tornado_leave_team(tornado_frame *frame) {
+  Thread &thread = Thread::current();
+  const Frame &left = Frame::of(*frame);
+  thread.touches.resize(std::min(thread.touches.size(), left.firstTouch));
+  thread.token = {};
+  if (left.received.kind == Token::Kind::Direct) {
+    thread.leader = nullptr;
+    thread.workspace = &thread.own;
+  }
+}
+
+int tornado_fork(tornado_frame *frame, int level) {
+  KeptErrno kept;
+  if (level > 0 || Thread::current().task)
+    guard(Frame::of(*frame), unknownGuard, {}, false);
+  // The team may leave data on a device.
+  return frame->busy = 1;
+}
+
+int tornado_share(tornado_frame *frame, int level) {
+  KeptErrno kept;
+  if (level > (Thread::current().leader ? 1 : 0)) {
+    Frame::of(*frame).function = nullptr;
+    guard(Frame::of(*frame), unknownGuard, {}, false);
+  }
+  return 0;
+}
+
+void *tornado_open_team(unsigned long digest, int level) { return &Meeting::open(digest, level); }
+
+int tornado_join_team(void *team, unsigned long digest, int thread, int threads) {
+  Meeting &meeting = *static_cast<Meeting *>(team);
+  meeting.join(digest, thread == 0, threads);
+  if (thread != 0)
+    return 0;
+  Thread::current().launchesForTeam = true;
+  return meeting.haveAgreed() ? TORNADO_WANTED : TORNADO_THREADS_DIFFER;
+}
+
+void tornado_tell_team(void *team, int is_done) { static_cast<Meeting *>(team)->isDone = is_done; }
+
+int tornado_hear_team(void *team, tornado_frame *frame) {
+  bool isDone = static_cast<Meeting *>(team)->isDone;
+  if (Thread *thread = Thread::existing())
+    thread->token = {};
+  if (frame && isDone)
+    frame->busy = 1;
+  return isDone;
+}
+
+unsigned long tornado_digest(unsigned long digest, const void *bytes, unsigned long size) {
+  constexpr unsigned long multiplier = 0x9e3779b97f4a7c15;
+  return (digest ^ digest >> 29) * multiplier +
+         (bytes ? std::hash<std::string_view>()({static_cast<const char *>(bytes), size}) : size);
 }
 
 void tornado_exiting(void) { closeIfOthersAreUsing(); }

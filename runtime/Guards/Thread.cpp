@@ -29,4 +29,26 @@ Thread *Thread::existing() { return instance; }
 
 Thread &Thread::current() { return instance ? *instance : *makeThread(); }
 
+static constexpr Cause alone{{}, "", 0, "a thread of a team launches a loop by itself"};
+
+OutsideTeam::OutsideTeam(Thread &thread) : thread(thread), leader(thread.leader) {
+  if (!leader)
+    return;
+  auto lock = thread.lockTeam();
+  leader->own.flush(alone);
+  if (!thread.aside)
+    thread.aside = std::make_unique<Workspace>();
+  thread.workspace = thread.aside.get();
+  thread.leader = nullptr;
+  thread.token = {};
+}
+
+OutsideTeam::~OutsideTeam() {
+  if (!leader)
+    return;
+  thread.aside->flush(alone);
+  thread.workspace = &leader->own;
+  thread.leader = leader;
+}
+
 } // namespace tornado::runtime

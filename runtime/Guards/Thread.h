@@ -3,6 +3,9 @@
 
 #include "Guards/Touches.h"
 #include "Launch/Launch.h"
+#include "Support/SpinLock.h"
+
+#include <mutex>
 
 namespace tornado::runtime {
 
@@ -41,13 +44,25 @@ struct Thread {
   /// Null if this thread has never called the runtime.
   static Thread *existing();
 
+  std::unique_lock<SpinLock> lockTeam() const {
+    return leader ? std::unique_lock(leader->teamLock) : std::unique_lock<SpinLock>();
+  }
+
   const Scope *scope() const {
     return task ? task : schedules.empty() ? nullptr : schedules.back().scope;
   }
 
   Workspace own;
-  /// Another one while the thread runs a task.
+  /// Another one while the thread runs a task, or is in a team.
   Workspace *workspace = &own;
+  /// The first thread of the OpenMP team whose guarded region this one is in. They all use that
+  /// thread's own workspace, under its lock.
+  Thread *leader = nullptr;
+  SpinLock teamLock;
+  /// Whether its next launch is for the whole team, which waits meanwhile.
+  bool launchesForTeam = false;
+  /// For what it launches by itself while it is in a team.
+  std::unique_ptr<Workspace> aside;
   const Scope *task = nullptr;
   const Rehearsal *rehearsal = nullptr;
   /// Of the runtime, by glue.
@@ -58,6 +73,20 @@ struct Thread {
   /// Of the statements that wait for their callees, outermost first.
   std::vector<Touch> touches;
   std::vector<OpenSchedule> schedules;
+};
+
+/// While it lives, a thread of a team works by itself. The others run on, and would not hear of
+/// data that it left on a device.
+class OutsideTeam {
+public:
+  explicit OutsideTeam(Thread &thread);
+  ~OutsideTeam();
+  OutsideTeam(const OutsideTeam &) = delete;
+  OutsideTeam &operator=(const OutsideTeam &) = delete;
+
+private:
+  Thread &thread;
+  Thread *leader;
 };
 
 /// The program's `errno` is not the runtime's to change.

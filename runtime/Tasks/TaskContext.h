@@ -11,7 +11,7 @@ namespace tornado::runtime {
 class TaskContext {
 public:
   TaskContext(Workspace &workspace, const Scope &task, const Rehearsal *rehearsal)
-      : thread(Thread::current()), schedules(std::exchange(thread.schedules, {})),
+      : thread(Thread::current()), outside(thread), schedules(std::exchange(thread.schedules, {})),
         calls(thread.calls) {
     thread.workspace = &workspace;
     thread.task = &task;
@@ -37,6 +37,7 @@ public:
 
 private:
   Thread &thread;
+  OutsideTeam outside;
   std::vector<OpenSchedule> schedules;
   std::uint64_t calls;
 };

@@ -88,8 +88,11 @@ struct GuardPoint {
   /// Of those at one place, the earlier kinds come first.
   enum class Kind {
     Life, ///< After a variable's declaration. Its statement is the destructor.
+    TeamEnd,
     ScheduleEnd,
     ScheduleBegin,
+    Fork,        ///< Before the pragma of an OpenMP region.
+    TeamBegin,   ///< After it.
     InBlock,     ///< Before a statement in a block.
     Declaration, ///< The same, where only a declaration may stand.
     Alone,       ///< Before a statement that is the body of another.
@@ -127,6 +130,8 @@ struct GuardedFunction {
   std::vector<std::string> symbols;
   /// Whether the link step defines those, once it knows that the function reaches a marked loop.
   bool isTentative = false;
+  /// Whether it has OpenMP's pragmas outside any region of its own, and whether it has regions.
+  bool meetsTeam = false, startsTeam = false;
 };
 
 /// A variable that glue at the end of the file can name.

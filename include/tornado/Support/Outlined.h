@@ -68,6 +68,8 @@ struct Outlined {
   std::vector<NamedReduction> reductions;
   /// Whether somebody says that the iterations are independent. If not, each launch proves it.
   bool isVouchedFor = true;
+  /// Whether a path that writes to standard error counts as failing, as it mostly does.
+  bool defersComplaints = false;
 };
 
 struct FloatingPoint {

@@ -1,0 +1,37 @@
+// For the threads of a team, which come within microseconds of each other.
+#ifndef TORNADO_RUNTIME_SUPPORT_SPINLOCK_H
+#define TORNADO_RUNTIME_SUPPORT_SPINLOCK_H
+
+#include <atomic>
+#include <chrono>
+#include <thread>
+
+namespace tornado::runtime {
+
+/// A wait that lasts, as for a copy or a build, leaves the cores to that work.
+template <class Test> void spinUntil(Test holds) {
+  constexpr unsigned turnsBeforeYielding = 2000, turnsBeforeSleeping = 2200;
+  for (unsigned turn = 0; !holds(); turn += turn < turnsBeforeSleeping)
+    if (turn == turnsBeforeSleeping)
+      std::this_thread::sleep_for(std::chrono::microseconds(20));
+    else if (turn > turnsBeforeYielding)
+      std::this_thread::yield();
+}
+
+class SpinLock {
+public:
+  void lock() {
+    spinUntil([&] {
+      return !isHeld.test(std::memory_order_relaxed) &&
+             !isHeld.test_and_set(std::memory_order_acquire);
+    });
+  }
+  void unlock() { isHeld.clear(std::memory_order_release); }
+
+private:
+  std::atomic_flag isHeld;
+};
+
+} // namespace tornado::runtime
+
+#endif
