@@ -126,6 +126,9 @@ private:
     }
     if (placement->isTiny() && !surveyed().meets(residency))
       return placeOnHost();
+    // Otherwise one saving would count twice, and pay for kernels that will not be used.
+    if (residency.empty() && isPartOfWaitingFusion())
+      return placeOnHost();
     if (placement->isPromising())
       launcher.expectDevice();
     else if (residency.empty())
@@ -151,9 +154,17 @@ private:
   bool placeOnHost() {
     chooseHost(placement->whyHost());
     Errand *errand = !request.custody && workspace.errand.isRunning() ? &workspace.errand : nullptr;
-    if (std::optional<HostRun> timed = placement->timeHost(); timed || errand)
-      launcher.onHost.push_back({&request.loop, timed, errand});
+    bool holdsParts = !loop.parts.empty() && placement->isFavoured();
+    if (std::optional<HostRun> timed = placement->timeHost(); timed || errand || holdsParts)
+      launcher.onHost.push_back({&request.loop, timed, errand, holdsParts});
     return false;
+  }
+
+  bool isPartOfWaitingFusion() const {
+    return std::ranges::any_of(launcher.onHost, [&](const Awaited &outer) {
+      return outer.holdsParts && &outer.loop->unit == &request.loop.unit &&
+             std::ranges::count(outer.loop->model.loop.parts, loop.site);
+    });
   }
 
   /// Evaluates all that a launch takes from the host.

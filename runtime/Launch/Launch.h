@@ -61,6 +61,8 @@ private:
     std::optional<HostRun> timed;
     /// To wait for, because no guard will.
     Errand *errand;
+    /// Whether it is a fusion that lacks only its set-up, so that its loops stay on the host.
+    bool holdsParts;
   };
 
   void finishHostRun(const tornado_unit &unit, unsigned site);

@@ -75,6 +75,8 @@ public:
   bool canAffordSurvey();
   /// False also while the device is not ready. The uses must outlive this object.
   bool prefersDevice(DataNeeds needs);
+  /// Whether the device is the better place, ready or not.
+  bool isFavoured() const { return advantage > 0; }
   /// The judge for a `BuildGate`.
   bool admits(const BuildGate::Build &build);
 
