@@ -1,5 +1,5 @@
-// A huge loop that runs once goes to the device with nothing known of it. What is learned is stored,
-// and does no harm if it is damaged.
+// A huge loop that runs once goes to the device with nothing known of it. What is learned is
+// stored, and does no harm if it is damaged.
 //
 // RUN: %{scratch} && tornado-cc -O2 --tornado-strict %s -o once
 // RUN: export TORNADO_CACHE_DIR=$PWD/cache TORNADO_PROFILE=p.json
