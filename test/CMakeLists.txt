@@ -22,5 +22,5 @@ function(add_cases name)
 endfunction()
 
 add_cases(cases-gcc FOLDERS . OPTIONS --host gcc)
-add_cases(cases-clang FOLDERS core c cpp fallback OPTIONS --host clang)
+add_cases(cases-clang FOLDERS core c cpp fallback adopt OPTIONS --host clang)
 add_cases(cases-oclgrind FOLDERS core OPTIONS --oclgrind)

@@ -1,4 +1,5 @@
 #include "EntryValues.h"
+#include "tornado/Analysis/Address.h"
 
 #include "tornado/Analysis/Pseudo.h"
 
@@ -15,6 +16,20 @@ using EffectKind = tornado::bundle::Effect::Kind;
 
 namespace tornado {
 namespace {
+
+bool isDeallocation(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallBase>(&instruction);
+  const Function *callee = call ? call->getCalledFunction() : nullptr;
+  return callee && callee->isDeclaration() &&
+         (callee->getName() == "free" || callee->getName().starts_with("_ZdlPv") ||
+          callee->getName().starts_with("_ZdaPv"));
+}
+
+bool areOtherFields(const MemoryAccess &first, const MemoryAccess &second) {
+  Address a = first.address(), b = second.address();
+  return a.root == b.root && a.terms.empty() && b.terms.empty() &&
+         a.isApartFrom(first.size(), b, second.size());
+}
 
 /// Keeps the nodes that the effects use, and numbers them anew.
 void storeNodes(bundle::Guard &guard, const EntryValues &values, const GlobalNames &globals) {
@@ -125,12 +140,20 @@ private:
         storedTo.insert(getLoadStorePointerOperand(instruction));
       }
 
-    bool followsWrite = false;
+    bool followsAnyWrite = false;
+    SmallVector<MemoryAccess> earlierStores;
     for (auto [instruction, block] : code) {
       const Loop *loop = analyses.loops.getLoopFor(block);
       auto *load = dyn_cast<LoadInst>(instruction);
-      followsWrite |=
-          mayWrite(*instruction) || (loop && writingLoops.contains(loop->getOutermostLoop()));
+      if (isa<StoreInst>(instruction) && mayWrite(*instruction))
+        earlierStores.push_back(*MemoryAccess::of(instruction));
+      else
+        followsAnyWrite |= mayWrite(*instruction) && !isDeallocation(*instruction);
+      followsAnyWrite |= loop && writingLoops.contains(loop->getOutermostLoop());
+      bool followsWrite =
+          followsAnyWrite || (load && any_of(earlierStores, [&](const MemoryAccess &store) {
+                                return !areOtherFields(store, *MemoryAccess::of(load));
+                              }));
       if (load && followsWrite && storedTo.contains(load->getPointerOperand()))
         continue;
       if (isa<StoreInst>(instruction))

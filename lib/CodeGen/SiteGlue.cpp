@@ -12,12 +12,12 @@ namespace {
 /// The team's threads wait while its first launches the loop, and all learn how that went. The
 /// pragmas bind to the caller's team, and no clause of that team's can object to these variables.
 constexpr const char *teamFunctions = R"(
-${quiet} static int tornado_gather(void **tornado_team, unsigned long tornado_digest) {
+${quiet} static int tornado_gather(void **tornado_team, unsigned long tornado_mixed) {
   void *tornado_shared;
 #pragma omp single copyprivate(tornado_shared)
-  tornado_shared = tornado_glue_open_team(tornado_digest, tornado_omp_get_level());
+  tornado_shared = tornado_glue_open_team(tornado_mixed, tornado_omp_get_level());
   *tornado_team = tornado_shared;
-  return tornado_glue_join_team(tornado_shared, tornado_digest, tornado_omp_get_thread_num(), tornado_omp_get_num_threads());
+  return tornado_glue_join_team(tornado_shared, tornado_mixed, tornado_omp_get_thread_num(), tornado_omp_get_num_threads());
 }
 
 ${quiet} static int tornado_disperse(void *tornado_team, int tornado_done, struct tornado_glue_frame *tornado_frame) {
@@ -104,23 +104,28 @@ private:
            attempt("tornado_wanted") + "  tornado_done;\n";
   }
 
+  static std::string addToDigest(const Capture &capture) {
+    auto mix = [](const std::string &what) {
+      return "  tornado_mixed = tornado_glue_digest(tornado_mixed, " + what + ");\n";
+    };
+    const std::string &name = capture.expression;
+    if (capture.kind == Capture::Kind::This || capture.kind == Capture::Kind::RegisterCopy)
+      return mix("0, (unsigned long)" + name);
+    if (!capture.isScalar)
+      return mix("0, (unsigned long)__builtin_addressof(" + name + ')');
+    return "  __builtin_memcpy(tornado_value, (const void *)&" + name + ", sizeof(" + name +
+           "));\n" + mix("tornado_value, sizeof(" + name + ')');
+  }
+
   std::string launchForTeam() const {
-    std::string digest = "0";
+    std::string text = "  void *tornado_team;\n  char tornado_value[32];\n  unsigned long "
+                       "tornado_mixed = 0;\n  int tornado_done = 0, tornado_wanted;\n";
     for (const Capture &capture : site.captures)
       if (llvm::is_contained(site.threads.agreed, capture.expression))
-        digest = fill(
-            capture.kind == Capture::Kind::This
-                ? "tornado_glue_digest(${before}, 0, (unsigned long)this)"
-            : capture.kind == Capture::Kind::RegisterCopy
-                ? "tornado_glue_digest(${before}, 0, (unsigned long)${x})"
-            : capture.isScalar
-                ? "tornado_glue_digest(${before}, __extension__ ({ __builtin_memcpy(tornado_value, "
-                  "(const void *)&${x}, sizeof(${x})); tornado_value; }), sizeof(${x}))"
-                : "tornado_glue_digest(${before}, 0, (unsigned long)__builtin_addressof(${x}))",
-            {{"before", digest}, {"x", capture.expression}});
-    return "  void *tornado_team;\n  char tornado_value[16];\n  int tornado_done = 0, "
-           "tornado_wanted = tornado_gather(&tornado_team, " +
-           digest + ");\n" + "  if (tornado_wanted) {\n" +
+        text += addToDigest(capture);
+    return text +
+           "  tornado_wanted = tornado_gather(&tornado_team, tornado_mixed);\n  if "
+           "(tornado_wanted) {\n" +
            attempt("tornado_wanted < 0 ? tornado_wanted : " + wish()) +
            "  }\n  tornado_disperse(tornado_team, tornado_done, " + frame + ");\n";
   }

@@ -82,6 +82,11 @@ std::optional<ByteRange> Bounds::confine(std::uintptr_t base, ByteRange wanted,
     return readableAround(anchor,
                           intersection(wanted, {anchor < base ? base - smallestTrackedBlock : base,
                                                 base + smallestTrackedBlock}));
+  // A caller's work array is seldom larger, and the kernel checks.
+  constexpr std::uintptr_t largestLocalArray = 64 << 10;
+  if (ByteRange stack = callersStack(); contains(stack, {base, base + 1}))
+    return readableAround(
+        anchor, intersection(wanted, {base, std::min(stack.end, base + largestLocalArray)}));
   return std::nullopt;
 }
 

@@ -354,7 +354,7 @@ int tornado_join_team(void *team, unsigned long digest, int thread, int threads)
   meeting.join(digest, thread == 0, threads);
   if (thread != 0)
     return 0;
-  Thread::current().launchesForTeam = true;
+  Thread::current().launchesForTeam = meeting.isOutermost();
   return meeting.haveAgreed() ? TORNADO_WANTED : TORNADO_THREADS_DIFFER;
 }
 

@@ -12,6 +12,7 @@ Meeting &Meeting::open(unsigned long digest, int level) {
   thread_local constinit std::array<Meeting, levels> meetings;
   Meeting &meeting = meetings[unsigned(level) % levels];
   meeting.expected = digest;
+  meeting.level = level;
   meeting.arrived = 0;
   meeting.differ = false;
   return meeting;

@@ -12,6 +12,7 @@ public:
   static Meeting &open(unsigned long digest, int level);
   /// The first thread waits here for all the others.
   void join(unsigned long digest, bool isFirst, int threads);
+  bool isOutermost() const { return level <= 1; }
   bool haveAgreed() const { return !differ; }
 
   /// Is next written when all threads have come to the next meeting, and so have read it.
@@ -19,6 +20,7 @@ public:
 
 private:
   unsigned long expected = 0;
+  int level = 0;
   std::atomic<int> arrived = 0;
   std::atomic<bool> differ = false;
 };

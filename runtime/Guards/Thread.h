@@ -59,7 +59,7 @@ struct Thread {
   /// thread's own workspace, under its lock.
   Thread *leader = nullptr;
   SpinLock teamLock;
-  /// Whether its next launch is for the whole team, which waits meanwhile.
+  /// Whether its next launch is for all of that team, which waits meanwhile.
   bool launchesForTeam = false;
   /// For what it launches by itself while it is in a team.
   std::unique_ptr<Workspace> aside;

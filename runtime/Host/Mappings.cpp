@@ -8,6 +8,7 @@
 #include <cstring>
 #include <memory>
 
+#include <pthread.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -57,6 +58,21 @@ bool isInMainHeap(ByteRange range) {
   if (start == 0)
     start = findMainHeapStart();
   return contains({start, programBreak()}, range);
+}
+
+ByteRange callersStack() {
+  static constinit thread_local ByteRange stack;
+  if (pthread_attr_t attributes;
+      !stack.end && pthread_getattr_np(pthread_self(), &attributes) == 0) {
+    void *lowest = nullptr;
+    std::size_t size = 0;
+    pthread_attr_getstack(&attributes, &lowest, &size);
+    pthread_attr_destroy(&attributes);
+    stack = {reinterpret_cast<std::uintptr_t>(lowest),
+             reinterpret_cast<std::uintptr_t>(lowest) + size};
+  }
+  auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  return contains(stack, {here, here + 1}) ? ByteRange{here, stack.end} : ByteRange{};
 }
 
 bool isMapped(ByteRange range) {

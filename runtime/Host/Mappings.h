@@ -13,6 +13,9 @@ inline bool contains(ByteRange outer, ByteRange inner) {
 /// Only the first call asks the kernel.
 bool isInMainHeap(ByteRange range);
 
+/// What the calling thread's callers have of its stack, or nothing if that is unknown.
+ByteRange callersStack();
+
 /// Whether every page exists, with whatever protection. One system call.
 bool isMapped(ByteRange range);
 

@@ -45,7 +45,7 @@ public:
     try {
       return choose();
     } catch (const Fallback &fallback) {
-      if (placement)
+      if (placement && !bundle::isAttempt(loop.origin))
         placement->fellBack(true);
       return fallBack(fallback);
     } catch (const std::exception &error) {
