@@ -151,8 +151,13 @@ const char *LibraryCall::offer(const Routine &routine, const Operands &operands,
   routine.checkSizes();
   if (!rules.allowsOverlap && operands.overlap())
     throw Fallback(Fallback::Kind::Expected, "its result overlaps an input [tornado-overlap]");
-  if (isAutomatic &&
-      (isTooSmall(routine) || !prefersLibrary(routine, operands, residency, isGuarded)))
+  if (isAutomatic && isTooSmall(routine))
+    return hostIsFaster;
+  // After many tiny loops, guards stop handing out the tokens that let this call's data stay.
+  thread.launcher.expectDevice();
+  if (!isGuarded)
+    thread.launcher.regretQuiet();
+  if (isAutomatic && !prefersLibrary(routine, operands, residency, isGuarded))
     return hostIsFaster;
 
   // A library changes the process as a driver does, and they must not both at once.
