@@ -22,6 +22,17 @@ const ValueDecl *declarationNamedBy(Stmt *statement) {
   return reference ? reference->getDecl() : nullptr;
 }
 
+/// The variable of which an expression is a field or an element.
+const ValueDecl *variableBehind(Expr *part) {
+  part = part->IgnoreParenImpCasts();
+  if (auto *member = dyn_cast<MemberExpr>(part))
+    return variableBehind(member->getBase());
+  auto *element = dyn_cast<ArraySubscriptExpr>(part);
+  return element && element->getBase()->IgnoreParenImpCasts()->getType()->isArrayType()
+             ? variableBehind(element->getBase())
+             : declarationNamedBy(part);
+}
+
 /// Whether all mentions of an array or a structure only take values out of it.
 bool isOnlyRead(const ValueDecl *variable, Stmt *statement, bool isRead = false) {
   if (auto *reference = dyn_cast<DeclRefExpr>(statement))
@@ -183,7 +194,7 @@ void Construct::refuseThreadNumbers() const {
     anyPart(marked.function->getBody(), [&](Stmt *part) {
       auto *assignment = dyn_cast<BinaryOperator>(part);
       if (assignment && assignment->isAssignmentOp() && usesNumber(assignment->getRHS()))
-        numbered.insert(declarationNamedBy(assignment->getLHS()));
+        numbered.insert(variableBehind(assignment->getLHS()));
       if (auto *declarations = dyn_cast<DeclStmt>(part))
         for (Decl *declaration : declarations->decls())
           if (auto *variable = dyn_cast<VarDecl>(declaration);

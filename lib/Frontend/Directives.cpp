@@ -29,14 +29,19 @@ public:
       depth += token.is(tok::l_paren);
     }
     add(std::move(directive));
+    isLatest = true;
   }
+
+  /// Is told of each pragma of any tool, before its handler is.
+  void notePragma() { followsDirective = std::exchange(isLatest, false); }
 
 private:
   /// `omp parallel` just above `omp for` is the same as `omp parallel for`.
   void add(Directive directive) {
     Directive *above = directives.empty() ? nullptr : &directives.back();
-    if (!above || above->position != directive.position || !above->isRegion() || above->isLoop() ||
-        above->isOpenAcc != directive.isOpenAcc || !(directive.isLoop() || directive.isRegion()))
+    if (!above || !followsDirective || above->position != directive.position ||
+        !above->isRegion() || above->isLoop() || above->isOpenAcc != directive.isOpenAcc ||
+        !(directive.isLoop() || directive.isRegion()))
       return directives.push_back(std::move(directive));
     for (const auto &[word, arguments] : directive.words) {
       std::vector<std::string> &all = above->words[word];
@@ -48,6 +53,7 @@ private:
 
   const std::vector<Token> &seen;
   std::vector<Directive> &directives;
+  bool isLatest = false, followsDirective = false;
 };
 
 /// Clang's parser has handlers of the same names, and is made after the preprocessor is set up.
@@ -59,6 +65,8 @@ public:
         openAcc("acc", seen, directives) {}
 
   void PragmaDirective(SourceLocation, PragmaIntroducerKind) override {
+    openMp.notePragma();
+    openAcc.notePragma();
     if (std::exchange(isDone, true))
       return;
     // Removal goes by name and frees nothing, and so does the parser's own at its end.

@@ -41,7 +41,7 @@ int main(void) {
     y[i] = powf(x[i] / 40, 1.5f) + expf(-x[i]);
   printf("%.3f %.3f %.3f\n", y[1], y[N / 2], y[N - 1]);
 
-  // CORES: loop 'windows'{{.*}}-DLANES=8
+  // CORES: loop 'windows'{{.*}}-DLANES=32
 #pragma tornado parallel name(windows)
   for (int i = 0; i < 1003; i++) {
     float before = 0, now = 1;
