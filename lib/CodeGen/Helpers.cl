@@ -220,6 +220,8 @@ INLINE double moderate_root(double x) {
 INLINE double moderate_quotient(double x, double y) {
   double inverse;
   asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(inverse) : "d"(y));
+  // From a power of two, the steps would stop short for a divisor whose bits are all ones.
+  inverse = as_double(as_long(inverse) | 1);
   double error = fma(-y, inverse, 1.0);
   inverse = fma(inverse, fma(error, error, error), inverse);
   inverse = fma(inverse, fma(-y, inverse, 1.0), inverse);

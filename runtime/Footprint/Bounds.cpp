@@ -84,10 +84,13 @@ std::optional<ByteRange> Bounds::confine(std::uintptr_t base, ByteRange wanted,
                                                 base + smallestTrackedBlock}));
   // A caller's work array is seldom larger, and the kernel checks.
   constexpr std::uintptr_t largestLocalArray = 64 << 10;
-  if (ByteRange stack = callersStack(); contains(stack, {base, base + 1}))
-    return readableAround(
-        anchor, intersection(wanted, {base, std::min(stack.end, base + largestLocalArray)}));
-  return std::nullopt;
+  ByteRange stack = callersStack();
+  if (!contains(stack, {base, base + 1}))
+    return std::nullopt;
+  std::uintptr_t end = std::min(stack.end, base + largestLocalArray);
+  for (ByteRange variable : variables)
+    end = variable.begin > base ? std::min(end, variable.begin) : end;
+  return readableAround(anchor, intersection(wanted, {base, end}));
 }
 
 } // namespace tornado::runtime
