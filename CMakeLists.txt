@@ -3,6 +3,7 @@ project(Tornado VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "Runs marked C and C++ loops on OpenCL devices")
 
 option(TORNADO_BUILD_TRANSLATOR "Build the translator, the only part that needs LLVM" ON)
+option(TORNADO_BUILD_SAMPLES "Build the samples, which need the translator" ON)
 option(TORNADO_BUILD_TESTS "Build the tests" OFF)
 option(TORNADO_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -31,6 +32,11 @@ include_directories(include)
 add_subdirectory(lib)
 add_subdirectory(runtime)
 add_subdirectory(tools)
+
+if(TORNADO_BUILD_SAMPLES AND TORNADO_BUILD_TRANSLATOR)
+  # The objects go elsewhere, because programs in samples/ have the names of their folders.
+  add_subdirectory(samples sample-objects)
+endif()
 
 if(TORNADO_BUILD_TESTS)
   enable_testing()

@@ -1,0 +1,30 @@
+// A pinhole camera that looks along z, with x to the right and y down.
+#ifndef KFUSION_CAMERA_H
+#define KFUSION_CAMERA_H
+
+#include <tornado/Types.h>
+
+namespace kfusion {
+
+using namespace tornado::types;
+
+/// Takes the camera's coordinates to the world's, in metres.
+using Pose = float4x4;
+
+struct Camera {
+  float2 focal, centre;
+
+  /// The point at depth 1 that a pixel sees.
+  float3 ray(int x, int y) const { return {(x - centre.x) / focal.x, (y - centre.y) / focal.y, 1}; }
+
+  float2 project(float3 point) const { return point.xy() * (1 / point.z) * focal + centre; }
+
+  /// For an image of every second pixel.
+  Camera thinned() const { return {focal / 2, centre / 2}; }
+  /// For an image of the means of 2 by 2 pixels.
+  Camera averaged() const { return {focal / 2, (centre - 0.5F) / 2}; }
+};
+
+} // namespace kfusion
+
+#endif
