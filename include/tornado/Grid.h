@@ -62,6 +62,16 @@ private:
   std::vector<T> elements;
 };
 
+/// The elements on either side of a place, and the share of the higher in each direction.
+template <int N> struct Cell {
+  Cell(Vector<float, N> at, Vector<int, N> extent)
+      : low(clamp(convert<int>(at), {}, extent - 1)), high(min(low + 1, extent - 1)),
+        share(clamp(at - convert<float>(low), {}, broadcast<N>(1.0F))) {}
+
+  Vector<int, N> low, high;
+  Vector<float, N> share;
+};
+
 struct Itself {
   template <class T> T operator()(const T &element) const { return element; }
 };
@@ -100,12 +110,11 @@ inline auto interpolate(const Image<T> &image, float2 at, F value = F())
     -> typename std::decay<decltype(value(image(0, 0)))>::type {
   static_assert(!std::is_integral<decltype(value(image(0, 0)))>::value,
                 "pass a function that turns an element into a real number");
-  const int2 low = convert<int>(floor(at));
-  const float2 share = at - floor(at);
-  const auto row = [&image, &value, low, share](int y) {
-    return mix(value(image.clamped({low.x, y})), value(image.clamped({low.x + 1, y})), share.x);
+  const detail::Cell<2> cell(at, image.extent());
+  const auto row = [&image, &value, &cell](int y) {
+    return mix(value(image(cell.low.x, y)), value(image(cell.high.x, y)), cell.share.x);
   };
-  return mix(row(low.y), row(low.y + 1), share.y);
+  return mix(row(cell.low.y), row(cell.high.y), cell.share.y);
 }
 
 template <class T, class F = detail::Itself>
@@ -113,14 +122,14 @@ inline auto interpolate(const Volume<T> &volume, float3 at, F value = F())
     -> typename std::decay<decltype(value(volume(0, 0, 0)))>::type {
   static_assert(!std::is_integral<decltype(value(volume(0, 0, 0)))>::value,
                 "pass a function that turns an element into a real number");
-  const int3 low = convert<int>(floor(at));
-  const float3 share = at - floor(at);
-  const auto row = [&volume, &value, low, share](int y, int z) {
-    return mix(value(volume.clamped({low.x, y, z})), value(volume.clamped({low.x + 1, y, z})),
-               share.x);
+  const detail::Cell<3> cell(at, volume.extent());
+  const auto row = [&volume, &value, &cell](int y, int z) {
+    return mix(value(volume(cell.low.x, y, z)), value(volume(cell.high.x, y, z)), cell.share.x);
   };
-  return mix(mix(row(low.y, low.z), row(low.y + 1, low.z), share.y),
-             mix(row(low.y, low.z + 1), row(low.y + 1, low.z + 1), share.y), share.z);
+  const auto slice = [&row, &cell](int z) {
+    return mix(row(cell.low.y, z), row(cell.high.y, z), cell.share.y);
+  };
+  return mix(slice(cell.low.z), slice(cell.high.z), cell.share.z);
 }
 
 } // namespace types

@@ -18,19 +18,18 @@ void integrate(Volume<Voxel> &volume, const Image<float> &depth, const Pose &pos
     for (int y = 0; y < volume.height(); ++y)
       for (int x = 0; x < volume.width(); ++x) {
         const float3 point = transform_point(toCamera, convert<float>(int3{x, y, z}) * voxelMetres);
-        if (point.z < nearPlane)
+        if (!camera.sees(point, depth.extent()))
           continue;
-        const int2 pixel = convert<int>(floor(camera.project(point) + 0.5F));
-        if (!depth.contains(pixel))
-          continue;
-        const float measured = depth.clamped(pixel), ahead = measured - point.z;
+        // Clamping proves that the subscript is in range, so the kernel need not check it.
+        const float measured = depth.clamped(camera.nearestPixel(point));
+        const float ahead = measured - point.z;
         if (measured == 0 || ahead < -truncation)
           continue;
         Voxel &voxel = volume(x, y, z);
         const float sample = std::min(ahead, truncation) * (fullDistance / truncation);
         const float mean = mix<float>(voxel.distance, sample, 1.0F / (voxel.weight + 1));
-        voxel.distance = static_cast<short>(std::floor(mean + 0.5F));
-        voxel.weight = static_cast<short>(std::min<int>(voxel.weight + 1, maxWeight));
+        voxel = {static_cast<short>(mean + std::copysign(0.5F, mean)),
+                 static_cast<short>(std::min(voxel.weight + 1, maxWeight))};
       }
 }
 
@@ -55,11 +54,14 @@ static float findSurface(const Volume<Voxel> &volume, float3 origin, float3 dire
   float along = std::max(greatest(min(toLow, toHigh)), nearPlane / voxelMetres);
   float step = 0, before = 0;
   for (; along < end; along += step) {
-    // In empty space, the nearest voxel says enough.
     const float3 at = origin + along * direction;
-    float distance = volume.clamped(convert<int>(at + 0.5F)).distance;
-    if (distance < fullDistance)
-      distance = distanceAt(volume, at);
+    // In empty space, the nearest voxel says enough.
+    if (volume.clamped(convert<int>(at + 0.5F)).distance == fullDistance) {
+      before = fullDistance;
+      step = fullDistance * stride;
+      continue;
+    }
+    const float distance = distanceAt(volume, at);
     if (distance < 0)
       return step > 0 ? along + step * distance / (before - distance) : 0;
     before = distance;

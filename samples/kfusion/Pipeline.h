@@ -5,7 +5,6 @@
 
 #include "Camera.h"
 #include "Equations.h"
-#include "Parameters.h"
 
 #include <cstdint>
 #include <memory>

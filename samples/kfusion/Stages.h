@@ -4,7 +4,6 @@
 
 #include "Camera.h"
 #include "Equations.h"
-#include "Parameters.h"
 
 #include <cstdint>
 

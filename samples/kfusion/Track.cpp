@@ -13,11 +13,9 @@ void matchSurfaces(Equations &equations, const Surface &seen, const Pose &pose,
       // The closest point is taken to be the one that the model's camera saw in that direction.
       const float3 point = transform_point(pose, seen.points(x, y));
       const float3 inModel = transform_point(toModel, point);
-      if (inModel.z < nearPlane)
+      if (!modelCamera.sees(inModel, model.points.extent()))
         continue;
-      const int2 pixel = convert<int>(floor(modelCamera.project(inModel) + 0.5F));
-      if (!model.points.contains(pixel))
-        continue;
+      const int2 pixel = modelCamera.nearestPixel(inModel);
       const float3 gap = model.points.clamped(pixel) - point, normal = model.normals.clamped(pixel);
       if (dot(gap, gap) > matchDistance * matchDistance ||
           dot(normal, transform_direction(pose, seen.normals(x, y))) < matchCosine)

@@ -122,16 +122,16 @@ match_surfaces(global float *restrict partial, global const float4 *restrict poi
   }
 
   // Transposed, with padding against bank conflicts, so that all work-items share the adding.
-  local float all[SUMS][MATCH_GROUP + 1], parts[PARTS][SUMS];
+  local float table[SUMS][MATCH_GROUP + 1], parts[PARTS][SUMS];
   const int lane = get_local_id(0), which = lane % SUMS, part = lane / SUMS;
 #pragma unroll
   for (int k = 0; k < SUMS; k++)
-    all[k][lane] = sums[k];
+    table[k][lane] = sums[k];
   barrier(CLK_LOCAL_MEM_FENCE);
   float sum = 0;
 #pragma unroll
   for (int k = 0; k < SUMS; k++)
-    sum += all[which][part * SUMS + k];
+    sum += table[which][part * SUMS + k];
   parts[part][which] = sum;
   barrier(CLK_LOCAL_MEM_FENCE);
   if (part == 0) {
@@ -184,11 +184,11 @@ kernel void integrate(global short2 *restrict volume, global const float *restri
     const short2 voxel = volume[at];
     const float sample = fmin(ahead, truncation) * (fullDistance / truncation);
     const float mean = voxel.x + (sample - voxel.x) / (voxel.y + 1);
-    volume[at] = (short2)((short)convert_int_rtn(mean + 0.5f), (short)min(voxel.y + 1, maxWeight));
+    volume[at] = (short2)((short)convert_int_rte(mean), (short)min(voxel.y + 1, maxWeight));
   }
 }
 
-float voxel_at(global const short *volume, int x, int y, int z) {
+short voxel_at(global const short *volume, int x, int y, int z) {
   return volume[2 * ((z * volumeSide + y) * volumeSide + x)];
 }
 
@@ -196,7 +196,8 @@ float distance_at(global const short *volume, float3 at) {
   const float3 whole = floor(at), share = at - whole;
   const int3 a = clamp(convert_int3(whole), 0, volumeSide - 1);
   const int3 b = clamp(convert_int3(whole) + 1, 0, volumeSide - 1);
-#define ROW(y, z) mix(voxel_at(volume, a.x, y, z), voxel_at(volume, b.x, y, z), share.x)
+#define ROW(y, z)                                                                                  \
+  mix((float)voxel_at(volume, a.x, y, z), (float)voxel_at(volume, b.x, y, z), share.x)
   return mix(mix(ROW(a.y, a.z), ROW(b.y, a.z), share.y), mix(ROW(a.y, b.z), ROW(b.y, b.z), share.y),
              share.z);
 }
@@ -211,9 +212,12 @@ float find_surface(global const short *volume, float3 origin, float3 direction) 
   for (; along < end; along += advance) {
     const float3 at = origin + along * direction;
     const int3 nearest = clamp(convert_int3(at + 0.5f), 0, volumeSide - 1);
-    float value = voxel_at(volume, nearest.x, nearest.y, nearest.z);
-    if (value < fullDistance)
-      value = distance_at(volume, at);
+    if (voxel_at(volume, nearest.x, nearest.y, nearest.z) == fullDistance) {
+      before = fullDistance;
+      advance = fullDistance * stride;
+      continue;
+    }
+    const float value = distance_at(volume, at);
     if (value < 0)
       return advance > 0 ? along + advance * value / (before - value) : 0;
     before = value;
