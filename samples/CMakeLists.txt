@@ -16,4 +16,6 @@ function(offload_sample target)
     OBJECT_DEPENDS ${PROJECT_BINARY_DIR}/libexec/tornado/tornado-translator)
 endfunction()
 
+add_subdirectory(benchmarks)
+add_subdirectory(callers)
 add_subdirectory(kfusion)
