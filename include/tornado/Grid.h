@@ -106,8 +106,8 @@ public:
 /// Interpolates linearly between the elements around `at`, which lie at whole coordinates. The edge
 /// repeats. `value` turns an element into a real number or a vector of them, if it is not one.
 template <class T, class F = detail::Itself>
-inline auto interpolate(const Image<T> &image, float2 at, F value = F())
-    -> typename std::decay<decltype(value(image(0, 0)))>::type {
+inline auto interpolate(const Image<T> &image, float2 at, F value = F()) ->
+    typename std::decay<decltype(value(image(0, 0)))>::type {
   static_assert(!std::is_integral<decltype(value(image(0, 0)))>::value,
                 "pass a function that turns an element into a real number");
   const detail::Cell<2> cell(at, image.extent());
@@ -118,8 +118,8 @@ inline auto interpolate(const Image<T> &image, float2 at, F value = F())
 }
 
 template <class T, class F = detail::Itself>
-inline auto interpolate(const Volume<T> &volume, float3 at, F value = F())
-    -> typename std::decay<decltype(value(volume(0, 0, 0)))>::type {
+inline auto interpolate(const Volume<T> &volume, float3 at, F value = F()) ->
+    typename std::decay<decltype(value(volume(0, 0, 0)))>::type {
   static_assert(!std::is_integral<decltype(value(volume(0, 0, 0)))>::value,
                 "pass a function that turns an element into a real number");
   const detail::Cell<3> cell(at, volume.extent());

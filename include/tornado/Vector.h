@@ -73,7 +73,8 @@ template <class T, class F> inline T fold(const Vector<T, 4> &v, F f) {
 /// double precision, and does not compile for one of integers, where it would multiply by zero.
 template <class T, class S>
 using Operand = typename std::enable_if<
-    std::is_arithmetic<S>::value && (std::is_floating_point<T>::value || std::is_integral<S>::value),
+    std::is_arithmetic<S>::value &&
+        (std::is_floating_point<T>::value || std::is_integral<S>::value),
     typename std::conditional<std::is_floating_point<T>::value, T, S>::type>::type;
 
 } // namespace detail
@@ -108,7 +109,7 @@ template <class To, class T, int N> inline Vector<To, N> convert(const Vector<T,
     return generate<N>([a, &b](int i) { return static_cast<T>(static_cast<As>(a) op b[i]); });     \
   }                                                                                                \
   template <class T, int N, class B>                                                               \
-  inline Vector<T, N> &operator op##=(Vector<T, N> &a, const B &b) {                               \
+  inline Vector<T, N> &operator op##=(Vector<T, N> &a, const B & b) {                              \
     return a = a op b;                                                                             \
   }
 // NOLINTEND(bugprone-macro-parentheses)

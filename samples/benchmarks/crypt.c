@@ -17,6 +17,7 @@ static void put_word(uint8_t *bytes, uint16_t word) {
   bytes[1] = word >> 8;
 }
 
+ACC(routine seq)
 static void cipher_block(const uint16_t *key, const uint8_t *in, uint8_t *out) {
   uint16_t a = word_at(in), b = word_at(in + 2), c = word_at(in + 4), d = word_at(in + 6);
   for (int round = 0; round < ROUNDS; round++) {

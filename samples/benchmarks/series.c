@@ -1,5 +1,5 @@
-// Java Grande's Series: the Fourier coefficients of (x + 1)^x between 0 and 2, by the trapezoid rule.
-// All the time goes into pow, sin and cos. SIZE is the number of pairs of coefficients.
+// Java Grande's Series: the Fourier coefficients of (x + 1)^x between 0 and 2, by the trapezoid
+// rule. All the time goes into pow, sin and cos. SIZE is the number of pairs of coefficients.
 #include "grande.h"
 
 #include <math.h>

@@ -11,7 +11,7 @@ static void relax(double *cell, int n) {
 }
 
 // An iteration takes a square of four cells, two of which have the colour. With fixed strides
-// Tornado can prove that iterations do not meet. With `(i + j) % 2`, the kernel would have to check.
+// Tornado can prove that iterations do not meet. With `(i + j) % 2`, the kernel would check.
 static void sweep(int n, double *grid, int colour) {
   ACC(parallel loop collapse(2) present(grid [0:1]))
   TARGET_FOR(collapse(2))

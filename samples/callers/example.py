@@ -41,7 +41,7 @@ def check_himeno(session: Session, random: np.random.Generator) -> bool:
 
 
 def check_products(session: Session, random: np.random.Generator) -> bool:
-    a, b, c, d = (random.random((SIDE, SIDE)) * 2 / SIDE for _ in range(4))
+    a, b, c, d = random.uniform(0, 2 / SIDE, (4, SIDE, SIDE))
     expected = a.copy()
     for call in range(CALLS):
         if call == CALLS - 1:

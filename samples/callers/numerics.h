@@ -1,5 +1,5 @@
 // A shared library for callers in other languages. Their arrays go to the device when a call first
-// needs them, and results stay there until they are fetched. One thread at a time may use a session.
+// needs them, and results stay there until they are fetched. A session is for one thread at a time.
 #ifndef CALLERS_NUMERICS_H
 #define CALLERS_NUMERICS_H
 
@@ -21,15 +21,15 @@ NUMERICS_API bool numerics_himeno(Session *session, int ni, int nj, int nk,
                                   const float *coefficients, float *pressure, int iterations,
                                   double *residual);
 
-// G = (A B) (C D), for matrices of n by n with fewer than 2^31 elements. G may be one of the others.
+// G = (A B) (C D), for matrices of n by n with fewer than 2^31 elements. G may be an input.
 NUMERICS_API bool numerics_products(Session *session, int n, const double *a, const double *b,
                                     const double *c, const double *d, double *g);
 
 // Brings an array on the host up to date.
 NUMERICS_API void numerics_fetch(Session *session, void *data, size_t bytes);
 
-// Drops the device's copy. Tornado cannot see what another language does, so call this after changing
-// an array and before its memory is freed.
+// Drops the device's copy. Tornado cannot see what another language does, so call this after
+// changing an array and before its memory is freed.
 NUMERICS_API void numerics_forget(Session *session, const void *data, size_t bytes);
 
 #endif

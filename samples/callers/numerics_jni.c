@@ -4,9 +4,8 @@
 #include <jni.h>
 
 #define METHOD(result, name, ...)                                                                  \
-  JNIEXPORT result JNICALL Java_Numerics_##name(JNIEnv *java __attribute__((unused)),              \
-                                                jclass owner __attribute__((unused)),              \
-                                                ##__VA_ARGS__)
+  JNIEXPORT result JNICALL Java_Numerics_##name(                                                   \
+      JNIEnv *java __attribute__((unused)), jclass owner __attribute__((unused)), ##__VA_ARGS__)
 
 static void *address(JNIEnv *java, jobject buffer) {
   return (*java)->GetDirectBufferAddress(java, buffer);

@@ -13,11 +13,9 @@ add_executable(kfusion Model.cpp Preprocess.cpp Schedules.cpp Track.cpp)
 target_link_libraries(kfusion PRIVATE kfusion-common)
 offload_sample(kfusion)
 
-find_package(OpenCL QUIET)
-if(OpenCL_FOUND)
-  add_executable(kfusion-opencl
-    opencl/ByHand.cpp ../benchmarks/opencl/device.c ../benchmarks/harness.c)
-  target_link_libraries(kfusion-opencl PRIVATE kfusion-common OpenCL::OpenCL)
+if(TARGET benchmark-device)
+  add_executable(kfusion-opencl opencl/ByHand.cpp)
+  target_link_libraries(kfusion-opencl PRIVATE kfusion-common benchmark-harness benchmark-device)
 
   # The program reads its kernels from beside itself.
   file(READ Parameters.h parameters)

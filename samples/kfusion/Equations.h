@@ -8,8 +8,8 @@
 
 namespace kfusion {
 
-/// Sums over all matched pixels. Each has an error e, and the derivatives J of that error by a small
-/// turn and a small shift of the camera.
+/// Sums over all matched pixels. Each has an error e, and the derivatives J of that error by a
+/// small turn and a small shift of the camera.
 struct Equations {
   /// The blocks of J^T J.
   float3x3 turnTurn, turnShift, shiftShift;

@@ -10,8 +10,8 @@ class Tracker {
 public:
   Tracker(Pipeline &pipeline, const Pose &start) : pipeline(pipeline), current(start) {}
 
-  /// Finds the pose of the pipeline's frame, and fuses the frame into the volume. If it does not fit
-  /// the model, it is left out, the pose stays, and the result is false.
+  /// Finds the pose of the pipeline's frame, and fuses the frame into the volume. If it does not
+  /// fit the model, it is left out, the pose stays, and the result is false.
   bool advance();
 
   const Pose &pose() const { return current; }

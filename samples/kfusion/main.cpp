@@ -38,7 +38,8 @@ void declare(CLI::App &app, Options &options) {
       ->check(CLI::PositiveNumber)
       ->needs("folder");
   app.add_option("--start", options.start, "X,Y,Z of the first frame in the volume, in metres")
-      ->delimiter(',');
+      ->delimiter(',')
+      ->check(CLI::Range(-volumeMetres, 2 * volumeMetres));
 }
 
 /// The mean distance from the true path, once the first known poses of both are made to coincide.

@@ -28,12 +28,15 @@ public:
 
   template <class... Arguments> void operator()(Grid grid, const Arguments &...arguments) {
     cl_uint index = 0;
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): a buffer's handle is a pointer.
-    (device_set_argument(kernel, index++, {sizeof arguments, &arguments}), ...);
+    (set(index++, arguments), ...);
     device_enqueue(&device, kernel, grid);
   }
 
 private:
+  template <class T> void set(cl_uint index, const T &value) {
+    device_set_argument(kernel, index, {sizeof(T), static_cast<const void *>(&value)});
+  }
+
   Device &device;
   cl_kernel kernel;
 };
