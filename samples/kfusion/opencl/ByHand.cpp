@@ -34,6 +34,7 @@ public:
 
 private:
   template <class T> void set(cl_uint index, const T &value) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a buffer's handle is a pointer.
     device_set_argument(kernel, index, {sizeof(T), static_cast<const void *>(&value)});
   }
 
@@ -80,18 +81,12 @@ public:
       : frame(frame), model(device, extentAt(0), cameraAt(0, sensor)) {
     for (int level = 0; level < levelCount; ++level)
       levels.emplace_back(device, extentAt(level), cameraAt(level, sensor));
-    // A driver may finish building a kernel at its first launch.
-    clearVolume(groups_of(side * side, side), volume);
-    preprocess();
-    fuse(Pose::identity());
-    for (int level = 0; level < levelCount; ++level)
-      match(level, Pose::identity());
     clearVolume(groups_of(side * side, side), volume);
     device_wait(&device);
     std::printf("device: %s\n", device.name);
   }
 
-  void preprocess() final {
+  void preprocess() override {
     device_write(&device, raw, frame.data(), frame.size() * sizeof *frame.data());
     convertDepth(gridOver(model.extent), model.depth, raw);
     bilateralFilter(gridOver(model.extent), levels[0].depth, model.depth);
@@ -105,7 +100,7 @@ public:
     }
   }
 
-  Equations match(int number, const Pose &pose) final {
+  Equations match(int number, const Pose &pose) override {
     const View &level = levels[number];
     const int count = level.extent.x * level.extent.y;
     const int groups = static_cast<int>(std::min(maxGroups, divide_up(count, matchGroup)));
@@ -117,16 +112,16 @@ public:
     return unpack(sums);
   }
 
-  void fuse(const Pose &pose) final {
+  void fuse(const Pose &pose) override {
     toModel = rigid_inverse(pose);
     integrate({{side, side * side / column}, {32, 8}}, volume, model.depth, toModel, model.camera);
     draw(model, pose);
     device_wait(&device);
   }
 
-  Image<uchar4> liveView() final { return download(model); }
+  Image<uchar4> liveView() override { return download(model); }
 
-  Image<uchar4> photograph(const Pose &pose, Camera camera, int2 extent) final {
+  Image<uchar4> photograph(const Pose &pose, Camera camera, int2 extent) override {
     const View view(device, extent, camera);
     draw(view, pose);
     return download(view);
