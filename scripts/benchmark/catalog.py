@@ -75,6 +75,15 @@ PROGRAMS = [
     Benchmark("elementwise", 2**22, 2**22, 2**14, FLOAT),
     Benchmark("nearest", 2**22, 2**19, 2**12, FLOAT),
 ]
+# The Java Grande kernels are timed likewise, but count towards no mean. Their
+# sizes are the suite's C on a GPU, and A on a CPU.
+GRANDE = [
+    Benchmark("series", 1000000, 10000, 100, 1e-7),
+    Benchmark("sparse", 500000, 50000, 500),
+    Benchmark("sor", 2000, 1000, 51),
+    Benchmark("crypt", 50000000, 3000000, 30000),
+]
+STEADY = [*PROGRAMS, *GRANDE]
 
 # Each of these is measured in a way of its own.
 JACOBI = Benchmark("jacobi", 4096, 512, 64, variants=DEVICE_ONLY)
@@ -84,4 +93,8 @@ BANDWIDTH = Benchmark("bandwidth", 2**27, 2**24, 2**18,
                       variants=(Variant.OPENCL,))
 UPLOAD = Benchmark("upload", 2**27, 2**24, 2**18, variants=(Variant.TORNADO,))
 CUBLAS = Benchmark("cublas", 4096, 700, 100, variants=(Variant.OPENCL,))
-BENCHMARKS = [*PROGRAMS, JACOBI, LAUNCH, BANDWIDTH, UPLOAD, CUBLAS]
+BENCHMARKS = [*STEADY, JACOBI, LAUNCH, BANDWIDTH, UPLOAD, CUBLAS]
+
+
+def counts_in_means(name: str) -> bool:
+    return all(name != benchmark.name for benchmark in GRANDE)

@@ -4,7 +4,7 @@ import platform
 import re
 from pathlib import Path
 
-from .catalog import LABELS, Variant
+from .catalog import LABELS, Variant, counts_in_means
 from .compile_cost import Cost
 from .launch_cost import LaunchCost
 from .results import Placement, Result, Run
@@ -14,6 +14,7 @@ STEADY_LEGEND = """\
 The steady state: the median time of a call in ms, with its data on the device.
 Then Tornado's speed as a multiple of the faster peer's and of the hand-written
 version's. Each variant checked its result, and their checksums agree."""
+GRANDE_LEGEND = "The same for Java Grande's kernels, which are in no mean."
 PROCESS_LEGEND = """\
 The whole process in ms, with set-up, one call and the check. Cold is with
 empty kernel caches, which is how all variants but Tornado are run."""
@@ -102,13 +103,13 @@ def progress_line(result: Result) -> str:
         for variant in variants_in([result]))
 
 
-def steady_table(run: Run) -> str:
-    variants = variants_in(run.results)
+def steady_table(run: Run, results: list[Result]) -> str:
+    variants = variants_in(results)
     rows = [[result.name, str(result.size),
              *(call_cell(result, variant) for variant in variants),
              ratio(result.speed_up(*run.peers), 1),
              ratio(result.speed_up(Variant.OPENCL), 1)]
-            for result in run.results]
+            for result in results]
     return table(["Program", "Size", *(LABELS[each] for each in variants),
                   "vs peer", "vs hand"], rows)
 
@@ -147,8 +148,11 @@ def run_time_report(run: Run) -> str:
     if run.results:
         shared = (f"\n{run.jobs} processes ran at a time, which slows each: "
                   "see --jobs." if run.jobs > 1 else "")
-        parts += [PROCESS_LEGEND + shared, process_table(run), STEADY_LEGEND,
-                  steady_table(run)]
+        parts += [PROCESS_LEGEND + shared, process_table(run), STEADY_LEGEND]
+    if counted := [each for each in run.results if counts_in_means(each.name)]:
+        parts.append(steady_table(run, counted))
+    if apart := [each for each in run.results if each not in counted]:
+        parts += [GRANDE_LEGEND, steady_table(run, apart)]
     if run.placements:
         parts += [PLACEMENT_LEGEND, placement_table(run.placements)]
     if run.memory:
