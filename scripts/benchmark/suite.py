@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from . import tables
-from .catalog import DEVICE_ONLY, LAUNCH, PROGRAMS, Benchmark, Variant
+from .catalog import DEVICE_ONLY, LAUNCH, PROGRAMS, STEADY, Benchmark, Variant
 from .launch_cost import measure_launch
 from .measure import compare_checksums, measure
 from .placement import measure_memory, measure_placement, memory_ratio
@@ -46,7 +46,7 @@ class Suite:
         self.save()
 
     def steady_states(self, benchmarks: list[Benchmark]) -> None:
-        programs = [each for each in benchmarks if each in PROGRAMS]
+        programs = [each for each in benchmarks if each in STEADY]
         for benchmark, result in measure(programs, self.settings):
             if self.baseline:
                 self.run.borrow(result, self.baseline)

@@ -3,7 +3,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from statistics import geometric_mean
 
-from .catalog import FLOAT_PRODUCT, PROGRAMS, Variant
+from .catalog import FLOAT_PRODUCT, PROGRAMS, Variant, counts_in_means
 from .results import Run
 
 
@@ -25,7 +25,8 @@ def at_least(subject: str, target: float, value: float | None,
 
 def speed_ups(run: Run, *rivals: Variant) -> dict[str, float]:
     return {result.name: ratio for result in run.results
-            if (ratio := result.speed_up(*rivals))}
+            if counts_in_means(result.name)
+            and (ratio := result.speed_up(*rivals))}
 
 
 def mean_verdict(rival: str, target: float,
