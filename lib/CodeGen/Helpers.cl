@@ -243,7 +243,7 @@ INLINE double moderate_quotient(double x, double y) {
   EITHER_WAY(values, is_moderate(fabs(x[lane])) & is_moderate(fabs(y[lane])), moderate_quotient(x[lane], y[lane]), x[lane] / y[lane])
 #else
 #define ROOT_LANES(values, x) SET_LANES(values, sqrt(LANES_OF(x)))
-#define DIVIDE_LANES(values, x, y) SET_LANES(values, LANES_OF(x) / LANES_OF(y))
+#define DIVIDE_LANES(values, x, y) EACH_LANE values[lane] = x[lane] / y[lane]
 #endif
 
 //@ bins

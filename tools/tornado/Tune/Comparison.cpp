@@ -105,6 +105,8 @@ Comparison::Comparison(const ComparisonOptions &options)
     : tolerance(options.tolerance), absoluteTolerance(options.absoluteTolerance) {
   for (const std::string &pattern : options.ignored)
     ignored.emplace_back(pattern, "--ignore");
+  // A driver's compiler says this of a library's kernels, in the first run only.
+  ignored.emplace_back("^[0-9]+ warnings? generated\\.$", "--ignore");
   if (options.timeFrom)
     ignored.push_back(timePattern.emplace(*options.timeFrom, "--time-from"));
 }
