@@ -167,7 +167,7 @@ private:
                     "element of ${array}");
     else if (!(isExactAtLaunch(write) && isExactAtLaunch(other)) && !haveSameRow(write, other) &&
              !(fillsOwnRow(write, *stride) && used == written))
-      leaveToLaunch(true, write, other,
+      leaveToLaunch(used.plus(written, -1) == gap, write, other,
                     "only the sizes at run time can tell whether the rows of ${array} overlap");
   }
 

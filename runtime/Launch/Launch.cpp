@@ -9,8 +9,8 @@ namespace tornado::runtime {
 namespace {
 
 constexpr const char *unwanted = "its 'if' clause is false", *hostRunsIt = "the host runs the loop";
-/// Enough for the buffers that a time loop rotates.
-constexpr std::size_t mostKeptExecutions = 8, mostKeptSurveys = 8;
+/// Enough for the buffers that a time loop rotates, and for the parts of a mesh that it visits.
+constexpr std::size_t mostKeptExecutions = 32, mostKeptSurveys = 8;
 constexpr unsigned laneCount = 8;
 
 /// Whether each run on the host has to be reported.

@@ -290,7 +290,9 @@ private:
 
   void chooseLanesForCores() {
     constexpr unsigned severalVectors = 32;
-    if (device.kind != DeviceKind::Cpu || !gainsFromVectors(footprint.model) ||
+    if (device.kind != DeviceKind::Cpu ||
+        !(gainsFromVectors(footprint.model) ||
+          std::ranges::any_of(schedule.bins, std::identity())) ||
         schedule.counts.back() < vectorLanes)
       return;
     schedule.dense = denseAlong(depth - 1);

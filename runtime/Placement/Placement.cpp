@@ -10,6 +10,9 @@
 
 #include <unistd.h>
 
+/// Null unless the program uses OpenMP.
+extern "C" __attribute__((weak, visibility("default"))) int omp_get_max_threads();
+
 namespace tornado::runtime {
 namespace {
 
@@ -80,14 +83,20 @@ bool startDevice() {
 }
 
 LoopTraits traitsOf(const LoopModel &model) {
-  // What tiles and vectors are likely to gain.
-  constexpr double tiledSpeedUp = 8, mathSpeedUp = 2;
+  // What tiles and vectors are likely to gain, and a copy for each iteration to lose.
+  constexpr double tiledSpeedUp = 8, mathSpeedUp = 2, scratchSpeedUp = 0.25;
   const bundle::Kernel &kernel = model.kernel;
+  bool hasScratch =
+      std::ranges::count(kernel.arrays, bundle::Storage::Scratch, &bundle::Array::storage);
   return {model.sourceHash ^ bundle::hash(model.loop.file + ':' + model.loop.name),
-          kernel.tiled.steps != bundle::none       ? tiledSpeedUp
+          hasScratch                               ? scratchSpeedUp
+          : kernel.tiled.steps != bundle::none     ? tiledSpeedUp
           : kernel.callsMath && kernel.hasLockstep ? mathSpeedUp
                                                    : 1,
-          kernel.stateBytes != 0};
+          kernel.stateBytes != 0,
+          model.loop.origin == bundle::Origin::Adopted && omp_get_max_threads
+              ? double(omp_get_max_threads())
+              : 1};
 }
 
 } // namespace

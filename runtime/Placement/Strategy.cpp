@@ -6,7 +6,7 @@ namespace tornado::runtime {
 namespace {
 
 constexpr double queuedSeconds = 6e-6, awaitedSeconds = 20e-6, cpuLaunchSeconds = 60e-6;
-constexpr double gpuSpeedUp = 100, gpuItemSlowdown = 20;
+constexpr double gpuSpeedUp = 100, gpuItemSlowdown = 100;
 /// How much faster than its estimate the host may turn out to be.
 constexpr double doubt = 3;
 /// A device that beats the estimate by less has to let the host be measured.
@@ -25,6 +25,11 @@ constexpr double oldAge = 200;
 constexpr double similarity = 4;
 
 double ratioOf(double a, double b) { return std::max(a / b, b / a); }
+
+/// The most that a GPU can gain from so many work-items.
+double parallelSpeedUp(const Case &run) {
+  return run.known.items * run.traits.codeSpeedUp / (gpuItemSlowdown * run.traits.hostThreads);
+}
 
 void grow(Pace &pace, double seconds, double trialSeconds) {
   pace.age += seconds;
@@ -52,7 +57,8 @@ Case &Strategy::add(const LoopTraits &loop, Size size, Workload workload) {
   if (stored != history.experiences.end())
     run.known = *stored;
   else
-    run.known = {loop.identity, size.category, 0, 0, {assumedSecondsPerCycle}, {}};
+    run.known = {
+        loop.identity, size.category, 0, 0, {assumedSecondsPerCycle / loop.hostThreads}, {}};
   run.known.cycles = workload.cycles;
   run.known.items = workload.items;
   if (run.known.command == command) {
@@ -106,15 +112,18 @@ double Strategy::deviceSeconds(const Case &run, double cycles) const {
   if (believesDevice(run))
     return run.known.device.secondsPerCycle * cycles;
   double speedUp = device().isCpu ? std::min<double>(device().computeUnits, run.known.items) *
-                                        run.traits.codeSpeedUp
-                                  : std::min(gpuSpeedUp, run.known.items / gpuItemSlowdown);
+                                        run.traits.codeSpeedUp / run.traits.hostThreads
+                                  : std::min(gpuSpeedUp, parallelSpeedUp(run));
   return launchSeconds(run) + hostSeconds(run, cycles) / speedUp;
 }
 
 double Strategy::gain(const Case &run, double cycles) const {
   double host = hostSeconds(run, cycles), onDevice = deviceSeconds(run, cycles);
   if (!run.known.host.isKnown() && believesDevice(run)) {
-    if (run.known.device.samples > 1 && host < onDevice * clearWin)
+    // The estimate may be far too high, but few work-items cannot beat the host by much.
+    bool isClose =
+        host < onDevice * clearWin || (!device().isCpu && parallelSpeedUp(run) < clearWin);
+    if (run.known.device.samples > 1 && isClose)
       return 0;
     host = std::min(host / doubt, onDevice * (device().isCpu ? mostCpuSpeedUp : mostGpuSpeedUp));
   }

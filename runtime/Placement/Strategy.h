@@ -18,6 +18,8 @@ struct LoopTraits {
   double codeSpeedUp = 1;
   /// Whether the host waits for the kernel.
   bool hasResults = false;
+  /// How many threads the host shares it among.
+  double hostThreads = 1;
 };
 
 /// One loop at one category of size, in this process.
