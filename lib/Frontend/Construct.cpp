@@ -48,6 +48,14 @@ bool isOnlyRead(const ValueDecl *variable, Stmt *statement, bool isRead = false)
                       [&](Stmt *part) { return isOnlyRead(variable, part, isRead); });
 }
 
+/// A work-sharing loop does not: each thread of its team would run all of it.
+bool meansTheSameInOneThread(const Directive &directive) {
+  if (!directive.isLoop())
+    return directive.hasAny({"atomic", "critical"});
+  bool bindsToCaller = directive.hasAny({"for", "loop", "distribute"}) && !directive.isRegion();
+  return !directive.hasAny({"ordered", "target"}) && (directive.isOpenAcc || !bindsToCaller);
+}
+
 /// Whether the glue can evaluate it, although the program may never do so, or do so again.
 bool isHarmless(ArrayRef<std::string> condition) {
   for (auto [index, token] : llvm::enumerate(condition)) {
@@ -242,11 +250,7 @@ std::vector<const Directive *> Construct::checkUses(ArrayRef<const NamedDecl *> 
         refuse(Reason::ThreadNumber, "each thread has its own " + quote(name));
   }
   for (const Directive *other : inside)
-    if (source.isLive(*other) &&
-        (other->hasAny({"ordered", "barrier", "flush", "task", "taskwait", "scan", "cancel",
-                        "single", "master", "masked", "sections", "target", "private",
-                        "firstprivate"}) &&
-         !(other->isLoop() && !other->hasAny({"ordered", "target"}))))
+    if (source.isLive(*other) && !meansTheSameInOneThread(*other))
       throw Refusal{Reason::Synchronisation, source.placeOf(other->keyword),
                     "this pragma has a meaning only for the host's threads"};
   return inside;

@@ -194,6 +194,7 @@ void UnitBuilder::outlineSite(unsigned index, CodeGenerator &generator) {
       return;
     }
     std::vector<std::vector<CapturedValue>> parts;
+    parts.reserve(site.parts.size());
     for (unsigned part : site.parts)
       parts.push_back(captured[part].at(&values - captured[index].data()));
     values = joinCaptures(parts, marked.loop);

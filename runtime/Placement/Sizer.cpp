@@ -106,8 +106,12 @@ void Sizer::visit(Index index, double runs, Evaluator &evaluator, Workload &work
                          {0, trips ? trips->high - 1 : Wide(guessedTrips)});
     runs *= mean;
     workload.cycles += runs * model.kernel.costs[index];
-    if (std::ranges::count(model.kernel.nest, index) ||
-        std::ranges::count(model.kernel.team.loops, index))
+    // A scratch array leaves only the loops that somebody vouches for as dimensions.
+    const bundle::Kernel &kernel = model.kernel;
+    std::span<const Index> nest = kernel.nest;
+    if (std::ranges::count(kernel.arrays, bundle::Storage::Scratch, &bundle::Array::storage))
+      nest = nest.first(std::max(kernel.trustedDepth, 1U));
+    if (std::ranges::count(nest, index) || std::ranges::count(kernel.team.loops, index))
       workload.items = std::max(workload.items, runs);
   } else if (evaluator.assume(region.node, true) == Evaluator::Truth::Never) {
     return;
