@@ -1,6 +1,7 @@
 #include "Blocks/Call.h"
 
 #include "Blocks/Choice.h"
+#include "Guards/Frame.h"
 #include "Libraries/Contests.h"
 #include "Support/Lazy.h"
 #include "Support/Messages.h"
@@ -34,7 +35,7 @@ const Custody &enterWrapper(tornado_frame &frame) {
   };
   static constinit Lazy<Unit> wrappers;
   tornado_enter(&frame, &wrappers.get([] { return Unit(); }).unit, 0, 0, &frame);
-  return *std::launder(reinterpret_cast<const Custody *>(frame.state));
+  return Frame::of(frame);
 }
 
 bool isFirstWarningOf(const char *function) {

@@ -1,5 +1,7 @@
 target_sources(tornado-runtime-objects PRIVATE
   Entry.cpp
+  Frame.cpp
   Meeting.cpp
+  Team.cpp
   Thread.cpp
   Touches.cpp)

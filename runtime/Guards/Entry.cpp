@@ -2,8 +2,7 @@
 #include "tornado/runtime.h"
 
 #include "Device/DriverUse.h"
-#include "Guards/Meeting.h"
-#include "Guards/Thread.h"
+#include "Guards/Frame.h"
 #include "Host/Mappings.h"
 #include "Support/ForkSafeMutex.h"
 #include "Support/Lazy.h"
@@ -12,49 +11,10 @@
 
 #include <unistd.h>
 
-// NOLINTBEGIN(bugprone-reserved-identifier)
-extern "C" __attribute__((weak, visibility("default"))) void *__asan_get_current_fake_stack();
-extern "C" __attribute__((weak, visibility("default"))) void *
-__asan_addr_is_in_fake_stack(void *, void *, void **, void **);
-// NOLINTEND(bugprone-reserved-identifier)
-
 namespace tornado::runtime {
 namespace {
 
 constexpr const char *unseen = "the host runs code that Tornado cannot follow";
-/// The number of no guard, which brings everything back.
-constexpr unsigned unknownGuard = bundle::none;
-
-/// The runtime's part of a `tornado_frame`.
-struct Frame final : Custody {
-  static Frame &of(tornado_frame &frame) {
-    return *std::launder(reinterpret_cast<Frame *>(frame.state));
-  }
-
-  /// Temporaries on the stack end without a word, and unguarded code reuses their memory.
-  bool covers(ByteRange bytes) const override {
-    auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
-    if (!overlap(bytes, {here, stackTop}) &&
-        !(__asan_addr_is_in_fake_stack &&
-          __asan_addr_is_in_fake_stack(__asan_get_current_fake_stack(), pointerTo(bytes), nullptr,
-                                       nullptr)))
-      return true;
-    for (const tornado_life *life = shared->lives; life; life = life->previous)
-      if (contains(bytesOf(life->variable.address, life->variable.size), bytes))
-        return true;
-    return false;
-  }
-
-  tornado_frame *shared = nullptr;
-  tornado_unit *unit = nullptr;
-  /// Null for an instantiation that the compiler did not see, in which nothing stays on a device.
-  const bundle::GuardedFunction *function = nullptr;
-  std::uintptr_t stackTop = 0;
-  std::size_t firstTouch = 0;
-  Token received;
-  Thread *owner = nullptr;
-};
-static_assert(sizeof(Frame) <= sizeof(tornado_frame::state));
 
 Cause causeAt(const Thread &thread, const bundle::GuardedFunction *function, unsigned line,
               const char *phrase) {
@@ -91,29 +51,6 @@ void closeSchedulesBelow(Thread &thread, std::uintptr_t stackTop) {
     thread.schedules.pop_back();
     thread.token = {};
   }
-}
-
-void enter(tornado_frame &shared, tornado_unit &unit, const bundle::GuardedFunction *function,
-           std::uintptr_t stackTop) {
-  Thread &thread = threadForCall();
-  auto lock = thread.lockTeam();
-  if (thread.token.kind != Token::Kind::Direct)
-    closeSchedulesBelow(thread, reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)));
-  Frame &frame = *new (static_cast<void *>(shared.state)) Frame;
-  shared.active = 1;
-  frame.shared = &shared;
-  frame.owner = &thread;
-  frame.unit = &unit;
-  frame.function = function;
-  frame.received = std::exchange(thread.token, {});
-
-  frame.firstTouch = thread.touches.size();
-  bool isDirect = frame.received.kind == Token::Kind::Direct;
-  frame.stackTop = isDirect ? frame.received.stackTop : stackTop;
-  shared.lives = isDirect ? frame.received.lives : nullptr;
-  if (!function || frame.received.kind == Token::Kind::None)
-    thread.workspace->flush(causeAt(thread, function, function ? function->line : 0, unseen));
-  updateBusy(thread, shared);
 }
 
 void leave(const Frame &frame) {
@@ -219,6 +156,30 @@ __attribute__((constructor)) void start() {
 }
 
 } // namespace
+
+void enter(tornado_frame &shared, tornado_unit &unit, const bundle::GuardedFunction *function,
+           std::uintptr_t stackTop) {
+  Thread &thread = threadForCall();
+  auto lock = thread.lockTeam();
+  if (thread.token.kind != Token::Kind::Direct)
+    closeSchedulesBelow(thread, reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)));
+  Frame &frame = *new (static_cast<void *>(shared.state)) Frame;
+  shared.active = 1;
+  frame.shared = &shared;
+  frame.owner = &thread;
+  frame.unit = &unit;
+  frame.function = function;
+  frame.received = std::exchange(thread.token, {});
+
+  frame.firstTouch = thread.touches.size();
+  bool isDirect = frame.received.kind == Token::Kind::Direct;
+  frame.stackTop = isDirect ? frame.received.stackTop : stackTop;
+  shared.lives = isDirect ? frame.received.lives : nullptr;
+  if (!function || frame.received.kind == Token::Kind::None)
+    thread.workspace->flush(causeAt(thread, function, function ? function->line : 0, unseen));
+  updateBusy(thread, shared);
+}
+
 } // namespace tornado::runtime
 
 using namespace tornado::runtime;
@@ -301,78 +262,6 @@ int tornado_begin_schedule(tornado_frame *frame, int *token, const char *name,
 void tornado_end_schedule(int *token) {
   std::vector<OpenSchedule> &schedules = Thread::current().schedules;
   schedules.erase(std::ranges::find(schedules, token, &OpenSchedule::token), schedules.end());
-}
-
-int tornado_enter_team(tornado_frame *frame, tornado_frame *outer, int level) {
-  KeptErrno kept;
-  const Frame &around = Frame::of(*outer);
-  Thread &thread = Thread::current();
-  bool isShared = level == 1 && around.function && !around.owner->task;
-  thread.token = {};
-  if (isShared) {
-    thread.leader = around.owner;
-    thread.workspace = &thread.leader->own;
-    thread.token = {Token::Kind::Direct, 0,           around.function, thread.touches.size(),
-                    around.stackTop,     outer->lives};
-  }
-  enter(*frame, *around.unit, isShared ? around.function : nullptr, around.stackTop);
-  return 0;
-}
-
-void tornado_leave_team(tornado_frame *frame) {
-  Thread &thread = Thread::current();
-  const Frame &left = Frame::of(*frame);
-  thread.touches.resize(std::min(thread.touches.size(), left.firstTouch));
-  thread.token = {};
-  if (left.received.kind == Token::Kind::Direct) {
-    thread.leader = nullptr;
-    thread.workspace = &thread.own;
-  }
-}
-
-int tornado_fork(tornado_frame *frame, int level) {
-  KeptErrno kept;
-  if (level > 0 || Thread::current().task)
-    guard(Frame::of(*frame), unknownGuard, {}, false);
-  // The team may leave data on a device.
-  return frame->busy = 1;
-}
-
-int tornado_share(tornado_frame *frame, int level) {
-  KeptErrno kept;
-  if (level > (Thread::current().leader ? 1 : 0)) {
-    Frame::of(*frame).function = nullptr;
-    guard(Frame::of(*frame), unknownGuard, {}, false);
-  }
-  return 0;
-}
-
-void *tornado_open_team(unsigned long digest, int level) { return &Meeting::open(digest, level); }
-
-int tornado_join_team(void *team, unsigned long digest, int thread, int threads) {
-  Meeting &meeting = *static_cast<Meeting *>(team);
-  meeting.join(digest, thread == 0, threads);
-  if (thread != 0)
-    return 0;
-  Thread::current().launchesForTeam = meeting.isOutermost();
-  return meeting.haveAgreed() ? TORNADO_WANTED : TORNADO_THREADS_DIFFER;
-}
-
-void tornado_tell_team(void *team, int is_done) { static_cast<Meeting *>(team)->isDone = is_done; }
-
-int tornado_hear_team(void *team, tornado_frame *frame) {
-  bool isDone = static_cast<Meeting *>(team)->isDone;
-  if (Thread *thread = Thread::existing())
-    thread->token = {};
-  if (frame && isDone)
-    frame->busy = 1;
-  return isDone;
-}
-
-unsigned long tornado_digest(unsigned long digest, const void *bytes, unsigned long size) {
-  constexpr unsigned long multiplier = 0x9e3779b97f4a7c15;
-  return (digest ^ digest >> 29) * multiplier +
-         (bytes ? std::hash<std::string_view>()({static_cast<const char *>(bytes), size}) : size);
 }
 
 void tornado_exiting(void) { closeIfOthersAreUsing(); }

@@ -1,0 +1,34 @@
+#ifndef TORNADO_RUNTIME_GUARDS_FRAME_H
+#define TORNADO_RUNTIME_GUARDS_FRAME_H
+
+#include "Guards/Thread.h"
+
+namespace tornado::runtime {
+
+/// The runtime's part of a `tornado_frame`.
+struct Frame final : Custody {
+  static Frame &of(tornado_frame &frame) {
+    return *std::launder(reinterpret_cast<Frame *>(frame.state));
+  }
+
+  /// Temporaries on the stack end without a word, and unguarded code reuses their memory.
+  bool covers(ByteRange bytes) const override;
+
+  tornado_frame *shared = nullptr;
+  tornado_unit *unit = nullptr;
+  /// Null for an instantiation that the compiler did not see, in which nothing stays on a device.
+  const bundle::GuardedFunction *function = nullptr;
+  std::uintptr_t stackTop = 0;
+  std::size_t firstTouch = 0;
+  Token received;
+  Thread *owner = nullptr;
+};
+static_assert(sizeof(Frame) <= sizeof(tornado_frame::state));
+
+/// Sets the frame up, with the token that the calling thread holds.
+void enter(tornado_frame &shared, tornado_unit &unit, const bundle::GuardedFunction *function,
+           std::uintptr_t stackTop);
+
+} // namespace tornado::runtime
+
+#endif
