@@ -70,8 +70,12 @@ TORNADO_API int tornado_launch(struct tornado_unit *unit, unsigned site, unsigne
                                int wanted, struct tornado_frame *frame);
 
 /* Follows the caller's own run of a loop, which the runtime may be timing. It does nothing on a
- * thread that did not try to launch that loop, and may be left out. */
-TORNADO_API void tornado_host_ran(struct tornado_unit *unit, unsigned site);
+ * thread that did not try to launch that loop, and may be left out.
+ *
+ * It returns 1 if TORNADO_CHECK wants to see the variables of which the launch had only copies.
+ * The caller then hands over new copies, in the same places and with empty objects between them. */
+TORNADO_API int tornado_host_ran(struct tornado_unit *unit, unsigned site);
+TORNADO_API void tornado_host_left(const struct tornado_object *objects, unsigned object_count);
 
 /* The first and the last thing that a guarded function does. Its locals lie below `stack_top`. */
 TORNADO_API int tornado_enter(struct tornado_frame *frame, struct tornado_unit *unit,

@@ -16,6 +16,7 @@ add_library(tornado-analysis STATIC
   Polynomial.cpp
   Pseudo.cpp
   Ranking.cpp
-  Regions.cpp)
+  Regions.cpp
+  Rounding.cpp)
 target_precompile_headers(tornado-analysis PRIVATE Llvm.h)
 target_link_libraries(tornado-analysis PUBLIC tornado-support tornado-llvm)

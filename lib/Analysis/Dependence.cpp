@@ -40,21 +40,40 @@ bool isTiny(const LoopCode &code) {
              .ule(step->getValue().abs() * longestDistance);
 }
 
-bool readsAnotherIteration(const LoopCode &code, const Access &write, const Access &read) {
+/// How many iterations after the write the same element is read, or 0.
+std::int64_t distanceOf(const LoopCode &code, const Access &write, const Access &read) {
   std::optional<std::vector<Index>> loops = unguardedLoops(code.kernel, write);
   if (!loops || loops != unguardedLoops(code.kernel, read))
-    return false;
+    return 0;
   Polynomial written = Polynomial::of(code.nodes, write.offset);
   std::optional<Polynomial> stride = written.strideAt(code.nodes, 0);
   if (!stride)
-    return false;
+    return 0;
   Polynomial gap = Polynomial::of(code.nodes, read.offset).plus(written, -1);
   if (stride->isZero())
-    return gap.isZero() && read.kind == Access::Kind::Read;
-  for (std::int64_t distance = 1; distance <= longestDistance; ++distance)
-    if (gap.plus(*stride, distance).isZero() || gap.plus(*stride, -distance).isZero())
-      return true;
-  return false;
+    return gap.isZero() && read.kind == Access::Kind::Read ? 1 : 0;
+  for (std::int64_t distance = -longestDistance; distance <= longestDistance; ++distance)
+    if (gap.plus(*stride, distance).isZero())
+      return distance;
+  return 0;
+}
+
+[[noreturn]] void refuseConflict(LoopCode &code, const Access &write, const Access &read,
+                                 std::int64_t distance) {
+  std::string name = quote(code.kernel.arrays[write.array].name);
+  Place written = placeOfAccess(code, write), used = placeOfAccess(code, read);
+  code.checkData.conflict =
+      fill("iteration ${writer} writes an element of ${name} at ${written}, and iteration "
+           "${reader} reads it at ${used}",
+           {{"writer", std::to_string(std::max<std::int64_t>(-distance, 0))},
+            {"reader", std::to_string(std::max<std::int64_t>(distance, 0))},
+            {"name", name},
+            {"written", briefly(written)},
+            {"used", briefly(used)}});
+  throw Refusal{Reason::Dependence,
+                used,
+                "this reads an element of " + name + " that another iteration writes",
+                {{Severity::Note, written, name + " is written here"}}};
 }
 
 } // namespace
@@ -76,12 +95,9 @@ void refuseDependences(LoopCode &code) {
         write.kind == Access::Kind::Atomic)
       continue;
     for (const Access &read : code.kernel.accesses)
-      if (read.array == write.array && !read.writes() && readsAnotherIteration(code, write, read))
-        throw Refusal{
-            Reason::Dependence,
-            placeOfAccess(code, read),
-            "this reads an element of " + quote(array.name) + " that another iteration writes",
-            {{Severity::Note, placeOfAccess(code, write), quote(array.name) + " is written here"}}};
+      if (read.array == write.array && !read.writes())
+        if (std::int64_t distance = distanceOf(code, write, read))
+          refuseConflict(code, write, read, distance);
   }
 }
 

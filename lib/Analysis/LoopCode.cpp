@@ -4,6 +4,7 @@
 #include "tornado/Analysis/Pseudo.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/Support/Path.h>
 
 using namespace llvm;
 
@@ -79,6 +80,10 @@ Value *LoopCode::uniformValue(Index node, Type *type) {
     }
   IRBuilder<> builder(&entry, entry.begin());
   return createPseudo(builder, Pseudo::Uniform, type, builder.getInt32(node));
+}
+
+std::string briefly(const Place &place) {
+  return llvm::sys::path::filename(place.file).str() + ':' + std::to_string(place.line);
 }
 
 Place placeOf(const Instruction *instruction) {

@@ -97,6 +97,10 @@ Bundle parse(std::string_view contents) {
   Bundle bundle;
   Reader reader(contents);
   reader(bundle.loops, bundle.functions);
+  // Bundles from before there were checks end here, and runtimes from then read no further.
+  if (!reader.isAtEnd())
+    for (Loop &loop : bundle.loops)
+      reader(loop.checkData);
   for (const GuardedFunction &function : bundle.functions)
     for (const Guard &guard : function.guards)
       verify(guard);
@@ -111,6 +115,8 @@ Bundle parse(std::string_view contents) {
 std::string write(const Bundle &bundle) {
   Writer writer;
   writer(bundle.loops, bundle.functions);
+  for (const Loop &loop : bundle.loops)
+    writer(loop.checkData);
   return envelope.seal(writer.text);
 }
 

@@ -37,10 +37,14 @@ private:
   Expression byteOffset(const Address &address);
   std::optional<std::string> subscript(const Address &address, std::int64_t size,
                                        bool isHostMemory);
+  std::string scratchCopy(const Target &target);
   std::string lvalue(const MemoryAccess &access, const Target &target);
   std::string claimMark(const MemoryAccess &access, const bundle::Access &described);
   std::string store(const MemoryAccess &access, const Target &target, const std::string &place);
   Expression atomic(const MemoryAccess &access, const std::string &place);
+  std::string tracedUse(const MemoryAccess &access, const Target &target);
+  std::optional<std::string> trace(const MemoryAccess &access, const Target &target);
+  std::optional<std::string> traceOwn(const MemoryAccess &access, const Address &address);
 
   Program &program;
   const bundle::Kernel &kernel;

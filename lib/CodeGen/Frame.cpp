@@ -6,6 +6,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 using namespace llvm;
 using tornado::bundle::Storage;
@@ -288,6 +289,29 @@ ${counters}${call}  }
       {{"total", join(counts, " * ")},
        {"counters", splitRow(counters, counts)},
        {"call", call("together", depth, 4, ", MEMBER, MEMBER == 0 && at + own < total, room")}});
+}
+
+std::string FramePrinter::tracer(Function &body, unsigned depth) {
+  constexpr const char *parameter = ", global trace_t *trace";
+  SaveAndRestore tracing(program.isTracing, true);
+  StatementPrinter statements(program, body, program.names, counters, {});
+  return head("traced", depth, parameter) + printBody(body, statements) +
+         fill(R"(}
+
+kernel void run(GIVEN, global char *work${buffers}${parameter}) {
+  TAKE_PARAMETERS;
+${state}${bins}  EACH_TRACED(at, ${total}) {
+    long row = at;
+${counters}${call}  }
+}
+)",
+              {{"buffers", buffers},
+               {"parameter", parameter},
+               {"state", hasState(code) ? "  state_t s[1];\n  s[0] = start(PASS);\n" : ""},
+               {"bins", binLoops("  local ${type} ${bins}[1];\n")},
+               {"total", join(ArrayRef(counts).take_front(depth), " * ")},
+               {"counters", splitRow(ArrayRef(counters).take_front(depth), counts)},
+               {"call", call("traced", depth, 4, ", trace")}});
 }
 
 std::string FramePrinter::merge() {

@@ -15,6 +15,8 @@ public:
   std::string run(llvm::Function &body, llvm::Function *team, unsigned depth);
   /// The same for a contraction.
   std::string tiled(const TileParts &parts);
+  /// The kernel `run` in which each access reports itself. runtime/Checks/Trace.cl has its helpers.
+  std::string tracer(llvm::Function &body, unsigned depth);
   /// The kernel that brings the work-items' copies of arrays together, if there are any.
   std::string merge();
   /// What the runtime defines for a launch, so that the text also builds by itself.

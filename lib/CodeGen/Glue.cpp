@@ -22,7 +22,7 @@ constexpr const char *runDeclaration =
     "tornado_glue_object *tornado_objects, unsigned tornado_count, int tornado_wanted, struct "
     "tornado_glue_frame *tornado_frame)";
 
-constexpr const char *ranDeclaration = "static void tornado_ran(unsigned tornado_site)";
+constexpr const char *ranDeclaration = "static int tornado_ran(unsigned tornado_site)";
 
 /// The wrapper compiles glue with -w, but translated source meets the user's own flags.
 constexpr const char *warningSwitches = R"(#define TORNADO_PRAGMA(text) _Pragma(#text)
@@ -106,7 +106,7 @@ std::string epilogue(const Unit &unit, const GlueInput &input, bool usesKeys) {
                           "struct tornado_glue_unit *, unsigned, unsigned long, const struct "
                           "tornado_glue_object *, unsigned, int, struct tornado_glue_frame *",
                           input.isCxx) +
-          runtimeFunction("void", "host_ran", "struct tornado_glue_unit *, unsigned", input.isCxx);
+          runtimeFunction("int", "host_ran", "struct tornado_glue_unit *, unsigned", input.isCxx);
   std::string chosen = "&tornado_own";
   if (isLinked) {
     text += linkage + hidden + "struct tornado_glue_unit tornado_linked_" + input.unitId + ";\n";
@@ -127,7 +127,7 @@ ${run} {
 
 ${quiet} __attribute__((__noinline__))
 ${ran} {
-  tornado_glue_host_ran(tornado_unit_here(), tornado_site);
+  return tornado_glue_host_ran(tornado_unit_here(), tornado_site);
 }
 )",
                      {{"quiet", quiet},
@@ -151,6 +151,8 @@ Glue makeGlue(const Unit &unit, const GlueInput &input) {
   else
     glue.prologue +=
         runDeclaration + std::string(";\n") + ranDeclaration + ";\n" +
+        runtimeFunction("void", "host_left", "const struct tornado_glue_object *, unsigned",
+                        input.isCxx) +
         (usesKeys ? fill(identities, {{"multiplier", std::to_string(keyMultiplier)}}) : "");
   glue.epilogue = epilogue(unit, input, usesKeys);
   addSiteGlue(unit, input, glue);

@@ -19,6 +19,10 @@ std::string objectFor(const std::string &expression, bool hasSize, bool isCxx) {
 ObjectGlue objectGlue(const std::vector<Capture> &captures, bool isCxx) {
   std::string copies, fills, objects, containers, copiesBack;
   for (auto [index, capture] : llvm::enumerate(captures)) {
+    if (capture.kind == Capture::Kind::Address && capture.expression.empty()) {
+      objects += "    {0, 0},\n";
+      continue;
+    }
     std::string copy = "tornado_" + std::to_string(index);
     auto expand = [&, &captured = capture](const char *pattern) {
       return fill(pattern, {{"copy", copy}, {"x", captured.expression}});

@@ -20,6 +20,7 @@ struct ObjectGlue {
   std::string setUp, copiesBack;
 };
 
+/// An empty capture only holds a place.
 ObjectGlue objectGlue(const std::vector<Capture> &captures, bool isCxx);
 
 /// Declares a function of the runtime's under a name of the glue's own.

@@ -2,6 +2,7 @@
 
 #include "Frame.h"
 #include "State.h"
+#include "tornado/Analysis/Rounding.h"
 #include "tornado/Support/Text.h"
 
 using namespace llvm;
@@ -11,7 +12,7 @@ namespace tornado {
 namespace {
 
 /// Copies the nodes that the kernel's description uses, and renumbers them.
-void collectNodes(const Expressions &nodes, bundle::Kernel &kernel) {
+void collectNodes(const Expressions &nodes, bundle::Kernel &kernel, bundle::CheckData &checkData) {
   std::vector<Index> numbers(nodes.size(), bundle::none);
   std::function<void(Index &)> keep = [&](Index &index) {
     if (index == bundle::none)
@@ -38,6 +39,17 @@ void collectNodes(const Expressions &nodes, bundle::Kernel &kernel) {
     if (parameter.kind == Field::Node)
       keep(parameter.index);
   keep(kernel.product.alpha), keep(kernel.product.beta);
+  for (bundle::CheckData::Counter &counter : checkData.counters)
+    keep(counter.first), keep(counter.step);
+}
+
+/// The tracer tells apart the iterations of all the loops that the user vouches for.
+void addCheckData(LoopCode &code, const KernelParts &parts, FramePrinter &frame) {
+  unsigned depth = std::max(code.kernel.trustedDepth, 1U);
+  for (BasicBlock *header : ArrayRef(code.nest).take_front(depth))
+    code.checkData.counters.push_back(code.loops[header].sourceCounter);
+  describeValues(code, code.checkData);
+  code.checkData.tracer = frame.tracer(*parts.bodies[depth - 1], depth);
 }
 
 } // namespace
@@ -58,6 +70,7 @@ bundle::Kernel emitKernel(LoopCode &code, const KernelParts &parts) {
   text += frame.merge();
   if (hasState(code))
     text += '\n' + printFinish(program);
+  addCheckData(code, parts, frame);
 
   std::string declarations = program.declarations();
   bundle::Kernel kernel = code.kernel;
@@ -65,7 +78,7 @@ bundle::Kernel emitKernel(LoopCode &code, const KernelParts &parts) {
   kernel.source = "// " + commentText(parts.title) + "\n#pragma OPENCL FP_CONTRACT " +
                   (parts.floatingPoint.contract ? "ON" : "OFF") + "\n\n" + frame.defaults() +
                   declarations + text;
-  collectNodes(code.nodes, kernel);
+  collectNodes(code.nodes, kernel, code.checkData);
   return kernel;
 }
 

@@ -67,6 +67,8 @@ public:
   std::vector<std::string> arrayNames, stateNames, reductionNames;
   /// The type of each array's first access.
   std::vector<llvm::Type *> elementTypes;
+  /// Whether the function that is being printed is the one for TORNADO_CHECK.
+  bool isTracing = false;
 
 private:
   std::string addParameter(bundle::Parameter parameter, const std::string &type,

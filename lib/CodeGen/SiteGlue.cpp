@@ -130,16 +130,51 @@ private:
            "  }\n  tornado_disperse(tornado_team, tornado_done, " + frame + ");\n";
   }
 
+  /// Whether the loop leaves a value in the variable that the program uses anyway. Asking for any
+  /// other would make the host's loop compute it.
+  bool isCopiedResult(const Capture &capture) const {
+    auto isUnused = [&](const OutlinedObject &object) {
+      return object.name == capture.expression && object.isUnusedAfter;
+    };
+    return (capture.kind == Capture::Kind::Copy || capture.kind == Capture::Kind::RegisterCopy) &&
+           capture.mayBeModified && llvm::none_of(site.instances, [&](const Instance &instance) {
+             return llvm::any_of(instance.outlined.objects, isUnused);
+           });
+  }
+
+  /// An expression that reports the end of the host's loop. TORNADO_CHECK may then ask for the
+  /// variables of which the launch had only copies.
+  std::string reportOfEnd() const {
+    std::string report = "tornado_ran(" + std::to_string(index) + ')';
+    std::vector<Capture> left;
+    bool hasResults = false;
+    for (const Capture &capture : site.captures) {
+      hasResults |= isCopiedResult(capture);
+      left.push_back(isCopiedResult(capture) || capture.kind == Capture::Kind::Pack ? capture
+                                                                                    : Capture());
+    }
+    if (!hasResults || site.threads.isShared || !site.parts.empty())
+      return "(void)" + report;
+    return fill("__extension__ ({ ${begin}if (${report}) {\n${setUp}  "
+                "tornado_glue_host_left(${arguments});\n} ${end}(void)0; })",
+                {{"begin", input.isSource ? "TORNADO_BEGIN " : ""},
+                 {"report", report},
+                 {"setUp", objectGlue(left, input.isCxx).setUp},
+                 {"arguments", ObjectGlue::arguments},
+                 {"end", input.isSource ? "TORNADO_END " : ""}});
+  }
+
   /// The rest of the `if`, whose `else` tells the runtime when the host has finished the loop. Glue
   /// stands only before a loop, so the call is the step of a `for` that runs once. C89 cannot
   /// declare a flag there, and a constexpr function cannot have a label.
   std::string timedElse() const {
     return fill(
         input.isCxx ? "\n} else for (bool tornado_once${n} = true; tornado_once${n}; "
-                      "tornado_once${n} = false, ${unless}tornado_ran(${n}))\n"
+                      "tornado_once${n} = false, ${unless}${report})\n"
                     : "\n  tornado_after${n}:;\n} else for (;; __extension__ ({ ${begin}"
-                      "tornado_ran(${n}); ${end}goto tornado_after${n}; }))\n",
+                      "${report}; ${end}goto tornado_after${n}; }))\n",
         {{"n", std::to_string(index)},
+         {"report", reportOfEnd()},
          {"unless", site.isInConstexpr ? "__builtin_is_constant_evaluated() ? void() : " : ""},
          {"begin", input.isSource ? "TORNADO_BEGIN " : ""},
          {"end", input.isSource ? "TORNADO_END " : ""}});

@@ -269,6 +269,18 @@ private:
     return builder.Insert(clone);
   }
 
+  void noteSourceCounter(PHINode *phi) {
+    if (none_of(test->operands(),
+                [&](Value *side) { return match(side, m_ZExtOrSExtOrSelf(m_Specific(phi))); }))
+      return;
+    std::optional<Index> first =
+        code.uniformNode(phi->getIncomingValueForBlock(loop.getLoopPreheader()));
+    std::optional<Index> step = code.uniformNode(facts.steps.lookup(phi));
+    if (first && step)
+      facts.sourceCounter = {phi->getName().split('.').first.str(), *first, *step,
+                             facts.counted->test.counterIsSigned};
+  }
+
   void countFromZero() {
     facts.trips = emitTrips();
     auto *branch = cast<BranchInst>(header->getTerminator());
@@ -305,6 +317,7 @@ private:
     for (auto [phi, closedForm] : closedForms) {
       if (is_contained(test->operands(), phi))
         facts.counter->setName(phi->getName());
+      noteSourceCounter(phi);
       phi->replaceAllUsesWith(closedForm);
       phi->eraseFromParent();
     }

@@ -150,11 +150,27 @@ private:
     return uses;
   }
 
+  /// An accumulation that is merely not recognised shows its running value to no array.
+  StoreInst *storeThatShows(PHINode &phi) const {
+    ValueSet dependents;
+    dependents.insert(&phi);
+    for (std::size_t next = 0; next < dependents.size(); ++next) {
+      auto *store = dyn_cast<StoreInst>(dependents[next]);
+      if (store && loop.contains(store) && !isDeviceRoot(MemoryAccess::of(store)->address().root))
+        return store;
+      dependents.insert(dependents[next]->user_begin(), dependents[next]->user_end());
+    }
+    return nullptr;
+  }
+
   [[noreturn]] void refuseCarried(PHINode &phi, const Use *use) const {
     auto *write = dyn_cast<Instruction>(phi.getIncomingValueForBlock(latch));
     std::string name = quote(nameOf(phi));
     Refusal refusal{Reason::Dependence, placeOf(use ? cast<Instruction>(use->getUser()) : write),
                     "this uses the value that an earlier iteration left in " + name};
+    if (StoreInst *store = storeThatShows(phi))
+      code.checkData.conflict = "what an iteration stores at " + briefly(placeOf(store)) +
+                                " depends on the value that the one before it left in " + name;
     if (placeOf(write).line)
       refusal.notes.push_back({Severity::Note, placeOf(write), name + " gets its new value here"});
     throw Refusal(refusal);

@@ -146,7 +146,12 @@ void LoopCompiler::supply(const std::string &function) {
 void LoopCompiler::compile(bundle::Loop &loop, const Place &place, const Outlined &outlined,
                            FloatingPoint floatingPoint, unsigned depth) {
   LoopCode code(*module.getFunction(outlined.function), outlined);
-  lowering.lower(code);
+  try {
+    lowering.lower(code);
+  } catch (const Refusal &) {
+    loop.checkData = code.checkData.conflict.empty() ? "" : bundle::write(code.checkData);
+    throw;
+  }
   refuseThreadsArrays(code);
   if (loop.origin == bundle::Origin::Found)
     judgeIndependence(code);
@@ -166,6 +171,9 @@ void LoopCompiler::compile(bundle::Loop &loop, const Place &place, const Outline
   parts.tiles = lowering.makeTileParts(code);
 
   loop.kernel = emitKernel(code, parts);
+  // A fusion is not used while checks are on.
+  if (loop.origin != bundle::Origin::Fused)
+    loop.checkData = bundle::write(code.checkData);
   loop.refusal.clear();
   bundle::verify(loop.kernel);
   if (options.remarks)

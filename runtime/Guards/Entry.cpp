@@ -28,6 +28,7 @@ Cause causeAt(const Thread &thread, const bundle::GuardedFunction *function, uns
 Thread &threadForCall() {
   Thread &thread = Thread::current();
   ++thread.calls;
+  thread.leaveUnseenCode();
   if (thread.task)
     thread.workspace->residency.forgetFreed();
   return thread;
@@ -41,6 +42,18 @@ const IntervalSet &residentIn(const Thread &thread) {
 void updateBusy(const Thread &thread, tornado_frame &frame) {
   frame.busy = thread.token.kind != Token::Kind::None || thread.rehearsal ||
                thread.workspace->isBusy() || !residentIn(thread).empty();
+}
+
+/// Has TORNADO_CHECK watch what a `resident` clause names, but for what the statement itself uses.
+void enterUnseenCode(const Thread &thread) {
+  const Token &token = thread.token;
+  if (!thread.checker || token.kind != Token::Kind::Foreign || thread.leader)
+    return;
+  IntervalSet promised = residentIn(thread);
+  for (std::size_t index = token.firstTouch; index < thread.touches.size(); ++index)
+    if (thread.touches[index].kind < bundle::Effect::Kind::Wait)
+      promised.remove(thread.touches[index].bytes.extent());
+  thread.checker->enterUnseenCode(promised, token.caller->file, token.line);
 }
 
 /// A `longjmp` leaves schedules without ending them.
@@ -128,6 +141,7 @@ void guard(Frame &frame, unsigned number, std::span<const tornado_object> object
                       frame.firstTouch,
                       frame.stackTop,
                       frame.shared->lives};
+    enterUnseenCode(thread);
   }
   updateBusy(thread, *frame.shared);
 }
@@ -200,28 +214,43 @@ int tornado_launch(tornado_unit *unit, unsigned site, unsigned long instance,
 
   LoadedLoop *loop = findLoop(*unit, site, instance);
   const Frame *custody = frame && Frame::of(*frame).function ? &Frame::of(*frame) : nullptr;
-  bool isDone = loop && thread.launcher.launch(
-                            workspace, {*loop,
-                                        {{objects, object_count}, unit->find_global, &workspace},
-                                        tornado_wish(wanted),
-                                        thread.scope(),
-                                        custody,
-                                        thread.rehearsal});
-  if (!loop)
+  bool isDone = false;
+  if (loop) {
+    LaunchRequest request{*loop,
+                          {{objects, object_count}, unit->find_global, &workspace},
+                          tornado_wish(wanted),
+                          thread.scope(),
+                          custody,
+                          thread.rehearsal};
+    isDone = thread.checker ? thread.checker->launch(workspace, request,
+                                                     {frame ? frame->lives : token.lives,
+                                                      std::exchange(thread.sharesLoop, false)})
+                            : thread.launcher.launch(workspace, request);
+  } else {
     workspace.flush(causeAt(thread, nullptr, 0, unseen));
+  }
   if (frame)
     updateBusy(thread, *frame);
   else if (isDone)
     thread.token = token;
+  enterUnseenCode(thread);
   return isDone;
 }
 
-void tornado_host_ran(tornado_unit *unit, unsigned site) {
-  if (Thread *thread = Thread::existing()) {
-    KeptErrno kept;
-    auto lock = thread->leader == thread ? thread->lockTeam() : std::unique_lock<SpinLock>();
-    thread->launcher.hostRan(*unit, site);
-  }
+int tornado_host_ran(tornado_unit *unit, unsigned site) {
+  Thread *thread = Thread::existing();
+  if (!thread)
+    return 0;
+  KeptErrno kept;
+  auto lock = thread->leader == thread ? thread->lockTeam() : std::unique_lock<SpinLock>();
+  thread->launcher.hostRan(*unit, site);
+  return thread->checker && thread->checker->hostRan(*unit, site);
+}
+
+void tornado_host_left(const tornado_object *objects, unsigned object_count) {
+  KeptErrno kept;
+  if (Checker *checker = Thread::current().checker.get())
+    checker->hostLeft({objects, object_count});
 }
 
 int tornado_enter(tornado_frame *frame, tornado_unit *unit, unsigned function,
@@ -235,6 +264,7 @@ int tornado_enter(tornado_frame *frame, tornado_unit *unit, unsigned function,
 void tornado_leave(tornado_frame *frame) {
   KeptErrno kept;
   leave(Frame::of(*frame));
+  enterUnseenCode(*Frame::of(*frame).owner);
 }
 
 void tornado_guard(tornado_frame *frame, unsigned number, const tornado_object *objects,
@@ -247,6 +277,7 @@ int tornado_begin_schedule(tornado_frame *frame, int *token, const char *name,
                            const tornado_object *resident, unsigned count) {
   KeptErrno kept;
   Thread &thread = Thread::current();
+  thread.leaveUnseenCode();
   OpenSchedule opened{&scopeNamed(name), token,
                       reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)),
                       residentIn(thread)};
@@ -260,6 +291,8 @@ int tornado_begin_schedule(tornado_frame *frame, int *token, const char *name,
 }
 
 void tornado_end_schedule(int *token) {
+  KeptErrno kept;
+  Thread::current().leaveUnseenCode();
   std::vector<OpenSchedule> &schedules = Thread::current().schedules;
   schedules.erase(std::ranges::find(schedules, token, &OpenSchedule::token), schedules.end());
 }

@@ -40,6 +40,7 @@ void tornado_leave_team(tornado_frame *frame) {
 
 int tornado_fork(tornado_frame *frame, int level) {
   KeptErrno kept;
+  Thread::current().leaveUnseenCode();
   if (level > 0 || Thread::current().task)
     bringAllBack(frame);
   // The team may leave data on a device.
@@ -63,6 +64,7 @@ int tornado_join_team(void *team, unsigned long digest, int thread, int threads)
   if (thread != 0)
     return 0;
   Thread::current().launchesForTeam = meeting.isOutermost();
+  Thread::current().sharesLoop = threads > 1;
   return meeting.haveAgreed() ? TORNADO_WANTED : TORNADO_THREADS_DIFFER;
 }
 

@@ -1,5 +1,7 @@
 #include "Guards/Thread.h"
 
+#include "Support/Settings.h"
+
 #include <pthread.h>
 
 namespace tornado::runtime {
@@ -19,6 +21,8 @@ Thread *makeThread() {
   }();
   KeptErrno kept;
   instance = new Thread;
+  if (settings().checks.any())
+    instance->checker = std::make_unique<Checker>(instance->launcher);
   pthread_setspecific(key, instance);
   return instance;
 }

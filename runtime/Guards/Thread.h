@@ -1,6 +1,7 @@
 #ifndef TORNADO_RUNTIME_GUARDS_THREAD_H
 #define TORNADO_RUNTIME_GUARDS_THREAD_H
 
+#include "Checks/Checker.h"
 #include "Guards/Touches.h"
 #include "Launch/Launch.h"
 #include "Support/SpinLock.h"
@@ -52,6 +53,11 @@ struct Thread {
     return task ? task : schedules.empty() ? nullptr : schedules.back().scope;
   }
 
+  void leaveUnseenCode() const {
+    if (checker)
+      checker->leaveUnseenCode();
+  }
+
   Workspace own;
   /// Another one while the thread runs a task, or is in a team.
   Workspace *workspace = &own;
@@ -61,6 +67,8 @@ struct Thread {
   SpinLock teamLock;
   /// Whether its next launch is for all of that team, which waits meanwhile.
   bool launchesForTeam = false;
+  /// Whether the threads of a team, of any level, would share that loop on the host.
+  bool sharesLoop = false;
   /// For what it launches by itself while it is in a team.
   std::unique_ptr<Workspace> aside;
   const Scope *task = nullptr;
@@ -69,6 +77,8 @@ struct Thread {
   std::uint64_t calls = 0;
 
   Launcher launcher;
+  /// Null unless TORNADO_CHECK is set.
+  std::unique_ptr<Checker> checker;
   Token token;
   /// Of the statements that wait for their callees, outermost first.
   std::vector<Touch> touches;

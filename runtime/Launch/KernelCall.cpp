@@ -136,6 +136,11 @@ void KernelCall::place(std::span<const Location> segments) {
     arguments.emplace_back(array.buffer);
 }
 
+void KernelCall::runAloneWith(const Buffer &last) {
+  arguments.emplace_back(&last);
+  merge = finish = nullptr;
+}
+
 bool KernelCall::trim() {
   constexpr std::size_t largestKept = 1 << 20;
   if (workBytes > largestKept)

@@ -21,6 +21,8 @@ public:
 
   /// Lays out the work buffer. Throws Fallback.
   void place(std::span<const Location> segments);
+  /// After `place`, for a tracer: `run` takes one more buffer, and no other kernel follows it.
+  void runAloneWith(const Buffer &last);
   void enqueue(Uniforms &uniforms);
   /// Waits only if the kernel computes results or may give up, and throws Fallback if it did.
   const std::vector<std::uint64_t> &readResults();

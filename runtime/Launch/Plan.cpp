@@ -60,6 +60,17 @@ Plan::Plan(Footprint surveyed, Evaluator &evaluator, const Target &target)
   chooseGrid(schedule, kernel, target, groupLimit(kernel, target), mostItems);
 }
 
+Plan::Plan(Footprint surveyed, unsigned depth, const Target &target)
+    : footprint(std::move(surveyed)), kernel(footprint.model.kernel), target(target),
+      hazards{depth, std::vector<Contention>(kernel.arrays.size(), {.isAtomic = true})},
+      schedule(chooseSchedule(footprint, depth, target)), arrays(kernel.arrays.size()),
+      mayBeUndone(true), demands(footprint, {.largestBuffer = target.device.maxBufferBytes}) {
+  demands.areDistinct = false;
+  schedule.bins.resize(arrays.size());
+  planCopies();
+  chooseGrid(schedule, kernel, target, groupLimit(kernel, target), mostItems);
+}
+
 void Plan::limitGroup(std::size_t most) {
   schedule.tile.reset();
   if (std::exchange(schedule.sharesSteps, false))

@@ -17,6 +17,8 @@ struct Plan {
 
   /// Throws Fallback.
   Plan(Footprint surveyed, Evaluator &evaluator, const Target &target);
+  /// For a tracer, which assumes nothing of how iterations meet, and has no variants.
+  Plan(Footprint surveyed, unsigned depth, const Target &target);
 
   /// For a kernel that turns out to allow only smaller groups.
   void limitGroup(std::size_t most);

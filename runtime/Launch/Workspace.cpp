@@ -73,7 +73,8 @@ Site &Workspace::findSite(const LoadedLoop &loaded, const Scope *scope) {
     site = {};
     site.version = own.version;
     site.properties = propertiesFor({own.schedule, own.task, loop.name}, own.properties);
-    site.isAutomatic = site.properties.device == "auto" && !settings().requireDevice;
+    site.isAutomatic =
+        site.properties.device == "auto" && !settings().requireDevice && !settings().checks.any();
     site.isOnHost = site.properties.device == "host";
     site.account = accountOf(loop, own);
     for (Index part : std::span(loop.parts).subspan(!loop.parts.empty())) {

@@ -54,10 +54,18 @@ void inBatches(const IntervalSet &bytes, Predicate mayCopyGap, CopyRows copyRows
   }
 }
 
+constinit thread_local StoreObserver *storeObserver = nullptr;
+
 } // namespace
+
+StoreObserver::Observation::Observation(StoreObserver &observer) { storeObserver = &observer; }
+
+StoreObserver::Observation::~Observation() { storeObserver = nullptr; }
 
 void storeChanges(ByteRange to, const std::byte *original, const std::byte *changed) {
   constexpr std::size_t block = 64;
+  if (storeObserver)
+    storeObserver->stored(to, original, changed);
   // Through `volatile`, the compiler cannot store the unchanged bytes along with the others.
   volatile std::byte *host = pointerTo(to);
   for (std::size_t begin = 0; begin < sizeOf(to); begin += block) {

@@ -82,6 +82,20 @@ private:
   std::vector<Step> readSteps;
 };
 
+/// Is told of the calls of `storeChanges` on its thread, while an Observation lives.
+class StoreObserver {
+public:
+  virtual void stored(ByteRange to, const std::byte *original, const std::byte *changed) = 0;
+
+protected:
+  struct Observation {
+    explicit Observation(StoreObserver &observer);
+    ~Observation();
+  };
+
+  ~StoreObserver() = default;
+};
+
 /// Stores the bytes in which `changed` differs from `original`.
 void storeChanges(ByteRange to, const std::byte *original, const std::byte *changed);
 

@@ -136,6 +136,14 @@ std::pair<std::size_t, std::size_t> Residency::validAndDirtyBytes(ByteRange rang
   return {std::min(valid, sizeOf(range)), dirty};
 }
 
+IntervalSet Residency::bytesOnDevices() const {
+  std::vector<ByteRange> ranges;
+  for (const auto &[end, mirror] : mirrors)
+    for (const Replica &replica : mirror.replicas)
+      ranges.insert(ranges.end(), replica.valid.begin(), replica.valid.end());
+  return IntervalSet(std::move(ranges));
+}
+
 void Residency::watch(ByteRange range) {
   if (isEmpty(range) || meets(range) || tenant)
     return;

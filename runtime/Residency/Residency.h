@@ -73,6 +73,7 @@ public:
   bool isBusy() const { return !empty() || hasQueuedWork; }
   /// The bytes of the range that a device has, and that the host lacks.
   std::pair<std::size_t, std::size_t> validAndDirtyBytes(ByteRange range) const;
+  IntervalSet bytesOnDevices() const;
   /// Mirrors a range on no device, only to learn when it is written.
   void watch(ByteRange range);
   /// Whether the range has been mirrored ever since that time of the clock, and not freed or

@@ -42,11 +42,36 @@ std::string parseProfile(const std::string &value) {
   return absolutePath(value);
 }
 
-void parseLog(std::string_view list, Settings &result) {
+std::vector<std::string> wordsOf(std::string_view list) {
+  std::vector<std::string> words;
   while (!list.empty()) {
     std::size_t comma = std::min(list.find(','), list.size());
-    std::string word = trimmed(list.substr(0, comma));
+    words.push_back(trimmed(list.substr(0, comma)));
     list.remove_prefix(std::min(comma + 1, list.size()));
+  }
+  return words;
+}
+
+Checks parseChecks(const std::string &list) {
+  Checks checks;
+  for (const std::string &word : wordsOf(meansOff(list) ? "" : list)) {
+    std::string name = lowerCase(word);
+    if (name == "results")
+      checks.results = true;
+    else if (name == "bounds")
+      checks.bounds = true;
+    else if (name == "races")
+      checks.races = true;
+    else if (name == "all")
+      checks = {true, true, true};
+    else if (!name.empty())
+      reject("TORNADO_CHECK", word, "results, bounds, races or all, separated by commas");
+  }
+  return checks;
+}
+
+void parseLog(std::string_view list, Settings &result) {
+  for (const std::string &word : wordsOf(list)) {
     std::string topic = lowerCase(word);
     if (topic == "fallback")
       result.logFallback = true;
@@ -89,6 +114,9 @@ Settings parseSettings(const std::function<const char *(const char *)> &getVaria
     reject("TORNADO_PLACEMENT", basis, "measured or estimated");
   result.profile = parseProfile(text("TORNADO_PROFILE"));
   parseLog(text("TORNADO_LOG"), result);
+  result.checks = parseChecks(text("TORNADO_CHECK"));
+  // Working in place would hide a missing stream, and who wrote which bytes.
+  result.zeroCopy &= !result.checks.results && !result.checks.races;
 
   if (std::string chosen = text("TORNADO_CACHE_DIR"); !chosen.empty())
     result.cacheDir = absolutePath(chosen);

@@ -6,6 +6,12 @@
 
 namespace tornado::runtime {
 
+struct Checks {
+  bool results = false, bounds = false, races = false;
+
+  bool any() const { return results || bounds || races; }
+};
+
 struct Settings {
   /// In lower case.
   std::string device = "auto";
@@ -18,6 +24,7 @@ struct Settings {
   /// An absolute path, or empty when there is no place for a cache.
   std::string cacheDir;
   bool logFallback = false, logPlan = false, logCopies = false, logKernels = false;
+  Checks checks;
 };
 
 /// The environment's settings, as they were at the first call. A bad value ends the program.

@@ -1,5 +1,6 @@
 #include "Tasks/TaskSchedule.h"
 
+#include "Checks/StreamWatch.h"
 #include "Device/DeviceSelection.h"
 #include "Support/Messages.h"
 #include "Support/Settings.h"
@@ -19,6 +20,12 @@ public:
   SharedData()
       : lock(lockOf(state())), workspace(state().workspace), scheduleCount(state().scheduleCount) {
     workspace.residency.forgetFreed();
+    if (StreamWatch *watch = StreamWatch::instance())
+      watch->enter();
+  }
+  ~SharedData() {
+    if (StreamWatch *watch = StreamWatch::instance())
+      watch->leave(workspace.residency);
   }
 
 private:
@@ -184,6 +191,8 @@ void TaskSchedule::run(const Streams &moved) {
   if (runtime::settings().logPlan)
     logLine("plan of " + place);
   residency.discard(IntervalSet(moved.in));
+  if (StreamWatch *watch = StreamWatch::instance())
+    watch->forgetDropped(residency);
   if (std::ranges::all_of(tasks, [&](Task &task) { return runTask(task, shared.workspace); }))
     for (ByteRange bytes : moved.out)
       residency.read(bytes, causeOf("it is streamed out"));

@@ -3,7 +3,7 @@
 #define TORNADO_ANALYSIS_LOOPCODE_H
 
 #include "tornado/Analysis/Expressions.h"
-#include "tornado/Bundle/Bundle.h"
+#include "tornado/Bundle/CheckData.h"
 #include "tornado/Support/Outlined.h"
 #include "tornado/Support/Refusal.h"
 
@@ -63,6 +63,8 @@ struct LoopFacts {
   /// The source's own test, which still says something of the values in the body.
   llvm::Value *formerTest = nullptr;
   Index region = bundle::none;
+  /// For messages, if its first value and its step are uniform.
+  bundle::CheckData::Counter sourceCounter;
   /// The step of each other phi that grows evenly.
   llvm::DenseMap<const llvm::PHINode *, llvm::WeakTrackingVH> steps;
 };
@@ -95,6 +97,7 @@ struct LoopCode {
   bool checksScratchScalars = false;
 
   bundle::Kernel kernel;
+  bundle::CheckData checkData;
 
   std::string nameOf(Index node) const;
   /// The node of a value that is the same in all iterations.
@@ -105,6 +108,8 @@ struct LoopCode {
 
 /// The user's line that an instruction comes from, also through system headers.
 Place placeOf(const llvm::Instruction *instruction);
+/// `file:line`, without the file's folder.
+std::string briefly(const Place &place);
 
 /// Numbers that instructions carry into the function's clones.
 enum class Tag {

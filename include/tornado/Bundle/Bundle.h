@@ -208,6 +208,8 @@ struct Loop {
   Origin origin = Origin::Marked;
   /// For a fusion, the sites of the loops that it does the work of.
   std::vector<Index> parts{};
+  /// A stored CheckData, or empty.
+  std::string checkData{};
 };
 
 /// The instance of the loop that stands for the instantiations that the compiler did not see.
