@@ -22,7 +22,7 @@ constexpr int n = 1024;
 static int fixed[n];
 
 static void fill(int *cells, int first, int end) {
-  // HEAP: error: TORNADO_CHECK=bounds: loop 'fill' ({{.*}}bounds.cpp:[[#@LINE+9]]):
+  // HEAP: error: TORNADO_CHECK=bounds: loop 'fill' ({{.*}}bounds.cpp:[[#@LINE+8]]):
   // HEAP-SAME: iteration i=1024 writes cells[1024] at bounds.cpp:[[#@LINE+9]],
   // HEAP-SAME: outside its heap block, which holds cells[0] to cells[1023]
   // STATIC: iteration i=-1 writes cells[-1] {{.*}} outside its variable
@@ -92,7 +92,7 @@ int main(int, char **arguments) {
                             : name == "table"   ? 160
                                                 : 159;
   long sum = gather(places, cells, block);
-  int *rows[] = {new int[101], new int[101], new int[100]};
+  static int *rows[] = {new int[101], new int[101], new int[100]};
   clear(rows, 100 + (name == "rows"));
   // LEGAL: 9
   // LEGAL-NEXT: 1310

@@ -22,7 +22,7 @@ enum { N = 1000 };
 static int from[N], to[N], places[N], bins[N];
 
 static void scatter(int *out, const int *in) {
-  // SCATTER: error: TORNADO_CHECK=races: loop 'scatter' ({{.*}}races.c:[[#@LINE+4]]) is not parallel:
+  // SCATTER: error: TORNADO_CHECK=races: loop 'scatter' ({{.*}}races.c:[[#@LINE+3]]) is not parallel:
   // SCATTER-SAME: iteration i=30 writes out[30] at races.c:[[#@LINE+4]],
   // SCATTER-SAME: and iteration i=700 writes it with another value at races.c:[[#@LINE+3]]
 #pragma tornado parallel
@@ -36,7 +36,7 @@ static void gather(int *out, const int *in) {
 #pragma tornado parallel
   for (int i = 0; i < N - 1; i++) {
     int value = in[places[i]];
-    out[i] = i == 5 ? value : value + 1;
+    out[i] = -value;
   }
   // VIEWS: iteration i=0 writes out[0] {{.*}} iteration i=1 reads in[1]
 }

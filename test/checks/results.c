@@ -1,12 +1,12 @@
 // `results` names the first element that differs from the host's, but not for rounding or for what
-// the pragma leaves open. A macro for the device's compiler stands in for a wrong kernel.
+// the pragma leaves open. A kernel that is built for another argument stands in for a wrong one.
 //
-// RUN: tornado-cc -O2 -Wall -Werror %s -o %t -lm
+// RUN: tornado-cc -O2 -Wall -Wno-comment -Werror %s -o %t -lm
 // RUN: export TORNADO_CHECK=results
 // RUN: %{passes} %{offloads} %t legal | FileCheck --check-prefix=LEGAL --implicit-check-not=tornado %s
-// RUN: env TORNADO_SET='roots.build_options=-Dcbrt=sqrt' %{finds} %t legal \
+// RUN: env TORNADO_SET='roots.build_options=-DFIXED_VALUES=p.k=2;' %{finds} %t legal \
 // RUN:   | FileCheck --check-prefix=ELEMENT %s
-// RUN: env TORNADO_SET='total.build_options=-Dcbrt=sqrt' %{finds} %t legal \
+// RUN: env TORNADO_SET='total.build_options=-DFIXED_VALUES=p.k=2;' %{finds} %t legal \
 // RUN:   | FileCheck --check-prefix=SUM %s
 // RUN: %{finds} %t difference | FileCheck --check-prefix=DIFFERENCE %s
 // RUN: %{passes} %t long-sum | FileCheck --check-prefix=LONG %s
@@ -26,33 +26,33 @@ static struct Particle {
 } particles[N];
 static int places[N], numbers[N];
 
-static void roots(void) {
+static void roots(int k) {
   float work[2], *scratch = work;
-  // ELEMENT: error: TORNADO_CHECK=results: loop 'roots' ({{.*}}results.c:[[#@LINE+4]]):
-  // ELEMENT-SAME: byte 8 of particles[2], written at results.c:[[#@LINE+7]],
-  // ELEMENT-SAME: is 1.414{{[0-9]+}} on the device and 1.2599{{[0-9]+}} on the host
+  // ELEMENT: error: TORNADO_CHECK=results: loop 'roots' ({{.*}}results.c:[[#@LINE+3]]):
+  // ELEMENT-SAME: byte 8 of particles[1], written at results.c:[[#@LINE+7]],
+  // ELEMENT-SAME: is 1.2599{{[0-9]+}} on the device and 1 on the host
 #pragma tornado parallel private(scratch[0 : 2])
   for (int i = 0; i < N; i++) {
-    scratch[i % 2] = cbrtf(i);
+    scratch[i % 2] = cbrtf(k * i);
     particles[i].kind = 1;
     particles[i].number += i;
     particles[i].size = scratch[i % 2];
   }
 }
 
-static float total(long count) {
+static float total(long count, int k) {
   float sum = 0;
-  // SUM: loop 'total' {{.*}} 'sum' is 1.5{{[0-9]*}}e+06 on the device and 1{{[0-9]+}} on the host
-  // LONG: warning: {{.*}} does not cover 'sum' in loop 'total' {{.*}} likely the more exact
+  // SUM: loop 'total' {{.*}} 'sum' is 1{{[45][0-9.]+}} on the device and 13{{[0-9.]+}} on the host
 #pragma tornado parallel
   for (long i = 0; i < count; i++)
-    sum += cbrtf(1 + i % 4);
+    sum += cbrtf(k + i % 4);
   return sum;
 }
 
 static float ones(long count) {
   float sum = 0;
-#pragma tornado parallel name(total)
+  // LONG: warning: {{.*}} does not cover 'sum' in loop 'ones' {{.*}} likely the more exact
+#pragma tornado parallel
   for (long i = 0; i < count; i++)
     sum += 1;
   return sum;
@@ -108,8 +108,8 @@ int main(int argc, char **argv) {
     return 0;
 
   // Each run counts once, although the device and the host both make it.
-  roots();
-  roots();
+  roots(1);
+  roots(1);
   // LEGAL: 1998 1.3e+06
-  printf("%d %.1e\n", particles[N - 1].number, total(1000000));
+  printf("%d %.1e\n", particles[N - 1].number, total(1000000, 1));
 }
