@@ -1,0 +1,2 @@
+target_sources(tornado-runtime-objects PRIVATE
+  Pending.cpp)
