@@ -63,6 +63,9 @@ constexpr std::pair<const char *, const char *> table[] = {
     {"clock_gettime nanosleep", "c w1:#16"},
     {"getrusage", "c w1:#144"},
 
+    {"tornado_begin_launch", "r0:#24 r1:#24"},
+    {"tornado_state_extent tornado_end_launch", ""},
+
     {"MPI_Barrier", "c"},
     {"MPI_Comm_rank MPI_Comm_size", "w1:#4"},
     {"MPI_Send MPI_Ssend", "r0:1:t2"},
