@@ -57,6 +57,12 @@ private:
     return load && writtenRoots.contains(MemoryAccess::of(load)->address().root);
   }
 
+  Index copyAt(Index address) const {
+    const bundle::Node &owner = code.nodes[code.nodes.splitConstant(address).first];
+    bool isCopy = owner.op == Op::ObjectAddress && code.outlined.objects[owner.immediate].isCopy;
+    return isCopy ? Index(owner.immediate) : bundle::none;
+  }
+
   void describeArithmetic() {
     ValueSet inexact;
     for (Instruction &instruction : instructions(code.function)) {
@@ -95,7 +101,8 @@ private:
 
   void describeAccesses() {
     data.accesses.resize(code.kernel.accesses.size());
-    data.elementSizes.assign(code.kernel.arrays.size(), UINT_MAX);
+    for (const bundle::Array &array : code.kernel.arrays)
+      data.arrays.push_back({UINT_MAX, copyAt(array.base)});
     for (const MemoryAccess &access : MemoryAccess::allIn(code.function)) {
       std::optional<Index> tag = tagOf(access.instruction, Tag::Access);
       if (!tag)
@@ -106,7 +113,7 @@ private:
       else if (isa<AtomicCmpXchgInst>(access.instruction))
         content = Content::Bits;
       data.accesses[*tag] = {content, sys::path::filename(placeOf(access.instruction).file).str()};
-      unsigned &size = data.elementSizes[code.kernel.accesses[*tag].array];
+      unsigned &size = data.arrays[code.kernel.accesses[*tag].array].elementSize;
       size = std::min(size, elementSizeOf(access));
     }
   }
@@ -128,9 +135,7 @@ private:
         else if (state.kind != StateField::Kind::Follower)
           described.content = Content::Integer;
       }
-      const bundle::Node &owner = code.nodes[code.nodes.splitConstant(result.address).first];
-      if (owner.op == Op::ObjectAddress && code.outlined.objects[owner.immediate].isCopy)
-        described.copy = owner.immediate;
+      described.copy = copyAt(result.address);
     }
   }
 

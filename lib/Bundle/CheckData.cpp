@@ -10,6 +10,14 @@ template <class Archive> void fields(Archive &archive, CheckData::Counter &count
   archive(counter.name, counter.first, counter.step, counter.isSigned);
 }
 
+template <class Archive> void fields(Archive &archive, CheckData::Array &array) {
+  archive(array.elementSize, array.copy);
+}
+
+template <class Archive> void fields(Archive &archive, CheckData::EarlyRead &read) {
+  archive(read.scalar, read.readAt, read.writtenAt, read.stamp);
+}
+
 template <class Archive> void fields(Archive &archive, CheckData::Access &access) {
   archive(access.content, access.file);
 }
@@ -24,9 +32,9 @@ template <class Archive> void fields(Archive &archive, CheckData::Result &result
 }
 
 template <class Archive> void fields(Archive &archive, CheckData &data) {
-  archive(data.conflict, data.tracer, data.counters, data.elementSizes, data.accesses, data.results,
-          data.ownAccesses, data.roundsSingles, data.roundsDoubles, data.decidesByRounded,
-          data.seesAtomicOrder);
+  archive(data.conflict, data.tracer, data.counters, data.arrays, data.accesses, data.results,
+          data.ownAccesses, data.earlyReads, data.roundsSingles, data.roundsDoubles,
+          data.decidesByRounded, data.seesAtomicOrder);
 }
 
 static bool fits(const CheckData &data, const Kernel &kernel) {
@@ -34,11 +42,11 @@ static bool fits(const CheckData &data, const Kernel &kernel) {
     return counter.name.empty() || std::max(counter.first, counter.step) < kernel.nodes.size();
   };
   return !data.counters.empty() && data.counters.size() <= kernel.nest.size() &&
-         data.elementSizes.size() == kernel.arrays.size() &&
+         data.arrays.size() == kernel.arrays.size() &&
          data.accesses.size() == kernel.accesses.size() &&
          data.results.size() == kernel.results.size() &&
          std::ranges::all_of(data.counters, hasNodes) &&
-         std::ranges::count(data.elementSizes, 0U) == 0 &&
+         std::ranges::count(data.arrays, 0U, &CheckData::Array::elementSize) == 0 &&
          std::ranges::count(data.ownAccesses, 0U, &CheckData::OwnAccess::elementSize) == 0;
 }
 

@@ -266,13 +266,19 @@ void StatementPrinter::addStatements(Instruction &instruction, Lines &lines) {
       return;
     value = text.value;
   } else if (isPseudo(&instruction, Pseudo::SetState)) {
-    return lines.push_back("s->" + program.stateNames[constantArgument(&instruction)] + " = " +
-                           expressions.of(instruction.getOperand(1)).text + ';');
+    std::string field = "s->" + program.stateNames[constantArgument(&instruction)];
+    lines.push_back(field + " = " + expressions.of(instruction.getOperand(1)).text + ';');
+    for (auto [number, read] : enumerate(program.code.checkData.earlyReads))
+      if (program.isTracing && read.stamp == constantArgument(&instruction))
+        lines.push_back("TRACE_SCALAR(" + std::to_string(number) + ", " + field + ");");
+    return;
   } else if (isPseudo(&instruction, Pseudo::Output)) {
     return lines.push_back("*slot" + std::to_string(constantArgument(&instruction)) + " = " +
                            expressions.of(instruction.getOperand(1)).text + ';');
   } else if (isPseudo(&instruction, Pseudo::Fail)) {
     program.require("fail");
+    if (std::optional<Index> read = tagOf(&instruction, Tag::EarlyRead); read && program.isTracing)
+      lines.push_back("TRACE_EARLY_READ(" + std::to_string(*read) + ");");
     bool isUsers = bundle::Fault(constantArgument(&instruction)) == bundle::Fault::FailingPath;
     lines.emplace_back(isUsers ? "FAIL(FAILING_PATH);" : "FAIL(READ_BEFORE_WRITE);");
     return;

@@ -43,8 +43,8 @@ public:
     for (PHINode *phi : unmatched)
       addLastValue(*phi);
     addResults();
-    for (auto [use, stamp] : checkedUses)
-      checkWritten(*use, stamp);
+    for (auto [number, checked] : enumerate(checkedUses))
+      checkWritten(*checked.first, checked.second, number);
     for (auto [key, candidate] : orderedPairs)
       checkOrdered(key, candidate);
   }
@@ -303,6 +303,21 @@ private:
         mirrors};
   }
 
+  /// A value that an iteration puts into a chain, or null.
+  static Value *newValueIn(const ValueSet &chain) {
+    for (Value *member : drop_begin(chain))
+      for (Value *operand : drop_begin(cast<User>(member)->operands(), isa<SelectInst>(member)))
+        if (!chain.contains(operand))
+          return operand;
+    return nullptr;
+  }
+
+  /// A value that has no line of its own gets the loop's.
+  std::string briefPlaceOf(const Value *value) const {
+    Place place = placeOf(dyn_cast_or_null<Instruction>(value));
+    return briefly(place.line ? place : placeOf(header->getTerminator()));
+  }
+
   void addLastValue(PHINode &phi) {
     Update update = updateOf(phi);
     ValueSet chain = passThroughChain(update);
@@ -326,8 +341,11 @@ private:
 
     auto [stamp, mirrors] = addStamp(update, chain);
     addField(phi, {.kind = Kind::Follower, .name = {}, .stamp = stamp});
-    for (Use *use : uses)
+    for (Use *use : uses) {
       checkedUses.emplace_back(use, mirrors[use->get()]);
+      code.checkData.earlyReads.push_back(
+          {nameOf(phi), briefPlaceOf(use->getUser()), briefPlaceOf(newValueIn(chain)), stamp});
+    }
   }
 
   static void remove(const ValueSet &chain, Value *last) {
@@ -339,7 +357,7 @@ private:
   }
 
   /// A scratch variable that only some paths write: the kernel checks that it is written first.
-  void checkWritten(Use &use, Value *stamp) {
+  void checkWritten(Use &use, Value *stamp, Index number) {
     auto *user = cast<Instruction>(use.getUser());
     auto *phi = dyn_cast<PHINode>(user);
     Instruction *place = user;
@@ -354,8 +372,10 @@ private:
       isStale = builder.CreateAnd(isStale, use.getOperandNo() == 1
                                                ? selection->getCondition()
                                                : builder.CreateNot(selection->getCondition()));
-    failAt(SplitBlockAndInsertIfThen(isStale, place, /*Unreachable=*/true),
-           bundle::Fault::ReadBeforeWrite);
+    Instruction *end = SplitBlockAndInsertIfThen(isStale, place, /*Unreachable=*/true);
+    BasicBlock *failing = end->getParent();
+    failAt(end, bundle::Fault::ReadBeforeWrite);
+    setTag(&failing->front(), Tag::EarlyRead, number);
     code.checksScratchScalars = true;
   }
 

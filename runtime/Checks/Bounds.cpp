@@ -65,7 +65,8 @@ void judgeStray(CheckedRun &run, const Stray &stray) {
     if (object && (isEmpty(bytes) || !contains(object->bytes, bytes)))
       return reportOutside(run, text, access.writes(),
                            "outside " + std::string(object->phrase) + ", " +
-                               extentText(array.name, run.loop.data.elementSizes[access.array],
+                               extentText(array.name,
+                                          run.loop.data.arrays[access.array].elementSize,
                                           stray.base, object->bytes));
     if (!isReadable(bytes))
       return reportOutside(run, text, access.writes(), "where the program has no memory");

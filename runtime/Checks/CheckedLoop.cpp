@@ -40,7 +40,7 @@ std::string CheckedLoop::placeOf(Index access) const {
 }
 
 std::string CheckedLoop::elementAt(Index array, std::int64_t offset) const {
-  return elementName(model.kernel.arrays[array].name, data.elementSizes[array], offset);
+  return elementName(model.kernel.arrays[array].name, data.arrays[array].elementSize, offset);
 }
 
 std::string elementName(const std::string &array, unsigned elementSize, std::int64_t offset) {

@@ -40,9 +40,14 @@ std::optional<Object> CheckedRun::declaredObject(Index array, std::uintptr_t bas
     return Object{section->second, "the section that its clause gives"};
 
   const bundle::Node &node = kernel.nodes[pointer];
-  // A reference to the first element is no word on its array.
-  if (namesVariable(node) && sizeOf(arguments.variableOf(node)) > loop.data.elementSizes[array])
-    return Object{arguments.variableOf(node), "its variable"};
+  if (namesVariable(node)) {
+    ByteRange variable = arguments.variableOf(node);
+    const ArrayUse &use = footprint.arrays[array];
+    // A reference to the first element is no word on its array.
+    if (sizeOf(variable) > loop.data.arrays[array].elementSize ||
+        (!use.needsCheck && contains(variable, use.bytes)))
+      return Object{variable, "its variable"};
+  }
 
   if (node.op != Op::Load)
     return std::nullopt;
@@ -77,18 +82,12 @@ std::optional<Object> CheckedRun::objectOf(Index array, std::uintptr_t base, Byt
   if (isEmpty(used))
     return objectAt(base);
 
-  // A pointer may lie outside its array, as one for subscripts from 1 does, and so in another.
-  std::optional<Object> best;
-  auto shareOf = [&](const Object &object) { return sizeOf(intersection(object.bytes, used)); };
-  for (std::uintptr_t address :
-       {std::clamp(base, used.begin, used.end - 1), used.begin + sizeOf(used) / 2})
-    if (std::optional<Object> object = objectAt(address);
-        object &&
-        !(holdsByte(object->bytes, base) && base > object->bytes.begin &&
-          object->bytes.end - base <= widestScalar && used.begin >= base) &&
-        (!best || (base != best->bytes.begin && shareOf(*object) > shareOf(*best))))
-      best = object;
-  return best;
+  // A pointer may lie outside its array, as one for subscripts from 1 does. If the subscripts do
+  // not tell, it may then seem to lead to the last element of the array before.
+  std::optional<Object> object = objectAt(std::clamp(base, used.begin, used.end - 1));
+  bool mayBeNeighbour = object && footprint.arrays[array].needsCheck && used.begin == base &&
+                        base > object->bytes.begin && object->bytes.end - base <= widestScalar;
+  return mayBeNeighbour ? std::nullopt : object;
 }
 
 std::uintptr_t CheckedRun::baseFor(Index array, std::uintptr_t address) const {

@@ -77,6 +77,8 @@ void checkByTrace(CheckedRun &run, const DeviceInfo &device, Stream &stream) {
   } else {
     trace.runForBounds();
   }
+  if (trace.sharedScalar)
+    judgeSharedScalar(run, *trace.sharedScalar);
   if (trace.stray)
     judgeStray(run, *trace.stray);
   if (settings().checks.bounds)

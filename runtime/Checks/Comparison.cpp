@@ -79,7 +79,7 @@ Comparison::Comparison(std::unique_ptr<CheckedRun> checked, const Arguments &arg
 }
 
 void Comparison::addPieces() {
-  std::vector<ByteRange> certain, uncertain, inObjects, privateSections;
+  std::vector<ByteRange> certain, uncertain, inObjects, elsewhere;
   for (const Segment &segment : run->demands.segments) {
     certain.insert(certain.end(), segment.certainlyWritten.begin(), segment.certainlyWritten.end());
     uncertain.insert(uncertain.end(), segment.maybeWritten.begin(), segment.maybeWritten.end());
@@ -88,16 +88,17 @@ void Comparison::addPieces() {
   }
   bool isAlone = !programHasThreads();
   for (Index array = 0; array < run->kernel.arrays.size(); ++array) {
-    if (run->kernel.arrays[array].storage == bundle::Storage::Private)
-      privateSections.push_back(run->footprint.arrays[array].bytes);
+    // The host's loop leaves anything in a private section, and does not use the glue's copies.
+    if (run->kernel.arrays[array].storage == bundle::Storage::Private ||
+        data.arrays[array].copy != bundle::none)
+      elsewhere.push_back(run->footprint.arrays[array].bytes);
     forEachPart(run->footprint, array, [&](std::uintptr_t base, ByteRange used) {
       if (std::optional<Object> object = isAlone ? run->objectOf(array, base, used) : std::nullopt)
         inObjects.push_back(object->bytes);
     });
   }
 
-  IntervalSet written =
-                  (IntervalSet(certain) | IntervalSet(uncertain)) - IntervalSet(privateSections),
+  IntervalSet written = (IntervalSet(certain) | IntervalSet(uncertain)) - IntervalSet(elsewhere),
               shared = written - IntervalSet(certain) - IntervalSet(inObjects);
   for (bool isShared : {false, true})
     for (ByteRange range : isShared ? shared : written - shared)
@@ -110,18 +111,28 @@ void Comparison::addPieces() {
 }
 
 void Comparison::addScalars(const Arguments &arguments) {
+  auto add = [&](const std::string &name, bundle::CheckData::Result kind, ByteRange bytes) {
+    if (sizeOf(bytes) > sizeof(Scalar::before) || !run->uniforms.exists(bytes))
+      return;
+    residency.read(bytes, cause);
+    std::size_t offset = kind.copy < arguments.objects.size()
+                             ? bytes.begin - bytesOf(arguments.objects[kind.copy].address, 0).begin
+                             : 0;
+    scalars.push_back({name, kind, bytes, offset, bitsAt(pointerTo(bytes), sizeOf(bytes))});
+  };
   for (Index index = 0; index < run->kernel.results.size(); ++index) {
     const bundle::Result &result = run->kernel.results[index];
     std::uintptr_t address = run->uniforms.valueOf(result.address);
-    Scalar scalar{index, {address, address + result.size}};
-    if (!run->uniforms.exists(scalar.bytes))
-      continue;
-    residency.read(scalar.bytes, cause);
-    scalar.before = bitsAt(pointerTo(scalar.bytes), result.size);
-    if (Index copy = data.results[index].copy; copy < arguments.objects.size())
-      scalar.offset = address - bytesOf(arguments.objects[copy].address, 0).begin;
-    scalars.push_back(scalar);
+    add(result.name, data.results[index], {address, address + result.size});
   }
+  // A kernel keeps a variable in memory for `atomic`.
+  for (Index index = 0; index < run->kernel.accesses.size(); ++index)
+    if (const bundle::Access &access = run->kernel.accesses[index];
+        access.writes() && data.arrays[access.array].copy != bundle::none &&
+        !isEmpty(run->footprint.shapes[index].bytes))
+      add(run->kernel.arrays[access.array].name,
+          {data.accesses[index].content, true, data.arrays[access.array].copy},
+          run->footprint.shapes[index].bytes);
 }
 
 /// Only the runtime knows which of the changes to shared bytes are the kernel's.
@@ -166,7 +177,7 @@ double Comparison::scaleOf(Index array) const {
     if (access.array != array || data.accesses[index].content != Content::Real)
       continue;
     std::size_t samples = mostSamples / (1 + run->footprint.arrays[array].rows.size()) + 1,
-                element = data.elementSizes[array];
+                element = data.arrays[array].elementSize;
     forEachPart(run->footprint, array, [&](std::uintptr_t, ByteRange used) {
       ByteRange bytes =
           isEmpty(run->footprint.shapes[index].bytes) ? used : run->footprint.shapes[index].bytes;
@@ -288,19 +299,18 @@ void Comparison::compareMemory() {
   for (const auto &[kind, mismatch] : firsts)
     reportElement(mismatch);
   for (const Scalar &scalar : scalars)
-    if (data.results[scalar.result].copy == bundle::none)
+    if (scalar.kind.copy == bundle::none)
       compareScalar(scalar, scalar.bytes);
 }
 
 bool Comparison::needsCopies() const {
-  return std::ranges::any_of(scalars, [&](const Scalar &scalar) {
-    return data.results[scalar.result].copy != bundle::none;
-  });
+  return std::ranges::any_of(scalars,
+                             [](const Scalar &scalar) { return scalar.kind.copy != bundle::none; });
 }
 
 void Comparison::compareCopies(std::span<const tornado_object> copies) {
   for (const Scalar &scalar : scalars)
-    if (Index copy = data.results[scalar.result].copy;
+    if (Index copy = scalar.kind.copy;
         copy < copies.size() && scalar.offset + sizeOf(scalar.bytes) <= copies[copy].size) {
       std::uintptr_t begin = bytesOf(copies[copy].address, 0).begin + scalar.offset;
       compareScalar(scalar, {begin, begin + sizeOf(scalar.bytes)});
@@ -308,16 +318,15 @@ void Comparison::compareCopies(std::span<const tornado_object> copies) {
 }
 
 void Comparison::compareScalar(const Scalar &scalar, ByteRange onHost) {
-  const bundle::CheckData::Result &result = data.results[scalar.result];
-  Mismatch mismatch{result.content, unsigned(sizeOf(onHost)),
+  Mismatch mismatch{scalar.kind.content, unsigned(sizeOf(onHost)),
                     bitsAt(pointerTo(onHost), sizeOf(onHost)), scalar.onDevice};
   if (mismatch.host == mismatch.device)
     return;
   mismatch.difference =
-      judge(mismatch, result.accumulates ? steps : steps / stepsIn(run->footprint, 1), 0);
+      judge(mismatch, scalar.kind.accumulates ? steps : steps / stepsIn(run->footprint, 1), 0);
   if (mismatch.difference == Difference::Error && data.decidesByRounded)
     mismatch.difference = Difference::Decision;
-  std::string name = "'" + run->kernel.results[scalar.result].name + "'";
+  std::string name = "'" + scalar.name + "'";
   report(mismatch, name, name);
 }
 

@@ -32,7 +32,8 @@ private:
     bool isShared = false;
   };
   struct Scalar {
-    Index result = 0;
+    std::string name;
+    bundle::CheckData::Result kind;
     ByteRange bytes;
     /// Within its copy.
     std::size_t offset = 0;

@@ -7,6 +7,7 @@
 namespace tornado::runtime {
 
 void judgeSharedCell(CheckedRun &run, const SharedCell &cell);
+void judgeSharedScalar(CheckedRun &run, const SharedScalar &scalar);
 /// Says so if an array may hold a scalar that the kernel has a copy of, where no trace sees it.
 void reportAliasedScalars(CheckedRun &run);
 

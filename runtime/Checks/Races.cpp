@@ -54,6 +54,16 @@ void judgeSharedCell(CheckedRun &run, const SharedCell &cell) {
         reportConflict(run, cell.address, earlier, later);
 }
 
+void judgeSharedScalar(CheckedRun &run, const SharedScalar &scalar) {
+  const bundle::CheckData::EarlyRead &read = run.loop.data.earlyReads[scalar.earlyRead];
+  std::string text = run.iterationName(scalar.writer) + " writes '" + read.scalar + "' at " +
+                     read.writtenAt + ", and " + run.iterationName(scalar.reader) +
+                     " reads it at " + read.readAt + " without having written it";
+  if (settings().checks.races && run.kernel.trustedDepth > 0)
+    reportFinding({.races = true}, run.title + " is not parallel: " + text);
+  reportGap({.bounds = true}, "all of " + run.title, "it is not parallel", text);
+}
+
 void reportAliasedScalars(CheckedRun &run) {
   auto compare = [&](std::uintptr_t scalar, bool isWritten) {
     for (Index index = 0; index < run.kernel.accesses.size(); ++index)

@@ -103,7 +103,7 @@ void ResidentWatch::report(const char *verb, std::uintptr_t address, bool isSure
   std::string element = "byte " + std::to_string(address - range->begin) + " of an array";
   for (const auto &[first, name] : names)
     if (overlap(name.bytes, *range) && name.base <= address) {
-      std::size_t size = name.loop->data.elementSizes[name.array];
+      std::size_t size = name.loop->data.arrays[name.array].elementSize;
       element = name.loop->elementAt(name.array, std::int64_t((address - name.base) / size * size));
     }
   if (isSure)

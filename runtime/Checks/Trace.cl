@@ -8,7 +8,7 @@ typedef struct {
 
 // The arrays' views follow it. Cells and originals are for the bytes of the pool from `begin` to `end`.
 typedef struct {
-  long begin, end, cell_size, accesses, cells, originals;
+  long begin, end, cell_size, accesses, cells, originals, scalars;
   ulong stray[5];
 } trace_t;
 
@@ -68,6 +68,11 @@ static void note_visit(global trace_t *trace, ulong visitor, long first, long si
     if (trace_use != USE_NONE && trace_view.origin + trace_at < trace->end)                        \
       note_visit(trace, stamp * trace->accesses + access, trace_view.origin + trace_at, size, trace_use, value); \
   } while (0)
+
+// Each early read of a scratch scalar keeps the first iteration that makes it, and the first that writes.
+#define SCALAR(number) ((global ulong *)((global char *)trace + trace->scalars) + 2 * number)
+#define TRACE_EARLY_READ(number) atom_max(SCALAR(number), ~(ulong)stamp)
+#define TRACE_SCALAR(number, written) atom_max(SCALAR(number) + 1, written == stamp ? ~(ulong)stamp : 0UL)
 
 // Each work-item takes a block of consecutive iterations.
 #define EACH_TRACED(at, total)                                                                     \

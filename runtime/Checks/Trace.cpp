@@ -117,27 +117,36 @@ std::uintptr_t Trace::addressOf(std::size_t offset) const {
 std::vector<Trace::Cell> Trace::watch(ByteRange window) {
   std::vector<Cell> cells(sizeOf(window) / cellSize);
   std::size_t cellBytes = cells.size() * sizeof(Cell), viewBytes = views.size() * sizeof(View);
-  std::size_t cellsAt = sizeof(Header) + viewBytes, originalsAt = cellsAt + cellBytes;
+  std::size_t scalarsAt = sizeof(Header) + viewBytes,
+              cellsAt = scalarsAt + run.loop.data.earlyReads.size() * sizeof(ScalarUses),
+              originalsAt = cellsAt + cellBytes;
   Header header{.begin = std::int64_t(window.begin),
                 .end = std::int64_t(window.end),
                 .cellSize = std::int64_t(cellSize),
                 .accesses = std::ssize(run.kernel.accesses),
                 .cells = std::int64_t(cellsAt),
-                .originals = std::int64_t(originalsAt)};
+                .originals = std::int64_t(originalsAt),
+                .scalars = std::int64_t(scalarsAt)};
   std::unique_ptr<Buffer> record = stream.allocate(originalsAt + sizeOf(window));
   stream.write(*record, 0, &header, {sizeof header});
   if (!views.empty())
     stream.write(*record, sizeof header, views.data(), {viewBytes});
   stream.write(*pool, 0, contents.data(), {contents.size()});
-  if (!cells.empty()) {
-    stream.zero(*record, cellsAt, cellBytes);
+  if (originalsAt > scalarsAt)
+    stream.zero(*record, scalarsAt, originalsAt - scalarsAt);
+  if (!cells.empty())
     stream.copy(*record, originalsAt, *pool, window.begin, sizeOf(window));
-  }
 
   call.place(locations);
   call.runAloneWith(*record);
   call.enqueue(run.uniforms);
-  call.readResults();
+  try {
+    call.readResults();
+  } catch (const Fallback &fault) {
+    // After a failure, the host's loop would not have come to the later iterations.
+    if (fault.kind == Fallback::Kind::Failure || !(sharedScalar = readScalars(*record, scalarsAt)))
+      throw;
+  }
 
   stream.read(*record, 0, &header, {sizeof header});
   if (!cells.empty())
@@ -148,6 +157,16 @@ std::vector<Trace::Cell> Trace::watch(ByteRange window) {
   if (header.stray[0])
     stray = {~header.stray[0] >> 32, Index(header.stray[0]), joined(1), std::int64_t(joined(3))};
   return cells;
+}
+
+std::optional<SharedScalar> Trace::readScalars(const Buffer &record, std::size_t offset) {
+  for (Index number = 0; number < run.loop.data.earlyReads.size(); ++number) {
+    ScalarUses uses;
+    stream.read(record, offset + number * sizeof uses, &uses, {sizeof uses});
+    if (uses.reader && uses.writer)
+      return SharedScalar{number, ~uses.reader, ~uses.writer};
+  }
+  return std::nullopt;
 }
 
 std::array<Visit, 4> Trace::visitsOf(const Cell &cell) const {
@@ -170,7 +189,7 @@ void Trace::runForRaces(const std::function<void(const SharedCell &)> &onSharedC
     return runForBounds();
   std::size_t room = std::min<std::size_t>(mostCellBytes, plan.target.device.maxBufferBytes / 2),
               windowBytes = roundUp(room / sizeof(Cell) * cellSize, poolWord);
-  for (ByteRange window; window.end < writtenBytes;) {
+  for (ByteRange window; window.end < writtenBytes && !sharedScalar;) {
     window = {window.end, std::min(window.end + windowBytes, writtenBytes)};
     std::vector<Cell> cells = watch(window);
     std::vector<std::byte> after(sizeOf(window));

@@ -35,6 +35,12 @@ struct Stray {
   std::int64_t offset = 0;
 };
 
+/// An iteration has read a scratch scalar without writing it, and another has written it.
+struct SharedScalar {
+  Index earlyRead = 0;
+  std::uint64_t reader = 0, writer = 0;
+};
+
 /// All members may throw Fallback and DeviceError.
 class Trace {
 public:
@@ -48,6 +54,8 @@ public:
 
   /// That of the earliest iteration.
   std::optional<Stray> stray;
+  /// The run ends where there is one.
+  std::optional<SharedScalar> sharedScalar;
 
 private:
   /// As in Trace.cl.
@@ -55,8 +63,12 @@ private:
     std::int64_t pointer = 0, origin = 0, low = 0, high = 0;
   };
   struct Header {
-    std::int64_t begin = 0, end = 0, cellSize = 0, accesses = 0, cells = 0, originals = 0;
+    std::int64_t begin = 0, end = 0, cellSize = 0, accesses = 0, cells = 0, originals = 0,
+                 scalars = 0;
     std::array<std::uint64_t, 5> stray{};
+  };
+  struct ScalarUses {
+    std::uint64_t reader = 0, writer = 0;
   };
   using Cell = std::array<std::uint64_t, 4>;
 
@@ -65,6 +77,7 @@ private:
   std::uintptr_t addressOf(std::size_t offset) const;
   /// Gives the cells for these bytes of the pool.
   std::vector<Cell> watch(ByteRange window);
+  std::optional<SharedScalar> readScalars(const Buffer &record, std::size_t offset);
   std::array<Visit, 4> visitsOf(const Cell &cell) const;
 
   CheckedRun &run;

@@ -9,6 +9,7 @@
 // RUN: %{finds} %t operators | FileCheck --check-prefix=OPERATORS %s
 // RUN: %{finds} %t nest | FileCheck --check-prefix=NEST %s
 // RUN: %{finds} %t scratch | FileCheck --check-prefix=SCRATCH %s
+// RUN: %{finds} %t scalar | FileCheck --check-prefix=SCALAR %s
 // RUN: %{finds} %t proved | FileCheck --check-prefix=PROVED %s
 // RUN: %{finds} %t carried | FileCheck --check-prefix=CARRIED %s
 //
@@ -71,6 +72,18 @@ static void scratch(int skipper) {
   }
 }
 
+static void scalar(int skipper) {
+  int last = 0;
+  // SCALAR: iteration i=0 writes 'last' at races.c:[[#@LINE+5]],
+  // SCALAR-SAME: and iteration i=9 reads it at races.c:[[#@LINE+5]] without having written it
+#pragma tornado parallel
+  for (int i = 0; i < N; i++) {
+    if (i != skipper)
+      last = from[i];
+    to[i] = last;
+  }
+}
+
 static void proved(void) {
   // PROVED: iteration 0 writes an element of 'to' at races.c:[[#@LINE+4]],
   // PROVED-SAME: and iteration 2 reads it at races.c:[[#@LINE+3]]
@@ -108,6 +121,8 @@ int main(int argc, char **argv) {
     nest(to, 20);
   if (!strcmp(name, "scratch"))
     scratch(7);
+  if (!strcmp(name, "scalar"))
+    scalar(9);
   if (!strcmp(name, "proved"))
     proved();
   if (!strcmp(name, "carried"))
@@ -117,6 +132,7 @@ int main(int argc, char **argv) {
 
   accumulate(-1);
   nest(to, 21);
+  scalar(-1);
   scratch(-1);
   // Two iterations store the same value.
   from[700] = from[30];

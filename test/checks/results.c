@@ -71,6 +71,7 @@ static int difference(void) {
 
 static int compact(void) {
   int count = 0;
+  // ATOMIC-NOT: 'count'
   // ATOMIC: warning: {{.*}} does not cover 'numbers' {{.*}} the order of atomic updates
   // ATOMIC-NEXT: 1000
 #pragma tornado parallel

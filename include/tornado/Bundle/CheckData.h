@@ -24,6 +24,12 @@ struct CheckData {
     bool isSigned = true;
   };
 
+  struct Array {
+    unsigned elementSize = 1;
+    /// The glue's object that it lies in, if that is a copy of a variable.
+    Index copy = none;
+  };
+
   struct Access {
     Content content = Content::Integer;
     /// Without its folder.
@@ -42,8 +48,15 @@ struct CheckData {
     Content content = Content::Integer;
     /// Whether it is a sum or a product, or may be one.
     bool accumulates = false;
-    /// The glue's object that it lies in, if that is a copy of the variable.
     Index copy = none;
+  };
+
+  /// A read of a scratch scalar that the same iteration may not have written.
+  struct EarlyRead {
+    /// The places are `file:line`.
+    std::string scalar, readAt, writtenAt;
+    /// The field of the kernel's state that tells when it was written.
+    unsigned stamp = 0;
   };
 
   /// For a loop that has no kernel: the conflict between iterations that the compiler proved.
@@ -54,10 +67,11 @@ struct CheckData {
   /// For each of the loops whose iterations the tracer tells apart, from the marked loop inwards.
   std::vector<Counter> counters;
   /// These three follow the kernel's arrays, accesses and results.
-  std::vector<unsigned> elementSizes;
+  std::vector<Array> arrays;
   std::vector<Access> accesses;
   std::vector<Result> results;
   std::vector<OwnAccess> ownAccesses;
+  std::vector<EarlyRead> earlyReads;
   /// Whether the loop has arithmetic that a device may round differently.
   bool roundsSingles = false, roundsDoubles = false;
   /// Whether a comparison or a conversion can make much of such a difference.
