@@ -62,8 +62,8 @@ static void nest(int *out, int pitch) {
 
 static void scratch(int skipper) {
   static int work[4];
-  // SCRATCH: iteration i=0 writes work[3] at races.c:[[#@LINE+5]],
-  // SCRATCH-SAME: and iteration i=7 reads it at races.c:[[#@LINE+5]]
+  // SCRATCH: iteration i=7 reads work[3] at races.c:[[#@LINE+6]],
+  // SCRATCH-SAME: and iteration i=999 writes it at races.c:[[#@LINE+4]]
 #pragma tornado parallel
   for (int i = 0; i < N; i++) {
     for (int k = 0; k < (i == skipper ? 3 : 4); k++)
