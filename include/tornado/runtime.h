@@ -73,6 +73,19 @@ TORNADO_API int tornado_launch(struct tornado_unit *unit, unsigned site, unsigne
  * thread that did not try to launch that loop, and may be left out. */
 TORNADO_API void tornado_host_ran(struct tornado_unit *unit, unsigned site);
 
+/* The work-items of an explicit kernel's launch, and of each of its groups. */
+struct tornado_shape {
+  size_t grid[3], group[3];
+};
+
+/* Whether a kernel's caller is a work-item on the host, for which it is an ordinary function. */
+TORNADO_API int tornado_in_work_item(void);
+/* Takes what TORNADO_LAUNCH was told. Unless it returns 0 for an empty grid, `tornado_launch` comes
+ * next, and after that `tornado_emulate` if the host has to run the work-items. */
+TORNADO_API int tornado_begin_kernel(const char *name, struct tornado_shape *shape);
+TORNADO_API void tornado_emulate(const char *name, const struct tornado_shape *shape,
+                                 void (*work_item)(void *), void *context);
+
 /* The first and the last thing that a guarded function does. Its locals lie below `stack_top`. */
 TORNADO_API int tornado_enter(struct tornado_frame *frame, struct tornado_unit *unit,
                               unsigned function, unsigned long instance, void *stack_top);

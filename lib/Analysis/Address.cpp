@@ -79,7 +79,8 @@ std::vector<MemoryAccess> MemoryAccess::allIn(Function &function) {
 }
 
 bool isDeviceRoot(const Value *root) {
-  return isa<AllocaInst, GlobalVariable, Argument>(root) || isPseudo(root, Pseudo::StateAddress);
+  return isa<AllocaInst, GlobalVariable, Argument>(root) || isPseudo(root, Pseudo::StateAddress) ||
+         isPseudo(root, Pseudo::GroupMemory);
 }
 
 } // namespace tornado

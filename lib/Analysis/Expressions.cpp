@@ -167,6 +167,8 @@ std::optional<Index> Expressions::translate(const Instruction &instruction,
                 static_cast<int>(predicateOf(comparison->getPredicate())));
   if (isa<PtrToIntInst, IntToPtrInst, BitCastInst, FreezeInst>(instruction))
     return resize(operand(0), bits, /*isSigned=*/false);
+  if (isPseudo(&instruction, Pseudo::Builtin))
+    return operand(2);
   if (isPseudo(&instruction, Pseudo::Trips))
     return make(Op::Trips, 64, {operand(0), operand(1), operand(2)},
                 constantArgument(&instruction, 3));

@@ -248,7 +248,7 @@ private:
     } else if (!nodes.traits(array.base).isUniform()) {
       throw Refusal{Reason::UntracedPointer, placeOf(sites[0].access.instruction),
                     "the array behind this pointer cannot be found before the loop"};
-    } else if (looksLikeScratch(array.base, sites)) {
+    } else if (!code.outlined.isWorkItem && looksLikeScratch(array.base, sites)) {
       array.storage = Storage::Scratch;
     }
   }
@@ -269,7 +269,9 @@ private:
 
   void addArray(Value *root, std::vector<Site> &sites) {
     bool isWritten = any_of(sites, [](const Site &site) { return site.access.writes(); });
-    bool isExclusive = !isWritten || (isPseudo(root, Pseudo::Uniform) && isPlainlyExclusive(sites));
+    // How an explicit kernel's work-items meet is the user's business.
+    bool isExclusive = !isWritten || code.outlined.isWorkItem ||
+                       (isPseudo(root, Pseudo::Uniform) && isPlainlyExclusive(sites));
     if (!isExclusive)
       findAccumulations(sites);
     bundle::Array array;
@@ -321,7 +323,7 @@ private:
   }
 
   void addCosts() {
-    constexpr unsigned callCost = 20, divisionCost = 5;
+    constexpr unsigned callCost = 20, divisionCost = 5, barrierCost = 1000;
     std::map<Index, unsigned> costs;
     for (Instruction &instruction : instructions(code.function)) {
       const Loop *loop = loops.getLoopFor(instruction.getParent());
@@ -333,7 +335,8 @@ private:
                                   code.uniformNode(instruction.getOperand(1));
       if (loop && !isa<PHINode, CastInst, GetElementPtrInst>(instruction))
         costs[regions.regionOf(loop->getHeader())] +=
-            call && !mathFunctionOf(*call).empty() ? callCost
+            isPseudo(&instruction, Pseudo::Barrier)  ? barrierCost
+            : call && !mathFunctionOf(*call).empty() ? callCost
             : instruction.isIntDivRem() || instruction.getOpcode() == Instruction::FDiv
                 ? divisionCost
                 : 1;

@@ -57,12 +57,17 @@ template <class Archive> void fields(Archive &archive, MatrixProduct &product) {
   archive(product.left, product.right, product.alpha, product.beta);
 }
 
+template <class Archive> void fields(Archive &archive, Groups &groups) {
+  archive(groups.size, groups.localBytes);
+}
+
 template <class Archive> void fields(Archive &archive, Kernel &kernel) {
   archive(kernel.source, kernel.nodes, kernel.regions, kernel.arrays, kernel.accesses,
           kernel.extents, kernel.results, kernel.parameters, kernel.parametersInBuffer, kernel.nest,
           kernel.trustedDepth, kernel.stateBytes, kernel.costs, kernel.mayFail, kernel.speculates,
           kernel.needsDoubles, kernel.needsLongAtomics, kernel.fastMath, kernel.hasLockstep,
-          kernel.team, kernel.tiled, kernel.callsMath, kernel.dividesByArgument, kernel.product);
+          kernel.team, kernel.tiled, kernel.callsMath, kernel.dividesByArgument, kernel.product,
+          kernel.groups);
 }
 
 template <class Archive> void fields(Archive &archive, Loop &loop) {

@@ -1,5 +1,6 @@
 #include "tornado/Bundle/Format.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace tornado::bundle {
@@ -95,6 +96,10 @@ void verify(const Kernel &kernel) {
   verifyRegions(kernel);
   verifyVariants(kernel);
   auto isNode = [&](Index index) { return index < kernel.nodes.size(); };
+  const std::vector<Index> &groupSize = kernel.groups.size;
+  require(groupSize.empty() || (groupSize.size() == 3 && kernel.nest.size() == 3 &&
+                                std::ranges::all_of(groupSize, isNode)),
+          "group");
   for (const Array &array : kernel.arrays)
     require(isScalarSize(array.granule) && isNode(array.base) &&
                 (array.storage != Storage::Private || (isNode(array.first) && isNode(array.bytes))),

@@ -65,6 +65,9 @@ AccessPrinter::Target AccessPrinter::targetOf(const MemoryAccess &access) {
   } else if (isPseudo(root, Pseudo::StateAddress)) {
     target.base = "s->" + program.reductionNames[constantArgument(root)] +
                   (constantArgument(root, 1) ? "started" : "");
+  } else if (isPseudo(root, Pseudo::GroupMemory)) {
+    target.base = program.groupNames[constantArgument(root)];
+    target.space = "local ";
   } else {
     target.base = rootName(root);
   }
@@ -228,10 +231,15 @@ std::string AccessPrinter::store(const MemoryAccess &access, const Target &targe
 }
 
 Expression AccessPrinter::atomic(const MemoryAccess &access, const std::string &place) {
-  std::string pointer = "(global " + typeName(access.type) + " *)&" + place;
+  Space space = isPseudo(access.address().root, Pseudo::GroupMemory) ? Space::Local : Space::Global;
+  if (space == Space::Local && access.size() < 4)
+    throw Refusal{Reason::UnsupportedCode, placeOf(access.instruction),
+                  "an atomic update of local memory needs a number of 32 or 64 bits"};
+  std::string pointer =
+      (space == Space::Local ? "(local " : "(global ") + typeName(access.type) + " *)&" + place;
   Expression operand = expressions.asSigned(access.instruction->getOperand(1));
   if (isa<AtomicCmpXchgInst>(access.instruction))
-    return {program.atomicSwap(access.type) + '(' + pointer + ", " + operand.text + ", " +
+    return {program.atomicSwap(access.type, space) + '(' + pointer + ", " + operand.text + ", " +
             expressions.asSigned(access.instruction->getOperand(2)).text + ')'};
   bundle::Operator op = bundle::Operator::Add;
   switch (cast<AtomicRMWInst>(access.instruction)->getOperation()) {
@@ -249,6 +257,18 @@ Expression AccessPrinter::atomic(const MemoryAccess &access, const std::string &
   case AtomicRMWInst::Xor:
     op = bundle::Operator::Xor;
     break;
+  case AtomicRMWInst::Min:
+    op = bundle::Operator::SMin;
+    break;
+  case AtomicRMWInst::Max:
+    op = bundle::Operator::SMax;
+    break;
+  case AtomicRMWInst::UMin:
+    op = bundle::Operator::UMin;
+    break;
+  case AtomicRMWInst::UMax:
+    op = bundle::Operator::UMax;
+    break;
   case AtomicRMWInst::Add:
   case AtomicRMWInst::FAdd:
     break;
@@ -256,7 +276,7 @@ Expression AccessPrinter::atomic(const MemoryAccess &access, const std::string &
     throw Refusal{Reason::UnsupportedCode, placeOf(access.instruction),
                   "this 'atomic' statement always stores the same value"};
   }
-  return {program.atomicUpdate(op, access.type) + '(' + pointer + ", " + operand.text + ')'};
+  return {program.atomicUpdate(op, access.type, space) + '(' + pointer + ", " + operand.text + ')'};
 }
 
 AccessText AccessPrinter::print(const MemoryAccess &access) {
@@ -264,16 +284,18 @@ AccessText AccessPrinter::print(const MemoryAccess &access) {
   Target target = targetOf(access);
   AccessText text;
   bool accumulates = target.access && target.access->kind == AccessKind::Accumulate;
+  std::string strays;
   if (target.access && target.access->checkable && !(accumulates && access.writes())) {
     program.require("bounds");
     program.require("fail");
-    text.statements.push_back(
-        fill("if (${check} && outside(${at}, ${size}, ${low}, ${high}))\n  FAIL(OUT_OF_BOUNDS);",
-             {{"check", switchFor("CHECK", target.access->array)},
-              {"at", byteOffset(target.address).text},
-              {"size", std::to_string(access.size())},
-              {"low", target.field(Field::Low)},
-              {"high", target.field(Field::High)}}));
+    strays = fill("${check} && outside(${at}, ${size}, ${low}, ${high})",
+                  {{"check", switchFor("CHECK", target.access->array)},
+                   {"at", byteOffset(target.address).text},
+                   {"size", std::to_string(access.size())},
+                   {"low", target.field(Field::Low)},
+                   {"high", target.field(Field::High)}});
+    if (!program.code.hasBarriers)
+      text.statements.push_back("if (" + std::exchange(strays, "") + ")\n  FAIL(OUT_OF_BOUNDS);");
   }
   const std::string &place = text.place = lvalue(access, target);
   if (isa<StoreInst>(access.instruction))
@@ -286,6 +308,12 @@ AccessText AccessPrinter::print(const MemoryAccess &access) {
                   Precedence::Conditional};
   else
     text.value = access.type->isIntegerTy(1) ? castTo("bool", {place}) : Expression{place};
+  // The group's other work-items wait for this one, so it only leaves out the access.
+  if (!strays.empty() && isa<StoreInst>(access.instruction))
+    text.statements.back().insert(0, "if (" + strays + ")\n  NOTE_FAULT(OUT_OF_BOUNDS);\nelse\n  ");
+  else if (!strays.empty())
+    text.value = {strays + " ? (NOTE_FAULT(OUT_OF_BOUNDS), 0) : " + text.value.text,
+                  Precedence::Conditional};
   return text;
 }
 

@@ -7,6 +7,7 @@ add_library(tornado-codegen STATIC
   GlueParts.cpp
   GuardGlue.cpp
   Kernel.cpp
+  KernelGlue.cpp
   MacroPins.cpp
   Program.cpp
   Rewrite.cpp
@@ -14,7 +15,8 @@ add_library(tornado-codegen STATIC
   Splice.cpp
   State.cpp
   Statements.cpp
-  Tiles.cpp)
+  Tiles.cpp
+  WorkItem.cpp)
 tornado_embed_text(tornado-codegen Helpers.cl)
 target_precompile_headers(tornado-codegen REUSE_FROM tornado-analysis)
 target_link_libraries(tornado-codegen PUBLIC tornado-analysis)

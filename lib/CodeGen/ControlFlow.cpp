@@ -24,6 +24,14 @@ void appendIndented(Lines &lines, const Lines &inner) {
       lines.push_back((line.starts_with("#") || line.starts_with("@") ? "" : "  ") + line.str());
 }
 
+std::string unrollHintFor(const Loop &loop) {
+  if (any_of(loop.getHeader()->phis(), [](PHINode &phi) { return tagOf(&phi, Tag::Remainder); }))
+    return "#pragma unroll 1";
+  if (std::optional<int> count = getOptionalIntLoopAttribute(&loop, "llvm.loop.unroll.count"))
+    return "#pragma unroll " + std::to_string(*count);
+  return getBooleanLoopAttribute(&loop, "llvm.loop.unroll.enable") ? "#pragma unroll" : "";
+}
+
 class Structurer {
 public:
   Structurer(Function &function, StatementPrinter &statements)
@@ -97,8 +105,8 @@ private:
         lines.back() = "while (" + first.str() + ") {";
         body.erase(body.begin(), body.begin() + 2);
       }
-      if (any_of(block->phis(), [](PHINode &phi) { return tagOf(&phi, Tag::Remainder); }))
-        lines.insert(lines.end() - 1, "#pragma unroll 1");
+      if (std::string hint = unrollHintFor(*loops.getLoopFor(block)); !hint.empty())
+        lines.insert(lines.end() - 1, hint);
       appendIndented(lines, body);
       lines.emplace_back("}");
       return lines;

@@ -307,6 +307,15 @@ Expression ExpressionPrinter::pseudoCall(const CallInst &call) {
     count.form = Form::Counter;
     return count;
   }
+  case Pseudo::Builtin: {
+    constexpr const char *functions[] = {"get_global_id",   "get_local_id",   "get_group_id",
+                                         "get_global_size", "get_local_size", "get_num_groups"};
+    Expression value =
+        castTo("counter_t", {functions[constantArgument(&call)] +
+                             ('(' + std::to_string(constantArgument(&call, 1)) + ')')});
+    value.form = Form::Counter;
+    return value;
+  }
   case Pseudo::GetState:
     return {"s->" + program.stateNames[constantArgument(&call)]};
   case Pseudo::Member:

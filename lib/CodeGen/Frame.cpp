@@ -35,8 +35,13 @@ void FramePrinter::addArray(Index index, const bundle::Array &array) {
   }
   if (array.storage != Storage::Rows)
     address += " + " + program.parameter(Field::Origin, index);
-  buffers += ", global char *RESTRICT " + bufferOf(index);
-  arrayParameters += ", " + pointer + (array.storage == Storage::Shared ? "RESTRICT " : "") +
+  // `restrict` would let a compiler keep an element in a register across a barrier.
+  bool changesAtBarriers = code.hasBarriers && any_of(kernel.accesses, [&](auto &access) {
+                             return access.array == index && access.writes();
+                           });
+  std::string qualifier = changesAtBarriers ? "" : "RESTRICT ";
+  buffers += ", global char *" + qualifier + bufferOf(index);
+  arrayParameters += ", " + pointer + (array.storage == Storage::Shared ? qualifier : "") +
                      program.arrayNames[index];
   arrayArguments += ", (" + pointer + ")(" + address + ')';
   if (array.mayHaveBins) {
@@ -140,7 +145,7 @@ std::string FramePrinter::run(Function &body, Function *team, unsigned depth) {
     combine(s, s[lane]);
   long group = (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);
   if (reduce(s, shared))
-    ((global state_t *)(work + ${partials}))[group] = *s;
+    store_partial(work + ${partials}, get_num_groups(0) * get_num_groups(1) * get_num_groups(2), group, *s);
 )",
                  {{"partials", program.parameter(Field::Partials, 0)}});
   return text + "}\n";

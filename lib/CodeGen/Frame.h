@@ -15,6 +15,8 @@ public:
   std::string run(llvm::Function &body, llvm::Function *team, unsigned depth);
   /// The same for a contraction.
   std::string tiled(const TileParts &parts);
+  /// The same for an explicit kernel, in which a work-item has just one.
+  std::string workItem(llvm::Function &body);
   /// The kernel that brings the work-items' copies of arrays together, if there are any.
   std::string merge();
   /// What the runtime defines for a launch, so that the text also builds by itself.

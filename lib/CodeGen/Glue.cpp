@@ -153,6 +153,7 @@ Glue makeGlue(const Unit &unit, const GlueInput &input) {
         runDeclaration + std::string(";\n") + ranDeclaration + ";\n" +
         (usesKeys ? fill(identities, {{"multiplier", std::to_string(keyMultiplier)}}) : "");
   glue.epilogue = epilogue(unit, input, usesKeys);
+  addKernelGlue(unit, input, glue);
   addSiteGlue(unit, input, glue);
   if (!unit.functions.empty())
     addGuardGlue(unit, input, glue);

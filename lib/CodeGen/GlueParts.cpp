@@ -3,6 +3,7 @@
 #include "tornado/Support/Text.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace tornado {
 
@@ -63,6 +64,13 @@ ObjectGlue objectGlue(const std::vector<Capture> &captures, bool isCxx) {
   return {copies + "  __extension__ struct tornado_glue_object tornado_objects[] = {\n" + objects +
               containers + "    {0, 0}};\n" + fills,
           copiesBack};
+}
+
+std::string quietly(std::string_view text, const GlueInput &input) {
+  std::string line = llvm::join(
+      llvm::map_range(llvm::split(text, '\n'), [](llvm::StringRef part) { return part.trim(); }),
+      " ");
+  return input.isSource ? " TORNADO_BEGIN " + line + " TORNADO_END " : ' ' + line + ' ';
 }
 
 std::string runtimeFunction(const char *result, const std::string &name, const char *parameters,

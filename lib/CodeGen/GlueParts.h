@@ -31,6 +31,18 @@ std::string libraryFunction(const std::string &name, const char *parameters, boo
 
 std::string frameName(unsigned function);
 
+/// What starts a guarded function, on one line.
+std::string frameEntry(const Unit &unit, unsigned function, const GlueInput &input);
+
+/// The text on one line, which the user's warnings leave alone.
+std::string quietly(std::string_view text, const GlueInput &input);
+
+/// A statement expression that says whether a device has done the site's work.
+std::string launchExpression(const Unit &unit, unsigned site, const GlueInput &input);
+
+/// Adds what makes each explicit kernel launch itself.
+void addKernelGlue(const Unit &unit, const GlueInput &input, Glue &glue);
+
 /// Adds what stands before each loop.
 void addSiteGlue(const Unit &unit, const GlueInput &input, Glue &glue);
 

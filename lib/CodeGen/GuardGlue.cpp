@@ -76,12 +76,7 @@ public:
   }
 
 private:
-  std::string quietly(std::string text) const {
-    text = llvm::join(
-        llvm::map_range(llvm::split(text, '\n'), [](llvm::StringRef line) { return line.trim(); }),
-        " ");
-    return input.isSource ? " TORNADO_BEGIN " + text + " TORNADO_END " : ' ' + text + ' ';
-  }
+  std::string quietly(std::string_view text) const { return tornado::quietly(text, input); }
 
   /// As a declaration, which C89 allows among others.
   std::string evaluated(const std::string &expression) const {
@@ -173,6 +168,10 @@ std::string declareGuardSymbol(const std::string &symbol, bool isCxx) {
 
 std::string frameName(unsigned function) { return "tornado_frame" + std::to_string(function); }
 
+std::string frameEntry(const Unit &unit, unsigned function, const GlueInput &input) {
+  return GuardWriter(unit.functions[function], function, input).entry();
+}
+
 std::string defineGuardSymbol(const std::string &symbol, bool isCxx) {
   return declareGuardSymbol(symbol, isCxx) + "__typeof__(tornado_glue_enter) *const " + symbol +
          " = tornado_glue_enter;\n";
@@ -208,7 +207,11 @@ void addGuardGlue(const Unit &unit, const GlueInput &input, Glue &glue) {
       glue.edits.push_back({*function.inlineToken, Edit::Position::Before,
                             std::string("__attribute__((__always_inline__)) ") +
                                 (function.isDeclaredInline ? "" : "inline ")});
-    glue.edits.push_back({function.bodyToken, Edit::Position::After, writer.entry()});
+    // A kernel has a frame for its launch, and none for each of its work-items.
+    if (llvm::none_of(unit.sites, [own = number](const Site &site) {
+          return site.signature && site.frame == own;
+        }))
+      glue.edits.push_back({function.bodyToken, Edit::Position::After, writer.entry()});
     for (auto [point, use] : llvm::zip(function.points, uses)) {
       if (std::string text = writer.glueFor(point, use); !text.empty())
         glue.edits.push_back({point.token, point.position, text});

@@ -19,9 +19,10 @@ typedef double __attribute__((may_alias)) f64;
 #else
 #define GIVE_UP return
 #endif
+#define NOTE_FAULT(fault) atomic_xchg((global int *)work, fault)
 #define FAIL(fault)                                                                                \
   do {                                                                                             \
-    atomic_xchg((global int *)work, fault);                                                        \
+    NOTE_FAULT(fault);                                                                             \
     GIVE_UP;                                                                                       \
   } while (0)
 enum { FAILING_PATH = 1, OUT_OF_BOUNDS, CONTENTION, READ_BEFORE_WRITE };
@@ -164,6 +165,18 @@ INLINE bool reduce(state_t *s, local state_t *shared) {
 #else
   return true;
 #endif
+}
+
+// The groups' states lie word by word, so that neighbours read neighbouring words of wide ones too.
+#define EACH_WORD _Pragma("unroll") for (int word = 0; word < sizeof(state_t) / 4; ++word)
+INLINE void store_partial(global char *partials, long groups, long group, state_t s) {
+  EACH_WORD ((global i32 *)partials)[word * groups + group] = ((i32 *)&s)[word];
+}
+
+INLINE state_t load_partial(global char *partials, long groups, long group) {
+  state_t s;
+  EACH_WORD ((i32 *)&s)[word] = ((global i32 *)partials)[word * groups + group];
+  return s;
 }
 
 //@ lanes

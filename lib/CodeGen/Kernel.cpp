@@ -38,13 +38,11 @@ void collectNodes(const Expressions &nodes, bundle::Kernel &kernel) {
     if (parameter.kind == Field::Node)
       keep(parameter.index);
   keep(kernel.product.alpha), keep(kernel.product.beta);
+  for_each(kernel.groups.size, std::ref(keep));
 }
 
-} // namespace
-
-bundle::Kernel emitKernel(LoopCode &code, const KernelParts &parts) {
-  Program program(code);
-  FramePrinter frame(program);
+std::string printVariants(Program &program, FramePrinter &frame, const KernelParts &parts) {
+  const LoopCode &code = program.code;
   std::string text = hasState(code) ? printState(program, parts.combiners) : "";
   if (parts.tiles)
     text += "#if TILED\n" + frame.tiled(*parts.tiles);
@@ -58,6 +56,16 @@ bundle::Kernel emitKernel(LoopCode &code, const KernelParts &parts) {
   text += frame.merge();
   if (hasState(code))
     text += '\n' + printFinish(program);
+  return text;
+}
+
+} // namespace
+
+bundle::Kernel emitKernel(LoopCode &code, const KernelParts &parts) {
+  Program program(code);
+  FramePrinter frame(program);
+  std::string text = code.outlined.isWorkItem ? frame.workItem(*parts.bodies.back())
+                                              : printVariants(program, frame, parts);
 
   std::string declarations = program.declarations();
   bundle::Kernel kernel = code.kernel;

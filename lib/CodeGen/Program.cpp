@@ -21,6 +21,12 @@ constexpr const char *helpers =
 constexpr const char *operatorNames[] = {"add", "mul", "and",  "or",  "xor",
                                          "min", "max", "umin", "umax"};
 
+const char *keywordOf(Space space) { return space == Space::Global ? "global" : "local"; }
+
+std::string suffixFor(const Type *type, Space space) {
+  return (space == Space::Global ? "" : "local_") + memoryTypeName(type);
+}
+
 } // namespace
 
 std::string helperText(StringRef part) {
@@ -95,6 +101,8 @@ Program::Program(LoopCode &code) : code(code), elementTypes(code.kernel.arrays.s
   require("types");
   for (const bundle::Array &array : code.kernel.arrays)
     arrayNames.push_back(names.take(array.name));
+  for (const GroupVariable &variable : code.groupVariables)
+    groupNames.push_back(names.take(variable.name));
   Names members;
   for (const StateField &field : code.state)
     stateNames.push_back(members.take(field.name));
@@ -171,9 +179,9 @@ void Program::require(StringRef part) {
     definitions += helperText(part);
 }
 
-std::string Program::atomicSwap(Type *type) {
+std::string Program::atomicSwap(Type *type, Space space) {
   unsigned bits = nodeBits(type);
-  std::string name = "swap_" + memoryTypeName(type);
+  std::string name = "swap_" + suffixFor(type, space);
   if (!defined.insert(name).second)
     return name;
   if (bits != 32)
@@ -184,40 +192,42 @@ std::string Program::atomicSwap(Type *type) {
                      : bits == 16 ? "swap_part((global char *)at, 0xffff"
                                   : "swap_part((global char *)at, 0xff";
   definitions +=
-      fill("INLINE ${type} ${name}(global ${type} *at, ${type} expected, ${type} wanted) {\n"
+      fill("INLINE ${type} ${name}(${space} ${type} *at, ${type} expected, ${type} wanted) {\n"
            "  return ${call}, expected, wanted);\n}\n\n",
-           {{"type", typeName(type)}, {"name", name}, {"call", call}});
+           {{"type", typeName(type)}, {"space", keywordOf(space)}, {"name", name}, {"call", call}});
   return name;
 }
 
-std::string Program::atomicUpdate(Operation op, Type *type) {
-  std::string name = std::string(operatorNames[int(op)]) + "_atomically_" + memoryTypeName(type);
+std::string Program::atomicUpdate(Operation op, Type *type, Space space) {
+  std::string name = std::string(operatorNames[int(op)]) + "_atomically_" + suffixFor(type, space);
   if (defined.contains(name))
     return name;
   unsigned bits = nodeBits(type);
   Type *word = IntegerType::get(type->getContext(), bits);
   std::string body = R"(  ${word} old = 0, found;
-  while ((found = ${swap}((global ${word} *)at, old, as_${word}((${type})(${new})))) != old)
+  while ((found = ${swap}((${space} ${word} *)at, old, as_${word}((${type})(${new})))) != old)
     old = found;
   return as_${type}(old);
 )";
   if (type->isIntegerTy(32) && op != Operation::Mul)
-    body = op >= Operation::UMin ? "  return atomic_${unsigned}((global uint *)at, (uint)value);\n"
-                                 : "  return atomic_${op}(at, value);\n";
+    body = op >= Operation::UMin
+               ? "  return atomic_${unsigned}((${space} uint *)at, (uint)value);\n"
+               : "  return atomic_${op}(at, value);\n";
   else if (type->isIntegerTy(64) && op == Operation::Add)
     body = "  return atom_add(at, value);\n";
-  else if (type->isFloatingPointTy() && op == Operation::Add)
+  else if (type->isFloatingPointTy() && op == Operation::Add && space == Space::Global)
     body = "#if NVIDIA\n  ${type} old;\n  asm volatile(\"atom.global.add.f${bits} %0, [%1], %2;\" "
            ": \"=${register}\"(old) : \"l\"(at), "
            "\"${register}\"(value) : \"memory\");\n  return old;\n#else\n" +
            body + "#endif\n";
-  std::string swap = atomicSwap(word);
+  std::string swap = atomicSwap(word, space);
   defined.insert(name);
   definitions +=
-      fill("INLINE ${type} ${name}(global ${type} *at, ${type} value) {\n" + body + "}\n\n",
+      fill("INLINE ${type} ${name}(${space} ${type} *at, ${type} value) {\n" + body + "}\n\n",
            {{"type", typeName(type)},
             {"word", typeName(word)},
             {"name", name},
+            {"space", keywordOf(space)},
             {"swap", swap},
             {"op", operatorNames[int(op)]},
             {"unsigned", operatorNames[int(op)] + 1},

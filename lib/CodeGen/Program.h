@@ -37,6 +37,9 @@ std::string combination(bundle::Operator op, const llvm::Type *type, const std::
 /// For the operators that are not idempotent.
 std::string identityOf(bundle::Operator op, const llvm::Type *type);
 
+/// Where an atomic operation works.
+enum class Space { Global, Local };
+
 class Program {
 public:
   explicit Program(LoopCode &code);
@@ -47,13 +50,13 @@ public:
   /// The name of a constant table, as an array of `element`.
   std::string table(const llvm::GlobalVariable &global, llvm::Type *element);
   /// The name of a function `T (global T *, T)` that updates atomically, and returns the old value.
-  std::string atomicUpdate(bundle::Operator op, llvm::Type *type);
+  std::string atomicUpdate(bundle::Operator op, llvm::Type *type, Space space = Space::Global);
   /// The same for adding to a group's own memory.
   std::string localAddition(llvm::Type *type);
   /// The name of a function `T (T, local long *room)` that combines the values of a team.
   std::string share(bundle::Operator op, llvm::Type *type);
   /// The name of a function `T (global T *, T expected, T wanted)`.
-  std::string atomicSwap(llvm::Type *type);
+  std::string atomicSwap(llvm::Type *type, Space space);
   /// Declares a part of Helpers.cl.
   void require(llvm::StringRef part);
   void noteType(const llvm::Type *type) { code.kernel.needsDoubles |= type->isDoubleTy(); }
@@ -64,7 +67,7 @@ public:
   LoopCode &code;
   /// Each function continues with a copy of these.
   Names names;
-  std::vector<std::string> arrayNames, stateNames, reductionNames;
+  std::vector<std::string> arrayNames, stateNames, reductionNames, groupNames;
   /// The type of each array's first access.
   std::vector<llvm::Type *> elementTypes;
 

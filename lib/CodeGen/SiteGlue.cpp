@@ -50,6 +50,10 @@ public:
            (use == SiteUse::Launched ? timedElse() : "\n} else\n");
   }
 
+  std::string expression(SiteUse use) const {
+    return "__extension__ ({\n" + (use == SiteUse::Counted ? count() : launch()) + "})";
+  }
+
 private:
   std::string start() const {
     return "tornado_run(" + std::to_string(index) + ", " +
@@ -174,12 +178,17 @@ void addThreadFunctions(const HostThreads &needs, bool isCxx, Glue &glue) {
 
 } // namespace
 
+std::string launchExpression(const Unit &unit, unsigned site, const GlueInput &input) {
+  return SiteWriter(unit.sites[site], site, input).expression(input.sites[site]);
+}
+
 void addSiteGlue(const Unit &unit, const GlueInput &input, Glue &glue) {
   HostThreads needs;
   // A fusion's glue goes around that of its loops.
   for (bool isFusion : {true, false})
     for (auto [index, site, use] : llvm::enumerate(unit.sites, input.sites)) {
-      if (use == SiteUse::None || site.parts.empty() == isFusion)
+      if (use == SiteUse::None || site.origin == bundle::Origin::Kernel ||
+          site.parts.empty() == isFusion)
         continue;
       glue.edits.push_back({*site.token, Edit::Position::BeforeLoop,
                             SiteWriter(site, index, input).text(use) + (isFusion ? "{\n" : "")});

@@ -76,6 +76,9 @@ bool hasState(const LoopCode &code) { return !code.state.empty() || !code.namedI
 std::string printState(Program &program, ArrayRef<Function *> combiners) {
   LoopCode &code = program.code;
   std::string fields, starts, combinations, functions;
+  auto addBytes = [&](std::uint64_t size, std::uint64_t count) {
+    code.kernel.stateBytes = alignTo(code.kernel.stateBytes, size) + size * count;
+  };
   for (auto [index, field] : enumerate(code.state)) {
     const std::string &name = program.stateNames[index];
     program.noteType(field.type);
@@ -86,7 +89,7 @@ std::string printState(Program &program, ArrayRef<Function *> combiners) {
                                                     : program.parameter(field.initial, field.type);
     starts += ("  s." + Twine(name) + " = " + start + ";\n").str();
     combinations += combineField(program, index);
-    code.kernel.stateBytes += 8;
+    addBytes(containerBits(nodeBits(field.type)) / 8, 1);
   }
 
   for (auto [index, combiner] : enumerate(combiners)) {
@@ -110,13 +113,17 @@ std::string printState(Program &program, ArrayRef<Function *> combiners) {
     StatementPrinter statements(program, *combiner, program.names, {}, {"into", "from"});
     functions += expand("INLINE void combine${number}(i64 *into, i64 *from) {\n") +
                  printBody(*combiner, statements) + "}\n\n";
-    code.kernel.stateBytes += 8 * (words + 1);
+    addBytes(8, words);
+    addBytes(1, 1);
   }
+  addBytes(8, 0);
 
   return "typedef struct {\n" + fields +
-         "} state_t;\n\nINLINE state_t start(PARAMETERS) {\n  state_t s;\n" + starts +
-         "  return s;\n}\n\n" + functions + "INLINE void combine(state_t *a, state_t b) {\n" +
-         combinations + "}\n\n" + helperText("reduce");
+         "} __attribute__((aligned(4))) state_t;\n\nINLINE state_t start(PARAMETERS) {\n  state_t "
+         "s;\n" +
+         starts + "  return s;\n}\n\n" + functions +
+         "INLINE void combine(state_t *a, state_t b) {\n" + combinations + "}\n\n" +
+         helperText("reduce");
 }
 
 std::string printFinish(Program &program) {
@@ -149,7 +156,7 @@ std::string printFinish(Program &program) {
   local state_t shared[GROUP];
   state_t s = start(PASS), first = s;
   for (long at = get_local_id(0); at < groups; at += get_local_size(0))
-    combine(&s, ((global state_t *)(work + ${partials}))[at]);
+    combine(&s, load_partial(work + ${partials}, groups, at));
   if (!reduce(&s, shared))
     return;
 ${initials}  combine(&first, s);

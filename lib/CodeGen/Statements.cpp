@@ -23,7 +23,7 @@ constexpr std::size_t longestInlined = 90;
 bool isNameLike(const Value *value) {
   std::optional<Pseudo> kind = pseudoKind(value);
   if (kind == Pseudo::Uniform || kind == Pseudo::Counter || kind == Pseudo::Stamp ||
-      (kind >= Pseudo::Member && kind <= Pseudo::AllLanes))
+      kind == Pseudo::Builtin || (kind >= Pseudo::Member && kind <= Pseudo::AllLanes))
     return true;
   if (!isa<TruncInst, SExtInst, PtrToIntInst>(value))
     return false;
@@ -96,7 +96,8 @@ void StatementPrinter::countUses() {
     Instruction *user = pending.pop_back_val();
     std::optional<MemoryAccess> access = MemoryAccess::of(user);
     auto *call = dyn_cast<CallInst>(user);
-    if (isa<AllocaInst>(user) || (isPseudo(user, Pseudo::Trips) && program.code.uniformNode(user)))
+    if (isa<AllocaInst>(user) || isPseudo(user, Pseudo::Builtin) ||
+        (isPseudo(user, Pseudo::Trips) && program.code.uniformNode(user)))
       continue;
     bool repeats = access ? !accesses.isSimple(*access)
                           : isPseudo(user, Pseudo::Trips) ||
@@ -271,6 +272,13 @@ void StatementPrinter::addStatements(Instruction &instruction, Lines &lines) {
   } else if (isPseudo(&instruction, Pseudo::Output)) {
     return lines.push_back("*slot" + std::to_string(constantArgument(&instruction)) + " = " +
                            expressions.of(instruction.getOperand(1)).text + ';');
+  } else if (isPseudo(&instruction, Pseudo::Barrier)) {
+    lines.emplace_back("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);");
+    return;
+  } else if (isPseudo(&instruction, Pseudo::FailIf)) {
+    program.require("fail");
+    return lines.push_back("if (" + expressions.of(instruction.getOperand(0)).text +
+                           ")\n  NOTE_FAULT(FAILING_PATH);");
   } else if (isPseudo(&instruction, Pseudo::Fail)) {
     program.require("fail");
     bool isUsers = bundle::Fault(constantArgument(&instruction)) == bundle::Fault::FailingPath;
@@ -315,6 +323,7 @@ Lines StatementPrinter::statementsOf(BasicBlock &block) {
     if (instruction.isTerminator() || isa<PHINode, AllocaInst>(instruction) ||
         instruction.isLifetimeStartOrEnd() || isNameLike(&instruction) ||
         isPseudo(&instruction, Pseudo::StateAddress) ||
+        isPseudo(&instruction, Pseudo::GroupMemory) ||
         !(mentions.contains(&instruction) || instruction.mayHaveSideEffects()))
       continue;
     std::size_t before = lines.size();

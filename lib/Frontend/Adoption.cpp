@@ -1,6 +1,6 @@
 #include "Adoption.h"
 
-#include "NodeMaker.h"
+#include "PragmaMaker.h"
 #include "Reach.h"
 
 using namespace clang;
@@ -34,29 +34,6 @@ std::string conditionOf(const Directive &directive) {
   }
   return text + ')';
 }
-
-/// Builds the statements that the pragmas' handler would have had the parser make.
-class PragmaMaker : NodeMaker {
-public:
-  using NodeMaker::NodeMaker;
-
-  Stmt *numbered(const char *marker, unsigned pragma, Stmt *statement) {
-    Expr *items = comma(call(marker, {integer(pragma, context.IntTy)}));
-    return ifElse(binary(BO_LAnd, integer(0, context.IntTy), items), statement);
-  }
-  Stmt *atomic(Stmt *statement) { return ifElse(comma(call(marker::atomic, {})), statement); }
-
-private:
-  Expr *binary(BinaryOperatorKind kind, Expr *left, Expr *right) {
-    return BinaryOperator::Create(context, left, right, kind, context.IntTy, VK_PRValue,
-                                  OK_Ordinary, location, {});
-  }
-  Expr *comma(Expr *first) { return binary(BO_Comma, first, integer(0, context.IntTy)); }
-  Stmt *ifElse(Expr *test, Stmt *statement) {
-    return IfStmt::Create(context, location, IfStatementKind::Ordinary, nullptr, nullptr, test,
-                          location, location, block({}), location, statement);
-  }
-};
 
 class Adopter {
 public:

@@ -17,12 +17,14 @@ add_library(tornado-frontend STATIC
   Identity.cpp
   Invocation.cpp
   Jumps.cpp
+  Kernels.cpp
   Liveness.cpp
   LoopShape.cpp
   NodeMaker.cpp
   Outline.cpp
   OutlineStatement.cpp
   Pragma.cpp
+  PragmaMaker.cpp
   Reach.cpp
   Search.cpp
   Source.cpp

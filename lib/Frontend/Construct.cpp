@@ -222,7 +222,8 @@ void Construct::refuseThreadNumbers() const {
 }
 
 std::vector<const Directive *> Construct::checkUses(ArrayRef<const NamedDecl *> uses) const {
-  if (pragma.origin == bundle::Origin::Marked && !directive)
+  if (pragma.origin == bundle::Origin::Kernel ||
+      (pragma.origin == bundle::Origin::Marked && !directive))
     return {};
   SmallVector<std::optional<TokenRange>> code{source.tokensOf(marked.loop->getSourceRange())};
   for (const NamedDecl *used : uses) {

@@ -2,6 +2,7 @@
 
 #include "Adoption.h"
 #include "Invocation.h"
+#include "Kernels.h"
 #include "UnitBuilder.h"
 
 using namespace clang;
@@ -95,6 +96,7 @@ public:
   void HandleTranslationUnit(ASTContext &context) override {
     source.finish(options.hostOutput);
     checkPlacement(source.log, source.seen, context.getDiagnostics());
+    markKernels(context, source);
     if (errors.pragmaErrors().empty())
       buildUnit(context);
     unit.stream = std::move(source.stream);

@@ -242,11 +242,33 @@ private:
   const Source &source;
 };
 
+class KernelOutliner : FunctionMaker {
+public:
+  using FunctionMaker::FunctionMaker;
+
+  Outlined run(const MarkedLoop &marked, const std::string &name) {
+    Outlined outlined{.function = name, .objects = objects(), .reductions = {}, .isWorkItem = true};
+    for (auto [object, value] : llvm::zip(outlined.objects, values))
+      object.isPerItem = isa_and_nonnull<ParmVarDecl>(value.variable) &&
+                         value.variable->getDeclContext() == marked.function &&
+                         !value.variable->getType()->isReferenceType();
+    outlined.objects.back().name = "size";
+    FunctionDecl *function = declare(name, values.size());
+    Stmt *body = marked.loop;
+    redirectCaptures(body, function);
+    emit(function, body);
+    return outlined;
+  }
+};
+
 } // namespace
 
 Outlined outline(const MarkedLoop &marked, const std::vector<CapturedValue> &values,
                  const std::string &name, Sema &sema, const Source &source,
                  CodeGenerator &generator) {
+  if (source.log.pragmas[marked.pragma].origin == bundle::Origin::Kernel)
+    return KernelOutliner(marked.loop->getSourceRange(), values, sema.Context, generator)
+        .run(marked, name);
   refuseJumps(marked, source);
   return Outliner(marked, values, sema, source, generator).run(name);
 }

@@ -277,12 +277,15 @@ private:
       parser.append("0 ) ) { } else");
       return Pragma::Kind::Schedule;
     }
-    if (word == "kernel")
-      throw SyntaxError{keyword, "this version of Tornado has no explicit kernels"};
+    if (word == "kernel") {
+      if (tokens.size() > 1)
+        throw SyntaxError{tokens[1].getLocation(), "'kernel' takes no clause"};
+      return Pragma::Kind::Kernel;
+    }
     if (word.empty())
-      throw SyntaxError{keyword, "expected 'parallel', 'atomic' or 'schedule'"};
+      throw SyntaxError{keyword, "expected 'parallel', 'atomic', 'schedule' or 'kernel'"};
     throw SyntaxError{keyword, "unknown pragma " + quote("tornado " + word) +
-                                   suggestion(word, {"parallel", "atomic", "schedule"})};
+                                   suggestion(word, {"parallel", "atomic", "schedule", "kernel"})};
   }
 
   const std::vector<Token> &seen;

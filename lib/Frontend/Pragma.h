@@ -28,7 +28,7 @@ struct ClauseItem {
 };
 
 struct Pragma {
-  enum class Kind { Parallel, Atomic, Schedule, Invalid };
+  enum class Kind { Parallel, Atomic, Schedule, Kernel, Invalid };
   Kind kind = Kind::Invalid;
   clang::SourceLocation introducer, keyword, end;
   bool isDirective = true;

@@ -136,7 +136,8 @@ std::optional<MarkedLoop> asMarkedLoop(Stmt *statement) {
   std::optional<MarkedLoop> marked = asPragma(statement, siteMarker);
   while (marked && isa<AttributedStmt>(marked->loop))
     marked->loop = cast<AttributedStmt>(marked->loop)->getSubStmt();
-  return marked && bodyOfFor(marked->loop) ? marked : std::nullopt;
+  return marked && (bodyOfFor(marked->loop) || isa<CompoundStmt>(marked->loop)) ? marked
+                                                                                : std::nullopt;
 }
 
 std::optional<MarkedLoop> asSchedule(Stmt *statement) {

@@ -39,7 +39,8 @@ struct Findings {
 
 Findings search(clang::ASTContext &context, const Source &source);
 
-/// Recognises the statement that a `parallel` pragma was turned into.
+/// Recognises the statement that a `parallel` pragma was turned into. A kernel's `loop` is its
+/// body.
 std::optional<MarkedLoop> asMarkedLoop(clang::Stmt *statement);
 
 /// The same for `schedule`. Its `loop` is any statement.

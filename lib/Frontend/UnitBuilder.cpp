@@ -5,6 +5,7 @@
 #include "Divergence.h"
 #include "EvaluationOrder.h"
 #include "Fusion.h"
+#include "Kernels.h"
 #include "LoopShape.h"
 #include "Outline.h"
 
@@ -53,7 +54,9 @@ UnitBuilder::UnitBuilder(Sema &sema, Source &source, const FrontendOptions &opti
     if (marked.enclosingPragma)
       site.parent = siteOfPragma.at(*marked.enclosingPragma);
     site.isInConstexpr |= marked.function->isConstexpr();
-    if (isWellFormed)
+    if (site.origin == bundle::Origin::Kernel)
+      describeKernel(site, marked);
+    else if (isWellFormed)
       checkClauses(marked, sema.Context, source);
   }
   nameSites();
@@ -75,6 +78,17 @@ void UnitBuilder::addSite(unsigned index) {
     site.token = pragma.token;
   else if (pragma.position < source.seen.size())
     site.token = source.tokenAt(source.seen[pragma.position].getLocation());
+}
+
+void UnitBuilder::describeKernel(Site &site, const MarkedLoop &body) const {
+  std::optional<TokenRange> braces = source.tokensOf(body.loop->getSourceRange());
+  // Without glue, not even the host could run it.
+  if (!braces || !source.stream.tokens[braces->first].inHostOutput ||
+      !source.stream.tokens[braces->last].inHostOutput)
+    return reportError(sema.Diags, source.log.pragmas[body.pragma].keyword,
+                       "the host compiler does not see this kernel as Clang does");
+  site.lastToken = braces->last;
+  site.signature = signatureOf(*body.function);
 }
 
 void UnitBuilder::nameSites() {
@@ -208,6 +222,8 @@ void UnitBuilder::outlineSite(unsigned index, CodeGenerator &generator) {
            value.variable->getType()->isReferenceType()))
         site.threads.agreed.push_back(capture.expression);
   site.captures = mergeCaptures(captured[index]);
+  if (site.signature)
+    site.captures.push_back({Capture::Kind::Address, launchShape});
   unsigned number = 0;
   forEachInstance([&](Instance &instance, const MarkedLoop &marked,
                       std::vector<CapturedValue> &values) {

@@ -21,6 +21,7 @@ public:
 
 private:
   void addSite(unsigned pragma);
+  void describeKernel(Site &site, const MarkedLoop &body) const;
   void nameSites();
   void addFusions();
   void addHostOnlySites();

@@ -71,13 +71,13 @@ Description describe(Reason reason) {
 
 std::string Refusal::summary() const { return cause + " [tornado-" + describe(reason).name + ']'; }
 
-std::vector<Diagnostic> Refusal::explain(const std::string &loopName, const Place &loop,
-                                         Severity severity) const {
-  std::vector<Diagnostic> group{{severity, place.line ? place : loop,
-                                 "loop " + quote(loopName) + " stays on the host: " + summary()}};
+std::vector<Diagnostic> Refusal::explain(const std::string &noun, const std::string &loopName,
+                                         const Place &loop, Severity severity) const {
+  std::vector<Diagnostic> group{
+      {severity, place.line ? place : loop,
+       noun + ' ' + quote(loopName) + " stays on the host: " + summary()}};
   group.insert(group.end(), notes.begin(), notes.end());
-  group.push_back(
-      {Severity::Note, loop, std::string("to offload this loop, ") + describe(reason).cure});
+  group.push_back({Severity::Note, loop, "to offload this " + noun + ", " + describe(reason).cure});
   return group;
 }
 

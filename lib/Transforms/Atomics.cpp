@@ -5,6 +5,7 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 
@@ -114,27 +115,42 @@ std::optional<ReadModifyWrite> findStatement(Instruction *marker, const Dominato
   return std::nullopt;
 }
 
-/// Uses an atomic instruction, if the update is one operation.
-bool useInstruction(const ReadModifyWrite &update) {
+/// The atomic instruction that computes `updated` from `old`, and its operand.
+std::optional<std::pair<AtomicRMWInst::BinOp, Value *>> instructionFor(Value *updated, Value *old) {
   static const DenseMap<unsigned, AtomicRMWInst::BinOp> operations{
       {Instruction::Add, AtomicRMWInst::Add}, {Instruction::Sub, AtomicRMWInst::Sub},
       {Instruction::And, AtomicRMWInst::And}, {Instruction::Or, AtomicRMWInst::Or},
-      {Instruction::Xor, AtomicRMWInst::Xor}, {Instruction::FAdd, AtomicRMWInst::FAdd}};
+      {Instruction::Xor, AtomicRMWInst::Xor}, {Instruction::FAdd, AtomicRMWInst::FAdd}},
+      extremes{{SPF_SMIN, AtomicRMWInst::Min},
+               {SPF_SMAX, AtomicRMWInst::Max},
+               {SPF_UMIN, AtomicRMWInst::UMin},
+               {SPF_UMAX, AtomicRMWInst::UMax}};
+  auto *operation = dyn_cast<BinaryOperator>(updated);
+  if (operation && operations.contains(operation->getOpcode()) && operation->getOperand(0) == old)
+    return {{operations.at(operation->getOpcode()), operation->getOperand(1)}};
+  Value *left = nullptr, *right = nullptr;
+  SelectPatternFlavor choice = matchSelectPattern(updated, left, right).Flavor;
+  if (extremes.contains(choice) && old->getType()->isIntegerTy() && (left == old || right == old))
+    return {{extremes.at(choice), left == old ? right : left}};
+  return std::nullopt;
+}
+
+/// Uses an atomic instruction, if the update is one operation.
+bool useInstruction(const ReadModifyWrite &update) {
   auto [load, store] = update;
-  auto *operation = dyn_cast<BinaryOperator>(store->getValueOperand());
-  if (!operation || !operations.contains(operation->getOpcode()) ||
-      operation->getOperand(0) != load || load->getParent() != store->getParent())
+  auto instruction = instructionFor(store->getValueOperand(), load);
+  if (!instruction || load->getParent() != store->getParent())
     return false;
+  auto [operation, operand] = *instruction;
   ValueSet dependents;
   dependents.insert(load);
   for (Instruction &between : make_range(load->getIterator(), store->getIterator()))
     if (any_of(between.operands(), [&](Value *operand) { return dependents.contains(operand); }))
       dependents.insert(&between);
-  if (dependents.contains(operation->getOperand(1)))
+  if (dependents.contains(operand))
     return false;
-  Value *old = IRBuilder<>(store).CreateAtomicRMW(
-      operations.at(operation->getOpcode()), store->getPointerOperand(), operation->getOperand(1),
-      store->getAlign(), AtomicOrdering::Monotonic);
+  Value *old = IRBuilder<>(store).CreateAtomicRMW(operation, store->getPointerOperand(), operand,
+                                                  store->getAlign(), AtomicOrdering::Monotonic);
   for (Value *dependent : dependents)
     cast<Instruction>(dependent)->moveBefore(store);
   load->replaceAllUsesWith(old);
@@ -201,6 +217,15 @@ std::vector<ReadModifyWrite> findUpdates(Function &function) {
   return updates;
 }
 
+bool comesFromSwaps(Value *pair) {
+  ValueSet sources;
+  sources.insert(pair);
+  for (std::size_t next = 0; next < sources.size(); ++next)
+    if (auto *phi = dyn_cast<PHINode>(sources[next]))
+      sources.insert(phi->op_begin(), phi->op_end());
+  return all_of(sources, IsaPred<PHINode, AtomicCmpXchgInst>);
+}
+
 } // namespace
 
 void makeSharedUpdatesAtomic(LoopCode &code, Simplifier &simplifier) {
@@ -237,7 +262,36 @@ void makeSharedUpdatesAtomic(LoopCode &code, Simplifier &simplifier) {
     simplifier.normaliseLoops(code.function);
 }
 
-void makeAtomics(Function &function) {
+void splitSwapResults(Function &function) {
+  DenseMap<std::pair<Value *, unsigned>, Value *> fields;
+  // A swap gives the old value, and whether that was the expected one.
+  std::function<Value *(Value *, unsigned)> fieldOf = [&](Value *pair, unsigned index) -> Value * {
+    if (Value *known = fields.lookup({pair, index}))
+      return known;
+    if (auto *swap = dyn_cast<AtomicCmpXchgInst>(pair)) {
+      Value *old = index ? fieldOf(swap, 0)
+                         : ExtractValueInst::Create(swap, 0, "", std::next(swap->getIterator()));
+      IRBuilder<> builder(cast<Instruction>(old)->getNextNode());
+      return fields[{pair, index}] =
+                 index ? builder.CreateICmpEQ(old, swap->getCompareOperand()) : old;
+    }
+    auto *phi = cast<PHINode>(pair);
+    PHINode *field = PHINode::Create(phi->getType()->getStructElementType(index),
+                                     phi->getNumIncomingValues(), "", phi->getIterator());
+    fields[{pair, index}] = field;
+    for (auto [from, incoming] : zip(phi->blocks(), phi->incoming_values()))
+      field->addIncoming(fieldOf(incoming, index), from);
+    return field;
+  };
+  for (Instruction *instruction : to_vector(make_pointer_range(instructions(function))))
+    if (auto *part = dyn_cast<ExtractValueInst>(instruction);
+        part && comesFromSwaps(part->getAggregateOperand())) {
+      part->replaceAllUsesWith(fieldOf(part->getAggregateOperand(), part->getIndices()[0]));
+      part->eraseFromParent();
+    }
+}
+
+void makeAtomics(Function &function, bool sparesAccumulations) {
   SmallVector<Instruction *> markers;
   for (Instruction &instruction : instructions(function))
     if (isCallOf(&instruction, marker::atomic))
@@ -246,7 +300,7 @@ void makeAtomics(Function &function) {
     std::optional<ReadModifyWrite> update = findStatement(marker, DominatorTree(function));
     // If nobody sees the values in between, it is an accumulation like any other, and faster so.
     if (update && !isa<AllocaInst>(MemoryAccess::of(update->store)->address().root) &&
-        !matchAccumulation(asUpdate(*update)) && !useInstruction(*update))
+        !(sparesAccumulations && matchAccumulation(asUpdate(*update))) && !useInstruction(*update))
       retryUntilAlone(*update);
     marker->eraseFromParent();
   }

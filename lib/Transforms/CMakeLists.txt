@@ -1,9 +1,11 @@
 add_library(tornado-transforms STATIC
   Atomics.cpp
+  Barriers.cpp
   Cells.cpp
   Cleanups.cpp
   Counters.cpp
   FixedAccesses.cpp
+  Grid.cpp
   HostLowering.cpp
   Inliner.cpp
   Inputs.cpp

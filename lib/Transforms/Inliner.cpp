@@ -1,5 +1,6 @@
 #include "Passes.h"
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/InstIterator.h>
@@ -13,6 +14,9 @@ namespace tornado {
 namespace {
 
 constexpr unsigned maxInstructions = 40000;
+
+/// The device's compiler gets these.
+constexpr const char *unrollHints[] = {"llvm.loop.unroll.count", "llvm.loop.unroll.enable"};
 
 /// Exceptions need no handlers here: a `throw` fails the launch, and the host runs the loop.
 void dropHandlers(Function &function) {
@@ -56,7 +60,11 @@ void cutFailingPaths(Function &function) {
 
 void dropHints(Function &function) {
   for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+    MDNode *loop = instruction.getMetadata(LLVMContext::MD_loop);
     instruction.dropUnknownNonDebugMetadata({LLVMContext::MD_range});
+    if (loop &&
+        any_of(unrollHints, [&](StringRef hint) { return findOptionMDForLoopID(loop, hint); }))
+      instruction.setMetadata(LLVMContext::MD_loop, loop);
     auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction);
     switch (intrinsic ? intrinsic->getIntrinsicID() : Intrinsic::not_intrinsic) {
     case Intrinsic::expect:

@@ -36,6 +36,8 @@ Lowering::Lowering(GlobalFinder findGlobal, std::function<void(StringRef)> suppl
 Lowering::~Lowering() = default;
 
 void Lowering::lower(LoopCode &code) {
+  if (code.outlined.isWorkItem)
+    return lowerWorkItem(code);
   Function &function = code.function;
   inliner->flatten(function);
   if (code.outlined.defersComplaints && cutComplaints(function))
@@ -45,7 +47,7 @@ void Lowering::lower(LoopCode &code) {
   refuseSynchronisation(function);
 
   bindInputs(code, findGlobal);
-  makeAtomics(function);
+  makeAtomics(function, /*sparesAccumulations=*/true);
   findUniforms(code);
   refuseRemainingSections(code);
   checkpoint(function, "finding uniform values");
@@ -67,6 +69,38 @@ void Lowering::lower(LoopCode &code) {
   refuseDependences(code);
 }
 
+/// The user has placed the parallelism, so there is no state, no proof and no variant to find.
+void Lowering::lowerWorkItem(LoopCode &code) {
+  Function &function = code.function;
+  protectBarriers(*function.getParent());
+  inliner->flatten(function);
+  takeGroupOperations(code);
+  if (code.hasBarriers) {
+    simplifier->normaliseLoops(function);
+    deferFailures(function);
+  }
+  wrapInGrid(code);
+  simplifier->tidy(function);
+  checkpoint(function, "inlining");
+  refuseCalls(function);
+  refuseSynchronisation(function);
+
+  bindInputs(code, findGlobal);
+  makeAtomics(function, /*sparesAccumulations=*/false);
+  findUniforms(code);
+  refuseRemainingSections(code);
+  checkpoint(function, "finding uniform values");
+
+  legalise(function, &code);
+  countLoops(code, *simplifier);
+  checkpoint(function, "counting loops");
+  code.kernel.mayFail = any_of(instructions(function), [](Instruction &instruction) {
+    return isPseudo(&instruction, Pseudo::Fail) || isPseudo(&instruction, Pseudo::FailIf);
+  });
+  takeGridAsNest(code);
+  describeMemory(code);
+}
+
 void Lowering::findUniforms(LoopCode &code) {
   Function &function = code.function;
   bool isCombined = false;
@@ -77,7 +111,7 @@ void Lowering::findUniforms(LoopCode &code) {
       isCombined = false;
     } else if (!isCombined || splitPackedIntegers(function) ||
                simplifier->unrollOverLocals(function) || expandMemoryCalls(function) ||
-               promoteCells(code)) {
+               (!code.outlined.isWorkItem && promoteCells(code))) {
       simplifier->combine(function);
       // Combining can bring back choices of pointers, so it is repeated only for locals that
       // splitting them has turned into values.
@@ -97,6 +131,7 @@ void Lowering::findUniforms(LoopCode &code) {
 
 void Lowering::legalise(Function &function, const LoopCode *code) {
   expandIntrinsics(function);
+  splitSwapResults(function);
   lowerPointers(function, code);
   simplifier->normaliseLoops(function);
   checkpoint(function, "lowering pointers");

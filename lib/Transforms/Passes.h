@@ -76,11 +76,30 @@ bool cutComplaints(llvm::Function &function);
 /// Ends the block with `Fail` in place of this instruction and the rest.
 void failAt(llvm::Instruction *instruction, bundle::Fault fault);
 
+/// Must come before inlining: keeps the optimiser from copying the calls that lead to a barrier.
+void protectBarriers(llvm::Module &module);
+
+/// Turns an explicit kernel's barriers and local variables into pseudo calls.
+void takeGroupOperations(LoopCode &code);
+
+/// Has a work-item note its failure and go on, because others wait for it at their barriers.
+void deferFailures(llvm::Function &function);
+
+/// Puts a work-item's code in three loops over the grid, and derives its ids from their counters.
+void wrapInGrid(LoopCode &code);
+
+/// Once loops are counted: makes those three the nest.
+void takeGridAsNest(LoopCode &code);
+
 /// Replaces parameters and globals with uniform values, and finds the constant tables.
 void bindInputs(LoopCode &code, const GlobalFinder &findGlobal);
 
-/// Makes the statement after each `atomic` pragma an atomic instruction.
-void makeAtomics(llvm::Function &function);
+/// Makes the statement after each `atomic` pragma an atomic instruction. With
+/// `sparesAccumulations`, those are left for the launch to decide on.
+void makeAtomics(llvm::Function &function, bool sparesAccumulations);
+
+/// Leaves only the old value of each compare-and-swap in use, which is all that OpenCL C gives.
+void splitSwapResults(llvm::Function &function);
 
 /// Makes atomic the updates of shared elements by `&&`, by `||` or by a clause's function.
 void makeSharedUpdatesAtomic(LoopCode &code, Simplifier &simplifier);

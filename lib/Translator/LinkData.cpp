@@ -9,7 +9,8 @@
 namespace tornado {
 
 template <class Archive> void fields(Archive &archive, OutlinedObject &object) {
-  archive(object.name, object.size, object.isCopy, object.isUnusedAfter, object.isPerThread);
+  archive(object.name, object.size, object.isCopy, object.isUnusedAfter, object.isPerThread,
+          object.isPerItem);
 }
 
 template <class Archive> void fields(Archive &archive, NamedReduction &reduction) {
@@ -18,7 +19,8 @@ template <class Archive> void fields(Archive &archive, NamedReduction &reduction
 
 template <class Archive> void fields(Archive &archive, WaitingLoop &loop) {
   archive(loop.index, loop.column, loop.outlined.function, loop.outlined.objects,
-          loop.outlined.reductions, loop.outlined.isVouchedFor, loop.outlined.defersComplaints);
+          loop.outlined.reductions, loop.outlined.isVouchedFor, loop.outlined.defersComplaints,
+          loop.outlined.isWorkItem);
 }
 
 template <class Archive> void fields(Archive &archive, LinkData &data) {

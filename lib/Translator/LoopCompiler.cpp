@@ -27,27 +27,33 @@ std::string describe(const StateField &field) {
   }
 }
 
-std::vector<Diagnostic> remarkOn(const bundle::Loop &loop, const Place &place,
-                                 const LoopCode &code) {
-  const bundle::Kernel &kernel = loop.kernel;
+std::string describeNest(const bundle::Kernel &kernel) {
   auto dimensions = [](std::size_t count) {
     return std::to_string(count) + (count == 1 ? " dimension" : " dimensions");
   };
-  std::string message = "loop " + quote(loop.name + loop.instantiation);
+  if (kernel.trustedDepth == 0)
+    return "up to " + dimensions(kernel.nest.size()) + " where a launch proves it independent";
+  if (kernel.nest.size() == kernel.trustedDepth)
+    return dimensions(kernel.trustedDepth);
+  return dimensions(kernel.trustedDepth) + ", or in " + std::to_string(kernel.nest.size()) +
+         " if its inner loops prove independent at launch";
+}
+
+std::vector<Diagnostic> remarkOn(const bundle::Loop &loop, const Place &place,
+                                 const LoopCode &code) {
+  const bundle::Kernel &kernel = loop.kernel;
+  std::string message =
+      bundle::nounFor(loop.origin) + (' ' + quote(loop.name + loop.instantiation));
   if (loop.origin == bundle::Origin::Fused)
     return {{Severity::Remark, place,
              message + " and the " +
                  (loop.parts.size() == 2 ? "next"
                                          : std::to_string(loop.parts.size() - 1) + " after it") +
                  " run as one kernel where a launch proves that safe"}};
-  message += " has a kernel, parallel in ";
-  if (kernel.trustedDepth == 0)
-    message += "up to " + dimensions(kernel.nest.size()) + " where a launch proves it independent";
-  else
-    message += dimensions(kernel.trustedDepth);
-  if (kernel.trustedDepth && kernel.nest.size() > kernel.trustedDepth)
-    message += ", or in " + std::to_string(kernel.nest.size()) +
-               " if its inner loops prove independent at launch";
+  message += loop.origin == bundle::Origin::Kernel
+                 ? " can run on a device, with " + std::to_string(kernel.groups.localBytes) +
+                       " bytes of local memory"
+                 : " has a kernel, parallel in " + describeNest(kernel);
   std::vector<Diagnostic> group{{Severity::Remark, place, message}};
   std::set<std::string> mentioned;
   auto note = [&](const std::string &name, const std::string &what) {
@@ -159,11 +165,14 @@ void LoopCompiler::compile(bundle::Loop &loop, const Place &place, const Outline
                     {}};
   for (const NamedReduction &reduction : outlined.reductions)
     lowering.lowerCombiner(*parts.combiners.emplace_back(module.getFunction(reduction.combiner)));
-  for (unsigned levels = 1; levels <= code.nest.size(); ++levels)
-    parts.bodies.push_back(lowering.makeBody(code, levels));
-
-  parts.team = lowering.makeTeamBody(code);
-  parts.tiles = lowering.makeTileParts(code);
+  if (outlined.isWorkItem) {
+    parts.bodies = {lowering.makeBody(code, code.nest.size())};
+  } else {
+    for (unsigned levels = 1; levels <= code.nest.size(); ++levels)
+      parts.bodies.push_back(lowering.makeBody(code, levels));
+    parts.team = lowering.makeTeamBody(code);
+    parts.tiles = lowering.makeTileParts(code);
+  }
 
   loop.kernel = emitKernel(code, parts);
   loop.refusal.clear();
@@ -177,8 +186,8 @@ void refuse(bundle::Loop &loop, const Place &place, const Refusal &refusal, Repo
   loop.refusal = refusal.summary();
   if (bundle::isAttempt(loop.origin))
     return;
-  reporter.report(refusal.explain(loop.name + loop.instantiation, place,
-                                  options.strict ? Severity::Error : Severity::Warning));
+  reporter.report(refusal.explain(bundle::nounFor(loop.origin), loop.name + loop.instantiation,
+                                  place, options.strict ? Severity::Error : Severity::Warning));
 }
 
 } // namespace tornado

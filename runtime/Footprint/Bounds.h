@@ -5,6 +5,7 @@
 
 #include "Footprint/Value.h"
 #include "Host/HostMemory.h"
+#include "tornado/launch.h"
 
 #include <stdexcept>
 
@@ -52,6 +53,13 @@ inline bool isGuess(Range offsets) { return offsets.high - offsets.low >= Wide(1
 
 /// Sorts the ranges, and joins those that touch.
 std::vector<ByteRange> united(std::vector<ByteRange> ranges);
+
+/// An argument in `tornado_in`, `tornado_out` or `tornado_inout`.
+struct StatedExtent {
+  ByteRange bytes;
+  std::size_t elementSize = 0;
+  tornado_use use = TORNADO_READ_AND_WRITTEN;
+};
 
 class Bounds {
 public:

@@ -58,6 +58,7 @@ std::vector<Index> findShapingNodes(const LoopModel &model) {
     used.insert({extent.base, extent.begin, extent.bytes});
   for (const bundle::Result &result : kernel.results)
     used.insert(result.address);
+  used.insert(kernel.groups.size.begin(), kernel.groups.size.end());
   std::vector<Index> shaping;
   for (Index index = kernel.nodes.size(); index-- > 0;) {
     const Node &node = kernel.nodes[index];
@@ -123,6 +124,8 @@ Evaluator::Evaluator(const LoopModel &model, const Arguments &arguments)
   memos[0].resize(nodes.size());
   for (tornado_object elements : arguments.objects.subspan(model.loop.objectSizes.size()))
     bounds.addContainer(bytesOf(elements.address, elements.size));
+  for (const StatedExtent &extent : arguments.extents)
+    bounds.addSection(extent.bytes.begin, extent.bytes);
 }
 
 void Evaluator::enableScans() {

@@ -71,6 +71,7 @@ struct Arguments {
   std::span<const tornado_object> objects;
   void (*findGlobal)(unsigned, tornado_object *) = nullptr;
   Memory *memory = nullptr;
+  std::span<const StatedExtent> extents{};
 
   /// For an `ObjectAddress` or a `GlobalAddress`.
   ByteRange variableOf(const bundle::Node &node) const;
@@ -108,6 +109,8 @@ public:
   };
 
   Evaluator(const LoopModel &model, const Arguments &arguments);
+
+  std::span<const StatedExtent> statedExtents() const { return arguments.extents; }
 
   Value valueOf(Index node);
   /// For a node that is the same in all iterations.

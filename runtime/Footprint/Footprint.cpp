@@ -43,6 +43,10 @@ public:
       for (ArrayUse &use : footprint.arrays)
         use.isOverwritten |= extent.overwritten && use.base == evaluator.constantOf(extent.base) &&
                              contains(sectionOf(extent), use.bytes);
+    for (const StatedExtent &extent : evaluator.statedExtents())
+      for (ArrayUse &use : footprint.arrays)
+        use.isOverwritten |= extent.use == TORNADO_WRITTEN && use.base == extent.bytes.begin &&
+                             contains(extent.bytes, use.bytes);
   }
 
 private:
@@ -148,6 +152,12 @@ private:
     return false;
   }
 
+  std::string wayToState(const std::string &name, bool isWritten) const {
+    std::string use = (isWritten ? "inout(" : "in(") + name;
+    return model.loop.origin == bundle::Origin::Kernel ? "pass it as tornado_" + use + ", n)"
+                                                       : "add a clause such as " + use + "[0:n])";
+  }
+
   ByteRange reachOf(const bundle::Access &access, const Shape &shape, std::uintptr_t base,
                     bool &isCut) const {
     ByteRange wanted = bytesAt(base, shape.offset.range, access.size);
@@ -164,11 +174,10 @@ private:
       allowed =
           evaluator.bounds.confine(base, intersection(wanted, {base, base + shortRow}), false);
     if (!allowed)
-      throw Fallback(Fallback::Kind::Surprising, "the extent of '" + name + "' at line " +
-                                                     std::to_string(access.line) +
-                                                     " cannot be found; add a clause such as " +
-                                                     (access.writes() ? "inout(" : "in(") + name +
-                                                     "[0:n]) [tornado-unknown-extent]");
+      throw Fallback(Fallback::Kind::Surprising,
+                     "the extent of '" + name + "' at line " + std::to_string(access.line) +
+                         " cannot be found; " + wayToState(name, access.writes()) +
+                         " [tornado-unknown-extent]");
     isCut |= *allowed != wanted;
     return *allowed;
   }

@@ -22,6 +22,9 @@ public:
     found = hazards.arrays;
     separateNeighbours();
     checkScalars();
+    // An explicit kernel orders its own accesses.
+    if (!kernel.groups.size.empty())
+      return {unsigned(kernel.nest.size()), found};
     if (kernel.trustedDepth == 0 && footprint.restsOnData)
       refuse("its subscripts or bounds come from data that it may change [tornado-unproved]");
     if (!checkRows())

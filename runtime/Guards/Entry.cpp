@@ -161,7 +161,7 @@ void enter(tornado_frame &shared, tornado_unit &unit, const bundle::GuardedFunct
            std::uintptr_t stackTop) {
   Thread &thread = threadForCall();
   auto lock = thread.lockTeam();
-  if (thread.token.kind != Token::Kind::Direct)
+  if (thread.token.kind != Token::Kind::Direct && !thread.isEmulating)
     closeSchedulesBelow(thread, reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)));
   Frame &frame = *new (static_cast<void *>(shared.state)) Frame;
   shared.active = 1;
@@ -189,6 +189,8 @@ int tornado_launch(tornado_unit *unit, unsigned site, unsigned long instance,
                    tornado_frame *frame) {
   KeptErrno kept;
   Thread &thread = threadForCall();
+  if (thread.isEmulating)
+    return 0;
   std::optional<OutsideTeam> outside;
   if (!std::exchange(thread.launchesForTeam, false) && thread.leader) {
     outside.emplace(thread);
@@ -198,15 +200,17 @@ int tornado_launch(tornado_unit *unit, unsigned site, unsigned long instance,
   // The host's loop may call guarded functions, and has no guards.
   Token token = std::exchange(thread.token, {});
 
+  std::span<const StatedExtent> extents = std::exchange(thread.statedExtents, {});
   LoadedLoop *loop = findLoop(*unit, site, instance);
   const Frame *custody = frame && Frame::of(*frame).function ? &Frame::of(*frame) : nullptr;
-  bool isDone = loop && thread.launcher.launch(
-                            workspace, {*loop,
-                                        {{objects, object_count}, unit->find_global, &workspace},
-                                        tornado_wish(wanted),
-                                        thread.scope(),
-                                        custody,
-                                        thread.rehearsal});
+  bool isDone =
+      loop && thread.launcher.launch(
+                  workspace, {*loop,
+                              {{objects, object_count}, unit->find_global, &workspace, extents},
+                              tornado_wish(wanted),
+                              thread.scope(),
+                              custody,
+                              thread.rehearsal});
   if (!loop)
     workspace.flush(causeAt(thread, nullptr, 0, unseen));
   if (frame)

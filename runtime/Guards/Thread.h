@@ -65,6 +65,10 @@ struct Thread {
   std::unique_ptr<Workspace> aside;
   const Scope *task = nullptr;
   const Rehearsal *rehearsal = nullptr;
+  /// What the arguments of its next launch say of themselves.
+  std::span<const StatedExtent> statedExtents;
+  /// Whether it is running a kernel's work-items, perhaps on other stacks than its own.
+  bool isEmulating = false;
   /// Of the runtime, by glue.
   std::uint64_t calls = 0;
 

@@ -1,6 +1,5 @@
 #include "Kernels/Pending.h"
 
-#include "Footprint/Bounds.h"
 #include "Support/Messages.h"
 
 #include <utility>
@@ -42,8 +41,8 @@ void divideIntoGroups(PendingLaunch &launch, tornado_range items, tornado_range 
     };
     if (size == 0)
       fail("a group cannot be empty");
-    if (size > mostItems || __builtin_mul_overflow(total, std::max<std::size_t>(count, 1), &total) ||
-        total > mostItems)
+    if (size > mostItems ||
+        __builtin_mul_overflow(total, std::max<std::size_t>(count, 1), &total) || total > mostItems)
       fail("a grid holds at most 2^48");
     if (count % size)
       fail("the grid must be a multiple of the group, as 'tornado_round_up' makes it");
@@ -77,6 +76,8 @@ void tornado_begin_launch(tornado_range grid, tornado_range group, const char *f
   slot.launch.file = file;
   slot.launch.line = line;
   slot.launch.extents.clear();
+  if (tornado_in_work_item())
+    slot.launch.fail("a kernel cannot launch another");
   divideIntoGroups(slot.launch, grid, group);
 }
 

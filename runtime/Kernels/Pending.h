@@ -3,20 +3,12 @@
 #define TORNADO_RUNTIME_KERNELS_PENDING_H
 
 #include "Device/Device.h"
-#include "Host/HostMemory.h"
-#include "tornado/launch.h"
+#include "Footprint/Bounds.h"
 
 #include <string_view>
 #include <vector>
 
 namespace tornado::runtime {
-
-/// An argument in `tornado_in`, `tornado_out` or `tornado_inout`.
-struct StatedExtent {
-  ByteRange bytes;
-  std::size_t elementSize = 0;
-  tornado_use use = TORNADO_READ_AND_WRITTEN;
-};
 
 struct PendingLaunch {
   /// It may have no groups.

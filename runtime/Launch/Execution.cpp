@@ -8,8 +8,8 @@
 namespace tornado::runtime {
 
 std::string describe(const bundle::Loop &loop) {
-  return "loop '" + loop.name + loop.instantiation + "' (" + loop.file + ':' +
-         std::to_string(loop.line) + ')' +
+  return bundle::nounFor(loop.origin) + (" '" + loop.name) + loop.instantiation + "' (" +
+         loop.file + ':' + std::to_string(loop.line) + ')' +
          (loop.parts.empty() ? ""
                              : " fused with " + std::to_string(loop.parts.size() - 1) + " more");
 }

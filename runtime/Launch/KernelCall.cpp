@@ -34,7 +34,7 @@ template <class Locator> std::vector<Row> tableOfRows(const ArrayUse &use, Locat
 KernelCall::KernelCall(Plan &plan, Stream &stream, Account account, bool maySpecialise)
     : plan(plan), kernel(plan.kernel), stream(stream), account(account),
       specialiser(plan, maySpecialise), options(plan.buildOptions()), run(&kernelNamed("run")) {
-  if (run->maxGroupSize() < plan.schedule.groupSize()) {
+  if (!plan.isExplicit() && run->maxGroupSize() < plan.schedule.groupSize()) {
     plan.limitGroup(run->maxGroupSize());
     options = plan.buildOptions();
     run = &kernelNamed("run");
@@ -212,12 +212,13 @@ const std::vector<std::uint64_t> &KernelCall::readResults() {
     throw Fallback(Fallback::Kind::Failure,
                    "an iteration took a path that fails [tornado-failing-path]");
   case bundle::Fault::OutOfBounds:
-    throw Fallback(Fallback::Kind::Surprising,
-                   "a subscript went outside what was known of " + namesOf([&](Index array) {
-                     return plan.footprint.arrays[array].needsCheck;
-                   }) +
-                       "; if it is right, give the extent in an 'in' or 'inout' clause "
-                       "[tornado-unknown-extent]");
+    throw Fallback(
+        Fallback::Kind::Surprising,
+        "a subscript went outside what was known of " + namesOf([&](Index array) {
+          return plan.footprint.arrays[array].needsCheck;
+        }) + "; if it is right, give the extent in " +
+            (plan.isExplicit() ? "'tornado_in' or 'tornado_inout'" : "an 'in' or 'inout' clause") +
+            " [tornado-unknown-extent]");
   case bundle::Fault::Contention:
     throw Fallback(Fallback::Kind::Surprising,
                    "two iterations updated the same element of " + namesOf([&](Index array) {

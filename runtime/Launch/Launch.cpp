@@ -185,6 +185,9 @@ private:
     for (const tornado_object &object : request.arguments.objects)
       key.insert(key.end(),
                  {reinterpret_cast<std::intptr_t>(object.address), std::int64_t(object.size)});
+    for (const StatedExtent &extent : request.arguments.extents)
+      key.insert(key.end(),
+                 {std::int64_t(extent.bytes.begin), std::int64_t(extent.bytes.end), extent.use});
   }
 
   /// Looks for a plan that was made from the same values.

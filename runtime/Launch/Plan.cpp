@@ -47,8 +47,10 @@ bool worksInPlace(const DeviceInfo &device) {
 Plan::Plan(Footprint surveyed, Evaluator &evaluator, const Target &target)
     : footprint(std::move(surveyed)), kernel(footprint.model.kernel), target(target),
       hazards(findHazards(footprint, evaluator, usefulDepth(footprint, target))),
-      schedule(chooseSchedule(footprint, hazards.depth, target)), arrays(kernel.arrays.size()),
-      mayBeUndone(mayGiveUp(footprint, hazards)), demands(footprint, optionsFor(*this)) {
+      schedule(isExplicit() ? givenSchedule(footprint, evaluator, target.device)
+                            : chooseSchedule(footprint, hazards.depth, target)),
+      arrays(kernel.arrays.size()), mayBeUndone(mayGiveUp(footprint, hazards)),
+      demands(footprint, optionsFor(*this)) {
   const DeviceInfo &info = target.device;
   if ((kernel.needsDoubles && !info.hasDoubles) ||
       (kernel.needsLongAtomics && !info.hasLongAtomics))
@@ -56,6 +58,8 @@ Plan::Plan(Footprint surveyed, Evaluator &evaluator, const Target &target)
                    info.name + " lacks " + (info.hasDoubles ? "64-bit atomics" : "doubles") +
                        " [tornado-device]");
   planCopies();
+  if (isExplicit())
+    return;
   chooseVariant(*this);
   chooseGrid(schedule, kernel, target, groupLimit(kernel, target), mostItems);
 }
@@ -142,6 +146,8 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
   define("TOGETHER", schedule.sharesSteps);
   text += " -DFIXED_VALUES=" + fixedValues;
   define("GROUP", groupLimit(kernel, target));
+  for (unsigned axis = 0; isExplicit() && axis < schedule.axes.size(); ++axis)
+    define("GROUP_" + std::to_string(axis), schedule.grid.groupSize[axis]);
   define("NVIDIA", target.device.isNvidia);
   text += demands.areDistinct ? " -DRESTRICT=restrict" : " -DRESTRICT=";
   text += schedule.hasNarrowCounters ? " -Dcounter_t=int" : " -Dcounter_t=long";

@@ -18,6 +18,8 @@ struct Plan {
   /// Throws Fallback.
   Plan(Footprint surveyed, Evaluator &evaluator, const Target &target);
 
+  /// Whether the program has chosen the grid.
+  bool isExplicit() const { return !kernel.groups.size.empty(); }
   /// For a kernel that turns out to allow only smaller groups.
   void limitGroup(std::size_t most);
   /// `fixedValues` assigns constants to some of the parameters.

@@ -148,6 +148,24 @@ std::array<std::size_t, 3> wishedGroup(const Schedule &schedule, const bundle::K
   return size;
 }
 
+void chooseWidths(const Footprint &footprint, Schedule &schedule) {
+  const bundle::Kernel &kernel = footprint.model.kernel;
+  // Loops whose bounds come from data keep the source's own counters.
+  schedule.hasNarrowCounters = true;
+  for (Index index = 1; index < kernel.regions.size(); ++index)
+    if (kernel.regions[index].kind == bundle::Region::Kind::Loop)
+      schedule.hasNarrowCounters &=
+          footprint.trips[index] && footprint.trips[index]->high < narrowLimit;
+
+  schedule.hasNarrowOffsets = !schedule.isCoarse && footprint.rows.empty();
+  for (const bundle::Access &access : kernel.accesses)
+    if (const ArrayUse &use = footprint.arrays[access.array]; !isEmpty(use.bytes))
+      schedule.hasNarrowOffsets &= std::max(magnitude(Wide(use.bytes.begin) - use.base),
+                                            magnitude(Wide(use.bytes.end) - use.base)) /
+                                       access.size <=
+                                   narrowLimit;
+}
+
 } // namespace
 
 bool gainsFromVectors(const LoopModel &model) {
@@ -197,20 +215,29 @@ Schedule chooseSchedule(const Footprint &footprint, unsigned depth, const Target
   if (schedule.isCoarse && !gainsFromVectors(footprint.model) && gainsFromSquares(footprint, depth))
     schedule.span = squareSide;
 
-  // Loops whose bounds come from data keep the source's own counters.
-  schedule.hasNarrowCounters = true;
-  for (Index index = 1; index < kernel.regions.size(); ++index)
-    if (kernel.regions[index].kind == bundle::Region::Kind::Loop)
-      schedule.hasNarrowCounters &=
-          footprint.trips[index] && footprint.trips[index]->high < narrowLimit;
+  chooseWidths(footprint, schedule);
+  return schedule;
+}
 
-  schedule.hasNarrowOffsets = !schedule.isCoarse && footprint.rows.empty();
-  for (const bundle::Access &access : kernel.accesses)
-    if (const ArrayUse &use = footprint.arrays[access.array]; !isEmpty(use.bytes))
-      schedule.hasNarrowOffsets &= std::max(magnitude(Wide(use.bytes.begin) - use.base),
-                                            magnitude(Wide(use.bytes.end) - use.base)) /
-                                       access.size <=
-                                   narrowLimit;
+Schedule givenSchedule(const Footprint &footprint, Evaluator &evaluator, const DeviceInfo &device) {
+  const bundle::Kernel &kernel = footprint.model.kernel;
+  Schedule schedule;
+  for (Index region : kernel.nest) {
+    unsigned axis = noAxis - 1 - schedule.axes.size();
+    schedule.axes.push_back(axis);
+    schedule.counts.push_back(evaluator.constantOf(kernel.regions[region].node));
+    schedule.grid.groupSize[axis] = evaluator.constantOf(kernel.groups.size[axis]);
+    schedule.grid.groups[axis] = schedule.counts.back() / schedule.grid.groupSize[axis];
+  }
+  auto require = [&](std::uint64_t needed, std::uint64_t limit, const char *what) {
+    if (needed > limit)
+      throw Fallback(Fallback::Kind::Surprising, "its groups have " + std::to_string(needed) +
+                                                     what + ", and " + device.name + " allows " +
+                                                     std::to_string(limit) + " [tornado-device]");
+  };
+  require(schedule.groupSize(), device.maxGroupSize, " work-items");
+  require(kernel.groups.localBytes, device.localMemoryBytes, " bytes of local memory");
+  chooseWidths(footprint, schedule);
   return schedule;
 }
 

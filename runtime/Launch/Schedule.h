@@ -73,6 +73,9 @@ std::size_t groupLimit(const bundle::Kernel &kernel, const Target &target);
 
 Schedule chooseSchedule(const Footprint &footprint, unsigned depth, const Target &target);
 
+/// An explicit kernel's, with the grid that it was launched with. Throws Fallback.
+Schedule givenSchedule(const Footprint &footprint, Evaluator &evaluator, const DeviceInfo &device);
+
 /// Fills in the grid. `mostItems` is what there is memory for.
 void chooseGrid(Schedule &schedule, const bundle::Kernel &kernel, const Target &target,
                 std::size_t mostInGroup, std::size_t mostItems);

@@ -1,6 +1,7 @@
 """The benchmarks, and the ways in which each is built."""
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
+from pathlib import Path
 
 from . import layout
 
@@ -38,11 +39,17 @@ class Benchmark:
     is_tuned_for_cpu: bool = False
     variants: tuple[Variant, ...] = tuple(Variant)
     further_sources: tuple[str, ...] = ()
+    # For an explicit kernel, the program whose hand-written one it repeats.
+    original: str = ""
+
+    def source(self, variant: Variant) -> Path:
+        folder = ("opencl" if variant is Variant.OPENCL
+                  else "explicit" if self.original else "")
+        return layout.SOURCES / folder / f"{self.original or self.name}.c"
 
     def has(self, variant: Variant) -> bool:
         return variant in self.variants and (
-            variant is not Variant.OPENCL
-            or (layout.SOURCES / "opencl" / f"{self.name}.c").exists())
+            variant is not Variant.OPENCL or self.source(variant).exists())
 
 
 FLOAT = 1e-5
@@ -83,7 +90,12 @@ GRANDE = [
     Benchmark("sor", 2000, 1000, 51),
     Benchmark("crypt", 50000000, 3000000, 30000),
 ]
-STEADY = [*PROGRAMS, *GRANDE]
+# Nor do the explicit kernels, whose only rivals are the same in OpenCL C.
+EXPLICIT = [replace(each, name=f"explicit-{each.name}", original=each.name,
+                    variants=DEVICE_ONLY)
+            for each in PROGRAMS
+            if each.name in ("matvec", "softmax", "transpose")]
+STEADY = [*PROGRAMS, *GRANDE, *EXPLICIT]
 
 # Each of these is measured in a way of its own.
 JACOBI = Benchmark("jacobi", 4096, 512, 64, variants=DEVICE_ONLY)
@@ -96,5 +108,9 @@ CUBLAS = Benchmark("cublas", 4096, 700, 100, variants=(Variant.OPENCL,))
 BENCHMARKS = [*STEADY, JACOBI, LAUNCH, BANDWIDTH, UPLOAD, CUBLAS]
 
 
+def is_among(name: str, benchmarks: list[Benchmark]) -> bool:
+    return any(name == benchmark.name for benchmark in benchmarks)
+
+
 def counts_in_means(name: str) -> bool:
-    return all(name != benchmark.name for benchmark in GRANDE)
+    return not is_among(name, GRANDE + EXPLICIT)

@@ -23,13 +23,15 @@ def build_one(benchmark: Benchmark, variant: Variant, compiler: Compiler,
     program = program_path(folder, benchmark, variant)
     program.parent.mkdir(exist_ok=True)
     program.unlink(missing_ok=True)
-    source = layout.SOURCES / f"{benchmark.name}.c"
+    source = benchmark.source(variant)
     inputs: Command = [source]
     if variant is Variant.OPENCL:
-        source = layout.SOURCES / "opencl" / source.name
         inputs = [source, source.with_name("device.c"), "-lOpenCL", "-ldl"]
         for kernels in source.parent.glob("*.cl"):
             shutil.copyfile(kernels, program.with_name(kernels.name))
+        if benchmark.original:
+            shutil.copyfile(source.with_suffix(".cl"),
+                            program.with_suffix(".cl"))
     shared = [layout.SOURCES / name
               for name in ("harness.c", *benchmark.further_sources)]
     run([*compiler.command, "-s", *shared, *inputs, "-lm", "-pthread", "-o",

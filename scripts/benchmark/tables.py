@@ -4,7 +4,8 @@ import platform
 import re
 from pathlib import Path
 
-from .catalog import LABELS, Variant, counts_in_means
+from .catalog import (EXPLICIT, GRANDE, LABELS, Variant, counts_in_means,
+                      is_among)
 from .compile_cost import Cost
 from .launch_cost import LaunchCost
 from .results import Placement, Result, Run
@@ -15,6 +16,7 @@ The steady state: the median time of a call in ms, with its data on the device.
 Then Tornado's speed as a multiple of the faster peer's and of the hand-written
 version's. Each variant checked its result, and their checksums agree."""
 GRANDE_LEGEND = "The same for Java Grande's kernels, which are in no mean."
+EXPLICIT_LEGEND = "The same for explicit kernels, which are in no mean."
 PROCESS_LEGEND = """\
 The whole process in ms, with set-up, one call and the check. Cold is with
 empty kernel caches, which is how all variants but Tornado are run."""
@@ -151,8 +153,10 @@ def run_time_report(run: Run) -> str:
         parts += [PROCESS_LEGEND + shared, process_table(run), STEADY_LEGEND]
     if counted := [each for each in run.results if counts_in_means(each.name)]:
         parts.append(steady_table(run, counted))
-    if apart := [each for each in run.results if each not in counted]:
-        parts += [GRANDE_LEGEND, steady_table(run, apart)]
+    for legend, kind in ((GRANDE_LEGEND, GRANDE), (EXPLICIT_LEGEND, EXPLICIT)):
+        if apart := [each for each in run.results
+                     if is_among(each.name, kind)]:
+            parts += [legend, steady_table(run, apart)]
     if run.placements:
         parts += [PLACEMENT_LEGEND, placement_table(run.placements)]
     if run.memory:

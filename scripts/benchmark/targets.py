@@ -3,7 +3,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from statistics import geometric_mean
 
-from .catalog import FLOAT_PRODUCT, PROGRAMS, Variant, counts_in_means
+from .catalog import (EXPLICIT, FLOAT_PRODUCT, PROGRAMS, Variant,
+                      counts_in_means, is_among)
 from .results import Run
 
 
@@ -98,6 +99,20 @@ def memory_verdict(run: Run) -> Verdict:
                    run.memory[worst] <= limit)
 
 
+def explicit_verdict(run: Run) -> Verdict:
+    subject = "Explicit kernels' time against OpenCL C's, worst program"
+    limit = 1.05
+    target = f"{limit}x or less"
+    times = {result.name: 1 / ratio for result in run.results
+             if is_among(result.name, EXPLICIT)
+             and (ratio := result.speed_up(Variant.OPENCL))}
+    if not times:
+        return Verdict(subject, target)
+    worst = max(times, key=times.__getitem__)
+    return Verdict(subject, target, f"{times[worst]:.2f}x ({worst})",
+                   times[worst] <= limit)
+
+
 def verdicts(run: Run) -> list[Verdict]:
     return [*(cpu_verdicts(run) if run.is_cpu else gpu_verdicts(run)),
-            memory_verdict(run)]
+            explicit_verdict(run), memory_verdict(run)]

@@ -67,6 +67,12 @@ struct LoopFacts {
   llvm::DenseMap<const llvm::PHINode *, llvm::WeakTrackingVH> steps;
 };
 
+/// A `TORNADO_LOCAL` variable.
+struct GroupVariable {
+  std::string name;
+  std::uint64_t size = 0, alignment = 1;
+};
+
 struct LoopCode {
   LoopCode(llvm::Function &function, Outlined outlined)
       : function(function), outlined(std::move(outlined)) {}
@@ -93,6 +99,9 @@ struct LoopCode {
   /// For each named reduction, its first value in pieces of equal size.
   std::vector<std::vector<Index>> namedInitials;
   bool checksScratchScalars = false;
+  /// Of an explicit kernel.
+  std::vector<GroupVariable> groupVariables;
+  bool hasBarriers = false;
 
   bundle::Kernel kernel;
 

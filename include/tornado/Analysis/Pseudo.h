@@ -20,6 +20,8 @@ enum class Pseudo {
   Leads,        ///< `i1 ()`: whether it finishes the iteration for its team.
   Fold,         ///< `T (operator, T)`: the combination of a member's lanes.
   Input,        ///< `T (slot)`: an argument of a part of a tiled kernel.
+  Builtin,      ///< `i64 (builtin, dimension, i64)`: its last argument, which a device has at hand.
+  GroupMemory,  ///< `ptr (number)`: a variable that an explicit kernel's group shares.
   GetState,     ///< `T (field)`
   SetState,     ///< `void (field, T)`
   Result,       ///< `void (cell, T)`: what a cell holds after the loop.
@@ -28,7 +30,12 @@ enum class Pseudo {
   Output,       ///< `void (slot, T)`
   Share,        ///< `T (operator, T)`: the combination of a team's values.
   Fail,         ///< `void (fault)`: gives up the launch.
+  FailIf,       ///< `void (i1)`: gives it up too, but the work-item goes on to its barriers.
+  Barrier,      ///< `void ()`
 };
+
+/// The functions of <tornado/kernel.h> that take a dimension.
+enum class Builtin { GlobalId, LocalId, GroupId, GlobalSize, LocalSize, GroupCount };
 
 llvm::CallInst *createPseudo(llvm::IRBuilderBase &builder, Pseudo kind, llvm::Type *result,
                              llvm::ArrayRef<llvm::Value *> arguments);

@@ -161,6 +161,14 @@ struct MatrixProduct {
   Index alpha = none, beta = none;
 };
 
+/// What an explicit kernel's groups are like. Its nest is its grid, from the last dimension
+/// inwards.
+struct Groups {
+  /// A node for each dimension. Empty for a loop.
+  std::vector<Index> size;
+  std::uint64_t localBytes = 0;
+};
+
 struct Kernel {
   /// OpenCL C with every variant, which macros choose from.
   std::string source;
@@ -186,6 +194,7 @@ struct Kernel {
   TeamVariant team;
   TiledVariant tiled;
   MatrixProduct product;
+  Groups groups;
   bool callsMath = false, dividesByArgument = false;
   /// Whether an iteration may give up, so that the host has to run the loop after all.
   bool mayFail = false;

@@ -9,7 +9,7 @@ struct KernelParts {
   /// For a comment at the top.
   std::string title;
   FloatingPoint floatingPoint;
-  /// One for each depth of the nest, from 1.
+  /// One for each depth of the nest, from 1. An explicit kernel has only the last.
   std::vector<llvm::Function *> bodies;
   /// One for each named reduction.
   std::vector<llvm::Function *> combiners;

@@ -52,18 +52,36 @@ struct HostThreads {
   bool isOpenMpTarget = false, isOpenAcc = false;
 };
 
-/// One loop that is marked, or counts as such.
+/// The glue's variable that holds a launch's `tornado_shape`.
+constexpr const char *launchShape = "tornado_launch_shape";
+
+/// What the glue needs to call an explicit kernel again, for each work-item on the host.
+struct KernelSignature {
+  struct Parameter {
+    std::string name;
+    /// In C: a type that the end of the file can name, and that passes its value.
+    std::string type;
+    bool isPack = false;
+  };
+  std::string function;
+  std::vector<Parameter> parameters;
+};
+
+/// One loop that is marked, or counts as such. An explicit kernel's body does.
 struct Site {
   std::string name;
   Place place;
   bundle::Origin origin = bundle::Origin::Marked;
   HostThreads threads;
-  /// For a fusion: its loops' sites, their nests' depth, and its last token.
+  /// For a fusion: its loops' sites, and their nests' depth.
   std::vector<unsigned> parts;
-  unsigned depth = 1, lastToken = 0;
+  unsigned depth = 1;
+  /// For a fusion or a kernel.
+  unsigned lastToken = 0;
+  std::optional<KernelSignature> signature;
   /// The marked loop around this one.
   std::optional<unsigned> parent;
-  /// The `for`, unless no glue can stand before it.
+  /// The `for`, or a kernel's opening brace, unless no glue can stand before it.
   std::optional<unsigned> token;
   bool isInConstexpr = false;
   /// The guarded function whose frame lets its data stay on the device.

@@ -51,6 +51,8 @@ struct OutlinedObject {
   bool isArray = false;
   /// Each thread of the OpenMP team that shares the loop has its own.
   bool isPerThread = false;
+  /// It is a parameter that a kernel takes by value, so each work-item has its own.
+  bool isPerItem = false;
 };
 
 /// A reduction by a function of the user's, which has no identity.
@@ -70,6 +72,9 @@ struct Outlined {
   bool isVouchedFor = true;
   /// Whether a path that writes to standard error counts as failing, as it mostly does.
   bool defersComplaints = false;
+  /// Whether the function is one work-item of an explicit kernel. Its last object is then a
+  /// `tornado_shape`.
+  bool isWorkItem = false;
 };
 
 struct FloatingPoint {

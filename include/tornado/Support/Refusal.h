@@ -46,8 +46,8 @@ struct Refusal {
   /// The cause and the stable name of its reason.
   std::string summary() const;
   /// A warning or an error at the cause, and notes that point at the loop and give the cure.
-  std::vector<Diagnostic> explain(const std::string &loopName, const Place &loop,
-                                  Severity severity) const;
+  std::vector<Diagnostic> explain(const std::string &noun, const std::string &loopName,
+                                  const Place &loop, Severity severity) const;
 };
 
 } // namespace tornado

@@ -32,6 +32,7 @@ public:
   std::optional<TileParts> makeTileParts(LoopCode &code);
 
 private:
+  void lowerWorkItem(LoopCode &code);
   void findUniforms(LoopCode &code);
   void legalise(llvm::Function &function, const LoopCode *code);
 

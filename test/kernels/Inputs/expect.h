@@ -1,0 +1,6 @@
+// For programs that check themselves, in C and in C++.
+#include <stdio.h>
+#include <stdlib.h>
+
+#define EXPECT(condition)                                                                          \
+  ((condition) ? (void)0 : (fprintf(stderr, "line %d: not %s\n", __LINE__, #condition), exit(1)))
