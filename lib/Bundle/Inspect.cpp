@@ -9,13 +9,7 @@
 namespace tornado::bundle {
 namespace {
 
-void describe(const Loop &loop, bool showKernel, std::ostream &out) {
-  out << "loop " << loop.name << loop.instantiation << " at " << loop.file << ':' << loop.line
-      << '\n';
-  if (!loop.refusal.empty()) {
-    out << "  no kernel: " << loop.refusal << '\n';
-    return;
-  }
+void describeShape(const Loop &loop, std::ostream &out) {
   const Kernel &kernel = loop.kernel;
   if (!loop.parts.empty())
     out << "  fuses: " << loop.parts.size() << " loops\n";
@@ -26,6 +20,20 @@ void describe(const Loop &loop, bool showKernel, std::ostream &out) {
       << (kernel.team.loops.empty() ? "" : ", team")
       << (kernel.tiled.columns == none ? "" : ", tiled")
       << (kernel.product.left == none ? "" : ", library") << '\n';
+}
+
+void describe(const Loop &loop, bool showKernel, std::ostream &out) {
+  out << nounFor(loop.origin) << ' ' << loop.name << loop.instantiation << " at " << loop.file
+      << ':' << loop.line << '\n';
+  if (!loop.refusal.empty()) {
+    out << "  no kernel: " << loop.refusal << '\n';
+    return;
+  }
+  const Kernel &kernel = loop.kernel;
+  if (loop.origin == Origin::Kernel)
+    out << "  local memory: " << kernel.groups.localBytes << " bytes\n";
+  else
+    describeShape(loop, out);
   for (Index array = 0; array < kernel.arrays.size(); ++array)
     out << "  array " << kernel.arrays[array].name << ": " << describeUse(kernel, array) << '\n';
   for (const Result &result : kernel.results)

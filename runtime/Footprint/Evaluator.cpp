@@ -146,6 +146,8 @@ Value Evaluator::valueOf(Index index) {
   if (isUniform ? memo.epoch != 0 : memo.epoch == epochs[layer])
     return memo.value;
   Value value = compute(index);
+  if (!value.isAffine() && nodes[index].op == Op::Add)
+    value = regrouped(nodes[index], value);
   // An address keeps its spacing however far it may reach, because addresses do not wrap.
   if (value.isConstant() || (nodes[index].bits < 64 &&
                              value.range.high - value.range.low >= Wide(1) << nodes[index].bits))
@@ -154,6 +156,26 @@ Value Evaluator::valueOf(Index index) {
     if (fact.node == index && !isUniform)
       value = arithmetic.restrict(value, fact.range, nodes[index].bits).value_or(value);
   memo = {value, epochs[layer]};
+  return value;
+}
+
+/// A guard on `left + x` also bounds `row + left + x`, although no node there is that sum.
+Value Evaluator::regrouped(const Node &sum, Value value) {
+  auto width = [](const Value &of) { return of.range.high - of.range.low; };
+  for (auto [inner, last] : {std::pair{0, 1}, {1, 0}}) {
+    const Node &first = nodes[sum.operands[inner]];
+    for (std::size_t fact = 0; first.op == Op::Add && fact < facts.size(); ++fact) {
+      Index bounded = facts[fact].node;
+      for (auto [shared, rest] : {std::pair{0, 1}, {1, 0}}) {
+        std::array<Index, 3> parts{first.operands[shared], sum.operands[last], bundle::none};
+        if (nodes[bounded].op != Op::Add ||
+            !std::ranges::is_permutation(parts, nodes[bounded].operands))
+          continue;
+        Value other = arithmetic.add(valueOf(first.operands[rest]), valueOf(bounded));
+        value = width(other) < width(value) ? other : value;
+      }
+    }
+  }
   return value;
 }
 

@@ -151,6 +151,7 @@ private:
 
   void forget() { epochs[layer] = ++lastEpoch; }
   Value compute(Index index);
+  Value regrouped(const bundle::Node &sum, Value value);
   Value load(Index addressNode, unsigned bits);
   Value peek(const bundle::Node &node);
   Value readNumber(ByteRange bytes);

@@ -1,6 +1,10 @@
 // Groups share local memory, and see each other's writes after a barrier.
 // RUN: %{scratch} && tornado-cc -O2 --tornado-strict %s -o program
 // RUN: %S/Inputs/everywhere ./program
+//
+// The guards prove that a tile's subscripts stay inside, so the kernel need not check them.
+// RUN: env TORNADO_LOG=kernels ./program 2>&1 | FileCheck %s
+// CHECK: kernel 'transpose' {{.*}} as 2x3x1 groups of 4x4x1, {{.*}} -DCHECK_0=0 -DCHECK_1=0
 #include <tornado/kernel.h>
 
 #include "Inputs/expect.h"
