@@ -85,7 +85,10 @@ std::vector<Diagnostic> remarkOn(const bundle::Loop &loop, const Place &place,
 }
 
 const OutlinedObject *objectAt(const LoopCode &code, Index address) {
-  const bundle::Node &node = code.nodes[code.nodes.splitConstant(address).first];
+  Index base = code.nodes.splitConstant(address).first;
+  if (base == bundle::none)
+    return nullptr;
+  const bundle::Node &node = code.nodes[base];
   return node.op == Op::ObjectAddress ? &code.outlined.objects[node.immediate] : nullptr;
 }
 
