@@ -3,6 +3,8 @@
 #include "tornado/Bundle/Archive.h"
 #include "tornado/Bundle/Envelope.h"
 
+#include <algorithm>
+
 namespace tornado::bundle {
 
 template <class Archive> void fields(Archive &archive, Node &node) {
@@ -57,12 +59,17 @@ template <class Archive> void fields(Archive &archive, MatrixProduct &product) {
   archive(product.left, product.right, product.alpha, product.beta);
 }
 
+template <class Archive> void fields(Archive &archive, Groups &groups) {
+  archive(groups.size, groups.localBytes);
+}
+
 template <class Archive> void fields(Archive &archive, Kernel &kernel) {
   archive(kernel.source, kernel.nodes, kernel.regions, kernel.arrays, kernel.accesses,
           kernel.extents, kernel.results, kernel.parameters, kernel.parametersInBuffer, kernel.nest,
           kernel.trustedDepth, kernel.stateBytes, kernel.costs, kernel.mayFail, kernel.speculates,
           kernel.needsDoubles, kernel.needsLongAtomics, kernel.fastMath, kernel.hasLockstep,
-          kernel.team, kernel.tiled, kernel.callsMath, kernel.dividesByArgument, kernel.product);
+          kernel.team, kernel.tiled, kernel.callsMath, kernel.dividesByArgument, kernel.product,
+          kernel.groups);
 }
 
 template <class Archive> void fields(Archive &archive, Loop &loop) {
@@ -97,7 +104,7 @@ Bundle parse(std::string_view contents) {
   Bundle bundle;
   Reader reader(contents);
   reader(bundle.loops, bundle.functions);
-  // Bundles from before there were checks end here, and runtimes from then read no further.
+  // A bundle with nothing for checks ends here, and a runtime that has none reads no further.
   if (!reader.isAtEnd())
     for (Loop &loop : bundle.loops)
       reader(loop.checkData);
@@ -115,8 +122,9 @@ Bundle parse(std::string_view contents) {
 std::string write(const Bundle &bundle) {
   Writer writer;
   writer(bundle.loops, bundle.functions);
-  for (const Loop &loop : bundle.loops)
-    writer(loop.checkData);
+  if (std::ranges::any_of(bundle.loops, [](const Loop &loop) { return !loop.checkData.empty(); }))
+    for (const Loop &loop : bundle.loops)
+      writer(loop.checkData);
   return envelope.seal(writer.text);
 }
 

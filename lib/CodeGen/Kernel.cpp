@@ -39,6 +39,7 @@ void collectNodes(const Expressions &nodes, bundle::Kernel &kernel, bundle::Chec
     if (parameter.kind == Field::Node)
       keep(parameter.index);
   keep(kernel.product.alpha), keep(kernel.product.beta);
+  for_each(kernel.groups.size, std::ref(keep));
   for (bundle::CheckData::Counter &counter : checkData.counters)
     keep(counter.first), keep(counter.step);
 }
@@ -52,11 +53,8 @@ void addCheckData(LoopCode &code, const KernelParts &parts, FramePrinter &frame)
   code.checkData.tracer = frame.tracer(*parts.bodies[depth - 1], depth);
 }
 
-} // namespace
-
-bundle::Kernel emitKernel(LoopCode &code, const KernelParts &parts) {
-  Program program(code);
-  FramePrinter frame(program);
+std::string printVariants(Program &program, FramePrinter &frame, const KernelParts &parts) {
+  const LoopCode &code = program.code;
   std::string text = hasState(code) ? printState(program, parts.combiners) : "";
   if (parts.tiles)
     text += "#if TILED\n" + frame.tiled(*parts.tiles);
@@ -70,7 +68,18 @@ bundle::Kernel emitKernel(LoopCode &code, const KernelParts &parts) {
   text += frame.merge();
   if (hasState(code))
     text += '\n' + printFinish(program);
-  addCheckData(code, parts, frame);
+  return text;
+}
+
+} // namespace
+
+bundle::Kernel emitKernel(LoopCode &code, const KernelParts &parts) {
+  Program program(code);
+  FramePrinter frame(program);
+  std::string text = code.outlined.isWorkItem ? frame.workItem(*parts.bodies.back())
+                                              : printVariants(program, frame, parts);
+  if (!code.outlined.isWorkItem)
+    addCheckData(code, parts, frame);
 
   std::string declarations = program.declarations();
   bundle::Kernel kernel = code.kernel;

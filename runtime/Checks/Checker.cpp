@@ -29,6 +29,8 @@ Cause causeOfCheck(const bundle::Loop &loop) {
 /// Null for a loop with no iterations. Throws if it is not for a device.
 Device *deviceToCheckOn(Workspace &workspace, const LaunchRequest &request) {
   const bundle::Loop &loop = request.loop.model.loop;
+  if (loop.origin == bundle::Origin::Kernel)
+    throw Fallback(Fallback::Kind::Expected, "only loops are checked");
   if (request.wish == TORNADO_UNWANTED)
     staysOnHost("its 'if' clause is false");
   if (!loop.refusal.empty()) {

@@ -20,6 +20,8 @@ struct Plan {
   /// For a tracer, which assumes nothing of how iterations meet, and has no variants.
   Plan(Footprint surveyed, unsigned depth, const Target &target);
 
+  /// Whether the program has chosen the grid.
+  bool isExplicit() const { return !kernel.groups.size.empty(); }
   /// For a kernel that turns out to allow only smaller groups.
   void limitGroup(std::size_t most);
   /// `fixedValues` assigns constants to some of the parameters.

@@ -1,4 +1,5 @@
 #include "tornado/Bundle/Format.h"
+#include "tornado/Bundle/CheckData.h"
 #include "tornado/Bundle/Envelope.h"
 
 #include <catch2/catch.hpp>
@@ -60,6 +61,25 @@ TEST_CASE("A bundle reads back as it was written", "[bundle]") {
   CHECK(loop.kernel.results.at(0).value == none);
   CHECK(loop.kernel.needsDoubles);
   CHECK(bundle.loops[1].refusal == "it prints");
+}
+
+TEST_CASE("Data for checks follows all else, and has to fit its kernel", "[bundle]") {
+  CheckData data;
+  data.tracer = "kernel void run() {}";
+  data.counters = {{"i", 0, 2, true}};
+  data.arrays.resize(1);
+  data.accesses.resize(1);
+  data.results.resize(1);
+  Bundle bundle = bundleOf();
+  std::string without = write(bundle);
+  bundle.loops[0].checkData = write(data);
+  std::string with = write(bundle);
+  CHECK(current.open(with).starts_with(current.open(without)));
+  CHECK(readCheckData(read(with).loops[0]).tracer == data.tracer);
+
+  data.counters[0].step = 3;
+  bundle.loops[0].checkData = write(data);
+  CHECK_THROWS_WITH(readCheckData(bundle.loops[0]), Contains("does not fit"));
 }
 
 TEST_CASE("Bundles are found among other bytes", "[bundle]") {
