@@ -168,6 +168,8 @@ private:
     if (jumps->obstacle)
       throw Unguardable{jumps->obstacle};
     requireAligned(definition.body.first);
+    if (tokens[definition.body.first].isFromSystem)
+      throw Unguardable{"has code from a system header"};
     mayBeBusy = !function->isMain() || jumps->hasLabels;
     visit(function->getBody(), true);
   }
