@@ -34,9 +34,12 @@ static __inline__ size_t tornado_round_up(size_t count, size_t group) {
  * in groups of `group`:
  *
  *     TORNADO_LAUNCH(tornado_1d(n), tornado_1d(64), scale(y, x, 2.0f));
+ *
+ * In a launch of several lines, `__LINE__` would be another token for Clang than for gcc.
  */
 #define TORNADO_LAUNCH(grid, group, ...)                                                           \
-  (tornado_begin_launch(grid, group, __FILE__, __LINE__), (void)(__VA_ARGS__), tornado_end_launch())
+  (tornado_begin_launch(grid, group, __FILE__, __builtin_LINE()), (void)(__VA_ARGS__),             \
+   tornado_end_launch())
 
 /* Among a launch's arguments, these give `pointer`, and say that the kernel uses `count` elements
  * there. `tornado_out` says that it overwrites all of them, so that they need not be sent. */
