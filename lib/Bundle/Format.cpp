@@ -3,6 +3,8 @@
 #include "tornado/Bundle/Archive.h"
 #include "tornado/Bundle/Envelope.h"
 
+#include <algorithm>
+
 namespace tornado::bundle {
 
 template <class Archive> void fields(Archive &archive, Node &node) {
@@ -72,6 +74,11 @@ template <class Archive> void fields(Archive &archive, Loop &loop) {
     archive(loop.kernel);
 }
 
+template <class Archive> void fields(Archive &archive, Variable &variable) {
+  archive(variable.name, variable.holding, variable.type.kind, variable.type.size,
+          variable.address);
+}
+
 template <class Archive> void fields(Archive &archive, Effect::Repeat &repeat) {
   archive(repeat.stride, repeat.count);
 }
@@ -97,6 +104,14 @@ Bundle parse(std::string_view contents) {
   Bundle bundle;
   Reader reader(contents);
   reader(bundle.loops, bundle.functions);
+  // A bundle without variables ends here.
+  if (!reader.isAtEnd())
+    for (Loop &loop : bundle.loops) {
+      reader(loop.variables);
+      for (const Variable &variable : loop.variables)
+        if (variable.address >= loop.kernel.nodes.size())
+          throw FormatError("it has an invalid variable");
+    }
   for (const GuardedFunction &function : bundle.functions)
     for (const Guard &guard : function.guards)
       verify(guard);
@@ -111,6 +126,9 @@ Bundle parse(std::string_view contents) {
 std::string write(const Bundle &bundle) {
   Writer writer;
   writer(bundle.loops, bundle.functions);
+  if (std::ranges::any_of(bundle.loops, [](const Loop &loop) { return !loop.variables.empty(); }))
+    for (const Loop &loop : bundle.loops)
+      writer(loop.variables);
   return envelope.seal(writer.text);
 }
 

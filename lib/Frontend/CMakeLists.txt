@@ -19,6 +19,7 @@ add_library(tornado-frontend STATIC
   Jumps.cpp
   Liveness.cpp
   LoopShape.cpp
+  NamedData.cpp
   NodeMaker.cpp
   Outline.cpp
   OutlineStatement.cpp

@@ -6,6 +6,7 @@
 #include "EvaluationOrder.h"
 #include "Fusion.h"
 #include "LoopShape.h"
+#include "NamedData.h"
 #include "Outline.h"
 
 #include <llvm/Support/Path.h>
@@ -214,6 +215,11 @@ void UnitBuilder::outlineSite(unsigned index, CodeGenerator &generator) {
     values = inGlueOrder(site.captures, values, marked.function);
     std::string name = "__tornado_loop" + std::to_string(index) + '_' + std::to_string(number++);
     instance.outlined = outline(marked, values, name, sema, source, generator);
+    for (const CapturedValue &value : values)
+      instance.namedData.push_back(
+          value.extent ? std::vector<NamedData>()
+                       : nameDataOf(value.variable ? value.variable->getNameAsString() : "",
+                                    value.type, sema.Context));
   });
 }
 
@@ -289,7 +295,8 @@ void UnitBuilder::finish(CodeGenerator &generator) {
       std::string name = spellDeclaration(*variable);
       if (!name.empty() && !variable->getType()->isReferenceType())
         unit.globals[object.getName().str()] = {
-            name, !variable->getMostRecentDecl()->getType()->isIncompleteType()};
+            name, !variable->getMostRecentDecl()->getType()->isIncompleteType(),
+            nameDataOf(variable->getNameAsString(), variable->getType(), sema.Context)};
     }
     const auto *named = dyn_cast_or_null<NamedDecl>(declaration);
     if (options.wholeProgram && named && !source.differences.empty() && !object.isDeclaration() &&

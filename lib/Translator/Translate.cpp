@@ -2,6 +2,7 @@
 #include "LinkData.h"
 #include "LoopCompiler.h"
 #include "Survey.h"
+#include "Variables.h"
 
 #include "tornado/Bundle/Format.h"
 #include "tornado/CodeGen/Glue.h"
@@ -162,6 +163,7 @@ private:
       if (instance.refusal)
         throw Refusal(*instance.refusal);
       compiler->compile(loop, site.place, instance.outlined, unit.floatingPoint, site.depth);
+      loop.variables = findVariables(loop.kernel, instance, glue.globals);
       return true;
     } catch (const Refusal &refusal) {
       if (refusal.reason != Reason::MissingDefinition || !linkData ||

@@ -3,6 +3,7 @@
 #ifndef TORNADO_BUNDLE_BUNDLE_H
 #define TORNADO_BUNDLE_BUNDLE_H
 
+#include "tornado/Bundle/DataType.h"
 #include "tornado/Bundle/Guards.h"
 #include "tornado/Bundle/Origin.h"
 
@@ -194,6 +195,16 @@ struct Kernel {
   bool needsDoubles = false, needsLongAtomics = false, fastMath = false;
 };
 
+/// Data that a hand-written kernel can ask for by name, when it takes the place of the loop's own.
+struct Variable {
+  std::string name;
+  Holding holding = Holding::Number;
+  /// Of the number, or of the elements.
+  DataType type;
+  /// The node of the address of the number, or of the first element.
+  Index address = none;
+};
+
 /// One marked loop, or one instantiation of it.
 struct Loop {
   std::string name, instantiation, file;
@@ -208,6 +219,7 @@ struct Loop {
   Origin origin = Origin::Marked;
   /// For a fusion, the sites of the loops that it does the work of.
   std::vector<Index> parts{};
+  std::vector<Variable> variables{};
 };
 
 /// The instance of the loop that stands for the instantiations that the compiler did not see.

@@ -2,6 +2,7 @@
 #ifndef TORNADO_FRONTEND_UNIT_H
 #define TORNADO_FRONTEND_UNIT_H
 
+#include "tornado/Bundle/DataType.h"
 #include "tornado/Bundle/Origin.h"
 #include "tornado/Frontend/Tokens.h"
 #include "tornado/Support/Outlined.h"
@@ -33,12 +34,24 @@ struct Capture {
   bool isScalar = false;
 };
 
+/// A variable, or a member of one, as a hand-written kernel would name it.
+struct NamedData {
+  std::string name;
+  bundle::Holding holding = bundle::Holding::Number;
+  bundle::DataType type;
+  /// Its place in the variable, or if it is indirect in what the variable points to.
+  std::int64_t offset = 0;
+  bool isIndirect = false;
+};
+
 /// One instantiation of a marked loop. A loop outside templates has one.
 struct Instance {
   std::string templateArguments;
   std::uint64_t key = 0;
   std::optional<Refusal> refusal;
   Outlined outlined;
+  /// For each of its objects.
+  std::vector<std::vector<NamedData>> namedData;
 };
 
 /// What the glue has to allow for where the host compiler obeys the loop's own pragma.
@@ -138,6 +151,7 @@ struct GuardedFunction {
 struct Global {
   std::string expression;
   bool hasSize = true;
+  std::vector<NamedData> namedData{};
 };
 
 struct Unit {

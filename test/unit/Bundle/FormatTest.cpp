@@ -62,6 +62,24 @@ TEST_CASE("A bundle reads back as it was written", "[bundle]") {
   CHECK(bundle.loops[1].refusal == "it prints");
 }
 
+TEST_CASE("A loop's variables come last, and may be missing", "[bundle]") {
+  Bundle bundle = bundleOf();
+  bundle.loops[0].variables = {{"gain", Holding::Pointer, {DataType::Kind::Floating, 8}, 2}};
+  std::string text = write(bundle);
+  Variable variable = read(text).loops[0].variables.at(0);
+  CHECK(variable.name == "gain");
+  CHECK(variable.holding == Holding::Pointer);
+  CHECK(variable.type == DataType{DataType::Kind::Floating, 8});
+  CHECK(variable.address == 2);
+
+  std::string_view contents = current.open(text);
+  Bundle older = read(current.seal(contents.substr(0, contents.find("1 4:gain"))));
+  CHECK(older.loops.at(0).variables.empty());
+
+  bundle.loops[0].variables[0].address = 3;
+  CHECK_THROWS_WITH(read(write(bundle)), Contains("invalid variable"));
+}
+
 TEST_CASE("Bundles are found among other bytes", "[bundle]") {
   std::string text = write(bundleOf());
   CHECK(readEmbedded("before" + text + '\0' + text + "after").size() == 2);
