@@ -252,7 +252,8 @@ std::optional<KnownCall> describeCall(const CallBase &call) {
   if (const auto *intrinsic = dyn_cast<IntrinsicInst>(&call))
     return describeIntrinsic(*intrinsic);
   const auto *callee = dyn_cast<Function>(call.getCalledOperand());
-  if (!callee || callee->hasFnAttribute(attribute::guardedIf))
+  if (!callee || callee->hasFnAttribute(attribute::guardedIf) ||
+      (callee->isDeclaration() && callee->hasFnAttribute(attribute::guarded)))
     return std::nullopt;
   StringRef name = callee->getName();
   // A definition here is the program's own, unless a library's header has it for inlining.

@@ -100,9 +100,9 @@ bool mayHoldMark(std::string_view text) {
     const std::string_view rest = text.substr(at + markWord.size());
     if (at > 0 && isWordCharacter(text[at - 1]))
       continue;
-    // This leaves out <tornado/runtime.h> and tornado::name.
+    // This leaves out <tornado/runtime.h> and tornado::name. Hand-written tasks need no pragma.
     if (rest.empty() || rest.front() == '\0' || std::strchr(" \t\r\n\f\v\\\"),", rest.front()) ||
-        rest.starts_with("/*") || rest.starts_with("//"))
+        rest.starts_with("/*") || rest.starts_with("//") || rest.starts_with("/opencl.h"))
       return true;
   }
   return false;

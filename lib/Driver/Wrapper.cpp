@@ -5,6 +5,7 @@
 #include "tornado/Driver/LinkFlags.h"
 #include "tornado/Driver/MarkSearch.h"
 #include "tornado/Driver/Messages.h"
+#include "tornado/Support/OpenClTasks.h"
 
 #include <algorithm>
 #include <set>
@@ -144,6 +145,7 @@ private:
   bool needsTranslation(std::string_view preprocessed) const {
     const WrapperOptions &options = compilation.options;
     return options.wholeProgram || options.automatic || hasMark(preprocessed) ||
+           contains(preprocessed, openClTaskEntry) ||
            (options.fromOpenMp && hasPragma(preprocessed, "omp")) ||
            (options.fromOpenAcc && hasPragma(preprocessed, "acc")) ||
            (options.libraries && namesLibraryCall(preprocessed));

@@ -1,6 +1,7 @@
 #include "GuardBuilder.h"
 
 #include "Outline.h"
+#include "tornado/Support/OpenClTasks.h"
 
 #include <llvm/IR/Instructions.h>
 #include <llvm/Support/xxhash.h>
@@ -189,6 +190,8 @@ void GuardBuilder::markOthers() {
         function && code.isDeclaration() && reach.isInOtherFile(*function) &&
         isPlainSymbol(code.getName()))
       code.addFnAttr(attribute::guardedIf, symbolFor(code, context.getLangOpts().Exceptions));
+  if (llvm::Function *entry = generator.GetModule()->getFunction(openClTaskEntry))
+    entry->addFnAttr(attribute::guarded);
 
   llvm::SmallPtrSet<const DeclContext *, 8> withPragmas;
   for (const auto &[token, definition] : reach.definitions) {

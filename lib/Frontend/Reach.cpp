@@ -2,6 +2,7 @@
 
 #include "Captures.h"
 #include "tornado/Support/LibraryCalls.h"
+#include "tornado/Support/OpenClTasks.h"
 
 using namespace clang;
 
@@ -17,6 +18,10 @@ const FunctionDecl *calleeOf(const Stmt *statement) {
 bool mayBeWrapped(const FunctionDecl &function) {
   return function.getIdentifier() && isLibraryCall(function.getName()) && function.isExternC() &&
          !function.isDefined();
+}
+
+bool startsLaunch(const FunctionDecl *function) {
+  return function && function->getIdentifier() && function->getName() == StringRef(launchStart);
 }
 
 llvm::SetVector<Definition *> closureOf(const llvm::SmallPtrSetImpl<Definition *> &start) {
@@ -108,6 +113,7 @@ void Reach::addCalls(Definition &definition, Stmt *statement, bool isScheduled) 
   definition.callsOtherFile |= callee && isInOtherFile(*callee);
   definition.reaches |=
       callee && mayBeWrapped(*callee) && source.isUserCode(statement->getBeginLoc());
+  definition.reaches |= startsLaunch(callee);
   if (Definition *called = definitionOf(callee)) {
     definition.callees.insert(called);
     if (isScheduled)
@@ -122,7 +128,7 @@ bool Reach::leadsToLoops(Stmt *statement) const {
     const FunctionDecl *callee = calleeOf(part);
     const Definition *called = definitionOf(callee);
     return asMarkedLoop(part) || asSchedule(part) || (called && called->reaches) ||
-           (callee && isInOtherFile(*callee));
+           startsLaunch(callee) || (callee && isInOtherFile(*callee));
   });
 }
 

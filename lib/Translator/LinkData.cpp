@@ -1,6 +1,7 @@
 #include "LinkData.h"
 
 #include "tornado/Bundle/Archive.h"
+#include "tornado/Support/OpenClTasks.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
@@ -52,7 +53,7 @@ LinkData exportUnit(Unit &unit) {
 
   LinkData data;
   data.floatingPoint = unit.floatingPoint;
-  data.hasMarkedLoops = !unit.sites.empty();
+  data.hasMarkedLoops = !unit.sites.empty() || unit.module->getFunction(openClTaskEntry);
   for (const GuardedFunction &function : unit.functions)
     if (function.isTentative)
       data.tentativeSymbols.push_back(function.symbols);

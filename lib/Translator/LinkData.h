@@ -19,6 +19,7 @@ struct LinkData {
   /// The module's names for the globals that the unit's glue can find, in its order.
   std::vector<std::string> globals;
   FloatingPoint floatingPoint;
+  /// Hand-written tasks count too.
   bool hasMarkedLoops = false;
   std::vector<WaitingLoop> loops;
   /// For each function that has guards if it reaches a marked loop: the symbols that say so.

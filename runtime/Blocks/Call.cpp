@@ -7,7 +7,6 @@
 #include "Support/Messages.h"
 #include "Support/Settings.h"
 #include "Support/Stopwatch.h"
-#include "tornado/Bundle/Format.h"
 
 #include <set>
 #include <utility>
@@ -27,17 +26,6 @@ struct HostTiming {
   Stopwatch stopwatch{};
 };
 
-/// To the guards, all wrappers are one function that has no statements.
-const Custody &enterWrapper(tornado_frame &frame) {
-  struct Unit {
-    std::string text = bundle::write({{}, {{nowhere, 0, 0, 0, {}}}});
-    tornado_unit unit{text.data(), text.size(), nullptr, nullptr};
-  };
-  static constinit Lazy<Unit> wrappers;
-  tornado_enter(&frame, &wrappers.get([] { return Unit(); }).unit, 0, 0, &frame);
-  return Frame::of(frame);
-}
-
 bool isFirstWarningOf(const char *function) {
   static constinit ForkSafeMutex mutex;
   static constinit Lazy<std::set<std::string>> warned;
@@ -50,7 +38,7 @@ bool isFirstWarningOf(const char *function) {
 LibraryCall::LibraryCall(tornado_call &call)
     : call(call), thread(Thread::current()), outside(thread),
       residency(thread.workspace->residency), isGuarded(thread.token.kind != Token::Kind::None),
-      custody(enterWrapper(call.frame)) {
+      custody(enterAsCallee(call.frame)) {
   call.timing = nullptr;
 }
 

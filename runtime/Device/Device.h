@@ -1,6 +1,7 @@
 #ifndef TORNADO_RUNTIME_DEVICE_DEVICE_H
 #define TORNADO_RUNTIME_DEVICE_DEVICE_H
 
+#include "Device/Signature.h"
 #include "Support/Profile.h"
 
 #include <array>
@@ -54,8 +55,25 @@ public:
   virtual std::size_t maxGroupSize() const = 0;
 };
 
-/// A buffer, which may be null, or a value.
-using KernelArgument = std::variant<const Buffer *, std::span<const std::byte>>;
+/// The size of an array that each work-group gets in local memory.
+struct LocalBytes {
+  std::size_t count = 0;
+};
+
+/// A buffer, which may be null, a value, or local memory.
+using KernelArgument = std::variant<const Buffer *, std::span<const std::byte>, LocalBytes>;
+
+/// A program that the user wrote: OpenCL C, or what a driver has made of it.
+struct ProgramText {
+  std::string contents;
+  std::uint64_t hash = 0;
+  bool isBinary = false;
+};
+
+struct DescribedKernel {
+  Kernel &kernel;
+  const Signature &signature;
+};
 
 struct Grid {
   std::array<std::size_t, 3> groups{1, 1, 1}, groupSize{1, 1, 1};
@@ -70,6 +88,7 @@ struct Rows {
 struct NativeHandles {
   void *context = nullptr, *queue = nullptr;
   std::vector<void *> buffers;
+  void *device = nullptr;
 };
 
 /// An in-order queue, for one thread at a time. Its destructor waits for queued work. Every member
@@ -82,6 +101,9 @@ public:
   /// told apart by `sourceHash`, a hash of `source`, and by `options`.
   virtual Kernel &kernel(const std::string &source, std::uint64_t sourceHash,
                          const std::string &options, const char *name, Account account) = 0;
+  /// The same without the cache on disk, which knows nothing of the files that a source includes.
+  virtual DescribedKernel handWritten(const ProgramText &program, const std::string &options,
+                                      const std::string &name, Account account) = 0;
 
   virtual std::unique_ptr<Buffer> allocate(std::size_t bytes) = 0;
   /// A buffer that is the host's memory itself. Only for CPU devices.

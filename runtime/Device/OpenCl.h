@@ -21,7 +21,8 @@
   X(clReleaseCommandQueue) X(clReleaseEvent) X(clReleaseMemObject) \
   X(clReleaseProgram) X(clSetKernelArg) X(clFlush) \
   X(clEnqueueCopyBuffer) X(clEnqueueWriteBufferRect) X(clWaitForEvents) \
-  X(clEnqueueMarkerWithWaitList) X(clEnqueueBarrierWithWaitList)
+  X(clEnqueueMarkerWithWaitList) X(clEnqueueBarrierWithWaitList) \
+  X(clGetKernelInfo) X(clGetKernelArgInfo)
 // clang-format on
 
 namespace tornado::runtime {

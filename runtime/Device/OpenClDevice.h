@@ -21,6 +21,7 @@ public:
   Queue takeQueue();
   void giveBack(Queue queue);
   cl_context handle() const { return context; }
+  cl_device_id deviceHandle() const { return device; }
 
   const DeviceInfo &info;
   const bool timesKernels;

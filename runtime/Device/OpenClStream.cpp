@@ -87,6 +87,12 @@ public:
     return context.programs.kernel(source, sourceHash, options, name, account);
   }
 
+  DescribedKernel handWritten(const ProgramText &program, const std::string &options,
+                              const std::string &name, Account account) override {
+    Permission permission;
+    return context.programs.handWritten(program, options, name, account);
+  }
+
   std::unique_ptr<Buffer> allocate(std::size_t bytes) override {
     Permission permission;
     // Otherwise a temporary array would take new memory in each step that is queued.
@@ -204,13 +210,14 @@ public:
     if (context.timesKernels || memoryInUse.size() > mostQueued ||
         (kernelCount + 1) % mostQueued == 0)
       finish();
-    NativeHandles handles{context.handle(), queue, {}};
+    NativeHandles handles{context.handle(), queue, {}, context.deviceHandle()};
     for (const Buffer *buffer : buffers) {
       keepUntilDone(*buffer);
       handles.buffers.push_back(handleOf(*buffer));
     }
 
-    static constinit std::mutex mutex;
+    // A function of the user's that comes back here is told so afterwards, and must not hang.
+    static constinit std::recursive_mutex mutex;
     std::lock_guard lock(mutex);
     std::optional<CompilerGuard> guard;
     if (mayBuild)
@@ -263,6 +270,8 @@ private:
   cl_int setArgument(OpenClKernel &kernel, cl_uint index, const KernelArgument &argument) {
     if (const auto *value = std::get_if<std::span<const std::byte>>(&argument))
       return cl().clSetKernelArg(kernel.handle, index, value->size(), value->data());
+    if (const auto *local = std::get_if<LocalBytes>(&argument))
+      return cl().clSetKernelArg(kernel.handle, index, local->count, nullptr);
     const Buffer *buffer = std::get<const Buffer *>(argument);
     constexpr std::uint64_t noBuffer = UINT64_MAX;
     std::uint64_t serial = buffer ? implementation(*buffer).serial : noBuffer;

@@ -8,6 +8,7 @@
 #include <atomic>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <set>
 #include <vector>
 
@@ -23,6 +24,8 @@ struct OpenClKernel final : Kernel {
   /// For each argument, the serial number of the buffer that the handle has, or 0 if unknown.
   std::vector<std::uint64_t> buffersSet;
   std::set<std::array<std::size_t, 3>> groupSizesRun;
+  /// Only of a hand-written kernel.
+  std::optional<Signature> signature;
 };
 
 /// One device's built programs. Each has its own lock, so a build holds up only those who need it.
@@ -33,6 +36,8 @@ public:
 
   OpenClKernel &kernel(const std::string &source, std::uint64_t sourceHash,
                        const std::string &options, const char *name, Account account);
+  DescribedKernel handWritten(const ProgramText &text, const std::string &options,
+                              const std::string &name, Account account);
 
 private:
   struct Program {
@@ -54,6 +59,7 @@ private:
   /// Null if the driver does not accept the binary.
   Owned<cl_program> buildBinary(const std::string &binary, const std::string &options);
   Owned<cl_program> buildSource(const std::string &source, const std::string &options);
+  Owned<cl_program> buildHandWritten(const ProgramText &text, const std::string &options);
 
   cl_context context;
   cl_device_id device;

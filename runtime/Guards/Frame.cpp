@@ -1,6 +1,8 @@
 #include "Guards/Frame.h"
 
 #include "Host/Mappings.h"
+#include "Support/Lazy.h"
+#include "tornado/Bundle/Format.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" __attribute__((weak, visibility("default"))) void *__asan_get_current_fake_stack();
@@ -21,6 +23,17 @@ bool Frame::covers(ByteRange bytes) const {
     if (contains(bytesOf(life->variable.address, life->variable.size), bytes))
       return true;
   return false;
+}
+
+const Custody &enterAsCallee(tornado_frame &frame) {
+  // To the guards, all of them are one function that has no statements.
+  struct Unit {
+    std::string text = bundle::write({{}, {{"<library>", 0, 0, 0, {}}}});
+    tornado_unit unit{text.data(), text.size(), nullptr, nullptr};
+  };
+  static constinit Lazy<Unit> callees;
+  tornado_enter(&frame, &callees.get([] { return Unit(); }).unit, 0, 0, &frame);
+  return Frame::of(frame);
 }
 
 } // namespace tornado::runtime

@@ -29,6 +29,10 @@ static_assert(sizeof(Frame) <= sizeof(tornado_frame::state));
 void enter(tornado_frame &shared, tornado_unit &unit, const bundle::GuardedFunction *function,
            std::uintptr_t stackTop);
 
+/// The same for a function of the runtime's own that takes over data as guarded functions do. It
+/// ends with `tornado_leave`.
+const Custody &enterAsCallee(tornado_frame &frame);
+
 } // namespace tornado::runtime
 
 #endif

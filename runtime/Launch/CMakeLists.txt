@@ -5,6 +5,7 @@ target_sources(tornado-runtime-objects PRIVATE
   Launch.cpp
   LibraryVariant.cpp
   Plan.cpp
+  Replacement.cpp
   RowPool.cpp
   Schedule.cpp
   Specialiser.cpp

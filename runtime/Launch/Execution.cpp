@@ -160,23 +160,27 @@ void Execution::noteWrites() {
   settledAt = call.trim() || usedHostMemory || settings().logPlan ? 0 : residency.generation;
 }
 
+void storeResult(const bundle::Kernel &kernel, const bundle::Result &result, std::uint64_t value,
+                 Uniforms &uniforms, Residency &residency, const Cause &cause) {
+  if (result.value != bundle::none && kernel.nodes[result.value].bits == 1)
+    value &= 1;
+  // What the loop has not changed may be behind a null pointer, or be another thread's.
+  std::uintptr_t address = uniforms.valueOf(result.address);
+  ByteRange bytes{address, address + result.size};
+  if (!uniforms.exists(bytes))
+    return;
+  if (residency.meets(bytes))
+    residency.write(bytes, cause.because("the loop leaves a result there"));
+  if (std::memcmp(pointerTo(bytes), &value, result.size) != 0)
+    std::memcpy(pointerTo(bytes), &value, result.size);
+}
+
 void Execution::storeResults(const std::vector<std::uint64_t> &words, Uniforms &uniforms) {
   auto computed = words.begin();
-  for (const bundle::Result &result : plan.kernel.results) {
-    std::uint64_t value =
-        result.value == bundle::none ? *++computed : uniforms.valueOf(result.value);
-    if (result.value != bundle::none && plan.kernel.nodes[result.value].bits == 1)
-      value &= 1;
-    // What the loop has not changed may be behind a null pointer, or be another thread's.
-    std::uintptr_t address = uniforms.valueOf(result.address);
-    ByteRange bytes{address, address + result.size};
-    if (!uniforms.exists(bytes))
-      continue;
-    if (residency.meets(bytes))
-      residency.write(bytes, cause.because("the loop leaves a result there"));
-    if (std::memcmp(pointerTo(bytes), &value, result.size) != 0)
-      std::memcpy(pointerTo(bytes), &value, result.size);
-  }
+  for (const bundle::Result &result : plan.kernel.results)
+    storeResult(plan.kernel, result,
+                result.value == bundle::none ? *++computed : uniforms.valueOf(result.value),
+                uniforms, residency, cause);
 }
 
 void Execution::log(bool usesLibrary) {

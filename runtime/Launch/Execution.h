@@ -57,6 +57,10 @@ private:
   std::optional<RowPool> pool;
 };
 
+/// Gives a variable the value that the loop leaves in it.
+void storeResult(const bundle::Kernel &kernel, const bundle::Result &result, std::uint64_t value,
+                 Uniforms &uniforms, Residency &residency, const Cause &cause);
+
 /// The loop's name and place, for messages.
 std::string describe(const bundle::Loop &loop);
 

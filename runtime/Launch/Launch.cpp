@@ -11,7 +11,6 @@ namespace {
 constexpr const char *unwanted = "its 'if' clause is false", *hostRunsIt = "the host runs the loop";
 /// Enough for the buffers that a time loop rotates, and for the parts of a mesh that it visits.
 constexpr std::size_t mostKeptExecutions = 32, mostKeptSurveys = 8;
-constexpr unsigned laneCount = 8;
 
 /// Whether each run on the host has to be reported.
 bool isObserved() {
@@ -101,6 +100,8 @@ private:
                      "its counter would wrap round before it ends [tornado-trip-count]");
     if (request.rehearsal)
       return rehearse();
+    if (!site.properties.kernel.file.empty() && runReplacement())
+      return true;
     if (site.isAutomatic)
       return place();
     KeptExecution *kept = findKept();
@@ -262,17 +263,39 @@ private:
     return true;
   }
 
+  Stream &streamOn(Device &chosen) {
+    unsigned position =
+        request.scope && !request.scope->task.empty() ? request.scope->position : loop.site;
+    return residency.stream(chosen, laneFor(site.properties, position));
+  }
+
+  /// False if the hand-written kernel is for another device.
+  bool runReplacement() {
+    workspace.errand.wait();
+    Device &chosen = device();
+    if (!site.replacement && !Replacement::isMeantFor(chosen, site.properties.kernel))
+      return false;
+    if (!site.replacement)
+      site.replacement =
+          std::make_unique<Replacement>(model, site.properties, chosen, streamOn(chosen), cause);
+    makeKey();
+    site.replacement->run({workspace, request.arguments, uniforms, key, [&](ByteRange bytes) {
+                             return request.custody && request.custody->covers(bytes);
+                           }});
+    if (!request.custody)
+      residency.wait(cause);
+    recordDeviceRun(site.account, chosen.info().label);
+    return true;
+  }
+
   KeptExecution &makeExecution() {
     Device &chosen = device();
     Footprint taken = takeFootprint();
-    unsigned position =
-        request.scope && !request.scope->task.empty() ? request.scope->position : loop.site;
-    unsigned lane = site.properties.mode == Mode::OutOfOrder ? 1 + position % laneCount : 0;
     if (site.executions.size() == mostKeptExecutions)
       site.executions.pop_back();
     return site.executions.emplace_front(
         key, std::move(taken), *evaluator, Target{chosen.info(), site.properties},
-        Execution::Options{chosen, residency.stream(chosen, lane), residency, cause});
+        Execution::Options{chosen, streamOn(chosen), residency, cause});
   }
 
   void execute(KeptExecution &kept, bool isNew) {

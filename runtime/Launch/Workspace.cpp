@@ -79,7 +79,7 @@ Site &Workspace::findSite(const LoadedLoop &loaded, const Scope *scope) {
     for (Index part : std::span(loop.parts).subspan(!loop.parts.empty())) {
       const LoadedLoop *later = findLoop(loaded.unit, part, loop.instance);
       site.speaksForParts &=
-          later &&
+          later && site.properties.kernel.file.empty() &&
           site.properties ==
               propertiesFor({own.schedule, own.task, later->model.loop.name}, own.properties);
       if (later)
@@ -91,7 +91,24 @@ Site &Workspace::findSite(const LoadedLoop &loaded, const Scope *scope) {
   return site;
 }
 
+TaskSite &Workspace::siteOfTask(const TaskSite::Key &key, const std::string &name,
+                                const Scope *scope) {
+  if (auto known = taskSites.find({scope, key}); known != taskSites.end()) {
+    if (!scope || known->second.version == scope->version)
+      return known->second;
+    taskSites.erase(known);
+  }
+  const Scope own = scope ? *scope : Scope();
+  TaskSite &site = taskSites[{scope, key}];
+  site.version = own.version;
+  site.properties = propertiesFor({own.schedule, own.task, name}, own.properties);
+  site.account = {settings().profile.empty() ? nullptr : &profileLoop(name, "", key.file, key.line),
+                  own.profile};
+  return site;
+}
+
 void Workspace::forget(const Scope &scope) {
+  std::erase_if(taskSites, [&](const auto &entry) { return entry.first.first == &scope; });
   latestSites.clear();
   std::erase_if(sites, [&](const auto &entry) { return entry.first.first == &scope; });
 }

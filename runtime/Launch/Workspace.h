@@ -3,6 +3,7 @@
 
 #include "Device/DeviceList.h"
 #include "Launch/Execution.h"
+#include "Launch/Replacement.h"
 #include "Launch/Survey.h"
 #include "Launch/Units.h"
 
@@ -57,7 +58,34 @@ struct Site {
   unsigned failures = 0, runsToSkip = 0;
   SitePlacement placement;
   std::list<Survey> surveys;
+  /// Made at its first run, if its properties ask for one.
+  std::unique_ptr<Replacement> replacement;
 };
+
+/// A launch of a hand-written task in one scope.
+struct TaskSite {
+  struct Key {
+    const void *task = nullptr;
+    const char *file = nullptr;
+    unsigned line = 0;
+
+    auto operator<=>(const Key &) const = default;
+  };
+
+  std::uint64_t version = 0;
+  Properties properties;
+  Account account;
+  std::optional<DeviceChoice> choice{};
+  /// Nothing for a native call.
+  std::optional<UserKernel> kernel{};
+  bool hasRun = false;
+};
+
+/// The lane of a device for the loop or task at this position.
+inline unsigned laneFor(const Properties &properties, unsigned position) {
+  constexpr unsigned laneCount = 8;
+  return properties.mode == Mode::OutOfOrder ? 1 + position % laneCount : 0;
+}
 
 /// Data on devices, and the plans that refer to it. One thread at a time uses it.
 class Workspace final : public Memory {
@@ -73,6 +101,7 @@ public:
         return *site;
     return findSite(loop, scope);
   }
+  TaskSite &siteOfTask(const TaskSite::Key &key, const std::string &name, const Scope *scope);
   void forget(const Scope &scope);
 
   void prepare(ByteRange bytes) override;
@@ -96,6 +125,7 @@ private:
   Site &findSite(const LoadedLoop &loaded, const Scope *scope);
 
   std::map<std::pair<const Scope *, const LoadedLoop *>, Site> sites;
+  std::map<std::pair<const Scope *, TaskSite::Key>, TaskSite> taskSites;
   /// By the loop's number.
   std::vector<std::pair<const Scope *, Site *>> latestSites;
   std::map<Scan, std::pair<Range, std::uint64_t>> scans;

@@ -1,15 +1,12 @@
 #include "Support/ConfigFile.h"
 
 #include "Support/Encoding.h"
+#include "Support/Files.h"
 #include "Support/PropertyValues.h"
 #include "Support/Text.h"
 
-#include <cerrno>
 #include <cstring>
 #include <stdexcept>
-
-#include <fcntl.h>
-#include <unistd.h>
 
 // Some malformed files, such as "[=]", break the parser's assertions before it reports them, and
 // under NDEBUG the assertions would become assumptions.
@@ -87,6 +84,13 @@ std::string adviceOn(std::string_view line) {
   return "; text needs quotes, as in \"" + printable(value) + '"';
 }
 
+/// A settings file and its kernels can then be moved together.
+std::string besideConfig(const std::string &file, const std::string &config) {
+  if (file.empty() || file.starts_with('/') || lowerCase(file) == "auto")
+    return file;
+  return config.substr(0, config.rfind('/') + 1) + file;
+}
+
 } // namespace
 
 PropertySet parseConfig(std::string_view contents, const std::string &path) {
@@ -107,7 +111,8 @@ PropertySet parseConfig(std::string_view contents, const std::string &path) {
   PropertySet properties;
   for (const auto &[line, entry] : entries) {
     std::string origin = placeOf(line);
-    properties.set(entry.path, textOf(*entry.value, keyOf(entry.path), origin), origin);
+    std::string key = keyOf(entry.path), value = textOf(*entry.value, key, origin);
+    properties.set(entry.path, key == "kernel" ? besideConfig(value, path) : value, origin);
   }
   return properties;
 }
@@ -115,22 +120,7 @@ PropertySet parseConfig(std::string_view contents, const std::string &path) {
 PropertySet readConfigFile(const std::string &path) {
   constexpr std::size_t mostBytes = 16 << 20;
   std::string contents;
-  std::array<char, 4096> block{};
-  int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  int error = file < 0 ? errno : 0;
-  while (error == 0) {
-    ssize_t count = read(file, block.data(), block.size());
-    if (count == 0)
-      break;
-    if (count > 0)
-      contents.append(block.data(), count);
-    else if (errno != EINTR)
-      error = errno;
-    if (contents.size() > mostBytes)
-      error = EFBIG;
-  }
-  if (file >= 0)
-    close(file);
+  int error = readFile(path, mostBytes, contents);
   if (error != 0)
     throw std::invalid_argument("TORNADO_CONFIG: cannot read " + inQuotes(path) + ": " +
                                 std::strerror(error));

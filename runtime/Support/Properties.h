@@ -7,12 +7,31 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace tornado::runtime {
 
 enum class Scheme { Automatic, Serial, Fine, Coarse };
 enum class Mode { Blocking, InOrder, OutOfOrder };
 enum class Switch { Automatic, Off, On };
+
+/// A hand-written kernel that takes the place of a loop's own.
+struct KernelSetting {
+  /// Empty if there is none.
+  std::string file, origin;
+  /// The devices on which it does, in lower case.
+  std::string device = "auto";
+  /// For each dimension, a count of work-items: a number or a name, divided and rounded up.
+  struct Size {
+    std::string name;
+    std::uint64_t number = 0, divisor = 1;
+
+    bool operator==(const Size &) const = default;
+  };
+  std::vector<Size> grid;
+
+  bool operator==(const KernelSetting &) const = default;
+};
 
 /// What holds for one loop in one place. A size of 0 leaves the choice to Tornado.
 struct Properties {
@@ -31,6 +50,7 @@ struct Properties {
   Switch library = Switch::Automatic;
   std::uint64_t memoryLimit = 0;
   std::string buildOptions;
+  KernelSetting kernel;
 
   bool operator==(const Properties &) const = default;
 };

@@ -82,6 +82,31 @@ std::size_t readThreads(const std::string &value) {
   throw BadValue{"; expected auto, or a whole number such as 65536"};
 }
 
+std::vector<KernelSetting::Size> readGrid(std::string value) {
+  std::vector<KernelSetting::Size> grid;
+  auto isWellFormed = [](const KernelSetting::Size &size) {
+    return size.divisor != 0 && !size.name.empty() &&
+           lowerCase(size.name).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") ==
+               std::string::npos;
+  };
+  while (!(value = trimmed(value)).empty()) {
+    std::string word = value.substr(0, value.find_first_of(" \t"));
+    value.erase(0, word.size());
+    std::size_t slash = word.find('/');
+    KernelSetting::Size &size = grid.emplace_back();
+    size.name = word.substr(0, slash);
+    if (slash != std::string::npos)
+      size.divisor = readNumber<std::uint32_t>(word.substr(slash + 1)).value_or(0);
+  }
+  if (grid.empty() || grid.size() > 3 || !std::ranges::all_of(grid, isWellFormed))
+    throw BadValue{"; expected up to three numbers or names, each with an optional divisor, such "
+                   "as 'columns/4 rows'"};
+  for (KernelSetting::Size &size : grid)
+    if (std::optional<std::uint32_t> number = readNumber<std::uint32_t>(size.name))
+      size = {"", *number, size.divisor};
+  return grid;
+}
+
 double bytesInUnit(const std::string &unit) {
   if (unit.empty() || unit == "b" || unit == "byte" || unit == "bytes")
     return 1;
@@ -141,10 +166,21 @@ void applyProperty(Properties &properties, const std::string &key,
     properties.memoryLimit = readSize(value);
   } else if (key == "build_options") {
     properties.buildOptions = setting.value;
+  } else if (key == "kernel") {
+    if (value.empty())
+      throw BadValue{"; expected auto, or the path of a file of OpenCL C"};
+    properties.kernel.file = value == "auto" ? "" : setting.value;
+    properties.kernel.origin = value == "auto" ? "" : setting.origin;
+  } else if (key == "kernel_device") {
+    if (value.empty() || value == "host")
+      throw BadValue{"; expected auto, gpu, cpu, an index or part of a name"};
+    properties.kernel.device = value;
+  } else if (key == "kernel_grid") {
+    properties.kernel.grid = readGrid(setting.value);
   } else {
-    const std::vector<std::string> keys = {"device",  "scheme",       "mode",
-                                           "local",   "threads",      "tile",
-                                           "library", "memory_limit", "build_options"};
+    const std::vector<std::string> keys = {
+        "device",  "scheme",       "mode",          "local",  "threads",       "tile",
+        "library", "memory_limit", "build_options", "kernel", "kernel_device", "kernel_grid"};
     throw std::invalid_argument(setting.origin + ": unknown key " + inQuotes(key) +
                                 suggestion(key, keys));
   }

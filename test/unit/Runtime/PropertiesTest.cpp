@@ -53,6 +53,17 @@ TEST_CASE("A library is on, off or left to Tornado", "[runtime]") {
   CHECK(resolve("library=on,l.library=auto").library == Switch::Automatic);
 }
 
+TEST_CASE("A kernel has a file, a device and a grid", "[runtime]") {
+  using Grid = std::vector<KernelSetting::Size>;
+  KernelSetting set = resolve("kernel=My Fast.cl,kernel_device=H100,kernel_grid=Nx/4  7 n").kernel;
+  CHECK(set.file == "My Fast.cl");
+  CHECK(set.device == "h100");
+  CHECK(set.grid == Grid{{"Nx", 0, 4}, {"", 7, 1}, {"n", 0, 1}});
+  CHECK(resolve("kernel=a.cl,l.kernel=auto") == resolve(""));
+  for (std::string bad : {"", "n/0", "n/", "/2", "n*2", "-1", "a b c d"})
+    CHECK_THROWS_WITH(resolve("kernel_grid=" + bad), Contains("up to three numbers or names"));
+}
+
 TEST_CASE("Build options may hold blanks, commas and equals signs", "[runtime]") {
   Properties bare = resolve("build_options=-DV=f(1,2) -DW=3,-w,t.scheme=fine");
   CHECK(bare.buildOptions == "-DV=f(1,2) -DW=3,-w");

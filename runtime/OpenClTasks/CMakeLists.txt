@@ -1,0 +1,3 @@
+target_sources(tornado-runtime-objects PRIVATE
+  TaskArguments.cpp
+  TaskCall.cpp)
