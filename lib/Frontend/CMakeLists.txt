@@ -17,6 +17,7 @@ add_library(tornado-frontend STATIC
   Identity.cpp
   Invocation.cpp
   Jumps.cpp
+  Kernels.cpp
   Liveness.cpp
   LoopShape.cpp
   NamedData.cpp
@@ -24,6 +25,7 @@ add_library(tornado-frontend STATIC
   Outline.cpp
   OutlineStatement.cpp
   Pragma.cpp
+  PragmaMaker.cpp
   Reach.cpp
   Search.cpp
   Source.cpp
