@@ -67,6 +67,8 @@ void Replacement::fail(const std::string &problem) const {
 }
 
 UserKernel Replacement::build() const try {
+  if (model.loop.origin == bundle::Origin::Kernel)
+    fail("only a loop can be replaced; launch the hand-written kernel as a task");
   return {stream,
           device.info(),
           programInFile(properties.kernel.file, false),
