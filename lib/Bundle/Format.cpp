@@ -79,6 +79,11 @@ template <class Archive> void fields(Archive &archive, Loop &loop) {
     archive(loop.kernel);
 }
 
+template <class Archive> void fields(Archive &archive, Variable &variable) {
+  archive(variable.name, variable.holding, variable.type.kind, variable.type.size,
+          variable.address);
+}
+
 template <class Archive> void fields(Archive &archive, Effect::Repeat &repeat) {
   archive(repeat.stride, repeat.count);
 }
@@ -104,7 +109,15 @@ Bundle parse(std::string_view contents) {
   Bundle bundle;
   Reader reader(contents);
   reader(bundle.loops, bundle.functions);
-  // A bundle with nothing for checks ends here, and a runtime that has none reads no further.
+  // A bundle without variables ends here.
+  if (!reader.isAtEnd())
+    for (Loop &loop : bundle.loops) {
+      reader(loop.variables);
+      for (const Variable &variable : loop.variables)
+        if (variable.address >= loop.kernel.nodes.size())
+          throw FormatError("it has an invalid variable");
+    }
+  // One with nothing for checks ends here.
   if (!reader.isAtEnd())
     for (Loop &loop : bundle.loops)
       reader(loop.checkData);
@@ -122,7 +135,13 @@ Bundle parse(std::string_view contents) {
 std::string write(const Bundle &bundle) {
   Writer writer;
   writer(bundle.loops, bundle.functions);
-  if (std::ranges::any_of(bundle.loops, [](const Loop &loop) { return !loop.checkData.empty(); }))
+  auto hasVariables = [](const Loop &loop) { return !loop.variables.empty(); };
+  auto hasCheckData = [](const Loop &loop) { return !loop.checkData.empty(); };
+  bool isCheckable = std::ranges::any_of(bundle.loops, hasCheckData);
+  if (isCheckable || std::ranges::any_of(bundle.loops, hasVariables))
+    for (const Loop &loop : bundle.loops)
+      writer(loop.variables);
+  if (isCheckable)
     for (const Loop &loop : bundle.loops)
       writer(loop.checkData);
   return envelope.seal(writer.text);

@@ -20,6 +20,7 @@ add_library(tornado-frontend STATIC
   Kernels.cpp
   Liveness.cpp
   LoopShape.cpp
+  NamedData.cpp
   NodeMaker.cpp
   Outline.cpp
   OutlineStatement.cpp
