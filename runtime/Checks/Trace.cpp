@@ -144,7 +144,9 @@ std::vector<Trace::Cell> Trace::watch(ByteRange window) {
     call.readResults();
   } catch (const Fallback &fault) {
     // After a failure, the host's loop would not have come to the later iterations.
-    if (fault.kind == Fallback::Kind::Failure || !(sharedScalar = readScalars(*record, scalarsAt)))
+    if (fault.kind != Fallback::Kind::Failure)
+      sharedScalar = readScalars(*record, scalarsAt);
+    if (!sharedScalar)
       throw;
   }
 
