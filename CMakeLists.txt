@@ -6,6 +6,8 @@ option(TORNADO_BUILD_TRANSLATOR "Build the translator, the only part that needs 
 option(TORNADO_BUILD_SAMPLES "Build the samples, which need the translator" ON)
 option(TORNADO_BUILD_TESTS "Build the tests" OFF)
 option(TORNADO_WERROR "Treat compiler warnings as errors" OFF)
+option(TORNADO_BUILD_FUZZERS "With the tests and sanitizers, build libFuzzer's targets" OFF)
+set(TORNADO_SANITIZERS "" CACHE STRING "Clang's sanitizers, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -28,6 +30,9 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_compile_options(-Wall -Wextra $<$<BOOL:${TORNADO_WERROR}>:-Werror>)
 add_compile_definitions(TORNADO_VERSION="${PROJECT_VERSION}")
 include_directories(include)
+if(TORNADO_SANITIZERS)
+  include(cmake/Sanitizers.cmake)
+endif()
 
 add_subdirectory(lib)
 add_subdirectory(runtime)

@@ -1,4 +1,8 @@
 add_subdirectory(unit)
+add_subdirectory(faults/Inputs)
+if(TORNADO_BUILD_FUZZERS)
+  add_subdirectory(fuzz)
+endif()
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_program(TORNADO_FILECHECK FileCheck HINTS /usr/lib/llvm-19/bin REQUIRED)

@@ -8,7 +8,7 @@ config = globals()["config"]
 config.name = "Tornado"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".c", ".cpp", ".test"]
-config.excludes = ["Inputs", "cases", "unit"]
+config.excludes = ["Inputs", "cases", "fuzz", "unit"]
 config.test_source_root = os.path.join(config.source_root, "test")
 config.test_exec_root = os.path.join(config.build_root, "test")
 
@@ -26,6 +26,14 @@ config.environment.update(
     POCL_CACHE_DIR=os.path.join(cache, "pocl"),
     CCACHE_DIR=os.path.join(cache, "ccache"),
 )
+
+# scripts/sanitize's runtime loads only into programs with the same sanitizers.
+if config.sanitizers:
+    config.available_features.add("sanitizers")
+    config.environment.update(
+        TORNADO_HOST_CC=f"clang-19 -fsanitize={config.sanitizers}",
+        TORNADO_HOST_CXX=f"clang++-19 -fsanitize={config.sanitizers}",
+    )
 
 config.substitutions += [
     ("%{build}", config.build_root),

@@ -9,6 +9,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 #define XXH_INLINE_ALL
@@ -44,6 +45,12 @@ bool isTrusted(const struct stat &status) {
 bool isCacheFile(std::string_view name, std::string_view suffix) {
   return name.find_first_not_of("0123456789abcdef") == digestLength &&
          name.substr(digestLength).starts_with(suffix);
+}
+
+/// A write beyond `ulimit -f` would end the program with a signal.
+std::uint64_t largestFile() {
+  rlimit limit{};
+  return getrlimit(RLIMIT_FSIZE, &limit) == 0 ? limit.rlim_cur : UINT64_MAX;
 }
 
 } // namespace
@@ -97,7 +104,7 @@ bool BinaryCache::prepare() const {
 }
 
 void BinaryCache::store(const std::string &key, std::string_view binary) const {
-  if (!prepare())
+  if (digestLength + binary.size() > std::min(limits.bytes, largestFile()) || !prepare())
     return;
   std::string path = pathOf(key), temporary = path + ".XXXXXX";
   int file = mkostemp(temporary.data(), O_CLOEXEC);

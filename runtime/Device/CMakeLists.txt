@@ -5,6 +5,7 @@ target_sources(tornado-device-objects PRIVATE
   DeviceSelection.cpp
   DriverUse.cpp
   Errand.cpp
+  EventWatch.cpp
   OpenCl.cpp
   OpenClDevice.cpp
   OpenClStream.cpp

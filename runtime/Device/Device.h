@@ -31,6 +31,8 @@ struct DeviceInfo {
   DeviceKind kind = DeviceKind::Other;
   unsigned computeUnits = 1;
   std::size_t maxGroupSize = 1;
+  /// The most work-items that a group has along each axis.
+  std::array<std::size_t, 3> maxGroupSides{SIZE_MAX, SIZE_MAX, SIZE_MAX};
   std::size_t maxParameterBytes = 1024;
   std::uint64_t memoryBytes = 0, maxBufferBytes = 0, localMemoryBytes = 0;
   bool hasDoubles = false, hasLongAtomics = false, hasExactDivision = false;
@@ -39,6 +41,9 @@ struct DeviceInfo {
   bool isNvidia = false;
   /// True of CPUs and integrated GPUs.
   bool sharesHostMemory = false;
+  /// Whether a wrapped buffer is known to be the host's memory itself. OpenCL allows a copy, which
+  /// would come back whole, over what others had written to its gaps.
+  bool usesHostPointers = false;
 };
 
 /// Device memory. Destroying it gives the memory back to the device's pool.
@@ -73,7 +78,8 @@ struct NativeHandles {
 };
 
 /// An in-order queue, for one thread at a time. Its destructor waits for queued work. Every member
-/// throws DeviceError on failure.
+/// throws DeviceError on failure. If work fails after it has been queued, all that the device holds
+/// is in doubt, and from then on none of its streams reads or queues anything.
 class Stream {
 public:
   virtual ~Stream() = default;
@@ -86,7 +92,7 @@ public:
   virtual std::unique_ptr<Buffer> allocate(std::size_t bytes) = 0;
   /// A buffer that is the host's memory itself. Only for CPU devices.
   virtual std::unique_ptr<Buffer> wrap(void *host, std::size_t bytes, bool writable) = 0;
-  /// Makes what kernels wrote to a wrapped buffer visible to the host.
+  /// Waits for queued work, and makes what it wrote to a wrapped buffer visible to the host.
   virtual void publish(const Buffer &wrapped) = 0;
 
   /// Copies have finished with the host's memory when they return. A period is that of the copy
@@ -110,7 +116,7 @@ public:
 
   /// Makes later work wait for all that another stream of the device has been given.
   virtual void follow(Stream &other) = 0;
-  /// Has the device start on queued work.
+  /// Asks the device to start on queued work. A refusal only delays it.
   virtual void start() = 0;
   /// Waits for queued work.
   virtual void finish() = 0;

@@ -9,7 +9,9 @@
 #include "Support/Profile.h"
 
 #include "Support/Stopwatch.h"
+#include "Support/Text.h"
 
+#include <bit>
 #include <ostream>
 
 namespace tornado::runtime {
@@ -34,10 +36,28 @@ std::vector<Handle> listHandles(Query query, Keys... keys) {
   return handles;
 }
 
-bool isUsable(cl_device_id device) {
-  return queryValue<cl_bool>(cl().clGetDeviceInfo, device, CL_DEVICE_AVAILABLE) != CL_FALSE &&
-         queryValue<cl_bool>(cl().clGetDeviceInfo, device, CL_DEVICE_COMPILER_AVAILABLE) !=
-             CL_FALSE;
+/// Why Tornado cannot use the device, or null.
+const char *defectOf(cl_device_id device) {
+  auto has = [&](cl_device_info key) {
+    return queryValue<cl_bool>(cl().clGetDeviceInfo, device, key) != CL_FALSE;
+  };
+  auto text = [&](cl_device_info key) { return queryText(cl().clGetDeviceInfo, device, key); };
+  if (!has(CL_DEVICE_AVAILABLE))
+    return "is not available";
+  if (!has(CL_DEVICE_COMPILER_AVAILABLE))
+    return "has no compiler";
+  // The loader would call the null pointers that such a driver has for the newer functions.
+  if (std::string version = text(CL_DEVICE_VERSION);
+      version.starts_with("OpenCL 1.0") || version.starts_with("OpenCL 1.1"))
+    return "is older than OpenCL 1.2";
+  if (has(CL_DEVICE_ENDIAN_LITTLE) != (std::endian::native == std::endian::little))
+    return "has another byte order than the host";
+  // Only the embedded profile may do without these.
+  constexpr cl_device_fp_config usualFloats = CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN;
+  if ((queryValue<cl_device_fp_config>(cl().clGetDeviceInfo, device, CL_DEVICE_SINGLE_FP_CONFIG) &
+       usualFloats) != usualFloats)
+    return "lacks rounding to nearest, or infinities";
+  return nullptr;
 }
 
 Inventory search() {
@@ -51,7 +71,10 @@ Inventory search() {
     for (auto *platform : listHandles<cl_platform_id>(cl().clGetPlatformIDs))
       for (auto *device :
            listHandles<cl_device_id>(cl().clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL))
-        if (isUsable(device))
+        if (const char *defect = defectOf(device))
+          found.whyEmpty =
+              trimmed(queryText(cl().clGetDeviceInfo, device, CL_DEVICE_NAME)) + ' ' + defect;
+        else
           found.devices.push_back(new OpenClDevice(platform, device, found.devices));
   } catch (const DeviceError &error) {
     found.whyEmpty = error.what();

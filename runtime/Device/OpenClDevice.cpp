@@ -17,6 +17,16 @@ template <class T> T property(cl_device_id device, cl_device_info key) {
   return queryValue<T>(cl().clGetDeviceInfo, device, key);
 }
 
+constexpr std::string_view poclName = "Portable Computing Language";
+
+std::array<std::size_t, 3> groupSidesOf(cl_device_id device) {
+  std::vector<std::size_t> sides(
+      std::max(3U, property<cl_uint>(device, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS)), 1);
+  cl().clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sides.size() * sizeof sides[0],
+                       sides.data(), nullptr);
+  return {sides[0], sides[1], sides[2]};
+}
+
 DeviceKind kindOf(cl_device_type type) {
   if ((type & CL_DEVICE_TYPE_GPU) != 0)
     return DeviceKind::Gpu;
@@ -39,12 +49,16 @@ DeviceInfo describe(cl_platform_id platform, cl_device_id device,
   info.driverVersion = text(CL_DRIVER_VERSION);
   info.kind = kindOf(property<cl_device_type>(device, CL_DEVICE_TYPE));
   info.computeUnits = std::max(1U, property<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS));
-  info.maxGroupSize = property<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+  info.maxGroupSides = groupSidesOf(device);
+  // Most groups lie along the first axis.
+  info.maxGroupSize =
+      std::min(property<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE), info.maxGroupSides[0]);
   info.maxParameterBytes = property<std::size_t>(device, CL_DEVICE_MAX_PARAMETER_SIZE);
   info.memoryBytes = property<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE);
   info.maxBufferBytes = property<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
   info.localMemoryBytes = property<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE);
   info.sharesHostMemory = property<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE;
+  info.usesHostPointers = info.sharesHostMemory && info.platform == poclName;
 
   std::string extensions = text(CL_DEVICE_EXTENSIONS);
   info.hasDoubles = extensions.find("cl_khr_fp64") != std::string::npos;
@@ -58,9 +72,8 @@ DeviceInfo describe(cl_platform_id platform, cl_device_id device,
 } // namespace
 
 DeviceContext::DeviceContext(cl_context context, cl_device_id device, const DeviceInfo &info)
-    : info(info), timesKernels(!settings().profile.empty()),
-      isPocl(info.platform == "Portable Computing Language"), buffers(context, info),
-      programs(context, device, info, BinaryCache(settings().cacheDir)),
+    : info(info), timesKernels(!settings().profile.empty()), isPocl(info.platform == poclName),
+      buffers(context, info), programs(context, device, info, BinaryCache(settings().cacheDir)),
       stager(context, device, info), context(context), device(device) {}
 
 DeviceContext::Queue DeviceContext::takeQueue() {

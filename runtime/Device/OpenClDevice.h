@@ -22,6 +22,11 @@ public:
   void giveBack(Queue queue);
   cl_context handle() const { return context; }
 
+  /// OpenCL promises nothing of a context in which a queued command has failed.
+  void giveUp(cl_int status) { lateFailure = status; }
+  /// Throws DeviceError after `giveUp`.
+  void requireSound() const { check(lateFailure, "work that was queued on the device"); }
+
   const DeviceInfo &info;
   const bool timesKernels;
   const bool isPocl;
@@ -35,6 +40,7 @@ private:
   std::mutex mutex;
   std::vector<Queue> idleQueues;
   unsigned queueCount = 0;
+  std::atomic<cl_int> lateFailure = CL_SUCCESS;
 };
 
 class OpenClDevice final : public Device {

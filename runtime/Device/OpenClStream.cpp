@@ -1,6 +1,7 @@
 #include "Device/OpenClStream.h"
 
 #include "Device/DriverUse.h"
+#include "Device/EventWatch.h"
 #include "Device/OpenClDevice.h"
 #include "Device/ProcessState.h"
 #include "Device/RowCopy.h"
@@ -9,7 +10,6 @@
 #include <atomic>
 #include <map>
 #include <optional>
-#include <tuple>
 
 namespace tornado::runtime {
 namespace {
@@ -46,7 +46,7 @@ public:
 };
 
 struct Launch {
-  Owned<cl_event> event;
+  SharedEvent event;
   Account account;
   double queuedAt;
 
@@ -70,12 +70,11 @@ public:
 
   ~OpenClStream() override {
     DriverUse use;
-    if (use.granted() && beside)
-      context.giveBack(*beside);
     if (!use.granted())
-      for (Launch &launch : launches)
-        std::ignore = launch.event.release();
-    else if (!hasQueuedWork || drain() == CL_SUCCESS)
+      return;
+    if (beside)
+      context.giveBack(*beside);
+    if (!hasQueuedWork || drain() == CL_SUCCESS)
       context.giveBack(taken);
     else
       cl().clReleaseCommandQueue(queue);
@@ -104,6 +103,7 @@ public:
     std::size_t bytes = implementation(wrapped).bytes;
     if (bytes == 0)
       return;
+    finish();
     void *mapped = nullptr;
     enqueue("mapping a buffer", [&] {
       cl_int status = CL_SUCCESS;
@@ -126,6 +126,7 @@ public:
   }
 
   Period read(const Buffer &from, std::size_t offset, void *to, Rows rows) override {
+    context.requireSound();
     if (isLarge(rows))
       return stage(from, offset, to, rows, false);
     if (canOvertake(from, rows))
@@ -137,9 +138,9 @@ public:
             std::size_t bytes) override {
     keepUntilDone(to);
     keepUntilDone(from);
-    enqueue("copying within the device", [&] {
+    enqueueWatched("copying within the device", [&](cl_event *event) {
       return cl().clEnqueueCopyBuffer(queue, handleOf(from), handleOf(to), fromOffset, toOffset,
-                                      bytes, 0, nullptr, nullptr);
+                                      bytes, 0, nullptr, event);
     });
   }
 
@@ -149,9 +150,9 @@ public:
     static constexpr cl_uint pattern = 0;
     std::size_t patternBytes = (offset | bytes) % sizeof pattern == 0 ? sizeof pattern : 1;
     keepUntilDone(buffer);
-    enqueue("clearing a buffer", [&] {
+    enqueueWatched("clearing a buffer", [&](cl_event *event) {
       return cl().clEnqueueFillBuffer(queue, handleOf(buffer), &pattern, patternBytes, offset,
-                                      bytes, 0, nullptr, nullptr);
+                                      bytes, 0, nullptr, event);
     });
   }
 
@@ -177,16 +178,12 @@ public:
     kernel.buffersSet.resize(arguments.size());
     for (cl_uint index = 0; index < arguments.size(); index++)
       check(setArgument(kernel, index, arguments[index]), "setting a kernel's argument");
-    // An event costs microseconds on a GPU, whose queue reports a failure anyway.
-    cl_event event = nullptr;
-    bool wantsEvent = context.timesKernels || context.info.kind == DeviceKind::Cpu;
-    enqueue("launching a kernel", [&] {
+    SharedEvent end = enqueueWatched("launching a kernel", [&](cl_event *event) {
       return cl().clEnqueueNDRangeKernel(queue, kernel.handle, 3, nullptr, items.data(),
-                                         grid.groupSize.data(), 0, nullptr,
-                                         wantsEvent ? &event : nullptr);
+                                         grid.groupSize.data(), 0, nullptr, event);
     });
-    if (event)
-      launches.push_back({Owned<cl_event>(event), account, start});
+    if (context.timesKernels)
+      launches.push_back({end, account, start});
     ++kernelCount;
 
     // PoCL miscounts references, and aborts, when one kernel runs on several queues at once.
@@ -200,6 +197,7 @@ public:
   void lend(std::span<const Buffer *const> buffers, bool mayBuild, Account account,
             const std::function<void(const NativeHandles &)> &library) override {
     Permission permission;
+    context.requireSound();
     // A library gives no event for all of its kernels, so the host's clock times them.
     if (context.timesKernels || memoryInUse.size() > mostQueued ||
         (kernelCount + 1) % mostQueued == 0)
@@ -242,21 +240,27 @@ public:
     });
     Owned<cl_event> owned(marker);
     followsOther = true;
-    other.start();
+    watch.follow(other.watch);
+    other.enqueue("starting a queue", [&] { return cl().clFlush(other.queue); });
     enqueue("waiting for another queue",
             [&] { return cl().clEnqueueBarrierWithWaitList(queue, 1, &marker, nullptr); });
   }
 
   void start() override {
-    if (hasQueuedWork)
-      enqueue("starting a queue", [&] { return cl().clFlush(queue); });
+    if (!hasQueuedWork)
+      return;
+    DriverUse use;
+    QuickFloatGuard floats;
+    if (use.granted())
+      cl().clFlush(queue);
   }
 
   void finish() override {
-    if (!hasQueuedWork)
-      return;
-    Permission permission;
-    check(drain(), "running a kernel");
+    if (hasQueuedWork) {
+      Permission permission;
+      drain();
+    }
+    context.requireSound();
   }
 
 private:
@@ -299,9 +303,19 @@ private:
 
   template <class Call> void enqueue(const char *action, Call call) {
     Permission permission;
+    context.requireSound();
     QuickFloatGuard floats;
     hasQueuedWork = true;
     context.buffers.withRoom(action, call);
+  }
+
+  /// For a command that the host does not wait for. An event costs microseconds on NVIDIA's GPUs,
+  /// where every call after a failure reports it anyway.
+  template <class Call> SharedEvent enqueueWatched(const char *action, Call call) {
+    cl_event event = nullptr;
+    bool wantsEvent = context.timesKernels || !context.info.isNvidia;
+    enqueue(action, [&] { return call(wantsEvent ? &event : nullptr); });
+    return watch.add(event);
   }
 
   bool isLarge(Rows rows) {
@@ -349,7 +363,7 @@ private:
       return {};
     // A failed kernel must be noticed before its output reaches the host, and its time is not the
     // copy's.
-    if (!launches.empty())
+    if (!launches.empty() || (!isToDevice && !watch.empty()))
       finish();
     double start = context.timesKernels ? secondsNow() : 0;
     RowCopy copy{handleOf(buffer), offset, static_cast<std::byte *>(host),
@@ -367,20 +381,19 @@ private:
   cl_int drain() {
     FloatGuard floats;
     cl_int status = cl().clFinish(queue);
+    if (status == CL_SUCCESS)
+      status = watch.settle();
+    if (status != CL_SUCCESS)
+      context.giveUp(status);
     for (const Launch &launch : launches) {
-      if (status == CL_SUCCESS)
-        status = std::min(CL_SUCCESS, queryValue<cl_int>(cl().clGetEventInfo, launch.event.get(),
-                                                         CL_EVENT_COMMAND_EXECUTION_STATUS));
-      if (context.timesKernels) {
-        Period period = launch.period();
-        lastKernelSeconds = period.seconds;
-        recordKernel(launch.account, context.info.label, taken.number, period);
-      }
+      Period period = launch.period();
+      lastKernelSeconds = period.seconds;
+      recordKernel(launch.account, context.info.label, taken.number, period);
     }
     launches.clear();
     memoryInUse.clear();
     followsOther = false;
-    hasQueuedWork = status != CL_SUCCESS;
+    hasQueuedWork = false;
     return status;
   }
 
@@ -389,6 +402,8 @@ private:
   cl_command_queue queue;
   std::optional<DeviceContext::Queue> beside;
   bool hasQueuedWork = false, followsOther = false;
+  EventWatch watch;
+  /// Only for a profile.
   std::vector<Launch> launches;
   std::vector<DeviceMemory> memoryInUse;
   std::uint64_t kernelCount = 0;

@@ -17,13 +17,12 @@ std::vector<Rectangle> rectanglesOf(std::size_t offset, Rows rows) {
   return parts;
 }
 
-cl_int RowCopy::enqueue(cl_command_queue queue, cl_event *event) const {
-  std::vector<Rectangle> parts = rectanglesOf(offset, rows);
-  for (const Rectangle &part : parts) {
+cl_int RowCopy::enqueue(cl_command_queue queue, std::vector<Owned<cl_event>> *events) const {
+  for (const Rectangle &part : rectanglesOf(offset, rows)) {
     std::size_t at = offset + part.row * rows.pitch + part.column;
     std::byte *memory = host + part.row * hostPitch + part.column;
-    cl_bool waits = !event;
-    cl_event *end = &part == &parts.back() ? event : nullptr;
+    cl_bool waits = !events;
+    cl_event event = nullptr, *end = events ? &event : nullptr;
     auto call = [&](auto linear, auto rectangular) {
       if (part.rows.count == 1)
         return linear(queue, buffer, waits, at, part.rows.bytes, memory, 0, nullptr, end);
@@ -36,6 +35,8 @@ cl_int RowCopy::enqueue(cl_command_queue queue, cl_event *event) const {
                                : call(cl().clEnqueueReadBuffer, cl().clEnqueueReadBufferRect);
     if (status != CL_SUCCESS)
       return status;
+    if (events)
+      events->emplace_back(event);
   }
   return CL_SUCCESS;
 }

@@ -27,8 +27,8 @@ struct RowCopy {
   Rows rows;
   bool isToDevice;
 
-  /// Waits for the copy, unless it is to give the event that ends it.
-  cl_int enqueue(cl_command_queue queue, cl_event *event) const;
+  /// Waits for the copy, unless it is to add the events of its parts, any of which may fail.
+  cl_int enqueue(cl_command_queue queue, std::vector<Owned<cl_event>> *events) const;
 };
 
 } // namespace tornado::runtime

@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cstring>
 #include <thread>
+#include <utility>
 
 namespace tornado::runtime {
 namespace {
@@ -53,7 +54,7 @@ private:
   struct Slot {
     std::byte *pinned;
     const Piece *piece = nullptr;
-    Owned<cl_event> event{};
+    std::vector<Owned<cl_event>> events{};
   };
 
   void note(cl_int outcome) {
@@ -65,20 +66,19 @@ private:
     Rows rows = piece.rows;
     for (std::size_t row = 0; isToDevice && row < rows.count; ++row)
       std::memcpy(slot.pinned + row * rows.bytes, host + piece.at + row * rows.pitch, rows.bytes);
-    cl_event event = nullptr;
     note(RowCopy{buffer, offset + piece.at, slot.pinned, rows.bytes, rows, isToDevice}.enqueue(
-        queue, &event));
+        queue, &slot.events));
     note(cl().clFlush(queue));
     slot.piece = &piece;
-    slot.event.reset(event);
   }
 
   void complete(Slot &slot) {
-    Owned<cl_event> event = std::move(slot.event);
-    if (!event)
+    if (slot.events.empty())
       return;
-    cl_event handle = event.get();
-    note(cl().clWaitForEvents(1, &handle));
+    for (const Owned<cl_event> &event : std::exchange(slot.events, {})) {
+      cl_event handle = event.get();
+      note(cl().clWaitForEvents(1, &handle));
+    }
     Rows rows = slot.piece->rows;
     for (std::size_t row = 0; !isToDevice && status == CL_SUCCESS && row < rows.count; ++row)
       std::memcpy(host + slot.piece->at + row * rows.pitch, slot.pinned + row * rows.bytes,

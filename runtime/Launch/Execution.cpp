@@ -40,7 +40,10 @@ void Execution::bind() {
   };
   try {
     bindings = bindAll();
-  } catch (const DeviceError &) {
+  } catch (const DeviceError &error) {
+    if (settings().logFallback)
+      logLine(describe(plan.footprint.model.loop) +
+              " tries again on an emptied device: " + error.what());
     // Other programs may hold a part of the device's memory.
     residency.flush(cause.because("the device's memory is full"));
     bindings = bindAll();
@@ -117,6 +120,8 @@ void Execution::run(Uniforms &uniforms) {
     if (!usesLibrary || !library.enqueue())
       library.timeRival([&] { call.enqueue(uniforms); });
     words = &call.readResults();
+    if (pool)
+      pool->fetch();
   } catch (const Fallback &) {
     undo(backups);
     throw;
@@ -148,8 +153,6 @@ void Execution::noteWrites() {
       residency.noteWrites(segments[index], bindings[index]);
     residency.noteUse(bindings[index], segments[index].isWritten, cause.account);
   }
-  if (pool)
-    pool->fetch();
   bool usedHostMemory = pool || !wrapped.empty();
   if (usedHostMemory || plan.target.properties.mode == Mode::Blocking)
     residency.wait(cause);

@@ -41,7 +41,7 @@ Demands::Options optionsFor(const Plan &plan) {
 } // namespace
 
 bool worksInPlace(const DeviceInfo &device) {
-  return device.kind == DeviceKind::Cpu && settings().zeroCopy;
+  return device.kind == DeviceKind::Cpu && device.usesHostPointers && settings().zeroCopy;
 }
 
 Plan::Plan(Footprint surveyed, Evaluator &evaluator, const Target &target)

@@ -118,7 +118,7 @@ bool gainsFromSquares(const Footprint &footprint, std::size_t depth) {
 
 std::array<std::size_t, 3> chooseGroup(const Schedule &schedule,
                                        const std::array<std::uint64_t, 3> &counts,
-                                       std::size_t room) {
+                                       const DeviceInfo &device, std::size_t room) {
   // A few rows in a group share the lines that a stencil reads.
   const std::size_t rowsInGroup = schedule.isCrossed  ? 32
                                   : schedule.span > 1 ? 1
@@ -130,16 +130,19 @@ std::array<std::size_t, 3> chooseGroup(const Schedule &schedule,
     std::size_t most = axis == 0 && counts[1] > 1 ? std::max<std::size_t>(1, room / rowsInGroup)
                        : axis == 2                ? std::min(room, deepestGroup)
                                                   : room;
-    room /= size[axis] = std::min(most, std::bit_ceil(counts[axis]));
+    room /= size[axis] =
+        std::min({most, std::bit_ceil(counts[axis]), std::bit_floor(device.maxGroupSides[axis])});
   }
   return size;
 }
 
 /// The size that `local` asks for, as far as the kernel can have it.
 std::array<std::size_t, 3> wishedGroup(const Schedule &schedule, const bundle::Kernel &kernel,
-                                       std::array<std::size_t, 3> size, std::size_t room) {
+                                       const Target &target, std::size_t room) {
+  std::array<std::size_t, 3> size = target.properties.local;
   for (unsigned axis = 0; axis < noAxis; ++axis) {
-    size[axis] = axis < schedule.axes.size() ? std::clamp<std::size_t>(size[axis], 1, room) : 1;
+    std::size_t most = std::min(room, target.device.maxGroupSides[axis]);
+    size[axis] = axis < schedule.axes.size() ? std::clamp<std::size_t>(size[axis], 1, most) : 1;
     // Partial results are combined in pairs.
     if (kernel.stateBytes)
       size[axis] = std::bit_floor(size[axis]);
@@ -245,9 +248,8 @@ void chooseGrid(Schedule &schedule, const bundle::Kernel &kernel, const Target &
   counts[0] = divideUp(counts[0] + schedule.skew, schedule.lanes);
   counts[1] = divideUp(counts[1], schedule.span);
   std::size_t room = std::min(mostInGroup, mostItems);
-  grid.groupSize = hasLocalSize(target)
-                       ? wishedGroup(schedule, kernel, target.properties.local, room)
-                       : chooseGroup(schedule, counts, room);
+  grid.groupSize = hasLocalSize(target) ? wishedGroup(schedule, kernel, target, room)
+                                        : chooseGroup(schedule, counts, target.device, room);
 
   // Fewer groups leave fewer partial results, and each work-item then takes several iterations.
   std::size_t groups = mostItems / schedule.groupSize();

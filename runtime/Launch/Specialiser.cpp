@@ -1,6 +1,8 @@
 #include "Launch/Specialiser.h"
 
 #include "Device/BuildGate.h"
+#include "Support/Messages.h"
+#include "Support/Settings.h"
 
 namespace tornado::runtime {
 namespace {
@@ -67,7 +69,9 @@ Kernel *Specialiser::kernelFor(std::span<const std::uint64_t> values, Stream &st
         return nullptr;
       ++model.specialisations;
     }
-  } catch (const DeviceError &) {
+  } catch (const DeviceError &error) {
+    if (settings().logFallback)
+      logLine("loop '" + model.loop.name + "' keeps its general kernel: " + error.what());
     built = nullptr;
   }
   isWatching = built && built->maxGroupSize() >= plan.schedule.groupSize();

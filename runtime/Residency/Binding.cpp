@@ -2,6 +2,7 @@
 #include "Residency/Residency.h"
 
 #include "Host/Mappings.h"
+#include "Support/Messages.h"
 #include "Support/Settings.h"
 
 namespace tornado::runtime {
@@ -82,6 +83,18 @@ void Residency::makeRoom(const std::vector<ByteRange> &spans, Device &device, st
   wait(cause);
 }
 
+/// Does not throw, since the larger replica may have the only copy of data and is not in the table.
+void Residency::moveInto(Replica &larger, Replica &replica, Stream &stream, const Cause &cause) {
+  try {
+    if (&replica.device == &larger.device)
+      return larger.absorb(replica, stream);
+  } catch (const DeviceError &error) {
+    if (settings().logFallback)
+      logLine("'" + replica.name + "' moves through the host: " + error.what());
+  }
+  writeBack(replica, replica.room(), cause);
+}
+
 Binding Residency::cover(ByteRange span, bool mayReserve, const Segment &segment, Device &device,
                          Stream &stream, const Cause &cause) {
   auto first = mirrors.upper_bound(span.begin), last = first;
@@ -109,10 +122,7 @@ Binding Residency::cover(ByteRange span, bool mayReserve, const Segment &segment
   Replica &made = larger.replicas.front();
   for (auto at = first; at != last; ++at)
     for (Replica &replica : at->second.replicas)
-      if (&replica.device == &device)
-        made.absorb(replica, stream);
-      else
-        writeBack(replica, span, cause);
+      moveInto(made, replica, stream, cause);
   if (std::optional<ByteRange> block = tenant ? heapBlockAt(span.begin) : std::nullopt;
       block && span.end <= block->end && watchBlock(block->begin))
     larger.block = block->begin;

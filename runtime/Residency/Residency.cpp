@@ -33,15 +33,26 @@ void Residency::start() {
 void Residency::wait(const Cause &cause) {
   if (!std::exchange(hasQueuedWork, false))
     return;
-  try {
-    for (auto &[place, stream] : streams)
+  for (auto &[place, stream] : streams)
+    try {
       if (stream)
         stream->finish();
-  } catch (const DeviceError &error) {
-    dataIsLost("a loop that was queued before " + std::string(cause.file) + ':' +
-                   std::to_string(cause.line) + " failed",
-               error);
-  }
+    } catch (const DeviceError &error) {
+      // If the host has everything, it takes over at the next launch.
+      if (const Replica *replica = findOnlyCopyOn(*place.first))
+        dataIsLost(replica->device.info().label + " had the only copy of '" + replica->name +
+                       "', and failed before " + std::string(cause.file) + ':' +
+                       std::to_string(cause.line),
+                   error);
+    }
+}
+
+const Replica *Residency::findOnlyCopyOn(const Device &device) const {
+  for (const auto &[end, mirror] : mirrors)
+    for (const Replica &replica : mirror.replicas)
+      if (&replica.device == &device && !replica.dirty.empty())
+        return &replica;
+  return nullptr;
 }
 
 template <class Visitor> void Residency::forEachMirror(ByteRange range, Visitor visit) {

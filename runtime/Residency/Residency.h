@@ -102,6 +102,7 @@ private:
   using Table = std::map<std::uintptr_t, Mirror>;
 
   template <class Visitor> void forEachMirror(ByteRange range, Visitor visit);
+  const Replica *findOnlyCopyOn(const Device &device) const;
   void writeBack(Replica &replica, const IntervalSet &bytes, const Cause &cause);
   void invalidate(Mirror &mirror, const IntervalSet &bytes, const Replica *except);
   void reportCopies(Replica &replica, ByteRange range) const;
@@ -110,6 +111,7 @@ private:
   std::vector<ByteRange> spansFor(std::span<const Segment> segments) const;
   void makeRoom(const std::vector<ByteRange> &spans, Device &device, std::uint64_t limit,
                 const Cause &cause);
+  void moveInto(Replica &larger, Replica &replica, Stream &stream, const Cause &cause);
   Binding cover(ByteRange span, bool mayReserve, const Segment &segment, Device &device,
                 Stream &stream, const Cause &cause);
 
