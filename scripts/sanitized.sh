@@ -5,7 +5,10 @@
 # usage: build_sanitized address|thread TARGET...
 build_sanitized() {
   local folder=${root:?}/build/sanitize/$1 options=(-DTORNADO_SANITIZERS=thread)
-  if [[ $1 == address ]]; then
+  if [[ $1 != address && $1 != thread ]]; then
+    echo "error: '$1' is neither address nor thread" >&2
+    return 2
+  elif [[ $1 == address ]]; then
     options=("-DTORNADO_SANITIZERS=address,undefined" -DTORNADO_BUILD_FUZZERS=ON)
   fi
   shift

@@ -27,8 +27,9 @@ Refusal refusalOfCall(const CallBase &call) {
   std::string calls = "it calls " + quote(name.substr(0, name.find('(')));
   if (callee->hasFnAttribute("tornado-recursive"))
     return {Reason::Recursion, place, calls + ", which is recursive"};
-  if (callee->hasFnAttribute("tornado-too-large"))
-    return {Reason::TooLarge, place, calls + ", which makes it too large once inlined"};
+  if (Attribute limit = call.getFnAttr("tornado-too-large"); limit.isValid())
+    return {Reason::TooLarge, place,
+            calls + ", which makes it too large once inlined: " + limit.getValueAsString().str()};
   static const Regex allocation(
       "^(operator (new|delete)|(m|c|re)alloc$|free$|aligned_alloc|posix_memalign|strn?dup)");
   static const Regex stream("printf|scanf|^f?(put|get)(s|c|char)$|^f(write|read|flush|open|close)$|"

@@ -93,16 +93,30 @@ namespace {
 
 constexpr Envelope envelope{"BUNDLE", 1};
 
+/// The runtime keeps tables by these numbers.
+void verifyNumber(Index number) {
+  constexpr Index mostNumbers = 1 << 20;
+  if (number >= mostNumbers)
+    throw FormatError("it has more than " + std::to_string(mostNumbers) + " loops or functions");
+}
+
 Bundle parse(std::string_view contents) {
+  constexpr std::size_t mostMebibytes = 256;
+  if (contents.size() > mostMebibytes << 20)
+    throw FormatError("it is larger than " + std::to_string(mostMebibytes) + " MiB");
   Bundle bundle;
   Reader reader(contents);
   reader(bundle.loops, bundle.functions);
-  for (const GuardedFunction &function : bundle.functions)
+  for (const GuardedFunction &function : bundle.functions) {
+    verifyNumber(function.number);
     for (const Guard &guard : function.guards)
       verify(guard);
-  for (const Loop &loop : bundle.loops)
+  }
+  for (const Loop &loop : bundle.loops) {
+    verifyNumber(loop.site);
     if (loop.refusal.empty())
       verify(loop.kernel);
+  }
   return bundle;
 }
 

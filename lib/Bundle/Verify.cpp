@@ -1,5 +1,6 @@
 #include "tornado/Bundle/Format.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace tornado::bundle {
@@ -11,6 +12,19 @@ void require(bool holds, const char *what) {
 }
 
 bool isScalarSize(unsigned size) { return size <= 8 && std::has_single_bit(size); }
+
+/// The runtime evaluates nodes recursively, on the stack of any of the program's threads.
+void verifyDepth(const std::vector<Node> &nodes) {
+  constexpr unsigned mostLevels = 256;
+  std::vector<unsigned> levels(nodes.size(), 1);
+  for (Index index = 0; index < nodes.size(); ++index) {
+    for (unsigned operand = 0; operand < operandCount(nodes[index].op); ++operand)
+      levels[index] = std::max(levels[index], levels[nodes[index].operands[operand]] + 1);
+    if (levels[index] > mostLevels)
+      throw FormatError("it has an expression of more than " + std::to_string(mostLevels) +
+                        " levels");
+  }
+}
 
 void verifyNodes(const std::vector<Node> &nodes) {
   for (Index index = 0; index < nodes.size(); ++index) {
@@ -25,6 +39,7 @@ void verifyNodes(const std::vector<Node> &nodes) {
     if (node.op == Op::Trips)
       require(LoopTest::unpack(node.immediate).counterBits - 1 < 64, "width");
   }
+  verifyDepth(nodes);
 }
 
 void verifyRegions(const Kernel &kernel) {
@@ -88,6 +103,9 @@ void verify(const Guard &guard) {
     for (Effect::Repeat repeat : effect.repeats)
       require(isNode(repeat.stride) && isNode(repeat.count), "effect");
   }
+  require(std::ranges::all_of(guard.loadsCalleesMayChange, isNode) &&
+              std::ranges::all_of(guard.loadsItMayChange, isNode),
+          "load");
 }
 
 void verify(const Kernel &kernel) {

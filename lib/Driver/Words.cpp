@@ -72,22 +72,26 @@ std::string joinQuoted(const Words &words) {
   return text;
 }
 
-static void expandInto(Words &expanded, const Words &words, int depth) {
-  constexpr int deepestNesting = 32;
+static void expandInto(Words &expanded, const Words &words, int depth, int &filesRead) {
+  constexpr int deepestNesting = 32, mostFiles = 10000;
   for (const std::string &word : words) {
     const auto text = word.starts_with('@') ? tryReadFile(word.substr(1)) : std::nullopt;
     if (!text)
       expanded.push_back(word);
     else if (depth == deepestNesting)
       throw Error("the response file '" + word.substr(1) + "' includes itself");
+    else if (++filesRead > mostFiles)
+      throw Error("a command may name at most " + std::to_string(mostFiles) +
+                  " response files, with those that they name");
     else
-      expandInto(expanded, splitQuoted(*text), depth + 1);
+      expandInto(expanded, splitQuoted(*text), depth + 1, filesRead);
   }
 }
 
 Words expandResponseFiles(const Words &words) {
   Words expanded;
-  expandInto(expanded, words, 0);
+  int filesRead = 0;
+  expandInto(expanded, words, 0, filesRead);
   return expanded;
 }
 

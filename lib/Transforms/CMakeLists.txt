@@ -18,6 +18,7 @@ add_library(tornado-transforms STATIC
   Product.cpp
   Sections.cpp
   Simplifier.cpp
+  Sizes.cpp
   Speculate.cpp
   State.cpp
   Teams.cpp

@@ -10,8 +10,8 @@ using namespace llvm;
 namespace tornado {
 namespace {
 
-/// A larger statement is taken to do anything.
-constexpr unsigned maxStatementSize = 2500;
+/// Nothing is inlined beyond the first size, and code beyond the second is taken to do anything.
+constexpr unsigned maxStatementSize = 2500, maxAnalysedSize = 4 * maxStatementSize;
 
 SmallVector<CallBase *> callsIn(Function &function) {
   SmallVector<CallBase *> calls;
@@ -84,8 +84,7 @@ void HostLowering::keepResults(Function &statement, const std::vector<OutlinedOb
 Function *HostLowering::flatCopyOf(Function &callee) {
   if (callee.isDeclaration() || callee.isInterposable() || callee.isVarArg() ||
       callee.hasFnAttribute(attribute::guarded) || callee.hasFnAttribute(attribute::guardedIf) ||
-      callee.hasFnAttribute(attribute::opaque) ||
-      callee.getInstructionCount() > 4 * maxStatementSize)
+      callee.hasFnAttribute(attribute::opaque) || callee.getInstructionCount() > maxAnalysedSize)
     return nullptr;
   // While it is being made, a recursive call finds null.
   if (auto [entry, isNew] = flatCopies.try_emplace(&callee, nullptr); !isNew)
@@ -147,6 +146,10 @@ void HostLowering::flatten(Function &function) {
 HostEffects HostLowering::lower(Function &statement, const std::vector<OutlinedObject> &objects) {
   keepResults(statement, objects);
   flatten(statement);
+  if (statement.getInstructionCount() > maxAnalysedSize) {
+    statement.eraseFromParent();
+    return HostEffects::unknown();
+  }
   simplifier->prepareForEvolution(statement);
   if (std::getenv("TORNADO_DUMP_IR"))
     errs() << "; a statement of the host's\n" << statement << '\n';

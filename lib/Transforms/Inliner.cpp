@@ -12,7 +12,30 @@ using namespace llvm;
 namespace tornado {
 namespace {
 
-constexpr unsigned maxInstructions = 40000;
+/// Each function of a long chain gets a copy of all that lies below it.
+constexpr unsigned maxCopiedInstructions = 1000000;
+
+/// The value of this attribute names the limit, for the refusal of the call.
+constexpr const char *tooLarge = "tornado-too-large";
+
+std::string sizeLimitText() {
+  return "the limit is " + std::to_string(maxInlinedInstructions) + " instructions";
+}
+
+/// Whether it is a call that did not fit into the function in which it was written.
+bool didNotFit(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  return call && call->hasFnAttr(tooLarge) &&
+         call->getFnAttr(tooLarge).getValueAsString() == sizeLimitText();
+}
+
+/// Such a call counts for much, or each of the functions above it would be filled up in vain.
+std::size_t inlinedSizeOf(Function &function) {
+  std::size_t size = 0;
+  for (Instruction &instruction : instructions(function))
+    size += didNotFit(instruction) ? maxInlinedInstructions / 8 : 1;
+  return size;
+}
 
 /// Exceptions need no handlers here: a `throw` fails the launch, and the host runs the loop.
 void dropHandlers(Function &function) {
@@ -118,6 +141,11 @@ void failAt(Instruction *instruction, bundle::Fault fault) {
 }
 
 void Inliner::flatten(Function &function) {
+  copied = 0;
+  flattenOnce(function);
+}
+
+void Inliner::flattenOnce(Function &function) {
   if (!finished.try_emplace(&function, false).second)
     return;
   for (Argument &argument : function.args())
@@ -137,11 +165,12 @@ void Inliner::flatten(Function &function) {
 bool Inliner::inlineCalls(Function &function) {
   SmallVector<CallInst *> calls;
   for (Instruction &instruction : instructions(function))
-    if (auto *call = dyn_cast<CallInst>(&instruction))
+    if (auto *call = dyn_cast<CallInst>(&instruction); call && !didNotFit(*call))
       calls.push_back(call);
 
+  SmallVector<std::pair<CallInst *, std::string>> kept;
   bool changed = false;
-  unsigned size = function.getInstructionCount();
+  std::size_t size = inlinedSizeOf(function);
   for (CallInst *call : calls) {
     if (call->getCalledFunction() && call->getCalledFunction()->isDeclaration())
       supply(call->getCalledFunction()->getName());
@@ -150,21 +179,29 @@ bool Inliner::inlineCalls(Function &function) {
         callee->getFunctionType() != call->getFunctionType())
       continue;
     call->setCalledFunction(callee);
-    flatten(*callee);
+    flattenOnce(*callee);
     if (!finished[callee])
       callee->addFnAttr("tornado-recursive");
     else if (callee->isVarArg() && isDeadEnd(&callee->getEntryBlock()))
       call->setDoesNotReturn(), changed = true;
     else if (callee->isVarArg())
       continue;
-    else if (size + callee->getInstructionCount() > maxInstructions)
-      callee->addFnAttr("tornado-too-large");
+    else if (size + inlinedSizeOf(*callee) > maxInlinedInstructions)
+      kept.emplace_back(call, sizeLimitText());
+    else if (copied > maxCopiedInstructions)
+      kept.emplace_back(call, "inlining may copy " + std::to_string(maxCopiedInstructions) +
+                                  " instructions in all");
     else if (InlineFunctionInfo info; !callee->hasFnAttribute("tornado-recursive") &&
                                       InlineFunction(*call, info).isSuccess()) {
-      size += callee->getInstructionCount();
+      size += inlinedSizeOf(*callee);
+      copied += callee->getInstructionCount();
       changed = true;
     }
   }
+  // Tidying may yet make room.
+  if (!changed)
+    for (const auto &[call, limit] : kept)
+      call->addFnAttr(Attribute::get(function.getContext(), tooLarge, limit));
   return changed;
 }
 

@@ -42,6 +42,7 @@ void Lowering::lower(LoopCode &code) {
     simplifier->tidy(function);
   checkpoint(function, "inlining");
   refuseCalls(function);
+  refuseExcessiveSize(function);
   refuseSynchronisation(function);
 
   bindInputs(code, findGlobal);
@@ -106,6 +107,7 @@ void Lowering::legalise(Function &function, const LoopCode *code) {
 void Lowering::lowerCombiner(Function &combiner) {
   inliner->flatten(combiner);
   refuseCalls(combiner);
+  refuseExcessiveSize(combiner);
   refuseSynchronisation(combiner);
   do
     simplifier->combine(combiner);

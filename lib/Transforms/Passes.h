@@ -47,6 +47,11 @@ private:
   std::unique_ptr<Managers> managers;
 };
 
+constexpr unsigned maxInlinedInstructions = 40000;
+
+/// For a loop whose callees have been inlined.
+void refuseExcessiveSize(llvm::Function &function);
+
 /// Inlines all that can be, and replaces the paths that end the program or throw with `Fail`.
 class Inliner {
 public:
@@ -56,12 +61,15 @@ public:
   void flatten(llvm::Function &function);
 
 private:
+  void flattenOnce(llvm::Function &function);
   bool inlineCalls(llvm::Function &function);
 
   Simplifier &simplifier;
   std::function<void(llvm::StringRef)> supply;
   /// Whether each function that has been started is finished.
   llvm::DenseMap<llvm::Function *, bool> finished;
+  /// The instructions that have been copied since `flatten` was called.
+  unsigned copied = 0;
 };
 
 /// Drops the hints that would only get in the way, or that may not hold once loads have moved.

@@ -16,6 +16,7 @@
 #undef NDEBUG
 #define TOML_ASSERT(condition) static_assert(true)
 #define TOML_ENABLE_FORMATTERS 0
+#define TOML_MAX_NESTED_VALUES 16
 // Otherwise it converts numbers with streams, which would bring in the C++ library's locales.
 #define TOML_FLOAT_CHARCONV 1
 // A program that links the runtime statically may have another version of toml++.
@@ -25,6 +26,25 @@
 namespace tornado::runtime {
 namespace {
 
+constexpr std::size_t mostFileBytes = 1 << 20, mostKeyBytes = 1024, mostDotsInLine = 256;
+
+std::string placeIn(const std::string &file, unsigned line) {
+  return printable(file) + ':' + std::to_string(line);
+}
+
+/// Each dot of a key nests a table, and the parser recurses through them.
+void refuseDeepKeys(std::string_view text, const std::string &file) {
+  unsigned line = 1, dots = 0;
+  for (char character : text)
+    if (character == '\n') {
+      ++line;
+      dots = 0;
+    } else if (character == '.' && ++dots > mostDotsInLine) {
+      throw std::invalid_argument(placeIn(file, line) + ": a line may have at most " +
+                                  std::to_string(mostDotsInLine) + " dots");
+    }
+}
+
 struct Entry {
   std::string path;
   const toml::node *value;
@@ -33,11 +53,16 @@ struct Entry {
 /// By line, so that the first mistake is the one reported and the last setting wins.
 using Entries = std::multimap<unsigned, Entry>;
 
-void collect(const toml::table &table, const std::string &prefix, Entries &entries) {
+void collect(const toml::table &table, const std::string &prefix, const std::string &file,
+             Entries &entries) {
   for (const auto &[key, node] : table) {
     std::string path = prefix + std::string(key.str());
+    if (path.size() > mostKeyBytes)
+      throw std::invalid_argument(placeIn(file, node.source().begin.line) +
+                                  ": a key, with the names of its tables, may have at most " +
+                                  std::to_string(mostKeyBytes) + " bytes");
     if (const toml::table *inner = node.as_table())
-      collect(*inner, path + '.', entries);
+      collect(*inner, path + '.', file, entries);
     else
       entries.emplace(node.source().begin.line, Entry{path, &node});
   }
@@ -90,35 +115,37 @@ std::string adviceOn(std::string_view line) {
 } // namespace
 
 PropertySet parseConfig(std::string_view contents, const std::string &path) {
-  auto placeOf = [&](unsigned line) { return printable(path) + ':' + std::to_string(line); };
+  if (contents.size() > mostFileBytes)
+    throw std::invalid_argument(printable(path) + ": a settings file may have at most " +
+                                std::to_string(mostFileBytes >> 20) + " MiB");
   std::string text = decodeTextFile(contents);
+  refuseDeepKeys(text, path);
   toml::table document;
   try {
     document = toml::parse(text);
   } catch (const toml::parse_error &error) {
     unsigned line = error.source().begin.line;
-    throw std::invalid_argument(placeOf(line) + ": not valid TOML (" +
+    throw std::invalid_argument(placeIn(path, line) + ": not valid TOML (" +
                                 printable(error.description()) + ")" +
                                 adviceOn(lineOf(text, line)));
   }
 
   Entries entries;
-  collect(document, "", entries);
+  collect(document, "", path, entries);
   PropertySet properties;
   for (const auto &[line, entry] : entries) {
-    std::string origin = placeOf(line);
+    std::string origin = placeIn(path, line);
     properties.set(entry.path, textOf(*entry.value, keyOf(entry.path), origin), origin);
   }
   return properties;
 }
 
 PropertySet readConfigFile(const std::string &path) {
-  constexpr std::size_t mostBytes = 16 << 20;
   std::string contents;
   std::array<char, 4096> block{};
   int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   int error = file < 0 ? errno : 0;
-  while (error == 0) {
+  while (error == 0 && contents.size() <= mostFileBytes) {
     ssize_t count = read(file, block.data(), block.size());
     if (count == 0)
       break;
@@ -126,8 +153,6 @@ PropertySet readConfigFile(const std::string &path) {
       contents.append(block.data(), count);
     else if (errno != EINTR)
       error = errno;
-    if (contents.size() > mostBytes)
-      error = EFBIG;
   }
   if (file >= 0)
     close(file);

@@ -21,11 +21,13 @@ std::string replaced(std::string text, char from, char to) {
 }
 
 /// In lower case, and with plain spaces for the no-break ones that come with pasted text.
-std::string normalised(std::string value) {
+std::string normalised(std::string_view value) {
   constexpr std::string_view noBreak = "\xC2\xA0";
-  for (std::size_t at = value.find(noBreak); at != std::string::npos; at = value.find(noBreak, at))
-    value.replace(at, noBreak.size(), " ");
-  return lowerCase(trimmed(value));
+  std::string plain;
+  for (char byte : value)
+    if ((plain += byte).ends_with(noBreak))
+      plain.replace(plain.size() - noBreak.size(), noBreak.size(), " ");
+  return lowerCase(trimmed(plain));
 }
 
 /// The names are in the order of the enumeration.

@@ -17,7 +17,7 @@ int main(void) {
   print_checksum(out, N);
 }
 // CHECK: too-large.c:[[#@LINE-9]]:{{[0-9]+}}: warning: loop 'main' stays on the host:
-// CHECK-SAME: it calls 'd', which makes it too large once inlined [tornado-too-large]
+// CHECK-SAME: it calls 'e3', which makes it too large once inlined: the limit is 40000 instructions [tornado-too-large]
 // CHECK: too-large.c:[[#@LINE-7]]:{{[0-9]+}}: note: to offload this loop,
 // CHECK-SAME: split the loop into several
 // CHECK: -- run

@@ -118,6 +118,35 @@ TEST_CASE("An index that is out of range is refused", "[bundle]") {
   refusesPast(kernel.parameters[0].index, 1, "parameter");
 }
 
+TEST_CASE("A bundle past a limit is refused with that limit", "[bundle]") {
+  Bundle bundle = bundleOf();
+  SECTION("size") {
+    CHECK_THROWS_WITH(read(current.seal(std::string((256 << 20) + 1, ' '))), Contains("256 MiB"));
+  }
+  SECTION("a loop's number") {
+    bundle.loops[1].site = none;
+    CHECK_THROWS_WITH(read(write(bundle)), Contains("1048576 loops"));
+  }
+  SECTION("a function's number") {
+    bundle.functions[0].number = 1 << 20;
+    CHECK_THROWS_WITH(read(write(bundle)), Contains("1048576 loops or functions"));
+  }
+  SECTION("nesting") {
+    std::vector<Node> &nodes = bundle.functions[0].guards[0].nodes;
+    for (Index last = 0; nodes.size() < 256; ++last)
+      nodes.push_back({Op::Add, 64, {0, last, none}, 0});
+    CHECK_NOTHROW(read(write(bundle)));
+    nodes.push_back({Op::Add, 64, {0, 255, none}, 0});
+    CHECK_THROWS_WITH(read(write(bundle)), Contains("256 levels"));
+  }
+}
+
+TEST_CASE("A guard's loads must be among its nodes", "[bundle]") {
+  Bundle bundle = bundleOf();
+  bundle.functions[0].guards[0].loadsItMayChange = {1};
+  CHECK_THROWS_WITH(read(write(bundle)), Contains("invalid load"));
+}
+
 TEST_CASE("An unknown operation is refused", "[bundle]") {
   Kernel kernel = someKernel();
   kernel.nodes[2].op = static_cast<Op>(static_cast<int>(Op::Last) + 1);

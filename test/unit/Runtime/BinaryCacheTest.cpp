@@ -1,10 +1,13 @@
 #include "Device/BinaryCache.h"
+#include "ChildProcess.h"
 
 #include <catch2/catch.hpp>
 
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+
+#include <sys/resource.h>
 
 using namespace tornado::runtime;
 namespace fs = std::filesystem;
@@ -49,6 +52,23 @@ TEST_CASE_METHOD(CacheFixture, "An unwritable cache is harmless", "[runtime]") {
   BinaryCache cache(directory);
   cache.store(key, "binary");
   CHECK_FALSE(cache.load(key));
+}
+
+TEST_CASE_METHOD(CacheFixture, "An entry too large for the cache displaces nothing", "[runtime]") {
+  BinaryCache cache(directory, {2500});
+  cache.store(key, "binary");
+  cache.store(BinaryCache::keyOf({"large"}), std::string(3000, 'x'));
+  CHECK(cache.load(key) == "binary");
+  CHECK_FALSE(cache.has(BinaryCache::keyOf({"large"})));
+}
+
+TEST_CASE_METHOD(CacheFixture, "The cache keeps within the limit on a file's size", "[runtime]") {
+  CHECK(tornado::test::statusOfChild([&] {
+          const rlimit limit{1000, 1000};
+          int status = setrlimit(RLIMIT_FSIZE, &limit);
+          BinaryCache(directory).store(key, std::string(1000, 'x'));
+          return status;
+        }) == 0);
 }
 
 TEST_CASE_METHOD(CacheFixture, "The cache evicts only its own files", "[runtime]") {

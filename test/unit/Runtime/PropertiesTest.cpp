@@ -131,6 +131,17 @@ TEST_CASE("A malformed or missing settings file is explained", "[runtime]") {
   CHECK_THROWS_WITH(readConfigFile("/"), Contains("directory"));
 }
 
+TEST_CASE("A settings file past a limit is refused with that limit", "[runtime]") {
+  std::string deepKey;
+  for (int level = 0; level < 100000; ++level)
+    deepKey += "a.";
+  CHECK_THROWS_WITH(resolve("", '\n' + deepKey + "threads = 1"),
+                    Contains("a.toml:2: a line may have at most 256 dots"));
+  CHECK_THROWS_WITH(resolve("", "local = " + std::string(17, '[')), Contains("depth of 16"));
+  CHECK_THROWS_WITH(resolve("", '[' + std::string(1025, 'a') + ']'), Contains("1024 bytes"));
+  CHECK_THROWS_WITH(readConfigFile("/dev/zero"), Contains("at most 1 MiB"));
+}
+
 TEST_CASE("A name that matches nothing is reported once", "[runtime]") {
   PropertySources sources =
       sourcesOf("s0.jacobbi.threads=1,s0.t1.threads=1,t1.s0.threads=1", "jacobbi.local = 2");
