@@ -131,6 +131,11 @@ TEST_CASE("A malformed or missing settings file is explained", "[runtime]") {
   CHECK_THROWS_WITH(readConfigFile("/"), Contains("directory"));
 }
 
+TEST_CASE("A letter beyond ASCII is no blank in a settings file", "[runtime]") {
+  CHECK_THROWS_WITH(resolve("", "threadsÚ = 1"), Contains("a.toml:1: not valid TOML"));
+  CHECK(resolve("", "build_options = \"\"\"-w \\\n Ú\"\"\"").buildOptions == "-w Ú");
+}
+
 TEST_CASE("A settings file past a limit is refused with that limit", "[runtime]") {
   std::string deepKey;
   for (int level = 0; level < 100000; ++level)
