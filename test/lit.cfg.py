@@ -30,9 +30,13 @@ config.environment.update(
 # scripts/sanitize's runtime loads only into programs with the same sanitizers.
 if config.sanitizers:
     config.available_features.add("sanitizers")
+    flag = f"-fsanitize={config.sanitizers}"
+    # The runtime is C++, which names the types of a C function differently.
+    for_c = ("-fno-sanitize=function -fsanitize-link-c++-runtime -lstdc++ "
+             "-Qunused-arguments")
     config.environment.update(
-        TORNADO_HOST_CC=f"clang-19 -fsanitize={config.sanitizers}",
-        TORNADO_HOST_CXX=f"clang++-19 -fsanitize={config.sanitizers}",
+        TORNADO_HOST_CC=f"clang-19 {flag} {for_c}",
+        TORNADO_HOST_CXX=f"clang++-19 {flag}",
     )
 
 config.substitutions += [

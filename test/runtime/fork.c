@@ -2,6 +2,8 @@
 // threads, so it uses the host. The parent is not disturbed by either.
 //
 // RUN: tornado-cc %s -o %t
+// LeakSanitizer would complain of the threads that a child lacks.
+// RUN: export ASAN_OPTIONS=detect_leaks=0
 // RUN: env TORNADO_PROFILE=%t.json timeout 120 %t 2>&1 | FileCheck --implicit-check-not=tornado: %s
 // RUN: %{totals} %t.json device_runs=2 host_runs=0
 #include "Inputs/work.h"
