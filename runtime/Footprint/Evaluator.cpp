@@ -58,6 +58,7 @@ std::vector<Index> findShapingNodes(const LoopModel &model) {
     used.insert({extent.base, extent.begin, extent.bytes});
   for (const bundle::Result &result : kernel.results)
     used.insert(result.address);
+  used.insert(kernel.groups.size.begin(), kernel.groups.size.end());
   std::vector<Index> shaping;
   for (Index index = kernel.nodes.size(); index-- > 0;) {
     const Node &node = kernel.nodes[index];
@@ -123,6 +124,8 @@ Evaluator::Evaluator(const LoopModel &model, const Arguments &arguments)
   memos[0].resize(nodes.size());
   for (tornado_object elements : arguments.objects.subspan(model.loop.objectSizes.size()))
     bounds.addContainer(bytesOf(elements.address, elements.size));
+  for (const StatedExtent &extent : arguments.extents)
+    bounds.addSection(extent.bytes.begin, extent.bytes);
 }
 
 void Evaluator::enableScans() {
@@ -143,6 +146,8 @@ Value Evaluator::valueOf(Index index) {
   if (isUniform ? memo.epoch != 0 : memo.epoch == epochs[layer])
     return memo.value;
   Value value = compute(index);
+  if (!value.isAffine() && nodes[index].op == Op::Add)
+    value = regrouped(nodes[index], value);
   // An address keeps its spacing however far it may reach, because addresses do not wrap.
   if (value.isConstant() || (nodes[index].bits < 64 &&
                              value.range.high - value.range.low >= Wide(1) << nodes[index].bits))
@@ -151,6 +156,26 @@ Value Evaluator::valueOf(Index index) {
     if (fact.node == index && !isUniform)
       value = arithmetic.restrict(value, fact.range, nodes[index].bits).value_or(value);
   memo = {value, epochs[layer]};
+  return value;
+}
+
+/// A guard on `left + x` also bounds `row + left + x`, although no node there is that sum.
+Value Evaluator::regrouped(const Node &sum, Value value) {
+  auto width = [](const Value &of) { return of.range.high - of.range.low; };
+  for (auto [inner, last] : {std::pair{0, 1}, {1, 0}}) {
+    const Node &first = nodes[sum.operands[inner]];
+    for (std::size_t fact = 0; first.op == Op::Add && fact < facts.size(); ++fact) {
+      Index bounded = facts[fact].node;
+      for (auto [shared, rest] : {std::pair{0, 1}, {1, 0}}) {
+        std::array<Index, 3> parts{first.operands[shared], sum.operands[last], bundle::none};
+        if (nodes[bounded].op != Op::Add ||
+            !std::ranges::is_permutation(parts, nodes[bounded].operands))
+          continue;
+        Value other = arithmetic.add(valueOf(first.operands[rest]), valueOf(bounded));
+        value = width(other) < width(value) ? other : value;
+      }
+    }
+  }
   return value;
 }
 
