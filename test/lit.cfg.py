@@ -29,11 +29,11 @@ config.environment.update(
 
 # scripts/sanitize's runtime loads only into programs with the same sanitizers.
 if config.sanitizers:
-    config.available_features.add("sanitizers")
-    flag = f"-fsanitize={config.sanitizers}"
-    # The runtime is C++, which names the types of a C function differently.
-    for_c = ("-fno-sanitize=function -fsanitize-link-c++-runtime -lstdc++ "
-             "-Qunused-arguments")
+    config.available_features.update(
+        f"sanitize-{name}" for name in config.sanitizers.split(","))
+    # The glue's functions have their own names for the runtime's types.
+    flag = f"-fsanitize={config.sanitizers} -fno-sanitize=function"
+    for_c = "-fsanitize-link-c++-runtime -lstdc++ -Qunused-arguments"
     config.environment.update(
         TORNADO_HOST_CC=f"clang-19 {flag} {for_c}",
         TORNADO_HOST_CXX=f"clang++-19 {flag}",

@@ -84,6 +84,7 @@ void Lowering::lowerWorkItem(LoopCode &code) {
   simplifier->tidy(function);
   checkpoint(function, "inlining");
   refuseCalls(function);
+  refuseExcessiveSize(function);
   refuseSynchronisation(function);
 
   bindInputs(code, findGlobal);

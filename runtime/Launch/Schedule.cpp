@@ -239,6 +239,8 @@ Schedule givenSchedule(const Footprint &footprint, Evaluator &evaluator, const D
                                                      std::to_string(limit) + " [tornado-device]");
   };
   require(schedule.groupSize(), device.maxGroupSize, " work-items");
+  for (unsigned axis = 0; axis < noAxis; ++axis)
+    require(schedule.grid.groupSize[axis], device.maxGroupSides[axis], " work-items in a row");
   require(kernel.groups.localBytes, device.localMemoryBytes, " bytes of local memory");
   chooseWidths(footprint, schedule);
   return schedule;

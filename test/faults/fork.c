@@ -1,6 +1,8 @@
 // A child cannot reach the device, so results that are only there must come back before the fork.
 //
 // RUN: tornado-cc -O1 --tornado-strict %s -o %t
+// LeakSanitizer would complain of the threads that a child lacks.
+// RUN: export ASAN_OPTIONS=detect_leaks=0
 // RUN: env %{gpu} TORNADO_PROFILE=%t.json timeout 120 %t | FileCheck %s
 // RUN: %{totals} %t.json device_runs=2 host_runs=0
 // CHECK: child 1998

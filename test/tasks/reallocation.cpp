@@ -1,6 +1,8 @@
 // A device's copy ends with the memory that it mirrors, and streams follow a vector's new memory.
 //
 // RUN: %{scratch} && tornado-c++ -O2 %s -o reallocation
+// Freed memory has to be handed out again at once.
+// RUN: export ASAN_OPTIONS=quarantine_size_mb=0:thread_local_quarantine_size_kb=0
 // RUN: export TORNADO_REQUIRE_DEVICE=1 TORNADO_PROFILE=run.json
 // RUN: env TORNADO_ZERO_COPY=0 ./reallocation && %{totals} run.json device_runs=13 host_runs=0
 // RUN: env TORNADO_ZERO_COPY=1 ./reallocation && %{totals} run.json device_runs=13 host_runs=0

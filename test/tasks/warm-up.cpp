@@ -1,5 +1,8 @@
 // Warming up builds every kernel, and leaves no other trace of the tasks.
 //
+// UBSan needs a pipe, and a task that is being warmed up can open none.
+// UNSUPPORTED: sanitize-undefined
+//
 // RUN: %{scratch} && tornado-c++ -O2 %s -o warm-up
 // RUN: export TORNADO_ZERO_COPY=0 TORNADO_REQUIRE_DEVICE=1 TORNADO_PROFILE=run.json
 // RUN: env TORNADO_CACHE_DIR=%t/alone ./warm-up 0 > alone.txt 2>&1
