@@ -6,6 +6,7 @@ target_sources(tornado-device-objects PRIVATE
   DriverUse.cpp
   Errand.cpp
   EventWatch.cpp
+  HandWrittenPrograms.cpp
   OpenCl.cpp
   OpenClDevice.cpp
   OpenClStream.cpp

@@ -21,6 +21,7 @@ public:
   Queue takeQueue();
   void giveBack(Queue queue);
   cl_context handle() const { return context; }
+  cl_device_id deviceHandle() const { return device; }
 
   /// OpenCL promises nothing of a context in which a queued command has failed.
   void giveUp(cl_int status) { lateFailure = status; }

@@ -1,16 +1,13 @@
 #include "Support/ConfigFile.h"
 
 #include "Support/Encoding.h"
+#include "Support/Files.h"
 #include "Support/PropertyValues.h"
 #include "Support/Text.h"
 
-#include <cerrno>
 #include <cstdint>
 #include <cstring>
 #include <stdexcept>
-
-#include <fcntl.h>
-#include <unistd.h>
 
 // Some malformed files, such as "[=]", break the parser's assertions before it reports them, and
 // under NDEBUG the assertions would become assumptions.
@@ -120,6 +117,13 @@ std::string adviceOn(std::string_view line) {
   return "; text needs quotes, as in \"" + printable(value) + '"';
 }
 
+/// A settings file and its kernels can then be moved together.
+std::string besideConfig(const std::string &file, const std::string &config) {
+  if (file.empty() || file.starts_with('/') || lowerCase(file) == "auto")
+    return file;
+  return config.substr(0, config.rfind('/') + 1) + file;
+}
+
 } // namespace
 
 PropertySet parseConfig(std::string_view contents, const std::string &path) {
@@ -143,28 +147,17 @@ PropertySet parseConfig(std::string_view contents, const std::string &path) {
   PropertySet properties;
   for (const auto &[line, entry] : entries) {
     std::string origin = placeIn(path, line);
-    properties.set(entry.path, textOf(*entry.value, keyOf(entry.path), origin), origin);
+    std::string key = keyOf(entry.path), value = textOf(*entry.value, key, origin);
+    properties.set(entry.path, key == "kernel" ? besideConfig(value, path) : value, origin);
   }
   return properties;
 }
 
 PropertySet readConfigFile(const std::string &path) {
   std::string contents;
-  std::array<char, 4096> block{};
-  int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  int error = file < 0 ? errno : 0;
-  while (error == 0 && contents.size() <= mostFileBytes) {
-    ssize_t count = read(file, block.data(), block.size());
-    if (count == 0)
-      break;
-    if (count > 0)
-      contents.append(block.data(), count);
-    else if (errno != EINTR)
-      error = errno;
-  }
-  if (file >= 0)
-    close(file);
-  if (error != 0)
+  // Of a file that is too large, `parseConfig` names the limit.
+  int error = readFile(path, mostFileBytes, contents);
+  if (error != 0 && error != EFBIG)
     throw std::invalid_argument("TORNADO_CONFIG: cannot read " + inQuotes(path) + ": " +
                                 std::strerror(error));
   return parseConfig(contents, path);
