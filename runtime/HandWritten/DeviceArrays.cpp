@@ -1,6 +1,8 @@
 #include "HandWritten/DeviceArrays.h"
 
 #include "Support/Encoding.h"
+#include "Support/Messages.h"
+#include "Support/Settings.h"
 
 #include <cstring>
 #include <numeric>
@@ -53,7 +55,10 @@ DeviceArrays::DeviceArrays(std::vector<HostArray> arrays, const Venue &venue) : 
   };
   try {
     bindings = bind();
-  } catch (const DeviceError &) {
+  } catch (const DeviceError &error) {
+    if (settings().logFallback)
+      logLine(std::string("a hand-written kernel tries again on an emptied device: ") +
+              error.what());
     // Other programs may hold a part of the device's memory.
     venue.residency.flush(venue.cause.because("the device's memory is full"));
     bindings = bind();
