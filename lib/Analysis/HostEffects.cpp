@@ -25,6 +25,14 @@ bool isDeallocation(const Instruction &instruction) {
           callee->getName().starts_with("_ZdaPv"));
 }
 
+bool letsMessagesArrive(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallBase>(&instruction);
+  std::optional<KnownCall> known = call ? describeCall(*call) : std::nullopt;
+  return known && any_of(known->effects, [](const CallEffect &effect) {
+           return effect.kind == EffectKind::Arrive;
+         });
+}
+
 bool areOtherFields(const MemoryAccess &first, const MemoryAccess &second) {
   Address a = first.address(), b = second.address();
   return a.root == b.root && a.terms.empty() && b.terms.empty() &&
@@ -126,6 +134,34 @@ private:
            }));
   }
 
+  /// The loads that may find what a message has brought since the statement began. Addresses are
+  /// not sent, and what has been read before cannot be awaited.
+  SmallPtrSet<const Instruction *, 4> findLoadsOfMessages() const {
+    SmallPtrSet<const Instruction *, 4> found;
+    SmallVector<const Instruction *> arrivals;
+    for (auto [instruction, block] : code)
+      if (letsMessagesArrive(*instruction))
+        arrivals.push_back(instruction);
+    SmallVector<const LoadInst *> earlier;
+    for (auto [instruction, block] : code) {
+      const auto *load = arrivals.empty() ? nullptr : dyn_cast<LoadInst>(instruction);
+      if (!load || load->getType()->isPointerTy() || isPrivate(load->getPointerOperand()))
+        continue;
+      if (none_of(arrivals, [&](const Instruction *arrival) {
+            return isPotentiallyReachable(arrival, load, nullptr, &analyses.dominators,
+                                          &analyses.loops);
+          }))
+        earlier.push_back(load);
+      else if (none_of(earlier, [&](const LoadInst *other) {
+                 return other->getPointerOperand() == load->getPointerOperand() &&
+                        other->getType() == load->getType() &&
+                        analyses.dominators.dominates(other, load);
+               }))
+        found.insert(load);
+    }
+    return found;
+  }
+
   /// Also moves those values out of their loops, so that ScalarEvolution takes them for invariant.
   void findEntryValues() {
     hasCallee = any_of(code, [](auto entry) {
@@ -140,6 +176,7 @@ private:
         storedTo.insert(getLoadStorePointerOperand(instruction));
       }
 
+    SmallPtrSet<const Instruction *, 4> loadsOfMessages = findLoadsOfMessages();
     bool followsAnyWrite = false;
     SmallVector<MemoryAccess> earlierStores;
     for (auto [instruction, block] : code) {
@@ -154,7 +191,8 @@ private:
           followsAnyWrite || (load && any_of(earlierStores, [&](const MemoryAccess &store) {
                                 return !areOtherFields(store, *MemoryAccess::of(load));
                               }));
-      if (load && followsWrite && storedTo.contains(load->getPointerOperand()))
+      if (load && ((followsWrite && storedTo.contains(load->getPointerOperand())) ||
+                   loadsOfMessages.contains(load)))
         continue;
       if (isa<StoreInst>(instruction))
         storedTo.insert(instruction->getOperand(1));

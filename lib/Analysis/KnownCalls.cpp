@@ -16,7 +16,7 @@ namespace {
 /// Each effect is a letter and an argument's number, and then after `:` the size's factors, which
 /// are arguments, `#bytes`, or `t` and the argument that is an MPI type. `r` reads, `s` reads a
 /// string, `w` writes, `o` overwrites, `x` may free, `f` frees, `d` deletes, and `p` is a format.
-/// `n` returns new memory, and `c` reads a clock.
+/// `n` returns new memory, `c` reads a clock, and `a` lets messages arrive.
 constexpr std::pair<const char *, const char *> table[] = {
     {"malloc calloc aligned_alloc memalign _Znwm _Znam _ZnwmSt11align_val_t _ZnamSt11align_val_t "
      "_ZnwmRKSt9nothrow_t _ZnamRKSt9nothrow_t __cxa_allocate_exception __errno_location",
@@ -65,11 +65,19 @@ constexpr std::pair<const char *, const char *> table[] = {
 
     {"MPI_Barrier", "c"},
     {"MPI_Comm_rank MPI_Comm_size", "w1:#4"},
-    {"MPI_Send MPI_Ssend", "r0:1:t2"},
+    {"MPI_Send MPI_Ssend MPI_Rsend", "r0:1:t2"},
     {"MPI_Recv", "w0:1:t2 w6:#32"},
     {"MPI_Bcast", "w0:1:t2"},
     {"MPI_Sendrecv", "r0:1:t2 w5:6:t7 w11:#32"},
+    {"MPI_Sendrecv_replace", "w0:1:t2 w8:#32"},
     {"MPI_Reduce MPI_Allreduce", "r0:2:t3 w1:2:t3"},
+    {"MPI_Isend MPI_Issend MPI_Irsend", "r0:1:t2 w6:#8"},
+    {"MPI_Irecv", "w0:1:t2 w6:#8"},
+    {"MPI_Wait", "a w0:#8 w1:#32"},
+    {"MPI_Waitall", "a w1:0:#8 w2:0:#32"},
+    {"MPI_Waitany", "a w1:0:#8 w2:#4 w3:#32"},
+    {"MPI_Test", "a w0:#8 w1:#4 w2:#32"},
+    {"MPI_Testall", "a w1:0:#8 w2:#4 w3:0:#32"},
 };
 
 /// Of functions that synchronise threads, or that start other code of the program's.
@@ -144,6 +152,8 @@ std::optional<KnownCall> interpret(StringRef description, const CallBase &call) 
     known.returnsFresh |= word == "n";
     if (word == "c")
       known.effects.push_back({EffectKind::Wait});
+    if (word == "a")
+      known.effects.push_back({EffectKind::Arrive});
     if (word.size() == 1)
       continue;
     auto [subject, size] = word.drop_front().split(':');

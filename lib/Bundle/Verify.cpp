@@ -71,6 +71,8 @@ std::size_t indexLimit(const Kernel &kernel, Parameter::Kind kind) {
     return kernel.nest.size();
   case Parameter::Kind::Items:
   case Parameter::Kind::Partials:
+  case Parameter::Kind::Skipped:
+  case Parameter::Kind::StampBase:
     return 1;
   default:
     return kernel.arrays.size();

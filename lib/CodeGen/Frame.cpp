@@ -23,6 +23,11 @@ FramePrinter::FramePrinter(Program &program)
   }
   for (auto [index, array] : enumerate(kernel.arrays))
     addArray(index, array);
+  sliceMacros =
+      "#define SKIPPED (SLICED ? (counter_t)" + program.parameter(Field::Skipped, 0) + " : 0)\n";
+  if (hasState(code))
+    sliceMacros +=
+        "#define STAMP_BASE (SLICED ? " + program.parameter(Field::StampBase, 0) + " : 0)\n";
 }
 
 void FramePrinter::addArray(Index index, const bundle::Array &array) {
@@ -54,7 +59,8 @@ std::string FramePrinter::head(const char *name, unsigned depth, const char *mor
   for (const std::string &counter : ArrayRef(counters).take_front(depth))
     parameters += ", counter_t " + counter;
   return std::string("INLINE void ") + name + '(' + parameters + ", long stamp" +
-         (hasState(code) ? ", state_t *s" : "") + more + ") {\n";
+         (hasState(code) ? ", state_t *s" : "") + more + ") {\n  " + counters[0] +
+         " += SKIPPED;\n" + (hasState(code) ? "  stamp += STAMP_BASE;\n" : "");
 }
 
 std::string FramePrinter::rank(ArrayRef<std::string> places) const {
@@ -140,7 +146,7 @@ std::string FramePrinter::run(Function &body, Function *team, unsigned depth) {
     combine(s, s[lane]);
   long group = (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);
   if (reduce(s, shared))
-    ((global state_t *)(work + ${partials}))[group] = *s;
+    GROUP_STATE(work + ${partials}, group) = *s;
 )",
                  {{"partials", program.parameter(Field::Partials, 0)}});
   return text + "}\n";
@@ -351,7 +357,8 @@ std::string FramePrinter::defaults() const {
     if (array.wantsPartialSums)
       text += "#define " + switchFor("PARTIAL", index) + " 0\n";
   }
-  return text + "#endif\n#define ARRAYS PASS, work" + arrayArguments + "\n\n";
+  return text + "#endif\n#ifndef SLICED\n#define SLICED 0\n#endif\n" + sliceMacros +
+         "#define ARRAYS PASS, work" + arrayArguments + "\n\n";
 }
 
 } // namespace tornado

@@ -40,7 +40,7 @@ private:
   LoopCode &code;
   bundle::Kernel &kernel;
   std::vector<std::string> counters, counts;
-  std::string buffers, arrayParameters, arrayArguments, binParameters, binArguments;
+  std::string sliceMacros, buffers, arrayParameters, arrayArguments, binParameters, binArguments;
 };
 
 } // namespace tornado

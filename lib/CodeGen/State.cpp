@@ -113,8 +113,11 @@ std::string printState(Program &program, ArrayRef<Function *> combiners) {
     code.kernel.stateBytes += 8 * (words + 1);
   }
 
+  // The runtime knows this distance, so it can put the states of a loop's slices side by side.
   return "typedef struct {\n" + fields +
-         "} state_t;\n\nINLINE state_t start(PARAMETERS) {\n  state_t s;\n" + starts +
+         "} state_t;\n#define GROUP_STATE(states, group) (*(global state_t *)(states + (group) * " +
+         std::to_string(code.kernel.stateBytes) +
+         "))\n\nINLINE state_t start(PARAMETERS) {\n  state_t s;\n" + starts +
          "  return s;\n}\n\n" + functions + "INLINE void combine(state_t *a, state_t b) {\n" +
          combinations + "}\n\n" + helperText("reduce");
 }
@@ -149,7 +152,7 @@ std::string printFinish(Program &program) {
   local state_t shared[GROUP];
   state_t s = start(PASS), first = s;
   for (long at = get_local_id(0); at < groups; at += get_local_size(0))
-    combine(&s, ((global state_t *)(work + ${partials}))[at]);
+    combine(&s, GROUP_STATE(work + ${partials}, at));
   if (!reduce(&s, shared))
     return;
 ${initials}  combine(&first, s);

@@ -63,7 +63,8 @@ std::string FramePrinter::tiled(const TileParts &parts) {
     program.noteType(type);
   auto print = [&](Function &part, const std::string &head) {
     StatementPrinter statements(program, part, program.names, {"row", "column", "step"}, {});
-    return "INLINE void " + head + ") {\n" + printBody(part, statements) + "}\n\n";
+    return "INLINE void " + head + ") {\n" + (&part == parts.step ? "" : "  row += SKIPPED;\n") +
+           printBody(part, statements) + "}\n\n";
   };
   const char *slot = ", ${type} *slot${n}";
   std::string point = "(PARAMETERS, global char *work" + arrayParameters +

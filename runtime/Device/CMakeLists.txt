@@ -1,6 +1,7 @@
 target_sources(tornado-device-objects PRIVATE
   BinaryCache.cpp
   BufferPool.cpp
+  Calibration.cpp
   DeviceList.cpp
   DeviceSelection.cpp
   DriverUse.cpp
@@ -11,4 +12,5 @@ target_sources(tornado-device-objects PRIVATE
   ProcessState.cpp
   ProgramStore.cpp
   RowCopy.cpp
+  SideBySide.cpp
   Stager.cpp)

@@ -7,7 +7,7 @@
 #include "Support/Lazy.h"
 #include "Support/Messages.h"
 #include "Support/Profile.h"
-
+#include "Support/Settings.h"
 #include "Support/Stopwatch.h"
 
 #include <ostream>
@@ -75,7 +75,7 @@ const Inventory &inventory() {
 
 std::string describeInventory() {
   if (!devices().empty())
-    return formatDevices(devices());
+    return formatDevices(devices(), settings().localRank.value_or(0));
   return "No OpenCL device was found, so marked loops run on the host: " + inventory().whyEmpty +
          ".\n"
          "To get one on Debian or Ubuntu, `apt install ocl-icd-libopencl1` and a driver:\n"
@@ -88,10 +88,12 @@ std::string describeInventory() {
 } // namespace
 
 DeviceChoice chooseDevice(const std::string &request, const std::string &origin) {
-  std::optional<DeviceChoice> choice = selectDevice(devices(), request);
+  std::optional<DeviceChoice> choice =
+      selectDevice(devices(), request, settings().localRank.value_or(0));
   if (!choice && inventory().searched)
     fatal(origin + ": no device matches '" + request +
-          "'; use auto, gpu, cpu, host, or an index or part of a name from the list of devices\n" +
+          "'; use auto, gpu, cpu, all, host, or an index or part of a name from the list of "
+          "devices\n" +
           describeInventory());
   if (!choice || devices().empty())
     return {nullptr, "there is no OpenCL device: " + inventory().whyEmpty};

@@ -13,12 +13,25 @@ auto meritOf(const DeviceInfo &info) {
                     info.computeUnits);
 }
 
-template <class Predicate> Device *bestOf(std::span<Device *const> candidates, Predicate accepts) {
-  Device *best = nullptr;
+/// Two platforms may offer the same hardware.
+bool arePeers(const DeviceInfo &a, const DeviceInfo &b) {
+  return a.kind == b.kind && a.sharesHostMemory == b.sharesHostMemory && a.platform == b.platform;
+}
+
+template <class Predicate>
+Device *bestOf(std::span<Device *const> candidates, unsigned localRank, Predicate accepts) {
+  std::vector<Device *> accepted;
   for (Device *device : candidates)
-    if (accepts(device->info()) && (!best || meritOf(device->info()) > meritOf(best->info())))
-      best = device;
-  return best;
+    if (accepts(device->info()))
+      accepted.push_back(device);
+  if (accepted.empty())
+    return nullptr;
+  std::ranges::sort(accepted, std::greater(), [](const Device *device) {
+    return std::pair(meritOf(device->info()), -int(device->info().index));
+  });
+  const DeviceInfo &best = accepted.front()->info();
+  std::erase_if(accepted, [&](const Device *device) { return !arePeers(device->info(), best); });
+  return accepted[localRank % accepted.size()];
 }
 
 const char *nameOf(DeviceKind kind) {
@@ -29,28 +42,31 @@ bool mentions(const std::string &text, const std::string &part) {
   return lowerCase(text).find(part) != std::string::npos;
 }
 
-Device *findNamed(std::span<Device *const> candidates, const std::string &request) {
+Device *findNamed(std::span<Device *const> candidates, const std::string &request,
+                  unsigned localRank) {
   if (request.find_first_not_of("0123456789") == std::string::npos) {
-    Device *indexed = bestOf(
-        candidates, [&](const DeviceInfo &info) { return std::to_string(info.index) == request; });
+    Device *indexed = bestOf(candidates, localRank, [&](const DeviceInfo &info) {
+      return std::to_string(info.index) == request;
+    });
     // A longer number may be a model, as in 4090, but a short one is a mistaken index.
     if (indexed || request.size() < 3)
       return indexed;
   }
-  if (Device *named =
-          bestOf(candidates, [&](const DeviceInfo &info) { return mentions(info.name, request); }))
+  if (Device *named = bestOf(candidates, localRank,
+                             [&](const DeviceInfo &info) { return mentions(info.name, request); }))
     return named;
-  return bestOf(candidates,
+  return bestOf(candidates, localRank,
                 [&](const DeviceInfo &info) { return mentions(info.platform, request); });
 }
 
 } // namespace
 
 std::optional<DeviceChoice> selectDevice(std::span<Device *const> candidates,
-                                         const std::string &request) {
-  if (request == "auto" || request == "gpu" || request == "cpu") {
-    Device *best = bestOf(candidates, [&](const DeviceInfo &info) {
-      return request == "auto" || request == nameOf(info.kind);
+                                         const std::string &request, unsigned localRank) {
+  bool takesAny = request == "auto" || request == "all";
+  if (takesAny || request == "gpu" || request == "cpu") {
+    Device *best = bestOf(candidates, localRank, [&](const DeviceInfo &info) {
+      return takesAny || request == nameOf(info.kind);
     });
     if (best)
       return DeviceChoice{best, {}};
@@ -58,13 +74,13 @@ std::optional<DeviceChoice> selectDevice(std::span<Device *const> candidates,
       return DeviceChoice{nullptr, "there is no OpenCL device"};
     return DeviceChoice{nullptr, "no OpenCL device is a " + request};
   }
-  if (Device *named = findNamed(candidates, request))
+  if (Device *named = findNamed(candidates, request, localRank))
     return DeviceChoice{named, {}};
   return std::nullopt;
 }
 
-std::string formatDevices(std::span<Device *const> candidates) {
-  const Device *preferred = bestOf(candidates, [](const DeviceInfo &) { return true; });
+std::string formatDevices(std::span<Device *const> candidates, unsigned localRank) {
+  const Device *preferred = bestOf(candidates, localRank, [](const DeviceInfo &) { return true; });
   std::vector<std::vector<std::string>> rows;
   rows.push_back({"index", "kind", "name", "platform", "memory"});
   for (const Device *device : candidates) {

@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cstring>
 #include <thread>
+#include <utility>
 
 namespace tornado::runtime {
 namespace {
@@ -96,7 +97,9 @@ private:
 Stager::Stager(cl_context context, cl_device_id device, const DeviceInfo &info)
     : context(context), device(device), isUseful(!info.sharesHostMemory) {}
 
-bool Stager::openChannels() {
+bool Stager::openChannels(std::vector<Channel> &channels) {
+  CompilerGuard guard;
+  guard.deferSignals();
   std::size_t count = std::min<std::size_t>(mostChannels, usableCores()),
               bytes = count * 2 * pieceBytes;
   cl_int status = CL_SUCCESS;
@@ -120,27 +123,34 @@ bool Stager::takes(Rows rows) {
     return false;
   std::lock_guard lock(mutex);
   bytesSeen += rows.bytes * rows.count;
-  if (isUseful && channels.empty() && bytesSeen >= bytesBeforePinning) {
-    CompilerGuard guard;
-    guard.deferSignals();
-    isUseful = openChannels();
-  }
-  return !channels.empty();
+  if (isUseful && common.channels.empty() && bytesSeen >= bytesBeforePinning)
+    isUseful = openChannels(common.channels);
+  return !common.channels.empty();
+}
+
+Stager::Bank &Stager::bankFor(bool isToDevice) {
+  std::lock_guard lock(mutex);
+  if (copiesUnderWay[!isToDevice] && !std::exchange(hasMet, true))
+    openChannels(returning.channels);
+  ++copiesUnderWay[isToDevice];
+  return isToDevice || returning.channels.empty() ? common : returning;
 }
 
 void Stager::copy(cl_mem buffer, std::size_t offset, std::byte *host, Rows rows, bool isToDevice) {
-  std::lock_guard lock(mutex);
   Job job(buffer, offset, host, rows, isToDevice);
   {
+    auto &[busy, channels] = bankFor(isToDevice);
+    std::lock_guard lock(busy);
     std::vector<std::jthread> helpers;
     try {
       SignalBlock blocked;
       for (std::size_t index = 1; index < channels.size(); ++index)
-        helpers.emplace_back([&, index] { job.work(channels[index]); });
+        helpers.emplace_back(&Job::work, &job, channels[index]);
     } catch (const std::system_error &) { // NOLINT(bugprone-empty-catch): fewer threads will do.
     }
     job.work(channels[0]);
   }
+  --copiesUnderWay[isToDevice];
   check(job.status, "copying through pinned memory");
 }
 

@@ -4,6 +4,7 @@
 #include "Device/Device.h"
 #include "Device/OpenCl.h"
 
+#include <atomic>
 #include <mutex>
 #include <vector>
 
@@ -26,16 +27,26 @@ private:
     cl_command_queue queue = nullptr;
     std::byte *pinned = nullptr;
   };
+  /// The channels for one copy at a time.
+  struct Bank {
+    std::mutex mutex;
+    std::vector<Channel> channels;
+  };
   class Job;
 
-  bool openChannels();
+  bool openChannels(std::vector<Channel> &channels);
+  Bank &bankFor(bool isToDevice);
 
   cl_context context;
   cl_device_id device;
   std::mutex mutex;
   bool isUseful;
   std::uint64_t bytesSeen = 0;
-  std::vector<Channel> channels;
+  /// Once copies in both directions have met, those to the host get a bank of their own.
+  Bank common, returning;
+  bool hasMet = false;
+  /// By direction.
+  std::array<std::atomic<unsigned>, 2> copiesUnderWay{};
 };
 
 } // namespace tornado::runtime

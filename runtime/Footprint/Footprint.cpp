@@ -58,6 +58,10 @@ private:
     visit(1, canBeCertain, 1);
   }
 
+  Wide firstOf(Index region) const {
+    return region == 1 && footprint.slice ? footprint.slice->first : 0;
+  }
+
   /// Narrows the evaluator to a region. False if it never runs.
   bool enter(Index index, bool &isCertain, std::optional<Range> &trips) {
     const Region &region = kernel.regions[index];
@@ -66,10 +70,12 @@ private:
       isCertain &= truth == Truth::Always || region.kind == Region::Kind::Fact;
       return truth != Truth::Never;
     }
-    trips = evaluator.tripsOf(region.node);
+    trips = index == 1 && footprint.slice ? Range{footprint.slice->count, footprint.slice->count}
+                                          : evaluator.tripsOf(region.node);
     isCertain &= trips && trips->isSingle() && region.kind == Region::Kind::Loop;
     evaluator.setCounter(model.regions[index].depth - 1,
-                         trips ? Range{0, trips->high - 1} : anyIteration);
+                         trips ? Range{firstOf(index), firstOf(index) + trips->high - 1}
+                               : anyIteration);
     return !trips || trips->high > 0;
   }
 
@@ -212,7 +218,8 @@ private:
       return listRows(access, path.subspan(1), isCertain);
     if (!trips || footprint.rows.size() + trips->high > mostRows)
       refuseRows(access, "are too many to gather [tornado-too-large]");
-    for (Wide iteration = 0; iteration < trips->high; ++iteration) {
+    for (Wide iteration = firstOf(path[0]), end = iteration + trips->high; iteration < end;
+         ++iteration) {
       evaluator.setCounter(level, {iteration, iteration});
       listRows(access, path.subspan(1), isCertain);
     }
@@ -257,8 +264,8 @@ private:
 
 } // namespace
 
-Footprint::Footprint(const LoopModel &model, Evaluator &evaluator)
-    : model(model), arrays(model.kernel.arrays.size()) {
+Footprint::Footprint(const LoopModel &model, Evaluator &evaluator, std::optional<Slice> slice)
+    : model(model), slice(slice), arrays(model.kernel.arrays.size()) {
   Surveyor(*this, evaluator).run();
 }
 

@@ -47,14 +47,27 @@ struct ArrayUse {
   bool isOverwritten = false;
 };
 
+/// Consecutive iterations of the marked loop that a kernel runs apart from the others.
+struct Slice {
+  std::uint64_t first = 0, count = 0;
+  /// Its place among the loop's slices, from 0.
+  unsigned number = 0;
+  /// Of the whole loop.
+  std::uint64_t loopTrips = 0;
+  /// Whether this or another slice may give up, and whether it may use the host's memory itself.
+  bool mayBeUndone = false, mayWorkInPlace = false;
+};
+
 struct Footprint {
   /// Throws Fallback.
-  Footprint(const LoopModel &model, Evaluator &evaluator);
+  Footprint(const LoopModel &model, Evaluator &evaluator, std::optional<Slice> slice = {});
 
   /// Narrows an array's uncertain accesses.
   void limit(Index array, ByteRange allowed);
 
   const LoopModel &model;
+  /// Nothing for the whole loop.
+  std::optional<Slice> slice;
   std::vector<Shape> shapes;
   std::vector<RowUse> rows;
   std::vector<ArrayUse> arrays;

@@ -142,6 +142,8 @@ void prepareFor(std::span<const Touch> touches, bool isExact, Workspace &workspa
     for (const Touch &touch : touches)
       if (touch.kind == Kind::Wait)
         workspace.residency.wait(cause);
+      else if (touch.kind == Kind::Arrive && !drops)
+        workspace.residency.expectMessages(cause.because("a message may arrive there"));
       else if (touch.kind < Kind::Foreign &&
                drops == (touch.kind == Kind::Overwrite || touch.kind == Kind::Free ||
                          touch.kind == Kind::Delete))

@@ -1,4 +1,6 @@
 target_sources(tornado-runtime-objects PRIVATE
+  BatchPlan.cpp
+  BatchRun.cpp
   Demands.cpp
   Execution.cpp
   KernelCall.cpp
@@ -7,6 +9,9 @@ target_sources(tornado-runtime-objects PRIVATE
   Plan.cpp
   RowPool.cpp
   Schedule.cpp
+  Shares.cpp
+  SlicedLaunch.cpp
+  Slicer.cpp
   Specialiser.cpp
   Survey.cpp
   Units.cpp

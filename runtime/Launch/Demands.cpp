@@ -1,6 +1,7 @@
 #include "Launch/Demands.h"
 
 #include "Residency/Pattern.h"
+#include "Support/Settings.h"
 
 using tornado::bundle::Storage;
 using Kind = tornado::bundle::Access::Kind;
@@ -26,6 +27,9 @@ struct Uses {
   void addRead(const Pattern &pattern) {
     if (pattern.repeats.empty())
       certainlyRead.push_back(pattern.extent());
+    // The rows are worth listing only where each wait for messages would drop them otherwise.
+    else if (auto rows = settings().localRank ? pattern.intervals() : std::nullopt)
+      certainlyRead.insert(certainlyRead.end(), rows->begin(), rows->end());
     // Small gaps are faster to send along.
     std::size_t bytes = pattern.run;
     for (Pattern::Repeat repeat : pattern.repeats)

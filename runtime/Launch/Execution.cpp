@@ -129,7 +129,7 @@ void Execution::run(Uniforms &uniforms) {
 
   try {
     noteWrites();
-    storeResults(*words, uniforms);
+    storeResults(plan.kernel, *words, uniforms, residency, cause);
   } catch (const std::exception &error) {
     dataIsLost(describe(plan.footprint.model.loop) + " failed after it had changed data", error);
   }
@@ -160,12 +160,46 @@ void Execution::noteWrites() {
   settledAt = call.trim() || usedHostMemory || settings().logPlan ? 0 : residency.generation;
 }
 
-void Execution::storeResults(const std::vector<std::uint64_t> &words, Uniforms &uniforms) {
+void Execution::prepareSlice() {
+  for (std::size_t index = 0; index < bindings.size(); ++index)
+    if (Replica *replica = bindings[index].replica)
+      replica->order(stream, plan.demands.segments[index].isWritten);
+  sliceBackups = saveWhatMayBeUndone();
+  if (settings().logKernels || settings().logPlan)
+    log(false);
+  kernelsBeforeSlice = stream.kernelsQueued();
+  residency.hasQueuedWork = true;
+}
+
+std::vector<std::byte> Execution::runSlice(Uniforms &uniforms) {
+  call.enqueue(uniforms);
+  call.readResults();
+  return call.readStates();
+}
+
+void Execution::keepSlice() {
+  noteWrites();
+  sliceBackups.clear();
+  // Another slice may have written what this one reads.
+  settledAt = 0;
+}
+
+void Execution::undoSlice(const std::exception *error) {
+  if (error && stream.kernelsQueued() != kernelsBeforeSlice && writesOnlyCopy())
+    dataIsLost(describe(plan.footprint.model.loop) + " failed after it had changed data", *error);
+  if (error)
+    sliceBackups.clear();
+  residency.hasQueuedWork |= !sliceBackups.empty();
+  undo(sliceBackups);
+}
+
+void storeResults(const bundle::Kernel &kernel, const std::vector<std::uint64_t> &words,
+                  Uniforms &uniforms, Residency &residency, const Cause &cause) {
   auto computed = words.begin();
-  for (const bundle::Result &result : plan.kernel.results) {
+  for (const bundle::Result &result : kernel.results) {
     std::uint64_t value =
         result.value == bundle::none ? *++computed : uniforms.valueOf(result.value);
-    if (result.value != bundle::none && plan.kernel.nodes[result.value].bits == 1)
+    if (result.value != bundle::none && kernel.nodes[result.value].bits == 1)
       value &= 1;
     // What the loop has not changed may be behind a null pointer, or be another thread's.
     std::uintptr_t address = uniforms.valueOf(result.address);

@@ -27,6 +27,18 @@ public:
   /// throws Fallback or DeviceError, the program's data is as it was.
   void run(Uniforms &uniforms);
 
+  /// A slice takes these steps in the place of `run`, each together with the loop's other slices.
+  void prepareSlice();
+  /// For any thread. Returns the slice's states, once the kernel has ended.
+  std::vector<std::byte> runSlice(Uniforms &uniforms);
+  const std::vector<std::uint64_t> &combine(std::span<const std::vector<std::byte>> states,
+                                            Uniforms &uniforms) {
+    return call.combine(states, uniforms);
+  }
+  void keepSlice();
+  /// `error` is null if a kernel has merely given up.
+  void undoSlice(const std::exception *error);
+
   Plan plan;
 
 private:
@@ -40,7 +52,6 @@ private:
   void undo(const std::vector<Backup> &backups);
   bool writesOnlyCopy() const;
   void noteWrites();
-  void storeResults(const std::vector<std::uint64_t> &words, Uniforms &uniforms);
   void log(bool usesLibrary);
 
   Device &device;
@@ -55,7 +66,13 @@ private:
   /// These last for one run.
   std::vector<std::unique_ptr<Buffer>> wrapped;
   std::optional<RowPool> pool;
+  std::vector<Backup> sliceBackups;
+  std::uint64_t kernelsBeforeSlice = 0;
 };
+
+/// Gives the host's variables what the loop leaves in them. `words` are a kernel's results.
+void storeResults(const bundle::Kernel &kernel, const std::vector<std::uint64_t> &words,
+                  Uniforms &uniforms, Residency &residency, const Cause &cause);
 
 /// The loop's name and place, for messages.
 std::string describe(const bundle::Loop &loop);

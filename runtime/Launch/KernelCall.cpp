@@ -33,7 +33,8 @@ template <class Locator> std::vector<Row> tableOfRows(const ArrayUse &use, Locat
 
 KernelCall::KernelCall(Plan &plan, Stream &stream, Account account, bool maySpecialise)
     : plan(plan), kernel(plan.kernel), stream(stream), account(account),
-      specialiser(plan, maySpecialise), options(plan.buildOptions()), run(&kernelNamed("run")) {
+      specialiser(plan, maySpecialise && !plan.footprint.slice), options(plan.buildOptions()),
+      run(&kernelNamed("run")) {
   if (run->maxGroupSize() < plan.schedule.groupSize()) {
     plan.limitGroup(run->maxGroupSize());
     options = plan.buildOptions();
@@ -162,13 +163,17 @@ std::uint64_t KernelCall::valueOf(const bundle::Parameter &parameter, Uniforms &
     return arrays[index].sideSize;
   case Field::Items:
     return plan.schedule.items();
+  case Field::Skipped:
+    return plan.footprint.slice ? plan.footprint.slice->first : 0;
+  case Field::StampBase:
+    return plan.footprint.slice ? std::uint64_t(plan.footprint.slice->number) << sliceStampBits : 0;
   case Field::Partials:
     break;
   }
   return partials;
 }
 
-void KernelCall::enqueue(Uniforms &uniforms) {
+void KernelCall::setParameters(Uniforms &uniforms) {
   std::size_t offset = 0;
   values.clear();
   for (const bundle::Parameter &parameter : kernel.parameters) {
@@ -179,12 +184,17 @@ void KernelCall::enqueue(Uniforms &uniforms) {
   }
   if (parameterBuffer)
     stream.write(*parameterBuffer, 0, parameters.data(), {parameters.size()});
+}
+
+std::size_t KernelCall::groupFor(const Kernel &other) const {
+  return std::bit_floor(std::min(other.maxGroupSize(), groupLimit(kernel, plan.target)));
+}
+
+void KernelCall::enqueue(Uniforms &uniforms) {
+  setParameters(uniforms);
   for (ByteRange range : zeroed)
     stream.zero(*work, range.begin, sizeOf(range));
 
-  auto groupFor = [&](const Kernel &other) {
-    return std::bit_floor(std::min(other.maxGroupSize(), groupLimit(kernel, plan.target)));
-  };
   Kernel *specialised = specialiser.kernelFor(values, stream, account);
   stream.run(specialised ? *specialised : *run, arguments, plan.schedule.grid, account);
   if (merge) {
@@ -192,12 +202,41 @@ void KernelCall::enqueue(Uniforms &uniforms) {
         std::min<std::size_t>(mergedBytes / groupFor(*merge) + 1, plan.target.device.computeUnits);
     stream.run(*merge, arguments, {{groups, 1, 1}, {groupFor(*merge), 1, 1}}, account);
   }
-  if (finish) {
-    auto groups = std::int64_t(plan.schedule.groups());
-    std::array<KernelArgument, 3> own{arguments[0], arguments[1],
-                                      std::as_bytes(std::span(&groups, 1))};
-    stream.run(*finish, own, {{1, 1, 1}, {groupFor(*finish), 1, 1}}, account);
-  }
+  if (finish && !plan.footprint.slice)
+    enqueueFinish(work.get(), std::int64_t(plan.schedule.groups()));
+}
+
+void KernelCall::enqueueFinish(const Buffer *states, std::int64_t groups) {
+  std::array<KernelArgument, 3> own{std::span<const std::byte>(parameters), states,
+                                    std::as_bytes(std::span(&groups, 1))};
+  if (parameterBuffer)
+    own[0] = parameterBuffer.get();
+  stream.run(*finish, own, {{1, 1, 1}, {groupFor(*finish), 1, 1}}, account);
+}
+
+std::vector<std::byte> KernelCall::readStates() {
+  std::vector<std::byte> states(plan.schedule.groups() * kernel.stateBytes);
+  stream.read(*work, partials, states.data(), {states.size()});
+  stream.finish();
+  return states;
+}
+
+const std::vector<std::uint64_t> &
+KernelCall::combine(std::span<const std::vector<std::byte>> states, Uniforms &uniforms) {
+  if (!finish)
+    return results;
+  std::vector<std::byte> all;
+  for (const std::vector<std::byte> &own : states)
+    all.insert(all.end(), own.begin(), own.end());
+  arrays.resize(plan.arrays.size());
+  partials = std::int64_t(roundUp(8 * results.size(), 64));
+  std::unique_ptr<Buffer> buffer = stream.allocate(partials + all.size());
+  stream.write(*buffer, partials, all.data(), {all.size()});
+  setParameters(uniforms);
+  enqueueFinish(buffer.get(), std::int64_t(all.size() / kernel.stateBytes));
+  stream.read(*buffer, bundle::resultsOffset, results.data() + 1, {(results.size() - 1) * 8});
+  stream.finish();
+  return results;
 }
 
 const std::vector<std::uint64_t> &KernelCall::readResults() {

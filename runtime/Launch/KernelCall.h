@@ -13,6 +13,9 @@ struct Location {
   std::int64_t offset = 0;
 };
 
+/// A slice's own stamps stay below two to this power, and its number takes the bits above.
+constexpr unsigned sliceStampBits = 40;
+
 /// A plan's kernels with their arguments and their work buffer. All members may throw DeviceError.
 class KernelCall {
 public:
@@ -27,6 +30,12 @@ public:
   /// Frees the work buffer, if it is too large to keep for the next launch. Returns whether it did.
   bool trim();
 
+  /// A slice leaves no results, but what each of its groups has accumulated. This waits.
+  std::vector<std::byte> readStates();
+  /// Computes the results from the states of all slices.
+  const std::vector<std::uint64_t> &combine(std::span<const std::vector<std::byte>> states,
+                                            Uniforms &uniforms);
+
   std::string describe() const;
 
 private:
@@ -38,6 +47,9 @@ private:
 
   Kernel &kernelNamed(const char *name);
   std::uint64_t valueOf(const bundle::Parameter &parameter, Uniforms &uniforms) const;
+  void setParameters(Uniforms &uniforms);
+  std::size_t groupFor(const Kernel &other) const;
+  void enqueueFinish(const Buffer *states, std::int64_t groups);
   std::string namesOf(const std::function<bool(Index)> &isWanted) const;
 
   Plan &plan;

@@ -1,5 +1,6 @@
 #include "Launch/Launch.h"
 
+#include "Launch/SlicedLaunch.h"
 #include "Support/Messages.h"
 #include "Support/Settings.h"
 
@@ -72,7 +73,7 @@ private:
                      "than for Clang [tornado-compilers-differ]");
 
     uniforms.start(loop.kernel.nodes, request.arguments);
-    std::uint64_t trips = uniforms.valueOf(loop.kernel.regions[1].node);
+    trips = uniforms.valueOf(loop.kernel.regions[1].node);
     bool isEndless = uniforms.hasFailed || trips >> 62;
     if (loop.origin == bundle::Origin::Fused && (site.isOnHost || !site.speaksForParts))
       return false;
@@ -104,7 +105,8 @@ private:
     if (site.isAutomatic)
       return place();
     KeptExecution *kept = findKept();
-    execute(kept ? *kept : makeExecution(), !kept);
+    if (kept || !runInSlices())
+      execute(kept ? *kept : makeExecution(), !kept);
     return true;
   }
 
@@ -115,7 +117,7 @@ private:
     std::size_t loadsOfCount = uniforms.loads.size();
     placement.emplace(Placement::Context{request.loop.placement, site.placement, workspace.ledger,
                                          isTask ? nullptr : &workspace.errand,
-                                         request.custody != nullptr},
+                                         request.custody && trips < site.tripsInBatches},
                       uniforms, request.arguments);
     if (placement->isTiny() && residency.empty()) {
       // Remembering is wasted on a loop whose size keeps changing.
@@ -142,6 +144,10 @@ private:
     KeptExecution *kept = findKept();
     bool isNew = !kept;
     try {
+      if (isNew && runInSlices()) {
+        placement->deviceRan(site.placement.deviceRuns == 0, 0);
+        return true;
+      }
       kept = isNew ? &makeExecution() : kept;
     } catch (const BuildGate::Postponed &) {
       return placeOnHost();
@@ -287,10 +293,7 @@ private:
       kept.madeAt = residency.clock;
     }
     kept.execution.run(uniforms);
-    site.failures = 0;
-    recordDeviceRun(site.account, plan.target.device.label);
-    for (Account later : site.laterParts)
-      recordDeviceRun(later, plan.target.device.label);
+    noteDeviceRun(plan.target.device);
     if (!placement)
       return release(plan, request.custody);
 
@@ -302,6 +305,29 @@ private:
     placement->deviceRan(isNew, secondsToSend);
     if (placement->movesData())
       release(plan, request.custody);
+  }
+
+  void noteDeviceRun(const DeviceInfo &info) {
+    site.failures = 0;
+    recordDeviceRun(site.account, info.label);
+    for (Account later : site.laterParts)
+      recordDeviceRun(later, info.label);
+  }
+
+  /// Runs the loop on several devices or in batches. False if it is to run in one piece.
+  bool runInSlices() {
+    SlicedLaunch sliced(site, device(), {workspace, loop, request.arguments, uniforms, key, cause});
+    if (!sliced.repeat()) {
+      const Footprint &whole = survey();
+      if (!sliced.run(whole, *evaluator))
+        return false;
+    }
+    noteDeviceRun(*sliced.used.front());
+    for (const DeviceInfo *info : sliced.used)
+      recordDeviceUse(site.account, info->label);
+    for (const Plan *plan : sliced.resident)
+      release(*plan, request.custody);
+    return true;
   }
 
   /// Gives the host what cannot stay on the device.
@@ -411,6 +437,7 @@ private:
   std::unique_ptr<Evaluator> evaluator;
   std::optional<Footprint> footprint;
   std::optional<Placement> placement;
+  std::uint64_t trips = 0;
   bool hasKey = false;
 };
 

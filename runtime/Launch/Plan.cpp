@@ -17,7 +17,7 @@ constexpr std::size_t fewestPartialSums = 256;
 
 bool mayGiveUp(const Footprint &footprint, const Hazards &hazards) {
   const bundle::Kernel &kernel = footprint.model.kernel;
-  bool mayFail = kernel.mayFail;
+  bool mayFail = kernel.mayFail || (footprint.slice && footprint.slice->mayBeUndone);
   for (Index index = 0; index < kernel.arrays.size(); ++index)
     mayFail |= footprint.arrays[index].needsCheck || hazards.arrays[index].isClaimed ||
                kernel.arrays[index].storage == Storage::Scratch;
@@ -34,8 +34,10 @@ Demands::Options optionsFor(const Plan &plan) {
   // A library's vector loads need more alignment than the host's arrays have.
   bool inPlace = worksInPlace(plan.target.device) && (plan.kernel.product.left == bundle::none ||
                                                       plan.target.properties.library != Switch::On);
+  const std::optional<Slice> &slice = plan.footprint.slice;
+  inPlace &= !slice || slice->mayWorkInPlace;
   return {inPlace, inPlace && !plan.mayBeUndone && !hasNarrowAtomics,
-          plan.target.device.maxBufferBytes};
+          slice ? UINT64_MAX : plan.target.device.maxBufferBytes};
 }
 
 } // namespace
@@ -118,6 +120,8 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
     text += " -D" + name + '=' + std::to_string(value);
   };
   define("DEPTH", hazards.depth);
+  if (footprint.slice)
+    define("SLICED", 1);
   define("COARSE", schedule.isCoarse);
   define("ONE_EACH", schedule.coversIterations);
   define("SPAN", schedule.span);

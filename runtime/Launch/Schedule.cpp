@@ -198,7 +198,7 @@ Schedule chooseSchedule(const Footprint &footprint, unsigned depth, const Target
     schedule.span = squareSide;
 
   // Loops whose bounds come from data keep the source's own counters.
-  schedule.hasNarrowCounters = true;
+  schedule.hasNarrowCounters = !footprint.slice || footprint.slice->loopTrips < narrowLimit;
   for (Index index = 1; index < kernel.regions.size(); ++index)
     if (kernel.regions[index].kind == bundle::Region::Kind::Loop)
       schedule.hasNarrowCounters &=

@@ -3,6 +3,7 @@
 
 #include "Device/DeviceList.h"
 #include "Launch/Execution.h"
+#include "Launch/Shares.h"
 #include "Launch/Survey.h"
 #include "Launch/Units.h"
 
@@ -39,6 +40,9 @@ private:
   std::vector<std::byte> peekedValues;
 };
 
+/// One run's slices, each for another device.
+using KeptSplit = std::list<KeptExecution>;
+
 /// A loop in one scope.
 struct Site {
   std::uint64_t version = 0;
@@ -57,6 +61,11 @@ struct Site {
   unsigned failures = 0, runsToSkip = 0;
   SitePlacement placement;
   std::list<Survey> surveys;
+  /// For `device=all`. The last used split comes first.
+  std::optional<Shares> shares;
+  std::list<KeptSplit> splits;
+  /// The fewest iterations with which its data did not fit the device.
+  std::uint64_t tripsInBatches = UINT64_MAX;
 };
 
 /// Data on devices, and the plans that refer to it. One thread at a time uses it.

@@ -7,6 +7,8 @@
 namespace tornado::runtime {
 namespace {
 
+constexpr std::uint64_t bufferPadding = 256;
+
 /// The rest is for work buffers, the driver and other programs.
 std::uint64_t usableMemory(const DeviceInfo &device) { return device.memoryBytes / 8 * 7; }
 
@@ -30,6 +32,23 @@ ByteRange roomFor(ByteRange span) {
 }
 
 } // namespace
+
+Room::Room(const DeviceInfo &device, std::uint64_t memoryLimit)
+    : total(std::min(memoryLimit ? memoryLimit : UINT64_MAX, usableMemory(device))),
+      inBuffer(device.maxBufferBytes - std::min(device.maxBufferBytes, bufferPadding)),
+      isUsersLimit(total == memoryLimit) {}
+
+bool Room::holds(const std::vector<ByteRange> &spans) const {
+  return totalOf(spans) <= total &&
+         std::ranges::all_of(spans, [&](ByteRange span) { return sizeOf(span) <= inBuffer; });
+}
+
+std::string Room::describeLack(const std::vector<ByteRange> &spans) const {
+  return "its " + std::to_string(totalOf(spans)) + " bytes do not fit " +
+         (totalOf(spans) <= total ? "the device's largest buffer"
+          : isUsersLimit          ? "'memory_limit'"
+                                  : "the device's memory");
+}
 
 /// The ranges that mirrors must have for each segment to lie in one.
 std::vector<ByteRange> Residency::spansFor(std::span<const Segment> segments) const {
@@ -125,32 +144,21 @@ std::vector<Binding> Residency::bind(std::span<const Segment> segments, Device &
                                      Stream &stream, std::uint64_t memoryLimit,
                                      const Cause &cause) {
   const DeviceInfo &info = device.info();
-  std::uint64_t limit = std::min(memoryLimit ? memoryLimit : UINT64_MAX, usableMemory(info));
-  auto fits = [&](const std::vector<ByteRange> &spans) {
-    constexpr std::size_t padding = 256;
-    return totalOf(spans) <= limit && std::ranges::all_of(spans, [&](ByteRange span) {
-             return sizeOf(span) + padding <= info.maxBufferBytes;
-           });
-  };
+  Room room(info, memoryLimit);
   for (const Segment &segment : segments)
     if (segment.isInPlace && meets(segment.bytes))
       segment.isWritten ? write(segment.bytes, cause) : read(segment.bytes, cause);
   std::vector<ByteRange> spans = spansFor(segments);
-  if (!fits(spans)) {
+  if (!room.holds(spans)) {
     // A window that slides over a large array starts afresh.
     ++generation;
     write(IntervalSet(spans), cause.because("the device's memory is full"));
-    if (spans = spansFor(segments); !fits(spans))
-      throw Fallback(Fallback::Kind::Surprising,
-                     "its " + std::to_string(totalOf(spans)) + " bytes do not fit " +
-                         (totalOf(spans) <= limit ? "the device's largest buffer"
-                          : limit == memoryLimit  ? "'memory_limit'"
-                                                  : "the device's memory") +
-                         " [tornado-device]");
+    if (spans = spansFor(segments); !room.holds(spans))
+      throw Fallback(Fallback::Kind::Surprising, room.describeLack(spans) + " [tornado-device]");
   }
-  makeRoom(spans, device, limit, cause);
+  makeRoom(spans, device, room.total, cause);
 
-  bool mayReserve = !memoryLimit && Replica::bytesOn(device) + 2 * totalOf(spans) <= limit &&
+  bool mayReserve = !memoryLimit && Replica::bytesOn(device) + 2 * totalOf(spans) <= room.total &&
                     2 * totalOf(spans) <= info.maxBufferBytes;
   std::vector<Binding> bindings(segments.size());
   auto span = spans.begin();

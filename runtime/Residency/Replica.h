@@ -44,6 +44,9 @@ public:
   /// Returns whether any of the bytes were valid.
   bool invalidate(const IntervalSet &bytes);
 
+  /// The valid bytes that a kernel is sure to have read or written.
+  IntervalSet certainlyUsed() const { return stable | (dirty - twinned); }
+
   /// Tells the profile how much of the buffer has been used.
   void countData();
 

@@ -119,6 +119,20 @@ void Residency::discard(const IntervalSet &bytes) {
   prune(bytes.extent());
 }
 
+void Residency::expectMessages(const Cause &cause) {
+  std::vector<IntervalSet> doubtful;
+  forEachMirror(allMemory, [&](Mirror &mirror) {
+    // What a schedule has let go of may be dead.
+    if (tenant && !mirror.tenant)
+      return;
+    IntervalSet &bytes = doubtful.emplace_back(mirror.span);
+    for (const Replica &replica : mirror.replicas)
+      bytes.remove(replica.certainlyUsed());
+  });
+  for (const IntervalSet &bytes : doubtful)
+    write(bytes, cause);
+}
+
 void Residency::flush(const Cause &cause, const IntervalSet &kept) {
   if (!empty())
     write(IntervalSet(allMemory) - kept, cause);

@@ -55,6 +55,9 @@ public:
   void read(const IntervalSet &bytes, const Cause &cause);
   void write(const IntervalSet &bytes, const Cause &cause);
   void discard(const IntervalSet &bytes);
+  /// Messages that were asked for at any earlier time are about to arrive. The program cannot have
+  /// used their bytes since, so this gives up all that it has not certainly used.
+  void expectMessages(const Cause &cause);
   /// Writes back and forgets all but `kept`, and waits.
   void flush(const Cause &cause, const IntervalSet &kept = {});
 
@@ -116,6 +119,18 @@ private:
   std::map<std::pair<Device *, unsigned>, std::unique_ptr<Stream>> streams;
   /// By the end of their spans, which do not overlap.
   Table mirrors;
+};
+
+/// The bytes that arrays may take on a device, in all and in one buffer.
+struct Room {
+  Room(const DeviceInfo &device, std::uint64_t memoryLimit);
+
+  bool holds(const std::vector<ByteRange> &spans) const;
+  /// For spans that it does not hold.
+  std::string describeLack(const std::vector<ByteRange> &spans) const;
+
+  std::uint64_t total, inBuffer;
+  bool isUsersLimit;
 };
 
 /// For a device's failure after which the host cannot take over.

@@ -85,6 +85,10 @@ void recordDeviceRun(Account account, std::string_view device) {
   record([&] { recorder().addDeviceRun(account, device); });
 }
 
+void recordDeviceUse(Account account, std::string_view device) {
+  record([&] { recorder().addDeviceUse(account, device); });
+}
+
 void recordHostRun(Account account, std::string_view reason) {
   record([&] { recorder().addHostRun(account, reason); });
 }

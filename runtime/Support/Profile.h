@@ -60,6 +60,8 @@ struct LoopVariants {
 /// true})`.
 void recordVariants(Account account, LoopVariants variants);
 void recordDeviceRun(Account account, std::string_view device);
+/// For a device that takes a part of such a run.
+void recordDeviceUse(Account account, std::string_view device);
 void recordHostRun(Account account, std::string_view reason);
 /// One execution of a schedule.
 void recordExecution(ScheduleProfile &schedule);

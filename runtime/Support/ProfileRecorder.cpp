@@ -48,10 +48,14 @@ void ProfileRecorder::addEvent(Event event) {
 
 void ProfileRecorder::addDeviceRun(Account account, std::string_view device) {
   charge(account, [](RunTotals &sum) { sum.deviceRuns++; });
-  if (account.loop) {
+  if (account.loop)
     account.loop->device = device;
+  addDeviceUse(account, device);
+}
+
+void ProfileRecorder::addDeviceUse(Account account, std::string_view device) {
+  if (account.loop)
     addOnce(account.loop->devices, device);
-  }
   if (account.schedule)
     addOnce(account.schedule->devices, device);
 }

@@ -24,6 +24,7 @@ public:
   ScheduleProfile &schedule(std::string_view name);
 
   void addDeviceRun(Account account, std::string_view device);
+  void addDeviceUse(Account account, std::string_view device);
   void addHostRun(Account account, std::string_view reason);
   void addKernel(Account account, std::string_view device, unsigned queue, Period period);
   void addBuild(Account account, std::string_view device, unsigned buildsFromSource, Period period);

@@ -121,7 +121,7 @@ void applyProperty(Properties &properties, const std::string &key,
   std::string value = normalised(setting.value);
   if (key == "device") {
     if (value.empty())
-      throw BadValue{"; expected auto, gpu, cpu, host, an index or part of a name"};
+      throw BadValue{"; expected auto, gpu, cpu, all, host, an index or part of a name"};
     properties.device = value;
     properties.deviceOrigin = setting.origin;
   } else if (key == "scheme") {

@@ -4,6 +4,7 @@
 #include "Support/Messages.h"
 #include "Support/Text.h"
 
+#include <charconv>
 #include <cstdlib>
 #include <filesystem>
 #include <stdexcept>
@@ -63,6 +64,20 @@ void parseLog(std::string_view list, Settings &result) {
   }
 }
 
+/// These variables are not Tornado's, so a strange value is no error.
+std::optional<unsigned> parseLocalRank(const std::function<std::string(const char *)> &text) {
+  for (const char *name : {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
+                           "MV2_COMM_WORLD_LOCAL_RANK", "SLURM_LOCALID"}) {
+    std::string value = text(name);
+    const char *end = value.data() + value.size();
+    unsigned rank = 0;
+    if (auto [stop, error] = std::from_chars(value.data(), end, rank);
+        error == std::errc() && stop == end)
+      return rank;
+  }
+  return std::nullopt;
+}
+
 } // namespace
 
 Settings parseSettings(const std::function<const char *(const char *)> &getVariable) {
@@ -81,6 +96,7 @@ Settings parseSettings(const std::function<const char *(const char *)> &getVaria
   Settings result;
   if (std::string device = text("TORNADO_DEVICE"); !device.empty())
     result.device = lowerCase(device);
+  result.localRank = parseLocalRank(text);
   readSwitch("TORNADO_REQUIRE_DEVICE", result.requireDevice);
   readSwitch("TORNADO_ZERO_COPY", result.zeroCopy);
   if (std::string basis = text("TORNADO_PLACEMENT"); lowerCase(basis) == "estimated")

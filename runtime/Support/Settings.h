@@ -2,6 +2,7 @@
 #define TORNADO_RUNTIME_SUPPORT_SETTINGS_H
 
 #include <functional>
+#include <optional>
 #include <string>
 
 namespace tornado::runtime {
@@ -9,6 +10,8 @@ namespace tornado::runtime {
 struct Settings {
   /// In lower case.
   std::string device = "auto";
+  /// Under an MPI launcher: the number of this process among those on its machine.
+  std::optional<unsigned> localRank;
   bool requireDevice = false;
   bool zeroCopy = true;
   /// False if `auto` goes by estimates alone, and so chooses alike in each run.

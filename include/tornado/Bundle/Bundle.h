@@ -107,7 +107,11 @@ struct Parameter {
     SideSize, ///< The distance between copies, or the number of slots in the table.
     Items,    ///< The number of work-items.
     Partials, ///< Where the groups' partial results start in the work buffer.
-    Last = Partials
+    /// For a kernel that runs a slice of the marked loop: the iterations before it, and what it
+    /// adds to its stamps. A kernel without these can only run all of the loop.
+    Skipped,
+    StampBase,
+    Last = StampBase
   };
   Kind kind = Kind::Node;
   Index index = 0;

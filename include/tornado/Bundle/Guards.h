@@ -23,7 +23,10 @@ struct Effect {
     Foreign,   ///< Calls a function that the compiler did not see, perhaps with `address`.
     External,  ///< The same for a function that has guards if its own file was compiled with them.
     Unknown,
-    Last = Unknown
+    /// Ends receives that were begun earlier. They change only bytes that the program has left
+    /// alone since.
+    Arrive,
+    Last = Arrive
   };
   /// The bytes recur `count` times, `stride` apart.
   struct Repeat {
