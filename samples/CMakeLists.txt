@@ -18,4 +18,5 @@ endfunction()
 
 add_subdirectory(benchmarks)
 add_subdirectory(callers)
+add_subdirectory(halo)
 add_subdirectory(kfusion)

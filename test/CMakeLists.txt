@@ -10,6 +10,11 @@ find_file(TORNADO_LIT NAMES lit.py lit llvm-lit
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND Python3::Interpreter ${TORNADO_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR})
 
+add_test(NAME remote COMMAND ${PROJECT_SOURCE_DIR}/scripts/remote-demo)
+set(cache ${CMAKE_CURRENT_BINARY_DIR}/cache)
+set_tests_properties(remote PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT
+  "TORNADO_BUILD=${PROJECT_BINARY_DIR};TORNADO_CACHE_DIR=${cache}/tornado;POCL_CACHE_DIR=${cache}/pocl")
+
 # Compares the programs in the given folders of cases/ with their plain builds.
 function(add_cases name)
   cmake_parse_arguments(PARSE_ARGV 1 cases "" "" "FOLDERS;OPTIONS")

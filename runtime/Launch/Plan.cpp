@@ -43,7 +43,8 @@ Demands::Options optionsFor(const Plan &plan) {
 } // namespace
 
 bool worksInPlace(const DeviceInfo &device) {
-  return device.kind == DeviceKind::Cpu && settings().zeroCopy;
+  // Another machine's CPU has its own memory.
+  return device.kind == DeviceKind::Cpu && device.sharesHostMemory && settings().zeroCopy;
 }
 
 Plan::Plan(Footprint surveyed, Evaluator &evaluator, const Target &target)

@@ -92,8 +92,10 @@ LAUNCH = Benchmark("launch", 20000, 5000, 2000, variants=DEVICE_ONLY,
 BANDWIDTH = Benchmark("bandwidth", 2**27, 2**24, 2**18,
                       variants=(Variant.OPENCL,))
 UPLOAD = Benchmark("upload", 2**27, 2**24, 2**18, variants=(Variant.TORNADO,))
+BATCHED = Benchmark("batched-triad", 2**28, 2**24, 2**18, streamed_bytes=24,
+                    variants=(Variant.TORNADO,))
 CUBLAS = Benchmark("cublas", 4096, 700, 100, variants=(Variant.OPENCL,))
-BENCHMARKS = [*STEADY, JACOBI, LAUNCH, BANDWIDTH, UPLOAD, CUBLAS]
+BENCHMARKS = [*STEADY, JACOBI, LAUNCH, BANDWIDTH, UPLOAD, BATCHED, CUBLAS]
 
 
 def counts_in_means(name: str) -> bool:

@@ -6,15 +6,16 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from .catalog import BANDWIDTH, CUBLAS, JACOBI, UPLOAD, Benchmark, Variant
+from .catalog import (BANDWIDTH, BATCHED, CUBLAS, JACOBI, UPLOAD, Benchmark,
+                      Variant)
 from .measure import profiling_environment, read_profile
-from .process import progress, report_of, run
+from .process import Failure, progress, report_of, run
 from .settings import Settings
 
 Figures = dict[str, float]
 # These describe Tornado, so an earlier run's are never borrowed.
 TORNADOS_FIGURES = ("upload_bytes_per_second", "upload_call_bytes_per_second",
-                    "jacobi_tornado_seconds")
+                    "batched_bytes_per_second", "jacobi_tornado_seconds")
 
 
 def report_from(benchmark: Benchmark, variant: Variant,
@@ -39,6 +40,24 @@ def upload(settings: Settings, variant: Variant) -> Figures:
             totals["bytes_to_device"] / totals["copy_seconds"],
             "upload_call_bytes_per_second":
             8 * settings.size_of(UPLOAD) / float(report["call_seconds"])}
+
+
+def batched(settings: Settings, variant: Variant) -> Figures:
+    """The data is four times the limit. Only a first run has a profile."""
+    data = BATCHED.streamed_bytes * settings.size_of(BATCHED)
+    limit = {"TORNADO_SET": f"memory_limit={data // 4}",
+             "TORNADO_ZERO_COPY": "0"}
+    run(settings.command(BATCHED, variant, 1),
+        {**profiling_environment(BATCHED, settings), **limit})
+    totals = read_profile(BATCHED, settings).totals
+    moved = totals["bytes_to_device"] + totals["bytes_to_host"]
+    if moved != data or totals["peak_data_bytes"] > data // 4:
+        raise Failure(f"of {data} bytes, {moved} moved, and "
+                      f"{totals['peak_data_bytes']} were held at once")
+    command = settings.command(BATCHED, variant, max(3, settings.repetitions))
+    report = report_of(run(
+        command, {**settings.environment(BATCHED, variant), **limit}).output)
+    return {"batched_bytes_per_second": data / float(report["call_seconds"])}
 
 
 def cublas_environment(settings: Settings) -> dict[str, str]:
@@ -74,4 +93,5 @@ def jacobi(settings: Settings, variant: Variant) -> Figures:
 
 
 REFERENCES: dict[Benchmark, Callable[[Settings, Variant], Figures]] = {
-    BANDWIDTH: bandwidth, UPLOAD: upload, CUBLAS: cublas, JACOBI: jacobi}
+    BANDWIDTH: bandwidth, UPLOAD: upload, BATCHED: batched, CUBLAS: cublas,
+    JACOBI: jacobi}

@@ -30,6 +30,7 @@ FIGURES = {
     "write_bytes_per_second": ("Plain OpenCL write", "GB/s", 1e-9),
     "upload_bytes_per_second": ("Tornado's copy, by profile", "GB/s", 1e-9),
     "upload_call_bytes_per_second": ("The same, by whole call", "GB/s", 1e-9),
+    "batched_bytes_per_second": ("A triad in batches", "GB/s", 1e-9),
     "cublas_seconds": ("cuBLAS SGEMM without TF32", "ms", 1e3),
     "jacobi_opencl_seconds": ("Whole Jacobi solve, hand-written", "ms", 1e3),
     "jacobi_tornado_seconds": ("Whole Jacobi solve, Tornado", "ms", 1e3),

@@ -76,6 +76,11 @@ def gpu_verdicts(run: Run) -> Iterator[Verdict]:
     yield at_least("A large copy against a plain OpenCL write", 2.5,
                    quotient(figures.get("upload_bytes_per_second"),
                             figures.get("write_bytes_per_second")))
+    uploads = (figures.get("upload_bytes_per_second", 0),
+               figures.get("upload_call_bytes_per_second", 0))
+    yield at_least("A triad in batches against a large copy", 0.7,
+                   quotient(figures.get("batched_bytes_per_second"),
+                            max(uploads)))
 
 
 def cpu_verdicts(run: Run) -> Iterator[Verdict]:

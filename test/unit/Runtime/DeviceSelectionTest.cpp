@@ -39,3 +39,14 @@ TEST_CASE("Devices are chosen by merit, kind, index or name", "[runtime]") {
   CHECK(missing.device == nullptr);
   CHECK_THAT(missing.whyNone, Catch::Contains("gpu"));
 }
+
+TEST_CASE("The ranks of a machine take turns among the best devices", "[runtime]") {
+  ListedDevice cpu(0, "EPYC 7", DeviceKind::Cpu, true), first(1, "H100", DeviceKind::Gpu, false),
+      integrated(2, "Iris", DeviceKind::Gpu, true), second(3, "H100", DeviceKind::Gpu, false);
+  std::array<Device *, 4> all{&cpu, &first, &integrated, &second};
+  for (const char *request : {"auto", "gpu", "h100"})
+    for (unsigned rank = 0; rank < 4; ++rank)
+      CHECK(selectDevice(all, request, rank)->device == (rank % 2 ? &second : &first));
+  CHECK(selectDevice(all, "1", 1)->device == &first);
+  CHECK(selectDevice(all, "cpu", 1)->device == &cpu);
+}

@@ -1,0 +1,6 @@
+find_package(MPI QUIET COMPONENTS C)
+if(MPI_C_FOUND)
+  add_executable(halo halo.c)
+  target_link_libraries(halo PRIVATE MPI::MPI_C m)
+  offload_sample(halo)
+endif()
