@@ -140,7 +140,10 @@ bool BatchPlan::readsWhatIsStored() const {
 }
 
 void BatchPlan::cutForOverlap(std::span<const Partner> partners) {
-  for (unsigned lanesOfDevice = mostLanes;; --lanesOfDevice) {
+  // The simulator aborts when two threads use it at once.
+  bool isSimulated = std::ranges::any_of(
+      partners, [](Partner partner) { return partner.device->info().platform == "Oclgrind"; });
+  for (unsigned lanesOfDevice = isSimulated ? 1 : mostLanes;; --lanesOfDevice) {
     std::optional<std::string> problem = cut(partners, lanesOfDevice);
     if (!problem)
       return;

@@ -273,9 +273,13 @@ void SlicedLaunch::learn(std::span<const Shares::Sample> samples) {
 }
 
 void SlicedLaunch::runBatches(const Slicer &slicer) {
+  Cause full = context.cause.because("the device's memory is full");
+  // A flush passes over what an earlier task schedule has left on a device.
+  for (ByteRange span : spansOf(slicer.whole.footprint))
+    residency.write(span, full);
   BatchPlan plan(slicer, first, partners);
   BatchRun batches(plan, context.uniforms, context.cause);
-  context.workspace.flush(context.cause.because("the device's memory is full"));
+  context.workspace.flush(full);
   logDecision(describe(context.loop) + " runs in " + plan.describe());
   std::vector<std::uint64_t> results = batches.run();
   storeResults(context.loop.kernel, results, context.uniforms, residency, context.cause);

@@ -12,11 +12,12 @@ static void lift(Cells &cells, int factor) {
 
 int main() {
   Cells cells(50000);
+  tornado::TaskSchedule("earlier").task("once", lift, cells, 1).execute();
   tornado::TaskSchedule schedule("s");
-  schedule.task("once", lift, cells, 1).task("twice", lift, cells, 2).map_all_to("all");
+  schedule.task("twice", lift, cells, 2).task("once", lift, cells, 1).map_all_to("all");
   schedule.execute().execute().fetch(cells);
   int wrong = 0;
   for (size_t i = 0; i < cells.size(); ++i)
-    wrong += cells[i] != int(6 * i);
+    wrong += cells[i] != int(7 * i);
   std::printf("%d wrong\n", wrong);
 }
