@@ -39,6 +39,8 @@ struct DeviceInfo {
   bool isNvidia = false;
   /// True of CPUs and integrated GPUs.
   bool sharesHostMemory = false;
+  /// Whether PoCL-Remote brings it from another machine.
+  bool isRemote = false;
 };
 
 /// Device memory. Destroying it gives the memory back to the device's pool.

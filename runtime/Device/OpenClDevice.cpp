@@ -45,6 +45,7 @@ DeviceInfo describe(cl_platform_id platform, cl_device_id device,
   info.maxBufferBytes = property<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
   info.localMemoryBytes = property<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE);
   info.sharesHostMemory = property<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE;
+  info.isRemote = text(CL_DEVICE_VERSION).find("pocl-remote") != std::string::npos;
 
   std::string extensions = text(CL_DEVICE_EXTENSIONS);
   info.hasDoubles = extensions.find("cl_khr_fp64") != std::string::npos;

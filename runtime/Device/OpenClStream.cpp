@@ -321,6 +321,10 @@ private:
     return {begin, secondsNow() - begin};
   }
 
+  cl_int perform(const RowCopy &copy, cl_command_queue through) const {
+    return context.info.isRemote ? copy.copyPacked(through) : copy.enqueue(through, nullptr);
+  }
+
   bool canOvertake(const Buffer &buffer, Rows rows) const {
     return hasQueuedWork && rows.bytes * rows.count >= notableBytes && !isInUse(buffer);
   }
@@ -337,7 +341,7 @@ private:
     RowCopy copy{handleOf(buffer), offset, static_cast<std::byte *>(host),
                  rows.pitch,       rows,   isToDevice};
     context.buffers.withRoom("copying beside queued work",
-                             [&] { return copy.enqueue(beside->handle, nullptr); });
+                             [&] { return perform(copy, beside->handle); });
     // A write that has returned has not always arrived.
     check(cl().clFinish(beside->handle), "copying beside queued work");
     return {begin, secondsNow() - begin};
@@ -355,7 +359,7 @@ private:
     RowCopy copy{handleOf(buffer), offset, static_cast<std::byte *>(host),
                  rows.pitch,       rows,   isToDevice};
     enqueue(isToDevice ? "copying to the device" : "copying from the device",
-            [&] { return copy.enqueue(queue, nullptr); });
+            [&] { return perform(copy, queue); });
     // After a read, all earlier work is done.
     if (!isToDevice) {
       memoryInUse.clear();

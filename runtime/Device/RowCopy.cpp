@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 namespace tornado::runtime {
 
@@ -36,6 +37,27 @@ cl_int RowCopy::enqueue(cl_command_queue queue, cl_event *event) const {
                                : call(cl().clEnqueueReadBuffer, cl().clEnqueueReadBufferRect);
     if (status != CL_SUCCESS)
       return status;
+  }
+  return CL_SUCCESS;
+}
+
+cl_int RowCopy::copyPacked(cl_command_queue queue) const {
+  if (rows.count == 1)
+    return enqueue(queue, nullptr);
+  // Each part lies within the buffer's lines, so it is not cut lengthwise again.
+  for (const Rectangle &part : rectanglesOf(offset, rows)) {
+    std::size_t bytes = part.rows.bytes;
+    std::byte *memory = host + part.row * hostPitch + part.column;
+    std::vector<std::byte> packed(bytes * part.rows.count);
+    for (std::size_t row = 0; isToDevice && row < part.rows.count; ++row)
+      std::memcpy(&packed[row * bytes], memory + row * hostPitch, bytes);
+    RowCopy copy{buffer,        offset + part.row * rows.pitch + part.column,
+                 packed.data(), bytes,
+                 part.rows,     isToDevice};
+    if (cl_int status = copy.enqueue(queue, nullptr); status != CL_SUCCESS)
+      return status;
+    for (std::size_t row = 0; !isToDevice && row < part.rows.count; ++row)
+      std::memcpy(memory + row * hostPitch, &packed[row * bytes], bytes);
   }
   return CL_SUCCESS;
 }

@@ -29,6 +29,8 @@ struct RowCopy {
 
   /// Waits for the copy, unless it is to give the event that ends it.
   cl_int enqueue(cl_command_queue queue, cl_event *event) const;
+  /// For PoCL-Remote 6.0, which takes the host's rows to have no gaps, whatever their pitch. Waits.
+  cl_int copyPacked(cl_command_queue queue) const;
 };
 
 } // namespace tornado::runtime

@@ -95,7 +95,7 @@ private:
 };
 
 Stager::Stager(cl_context context, cl_device_id device, const DeviceInfo &info)
-    : context(context), device(device), isUseful(!info.sharesHostMemory) {}
+    : context(context), device(device), isUseful(!info.sharesHostMemory && !info.isRemote) {}
 
 bool Stager::openChannels(std::vector<Channel> &channels) {
   CompilerGuard guard;
