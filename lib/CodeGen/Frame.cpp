@@ -23,6 +23,8 @@ FramePrinter::FramePrinter(Program &program)
   }
   for (auto [index, array] : enumerate(kernel.arrays))
     addArray(index, array);
+  if (code.outlined.isWorkItem)
+    return;
   sliceMacros =
       "#define SKIPPED (SLICED ? (counter_t)" + program.parameter(Field::Skipped, 0) + " : 0)\n";
   if (hasState(code))
@@ -40,8 +42,13 @@ void FramePrinter::addArray(Index index, const bundle::Array &array) {
   }
   if (array.storage != Storage::Rows)
     address += " + " + program.parameter(Field::Origin, index);
-  buffers += ", global char *RESTRICT " + bufferOf(index);
-  arrayParameters += ", " + pointer + (array.storage == Storage::Shared ? "RESTRICT " : "") +
+  // `restrict` would let a compiler keep an element in a register across a barrier.
+  bool changesAtBarriers = code.hasBarriers && any_of(kernel.accesses, [&](auto &access) {
+                             return access.array == index && access.writes();
+                           });
+  std::string qualifier = changesAtBarriers ? "" : "RESTRICT ";
+  buffers += ", global char *" + qualifier + bufferOf(index);
+  arrayParameters += ", " + pointer + (array.storage == Storage::Shared ? qualifier : "") +
                      program.arrayNames[index];
   arrayArguments += ", (" + pointer + ")(" + address + ')';
   if (array.mayHaveBins) {
@@ -58,9 +65,11 @@ std::string FramePrinter::head(const char *name, unsigned depth, const char *mor
   std::string parameters = "PARAMETERS, global char *work" + arrayParameters + binParameters;
   for (const std::string &counter : ArrayRef(counters).take_front(depth))
     parameters += ", counter_t " + counter;
-  return std::string("INLINE void ") + name + '(' + parameters + ", long stamp" +
-         (hasState(code) ? ", state_t *s" : "") + more + ") {\n  " + counters[0] +
-         " += SKIPPED;\n" + (hasState(code) ? "  stamp += STAMP_BASE;\n" : "");
+  std::string text = std::string("INLINE void ") + name + '(' + parameters + ", long stamp" +
+         (hasState(code) ? ", state_t *s" : "") + more + ") {\n";
+  if (!code.outlined.isWorkItem)
+    text += "  " + counters[0] + " += SKIPPED;\n";
+  return hasState(code) ? text + "  stamp += STAMP_BASE;\n" : text;
 }
 
 std::string FramePrinter::rank(ArrayRef<std::string> places) const {
@@ -146,7 +155,7 @@ std::string FramePrinter::run(Function &body, Function *team, unsigned depth) {
     combine(s, s[lane]);
   long group = (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);
   if (reduce(s, shared))
-    GROUP_STATE(work + ${partials}, group) = *s;
+    store_partial(work + ${partials}, get_num_groups(0) * get_num_groups(1) * get_num_groups(2), group, *s);
 )",
                  {{"partials", program.parameter(Field::Partials, 0)}});
   return text + "}\n";

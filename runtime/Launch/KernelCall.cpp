@@ -33,9 +33,8 @@ template <class Locator> std::vector<Row> tableOfRows(const ArrayUse &use, Locat
 
 KernelCall::KernelCall(Plan &plan, Stream &stream, Account account, bool maySpecialise)
     : plan(plan), kernel(plan.kernel), stream(stream), account(account),
-      specialiser(plan, maySpecialise && !plan.footprint.slice), options(plan.buildOptions()),
-      run(&kernelNamed("run")) {
-  if (run->maxGroupSize() < plan.schedule.groupSize()) {
+      specialiser(plan, maySpecialise && !plan.footprint.slice), options(plan.buildOptions()), run(&kernelNamed("run")) {
+  if (!plan.isExplicit() && run->maxGroupSize() < plan.schedule.groupSize()) {
     plan.limitGroup(run->maxGroupSize());
     options = plan.buildOptions();
     run = &kernelNamed("run");
@@ -226,8 +225,12 @@ KernelCall::combine(std::span<const std::vector<std::byte>> states, Uniforms &un
   if (!finish)
     return results;
   std::vector<std::byte> all;
-  for (const std::vector<std::byte> &own : states)
-    all.insert(all.end(), own.begin(), own.end());
+  // As in the kernel's `store_partial`, all groups' first words come first.
+  for (std::size_t word = 0, words = kernel.stateBytes / 4; word < words; ++word)
+    for (std::span<const std::byte> own : states) {
+      std::span row = own.subspan(word * (own.size() / words), own.size() / words);
+      all.insert(all.end(), row.begin(), row.end());
+    }
   arrays.resize(plan.arrays.size());
   partials = std::int64_t(roundUp(8 * results.size(), 64));
   std::unique_ptr<Buffer> buffer = stream.allocate(partials + all.size());
@@ -251,12 +254,13 @@ const std::vector<std::uint64_t> &KernelCall::readResults() {
     throw Fallback(Fallback::Kind::Failure,
                    "an iteration took a path that fails [tornado-failing-path]");
   case bundle::Fault::OutOfBounds:
-    throw Fallback(Fallback::Kind::Surprising,
-                   "a subscript went outside what was known of " + namesOf([&](Index array) {
-                     return plan.footprint.arrays[array].needsCheck;
-                   }) +
-                       "; if it is right, give the extent in an 'in' or 'inout' clause "
-                       "[tornado-unknown-extent]");
+    throw Fallback(
+        Fallback::Kind::Surprising,
+        "a subscript went outside what was known of " + namesOf([&](Index array) {
+          return plan.footprint.arrays[array].needsCheck;
+        }) + "; if it is right, give the extent in " +
+            (plan.isExplicit() ? "'tornado_in' or 'tornado_inout'" : "an 'in' or 'inout' clause") +
+            " [tornado-unknown-extent]");
   case bundle::Fault::Contention:
     throw Fallback(Fallback::Kind::Surprising,
                    "two iterations updated the same element of " + namesOf([&](Index array) {

@@ -73,6 +73,9 @@ bool SlicedLaunch::repeat() {
 }
 
 bool SlicedLaunch::run(const Footprint &footprint, Evaluator &evaluator) {
+  // Nothing says that an explicit kernel's groups keep apart.
+  if (context.loop.origin == bundle::Origin::Kernel)
+    return false;
   Room room(first.info(), site.properties.memoryLimit);
   if (!wantsAll && spansOf(footprint).bytes() <= std::min(room.total, room.inBuffer))
     return false;
