@@ -70,7 +70,10 @@ private:
   std::uint64_t kernelsBeforeSlice = 0;
 };
 
-/// Gives the host's variables what the loop leaves in them. `words` are a kernel's results.
+/// Gives a variable the value that the loop leaves in it.
+void storeResult(const bundle::Kernel &kernel, const bundle::Result &result, std::uint64_t value,
+                 Uniforms &uniforms, Residency &residency, const Cause &cause);
+/// The same for all of them. `words` are a kernel's results.
 void storeResults(const bundle::Kernel &kernel, const std::vector<std::uint64_t> &words,
                   Uniforms &uniforms, Residency &residency, const Cause &cause);
 
