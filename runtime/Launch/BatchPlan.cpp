@@ -70,6 +70,7 @@ BatchPlan::BatchPlan(const Slicer &slicer, Device &first, std::span<const Partne
 
 void BatchPlan::refuse(const std::string &reason) const {
   std::vector<ByteRange> spans;
+  spans.reserve(demands.segments.size());
   for (const Segment &segment : demands.segments)
     spans.push_back(segment.bytes);
   throw Fallback(

@@ -86,8 +86,9 @@ bool SlicedLaunch::run(const Footprint &footprint, Evaluator &evaluator) {
   std::optional<std::string> obstacle;
   if (partners.size() > 1) {
     std::vector<Part> parts = divide(slicer);
+    obstacle = judge(slicer, parts);
     // In place, a slice counts as writing all between its first byte and its last.
-    if ((obstacle = judge(slicer, parts))) {
+    if (obstacle) {
       for (Part &part : parts)
         part.slice.mayWorkInPlace = false;
       obstacle = judge(slicer, parts);
@@ -118,6 +119,7 @@ void SlicedLaunch::findPartners() {
       partners.push_back({device});
   if (!site.shares) {
     std::vector<double> speeds;
+    speeds.reserve(partners.size());
     for (Partner partner : partners)
       speeds.push_back(speedOf(*partner.device));
     site.shares.emplace(std::move(speeds));
