@@ -18,5 +18,6 @@ endfunction()
 
 add_subdirectory(benchmarks)
 add_subdirectory(callers)
+add_subdirectory(halo)
 add_subdirectory(kfusion)
 add_subdirectory(trace-transform)

@@ -24,6 +24,13 @@ FramePrinter::FramePrinter(Program &program)
   }
   for (auto [index, array] : enumerate(kernel.arrays))
     addArray(index, array);
+  if (code.outlined.isWorkItem)
+    return;
+  sliceMacros =
+      "#define SKIPPED (SLICED ? (counter_t)" + program.parameter(Field::Skipped, 0) + " : 0)\n";
+  if (hasState(code))
+    sliceMacros +=
+        "#define STAMP_BASE (SLICED ? " + program.parameter(Field::StampBase, 0) + " : 0)\n";
 }
 
 void FramePrinter::addArray(Index index, const bundle::Array &array) {
@@ -59,8 +66,11 @@ std::string FramePrinter::head(const char *name, unsigned depth, const char *mor
   std::string parameters = "PARAMETERS, global char *work" + arrayParameters + binParameters;
   for (const std::string &counter : ArrayRef(counters).take_front(depth))
     parameters += ", counter_t " + counter;
-  return std::string("INLINE void ") + name + '(' + parameters + ", long stamp" +
+  std::string text = std::string("INLINE void ") + name + '(' + parameters + ", long stamp" +
          (hasState(code) ? ", state_t *s" : "") + more + ") {\n";
+  if (!code.outlined.isWorkItem)
+    text += "  " + counters[0] + " += SKIPPED;\n";
+  return hasState(code) ? text + "  stamp += STAMP_BASE;\n" : text;
 }
 
 std::string FramePrinter::rank(ArrayRef<std::string> places) const {
@@ -380,7 +390,8 @@ std::string FramePrinter::defaults() const {
     if (array.wantsPartialSums)
       text += "#define " + switchFor("PARTIAL", index) + " 0\n";
   }
-  return text + "#endif\n#define ARRAYS PASS, work" + arrayArguments + "\n\n";
+  return text + "#endif\n#ifndef SLICED\n#define SLICED 0\n#endif\n" + sliceMacros +
+         "#define ARRAYS PASS, work" + arrayArguments + "\n\n";
 }
 
 } // namespace tornado

@@ -45,6 +45,8 @@ struct DeviceInfo {
   /// Whether a wrapped buffer is known to be the host's memory itself. OpenCL allows a copy, which
   /// would come back whole, over what others had written to its gaps.
   bool usesHostPointers = false;
+  /// Whether PoCL-Remote brings it from another machine.
+  bool isRemote = false;
 };
 
 /// Device memory. Destroying it gives the memory back to the device's pool.

@@ -29,6 +29,8 @@ struct RowCopy {
 
   /// Waits for the copy, unless it is to add the events of its parts, any of which may fail.
   cl_int enqueue(cl_command_queue queue, std::vector<Owned<cl_event>> *events) const;
+  /// For PoCL-Remote 6.0, which takes the host's rows to have no gaps, whatever their pitch. Waits.
+  cl_int copyPacked(cl_command_queue queue) const;
 };
 
 } // namespace tornado::runtime

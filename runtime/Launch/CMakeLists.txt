@@ -1,4 +1,6 @@
 target_sources(tornado-runtime-objects PRIVATE
+  BatchPlan.cpp
+  BatchRun.cpp
   Demands.cpp
   Execution.cpp
   KernelCall.cpp
@@ -8,6 +10,9 @@ target_sources(tornado-runtime-objects PRIVATE
   Replacement.cpp
   RowPool.cpp
   Schedule.cpp
+  Shares.cpp
+  SlicedLaunch.cpp
+  Slicer.cpp
   Specialiser.cpp
   Survey.cpp
   Units.cpp

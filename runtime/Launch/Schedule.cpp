@@ -154,7 +154,7 @@ std::array<std::size_t, 3> wishedGroup(const Schedule &schedule, const bundle::K
 void chooseWidths(const Footprint &footprint, Schedule &schedule) {
   const bundle::Kernel &kernel = footprint.model.kernel;
   // Loops whose bounds come from data keep the source's own counters.
-  schedule.hasNarrowCounters = true;
+  schedule.hasNarrowCounters = !footprint.slice || footprint.slice->loopTrips < narrowLimit;
   for (Index index = 1; index < kernel.regions.size(); ++index)
     if (kernel.regions[index].kind == bundle::Region::Kind::Loop)
       schedule.hasNarrowCounters &=

@@ -4,6 +4,7 @@
 #include "Device/DeviceList.h"
 #include "Launch/Execution.h"
 #include "Launch/Replacement.h"
+#include "Launch/Shares.h"
 #include "Launch/Survey.h"
 #include "Launch/Units.h"
 
@@ -40,6 +41,9 @@ private:
   std::vector<std::byte> peekedValues;
 };
 
+/// One run's slices, each for another device.
+using KeptSplit = std::list<KeptExecution>;
+
 /// A loop in one scope.
 struct Site {
   std::uint64_t version = 0;
@@ -60,6 +64,11 @@ struct Site {
   std::list<Survey> surveys;
   /// Made at its first run, if its properties ask for one.
   std::unique_ptr<Replacement> replacement;
+  /// For `device=all`. The last used split comes first.
+  std::optional<Shares> shares;
+  std::list<KeptSplit> splits;
+  /// The fewest iterations with which its data did not fit the device.
+  std::uint64_t tripsInBatches = UINT64_MAX;
 };
 
 /// A launch of a hand-written task in one scope.
