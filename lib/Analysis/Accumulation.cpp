@@ -114,6 +114,9 @@ std::optional<Operation> operatorOf(const Instruction &instruction, unsigned ope
   }
   if (isLogicalSelect(&instruction))
     return match(&instruction, m_LogicalAnd()) ? Operation::And : Operation::Or;
+  // The optimiser turns `x * (c ? -1 : 1)` into `c ? -x : x`.
+  if (isa<UnaryOperator>(instruction) || match(&instruction, m_Neg(m_Value())))
+    return Operation::Mul;
   switch (instruction.getOpcode()) {
   case Instruction::Sub:
   case Instruction::FSub:

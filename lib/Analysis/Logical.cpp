@@ -78,6 +78,12 @@ private:
   DenseMap<Value *, unsigned> outcomes;
 };
 
+/// Whether the value is another variable that the same loop carries.
+bool isCarriedBeside(const Value *value, const Value *carried) {
+  const auto *other = dyn_cast<PHINode>(value), *own = dyn_cast<PHINode>(carried);
+  return other && own && other->getParent() == own->getParent();
+}
+
 } // namespace
 
 std::optional<Logical> matchLogical(const Update &update) {
@@ -88,7 +94,7 @@ std::optional<Logical> matchLogical(const Update &update) {
       if (update.isSink(use) &&
           (dependents[next] == update.before || dependents[next] == update.after))
         continue;
-      if (update.isSink(use) ||
+      if (update.isSink(use) || isCarriedBeside(use.getUser(), update.before) ||
           !isa<PHINode, SelectInst, ICmpInst, ZExtInst, TruncInst, BinaryOperator>(use.getUser()))
         return std::nullopt;
       dependents.insert(use.getUser());

@@ -188,6 +188,37 @@ void refuseEscape(Value *pointer, Instruction &user, const LoopCode *code) {
   }
 }
 
+/// A copy of the subscripts, but not of the root.
+Value *repeatSubscripts(Value *pointer, IRBuilder<> &builder) {
+  auto *step = dyn_cast<GetElementPtrInst>(pointer);
+  if (!step)
+    return pointer;
+  Instruction *copy = step->clone();
+  copy->setOperand(0, repeatSubscripts(step->getPointerOperand(), builder));
+  return builder.Insert(copy);
+}
+
+/// An address from a loop's test may be used again after the loop, where it would become a phi.
+void moveAddressesOutOfLoops(Function &function) {
+  DominatorTree dominators(function);
+  LoopInfo loops(dominators);
+  for (const MemoryAccess &access : MemoryAccess::allIn(function))
+    for (Value *pointer = access.pointer->get(); isa<GetElementPtrInst>(pointer);) {
+      auto *step = cast<GetElementPtrInst>(pointer);
+      const Loop *loop = loops.getLoopFor(step->getParent());
+      if (!loop || loop->contains(access.instruction)) {
+        pointer = step->getPointerOperand();
+        continue;
+      }
+      BasicBlock *before = dominators.getNode(loop->getHeader())->getIDom()->getBlock();
+      if (bool changed = false; loop->makeLoopInvariant(step, changed, before->getTerminator()))
+        continue;
+      IRBuilder<> builder(access.instruction);
+      access.pointer->set(repeatSubscripts(access.pointer->get(), builder));
+      break;
+    }
+}
+
 } // namespace
 
 bool splitPointerChoices(Function &function) {
@@ -201,6 +232,7 @@ void lowerPointers(Function &function, const LoopCode *code) {
             access.address().root))
       throw Refusal{Reason::UntracedPointer, placeOf(access.instruction),
                     "this pointer is followed from one element to the next, or chosen among rows"};
+  moveAddressesOutOfLoops(function);
 
   SmallVector<Instruction *> users(make_pointer_range(instructions(function)));
   // Made-up addresses, far from any of the host's, keep comparisons and differences right.
