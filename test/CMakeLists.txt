@@ -24,3 +24,9 @@ endfunction()
 add_cases(cases-gcc FOLDERS . OPTIONS --host gcc)
 add_cases(cases-clang FOLDERS core c cpp fallback adopt OPTIONS --host clang)
 add_cases(cases-oclgrind FOLDERS core OPTIONS --oclgrind)
+
+# Random programs. Oclgrind builds a kernel some twenty times as fast as PoCL does.
+set(difftest Python3::Interpreter ${PROJECT_SOURCE_DIR}/scripts/difftest
+  --bin ${PROJECT_BINARY_DIR}/bin)
+add_test(NAME random-oclgrind COMMAND ${difftest} --oclgrind --sanitize 0-99)
+add_test(NAME random-pocl COMMAND ${difftest} --host clang 100-109)

@@ -1,0 +1,1 @@
+"""The generator of random programs, and the runner that compares them."""
