@@ -1,16 +1,13 @@
 # Builds samples into build/samples/ with the Tornado of this tree, through the package that users
 # get. The others are single files or projects of their own: see docs/samples.md.
-include(${PROJECT_BINARY_DIR}/lib/cmake/Tornado/TornadoConfig.cmake)
-
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/samples)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/samples)
 # Editors and the linter see the sources without Tornado.
 add_compile_options(-Wno-unknown-pragmas)
 
-# A user's project needs only tornado_enable. Here, Tornado itself has to be built first.
+# A user's project needs only tornado_enable. Here, a new translator also builds them again.
 function(offload_sample target)
   tornado_enable(${target} STRICT)
-  add_dependencies(${target} tornado tornado-translator)
   get_target_property(sources ${target} SOURCES)
   set_source_files_properties(${sources} PROPERTIES
     OBJECT_DEPENDS ${PROJECT_BINARY_DIR}/libexec/tornado/tornado-translator)

@@ -1,6 +1,9 @@
+set(TORNADO_WRAPPERS cc c++ gcc g++ clang clang++)
+
 add_subdirectory(tornado)
-add_subdirectory(package)
 
 if(TORNADO_BUILD_TRANSLATOR)
   add_subdirectory(tornado-translator)
 endif()
+
+add_subdirectory(package)

@@ -15,6 +15,9 @@ static const char *nameOf(Language language) { return language == Language::Cxx 
 /// Tornado's headers come last, so that they hide nothing.
 static Invocation withOwnHeaders(Words arguments, bool isCxx) {
   Invocation given(arguments, isCxx);
+  // A native compiler searches there anyway, and a cross compiler must not.
+  if (includeFolder() == "/usr/include")
+    return given;
   if (given.has({"-nostdinc"}) || std::ranges::none_of(given.inputs(), [](const Input *input) {
         return input->kind == InputKind::Source || input->kind == InputKind::Header;
       }))

@@ -23,6 +23,7 @@ constexpr Switch switches[] = {
      "Run calls of CBLAS and FFTW on a device, where that is faster"},
     {"--tornado-static", &WrapperOptions::staticRuntime, "Link the runtime statically"},
     {"--tornado-help", &WrapperOptions::help, "Print the wrapper's help"},
+    {"--tornado-version", &WrapperOptions::version, "Print Tornado's version"},
 };
 
 constexpr std::string_view fromOption = "--tornado-from=";

@@ -17,7 +17,7 @@ add_dependencies(tornado tornado-runtime tornado-runtime-static tornado-heap)
 install(TARGETS tornado RUNTIME DESTINATION bin)
 
 file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
-foreach(compiler cc c++ gcc g++ clang clang++)
+foreach(compiler IN LISTS TORNADO_WRAPPERS)
   set(alias ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/tornado-${compiler})
   file(CREATE_LINK tornado ${alias} SYMBOLIC)
   install(FILES ${alias} DESTINATION bin)

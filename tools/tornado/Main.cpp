@@ -29,6 +29,8 @@ static int wrap(std::optional<HostCompiler> host, const Words &arguments) {
   const WrapperOptions options = takeWrapperOptions(words);
   if (options.help)
     return printWrapperHelp();
+  if (options.version)
+    return runSubcommand({"--version"});
   if (!host && words.empty())
     throw Error("no compiler follows the options; see 'tornado --help'");
   if (!host)

@@ -16,6 +16,7 @@ struct WrapperOptions {
   bool fromOpenMp = false, fromOpenAcc = false;
   bool automatic = false;
   bool help = false;
+  bool version = false;
 };
 
 bool isWrapperOption(std::string_view word);
