@@ -276,8 +276,9 @@ void UnitBuilder::finish(CodeGenerator &generator) {
       identities.assignKeys(site, functions);
   }
 
+  auto requireAgreement = [&](const auto &...code) { checkAgreement(code...); };
   if (guards)
-    for (auto [pragma, frame] : guards->finish(unit, identities, checkAgreement))
+    for (auto [pragma, frame] : guards->finish(unit, identities, requireAgreement))
       unit.sites[siteOfPragma.at(pragma)].frame = frame;
   for (Site &site : unit.sites)
     if (!site.parts.empty())

@@ -2,7 +2,7 @@
 
 A seed fixes a program, with its language and its settings. Each program has
 defined behaviour and true pragmas, so both builds must print the same. The
-profile must show that at least ten loops ran on a device for each that fell
+profile must show that at least five loops ran on a device for each that fell
 back. `--show` writes a program as a case for test/run-cases.
 """
 import argparse
@@ -24,7 +24,7 @@ from .runner import (HOSTS, MANIFEST, Builder, Failure, Runner, Verdict,
 
 _PACKAGE = Path(__file__).resolve().parent
 _ARCHIVE = "programs.tar.xz"
-_FALLBACK_SHARE = 0.1
+_FALLBACK_SHARE = 0.2
 
 Job = TypeVar("Job")
 

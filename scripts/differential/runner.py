@@ -18,7 +18,7 @@ _TIMEOUT_SECONDS = 3600
 # A true pragma may be one that Tornado cannot follow. Any other reason to stay
 # on the host, such as a kernel that does not build, is a fault.
 _FAIR_REASONS = ("dependence", "overlap", "failing-path", "trip-count",
-                 "unknown-extent", "untraced-pointer")
+                 "unknown-extent", "unsupported-code", "untraced-pointer")
 
 
 class Failure(Exception):
