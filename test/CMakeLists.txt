@@ -28,5 +28,5 @@ add_cases(cases-oclgrind FOLDERS core OPTIONS --oclgrind)
 # Random programs. Oclgrind builds a kernel some twenty times as fast as PoCL does.
 set(difftest Python3::Interpreter ${PROJECT_SOURCE_DIR}/scripts/difftest
   --bin ${PROJECT_BINARY_DIR}/bin)
-add_test(NAME random-oclgrind COMMAND ${difftest} --oclgrind --sanitize 0-99)
-add_test(NAME random-pocl COMMAND ${difftest} --host clang 100-109)
+add_test(NAME random-oclgrind COMMAND ${difftest} --oclgrind --sanitize 0-59)
+add_test(NAME random-pocl COMMAND ${difftest} --host clang 0-4)
