@@ -2,6 +2,7 @@
  * of the glue's interface, and its results are exact. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <tornado/kernel.h>
 #include <tornado/schedule.h>
 
 enum { side = 24, cells = side * side };
@@ -31,6 +32,14 @@ static int halve(void *context) {
   return 0;
 }
 
+#pragma tornado kernel
+static void mirror(int *grid) {
+  TORNADO_LOCAL int row[side];
+  row[tornado_local_id(0)] = grid[tornado_global_id(0)];
+  tornado_barrier();
+  grid[tornado_global_id(0)] = row[side - 1 - tornado_local_id(0)];
+}
+
 int main(void) {
   int *now = calloc(cells, sizeof *now), *next = calloc(cells, sizeof *next);
   double *product = calloc(cells, sizeof *product);
@@ -45,6 +54,7 @@ int main(void) {
     next = spare;
     printf("step %d: %d\n", step, now[cells / 2 + 5]);
   }
+  TORNADO_LAUNCH(tornado_1d(cells), tornado_1d(side), mirror(now));
   square(side, now, product);
 
   tornado_schedule *pipeline = tornado_schedule_create("pipeline");

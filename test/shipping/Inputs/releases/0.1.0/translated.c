@@ -17,6 +17,13 @@ struct tornado_glue_unit { const char *tornado_text; unsigned long tornado_size;
 struct tornado_glue_frame { int tornado_busy, tornado_active; struct tornado_glue_life *tornado_lives; void *tornado_state[12]; };
 static int tornado_run(unsigned tornado_site, unsigned long tornado_instance, const struct tornado_glue_object *tornado_objects, unsigned tornado_count, int tornado_wanted, struct tornado_glue_frame *tornado_frame);
 static void tornado_ran(unsigned tornado_site);
+struct tornado_glue_shape { unsigned long tornado_grid[3], tornado_group[3]; };
+extern void tornado_glue_emulate(const char *, const struct tornado_glue_shape *, void (*)(void *), void *) __asm__("tornado_emulate") __attribute__((__visibility__("default")));
+extern int tornado_glue_in_work_item(void)
+    __asm__("tornado_in_work_item") __attribute__((__visibility__("default"), __nothrow__));
+extern int tornado_glue_begin_kernel(const char *, struct tornado_glue_shape *)
+    __asm__("tornado_begin_kernel") __attribute__((__visibility__("default"), __nothrow__));
+static void tornado_item3(void *tornado_arguments);
 extern int tornado_glue_enter(struct tornado_glue_frame *, struct tornado_glue_unit *, unsigned, unsigned long, void *)
     __asm__("tornado_enter") __attribute__((__visibility__("default"), __nothrow__));
 extern void tornado_glue_leave(struct tornado_glue_frame *)
@@ -44,6 +51,7 @@ TORNADO_END
  * of the glue's interface, and its results are exact. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <tornado/kernel.h>
 #include <tornado/schedule.h>
 
 enum { side = 24, cells = side * side };
@@ -66,7 +74,7 @@ static void spread(const int *now, int *next) { TORNADO_BEGIN struct tornado_glu
   })) { TORNADO_END
     tornado_after0:;
   } else for (;; __extension__ ({ TORNADO_BEGIN tornado_ran(0); TORNADO_END goto tornado_after0; }))
-#line 12 "program.c"
+#line 13 "program.c"
   for (int y = 1; y < side - 1; y++)
     for (int x = 1; x < side - 1; x++)
       next[y * side + x] = (now[y * side + x - 1] + now[y * side + x + side] + y) % 97;
@@ -92,7 +100,7 @@ static void square(int n, const int *grid, double *product) { TORNADO_BEGIN stru
   })) { TORNADO_END
     tornado_after1:;
   } else for (;; __extension__ ({ TORNADO_BEGIN tornado_ran(1); TORNADO_END goto tornado_after1; }))
-#line 19 "program.c"
+#line 20 "program.c"
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++) {
       double sum = 0;
@@ -116,32 +124,41 @@ static int halve(void *context) { TORNADO_BEGIN struct tornado_glue_frame tornad
   })) { TORNADO_END
     tornado_after2:;
   } else for (;; __extension__ ({ TORNADO_BEGIN tornado_ran(2); TORNADO_END goto tornado_after2; }))
-#line 30 "program.c"
+#line 31 "program.c"
   for (int at = 0; at < cells; at++) values[at] /= 2;
   return 0;
 }
 
-int main(void) { TORNADO_BEGIN struct tornado_glue_frame tornado_frame3 __attribute__((__cleanup__(tornado_end_frame))); int tornado_done3_0 __attribute__((__unused__)) = tornado_glue_enter(&tornado_frame3, tornado_unit_here(), 3, 0, __builtin_frame_address(0)); TORNADO_END 
+/* #pragma tornado kernel */
+static void mirror(int *grid) { if (!tornado_glue_in_work_item()) { TORNADO_BEGIN struct tornado_glue_frame tornado_frame3 __attribute__((__cleanup__(tornado_end_frame))); int tornado_done3_0 __attribute__((__unused__)) = tornado_glue_enter(&tornado_frame3, tornado_unit_here(), 3, 0, __builtin_frame_address(0)); TORNADO_END  TORNADO_BEGIN __extension__ void *tornado_arguments[] = {(void *)&grid, 0}; struct tornado_glue_shape tornado_launch_shape; if (tornado_glue_begin_kernel("mirror", &tornado_launch_shape) && !__extension__ ({ int tornado_wanted = 1, tornado_done = 0; char tornado_0[sizeof(grid)] __attribute__((__aligned__(16))); __extension__ struct tornado_glue_object tornado_objects[] = { {(const volatile void *)&tornado_0, sizeof(tornado_0)}, {(const volatile void *)&tornado_launch_shape, sizeof(tornado_launch_shape)}, {0, 0}}; __builtin_memcpy(tornado_0, (const void *)&grid, sizeof(grid)); tornado_done = tornado_run(3, 0, tornado_objects, sizeof tornado_objects / sizeof *tornado_objects - 1, tornado_wanted, &tornado_frame3); tornado_done; })) { tornado_glue_emulate("mirror", &tornado_launch_shape, tornado_item3, tornado_arguments); tornado_ran(3); } TORNADO_END } else {
+  TORNADO_LOCAL int row[side];
+  row[tornado_local_id(0)] = grid[tornado_global_id(0)];
+  tornado_barrier();
+  grid[tornado_global_id(0)] = row[side - 1 - tornado_local_id(0)];
+} }
+
+int main(void) { TORNADO_BEGIN struct tornado_glue_frame tornado_frame4 __attribute__((__cleanup__(tornado_end_frame))); int tornado_done4_0 __attribute__((__unused__)) = tornado_glue_enter(&tornado_frame4, tornado_unit_here(), 4, 0, __builtin_frame_address(0)); TORNADO_END 
   int *now = calloc(cells, sizeof *now), *next = calloc(cells, sizeof *next);
   double *product = calloc(cells, sizeof *product);
   if (!now || !next || !product) return 1;
-  for (int at = 0; at < cells; at++) now[at] = at * 31 % 97; { TORNADO_BEGIN __extension__ struct tornado_glue_object tornado_resident3_2[] = {{0, 0}}; int tornado_schedule3_1 __attribute__((__unused__, __cleanup__(tornado_glue_end_schedule))) = tornado_glue_begin_schedule(&tornado_frame3, &tornado_schedule3_1, "steps", tornado_resident3_2, 0); TORNADO_END 
+  for (int at = 0; at < cells; at++) now[at] = at * 31 % 97; { TORNADO_BEGIN __extension__ struct tornado_glue_object tornado_resident4_2[] = {{0, 0}}; int tornado_schedule4_1 __attribute__((__unused__, __cleanup__(tornado_glue_end_schedule))) = tornado_glue_begin_schedule(&tornado_frame4, &tornado_schedule4_1, "steps", tornado_resident4_2, 0); TORNADO_END 
 
 /* #pragma tornado schedule name(steps) */
   for (int step = 0; step < 4; step++) {
-     { TORNADO_BEGIN if (tornado_frame3.tornado_active) { tornado_glue_guard(&tornado_frame3, 0, 0, 0, 0); } TORNADO_END } spread(now, next);
+     { TORNADO_BEGIN if (tornado_frame4.tornado_active) { tornado_glue_guard(&tornado_frame4, 0, 0, 0, 0); } TORNADO_END } spread(now, next);
     int *spare = now;
     now = next;
     next = spare;
-     { TORNADO_BEGIN if (tornado_frame3.tornado_busy) {   char tornado_0[sizeof(step)] __attribute__((__aligned__(16))); char tornado_1[sizeof(now)] __attribute__((__aligned__(16))); __extension__ struct tornado_glue_object tornado_objects[] = { {(const volatile void *)&tornado_0, sizeof(tornado_0)}, {(const volatile void *)&tornado_1, sizeof(tornado_1)}, {0, 0}}; __builtin_memcpy(tornado_0, (const void *)&step, sizeof(step)); __builtin_memcpy(tornado_1, (const void *)&now, sizeof(now)); tornado_glue_guard(&tornado_frame3, 1, tornado_objects, sizeof tornado_objects / sizeof *tornado_objects - 1, 0); } TORNADO_END } printf("step %d: %d\n", step, now[cells / 2 + 5]);
-  } }
-   { TORNADO_BEGIN if (tornado_frame3.tornado_active) { tornado_glue_guard(&tornado_frame3, 2, 0, 0, 0); } TORNADO_END } square(side, now, product);
+     { TORNADO_BEGIN if (tornado_frame4.tornado_busy) {   char tornado_0[sizeof(step)] __attribute__((__aligned__(16))); char tornado_1[sizeof(now)] __attribute__((__aligned__(16))); __extension__ struct tornado_glue_object tornado_objects[] = { {(const volatile void *)&tornado_0, sizeof(tornado_0)}, {(const volatile void *)&tornado_1, sizeof(tornado_1)}, {0, 0}}; __builtin_memcpy(tornado_0, (const void *)&step, sizeof(step)); __builtin_memcpy(tornado_1, (const void *)&now, sizeof(now)); tornado_glue_guard(&tornado_frame4, 1, tornado_objects, sizeof tornado_objects / sizeof *tornado_objects - 1, 0); } TORNADO_END } printf("step %d: %d\n", step, now[cells / 2 + 5]);
+  } } { TORNADO_BEGIN if (tornado_frame4.tornado_active) { tornado_glue_guard(&tornado_frame4, 2, 0, 0, 0); } TORNADO_END } 
+  TORNADO_LAUNCH(tornado_1d(cells), tornado_1d(side), mirror(now));
+   { TORNADO_BEGIN if (tornado_frame4.tornado_active) { tornado_glue_guard(&tornado_frame4, 3, 0, 0, 0); } TORNADO_END } square(side, now, product);
 
-   TORNADO_BEGIN int tornado_done3_3 __attribute__((__unused__)) = __extension__ ({ if (tornado_frame3.tornado_busy) { tornado_glue_guard(&tornado_frame3, 3, 0, 0, 0); } 0; }); TORNADO_END tornado_schedule *pipeline = tornado_schedule_create("pipeline");
-   { TORNADO_BEGIN if (tornado_frame3.tornado_busy) { tornado_glue_guard(&tornado_frame3, 4, 0, 0, 0); } TORNADO_END } tornado_schedule_task(pipeline, "task", halve, product);
-   { TORNADO_BEGIN if (tornado_frame3.tornado_busy) { tornado_glue_guard(&tornado_frame3, 5, 0, 0, 0); } TORNADO_END } tornado_schedule_stream_out(pipeline, product, cells * sizeof *product);
-  if ( (void)__extension__ ({ TORNADO_BEGIN if (tornado_frame3.tornado_busy) { tornado_glue_guard(&tornado_frame3, 6, 0, 0, 0); } TORNADO_END 0; }), tornado_schedule_execute(pipeline) != 0) return 1;
-   { TORNADO_BEGIN if (tornado_frame3.tornado_busy) { tornado_glue_guard(&tornado_frame3, 7, 0, 0, 0); } TORNADO_END } tornado_schedule_destroy(pipeline);
+   TORNADO_BEGIN int tornado_done4_3 __attribute__((__unused__)) = __extension__ ({ if (tornado_frame4.tornado_busy) { tornado_glue_guard(&tornado_frame4, 4, 0, 0, 0); } 0; }); TORNADO_END tornado_schedule *pipeline = tornado_schedule_create("pipeline");
+   { TORNADO_BEGIN if (tornado_frame4.tornado_busy) { tornado_glue_guard(&tornado_frame4, 5, 0, 0, 0); } TORNADO_END } tornado_schedule_task(pipeline, "task", halve, product);
+   { TORNADO_BEGIN if (tornado_frame4.tornado_busy) { tornado_glue_guard(&tornado_frame4, 6, 0, 0, 0); } TORNADO_END } tornado_schedule_stream_out(pipeline, product, cells * sizeof *product);
+  if ( (void)__extension__ ({ TORNADO_BEGIN if (tornado_frame4.tornado_busy) { tornado_glue_guard(&tornado_frame4, 7, 0, 0, 0); } TORNADO_END 0; }), tornado_schedule_execute(pipeline) != 0) return 1;
+   { TORNADO_BEGIN if (tornado_frame4.tornado_busy) { tornado_glue_guard(&tornado_frame4, 8, 0, 0, 0); } TORNADO_END } tornado_schedule_destroy(pipeline);
 
   double total = 0, best = -1;
   int best_at = -1;
@@ -165,7 +182,7 @@ int main(void) { TORNADO_BEGIN struct tornado_glue_frame tornado_frame3 __attrib
     __builtin_memcpy(tornado_2, (const void *)&now, sizeof(now));
     __builtin_memcpy(tornado_3, (const void *)&best, sizeof(best));
     __builtin_memcpy(tornado_4, (const void *)&best_at, sizeof(best_at));
-    tornado_done = tornado_run(3, 0, tornado_objects, sizeof tornado_objects / sizeof *tornado_objects - 1, tornado_wanted, &tornado_frame3);
+    tornado_done = tornado_run(4, 0, tornado_objects, sizeof tornado_objects / sizeof *tornado_objects - 1, tornado_wanted, &tornado_frame4);
     if (tornado_done) {
       __builtin_memcpy((void *)&total, tornado_0, sizeof(total));
       __builtin_memcpy((void *)&best, tornado_3, sizeof(best));
@@ -173,9 +190,9 @@ int main(void) { TORNADO_BEGIN struct tornado_glue_frame tornado_frame3 __attrib
     }
     tornado_done;
   })) { TORNADO_END
-    tornado_after3:;
-  } else for (;; __extension__ ({ TORNADO_BEGIN tornado_ran(3); TORNADO_END goto tornado_after3; }))
-#line 59 "program.c"
+    tornado_after4:;
+  } else for (;; __extension__ ({ TORNADO_BEGIN tornado_ran(4); TORNADO_END goto tornado_after4; }))
+#line 69 "program.c"
   for (int at = 0; at < cells; at++) {
     total += product[at];
     bins[now[at] % 8]++;
@@ -185,10 +202,10 @@ int main(void) { TORNADO_BEGIN struct tornado_glue_frame tornado_frame3 __attrib
     }
   }
   printf("total %.1f, best %.1f at %d\n", total, best, best_at);
-   { TORNADO_BEGIN if (tornado_frame3.tornado_busy) { tornado_glue_guard(&tornado_frame3, 8, 0, 0, 0); } TORNADO_END } for (int bin = 0; bin < 8; bin++) printf("bin %d: %d\n", bin, bins[bin]);
-   { TORNADO_BEGIN if (tornado_frame3.tornado_busy) {   char tornado_0[sizeof(now)] __attribute__((__aligned__(16))); __extension__ struct tornado_glue_object tornado_objects[] = { {(const volatile void *)&tornado_0, sizeof(tornado_0)}, {0, 0}}; __builtin_memcpy(tornado_0, (const void *)&now, sizeof(now)); tornado_glue_guard(&tornado_frame3, 9, tornado_objects, sizeof tornado_objects / sizeof *tornado_objects - 1, 0); } TORNADO_END } free(now);
-   { TORNADO_BEGIN if (tornado_frame3.tornado_busy) {   char tornado_0[sizeof(next)] __attribute__((__aligned__(16))); __extension__ struct tornado_glue_object tornado_objects[] = { {(const volatile void *)&tornado_0, sizeof(tornado_0)}, {0, 0}}; __builtin_memcpy(tornado_0, (const void *)&next, sizeof(next)); tornado_glue_guard(&tornado_frame3, 10, tornado_objects, sizeof tornado_objects / sizeof *tornado_objects - 1, 0); } TORNADO_END } free(next);
-   { TORNADO_BEGIN if (tornado_frame3.tornado_busy) {   char tornado_0[sizeof(product)] __attribute__((__aligned__(16))); __extension__ struct tornado_glue_object tornado_objects[] = { {(const volatile void *)&tornado_0, sizeof(tornado_0)}, {0, 0}}; __builtin_memcpy(tornado_0, (const void *)&product, sizeof(product)); tornado_glue_guard(&tornado_frame3, 11, tornado_objects, sizeof tornado_objects / sizeof *tornado_objects - 1, 0); } TORNADO_END } free(product);
+   { TORNADO_BEGIN if (tornado_frame4.tornado_busy) { tornado_glue_guard(&tornado_frame4, 9, 0, 0, 0); } TORNADO_END } for (int bin = 0; bin < 8; bin++) printf("bin %d: %d\n", bin, bins[bin]);
+   { TORNADO_BEGIN if (tornado_frame4.tornado_busy) {   char tornado_0[sizeof(now)] __attribute__((__aligned__(16))); __extension__ struct tornado_glue_object tornado_objects[] = { {(const volatile void *)&tornado_0, sizeof(tornado_0)}, {0, 0}}; __builtin_memcpy(tornado_0, (const void *)&now, sizeof(now)); tornado_glue_guard(&tornado_frame4, 10, tornado_objects, sizeof tornado_objects / sizeof *tornado_objects - 1, 0); } TORNADO_END } free(now);
+   { TORNADO_BEGIN if (tornado_frame4.tornado_busy) {   char tornado_0[sizeof(next)] __attribute__((__aligned__(16))); __extension__ struct tornado_glue_object tornado_objects[] = { {(const volatile void *)&tornado_0, sizeof(tornado_0)}, {0, 0}}; __builtin_memcpy(tornado_0, (const void *)&next, sizeof(next)); tornado_glue_guard(&tornado_frame4, 11, tornado_objects, sizeof tornado_objects / sizeof *tornado_objects - 1, 0); } TORNADO_END } free(next);
+   { TORNADO_BEGIN if (tornado_frame4.tornado_busy) {   char tornado_0[sizeof(product)] __attribute__((__aligned__(16))); __extension__ struct tornado_glue_object tornado_objects[] = { {(const volatile void *)&tornado_0, sizeof(tornado_0)}, {0, 0}}; __builtin_memcpy(tornado_0, (const void *)&product, sizeof(product)); tornado_glue_guard(&tornado_frame4, 12, tornado_objects, sizeof tornado_objects / sizeof *tornado_objects - 1, 0); } TORNADO_END } free(product);
 }
 
 
@@ -204,14 +221,14 @@ void tornado_find_global(unsigned tornado_index, struct tornado_glue_object *tor
 }
 
 __extension__ static const char tornado_bundle[] =
-  "TORNADO-BUNDLE 1 56414 16966358014425542072\n"
-  "4 6:spread\n"
+  "TORNADO-BUNDLE 1 59796 12136106560992672410\n"
+  "5 6:spread\n"
   "0:\n"
   "9:program.c\n"
-  "11 0 0 2 8 8 \n"
+  "12 0 0 2 8 8 \n"
   "0:\n"
   "0 0 \n"
-  "10491:// spread, from program.c:11\n"
+  "10556:// spread, from program.c:12\n"
   "#pragma OPENCL FP_CONTRACT ON\n"
   "\n"
   "#ifndef DEPTH\n"
@@ -265,9 +282,10 @@ __extension__ static const char tornado_bundle[] =
   "#else\n"
   "#define GIVE_UP return\n"
   "#endif\n"
+  "#define NOTE_FAULT(fault) atomic_xchg((global int *)work, fault)\n"
   "#define FAIL(fault)                                                                                \\\n"
   "  do {                                                                                             \\\n"
-  "    atomic_xchg((global int *)work, fault);                                                        \\\n"
+  "    NOTE_FAULT(fault);                                                                             \\\n"
   "    GIVE_UP;                                                                                       \\\n"
   "  } while (0)\n"
   "enum { FAILING_PATH = 1, OUT_OF_BOUNDS, CONTENTION, READ_BEFORE_WRITE };\n"
@@ -331,13 +349,13 @@ __extension__ static const char tornado_bundle[] =
   "#if DEPTH == 1\n"
   "INLINE void iteration(PARAMETERS, global char *work, global i32 *RESTRICT now_, global i32 *RESTRICT next_, counter_t y, long stamp) {\n"
   "  counter_t x2;\n"
-  "  // program.c:13\n"
+  "  // program.c:14\n"
   "  counter_t v = 1u < 23u ? (counter_t)(23u - 1u) : 0;\n"
-  "  // program.c:12\n"
+  "  // program.c:13\n"
   "  int y2 = 1 + (int)y;\n"
   "  x2 = 0l;\n"
   "  while (x2 < v) {\n"
-  "    // program.c:14\n"
+  "    // program.c:15\n"
   "    int add_ = y2 * 24 + (1 + (int)x2);\n"
   "    int rem_ = (now_[(offset_t)add_ - 1] + now_[(offset_t)add_ + 24] + y2) % 97;\n"
   "    if (CLAIM_1 && !claim(work + p.next_side_, (p.next_origin_ + (long)((ulong)(long)add_ * 4)) / 4, 1, stamp))\n"
@@ -365,9 +383,9 @@ __extension__ static const char tornado_bundle[] =
   "}\n"
   "#elif DEPTH == 2\n"
   "INLINE void iteration(PARAMETERS, global char *work, global i32 *RESTRICT now_, global i32 *RESTRICT next_, counter_t y, counter_t x, long stamp) {\n"
-  "  // program.c:12\n"
+  "  // program.c:13\n"
   "  int y2 = 1 + (int)y;\n"
-  "  // program.c:14\n"
+  "  // program.c:15\n"
   "  int add_ = y2 * 24 + (1 + (int)x);\n"
   "  int rem_ = (now_[(offset_t)add_ - 1] + now_[(offset_t)add_ + 24] + y2) % 97;\n"
   "  if (CLAIM_1 && !claim(work + p.next_side_, (p.next_origin_ + (long)((ulong)(long)add_ * 4)) / 4, 1, stamp))\n"
@@ -379,9 +397,9 @@ __extension__ static const char tornado_bundle[] =
   "INLINE void lockstep(PARAMETERS, global char *work, global i32 *RESTRICT now_, global i32 *RESTRICT next_, counter_t y, counter_t x, long stamp) {\n"
   "#define stamp (stamp + lane * LANE_STRIDE)\n"
   "#define s (s + lane)\n"
-  "  // program.c:12\n"
+  "  // program.c:13\n"
   "  int y2 = 1 + (int)y;\n"
-  "  // program.c:14\n"
+  "  // program.c:15\n"
   "  int mul_ = y2 * 24;\n"
   "  int add_[LANES];\n"
   "  EACH_LANE add_[lane] = mul_ + (1 + (int)(x + lane * LANE_STRIDE));\n"
@@ -468,7 +486,7 @@ __extension__ static const char tornado_bundle[] =
   "2 3:now\n"
   "0 8 -1 -1 4 0 0 0 0 4:next\n"
   "0 10 -1 -1 4 1 0 0 0 \n"
-  "3 0 0 0 3 21 4 0 14 0 0 0 3 23 4 0 14 2 0 1 3 19 4 0 14 \n"
+  "3 0 0 0 3 21 4 0 15 0 0 0 3 23 4 0 15 2 0 1 3 19 4 0 15 \n"
   "0 \n"
   "0 \n"
   "5 1 0 8 7:count0_\n"
@@ -483,13 +501,14 @@ __extension__ static const char tornado_bundle[] =
   "0 \n"
   "0 0 -1 -1 0 \n"
   "0 \n"
-  "0 0 0 -1 -1 -1 -1 6:square\n"
+  "0 0 0 -1 -1 -1 -1 0 \n"
+  "0 6:square\n"
   "0:\n"
   "9:program.c\n"
-  "18 1 0 3 4 8 8 \n"
+  "19 1 0 3 4 8 8 \n"
   "0:\n"
   "0 0 \n"
-  "22355:// square, from program.c:18\n"
+  "22420:// square, from program.c:19\n"
   "#pragma OPENCL FP_CONTRACT ON\n"
   "\n"
   "#ifndef DEPTH\n"
@@ -546,9 +565,10 @@ __extension__ static const char tornado_bundle[] =
   "#else\n"
   "#define GIVE_UP return\n"
   "#endif\n"
+  "#define NOTE_FAULT(fault) atomic_xchg((global int *)work, fault)\n"
   "#define FAIL(fault)                                                                                \\\n"
   "  do {                                                                                             \\\n"
-  "    atomic_xchg((global int *)work, fault);                                                        \\\n"
+  "    NOTE_FAULT(fault);                                                                             \\\n"
   "    GIVE_UP;                                                                                       \\\n"
   "  } while (0)\n"
   "enum { FAILING_PATH = 1, OUT_OF_BOUNDS, CONTENTION, READ_BEFORE_WRITE };\n"
@@ -667,11 +687,11 @@ __extension__ static const char tornado_bundle[] =
   "}\n"
   "\n"
   "INLINE void end_point(PARAMETERS, global char *work, global i32 *RESTRICT grid_, global f64 *RESTRICT product_, counter_t row, counter_t column, counter_t step, double *slot0) {\n"
-  "  // program.c:23\n"
-  "  int add_ = (int)row * p.n + (int)column;\n"
-  "  // program.c:22\n"
-  "  double v = *slot0;\n"
   "  // program.c:24\n"
+  "  int add_ = (int)row * p.n + (int)column;\n"
+  "  // program.c:23\n"
+  "  double v = *slot0;\n"
+  "  // program.c:25\n"
   "  if (CLAIM_1 && !claim(work + p.product_side_, (p.product_origin_ + (long)((ulong)(long)add_ * 8)) / 8, 1, stamp))\n"
   "    FAIL(CONTENTION);\n"
   "  product_[add_] = v;\n"
@@ -794,9 +814,9 @@ __extension__ static const char tornado_bundle[] =
   "  counter_t j2;\n"
   "  counter_t k;\n"
   "  double sum_;\n"
-  "  // program.c:22\n"
+  "  // program.c:23\n"
   "  counter_t v = (counter_t)p.trips_;\n"
-  "  // program.c:20\n"
+  "  // program.c:21\n"
   "  counter_t v2 = (counter_t)p.trips_;\n"
   "  j2 = 0l;\n"
   "  while (j2 < v2) {\n"
@@ -807,7 +827,7 @@ __extension__ static const char tornado_bundle[] =
   "      sum_ = sum_ + (double)grid_[(int)i * p.n + (int)k] * (double)grid_[(int)k * p.n + (int)j2];\n"
   "      k = next_;\n"
   "    }\n"
-  "    // program.c:23\n"
+  "    // program.c:24\n"
   "    int add_ = (int)i * p.n + (int)j2;\n"
   "    if (CLAIM_1 && !claim(work + p.product_side_, (p.product_origin_ + (long)((ulong)(long)add_ * 8)) / 8, 1, stamp))\n"
   "      FAIL(CONTENTION);\n"
@@ -836,7 +856,7 @@ __extension__ static const char tornado_bundle[] =
   "INLINE void iteration(PARAMETERS, global char *work, global i32 *RESTRICT grid_, global f64 *RESTRICT product_, counter_t i, counter_t j, long stamp) {\n"
   "  counter_t k;\n"
   "  double sum_;\n"
-  "  // program.c:22\n"
+  "  // program.c:23\n"
   "  counter_t v = (counter_t)p.trips_;\n"
   "  k = 0l;\n"
   "  sum_ = 0.0;\n"
@@ -845,7 +865,7 @@ __extension__ static const char tornado_bundle[] =
   "    sum_ = sum_ + (double)grid_[(int)i * p.n + (int)k] * (double)grid_[(int)k * p.n + (int)j];\n"
   "    k = next_;\n"
   "  }\n"
-  "  // program.c:23\n"
+  "  // program.c:24\n"
   "  int add_ = (int)i * p.n + (int)j;\n"
   "  if (CLAIM_1 && !claim(work + p.product_side_, (p.product_origin_ + (long)((ulong)(long)add_ * 8)) / 8, 1, stamp))\n"
   "    FAIL(CONTENTION);\n"
@@ -858,7 +878,7 @@ __extension__ static const char tornado_bundle[] =
   "#define s (s + lane)\n"
   "  counter_t k;\n"
   "  double sum_[LANES];\n"
-  "  // program.c:22\n"
+  "  // program.c:23\n"
   "  counter_t v = (counter_t)p.trips_;\n"
   "  EACH_LANE sum_[lane] = 0.0;\n"
   "  k = 0l;\n"
@@ -874,7 +894,7 @@ __extension__ static const char tornado_bundle[] =
   "    EACH_LANE sum_[lane] = sum_[lane] + conv_ * (double)v2[lane];\n"
   "    k = k + 1;\n"
   "  }\n"
-  "  // program.c:23\n"
+  "  // program.c:24\n"
   "  int mul_2 = (int)i * p.n;\n"
   "  int add_[LANES];\n"
   "  EACH_LANE add_[lane] = mul_2 + (int)(j + lane * LANE_STRIDE);\n"
@@ -898,7 +918,7 @@ __extension__ static const char tornado_bundle[] =
   "  double sum_;\n"
   "  counter_t k2;\n"
   "  double sum_2[LANES];\n"
-  "  // program.c:22\n"
+  "  // program.c:23\n"
   "  counter_t v = (counter_t)p.trips_;\n"
   "  double v2 = (long)member == 0l ? 0.0 : -0.0;\n"
   "  EACH_LANE sum_2[lane] = (long)(lane * TEAM) == 0l ? v2 : -0.0;\n"
@@ -932,7 +952,7 @@ __extension__ static const char tornado_bundle[] =
   "    sum_ = sum_ + (double)grid_[(int)i * p.n + (int)k] * (double)grid_[(int)k * p.n + (int)j];\n"
   "    k = next_;\n"
   "  }\n"
-  "  // program.c:23\n"
+  "  // program.c:24\n"
   "  double v7 = share_add_f64(sum_, room);\n"
   "  if (leads) {\n"
   "    int add_ = (int)i * p.n + (int)j;\n"
@@ -1016,7 +1036,7 @@ __extension__ static const char tornado_bundle[] =
   "2 4:grid\n"
   "0 12 -1 -1 4 0 0 0 0 7:product\n"
   "0 14 -1 -1 8 1 0 0 0 \n"
-  "3 0 0 0 5 21 4 0 22 0 0 0 5 25 4 0 22 2 0 1 3 29 8 0 23 \n"
+  "3 0 0 0 5 21 4 0 23 0 0 0 5 25 4 0 23 2 0 1 3 29 8 0 24 \n"
   "0 \n"
   "0 \n"
   "7 1 0 8 7:count0_\n"
@@ -1033,13 +1053,14 @@ __extension__ static const char tornado_bundle[] =
   "0 \n"
   "0 1 2 4 2 0 8 0 2 1 8 1 2 \n"
   "1 2 1 \n"
-  "8 0 0 -1 -1 -1 -1 5:halve\n"
+  "8 0 0 -1 -1 -1 -1 0 \n"
+  "0 5:halve\n"
   "0:\n"
   "9:program.c\n"
-  "29 2 0 1 8 \n"
+  "30 2 0 1 8 \n"
   "0:\n"
   "0 0 \n"
-  "6291:// halve, from program.c:29\n"
+  "6291:// halve, from program.c:30\n"
   "#pragma OPENCL FP_CONTRACT ON\n"
   "\n"
   "#ifndef DEPTH\n"
@@ -1129,7 +1150,7 @@ __extension__ static const char tornado_bundle[] =
   "\n"
   "#if DEPTH == 1\n"
   "INLINE void iteration(PARAMETERS, global char *work, global f64 *RESTRICT values_, counter_t at2, long stamp) {\n"
-  "  // program.c:30\n"
+  "  // program.c:31\n"
   "  values_[(int)at2] = values_[(int)at2] * 0.5;\n"
   "}\n"
   "\n"
@@ -1137,7 +1158,7 @@ __extension__ static const char tornado_bundle[] =
   "INLINE void lockstep(PARAMETERS, global char *work, global f64 *RESTRICT values_, counter_t at2, long stamp) {\n"
   "#define stamp (stamp + lane * LANE_STRIDE)\n"
   "#define s (s + lane)\n"
-  "  // program.c:30\n"
+  "  // program.c:31\n"
   "  double v[LANES];\n"
   "#if IS_DENSE(0)\n"
   "  LOAD_LANES(double, v, values_[(int)(at2 + lane * LANE_STRIDE)]);\n"
@@ -1191,7 +1212,7 @@ __extension__ static const char tornado_bundle[] =
   "2 0 -1 -1 1 0 3 \n"
   "1 6:values\n"
   "0 5 -1 -1 8 0 0 0 0 \n"
-  "2 0 0 0 1 10 8 0 30 2 0 0 1 10 8 0 30 \n"
+  "2 0 0 0 1 10 8 0 31 2 0 0 1 10 8 0 31 \n"
   "0 \n"
   "0 \n"
   "2 1 0 8 7:count0_\n"
@@ -1203,13 +1224,105 @@ __extension__ static const char tornado_bundle[] =
   "0 \n"
   "0 0 -1 -1 0 \n"
   "0 \n"
-  "0 0 0 -1 -1 -1 -1 7:summary\n"
+  "0 0 0 -1 -1 -1 -1 0 \n"
+  "0 6:mirror\n"
   "0:\n"
   "9:program.c\n"
-  "58 3 0 5 8 8 8 8 4 \n"
+  "35 3 0 2 8 0 \n"
+  "0:\n"
+  "4 0 \n"
+  "1853:// mirror, from program.c:35\n"
+  "#pragma OPENCL FP_CONTRACT ON\n"
+  "\n"
+  "#ifndef DEPTH\n"
+  "#define DEPTH 3\n"
+  "#define COARSE 0\n"
+  "#define ONE_EACH 0\n"
+  "#define SPAN 1\n"
+  "#define LANES 1\n"
+  "#define DENSE 0\n"
+  "#define BANKS 1\n"
+  "#define TEAM 1\n"
+  "#define TOGETHER 0\n"
+  "#define ACROSS 0\n"
+  "#define TILED 0\n"
+  "#define GROUP 64\n"
+  "#define NVIDIA 0\n"
+  "#define RESTRICT\n"
+  "#define FIXED_VALUES\n"
+  "#define counter_t long\n"
+  "#define offset_t long\n"
+  "#define AXIS_0 2\n"
+  "#define AXIS_1 1\n"
+  "#define AXIS_2 0\n"
+  "#endif\n"
+  "#define ARRAYS PASS, work, (global i32 *)(buffer0 + p.grid_origin_)\n"
+  "\n"
+  "typedef char __attribute__((may_alias)) i8;\n"
+  "typedef short __attribute__((may_alias)) i16;\n"
+  "typedef int __attribute__((may_alias)) i32;\n"
+  "typedef long __attribute__((may_alias)) i64;\n"
+  "typedef float __attribute__((may_alias)) f32;\n"
+  "#define INLINE static inline __attribute__((always_inline))\n"
+  "\n"
+  "typedef struct {\n"
+  "  long count0_;\n"
+  "  long count1_;\n"
+  "  long count2_;\n"
+  "  long grid_origin_;\n"
+  "} parameters_t;\n"
+  "#define PARAMETERS const parameters_t p\n"
+  "#define PASS p\n"
+  "#define GIVEN const parameters_t given\n"
+  "#define TAKE_PARAMETERS parameters_t p = given; FIXED_VALUES\n"
+  "\n"
+  "INLINE void work_item(PARAMETERS, global char *work, global i32 *grid_, counter_t z, counter_t y, counter_t x, long stamp, local i32 *row_) {\n"
+  "  // program.c:38\n"
+  "  ((local i32 *)row_)[(counter_t)get_local_id(0)] = grid_[x];\n"
+  "  // program.c:39\n"
+  "  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);\n"
+  "  // program.c:40\n"
+  "  grid_[x] = ((local i32 *)row_)[(int)(23ul - (ulong)(counter_t)get_local_id(0))];\n"
+  "}\n"
+  "\n"
+  "#ifdef GROUP_0\n"
+  "__attribute__((reqd_work_group_size(GROUP_0, GROUP_1, GROUP_2)))\n"
+  "#endif\n"
+  "kernel void run(GIVEN, global char *work, global char *buffer0) {\n"
+  "  TAKE_PARAMETERS;\n"
+  "  local i32 row_[24] __attribute__((aligned(16)));\n"
+  "  counter_t z = get_global_id(2);\n"
+  "  counter_t y = get_global_id(1);\n"
+  "  counter_t x = get_global_id(0);\n"
+  "  work_item(ARRAYS, z, y, x, ((long)z * p.count1_ + y) * p.count2_ + x + 1, row_);\n"
+  "}\n"
+  "\n"
+  "30 0 64 0 2 64 1 0 64 16 7 64 0 1 2 5 64 0 3 0 64 1 29 64 81922 0 4 5 0 64 8 7 64 0 1 7 5 64 0 8 29 64 81922 0 9 5 4 64 1 27 1 2 11 9 5 64 0 1 29 64 81922 0 13 5 4 64 2 27 1 2 15 13 2 64 0 5 64 0 17 0 64 4 9 64 0 15 19 0 64 24 7 64 0 1 21 5 64 0 22 0 64 32 7 64 0 1 24 5 64 0 25 0 64 40 7 64 0 1 27 5 64 0 28 \n"
+  "6 0 -1 -1 1 0 6 1 1 10 4 2 12 1 3 14 4 4 16 \n"
+  "1 4:grid\n"
+  "0 18 -1 -1 4 0 0 0 0 \n"
+  "2 0 0 0 5 20 4 0 38 2 0 0 5 20 4 0 40 \n"
+  "0 \n"
+  "0 \n"
+  "4 1 0 8 7:count0_\n"
+  "1 1 8 7:count1_\n"
+  "1 2 8 7:count2_\n"
+  "2 0 8 0:\n"
+  "\n"
+  "0 3 1 2 4 \n"
+  "3 0 6 0 8 8 0 1018 0 \n"
+  "0 0 0 0 0 0 0 \n"
+  "0 \n"
+  "0 0 -1 -1 0 \n"
+  "0 \n"
+  "0 0 1 -1 -1 -1 -1 3 23 26 29 \n"
+  "96 7:summary\n"
+  "0:\n"
+  "9:program.c\n"
+  "68 4 0 5 8 8 8 8 4 \n"
   "0:\n"
   "0 0 \n"
-  "14205:// summary, from program.c:58\n"
+  "14899:// summary, from program.c:68\n"
   "#pragma OPENCL FP_CONTRACT ON\n"
   "\n"
   "#ifndef DEPTH\n"
@@ -1259,9 +1372,10 @@ __extension__ static const char tornado_bundle[] =
   "#else\n"
   "#define GIVE_UP return\n"
   "#endif\n"
+  "#define NOTE_FAULT(fault) atomic_xchg((global int *)work, fault)\n"
   "#define FAIL(fault)                                                                                \\\n"
   "  do {                                                                                             \\\n"
-  "    atomic_xchg((global int *)work, fault);                                                        \\\n"
+  "    NOTE_FAULT(fault);                                                                             \\\n"
   "    GIVE_UP;                                                                                       \\\n"
   "  } while (0)\n"
   "enum { FAILING_PATH = 1, OUT_OF_BOUNDS, CONTENTION, READ_BEFORE_WRITE };\n"
@@ -1367,7 +1481,7 @@ __extension__ static const char tornado_bundle[] =
   "  long stamp_;\n"
   "  int best_at_;\n"
   "  double best_;\n"
-  "} state_t;\n"
+  "} __attribute__((aligned(4))) state_t;\n"
   "\n"
   "INLINE state_t start(PARAMETERS) {\n"
   "  state_t s;\n"
@@ -1407,16 +1521,28 @@ __extension__ static const char tornado_bundle[] =
   "#endif\n"
   "}\n"
   "\n"
+  "// The groups' states lie word by word, so that neighbours read neighbouring words of wide ones too.\n"
+  "#define EACH_WORD _Pragma(\"unroll\") for (int word = 0; word < sizeof(state_t) / 4; ++word)\n"
+  "INLINE void store_partial(global char *partials, long groups, long group, state_t s) {\n"
+  "  EACH_WORD ((global i32 *)partials)[word * groups + group] = ((i32 *)&s)[word];\n"
+  "}\n"
+  "\n"
+  "INLINE state_t load_partial(global char *partials, long groups, long group) {\n"
+  "  state_t s;\n"
+  "  EACH_WORD ((i32 *)&s)[word] = ((global i32 *)partials)[word * groups + group];\n"
+  "  return s;\n"
+  "}\n"
+  "\n"
   "#if DEPTH == 1\n"
   "INLINE void iteration(PARAMETERS, global char *work, global f64 *RESTRICT product_, global i32 *RESTRICT now_, global i32 *RESTRICT bins_, local int *bins2, counter_t at2, long stamp, state_t *s) {\n"
-  "  // program.c:59\n"
+  "  // program.c:69\n"
   "  double total_ = s->total_;\n"
   "  long stamp_ = s->stamp_;\n"
   "  int best_at_ = s->best_at_;\n"
   "  double best_ = s->best_;\n"
-  "  // program.c:60\n"
+  "  // program.c:70\n"
   "  double v = product_[(int)at2];\n"
-  "  // program.c:61\n"
+  "  // program.c:71\n"
   "  int rem_ = now_[(int)at2] % 8;\n"
   "  if (CHECK_2 && outside((long)((ulong)(long)rem_ * 4), 4, p.bins_low_, p.bins_high_))\n"
   "    FAIL(OUT_OF_BOUNDS);\n"
@@ -1433,10 +1559,10 @@ __extension__ static const char tornado_bundle[] =
   "    FAIL(CONTENTION);\n"
   "  bins_[rem_] = inc_;\n"
   "#endif\n"
-  "  // program.c:62\n"
+  "  // program.c:72\n"
   "  double v3 = product_[(int)at2];\n"
   "  bool cmp_ = v3 > best_;\n"
-  "  // program.c:66\n"
+  "  // program.c:76\n"
   "  s->best_ = cmp_ ? v3 : best_;\n"
   "  s->best_at_ = cmp_ ? (int)at2 : best_at_;\n"
   "  s->stamp_ = cmp_ ? stamp : stamp_;\n"
@@ -1447,7 +1573,7 @@ __extension__ static const char tornado_bundle[] =
   "INLINE void lockstep(PARAMETERS, global char *work, global f64 *RESTRICT product_, global i32 *RESTRICT now_, global i32 *RESTRICT bins_, local int *bins2, counter_t at2, long stamp, state_t *s) {\n"
   "#define stamp (stamp + lane * LANE_STRIDE)\n"
   "#define s (s + lane)\n"
-  "  // program.c:59\n"
+  "  // program.c:69\n"
   "  double total_[LANES];\n"
   "  EACH_LANE total_[lane] = s->total_;\n"
   "  long stamp_[LANES];\n"
@@ -1456,14 +1582,14 @@ __extension__ static const char tornado_bundle[] =
   "  EACH_LANE best_at_[lane] = s->best_at_;\n"
   "  double best_[LANES];\n"
   "  EACH_LANE best_[lane] = s->best_;\n"
-  "  // program.c:60\n"
+  "  // program.c:70\n"
   "  double v[LANES];\n"
   "#if IS_DENSE(0)\n"
   "  LOAD_LANES(double, v, product_[(int)(at2 + lane * LANE_STRIDE)]);\n"
   "#else\n"
   "  EACH_LANE v[lane] = product_[(int)(at2 + lane * LANE_STRIDE)];\n"
   "#endif\n"
-  "  // program.c:61\n"
+  "  // program.c:71\n"
   "  int v2[LANES];\n"
   "#if IS_DENSE(2)\n"
   "  LOAD_LANES(int, v2, now_[(int)(at2 + lane * LANE_STRIDE)]);\n"
@@ -1501,7 +1627,7 @@ __extension__ static const char tornado_bundle[] =
   "#endif\n"
   "  }\n"
   "#endif\n"
-  "  // program.c:62\n"
+  "  // program.c:72\n"
   "  double v4[LANES];\n"
   "#if IS_DENSE(1)\n"
   "  LOAD_LANES(double, v4, product_[(int)(at2 + lane * LANE_STRIDE)]);\n"
@@ -1510,7 +1636,7 @@ __extension__ static const char tornado_bundle[] =
   "#endif\n"
   "  bool cmp_[LANES];\n"
   "  EACH_LANE cmp_[lane] = v4[lane] > best_[lane];\n"
-  "  // program.c:66\n"
+  "  // program.c:76\n"
   "  EACH_LANE s->best_ = cmp_[lane] ? v4[lane] : best_[lane];\n"
   "  EACH_LANE s->best_at_ = cmp_[lane] ? (int)(at2 + lane * LANE_STRIDE) : best_at_[lane];\n"
   "  EACH_LANE s->stamp_ = cmp_[lane] ? stamp : stamp_[lane];\n"
@@ -1574,7 +1700,7 @@ __extension__ static const char tornado_bundle[] =
   "    combine(s, s[lane]);\n"
   "  long group = (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);\n"
   "  if (reduce(s, shared))\n"
-  "    ((global state_t *)(work + p.partials_))[group] = *s;\n"
+  "    store_partial(work + p.partials_, get_num_groups(0) * get_num_groups(1) * get_num_groups(2), group, *s);\n"
   "}\n"
   "#endif\n"
   "\n"
@@ -1582,7 +1708,7 @@ __extension__ static const char tornado_bundle[] =
   "  local state_t shared[GROUP];\n"
   "  state_t s = start(PASS), first = s;\n"
   "  for (long at = get_local_id(0); at < groups; at += get_local_size(0))\n"
-  "    combine(&s, ((global state_t *)(work + p.partials_))[at]);\n"
+  "    combine(&s, load_partial(work + p.partials_, groups, at));\n"
   "  if (!reduce(&s, shared))\n"
   "    return;\n"
   "  first.total_ = p.total_;\n"
@@ -1598,7 +1724,7 @@ __extension__ static const char tornado_bundle[] =
   "0 5 -1 -1 8 0 0 0 0 3:now\n"
   "0 7 -1 -1 4 0 0 0 0 4:bins\n"
   "0 8 -1 -1 4 1 0 0 1 \n"
-  "4 0 0 0 1 13 8 0 60 0 0 0 1 13 8 0 62 0 0 1 1 15 4 0 61 4 0 2 1 22 4 1 61 \n"
+  "4 0 0 0 1 13 8 0 70 0 0 0 1 13 8 0 72 0 0 1 1 15 4 0 71 4 0 2 1 22 4 1 71 \n"
   "0 \n"
   "3 5:total\n"
   "23 8 -1 4:best\n"
@@ -1622,79 +1748,87 @@ __extension__ static const char tornado_bundle[] =
   "0 \n"
   "0 0 -1 -1 0 \n"
   "0 \n"
-  "0 0 0 -1 -1 -1 -1 \n"
-  "4 9:program.c\n"
-  "15 0 0 0 \n"
+  "0 0 0 -1 -1 -1 -1 0 \n"
+  "0 \n"
+  "5 9:program.c\n"
+  "16 0 0 0 \n"
   "9:program.c\n"
-  "25 1 0 0 \n"
+  "26 1 0 0 \n"
   "9:program.c\n"
-  "32 2 0 0 \n"
+  "33 2 0 0 \n"
   "9:program.c\n"
-  "72 3 0 12 42 0 \n"
+  "41 3 0 0 \n"
+  "9:program.c\n"
+  "82 4 0 13 51 0 \n"
   "0 \n"
   "0 \n"
   "0 \n"
   "0 \n"
-  "1 46 2 4 8 \n"
+  "1 55 2 4 8 \n"
   "5 2 64 1 5 64 0 0 0 64 1172 7 64 0 1 2 0 64 4 \n"
   "1 0 -1 3 4 0 \n"
   "\n"
   "0 \n"
   "0 \n"
-  "0 48 0 \n"
+  "0 57 0 \n"
   "0 \n"
   "0 \n"
   "0 \n"
   "0 \n"
-  "1 50 0 \n"
-  "0 \n"
-  "1 10 -1 -1 -1 0 \n"
-  "\n"
+  "1 58 0 \n"
   "0 \n"
   "0 \n"
-  "0 51 0 \n"
-  "0 \n"
-  "1 10 -1 -1 -1 0 \n"
-  "\n"
   "0 \n"
   "0 \n"
-  "0 52 0 \n"
+  "1 60 0 \n"
   "0 \n"
   "1 10 -1 -1 -1 0 \n"
   "\n"
   "0 \n"
   "0 \n"
-  "0 53 0 \n"
+  "0 61 0 \n"
   "0 \n"
   "1 10 -1 -1 -1 0 \n"
   "\n"
   "0 \n"
   "0 \n"
-  "0 54 0 \n"
+  "0 62 0 \n"
   "0 \n"
   "1 10 -1 -1 -1 0 \n"
   "\n"
   "0 \n"
   "0 \n"
-  "0 68 0 \n"
+  "0 63 0 \n"
+  "0 \n"
+  "1 10 -1 -1 -1 0 \n"
+  "\n"
+  "0 \n"
+  "0 \n"
+  "0 64 0 \n"
+  "0 \n"
+  "1 10 -1 -1 -1 0 \n"
+  "\n"
+  "0 \n"
+  "0 \n"
+  "0 78 0 \n"
   "4 3 64 0 0 64 4 0 32 8 25 64 0 2 \n"
   "1 0 -1 0 1 1 1 3 \n"
   "\n"
   "0 \n"
   "0 \n"
-  "0 69 1 8 \n"
+  "0 79 1 8 \n"
   "4 2 64 0 5 64 0 0 0 64 0 27 1 1 1 2 \n"
   "1 5 3 1 -1 0 \n"
   "\n"
   "0 \n"
   "0 \n"
-  "0 70 1 8 \n"
+  "0 80 1 8 \n"
   "4 2 64 0 5 64 0 0 0 64 0 27 1 1 1 2 \n"
   "1 5 3 1 -1 0 \n"
   "\n"
   "0 \n"
   "0 \n"
-  "0 71 1 8 \n"
+  "0 81 1 8 \n"
   "4 2 64 0 5 64 0 0 0 64 0 27 1 1 1 2 \n"
   "1 5 3 1 -1 0 \n"
   "\n"
@@ -1722,6 +1856,12 @@ static int tornado_run(unsigned tornado_site, unsigned long tornado_instance, co
 __attribute__((__unused__, __no_profile_instrument_function__)) __attribute__((__noinline__))
 static void tornado_ran(unsigned tornado_site) {
   tornado_glue_host_ran(tornado_unit_here(), tornado_site);
+}
+
+__attribute__((__unused__, __no_profile_instrument_function__))
+static void tornado_item3(void *tornado_arguments) {
+  (void)tornado_arguments;
+  mirror(*(void * *)((void **)tornado_arguments)[0]);
 }
 extern __typeof__(tornado_glue_enter) *const tornado_guarded_x_main __attribute__((__weak__));
 __typeof__(tornado_glue_enter) *const tornado_guarded_x_main = tornado_glue_enter;
