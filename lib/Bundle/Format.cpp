@@ -105,7 +105,17 @@ namespace {
 
 constexpr Envelope envelope{"BUNDLE", 1};
 
+/// The runtime keeps tables by these numbers.
+void verifyNumber(Index number) {
+  constexpr Index mostNumbers = 1 << 20;
+  if (number >= mostNumbers)
+    throw FormatError("it has more than " + std::to_string(mostNumbers) + " loops or functions");
+}
+
 Bundle parse(std::string_view contents) {
+  constexpr std::size_t mostMebibytes = 256;
+  if (contents.size() > mostMebibytes << 20)
+    throw FormatError("it is larger than " + std::to_string(mostMebibytes) + " MiB");
   Bundle bundle;
   Reader reader(contents);
   reader(bundle.loops, bundle.functions);
@@ -117,12 +127,20 @@ Bundle parse(std::string_view contents) {
         if (variable.address >= loop.kernel.nodes.size())
           throw FormatError("it has an invalid variable");
     }
-  for (const GuardedFunction &function : bundle.functions)
+  // One with nothing for checks ends here.
+  if (!reader.isAtEnd())
+    for (Loop &loop : bundle.loops)
+      reader(loop.checkData);
+  for (const GuardedFunction &function : bundle.functions) {
+    verifyNumber(function.number);
     for (const Guard &guard : function.guards)
       verify(guard);
-  for (const Loop &loop : bundle.loops)
+  }
+  for (const Loop &loop : bundle.loops) {
+    verifyNumber(loop.site);
     if (loop.refusal.empty())
       verify(loop.kernel);
+  }
   return bundle;
 }
 
@@ -131,9 +149,15 @@ Bundle parse(std::string_view contents) {
 std::string write(const Bundle &bundle) {
   Writer writer;
   writer(bundle.loops, bundle.functions);
-  if (std::ranges::any_of(bundle.loops, [](const Loop &loop) { return !loop.variables.empty(); }))
+  auto hasVariables = [](const Loop &loop) { return !loop.variables.empty(); };
+  auto hasCheckData = [](const Loop &loop) { return !loop.checkData.empty(); };
+  bool isCheckable = std::ranges::any_of(bundle.loops, hasCheckData);
+  if (isCheckable || std::ranges::any_of(bundle.loops, hasVariables))
     for (const Loop &loop : bundle.loops)
       writer(loop.variables);
+  if (isCheckable)
+    for (const Loop &loop : bundle.loops)
+      writer(loop.checkData);
   return envelope.seal(writer.text);
 }
 

@@ -17,6 +17,8 @@ public:
   std::string tiled(const TileParts &parts);
   /// The same for an explicit kernel, in which a work-item has just one.
   std::string workItem(llvm::Function &body);
+  /// The kernel `run` in which each access reports itself. runtime/Checks/Trace.cl has its helpers.
+  std::string tracer(llvm::Function &body, unsigned depth);
   /// The kernel that brings the work-items' copies of arrays together, if there are any.
   std::string merge();
   /// What the runtime defines for a launch, so that the text also builds by itself.

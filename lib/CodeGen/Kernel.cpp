@@ -2,6 +2,7 @@
 
 #include "Frame.h"
 #include "State.h"
+#include "tornado/Analysis/Rounding.h"
 #include "tornado/Support/Text.h"
 
 using namespace llvm;
@@ -11,7 +12,7 @@ namespace tornado {
 namespace {
 
 /// Copies the nodes that the kernel's description uses, and renumbers them.
-void collectNodes(const Expressions &nodes, bundle::Kernel &kernel) {
+void collectNodes(const Expressions &nodes, bundle::Kernel &kernel, bundle::CheckData &checkData) {
   std::vector<Index> numbers(nodes.size(), bundle::none);
   std::function<void(Index &)> keep = [&](Index &index) {
     if (index == bundle::none)
@@ -39,6 +40,17 @@ void collectNodes(const Expressions &nodes, bundle::Kernel &kernel) {
       keep(parameter.index);
   keep(kernel.product.alpha), keep(kernel.product.beta);
   for_each(kernel.groups.size, std::ref(keep));
+  for (bundle::CheckData::Counter &counter : checkData.counters)
+    keep(counter.first), keep(counter.step);
+}
+
+/// The tracer tells apart the iterations of all the loops that the user vouches for.
+void addCheckData(LoopCode &code, const KernelParts &parts, FramePrinter &frame) {
+  unsigned depth = std::max(code.kernel.trustedDepth, 1U);
+  for (BasicBlock *header : ArrayRef(code.nest).take_front(depth))
+    code.checkData.counters.push_back(code.loops[header].sourceCounter);
+  describeValues(code, code.checkData);
+  code.checkData.tracer = frame.tracer(*parts.bodies[depth - 1], depth);
 }
 
 std::string printVariants(Program &program, FramePrinter &frame, const KernelParts &parts) {
@@ -66,6 +78,8 @@ bundle::Kernel emitKernel(LoopCode &code, const KernelParts &parts) {
   FramePrinter frame(program);
   std::string text = code.outlined.isWorkItem ? frame.workItem(*parts.bodies.back())
                                               : printVariants(program, frame, parts);
+  if (!code.outlined.isWorkItem)
+    addCheckData(code, parts, frame);
 
   std::string declarations = program.declarations();
   bundle::Kernel kernel = code.kernel;
@@ -73,7 +87,7 @@ bundle::Kernel emitKernel(LoopCode &code, const KernelParts &parts) {
   kernel.source = "// " + commentText(parts.title) + "\n#pragma OPENCL FP_CONTRACT " +
                   (parts.floatingPoint.contract ? "ON" : "OFF") + "\n\n" + frame.defaults() +
                   declarations + text;
-  collectNodes(code.nodes, kernel);
+  collectNodes(code.nodes, kernel, code.checkData);
   return kernel;
 }
 

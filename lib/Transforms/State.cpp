@@ -43,8 +43,8 @@ public:
     for (PHINode *phi : unmatched)
       addLastValue(*phi);
     addResults();
-    for (auto [use, stamp] : checkedUses)
-      checkWritten(*use, stamp);
+    for (auto [number, checked] : enumerate(checkedUses))
+      checkWritten(*checked.first, checked.second, number);
     for (auto [key, candidate] : orderedPairs)
       checkOrdered(key, candidate);
   }
@@ -150,11 +150,27 @@ private:
     return uses;
   }
 
+  /// An accumulation that is merely not recognised shows its running value to no array.
+  StoreInst *storeThatShows(PHINode &phi) const {
+    ValueSet dependents;
+    dependents.insert(&phi);
+    for (std::size_t next = 0; next < dependents.size(); ++next) {
+      auto *store = dyn_cast<StoreInst>(dependents[next]);
+      if (store && loop.contains(store) && !isDeviceRoot(MemoryAccess::of(store)->address().root))
+        return store;
+      dependents.insert(dependents[next]->user_begin(), dependents[next]->user_end());
+    }
+    return nullptr;
+  }
+
   [[noreturn]] void refuseCarried(PHINode &phi, const Use *use) const {
     auto *write = dyn_cast<Instruction>(phi.getIncomingValueForBlock(latch));
     std::string name = quote(nameOf(phi));
     Refusal refusal{Reason::Dependence, placeOf(use ? cast<Instruction>(use->getUser()) : write),
                     "this uses the value that an earlier iteration left in " + name};
+    if (StoreInst *store = storeThatShows(phi))
+      code.checkData.conflict = "what an iteration stores at " + briefly(placeOf(store)) +
+                                " depends on the value that the one before it left in " + name;
     if (placeOf(write).line)
       refusal.notes.push_back({Severity::Note, placeOf(write), name + " gets its new value here"});
     throw Refusal(refusal);
@@ -287,6 +303,21 @@ private:
         mirrors};
   }
 
+  /// A value that an iteration puts into a chain, or null.
+  static Value *newValueIn(const ValueSet &chain) {
+    for (Value *member : drop_begin(chain))
+      for (Value *operand : drop_begin(cast<User>(member)->operands(), isa<SelectInst>(member)))
+        if (!chain.contains(operand))
+          return operand;
+    return nullptr;
+  }
+
+  /// A value that has no line of its own gets the loop's.
+  std::string briefPlaceOf(const Value *value) const {
+    Place place = placeOf(dyn_cast_or_null<Instruction>(value));
+    return briefly(place.line ? place : placeOf(header->getTerminator()));
+  }
+
   void addLastValue(PHINode &phi) {
     Update update = updateOf(phi);
     ValueSet chain = passThroughChain(update);
@@ -310,8 +341,11 @@ private:
 
     auto [stamp, mirrors] = addStamp(update, chain);
     addField(phi, {.kind = Kind::Follower, .name = {}, .stamp = stamp});
-    for (Use *use : uses)
+    for (Use *use : uses) {
       checkedUses.emplace_back(use, mirrors[use->get()]);
+      code.checkData.earlyReads.push_back(
+          {nameOf(phi), briefPlaceOf(use->getUser()), briefPlaceOf(newValueIn(chain)), stamp});
+    }
   }
 
   static void remove(const ValueSet &chain, Value *last) {
@@ -323,7 +357,7 @@ private:
   }
 
   /// A scratch variable that only some paths write: the kernel checks that it is written first.
-  void checkWritten(Use &use, Value *stamp) {
+  void checkWritten(Use &use, Value *stamp, Index number) {
     auto *user = cast<Instruction>(use.getUser());
     auto *phi = dyn_cast<PHINode>(user);
     Instruction *place = user;
@@ -338,8 +372,10 @@ private:
       isStale = builder.CreateAnd(isStale, use.getOperandNo() == 1
                                                ? selection->getCondition()
                                                : builder.CreateNot(selection->getCondition()));
-    failAt(SplitBlockAndInsertIfThen(isStale, place, /*Unreachable=*/true),
-           bundle::Fault::ReadBeforeWrite);
+    Instruction *end = SplitBlockAndInsertIfThen(isStale, place, /*Unreachable=*/true);
+    BasicBlock *failing = end->getParent();
+    failAt(end, bundle::Fault::ReadBeforeWrite);
+    setTag(&failing->front(), Tag::EarlyRead, number);
     code.checksScratchScalars = true;
   }
 

@@ -155,7 +155,12 @@ void LoopCompiler::supply(const std::string &function) {
 void LoopCompiler::compile(bundle::Loop &loop, const Place &place, const Outlined &outlined,
                            FloatingPoint floatingPoint, unsigned depth) {
   LoopCode code(*module.getFunction(outlined.function), outlined);
-  lowering.lower(code);
+  try {
+    lowering.lower(code);
+  } catch (const Refusal &) {
+    loop.checkData = code.checkData.conflict.empty() ? "" : bundle::write(code.checkData);
+    throw;
+  }
   refuseThreadsArrays(code);
   if (loop.origin == bundle::Origin::Found)
     judgeIndependence(code);
@@ -178,6 +183,9 @@ void LoopCompiler::compile(bundle::Loop &loop, const Place &place, const Outline
   }
 
   loop.kernel = emitKernel(code, parts);
+  // A fusion is not used while checks are on, and an explicit kernel is not checked.
+  if (loop.origin != bundle::Origin::Fused && loop.origin != bundle::Origin::Kernel)
+    loop.checkData = bundle::write(code.checkData);
   loop.refusal.clear();
   bundle::verify(loop.kernel);
   if (options.remarks)

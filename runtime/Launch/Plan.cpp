@@ -43,8 +43,7 @@ Demands::Options optionsFor(const Plan &plan) {
 } // namespace
 
 bool worksInPlace(const DeviceInfo &device) {
-  // Another machine's CPU has its own memory.
-  return device.kind == DeviceKind::Cpu && device.sharesHostMemory && settings().zeroCopy;
+  return device.kind == DeviceKind::Cpu && device.usesHostPointers && settings().zeroCopy;
 }
 
 Plan::Plan(Footprint surveyed, Evaluator &evaluator, const Target &target)
@@ -64,6 +63,17 @@ Plan::Plan(Footprint surveyed, Evaluator &evaluator, const Target &target)
   if (isExplicit())
     return;
   chooseVariant(*this);
+  chooseGrid(schedule, kernel, target, groupLimit(kernel, target), mostItems);
+}
+
+Plan::Plan(Footprint surveyed, unsigned depth, const Target &target)
+    : footprint(std::move(surveyed)), kernel(footprint.model.kernel), target(target),
+      hazards{depth, std::vector<Contention>(kernel.arrays.size(), {.isAtomic = true})},
+      schedule(chooseSchedule(footprint, depth, target)), arrays(kernel.arrays.size()),
+      mayBeUndone(true), demands(footprint, {.largestBuffer = target.device.maxBufferBytes}) {
+  demands.areDistinct = false;
+  schedule.bins.resize(arrays.size());
+  planCopies();
   chooseGrid(schedule, kernel, target, groupLimit(kernel, target), mostItems);
 }
 

@@ -76,6 +76,7 @@ public:
   bool isBusy() const { return !empty() || hasQueuedWork; }
   /// The bytes of the range that a device has, and that the host lacks.
   std::pair<std::size_t, std::size_t> validAndDirtyBytes(ByteRange range) const;
+  IntervalSet bytesOnDevices() const;
   /// Mirrors a range on no device, only to learn when it is written.
   void watch(ByteRange range);
   /// Whether the range has been mirrored ever since that time of the clock, and not freed or
@@ -105,6 +106,7 @@ private:
   using Table = std::map<std::uintptr_t, Mirror>;
 
   template <class Visitor> void forEachMirror(ByteRange range, Visitor visit);
+  const Replica *findOnlyCopyOn(const Device &device) const;
   void writeBack(Replica &replica, const IntervalSet &bytes, const Cause &cause);
   void invalidate(Mirror &mirror, const IntervalSet &bytes, const Replica *except);
   void reportCopies(Replica &replica, ByteRange range) const;
@@ -113,6 +115,7 @@ private:
   std::vector<ByteRange> spansFor(std::span<const Segment> segments) const;
   void makeRoom(const std::vector<ByteRange> &spans, Device &device, std::uint64_t limit,
                 const Cause &cause);
+  void moveInto(Replica &larger, Replica &replica, Stream &stream, const Cause &cause);
   Binding cover(ByteRange span, bool mayReserve, const Segment &segment, Device &device,
                 Stream &stream, const Cause &cause);
 

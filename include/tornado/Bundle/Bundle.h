@@ -233,6 +233,8 @@ struct Loop {
   /// For a fusion, the sites of the loops that it does the work of.
   std::vector<Index> parts{};
   std::vector<Variable> variables{};
+  /// A stored CheckData, or empty.
+  std::string checkData{};
 };
 
 /// The instance of the loop that stands for the instantiations that the compiler did not see.

@@ -1,4 +1,5 @@
 #include "tornado/Bundle/Format.h"
+#include "tornado/Bundle/CheckData.h"
 #include "tornado/Bundle/Envelope.h"
 
 #include <catch2/catch.hpp>
@@ -62,7 +63,7 @@ TEST_CASE("A bundle reads back as it was written", "[bundle]") {
   CHECK(bundle.loops[1].refusal == "it prints");
 }
 
-TEST_CASE("A loop's variables come last, and may be missing", "[bundle]") {
+TEST_CASE("A loop's variables follow the functions, and may be missing", "[bundle]") {
   Bundle bundle = bundleOf();
   bundle.loops[0].variables = {{"gain", Holding::Pointer, {DataType::Kind::Floating, 8}, 2}};
   std::string text = write(bundle);
@@ -78,6 +79,25 @@ TEST_CASE("A loop's variables come last, and may be missing", "[bundle]") {
 
   bundle.loops[0].variables[0].address = 3;
   CHECK_THROWS_WITH(read(write(bundle)), Contains("invalid variable"));
+}
+
+TEST_CASE("Data for checks follows all else, and has to fit its kernel", "[bundle]") {
+  CheckData data;
+  data.tracer = "kernel void run() {}";
+  data.counters = {{"i", 0, 2, true}};
+  data.arrays.resize(1);
+  data.accesses.resize(1);
+  data.results.resize(1);
+  Bundle bundle = bundleOf();
+  std::string without = write(bundle);
+  bundle.loops[0].checkData = write(data);
+  std::string with = write(bundle);
+  CHECK(current.open(with).starts_with(current.open(without)));
+  CHECK(readCheckData(read(with).loops[0]).tracer == data.tracer);
+
+  data.counters[0].step = 3;
+  bundle.loops[0].checkData = write(data);
+  CHECK_THROWS_WITH(readCheckData(bundle.loops[0]), Contains("does not fit"));
 }
 
 TEST_CASE("Bundles are found among other bytes", "[bundle]") {
@@ -134,6 +154,35 @@ TEST_CASE("An index that is out of range is refused", "[bundle]") {
   refusesPast(kernel.extents[0].bytes, 3, "extent");
   refusesPast(kernel.results[0].value, 3, "result");
   refusesPast(kernel.parameters[0].index, 1, "parameter");
+}
+
+TEST_CASE("A bundle past a limit is refused with that limit", "[bundle]") {
+  Bundle bundle = bundleOf();
+  SECTION("size") {
+    CHECK_THROWS_WITH(read(current.seal(std::string((256 << 20) + 1, ' '))), Contains("256 MiB"));
+  }
+  SECTION("a loop's number") {
+    bundle.loops[1].site = none;
+    CHECK_THROWS_WITH(read(write(bundle)), Contains("1048576 loops"));
+  }
+  SECTION("a function's number") {
+    bundle.functions[0].number = 1 << 20;
+    CHECK_THROWS_WITH(read(write(bundle)), Contains("1048576 loops or functions"));
+  }
+  SECTION("nesting") {
+    std::vector<Node> &nodes = bundle.functions[0].guards[0].nodes;
+    for (Index last = 0; nodes.size() < 256; ++last)
+      nodes.push_back({Op::Add, 64, {0, last, none}, 0});
+    CHECK_NOTHROW(read(write(bundle)));
+    nodes.push_back({Op::Add, 64, {0, 255, none}, 0});
+    CHECK_THROWS_WITH(read(write(bundle)), Contains("256 levels"));
+  }
+}
+
+TEST_CASE("A guard's loads must be among its nodes", "[bundle]") {
+  Bundle bundle = bundleOf();
+  bundle.functions[0].guards[0].loadsItMayChange = {1};
+  CHECK_THROWS_WITH(read(write(bundle)), Contains("invalid load"));
 }
 
 TEST_CASE("An unknown operation is refused", "[bundle]") {
