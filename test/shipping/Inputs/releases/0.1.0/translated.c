@@ -221,7 +221,7 @@ void tornado_find_global(unsigned tornado_index, struct tornado_glue_object *tor
 }
 
 __extension__ static const char tornado_bundle[] =
-  "TORNADO-BUNDLE 1 59796 12136106560992672410\n"
+  "TORNADO-BUNDLE 1 60020 6741890778529945573\n"
   "5 6:spread\n"
   "0:\n"
   "9:program.c\n"
@@ -1835,7 +1835,25 @@ __extension__ static const char tornado_bundle[] =
   "0 \n"
   "0 \n"
   "0 \n"
-  "\n";
+  "\n"
+  "2 3:now\n"
+  "1 1 4 8 4:next\n"
+  "1 1 4 10 \n"
+  "3 1:n\n"
+  "0 1 4 1 4:grid\n"
+  "1 1 4 12 7:product\n"
+  "1 2 8 14 \n"
+  "1 6:values\n"
+  "1 2 8 5 \n"
+  "1 4:grid\n"
+  "1 1 4 18 \n"
+  "6 7:product\n"
+  "1 2 8 5 3:now\n"
+  "1 1 4 7 4:bins\n"
+  "2 1 4 8 5:total\n"
+  "0 2 8 23 4:best\n"
+  "0 2 8 24 7:best_at\n"
+  "0 1 4 25 \n";
 
 extern int tornado_glue_launch(struct tornado_glue_unit *, unsigned, unsigned long, const struct tornado_glue_object *, unsigned, int, struct tornado_glue_frame *)
     __asm__("tornado_launch") __attribute__((__visibility__("default"), __nothrow__));
