@@ -67,7 +67,7 @@ std::string FramePrinter::head(const char *name, unsigned depth, const char *mor
   for (const std::string &counter : ArrayRef(counters).take_front(depth))
     parameters += ", counter_t " + counter;
   std::string text = std::string("INLINE void ") + name + '(' + parameters + ", long stamp" +
-         (hasState(code) ? ", state_t *s" : "") + more + ") {\n";
+                     (hasState(code) ? ", state_t *s" : "") + more + ") {\n";
   if (!code.outlined.isWorkItem)
     text += "  " + counters[0] + " += SKIPPED;\n";
   return hasState(code) ? text + "  stamp += STAMP_BASE;\n" : text;

@@ -42,18 +42,7 @@ void Lowering::lower(LoopCode &code) {
   inliner->flatten(function);
   if (code.outlined.defersComplaints && cutComplaints(function))
     simplifier->tidy(function);
-  checkpoint(function, "inlining");
-  refuseCalls(function);
-  refuseExcessiveSize(function);
-  refuseSynchronisation(function);
-
-  bindInputs(code, findGlobal);
-  makeAtomics(function, /*sparesAccumulations=*/true);
-  findUniforms(code);
-  refuseRemainingSections(code);
-  checkpoint(function, "finding uniform values");
-
-  legalise(function, &code);
+  lowerInlined(code);
   makeSharedUpdatesAtomic(code, *simplifier);
   countLoops(code, *simplifier);
   speculateCarriedBranches(code);
@@ -82,18 +71,7 @@ void Lowering::lowerWorkItem(LoopCode &code) {
   }
   wrapInGrid(code);
   simplifier->tidy(function);
-  checkpoint(function, "inlining");
-  refuseCalls(function);
-  refuseExcessiveSize(function);
-  refuseSynchronisation(function);
-
-  bindInputs(code, findGlobal);
-  makeAtomics(function, /*sparesAccumulations=*/false);
-  findUniforms(code);
-  refuseRemainingSections(code);
-  checkpoint(function, "finding uniform values");
-
-  legalise(function, &code);
+  lowerInlined(code);
   countLoops(code, *simplifier);
   checkpoint(function, "counting loops");
   code.kernel.mayFail = any_of(instructions(function), [](Instruction &instruction) {
@@ -101,6 +79,22 @@ void Lowering::lowerWorkItem(LoopCode &code) {
   });
   takeGridAsNest(code);
   describeMemory(code);
+}
+
+void Lowering::lowerInlined(LoopCode &code) {
+  Function &function = code.function;
+  checkpoint(function, "inlining");
+  refuseCalls(function);
+  refuseExcessiveSize(function);
+  refuseSynchronisation(function);
+
+  bindInputs(code, findGlobal);
+  makeAtomics(function, /*sparesAccumulations=*/!code.outlined.isWorkItem);
+  findUniforms(code);
+  refuseRemainingSections(code);
+  checkpoint(function, "finding uniform values");
+
+  legalise(function, &code);
 }
 
 void Lowering::findUniforms(LoopCode &code) {

@@ -33,7 +33,8 @@ template <class Locator> std::vector<Row> tableOfRows(const ArrayUse &use, Locat
 
 KernelCall::KernelCall(Plan &plan, Stream &stream, Account account, bool maySpecialise)
     : plan(plan), kernel(plan.kernel), stream(stream), account(account),
-      specialiser(plan, maySpecialise && !plan.footprint.slice), options(plan.buildOptions()), run(&kernelNamed("run")) {
+      specialiser(plan, maySpecialise && !plan.footprint.slice), options(plan.buildOptions()),
+      run(&kernelNamed("run")) {
   if (!plan.isExplicit() && run->maxGroupSize() < plan.schedule.groupSize()) {
     plan.limitGroup(run->maxGroupSize());
     options = plan.buildOptions();

@@ -397,11 +397,31 @@ private:
     return true;
   }
 
+  /// A flush passes over what an ended task schedule has left on a device, which the kernel would
+  /// have seen.
+  void giveLeftoversToHost() {
+    if (!residency.tenant || residency.empty() || trips == 0)
+      return;
+    try {
+      for (ByteRange span : spansOf(survey()))
+        residency.write(span, cause.because(hostRunsIt));
+    } catch (const Fallback &) {
+      return;
+    }
+  }
+
+  void giveAllToHost() {
+    giveLeftoversToHost();
+    workspace.flush(cause.because(hostRunsIt));
+  }
+
   /// A fusion's own loops come next, and see to their data themselves.
   bool giveWay() {
     if (loop.origin != bundle::Origin::Fused && !residency.empty() &&
-        (!loop.refusal.empty() || !giveFootprintToHost()))
+        (!loop.refusal.empty() || !giveFootprintToHost())) {
+      giveLeftoversToHost();
       residency.flush(cause.because(hostRunsIt));
+    }
     return false;
   }
 
@@ -420,7 +440,7 @@ private:
       site.runsToSkip = 1U << std::min(site.failures - freeFailures, longestPause);
     site.executions.clear();
     if (loop.origin != bundle::Origin::Fused)
-      workspace.flush(cause.because(hostRunsIt));
+      giveAllToHost();
     return false;
   }
 
@@ -446,7 +466,7 @@ private:
         !settings().logFallback)
       warn(message(" runs on the host: "));
     site.executions.clear();
-    workspace.flush(cause.because(hostRunsIt));
+    giveAllToHost();
     return reportHost(fallback.what());
   }
 

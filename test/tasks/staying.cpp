@@ -10,6 +10,8 @@
 // RUN: %{totals} run.json device_runs=4 host_runs=0 bytes_to_device=16000 bytes_to_host=12000
 // RUN: ./staying outlive
 // RUN: %{totals} run.json device_runs=2 host_runs=0 bytes_to_device=4000 bytes_to_host=4000
+// RUN: env TORNADO_REQUIRE_DEVICE=0 TORNADO_SET=consumer.build_options=-Dkernel=1 ./staying outlive
+// RUN: %{totals} run.json device_runs=1 host_runs=1 bytes_to_device=4000 bytes_to_host=4000
 // RUN: ./staying peek
 // RUN: %{totals} run.json device_runs=2 host_runs=0 bytes_to_device=8000 bytes_to_host=8
 // RUN: ./staying destroy

@@ -33,6 +33,7 @@ public:
 
 private:
   void lowerWorkItem(LoopCode &code);
+  void lowerInlined(LoopCode &code);
   void findUniforms(LoopCode &code);
   void legalise(llvm::Function &function, const LoopCode *code);
 
