@@ -24,9 +24,11 @@ std::string replaced(std::string text, char from, char to) {
 std::string normalised(std::string_view value) {
   constexpr std::string_view noBreak = "\xC2\xA0";
   std::string plain;
-  for (char byte : value)
-    if ((plain += byte).ends_with(noBreak))
+  for (char byte : value) {
+    plain += byte;
+    if (plain.ends_with(noBreak))
       plain.replace(plain.size() - noBreak.size(), noBreak.size(), " ");
+  }
   return lowerCase(trimmed(plain));
 }
 
