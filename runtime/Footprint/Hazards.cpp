@@ -22,6 +22,7 @@ public:
     found = hazards.arrays;
     separateNeighbours();
     checkScalars();
+    checkScratchArrays();
     // An explicit kernel orders its own accesses.
     if (!kernel.groups.size.empty())
       return {unsigned(kernel.nest.size()), found};
@@ -151,6 +152,18 @@ private:
     }
     for (const HostLoad &load : evaluator.hostLoads)
       checkScalar(load.bytes, false, "a value that all iterations read");
+  }
+
+  /// An iteration works on its own copy of a scratch array, which no other pointer leads to.
+  void checkScratchArrays() {
+    forEachPair([&](Index write, Index other) {
+      if (kernel.accesses[write].array != kernel.accesses[other].array &&
+          (arrayOf(write).storage == Storage::Scratch ||
+           arrayOf(other).storage == Storage::Scratch) &&
+          meet(reachOf(write), reachOf(other)) != Meeting::Never)
+        refuse(describe(write) + ", and " + describe(other) +
+               ", are views of one scratch array [tornado-overlap]");
+    });
   }
 
   /// Compares the rows with each other and with the plain arrays. False if an inner loop's
