@@ -1,37 +1,18 @@
 #include "Guards/Thread.h"
 
+#include "Support/PerThread.h"
 #include "Support/Settings.h"
 
-#include <pthread.h>
-
 namespace tornado::runtime {
-namespace {
 
-// A thread-local object would be destroyed before the exit handlers, which may have marked loops.
-constinit thread_local Thread *instance = nullptr;
-
-Thread *makeThread() {
-  static const pthread_key_t key = [] {
-    pthread_key_t made{};
-    pthread_key_create(&made, [](void *thread) {
-      instance = nullptr;
-      delete static_cast<Thread *>(thread);
-    });
-    return made;
-  }();
-  KeptErrno kept;
-  instance = new Thread;
+Thread::Thread() {
   if (settings().checks.any())
-    instance->checker = std::make_unique<Checker>(instance->launcher);
-  pthread_setspecific(key, instance);
-  return instance;
+    checker = std::make_unique<Checker>(launcher);
 }
 
-} // namespace
+Thread *Thread::existing() { return PerThread<Thread>::existing(); }
 
-Thread *Thread::existing() { return instance; }
-
-Thread &Thread::current() { return instance ? *instance : *makeThread(); }
+Thread &Thread::current() { return PerThread<Thread>::current(); }
 
 static constexpr Cause alone{{}, "", 0, "a thread of a team launches a loop by itself"};
 

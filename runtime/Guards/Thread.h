@@ -41,6 +41,8 @@ struct OpenSchedule {
 
 /// What the runtime knows of the calling thread.
 struct Thread {
+  Thread();
+
   static Thread &current();
   /// Null if this thread has never called the runtime.
   static Thread *existing();

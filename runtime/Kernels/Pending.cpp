@@ -1,10 +1,9 @@
 #include "Kernels/Pending.h"
 
 #include "Support/Messages.h"
+#include "Support/PerThread.h"
 
 #include <utility>
-
-#include <pthread.h>
 
 namespace tornado::runtime {
 namespace {
@@ -13,20 +12,6 @@ struct Slot {
   PendingLaunch launch;
   bool isWaiting = false;
 };
-
-/// A thread-local object would be destroyed before the exit handlers, which may launch kernels.
-Slot &slotOfThread() {
-  static constinit thread_local Slot *slot = nullptr;
-  if (slot)
-    return *slot;
-  static const pthread_key_t key = [] {
-    pthread_key_t made{};
-    pthread_key_create(&made, [](void *) { delete std::exchange(slot, nullptr); });
-    return made;
-  }();
-  pthread_setspecific(key, slot = new Slot);
-  return *slot;
-}
 
 void divideIntoGroups(PendingLaunch &launch, tornado_range items, tornado_range group) {
   // A negative number that became a size is the likely cause.
@@ -58,7 +43,7 @@ void PendingLaunch::fail(const std::string &cause) const {
 }
 
 const PendingLaunch &takeLaunch(std::string_view kernel) {
-  Slot &slot = slotOfThread();
+  Slot &slot = PerThread<Slot>::current();
   if (!std::exchange(slot.isWaiting, false))
     fatal("kernel '" + std::string(kernel) +
           "' was called outside TORNADO_LAUNCH, or with another launch among its arguments");
@@ -71,7 +56,7 @@ using namespace tornado::runtime;
 
 void tornado_begin_launch(tornado_range grid, tornado_range group, const char *file,
                           unsigned line) {
-  Slot &slot = slotOfThread();
+  Slot &slot = PerThread<Slot>::current();
   slot.isWaiting = true;
   slot.launch.file = file;
   slot.launch.line = line;
@@ -83,7 +68,7 @@ void tornado_begin_launch(tornado_range grid, tornado_range group, const char *f
 
 void *tornado_state_extent(const volatile void *pointer, size_t count, size_t element_size,
                            tornado_use use) {
-  Slot &slot = slotOfThread();
+  Slot &slot = PerThread<Slot>::current();
   if (!slot.isWaiting)
     fatal("'tornado_in', 'tornado_out' and 'tornado_inout' belong among the arguments of the call "
           "in a TORNADO_LAUNCH");
@@ -95,6 +80,6 @@ void *tornado_state_extent(const volatile void *pointer, size_t count, size_t el
 }
 
 void tornado_end_launch(void) {
-  if (Slot &slot = slotOfThread(); slot.isWaiting)
+  if (Slot &slot = PerThread<Slot>::current(); slot.isWaiting)
     slot.launch.fail("what it calls is no kernel, or is in a file that Tornado did not compile");
 }
