@@ -31,7 +31,17 @@ public:
   bool isSimple(const MemoryAccess &access) const;
 
 private:
-  struct Target;
+  struct Target {
+    Address address;
+    /// A pointer to the root, with its address space and, if it has one, its element type.
+    std::string base, space;
+    llvm::Type *element = nullptr;
+    /// Null for the kernel's own memory.
+    const bundle::Access *access = nullptr;
+    const bundle::Array *array = nullptr;
+    /// Of the root: its place in its buffer, and its bounds.
+    std::function<std::string(bundle::Parameter::Kind)> field;
+  };
 
   Target targetOf(const MemoryAccess &access);
   Expression byteOffset(const Address &address);

@@ -1,5 +1,6 @@
 add_library(tornado-codegen STATIC
   Access.cpp
+  AccessTrace.cpp
   ControlFlow.cpp
   Expression.cpp
   Frame.cpp

@@ -78,7 +78,7 @@ bundle::Kernel emitKernel(LoopCode &code, const KernelParts &parts) {
   FramePrinter frame(program);
   std::string text = code.outlined.isWorkItem ? frame.workItem(*parts.bodies.back())
                                               : printVariants(program, frame, parts);
-  if (!code.outlined.isWorkItem)
+  if (parts.wantsTracer)
     addCheckData(code, parts, frame);
 
   std::string declarations = program.declarations();

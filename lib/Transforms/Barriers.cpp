@@ -4,7 +4,6 @@
 #include "tornado/Support/Text.h"
 
 #include <llvm/ADT/SetVector.h>
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
@@ -30,9 +29,7 @@ GlobalVariable *groupVariableOf(Instruction &instruction) {
 }
 
 Value *addGroupVariable(LoopCode &code, const GlobalVariable &variable, const Instruction &user) {
-  std::string name = demangle(variable.getName());
-  name = StringRef(name).rtrim(".0123456789").str();
-  name.erase(0, name.find_last_of(":.") + 1);
+  std::string name = sourceName(variable);
   if (!variable.getInitializer()->isNullValue() && !isa<UndefValue>(variable.getInitializer()))
     throw Refusal{Reason::UnsupportedCode, placeOf(&user),
                   quote(name) + " has an initial value, which local memory cannot"};

@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -48,11 +49,6 @@ bool isOnlyRead(GlobalVariable &global, Function &function) {
         return false;
     }
   return true;
-}
-
-std::string sourceName(const GlobalValue &global) {
-  std::string name = demangle(global.getName());
-  return name.substr(name.find_last_of(":.") + 1);
 }
 
 void bindGlobals(LoopCode &code, const GlobalFinder &findGlobal) {
@@ -117,6 +113,14 @@ void bindNamedReduction(LoopCode &code, unsigned number) {
 }
 
 } // namespace
+
+std::string sourceName(const GlobalValue &global) {
+  std::string name = demangle(global.getName());
+  // LLVM numbers the statics of one name.
+  if (auto [stem, number] = StringRef(name).rsplit('.'); !number.empty() && all_of(number, isDigit))
+    name.resize(stem.size());
+  return name.substr(name.find_last_of(":.") + 1);
+}
 
 void bindInputs(LoopCode &code, const GlobalFinder &findGlobal) {
   for (Instruction &instruction : make_early_inc_range(instructions(code.function)))

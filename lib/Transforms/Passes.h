@@ -127,6 +127,9 @@ bool splitPointerChoices(llvm::Function &function);
 /// Leaves pointers only as roots and as subscripts of roots. Others become the host's addresses.
 void lowerPointers(llvm::Function &function, const LoopCode *code);
 
+/// The name of a function or a variable as the user wrote it, without its scope.
+std::string sourceName(const llvm::GlobalValue &global);
+
 /// Records the clauses' sections whose bounds have become uniform, and privatises variables.
 bool takeSections(LoopCode &code);
 void refuseRemainingSections(LoopCode &code);

@@ -182,9 +182,11 @@ void LoopCompiler::compile(bundle::Loop &loop, const Place &place, const Outline
     parts.tiles = lowering.makeTileParts(code);
   }
 
-  loop.kernel = emitKernel(code, parts);
   // A fusion is not used while checks are on, and an explicit kernel is not checked.
-  if (loop.origin != bundle::Origin::Fused && loop.origin != bundle::Origin::Kernel)
+  parts.wantsTracer = loop.origin != bundle::Origin::Fused && !outlined.isWorkItem;
+
+  loop.kernel = emitKernel(code, parts);
+  if (parts.wantsTracer)
     loop.checkData = bundle::write(code.checkData);
   loop.refusal.clear();
   bundle::verify(loop.kernel);

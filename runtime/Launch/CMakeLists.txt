@@ -3,6 +3,7 @@ target_sources(tornado-runtime-objects PRIVATE
   BatchRun.cpp
   Demands.cpp
   Execution.cpp
+  Handover.cpp
   KernelCall.cpp
   Launch.cpp
   LibraryVariant.cpp
@@ -15,6 +16,7 @@ target_sources(tornado-runtime-objects PRIVATE
   Slicer.cpp
   Specialiser.cpp
   Survey.cpp
+  Surveyor.cpp
   Units.cpp
   Variants.cpp
   Workspace.cpp)

@@ -1,17 +1,16 @@
 #include "Launch/Launch.h"
 
+#include "Launch/Handover.h"
 #include "Launch/SlicedLaunch.h"
 #include "Support/Messages.h"
 #include "Support/Settings.h"
-
-#include <utility>
 
 namespace tornado::runtime {
 namespace {
 
 constexpr const char *unwanted = "its 'if' clause is false", *hostRunsIt = "the host runs the loop";
 /// Enough for the buffers that a time loop rotates, and for the parts of a mesh that it visits.
-constexpr std::size_t mostKeptExecutions = 32, mostKeptSurveys = 8;
+constexpr std::size_t mostKeptExecutions = 32;
 
 /// Whether each run on the host has to be reported.
 bool isObserved() {
@@ -34,10 +33,11 @@ const char *obstacleOf(tornado_wish wish) {
 class Launcher::Run {
 public:
   Run(Launcher &launcher, Workspace &workspace, Site &site, const LaunchRequest &request)
-      : launcher(launcher), uniforms(launcher.uniforms), key(launcher.key), workspace(workspace),
+      : launcher(launcher), uniforms(launcher.uniforms), workspace(workspace),
         residency(workspace.residency), request(request), model(request.loop.model),
         loop(model.loop), site(site),
-        cause{site.account, loop.file, loop.line, "the loop needs it"} {
+        cause{site.account, loop.file, loop.line, "the loop needs it"},
+        surveyor(model, request.arguments, uniforms, site.surveys, launcher.key) {
     workspace.cause = cause.because("the loop's launch depends on it");
   }
 
@@ -77,7 +77,7 @@ private:
     if (loop.origin == bundle::Origin::Fused && (site.isOnHost || !site.speaksForParts))
       return false;
     if (trips == 0) {
-      giveResultsToHost();
+      handover().results();
       return false;
     }
     if (request.wish == TORNADO_UNWANTED)
@@ -127,7 +127,7 @@ private:
         site.placement.shortcut.remember(model, uniforms, loadsOfCount, request.arguments.objects);
       return placeOnHost();
     }
-    if (placement->isTiny() && !surveyed().meets(residency))
+    if (placement->isTiny() && !surveyor.survey().meets(residency))
       return placeOnHost();
     // Otherwise one saving would count twice, and pay for kernels that will not be used.
     if (residency.empty() && isPartOfWaitingFusion())
@@ -174,33 +174,9 @@ private:
     });
   }
 
-  /// Evaluates all that a launch takes from the host.
-  void makeKey() {
-    if (std::exchange(hasKey, true))
-      return;
-    key.clear();
-    for (Index node : model.shapingNodes)
-      key.push_back(uniforms.valueOf(node));
-    for (const bundle::Parameter &parameter : loop.kernel.parameters)
-      if (parameter.kind == bundle::Parameter::Kind::Node)
-        uniforms.valueOf(parameter.index);
-    for (const bundle::Result &result : loop.kernel.results)
-      if (result.value != bundle::none)
-        uniforms.valueOf(result.value);
-    for (const Uniforms::Load &load : uniforms.loads)
-      key.push_back(std::int64_t(load.bytes.begin));
-    for (const tornado_object &object : request.arguments.objects)
-      key.insert(key.end(),
-                 {reinterpret_cast<std::intptr_t>(object.address), std::int64_t(object.size)});
-    for (const StatedExtent &extent : request.arguments.extents)
-      key.insert(key.end(),
-                 {std::int64_t(extent.bytes.begin), std::int64_t(extent.bytes.end), extent.use});
-  }
-
   /// Looks for a plan that was made from the same values.
   KeptExecution *findKept() {
-    makeKey();
-    auto found = std::ranges::find(site.executions, key, &KeptExecution::key);
+    auto found = std::ranges::find(site.executions, surveyor.key(), &KeptExecution::key);
     if (found == site.executions.end())
       return nullptr;
     if (uniforms.hasFailed || !found->holds(residency, workspace)) {
@@ -211,46 +187,13 @@ private:
     return &*found;
   }
 
-  Footprint &survey() {
-    if (!footprint) {
-      evaluator = std::make_unique<Evaluator>(model, request.arguments);
-      footprint.emplace(model, *evaluator);
-    }
-    return *footprint;
-  }
-
-  Footprint takeFootprint() {
-    Footprint taken = std::move(survey());
-    footprint.reset();
-    return taken;
-  }
-
-  Survey *findSurvey() {
-    makeKey();
-    auto found = std::ranges::find(site.surveys, key, &Survey::key);
-    if (found == site.surveys.end() || uniforms.hasFailed)
-      return nullptr;
-    site.surveys.splice(site.surveys.begin(), site.surveys, found);
-    return &*found;
-  }
-
-  Survey &surveyed() {
-    if (Survey *known = findSurvey())
-      return *known;
-    const Footprint &made = survey();
-    site.surveys.emplace_front(key, made, *evaluator);
-    if (site.surveys.size() > mostKeptSurveys)
-      site.surveys.pop_back();
-    return site.surveys.front();
-  }
-
   /// While all is on the host, a loop whose arguments keep changing makes do with an earlier
   /// survey for most of its runs.
   DataNeeds needsOfData() {
-    if (residency.empty() && !site.surveys.empty() && !findSurvey() &&
+    if (residency.empty() && !site.surveys.empty() && !surveyor.keptSurvey() &&
         !placement->canAffordSurvey())
       return site.surveys.front().needsIn(residency);
-    return surveyed().needsIn(residency);
+    return surveyor.survey().needsIn(residency);
   }
 
   Device &device() {
@@ -265,10 +208,10 @@ private:
 
   bool rehearse() {
     const DeviceInfo &info = device().info();
-    Footprint taken = takeFootprint();
+    Footprint taken = surveyor.takeFootprint();
     (*request.rehearsal)(
         request.loop, info,
-        Plan(std::move(taken), *evaluator, {info, site.properties}).buildOptions());
+        Plan(std::move(taken), surveyor.evaluator(), {info, site.properties}).buildOptions());
     return true;
   }
 
@@ -287,10 +230,9 @@ private:
     if (!site.replacement)
       site.replacement =
           std::make_unique<Replacement>(model, site.properties, chosen, streamOn(chosen), cause);
-    makeKey();
-    site.replacement->run({workspace, request.arguments, uniforms, key, [&](ByteRange bytes) {
-                             return request.custody && request.custody->covers(bytes);
-                           }});
+    site.replacement->run(
+        {workspace, request.arguments, uniforms, surveyor.key(),
+         [&](ByteRange bytes) { return request.custody && request.custody->covers(bytes); }});
     if (!request.custody)
       residency.wait(cause);
     recordDeviceRun(site.account, chosen.info().label);
@@ -299,11 +241,12 @@ private:
 
   KeptExecution &makeExecution() {
     Device &chosen = device();
-    Footprint taken = takeFootprint();
+    Footprint taken = surveyor.takeFootprint();
     if (site.executions.size() == mostKeptExecutions)
       site.executions.pop_back();
     return site.executions.emplace_front(
-        key, std::move(taken), *evaluator, Target{chosen.info(), site.properties},
+        surveyor.key(), std::move(taken), surveyor.evaluator(),
+        Target{chosen.info(), site.properties},
         Execution::Options{chosen, streamOn(chosen), residency, cause});
   }
 
@@ -315,7 +258,7 @@ private:
     else
       kept.execution.bind();
     if (isNew) {
-      workspace.remember(evaluator->scanned);
+      workspace.remember(surveyor.evaluator().scanned);
       kept.madeAt = residency.clock;
     }
     kept.execution.run(uniforms);
@@ -342,10 +285,11 @@ private:
 
   /// Runs the loop on several devices or in batches. False if it is to run in one piece.
   bool runInSlices() {
-    SlicedLaunch sliced(site, device(), {workspace, loop, request.arguments, uniforms, key, cause});
+    SlicedLaunch sliced(site, device(),
+                        {workspace, loop, request.arguments, uniforms, surveyor.key(), cause});
     if (!sliced.repeat()) {
-      const Footprint &whole = survey();
-      if (!sliced.run(whole, *evaluator))
+      const Footprint &whole = surveyor.footprint();
+      if (!sliced.run(whole, surveyor.evaluator()))
         return false;
     }
     noteDeviceRun(*sliced.used.front());
@@ -368,60 +312,14 @@ private:
       residency.wait(cause);
   }
 
-  void giveResultsToHost() {
-    for (const bundle::Result &result : loop.kernel.results)
-      if (std::uintptr_t address = residency.empty() ? 0 : uniforms.valueOf(result.address))
-        residency.write(ByteRange{address, address + result.size}, cause.because(hostRunsIt));
-  }
-
-  /// Moves only the footprint, if the host's loop is sure to keep within it.
-  bool giveFootprintToHost() {
-    if (loop.kernel.mayFail)
-      return false;
-    try {
-      if (!surveyed().isLasting) {
-        const Footprint &made = survey();
-        site.surveys.front() = {key, made, *evaluator};
-      }
-    } catch (const Fallback &) {
-      return false;
-    }
-    const Survey &known = site.surveys.front();
-    if (!known.isComplete)
-      return false;
-    for (const DataUse &use : known.uses)
-      if (residency.meets(use.extent))
-        use.written ? residency.write(use.extent, cause.because(hostRunsIt))
-                    : residency.read(use.extent, cause.because(hostRunsIt));
-    giveResultsToHost();
-    return true;
-  }
-
-  /// A flush passes over what an ended task schedule has left on a device, which the kernel would
-  /// have seen.
-  void giveLeftoversToHost() {
-    if (!residency.tenant || residency.empty() || trips == 0)
-      return;
-    try {
-      for (ByteRange span : spansOf(survey()))
-        residency.write(span, cause.because(hostRunsIt));
-    } catch (const Fallback &) {
-      return;
-    }
-  }
-
-  void giveAllToHost() {
-    giveLeftoversToHost();
-    workspace.flush(cause.because(hostRunsIt));
+  Handover handover() {
+    return {workspace, uniforms, surveyor, cause.because(hostRunsIt), trips > 0};
   }
 
   /// A fusion's own loops come next, and see to their data themselves.
   bool giveWay() {
-    if (loop.origin != bundle::Origin::Fused && !residency.empty() &&
-        (!loop.refusal.empty() || !giveFootprintToHost())) {
-      giveLeftoversToHost();
-      residency.flush(cause.because(hostRunsIt));
-    }
+    if (loop.origin != bundle::Origin::Fused && !residency.empty())
+      handover().asLittleAsIsSafe();
     return false;
   }
 
@@ -440,7 +338,7 @@ private:
       site.runsToSkip = 1U << std::min(site.failures - freeFailures, longestPause);
     site.executions.clear();
     if (loop.origin != bundle::Origin::Fused)
-      giveAllToHost();
+      handover().all();
     return false;
   }
 
@@ -466,13 +364,12 @@ private:
         !settings().logFallback)
       warn(message(" runs on the host: "));
     site.executions.clear();
-    giveAllToHost();
+    handover().all();
     return reportHost(fallback.what());
   }
 
   Launcher &launcher;
   Uniforms &uniforms;
-  std::vector<std::int64_t> &key;
   Workspace &workspace;
   Residency &residency;
   const LaunchRequest &request;
@@ -480,11 +377,9 @@ private:
   const bundle::Loop &loop;
   Site &site;
   Cause cause;
-  std::unique_ptr<Evaluator> evaluator;
-  std::optional<Footprint> footprint;
+  Surveyor surveyor;
   std::optional<Placement> placement;
   std::uint64_t trips = 0;
-  bool hasKey = false;
 };
 
 bool Launcher::launch(Workspace &workspace, const LaunchRequest &request) {

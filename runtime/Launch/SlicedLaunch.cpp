@@ -3,6 +3,7 @@
 #include "Device/Calibration.h"
 #include "Device/SideBySide.h"
 #include "Launch/BatchRun.h"
+#include "Launch/Handover.h"
 #include "Support/Messages.h"
 #include "Support/Settings.h"
 #include "Support/Stopwatch.h"
@@ -279,9 +280,7 @@ void SlicedLaunch::learn(std::span<const Shares::Sample> samples) {
 
 void SlicedLaunch::runBatches(const Slicer &slicer) {
   Cause full = context.cause.because("the device's memory is full");
-  // A flush passes over what an earlier task schedule has left on a device.
-  for (ByteRange span : spansOf(slicer.whole.footprint))
-    residency.write(span, full);
+  recallLeftovers(slicer.whole.footprint, residency, full);
   BatchPlan plan(slicer, first, partners);
   BatchRun batches(plan, context.uniforms, context.cause);
   context.workspace.flush(full);

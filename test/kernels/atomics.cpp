@@ -6,7 +6,7 @@
 // CHECK-DAG: atomic_max((local uint *)at, (uint)value)
 #include <tornado/kernel.h>
 
-#include "Inputs/expect.h"
+#include "../Inputs/expect.h"
 
 #include <algorithm>
 #include <numeric>

@@ -7,7 +7,7 @@
 // CHECK: kernel 'transpose' {{.*}} as 2x3x1 groups of 4x4x1, {{.*}} -DCHECK_0=0 -DCHECK_1=0
 #include <tornado/kernel.h>
 
-#include "Inputs/expect.h"
+#include "../Inputs/expect.h"
 
 enum { GROUP = 16, GROUPS = 5, N = GROUP * GROUPS, TILE = 4, ROWS = 10, COLUMNS = 7 };
 

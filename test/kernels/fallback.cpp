@@ -22,7 +22,7 @@
 // STRAY-NOT: {{.}}
 #include <tornado/kernel.h>
 
-#include "Inputs/expect.h"
+#include "../Inputs/expect.h"
 
 #include <cassert>
 #include <numeric>

@@ -8,7 +8,7 @@
 // RUN: %{offloads} ./a.out && env TORNADO_DEVICE=host ./a.out
 #include <tornado/kernel.h>
 
-#include "Inputs/expect.h"
+#include "../Inputs/expect.h"
 
 enum { WIDTH = 12, HEIGHT = 6, DEPTH = 4, ITEMS = WIDTH * HEIGHT * DEPTH, ASKED = 4 };
 

@@ -11,7 +11,7 @@
 // CHECK-DAG: reverseGroups<8, char>
 #include <tornado/kernel.h>
 
-#include "Inputs/expect.h"
+#include "../Inputs/expect.h"
 
 #include <numeric>
 #include <vector>

@@ -18,7 +18,7 @@
 //
 // CHECK-DAG: add_scaled{{.*}}classes.cpp
 // CHECK-DAG: duplicate{{.*}}classes.cpp
-#include "Inputs/expect.h"
+#include "../Inputs/expect.h"
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>

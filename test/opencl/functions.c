@@ -29,7 +29,7 @@
 // CHECK: kernel 'saxpy' ({{.*}}functions.c:{{[0-9]+}}) runs on {{.*}} as 16x1x1 groups of 64x1x1
 // CHECK-NEXT: launch kernel 'saxpy' {{.*}} [after #[[FILL]]]
 // CHECK-NOT: warning
-#include "Inputs/expect.h"
+#include "../Inputs/expect.h"
 
 #include <string.h>
 #include <tornado/opencl.h>

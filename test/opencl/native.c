@@ -19,7 +19,7 @@
 // FAILS: native.c:{{[0-9]+}}: call 'fill' cannot run: its function failed with status -30
 // RUN: not ./native nest 2>&1 | FileCheck %s --check-prefix=NESTS
 // NESTS: call 'nest' cannot run: its function ran code that has marked loops or launches
-#include "Inputs/expect.h"
+#include "../Inputs/expect.h"
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>

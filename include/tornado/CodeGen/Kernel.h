@@ -15,6 +15,8 @@ struct KernelParts {
   std::vector<llvm::Function *> combiners;
   llvm::Function *team = nullptr;
   std::optional<TileParts> tiles{};
+  /// Whether to fill in the data for TORNADO_CHECK.
+  bool wantsTracer = false;
 };
 
 /// Prints a lowered loop as OpenCL C, and completes its entry in the bundle.

@@ -1,0 +1,61 @@
+#include "Launch/Handover.h"
+
+#include "Launch/Slicer.h"
+
+namespace tornado::runtime {
+
+void recallLeftovers(const Footprint &footprint, Residency &residency, const Cause &cause) {
+  for (ByteRange span : spansOf(footprint))
+    residency.write(span, cause);
+}
+
+void Handover::results() const {
+  Residency &residency = workspace.residency;
+  for (const bundle::Result &result : surveyor.model.kernel.results)
+    if (std::uintptr_t address = residency.empty() ? 0 : uniforms.valueOf(result.address))
+      residency.write(ByteRange{address, address + result.size}, cause);
+}
+
+bool Handover::footprint() const {
+  if (!hasFootprint || surveyor.model.kernel.mayFail)
+    return false;
+  const Survey *known = nullptr;
+  try {
+    known = &surveyor.currentSurvey();
+  } catch (const Fallback &) {
+    return false;
+  }
+  if (!known->isComplete)
+    return false;
+  Residency &residency = workspace.residency;
+  for (const DataUse &use : known->uses)
+    if (residency.meets(use.extent))
+      use.written ? residency.write(use.extent, cause) : residency.read(use.extent, cause);
+  results();
+  return true;
+}
+
+void Handover::leftovers() const {
+  Residency &residency = workspace.residency;
+  if (!residency.tenant || residency.empty() || !hasFootprint)
+    return;
+  try {
+    recallLeftovers(surveyor.footprint(), residency, cause);
+  } catch (const Fallback &) {
+    return;
+  }
+}
+
+void Handover::asLittleAsIsSafe() const {
+  if (workspace.residency.empty() || footprint())
+    return;
+  leftovers();
+  workspace.residency.flush(cause);
+}
+
+void Handover::all() const {
+  leftovers();
+  workspace.flush(cause);
+}
+
+} // namespace tornado::runtime

@@ -1,0 +1,47 @@
+#ifndef TORNADO_RUNTIME_LAUNCH_SURVEYOR_H
+#define TORNADO_RUNTIME_LAUNCH_SURVEYOR_H
+
+#include "Footprint/Uniforms.h"
+#include "Launch/Survey.h"
+
+#include <list>
+
+namespace tornado::runtime {
+
+/// Finds out what one run of a loop touches, no sooner than it is asked, and once.
+class Surveyor {
+public:
+  /// `kept` are the surveys of the loop's earlier runs, and `keyMemory` is overwritten.
+  Surveyor(const LoopModel &model, const Arguments &arguments, Uniforms &uniforms,
+           std::list<Survey> &kept, std::vector<std::int64_t> &keyMemory)
+      : model(model), arguments(arguments), uniforms(uniforms), kept(kept), values(keyMemory) {}
+
+  /// All that shapes a launch. The first call evaluates whatever a launch takes from the host.
+  const std::vector<std::int64_t> &key();
+
+  Footprint &footprint();
+  Footprint takeFootprint();
+  /// The one that made the latest footprint.
+  Evaluator &evaluator() { return *latestEvaluator; }
+
+  /// That of an earlier run with the same key, or null.
+  Survey *keptSurvey();
+  Survey &survey();
+  /// The same, but made anew if it depends on data that may have changed.
+  const Survey &currentSurvey();
+
+  const LoopModel &model;
+
+private:
+  const Arguments &arguments;
+  Uniforms &uniforms;
+  std::list<Survey> &kept;
+  std::vector<std::int64_t> &values;
+  bool hasKey = false;
+  std::unique_ptr<Evaluator> latestEvaluator;
+  std::optional<Footprint> made;
+};
+
+} // namespace tornado::runtime
+
+#endif
