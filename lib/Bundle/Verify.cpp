@@ -88,6 +88,7 @@ std::size_t indexLimit(const Kernel &kernel, Parameter::Kind kind) {
   case Parameter::Kind::Partials:
   case Parameter::Kind::Skipped:
   case Parameter::Kind::StampBase:
+  case Parameter::Kind::Arrivals:
     return 1;
   default:
     return kernel.arrays.size();

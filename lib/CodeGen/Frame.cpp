@@ -155,10 +155,17 @@ std::string FramePrinter::run(Function &body, Function *team, unsigned depth) {
     text += fill(R"(  for (int lane = 1; lane < LANES; ++lane)
     combine(s, s[lane]);
   long group = (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);
+  long groups = get_num_groups(0) * get_num_groups(1) * get_num_groups(2);
   if (reduce(s, shared))
-    store_partial(work + ${partials}, get_num_groups(0) * get_num_groups(1) * get_num_groups(2), group, *s);
+    store_partial(work + ${partials}, groups, group, *s);
+#if FINISHES
+  local int is_last;
+  if (is_last_group((global uint *)(work + ${arrivals}), groups, &is_last))
+    store_results(PASS, work, groups, shared);
+#endif
 )",
-                 {{"partials", program.parameter(Field::Partials, 0)}});
+                 {{"partials", program.parameter(Field::Partials, 0)},
+                  {"arrivals", program.parameter(Field::Arrivals, 0)}});
   return text + "}\n";
 }
 
@@ -371,8 +378,8 @@ std::string FramePrinter::defaults() const {
   std::string text = "#ifndef DEPTH\n#define DEPTH " + std::to_string(depth) + '\n';
   for (const char *definition :
        {"COARSE 0", "ONE_EACH 0", "SPAN 1", "LANES 1", "DENSE 0", "BANKS 1", "TEAM 1", "TOGETHER 0",
-        "ACROSS 0", "TILED 0", "GROUP 64", "NVIDIA 0", "RESTRICT", "FIXED_VALUES", "counter_t long",
-        "offset_t long"})
+        "ACROSS 0", "TILED 0", "GROUP 64", "NVIDIA 0", "FINISHES 0", "RESTRICT", "FIXED_VALUES",
+        "counter_t long", "offset_t long"})
     text += std::string("#define ") + definition + '\n';
   for (unsigned level = 0; level < counters.size(); ++level)
     text += "#define AXIS_" + std::to_string(level) + ' ' +

@@ -148,13 +148,40 @@ INLINE uint swap_part(global char *at, uint mask, uint expected, uint wanted) {
        at += STRIDE(axis), once = !ONE_EACH)
 
 //@ reduce
+#define PLACE_IN_GROUP (uint)((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0))
+#define SIZE_OF_GROUP (uint)(get_local_size(0) * get_local_size(1) * get_local_size(2))
+
 // Leaves the combination of the group's states with its first work-item, and tells that one so.
+#if GROUP == 1
+INLINE bool reduce(state_t *s, local state_t *shared) { return true; }
+#elif defined ALIKE
+// The state is so many fields of one type and one operator. In pairs, a few work-items would combine
+// all fields time after time. Here the group shares out the columns of its table of states.
+INLINE void fold_columns(local field_t *table, uint columns, uint count) {
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (uint column = PLACE_IN_GROUP; column < columns; column += SIZE_OF_GROUP) {
+    field_t value = table[column];
+#pragma unroll 8
+    for (uint at = column + columns; at < count; at += columns)
+      value = combine_fields(value, table[at]);
+    table[column] = value;
+  }
+}
+
 INLINE bool reduce(state_t *s, local state_t *shared) {
-#if GROUP > 1
-  uint me = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) +
-            get_local_id(0);
-  for (uint apart = get_local_size(0) * get_local_size(1) * get_local_size(2) / 2; apart > 0;
-       apart /= 2) {
+  uint columns = max(SIZE_OF_GROUP / ALIKE, 1u) * ALIKE;
+  shared[PLACE_IN_GROUP] = *s;
+  fold_columns((local field_t *)shared, columns, SIZE_OF_GROUP * ALIKE);
+  fold_columns((local field_t *)shared, ALIKE, columns);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (PLACE_IN_GROUP == 0)
+    *s = shared[0];
+  return PLACE_IN_GROUP == 0;
+}
+#else
+INLINE bool reduce(state_t *s, local state_t *shared) {
+  uint me = PLACE_IN_GROUP;
+  for (uint apart = SIZE_OF_GROUP / 2; apart > 0; apart /= 2) {
     if (me >= apart && me < 2 * apart)
       shared[me] = *s;
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -162,10 +189,8 @@ INLINE bool reduce(state_t *s, local state_t *shared) {
       combine(s, shared[me + apart]);
   }
   return me == 0;
-#else
-  return true;
-#endif
 }
+#endif
 
 // The groups' states lie word by word, so that neighbours read neighbouring words of wide ones too.
 #define EACH_WORD _Pragma("unroll") for (int word = 0; word < sizeof(state_t) / 4; ++word)
@@ -178,6 +203,23 @@ INLINE state_t load_partial(global char *partials, long groups, long group) {
   EACH_WORD ((i32 *)&s)[word] = ((global i32 *)partials)[word * groups + group];
   return s;
 }
+
+#if FINISHES
+// Whether all other groups have stored their states. OpenCL 1.2 has no fence that reaches them, so
+// this is NVIDIA's own. The count is zero again for the next launch.
+INLINE bool is_last_group(global uint *arrivals, long groups, local int *answer) {
+  if (PLACE_IN_GROUP == 0) {
+    asm volatile("membar.gl;" : : : "memory");
+    *answer = atomic_inc(arrivals) == groups - 1;
+    if (*answer) {
+      *arrivals = 0;
+      asm volatile("membar.gl;" : : : "memory");
+    }
+  }
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  return *answer;
+}
+#endif
 
 //@ lanes
 #define EACH_LANE _Pragma("unroll") for (int lane = 0; lane < LANES; ++lane)

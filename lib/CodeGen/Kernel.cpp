@@ -55,7 +55,11 @@ void addCheckData(LoopCode &code, const KernelParts &parts, FramePrinter &frame)
 
 std::string printVariants(Program &program, FramePrinter &frame, const KernelParts &parts) {
   const LoopCode &code = program.code;
-  std::string text = hasState(code) ? printState(program, parts.combiners) : "";
+  std::string text;
+  if (hasState(code)) {
+    text += printState(program, parts.combiners);
+    text += printFinish(program);
+  }
   if (parts.tiles)
     text += "#if TILED\n" + frame.tiled(*parts.tiles);
   for (auto [index, function] : enumerate(parts.bodies)) {
@@ -64,11 +68,7 @@ std::string printVariants(Program &program, FramePrinter &frame, const KernelPar
     text +=
         frame.run(*function, index + 1 == parts.bodies.size() ? parts.team : nullptr, index + 1);
   }
-  text += "#endif\n";
-  text += frame.merge();
-  if (hasState(code))
-    text += '\n' + printFinish(program);
-  return text;
+  return text + "#endif\n" + frame.merge();
 }
 
 } // namespace

@@ -141,8 +141,9 @@ std::string Program::parameter(Index node, const Type *type) {
 }
 
 std::string Program::parameter(ParameterKind kind, Index index) {
-  constexpr const char *roles[] = {"",          "count", "origin",   "low",     "high",      "side",
-                                   "side_size", "items", "partials", "skipped", "stamp_base"};
+  constexpr const char *roles[] = {"",         "count",   "origin",     "low",
+                                   "high",     "side",    "side_size",  "items",
+                                   "partials", "skipped", "stamp_base", "arrivals"};
   std::string name = roles[int(kind)];
   if (kind == ParameterKind::Count)
     name += std::to_string(index);

@@ -69,6 +69,29 @@ std::string combineField(const Program &program, unsigned index) {
   }
 }
 
+/// What `reduce` needs to share out a wide state whose fields are all alike, or nothing.
+std::string describeAlikeFields(const LoopCode &code) {
+  constexpr std::size_t fewestFields = 6;
+  if (code.state.size() < fewestFields || !code.namedInitials.empty())
+    return "";
+  const StateField &first = code.state.front();
+  auto isAlike = [&](const StateField &field) {
+    return field.kind == StateKind::Reduction && field.op == first.op && field.type == first.type;
+  };
+  // Narrower fields would leave padding in the state.
+  if (!all_of(code.state, isAlike) || !is_contained({32U, 64U}, nodeBits(first.type)))
+    return "";
+  return fill(R"(#define ALIKE ${count}
+typedef ${memoryType} field_t;
+INLINE ${type} combine_fields(${type} a, ${type} b) { return ${combined}; }
+
+)",
+              {{"count", std::to_string(code.state.size())},
+               {"memoryType", memoryTypeName(first.type)},
+               {"type", typeName(first.type)},
+               {"combined", combination(first.op, first.type, "a", "b")}});
+}
+
 } // namespace
 
 bool hasState(const LoopCode &code) { return !code.state.empty() || !code.namedInitials.empty(); }
@@ -123,7 +146,7 @@ std::string printState(Program &program, ArrayRef<Function *> combiners) {
          "s;\n" +
          starts + "  return s;\n}\n\n" + functions +
          "INLINE void combine(state_t *a, state_t b) {\n" + combinations + "}\n\n" +
-         helperText("reduce");
+         describeAlikeFields(code) + helperText("reduce");
 }
 
 std::string printFinish(Program &program) {
@@ -152,19 +175,25 @@ std::string printFinish(Program &program) {
       addResult(type, place);
     }
   }
-  return fill(R"(kernel void finish(PARAMETERS, global char *work, long groups) {
-  local state_t shared[GROUP];
+  return fill(
+      R"(INLINE void store_results(PARAMETERS, global char *work, long groups, local state_t *shared) {
   state_t s = start(PASS), first = s;
-  for (long at = get_local_id(0); at < groups; at += get_local_size(0))
+  for (long at = PLACE_IN_GROUP; at < groups; at += SIZE_OF_GROUP)
     combine(&s, load_partial(work + ${partials}, groups, at));
   if (!reduce(&s, shared))
     return;
 ${initials}  combine(&first, s);
 ${results}}
+
+kernel void finish(PARAMETERS, global char *work, long groups) {
+  local state_t shared[GROUP];
+  store_results(PASS, work, groups, shared);
+}
+
 )",
-              {{"partials", program.parameter(bundle::Parameter::Kind::Partials, 0)},
-               {"initials", initials},
-               {"results", results}});
+      {{"partials", program.parameter(bundle::Parameter::Kind::Partials, 0)},
+       {"initials", initials},
+       {"results", results}});
 }
 
 } // namespace tornado

@@ -23,9 +23,13 @@ Execution::Execution(Footprint footprint, Evaluator &evaluator, const Target &ta
       library(plan, {device.info(), stream, cause.account}) {}
 
 void Execution::bind() {
-  if (settledAt == residency.generation)
-    return;
   const std::vector<Segment> &segments = plan.demands.segments;
+  if (settledAt && std::ranges::all_of(segments, [&](const Segment &segment) {
+        return residency.changes.hasSpared(segment.bytes, settledAt);
+      })) {
+    settledAt = residency.changes.generation();
+    return;
+  }
   std::vector<Location> locations;
   wrapped.clear();
   if (plan.demands.needsPool) {
@@ -91,7 +95,7 @@ void Execution::undo(const std::vector<Backup> &backups) {
     if (Replica *replica = bindings[index].replica;
         replica && plan.demands.segments[index].isWritten)
       replica->invalidate(IntervalSet(plan.demands.segments[index].bytes) - replica->dirty);
-  ++residency.generation;
+  residency.changes.note(allMemory);
 }
 
 bool Execution::writesOnlyCopy() const {
@@ -149,7 +153,7 @@ void Execution::noteWrites() {
         stream.publish(buffer);
       continue;
     }
-    if (settledAt != residency.generation)
+    if (settledAt != residency.changes.generation())
       residency.noteWrites(segments[index], bindings[index]);
     residency.noteUse(bindings[index], segments[index].isWritten, cause.account);
   }
@@ -160,7 +164,8 @@ void Execution::noteWrites() {
     stream.start();
   pool.reset();
   wrapped.clear();
-  settledAt = call.trim() || usedHostMemory || settings().logPlan ? 0 : residency.generation;
+  settledAt =
+      call.trim() || usedHostMemory || settings().logPlan ? 0 : residency.changes.generation();
 }
 
 void Execution::prepareSlice() {

@@ -10,6 +10,9 @@ using Field = tornado::bundle::Parameter::Kind;
 namespace tornado::runtime {
 namespace {
 
+/// Between the fault and the results.
+constexpr std::size_t arrivalsOffset = 4;
+
 /// As in the kernel's `row_t` and `find_row`.
 struct Row {
   std::int64_t pointer = 0, origin = 0, low = 0, high = 0;
@@ -44,7 +47,7 @@ KernelCall::KernelCall(Plan &plan, Stream &stream, Account account, bool maySpec
     if (plan.hasCopies(index) && kernel.arrays[index].storage != Storage::Private)
       mergedBytes = std::max<std::size_t>(mergedBytes, plan.arrays[index].sideSize);
   merge = mergedBytes ? &kernelNamed("merge") : nullptr;
-  finish = kernel.stateBytes ? &kernelNamed("finish") : nullptr;
+  finish = kernel.stateBytes && !plan.finishesItself() ? &kernelNamed("finish") : nullptr;
 
   std::size_t size = 0;
   for (const bundle::Parameter &parameter : kernel.parameters)
@@ -122,14 +125,21 @@ void KernelCall::place(std::span<const Location> segments) {
   if (size > plan.target.device.maxBufferBytes)
     throw Fallback(Fallback::Kind::Surprising,
                    "its private arrays do not fit the device [tornado-device]");
-  if (!work || size != workBytes)
-    work = stream.allocate(workBytes = size);
+  if (!work || size != workBytes) {
+    std::unique_ptr<Buffer> made = stream.allocate(size);
+    // Each launch leaves its count of groups at zero.
+    if (plan.finishesItself())
+      stream.zero(*made, arrivalsOffset, sizeof(std::uint32_t));
+    work = std::move(made);
+    workBytes = size;
+  }
   zeroed = united(std::move(zeroed));
   for (const auto &[index, table] : tables)
     stream.write(*work, arrays[index].low, table.data(), {table.size() * sizeof(Row)});
 
   // Each buffer among its arguments makes a launch slower.
-  bool usesWork = plan.mayBeUndone || finish || results.size() > 1 || size > reservedFirst;
+  bool usesWork =
+      plan.mayBeUndone || kernel.stateBytes || results.size() > 1 || size > reservedFirst;
   arguments = {std::span<const std::byte>(parameters), usesWork ? work.get() : nullptr};
   if (parameterBuffer)
     arguments[0] = parameterBuffer.get();
@@ -172,6 +182,8 @@ std::uint64_t KernelCall::valueOf(const bundle::Parameter &parameter, Uniforms &
     return plan.footprint.slice ? plan.footprint.slice->first : 0;
   case Field::StampBase:
     return plan.footprint.slice ? std::uint64_t(plan.footprint.slice->number) << sliceStampBits : 0;
+  case Field::Arrivals:
+    return arrivalsOffset;
   case Field::Partials:
     break;
   }

@@ -84,6 +84,12 @@ void Plan::limitGroup(std::size_t most) {
   chooseGrid(schedule, kernel, target, std::bit_floor(most), mostItems);
 }
 
+bool Plan::finishesItself() const {
+  return target.device.isNvidia && !footprint.slice &&
+         std::ranges::count(kernel.parameters, bundle::Parameter::Kind::Arrivals,
+                            &bundle::Parameter::kind);
+}
+
 bool Plan::hasCopies(Index array) const {
   return kernel.arrays[array].storage >= Storage::Private || arrays[array].hasPartialSums;
 }
@@ -164,6 +170,7 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
   for (unsigned axis = 0; isExplicit() && axis < schedule.axes.size(); ++axis)
     define("GROUP_" + std::to_string(axis), schedule.grid.groupSize[axis]);
   define("NVIDIA", target.device.isNvidia);
+  define("FINISHES", finishesItself());
   text += demands.areDistinct ? " -DRESTRICT=restrict" : " -DRESTRICT=";
   text += schedule.hasNarrowCounters ? " -Dcounter_t=int" : " -Dcounter_t=long";
   text += schedule.hasNarrowOffsets ? " -Doffset_t=int" : " -Doffset_t=long";

@@ -22,6 +22,8 @@ struct Plan {
 
   /// Whether the program has chosen the grid.
   bool isExplicit() const { return !kernel.groups.size.empty(); }
+  /// Whether the last group combines the partial results, which saves the launch of `finish`.
+  bool finishesItself() const;
   /// For a kernel that turns out to allow only smaller groups.
   void limitGroup(std::size_t most);
   /// `fixedValues` assigns constants to some of the parameters.

@@ -79,7 +79,7 @@ bool hasOnlyShortLoops(const Footprint &footprint, std::size_t depth) {
 
 /// Gives each work-item several rows if an iteration is too short to hide its own loads' latency.
 void chooseSpan(const Footprint &footprint, Schedule &schedule) {
-  constexpr unsigned span = 4, cheapIteration = 100, lineBytes = 128;
+  constexpr unsigned span = 4, cheapIteration = 150, lineBytes = 128;
   constexpr std::uint64_t manyIterations = 1 << 20, longRow = 256;
   const bundle::Kernel &kernel = footprint.model.kernel;
   std::size_t depth = schedule.counts.size();

@@ -214,11 +214,11 @@ void SlicedLaunch::bind(KeptSplit &split) const {
     if (writesInPlace(slice.execution.plan))
       slice.execution.bind();
   for (std::size_t round = 0; round < split.size() + 4; ++round) {
-    std::uint64_t generation = residency.generation;
+    std::uint64_t generation = residency.changes.generation();
     for (KeptExecution &slice : split)
       if (!writesInPlace(slice.execution.plan))
         slice.execution.bind();
-    if (generation == residency.generation)
+    if (generation == residency.changes.generation())
       return;
   }
   throw Fallback(Fallback::Kind::Surprising,

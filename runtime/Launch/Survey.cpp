@@ -37,7 +37,7 @@ bool Survey::meets(const Residency &residency) const {
 }
 
 DataNeeds Survey::needsIn(const Residency &residency) {
-  if (std::exchange(generation, residency.generation) != residency.generation) {
+  if (std::exchange(generation, residency.changes.generation()) != residency.changes.generation()) {
     auto [valid, dirty] = residency.validAndDirtyBytes(isComplete ? ByteRange{} : allMemory);
     bytesAtRisk = valid + dirty;
     for (DataUse &use : uses) {

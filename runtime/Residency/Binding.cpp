@@ -145,7 +145,7 @@ Binding Residency::cover(ByteRange span, bool mayReserve, const Segment &segment
   if (std::optional<ByteRange> block = tenant ? heapBlockAt(span.begin) : std::nullopt;
       block && span.end <= block->end && watchBlock(block->begin))
     larger.block = block->begin;
-  ++generation;
+  changes.note(span);
   mirrors.erase(first, last);
   return {&mirrors.emplace(span.end, std::move(larger)).first->second, &made};
 }
@@ -161,7 +161,7 @@ std::vector<Binding> Residency::bind(std::span<const Segment> segments, Device &
   std::vector<ByteRange> spans = spansFor(segments);
   if (!room.holds(spans)) {
     // A window that slides over a large array starts afresh.
-    ++generation;
+    changes.note(allMemory);
     write(IntervalSet(spans), cause.because("the device's memory is full"));
     if (spans = spansFor(segments); !room.holds(spans))
       throw Fallback(Fallback::Kind::Surprising, room.describeLack(spans) + " [tornado-device]");
@@ -185,7 +185,8 @@ std::vector<Binding> Residency::bind(std::span<const Segment> segments, Device &
         writeBack(other, segment.needed | segment.maybeWritten,
                   cause.because("another device needs it"));
     bool changed = replica->supply(segment.needed, segment.maybeWritten, stream, cause);
-    generation += changed;
+    if (changed)
+      changes.note(mirror->span);
     reportCopies(*replica, segment.bytes);
     replica->countData();
     if (!changed && !segment.needed.empty() && settings().logPlan)
@@ -201,7 +202,8 @@ void Residency::noteWrites(const Segment &segment, Binding binding) {
     return;
   binding.replica->valid.add(written);
   binding.replica->countData();
-  generation += binding.replica->dirty.add(written);
+  if (binding.replica->dirty.add(written))
+    changes.note(binding.mirror->span);
   binding.replica->stable.remove(written);
   invalidate(*binding.mirror, written, binding.replica);
 }

@@ -68,7 +68,8 @@ bool Residency::meets(ByteRange range) const {
 
 void Residency::writeBack(Replica &replica, const IntervalSet &bytes, const Cause &cause) {
   try {
-    generation += replica.writeBack(bytes, cause);
+    if (replica.writeBack(bytes, cause))
+      changes.note(replica.room());
   } catch (const std::exception &error) {
     dataIsLost(replica.device.info().label + " had the only copy of '" + replica.name +
                    "', and failed",
@@ -85,15 +86,15 @@ void Residency::reportCopies(Replica &replica, ByteRange range) const {
 void Residency::invalidate(Mirror &mirror, const IntervalSet &bytes, const Replica *except) {
   mirror.lastWrite = ++clock;
   for (Replica &replica : mirror.replicas)
-    if (&replica != except)
-      generation += replica.invalidate(bytes);
+    if (&replica != except && replica.invalidate(bytes))
+      changes.note(mirror.span);
 }
 
 void Residency::prune(ByteRange range) {
   for (auto at = mirrors.upper_bound(range.begin);
        at != mirrors.end() && at->second.span.begin < range.end;) {
-    generation +=
-        at->second.replicas.remove_if([](const Replica &replica) { return replica.valid.empty(); });
+    if (at->second.replicas.remove_if([](const Replica &replica) { return replica.valid.empty(); }))
+      changes.note(at->second.span);
 
     at = at->second.replicas.empty() ? mirrors.erase(at) : std::next(at);
   }
@@ -210,8 +211,10 @@ void Residency::endTenancy(std::uint64_t ended, bool isLastSchedule) {
       return;
 
     for (Replica &replica : mirror.replicas)
-      generation += replica.invalidate(
-          isLastSchedule && mirror.mayDieUnseen() ? replica.valid : replica.valid - replica.dirty);
+      if (replica.invalidate(isLastSchedule && mirror.mayDieUnseen()
+                                 ? replica.valid
+                                 : replica.valid - replica.dirty))
+        changes.note(mirror.span);
     mirror.lastWrite = ++clock;
   });
   prune(allMemory);

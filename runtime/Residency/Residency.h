@@ -2,6 +2,7 @@
 #ifndef TORNADO_RUNTIME_RESIDENCY_RESIDENCY_H
 #define TORNADO_RUNTIME_RESIDENCY_RESIDENCY_H
 
+#include "Residency/ChangeLog.h"
 #include "Residency/Replica.h"
 
 #include <list>
@@ -93,8 +94,10 @@ public:
   /// Forgets the mirrors whose heap blocks have been freed by code that has no guards.
   void forgetFreed();
 
-  /// `clock` grows with each use, and `generation` when a set of bytes changes or a replica goes.
-  std::uint64_t clock = 0, generation = 1;
+  /// Grows with each use.
+  std::uint64_t clock = 0;
+  /// Has a mirror's span whenever one of its sets of bytes changes, or one of its replicas goes.
+  ChangeLog changes;
   /// By the clock: when memory that was mirrored may last have been freed.
   std::uint64_t lastFree = 0;
   std::uint64_t tenant = 0;

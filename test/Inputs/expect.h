@@ -3,4 +3,4 @@
 #include <stdlib.h>
 
 #define EXPECT(condition)                                                                          \
-  ((condition) ? (void)0 : (fprintf(stderr, "line %d: not %s\n", __LINE__, #condition), exit(1)))
+  ((condition) ? (void)0 : (fprintf(stderr, "line %d: not %s\n", __LINE__, #condition), abort()))

@@ -112,7 +112,10 @@ struct Parameter {
     /// adds to its stamps. A kernel without these can only run all of the loop.
     Skipped,
     StampBase,
-    Last = StampBase
+    /// Where the groups count themselves in the work buffer. Only a kernel with this can combine
+    /// their partial results itself.
+    Arrivals,
+    Last = Arrivals
   };
   Kind kind = Kind::Node;
   Index index = 0;
