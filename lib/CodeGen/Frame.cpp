@@ -156,8 +156,7 @@ std::string FramePrinter::run(Function &body, Function *team, unsigned depth) {
     combine(s, s[lane]);
   long group = (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);
   long groups = get_num_groups(0) * get_num_groups(1) * get_num_groups(2);
-  if (reduce(s, shared))
-    store_partial(work + ${partials}, groups, group, *s);
+  leave_partial(s, shared, work + ${partials}, groups, group);
 #if FINISHES
   local int is_last;
   if (is_last_group((global uint *)(work + ${arrivals}), groups, &is_last))

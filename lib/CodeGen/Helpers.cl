@@ -151,28 +151,41 @@ INLINE uint swap_part(global char *at, uint mask, uint expected, uint wanted) {
 #define PLACE_IN_GROUP (uint)((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0))
 #define SIZE_OF_GROUP (uint)(get_local_size(0) * get_local_size(1) * get_local_size(2))
 
-// Leaves the combination of the group's states with its first work-item, and tells that one so.
-#if GROUP == 1
-INLINE bool reduce(state_t *s, local state_t *shared) { return true; }
-#elif defined ALIKE
-// The state is so many fields of one type and one operator. In pairs, a few work-items would combine
-// all fields time after time. Here the group shares out the columns of its table of states.
-INLINE void fold_columns(local field_t *table, uint columns, uint count) {
-  barrier(CLK_LOCAL_MEM_FENCE);
-  for (uint column = PLACE_IN_GROUP; column < columns; column += SIZE_OF_GROUP) {
-    field_t value = table[column];
-#pragma unroll 8
-    for (uint at = column + columns; at < count; at += columns)
-      value = combine_fields(value, table[at]);
-    table[column] = value;
+// `leave_partial` combines a group's states and stores the result. `take_partials` combines those of
+// all groups into the first work-item's state, and tells that one so.
+#if defined ALIKE && GROUP > 1 && !SLICED
+// The state is ALIKE fields of one type and one operator, so states in a row make a table whose
+// columns the work-items share out. Each has a batch of loads under way before it uses any.
+#define FOLD_COLUMNS(folded, table, columns, count, batch)                                         \
+  for (uint column = PLACE_IN_GROUP; column < (columns); column += SIZE_OF_GROUP) {                \
+    field_t value = (table)[column], loaded[batch];                                                \
+    for (uint at = column + (columns); at < (count); at += (batch) * (columns)) {                  \
+      _Pragma("unroll") for (uint row = 0; row < (batch); ++row)                                   \
+        loaded[row] = at + row * (columns) < (count) ? (table)[at + row * (columns)] : value;      \
+      _Pragma("unroll") for (uint row = 0; row < (batch); ++row)                                   \
+        value = at + row * (columns) < (count) ? combine_fields(value, loaded[row]) : value;       \
+    }                                                                                              \
+    (folded)[column] = value;                                                                      \
   }
+#define COLUMNS_FOR(states) (clamp(SIZE_OF_GROUP / ALIKE, 1u, (uint)(states)) * ALIKE)
+
+INLINE void leave_partial(state_t *s, local state_t *shared, global char *partials, long groups, long group) {
+  local field_t *table = (local field_t *)shared;
+  uint columns = COLUMNS_FOR(SIZE_OF_GROUP);
+  shared[PLACE_IN_GROUP] = *s;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  FOLD_COLUMNS(table, table, columns, SIZE_OF_GROUP * ALIKE, 16)
+  barrier(CLK_LOCAL_MEM_FENCE);
+  FOLD_COLUMNS((global field_t *)partials + group * ALIKE, table, ALIKE, columns, 4)
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
-INLINE bool reduce(state_t *s, local state_t *shared) {
-  uint columns = max(SIZE_OF_GROUP / ALIKE, 1u) * ALIKE;
-  shared[PLACE_IN_GROUP] = *s;
-  fold_columns((local field_t *)shared, columns, SIZE_OF_GROUP * ALIKE);
-  fold_columns((local field_t *)shared, ALIKE, columns);
+INLINE bool take_partials(state_t *s, local state_t *shared, global char *partials, long groups) {
+  local field_t *table = (local field_t *)shared;
+  uint columns = COLUMNS_FOR(groups);
+  FOLD_COLUMNS(table, (global field_t *)partials, columns, (uint)groups * ALIKE, 32)
+  barrier(CLK_LOCAL_MEM_FENCE);
+  FOLD_COLUMNS(table, table, ALIKE, columns, 4)
   barrier(CLK_LOCAL_MEM_FENCE);
   if (PLACE_IN_GROUP == 0)
     *s = shared[0];
@@ -180,6 +193,7 @@ INLINE bool reduce(state_t *s, local state_t *shared) {
 }
 #else
 INLINE bool reduce(state_t *s, local state_t *shared) {
+#if GROUP > 1
   uint me = PLACE_IN_GROUP;
   for (uint apart = SIZE_OF_GROUP / 2; apart > 0; apart /= 2) {
     if (me >= apart && me < 2 * apart)
@@ -189,31 +203,38 @@ INLINE bool reduce(state_t *s, local state_t *shared) {
       combine(s, shared[me + apart]);
   }
   return me == 0;
-}
+#else
+  return true;
 #endif
+}
 
 // The groups' states lie word by word, so that neighbours read neighbouring words of wide ones too.
 #define EACH_WORD _Pragma("unroll") for (int word = 0; word < sizeof(state_t) / 4; ++word)
-INLINE void store_partial(global char *partials, long groups, long group, state_t s) {
-  EACH_WORD ((global i32 *)partials)[word * groups + group] = ((i32 *)&s)[word];
+INLINE void leave_partial(state_t *s, local state_t *shared, global char *partials, long groups, long group) {
+  if (reduce(s, shared))
+    EACH_WORD ((global i32 *)partials)[word * groups + group] = ((i32 *)s)[word];
 }
 
-INLINE state_t load_partial(global char *partials, long groups, long group) {
-  state_t s;
-  EACH_WORD ((i32 *)&s)[word] = ((global i32 *)partials)[word * groups + group];
-  return s;
+INLINE bool take_partials(state_t *s, local state_t *shared, global char *partials, long groups) {
+  for (long group = PLACE_IN_GROUP; group < groups; group += SIZE_OF_GROUP) {
+    state_t partial;
+    EACH_WORD ((i32 *)&partial)[word] = ((global i32 *)partials)[word * groups + group];
+    combine(s, partial);
+  }
+  return reduce(s, shared);
 }
+#endif
 
 #if FINISHES
 // Whether all other groups have stored their states. OpenCL 1.2 has no fence that reaches them, so
 // this is NVIDIA's own. The count is zero again for the next launch.
 INLINE bool is_last_group(global uint *arrivals, long groups, local int *answer) {
   if (PLACE_IN_GROUP == 0) {
-    asm volatile("membar.gl;" : : : "memory");
+    asm volatile("fence.acq_rel.gpu;" : : : "memory");
     *answer = atomic_inc(arrivals) == groups - 1;
     if (*answer) {
       *arrivals = 0;
-      asm volatile("membar.gl;" : : : "memory");
+      asm volatile("fence.acq_rel.gpu;" : : : "memory");
     }
   }
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);

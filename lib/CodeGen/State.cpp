@@ -69,7 +69,7 @@ std::string combineField(const Program &program, unsigned index) {
   }
 }
 
-/// What `reduce` needs to share out a wide state whose fields are all alike, or nothing.
+/// What a group needs to share out a wide state whose fields are all alike, or nothing.
 std::string describeAlikeFields(const LoopCode &code) {
   constexpr std::size_t fewestFields = 6;
   if (code.state.size() < fewestFields || !code.namedInitials.empty())
@@ -178,9 +178,7 @@ std::string printFinish(Program &program) {
   return fill(
       R"(INLINE void store_results(PARAMETERS, global char *work, long groups, local state_t *shared) {
   state_t s = start(PASS), first = s;
-  for (long at = PLACE_IN_GROUP; at < groups; at += SIZE_OF_GROUP)
-    combine(&s, load_partial(work + ${partials}, groups, at));
-  if (!reduce(&s, shared))
+  if (!take_partials(&s, shared, work + ${partials}, groups))
     return;
 ${initials}  combine(&first, s);
 ${results}}

@@ -4,6 +4,7 @@ target_sources(tornado-runtime-objects PRIVATE
   Evaluator.cpp
   Footprint.cpp
   Hazards.cpp
+  LaunchValues.cpp
   Overlap.cpp
   Trips.cpp
   Uniforms.cpp)

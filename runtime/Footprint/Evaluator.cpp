@@ -56,8 +56,8 @@ std::vector<Index> findShapingNodes(const LoopModel &model) {
     used.insert(access.offset);
   for (const bundle::Extent &extent : kernel.extents)
     used.insert({extent.base, extent.begin, extent.bytes});
-  for (const bundle::Result &result : kernel.results)
-    used.insert(result.address);
+  for (Displacement place : model.launchValues.resultPlaces)
+    used.insert(place.base);
   used.insert(kernel.groups.size.begin(), kernel.groups.size.end());
   std::vector<Index> shaping;
   for (Index index = kernel.nodes.size(); index-- > 0;) {
@@ -92,7 +92,7 @@ bool Arguments::haveSizes(const std::vector<std::uint64_t> &sizes) const {
 }
 
 LoopModel::LoopModel(const bundle::Loop &loop)
-    : loop(loop), kernel(loop.kernel), regions(kernel.regions.size()),
+    : loop(loop), kernel(loop.kernel), regions(kernel.regions.size()), launchValues(kernel),
       sourceHash(bundle::hash(kernel.source)) {
   for (const Node &node : kernel.nodes) {
     NodeTraits traits{node.op == Op::Counter ? 1U << node.immediate : 0,

@@ -3,7 +3,7 @@
 #define TORNADO_RUNTIME_FOOTPRINT_EVALUATOR_H
 
 #include "Footprint/Bounds.h"
-#include "tornado/Bundle/Bundle.h"
+#include "Footprint/LaunchValues.h"
 #include "tornado/runtime.h"
 
 #include <atomic>
@@ -39,6 +39,7 @@ struct LoopModel {
   std::vector<RegionTraits> regions;
   /// The uniform nodes that a footprint depends on.
   std::vector<Index> shapingNodes;
+  LaunchValues launchValues;
   bool hasInnerLoops = false;
   std::uint64_t sourceHash = 0;
   /// How often its kernel has been built for particular values.

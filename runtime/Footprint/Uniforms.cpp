@@ -2,8 +2,6 @@
 
 #include "Host/Mappings.h"
 
-#include <cstring>
-
 using tornado::bundle::Node;
 using tornado::bundle::Op;
 using tornado::bundle::Predicate;
@@ -70,11 +68,7 @@ std::uint64_t binary(Op op, std::int64_t a, std::int64_t b, unsigned bits) {
 
 } // namespace
 
-std::int64_t numberAt(ByteRange bytes) {
-  std::uint64_t value = 0;
-  std::memcpy(&value, pointerTo(bytes), sizeOf(bytes));
-  return signExtended(value, 8 * sizeOf(bytes));
-}
+std::int64_t numberAt(ByteRange bytes) { return signExtended(bitsAt(bytes), 8 * sizeOf(bytes)); }
 
 void Uniforms::start(const std::vector<Node> &newNodes, const Arguments &newArguments) {
   nodes = newNodes.data();
@@ -104,6 +98,23 @@ std::int64_t Uniforms::load(Index index) {
     return 0;
   arguments->memory->prepare(bytes);
   return numberAt(bytes);
+}
+
+void Uniforms::loadAll(const FieldRun &run) {
+  std::uintptr_t begin = addressOf(run.start);
+  if (!exists({begin, begin + run.bytes})) {
+    for (const FieldRun::Field &field : run.fields)
+      valueOf(field.node);
+    return;
+  }
+  arguments->memory->prepare({begin, begin + run.bytes});
+  loads.push_back({run.fields.front().node, {begin, begin + run.bytes}});
+  std::int64_t *numbers = values.data();
+  char *flags = known.data();
+  for (auto [node, offset, bits] : run.fields) {
+    numbers[node] = signExtended(bitsAt({begin + offset, begin + offset + (bits + 7) / 8}), bits);
+    flags[node] = true;
+  }
 }
 
 std::int64_t Uniforms::compute(Index index) {

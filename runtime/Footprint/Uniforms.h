@@ -5,6 +5,8 @@
 
 #include "Footprint/Evaluator.h"
 
+#include <cstring>
+
 namespace tornado::runtime {
 
 class Uniforms {
@@ -19,6 +21,12 @@ public:
 
   /// Extended by its sign.
   std::int64_t valueOf(Index node) { return known[node] ? values[node] : compute(node); }
+
+  std::uintptr_t addressOf(Displacement place) {
+    return std::uintptr_t(valueOf(place.base)) + place.offset;
+  }
+  /// Evaluates its fields, which count as one load.
+  void loadAll(const FieldRun &run);
 
   /// Whether the host has memory there.
   bool exists(ByteRange bytes) const;
@@ -52,6 +60,31 @@ private:
 
 /// The number in at most eight bytes of the host's memory, extended by its sign.
 std::int64_t numberAt(ByteRange bytes);
+
+/// The same, extended by zeros.
+inline std::uint64_t bitsAt(ByteRange bytes) {
+  // A copy of a constant size is no call.
+  if (std::uint32_t word = 0; sizeOf(bytes) == sizeof word) {
+    std::memcpy(&word, pointerTo(bytes), sizeof word);
+    return word;
+  }
+  std::uint64_t value = 0;
+  if (sizeOf(bytes) == sizeof value)
+    std::memcpy(&value, pointerTo(bytes), sizeof value);
+  else
+    std::memcpy(&value, pointerTo(bytes), sizeOf(bytes));
+  return value;
+}
+
+/// Stores the low bytes of a value.
+inline void storeNumber(std::byte *to, std::uint64_t value, std::size_t size) {
+  if (size == 4)
+    std::memcpy(to, &value, 4);
+  else if (size == 8)
+    std::memcpy(to, &value, 8);
+  else
+    std::memcpy(to, &value, size);
+}
 
 } // namespace tornado::runtime
 

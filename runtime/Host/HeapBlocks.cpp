@@ -73,13 +73,11 @@ void walkBack(const HeapMap &map, std::uintptr_t address, std::size_t reach, std
 
 } // namespace
 
-bool watchBlock(std::uintptr_t start) {
-  std::uint64_t *entry = entryOf(start);
-  return entry && __atomic_fetch_or(entry, TORNADO_HEAP_WATCHED, __ATOMIC_RELAXED) != 0;
-}
-
-bool isStillWatched(std::uintptr_t start) {
-  return (__atomic_load_n(entryOf(start), __ATOMIC_RELAXED) & TORNADO_HEAP_WATCHED) != 0;
+BlockWatch::BlockWatch(std::uintptr_t start) {
+  static_assert(mark == TORNADO_HEAP_WATCHED);
+  if (std::uint64_t *found = entryOf(start);
+      found && __atomic_fetch_or(found, mark, __ATOMIC_RELAXED))
+    entry = found;
 }
 
 std::optional<std::size_t> allocatedSize(std::uintptr_t start, bool isFromNew) {

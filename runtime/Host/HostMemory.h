@@ -25,8 +25,21 @@ constexpr std::size_t smallestTrackedBlock = 256;
 std::optional<ByteRange> heapBlockAt(std::uintptr_t address);
 
 /// Marks the tracked block that starts at this address. The mark goes when the block is freed.
-bool watchBlock(std::uintptr_t start);
-bool isStillWatched(std::uintptr_t start);
+class BlockWatch {
+public:
+  BlockWatch() = default;
+  explicit BlockWatch(std::uintptr_t start);
+
+  /// False if no block is tracked there.
+  explicit operator bool() const { return entry; }
+  bool isFreed() const { return !(__atomic_load_n(entry, __ATOMIC_RELAXED) & mark); }
+  bool operator==(const BlockWatch &) const = default;
+
+private:
+  static constexpr std::uint64_t mark = std::uint64_t(1) << 63;
+
+  const std::uint64_t *entry = nullptr;
+};
 
 /// The size of a live block from `malloc`, or from `new`, if its allocator can be asked.
 std::optional<std::size_t> allocatedSize(std::uintptr_t start, bool isFromNew);

@@ -3,8 +3,6 @@
 #include "Support/Messages.h"
 #include "Support/Settings.h"
 
-#include <cstring>
-
 namespace tornado::runtime {
 
 std::string describe(const bundle::Loop &loop) {
@@ -138,7 +136,7 @@ void Execution::run(Uniforms &uniforms) {
 
   try {
     noteWrites();
-    storeResults(plan.kernel, *words, uniforms, residency, cause);
+    storeResults(plan.footprint.model, *words, uniforms, residency, cause);
   } catch (const std::exception &error) {
     dataIsLost(describe(plan.footprint.model.loop) + " failed after it had changed data", error);
   }
@@ -201,28 +199,51 @@ void Execution::undoSlice(const std::exception *error) {
   undo(sliceBackups);
 }
 
-void storeResult(const bundle::Kernel &kernel, const bundle::Result &result, std::uint64_t value,
-                 Uniforms &uniforms, Residency &residency, const Cause &cause) {
+/// What the loop has not changed may be another thread's.
+static void storeIfChanged(const bundle::Kernel &kernel, const bundle::Result &result,
+                           ByteRange place, std::uint64_t value) {
   if (result.value != bundle::none && kernel.nodes[result.value].bits == 1)
     value &= 1;
-  // What the loop has not changed may be behind a null pointer, or be another thread's.
-  std::uintptr_t address = uniforms.valueOf(result.address);
-  ByteRange bytes{address, address + result.size};
-  if (!uniforms.exists(bytes))
-    return;
-  if (residency.meets(bytes))
-    residency.write(bytes, cause.because("the loop leaves a result there"));
-  if (std::memcmp(pointerTo(bytes), &value, result.size) != 0)
-    std::memcpy(pointerTo(bytes), &value, result.size);
+  if ((bitsAt(place) ^ value) << (64 - 8 * result.size))
+    storeNumber(pointerTo(place), value, result.size);
 }
 
-void storeResults(const bundle::Kernel &kernel, const std::vector<std::uint64_t> &words,
+void storeResult(const bundle::Kernel &kernel, const bundle::Result &result, std::uint64_t value,
+                 Uniforms &uniforms, Residency &residency, const Cause &cause) {
+  std::uintptr_t address = uniforms.valueOf(result.address);
+  ByteRange place{address, address + result.size};
+  // What the loop has not changed may be behind a null pointer.
+  if (!uniforms.exists(place))
+    return;
+  if (residency.meets(place))
+    residency.write(place, cause.because("the loop leaves a result there"));
+  storeIfChanged(kernel, result, place, value);
+}
+
+void storeResults(const LoopModel &model, const std::vector<std::uint64_t> &words,
                   Uniforms &uniforms, Residency &residency, const Cause &cause) {
+  std::span results(model.kernel.results);
+  auto placeOf = [&](std::size_t index) {
+    std::uintptr_t address = uniforms.addressOf(model.launchValues.resultPlaces[index]);
+    return ByteRange{address, address + results[index].size};
+  };
+  // The fields of one structure need to be looked for only once.
+  constexpr std::size_t nearby = 1024;
+  ByteRange all;
+  for (std::size_t index = 0; index < results.size(); ++index)
+    all = hull(all, placeOf(index));
+  bool arePlain = sizeOf(all) <= nearby && uniforms.exists(all) && !residency.meets(all);
+
   auto computed = words.begin();
-  for (const bundle::Result &result : kernel.results)
-    storeResult(kernel, result,
-                result.value == bundle::none ? *++computed : uniforms.valueOf(result.value),
-                uniforms, residency, cause);
+  for (std::size_t index = 0; index < results.size(); ++index) {
+    const bundle::Result &result = results[index];
+    std::uint64_t value =
+        result.value == bundle::none ? *++computed : uniforms.valueOf(result.value);
+    if (arePlain)
+      storeIfChanged(model.kernel, result, placeOf(index), value);
+    else
+      storeResult(model.kernel, result, value, uniforms, residency, cause);
+  }
 }
 
 void Execution::log(bool usesLibrary) {

@@ -74,7 +74,7 @@ private:
 void storeResult(const bundle::Kernel &kernel, const bundle::Result &result, std::uint64_t value,
                  Uniforms &uniforms, Residency &residency, const Cause &cause);
 /// The same for all of them. `words` are a kernel's results.
-void storeResults(const bundle::Kernel &kernel, const std::vector<std::uint64_t> &words,
+void storeResults(const LoopModel &model, const std::vector<std::uint64_t> &words,
                   Uniforms &uniforms, Residency &residency, const Cause &cause);
 
 /// The loop's name and place, for messages.

@@ -1,7 +1,6 @@
 #include "Launch/KernelCall.h"
 
 #include <bit>
-#include <cstring>
 #include <utility>
 
 using tornado::bundle::Storage;
@@ -50,8 +49,12 @@ KernelCall::KernelCall(Plan &plan, Stream &stream, Account account, bool maySpec
   finish = kernel.stateBytes && !plan.finishesItself() ? &kernelNamed("finish") : nullptr;
 
   std::size_t size = 0;
-  for (const bundle::Parameter &parameter : kernel.parameters)
+  for (const bundle::Parameter &parameter : kernel.parameters) {
     size = roundUp(size, parameter.size) + parameter.size;
+    slots.push_back({parameter.kind == Field::Node ? parameter.index : bundle::none,
+                     unsigned(size - parameter.size), parameter.size});
+  }
+  values.resize(slots.size());
   parameters.resize(roundUp(size, 8));
   if (kernel.parametersInBuffer)
     parameterBuffer = stream.allocate(parameters.size());
@@ -137,6 +140,8 @@ void KernelCall::place(std::span<const Location> segments) {
   for (const auto &[index, table] : tables)
     stream.write(*work, arrays[index].low, table.data(), {table.size() * sizeof(Row)});
 
+  setPlacedParameters();
+
   // Each buffer among its arguments makes a launch slower.
   bool usesWork =
       plan.mayBeUndone || kernel.stateBytes || results.size() > 1 || size > reservedFirst;
@@ -159,11 +164,9 @@ bool KernelCall::trim() {
   return !work;
 }
 
-std::uint64_t KernelCall::valueOf(const bundle::Parameter &parameter, Uniforms &uniforms) const {
+std::uint64_t KernelCall::valueOf(const bundle::Parameter &parameter) const {
   Index index = parameter.index;
   switch (parameter.kind) {
-  case Field::Node:
-    return uniforms.valueOf(index);
   case Field::Count:
     return index < plan.schedule.counts.size() ? plan.schedule.counts[index] : 1;
   case Field::Origin:
@@ -185,19 +188,27 @@ std::uint64_t KernelCall::valueOf(const bundle::Parameter &parameter, Uniforms &
   case Field::Arrivals:
     return arrivalsOffset;
   case Field::Partials:
+    return partials;
+  case Field::Node:
     break;
   }
-  return partials;
+  return 0;
+}
+
+void KernelCall::setPlacedParameters() {
+  for (std::size_t index = 0; index < slots.size(); ++index)
+    if (kernel.parameters[index].kind != Field::Node)
+      storeNumber(&parameters[slots[index].offset],
+                  values[index] = valueOf(kernel.parameters[index]), slots[index].size);
 }
 
 void KernelCall::setParameters(Uniforms &uniforms) {
-  std::size_t offset = 0;
-  values.clear();
-  for (const bundle::Parameter &parameter : kernel.parameters) {
-    std::uint64_t value = values.emplace_back(valueOf(parameter, uniforms));
-    offset = (offset + parameter.size - 1) & -std::size_t(parameter.size);
-    std::memcpy(&parameters[std::exchange(offset, offset + parameter.size)], &value,
-                parameter.size);
+  std::byte *fields = parameters.data();
+  std::uint64_t *value = values.data();
+  for (auto [node, offset, size] : slots) {
+    if (node != bundle::none)
+      storeNumber(fields + offset, *value = uniforms.valueOf(node), size);
+    ++value;
   }
   if (parameterBuffer)
     stream.write(*parameterBuffer, 0, parameters.data(), {parameters.size()});
@@ -243,7 +254,7 @@ KernelCall::combine(std::span<const std::vector<std::byte>> states, Uniforms &un
   if (!finish)
     return results;
   std::vector<std::byte> all;
-  // As in the kernel's `store_partial`, all groups' first words come first.
+  // As in the kernel's `leave_partial`, all groups' first words come first.
   for (std::size_t word = 0, words = kernel.stateBytes / 4; word < words; ++word)
     for (std::span<const std::byte> own : states) {
       std::span row = own.subspan(word * (own.size() / words), own.size() / words);
@@ -253,6 +264,7 @@ KernelCall::combine(std::span<const std::vector<std::byte>> states, Uniforms &un
   partials = std::int64_t(roundUp(8 * results.size(), 64));
   std::unique_ptr<Buffer> buffer = stream.allocate(partials + all.size());
   stream.write(*buffer, partials, all.data(), {all.size()});
+  setPlacedParameters();
   setParameters(uniforms);
   enqueueFinish(buffer.get(), std::int64_t(all.size() / kernel.stateBytes));
   stream.read(*buffer, bundle::resultsOffset, results.data() + 1, {(results.size() - 1) * 8});

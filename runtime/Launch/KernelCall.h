@@ -41,6 +41,11 @@ public:
   std::string describe() const;
 
 private:
+  /// A parameter's node if it is one, and its place among `parameters`.
+  struct Slot {
+    Index node;
+    unsigned offset, size;
+  };
   /// The values of an array's parameters.
   struct Placed {
     const Buffer *buffer = nullptr;
@@ -48,7 +53,10 @@ private:
   };
 
   Kernel &kernelNamed(const char *name);
-  std::uint64_t valueOf(const bundle::Parameter &parameter, Uniforms &uniforms) const;
+  /// For a parameter that is no node.
+  std::uint64_t valueOf(const bundle::Parameter &parameter) const;
+  /// Those that only a new place changes, and those that any launch may.
+  void setPlacedParameters();
   void setParameters(Uniforms &uniforms);
   std::size_t groupFor(const Kernel &other) const;
   void enqueueFinish(const Buffer *states, std::int64_t groups);
@@ -66,6 +74,7 @@ private:
   std::vector<Placed> arrays;
   std::vector<ByteRange> zeroed;
   std::unique_ptr<Buffer> work, parameterBuffer;
+  std::vector<Slot> slots;
   std::vector<std::byte> parameters;
   std::vector<KernelArgument> arguments;
   std::vector<std::uint64_t> values, results;

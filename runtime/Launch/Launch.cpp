@@ -286,7 +286,7 @@ private:
   /// Runs the loop on several devices or in batches. False if it is to run in one piece.
   bool runInSlices() {
     SlicedLaunch sliced(site, device(),
-                        {workspace, loop, request.arguments, uniforms, surveyor.key(), cause});
+                        {workspace, model, request.arguments, uniforms, surveyor.key(), cause});
     if (!sliced.repeat()) {
       const Footprint &whole = surveyor.footprint();
       if (!sliced.run(whole, surveyor.evaluator()))

@@ -75,7 +75,7 @@ bool SlicedLaunch::repeat() {
 
 bool SlicedLaunch::run(const Footprint &footprint, Evaluator &evaluator) {
   // Nothing says that an explicit kernel's groups keep apart.
-  if (context.loop.origin == bundle::Origin::Kernel)
+  if (context.model.loop.origin == bundle::Origin::Kernel)
     return false;
   Room room(first.info(), site.properties.memoryLimit);
   if (!wantsAll && spansOf(footprint).bytes() <= std::min(room.total, room.inBuffer))
@@ -104,7 +104,7 @@ bool SlicedLaunch::run(const Footprint &footprint, Evaluator &evaluator) {
     return true;
   }
   if (obstacle && settings().logFallback)
-    logLine(describe(context.loop) + " is not split: " + *obstacle);
+    logLine(describe(context.model.loop) + " is not split: " + *obstacle);
   return false;
 }
 
@@ -113,7 +113,7 @@ void SlicedLaunch::findPartners() {
     partners = {{&first}};
     return;
   }
-  const bundle::Kernel &kernel = context.loop.kernel;
+  const bundle::Kernel &kernel = context.model.loop.kernel;
   for (Device *device : devices())
     if (const DeviceInfo &info = device->info(); (info.hasDoubles || !kernel.needsDoubles) &&
                                                  (info.hasLongAtomics || !kernel.needsLongAtomics))
@@ -238,7 +238,7 @@ void SlicedLaunch::runSplit(KeptSplit &split, bool isNew) {
                    std::to_string(plan.footprint.slice->count) + " iterations on " +
                    plan.target.device.label;
   }
-  logDecision(describe(context.loop) + description);
+  logDecision(describe(context.model.loop) + description);
   for (Execution *slice : slices)
     slice->prepareSlice();
   residency.wait(context.cause);
@@ -264,9 +264,9 @@ void SlicedLaunch::runSplit(KeptSplit &split, bool isNew) {
   try {
     for (Execution *slice : slices)
       slice->keepSlice();
-    storeResults(context.loop.kernel, *results, context.uniforms, residency, context.cause);
+    storeResults(context.model, *results, context.uniforms, residency, context.cause);
   } catch (const std::exception &error) {
-    dataIsLost(describe(context.loop) + " failed after it had changed data", error);
+    dataIsLost(describe(context.model.loop) + " failed after it had changed data", error);
   }
   // A first launch may include a part of the build.
   if (!isNew)
@@ -284,9 +284,9 @@ void SlicedLaunch::runBatches(const Slicer &slicer) {
   BatchPlan plan(slicer, first, partners);
   BatchRun batches(plan, context.uniforms, context.cause);
   context.workspace.flush(full);
-  logDecision(describe(context.loop) + " runs in " + plan.describe());
+  logDecision(describe(context.model.loop) + " runs in " + plan.describe());
   std::vector<std::uint64_t> results = batches.run();
-  storeResults(context.loop.kernel, results, context.uniforms, residency, context.cause);
+  storeResults(context.model, results, context.uniforms, residency, context.cause);
 
   std::vector<Shares::Sample> samples;
   for (Partner partner : partners)

@@ -13,7 +13,7 @@ class SlicedLaunch {
 public:
   struct Context {
     Workspace &workspace;
-    const bundle::Loop &loop;
+    const LoopModel &model;
     const Arguments &arguments;
     /// They have evaluated all that kernels take, so any thread can read them.
     Uniforms &uniforms;

@@ -8,14 +8,12 @@ const std::vector<std::int64_t> &Surveyor::key() {
   if (std::exchange(hasKey, true))
     return values;
   values.clear();
+  for (const FieldRun &run : model.launchValues.runs)
+    uniforms.loadAll(run);
   for (Index node : model.shapingNodes)
     values.push_back(uniforms.valueOf(node));
-  for (const bundle::Parameter &parameter : model.kernel.parameters)
-    if (parameter.kind == bundle::Parameter::Kind::Node)
-      uniforms.valueOf(parameter.index);
-  for (const bundle::Result &result : model.kernel.results)
-    if (result.value != bundle::none)
-      uniforms.valueOf(result.value);
+  for (Index node : model.launchValues.singles)
+    uniforms.valueOf(node);
   for (const Uniforms::Load &load : uniforms.loads)
     values.push_back(std::int64_t(load.bytes.begin));
   for (const tornado_object &object : arguments.objects)

@@ -143,8 +143,10 @@ Binding Residency::cover(ByteRange span, bool mayReserve, const Segment &segment
     for (Replica &replica : at->second.replicas)
       moveInto(made, replica, stream, cause);
   if (std::optional<ByteRange> block = tenant ? heapBlockAt(span.begin) : std::nullopt;
-      block && span.end <= block->end && watchBlock(block->begin))
-    larger.block = block->begin;
+      block && span.end <= block->end)
+    larger.block = BlockWatch(block->begin);
+  if (larger.block && std::ranges::count(watchedBlocks, larger.block) == 0)
+    watchedBlocks.push_back(larger.block);
   changes.note(span);
   mirrors.erase(first, last);
   return {&mirrors.emplace(span.end, std::move(larger)).first->second, &made};

@@ -131,6 +131,18 @@ void Residency::discard(const IntervalSet &bytes) {
   prune(bytes.extent());
 }
 
+void Residency::expire(const IntervalSet &bytes) {
+  bool mayKeep = !hasQueuedWork;
+  forEachMirror(bytes.extent(), [&](Mirror &mirror) {
+    if (!bytes.meets(mirror.span))
+      return;
+    invalidate(mirror, bytes, nullptr);
+    mayKeep &= mirror.tenant == tenant && !mirror.mayDieUnseen();
+  });
+  if (!mayKeep)
+    prune(bytes.extent());
+}
+
 void Residency::expectMessages(const Cause &cause) {
   std::vector<IntervalSet> doubtful;
   forEachMirror(allMemory, [&](Mirror &mirror) {
@@ -228,9 +240,14 @@ void Residency::distrust(std::uint64_t changed) {
 }
 
 void Residency::forgetFreed() {
+  if (std::ranges::none_of(watchedBlocks, [](BlockWatch block) { return block.isFreed(); }))
+    return;
+  watchedBlocks.clear();
   std::vector<ByteRange> freed;
   for (const auto &[end, mirror] : mirrors)
-    if (mirror.block && !isStillWatched(mirror.block))
+    if (mirror.block && !mirror.block.isFreed())
+      watchedBlocks.push_back(mirror.block);
+    else if (mirror.block)
       freed.push_back(mirror.span);
   if (!freed.empty())
     discard(IntervalSet(std::move(freed)));

@@ -22,7 +22,7 @@ struct Mirror {
   /// For task schedules: the one that used it last, which is 0 once it has let go, and the heap
   /// block that it lies in.
   std::uint64_t tenant = 0;
-  std::uintptr_t block = 0;
+  BlockWatch block;
 
   /// Whether it is neither in such a block nor static.
   bool mayDieUnseen() const { return !block && !staticObjectAt(span.begin); }
@@ -56,6 +56,9 @@ public:
   void read(const IntervalSet &bytes, const Cause &cause);
   void write(const IntervalSet &bytes, const Cause &cause);
   void discard(const IntervalSet &bytes);
+  /// As `discard`, for bytes that a kernel is about to need again. Their buffers stay, unless a new
+  /// one would let the copy overtake queued work.
+  void expire(const IntervalSet &bytes);
   /// Messages that were asked for at any earlier time are about to arrive. The program cannot have
   /// used their bytes since, so this gives up all that it has not certainly used.
   void expectMessages(const Cause &cause);
@@ -125,6 +128,8 @@ private:
   std::map<std::pair<Device *, unsigned>, std::unique_ptr<Stream>> streams;
   /// By the end of their spans, which do not overlap.
   Table mirrors;
+  /// At least the mirrors' blocks. Each guard in a task looks at all of them.
+  std::vector<BlockWatch> watchedBlocks;
 };
 
 /// The bytes that arrays may take on a device, in all and in one buffer.

@@ -190,7 +190,7 @@ void TaskSchedule::run(const Streams &moved) {
   recordExecution(profile);
   if (runtime::settings().logPlan)
     logLine("plan of " + place);
-  residency.discard(IntervalSet(moved.in));
+  residency.expire(IntervalSet(moved.in));
   if (StreamWatch *watch = StreamWatch::instance())
     watch->forgetDropped(residency);
   if (std::ranges::all_of(tasks, [&](Task &task) { return runTask(task, shared.workspace); }))
