@@ -49,6 +49,7 @@ void FramePrinter::addArray(Index index, const bundle::Array &array) {
                            });
   std::string qualifier = changesAtBarriers ? "" : "RESTRICT ";
   buffers += ", global char *" + qualifier + bufferOf(index);
+  bufferNames += ", " + bufferOf(index);
   arrayParameters += ", " + pointer + (array.storage == Storage::Shared ? qualifier : "") +
                      program.arrayNames[index];
   arrayArguments += ", (" + pointer + ")(" + address + ')';
@@ -120,7 +121,8 @@ std::string FramePrinter::run(Function &body, Function *team, unsigned depth) {
   if (team)
     text += teamFunction(*team);
 
-  text += "kernel void run(GIVEN, global char *work" + buffers + ") {\n  TAKE_PARAMETERS;\n";
+  text += "kernel void run(GIVEN, global char *work" + buffers +
+          (hasState(code) ? " AND_RESULTS" : "") + ") {\n  TAKE_PARAMETERS;\n";
   if (hasState(code))
     text += "  local state_t shared[GROUP];\n  state_t s[LANES];\n  for (int lane = 0; lane < "
             "LANES; ++lane)\n    s[lane] = start(PASS);\n";
@@ -159,8 +161,12 @@ std::string FramePrinter::run(Function &body, Function *team, unsigned depth) {
   leave_partial(s, shared, work + ${partials}, groups, group);
 #if FINISHES
   local int is_last;
-  if (is_last_group((global uint *)(work + ${arrivals}), groups, &is_last))
-    store_results(PASS, work, groups, shared);
+  if (is_last_group((global uint *)(work + ${arrivals}), groups, &is_last)) {
+    // The fault goes along.
+    if (PLACE_IN_GROUP == 0)
+      *(global ulong *)results = *(volatile global uint *)work;
+    store_results(PASS, work, results, groups, shared);
+  }
 #endif
 )",
                  {{"partials", program.parameter(Field::Partials, 0)},

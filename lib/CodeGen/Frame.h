@@ -44,7 +44,8 @@ private:
   LoopCode &code;
   bundle::Kernel &kernel;
   std::vector<std::string> counters, counts;
-  std::string sliceMacros, buffers, arrayParameters, arrayArguments, binParameters, binArguments;
+  std::string sliceMacros, buffers, bufferNames, arrayParameters, arrayArguments, binParameters,
+      binArguments;
 };
 
 } // namespace tornado

@@ -226,6 +226,8 @@ INLINE bool take_partials(state_t *s, local state_t *shared, global char *partia
 #endif
 
 #if FINISHES
+#define AND_RESULTS , global char *results
+
 // Whether all other groups have stored their states. OpenCL 1.2 has no fence that reaches them, so
 // this is NVIDIA's own. The count is zero again for the next launch.
 INLINE bool is_last_group(global uint *arrivals, long groups, local int *answer) {
@@ -240,10 +242,18 @@ INLINE bool is_last_group(global uint *arrivals, long groups, local int *answer)
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   return *answer;
 }
+#else
+#define AND_RESULTS
 #endif
 
 //@ lanes
 #define EACH_LANE _Pragma("unroll") for (int lane = 0; lane < LANES; ++lane)
+// For plain arithmetic. A CPU's compiler vectorises all of a loop, but only parts of an unrolled one.
+#if COARSE && LANES >= 8
+#define ALL_LANES _Pragma("clang loop unroll(disable) vectorize_width(LANES)") for (int lane = 0; lane < LANES; ++lane)
+#else
+#define ALL_LANES EACH_LANE
+#endif
 // Whether the lanes' elements of an access lie side by side.
 #define IS_DENSE(access) (DENSE >> (access) & 1)
 #define EACH_VECTOR(values, vector) _Pragma("unroll") for (int at = 0; at < sizeof values / sizeof(vector); ++at)
@@ -444,11 +454,19 @@ ${store}    barrier(CLK_LOCAL_MEM_FENCE);
 #define UNROLLED(at, count) _Pragma("unroll") for (int at = 0; at < (count); ++at)
 #define EACH(at, count) for (int at = 0; at < (count); ++at)
 #define EACH_POINT UNROLLED(row, BLOCK_ROWS) UNROLLED(column, BLOCK_COLUMNS)
+// PoCL builds for the oldest processor of a family, and for half of its vectors' width. It drops a
+// kernel's own attributes, but not those of a function that stays apart.
+#if WIDE_VECTORS && VECTOR_POPCOUNT && defined __AVX512F__
+#define FOR_THIS_PROCESSOR static __attribute__((noinline, target("tune=x86-64,avx512vpopcntdq")))
+#elif WIDE_VECTORS && defined __AVX512F__
+#define FOR_THIS_PROCESSOR static __attribute__((noinline, target("tune=x86-64")))
+#else
+#define FOR_THIS_PROCESSOR INLINE
+#endif
 
-kernel void run(GIVEN, global char *work${buffers}) {
+FOR_THIS_PROCESSOR void take_tile(GIVEN, global char *work${buffers}, counter_t top, counter_t left) {
   TAKE_PARAMETERS;
 ${declarations}  const counter_t rows = ${rows}, columns = ${columns}, steps = ${steps};
-  const counter_t top = get_group_id(1) * TILE_ROWS, left = get_group_id(0) * TILE_COLUMNS;
   const int height = min(rows - top, (counter_t)TILE_ROWS), width = min(columns - left, (counter_t)TILE_COLUMNS);
   EACH(row, TILE_ROWS) EACH(column, TILE_COLUMNS)
     start_point(ARRAYS, top + min(row, height - 1), left + min(column, width - 1), 0${tile});
@@ -462,6 +480,10 @@ ${give}      }
   }
   EACH(row, height) EACH(column, width)
     end_point(ARRAYS, top + row, left + column, 0${tile});
+}
+
+kernel void run(GIVEN, global char *work${buffers}) {
+  take_tile(PASS_GIVEN, work${bufferNames}, get_group_id(1) * TILE_ROWS, get_group_id(0) * TILE_COLUMNS);
 }
 
 //@ end

@@ -279,14 +279,15 @@ std::string Program::declarations() {
   std::uint64_t bytes = 0;
   for (const bundle::Parameter &parameter : code.kernel.parameters)
     bytes = alignTo(bytes, parameter.size) + parameter.size;
-  code.kernel.parametersInBuffer = bytes + 8 * (code.kernel.arrays.size() + 2) > maxArgumentBytes;
+  code.kernel.parametersInBuffer = bytes + 8 * (code.kernel.arrays.size() + 3) > maxArgumentBytes;
   return text + "typedef struct {\n" + fields + "} parameters_t;\n" +
          (code.kernel.parametersInBuffer
               ? "#define PARAMETERS global const parameters_t *parameters\n#define PASS "
-                "parameters\n#define p (*parameters)\n#define GIVEN PARAMETERS\n#define "
+                "parameters\n#define p (*parameters)\n#define GIVEN PARAMETERS\n#define PASS_GIVEN "
+                "PASS\n#define "
                 "TAKE_PARAMETERS\n\n"
               : "#define PARAMETERS const parameters_t p\n#define PASS p\n#define GIVEN const "
-                "parameters_t given\n"
+                "parameters_t given\n#define PASS_GIVEN given\n"
                 "#define TAKE_PARAMETERS parameters_t p = given; FIXED_VALUES\n\n");
 }
 

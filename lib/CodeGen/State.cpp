@@ -158,7 +158,7 @@ std::string printFinish(Program &program) {
                   program.parameter(field.initial, field.type) + ";\n";
   unsigned offset = bundle::resultsOffset;
   auto addResult = [&](const Type *type, const std::string &value) {
-    results += fill("  *(global ${type} *)(work + ${at}) = ${value};\n",
+    results += fill("  *(global ${type} *)(results + ${at}) = ${value};\n",
                     {{"type", memoryTypeName(type)},
                      {"at", std::to_string(std::exchange(offset, offset + 8))},
                      {"value", value}});
@@ -176,7 +176,7 @@ std::string printFinish(Program &program) {
     }
   }
   return fill(
-      R"(INLINE void store_results(PARAMETERS, global char *work, long groups, local state_t *shared) {
+      R"(INLINE void store_results(PARAMETERS, global char *work, global char *results, long groups, local state_t *shared) {
   state_t s = start(PASS), first = s;
   if (!take_partials(&s, shared, work + ${partials}, groups))
     return;
@@ -185,7 +185,7 @@ ${results}}
 
 kernel void finish(PARAMETERS, global char *work, long groups) {
   local state_t shared[GROUP];
-  store_results(PASS, work, groups, shared);
+  store_results(PASS, work, work, groups, shared);
 }
 
 )",

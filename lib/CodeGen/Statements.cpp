@@ -45,10 +45,12 @@ bool mentionsWord(StringRef text, StringRef word) {
   return false;
 }
 
-Lines forEachLane(const Lines &statements) {
+Lines forEachLane(const Lines &statements, bool isPlainArithmetic) {
   if (statements.size() <= 1 &&
       none_of(statements, [](StringRef text) { return text.contains('\n'); }))
-    return statements.empty() ? Lines() : Lines{"EACH_LANE " + statements[0]};
+    return statements.empty()
+               ? Lines()
+               : Lines{(isPlainArithmetic ? "ALL_LANES " : "EACH_LANE ") + statements[0]};
   Lines lines{"EACH_LANE {"};
   for (StringRef statement : statements)
     for (StringRef line : split(statement, '\n'))
@@ -180,6 +182,15 @@ std::string StatementPrinter::declare(const Instruction &instruction, const Expr
   return (hasLanes ? "" : type + ' ') + values[&instruction].text + " = " + value.text + ';';
 }
 
+bool StatementPrinter::isPlainArithmetic(const Value *value) const {
+  const auto *operation = dyn_cast<Instruction>(value);
+  return isa_and_present<BinaryOperator, UnaryOperator>(operation) &&
+         operation->getType()->isFloatingPointTy() && operation->getOpcode() != Instruction::FRem &&
+         all_of(operation->operands(), [&](const Value *operand) {
+           return !evaluatedAt.contains(operand) || isPlainArithmetic(operand);
+         });
+}
+
 bool StatementPrinter::isVectorCall(const Instruction &instruction) const {
   const auto *call = dyn_cast<CallInst>(&instruction);
   if (!laneValues.contains(&instruction) || !call)
@@ -198,7 +209,8 @@ void StatementPrinter::addVectorCall(Instruction &instruction, Lines &lines) {
   for (Value *argument : call ? call->args() : instruction.operands()) {
     const std::string &name = arguments.emplace_back(names.take("argument"));
     lines.push_back((Twine(type) + " " + name + "[LANES];").str());
-    lines.push_back("EACH_LANE " + name + "[lane] = " + expressions.of(argument).text + ';');
+    append_range(lines, forEachLane({name + "[lane] = " + expressions.of(argument).text + ';'},
+                                    evaluatedAt.contains(argument) && isPlainArithmetic(argument)));
   }
   values[&instruction] = {result + "[lane]"};
   lines.push_back(type + ' ' + result + "[LANES];");
@@ -222,7 +234,7 @@ void StatementPrinter::addInLockstep(Instruction &instruction, Lines &lines) {
   std::string atOnce = vectorMove(instruction);
   if (!atOnce.empty())
     lines.push_back(atOnce);
-  append_range(lines, forEachLane(own));
+  append_range(lines, forEachLane(own, isPlainArithmetic(&instruction)));
   if (!atOnce.empty())
     lines.emplace_back("#endif");
 }
@@ -348,7 +360,11 @@ Lines StatementPrinter::statementsOf(BasicBlock &block) {
 
 Lines StatementPrinter::copiesOn(BasicBlock &from, BasicBlock &to) {
   // A lane's value may come from a shared one, but not the other way round.
-  Lines lines = forEachLane(copiesOn(from, to, true));
+  bool isArithmetic = all_of(to.phis(), [&](PHINode &phi) {
+    const Value *value = phi.getIncomingValueForBlock(&from);
+    return !laneValues.contains(&phi) || (evaluatedAt.contains(value) && isPlainArithmetic(value));
+  });
+  Lines lines = forEachLane(copiesOn(from, to, true), isArithmetic);
   append_range(lines, copiesOn(from, to, false));
   return lines;
 }

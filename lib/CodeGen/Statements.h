@@ -35,6 +35,8 @@ private:
   void addInLockstep(llvm::Instruction &instruction, Lines &lines);
   std::string vectorMove(llvm::Instruction &instruction);
   void addFold(llvm::Instruction &fold, Lines &lines);
+  /// Whether its expression has only operators on real numbers.
+  bool isPlainArithmetic(const llvm::Value *value) const;
   bool isVectorCall(const llvm::Instruction &instruction) const;
   void addVectorCall(llvm::Instruction &instruction, Lines &lines);
 

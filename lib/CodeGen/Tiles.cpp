@@ -84,6 +84,7 @@ std::string FramePrinter::tiled(const TileParts &parts) {
   std::string forCores =
       fill(helperText("tiles for cores"),
            {{"buffers", buffers},
+            {"bufferNames", bufferNames},
             {"rows", counts[0]},
             {"columns", columns},
             {"steps", steps},

@@ -8,6 +8,7 @@ target_sources(tornado-device-objects PRIVATE
   Errand.cpp
   EventWatch.cpp
   HandWrittenPrograms.cpp
+  Mailbox.cpp
   OpenCl.cpp
   OpenClDevice.cpp
   OpenClStream.cpp

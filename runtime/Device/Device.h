@@ -45,6 +45,9 @@ struct DeviceInfo {
   /// Whether a wrapped buffer is known to be the host's memory itself. OpenCL allows a copy, which
   /// would come back whole, over what others had written to its gaps.
   bool usesHostPointers = false;
+  /// For the host's own processor under PoCL: whether it has vectors of 64 bytes, and whether they
+  /// can count bits.
+  bool hasWideVectors = false, hasVectorPopcount = false;
   /// Whether PoCL-Remote brings it from another machine.
   bool isRemote = false;
 };
@@ -116,6 +119,9 @@ public:
   virtual std::unique_ptr<Buffer> allocate(std::size_t bytes) = 0;
   /// A buffer that is the host's memory itself. Only for CPU devices.
   virtual std::unique_ptr<Buffer> wrap(void *host, std::size_t bytes, bool writable) = 0;
+  /// A buffer that is quicker to read than others, for a result that is read before the next call
+  /// of this. Null if the device has none of that size, or has not been asked often enough yet.
+  virtual const Buffer *mailbox(std::size_t bytes) = 0;
   /// Waits for queued work, and makes what it wrote to a wrapped buffer visible to the host.
   virtual void publish(const Buffer &wrapped) = 0;
 

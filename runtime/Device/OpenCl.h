@@ -22,7 +22,7 @@
   X(clReleaseProgram) X(clSetKernelArg) X(clFlush) \
   X(clEnqueueCopyBuffer) X(clEnqueueWriteBufferRect) X(clWaitForEvents) \
   X(clEnqueueMarkerWithWaitList) X(clEnqueueBarrierWithWaitList) \
-  X(clGetKernelInfo) X(clGetKernelArgInfo)
+  X(clGetKernelInfo) X(clGetKernelArgInfo) X(clGetExtensionFunctionAddressForPlatform)
 // clang-format on
 
 namespace tornado::runtime {

@@ -60,6 +60,11 @@ DeviceInfo describe(cl_platform_id platform, cl_device_id device,
   info.sharesHostMemory = property<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE;
   info.usesHostPointers = info.sharesHostMemory && info.platform == poclName;
   info.isRemote = text(CL_DEVICE_VERSION).find("pocl-remote") != std::string::npos;
+#ifdef __x86_64__
+  info.hasWideVectors = info.kind == DeviceKind::Cpu && info.usesHostPointers && !info.isRemote &&
+                        __builtin_cpu_supports("avx512f");
+  info.hasVectorPopcount = info.hasWideVectors && __builtin_cpu_supports("avx512vpopcntdq");
+#endif
 
   std::string extensions = text(CL_DEVICE_EXTENSIONS);
   info.hasDoubles = extensions.find("cl_khr_fp64") != std::string::npos;

@@ -2,6 +2,7 @@
 
 #include "Device/DriverUse.h"
 #include "Device/EventWatch.h"
+#include "Device/Mailbox.h"
 #include "Device/OpenClDevice.h"
 #include "Device/ProcessState.h"
 #include "Device/RowCopy.h"
@@ -103,6 +104,18 @@ public:
   std::unique_ptr<Buffer> wrap(void *host, std::size_t bytes, bool writable) override {
     Permission permission;
     return std::make_unique<OpenClBuffer>(context.buffers.wrap(host, bytes, writable), bytes);
+  }
+
+  const Buffer *mailbox(std::size_t bytes) override {
+    // So many reads have lost about as much time as its creation takes.
+    constexpr std::uint64_t requestsBeforeCreation = 64;
+    if (++mailboxRequests == requestsBeforeCreation) {
+      Permission permission;
+      FloatGuard floats;
+      if (DeviceMemory memory = createMailbox(context.handle(), context.deviceHandle()))
+        ownMailbox.emplace(std::move(memory), mailboxBytes);
+    }
+    return ownMailbox && bytes <= mailboxBytes ? &*ownMailbox : nullptr;
   }
 
   void publish(const Buffer &wrapped) override {
@@ -381,8 +394,11 @@ private:
     double start = context.timesKernels ? secondsNow() : 0;
     RowCopy copy{handleOf(buffer), offset, static_cast<std::byte *>(host),
                  rows.pitch,       rows,   isToDevice};
-    enqueue(isToDevice ? "copying to the device" : "copying from the device",
-            [&] { return perform(copy, queue); });
+    bool isMailbox = !isToDevice && ownMailbox && &buffer == &*ownMailbox;
+    enqueue(isToDevice ? "copying to the device" : "copying from the device", [&] {
+      return isMailbox ? readMailbox(queue, copy.buffer, offset, host, rows.bytes)
+                       : perform(copy, queue);
+    });
     // After a read, all earlier work is done.
     if (!isToDevice) {
       memoryInUse.clear();
@@ -414,6 +430,8 @@ private:
   DeviceContext::Queue taken;
   cl_command_queue queue;
   std::optional<DeviceContext::Queue> beside;
+  std::optional<OpenClBuffer> ownMailbox;
+  std::uint64_t mailboxRequests = 0;
   bool hasQueuedWork = false, followsOther = false;
   EventWatch watch;
   /// Only for a profile.

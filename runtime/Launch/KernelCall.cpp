@@ -46,7 +46,8 @@ KernelCall::KernelCall(Plan &plan, Stream &stream, Account account, bool maySpec
     if (plan.hasCopies(index) && kernel.arrays[index].storage != Storage::Private)
       mergedBytes = std::max<std::size_t>(mergedBytes, plan.arrays[index].sideSize);
   merge = mergedBytes ? &kernelNamed("merge") : nullptr;
-  finish = kernel.stateBytes && !plan.finishesItself() ? &kernelNamed("finish") : nullptr;
+  deliversResults = plan.finishesItself();
+  finish = kernel.stateBytes && !deliversResults ? &kernelNamed("finish") : nullptr;
 
   std::size_t size = 0;
   for (const bundle::Parameter &parameter : kernel.parameters) {
@@ -131,7 +132,7 @@ void KernelCall::place(std::span<const Location> segments) {
   if (!work || size != workBytes) {
     std::unique_ptr<Buffer> made = stream.allocate(size);
     // Each launch leaves its count of groups at zero.
-    if (plan.finishesItself())
+    if (deliversResults)
       stream.zero(*made, arrivalsOffset, sizeof(std::uint32_t));
     work = std::move(made);
     workBytes = size;
@@ -150,9 +151,14 @@ void KernelCall::place(std::span<const Location> segments) {
     arguments[0] = parameterBuffer.get();
   for (const Placed &array : arrays)
     arguments.emplace_back(array.buffer);
+  resultBuffer = work.get();
+  if (deliversResults)
+    arguments.emplace_back(resultBuffer);
 }
 
 void KernelCall::runAloneWith(const Buffer &last) {
+  if (std::exchange(deliversResults, false))
+    arguments.pop_back();
   arguments.emplace_back(&last);
   merge = finish = nullptr;
 }
@@ -223,12 +229,18 @@ void KernelCall::enqueue(Uniforms &uniforms) {
   for (ByteRange range : zeroed)
     stream.zero(*work, range.begin, sizeOf(range));
 
+  // A merge may find a fault after the results have left.
+  if (const Buffer *mailbox =
+          deliversResults && !merge ? stream.mailbox(8 * results.size()) : nullptr)
+    arguments.back() = resultBuffer = mailbox;
+
   Kernel *specialised = specialiser.kernelFor(values, stream, account);
   stream.run(specialised ? *specialised : *run, arguments, plan.schedule.grid, account);
   if (merge) {
     std::size_t groups =
         std::min<std::size_t>(mergedBytes / groupFor(*merge) + 1, plan.target.device.computeUnits);
-    stream.run(*merge, arguments, {{groups, 1, 1}, {groupFor(*merge), 1, 1}}, account);
+    stream.run(*merge, std::span(arguments).first(arguments.size() - deliversResults),
+               {{groups, 1, 1}, {groupFor(*merge), 1, 1}}, account);
   }
   if (finish && !plan.footprint.slice)
     enqueueFinish(work.get(), std::int64_t(plan.schedule.groups()));
@@ -276,7 +288,7 @@ const std::vector<std::uint64_t> &KernelCall::readResults() {
   // The first word is the fault.
   std::size_t first = !plan.mayBeUndone;
   if (first < results.size())
-    stream.read(*work, first * 8, &results[first], {(results.size() - first) * 8});
+    stream.read(*resultBuffer, first * 8, &results[first], {(results.size() - first) * 8});
   switch (bundle::Fault(results[0])) {
   case bundle::Fault::None:
     return results;

@@ -74,6 +74,9 @@ private:
   std::vector<Placed> arrays;
   std::vector<ByteRange> zeroed;
   std::unique_ptr<Buffer> work, parameterBuffer;
+  /// Whether the kernel has a last argument for the results and the fault: `work` or a mailbox.
+  bool deliversResults = false;
+  const Buffer *resultBuffer = nullptr;
   std::vector<Slot> slots;
   std::vector<std::byte> parameters;
   std::vector<KernelArgument> arguments;

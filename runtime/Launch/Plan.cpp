@@ -159,6 +159,8 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
     define("TILE_STEPS", tile->steps);
     define("BLOCK_ROWS", tile->blockRows);
     define("BLOCK_COLUMNS", tile->blockColumns);
+    define("WIDE_VECTORS", target.device.hasWideVectors);
+    define("VECTOR_POPCOUNT", target.device.hasVectorPopcount);
     for (std::size_t input = 0; input < tile->isAlongSteps.size(); ++input)
       define("ALONG_" + std::to_string(input), tile->isAlongSteps[input]);
   }

@@ -102,8 +102,9 @@ void chooseSpan(const Footprint &footprint, Schedule &schedule) {
   }
 }
 
-/// Whether the last of these loops crosses the lines of memory that the one before it runs along.
-bool gainsFromSquares(const Footprint &footprint, std::size_t depth) {
+/// The stride of the last of these loops, if it crosses the lines of memory that the one before it
+/// runs along. Otherwise 0.
+Wide crossingStride(const Footprint &footprint, std::size_t depth) {
   constexpr Wide pageBytes = 1024;
   const bundle::Kernel &kernel = footprint.model.kernel;
   for (Index index = 0; depth > 1 && index < kernel.accesses.size(); ++index) {
@@ -111,9 +112,17 @@ bool gainsFromSquares(const Footprint &footprint, std::size_t depth) {
     if (footprint.model.regions[kernel.accesses[index].region].depth == depth &&
         magnitude(strides[depth - 1]) >= pageBytes &&
         magnitude(strides[depth - 2]) == kernel.accesses[index].size)
-      return true;
+      return magnitude(strides[depth - 1]);
   }
-  return false;
+  return 0;
+}
+
+/// Long sides suit a processor's prefetching, but lines that lie a multiple of a large power of two
+/// apart compete for a few places in its cache.
+unsigned sideOfSquares(Wide stride, const std::vector<std::uint64_t> &counts) {
+  constexpr unsigned shortSide = 64, longSide = 256, competingStride = 512;
+  bool isLarge = std::min(counts.end()[-1], counts.end()[-2]) >= 4 * longSide;
+  return isLarge && stride % competingStride ? longSide : shortSide;
 }
 
 std::array<std::size_t, 3> chooseGroup(const Schedule &schedule,
@@ -188,7 +197,7 @@ unsigned usefulDepth(const Footprint &footprint, const Target &target) {
     std::optional<Range> trips = footprint.trips[kernel.nest[depth]];
     if (!trips || trips->high == 0 || items * trips->high >= Wide(1) << 62 ||
         (depth && wantsCoarse(target) && !gainsFromVectors(footprint.model) &&
-         !gainsFromSquares(footprint, kernel.nest.size()) && items >= blocksFor(target)))
+         !crossingStride(footprint, kernel.nest.size()) && items >= blocksFor(target)))
       break;
     items *= trips->high;
   }
@@ -214,9 +223,9 @@ Schedule chooseSchedule(const Footprint &footprint, unsigned depth, const Target
                                     : chooseAxes(footprint, schedule.counts);
 
   chooseSpan(footprint, schedule);
-  constexpr unsigned squareSide = 64;
-  if (schedule.isCoarse && !gainsFromVectors(footprint.model) && gainsFromSquares(footprint, depth))
-    schedule.span = squareSide;
+  if (Wide stride = crossingStride(footprint, depth);
+      stride && schedule.isCoarse && !gainsFromVectors(footprint.model))
+    schedule.span = sideOfSquares(stride, schedule.counts);
 
   chooseWidths(footprint, schedule);
   return schedule;

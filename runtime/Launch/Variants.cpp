@@ -98,16 +98,16 @@ private:
     return true;
   }
 
-  /// A block fills twelve vector registers of 32 bytes.
+  /// A block fills twelve vector registers.
   bool shapeForCores(Schedule::Tile &tile, unsigned widest) const {
     tile.blockRows = 6;
-    tile.blockColumns = 64 / std::bit_ceil(std::max(widest, 4U));
+    tile.blockColumns = (device.hasWideVectors ? 128 : 64) / std::bit_ceil(std::max(widest, 4U));
     constexpr std::uint64_t mostBlocks = 16;
     tile.rows = tile.blockRows *
                 std::min(mostBlocks, divideUp(schedule.counts[0],
                                               std::size_t(tile.blockRows) * device.computeUnits));
-    tile.columns =
-        tile.blockColumns * std::min(mostBlocks, divideUp(tile.columnCount, tile.blockColumns));
+    tile.columns = tile.blockColumns * std::min(mostBlocks >> device.hasWideVectors,
+                                                divideUp(tile.columnCount, tile.blockColumns));
     tile.steps = 128;
     // The tile and its inputs lie on the stack of one of the driver's threads.
     constexpr unsigned longestSide = 256;
