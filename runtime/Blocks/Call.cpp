@@ -1,6 +1,7 @@
 #include "Blocks/Call.h"
 
 #include "Blocks/Choice.h"
+#include "Checks/Verdicts.h"
 #include "Guards/Frame.h"
 #include "Libraries/Contests.h"
 #include "Support/Lazy.h"
@@ -208,6 +209,8 @@ void LibraryCall::execute(const Routine &routine, const Operands &operands, Devi
     residency.noteUse(bindings[index], segments[index].isWritten, site->account);
   }
   recordDeviceRun(site->account, venue.device.label);
+  if (settings().checks.any())
+    reportGap(settings().checks, text, "only loops are checked");
   for (const Segment &segment : segments)
     if (!custody.covers(segment.bytes))
       residency.write(segment.bytes, because("it is a temporary"));

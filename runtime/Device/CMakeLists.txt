@@ -1,6 +1,7 @@
 target_sources(tornado-device-objects PRIVATE
   BinaryCache.cpp
   BufferPool.cpp
+  BuildLog.cpp
   Calibration.cpp
   DeviceList.cpp
   DeviceSelection.cpp

@@ -1,6 +1,7 @@
 // Builds the programs that users wrote, and asks the driver what their kernels take.
 #include "Device/ProgramStore.h"
 
+#include "Device/BuildLog.h"
 #include "Device/ProcessState.h"
 #include "Support/Encoding.h"
 #include "Support/Text.h"
@@ -96,10 +97,11 @@ Owned<cl_program> ProgramStore::buildHandWritten(const ProgramText &text,
   status = cl().clBuildProgram(program.get(), 1, &device, options.c_str(), nullptr, nullptr);
   if (status == CL_SUCCESS)
     return program;
-  throw DeviceError(
-      "its program does not build for " + info.name + " with " + inQuotes(trimmed(options)) +
-      ":\n" +
-      trimmed(queryText(cl().clGetProgramBuildInfo, program.get(), device, CL_PROGRAM_BUILD_LOG)));
+  std::string log =
+      queryText(cl().clGetProgramBuildInfo, program.get(), device, CL_PROGRAM_BUILD_LOG);
+  throw DeviceError("its program does not build for " + info.name + " with " +
+                    inQuotes(trimmed(options)) + ":\n" +
+                    trimmed(withUsersPlaces(log, text.contents)));
 }
 
 } // namespace tornado::runtime

@@ -1,5 +1,6 @@
 #include "HandWritten/Programs.h"
 
+#include "Device/BuildLog.h"
 #include "Support/Encoding.h"
 #include "Support/Files.h"
 #include "Support/ForkSafeMutex.h"
@@ -11,17 +12,6 @@
 #include <mutex>
 
 namespace tornado::runtime {
-namespace {
-
-/// Makes the build log name the file.
-std::string lineDirectiveFor(const std::string &path) {
-  std::string directive = "#line 1 \"";
-  for (char byte : printable(path))
-    directive.append(byte == '"' || byte == '\\' ? "\\" : "").push_back(byte);
-  return directive + "\"\n";
-}
-
-} // namespace
 
 const ProgramText &programOf(std::string contents, bool isBinary) {
   using Known = std::map<std::uint64_t, ProgramText>;

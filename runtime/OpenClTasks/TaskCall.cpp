@@ -1,5 +1,6 @@
 // One run of a hand-written kernel or of a native call, which stands among marked loops as one of
 // them. It has no version for the host, so whatever would be a fallback ends the program.
+#include "Checks/Verdicts.h"
 #include "Guards/Frame.h"
 #include "HandWritten/Programs.h"
 #include "OpenClTasks/TaskArguments.h"
@@ -86,6 +87,8 @@ public:
       callNative(stream, arguments.on(buffers));
     buffers.finish([&](ByteRange bytes) { return custody.covers(bytes); });
     recordDeviceRun(site.account, device.info().label);
+    if (settings().checks.any())
+      reportGap(settings().checks, "task " + inQuotes(definition.name), "only loops are checked");
   }
 
 private:

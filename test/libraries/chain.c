@@ -2,6 +2,7 @@
 // RUN: %{scratch} && tornado-gcc -O1 --tornado-libraries %s -o chain -lopenblas
 // RUN: TORNADO_PROFILE=profile.json ./chain | grep -x 331776
 // RUN: %{totals} profile.json device_runs=4 host_runs=0 bytes_to_device=4608 bytes_to_host=8
+// RUN: TORNADO_CHECK=results ./chain 2>&1 | grep "does not cover .*gemm.*: only loops are checked"
 // RUN: tornado-gcc -O1 -flto --tornado-libraries %s -o chain -lopenblas
 // RUN: TORNADO_PROFILE=profile.json ./chain && %{totals} profile.json bytes_to_host=8
 #include <cblas.h>

@@ -6,6 +6,7 @@
 //
 // A CPU device works on the host's memory.
 // RUN: ./with-gcc chain slices aliases local structures rows
+// RUN: env TORNADO_CHECK=races ./with-gcc chain 2>&1 | grep "races does not cover task 'saxpy'"
 // RUN: export TORNADO_PROFILE=run.json
 // RUN: ./with-gcc chain && %{totals} run.json device_runs=7 bytes_to_device=0 bytes_to_host=0
 //
