@@ -161,7 +161,7 @@ INLINE uint swap_part(global char *at, uint mask, uint expected, uint wanted) {
     field_t value = (table)[column], loaded[batch];                                                \
     for (uint at = column + (columns); at < (count); at += (batch) * (columns)) {                  \
       _Pragma("unroll") for (uint row = 0; row < (batch); ++row)                                   \
-        loaded[row] = at + row * (columns) < (count) ? (table)[at + row * (columns)] : value;      \
+        loaded[row] = (table)[min(at + row * (columns), (count) - 1)];                             \
       _Pragma("unroll") for (uint row = 0; row < (batch); ++row)                                   \
         value = at + row * (columns) < (count) ? combine_fields(value, loaded[row]) : value;       \
     }                                                                                              \

@@ -13,6 +13,7 @@ target_sources(tornado-device-objects PRIVATE
   OpenCl.cpp
   OpenClDevice.cpp
   OpenClStream.cpp
+  Outbox.cpp
   ProcessState.cpp
   ProgramStore.cpp
   RowCopy.cpp

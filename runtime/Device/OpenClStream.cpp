@@ -4,8 +4,10 @@
 #include "Device/EventWatch.h"
 #include "Device/Mailbox.h"
 #include "Device/OpenClDevice.h"
+#include "Device/Outbox.h"
 #include "Device/ProcessState.h"
 #include "Device/RowCopy.h"
+#include "Support/Settings.h"
 
 #include <algorithm>
 #include <atomic>
@@ -67,7 +69,8 @@ struct Launch {
 class OpenClStream final : public Stream {
 public:
   explicit OpenClStream(DeviceContext &context)
-      : context(context), taken(context.takeQueue()), queue(taken.handle) {}
+      : context(context), taken(context.takeQueue()), queue(taken.handle),
+        outbox(context.handle(), queue) {}
 
   ~OpenClStream() override {
     DriverUse use;
@@ -75,6 +78,7 @@ public:
       return;
     if (beside)
       context.giveBack(*beside);
+    hasQueuedWork |= outbox.close();
     if (!hasQueuedWork || drain() == CL_SUCCESS)
       context.giveBack(taken);
     else
@@ -141,6 +145,8 @@ public:
     if (canOvertake(to, rows))
       return overtake(to, offset, const_cast<void *>(from), rows, true);
     keepUntilDone(to);
+    if (std::optional<Period> period = post(to, offset, from, rows))
+      return *period;
     return transfer(to, offset, const_cast<void *>(from), rows, true);
   }
 
@@ -331,12 +337,14 @@ private:
     context.buffers.withRoom(action, call);
   }
 
-  /// For a command that the host does not wait for. An event costs microseconds on NVIDIA's GPUs,
-  /// where every call after a failure reports it anyway.
+  /// An event costs microseconds on NVIDIA's GPUs, where every call after a failure reports it
+  /// anyway.
+  bool wantsEvents() const { return context.timesKernels || !context.info.isNvidia; }
+
+  /// For a command that the host does not wait for.
   template <class Call> SharedEvent enqueueWatched(const char *action, Call call) {
     cl_event event = nullptr;
-    bool wantsEvent = context.timesKernels || !context.info.isNvidia;
-    enqueue(action, [&] { return call(wantsEvent ? &event : nullptr); });
+    enqueue(action, [&] { return call(wantsEvents() ? &event : nullptr); });
     return watch.add(event);
   }
 
@@ -383,6 +391,30 @@ private:
     return {begin, secondsNow() - begin};
   }
 
+  /// A write that the host does not wait for. Nothing if the outbox does not take it.
+  std::optional<Period> post(const Buffer &buffer, std::size_t offset, const void *host,
+                             Rows rows) {
+    if (context.info.isRemote || (context.info.sharesHostMemory && settings().zeroCopy))
+      return std::nullopt;
+    Permission permission;
+    if (!launches.empty())
+      finish();
+    double start = context.timesKernels ? secondsNow() : 0;
+    std::byte *packed = outbox.take(static_cast<const std::byte *>(host), rows);
+    if (!packed)
+      return std::nullopt;
+    RowCopy copy{handleOf(buffer), offset, packed, rows.bytes, rows, true, true};
+    std::vector<Owned<cl_event>> events;
+    enqueue("copying to the device",
+            [&] { return copy.enqueue(queue, wantsEvents() ? &events : nullptr); });
+    for (Owned<cl_event> &event : events)
+      watch.add(event.release());
+    if (!context.timesKernels)
+      return Period{};
+    finish();
+    return Period{start, secondsNow() - start};
+  }
+
   Period transfer(const Buffer &buffer, std::size_t offset, void *host, Rows rows,
                   bool isToDevice) {
     if (rows.bytes == 0 || rows.count == 0)
@@ -402,6 +434,7 @@ private:
     // After a read, all earlier work is done.
     if (!isToDevice) {
       memoryInUse.clear();
+      outbox.clear();
       hasQueuedWork = false;
     }
     return {start, context.timesKernels ? secondsNow() - start : 0};
@@ -421,6 +454,7 @@ private:
     }
     launches.clear();
     memoryInUse.clear();
+    outbox.clear();
     followsOther = false;
     hasQueuedWork = false;
     return status;
@@ -429,6 +463,7 @@ private:
   DeviceContext &context;
   DeviceContext::Queue taken;
   cl_command_queue queue;
+  Outbox outbox;
   std::optional<DeviceContext::Queue> beside;
   std::optional<OpenClBuffer> ownMailbox;
   std::uint64_t mailboxRequests = 0;

@@ -22,7 +22,7 @@ cl_int RowCopy::enqueue(cl_command_queue queue, std::vector<Owned<cl_event>> *ev
   for (const Rectangle &part : rectanglesOf(offset, rows)) {
     std::size_t at = offset + part.row * rows.pitch + part.column;
     std::byte *memory = host + part.row * hostPitch + part.column;
-    cl_bool waits = !events;
+    cl_bool waits = !events && !isDetached;
     cl_event event = nullptr, *end = events ? &event : nullptr;
     auto call = [&](auto linear, auto rectangular) {
       if (part.rows.count == 1)

@@ -26,8 +26,10 @@ struct RowCopy {
   std::size_t hostPitch;
   Rows rows;
   bool isToDevice;
+  bool isDetached = false;
 
-  /// Waits for the copy, unless it is to add the events of its parts, any of which may fail.
+  /// Waits for the copy, unless it is detached or is to add the events of its parts, any of which
+  /// may fail.
   cl_int enqueue(cl_command_queue queue, std::vector<Owned<cl_event>> *events) const;
   /// For PoCL-Remote 6.0, which takes the host's rows to have no gaps, whatever their pitch. Waits.
   cl_int copyPacked(cl_command_queue queue) const;

@@ -1,19 +1,21 @@
-// A reduction is combined in local memory and finished by a second kernel. It uses no atomic, whose
-// order would change a sum's bits from run to run.
+// A reduction is combined in local memory, and finished by a second kernel or by the last group. Its
+// only atomic counts the groups, since any other's order would change a sum's bits from run to run.
 //
-// RUN: %{kernels} | FileCheck --implicit-check-not=atom %s
+// RUN: %{kernels} | grep -v 'atomic_inc(arrivals)' | FileCheck --implicit-check-not=atom %s
 
 // CHECK-LABEL: // dot,
 // CHECK: double [[TOTAL:total_?]];
 // CHECK: void combine(
 // CHECK-NEXT: a->[[TOTAL]] = a->[[TOTAL]] + b.[[TOTAL]];
 // CHECK: barrier(CLK_LOCAL_MEM_FENCE);
+// CHECK: void store_results(
+// CHECK: take_partials(
+// CHECK: = p.[[TOTAL]];
+// CHECK: kernel void finish(
+// CHECK: store_results(
 // CHECK: kernel void run(
 // CHECK: local state_t
-// CHECK: reduce(
-// CHECK: kernel void finish(
-// CHECK: reduce(
-// CHECK: = p.[[TOTAL]];
+// CHECK: leave_partial(
 double dot(int n, const double *x, const double *y, double total) {
 #pragma tornado parallel
   for (int i = 0; i < n; i++)

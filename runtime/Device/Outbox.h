@@ -1,0 +1,38 @@
+#ifndef TORNADO_RUNTIME_DEVICE_OUTBOX_H
+#define TORNADO_RUNTIME_DEVICE_OUTBOX_H
+
+#include "Device/Device.h"
+#include "Device/OpenCl.h"
+
+namespace tornado::runtime {
+
+/// Pinned memory for one queue's writes of middling size. The host leaves its bytes here and goes
+/// on while they travel, which takes half as long as waiting for the driver to take them.
+class Outbox {
+public:
+  Outbox(cl_context context, cl_command_queue queue) : context(context), queue(queue) {}
+  Outbox(const Outbox &) = delete;
+  Outbox &operator=(const Outbox &) = delete;
+
+  /// Packs the rows, and returns where. Null if they are of another size, if there is no room, or
+  /// if too few have come yet to pay for the pinning.
+  std::byte *take(const std::byte *host, Rows rows);
+  /// The queue has finished all that it was given.
+  void clear() { used = 0; }
+  /// Queues the end of its use, and tells whether there was any.
+  bool close();
+
+private:
+  void open();
+
+  cl_context context;
+  cl_command_queue queue;
+  cl_mem memory = nullptr;
+  std::byte *pinned = nullptr;
+  std::size_t used = 0;
+  std::uint64_t requests = 0;
+};
+
+} // namespace tornado::runtime
+
+#endif
