@@ -24,6 +24,18 @@ bool mayGiveUp(const Footprint &footprint, const Hazards &hazards) {
   return mayFail;
 }
 
+/// Whether a short iteration has many loads under way. With a reduction's end in the same kernel,
+/// NVIDIA's compiler leaves that too few registers unless it is told how many it may have.
+bool isWideStencil(const Footprint &footprint) {
+  constexpr unsigned manyAccesses = 16, mostAccesses = 48, mostStateBytes = 32;
+  const bundle::Kernel &kernel = footprint.model.kernel;
+  return kernel.accesses.size() >= manyAccesses && kernel.accesses.size() <= mostAccesses &&
+         kernel.stateBytes <= mostStateBytes && !kernel.callsMath &&
+         std::ranges::all_of(footprint.model.regions, [&](const auto &region) {
+           return region.depth <= kernel.nest.size();
+         });
+}
+
 Demands::Options optionsFor(const Plan &plan) {
   // They rewrite the whole word, of which the rest may not be the loop's.
   bool hasNarrowAtomics =
@@ -137,6 +149,8 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
     text += " -cl-mad-enable -cl-no-signed-zeros";
   else if (target.device.hasExactDivision)
     text += " -cl-fp32-correctly-rounded-divide-sqrt";
+  if (finishesItself() && isWideStencil(footprint))
+    text += " -cl-nv-maxrregcount=64";
   auto define = [&](const std::string &name, std::size_t value) {
     text += " -D" + name + '=' + std::to_string(value);
   };

@@ -1,7 +1,8 @@
-/* The first loop's buffer has room for the whole array, and later takes in the second's. */
+/* The first loop's buffer has room for the whole array, and later takes in the second's. The
+   array is large so that this holds with a sanitizer's red zone too. */
 #include <stdio.h>
 
-enum { COUNT = 20000 };
+enum { COUNT = 1000000 };
 static int values[COUNT];
 
 static void raise_part(int begin, int end) {
