@@ -16,7 +16,8 @@ add_test(NAME lit COMMAND Python3::Interpreter ${TORNADO_LIT} -sv ${CMAKE_CURREN
 
 add_test(NAME remote COMMAND ${PROJECT_SOURCE_DIR}/scripts/remote-demo)
 set(cache ${CMAKE_CURRENT_BINARY_DIR}/cache)
-set_tests_properties(remote PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT
+# A race in PoCL-Remote's client shows when the cores are overloaded.
+set_tests_properties(remote PROPERTIES RUN_SERIAL ON SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT
   "TORNADO_BUILD=${PROJECT_BINARY_DIR};TORNADO_CACHE_DIR=${cache}/tornado;POCL_CACHE_DIR=${cache}/pocl")
 
 # Compares the programs in the given folders of cases/ with their plain builds.
