@@ -454,6 +454,8 @@ ${store}    barrier(CLK_LOCAL_MEM_FENCE);
 #define UNROLLED(at, count) _Pragma("unroll") for (int at = 0; at < (count); ++at)
 #define EACH(at, count) for (int at = 0; at < (count); ++at)
 #define EACH_POINT UNROLLED(row, BLOCK_ROWS) UNROLLED(column, BLOCK_COLUMNS)
+// Integer sums may be reordered, so a compiler would run vectors along the steps, one for each point.
+#define IN_ORDER _Pragma("clang loop vectorize(disable) interleave(disable)")
 // PoCL builds for the oldest processor of a family, and for half of its vectors' width. It drops a
 // kernel's own attributes, but not those of a function that stays apart.
 #if WIDE_VECTORS && VECTOR_POPCOUNT && defined __AVX512F__
@@ -474,7 +476,7 @@ ${declarations}  const counter_t rows = ${rows}, columns = ${columns}, steps = $
     const int depth = min(steps - next, (counter_t)TILE_STEPS);
 ${pack}    for (int across = 0; across < width; across += BLOCK_COLUMNS)
       for (int down = 0; down < height; down += BLOCK_ROWS) {
-${take}        EACH(step, depth)
+${take}        IN_ORDER EACH(step, depth)
           EACH_POINT step_point(PASS${points}${operands});
 ${give}      }
   }
