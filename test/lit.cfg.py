@@ -1,5 +1,6 @@
 """Configures lit. Run it on build/test, or on a path below that."""
 import os
+import platform
 
 import lit.formats
 
@@ -26,6 +27,11 @@ config.environment.update(
     POCL_CACHE_DIR=os.path.join(cache, "pocl"),
     CCACHE_DIR=os.path.join(cache, "ccache"),
 )
+
+if platform.machine() == "x86_64":
+    config.available_features.add("x86-64")
+if 1 < len(os.sched_getaffinity(0)) == os.cpu_count():
+    config.available_features.add("whole-multicore")
 
 # scripts/sanitize's runtime loads only into programs with the same sanitizers.
 if config.sanitizers:
