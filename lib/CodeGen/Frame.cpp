@@ -180,6 +180,7 @@ std::string FramePrinter::binLoops(const char *pattern) {
   for (auto [index, array] : enumerate(kernel.arrays)) {
     if (!array.mayHaveBins)
       continue;
+    program.require("group");
     program.require("bins");
     text += fill(pattern,
                  {{"type", typeName(program.elementTypes[index])},
@@ -259,7 +260,15 @@ static std::string splitRow(ArrayRef<std::string> counters, ArrayRef<std::string
 std::string FramePrinter::coarse(unsigned depth, bool hasLockstep, bool hasTeam) const {
   std::string lockstep = R"(#if LANES > 1 && !TOGETHER
     for (; ${counter} <= last - LANES; ${counter} += LANES)
-${lockstep}#endif
+${lockstep}#if OVERLAPS
+    // The last lanes end with the run, and those that repeat an iteration do not count it again.
+    if (${counter} > first && ${counter} < last) {
+      const int repeated = ${counter} + LANES - last;
+      ${counter} -= repeated;
+${keep}${lockstep}${restore}      ${counter} = last;
+    }
+#endif
+#endif
 )";
   std::string single = call("iteration", depth, 6);
   if (hasTeam)
@@ -274,12 +283,17 @@ ${outer})" +
           (hasLockstep ? lockstep : "") + R"(    for (; ${counter} < last; ++${counter})
 ${call}    at += last - first;
   }
-)",
+)" + (hasLockstep ? "  AWAIT_STORES();\n" : ""),
       {{"total", join(ArrayRef(counts).take_front(depth), " * ")},
        {"count", counts[depth - 1]},
        {"outer", splitRow(ArrayRef(counters).take_front(depth - 1), counts)},
        {"counter", counters[depth - 1]},
        {"lockstep", call("lockstep", depth, 6)},
+       {"keep", hasState(code)
+                    ? "      state_t kept[LANES];\n      EACH_LANE kept[lane] = s[lane];\n"
+                    : ""},
+       {"restore",
+        hasState(code) ? "      EACH_LANE if (lane < repeated) s[lane] = kept[lane];\n" : ""},
        {"call", single}});
 }
 
@@ -382,9 +396,10 @@ std::string FramePrinter::defaults() const {
   unsigned depth = std::max(kernel.trustedDepth, 1U);
   std::string text = "#ifndef DEPTH\n#define DEPTH " + std::to_string(depth) + '\n';
   for (const char *definition :
-       {"COARSE 0", "ONE_EACH 0", "SPAN 1", "LANES 1", "DENSE 0", "BANKS 1", "TEAM 1", "TOGETHER 0",
-        "ACROSS 0", "TILED 0", "GROUP 64", "NVIDIA 0", "FINISHES 0", "RESTRICT", "FIXED_VALUES",
-        "counter_t long", "offset_t long"})
+       {"COARSE 0",     "ONE_EACH 0",  "SPAN 1",       "LANES 1",        "DENSE 0",
+        "PREFETCHED 0", "BYPASSING 0", "OVERLAPS 0",   "BANKS 1",        "TEAM 1",
+        "TOGETHER 0",   "ACROSS 0",    "TILED 0",      "GROUP 64",       "NVIDIA 0",
+        "FINISHES 0",   "RESTRICT",    "FIXED_VALUES", "counter_t long", "offset_t long"})
     text += std::string("#define ") + definition + '\n';
   for (unsigned level = 0; level < counters.size(); ++level)
     text += "#define AXIS_" + std::to_string(level) + ' ' +

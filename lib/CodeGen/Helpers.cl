@@ -147,10 +147,11 @@ INLINE uint swap_part(global char *at, uint mask, uint expected, uint wanted) {
   for (counter_t at = FIRST(axis), once = 1; at < (counter_t)(count) && once;                      \
        at += STRIDE(axis), once = !ONE_EACH)
 
-//@ reduce
+//@ group
 #define PLACE_IN_GROUP (uint)((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0))
 #define SIZE_OF_GROUP (uint)(get_local_size(0) * get_local_size(1) * get_local_size(2))
 
+//@ reduce
 // `leave_partial` combines a group's states and stores the result. `take_partials` combines those of
 // all groups into the first work-item's state, and tells that one so.
 #if defined ALIKE && GROUP > 1 && !SLICED
@@ -228,18 +229,26 @@ INLINE bool take_partials(state_t *s, local state_t *shared, global char *partia
 #if FINISHES
 #define AND_RESULTS , global char *results
 
-// Whether all other groups have stored their states. OpenCL 1.2 has no fence that reaches them, so
-// this is NVIDIA's own. The count is zero again for the next launch.
+// OpenCL 1.2 has no fence that reaches other groups, so these are NVIDIA's and Clang's own.
+#if NVIDIA
+#define FENCE_FOR_ALL_GROUPS asm volatile("fence.acq_rel.gpu;" : : : "memory")
+#else
+#define FENCE_FOR_ALL_GROUPS __atomic_thread_fence(__ATOMIC_SEQ_CST)
+#endif
+
+// Whether all other groups have stored their states. The count is zero again for the next launch.
 INLINE bool is_last_group(global uint *arrivals, long groups, local int *answer) {
   if (PLACE_IN_GROUP == 0) {
-    asm volatile("fence.acq_rel.gpu;" : : : "memory");
+    FENCE_FOR_ALL_GROUPS;
     *answer = atomic_inc(arrivals) == groups - 1;
     if (*answer) {
       *arrivals = 0;
-      asm volatile("fence.acq_rel.gpu;" : : : "memory");
+      FENCE_FOR_ALL_GROUPS;
     }
   }
+#if GROUP > 1
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+#endif
   return *answer;
 }
 #else
@@ -268,24 +277,41 @@ INLINE bool is_last_group(global uint *arrivals, long groups, local int *answer)
 #define LANES_OF(values) values[lane]
 #define SET_LANES(values, value) EACH_LANE values[lane] = value
 #endif
-#define MOVE_LANES(type, values, place, move, move_vector)                                         \
+// For data that outgrows a CPU's caches. A store that bypasses them does not read its line first.
+#if (PREFETCHED || BYPASSING) && defined __SSE2__
+// A core can wait for only so many lines, which the streams share.
+#define AHEAD (8192 / clamp(__builtin_popcountl(PREFETCHED), 2, 16))
+#define PREFETCH(access, vector) if (PREFETCHED >> (access) & 1) __builtin_prefetch((char *)((size_t)(vector) + AHEAD))
+#define STORE_VECTOR(access, to, vector) \
+  (BYPASSING >> (access) & 1 ? __builtin_nontemporal_store(vector, to) : (void)(*(to) = vector))
+#define AWAIT_STORES() __builtin_ia32_sfence()
+#else
+#define PREFETCH(access, vector)
+#define STORE_VECTOR(access, to, vector) *(to) = vector
+#define AWAIT_STORES()
+#endif
+#define MOVE_LANES(access, type, values, place, move, move_vector)                                 \
   do {                                                                                             \
     typedef VECTOR(type) __attribute__((may_alias, aligned(1))) own_t;                             \
     typedef VECTOR(type) __attribute__((may_alias, aligned(COARSE ? 1 : 16))) shared_t;            \
     const int lane = 0;                                                                            \
     global shared_t *first = (global shared_t *)&place;                                            \
     if (CAN_MOVE(values, first))                                                                   \
-      EACH_VECTOR(values, own_t) move_vector;                                                      \
+      EACH_VECTOR(values, own_t) {                                                                 \
+        PREFETCH(access, first + at);                                                              \
+        move_vector;                                                                               \
+      }                                                                                            \
     else                                                                                           \
       EACH_LANE move;                                                                              \
   } while (0)
-#define LOAD_LANES(type, values, place) \
-  MOVE_LANES(type, values, place, values[lane] = place, ((own_t *)values)[at] = first[at])
-#define STORE_LANES(type, place, value)                                                            \
+#define LOAD_LANES(access, type, values, place) \
+  MOVE_LANES(access, type, values, place, values[lane] = place, ((own_t *)values)[at] = first[at])
+#define STORE_LANES(access, type, place, value)                                                    \
   do {                                                                                             \
     type all[LANES];                                                                               \
     EACH_LANE all[lane] = value;                                                                   \
-    MOVE_LANES(type, all, place, place = all[lane], first[at] = ((own_t *)all)[at]);               \
+    MOVE_LANES(access, type, all, place, place = all[lane],                                        \
+               STORE_VECTOR(access, first + at, ((own_t *)all)[at]));                              \
   } while (0)
 
 //@ roots and quotients
@@ -333,11 +359,9 @@ INLINE double moderate_quotient(double x, double y) {
 #endif
 
 //@ bins
-#define GROUP_ITEMS (get_local_size(0) * get_local_size(1) * get_local_size(2))
-#define ITEM_IN_GROUP ((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0))
-#define EACH_BIN(count) for (int at = ITEM_IN_GROUP; at < (count); at += GROUP_ITEMS)
+#define EACH_BIN(count) for (int at = PLACE_IN_GROUP; at < (count); at += SIZE_OF_GROUP)
 // Each bin has a copy in every so many banks of local memory, so that neighbours do not collide.
-#define OWN_BANK (int)((uint)ITEM_IN_GROUP % BANKS)
+#define OWN_BANK (int)(PLACE_IN_GROUP % BANKS)
 
 //@ local addition
 INLINE void ${name}(local ${type} *at, ${type} value) {

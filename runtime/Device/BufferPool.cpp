@@ -1,18 +1,25 @@
 #include "Device/BufferPool.h"
 
 #include "Device/DriverUse.h"
+#include "Support/Rounding.h"
 
 #include <algorithm>
 #include <bit>
 
 namespace tornado::runtime {
 
+DeviceMemory unpooled(cl_mem memory) {
+  return {memory, [](cl_mem unused) {
+            if (DriverUse use; use.granted())
+              cl().clReleaseMemObject(unused);
+          }};
+}
+
 std::size_t sizeClassOf(std::size_t bytes) {
   constexpr std::size_t smallestClass = 64;
   if (bytes <= smallestClass)
     return smallestClass;
-  std::size_t step = std::bit_floor(bytes) / 16;
-  return std::max(bytes, (bytes + step - 1) / step * step);
+  return std::max(bytes, roundUp(bytes, std::bit_floor(bytes) / 16));
 }
 
 DeviceMemory BufferPool::allocate(std::size_t bytes) {
@@ -37,10 +44,7 @@ DeviceMemory BufferPool::wrap(void *host, std::size_t bytes, bool writable) {
   if (bytes == 0)
     return allocate(0);
   cl_mem_flags access = writable ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
-  return {create(access | CL_MEM_USE_HOST_PTR, bytes, host), [](cl_mem unused) {
-            if (DriverUse use; use.granted())
-              cl().clReleaseMemObject(unused);
-          }};
+  return unpooled(create(access | CL_MEM_USE_HOST_PTR, bytes, host));
 }
 
 cl_mem BufferPool::create(cl_mem_flags flags, std::size_t bytes, void *host) {

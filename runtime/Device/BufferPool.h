@@ -12,6 +12,9 @@ namespace tornado::runtime {
 /// Shared, so that queued work can keep memory out of the pool after its buffer is gone.
 using DeviceMemory = std::shared_ptr<std::remove_pointer_t<cl_mem>>;
 
+/// For memory that goes straight back to the driver.
+DeviceMemory unpooled(cl_mem memory);
+
 /// Rounds a size up by at most a sixteenth, or to the smallest class, so that buffers can be
 /// reused.
 std::size_t sizeClassOf(std::size_t bytes);

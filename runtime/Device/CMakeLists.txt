@@ -14,8 +14,10 @@ target_sources(tornado-device-objects PRIVATE
   OpenClDevice.cpp
   OpenClStream.cpp
   Outbox.cpp
+  PinnedMemory.cpp
   ProcessState.cpp
   ProgramStore.cpp
   RowCopy.cpp
   SideBySide.cpp
-  Stager.cpp)
+  Stager.cpp
+  WorkerThreads.cpp)

@@ -45,11 +45,16 @@ struct DeviceInfo {
   /// Whether a wrapped buffer is known to be the host's memory itself. OpenCL allows a copy, which
   /// would come back whole, over what others had written to its gaps.
   bool usesHostPointers = false;
-  /// For the host's own processor under PoCL: whether it has vectors of 64 bytes, and whether they
+  /// For the host's own processor: whether it has vectors of 64 bytes, and whether they
   /// can count bits.
   bool hasWideVectors = false, hasVectorPopcount = false;
+  /// The size of that processor's largest cache, and 0 for any other device.
+  std::uint64_t cacheBytes = 0;
   /// Whether PoCL-Remote brings it from another machine.
   bool isRemote = false;
+
+  /// Whether it is the host's own processor under PoCL.
+  bool isHostProcessor() const { return kind == DeviceKind::Cpu && usesHostPointers && !isRemote; }
 };
 
 /// Device memory. Destroying it gives the memory back to the device's pool.

@@ -4,6 +4,7 @@
 #include "Device/DriverUse.h"
 #include "Device/OpenClDevice.h"
 #include "Device/ProcessState.h"
+#include "Device/WorkerThreads.h"
 #include "Support/Lazy.h"
 #include "Support/Messages.h"
 #include "Support/Profile.h"
@@ -65,6 +66,7 @@ Inventory search() {
   CompilerGuard guard;
   guard.deferSignals();
   EnvironmentGuard environment;
+  WorkerThreads workers;
   Inventory found;
   try {
     loadOpenCl();
@@ -79,6 +81,10 @@ Inventory search() {
   } catch (const DeviceError &error) {
     found.whyEmpty = error.what();
   }
+  auto onHost = std::ranges::find_if(
+      found.devices, [](const Device *device) { return device->info().isHostProcessor(); });
+  if (onHost != found.devices.end() && !std::getenv("POCL_AFFINITY"))
+    workers.spreadOverCores((*onHost)->info().computeUnits);
   recordStartup(stopwatch.seconds());
   return found;
 }

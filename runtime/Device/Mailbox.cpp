@@ -1,7 +1,5 @@
 #include "Device/Mailbox.h"
 
-#include "Device/DriverUse.h"
-
 #include <cstring>
 
 namespace tornado::runtime {
@@ -22,12 +20,7 @@ DeviceMemory createMailbox(cl_context context, cl_device_id device) {
   cl_mem memory =
       create ? create(context, CL_MEM_READ_WRITE, locatedOnHost, mailboxBytes, nullptr, &status)
              : nullptr;
-  if (status != CL_SUCCESS)
-    return nullptr;
-  return {memory, [](cl_mem unused) {
-            if (DriverUse use; use.granted())
-              cl().clReleaseMemObject(unused);
-          }};
+  return status == CL_SUCCESS ? unpooled(memory) : nullptr;
 }
 
 cl_int readMailbox(cl_command_queue queue, cl_mem mailbox, std::size_t offset, void *to,

@@ -61,9 +61,11 @@ DeviceInfo describe(cl_platform_id platform, cl_device_id device,
   info.usesHostPointers = info.sharesHostMemory && info.platform == poclName;
   info.isRemote = text(CL_DEVICE_VERSION).find("pocl-remote") != std::string::npos;
 #ifdef __x86_64__
-  info.hasWideVectors = info.kind == DeviceKind::Cpu && info.usesHostPointers && !info.isRemote &&
-                        __builtin_cpu_supports("avx512f");
-  info.hasVectorPopcount = info.hasWideVectors && __builtin_cpu_supports("avx512vpopcntdq");
+  if (info.isHostProcessor()) {
+    info.hasWideVectors = __builtin_cpu_supports("avx512f");
+    info.hasVectorPopcount = __builtin_cpu_supports("avx512vpopcntdq");
+    info.cacheBytes = property<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+  }
 #endif
 
   std::string extensions = text(CL_DEVICE_EXTENSIONS);

@@ -127,6 +127,9 @@ public:
     if (bytes == 0)
       return;
     finish();
+    // That memory is never copied, and each command costs a sleep and a wake-up.
+    if (context.info.isHostProcessor())
+      return;
     void *mapped = nullptr;
     enqueue("mapping a buffer", [&] {
       cl_int status = CL_SUCCESS;

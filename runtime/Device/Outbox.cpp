@@ -1,6 +1,7 @@
 #include "Device/Outbox.h"
 
 #include "Device/ProcessState.h"
+#include "Support/Rounding.h"
 
 #include <cstring>
 #include <utility>
@@ -28,42 +29,30 @@ static void copyPastCache(std::byte *to, const std::byte *from, std::size_t byte
   std::memcpy(to + done, from + done, bytes - done);
 }
 
-void Outbox::open() {
-  FloatGuard floats;
-  cl_int status = CL_SUCCESS;
-  memory = cl().clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, outboxBytes,
-                               nullptr, &status);
-  if (status != CL_SUCCESS)
-    return;
-  void *mapped = cl().clEnqueueMapBuffer(queue, memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                         outboxBytes, 0, nullptr, nullptr, &status);
-  if (status == CL_SUCCESS)
-    pinned = static_cast<std::byte *>(mapped);
-  else
-    cl().clReleaseMemObject(memory);
-}
-
 std::byte *Outbox::take(const std::byte *host, Rows rows) {
   constexpr std::size_t smallestWrite = 64 << 10, line = 64;
   constexpr std::uint64_t requestsBeforePinning = 16;
   std::size_t bytes = rows.bytes * rows.count;
   if (bytes < smallestWrite || bytes > outboxBytes - used)
     return nullptr;
-  if (++requests == requestsBeforePinning)
-    open();
-  if (!pinned)
+  if (++requests == requestsBeforePinning) {
+    FloatGuard floats;
+    pinned = pinMemory(context, queue, outboxBytes);
+  }
+  if (!pinned.bytes)
     return nullptr;
-  std::byte *packed = pinned + std::exchange(used, (used + bytes + line - 1) / line * line);
+  std::byte *packed = pinned.bytes + std::exchange(used, roundUp(used + bytes, line));
   for (std::size_t row = 0; row < rows.count; ++row)
     copyPastCache(packed + row * rows.bytes, host + row * rows.pitch, rows.bytes);
   return packed;
 }
 
 bool Outbox::close() {
-  if (!pinned)
+  auto [buffer, bytes] = std::exchange(pinned, {});
+  if (!bytes)
     return false;
-  cl().clEnqueueUnmapMemObject(queue, memory, std::exchange(pinned, nullptr), 0, nullptr, nullptr);
-  cl().clReleaseMemObject(memory);
+  cl().clEnqueueUnmapMemObject(queue, buffer, bytes, 0, nullptr, nullptr);
+  cl().clReleaseMemObject(buffer);
   return true;
 }
 

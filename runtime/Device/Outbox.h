@@ -2,7 +2,7 @@
 #define TORNADO_RUNTIME_DEVICE_OUTBOX_H
 
 #include "Device/Device.h"
-#include "Device/OpenCl.h"
+#include "Device/PinnedMemory.h"
 
 namespace tornado::runtime {
 
@@ -23,12 +23,9 @@ public:
   bool close();
 
 private:
-  void open();
-
   cl_context context;
   cl_command_queue queue;
-  cl_mem memory = nullptr;
-  std::byte *pinned = nullptr;
+  PinnedMemory pinned;
   std::size_t used = 0;
   std::uint64_t requests = 0;
 };

@@ -6,6 +6,16 @@
 
 namespace tornado::runtime {
 
+void packRows(std::byte *packed, const std::byte *spread, Rows rows) {
+  for (std::size_t row = 0; row < rows.count; ++row)
+    std::memcpy(packed + row * rows.bytes, spread + row * rows.pitch, rows.bytes);
+}
+
+void unpackRows(std::byte *spread, const std::byte *packed, Rows rows) {
+  for (std::size_t row = 0; row < rows.count; ++row)
+    std::memcpy(spread + row * rows.pitch, packed + row * rows.bytes, rows.bytes);
+}
+
 std::vector<Rectangle> rectanglesOf(std::size_t offset, Rows rows) {
   std::vector<Rectangle> parts;
   if (rows.count > 1) {
@@ -50,15 +60,16 @@ cl_int RowCopy::copyPacked(cl_command_queue queue) const {
     std::size_t bytes = part.rows.bytes;
     std::byte *memory = host + part.row * hostPitch + part.column;
     std::vector<std::byte> packed(bytes * part.rows.count);
-    for (std::size_t row = 0; isToDevice && row < part.rows.count; ++row)
-      std::memcpy(&packed[row * bytes], memory + row * hostPitch, bytes);
+    Rows onHost{bytes, part.rows.count, hostPitch};
+    if (isToDevice)
+      packRows(packed.data(), memory, onHost);
     RowCopy copy{buffer,        offset + part.row * rows.pitch + part.column,
                  packed.data(), bytes,
                  part.rows,     isToDevice};
     if (cl_int status = copy.enqueue(queue, nullptr); status != CL_SUCCESS)
       return status;
-    for (std::size_t row = 0; !isToDevice && row < part.rows.count; ++row)
-      std::memcpy(memory + row * hostPitch, &packed[row * bytes], bytes);
+    if (!isToDevice)
+      unpackRows(memory, packed.data(), onHost);
   }
   return CL_SUCCESS;
 }

@@ -8,6 +8,10 @@
 
 namespace tornado::runtime {
 
+/// Between rows at their pitch, and the same rows with no gaps.
+void packRows(std::byte *packed, const std::byte *spread, Rows rows);
+void unpackRows(std::byte *spread, const std::byte *packed, Rows rows);
+
 /// Part of a copy, which begins `column` bytes into the row `row` of the whole.
 struct Rectangle {
   std::size_t row = 0, column = 0;

@@ -1,5 +1,6 @@
 #include "Device/Stager.h"
 
+#include "Device/PinnedMemory.h"
 #include "Device/ProcessState.h"
 #include "Device/RowCopy.h"
 #include "Support/Cores.h"
@@ -64,8 +65,8 @@ private:
 
   void start(Slot &slot, const Piece &piece, cl_command_queue queue) {
     Rows rows = piece.rows;
-    for (std::size_t row = 0; isToDevice && row < rows.count; ++row)
-      std::memcpy(slot.pinned + row * rows.bytes, host + piece.at + row * rows.pitch, rows.bytes);
+    if (isToDevice)
+      packRows(slot.pinned, host + piece.at, rows);
     note(RowCopy{buffer, offset + piece.at, slot.pinned, rows.bytes, rows, isToDevice}.enqueue(
         queue, &slot.events));
     note(cl().clFlush(queue));
@@ -79,10 +80,8 @@ private:
       cl_event handle = event.get();
       note(cl().clWaitForEvents(1, &handle));
     }
-    Rows rows = slot.piece->rows;
-    for (std::size_t row = 0; !isToDevice && status == CL_SUCCESS && row < rows.count; ++row)
-      std::memcpy(host + slot.piece->at + row * rows.pitch, slot.pinned + row * rows.bytes,
-                  rows.bytes);
+    if (!isToDevice && status == CL_SUCCESS)
+      unpackRows(host + slot.piece->at, slot.pinned, slot.piece->rows);
   }
 
   cl_mem buffer;
@@ -99,20 +98,16 @@ Stager::Stager(cl_context context, cl_device_id device, const DeviceInfo &info)
 bool Stager::openChannels(std::vector<Channel> &channels) {
   CompilerGuard guard;
   guard.deferSignals();
-  std::size_t count = std::min<std::size_t>(mostChannels, usableCores()),
-              bytes = count * 2 * pieceBytes;
-  cl_int status = CL_SUCCESS;
-  cl_mem memory = cl().clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes,
-                                      nullptr, &status);
+  std::size_t count = std::min<std::size_t>(mostChannels, usableCores());
   std::byte *pinned = nullptr;
-  while (status == CL_SUCCESS && channels.size() < count) {
+  while (channels.size() < count) {
+    cl_int status = CL_SUCCESS;
     cl_command_queue queue = cl().clCreateCommandQueue(context, device, 0, &status);
     if (status == CL_SUCCESS && !pinned)
-      pinned = static_cast<std::byte *>(
-          cl().clEnqueueMapBuffer(queue, memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0,
-                                  nullptr, nullptr, &status));
-    if (status == CL_SUCCESS)
-      channels.push_back({queue, pinned + channels.size() * 2 * pieceBytes});
+      pinned = pinMemory(context, queue, count * 2 * pieceBytes).bytes;
+    if (status != CL_SUCCESS || !pinned)
+      break;
+    channels.push_back({queue, pinned + channels.size() * 2 * pieceBytes});
   }
   return !channels.empty();
 }

@@ -10,7 +10,7 @@ using tornado::bundle::Op;
 
 namespace tornado::runtime {
 
-Displacement displacementOf(const std::vector<Node> &nodes, Index node) {
+static Displacement displacementOf(const std::vector<Node> &nodes, Index node) {
   const Node &sum = nodes[node];
   for (unsigned side = 0; sum.op == Op::Add && sum.bits == 64 && side < 2; ++side)
     if (const Node &term = nodes[sum.operands[side]]; term.op == Op::Constant && term.bits == 64)

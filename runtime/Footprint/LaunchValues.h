@@ -13,8 +13,6 @@ struct Displacement {
   std::int64_t offset;
 };
 
-Displacement displacementOf(const std::vector<bundle::Node> &nodes, bundle::Index node);
-
 /// Loads that leave no gap between them.
 struct FieldRun {
   struct Field {

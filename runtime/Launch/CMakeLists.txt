@@ -15,6 +15,7 @@ target_sources(tornado-runtime-objects PRIVATE
   SlicedLaunch.cpp
   Slicer.cpp
   Specialiser.cpp
+  Streams.cpp
   Survey.cpp
   Surveyor.cpp
   Units.cpp

@@ -31,9 +31,7 @@ bool isWideStencil(const Footprint &footprint) {
   const bundle::Kernel &kernel = footprint.model.kernel;
   return kernel.accesses.size() >= manyAccesses && kernel.accesses.size() <= mostAccesses &&
          kernel.stateBytes <= mostStateBytes && !kernel.callsMath &&
-         std::ranges::all_of(footprint.model.regions, [&](const auto &region) {
-           return region.depth <= kernel.nest.size();
-         });
+         !hasLoopsWithinNest(footprint.model);
 }
 
 Demands::Options optionsFor(const Plan &plan) {
@@ -97,7 +95,8 @@ void Plan::limitGroup(std::size_t most) {
 }
 
 bool Plan::finishesItself() const {
-  return target.device.isNvidia && !footprint.slice &&
+  bool hasFence = target.device.isNvidia || (target.device.isHostProcessor() && schedule.isCoarse);
+  return hasFence && !footprint.slice &&
          std::ranges::count(kernel.parameters, bundle::Parameter::Kind::Arrivals,
                             &bundle::Parameter::kind);
 }
@@ -149,7 +148,7 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
     text += " -cl-mad-enable -cl-no-signed-zeros";
   else if (target.device.hasExactDivision)
     text += " -cl-fp32-correctly-rounded-divide-sqrt";
-  if (finishesItself() && isWideStencil(footprint))
+  if (target.device.isNvidia && finishesItself() && isWideStencil(footprint))
     text += " -cl-nv-maxrregcount=64";
   auto define = [&](const std::string &name, std::size_t value) {
     text += " -D" + name + '=' + std::to_string(value);
@@ -178,7 +177,14 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
     for (std::size_t input = 0; input < tile->isAlongSteps.size(); ++input)
       define("ALONG_" + std::to_string(input), tile->isAlongSteps[input]);
   }
-  text += " -DDENSE=" + std::to_string(schedule.dense) + "UL";
+  auto defineMask = [&](const std::string &name, std::uint64_t bits) {
+    define(name, bits);
+    text += "UL";
+  };
+  defineMask("DENSE", schedule.dense);
+  defineMask("PREFETCHED", schedule.streams.prefetched);
+  defineMask("BYPASSING", schedule.streams.bypassing);
+  define("OVERLAPS", schedule.overlaps);
   define("BANKS", schedule.banks);
   define("TOGETHER", schedule.sharesSteps);
   text += " -DFIXED_VALUES=" + fixedValues;

@@ -180,14 +180,24 @@ void chooseWidths(const Footprint &footprint, Schedule &schedule) {
 
 } // namespace
 
-bool gainsFromVectors(const LoopModel &model) {
+bool hasLoopsWithinNest(const LoopModel &model) {
+  return std::ranges::any_of(
+      model.regions, [&](const auto &region) { return region.depth > model.kernel.nest.size(); });
+}
+
+bool gainsFromVectors(const Footprint &footprint, const DeviceInfo &device) {
+  const bundle::Kernel &kernel = footprint.model.kernel;
+  // Eight narrower elements make a shorter vector than the compiler's own.
+  auto isWide = [](const bundle::Access &access) { return access.size >= 4; };
+  auto streams = [&] {
+    return std::ranges::all_of(kernel.accesses, isWide) &&
+           !crossingStride(footprint, kernel.nest.size()) &&
+           findStreams(footprint, device, kernel.nest.size() - 1);
+  };
   // A compiler vectorises the others by itself.
-  const bundle::Kernel &kernel = model.kernel;
   return kernel.team.hasLanes ||
          (kernel.hasLockstep && (kernel.callsMath || kernel.stateBytes ||
-                                 std::ranges::any_of(model.regions, [&](auto &region) {
-                                   return region.depth > kernel.nest.size();
-                                 })));
+                                 hasLoopsWithinNest(footprint.model) || streams()));
 }
 
 unsigned usefulDepth(const Footprint &footprint, const Target &target) {
@@ -196,7 +206,7 @@ unsigned usefulDepth(const Footprint &footprint, const Target &target) {
   for (Wide items = 1; depth < kernel.nest.size(); ++depth) {
     std::optional<Range> trips = footprint.trips[kernel.nest[depth]];
     if (!trips || trips->high == 0 || items * trips->high >= Wide(1) << 62 ||
-        (depth && wantsCoarse(target) && !gainsFromVectors(footprint.model) &&
+        (depth && wantsCoarse(target) && !gainsFromVectors(footprint, target.device) &&
          !crossingStride(footprint, kernel.nest.size()) && items >= blocksFor(target)))
       break;
     items *= trips->high;
@@ -224,7 +234,7 @@ Schedule chooseSchedule(const Footprint &footprint, unsigned depth, const Target
 
   chooseSpan(footprint, schedule);
   if (Wide stride = crossingStride(footprint, depth);
-      stride && schedule.isCoarse && !gainsFromVectors(footprint.model))
+      stride && schedule.isCoarse && !gainsFromVectors(footprint, target.device))
     schedule.span = sideOfSquares(stride, schedule.counts);
 
   chooseWidths(footprint, schedule);

@@ -4,14 +4,11 @@
 
 #include "Device/Device.h"
 #include "Footprint/Footprint.h"
+#include "Launch/Streams.h"
 #include "Support/Properties.h"
+#include "Support/Rounding.h"
 
 namespace tornado::runtime {
-
-inline std::size_t divideUp(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
-inline std::size_t roundUp(std::size_t size, std::size_t unit) {
-  return divideUp(size, unit) * unit;
-}
 
 /// The work-items that share a tile on a GPU.
 constexpr std::size_t tileGroup = 256;
@@ -31,6 +28,9 @@ struct Schedule {
   unsigned lanes = 1, team = 1;
   /// A bit for each access whose lanes' elements lie side by side.
   std::uint64_t dense = 0;
+  Streams streams;
+  /// Whether the last lanes of a row repeat some iterations, so that none is left to run alone.
+  bool overlaps = false;
   /// Whether lanes and members take steps of the inner loops, and not iterations of the nest.
   bool sharesSteps = false;
   /// Whether a team's members lie apart, so that neighbours take neighbouring iterations.
@@ -62,8 +62,10 @@ struct Target {
   const Properties &properties;
 };
 
+bool hasLoopsWithinNest(const LoopModel &model);
+
 /// Whether a CPU runs the loop faster in lockstep.
-bool gainsFromVectors(const LoopModel &model);
+bool gainsFromVectors(const Footprint &footprint, const DeviceInfo &device);
 
 /// How many loops of the nest are worth being dimensions.
 unsigned usefulDepth(const Footprint &footprint, const Target &target);

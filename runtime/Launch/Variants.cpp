@@ -235,6 +235,7 @@ private:
     schedule.sharesSteps = true;
     schedule.lanes = vectorLanes;
     schedule.dense = denseAlong(depth);
+    schedule.streams = findStreams(footprint, device, depth);
     return true;
   }
 
@@ -288,14 +289,26 @@ private:
     schedule.isCoarse ? chooseLanesForCores() : chooseLanesForGroups();
   }
 
+  /// Whether an iteration that runs twice leaves the same memory.
+  bool mayRepeatIterations() const {
+    return plan.demands.areDistinct &&
+           std::ranges::none_of(kernel.accesses, [&](const bundle::Access &access) {
+             Contention contention = plan.hazards.arrays[access.array];
+             return footprint.arrays[access.array].isWritten &&
+                    (access.reads() || contention.isAtomic || contention.isClaimed);
+           });
+  }
+
   void chooseLanesForCores() {
     constexpr unsigned severalVectors = 32;
     if (device.kind != DeviceKind::Cpu ||
-        !(gainsFromVectors(footprint.model) ||
+        !(gainsFromVectors(footprint, device) ||
           std::ranges::any_of(schedule.bins, std::identity())) ||
         schedule.counts.back() < vectorLanes)
       return;
     schedule.dense = denseAlong(depth - 1);
+    schedule.streams = findStreams(footprint, device, depth - 1);
+    schedule.overlaps = depth > 1 && mayRepeatIterations();
     // Several sums hide each other's latency, and use more of each row that an inner loop visits.
     bool isInInnerLoop = false;
     for (Index index = 0; index < std::min<std::size_t>(kernel.accesses.size(), 64); ++index)
