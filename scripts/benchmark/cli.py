@@ -47,6 +47,9 @@ def parse_options() -> argparse.Namespace:
              "opencl, which includes bandwidth and cublas)")
     add("--repetitions", type=positive, default=5, metavar="N",
         help="batches of calls, or compilations, to time (default: 5)")
+    add("--rounds", type=positive, default=1, metavar="N",
+        help="turns that the variants of a program take, of which each "
+             "one's median counts; for a noisy machine (default: 1)")
     add("--jobs", type=positive, metavar="N",
         help="processes that may set up at once; 1 gives undisturbed "
              f"whole-process times (default: up to {MAX_JOBS} with a GPU)")
@@ -128,7 +131,7 @@ def run_benchmarks(benchmarks: list[Benchmark], device: str,
     spare_cores = min(MAX_JOBS, len(os.sched_getaffinity(0)) // 2)
     jobs = options.jobs or (1 if device == "cpu" else max(1, spare_cores))
     suite = Suite(Settings(scratch, device, variants, options.quick,
-                           options.repetitions, jobs),
+                           options.repetitions, options.rounds, jobs),
                   results.load(options.baseline) if options.baseline else None,
                   options.json)
     if options.placement:

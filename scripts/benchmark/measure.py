@@ -1,6 +1,7 @@
 """Measures the steady state of the programs, and compares their results."""
 import json
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -70,7 +71,7 @@ def measure_stage(group: dict[Benchmark, Result], variant: Variant,
     run_together(list(started.values()))
     for benchmark, program in started.items():
         result = group[benchmark]
-        cold = result.measurements.pop(variant.value, None)
+        before = result.measurements.pop(variant.value, None)
         try:
             with failing_plainly():
                 report = program.report()
@@ -79,11 +80,13 @@ def measure_stage(group: dict[Benchmark, Result], variant: Variant,
                     profile = read_profile(benchmark, settings)
                     require_resident(profile, int(report["calls"]))
                     measured.device = profile.device
+                    measured.cold_process = measured.process
         except Failure as failure:
             result.failures[variant.value] = str(failure)
             continue
-        if cold:
-            measured.cold_process, measured.device = cold.process, cold.device
+        if before:
+            measured.cold_process = before.cold_process
+            measured.device = before.device
         result.measurements[variant.value] = measured
 
 
@@ -103,14 +106,31 @@ def compare_checksums(benchmark: Benchmark, result: Result) -> None:
         result.failures[name] = f"the checksums differ: {sums}"
 
 
+def measure_in_turns(group: dict[Benchmark, Result],
+                     settings: Settings) -> None:
+    """A machine's speed drifts, so each variant has a turn in each round."""
+    earlier: dict[tuple[str, str], list[Measurement]] = defaultdict(list)
+    for number in range(settings.rounds):
+        for variant in settings.variants:
+            if variant is Variant.TORNADO and number == 0:
+                measure_stage(group, variant, settings, is_cold=True)
+            measure_stage(group, variant, settings)
+        for benchmark, result in group.items():
+            compare_checksums(benchmark, result)
+            for name, measured in result.measurements.items():
+                earlier[result.name, name].append(measured)
+    for result in group.values():
+        for name in result.measurements:
+            turns = sorted(earlier[result.name, name],
+                           key=lambda turn: turn.call)
+            result.measurements[name] = turns[len(turns) // 2]
+
+
 def measure(benchmarks: list[Benchmark],
             settings: Settings) -> Iterator[tuple[Benchmark, Result]]:
     """A variant that fails is recorded, and the others still run."""
     for first in range(0, len(benchmarks), settings.jobs):
         group = {benchmark: Result(benchmark.name, settings.size_of(benchmark))
                  for benchmark in benchmarks[first:first + settings.jobs]}
-        for variant in settings.variants:
-            if variant is Variant.TORNADO:
-                measure_stage(group, variant, settings, is_cold=True)
-            measure_stage(group, variant, settings)
+        measure_in_turns(group, settings)
         yield from group.items()

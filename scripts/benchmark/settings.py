@@ -14,6 +14,7 @@ class Settings:
     variants: list[Variant]
     is_quick: bool
     repetitions: int
+    rounds: int
     jobs: int
 
     @property
