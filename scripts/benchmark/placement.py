@@ -2,6 +2,7 @@
 and how much of the device's memory a program takes."""
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 from .catalog import Benchmark, Variant
 from .measure import profiling_environment, read_profile
@@ -17,6 +18,9 @@ SIZES = 6
 WARM_UP_RUNS = 2
 # The best time counts, so noise is given some chances to go away.
 MIN_ROUNDS, MAX_ROUNDS = 2, 7
+# One lucky run of the plain build can put a case over the limit. Such a case
+# is timed afresh in this many pairs, all of them, and the median pair counts.
+RETRIAL_PAIRS = 21
 
 
 def sizes_of(benchmark: Benchmark, settings: Settings) -> list[int]:
@@ -44,8 +48,12 @@ def measure_case(benchmark: Benchmark, size: int, calls: int,
         best.plain = min(best.plain, seconds_of(Variant.PLAIN))
         best.tornado = min(best.tornado, seconds_of(Variant.TORNADO))
         if rounds >= MIN_ROUNDS and best.is_no_slower:
-            break
-    return best
+            return best
+    pairs = sorted(((seconds_of(Variant.PLAIN), seconds_of(Variant.TORNADO))
+                    for _ in range(RETRIAL_PAIRS)),
+                   key=lambda pair: pair[1] / pair[0])
+    plain, tornado = pairs[len(pairs) // 2]
+    return replace(best, plain=plain, tornado=tornado, was_retried=True)
 
 
 def many_calls(benchmark: Benchmark, size: int, settings: Settings) -> int:

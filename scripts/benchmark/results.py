@@ -48,6 +48,7 @@ class Placement:
     plain: float
     tornado: float
     has_many_calls: bool = False
+    was_retried: bool = False
 
     @property
     def is_no_slower(self) -> bool:

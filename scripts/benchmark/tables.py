@@ -133,6 +133,7 @@ def process_table(run: Run) -> str:
 
 def placement_cell(placement: Placement) -> str:
     return (f"{placement.tornado * 1e3:.1f} / {placement.plain * 1e3:.1f}"
+            + (" retried" if placement.was_retried else "")
             + ("" if placement.is_no_slower else " SLOWER"))
 
 

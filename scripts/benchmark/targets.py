@@ -89,8 +89,10 @@ def cpu_verdicts(run: Run) -> Iterator[Verdict]:
     subject = "Default settings against the plain build's time"
     target = "1.1x or 5 ms more"
     slower = sum(not each.is_no_slower for each in run.placements)
+    retried = sum(each.was_retried for each in run.placements)
     yield (Verdict(subject, target,
-                   f"over in {slower} of {len(run.placements)}", not slower)
+                   f"over in {slower} of {len(run.placements)} "
+                   f"({retried} retried)", not slower)
            if run.placements else Verdict(subject, target))
 
 
