@@ -133,7 +133,8 @@ std::string FramePrinter::run(Function &body, Function *team, unsigned depth) {
   barrier(CLK_LOCAL_MEM_FENCE);
 #endif
 )");
-  text += depth > 1 ? "#if COARSE && SPAN > 1\n" + blocked(depth) + "#elif" : "#if";
+  text +=
+      depth > 1 && !hasState(code) ? "#if COARSE && SPAN > 1\n" + blocked(depth) + "#elif" : "#if";
   text += " COARSE\n" + coarse(depth, kernel.hasLockstep, team);
   if (team)
     text += "#elif TOGETHER\n" + inTeams(depth);
@@ -297,7 +298,8 @@ ${call}    at += last - first;
        {"call", single}});
 }
 
-/// Each work-item takes squares of the last two loops, which stay in the cache along both.
+/// Each work-item takes squares of the last two loops, which stay in the cache along both. It
+/// takes those in unrolled patches, whose loads and stores can each be short vectors.
 std::string FramePrinter::blocked(unsigned depth) const {
   ArrayRef<std::string> outer = ArrayRef(counts).take_front(depth - 2);
   return fill(
@@ -305,9 +307,21 @@ std::string FramePrinter::blocked(unsigned depth) const {
   const long total = ${outerTotal}down * across, block = (total - 1) / get_global_size(0) + 1;
   for (long at = get_global_id(0) * block, end = min(at + block, total); at < end; ++at) {
     long left = at % across * SPAN, top = at / across % down * SPAN, row = at / across / down;
-${outer}    for (counter_t ${y} = top; ${y} < (counter_t)min(top + SPAN, ${rows}); ++${y})
-      for (counter_t ${x} = left; ${x} < (counter_t)min(left + SPAN, ${columns}); ++${x})
-${call}  }
+${outer}    const counter_t bottom = min(top + SPAN, ${rows}), right = min(left + SPAN, ${columns});
+    for (counter_t upper = top; upper < bottom; upper += PATCH) {
+      counter_t first = left;
+#if PATCH > 1
+#pragma clang loop vectorize(disable)
+      for (; upper + PATCH <= bottom && first + PATCH <= right; first += PATCH)
+#pragma unroll
+        for (int within = 0; within < PATCH * PATCH; ++within) {
+          counter_t ${y} = upper + within / PATCH, ${x} = first + within % PATCH;
+${call}        }
+#endif
+      for (counter_t ${y} = upper; ${y} < min(upper + PATCH, bottom); ++${y})
+        for (counter_t ${x} = first; ${x} < right; ++${x})
+${call}    }
+  }
 )",
       {{"outerTotal", join(outer, " * ") + (outer.empty() ? "" : " * ")},
        {"outer", splitRow(ArrayRef(counters).take_front(depth - 2), counts)},
@@ -315,7 +329,7 @@ ${call}  }
        {"columns", counts[depth - 1]},
        {"y", counters[depth - 2]},
        {"x", counters[depth - 1]},
-       {"call", call("iteration", depth, 8)}});
+       {"call", call("iteration", depth, 10)}});
 }
 
 /// Where teams wait for each other, those past the end repeat the last iteration and store nothing.
@@ -396,10 +410,10 @@ std::string FramePrinter::defaults() const {
   unsigned depth = std::max(kernel.trustedDepth, 1U);
   std::string text = "#ifndef DEPTH\n#define DEPTH " + std::to_string(depth) + '\n';
   for (const char *definition :
-       {"COARSE 0",     "ONE_EACH 0",  "SPAN 1",       "LANES 1",        "DENSE 0",
-        "PREFETCHED 0", "BYPASSING 0", "OVERLAPS 0",   "BANKS 1",        "TEAM 1",
-        "TOGETHER 0",   "ACROSS 0",    "TILED 0",      "GROUP 64",       "NVIDIA 0",
-        "FINISHES 0",   "RESTRICT",    "FIXED_VALUES", "counter_t long", "offset_t long"})
+       {"COARSE 0",     "ONE_EACH 0",     "SPAN 1",       "PATCH 1",  "LANES 1",    "DENSE 0",
+        "PREFETCHED 0", "BYPASSING 0",    "OVERLAPS 0",   "BANKS 1",  "TEAM 1",     "TOGETHER 0",
+        "ACROSS 0",     "TILED 0",        "GROUP 64",     "NVIDIA 0", "FINISHES 0", "RESTRICT",
+        "FIXED_VALUES", "counter_t long", "offset_t long"})
     text += std::string("#define ") + definition + '\n';
   for (unsigned level = 0; level < counters.size(); ++level)
     text += "#define AXIS_" + std::to_string(level) + ' ' +

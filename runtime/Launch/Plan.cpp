@@ -159,6 +159,7 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
   define("COARSE", schedule.isCoarse);
   define("ONE_EACH", schedule.coversIterations);
   define("SPAN", schedule.span);
+  define("PATCH", schedule.patch);
   define("SKEW", schedule.skew);
   define("LANES", schedule.lanes);
   if (schedule.lanes > 1)

@@ -117,6 +117,13 @@ Wide crossingStride(const Footprint &footprint, std::size_t depth) {
   return 0;
 }
 
+/// Whether each work-item has to take its iterations in the loops' order. It keeps the value that
+/// it met last, or first, and only different work-items' values are compared by their stamps.
+bool needsOrder(const bundle::Kernel &kernel) {
+  return kernel.stateBytes ||
+         std::ranges::count(kernel.arrays, bundle::Storage::Scratch, &bundle::Array::storage);
+}
+
 /// Long sides suit a processor's prefetching, but lines that lie a multiple of a large power of two
 /// apart compete for a few places in its cache.
 unsigned sideOfSquares(Wide stride, const std::vector<std::uint64_t> &counts) {
@@ -233,9 +240,15 @@ Schedule chooseSchedule(const Footprint &footprint, unsigned depth, const Target
                                     : chooseAxes(footprint, schedule.counts);
 
   chooseSpan(footprint, schedule);
-  if (Wide stride = crossingStride(footprint, depth);
-      stride && schedule.isCoarse && !gainsFromVectors(footprint, target.device))
+  if (Wide stride = crossingStride(footprint, depth); stride && schedule.isCoarse &&
+                                                      !needsOrder(kernel) &&
+                                                      !gainsFromVectors(footprint, target.device)) {
+    constexpr unsigned patch = 4, cheapIteration = 30;
     schedule.span = sideOfSquares(stride, schedule.counts);
+    if (kernel.costs[kernel.nest[depth - 1]] <= cheapIteration &&
+        !hasLoopsWithinNest(footprint.model))
+      schedule.patch = patch;
+  }
 
   chooseWidths(footprint, schedule);
   return schedule;

@@ -22,6 +22,8 @@ struct Schedule {
   /// A work-item's iterations along the second axis, and the idle work-items that start the first.
   /// For a coarse schedule, the span is the side of the squares in which it takes two loops.
   unsigned span = 1, skew = 0;
+  /// The side of the unrolled parts of such a square.
+  unsigned patch = 1;
   /// An access runs along the second axis, so a group needs many rows to use whole lines.
   bool isCrossed = false;
   /// The iterations that a work-item runs in lockstep, and the work-items that share one.

@@ -52,7 +52,7 @@ int main(void) {
   }
   print(b, ROWS * COLUMNS);
 
-  // CORES: loop 'transpose'{{.*}}-DSPAN=64
+  // CORES: loop 'transpose'{{.*}}-DSPAN=64 -DPATCH=4
 #pragma tornado parallel name(transpose)
   for (int j = 0; j < COLUMNS; j++)
     for (int i = 0; i < ROWS; i++)
