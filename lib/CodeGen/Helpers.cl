@@ -284,6 +284,7 @@ INLINE bool is_last_group(global uint *arrivals, long groups, local int *answer)
 #define PREFETCH(access, vector) if (PREFETCHED >> (access) & 1) __builtin_prefetch((char *)((size_t)(vector) + AHEAD))
 #define STORE_VECTOR(access, to, vector) \
   (BYPASSING >> (access) & 1 ? __builtin_nontemporal_store(vector, to) : (void)(*(to) = vector))
+// Such stores may be overtaken, also by the one that tells of the kernel's end.
 #define AWAIT_STORES() __builtin_ia32_sfence()
 #else
 #define PREFETCH(access, vector)

@@ -37,11 +37,13 @@ public:
 private:
   const Value &offsetOf(Index access) const { return footprint.shapes[access].offset; }
 
-  /// The trips of each loop around an access, innermost first, or 0 where they are not known.
+  /// The most trips of the loop at level `at` around an access, or 0 if they are not known.
   Wide tripsAt(Index access, unsigned at) const {
-    Index region = accesses[access].region;
-    for (const auto &regions = footprint.model.regions; region != bundle::none; region = footprint.model.kernel.regions[region].parent)
-      if (regions[region].depth == at + 1 && footprint.model.kernel.regions[region].kind == bundle::Region::Kind::Loop)
+    const auto &regions = footprint.model.kernel.regions;
+    for (Index region = accesses[access].region; region != bundle::none;
+         region = regions[region].parent)
+      if (regions[region].kind == bundle::Region::Kind::Loop &&
+          footprint.model.regions[region].depth == at + 1)
         return footprint.trips[region] ? footprint.trips[region]->high : 0;
     return 0;
   }
@@ -56,6 +58,7 @@ private:
     return std::min(bytes, extent);
   }
 
+  /// Whether no other access has just been where this one goes.
   bool isLeading(Index access) const {
     return std::ranges::none_of(runs, [&](Index other) {
       Wide lead = offsetOf(other).rest.low - offsetOf(access).rest.low;
@@ -67,7 +70,8 @@ private:
 
   bool mayBypass(Index access) const {
     const bundle::Access &store = accesses[access];
-    return !store.reads() && runBytes(access) >= shortestBypassingRun && bytesOf(access) > nearBytes &&
+    return !store.reads() && runBytes(access) >= shortestBypassingRun &&
+           bytesOf(access) > nearBytes &&
            std::ranges::count(accesses, store.array, &bundle::Access::array) == 1;
   }
 
