@@ -233,7 +233,7 @@ INLINE bool take_partials(state_t *s, local state_t *shared, global char *partia
 #if NVIDIA
 #define FENCE_FOR_ALL_GROUPS asm volatile("fence.acq_rel.gpu;" : : : "memory")
 #else
-#define FENCE_FOR_ALL_GROUPS __atomic_thread_fence(__ATOMIC_SEQ_CST)
+#define FENCE_FOR_ALL_GROUPS __sync_synchronize()
 #endif
 
 // Whether all other groups have stored their states. The count is zero again for the next launch.

@@ -42,19 +42,16 @@ struct DeviceInfo {
   bool isNvidia = false;
   /// True of CPUs and integrated GPUs.
   bool sharesHostMemory = false;
-  /// Whether a wrapped buffer is known to be the host's memory itself. OpenCL allows a copy, which
-  /// would come back whole, over what others had written to its gaps.
-  bool usesHostPointers = false;
-  /// For the host's own processor: whether it has vectors of 64 bytes, and whether they
-  /// can count bits.
+  /// Whether it is the host's own processor under PoCL, for which a wrapped buffer is known to be
+  /// the host's memory itself. OpenCL allows a copy, which would come back whole, over what others
+  /// had written to its gaps.
+  bool isHostProcessor = false;
+  /// For that processor: whether it has vectors of 64 bytes, and whether they can count bits.
   bool hasWideVectors = false, hasVectorPopcount = false;
   /// The size of that processor's largest cache, and 0 for any other device.
   std::uint64_t cacheBytes = 0;
   /// Whether PoCL-Remote brings it from another machine.
   bool isRemote = false;
-
-  /// Whether it is the host's own processor under PoCL.
-  bool isHostProcessor() const { return kind == DeviceKind::Cpu && usesHostPointers && !isRemote; }
 };
 
 /// Device memory. Destroying it gives the memory back to the device's pool.
@@ -122,13 +119,11 @@ public:
                                       const std::string &name, Account account) = 0;
 
   virtual std::unique_ptr<Buffer> allocate(std::size_t bytes) = 0;
-  /// A buffer that is the host's memory itself. Only for CPU devices.
+  /// The host's memory itself, so it is never mapped. Only for the host's processor.
   virtual std::unique_ptr<Buffer> wrap(void *host, std::size_t bytes, bool writable) = 0;
   /// A buffer that is quicker to read than others, for a result that is read before the next call
   /// of this. Null if the device has none of that size, or has not been asked often enough yet.
   virtual const Buffer *mailbox(std::size_t bytes) = 0;
-  /// Waits for queued work, and makes what it wrote to a wrapped buffer visible to the host.
-  virtual void publish(const Buffer &wrapped) = 0;
 
   /// Copies have finished with the host's memory when they return. A period is that of the copy
   /// alone, if a profile is wanted.

@@ -82,7 +82,7 @@ Inventory search() {
     found.whyEmpty = error.what();
   }
   auto onHost = std::ranges::find_if(
-      found.devices, [](const Device *device) { return device->info().isHostProcessor(); });
+      found.devices, [](const Device *device) { return device->info().isHostProcessor; });
   if (onHost != found.devices.end() && !std::getenv("POCL_AFFINITY"))
     workers.spreadOverCores((*onHost)->info().computeUnits);
   recordStartup(stopwatch.seconds());

@@ -58,10 +58,11 @@ DeviceInfo describe(cl_platform_id platform, cl_device_id device,
   info.maxBufferBytes = property<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
   info.localMemoryBytes = property<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE);
   info.sharesHostMemory = property<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE;
-  info.usesHostPointers = info.sharesHostMemory && info.platform == poclName;
   info.isRemote = text(CL_DEVICE_VERSION).find("pocl-remote") != std::string::npos;
+  info.isHostProcessor = info.kind == DeviceKind::Cpu && info.sharesHostMemory &&
+                         info.platform == poclName && !info.isRemote;
 #ifdef __x86_64__
-  if (info.isHostProcessor()) {
+  if (info.isHostProcessor) {
     info.hasWideVectors = __builtin_cpu_supports("avx512f");
     info.hasVectorPopcount = __builtin_cpu_supports("avx512vpopcntdq");
     info.cacheBytes = property<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);

@@ -122,26 +122,6 @@ public:
     return ownMailbox && bytes <= mailboxBytes ? &*ownMailbox : nullptr;
   }
 
-  void publish(const Buffer &wrapped) override {
-    std::size_t bytes = implementation(wrapped).bytes;
-    if (bytes == 0)
-      return;
-    finish();
-    // That memory is never copied, and each command costs a sleep and a wake-up.
-    if (context.info.isHostProcessor())
-      return;
-    void *mapped = nullptr;
-    enqueue("mapping a buffer", [&] {
-      cl_int status = CL_SUCCESS;
-      mapped = cl().clEnqueueMapBuffer(queue, handleOf(wrapped), CL_TRUE, CL_MAP_READ, 0, bytes, 0,
-                                       nullptr, nullptr, &status);
-      return status;
-    });
-    enqueue("unmapping a buffer", [&] {
-      return cl().clEnqueueUnmapMemObject(queue, handleOf(wrapped), mapped, 0, nullptr, nullptr);
-    });
-  }
-
   Period write(const Buffer &to, std::size_t offset, const void *from, Rows rows) override {
     if (isLarge(rows))
       return stage(to, offset, const_cast<void *>(from), rows, true);

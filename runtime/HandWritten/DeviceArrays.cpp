@@ -188,7 +188,7 @@ void DeviceArrays::finish(const std::function<bool(ByteRange)> &mayStay) {
         venue.stream.copy(replica->buffer(), replica->offsetOf(range.begin), *place.own,
                           range.begin - place.array.pointer, sizeOf(range));
     else
-      venue.stream.publish(*place.own);
+      venue.stream.finish();
   }
   for (std::size_t index = 0; index < segments.size(); ++index)
     if (bindings[index].replica) {

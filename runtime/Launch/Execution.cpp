@@ -144,11 +144,11 @@ void Execution::run(Uniforms &uniforms) {
 
 void Execution::noteWrites() {
   const std::vector<Segment> &segments = plan.demands.segments;
-  auto inPlace = wrapped.begin();
   for (std::size_t index = 0; index < bindings.size(); ++index) {
     if (segments[index].isInPlace) {
-      if (const Buffer &buffer = **inPlace++; segments[index].isWritten)
-        stream.publish(buffer);
+      // A failure has to throw here, because `wait` knows only of losses on a device.
+      if (segments[index].isWritten)
+        stream.finish();
       continue;
     }
     if (settledAt != residency.changes.generation())

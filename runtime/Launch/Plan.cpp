@@ -53,7 +53,7 @@ Demands::Options optionsFor(const Plan &plan) {
 } // namespace
 
 bool worksInPlace(const DeviceInfo &device) {
-  return device.kind == DeviceKind::Cpu && device.usesHostPointers && settings().zeroCopy;
+  return device.isHostProcessor && settings().zeroCopy;
 }
 
 Plan::Plan(Footprint surveyed, Evaluator &evaluator, const Target &target)
@@ -95,7 +95,7 @@ void Plan::limitGroup(std::size_t most) {
 }
 
 bool Plan::finishesItself() const {
-  bool hasFence = target.device.isNvidia || (target.device.isHostProcessor() && schedule.isCoarse);
+  bool hasFence = target.device.isNvidia || (target.device.isHostProcessor && schedule.isCoarse);
   return hasFence && !footprint.slice &&
          std::ranges::count(kernel.parameters, bundle::Parameter::Kind::Arrivals,
                             &bundle::Parameter::kind);

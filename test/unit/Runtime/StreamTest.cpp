@@ -89,9 +89,8 @@ TEST_CASE("Wrapped memory may be unaligned or read-only", "[runtime][device]") {
     auto to = stream->wrap(&host[1], 64, true);
     add(*stream, *to, *from, 7);
     stream->finish();
-    // The result is there before it is published, so no copy was made.
+    // The result is there although nothing was mapped, so no copy was made.
     CHECK(std::ranges::count(host, 7) == 64);
-    stream->publish(*to);
   }
   CHECK((host.front() == 0 && host.back() == 0));
   munmap(readOnly, 4096);

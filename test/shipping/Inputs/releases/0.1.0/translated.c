@@ -238,7 +238,7 @@ void tornado_find_global(unsigned tornado_index, struct tornado_glue_object *tor
 }
 
 __extension__ static const char tornado_bundle[] =
-  "TORNADO-BUNDLE 1 80369 6312373140567379563\n"
+  "TORNADO-BUNDLE 1 80350 4910414099582935006\n"
   "5 6:spread\n"
   "0:\n"
   "9:program.c\n"
@@ -1539,7 +1539,7 @@ __extension__ static const char tornado_bundle[] =
   "68 4 0 5 8 8 8 8 4 \n"
   "0:\n"
   "0 0 \n"
-  "20995:// summary, from program.c:68\n"
+  "20976:// summary, from program.c:68\n"
   "#pragma OPENCL FP_CONTRACT ON\n"
   "\n"
   "#ifndef DEPTH\n"
@@ -1839,7 +1839,7 @@ __extension__ static const char tornado_bundle[] =
   "#if NVIDIA\n"
   "#define FENCE_FOR_ALL_GROUPS asm volatile(\"fence.acq_rel.gpu;\" : : : \"memory\")\n"
   "#else\n"
-  "#define FENCE_FOR_ALL_GROUPS __atomic_thread_fence(__ATOMIC_SEQ_CST)\n"
+  "#define FENCE_FOR_ALL_GROUPS __sync_synchronize()\n"
   "#endif\n"
   "\n"
   "// Whether all other groups have stored their states. The count is zero again for the next launch.\n"
