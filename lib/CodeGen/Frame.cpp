@@ -284,7 +284,7 @@ ${outer})" +
           (hasLockstep ? lockstep : "") + R"(    for (; ${counter} < last; ++${counter})
 ${call}    at += last - first;
   }
-)" + (hasLockstep ? "  AWAIT_STORES();\n" : ""),
+)" + (hasLockstep || hasTeam ? "  AWAIT_STORES();\n" : ""),
       {{"total", join(ArrayRef(counts).take_front(depth), " * ")},
        {"count", counts[depth - 1]},
        {"outer", splitRow(ArrayRef(counters).take_front(depth - 1), counts)},

@@ -248,8 +248,9 @@ std::string StatementPrinter::vectorMove(Instruction &instruction) {
       nodeBits(access->type) != containerBits(nodeBits(access->type)))
     return "";
   return fill(
-      access->writes() ? "#if IS_DENSE(${tag})\nSTORE_LANES(${tag}, ${type}, ${place}, ${value});\n#else"
-                       : "#if IS_DENSE(${tag})\nLOAD_LANES(${tag}, ${type}, ${value}, ${place});\n#else",
+      access->writes()
+          ? "#if IS_DENSE(${tag})\nSTORE_LANES(${tag}, ${type}, ${place}, ${value});\n#else"
+          : "#if IS_DENSE(${tag})\nLOAD_LANES(${tag}, ${type}, ${value}, ${place});\n#else",
       {{"tag", std::to_string(*tag)},
        {"type", typeName(access->type)},
        {"place", accesses.print(*access).place},

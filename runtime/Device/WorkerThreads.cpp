@@ -22,7 +22,8 @@ std::vector<pid_t> findWorkers() {
        !error && task != end; task.increment(error)) {
     std::string name;
     readFile(task->path() / "comm", SIZE_MAX, name);
-    if (pid_t thread = std::stoi(task->path().filename()); trimmed(name) == workerName && thread != gettid())
+    if (pid_t thread = std::stoi(task->path().filename());
+        trimmed(name) == workerName && thread != gettid())
       workers.push_back(thread);
   }
   return workers;

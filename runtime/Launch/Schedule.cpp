@@ -132,6 +132,19 @@ unsigned sideOfSquares(Wide stride, const std::vector<std::uint64_t> &counts) {
   return isLarge && stride % competingStride ? longSide : shortSide;
 }
 
+void chooseSquares(const Footprint &footprint, Schedule &schedule) {
+  constexpr unsigned patch = 4, cheapIteration = 30;
+  const bundle::Kernel &kernel = footprint.model.kernel;
+  std::size_t depth = schedule.counts.size();
+  Wide stride = crossingStride(footprint, depth);
+  if (!stride)
+    return;
+  schedule.span = sideOfSquares(stride, schedule.counts);
+  if (kernel.costs[kernel.nest[depth - 1]] <= cheapIteration &&
+      !hasLoopsWithinNest(footprint.model))
+    schedule.patch = patch;
+}
+
 std::array<std::size_t, 3> chooseGroup(const Schedule &schedule,
                                        const std::array<std::uint64_t, 3> &counts,
                                        const DeviceInfo &device, std::size_t room) {
@@ -240,16 +253,8 @@ Schedule chooseSchedule(const Footprint &footprint, unsigned depth, const Target
                                     : chooseAxes(footprint, schedule.counts);
 
   chooseSpan(footprint, schedule);
-  if (Wide stride = crossingStride(footprint, depth); stride && schedule.isCoarse &&
-                                                      !needsOrder(kernel) &&
-                                                      !gainsFromVectors(footprint, target.device)) {
-    constexpr unsigned patch = 4, cheapIteration = 30;
-    schedule.span = sideOfSquares(stride, schedule.counts);
-    if (kernel.costs[kernel.nest[depth - 1]] <= cheapIteration &&
-        !hasLoopsWithinNest(footprint.model))
-      schedule.patch = patch;
-  }
-
+  if (schedule.isCoarse && !needsOrder(kernel) && !gainsFromVectors(footprint, target.device))
+    chooseSquares(footprint, schedule);
   chooseWidths(footprint, schedule);
   return schedule;
 }
