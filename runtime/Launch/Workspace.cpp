@@ -130,10 +130,14 @@ void Workspace::remember(const std::map<Scan, Range> &found) {
   constexpr std::size_t mostScans = 256;
   if (scans.size() > mostScans)
     scans.clear();
-  for (const auto &[scan, range] : found) {
-    residency.watch(scan.bytes);
+  // One watch has to cover scans that overlap, such as those of a row's start and of its end.
+  IntervalSet scanned;
+  for (const auto &[scan, range] : found)
+    scanned.add(scan.bytes);
+  for (ByteRange bytes : scanned)
+    residency.watch(bytes);
+  for (const auto &[scan, range] : found)
     scans[scan] = {range, residency.clock};
-  }
 }
 
 void Workspace::flush(const Cause &why, const IntervalSet &kept) {
