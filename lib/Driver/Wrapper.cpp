@@ -222,7 +222,7 @@ private:
   Words glueArguments(const std::vector<MarkedSource> &marked) const {
     // Glue moves the loops that stay on the host, and a short one that comes to cross a line of the
     // cache can take half as long again. The user's own choice comes later, and so prevails.
-    Words words = {"-falign-loops=32"};
+    Words words = {"-falign-loops=64"};
     for (const Argument &argument : invocation.arguments()) {
       if (!argument.input) {
         if (!(argument.traits & (WritesRecord | NotForGlue)) && argument.name != "-x")
