@@ -30,8 +30,8 @@ config.environment.update(
 
 if platform.machine() == "x86_64":
     config.available_features.add("x86-64")
-if 1 < len(os.sched_getaffinity(0)) == os.cpu_count():
-    config.available_features.add("whole-multicore")
+if 1 < len(os.sched_getaffinity(0)) == os.cpu_count() <= 4:
+    config.available_features.add("few-cores")
 
 # scripts/sanitize's runtime loads only into programs with the same sanitizers.
 if config.sanitizers:

@@ -39,6 +39,10 @@ WorkerThreads::WorkerThreads() {
 WorkerThreads::~WorkerThreads() { prctl(PR_SET_NAME, ownName.data()); }
 
 void WorkerThreads::spreadOverCores(unsigned expected) const {
+  // Among more, two on one core cost little, and one that cannot leave a busy core costs much.
+  constexpr unsigned mostBound = 4;
+  if (expected > mostBound)
+    return;
   cpu_set_t usable;
   if (sched_getaffinity(0, sizeof usable, &usable) != 0 || unsigned(CPU_COUNT(&usable)) != expected)
     return;

@@ -14,7 +14,8 @@ public:
   WorkerThreads();
   ~WorkerThreads();
 
-  /// Gives each a core of its own, if there are `expected` of them and as many usable cores.
+  /// Gives each a core of its own, if they are few, and as many as expected and as the usable
+  /// cores.
   ///
   /// PoCL's workers sleep between kernels, and Linux often wakes two on one core while another
   /// idles. PoCL's own switch for this ignores the process's mask, and aborts if a core is barred.

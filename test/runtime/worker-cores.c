@@ -1,6 +1,6 @@
 // Each of PoCL's workers gets a core of its own, unless the process may not use one for each or the
 // user has chosen. The program's own thread keeps its name and its cores.
-// REQUIRES: whole-multicore
+// REQUIRES: few-cores
 // RUN: %{scratch} && tornado-gcc -O2 --tornado-strict %s -o workers
 // RUN: %{offloads} ./workers | FileCheck %s --check-prefixes=CHECK,SPREAD
 // RUN: POCL_AFFINITY=0 %{offloads} ./workers | FileCheck %s --check-prefixes=CHECK,FREE
