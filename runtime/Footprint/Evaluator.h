@@ -33,6 +33,10 @@ struct LoopModel {
     std::vector<Index> children, accesses;
   };
 
+  bool hasScratchArrays() const {
+    return std::ranges::count(kernel.arrays, bundle::Storage::Scratch, &bundle::Array::storage);
+  }
+
   const bundle::Loop &loop;
   const bundle::Kernel &kernel;
   std::vector<NodeTraits> nodes;

@@ -119,9 +119,8 @@ Wide crossingStride(const Footprint &footprint, std::size_t depth) {
 
 /// Whether each work-item has to take its iterations in the loops' order. It keeps the value that
 /// it met last, or first, and only different work-items' values are compared by their stamps.
-bool needsOrder(const bundle::Kernel &kernel) {
-  return kernel.stateBytes ||
-         std::ranges::count(kernel.arrays, bundle::Storage::Scratch, &bundle::Array::storage);
+bool needsOrder(const LoopModel &model) {
+  return model.kernel.stateBytes || model.hasScratchArrays();
 }
 
 /// Long sides suit a processor's prefetching, but lines that lie a multiple of a large power of two
@@ -253,7 +252,8 @@ Schedule chooseSchedule(const Footprint &footprint, unsigned depth, const Target
                                     : chooseAxes(footprint, schedule.counts);
 
   chooseSpan(footprint, schedule);
-  if (schedule.isCoarse && !needsOrder(kernel) && !gainsFromVectors(footprint, target.device))
+  if (schedule.isCoarse && !needsOrder(footprint.model) &&
+      !gainsFromVectors(footprint, target.device))
     chooseSquares(footprint, schedule);
   chooseWidths(footprint, schedule);
   return schedule;

@@ -86,10 +86,8 @@ LoopTraits traitsOf(const LoopModel &model) {
   // What tiles and vectors are likely to gain, and a copy for each iteration to lose.
   constexpr double tiledSpeedUp = 8, mathSpeedUp = 2, scratchSpeedUp = 0.25;
   const bundle::Kernel &kernel = model.kernel;
-  bool hasScratch =
-      std::ranges::count(kernel.arrays, bundle::Storage::Scratch, &bundle::Array::storage);
   return {model.sourceHash ^ bundle::hash(model.loop.file + ':' + model.loop.name),
-          hasScratch                               ? scratchSpeedUp
+          model.hasScratchArrays()                 ? scratchSpeedUp
           : kernel.tiled.steps != bundle::none     ? tiledSpeedUp
           : kernel.callsMath && kernel.hasLockstep ? mathSpeedUp
                                                    : 1,

@@ -109,7 +109,7 @@ void Sizer::visit(Index index, double runs, Evaluator &evaluator, Workload &work
     // A scratch array leaves only the loops that somebody vouches for as dimensions.
     const bundle::Kernel &kernel = model.kernel;
     std::span<const Index> nest = kernel.nest;
-    if (std::ranges::count(kernel.arrays, bundle::Storage::Scratch, &bundle::Array::storage))
+    if (model.hasScratchArrays())
       nest = nest.first(std::max(kernel.trustedDepth, 1U));
     if (std::ranges::count(nest, index) || std::ranges::count(kernel.team.loops, index))
       workload.items = std::max(workload.items, runs);

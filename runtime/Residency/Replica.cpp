@@ -1,5 +1,6 @@
 #include "Residency/Replica.h"
 
+#include "Support/Rounding.h"
 #include "Support/Settings.h"
 
 #include <atomic>
@@ -81,8 +82,7 @@ Replica::Replica(Device &device, Stream &stream, ByteRange span, ByteRange room,
                  std::uintptr_t lineStart, std::string name)
     : device(device), name(std::move(name)),
       // Each byte keeps its place within a word, and narrow atomics rewrite whole words.
-      covered{room.begin - (room.begin - lineStart / word * word) % line,
-              (room.end + word - 1) / word * word},
+      covered{room.begin - (room.begin - lineStart / word * word) % line, roundUp(room.end, word)},
       memory(stream.allocate(sizeOf(covered))), writer(&stream) {
   usageOf(device) += bufferBytes();
   if (settings().logPlan)
