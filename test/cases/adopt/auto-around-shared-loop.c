@@ -1,5 +1,6 @@
 // An unmarked loop that every thread runs, and that calls a loop which the threads share, stays as it is.
 // expect: mixed
+// fallback: none
 // flags: -fopenmp
 // tornado-flags: --tornado-auto
 // env: OMP_NUM_THREADS=3 OMP_WAIT_POLICY=passive

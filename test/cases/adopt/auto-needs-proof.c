@@ -1,6 +1,7 @@
 // Unmarked loops whose independence depends on their arguments: each is offloaded when that holds, and
 // keeps its order when it does not.
 // expect: mixed
+// fallback: unproved
 // tornado-flags: --tornado-auto
 // min-device-runs: 8
 #include <stdio.h>

@@ -1,5 +1,6 @@
 // Pragmas that are false, or that allow a dependence, leave the sequential result as it is.
 // expect: mixed
+// fallback: dependence, overlap, unproved
 // tornado-flags: --tornado-from=openmp,openacc
 // min-host-runs: 4
 #include <stdio.h>

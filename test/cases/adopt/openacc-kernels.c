@@ -1,5 +1,6 @@
 // A kernels region has its independent loops offloaded, and its time loop and its sweep left in order.
 // expect: mixed
+// fallback: none
 // tornado-flags: --tornado-from=openacc
 // min-device-runs: 13
 #include <stdio.h>

@@ -1,6 +1,7 @@
 // Loops that depend on their thread stay with the host's threads, also when the number comes through an
 // argument. The other loops of the region are offloaded, and the host's loops see their results.
 // expect: mixed
+// fallback: thread-number
 // flags: -fopenmp
 // tornado-flags: --tornado-from=openmp
 // env: OMP_NUM_THREADS=3 OMP_WAIT_POLICY=passive

@@ -2,6 +2,7 @@
 // takes that run.
 // min-device-runs: 2
 // min-host-runs: 1
+// fallback: failing-path
 #include <algorithm>
 #include <cmath>
 #include <cstdio>

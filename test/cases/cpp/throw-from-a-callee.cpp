@@ -1,6 +1,7 @@
 // A throw gives the first bad element's exception, and leaves just the earlier iterations' work.
 // min-device-runs: 2
 // min-host-runs: 1
+// fallback: failing-path
 #include <cstdio>
 #include <stdexcept>
 #include <string>

@@ -1,5 +1,6 @@
 // Neighbouring elements of vector<bool> share a word, so the loop that writes them may need the host.
 // expect: mixed
+// fallback: dependence
 #include <cstdio>
 #include <vector>
 

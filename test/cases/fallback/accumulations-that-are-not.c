@@ -1,5 +1,6 @@
 // Updates that look like reductions, but whose result depends on the order of iterations.
 // expect: any
+// fallback: dependence
 // min-host-runs: 10
 #include <stdio.h>
 

@@ -1,6 +1,7 @@
 // A flag that only ever turns one way looks like a reduction by && or ||. Once it decides what
 // another variable gets, the first iteration that turns it must win.
 // expect: any
+// fallback: dependence
 #include <stdio.h>
 
 int main(void) {

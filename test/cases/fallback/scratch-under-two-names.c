@@ -1,6 +1,7 @@
 // An iteration reads through one pointer what it has written through another. It is the only
 // iteration, so no other one gives the overlap away.
 // expect: mixed
+// fallback: overlap
 // min-host-runs: 1
 // min-device-runs: 1
 #include <stdio.h>

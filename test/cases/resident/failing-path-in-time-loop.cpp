@@ -1,5 +1,6 @@
 // A loop that throws in mid run leaves the results of the earlier steps, and of its own iterations.
 // expect: mixed
+// fallback: failing-path
 // min-device-runs: 18
 #include <cassert>
 #include <cstdio>

@@ -1,5 +1,6 @@
 // Marked loops that stay on the host, refused or switched off, work on current values.
 // expect: mixed
+// fallback: if-clause, input-output, overlap
 // min-device-runs: 28
 // min-host-runs: 4
 #include <stdio.h>

@@ -1,6 +1,7 @@
 // A device may deliver the results of a loop that is launched often in another way than at first.
 // The results of two loops, and a late fault, must still arrive.
 // expect: mixed
+// fallback: failing-path
 #include <stdio.h>
 #include <stdlib.h>
 
