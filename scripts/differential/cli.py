@@ -3,24 +3,29 @@
 A seed fixes a program, with its language and its settings. Each program has
 defined behaviour and true pragmas, so both builds must print the same. The
 profile must show that at least five loops ran on a device for each that fell
-back. `--show` writes a program as a case for test/run-cases.
+back. `--write-cases` writes programs as cases for test/run-cases.
 """
 import argparse
+import json
 import os
 import shlex
 import shutil
 import sys
 import tarfile
 import tempfile
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import asdict
 from pathlib import Path
 from typing import TypeVar
 
-from .programs import Flavour, file_of, flavour_of, generate
+from .flavours import Flavour, flavour_of
+from .programs import generate
 from .runner import (HOSTS, MANIFEST, Builder, Failure, Runner, Verdict,
                      oclgrind_vendors, read_expectations)
+from .sources import sources_of
 
 _PACKAGE = Path(__file__).resolve().parent
 _ARCHIVE = "programs.tar.xz"
@@ -68,10 +73,17 @@ def _parse_options() -> argparse.Namespace:
     add("-j", "--jobs", type=_positive, metavar="N",
         default=len(os.sched_getaffinity(0)),
         help="files at once (default: one for each core)")
+    add("--timeout", type=_positive, default=3600, metavar="SECONDS",
+        help="for each build and each run (default: 3600)")
+    add("--stop-after", type=_positive, metavar="SECONDS",
+        help="start no file after this time, and judge those that ran")
+    add("--log", type=Path, metavar="FILE",
+        help="append a line of JSON for each program, as soon as it is judged")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--oclgrind", action="store_true",
         help="run in Oclgrind, and fail on its diagnostics")
-    add("--show", action="store_true", help="only print the programs")
+    add("--write-cases", type=Path, metavar="DIR",
+        help="only write each program, into a folder named by its seed")
     add("--pack", type=Path, metavar="DIR",
         help="only build, for a machine with no Clang")
     add("--run-packed", type=Path, metavar="DIR",
@@ -79,7 +91,7 @@ def _parse_options() -> argparse.Namespace:
     options = parser.parse_args()
     options.seeds = sorted({seed for seeds in options.seeds for seed in seeds})
     options.bin = options.bin.resolve()
-    if not (options.show or options.run_packed
+    if not (options.write_cases or options.run_packed
             or (options.bin / "tornado").exists()):
         parser.error(f"there is no tornado in {options.bin}")
     return options
@@ -92,10 +104,11 @@ def _runner_for(options: argparse.Namespace, scratch: Path) -> Runner:
             "OCLGRIND_NUM_THREADS": "1",
             # Oclgrind cannot run all that its optimiser makes.
             "OCLGRIND_BUILD_OPTIONS":
-                "-cl-opt-disable -Dalways_inline=noinline"})
+                "-cl-opt-disable -Dalways_inline=noinline"}, options.timeout)
     if options.run_packed or options.devices:
-        return Runner(options.devices or ["gpu", "cpu"], {})
-    return Runner(["pthread", "basic"], {"POCL_DEVICES": "pthread basic"})
+        return Runner(options.devices or ["gpu", "cpu"], {}, options.timeout)
+    return Runner(["pthread", "basic"], {"POCL_DEVICES": "pthread basic"},
+                  options.timeout)
 
 
 def _files(seeds: Iterable[int], per_file: int) -> list[list[int]]:
@@ -106,38 +119,61 @@ def _files(seeds: Iterable[int], per_file: int) -> list[list[int]]:
                   for start in range(0, len(group), per_file))
 
 
+def _report(verdict: Verdict, options: argparse.Namespace) -> None:
+    if verdict.problem:
+        lines = f"FAIL {verdict.seed}: {verdict.problem}"
+        print("\n    ".join(lines.splitlines()[:12]), flush=True)
+    if options.verbose:
+        for loop, reason in verdict.fallbacks.items():
+            print(f"HOST {loop}: {reason}")
+    if options.log:
+        with options.log.open("a") as log:
+            print(json.dumps(asdict(verdict), default=sorted), file=log)
+
+
 def _collect(work: Callable[[Job], list[Verdict]], jobs: Sequence[Job],
              options: argparse.Namespace) -> list[Verdict]:
+    start = time.monotonic()
+
+    def work_in_time(job: Job) -> list[Verdict]:
+        late = (options.stop_after
+                and time.monotonic() - start > options.stop_after)
+        return [] if late else work(job)
+
     verdicts: list[Verdict] = []
-    with ThreadPoolExecutor(options.jobs) as pool:
-        for done in pool.map(work, jobs):
+    pool = ThreadPoolExecutor(options.jobs)
+    try:
+        for future in as_completed([pool.submit(work_in_time, job)
+                                    for job in jobs]):
+            done = future.result()
             verdicts += done
             for verdict in done:
-                if verdict.problem:
-                    lines = f"FAIL {verdict.seed}: {verdict.problem}"
-                    print("\n    ".join(lines.splitlines()[:12]), flush=True)
-                for loop, reason in verdict.fallbacks.items():
-                    if options.verbose:
-                        print(f"HOST {loop}: {reason}")
-            if options.verbose:
+                _report(verdict, options)
+            if options.verbose and done:
                 print(f"{len(verdicts)} done", flush=True)
+    finally:
+        pool.shutdown(cancel_futures=True)
     return verdicts
 
 
 def _summarise(verdicts: list[Verdict]) -> bool:
     for device in sorted({name for each in verdicts for name in each.devices}):
         print(f"device: {device}")
-    right = [verdict for verdict in verdicts if not verdict.problem]
-    offloaded = sum(verdict.device_loops > 0 for verdict in right)
+    failed = sorted(verdict.seed for verdict in verdicts if verdict.problem)
+    agreeing = sum(verdict.agrees for verdict in verdicts)
+    offloaded = sum(verdict.device_loops > 0 for verdict in verdicts)
     loops = sum(verdict.device_loops for verdict in verdicts)
     fallbacks = sum(len(verdict.fallbacks) for verdict in verdicts)
+    print(f"{agreeing} of {len(verdicts)} programs printed what their plain "
+          f"builds do, and {offloaded} used a device")
     print(f"{loops} loops ran on a device, and {fallbacks} fell back")
-    print(f"{offloaded} passed, {len(verdicts) - len(right)} failed, and "
-          f"{len(right) - offloaded} were right without a device")
+    print(f"{len(verdicts) - len(failed)} passed, {len(failed)} failed")
+    if failed:
+        print("failed seeds:", *failed)
     if fallbacks > _FALLBACK_SHARE * loops or not loops:
         print("FAIL: too few loops ran on a device; --verbose says why")
         return False
-    return len(right) == len(verdicts)
+    return not failed
 
 
 def _build(seeds: list[int], builder: Builder, scratch: Path,
@@ -157,14 +193,19 @@ def _build(seeds: list[int], builder: Builder, scratch: Path,
     return list(then(folder))
 
 
-def _show(seeds: list[int], runner: Runner) -> None:
-    for seed in seeds:
-        program = generate(seed)
-        settings = runner.settings(seed, program.loops)
-        print("// expect: mixed\n// env: " + " ".join(
-            f"{name}={shlex.quote(value)}"
-            for name, value in settings.items()))
-        print(file_of([program]), end="")
+def _write_case(seed: int, runner: Runner, host: str, folder: Path) -> None:
+    program, flavour = generate(seed), flavour_of(seed)
+    header = {
+        "expect": "any", "flags": shlex.join(flavour.flags(host)),
+        "tornado-flags": shlex.join(flavour.tornado_flags),
+        "env": " ".join(f"{name}={shlex.quote(value)}" for name, value
+                        in runner.settings(seed, program.loops).items())}
+    comments = "".join(f"// {key}: {value}\n"
+                       for key, value in header.items() if value)
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, text in sources_of([program]).items():
+        is_main = Path(name).stem == "main"
+        (folder / name).write_text(comments + text if is_main else text)
 
 
 def _write_pack(staging: Path, target: Path) -> None:
@@ -190,8 +231,10 @@ def _unpack(source: Path, staging: Path) -> list[Path]:
 
 def _dispatch(options: argparse.Namespace, scratch: Path) -> bool:
     runner = _runner_for(options, scratch)
-    if options.show:
-        _show(options.seeds, runner)
+    if options.write_cases:
+        for seed in options.seeds:
+            _write_case(seed, runner, options.host,
+                        options.write_cases / str(seed))
         return True
 
     def run(folder: Path) -> list[Verdict]:
@@ -206,7 +249,7 @@ def _dispatch(options: argparse.Namespace, scratch: Path) -> bool:
         return _summarise(
             _collect(run, _unpack(options.run_packed, scratch), options))
     builder = Builder(options.bin, options.host, bool(options.pack),
-                      options.sanitize)
+                      options.sanitize, options.timeout)
     then = keep if options.pack else run
     verdicts = _collect(lambda seeds: _build(seeds, builder, scratch, then),
                         _files(options.seeds, options.per_file), options)

@@ -15,7 +15,7 @@ _MAX_POINTS = 700
 _MAX_NESTING = 3
 _CONSTANTS = (0, 1, 2, 3, 7, -1, -5, 100, 255, -128, 65535, 2 ** 31 - 1,
               2 ** 32, -2 ** 40)
-_SAME_STORE, _LAST_VALUE, _TAKEN = "store 1", "last value", "taken"
+_SAME_STORE, _LAST_VALUE, TAKEN = "store 1", "last value", "taken"
 
 
 def indented(lines: list[str]) -> list[str]:
@@ -43,6 +43,9 @@ class Scope:
 class Body:
     """Writes the statements of one loop, whose iterations are independent."""
 
+    _SCRATCH_CHANCE = 0.2
+    _SAME_STORE_CHANCE = 0.08
+
     def __init__(self, random: Random, memory: Memory, inputs: Inputs,
                  elements: Elements, cpp: bool) -> None:
         self._random, self._memory, self._inputs = random, memory, inputs
@@ -52,7 +55,8 @@ class Body:
 
     def write(self, scope: Scope, count: int) -> list[str]:
         lines = []
-        if self._random.random() < 0.2 and (cell := self._scalar(_TAKEN)):
+        if (self._random.random() < self._SCRATCH_CHANCE
+                and (cell := self._scalar(TAKEN))):
             lines.append(self._assignment(cell, cell.name, scope))
             scope.variables.append(cell)
         return lines + self._statements(scope, count) + self._store(scope)
@@ -122,7 +126,7 @@ class Body:
         return cell if self._assign_role(cell, role) else None
 
     def _assign_role(self, cell: Cell, role: str) -> bool:
-        if self.roles.get(cell) == _TAKEN:
+        if self.roles.get(cell) == TAKEN:
             return False
         return self.roles.setdefault(cell, role) == role
 
@@ -151,7 +155,8 @@ class Body:
         return f"{target} = {cell.storable(self.value(scope)).text};"
 
     def _store(self, scope: Scope) -> list[str]:
-        kind = _SAME_STORE if self._random.random() < 0.08 else WRITE
+        same = self._random.random() < self._SAME_STORE_CHANCE
+        kind = _SAME_STORE if same else WRITE
         found = self._elements.choose(lambda cell: kind, scope.domain,
                                       lambda: self._leaf(scope, 0))
         if not found:
@@ -262,7 +267,7 @@ class Body:
         if len(free) < 2 or not scope.domain.counters:
             return []
         best, place = self._random.sample(free, 2)
-        self.roles[best] = self.roles[place] = _TAKEN
+        self.roles[best] = self.roles[place] = TAKEN
         name, declaration = self._candidate(best, scope)
         symbol = self._random.choice(["<", "<=", ">", ">="])
         counter = place.storable(scope.domain.counter(0)).text

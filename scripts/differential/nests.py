@@ -1,6 +1,6 @@
 """Loop headers and conditions, with the iterations that they let through."""
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
@@ -12,6 +12,9 @@ from .storage import MAX_STEPS
 # Within a family, a subscript that wraps on its way still ends up right.
 _FAMILIES = ((INT,), (INT,), (INT, INT, LONG, SHORT, CHAR), (LONG,),
              (UINT, UINT, INT, UCHAR), (ULONG, ULONG, INT, LONG))
+# OpenMP counts a loop's iterations in the type of its counter, and gcc skips
+# some loops that count an `unsigned` down.
+CANONICAL_FAMILIES = ((INT,), (INT,), (INT,), (LONG,), (ULONG, ULONG, LONG))
 COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
     "==": operator.eq, "!=": operator.ne}
@@ -20,10 +23,11 @@ COMPARISONS: dict[str, Callable[[int, int], bool]] = {
 class Inputs:
     """The values that some loops get from outside, as locals or arguments."""
 
-    def __init__(self, random: Random, name: Callable[[str], str]) -> None:
+    def __init__(self, random: Random, name: Callable[[str], str],
+                 families: Sequence[tuple[Type, ...]] = _FAMILIES) -> None:
         self._random = random
         self.name = name
-        self.family = random.choice(_FAMILIES)
+        self.family = random.choice(families)
         self.signed = all(kind.signed for kind in self.family)
         # Each is a declaration, and the expression that it gets.
         self.bindings: list[tuple[str, str]] = []
@@ -107,8 +111,8 @@ def _triangular(random: Random, inputs: Inputs, outer: Domain,
                            lambda point: range(start(point), end(point))))
 
 
-def _rectangular(random: Random, inputs: Inputs, outer: Domain,
-                 trips: int) -> tuple[str, Domain]:
+def _rectangular(random: Random, inputs: Inputs, outer: Domain, trips: int,
+                 canonical: bool = False) -> tuple[str, Domain]:
     name = inputs.name("i")
     stride = random.choice([1, 1, 1, 1, 2, 3])
     step = random.choice([stride, stride, stride, -stride])
@@ -124,7 +128,10 @@ def _rectangular(random: Random, inputs: Inputs, outer: Domain,
     symbol, end = random.choice([
         (strict, values.stop - slack), (strict, values.stop - slack),
         (f"{strict}=", values[-1] + slack), ("!=", values.stop)])
-    if symbol == "<" and not outer.counters and random.random() < 0.3:
+    if canonical and symbol == "!=" and stride > 1:
+        symbol = strict
+    if (symbol == "<" and not outer.counters and not canonical
+            and random.random() < 0.3):
         # The loop shrinks with each step of time, at times to nothing.
         shrink = (end - low) // random.choice([MAX_STEPS - 1, 5])
         bound = inputs.variable(kind, f"{end} - {shrink} * step")
@@ -144,6 +151,12 @@ def draw_header(random: Random, inputs: Inputs, outer: Domain,
         if inner.points:
             return header, inner
     return _rectangular(random, inputs, outer, trips)
+
+
+def draw_canonical_header(random: Random, inputs: Inputs, outer: Domain,
+                          trips: int) -> tuple[str, Domain]:
+    """A loop that OpenMP can collapse, and that has a last iteration."""
+    return _rectangular(random, inputs, outer, trips, canonical=True)
 
 
 def draw_guard(random: Random, inputs: Inputs, domain: Domain

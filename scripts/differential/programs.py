@@ -5,44 +5,19 @@ from dataclasses import dataclass, field, replace
 from random import Random
 
 from .arithmetic import BOOL, INT, UINT, ULONG, Value, cast
+from .dialects import write_dialect
+from .extremes import write_extremes
+from .flavours import flavour_of
+from .layouts import write_layouts
 from .loops import Body, Scope, block, indented
-from .nests import Domain, Inputs, draw_header
+from .nests import CANONICAL_FAMILIES, Domain, Inputs, draw_header
+from .openmp import write_openmp
+from .routines import PARALLEL, Routine
 from .storage import MAX_STEPS, Array, Cell, Home, Memory
 from .subscripts import Elements
 
 _ORDER_LENGTH = 31
 _CLAUSE_OPERATORS = ("+", "*", "min", "max", "&", "|", "^", "&&", "||")
-_PRELUDE = """\
-#include <math.h>
-#include <stdbool.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-static unsigned scramble(unsigned x) {
-  x *= 2654435761u;
-  return x ^ x >> 15;
-}
-"""
-
-
-@dataclass(frozen=True)
-class Flavour:
-    """What the programs of one file and one process have in common."""
-
-    cpp: bool = False
-    zero_copy: bool = False
-    mode: str = "in-order"
-    optimisation: str = "-O0"
-
-
-_FLAVOURS = (Flavour(), Flavour(optimisation="-O2"), Flavour(cpp=True),
-             Flavour(mode="out-of-order"), Flavour(zero_copy=True))
-
-
-def flavour_of(seed: int) -> Flavour:
-    return _FLAVOURS[seed % len(_FLAVOURS)]
 
 
 @dataclass
@@ -53,32 +28,37 @@ class Loop:
     # An index into the devices of the run, or None for the host.
     device: int | None
     properties: dict[str, str]
+    # Reasons for the host that are fair for this loop, though not for all.
+    excuses: list[str] = field(default_factory=list)
 
 
 @dataclass
 class Program:
     seed: int
-    source: str = ""
+    # Lines for a header, for the main file, and for another file.
+    declarations: list[str] = field(default_factory=list)
+    definitions: list[str] = field(default_factory=list)
+    elsewhere: list[str] = field(default_factory=list)
     loops: list[Loop] = field(default_factory=list)
 
 
 class _Writer:
     def __init__(self, seed: int) -> None:
         self._random = Random(seed)
-        self._cpp = flavour_of(seed).cpp
+        self._flavour = flavour_of(seed)
+        self._cpp = self._flavour.cpp
         self._program = Program(seed)
         self._numbers = itertools.count()
-        self._file_scope: list[str] = []
         self._large = self._random.random() < 0.15
+        self._most_trips = 600 if self._large else 70
         self._memory = self._draw_memory()
 
     def write(self) -> Program:
         memory, seed = self._memory, self._program.seed
         lines = self._creation() + self._steps() + self._results()
         lines += [line for array in memory.arrays for line in array.release()]
-        self._program.source = "\n".join(
-            self._file_scope + block(f"static void program{seed}(void)", lines)
-        ) + "\n"
+        self._program.definitions += block(f"static void program{seed}(void)",
+                                           lines)
         return self._program
 
     def _name(self, stem: str) -> str:
@@ -87,6 +67,23 @@ class _Writer:
     def _file_name(self, stem: str) -> str:
         """A name that no other program in the file has."""
         return f"{self._name(stem)}_{self._program.seed}"
+
+    def _define_variable(self, declarator: str, initialiser: str = "") -> None:
+        program = self._program
+        if self._flavour.several_files:
+            program.declarations.append(f"extern {declarator};")
+            program.definitions.append(f"{declarator}{initialiser};")
+        else:
+            program.definitions.append(f"static {declarator}{initialiser};")
+
+    def _define_function(self, name: str, parameters: str,
+                         lines: list[str]) -> None:
+        program, head = self._program, f"void {name}({parameters or 'void'})"
+        if self._flavour.several_files and self._random.random() < 0.7:
+            program.declarations.append(f"{head};")
+            program.elsewhere += block(head, lines)
+        else:
+            program.definitions += block(f"static {head}", lines)
 
     # Data
 
@@ -122,13 +119,15 @@ class _Writer:
                  f"order[k] = (k * 7 + 3) % {_ORDER_LENGTH};"]
         for cell in self._memory.scalars:
             start = self._random.randrange(2 if cell.type is BOOL else 50)
-            line = f"{cell.type.name} {cell.name} = {start};"
+            declarator = f"{cell.type.name} {cell.name}"
             if cell in self._memory.statics:
-                self._file_scope.append(f"static {line}")
+                self._define_variable(declarator, f" = {start}")
             else:
-                lines.append(line)
+                lines.append(f"{declarator} = {start};")
         for array in self._memory.arrays:
-            self._file_scope += array.file_scope()
+            self._program.declarations += array.record_definition()
+            if array.home is Home.STATIC:
+                self._define_variable(array.declarator())
             lines += array.creation()
             lines += block(f"for (int k = 0; k < {array.size}; k++)",
                            [f"{array.at(cell, 'k')} = {self._noise(cell)};"
@@ -171,6 +170,7 @@ class _Writer:
             lines += self._marked_stage()
             if random.random() < 0.5:
                 lines += self._host_code()
+        lines += self._routines()
         if random.random() < 0.6:
             lines = block(f"for (step = 0; step < {MAX_STEPS}; step++)", lines)
             if random.random() < 0.2:
@@ -231,7 +231,7 @@ class _Writer:
 
     def _draw_nest(self, inputs: Inputs) -> tuple[list[str], Domain]:
         depth = self._random.choice([1, 1, 1, 2, 2, 3])
-        most = round((600 if self._large else 70) ** (1 / depth))
+        most = round(self._most_trips ** (1 / depth))
         headers, domain = [], Domain()
         for _ in range(depth):
             header, domain = draw_header(self._random, inputs, domain,
@@ -242,6 +242,8 @@ class _Writer:
     def _marked_stage(self) -> list[str]:
         """One loop, or two with the same bounds, which Tornado may fuse."""
         random = self._random
+        if self._flavour.openmp and random.random() < 0.9:
+            return self._openmp_stage()
         place = random.choice(["inline", "inline", "function",
                                "lambda" if self._cpp else "function"])
         inputs = Inputs(random, self._name)
@@ -250,15 +252,53 @@ class _Writer:
         for _ in range(2 if random.random() < 0.2 else 1):
             lines += self._marked_loop(inputs, *nest, place != "function")
         if place == "function":
-            return self._call(inputs, lines)
+            return self._call(self._file_name("stage"), inputs, lines)
         if place == "lambda":
             lines = ["[&] {", *indented(lines), "}();"]
         return self._inline(inputs, lines)
 
+    def _openmp_stage(self) -> list[str]:
+        """The loop takes its function's name, having no clause for one."""
+        name = self._file_name("openmp")
+        inputs = Inputs(self._random, self._name, CANONICAL_FAMILIES)
+        routine = write_openmp(self._random, self._memory, inputs, self._cpp,
+                               self._most_trips)
+        self._add_loop(name, routine.excuses)
+        return self._call(name, inputs, routine.lines)
+
+    def _routines(self) -> list[str]:
+        """Calls of functions that have data of their own."""
+        random, flavour, calls = self._random, self._flavour, []
+        if random.random() < 0.4:
+            calls.append(self._routine(self._file_name("extremes"),
+                                       write_extremes(random, flavour)))
+        if random.random() < 0.3:
+            name = self._file_name("layouts")
+            calls.append(self._routine(name,
+                                       write_layouts(random, flavour, name)))
+        if random.random() < 0.12:
+            calls.append(self._routine(self._file_name("dialect"),
+                                       write_dialect(random, flavour)))
+        return calls
+
+    def _routine(self, name: str, routine: Routine) -> str:
+        self._program.declarations += routine.types
+        self._define_function(name, "int step", routine.lines)
+        self._add_loop(name, routine.excuses, may_stay=False)
+        return f"{name}(step);"
+
+    def _add_loop(self, name: str, excuses: list[str],
+                  may_stay: bool = True) -> None:
+        devices: list[int | None] = [0, 0, 1]
+        # The first loop always goes to a device.
+        if may_stay and self._program.loops:
+            devices += [1, None]
+        self._program.loops.append(Loop(name, self._random.choice(devices),
+                                        self._draw_properties(), excuses))
+
     def _marked_loop(self, inputs: Inputs, headers: list[str], domain: Domain,
                      by_name: bool) -> list[str]:
         random = self._random
-        # The first loop always goes to a device.
         first = not self._program.loops
         depth = random.randint(1, len(headers))
         elements = Elements(random, self._memory, inputs, depth, by_name)
@@ -273,19 +313,17 @@ class _Writer:
         if throws:
             lines.append(f"if {body.condition(scope).text} throw 1;")
 
-        loop = Loop(self._file_name("loop"),
-                    random.choice([0, 0, 1] + ([] if first else [1, None])),
-                    self._draw_properties())
-        self._program.loops.append(loop)
-        clauses = [f"name({loop.name})", *self._clauses(body, elements)]
+        name = self._file_name("loop")
+        self._add_loop(name, [])
+        clauses = [f"name({name})", *self._clauses(body, elements)]
         collapse = depth > 1 and random.random() < 0.6
         if collapse:
             clauses.append(f"collapse({depth})")
         for level in reversed(range(len(headers))):
             lines = block(headers[level], lines)
             if 0 < level < depth and not collapse:
-                lines.insert(0, "#pragma tornado parallel")
-        lines.insert(0, f"#pragma tornado parallel {' '.join(clauses)}")
+                lines.insert(0, PARALLEL)
+        lines.insert(0, f"{PARALLEL} {' '.join(clauses)}")
         if throws:
             lines = [*block("try", lines), 'catch (int) { puts("thrown"); }']
         return lines
@@ -315,7 +353,8 @@ class _Writer:
         return [f"{declaration} = {value};"
                 for declaration, value in self._used(inputs, lines)] + lines
 
-    def _call(self, inputs: Inputs, lines: list[str]) -> list[str]:
+    def _call(self, function: str, inputs: Inputs,
+              lines: list[str]) -> list[str]:
         """Puts `lines` in a function, which copies the scalars in and out."""
         bindings = self._used(inputs, lines)
         for cell in self._memory.scalars:
@@ -324,28 +363,10 @@ class _Writer:
                 bindings.append((f"{kind} *{name}_at", f"&{name}"))
                 lines = [f"{kind} {name} = *{name}_at;", *lines,
                          f"*{name}_at = {name};"]
-        function = self._file_name("stage")
         parameters = ", ".join(declaration for declaration, _ in bindings)
-        self._file_scope += block(
-            f"static void {function}({parameters or 'void'})", lines)
+        self._define_function(function, parameters, lines)
         return [f"{function}({', '.join(value for _, value in bindings)});"]
 
 
 def generate(seed: int) -> Program:
     return _Writer(seed).write()
-
-
-def file_of(programs: list[Program]) -> str:
-    """A source file that runs all its programs, or the one that it is told.
-
-    Each program's output starts with a line that holds its seed.
-    """
-    prelude = _PRELUDE
-    if flavour_of(programs[0].seed).cpp:
-        prelude = "#include <algorithm>\n#include <vector>\n" + prelude
-    calls = [line for program in programs for line in block(
-        f"if (argc < 2 || atol(argv[1]) == {program.seed})",
-        [f'puts("seed {program.seed}");', f"program{program.seed}();"])]
-    main = "\n".join(block("int main(int argc, char **argv)", calls))
-    return "\n".join([prelude, *(program.source for program in programs),
-                      main, ""])

@@ -10,15 +10,18 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from .programs import Loop, file_of, flavour_of, generate
+from .flavours import flavour_of
+from .programs import Loop, generate
+from .sources import sources_of
 
 HOSTS = {"gcc": ("gcc", "g++"), "clang": ("clang-19", "clang++-19")}
 PROGRAM, MANIFEST = "program", "expected.json"
-_TIMEOUT_SECONDS = 3600
+_PLAIN = "plain-build"
 # A true pragma may be one that Tornado cannot follow. Any other reason to stay
 # on the host, such as a kernel that does not build, is a fault.
 _FAIR_REASONS = ("dependence", "overlap", "failing-path", "trip-count",
                  "unknown-extent", "unsupported-code", "untraced-pointer")
+_REFUSAL = re.compile(r"'(\w+)' stays on the host: (.*\[tornado-[a-z-]+\])")
 
 
 class Failure(Exception):
@@ -30,12 +33,16 @@ class Expectation:
     seed: int
     loops: list[Loop]
     output: str
+    # What the build said of the loops that got no kernel.
+    refusals: dict[str, str]
 
 
 @dataclass
 class Verdict:
     seed: int
     problem: str = ""
+    # Whether the output was right, even if there is a problem.
+    agrees: bool = False
     device_runs: int = 0
     device_loops: int = 0
     # The loops that went to the host instead, each with its reason.
@@ -43,20 +50,20 @@ class Verdict:
     devices: set[str] = field(default_factory=set)
 
 
-def execute(command: Sequence[str | Path], folder: Path,
-            env: dict[str, str]) -> str:
+def execute(command: Sequence[str | Path], folder: Path, env: dict[str, str],
+            timeout: int) -> subprocess.CompletedProcess[str]:
     name = Path(command[0]).name
     try:
         done = subprocess.run(
             command, cwd=folder, env={**os.environ, **env}, text=True,
             errors="replace", stdin=subprocess.DEVNULL, capture_output=True,
-            timeout=_TIMEOUT_SECONDS, check=False)
+            timeout=timeout, check=False)
     except subprocess.TimeoutExpired as error:
-        raise Failure(f"{name} took over {_TIMEOUT_SECONDS} s") from error
+        raise Failure(f"{name} took over {timeout} s") from error
     if done.returncode:
         raise Failure(f"{name} ended with status {done.returncode}\n"
                       + done.stderr)
-    return done.stdout
+    return done
 
 
 def _outputs(text: str) -> dict[int, str]:
@@ -67,7 +74,7 @@ def _outputs(text: str) -> dict[int, str]:
 def read_expectations(folder: Path) -> list[Expectation]:
     return [Expectation(entry["seed"],
                         [Loop(**loop) for loop in entry["loops"]],
-                        entry["output"])
+                        entry["output"], entry["refusals"])
             for entry in json.loads((folder / MANIFEST).read_text())]
 
 
@@ -77,28 +84,41 @@ class Builder:
     host: str
     static: bool
     sanitize: bool
+    timeout: int
 
     def build(self, seeds: Sequence[int], folder: Path) -> None:
         """Leaves Tornado's program in `folder`, with what it has to print."""
         programs = [generate(seed) for seed in seeds]
         flavour = flavour_of(seeds[0])
-        source = "source.cpp" if flavour.cpp else "source.c"
-        (folder / source).write_text(file_of(programs))
-        arguments = ["-w", source, "-o", PROGRAM, "-lm"]
-
+        files = sources_of(programs)
+        for name, text in files.items():
+            (folder / name).write_text(text)
         compiler = HOSTS[self.host][flavour.cpp]
+        arguments = [*flavour.flags(self.host),
+                     *(name for name in files if not name.endswith(".h")),
+                     "-lm"]
+
+        def run(*command: str | Path) -> subprocess.CompletedProcess[str]:
+            return execute(command, folder, flavour.environment, self.timeout)
+
         checks = ["-fsanitize=address,undefined,float-cast-overflow",
                   "-fno-sanitize-recover=all"] if self.sanitize else []
-        execute([compiler, *checks, *arguments], folder, {})
-        outputs = _outputs(execute([folder / PROGRAM], folder, {}))
-        (folder / MANIFEST).write_text(json.dumps([
-            asdict(Expectation(each.seed, each.loops, outputs[each.seed]))
-            for each in programs]))
+        # The level changes no defined result, and this one builds fastest.
+        run(compiler, "-w", *checks, *arguments, "-O0", "-o", _PLAIN)
+        outputs = _outputs(run(folder / _PLAIN).stdout)
 
         options = ["--tornado-static", "-s"] if self.static else []
-        execute([self.bin / "tornado", compiler, flavour.optimisation,
-                 *options, *arguments], folder, {})
-        (folder / source).unlink()
+        diagnostics = run(self.bin / "tornado", compiler, "-w", *options,
+                          *flavour.tornado_flags, *arguments,
+                          "-o", PROGRAM).stderr
+        refusals = dict(_REFUSAL.findall(diagnostics))
+        (folder / MANIFEST).write_text(json.dumps([
+            asdict(Expectation(each.seed, each.loops, outputs[each.seed], {
+                loop.name: refusals[loop.name]
+                for loop in each.loops if loop.name in refusals}))
+            for each in programs]))
+        for name in *files, _PLAIN:
+            (folder / name).unlink()
 
 
 def oclgrind_vendors(folder: Path) -> Path:
@@ -123,6 +143,7 @@ class Runner:
     # As for TORNADO_DEVICE. Each loop has one of them.
     devices: list[str]
     env: dict[str, str]
+    timeout: int
 
     def settings(self, seed: int, loops: list[Loop]) -> dict[str, str]:
         flavour = flavour_of(seed)
@@ -134,7 +155,8 @@ class Runner:
                 f"{loop.name}.{key}={value}"
                 for key, value in {"device": device, **loop.properties}.items()
             ]
-        return {**self.env, "TORNADO_DEVICE": self.devices[0],
+        return {**self.env, **flavour.environment,
+                "TORNADO_DEVICE": self.devices[0],
                 "TORNADO_ZERO_COPY": str(int(flavour.zero_copy)),
                 "TORNADO_SET": ",".join(properties)}
 
@@ -168,8 +190,8 @@ class Runner:
                "TORNADO_CACHE_DIR": str(folder / "cache"),
                "POCL_CACHE_DIR": str(folder / "pocl"),
                "OCLGRIND_LOG": str(log)}
-        outputs = _outputs(execute([folder / PROGRAM, *arguments], folder,
-                                   env))
+        outputs = _outputs(execute([folder / PROGRAM, *arguments], folder, env,
+                                   self.timeout).stdout)
         if diagnostics := log.read_text(errors="replace").strip():
             raise Failure(f"Oclgrind reports\n{diagnostics}")
         if not profile.exists():
@@ -184,22 +206,29 @@ def _judge(expected: Expectation, output: str,
            rows: dict[str, dict[str, Any]]) -> Verdict:
     verdict = Verdict(expected.seed)
     for loop in expected.loops:
-        row = rows.get(loop.name)
-        if not row or loop.device is None:
+        if loop.device is None:
             continue
-        verdict.device_runs += row["device_runs"]
-        verdict.device_loops += bool(row["device_runs"])
-        verdict.devices.update(row["devices"])
-        if row["host_runs"]:
-            reason = row["reason"].rpartition("[tornado-")[2].rstrip("]")
-            verdict.fallbacks[loop.name] = row["reason"]
-            if reason not in _FAIR_REASONS:
-                verdict.problem = f"{loop.name} fell back: {row['reason']}"
-    if expected.loops[0].name not in rows:
+        # A loop that has no glue has no row.
+        why = expected.refusals.get(loop.name)
+        if row := rows.get(loop.name):
+            verdict.device_runs += row["device_runs"]
+            verdict.device_loops += bool(row["device_runs"])
+            verdict.devices.update(row["devices"])
+            why = row["reason"] if row["host_runs"] else None
+        if why is not None:
+            verdict.fallbacks[loop.name] = why
+            reason = why.rpartition("[tornado-")[2].rstrip("]")
+            if reason not in (*_FAIR_REASONS, *loop.excuses):
+                verdict.problem = f"{loop.name} fell back: {why}"
+    first = expected.loops[0]
+    # The profile does not count a run that lacks a proof.
+    if not (first.name in rows or first.name in expected.refusals
+            or "unproved" in first.excuses):
         verdict.problem = "the profile lacks its first loop"
     for want, have in zip_longest(expected.output.splitlines(),
                                   output.splitlines()):
         if want != have:
             verdict.problem = f"WRONG: printed {have!r} instead of {want!r}"
-            break
+            return verdict
+    verdict.agrees = True
     return verdict

@@ -120,22 +120,19 @@ class Array:
             return f"{self.element} **{name}"
         return f"{self.element} (*{name})[{self.shape[1]}]"
 
-    def file_scope(self) -> list[str]:
-        lines = []
-        if len(self.cells) > 1:
-            fields = " ".join(f"{cell.type.name} {cell.name};"
-                              for cell in self.cells)
-            lines.append(f"{self.element} {{ {fields} }};")
-        if self.home is Home.STATIC:
-            lines.append(f"static {self._definition()}")
-        return lines
+    def record_definition(self) -> list[str]:
+        if len(self.cells) == 1:
+            return []
+        fields = " ".join(f"{cell.type.name} {cell.name};"
+                          for cell in self.cells)
+        return [f"{self.element} {{ {fields} }};"]
 
     def creation(self) -> list[str]:
         name, length = self.name, self.shape[0]
         if self.home is Home.STATIC:
             return []
         if self.home is Home.STACK:
-            return [self._definition()]
+            return [f"{self.declarator()};"]
         if self.home is Home.VECTOR:
             return [f"std::vector<{self.element}> {name}({length});"]
         lines = [f"{self.pointer(name)} = ({self.pointer('')})"
@@ -152,9 +149,9 @@ class Array:
                     f"free({self.name}[k]);", f"free({self.name});"]
         return [f"free({self.name});"] if self.home is Home.HEAP else []
 
-    def _definition(self) -> str:
+    def declarator(self) -> str:
         lengths = "".join(f"[{length}]" for length in self.shape)
-        return f"{self.element} {self.name}{lengths};"
+        return f"{self.element} {self.name}{lengths}"
 
 
 @dataclass
