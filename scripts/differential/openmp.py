@@ -30,11 +30,12 @@ class _Construct:
         return word in self.name.split()
 
 
+_LONE_TASKLOOP = _Construct("taskloop")
+_TEAM_TASKLOOP = _Construct("taskloop", ("parallel", "single"))
 _CONSTRUCTS = {
     _Construct("parallel for"): 8, _Construct("for", ("parallel",)): 4,
     _Construct("parallel for simd"): 2, _Construct("simd"): 2,
-    _Construct("taskloop"): 1,
-    _Construct("taskloop", ("parallel", "single")): 1}
+    _LONE_TASKLOOP: 2, _TEAM_TASKLOOP: 1}
 
 
 class _RaceFreeBody(Body):
@@ -103,7 +104,8 @@ class _Writer:
         if construct.name == "parallel for" and random.random() < 0.08:
             lines += self._state_of_each_thread()
         lines += self._body.write(self._scope, random.randrange(4))
-        self._share_scalars()
+        self._reduce_scalars()
+        self._copy_scalars()
         if self._collapsed > 1:
             self._clauses.append(f"collapse({self._collapsed})")
         if construct.name == "for" and random.random() < 0.3:
@@ -176,11 +178,8 @@ class _Writer:
 
     def _inner_private(self) -> list[str]:
         kept, row, counter = map(self._inputs.name, ("kept", "row", "k"))
-        # libgomp can hang on a team within a `taskloop` that has a reduction.
-        inner = "simd"
-        if not (self._construct.has("simd")
-                or self._construct.has("taskloop")):
-            inner = self._random.choice(["simd", "parallel for"])
+        inner = ("simd" if self._construct.has("simd")
+                 else self._random.choice(["simd", "parallel for"]))
         return [f"unsigned {kept} = {self._unsigned()}, {row}[4];",
                 f"#pragma omp {inner} private({kept})",
                 *block(f"for (int {counter} = 0; {counter} < 4; {counter}++)",
@@ -213,20 +212,26 @@ class _Writer:
 
     # The program's variables
 
-    def _share_scalars(self) -> None:
+    def _reduce_scalars(self) -> None:
+        self._clauses += [f"reduction({role}: {cell.name})"
+                          for cell, role in self._body.roles.items()
+                          if role not in (READ, TAKEN)]
+        # After a reduction outside any team, libgomp can hang in later teams.
+        if self._construct is _LONE_TASKLOOP and any(
+                clause.startswith("reduction") for clause in self._clauses):
+            self._construct = _TEAM_TASKLOOP
+
+    def _copy_scalars(self) -> None:
         construct = self._construct
-        copies_locals = (self._defaults_to_copies
-                         or construct == _Construct("taskloop"))
+        copies_locals = self._defaults_to_copies or construct is _LONE_TASKLOOP
         for cell, role in self._body.roles.items():
-            if role == READ:
-                clauses = ["", "firstprivate"]
-            elif role == TAKEN:
+            if role not in (READ, TAKEN):
+                continue
+            clauses = ["", "firstprivate"]
+            if role == TAKEN:
                 clauses = ["private", "lastprivate"] * 2 + ["firstprivate"]
                 if copies_locals and cell not in self._memory.statics:
                     clauses += [""] * 3
-            else:
-                self._clauses.append(f"reduction({role}: {cell.name})")
-                continue
             if construct.name == "simd":
                 clauses.remove("firstprivate")
             if clause := self._random.choice(clauses):
