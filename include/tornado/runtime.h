@@ -51,12 +51,17 @@ struct tornado_life {
 
 /* What the glue has found out about one run of a loop. */
 enum tornado_wish {
+  TORNADO_DOUBTED = -5,        /* The host has not confirmed what its kernel assumes. */
+  TORNADO_CANCELLABLE = -4,    /* A thread of its team may never reach it. */
   TORNADO_OTHER_THREADS = -3,  /* Other threads may make its atomic updates too. */
   TORNADO_OTHER_DEVICE = -2,   /* The host compiler has a device of its own for it. */
   TORNADO_THREADS_DIFFER = -1, /* The threads of its team have different arguments. */
   TORNADO_UNWANTED,            /* Its `if` clause is false. */
   TORNADO_WANTED
 };
+
+/* Says which assumption of the next launch is wrong, and returns the wish for that launch. */
+TORNADO_API int tornado_doubt(const char *why);
 
 /* Runs one marked loop on a device and returns 1, or changes nothing and returns 0, and then the
  * caller runs the loop itself.

@@ -58,7 +58,11 @@ private:
   }
 
   Index copyAt(Index address) const {
-    const bundle::Node &owner = code.nodes[code.nodes.splitConstant(address).first];
+    Index base = code.nodes.splitConstant(address).first;
+    // A large local array has no address on the host.
+    if (base == bundle::none)
+      return bundle::none;
+    const bundle::Node &owner = code.nodes[base];
     bool isCopy = owner.op == Op::ObjectAddress && code.outlined.objects[owner.immediate].isCopy;
     return isCopy ? Index(owner.immediate) : bundle::none;
   }

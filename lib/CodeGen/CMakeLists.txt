@@ -1,6 +1,7 @@
 add_library(tornado-codegen STATIC
   Access.cpp
   AccessTrace.cpp
+  AssumptionGlue.cpp
   ControlFlow.cpp
   Expression.cpp
   Frame.cpp

@@ -33,12 +33,14 @@ constexpr const char *warningSwitches = R"(#define TORNADO_PRAGMA(text) _Pragma(
 #define TORNADO_BEGIN _Pragma("GCC diagnostic push") TORNADO_IGNORE("-Wpragmas") \
   TORNADO_IGNORE("-Wuninitialized") TORNADO_IGNORE("-Wmaybe-uninitialized") \
   TORNADO_IGNORE("-Wunused-variable") TORNADO_IGNORE("-Wshadow") TORNADO_IGNORE("-Wcast-qual") \
-  TORNADO_IGNORE("-Waddress") TORNADO_IGNORE("-Wpadded") TORNADO_IGNORE("-Wdeprecated-declarations") TORNADO_IGNORE("-Wsizeof-array-argument") ${cxx}
+  TORNADO_IGNORE("-Waddress") TORNADO_IGNORE("-Wpadded") TORNADO_IGNORE("-Wdeprecated-declarations") TORNADO_IGNORE("-Wsizeof-array-argument") \
+  TORNADO_IGNORE("-Wattribute-alias") TORNADO_IGNORE("-Wmissing-attributes") ${cxx}
 #endif
 #define TORNADO_END _Pragma("GCC diagnostic pop")
 )";
 
-constexpr const char *cxxWarnings = R"(TORNADO_IGNORE("-Wold-style-cast") \
+constexpr const char *cxxWarnings =
+    R"(TORNADO_IGNORE("-Wold-style-cast") TORNADO_IGNORE("-Winvalid-offsetof") \
   TORNADO_IGNORE("-Wuseless-cast") TORNADO_IGNORE("-Wzero-as-null-pointer-constant"))";
 
 /// The counterpart of Identity.cpp and of `mixKey`. Glue has no macros, so 0 is the relaxed order.
@@ -106,6 +108,7 @@ std::string epilogue(const Unit &unit, const GlueInput &input, bool usesKeys) {
                           "struct tornado_glue_unit *, unsigned, unsigned long, const struct "
                           "tornado_glue_object *, unsigned, int, struct tornado_glue_frame *",
                           input.isCxx) +
+          runtimeFunction("int", "doubt", "const char *", input.isCxx) +
           runtimeFunction("int", "host_ran", "struct tornado_glue_unit *, unsigned", input.isCxx);
   std::string chosen = "&tornado_own";
   if (isLinked) {
@@ -122,6 +125,9 @@ static struct tornado_glue_unit *tornado_unit_here(void) {
 
 ${quiet} __attribute__((__noinline__))
 ${run} {
+  const char *tornado_why = tornado_doubt_of(tornado_site);
+  if (tornado_why)
+    tornado_wanted = tornado_glue_doubt(tornado_why);
   return tornado_glue_launch(tornado_unit_here(), tornado_site, tornado_instance, tornado_objects, tornado_count, tornado_wanted, tornado_frame);
 }
 
@@ -154,7 +160,8 @@ Glue makeGlue(const Unit &unit, const GlueInput &input) {
         runtimeFunction("void", "host_left", "const struct tornado_glue_object *, unsigned",
                         input.isCxx) +
         (usesKeys ? fill(identities, {{"multiplier", std::to_string(keyMultiplier)}}) : "");
-  glue.epilogue = epilogue(unit, input, usesKeys);
+  addAssumptionGlue(unit, input, glue);
+  glue.epilogue += epilogue(unit, input, usesKeys);
   addKernelGlue(unit, input, glue);
   addSiteGlue(unit, input, glue);
   if (!unit.functions.empty())
@@ -169,7 +176,8 @@ Glue makeGlue(const Unit &unit, const GlueInput &input) {
 
 std::string makeLinkedGlue(const std::vector<LinkedUnit> &units,
                            const std::vector<LinkedGlobal> &globals,
-                           const std::vector<std::string> &guardSymbols) {
+                           const std::vector<std::string> &guardSymbols,
+                           const std::vector<std::string> &allUnitIds) {
   std::string text = std::string("#pragma GCC visibility push(hidden)\n") + runtimeTypes, cases;
   for (auto [index, global] : llvm::enumerate(globals)) {
     text +=
@@ -185,7 +193,8 @@ std::string makeLinkedGlue(const std::vector<LinkedUnit> &units,
     text += "struct tornado_glue_unit tornado_linked_" + unit.unitId + " = {" +
             textLiteral(unit.bundle) + ",\n  " + std::to_string(unit.bundle.size()) +
             ", find_global, 0};\n";
-  text += "#pragma GCC visibility pop\n" + runtimeFunction("int", "enter", "", false);
+  text += linkedDoubt(allUnitIds) + "#pragma GCC visibility pop\n" +
+          runtimeFunction("int", "enter", "", false);
   for (const std::string &symbol : guardSymbols)
     text += defineGuardSymbol(symbol, false);
   return text;

@@ -42,9 +42,6 @@ ObjectGlue objectGlue(const std::vector<Capture> &captures, bool isCxx) {
       copies += expand("  __typeof__(${x}) ${copy} = ${x};\n");
       copiesBack += capture.mayBeModified ? expand("    ${x} = ${copy};\n") : "";
       break;
-    case Capture::Kind::Fresh:
-      copies += expand("  char ${copy}[sizeof(${x})] __attribute__((__aligned__(16))) = {0};\n");
-      break;
     case Capture::Kind::Extent:
       copies += expand("  long ${copy} = (long)(${x});\n");
       break;

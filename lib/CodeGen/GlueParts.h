@@ -41,6 +41,13 @@ std::string quietly(std::string_view text, const GlueInput &input);
 /// A statement expression that says whether a device has done the site's work.
 std::string launchExpression(const Unit &unit, unsigned site, const GlueInput &input);
 
+/// Adds `const char *tornado_doubt_of(unsigned)`, which tells why the assumptions of a site or of a
+/// guarded function do not hold, or is null. The functions' numbers follow those of the sites.
+void addAssumptionGlue(const Unit &unit, const GlueInput &input, Glue &glue);
+
+/// The function that tells why any unit of a whole program doubts its definitions.
+std::string linkedDoubt(const std::vector<std::string> &unitIds);
+
 /// Adds what makes each explicit kernel launch itself.
 void addKernelGlue(const Unit &unit, const GlueInput &input, Glue &glue);
 

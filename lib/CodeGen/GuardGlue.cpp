@@ -31,8 +31,13 @@ public:
       : function(function), number(number), input(input), frame(frameName(number)) {}
 
   std::string entry() const {
+    // The runtime keeps no data on a device for a function that it does not know.
+    std::string known =
+        function.assumptions.empty()
+            ? ""
+            : "tornado_doubt_of(" + std::to_string(input.sites.size() + number) + ") ? ~0U : ";
     std::string key = function.key.empty() ? "0" : "(tornado_name_types(), " + function.key + ')';
-    std::string enter = "tornado_glue_enter(&" + frame + ", tornado_unit_here(), " +
+    std::string enter = "tornado_glue_enter(&" + frame + ", tornado_unit_here(), " + known +
                         std::to_string(number) + ", " + key + ", __builtin_frame_address(0))";
     if (function.isTentative)
       enter =

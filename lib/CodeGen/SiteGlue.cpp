@@ -67,6 +67,8 @@ private:
     auto unless = [&](const std::string &obstacle, tornado_wish wish) {
       text += obstacle + " ? " + std::to_string(wish) + " : ";
     };
+    if (site.threads.isShared)
+      unless("tornado_omp_get_cancellation()", TORNADO_CANCELLABLE);
     if (!site.condition.empty())
       unless("!(" + site.condition + ')', TORNADO_UNWANTED);
     if (site.threads.isOpenMpTarget)
@@ -127,11 +129,13 @@ private:
     for (const Capture &capture : site.captures)
       if (llvm::is_contained(site.threads.agreed, capture.expression))
         text += addToDigest(capture);
-    return text +
+    // A thread that has cancelled the region would never come to the meeting.
+    return text + "  if (tornado_omp_get_cancellation()) {\n" + count() + "  } else {\n" +
            "  tornado_wanted = tornado_gather(&tornado_team, tornado_mixed);\n  if "
            "(tornado_wanted) {\n" +
            attempt("tornado_wanted < 0 ? tornado_wanted : " + wish()) +
-           "  }\n  tornado_disperse(tornado_team, tornado_done, " + frame + ");\n";
+           "  }\n  tornado_done = tornado_disperse(tornado_team, tornado_done, " + frame +
+           ");\n  }\n  tornado_done;\n";
   }
 
   /// Whether the loop leaves a value in the variable that the program uses anyway. Asking for any
@@ -195,7 +199,7 @@ void addThreadFunctions(const HostThreads &needs, bool isCxx, Glue &glue) {
     glue.prologue += libraryFunction("acc_get_num_devices", "int", isCxx);
   if (needs.isShared || needs.excludesOthers || needs.isOpenMpTarget)
     for (const char *name : {"omp_get_thread_num", "omp_get_num_threads", "omp_get_level",
-                             "omp_get_active_level", "omp_get_num_devices"})
+                             "omp_get_active_level", "omp_get_num_devices", "omp_get_cancellation"})
       glue.prologue += libraryFunction(name, "void", isCxx);
   if (!needs.isShared)
     return;

@@ -1,8 +1,7 @@
 #include "tornado/Driver/ClangFlags.h"
 
 #include "tornado/Driver/HostCompiler.h"
-
-#include <cstdlib>
+#include "tornado/Support/HostMacros.h"
 
 namespace tornado::driver {
 
@@ -18,10 +17,9 @@ struct Standard {
 /// The host's default standard, which need not be Clang 19's.
 std::optional<std::string> defaultStandard(const HostView &view) {
   const bool cxx = view.language == Language::Cxx;
-  const auto macro = view.macros.find(cxx ? "__cplusplus" : "__STDC_VERSION__");
-  if (macro == view.macros.end())
+  const long version = view.number(cxx ? "__cplusplus" : "__STDC_VERSION__");
+  if (!version)
     return std::nullopt;
-  const long version = std::strtol(macro->second.c_str(), nullptr, 10);
   const std::vector<Standard> standards =
       cxx ? std::vector<Standard>{{199711, "gnu++98"},
                                   {201103, "gnu++11"},
@@ -41,7 +39,7 @@ void addUsersFlags(Words &flags, const Invocation &invocation, Language language
       // Clang's driver would put the host's precompiled header in the file's place.
       append(flags, {"-Xclang", argument.name, "-Xclang", argument.value});
     } else if (argument.name == "-O" && argument.value == "fast") {
-      append(flags, {"-O3", "-ffast-math"});
+      flags.emplace_back("-O3");
     } else if (argument.name == "-std=") {
       // gcc only warns about the standard of the other language.
       if (contains(argument.value, "++") == (language == Language::Cxx))
@@ -52,6 +50,57 @@ void addUsersFlags(Words &flags, const Invocation &invocation, Language language
       flags.push_back(argument.name + argument.value);
     }
   }
+}
+
+/// The host's own reading comes last, so that it prevails. It has no use for a list of the
+/// processor's features, which names some that Clang lacks.
+void addHostsFlags(Words &flags, const HostView &view) {
+  Words options = view.ownOptions;
+  std::erase_if(options, [](const std::string &option) { return option.starts_with("-m"); });
+  addUsersFlags(flags, Invocation(options, false), view.language);
+  if (view.macros.contains("__CHAR_BIT__"))
+    flags.emplace_back(view.number("__CHAR_UNSIGNED__") ? "-funsigned-char" : "-fsigned-char");
+  // Where a constructor keeps a class from being an aggregate, these versions of gcc reuse its tail
+  // padding, as Clang 15 did.
+  constexpr long cxx20 = 202002, correctedAbi = 1021;
+  if (!view.number("__clang__") && view.number("__cplusplus") >= cxx20 &&
+      view.number("__GXX_ABI_VERSION") < correctedAbi)
+    flags.emplace_back("-fclang-abi-compat=15");
+}
+
+/// The flags that relax arithmetic override each other in ways that differ between the compilers.
+void addArithmetic(Words &flags, const HostView &view) {
+  if (view.number("__FAST_MATH__") && view.number("__FINITE_MATH_ONLY__"))
+    flags.emplace_back("-ffast-math");
+  else if (view.number("__FINITE_MATH_ONLY__"))
+    flags.emplace_back("-ffinite-math-only");
+}
+
+void addIdentity(Words &flags, const HostView &view) {
+  const std::string option = std::string("-D") + hostMacroPrefix;
+  for (const std::string name : identityMacros)
+    if (const auto value = view.macros.find(name); value != view.macros.end())
+      flags.push_back(option + name + '=' + value->second);
+  for (const std::string name : featureTests)
+    if (view.macros.contains(hostMacroPrefix + name))
+      flags.push_back(option + name);
+}
+
+/// The first of these options that no kernel can follow.
+std::optional<std::string> hostOnlyFlag(const Invocation &invocation) {
+  for (const Argument &argument : invocation.arguments()) {
+    if (!(argument.traits & HostOnly) ||
+        isOneOf(argument.value, {"UTF-8", "utf-8", "UTF8", "utf8"}))
+      continue;
+    if (const OptionSpec *option = findOption(argument.name); option->form != OptionForm::Negatable)
+      return "the flag " + argument.name + argument.value;
+    // A negated flag is the default, and the last of a pair wins.
+    const std::string negation = "-fno-" + argument.name.substr(2);
+    if (!argument.name.starts_with("-fno-") &&
+        invocation.findLast({argument.name, negation})->name != negation)
+      return "the flag " + argument.name;
+  }
+  return std::nullopt;
 }
 
 /// Clang's stdatomic.h defers to any later one on the path, and cannot read another compiler's.
@@ -140,7 +189,10 @@ Words clangFlagsFor(const Invocation &invocation, const HostView &view,
   for (const std::string name : {"_OPENMP", "_OPENACC"})
     if (const auto version = view.macros.find(name); version != view.macros.end())
       flags.push_back("-D" + name + '=' + version->second);
+  addIdentity(flags, view);
+  addArithmetic(flags, view);
   addUsersFlags(flags, invocation, view.language);
+  addHostsFlags(flags, view);
 
   const MappedFile preprocessed(view.preprocessed);
   addGccDialect(flags, view, preprocessed.text());
@@ -166,18 +218,13 @@ std::optional<std::string> plainObjectReason(const Invocation &invocation, const
 }
 
 std::optional<std::string> hostOnlyReason(const Invocation &invocation, const HostView &view) {
-  for (const Argument &argument : invocation.arguments()) {
-    if (!(argument.traits & HostOnly) ||
-        isOneOf(argument.value, {"UTF-8", "utf-8", "UTF8", "utf8"}))
-      continue;
-    if (const OptionSpec *option = findOption(argument.name); option->form != OptionForm::Negatable)
-      return "the flag " + argument.name + argument.value;
-    // A negated flag is the default, and the last of a pair wins.
-    const std::string negation = "-fno-" + argument.name.substr(2);
-    if (!argument.name.starts_with("-fno-") &&
-        invocation.findLast({argument.name, negation})->name != negation)
-      return "the flag " + argument.name;
-  }
+  if (const auto flag = hostOnlyFlag(invocation))
+    return flag;
+  if (const auto flag = hostOnlyFlag(Invocation(view.ownOptions, false)))
+    return flag;
+  // 16 says that even half precision is computed in its own type.
+  if (const long method = view.number("__FLT_EVAL_METHOD__"); method != 0 && method != 16)
+    return "arithmetic in excess precision";
   return plainObjectReason(invocation, view);
 }
 

@@ -4,6 +4,7 @@
 #include "tornado/Driver/IncludeWatch.h"
 #include "tornado/Driver/Installation.h"
 #include "tornado/Driver/Messages.h"
+#include "tornado/Support/HostMacros.h"
 
 #include <algorithm>
 #include <unistd.h>
@@ -86,27 +87,43 @@ std::optional<std::string> Compilation::precompiledHeadersFolder(const Input &so
   return std::nullopt;
 }
 
+/// What the user's options mean shows in what the host says of itself under them.
+void Compilation::askAboutOptions(Language language, HostView &view) {
+  Words options;
+  for (const Argument &argument : invocation.arguments())
+    if (!argument.input && !(argument.traits & (WritesRecord | NotForPreprocessing)) &&
+        !isOneOf(argument.name, {"-include", "-imacros", "-include-pch", "-fpreprocessed"}))
+      append(options, argument.words);
+  const auto ask = [&](const Words &question) {
+    Words words = options;
+    append(words, {"-w", "-x", nameOf(language)});
+    append(words, question);
+    return host.command(words, temporaries);
+  };
+  Process commands(ask({"-###", "-S", "/dev/null"}));
+
+  std::string probe;
+  for (const std::string name : featureTests)
+    probe.append("#ifdef " + name)
+        .append("\n#define " + (hostMacroPrefix + name))
+        .append(" 1\n#endif\n");
+  const std::string probeFile = temporaries.newPath("probe");
+  writeFile(probeFile, probe);
+  view.readMacros(run(ask({"-E", "-dM", probeFile})).output);
+  view.readCommands(commands.wait().errors);
+}
+
 Outcome Compilation::preprocess(const Input &source, HostView &view) {
   view.language = source.language;
   if (source.kind == InputKind::Preprocessed) {
     view.preprocessed = readablePath(source);
+    askAboutOptions(source.language, view);
     return {};
   }
 
   view.preprocessed = temporaries.newPath("host.i");
   Process preprocessor(preprocessCommand(source, view.preprocessed, {}));
-
-  // The host's default standard and its versions of OpenMP and OpenACC show only in its macros.
-  Words query;
-  for (const Argument &argument : invocation.arguments())
-    if (isOneOf(argument.name, {"-fopenmp", "-fno-openmp", "-fopenacc", "-fno-openacc"}) ||
-        argument.name.starts_with("-fopenmp=") || argument.name.starts_with("-fopenmp-version="))
-      query.push_back(argument.name);
-  if (!query.empty() || !invocation.has({"-std=", "-ansi"})) {
-    append(query, {"-E", "-dM", "-x", nameOf(source.language), "/dev/null"});
-    view.readMacros(run(hostCommand(query)).output);
-  }
-
+  askAboutOptions(source.language, view);
   Outcome outcome = preprocessor.wait();
   if (!outcome.succeeded())
     if (const auto folder = precompiledHeadersFolder(source))

@@ -50,8 +50,27 @@ void HostView::readVerboseOutput(const std::string &text, const Invocation &invo
 
 void HostView::readMacros(const std::string &text) {
   for (const std::string &line : split(text, '\n'))
-    if (const Words words = split(line, ' '); words.size() == 3)
-      macros[words[1]] = words[2];
+    if (const Words words = split(line, ' '); words.size() >= 3)
+      macros[words[1]] = line.substr(words[0].size() + words[1].size() + 2);
+}
+
+void HostView::readCommands(const std::string &text) {
+  for (const std::string &line : split(text, '\n')) {
+    const Words words = line.starts_with(' ') ? splitQuoted(line) : Words();
+    if (std::ranges::none_of(words, [](const std::string &word) {
+          return isOneOf(fs::path(word).filename().string(), {"cc1", "cc1plus", "-cc1"});
+        }))
+      continue;
+    for (const std::string &word : words)
+      if (word.starts_with("-f") || word.starts_with("-m") || word.starts_with("-O") ||
+          word.starts_with("-std="))
+        ownOptions.push_back(word);
+  }
+}
+
+long HostView::number(const std::string &macro) const {
+  const auto found = macros.find(macro);
+  return found == macros.end() ? 0 : std::strtol(found->second.c_str(), nullptr, 10);
 }
 
 bool HostView::hasForeignTarget(const Invocation &invocation) const {

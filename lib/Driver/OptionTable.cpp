@@ -158,14 +158,7 @@ static constexpr OptionSpec options[] = {
     {"-fno-operator-names", Flag, ForClang},
     {"-fno-elide-constructors", Flag, ForClang},
 
-    // Floating point.
-    {"-ffast-math", Negatable, ForClang},
-    {"-fmath-errno", Negatable, ForClang},
-    {"-ffinite-math-only", Negatable, ForClang},
-    {"-funsafe-math-optimizations", Negatable, ForClang},
-    {"-fassociative-math", Negatable, ForClang},
-    {"-freciprocal-math", Negatable, ForClang},
-    {"-fsigned-zeros", Negatable, ForClang},
+    // Floating point. The host's macros tell how far it is relaxed.
     {"-fcx-limited-range", Negatable, ForClang},
     {"-fcx-fortran-rules", Negatable, ForClang},
 

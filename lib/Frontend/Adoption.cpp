@@ -1,5 +1,6 @@
 #include "Adoption.h"
 
+#include "Clauses.h"
 #include "PragmaMaker.h"
 #include "Reach.h"
 
@@ -9,40 +10,19 @@ using tornado::bundle::Origin;
 namespace tornado {
 namespace {
 
-unsigned collapseCountOf(const Directive &directive) {
-  if (directive.has("tile"))
-    return 1 + llvm::count(directive.words.at("tile"), ",");
-  unsigned count = 1;
-  if (directive.has("collapse"))
-    for (StringRef token : directive.words.at("collapse"))
-      if (token != "(" && token != ")" && token.getAsInteger(0, count))
-        return 1;
-  return count;
-}
-
 /// Several clauses must all hold, whichever construct each is for.
 std::string conditionOf(const Directive &directive) {
-  if (!directive.has("if"))
-    return "";
-  std::string text = "(";
-  ArrayRef<std::string> tokens = directive.words.at("if");
-  for (int depth = 0; !tokens.empty(); tokens = tokens.drop_front()) {
-    if (text.ends_with('(') && depth == 0 && tokens.size() > 2 && tokens[1] == ":")
-      tokens = tokens.drop_front(2);
-    depth += (tokens[0] == "(") - (tokens[0] == ")");
-    text += depth == 0 && tokens[0] == "," ? ") && (" : ' ' + tokens[0];
-  }
-  return text + ')';
+  std::vector<std::string> conditions;
+  for (const Clause &clause : directive.clauses)
+    if (clause.name == "if")
+      conditions.push_back('(' + llvm::join(clause.afterColon(), " ") + ')');
+  return llvm::join(conditions, " && ");
 }
 
 class Adopter {
 public:
   Adopter(ASTContext &context, Source &source, const Adoption &adoption)
-      : context(context), source(source), adoption(adoption) {
-    for (const Directive &directive : source.log.directives)
-      if (std::optional<unsigned> token = source.tokenAfter(directive))
-        directives.emplace(*token, &directive);
-  }
+      : context(context), source(source), adoption(adoption) {}
 
   void run() {
     Findings findings = search(context, source);
@@ -82,7 +62,7 @@ private:
     std::optional<unsigned> token = source.tokenAt(statement->getBeginLoc());
     const Directive *own = nullptr;
     if (token)
-      for (const auto &[place, directive] : llvm::make_range(directives.equal_range(*token))) {
+      for (const Directive *directive : source.directivesBefore(*token)) {
         if (directive->isLoop())
           own = directive;
         else if (isTaken(*directive))
@@ -92,7 +72,9 @@ private:
       }
 
     bool isMarked = marked.has_value();
-    if (marked && own && isTaken(*own)) {
+    // A marked loop gives the results of its directive too, wherever the host compiler obeys that.
+    if (marked && own &&
+        (isTaken(*own) || (source.isLive(*own) && (own->isRegion() || !own->has("for"))))) {
       source.log.pragmas[marked->pragma].directive = own;
       source.log.pragmas[marked->pragma].surroundings = surroundings;
     } else if (!marked && token && bodyOfFor(statement)) {
@@ -109,7 +91,7 @@ private:
 
   bool followsDirective(Stmt *expression) const {
     std::optional<unsigned> token = source.tokenAt(expression->getBeginLoc());
-    return token && isa<Expr>(expression) && directives.contains(*token);
+    return token && isa<Expr>(expression) && !source.directivesBefore(*token).empty();
   }
 
   void takeBlock(const Directive &directive, Stmt *&slot, unsigned token) {
@@ -127,7 +109,8 @@ private:
     bool isInKernels = isWithin(isKernels) || (own && isKernels(*own));
     if (own && isTaken(*own) && own->has("seq"))
       return false;
-    bool isAdopted = own && isTaken(*own) && !own->hasAny({"auto", "serial"}) &&
+    bool isSerial = isWithin([](const Directive &outer) { return outer.has("serial"); });
+    bool isAdopted = own && isTaken(*own) && !own->hasAny({"auto", "serial"}) && !isSerial &&
                      (!isInKernels || own->has("independent"));
     if (!isAdopted && !isCandidate(own, slot, token, isInKernels))
       return false;
@@ -136,11 +119,9 @@ private:
     pragma.origin = isAdopted ? Origin::Adopted : Origin::Found;
     pragma.directive = own && isTaken(*own) ? own : nullptr;
     pragma.surroundings = surroundings;
-    // `simd` alone allows an iteration to use what an earlier one has written.
-    pragma.isVouchedFor =
-        isAdopted && !own->has("safelen") && own->hasAny({"for", "loop", "distribute", "taskloop"});
+    pragma.isVouchedFor = isAdopted && promisesIndependence(*own) && !isWithin(hasOneWorker);
     if (pragma.directive) {
-      pragma.collapse = collapseCountOf(*own);
+      pragma.collapse = own->collapseCount();
       pragma.condition = conditionOf(*own);
     }
     return isAdopted;
@@ -153,15 +134,12 @@ private:
         isWithin(isLive) || (own && isLive(*own) && !isTaken(*own)))
       return false;
     // What somebody has marked inside it is the parallelism that they mean.
-    std::optional<TokenRange> range = source.tokensOf(loop->getSourceRange());
-    return range &&
+    return source.tokensOf(loop->getSourceRange()) &&
            !anyPart(loop, [](Stmt *part) { return asMarkedLoop(part) || asSchedule(part); }) &&
-           std::none_of(directives.upper_bound(range->first), directives.upper_bound(range->last),
-                        [&](auto &entry) {
-                          return !isInKernels &&
-                                 (isLive(*entry.second) ||
-                                  (isTaken(*entry.second) && entry.second->isLoop()));
-                        });
+           (isInKernels ||
+            llvm::none_of(source.directivesIn(loop->getSourceRange()), [&](const Directive *inner) {
+              return isLive(*inner) || (isTaken(*inner) && inner->isLoop());
+            }));
   }
 
   Pragma &add(Pragma::Kind kind, const Directive *directive, Stmt *&slot, unsigned token) {
@@ -186,9 +164,8 @@ private:
   ASTContext &context;
   Source &source;
   const Adoption &adoption;
-  std::multimap<unsigned, const Directive *> directives;
   std::map<std::pair<unsigned, Pragma::Kind>, Wrapped> wrapped;
-  std::vector<std::pair<const Directive *, unsigned>> surroundings;
+  Surroundings surroundings;
   bool isInMarkedLoop = false;
 };
 
@@ -196,7 +173,7 @@ private:
 
 void adoptLoops(ASTContext &context, Source &source, const Adoption &adoption) {
   source.followsTeams = adoption.openMp && source.usesOpenMp();
-  if (adoption.openMp || adoption.openAcc || adoption.isAutomatic)
+  if (adoption.isAutomatic || !source.log.directives.empty())
     Adopter(context, source, adoption).run();
 }
 

@@ -15,6 +15,8 @@ struct Difference {
   unsigned begin = 0, end = 0;
   std::set<std::string> hostWords;
   Place place;
+  /// Set where the tokens are the same, and their meaning is not.
+  std::string cause;
 };
 
 /// Sets where each token stands in the host's output, and returns the differences in order.

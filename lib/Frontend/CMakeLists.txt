@@ -1,10 +1,14 @@
 add_library(tornado-frontend STATIC
   Adoption.cpp
+  Agreement.cpp
   Align.cpp
   Captures.cpp
+  Clauses.cpp
   Closures.cpp
   Construct.cpp
+  DataSharing.cpp
   DeviceLibrary.cpp
+  Dialect.cpp
   Directives.cpp
   Divergence.cpp
   EvaluationOrder.cpp
@@ -18,8 +22,10 @@ add_library(tornado-frontend STATIC
   Invocation.cpp
   Jumps.cpp
   Kernels.cpp
+  Layouts.cpp
   Liveness.cpp
   LoopShape.cpp
+  Mentions.cpp
   NamedData.cpp
   NodeMaker.cpp
   Outline.cpp
@@ -27,9 +33,13 @@ add_library(tornado-frontend STATIC
   Pragma.cpp
   PragmaMaker.cpp
   Reach.cpp
+  Reductions.cpp
   Search.cpp
   Source.cpp
   TeamPragmas.cpp
+  ThreadCopies.cpp
+  ThreadState.cpp
+  Toolchain.cpp
   Types.cpp
   UnitBuilder.cpp)
 tornado_embed_text(tornado-frontend DeviceLibrary.c)

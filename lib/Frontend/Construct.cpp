@@ -1,7 +1,10 @@
 #include "Construct.h"
 
-#include "LoopShape.h"
+#include "Clauses.h"
+#include "Liveness.h"
+#include "Mentions.h"
 #include "Reach.h"
+#include "ThreadState.h"
 #include "tornado/Support/Text.h"
 
 using namespace clang;
@@ -9,51 +12,28 @@ using namespace clang;
 namespace tornado {
 namespace {
 
-bool tellsThreadsApart(const NamedDecl *declaration) {
-  return declaration->getIdentifier() &&
-         llvm::is_contained({"omp_get_thread_num", "omp_get_team_num", "omp_get_num_threads",
-                             "omp_get_num_teams", "omp_get_ancestor_thread_num"},
-                            declaration->getName());
-}
-
-const ValueDecl *declarationNamedBy(Stmt *statement) {
-  auto *expression = dyn_cast_or_null<Expr>(statement);
-  auto *reference = expression ? dyn_cast<DeclRefExpr>(expression->IgnoreParenImpCasts()) : nullptr;
-  return reference ? reference->getDecl() : nullptr;
-}
-
-/// The variable of which an expression is a field or an element.
-const ValueDecl *variableBehind(Expr *part) {
-  part = part->IgnoreParenImpCasts();
-  if (auto *member = dyn_cast<MemberExpr>(part))
-    return variableBehind(member->getBase());
-  auto *element = dyn_cast<ArraySubscriptExpr>(part);
-  return element && element->getBase()->IgnoreParenImpCasts()->getType()->isArrayType()
-             ? variableBehind(element->getBase())
-             : declarationNamedBy(part);
-}
-
-/// Whether all mentions of an array or a structure only take values out of it.
-bool isOnlyRead(const ValueDecl *variable, Stmt *statement, bool isRead = false) {
-  if (auto *reference = dyn_cast<DeclRefExpr>(statement))
-    return isRead || reference->getDecl() != variable;
-  auto *conversion = dyn_cast<ImplicitCastExpr>(statement);
-  if (conversion &&
-      (conversion->getCastKind() == CK_LValueToRValue ||
-       (conversion->getCastKind() == CK_NoOp && conversion->getType().isConstQualified())))
-    isRead = !conversion->getType()->isPointerType();
-  else if (!conversion && !isa<ParenExpr, MemberExpr, ArraySubscriptExpr>(statement))
-    isRead = false;
-  return llvm::all_of(partsOf(statement),
-                      [&](Stmt *part) { return isOnlyRead(variable, part, isRead); });
-}
-
 /// A work-sharing loop does not: each thread of its team would run all of it.
 bool meansTheSameInOneThread(const Directive &directive) {
   if (!directive.isLoop())
-    return directive.hasAny({"atomic", "critical"});
+    return directive.hasAny({"atomic", "critical", "cache"});
   bool bindsToCaller = directive.hasAny({"for", "loop", "distribute"}) && !directive.isRegion();
   return !directive.hasAny({"ordered", "target"}) && (directive.isOpenAcc || !bindsToCaller);
+}
+
+/// Whether the iterations run once in all, shared among threads that the directive itself starts or
+/// that all reach it.
+bool runsEachIterationOnce(const Directive &directive) {
+  // Directives that stand one above the other have been joined.
+  for (StringRef region : {"parallel", "teams"})
+    if (std::ranges::count(directive.clauses, region, &Clause::name) > 1)
+      return false;
+  if (directive.has("teams") && !directive.hasAny({"distribute", "loop"}))
+    return false;
+  if (directive.hasAny({"master", "masked"}))
+    return directive.has("parallel");
+  if (directive.has("parallel"))
+    return directive.hasAny({"for", "loop"});
+  return directive.isRegion() || !directive.hasAny({"loop", "distribute"});
 }
 
 /// Whether the glue can evaluate it, although the program may never do so, or do so again.
@@ -91,11 +71,7 @@ void Construct::checkPlace() const {
   for (auto [outer, token] : pragma.surroundings)
     if (source.isLive(*outer) && (outer->isOpenAcc || outer->hasAny({"target", "teams"})))
       refuse(Reason::OtherConstruct, "it lies in a region that the host compiler offloads itself");
-  if (!isLive)
-    return;
-  bool sharesWork = directive->hasAny({"for", "loop", "distribute", "taskloop"});
-  bool bindsElsewhere = directive->hasAny({"loop", "distribute"}) && !directive->isRegion();
-  if (bindsElsewhere || (directive->has("parallel") && !sharesWork) || directive->has("depend"))
+  if (isLive && !runsEachIterationOnce(*directive))
     refuse(Reason::OtherConstruct, "which threads run it depends on the code around it");
 }
 
@@ -106,122 +82,111 @@ HostThreads Construct::threads() const {
           .isOpenAcc = isLive && directive->isOpenAcc};
 }
 
-std::set<std::string> Construct::privates() const {
-  if (!directive)
-    return {};
-  std::set<std::string> names = directive->namesIn({"private"});
-  for (Stmt *loop : collapsedLoops(marked, pragma.collapse))
-    if (auto *plain = dyn_cast<ForStmt>(loop); plain && isLive)
-      if (auto *start = dyn_cast_or_null<BinaryOperator>(plain->getInit()))
-        if (const ValueDecl *counter = declarationNamedBy(start->getLHS());
-            counter && (!directive->has("simd") || directive->has("for")))
-          names.insert(counter->getNameAsString());
-  for (const std::string &name : directive->namesIn({"lastprivate", "linear"}))
-    names.erase(name);
-  return names;
+DataSharing Construct::sharing() const {
+  if (isLive)
+    return findDataSharing(*directive, marked.loop, *marked.function, pragma.surroundings, source);
+  // An ignored clause still tells of scratch arrays, which are cheaper than inferred ones.
+  DataSharing ignored;
+  for (VarDecl *variable : outsideVariablesOf(marked.loop))
+    if (QualType type = variable->getType();
+        directive && directive->listing(*variable, {"private"}) && type->isConstantArrayType() &&
+        type.isTrivialType(variable->getASTContext()) && !variable->hasInit() &&
+        isPrivateThroughout(*variable, *marked.function, source))
+      ignored.privates.insert(variable);
+  return ignored;
 }
 
-bool Construct::isPerThread(const ValueDecl *variable) const {
-  const auto *local = dyn_cast_or_null<VarDecl>(variable);
-  if (!isShared || !local)
-    return isShared;
-  for (auto [outer, first] : llvm::reverse(pragma.surroundings))
-    if (outer->has("parallel"))
-      return outer->namesIn({"private", "firstprivate", "reduction"})
-                 .contains(local->getName().str()) ||
-             (local->hasLocalStorage() && source.tokenAt(local->getLocation()) >= first);
-  return local->hasLocalStorage();
+DataSharing Construct::sharingOfInner(Stmt *loop) const {
+  return sharingOfInner(loop, *marked.function);
+}
+
+DataSharing Construct::sharingOfInner(Stmt *loop, const FunctionDecl &function) const {
+  const Directive *inner = directiveOf(loop, source);
+  if (!inner || !source.isLive(*inner))
+    return {};
+  refuseUnknownClauses(*inner, source);
+  DataSharing found = findDataSharing(*inner, loop, function, {}, source);
+  for (const auto &variables : {found.discarded, found.unsettled})
+    if (!variables.empty())
+      throw Refusal{Reason::OtherConstruct, source.placeOf(inner->keyword),
+                    "this loop may change its own copy of " + quote(variables[0]->getName())};
+  return found;
 }
 
 std::vector<CapturedValue> Construct::findCaptures(CaptureFinder &finder) const {
   if (!directive)
     return finder.find(marked);
-  if (directive->has("ordered"))
-    refuse(Reason::Dependence, "its 'ordered' clause has iterations wait for each other");
-  if (directive->has("if") && !isHarmless(directive->words.at("if")))
-    refuse(Reason::OtherConstruct, "its 'if' clause has a call, a subscript or a side effect");
-  refuseThreadNumbers();
-  if (!isLive)
-    return finder.find(marked);
+  refuseUnknownClauses(*directive, source);
+  for (const Clause &clause : directive->clauses)
+    if (clause.name == "if" && !isHarmless(clause.arguments))
+      refuse(Reason::OtherConstruct, "its 'if' clause has a call, a subscript or a side effect");
+  refuseThreadNumbers(marked, isShared, source);
 
-  // The program's own variables keep their values, as they do when the host's threads run the loop.
-  std::set<std::string> fresh = privates(), copied = directive->namesIn({"firstprivate"});
-  for (const std::string &name : directive->namesIn({"lastprivate"}))
-    copied.erase(name);
-  std::set<std::string> replaced = fresh;
-  replaced.insert(copied.begin(), copied.end());
-  for (auto [outer, first] : pragma.surroundings)
-    replaced.merge(outer->namesIn({"private", "firstprivate", "reduction"}));
-
+  DataSharing copies = sharing();
+  std::set<std::string> replaced;
+  if (isLive)
+    for (auto [outer, first] : pragma.surroundings)
+      replaced.merge(outer->namesIn({"private", "firstprivate", "reduction"}));
   std::vector<CapturedValue> values = finder.find(marked, replaced);
-  for (CapturedValue &value : values) {
-    Capture &capture = value.capture;
-    bool isScalar = value.variable && value.type->isScalarType();
-    if (isScalar && fresh.contains(capture.expression)) {
-      capture.kind = Capture::Kind::Fresh;
-      value.isUnusedAfter = true;
-    } else if (isScalar && copied.contains(capture.expression) &&
-               capture.kind == Capture::Kind::Copy) {
-      capture.mayBeModified = false;
-    } else if (fresh.contains(capture.expression)) {
-      if (!value.type->isConstantSizeType() ||
-          !value.type.isTriviallyCopyableType(marked.function->getASTContext()))
-        refuse(Reason::OtherConstruct, "private " + quote(capture.expression) +
-                                           " cannot be copied as a fixed number of bytes");
-    } else {
-      value.isPerThread = !value.extent && isPerThread(value.variable);
-    }
-  }
-  anyPart(marked.loop, [&](Stmt *part) {
-    const ValueDecl *variable = isa<DeclRefExpr>(part) ? declarationNamedBy(part) : nullptr;
-    bool isCopy = llvm::any_of(values, [&](const CapturedValue &value) {
-      return value.variable == variable && value.capture.kind == Capture::Kind::Copy;
-    });
-    if (variable && !isCopy && copied.erase(variable->getNameAsString()) &&
-        !variable->getType().isConstQualified() && !isOnlyRead(variable, marked.loop))
+  auto valueOf = [&](const VarDecl *variable) {
+    auto found = std::ranges::find(values, variable, &CapturedValue::variable);
+    return found == values.end() ? nullptr : &*found;
+  };
+  for (VarDecl *variable : copies.unsettled)
+    if (!valueOf(variable) || !valueOf(variable)->isUnusedAfter)
+      refuse(Reason::OtherConstruct,
+             "what it leaves in " + quote(variable->getName()) + " depends on the compiler");
+  for (VarDecl *variable : copies.discarded) {
+    CapturedValue *value = valueOf(variable);
+    if (!value || value->capture.kind != Capture::Kind::Copy)
       refuse(Reason::OtherConstruct,
              "it may change each thread's copy of " + quote(variable->getName()));
-    return false;
+    value->capture.mayBeModified = false;
+    value->isUnusedAfter = true;
+  }
+  std::erase_if(values, [&](const CapturedValue &value) {
+    return marked.items.empty() && llvm::is_contained(copies.privates, value.variable);
   });
+  if (isShared)
+    for (CapturedValue &value : values) {
+      const auto *variable = dyn_cast_or_null<VarDecl>(value.variable);
+      value.isPerThread =
+          !value.extent && (!variable || isThreadsOwn(*variable, pragma.surroundings, source));
+      if (!variable || !directive->listing(*variable, {"reduction", "lastprivate", "linear"}))
+        refuseThreadsShares(marked, value, source);
+    }
   return values;
 }
 
-/// Follows a thread's number through the assignments of the function.
-void Construct::refuseThreadNumbers() const {
-  llvm::SmallPtrSet<const ValueDecl *, 4> numbered;
-  const ValueDecl *found = nullptr;
-  auto usesNumber = [&](Stmt *code) {
-    return code && anyPart(code, [&](Stmt *part) {
-             found = isa<DeclRefExpr>(part) ? declarationNamedBy(part) : nullptr;
-             return found && (numbered.contains(found) ||
-                              (tellsThreadsApart(found) && found->getName().ends_with("_num")));
-           });
-  };
-  for (std::size_t known = SIZE_MAX; known != numbered.size();) {
-    known = numbered.size();
-    anyPart(marked.function->getBody(), [&](Stmt *part) {
-      auto *assignment = dyn_cast<BinaryOperator>(part);
-      if (assignment && assignment->isAssignmentOp() && usesNumber(assignment->getRHS()))
-        numbered.insert(variableBehind(assignment->getLHS()));
-      if (auto *declarations = dyn_cast<DeclStmt>(part))
-        for (Decl *declaration : declarations->decls())
-          if (auto *variable = dyn_cast<VarDecl>(declaration);
-              variable && usesNumber(variable->getInit()))
-            numbered.insert(variable);
-      return false;
-    });
-    // Other variables have one value for the whole loop, wherever that came from.
-    if (!isShared)
-      numbered.clear();
-    numbered.remove_if(
-        [&](const ValueDecl *variable) { return !variable || !isPerThread(variable); });
-  }
-  if (usesNumber(marked.loop))
-    refuse(Reason::ThreadNumber,
-           quote(found->getName()) + " depends on the number of the thread that runs an iteration");
+/// A callee is compiled as it is written, so the copies that its directives ask for must not show.
+void Construct::checkCallee(const FunctionDecl &callee) const {
+  anyPart(callee.getBody(), [&](Stmt *loop) {
+    DataSharing copies = sharingOfInner(loop, callee);
+    auto refuseCopy = [&](const VarDecl *variable) {
+      throw Refusal{Reason::OtherConstruct, source.placeOf(loop->getBeginLoc()),
+                    "this loop has its own copy of " + quote(variable->getName())};
+    };
+    for (const VarDecl *variable : copies.privates) {
+      QualType type = variable->getType();
+      bool isLocalScalar = variable->hasLocalStorage() && type->isScalarType();
+      if (!type.isTrivialType(callee.getASTContext()) ||
+          !(isPrivateThroughout(*variable, callee, source) ||
+            (isLocalScalar && isOverwrittenAfter(*variable, loop, callee.getBody()))))
+        refuseCopy(variable);
+    }
+    for (const ClauseReduction &reduction : copies.reductions)
+      if (!reduction.assignments.empty())
+        refuseCopy(reduction.variable);
+    return false;
+  });
 }
 
 std::vector<const Directive *> Construct::checkUses(ArrayRef<const NamedDecl *> uses) const {
+  for (const NamedDecl *used : uses)
+    if (const auto *callee = dyn_cast<FunctionDecl>(used);
+        callee && callee->getDefinition() && callee->getBody() &&
+        !source.directivesIn(callee->getBody()->getSourceRange()).empty())
+      checkCallee(*callee->getDefinition());
   if (pragma.origin == bundle::Origin::Kernel ||
       (pragma.origin == bundle::Origin::Marked && !directive))
     return {};

@@ -1,9 +1,10 @@
 // What the rules of OpenMP and OpenACC add to a loop that has their pragma. Where the host compiler
-// ignores it, the loop is sequential, and only `private` means anything.
+// ignores it, the loop is sequential, and the pragma only says that its iterations are independent.
 #ifndef TORNADO_LIB_FRONTEND_CONSTRUCT_H
 #define TORNADO_LIB_FRONTEND_CONSTRUCT_H
 
 #include "Captures.h"
+#include "DataSharing.h"
 
 namespace tornado {
 
@@ -20,17 +21,18 @@ public:
   void checkPlace() const;
   HostThreads threads() const;
 
-  /// The variables of which each iteration may have its own.
-  std::set<std::string> privates() const;
-  /// Throws Refusal.
+  /// These throw Refusal.
+  DataSharing sharing() const;
+  /// For a loop within this one.
+  DataSharing sharingOfInner(clang::Stmt *loop) const;
   std::vector<CapturedValue> findCaptures(CaptureFinder &finder) const;
 
   /// For the loop and all that it reaches. Throws Refusal, or else returns the directives there.
   std::vector<const Directive *> checkUses(llvm::ArrayRef<const clang::NamedDecl *> uses) const;
 
 private:
-  bool isPerThread(const clang::ValueDecl *variable) const;
-  void refuseThreadNumbers() const;
+  DataSharing sharingOfInner(clang::Stmt *loop, const clang::FunctionDecl &function) const;
+  void checkCallee(const clang::FunctionDecl &callee) const;
   [[noreturn]] void refuse(Reason reason, const std::string &cause) const;
 
   const MarkedLoop &marked;

@@ -5,6 +5,17 @@ using namespace clang;
 namespace tornado {
 namespace {
 
+/// The index of the first such token outside brackets, or the number of tokens.
+std::size_t findUnbracketed(ArrayRef<std::string> tokens, StringRef wanted) {
+  int depth = 0;
+  for (auto [index, token] : llvm::enumerate(tokens)) {
+    if (depth == 0 && token == wanted)
+      return index;
+    depth += (token == "(" || token == "[" || token == "?") - (token == ")" || token == "]");
+  }
+  return tokens.size();
+}
+
 class DirectiveHandler : public PragmaHandler {
 public:
   DirectiveHandler(StringRef name, const std::vector<Token> &seen,
@@ -14,18 +25,15 @@ public:
   void HandlePragma(Preprocessor &preprocessor, PragmaIntroducer introducer,
                     Token &first) override {
     Directive directive{getName() == "acc", {}, introducer.Loc, first.getLocation(), seen.size()};
-    std::string word;
     int depth = 0;
     Token token;
     for (preprocessor.Lex(token); !token.isOneOf(tok::eod, tok::eof); preprocessor.Lex(token)) {
       std::string spelling = preprocessor.getSpelling(token);
       depth -= token.is(tok::r_paren);
-      if (depth > 0)
-        directive.words[word].push_back(spelling);
+      if (depth > 0 && !directive.clauses.empty())
+        directive.clauses.back().arguments.push_back(spelling);
       else if (token.getIdentifierInfo())
-        word = directive.words.try_emplace(spelling).first->first;
-      else if (token.is(tok::l_paren) && !directive.words[word].empty())
-        directive.words[word].emplace_back(",");
+        directive.clauses.push_back({spelling, {}});
       depth += token.is(tok::l_paren);
     }
     add(std::move(directive));
@@ -43,12 +51,7 @@ private:
         !above->isRegion() || above->isLoop() || above->isOpenAcc != directive.isOpenAcc ||
         !(directive.isLoop() || directive.isRegion()))
       return directives.push_back(std::move(directive));
-    for (const auto &[word, arguments] : directive.words) {
-      std::vector<std::string> &all = above->words[word];
-      if (!all.empty() && !arguments.empty())
-        all.emplace_back(",");
-      llvm::append_range(all, arguments);
-    }
+    llvm::append_range(above->clauses, directive.clauses);
   }
 
   const std::vector<Token> &seen;
@@ -84,18 +87,66 @@ private:
 
 } // namespace
 
+ArrayRef<std::string> Clause::beforeColon() const {
+  std::size_t colon = findUnbracketed(arguments, ":");
+  return ArrayRef(arguments).take_front(colon == arguments.size() ? 0 : colon);
+}
+
+ArrayRef<std::string> Clause::afterColon() const {
+  return ArrayRef(arguments).drop_front(beforeColon().empty() ? 0 : beforeColon().size() + 1);
+}
+
+std::vector<std::string> Clause::variables() const {
+  ArrayRef<std::string> list =
+      name == "linear" && !beforeColon().empty() ? beforeColon() : afterColon();
+  std::vector<std::string> names;
+  while (!list.empty()) {
+    std::size_t comma = findUnbracketed(list, ",");
+    ArrayRef<std::string> item = list.take_front(comma).take_until(
+        [](StringRef token) { return llvm::is_contained({"[", ".", "->", ")"}, token); });
+    if (!item.empty())
+      names.push_back(item.back());
+    list = list.drop_front(std::min(comma + 1, list.size()));
+  }
+  return names;
+}
+
+const Clause *Directive::find(StringRef word) const {
+  auto found = std::ranges::find(clauses, word, &Clause::name);
+  return found == clauses.end() ? nullptr : &*found;
+}
+
 bool Directive::hasAny(std::initializer_list<StringRef> choices) const {
   return llvm::any_of(choices, [&](StringRef word) { return has(word); });
 }
 
-std::set<std::string> Directive::namesIn(std::initializer_list<StringRef> clauses) const {
+std::set<std::string> Directive::namesIn(std::initializer_list<StringRef> choices) const {
   std::set<std::string> names;
-  for (StringRef clause : clauses)
-    if (auto found = words.find(clause.str()); found != words.end())
-      for (auto [index, token] : llvm::enumerate(found->second))
-        if (index + 1 == found->second.size() || found->second[index + 1] == ",")
-          names.insert(token);
+  for (const Clause &clause : clauses)
+    if (llvm::is_contained(choices, clause.name))
+      for (const std::string &name : clause.variables())
+        names.insert(name);
   return names;
+}
+
+const Clause *Directive::listing(const NamedDecl &variable,
+                                 std::initializer_list<StringRef> choices) const {
+  for (const Clause &clause : clauses)
+    if (llvm::is_contained(choices, clause.name) &&
+        llvm::is_contained(clause.variables(), variable.getNameAsString()))
+      return &clause;
+  return nullptr;
+}
+
+unsigned Directive::collapseCount() const {
+  if (const Clause *tile = find("tile"))
+    return 1 + llvm::count(tile->arguments, ",");
+  unsigned count = 1;
+  if (const Clause *collapse = find("collapse"))
+    for (StringRef token : collapse->arguments)
+      if (token != "(" && token != ")" && token.getAsInteger(0, count))
+        return 1;
+  return count;
 }
 
 bool Directive::isLoop() const {

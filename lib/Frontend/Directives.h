@@ -8,12 +8,33 @@
 
 namespace tornado {
 
+/// A word of a construct's name, or a clause.
+struct Clause {
+  /// The modifiers, or none if there is no colon.
+  llvm::ArrayRef<std::string> beforeColon() const;
+  /// All arguments, if there is no colon.
+  llvm::ArrayRef<std::string> afterColon() const;
+  /// The variables that it lists, whole or as sections.
+  std::vector<std::string> variables() const;
+
+  std::string name;
+  /// The tokens between its parentheses.
+  std::vector<std::string> arguments;
+};
+
 /// One pragma, or several that make one construct.
 struct Directive {
-  bool has(llvm::StringRef word) const { return words.contains(word.str()); }
+  /// The first of this name, or null.
+  const Clause *find(llvm::StringRef word) const;
+  bool has(llvm::StringRef word) const { return find(word); }
   bool hasAny(std::initializer_list<llvm::StringRef> choices) const;
   /// The variables that some clauses list.
-  std::set<std::string> namesIn(std::initializer_list<llvm::StringRef> clauses) const;
+  std::set<std::string> namesIn(std::initializer_list<llvm::StringRef> choices) const;
+  /// The first of these clauses that lists the variable, or null.
+  const Clause *listing(const clang::NamedDecl &variable,
+                        std::initializer_list<llvm::StringRef> choices) const;
+  /// How many nested loops it speaks of.
+  unsigned collapseCount() const;
 
   /// Whether it shares out the iterations of the loop after it.
   bool isLoop() const;
@@ -23,12 +44,14 @@ struct Directive {
   bool isDataRegion() const;
 
   bool isOpenAcc = false;
-  /// The names of the construct and of its clauses, each with the tokens of its arguments.
-  std::map<std::string, std::vector<std::string>> words;
+  std::vector<Clause> clauses;
   clang::SourceLocation introducer, keyword;
   /// The number of tokens that the parser had been given.
   std::size_t position = 0;
 };
+
+/// The constructs around a loop, outermost first, each with the first token of its statement.
+using Surroundings = std::vector<std::pair<const Directive *, unsigned>>;
 
 /// `seen` is kept up to date with the tokens that the parser has been given.
 void recordDirectives(clang::Preprocessor &preprocessor, const std::vector<clang::Token> &seen,

@@ -1,5 +1,8 @@
 #include "Divergence.h"
 
+#include "tornado/Support/Refusal.h"
+#include "tornado/Support/Text.h"
+
 using namespace clang;
 
 namespace tornado {
@@ -21,34 +24,37 @@ void addToIndex(const NamedDecl *declaration,
       addToIndex(enumerator, index);
 }
 
-} // namespace
-
-std::vector<const NamedDecl *> reachedDeclarations(CodeGenerator &generator,
-                                                   const llvm::Function *start) {
-  llvm::SetVector<const llvm::Value *> reached;
-  reached.insert(start);
-  std::vector<const NamedDecl *> declarations;
-  for (std::size_t next = 0; next < reached.size(); ++next) {
-    const llvm::Value *value = reached[next];
-    if (isa<llvm::GlobalValue>(value) && next > 0)
-      if (auto *named =
-              dyn_cast_or_null<NamedDecl>(generator.GetDeclForMangledName(value->getName())))
-        declarations.push_back(named);
-    auto addConstantsOf = [&](const llvm::User &user) {
-      for (const llvm::Value *operand : user.operands())
-        if (isa<llvm::GlobalValue, llvm::ConstantExpr>(operand))
-          reached.insert(operand);
-    };
-    addConstantsOf(*cast<llvm::User>(value));
-    if (const auto *function = dyn_cast<llvm::Function>(value))
-      llvm::for_each(llvm::instructions(function), addConstantsOf);
-  }
-  return declarations;
+/// A variable's initialiser reaches the kernel only if the variable is a constant.
+SourceRange rangeThatMatters(const NamedDecl &declaration) {
+  const auto *variable = dyn_cast<VarDecl>(&declaration);
+  if (variable && variable->getTypeSourceInfo() &&
+      !variable->getType()->getContainedDeducedType() && !variable->getType()->isDependentType() &&
+      !variable->getType().isConstant(variable->getASTContext()))
+    return {variable->getBeginLoc(), variable->DeclaratorDecl::getSourceRange().getEnd()};
+  const NamedDecl *pattern = nullptr;
+  if (const auto *function = dyn_cast<FunctionDecl>(&declaration))
+    pattern = function->getTemplateInstantiationPattern();
+  else if (const auto *record = dyn_cast<CXXRecordDecl>(&declaration))
+    pattern = record->getTemplateInstantiationPattern();
+  return (pattern ? pattern : &declaration)->getSourceRange();
 }
+
+/// The macro whose expansion is the first thing to differ, or empty.
+std::string macroAt(const Difference &difference, const TokenStream &stream) {
+  if (difference.begin == difference.end || !stream.tokens[difference.begin].isFromMacro)
+    return "";
+  const SourceToken &token = stream.tokens[difference.begin];
+  return StringRef(stream.buffers[token.buffer].text)
+      .substr(token.span.begin)
+      .take_while([](char byte) { return llvm::isAlnum(byte) || byte == '_'; })
+      .str();
+}
+
+} // namespace
 
 class DivergenceCheck::Walk {
 public:
-  explicit Walk(const DivergenceCheck &check) : check(check), source(check.source) {}
+  explicit Walk(DivergenceCheck &check) : check(check), source(check.source) {}
 
   void addLocalsOf(const FunctionDecl *function) {
     for (const DeclContext *scope = function; scope; scope = scope->getParent())
@@ -60,45 +66,104 @@ public:
       addLocal(parameter);
   }
 
-  void visit(const NamedDecl &declaration) {
-    if (!visited.insert(&declaration).second)
-      return;
-    if (const auto *function = dyn_cast<FunctionDecl>(&declaration)) {
-      if (function->getIdentifier())
-        functionNames.insert(function->getName());
-      if (function->getParentFunctionOrMethod())
-        addLocalsOf(function);
-    }
-    visit(rangeThatMatters(declaration));
+  /// An attribute of the function that a loop is in, or of one around that, holds for the loop.
+  void checkHeadsAround(const FunctionDecl *function) const {
+    for (const DeclContext *scope = function; scope; scope = scope->getParent())
+      if (const auto *around = dyn_cast<FunctionDecl>(scope))
+        for (const FunctionDecl *declared : around->redecls())
+          for (const Difference &difference : source.differences)
+            if (std::optional<unsigned> name = source.tokenAt(declared->getLocation());
+                name && !difference.cause.empty() && touches(difference, {*name, *name}))
+              refuse(difference, around);
+  }
+
+  /// For what the kernel's code refers to directly.
+  void visitUsed(const NamedDecl &declaration) {
+    const auto *function = dyn_cast<FunctionDecl>(&declaration);
+    if (!function)
+      return visit(declaration, false);
+    for (const FunctionDecl *declared : function->redecls())
+      visit(*declared, true);
   }
 
   void ignore(const NamedDecl *declaration) { visited.insert(declaration); }
 
-  void visit(SourceRange range) {
+  void visit(SourceRange range, const NamedDecl *owner, bool isRun) {
     if (std::optional<TokenRange> tokens = source.tokensOf(range))
-      pending.push_back(*tokens);
+      pending.push_back({*tokens, owner, isRun});
   }
 
-  const Difference *finish() {
-    while (!pending.empty()) {
-      TokenRange range = pending.pop_back_val();
-      // What ends a declaration or a statement may follow its last token.
-      ++range.last;
-      for (const Difference &difference : source.differences)
-        if (touches(difference, range) && !startsAfterSemicolon(difference, range))
-          return &difference;
-      for (unsigned token = range.first; token < range.last; ++token)
-        if (source.stream.tokens[token].isIdentifier)
-          follow(source.stream.tokens[token].spelling);
-    }
+  void finish() {
+    while (!pending.empty())
+      read(pending.pop_back_val());
     for (const Difference *difference : check.amongDeclarations)
       for (const std::string &word : difference->hostWords)
-        if (functionNames.contains(word) || (word == "operator" && !functionNames.empty()))
-          return difference;
-    return nullptr;
+        if (const NamedDecl *rival = overloadable.lookup(word);
+            rival && (rival->getAsFunction() || difference->hostWords.contains("template")))
+          refuse(*difference, rival);
+        else if (word == "operator" && hasFunctions)
+          refuse(*difference, nullptr);
+    for (StringRef name : names.keys())
+      check.agreedNames.insert(name);
   }
 
 private:
+  struct Stretch {
+    TokenRange tokens;
+    const NamedDecl *owner;
+    /// Whether the kernel runs it, so that the bodies in it count too.
+    bool isRun;
+  };
+
+  [[noreturn]] void refuse(const Difference &difference, const NamedDecl *owner) const {
+    std::string cause = difference.cause, macro = macroAt(difference, source.stream);
+    if (cause.empty())
+      cause = "Clang, which makes the kernel, sees other code than the host compiler " +
+              (!macro.empty()                  ? "in the macro " + quote(macro)
+               : owner && owner->getDeclName() ? "for " + quote(owner->getNameAsString())
+                                               : "here");
+    throw Refusal{Reason::CompilersDiffer, difference.place, cause};
+  }
+
+  void visit(const NamedDecl &declaration, bool isRun) {
+    if (!visited.insert(&declaration).second)
+      return;
+    const FunctionDecl *function = declaration.getAsFunction();
+    hasFunctions |= function != nullptr;
+    if (declaration.getIdentifier() && (function || isa<TemplateDecl>(declaration)))
+      overloadable[declaration.getName()] = &declaration;
+    if (function && function->getParentFunctionOrMethod())
+      addLocalsOf(function);
+    visit(rangeThatMatters(declaration), &declaration, isRun);
+  }
+
+  void read(const Stretch &stretch) {
+    unsigned first = stretch.tokens.first;
+    for (unsigned token = first; token <= stretch.tokens.last; ++token) {
+      if (source.stream.tokens[token].isIdentifier)
+        follow(source.stream.tokens[token].spelling);
+      if (unsigned end = stretch.isRun ? 0 : check.calledBodies.lookup(token)) {
+        compare({first, token}, stretch.owner);
+        token = end;
+        first = end + 1;
+      }
+    }
+    // What ends a declaration or a statement may follow its last token.
+    unsigned last = stretch.tokens.last;
+    compare({first, last + !llvm::is_contained({"}", ";"}, source.stream.tokens[last].spelling)},
+            stretch.owner);
+    // So may the attributes of a type.
+    if (isa_and_nonnull<TagDecl>(stretch.owner) && last + 1 < source.stream.tokens.size() &&
+        source.stream.tokens[last + 1].spelling != ";")
+      compare({last, last + 1}, stretch.owner);
+  }
+
+  void compare(TokenRange range, const NamedDecl *owner) const {
+    for (const Difference &difference : source.differences)
+      if (range.first <= range.last && touches(difference, range))
+        refuse(difference, owner);
+  }
+
   void addLocal(const NamedDecl *local) {
     if (indexed.insert(local).second)
       addToIndex(local, locals);
@@ -107,51 +172,35 @@ private:
         addLocal(enumerator);
   }
 
-  bool startsAfterSemicolon(const Difference &difference, TokenRange range) const {
-    return difference.begin == range.last &&
-           llvm::is_contained({"}", ";"}, source.stream.tokens[range.last - 1].spelling);
-  }
-
-  /// A variable's initialiser reaches the kernel only if the variable is a constant.
-  static SourceRange rangeThatMatters(const NamedDecl &declaration) {
-    const auto *variable = dyn_cast<VarDecl>(&declaration);
-    if (variable && variable->getTypeSourceInfo() &&
-        !variable->getType()->getContainedDeducedType() &&
-        !variable->getType().isConstant(variable->getASTContext()))
-      return {variable->getBeginLoc(), variable->DeclaratorDecl::getSourceRange().getEnd()};
-    const auto *function = dyn_cast<FunctionDecl>(&declaration);
-    const FunctionDecl *pattern = function ? function->getTemplateInstantiationPattern() : nullptr;
-    return (pattern ? pattern : &declaration)->getSourceRange();
-  }
-
   void follow(const std::string &name) {
     if (!names.insert(name).second)
       return;
-    for (const NameIndex *index : {&check.declarations, &std::as_const(locals)})
-      if (auto found = index->find(name); found != index->end())
+    auto visitAllIn = [&](const NameIndex &index) {
+      if (auto found = index.find(name); found != index.end())
         for (const NamedDecl *declaration : found->second)
-          visit(*declaration);
+          visit(*declaration, false);
+    };
+    visitAllIn(locals);
+    if (!check.agreedNames.contains(name))
+      visitAllIn(check.declarations);
   }
 
-  const DivergenceCheck &check;
+  DivergenceCheck &check;
   const Source &source;
   NameIndex locals;
-  SmallVector<TokenRange> pending;
+  SmallVector<Stretch> pending;
   llvm::DenseSet<const NamedDecl *> visited, indexed;
-  llvm::StringSet<> names, functionNames;
+  llvm::StringSet<> names;
+  /// The functions and templates of which the host may see a further overload or specialisation.
+  llvm::StringMap<const NamedDecl *> overloadable;
+  bool hasFunctions = false;
 };
 
-DivergenceCheck::DivergenceCheck(const Source &source, const Findings &findings) : source(source) {
+DivergenceCheck::DivergenceCheck(const ASTContext &context, const Source &source) : source(source) {
   if (source.differences.empty())
     return;
   std::vector<TokenRange> bodies;
-  for (const NamedDecl *declaration : findings.declarations) {
-    addToIndex(declaration, declarations);
-    if (const FunctionDecl *function = declaration->getAsFunction();
-        function && function->getBody())
-      if (std::optional<TokenRange> body = source.tokensOf(function->getBody()->getSourceRange()))
-        bodies.push_back(*body);
-  }
+  index(*context.getTranslationUnitDecl(), bodies);
   for (const Difference &difference : source.differences)
     if (llvm::none_of(bodies, [&](TokenRange body) {
           return difference.begin > body.first && difference.end <= body.last;
@@ -159,18 +208,53 @@ DivergenceCheck::DivergenceCheck(const Source &source, const Findings &findings)
       amongDeclarations.push_back(&difference);
 }
 
-const Difference *DivergenceCheck::affecting(const MarkedLoop &marked,
-                                             ArrayRef<const NamedDecl *> uses,
-                                             ArrayRef<const NamedDecl *> tested) const {
+void DivergenceCheck::index(const DeclContext &scope, std::vector<TokenRange> &bodies) {
+  for (const Decl *member : scope.decls()) {
+    if (const auto *befriended = dyn_cast<FriendDecl>(member))
+      member = befriended->getFriendDecl();
+    if (!member || member->isImplicit() || !source.isCompared(member->getLocation()))
+      continue;
+    if (const auto *named = dyn_cast<NamedDecl>(member); named && !isa<NamespaceDecl>(named))
+      addToIndex(named, declarations);
+    if (const auto *classes = dyn_cast<ClassTemplateDecl>(member))
+      member = classes->getTemplatedDecl();
+    const FunctionDecl *function = member->getAsFunction();
+    if (const auto *inner = dyn_cast<DeclContext>(member); inner && !function)
+      index(*inner, bodies);
+    std::optional<TokenRange> body =
+        function && function->doesThisDeclarationHaveABody() && function->getBody()
+            ? source.tokensOf(function->getBody()->getSourceRange())
+            : std::nullopt;
+    if (body)
+      bodies.push_back(*body);
+    if (body && !function->isConstexpr() &&
+        !function->getDeclaredReturnType()->getContainedDeducedType())
+      calledBodies[body->first] = body->last;
+  }
+}
+
+void DivergenceCheck::check(const MarkedLoop &marked, ArrayRef<const NamedDecl *> uses,
+                            ArrayRef<const NamedDecl *> tested) {
+  if (source.differences.empty())
+    return;
   Walk walk(*this);
   for (const NamedDecl *declaration : tested)
     walk.ignore(declaration);
+  walk.checkHeadsAround(marked.function);
   walk.addLocalsOf(marked.function);
   if (marked.loop)
-    walk.visit(marked.loop->getSourceRange());
+    walk.visit(marked.loop->getSourceRange(), nullptr, true);
   for (const NamedDecl *used : uses)
-    walk.visit(*used);
-  return walk.finish();
+    walk.visitUsed(*used);
+  walk.finish();
+}
+
+void DivergenceCheck::check(const NamedDecl &declaration) {
+  if (source.differences.empty())
+    return;
+  Walk walk(*this);
+  walk.visitUsed(declaration);
+  walk.finish();
 }
 
 std::string shapeTestFor(const ValueDecl &variable, const ASTContext &context) {
@@ -185,12 +269,6 @@ std::string shapeTestFor(const ValueDecl &variable, const ASTContext &context) {
   return "__is_same(__typeof__(&" + element + "), " +
          type.getCanonicalType().getAsString(context.getPrintingPolicy()) +
          " *) && (const volatile void *)&" + element + " == (const volatile void *)" + name;
-}
-
-const Difference *DivergenceCheck::affecting(const NamedDecl &declaration) const {
-  Walk walk(*this);
-  walk.visit(declaration);
-  return walk.finish();
 }
 
 } // namespace tornado

@@ -6,35 +6,37 @@
 
 namespace tornado {
 
-/// The declarations of all functions and variables that a function of the module can reach.
-std::vector<const clang::NamedDecl *> reachedDeclarations(clang::CodeGenerator &generator,
-                                                          const llvm::Function *start);
-
-/// Starts from the code that a kernel is made of, and follows every name in it to the declarations
-/// of that name. Going by name errs on the safe side, and also finds what the AST has folded away.
 /// C++ programs declare a pointer to an array of variable size in one way for each compiler. This
 /// is an expression that holds if the host's has the same elements, or empty for other variables.
 std::string shapeTestFor(const clang::ValueDecl &variable, const clang::ASTContext &context);
 
+/// Starts from the code that a kernel is made of, and follows every name in it to the declarations
+/// of that name. Going by name errs on the safe side, and also finds what the AST has folded away.
+/// A function's body counts only if the kernel calls it, or if it can decide a constant or a type.
 class DivergenceCheck {
 public:
-  DivergenceCheck(const Source &source, const Findings &findings);
+  DivergenceCheck(const clang::ASTContext &context, const Source &source);
 
   /// `uses` are the functions and types that the loop reaches. The glue checks the declarations
-  /// of `tested` itself.
-  const Difference *affecting(const MarkedLoop &marked,
-                              llvm::ArrayRef<const clang::NamedDecl *> uses,
-                              llvm::ArrayRef<const clang::NamedDecl *> tested) const;
-  const Difference *affecting(const clang::NamedDecl &declaration) const;
+  /// of `tested` itself. Both throw Refusal.
+  void check(const MarkedLoop &marked, llvm::ArrayRef<const clang::NamedDecl *> uses,
+             llvm::ArrayRef<const clang::NamedDecl *> tested);
+  void check(const clang::NamedDecl &declaration);
 
 private:
   class Walk;
   using NameIndex = llvm::StringMap<std::vector<const clang::NamedDecl *>>;
 
+  void index(const clang::DeclContext &scope, std::vector<TokenRange> &bodies);
+
   const Source &source;
   NameIndex declarations;
+  /// The closing brace of each body that matters only when it is called, by its opening one.
+  llvm::DenseMap<unsigned, unsigned> calledBodies;
   /// The differences outside all functions' bodies, where the host may declare something more.
   std::vector<const Difference *> amongDeclarations;
+  /// The names from which an earlier walk has found no difference.
+  llvm::StringSet<> agreedNames;
 };
 
 } // namespace tornado

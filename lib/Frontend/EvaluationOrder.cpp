@@ -7,141 +7,352 @@ using namespace clang;
 namespace tornado {
 namespace {
 
-using Location = std::pair<const ValueDecl *, bool>;
-
-/// For an lvalue, its place. For a pointer, the place that it leads to.
-std::optional<Location> locationOf(const Expr *expression) {
-  expression = expression->IgnoreParens();
-  if (const auto *reference = dyn_cast<DeclRefExpr>(expression))
-    return Location{cast<ValueDecl>(reference->getDecl()->getCanonicalDecl()), false};
-  if (isa<CXXThisExpr>(expression))
-    return Location{nullptr, true};
-  if (const auto *element = dyn_cast<ArraySubscriptExpr>(expression))
-    return locationOf(element->getBase());
-  if (const auto *call = dyn_cast<CXXMemberCallExpr>(expression))
-    return locationOf(call->getImplicitObjectArgument());
-  if (const auto *call = dyn_cast<CallExpr>(expression))
-    return call->getNumArgs() ? locationOf(call->getArg(0)) : std::nullopt;
-  if (!isa<CastExpr, MemberExpr, UnaryOperator, BinaryOperator>(expression))
-    return std::nullopt;
-  std::optional<Location> inner = locationOf(cast<Expr>(*expression->child_begin()));
-  if (const auto *load = dyn_cast<CastExpr>(expression);
-      inner && load && load->getCastKind() == CK_LValueToRValue)
-    inner->second = true;
-  return inner;
+bool isSameCode(const Stmt *first, const Stmt *second, const ASTContext &context) {
+  llvm::FoldingSetNodeID one, other;
+  first->Profile(one, context, /*Canonical=*/true);
+  second->Profile(other, context, /*Canonical=*/true);
+  return one == other;
 }
 
-bool isGlobal(Location location) {
-  const auto *variable = dyn_cast_or_null<VarDecl>(location.first);
-  return variable && variable->hasGlobalStorage();
-}
-
-/// Whether the caller can see a write there.
-bool isThroughArgument(Location location) {
-  return !isGlobal(location) && (location.second || location.first->getType()->isReferenceType());
+/// Whether it is `call + call + ...` or the like, which any order gives the same value.
+bool repeats(const Expr *chain, BinaryOperatorKind kind, const Expr *term,
+             const ASTContext &context) {
+  chain = chain->IgnoreParenImpCasts();
+  const auto *binary = dyn_cast<BinaryOperator>(chain);
+  if (!binary || binary->getOpcode() != kind)
+    return isSameCode(chain, term, context);
+  return repeats(binary->getLHS(), kind, term, context) &&
+         repeats(binary->getRHS(), kind, term, context);
 }
 
 } // namespace
 
-void EvaluationOrder::Uses::add(const Uses &other) {
-  read.insert(other.read.begin(), other.read.end());
-  written.insert(other.written.begin(), other.written.end());
-}
+/// Goes through one function.
+class EvaluationOrder::Walk {
+public:
+  Walk(EvaluationOrder &order, const FunctionDecl &function, Summary &summary)
+      : order(order), context(order.context), function(function), summary(summary) {}
 
-bool EvaluationOrder::Uses::disturbs(const Uses &other) const {
-  return llvm::any_of(written, [&](Location location) {
-    return other.read.contains(location) || other.written.contains(location);
-  });
-}
-
-const EvaluationOrder::Uses &EvaluationOrder::summaryOf(const FunctionDecl &function) {
-  auto [entry, isNew] = summaries.try_emplace(&function);
-  if (isNew) {
-    llvm::SaveAndRestore own(conflict, static_cast<const Expr *>(nullptr));
-    entry->second = usesOf(function.getBody());
-    conflicts[&function] = conflict;
+  void run() {
+    Accesses all = walk(function.getBody(), nullptr);
+    if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function))
+      for (const CXXCtorInitializer *initialiser : constructor->inits()) {
+        all.merge(walk(initialiser->getInit(), nullptr));
+        keep(initialiser->getInit());
+      }
+    for (Access access : all) {
+      Location &location = access.location;
+      if (location.isTemporary || (location.isVariable() && isOwnLocal(location.variable)))
+        continue;
+      if (location.isPointee && !isArgument(location))
+        location = {};
+      access.isInCall = true;
+      summary.accesses.insert(access);
+    }
   }
+
+private:
+  bool isOwnLocal(const ValueDecl *declaration) const {
+    const auto *variable = dyn_cast<VarDecl>(declaration);
+    return variable && variable->hasLocalStorage() && variable->getDeclContext() == &function;
+  }
+
+  /// Whether it is what the caller has handed over.
+  bool isArgument(const Location &location) const {
+    const auto *method = dyn_cast<CXXMethodDecl>(&function);
+    // In a lambda, `this` is a capture.
+    if (!location.variable)
+      return method && !method->getParent()->isLambda();
+    return isa<ParmVarDecl>(location.variable) && isOwnLocal(location.variable) &&
+           (location.variable->getType()->isReferenceType() ||
+            !anyPart(function.getBody(), [&](Stmt *part) {
+              auto *assignment = dyn_cast<BinaryOperator>(part);
+              return assignment && assignment->getOpcode() == BO_Assign &&
+                     locationOf(assignment->getLHS()) == Location{location.variable};
+            }));
+  }
+
+  /// Of the object that an lvalue names.
+  static Location locationOf(const Expr *lvalue) {
+    lvalue = lvalue->IgnoreParens();
+    if (const auto *reference = dyn_cast<DeclRefExpr>(lvalue)) {
+      const auto *variable = dyn_cast<VarDecl>(reference->getDecl());
+      return variable
+                 ? Location{variable->getCanonicalDecl(), variable->getType()->isReferenceType()}
+                 : Location{};
+    }
+    if (const auto *member = dyn_cast<MemberExpr>(lvalue)) {
+      const ValueDecl *part = member->getMemberDecl();
+      if (!isa<FieldDecl>(part) || part->getType()->isReferenceType())
+        return {};
+      return member->isArrow() ? targetOf(member->getBase()) : locationOf(member->getBase());
+    }
+    if (const auto *element = dyn_cast<ArraySubscriptExpr>(lvalue))
+      return targetOf(element->getBase());
+    if (const auto *unary = dyn_cast<UnaryOperator>(lvalue))
+      return unary->getOpcode() == UO_Deref ? targetOf(unary->getSubExpr())
+                                            : locationOf(unary->getSubExpr());
+    if (const auto *conversion = dyn_cast<CastExpr>(lvalue); conversion && lvalue->isGLValue())
+      return locationOf(conversion->getSubExpr());
+    return {.isTemporary =
+                lvalue->isPRValue() ||
+                isa<MaterializeTemporaryExpr, CompoundLiteralExpr, StringLiteral>(lvalue)};
+  }
+
+  /// Of the object that a pointer leads to.
+  static Location targetOf(const Expr *pointer) {
+    pointer = pointer->IgnoreParens();
+    if (isa<CXXThisExpr>(pointer))
+      return {nullptr, true};
+    if (const auto *unary = dyn_cast<UnaryOperator>(pointer);
+        unary && unary->getOpcode() == UO_AddrOf)
+      return locationOf(unary->getSubExpr());
+    if (const auto *sum = dyn_cast<BinaryOperator>(pointer); sum && sum->isAdditiveOp())
+      return targetOf(sum->getLHS()->getType()->isPointerType() ? sum->getLHS() : sum->getRHS());
+    const auto *conversion = dyn_cast<CastExpr>(pointer);
+    if (!conversion)
+      return {};
+    const Expr *operand = conversion->getSubExpr();
+    if (conversion->getCastKind() == CK_ArrayToPointerDecay)
+      return locationOf(operand);
+    if (conversion->getCastKind() != CK_LValueToRValue)
+      return operand->getType()->isPointerType() ? targetOf(operand) : Location{};
+    Location holder = locationOf(operand);
+    return isa<DeclRefExpr>(operand->IgnoreParens()) && holder.isVariable()
+               ? Location{holder.variable, true}
+               : Location{};
+  }
+
+  static Location referentOf(const Expr *expression) {
+    if (expression->isGLValue())
+      return locationOf(expression);
+    return expression->getType()->isPointerType() ? targetOf(expression)
+                                                  : Location{.isTemporary = true};
+  }
+
+  /// The address that an expression gives may be held on to, under a name that is not followed.
+  void keep(const Expr *expression) {
+    Location location = referentOf(expression);
+    if (location.isVariable())
+      order.exposed.insert(location.variable);
+    else if (location.isPointee)
+      summary.kept.insert(location);
+  }
+
+  Access accessTo(const Expr *lvalue, bool writes) const {
+    QualType type = lvalue->getType().getCanonicalType().getUnqualifiedType();
+    if (const auto *enumeration = type->getAs<EnumType>())
+      type = enumeration->getDecl()->getIntegerType().getCanonicalType();
+    if (type->isSignedIntegerType() && !type->isCharType() && !type->isWideCharType())
+      type = context.getCorrespondingUnsignedType(type);
+    if (type->isPointerType())
+      type = context.VoidPtrTy;
+    const auto *member = dyn_cast<MemberExpr>(lvalue->IgnoreParens());
+    const auto *field = member ? dyn_cast<FieldDecl>(member->getMemberDecl()) : nullptr;
+    if (field && field->getType()->isReferenceType())
+      field = nullptr;
+    bool isTyped = type->isScalarType() && !type->isCharType() && !type->isAnyComplexType() &&
+                   !(field && field->getParent()->isUnion());
+    return {locationOf(lvalue), isTyped ? type.getTypePtr() : nullptr, isTyped ? field : nullptr,
+            writes};
+  }
+
+  /// `object` is what the callee knows as `this`.
+  void addCall(const FunctionDecl *callee, const Expr *object, ArrayRef<const Expr *> arguments,
+               Accesses &accesses) {
+    const FunctionDecl *definition = nullptr;
+    if (!callee || !callee->getBody(definition) || callee->isTrivial())
+      return addUnseenCall(callee, object, arguments, accesses);
+    auto handedFor = [&](const Location &location) {
+      if (!location.variable)
+        return object;
+      unsigned index = cast<ParmVarDecl>(location.variable)->getFunctionScopeIndex();
+      return index < arguments.size() ? arguments[index] : nullptr;
+    };
+    const Summary &called = order.summaryOf(*definition);
+    for (Access access : Accesses(called.accesses)) {
+      if (access.location.isPointee) {
+        const Expr *handed = handedFor(access.location);
+        access.location = handed ? referentOf(handed) : Location{.isTemporary = true};
+      }
+      accesses.insert(access);
+    }
+    for (const Location &location : std::set(called.kept))
+      if (!location.variable || (isa<ParmVarDecl>(location.variable) &&
+                                 location.variable->getDeclContext() == definition))
+        if (const Expr *handed = handedFor(location))
+          keep(handed);
+  }
+
+  /// Such a callee is a function of the C library, a trivial copy, or no part of any kernel.
+  void addUnseenCall(const FunctionDecl *callee, const Expr *object,
+                     ArrayRef<const Expr *> arguments, Accesses &accesses) {
+    bool mayWrite = !callee || !(callee->hasAttr<ConstAttr>() || callee->hasAttr<PureAttr>());
+    bool isCopy = callee && callee->isTrivial();
+    SmallVector<const Expr *> handed(arguments);
+    if (object)
+      handed.push_back(object);
+    for (const Expr *argument : handed) {
+      QualType type =
+          argument->isGLValue() ? argument->getType() : argument->getType()->getPointeeType();
+      if (type.isNull())
+        continue;
+      bool writes = isCopy ? argument == object : mayWrite && !type.isConstQualified();
+      accesses.insert({referentOf(argument), nullptr, nullptr, writes, !isCopy});
+      if (!isCopy)
+        keep(argument);
+    }
+  }
+
+  void addOwnAccesses(Stmt *statement, Accesses &accesses) {
+    if (auto *load = dyn_cast<CastExpr>(statement);
+        load && load->getCastKind() == CK_LValueToRValue)
+      accesses.insert(accessTo(load->getSubExpr(), false));
+    if (auto *binary = dyn_cast<BinaryOperator>(statement); binary && binary->isAssignmentOp())
+      accesses.insert(accessTo(binary->getLHS(), true));
+    if (auto *unary = dyn_cast<UnaryOperator>(statement); unary && unary->isIncrementDecrementOp())
+      accesses.insert(accessTo(unary->getSubExpr(), true));
+    if (auto *construction = dyn_cast<CXXConstructExpr>(statement))
+      addCall(construction->getConstructor(), nullptr,
+              {construction->getArgs(), construction->getNumArgs()}, accesses);
+    if (auto *call = dyn_cast<CallExpr>(statement)) {
+      ArrayRef<const Expr *> arguments(call->getArgs(), call->getNumArgs());
+      const auto *method = dyn_cast_or_null<CXXMethodDecl>(call->getDirectCallee());
+      const Expr *object = nullptr;
+      if (auto *memberCall = dyn_cast<CXXMemberCallExpr>(call))
+        object = memberCall->getImplicitObjectArgument();
+      else if (isa<CXXOperatorCallExpr>(call) && method &&
+               !method->isExplicitObjectMemberFunction())
+        object = arguments[0], arguments = arguments.drop_front();
+      addCall(call->getDirectCallee(), object, arguments, accesses);
+    }
+  }
+
+  /// Whether `locationOf` and `targetOf` follow the address that this part gives to its parent, or
+  /// the parent only uses it up.
+  static bool followsAddress(Stmt *parent, const Stmt *part) {
+    if (auto *binary = dyn_cast<BinaryOperator>(parent))
+      return binary->isAssignmentOp() ? part == binary->getLHS()
+                                      : !binary->isCommaOp() || part == binary->getLHS();
+    if (auto *conversion = dyn_cast<CastExpr>(parent))
+      return conversion->getCastKind() != CK_PointerToIntegral;
+    // A lambda's body uses what it captures by reference under the same name.
+    if (auto *lambda = dyn_cast<LambdaExpr>(parent))
+      return cast<Expr>(part)->isGLValue() && locationOf(cast<Expr>(part)).isVariable() &&
+             llvm::none_of(lambda->captures(), [&](const LambdaCapture &capture) {
+               return lambda->isInitCapture(&capture);
+             });
+    return isa<ParenExpr, MemberExpr, ArraySubscriptExpr, UnaryOperator, CallExpr,
+               CXXConstructExpr>(parent) ||
+           !isa<Expr, DeclStmt, ReturnStmt>(parent);
+  }
+
+  bool hasOpenOrder(Stmt *statement, const Stmt *parent) const {
+    bool isCxx17 = context.getLangOpts().CPlusPlus17;
+    if (auto *overloaded = dyn_cast<CXXOperatorCallExpr>(statement))
+      return !isCxx17 ||
+             !llvm::is_contained({OO_LessLess, OO_GreaterGreater}, overloaded->getOperator());
+    if (auto *construction = dyn_cast<CXXConstructExpr>(statement))
+      return !construction->isListInitialization();
+    auto *binary = dyn_cast<BinaryOperator>(statement);
+    if (!binary)
+      return isa<CallExpr, ArraySubscriptExpr>(statement);
+    if (binary->isLogicalOp() || binary->isCommaOp())
+      return false;
+    BinaryOperatorKind kind = binary->getOpcode();
+    const Expr *left = binary->getLHS()->IgnoreParenImpCasts(),
+               *right = binary->getRHS()->IgnoreParenImpCasts();
+    if (binary->isAssignmentOp() || !isa<CallExpr>(right) || right->isGLValue())
+      return true;
+    if ((kind == BO_Add || kind == BO_Mul || binary->isBitwiseOp()) &&
+        repeats(left, kind, right, context))
+      return false;
+    // gcc starts from the left too, unless it first rewrites the expression. Nothing can be
+    // rewritten in two bare calls whose result goes straight into a variable.
+    const auto *assignment = dyn_cast_or_null<BinaryOperator>(parent);
+    return !isa<CallExpr>(left) || left->isGLValue() ||
+           !(isa_and_nonnull<DeclStmt>(parent) ||
+             (assignment && assignment->getOpcode() == BO_Assign));
+  }
+
+  Accesses walk(Stmt *statement, const Stmt *parent) {
+    if (auto *byDefault = dyn_cast<CXXDefaultArgExpr>(statement))
+      return walk(byDefault->getExpr(), parent);
+    if (auto *byDefault = dyn_cast<CXXDefaultInitExpr>(statement))
+      return walk(byDefault->getExpr(), parent);
+    if (isa<UnaryExprOrTypeTraitExpr>(statement))
+      return {};
+    bool isOpen = hasOpenOrder(statement, parent);
+    Accesses accesses;
+    auto writes = [](const Access &access) {
+      return access.writes && !access.location.isTemporary;
+    };
+    for (Stmt *part : partsOf(statement)) {
+      Accesses own = walk(part, isa<ParenExpr, ImplicitCastExpr>(statement) ? parent : statement);
+      if (isa<Expr>(part) && !followsAddress(statement, part))
+        keep(cast<Expr>(part));
+      if (isOpen && !own.empty() && !accesses.empty() &&
+          (llvm::any_of(own, writes) || llvm::any_of(accesses, writes)))
+        summary.rivalries.push_back({cast<Expr>(statement), accesses, own});
+      accesses.merge(own);
+    }
+    addOwnAccesses(statement, accesses);
+    return accesses;
+  }
+
+  EvaluationOrder &order;
+  const ASTContext &context;
+  const FunctionDecl &function;
+  Summary &summary;
+};
+
+const EvaluationOrder::Summary &EvaluationOrder::summaryOf(const FunctionDecl &definition) {
+  auto [entry, isNew] = summaries.try_emplace(&definition);
+  if (isNew)
+    Walk(*this, definition, entry->second).run();
   return entry->second;
 }
 
-void EvaluationOrder::addCall(const FunctionDecl *callee, ArrayRef<Expr *> arguments, Uses &uses) {
-  const FunctionDecl *definition = nullptr;
-  bool writesArguments = !callee || !callee->getBuiltinID();
-  if (callee && callee->getBody(definition)) {
-    const Uses &summary = summaryOf(*definition);
-    llvm::copy_if(summary.read, std::inserter(uses.read, uses.read.end()), isGlobal);
-    llvm::copy_if(summary.written, std::inserter(uses.written, uses.written.end()), isGlobal);
-    writesArguments = llvm::any_of(summary.written, isThroughArgument);
-  }
-  for (const Expr *argument : arguments) {
-    QualType type = argument->getType();
-    std::optional<Location> location =
-        argument->isGLValue() || type->isPointerType() ? locationOf(argument) : std::nullopt;
-    if (!location)
-      continue;
-    uses.read.insert(*location);
-    if (writesArguments &&
-        !(argument->isGLValue() ? type : type->getPointeeType()).isConstQualified())
-      uses.written.insert(*location);
-  }
-}
-
-EvaluationOrder::Uses EvaluationOrder::usesOf(Stmt *statement) {
-  if (isa<UnaryExprOrTypeTraitExpr>(statement))
-    return {};
-  auto *binary = dyn_cast<BinaryOperator>(statement);
-  auto *unary = dyn_cast<UnaryOperator>(statement);
-  auto *call = dyn_cast<CallExpr>(statement);
-  auto *overloaded = dyn_cast<CXXOperatorCallExpr>(statement);
-  auto *construction = dyn_cast<CXXConstructExpr>(statement);
-  bool hasOpenOrder = (call && !(overloaded && llvm::is_contained({OO_LessLess, OO_GreaterGreater},
-                                                                  overloaded->getOperator()))) ||
-                      (construction && !construction->isListInitialization()) ||
-                      (binary && binary->isAssignmentOp());
-  // Both call the left operand first, but only Clang reads it before calling the right.
-  bool hasOpenReads = isa<ArraySubscriptExpr>(statement) ||
-                      (binary && !binary->isLogicalOp() && !binary->isCommaOp());
-
-  Uses uses;
-  for (Stmt *part : partsOf(statement)) {
-    Uses own = usesOf(part);
-    if (!conflict && (hasOpenOrder ? own.disturbs(uses) || uses.disturbs(own)
-                                   : hasOpenReads && uses.written.empty() && own.disturbs(uses)))
-      conflict = cast<Expr>(statement);
-    uses.add(own);
-  }
-
-  auto add = [](std::set<Location> &locations, const Expr *lvalue) {
-    if (std::optional<Location> location = locationOf(lvalue))
-      locations.insert(*location);
+bool EvaluationOrder::mayMeet(const Access &first, const Access &second) const {
+  if (!(first.writes || second.writes) || first.location.isTemporary ||
+      second.location.isTemporary || (first.type && second.type && first.type != second.type) ||
+      (first.field && second.field && first.field != second.field))
+    return false;
+  if (first.location == second.location && (first.location.variable || first.location.isPointee))
+    return true;
+  // Outside calls, the program may not let them meet.
+  if (!first.isInCall && !second.isInCall)
+    return false;
+  auto hasOnlyItsName = [&](const Location &location) {
+    if (!location.isVariable())
+      return false;
+    const auto *variable = cast<VarDecl>(location.variable);
+    return variable->getType().isConstQualified() ||
+           (variable->hasLocalStorage() && !exposed.contains(variable));
   };
-  if (auto *load = dyn_cast<CastExpr>(statement); load && load->getCastKind() == CK_LValueToRValue)
-    add(uses.read, load->getSubExpr());
-  if (binary && binary->isAssignmentOp())
-    add(uses.written, binary->getLHS());
-  if (unary && unary->isIncrementDecrementOp())
-    add(uses.written, unary->getSubExpr());
-  if (call) {
-    SmallVector<Expr *> arguments(call->arguments());
-    if (auto *method = dyn_cast<CXXMemberCallExpr>(call))
-      arguments.push_back(method->getImplicitObjectArgument());
-    addCall(call->getDirectCallee(), arguments, uses);
-  }
-  return uses;
+  return !(first.location.isVariable() && second.location.isVariable()) &&
+         !hasOnlyItsName(first.location) && !hasOnlyItsName(second.location);
 }
 
-const Expr *EvaluationOrder::findConflict(Stmt *statement) {
-  conflict = nullptr;
-  usesOf(statement);
-  return conflict;
+const Expr *EvaluationOrder::firstConflict(const Summary &summary, Stmt *within) const {
+  for (const Rivalry &rivalry : summary.rivalries)
+    if (llvm::any_of(rivalry.earlier,
+                     [&](const Access &first) {
+                       return llvm::any_of(rivalry.later, [&](const Access &second) {
+                         return mayMeet(first, second);
+                       });
+                     }) &&
+        (!within || anyPart(within, [&](Stmt *part) { return part == rivalry.expression; })))
+      return rivalry.expression;
+  return nullptr;
+}
+
+const Expr *EvaluationOrder::findConflict(Stmt *statement, const FunctionDecl &owner) {
+  return firstConflict(summaryOf(owner), statement);
 }
 
 const Expr *EvaluationOrder::findConflict(const FunctionDecl &function) {
-  const FunctionDecl *definition = nullptr;
-  if (!function.getBody(definition))
-    return nullptr;
-  summaryOf(*definition);
-  return conflicts[definition];
+  return firstConflict(summaryOf(function), nullptr);
 }
 
 } // namespace tornado

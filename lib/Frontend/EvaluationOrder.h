@@ -2,36 +2,70 @@
 #ifndef TORNADO_LIB_FRONTEND_EVALUATIONORDER_H
 #define TORNADO_LIB_FRONTEND_EVALUATIONORDER_H
 
-#include "Source.h"
+#include "Clang.h"
+
+#include <set>
 
 namespace tornado {
 
-/// Finds expressions such as `f(next(&seed), next(&seed))`, in which one operand changes what
-/// another uses. It goes by the variables that the operands name, and so misses aliases.
+/// Finds expressions such as `f(next(&seed), next(&seed))`, in which one operand may change what
+/// another uses. Two accesses are apart only if their variables or their types say so.
 class EvaluationOrder {
 public:
+  explicit EvaluationOrder(const clang::ASTContext &context) : context(context) {}
+
   /// Null if there is none.
-  const clang::Expr *findConflict(clang::Stmt *statement);
+  const clang::Expr *findConflict(clang::Stmt *statement, const clang::FunctionDecl &owner);
   const clang::Expr *findConflict(const clang::FunctionDecl &function);
 
 private:
-  /// A variable, or what it points to. A null variable stands for what `this` points to.
-  using Location = std::pair<const clang::ValueDecl *, bool>;
-  struct Uses {
-    std::set<Location> read, written;
+  /// Where an object is. With no variable and not `isPointee`, it may be anywhere.
+  struct Location {
+    const clang::ValueDecl *variable = nullptr;
+    /// Whether it lies behind the variable, or without one behind `this`.
+    bool isPointee = false;
+    /// A temporary has no other name.
+    bool isTemporary = false;
 
-    void add(const Uses &other);
-    bool disturbs(const Uses &other) const;
+    bool isVariable() const { return variable && !isPointee; }
+    auto operator<=>(const Location &) const = default;
   };
 
-  Uses usesOf(clang::Stmt *statement);
-  void addCall(const clang::FunctionDecl *callee, llvm::ArrayRef<clang::Expr *> arguments,
-               Uses &uses);
-  const Uses &summaryOf(const clang::FunctionDecl &function);
+  struct Access {
+    Location location;
+    /// Null where the type may stand for any other.
+    const clang::Type *type = nullptr;
+    const clang::FieldDecl *field = nullptr;
+    bool writes = false, isInCall = false;
 
-  std::map<const clang::FunctionDecl *, Uses> summaries;
-  std::map<const clang::FunctionDecl *, const clang::Expr *> conflicts;
-  const clang::Expr *conflict = nullptr;
+    auto operator<=>(const Access &) const = default;
+  };
+  using Accesses = std::set<Access>;
+
+  /// Operands of which some write, and whose order is open.
+  struct Rivalry {
+    const clang::Expr *expression;
+    Accesses earlier, later;
+  };
+
+  struct Summary {
+    /// What its callers can see.
+    Accesses accesses;
+    std::vector<Rivalry> rivalries;
+    /// The locations behind its parameters whose addresses it may keep or return.
+    std::set<Location> kept;
+  };
+
+  class Walk;
+
+  const Summary &summaryOf(const clang::FunctionDecl &definition);
+  bool mayMeet(const Access &first, const Access &second) const;
+  const clang::Expr *firstConflict(const Summary &summary, clang::Stmt *within) const;
+
+  const clang::ASTContext &context;
+  std::map<const clang::FunctionDecl *, Summary> summaries;
+  /// The local variables that a pointer or a reference of unknown origin may lead to.
+  llvm::DenseSet<const clang::ValueDecl *> exposed;
 };
 
 } // namespace tornado

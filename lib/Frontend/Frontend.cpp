@@ -69,9 +69,9 @@ private:
 class Consumer : public ASTConsumer {
 public:
   Consumer(CompilerInstance &compiler, const FrontendOptions &options, llvm::LLVMContext &context,
-           ErrorSorter &errors, Unit &unit)
+           ErrorSorter &errors, bool posesAsHost, Unit &unit)
       : compiler(compiler), options(options), errors(errors), unit(unit),
-        source(compiler.getPreprocessor()),
+        source(compiler.getPreprocessor(), posesAsHost),
         generator(CreateLLVMCodeGen(compiler.getDiagnostics(), options.source,
                                     &compiler.getVirtualFileSystem(),
                                     compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(),
@@ -104,6 +104,8 @@ public:
 
 private:
   void buildUnit(ASTContext &context) {
+    // The driver may have asked for an older ABI's view of classes, and not for its symbols.
+    compiler.getLangOpts().setClangABICompat(LangOptions::ClangABI::Latest);
     adoptLoops(context, source, options.adoption);
     UnitBuilder builder(compiler.getSema(), source, options, unit);
     auto isWellFormed = [&] { return !context.getDiagnostics().hasErrorOccurred(); };
@@ -158,13 +160,8 @@ FloatingPoint floatingPointFor(const FrontendOptions &options, const LangOptions
   return result;
 }
 
-} // namespace
-
-Unit::Unit() = default;
-Unit::Unit(Unit &&) noexcept = default;
-Unit::~Unit() = default;
-
-std::optional<Unit> parseUnit(const FrontendOptions &options, llvm::LLVMContext &context) {
+std::optional<Unit> parse(const FrontendOptions &options, bool posesAsHost,
+                          llvm::LLVMContext &context) {
   ErrorSorter errors(options.color);
   std::unique_ptr<CompilerInstance> compiler =
       createCompiler(options.source, options.sourceText, options.isCxx, options.clangFlags, errors);
@@ -173,9 +170,13 @@ std::optional<Unit> parseUnit(const FrontendOptions &options, llvm::LLVMContext 
 
   Unit unit;
   unit.floatingPoint = floatingPointFor(options, compiler->getLangOpts());
-  Action action(
-      [&] { return std::make_unique<Consumer>(*compiler, options, context, errors, unit); });
+  Action action([&] {
+    return std::make_unique<Consumer>(*compiler, options, context, errors, posesAsHost, unit);
+  });
   compiler->ExecuteAction(action);
+  // Code that takes Clang for gcc may use what only gcc has.
+  if (posesAsHost && errors.rejection)
+    return parse(options, false, context);
   if (!errors.pragmaErrors().empty()) {
     llvm::errs() << errors.pragmaErrors();
     return std::nullopt;
@@ -183,6 +184,16 @@ std::optional<Unit> parseUnit(const FrontendOptions &options, llvm::LLVMContext 
   if (unit.stream.buffers.empty())
     throw std::runtime_error(errors.rejection ? errors.rejection->cause : "Clang read nothing");
   return unit;
+}
+
+} // namespace
+
+Unit::Unit() = default;
+Unit::Unit(Unit &&) noexcept = default;
+Unit::~Unit() = default;
+
+std::optional<Unit> parseUnit(const FrontendOptions &options, llvm::LLVMContext &context) {
+  return parse(options, /*posesAsHost=*/true, context);
 }
 
 } // namespace tornado

@@ -14,8 +14,7 @@ std::vector<OutlinedObject> FunctionMaker::objects() const {
     if (!value.type.isNull() && !value.type->isIncompleteType() &&
         value.type->isConstantSizeType() && value.capture.hasSize)
       object.size = context.getTypeSizeInChars(value.type).getQuantity();
-    object.isCopy =
-        value.capture.kind == Capture::Kind::Copy || value.capture.kind == Capture::Kind::Fresh;
+    object.isCopy = value.capture.kind == Capture::Kind::Copy;
     object.isPerThread = value.isPerThread;
     object.isUnusedAfter = value.isUnusedAfter;
     object.isArray = !value.type.isNull() && value.type->isArrayType();
@@ -26,6 +25,17 @@ std::vector<OutlinedObject> FunctionMaker::objects() const {
 void FunctionMaker::swap(Stmt *&slot, Stmt *replacement) {
   swapped.emplace_back(&slot, slot);
   slot = replacement;
+}
+
+void FunctionMaker::replaceVariable(Stmt *code, const VarDecl *old, VarDecl *replacement) {
+  forEachSlot(code, [&](Stmt *&slot) {
+    auto *reference = dyn_cast<DeclRefExpr>(slot);
+    if (!reference || reference->getDecl() != old)
+      return;
+    slot = DeclRefExpr::Create(context, {}, {}, replacement, false, reference->getLocation(),
+                               reference->getType(), VK_LValue);
+    originals[slot] = reference;
+  });
 }
 
 void FunctionMaker::undo() {

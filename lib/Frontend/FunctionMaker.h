@@ -19,6 +19,10 @@ public:
   FunctionMaker(const FunctionMaker &) = delete;
   FunctionMaker &operator=(const FunctionMaker &) = delete;
 
+  /// These two hold until the function has been emitted.
+  void swap(clang::Stmt *&slot, clang::Stmt *replacement);
+  void replaceVariable(clang::Stmt *code, const clang::VarDecl *old, clang::VarDecl *replacement);
+
 protected:
   std::vector<OutlinedObject> objects() const;
 
@@ -27,7 +31,6 @@ protected:
   /// Makes the body use the function's first parameters for the values.
   void redirectCaptures(clang::Stmt *&body, clang::FunctionDecl *function);
   void emit(clang::FunctionDecl *function, clang::Stmt *body);
-  void swap(clang::Stmt *&slot, clang::Stmt *replacement);
   void undo();
 
   clang::Expr *objectBehind(clang::ParmVarDecl *parameter, clang::QualType type,

@@ -106,7 +106,7 @@ void GuardBuilder::outline(const Definition &definition, PlacedGuard &guard,
 }
 
 GuardedFunction GuardBuilder::complete(Candidate &candidate, Identities &identities,
-                                       AgreementCheck check) {
+                                       Agreement &agreement) {
   const Definition &definition = *candidate.definition;
   // Code that only the host compiler sees would have no guard.
   if (llvm::any_of(source.differences, [&](const Difference &difference) {
@@ -132,7 +132,8 @@ GuardedFunction GuardBuilder::complete(Candidate &candidate, Identities &identit
          llvm::zip(definition.instances, guard.code, captured, guard.point.instances))
       try {
         if (statement.function)
-          check(statement.function, {0, {}, owner, code.statement, {}}, values);
+          agreement.check(statement.function, {0, {}, owner, code.statement, {}}, values,
+                          function.assumptions);
       } catch (const Refusal &) {
         statement = {nullptr, true, {}};
       }
@@ -220,7 +221,7 @@ void GuardBuilder::markOthers() {
 }
 
 std::map<unsigned, unsigned> GuardBuilder::finish(Unit &unit, Identities &identities,
-                                                  AgreementCheck check) {
+                                                  Agreement &agreement) {
   for (llvm::Function &code : *generator.GetModule())
     if (const auto *function =
             dyn_cast_or_null<FunctionDecl>(generator.GetDeclForMangledName(code.getName()));
@@ -230,7 +231,7 @@ std::map<unsigned, unsigned> GuardBuilder::finish(Unit &unit, Identities &identi
   std::map<unsigned, unsigned> frames;
   for (Candidate &candidate : candidates)
     try {
-      GuardedFunction function = complete(candidate, identities, check);
+      GuardedFunction function = complete(candidate, identities, agreement);
       markGuarded(*candidate.definition, function);
       if (function.isTentative && function.symbols.empty())
         continue;

@@ -2,7 +2,7 @@
 #ifndef TORNADO_LIB_FRONTEND_GUARDBUILDER_H
 #define TORNADO_LIB_FRONTEND_GUARDBUILDER_H
 
-#include "Captures.h"
+#include "Agreement.h"
 #include "GuardPoints.h"
 #include "Identity.h"
 
@@ -10,17 +10,13 @@ namespace tornado {
 
 class GuardBuilder {
 public:
-  /// Throws Refusal unless both compilers mean the same by the outlined code.
-  using AgreementCheck = llvm::function_ref<void(const llvm::Function *, const MarkedLoop &,
-                                                 const std::vector<CapturedValue> &)>;
-
   /// Outlines the statements, so it comes before the generator is given the file's declarations.
   GuardBuilder(clang::Sema &sema, const Source &source, const Findings &findings,
                CaptureFinder &captureFinder, clang::CodeGenerator &generator, bool wholeProgram);
 
   /// Comes after the generator has finished. Returns the function whose frame each `parallel`
   /// pragma uses.
-  std::map<unsigned, unsigned> finish(Unit &unit, Identities &identities, AgreementCheck check);
+  std::map<unsigned, unsigned> finish(Unit &unit, Identities &identities, Agreement &agreement);
 
 private:
   struct Candidate {
@@ -32,7 +28,7 @@ private:
 
   void outline(const Definition &definition, PlacedGuard &guard,
                std::vector<std::vector<CapturedValue>> &captured);
-  GuardedFunction complete(Candidate &candidate, Identities &identities, AgreementCheck check);
+  GuardedFunction complete(Candidate &candidate, Identities &identities, Agreement &agreement);
   void markGuarded(const Definition &definition, GuardedFunction &function);
   void markOthers();
   void giveUp(const Definition &definition, const std::string &reason);

@@ -93,6 +93,8 @@ private:
       llvm::SplitString(directive, words, " \t(");
       words.resize(std::max<std::size_t>(words.size(), 2));
       readPragma(words);
+      if (file)
+        result.pragmas.push_back({directive.trim().str(), at, {fileName, line, 0}});
     } else if (!directive.consumeInteger(10, number)) {
       line = number - 1;
       auto [quoted, flags] = directive.split('"').second.rsplit('"');
@@ -100,7 +102,7 @@ private:
       // gcc also flags the tokens of system macros, so only a file's first marker counts.
       auto [known, isNew] = files.try_emplace(fileName);
       if (isNew)
-        known->second = filter(fileName, flags.contains('3'));
+        known->second = filter(fileName, flags.contains('3'), file.has_value());
       file = known->second;
     }
   }

@@ -18,6 +18,13 @@ struct HostToken {
   unsigned file = 0, line = 0;
 };
 
+struct HostPragma {
+  /// Without `#pragma`.
+  std::string text;
+  std::size_t offset = 0;
+  Place place;
+};
+
 struct HostTokens {
   std::vector<HostToken> tokens;
   /// By the index of the token that follows.
@@ -26,10 +33,12 @@ struct HostTokens {
   std::set<std::size_t> afterOpenMp, afterOpenAcc;
   /// Where each `#pragma tornado parallel` stands.
   std::vector<Place> marks;
+  std::vector<HostPragma> pragmas;
 };
 
 /// Gives a file's index, or nothing if its tokens are not wanted.
-using FileFilter = std::function<std::optional<unsigned>(const std::string &name, bool isSystem)>;
+using FileFilter = std::function<std::optional<unsigned>(const std::string &name, bool isSystem,
+                                                         bool isIncluderWanted)>;
 
 HostTokens readHostTokens(std::string_view text, const FileFilter &filter);
 

@@ -98,8 +98,8 @@ bool isRepeatable(Stmt *statement, ASTContext &context) {
 
 } // namespace
 
-std::vector<Stmt *> collapsedLoops(const MarkedLoop &marked, std::int64_t count) {
-  std::vector<Stmt *> loops{marked.loop};
+std::vector<Stmt *> collapsedLoops(Stmt *loop, std::int64_t count) {
+  std::vector<Stmt *> loops{loop};
   while (std::ssize(loops) < count && innerLoop(loops.back()))
     loops.push_back(innerLoop(loops.back()));
   return loops;
@@ -114,7 +114,7 @@ void checkClauses(const MarkedLoop &marked, ASTContext &context, const Source &s
     reportError(context.getDiagnostics(), at->getExprLoc(), message);
   };
   std::int64_t count = collapseCount(marked, context, source);
-  std::int64_t depth = std::ssize(collapsedLoops(marked, count));
+  std::int64_t depth = std::ssize(collapsedLoops(marked.loop, count));
   if (depth != count && findItem(marked, source, ClauseItem::Kind::Collapse))
     report(findItem(marked, source, ClauseItem::Kind::Collapse),
            count < 1
@@ -146,7 +146,7 @@ std::vector<Stmt *> independentLoops(const MarkedLoop &marked, ASTContext &conte
   llvm::SetVector<Stmt *> loops;
   auto add = [&](const MarkedLoop &pragma) {
     if (source.log.pragmas[pragma.pragma].isVouchedFor)
-      for (Stmt *loop : collapsedLoops(pragma, collapseCount(pragma, context, source)))
+      for (Stmt *loop : collapsedLoops(pragma.loop, collapseCount(pragma, context, source)))
         loops.insert(loop);
   };
   loops.insert(marked.loop);

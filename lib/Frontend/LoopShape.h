@@ -23,7 +23,7 @@ std::vector<clang::Stmt *> independentLoops(const MarkedLoop &marked, clang::AST
 std::string entryTest(const MarkedLoop &marked, clang::ASTContext &context, const Source &source);
 
 /// The loops that a pragma speaks of. They are fewer than `count` if its clause is wrong.
-std::vector<clang::Stmt *> collapsedLoops(const MarkedLoop &marked, std::int64_t count);
+std::vector<clang::Stmt *> collapsedLoops(clang::Stmt *loop, std::int64_t count);
 
 } // namespace tornado
 

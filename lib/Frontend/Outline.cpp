@@ -1,9 +1,9 @@
 #include "Outline.h"
 
-#include "Construct.h"
 #include "FunctionMaker.h"
 #include "Fusion.h"
 #include "LoopShape.h"
+#include "ThreadCopies.h"
 #include "tornado/Support/Text.h"
 
 using namespace clang;
@@ -38,7 +38,7 @@ std::optional<Combination> asCombination(Stmt *statement) {
   return Combination{variableOf(target), target, call};
 }
 
-class Outliner : FunctionMaker {
+class Outliner : public FunctionMaker {
 public:
   Outliner(const MarkedLoop &marked, const std::vector<CapturedValue> &values, Sema &sema,
            const Source &source, CodeGenerator &generator)
@@ -51,6 +51,7 @@ public:
                       {},
                       pragma().isVouchedFor && marked.followers.empty(),
                       pragma().origin == bundle::Origin::Adopted};
+    ThreadCopies copies(marked, *this, sema, source);
     std::vector<Combination> reductions;
     for (auto [item, expression] : llvm::zip(pragma().items, marked.items))
       if (item.kind == ClauseItem::Kind::NamedReduction) {
@@ -61,13 +62,13 @@ public:
 
     FunctionDecl *function = declare(name, values.size() + reductions.size());
     std::vector<Stmt *> statements = clauseMarkers();
-    statements.push_back(marked.loop);
     for (auto [index, reduction] : llvm::enumerate(reductions))
       startWithoutIdentity(reduction, function->getParamDecl(values.size() + index));
     joinFollowers();
     for (Stmt *loop : marked.followers.empty() ? independentLoops(marked, context, source)
                                                : std::vector{marked.loop})
       swap(*bodyOfFor(loop), block({call(marker::iteration, {}), *bodyOfFor(loop)}));
+    statements.push_back(copies.wrap(function));
     Stmt *body = block(statements);
     redirectCaptures(body, function);
     emit(function, body);
@@ -93,18 +94,6 @@ private:
       if (item.kind == ClauseItem::Kind::Variable && item.section == SectionKind::Private)
         addPrivate(operandOfItem(expression), markers);
     }
-    std::set<std::string> names = Construct(marked, source).privates();
-    Stmt *loop = marked.loop;
-    forEachSlot(loop, [&](Stmt *part) {
-      auto *reference = dyn_cast<DeclRefExpr>(part);
-      auto *variable = reference ? dyn_cast<VarDecl>(reference->getDecl()) : nullptr;
-      bool isOutside =
-          variable && (!variable->hasLocalStorage() || llvm::any_of(values, [&](auto &value) {
-            return value.variable == variable;
-          }));
-      if (isOutside && !reference->isNonOdrUse() && names.erase(variable->getNameAsString()))
-        addPrivate(reference, markers);
-    });
     return markers;
   }
 

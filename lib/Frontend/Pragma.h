@@ -43,8 +43,7 @@ struct Pragma {
   bool isVouchedFor = true;
   unsigned collapse = 1;
   const Directive *directive = nullptr;
-  /// The constructs around it, outermost first, each with the first token of its statement.
-  std::vector<std::pair<const Directive *, unsigned>> surroundings;
+  Surroundings surroundings;
 };
 
 struct PragmaLog {

@@ -21,10 +21,6 @@ public:
     if (!declaration || !source.isUserCode(declaration->getLocation()) ||
         !visited.insert(declaration).second)
       return;
-    auto *named = dyn_cast<NamedDecl>(declaration);
-    if (named && !declaration->getParentFunctionOrMethod() && !isa<NamespaceDecl>(declaration))
-      findings.declarations.push_back(named);
-
     if (auto *function = dyn_cast<FunctionDecl>(declaration))
       visitFunction(function);
     else if (auto *functions = dyn_cast<FunctionTemplateDecl>(declaration))

@@ -33,8 +33,6 @@ struct Findings {
   /// The definitions, and whether each may be evaluated at compile time.
   llvm::MapVector<clang::FunctionDecl *, bool> functions;
   llvm::DenseMap<const clang::Decl *, LocalType> localTypes;
-  /// The user's declarations outside functions, members included.
-  std::vector<const clang::NamedDecl *> declarations;
 };
 
 Findings search(clang::ASTContext &context, const Source &source);

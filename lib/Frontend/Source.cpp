@@ -1,5 +1,7 @@
 #include "Source.h"
 
+#include "Dialect.h"
+
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
@@ -18,7 +20,9 @@ std::string realName(StringRef name) {
 
 class Source::Callbacks : public PPCallbacks {
 public:
-  explicit Callbacks(Source &source) : source(source), manager(source.manager) {}
+  Callbacks(Source &source, bool posesAsHost)
+      : source(source), manager(source.manager), identity(source.preprocessor),
+        posesAsHost(posesAsHost) {}
 
   void InclusionDirective(SourceLocation hash, const Token &, StringRef name, bool isAngled,
                           CharSourceRange nameRange, OptionalFileEntryRef file, StringRef,
@@ -35,24 +39,32 @@ public:
     source.stream.buffers[*includer].inclusions.push_back(inclusion);
   }
 
-  void LexedFileChanged(FileID file, LexedFileChangeReason reason, SrcMgr::CharacteristicKind,
-                        FileID, SourceLocation) override {
-    if (reason != LexedFileChangeReason::EnterFile)
-      return;
-    unsigned buffer = source.bufferOf(file);
-    if (includer)
-      source.stream.buffers[*includer].inclusions.back().buffer = buffer;
+  void LexedFileChanged(FileID file, LexedFileChangeReason reason, SrcMgr::CharacteristicKind kind,
+                        FileID previous, SourceLocation) override {
+    if (reason == LexedFileChangeReason::EnterFile) {
+      unsigned buffer = source.bufferOf(file);
+      if (includer)
+        source.stream.buffers[*includer].inclusions.back().buffer = buffer;
+      if (SrcMgr::isSystem(kind) && (source.toolchainFiles.contains(previous) ||
+                                     isToolchainHeader(source.stream.buffers[buffer].path)))
+        source.toolchainFiles.insert(file);
+    }
+    SourceLocation start = manager.getLocForStartOfFile(file);
+    if (posesAsHost && file != source.preprocessor.getPredefinesFileID())
+      identity.present(!source.toolchainFiles.contains(file), start);
   }
 
 private:
   Source &source;
   SourceManager &manager;
+  CompilerIdentity identity;
+  bool posesAsHost;
   std::optional<unsigned> includer;
 };
 
-Source::Source(Preprocessor &preprocessor)
+Source::Source(Preprocessor &preprocessor, bool posesAsHost)
     : preprocessor(preprocessor), manager(preprocessor.getSourceManager()) {
-  preprocessor.addPPCallbacks(std::make_unique<Callbacks>(*this));
+  preprocessor.addPPCallbacks(std::make_unique<Callbacks>(*this, posesAsHost));
   preprocessor.setTokenWatcher([this](const Token &token) {
     if (!token.isAnnotation() && token.isNot(tok::eof))
       seen.push_back(token);
@@ -102,6 +114,13 @@ bool Source::isUserCode(SourceLocation location) const {
   return file != preprocessor.getPredefinesFileID();
 }
 
+bool Source::isCompared(SourceLocation location) const {
+  FileID file =
+      location.isValid() ? manager.getFileID(manager.getExpansionLoc(location)) : FileID();
+  return buffers.contains(file) && file != preprocessor.getPredefinesFileID() &&
+         (!toolchainFiles.contains(file) || filesWithPragmas.contains(file));
+}
+
 void Source::addToken(const Token &token) {
   SourceLocation location = token.getLocation();
   CharSourceRange range = manager.getExpansionRange(location);
@@ -113,10 +132,10 @@ void Source::addToken(const Token &token) {
   added.line = presumed.getLine();
   added.isIdentifier = token.is(tok::identifier);
   added.isFromMacro = location.isMacroID();
-  added.isFromSystem =
-      manager.isInSystemMacro(location) && !isUserCode(manager.getSpellingLoc(location));
-  added.isFromSystem |= manager.isInSystemMacro(location) &&
-                        manager.isWrittenInScratchSpace(manager.getSpellingLoc(location));
+  SourceLocation spelling = manager.getSpellingLoc(location);
+  if (added.isFromMacro && manager.isWrittenInScratchSpace(spelling))
+    spelling = manager.getSpellingLoc(manager.getImmediateMacroCallerLoc(location));
+  added.isFromSystem = manager.isInSystemMacro(location) && !isCompared(spelling);
   added.buffer = bufferOf(manager.getFileID(range.getBegin()));
   added.span = spanOf(range);
 }
@@ -139,33 +158,38 @@ void Source::finish(std::string_view hostOutput) {
     SourceLocation location = manager.getExpansionLoc(token.getLocation());
     if (FileID file = manager.getFileID(location); file != lastFile) {
       lastFile = file;
-      isWanted = isUserCode(location);
-      if (!isWanted)
-        systemFiles.insert(manager.getFilename(location));
+      isWanted = isCompared(location);
     }
     if (isWanted)
       addToken(token);
   }
 
-  llvm::StringSet<> realSystemFiles;
-  for (StringRef name : systemFiles.keys())
-    realSystemFiles.insert(realName(name));
-  HostTokens host = readHostTokens(
-      hostOutput, [&](const std::string &name, bool isSystem) -> std::optional<unsigned> {
-        std::string real = realName(name);
-        if (realNameIndices.contains(real) || !(isSystem || realSystemFiles.contains(real)))
-          return nameIndex(name);
-        return std::nullopt;
-      });
+  llvm::StringSet<> toolchainNames;
+  for (FileID file : toolchainFiles)
+    toolchainNames.insert(realName(stream.buffers[bufferOf(file)].path));
+  HostTokens host =
+      readHostTokens(hostOutput,
+                     [&](const std::string &name, bool isSystem,
+                         bool isIncluderWanted) -> std::optional<unsigned> {
+                       std::string real = realName(name);
+                       bool isToolchains =
+                           toolchainNames.contains(real) ||
+                           (isSystem && (!isIncluderWanted || isToolchainHeader(name)));
+                       if (realNameIndices.contains(real) || !isToolchains)
+                         return nameIndex(name);
+                       return std::nullopt;
+                     });
   differences = align(stream, host);
   // gcc spells this with a hyphen.
   hostIsClang = hostOutput.substr(0, 8192).find("\"<command line>\"") != std::string_view::npos;
   hostMarks = std::move(host.marks);
+  llvm::append_range(differences, findIgnoredExtensions(*this, host, preprocessor));
 
   for (const Directive &directive : log.directives)
-    if (std::optional<unsigned> token = tokenAfter(directive); token && directive.isLoop()) {
+    if (std::optional<unsigned> token = tokenAfter(directive)) {
+      directives.emplace(*token, &directive);
       SourceLocation start = manager.getExpansionLoc(directive.introducer);
-      if (bufferOf(manager.getFileID(start)) == stream.tokens[*token].buffer)
+      if (directive.isLoop() && bufferOf(manager.getFileID(start)) == stream.tokens[*token].buffer)
         stream.tokens[*token].directiveOffset = manager.getFileOffset(start);
     }
 }
@@ -181,11 +205,16 @@ std::optional<unsigned> Source::tokenAfter(const Directive &directive) const {
 }
 
 SmallVector<const Directive *, 1> Source::directivesBefore(unsigned token) const {
-  SmallVector<const Directive *, 1> found;
-  for (const Directive &directive : log.directives)
-    if (tokenAfter(directive) == token)
-      found.push_back(&directive);
-  return found;
+  return SmallVector<const Directive *, 1>(
+      llvm::make_second_range(llvm::make_range(directives.equal_range(token))));
+}
+
+SmallVector<const Directive *> Source::directivesIn(SourceRange range) const {
+  std::optional<TokenRange> tokens = tokensOf(range);
+  if (!tokens)
+    return {};
+  return SmallVector<const Directive *>(llvm::make_second_range(llvm::make_range(
+      directives.upper_bound(tokens->first), directives.upper_bound(tokens->last))));
 }
 
 std::optional<TokenRange> Source::tokensOf(SourceRange range) const {

@@ -4,6 +4,7 @@
 
 #include "Align.h"
 #include "Pragma.h"
+#include "Toolchain.h"
 
 namespace tornado {
 
@@ -15,9 +16,10 @@ struct TokenRange {
 };
 
 /// The user's code is all files but system headers, and those too if they have Tornado's pragmas.
+/// The stream has the tokens of all that is compared, which is all but the toolchain's headers.
 class Source {
 public:
-  explicit Source(clang::Preprocessor &preprocessor);
+  Source(clang::Preprocessor &preprocessor, bool posesAsHost);
 
   /// Builds the token stream once parsing has ended, and aligns it with the host's.
   void finish(std::string_view hostOutput);
@@ -29,11 +31,14 @@ public:
     return directive.isOpenAcc ? usesOpenAcc() : usesOpenMp();
   }
   bool isUserCode(clang::SourceLocation location) const;
+  bool isCompared(clang::SourceLocation location) const;
   std::optional<unsigned> tokenAt(clang::SourceLocation location) const;
   std::optional<unsigned> tokenAfter(const Directive &directive) const;
   llvm::SmallVector<const Directive *, 1> directivesBefore(unsigned token) const;
+  /// Those that stand before any token of the range but its first.
+  llvm::SmallVector<const Directive *> directivesIn(clang::SourceRange range) const;
   std::optional<TokenRange> tokensOf(clang::SourceRange range) const;
-  /// The tokens of the range after macro expansion, or empty if it is not the user's code.
+  /// The tokens of the range after macro expansion, or empty if it is not in the stream.
   std::string textOf(clang::SourceRange range) const;
   Place placeOf(clang::SourceLocation location) const;
 
@@ -60,8 +65,9 @@ private:
   clang::Preprocessor &preprocessor;
   clang::SourceManager &manager;
   llvm::DenseMap<clang::FileID, unsigned> buffers;
-  llvm::DenseSet<clang::FileID> filesWithPragmas;
-  llvm::StringSet<> systemFiles;
+  llvm::DenseSet<clang::FileID> filesWithPragmas, toolchainFiles;
+  /// By the token that follows them.
+  std::multimap<unsigned, const Directive *> directives;
   llvm::StringMap<unsigned> nameIndices, realNameIndices;
   llvm::DenseMap<clang::SourceLocation, unsigned> tokenIndices;
 };

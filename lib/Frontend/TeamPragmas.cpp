@@ -8,18 +8,20 @@ namespace tornado {
 namespace {
 
 bool hasOnly(const Directive &directive, std::initializer_list<StringRef> words) {
-  return llvm::all_of(llvm::make_first_range(directive.words),
-                      [&](StringRef word) { return llvm::is_contained(words, word); });
+  return llvm::all_of(directive.clauses,
+                      [&](const Clause &clause) { return llvm::is_contained(words, clause.name); });
 }
 
 /// Whether its clauses copy nothing that may be on a device, and run none of the user's code.
 bool hasPlainClauses(const Directive &directive, Stmt *statement) {
-  for (const char *clause : {"if", "num_threads", "schedule"})
-    if (directive.has(clause) && llvm::is_contained(directive.words.at(clause), "("))
+  for (const Clause &clause : directive.clauses)
+    if (llvm::is_contained({"if", "num_threads", "schedule"}, clause.name)
+            ? llvm::is_contained(clause.arguments, "(")
+            : clause.name == "reduction" && llvm::is_contained(clause.arguments, "["))
       return false;
   std::set<std::string> copied = directive.namesIn({"firstprivate", "reduction", "lastprivate"}),
                         made = directive.namesIn({"private"});
-  return !copied.contains("]") && !anyPart(statement, [&](Stmt *part) {
+  return !anyPart(statement, [&](Stmt *part) {
     auto *reference = dyn_cast<DeclRefExpr>(part);
     auto *variable = reference ? dyn_cast<VarDecl>(reference->getDecl()) : nullptr;
     if (!variable)
@@ -60,7 +62,7 @@ TeamRole teamRoleAt(unsigned token, Stmt *statement, const Source &source) {
     return TeamRole::Atomic;
   // The threads find the function's frame as a variable that is shared by default.
   bool sharesByDefault =
-      !last.has("default") || last.words.at("default") == std::vector<std::string>{"shared"};
+      !last.has("default") || last.find("default")->arguments == std::vector<std::string>{"shared"};
   return last.has("parallel") && sharesByDefault &&
                  hasOnly(last, {"parallel", "private", "shared", "firstprivate", "reduction",
                                 "num_threads", "if", "proc_bind", "default"})

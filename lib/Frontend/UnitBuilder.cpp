@@ -1,41 +1,18 @@
 #include "UnitBuilder.h"
 
-#include "Closures.h"
 #include "Construct.h"
-#include "Divergence.h"
-#include "EvaluationOrder.h"
 #include "Fusion.h"
 #include "Kernels.h"
 #include "LoopShape.h"
 #include "NamedData.h"
 #include "Outline.h"
+#include "tornado/Support/Faults.h"
 
 #include <llvm/Support/Path.h>
 
 using namespace clang;
 
 namespace tornado {
-namespace {
-
-Refusal refusalFor(const Difference &difference) {
-  return {Reason::CompilersDiffer, difference.place,
-          "Clang, which makes the kernel, sees other code here than the host compiler"};
-}
-
-void refuseOpenOrder(Stmt *code, ArrayRef<const NamedDecl *> uses, EvaluationOrder &order,
-                     const Source &source) {
-  const Expr *conflict = code ? order.findConflict(code) : nullptr;
-  for (const NamedDecl *used : uses)
-    if (const auto *function = dyn_cast<FunctionDecl>(used);
-        !conflict && function && source.isUserCode(function->getLocation()))
-      conflict = order.findConflict(*function);
-  if (conflict)
-    throw Refusal{
-        Reason::EvaluationOrder, source.placeOf(conflict->getExprLoc()),
-        "one operand here changes what another uses, and compilers differ in which comes first"};
-}
-
-} // namespace
 
 UnitBuilder::UnitBuilder(Sema &sema, Source &source, const FrontendOptions &options, Unit &unit)
     : sema(sema), source(source), options(options), unit(unit),
@@ -165,7 +142,8 @@ void UnitBuilder::refuseAll(const Refusal &refusal) {
 void UnitBuilder::checkPlace(Site &site, const Construct &construct) const {
   std::optional<unsigned> place = std::exchange(site.token, std::nullopt);
   if (!place || !source.stream.tokens[*place].inHostOutput)
-    throw refusalFor({0, 0, {}, site.place});
+    throw Refusal{Reason::CompilersDiffer, site.place,
+                  "Clang, which makes the kernel, sees other code than the host compiler here"};
   const std::optional<LoopPragma> &hostPragma = source.stream.tokens[*place].hostPragma;
   construct.checkPlace();
   if (hostPragma && hostPragma->sharesAmongTeam && source.usesOpenMp() && !construct.hasDirective())
@@ -193,7 +171,7 @@ void UnitBuilder::outlineSite(unsigned index, CodeGenerator &generator) {
     for (auto [instance, marked, values] : llvm::zip(site.instances, loops[index], captured[index]))
       try {
         if (!instance.refusal)
-          step(instance, *marked, values);
+          confineFaults(site.place, site.origin, [&] { step(instance, *marked, values); });
       } catch (const Refusal &refusal) {
         instance.refusal = refusal;
       }
@@ -248,33 +226,8 @@ void UnitBuilder::outlineLoops(CodeGenerator &generator) {
 }
 
 void UnitBuilder::finish(CodeGenerator &generator) {
-  DivergenceCheck divergence(source, findings);
-  EvaluationOrder order;
-  ClosureLayouts closures(source, findings, unit.edits);
+  Agreement agreement(sema.Context, source, findings, generator, unit);
   Identities identities(sema.Context, source, findings, unit);
-  auto checkAgreement = [&](const llvm::Function *outlined, const MarkedLoop &code,
-                            const std::vector<CapturedValue> &values) {
-    std::vector<const NamedDecl *> uses = reachedDeclarations(generator, outlined);
-    TagSet tags;
-    for (const CapturedValue &value : values)
-      if (!value.type.isNull())
-        collectTags(value.type, tags);
-    for (const NamedDecl *used : uses)
-      if (const auto *variable = dyn_cast<VarDecl>(used))
-        collectTags(variable->getType(), tags);
-    llvm::append_range(uses, tags);
-    std::vector<const NamedDecl *> tested;
-    for (const CapturedValue &value : values)
-      if (!value.capture.shapeTest.empty())
-        tested.push_back(value.variable);
-    if (!source.differences.empty())
-      if (const Difference *difference = divergence.affecting(code, uses, tested))
-        throw refusalFor(*difference);
-    if (!source.hostIsClang)
-      refuseOpenOrder(code.loop, uses, order, source);
-    closures.fix(tags);
-    return uses;
-  };
   for (auto [site, marked, values] : llvm::zip(unit.sites, loops, captured)) {
     std::vector<const FunctionDecl *> functions;
     for (auto [instance, loop, own] : llvm::zip(site.instances, marked, values)) {
@@ -282,9 +235,14 @@ void UnitBuilder::finish(CodeGenerator &generator) {
       if (instance.refusal)
         continue;
       try {
-        Construct construct(*loop, source);
-        for (const Directive *inside : construct.checkUses(checkAgreement(
-                 generator.GetModule()->getFunction(instance.outlined.function), *loop, own))) {
+        std::vector<const Directive *> directives;
+        confineFaults(site.place, site.origin, [&] {
+          directives = Construct(*loop, source)
+                           .checkUses(agreement.check(
+                               generator.GetModule()->getFunction(instance.outlined.function),
+                               *loop, own, site.assumptions));
+        });
+        for (const Directive *inside : directives) {
           // Nobody has said that iterations keep apart in a critical section.
           instance.outlined.isVouchedFor &= !inside->hasAny({"critical", "compare"});
           site.threads.excludesOthers |=
@@ -298,9 +256,8 @@ void UnitBuilder::finish(CodeGenerator &generator) {
       identities.assignKeys(site, functions);
   }
 
-  auto requireAgreement = [&](const auto &...code) { checkAgreement(code...); };
   if (guards)
-    for (auto [pragma, frame] : guards->finish(unit, identities, requireAgreement))
+    for (auto [pragma, frame] : guards->finish(unit, identities, agreement))
       unit.sites[siteOfPragma.at(pragma)].frame = frame;
   for (Site &site : unit.sites)
     if (!site.parts.empty())
@@ -316,8 +273,9 @@ void UnitBuilder::finish(CodeGenerator &generator) {
             nameDataOf(variable->getNameAsString(), variable->getType(), sema.Context)};
     }
     const auto *named = dyn_cast_or_null<NamedDecl>(declaration);
-    if (options.wholeProgram && named && !source.differences.empty() && !object.isDeclaration() &&
-        divergence.affecting(*named))
+    if (options.wholeProgram && named && !object.isDeclaration() &&
+        !object.getName().starts_with("__tornado_") &&
+        !agreement.holdsFor(*named, object, unit.exportedAssumptions))
       unit.divergentFunctions.insert(object.getName().str());
   }
 }

@@ -36,6 +36,8 @@ Description describe(Reason reason) {
     return {"input-output", "store the values in an array, and print them after the loop"};
   case Reason::Instantiation:
     return {"instantiation", "give the template's argument a public name at namespace scope"};
+  case Reason::InternalFault:
+    return {"internal-fault", "report the fault, and try writing the loop in another way"};
   case Reason::MissingDefinition:
     return {"missing-definition",
             "define it in a header, or compile and link every file with --tornado-whole-program"};

@@ -24,6 +24,7 @@ add_library(tornado-transforms STATIC
   Speculate.cpp
   State.cpp
   Teams.cpp
+  ThreadCopies.cpp
   Tiles.cpp
   Uniforms.cpp)
 target_precompile_headers(tornado-transforms REUSE_FROM tornado-analysis)

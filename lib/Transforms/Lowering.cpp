@@ -43,6 +43,7 @@ void Lowering::lower(LoopCode &code) {
   if (code.outlined.defersComplaints && cutComplaints(function))
     simplifier->tidy(function);
   lowerInlined(code);
+  separateThreadCopies(code, *simplifier);
   makeSharedUpdatesAtomic(code, *simplifier);
   countLoops(code, *simplifier);
   speculateCarriedBranches(code);

@@ -134,6 +134,10 @@ std::string sourceName(const llvm::GlobalValue &global);
 bool takeSections(LoopCode &code);
 void refuseRemainingSections(LoopCode &code);
 
+/// Gives each iteration its own copy of the private arrays that are left in memory. A read that may
+/// find what an earlier iteration of a thread had left there is checked.
+void separateThreadCopies(LoopCode &code, Simplifier &simplifier);
+
 /// Has the host load the values that all iterations share and none writes.
 bool hoistUniformLoads(LoopCode &code);
 

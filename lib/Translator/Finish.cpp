@@ -83,9 +83,11 @@ std::optional<std::string> finishProgram(std::string_view program, const ReportO
       reporter, options);
 
   std::vector<LinkedUnit> finished;
+  std::vector<std::string> unitIds;
   std::size_t firstGlobal = 0;
   for (const LinkData &unit : units) {
     std::size_t shift = std::exchange(firstGlobal, firstGlobal + unit.globals.size());
+    unitIds.push_back(unit.unitId);
     if (unit.loops.empty())
       continue;
     bundle::Bundle own = bundle::read(unit.bundle);
@@ -109,8 +111,9 @@ std::optional<std::string> finishProgram(std::string_view program, const ReportO
     }
     finished.push_back({unit.unitId, bundle::write(own)});
   }
-  return reporter.sawError() ? std::nullopt
-                             : std::optional(makeLinkedGlue(finished, globals, guardSymbols));
+  return reporter.sawError()
+             ? std::nullopt
+             : std::optional(makeLinkedGlue(finished, globals, guardSymbols, unitIds));
 }
 
 } // namespace tornado

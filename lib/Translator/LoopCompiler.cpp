@@ -3,6 +3,7 @@
 #include "tornado/Bundle/Format.h"
 #include "tornado/Bundle/Inspect.h"
 #include "tornado/CodeGen/Kernel.h"
+#include "tornado/Support/Faults.h"
 #include "tornado/Support/Text.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -122,10 +123,14 @@ void checkFusion(const LoopCode &code, unsigned depth) {
 
 } // namespace
 
-Judgement LoopCompiler::judge(const Outlined &outlined) {
-  LoopCode code(*module.getFunction(outlined.function), outlined);
-  lowering.lower(code);
-  return judgeIndependence(code);
+Judgement LoopCompiler::judge(const Place &place, const Outlined &outlined) {
+  Judgement judgement;
+  confineFaults(place, bundle::Origin::Found, [&] {
+    LoopCode code(*module.getFunction(outlined.function), outlined);
+    lowering.lower(code);
+    judgement = judgeIndependence(code);
+  });
+  return judgement;
 }
 
 LoopCompiler::LoopCompiler(llvm::Module &module, GlobalFinder findGlobal, Reporter &reporter,
@@ -154,6 +159,12 @@ void LoopCompiler::supply(const std::string &function) {
 
 void LoopCompiler::compile(bundle::Loop &loop, const Place &place, const Outlined &outlined,
                            FloatingPoint floatingPoint, unsigned depth) {
+  confineFaults(place, loop.origin,
+                [&] { makeKernel(loop, place, outlined, floatingPoint, depth); });
+}
+
+void LoopCompiler::makeKernel(bundle::Loop &loop, const Place &place, const Outlined &outlined,
+                              FloatingPoint floatingPoint, unsigned depth) {
   LoopCode code(*module.getFunction(outlined.function), outlined);
   try {
     lowering.lower(code);
@@ -197,7 +208,7 @@ void LoopCompiler::compile(bundle::Loop &loop, const Place &place, const Outline
 void refuse(bundle::Loop &loop, const Place &place, const Refusal &refusal, Reporter &reporter,
             const ReportOptions &options) {
   loop.refusal = refusal.summary();
-  if (bundle::isAttempt(loop.origin))
+  if (bundle::isAttempt(loop.origin) && refusal.reason != Reason::InternalFault)
     return;
   reporter.report(refusal.explain(bundle::nounFor(loop.origin), loop.name + loop.instantiation,
                                   place, options.strict ? Severity::Error : Severity::Warning));

@@ -17,9 +17,11 @@ public:
   void compile(bundle::Loop &loop, const Place &place, const Outlined &outlined,
                FloatingPoint floatingPoint, unsigned depth = 1);
   /// Looks at an unmarked loop without making its kernel. Throws Refusal.
-  Judgement judge(const Outlined &outlined);
+  Judgement judge(const Place &place, const Outlined &outlined);
 
 private:
+  void makeKernel(bundle::Loop &loop, const Place &place, const Outlined &outlined,
+                  FloatingPoint floatingPoint, unsigned depth);
   void supply(const std::string &function);
 
   llvm::Module &module;

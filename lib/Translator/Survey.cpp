@@ -20,7 +20,7 @@ Verdict judge(const Site &site, LoopCompiler *compiler) {
     try {
       if (instance.refusal)
         throw Refusal(*instance.refusal);
-      Judgement judgement = compiler->judge(instance.outlined);
+      Judgement judgement = compiler->judge(site.place, instance.outlined);
       verdict.isPossible = true;
       verdict.isLikely &= judgement.isLikely;
       if (judgement.doubt)
@@ -78,7 +78,9 @@ std::optional<std::set<unsigned>> chooseLoops(const TranslationOptions &options)
   Reporter reporter(options.report.color, options.report.warnings);
   std::set<unsigned> chosen;
   bool isRead = survey(options, [&](const Unit &, const Site &site, const Verdict &verdict) {
-    if (verdict.isPossible && site.token)
+    // The translation itself reports a fault.
+    bool hasFaulted = verdict.refusal && verdict.refusal->reason == Reason::InternalFault;
+    if ((verdict.isPossible || hasFaulted) && site.token)
       chosen.insert(*site.token);
     else if (options.report.remarks && verdict.refusal)
       explain(reporter, site, "this loop stays on the host", *verdict.refusal);

@@ -173,6 +173,7 @@ private:
       }
       loop.refusal =
           refusal.cause + ", and the program was not linked with --tornado-whole-program";
+      glue.waitingSites.insert(loop.site);
       linkData->loops.push_back(
           {unsigned(result.loops.size() - 1), site.place.column, instance.outlined});
       return true;

@@ -224,7 +224,8 @@ int tornado_launch(tornado_unit *unit, unsigned site, unsigned long instance,
                           tornado_wish(wanted),
                           thread.scope(),
                           custody,
-                          thread.rehearsal};
+                          thread.rehearsal,
+                          thread.doubt};
     isDone = thread.checker ? thread.checker->launch(workspace, request,
                                                      {frame ? frame->lives : token.lives,
                                                       std::exchange(thread.sharesLoop, false)})
@@ -238,6 +239,12 @@ int tornado_launch(tornado_unit *unit, unsigned site, unsigned long instance,
     thread.token = token;
   enterUnseenCode(thread);
   return isDone;
+}
+
+int tornado_doubt(const char *why) {
+  KeptErrno kept;
+  Thread::current().doubt = why;
+  return TORNADO_DOUBTED;
 }
 
 int tornado_host_ran(tornado_unit *unit, unsigned site) {

@@ -77,6 +77,8 @@ struct Thread {
   const Rehearsal *rehearsal = nullptr;
   /// What the arguments of its next launch say of themselves.
   std::span<const StatedExtent> statedExtents;
+  /// Why its next launch is `TORNADO_DOUBTED`.
+  const char *doubt = "";
   /// Whether it is running a kernel's work-items, perhaps on other stacks than its own.
   bool isEmulating = false;
   /// Of the runtime, by glue.

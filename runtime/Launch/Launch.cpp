@@ -19,6 +19,8 @@ bool isObserved() {
 
 const char *obstacleOf(tornado_wish wish) {
   switch (wish) {
+  case TORNADO_CANCELLABLE:
+    return "OMP_CANCELLATION lets threads leave its team early [tornado-synchronisation]";
   case TORNADO_OTHER_THREADS:
     return "threads outside it may make the same atomic updates [tornado-synchronisation]";
   case TORNADO_OTHER_DEVICE:
@@ -66,6 +68,12 @@ private:
       throw Fallback(loop.instance == bundle::otherInstances ? Fallback::Kind::Surprising
                                                              : Fallback::Kind::Expected,
                      loop.refusal);
+    if (request.wish == TORNADO_DOUBTED)
+      throw Fallback(Fallback::Kind::Surprising,
+                     request.doubt + std::string(" [tornado-compilers-differ]"));
+    // The team has not met, so the glue has handed over no variables.
+    if (request.wish == TORNADO_CANCELLABLE)
+      throw Fallback(Fallback::Kind::Expected, obstacleOf(request.wish));
     if (!request.arguments.haveSizes(loop.objectSizes))
       throw Fallback(Fallback::Kind::Surprising,
                      "a variable has another size for the host compiler "

@@ -27,6 +27,8 @@ struct LaunchRequest {
   /// Null if nothing can stay on the device.
   const Custody *custody = nullptr;
   const Rehearsal *rehearsal = nullptr;
+  /// The reason for `TORNADO_DOUBTED`.
+  const char *doubt = "";
 };
 
 /// Keeps its working memory between launches.

@@ -1,5 +1,6 @@
 // The only program that links LLVM. The driver runs it, and takes status 1 for an error of the
 // user's and any other failure for one of Tornado's.
+#include "tornado/Support/Faults.h"
 #include "tornado/Translator/Translator.h"
 
 #include <CLI/CLI.hpp>
@@ -14,7 +15,7 @@ using namespace tornado;
 
 namespace {
 
-constexpr int userError = 1, internalError = 70;
+constexpr int userError = 1;
 /// Passes recurse along chains of values, and Clang along the program's nesting.
 constexpr unsigned stackBytes = 512 << 20;
 
@@ -80,9 +81,7 @@ int run(int count, char **arguments) {
   return 0;
 }
 
-} // namespace
-
-int main(int count, char **arguments) {
+int runOnLargeStack(int count, char **arguments) {
   llvm::install_fatal_error_handler([](void *, const char *reason, bool) {
     std::cerr << "tornado: internal error: " << reason << '\n';
     std::_Exit(internalError);
@@ -95,7 +94,13 @@ int main(int count, char **arguments) {
       std::cerr << "tornado: internal error: " << error.what() << '\n';
     }
   }).join();
-  // Nothing is left to write, and taking LLVM's state apart costs time.
   std::cout.flush();
-  std::_Exit(status);
+  return status;
+}
+
+} // namespace
+
+int main(int count, char **arguments) {
+  // Nothing is left to write, and taking LLVM's state apart costs time.
+  std::_Exit(retryWithoutFaultyLoops([&] { return runOnLargeStack(count, arguments); }));
 }

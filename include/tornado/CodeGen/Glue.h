@@ -34,6 +34,8 @@ struct GlueInput {
   std::string bundle;
   /// For a whole program: what names this unit's symbols, and what the link step needs of it.
   std::string unitId, linkData;
+  /// The sites whose kernels the link step makes, from the definitions of all units.
+  std::set<unsigned> waitingSites;
 };
 
 struct Glue {
@@ -57,7 +59,8 @@ struct LinkedGlobal {
 /// A C file that makes each unit's glue use the finished bundle.
 std::string makeLinkedGlue(const std::vector<LinkedUnit> &units,
                            const std::vector<LinkedGlobal> &globals,
-                           const std::vector<std::string> &guardSymbols);
+                           const std::vector<std::string> &guardSymbols,
+                           const std::vector<std::string> &allUnitIds);
 
 /// Keeps every token on its line, so that debug information stays right.
 std::string spliceIntoHostOutput(std::string_view hostOutput, const TokenStream &stream,

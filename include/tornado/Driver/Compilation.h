@@ -42,6 +42,7 @@ public:
 
 private:
   Command preprocessCommand(const Input &source, const std::string &output, const Words &extra);
+  void askAboutOptions(Language language, HostView &view);
   std::optional<std::string> precompiledHeadersFolder(const Input &source);
   Words translatorWords() const;
   const std::string &savedInput();

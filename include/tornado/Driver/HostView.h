@@ -29,14 +29,23 @@ struct HostView {
   std::string triple;
   /// In the order of the search.
   std::vector<IncludeFolder> folders;
-  /// Its predefined macros, where they were needed.
+  /// Its predefined macros under the user's options.
   std::map<std::string, std::string> macros;
+  /// What its driver makes of those options, and of any that a wrapper or a specs file adds. Each
+  /// has its usual spelling here.
+  Words ownOptions;
 
   /// Takes in what `-E -v` printed in the C locale.
   void readVerboseOutput(const std::string &text, const Invocation &invocation);
 
   /// Takes in what `-E -dM` printed.
   void readMacros(const std::string &text);
+
+  /// Takes in what `-###` printed.
+  void readCommands(const std::string &text);
+
+  /// The value of a numeric macro, or 0.
+  long number(const std::string &macro) const;
 
   bool hasForeignTarget(const Invocation &invocation) const;
 };

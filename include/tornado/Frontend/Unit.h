@@ -20,8 +20,7 @@ namespace tornado {
 
 /// A variable from outside the loop, as the glue hands it to the runtime.
 struct Capture {
-  /// A fresh variable stands in for one that OpenMP makes private, which the glue may not touch.
-  enum class Kind { Address, Copy, RegisterCopy, Fresh, This, Extent, Pack };
+  enum class Kind { Address, Copy, RegisterCopy, This, Extent, Pack };
   Kind kind = Kind::Address;
   /// Valid just before the loop.
   std::string expression;
@@ -43,6 +42,19 @@ struct NamedData {
   std::int64_t offset = 0;
   bool isIndirect = false;
 };
+
+/// Something that Clang's code takes for granted, and that the glue has the host confirm.
+struct Assumption {
+  /// What to tell the user if it does not hold.
+  std::string doubt;
+  /// Any of these may be empty. The first is a constant expression that may name private members.
+  std::string constant, test;
+  /// A function of this file's, which must be the one that the program calls.
+  std::string symbol;
+};
+
+/// Indices into a unit's assumptions.
+using AssumptionSet = std::set<unsigned>;
 
 /// One instantiation of a marked loop. A loop outside templates has one.
 struct Instance {
@@ -104,6 +116,7 @@ struct Site {
   std::string key, condition, entryTest;
   std::vector<Capture> captures;
   std::vector<Instance> instances;
+  AssumptionSet assumptions;
 };
 
 /// One instantiation of a statement of the host's.
@@ -163,6 +176,7 @@ struct GuardedFunction {
   bool isTentative = false;
   /// Whether it has OpenMP's pragmas outside any region of its own, and whether it has regions.
   bool meetsTeam = false, startsTeam = false;
+  AssumptionSet assumptions;
 };
 
 /// A variable that glue at the end of the file can name.
@@ -187,6 +201,9 @@ struct Unit {
   std::map<std::string, Global> globals;
   /// Functions of the module that the host compiler reads otherwise. Only for whole programs.
   std::set<std::string> divergentFunctions;
+  std::vector<Assumption> assumptions;
+  /// Those of the module's other definitions, on which any kernel of a whole program may rest.
+  AssumptionSet exportedAssumptions;
   FloatingPoint floatingPoint;
 
   TokenStream stream;

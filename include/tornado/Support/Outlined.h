@@ -37,6 +37,10 @@ constexpr const char *opaque = "tornado-opaque";
 constexpr const char *unshared = "tornado-unshared";
 } // namespace attribute
 
+/// Ends the name of a local variable that stands for each thread's copy of a private one. It is
+/// declared before the loop, because a thread's iterations may pass values on in it.
+constexpr const char *threadCopySuffix = ".thread";
+
 enum class SectionKind { In, Out, InOut, Reduction, NamedReduction, Private, PrivateVariable };
 
 /// What a parameter of the function points to.

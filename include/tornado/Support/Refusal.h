@@ -21,6 +21,7 @@ enum class Reason {
   IndirectCall,
   InputOutput,
   Instantiation,
+  InternalFault,
   MissingDefinition,
   OpenMpTeam,
   OtherConstruct,

@@ -1,0 +1,170 @@
+#include "Agreement.h"
+
+#include "Dialect.h"
+#include "Layouts.h"
+#include "tornado/Support/Text.h"
+
+using namespace clang;
+
+namespace tornado {
+namespace {
+
+/// All functions and variables that a function of the module can reach.
+std::vector<const llvm::GlobalValue *> reachedSymbols(const llvm::Function *start) {
+  llvm::SetVector<const llvm::Value *> reached;
+  reached.insert(start);
+  std::vector<const llvm::GlobalValue *> symbols;
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    const llvm::Value *value = reached[next];
+    if (const auto *symbol = dyn_cast<llvm::GlobalValue>(value); symbol && next > 0)
+      symbols.push_back(symbol);
+    auto addConstantsOf = [&](const llvm::User &user) {
+      for (const llvm::Value *operand : user.operands())
+        if (isa<llvm::GlobalValue, llvm::ConstantExpr>(operand))
+          reached.insert(operand);
+    };
+    addConstantsOf(*cast<llvm::User>(value));
+    if (const auto *function = dyn_cast<llvm::Function>(value))
+      llvm::for_each(llvm::instructions(function), addConstantsOf);
+  }
+  return symbols;
+}
+
+void refuseConflict(const Expr *conflict, const Source &source) {
+  if (conflict)
+    throw Refusal{
+        Reason::EvaluationOrder, source.placeOf(conflict->getExprLoc()),
+        "one operand here changes what another uses, and compilers differ in which comes first"};
+}
+
+} // namespace
+
+Agreement::Agreement(const ASTContext &context, const Source &source, const Findings &findings,
+                     CodeGenerator &generator, Unit &unit)
+    : context(context), source(source), generator(generator), unit(unit),
+      divergence(context, source), order(context), closures(source, findings, unit.edits) {}
+
+std::vector<const NamedDecl *> Agreement::check(const llvm::Function *outlined,
+                                                const MarkedLoop &code,
+                                                const std::vector<CapturedValue> &values,
+                                                AssumptionSet &assumptions) {
+  std::vector<const llvm::GlobalValue *> symbols = reachedSymbols(outlined);
+  std::vector<const NamedDecl *> uses, tested;
+  for (const llvm::GlobalValue *symbol : symbols)
+    if (auto *named =
+            dyn_cast_or_null<NamedDecl>(generator.GetDeclForMangledName(symbol->getName())))
+      uses.push_back(named);
+  TagSet shared;
+  for (const CapturedValue &value : values) {
+    if (!value.type.isNull())
+      collectTags(value.type, shared);
+    if (!value.capture.shapeTest.empty())
+      tested.push_back(value.variable);
+  }
+  for (const NamedDecl *used : uses)
+    if (const auto *variable = dyn_cast<VarDecl>(used))
+      collectTags(variable->getType(), shared);
+
+  TagSet exposed = shared;
+  SmallVector<Stmt *> statements(code.followers.begin(), code.followers.end());
+  if (code.loop)
+    statements.push_back(code.loop);
+  for (Stmt *statement : statements) {
+    examine(statement, exposed);
+    if (!source.hostIsClang)
+      refuseConflict(order.findConflict(statement, *code.function), source);
+  }
+  for (const NamedDecl *used : uses)
+    if (const auto *function = dyn_cast<FunctionDecl>(used))
+      exposed.set_union(examine(*function));
+  llvm::append_range(uses, exposed);
+  divergence.check(code, uses, tested);
+
+  AssumptionSet needed;
+  assumeLayouts(exposed, needed);
+  for (const llvm::GlobalValue *symbol : symbols)
+    assumeDefinition(*symbol, needed);
+  closures.fix(shared);
+  assumptions.merge(needed);
+  return uses;
+}
+
+bool Agreement::holdsFor(const NamedDecl &definition, const llvm::GlobalObject &object,
+                         AssumptionSet &assumptions) {
+  try {
+    divergence.check(definition);
+    TagSet tags;
+    if (const auto *function = dyn_cast<FunctionDecl>(&definition)) {
+      tags = examine(*function);
+      for (const ParmVarDecl *parameter : function->parameters())
+        collectTags(parameter->getType(), tags);
+      if (const auto *method = dyn_cast<CXXMethodDecl>(function))
+        collectTags(context.getTagDeclType(method->getParent()), tags);
+    } else if (const auto *variable = dyn_cast<VarDecl>(&definition)) {
+      collectTags(variable->getType(), tags);
+    }
+    for (const TagDecl *tag : tags)
+      divergence.check(*tag);
+    assumeLayouts(tags, assumptions);
+    assumeDefinition(object, assumptions);
+    return true;
+  } catch (const Refusal &) {
+    return false;
+  }
+}
+
+const TagSet &Agreement::examine(const FunctionDecl &declared) {
+  if (auto known = exposedTags.find(&declared); known != exposedTags.end())
+    return known->second;
+  TagSet tags;
+  if (const FunctionDecl *function = nullptr; Stmt *body = declared.getBody(function)) {
+    examine(body, tags);
+    if (!source.hostIsClang && source.isCompared(function->getLocation()))
+      refuseConflict(order.findConflict(*function), source);
+  }
+  return exposedTags[&declared] = std::move(tags);
+}
+
+void Agreement::examine(Stmt *code, TagSet &tags) const {
+  collectExposedTags(code, tags);
+  if (const Expr *field = source.hostIsClang || context.getLangOpts().CPlusPlus
+                              ? nullptr
+                              : findWideBitField(code, context))
+    throw Refusal{Reason::CompilersDiffer, source.placeOf(field->getExprLoc()),
+                  "gcc computes with this bit-field in its own width, unless it is cast first"};
+}
+
+void Agreement::assumeLayouts(const TagSet &tags, AssumptionSet &assumptions) {
+  for (const TagDecl *tag : tags) {
+    if (!assumed.contains(tag)) {
+      std::optional<Assumption> layout = assumeLayout(*tag, source);
+      assumed[tag] = layout ? std::optional(add(*layout)) : std::nullopt;
+    }
+    if (std::optional<unsigned> number = assumed[tag])
+      assumptions.insert(*number);
+  }
+}
+
+/// A program can replace the functions that a shared library exports, also for the library's calls.
+void Agreement::assumeDefinition(const llvm::GlobalValue &symbol, AssumptionSet &assumptions) {
+  const LangOptions &language = context.getLangOpts();
+  const auto *function =
+      dyn_cast_or_null<FunctionDecl>(generator.GetDeclForMangledName(symbol.getName()));
+  if (!language.PICLevel || language.PIE || !function || function->isInlined() ||
+      !isa<llvm::Function>(symbol) || symbol.isDeclaration() || !symbol.hasExternalLinkage() ||
+      !symbol.hasDefaultVisibility() || symbol.getName().starts_with("__tornado_"))
+    return;
+  auto [entry, isNew] = assumed.try_emplace(&symbol);
+  if (isNew)
+    entry->second =
+        add({"the program has another definition of " + quote(function->getQualifiedNameAsString()),
+             "", "", symbol.getName().ltrim('\1').str()});
+  assumptions.insert(*entry->second);
+}
+
+unsigned Agreement::add(Assumption assumption) {
+  unit.assumptions.push_back(std::move(assumption));
+  return unit.assumptions.size() - 1;
+}
+
+} // namespace tornado

@@ -1,0 +1,52 @@
+// Clang makes the kernels and the guards, and the host compiler says what the program means. This
+// finds what has to hold for the two to agree: some now, and the rest when the program runs.
+#ifndef TORNADO_LIB_FRONTEND_AGREEMENT_H
+#define TORNADO_LIB_FRONTEND_AGREEMENT_H
+
+#include "Captures.h"
+#include "Closures.h"
+#include "Divergence.h"
+#include "EvaluationOrder.h"
+
+namespace tornado {
+
+/// The generator must have finished.
+class Agreement {
+public:
+  Agreement(const clang::ASTContext &context, const Source &source, const Findings &findings,
+            clang::CodeGenerator &generator, Unit &unit);
+
+  /// Throws Refusal unless both compilers mean the same by the outlined code, where the assumptions
+  /// hold that this adds. Returns the functions, variables and types that the code reaches.
+  std::vector<const clang::NamedDecl *> check(const llvm::Function *outlined,
+                                              const MarkedLoop &code,
+                                              const std::vector<CapturedValue> &values,
+                                              AssumptionSet &assumptions);
+
+  /// The same for a definition that another file's kernel may come to use.
+  bool holdsFor(const clang::NamedDecl &definition, const llvm::GlobalObject &object,
+                AssumptionSet &assumptions);
+
+private:
+  /// Checks a function's own code, and returns the types that it exposes.
+  const TagSet &examine(const clang::FunctionDecl &function);
+  void examine(clang::Stmt *code, TagSet &tags) const;
+  void assumeLayouts(const TagSet &tags, AssumptionSet &assumptions);
+  void assumeDefinition(const llvm::GlobalValue &symbol, AssumptionSet &assumptions);
+  unsigned add(Assumption assumption);
+
+  const clang::ASTContext &context;
+  const Source &source;
+  clang::CodeGenerator &generator;
+  Unit &unit;
+  DivergenceCheck divergence;
+  EvaluationOrder order;
+  ClosureLayouts closures;
+  std::map<const clang::FunctionDecl *, TagSet> exposedTags;
+  /// By type or by symbol.
+  llvm::DenseMap<const void *, std::optional<unsigned>> assumed;
+};
+
+} // namespace tornado
+
+#endif

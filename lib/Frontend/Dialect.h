@@ -1,0 +1,20 @@
+// Code that both compilers read alike, and that only one of them acts on.
+#ifndef TORNADO_LIB_FRONTEND_DIALECT_H
+#define TORNADO_LIB_FRONTEND_DIALECT_H
+
+#include "Source.h"
+
+namespace tornado {
+
+/// The stretches under attributes and pragmas that Clang ignores, unless they are known to change
+/// no result.
+std::vector<Difference> findIgnoredExtensions(const Source &source, const HostTokens &host,
+                                              const clang::Preprocessor &preprocessor);
+
+/// In C, gcc computes with a bit-field of 33 to 63 bits in that many bits, and Clang in 64. Returns
+/// an operand for which that matters, or null.
+const clang::Expr *findWideBitField(clang::Stmt *code, const clang::ASTContext &context);
+
+} // namespace tornado
+
+#endif

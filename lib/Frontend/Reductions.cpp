@@ -1,0 +1,219 @@
+#include "Reductions.h"
+
+#include "Mentions.h"
+#include "Reach.h"
+
+using namespace clang;
+
+namespace tornado {
+namespace {
+
+class UpdateMatcher {
+public:
+  UpdateMatcher(const ValueDecl *variable, StringRef op, unsigned depth = 0)
+      : variable(variable), op(op == "-" ? "+" : op), depth(depth) {}
+
+  /// Whether each mention of the variable belongs to an accumulation, or to one of `assignments`.
+  bool match(Stmt *statement) {
+    if (!uses(statement) || isa<UnaryExprOrTypeTraitExpr>(statement))
+      return true;
+    if (auto *lambda = dyn_cast<LambdaExpr>(statement))
+      return llvm::none_of(lambda->captures(),
+                           [&](const LambdaCapture &capture) {
+                             return capture.capturesVariable() &&
+                                    capture.getCapturedVar() == variable &&
+                                    capture.getCaptureKind() != LCK_ByRef;
+                           }) &&
+             accumulatesIn(lambda->getBody(), variable);
+    if (auto *update = dyn_cast<BinaryOperator>(statement);
+        update && update->isAssignmentOp() && designates(update->getLHS()))
+      return matchAssignment(*update);
+    if (auto *step = dyn_cast<UnaryOperator>(statement);
+        step && step->isIncrementDecrementOp() && designates(step->getSubExpr()))
+      return accumulates = op == "+";
+    if (auto *choice = dyn_cast<IfStmt>(statement); choice && uses(choice->getCond())) {
+      llvm::SaveAndRestore improving(improves, true);
+      return isBeatenWhen(choice->getCond()) == true && match(choice->getThen()) &&
+             !uses(choice->getElse());
+    }
+    if (auto *call = dyn_cast<CallExpr>(statement))
+      return matchCall(*call);
+    return !isa<DeclRefExpr>(statement) &&
+           llvm::all_of(partsOf(statement), [&](Stmt *part) { return match(part); });
+  }
+
+  SmallVector<BinaryOperator *> assignments;
+  bool accumulates = false;
+
+private:
+  bool uses(Stmt *statement) const { return mentions(statement, variable); }
+  bool isExtremum() const { return op == "min" || op == "max"; }
+
+  /// Whether it is the variable, one of its elements, or the address of either.
+  bool designates(Expr *expression) const {
+    expression = expression->IgnoreParenImpCasts();
+    if (auto *element = dyn_cast<ArraySubscriptExpr>(expression))
+      return designates(element->getBase()) && !uses(element->getIdx());
+    if (auto *unary = dyn_cast<UnaryOperator>(expression))
+      return llvm::is_contained({UO_Deref, UO_AddrOf}, unary->getOpcode()) &&
+             designates(unary->getSubExpr());
+    if (auto *sum = dyn_cast<BinaryOperator>(expression))
+      return sum->isAdditiveOp() && sum->getType()->isPointerType() && designates(sum->getLHS()) &&
+             !uses(sum->getRHS());
+    return declarationNamedBy(expression) == variable;
+  }
+
+  bool matchAssignment(BinaryOperator &update) {
+    Expr *value = update.getRHS();
+    if (update.isCompoundAssignmentOp())
+      return accumulates =
+                 !uses(value) &&
+                 combines(BinaryOperator::getOpForCompoundAssignment(update.getOpcode()), value,
+                          /*isOnRight=*/true);
+    if (uses(value))
+      return accumulates = folds(value);
+    if (improves)
+      accumulates = true;
+    else
+      assignments.push_back(&update);
+    return true;
+  }
+
+  /// Whether this operator takes `operand` into the variable as the clause's does.
+  bool combines(BinaryOperatorKind kind, const Expr *operand, bool isOnRight) const {
+    StringRef spelling = BinaryOperator::getOpcodeStr(kind);
+    if (spelling == op)
+      return true;
+    if (op == "+" || op == "*")
+      return isOnRight &&
+             (op == "+" ? kind == BO_Sub : kind == BO_Div && operand->getType()->isFloatingType());
+    bool isTruth = variable->getType().getNonReferenceType()->isBooleanType();
+    return (op == "||" || op == "&&")
+               ? spelling == op.take_front() && operand->isKnownToHaveBooleanValue()
+               : isTruth && spelling == (op + op).str();
+  }
+
+  /// Whether it is the variable's old value, combined with others.
+  bool folds(Expr *value) const {
+    value = value->IgnoreParenCasts()->IgnoreImplicit()->IgnoreParenCasts();
+    if (designates(value))
+      return true;
+    if (auto *binary = dyn_cast<BinaryOperator>(value)) {
+      bool isOnLeft = uses(binary->getLHS());
+      Expr *own = isOnLeft ? binary->getLHS() : binary->getRHS(),
+           *other = isOnLeft ? binary->getRHS() : binary->getLHS();
+      return !uses(other) && combines(binary->getOpcode(), other, isOnLeft) && folds(own);
+    }
+    if (auto *choice = dyn_cast<ConditionalOperator>(value)) {
+      Expr *ifTrue = choice->getTrueExpr(), *ifFalse = choice->getFalseExpr();
+      if (!uses(choice->getCond()))
+        return folds(ifTrue) && folds(ifFalse);
+      std::optional<bool> isBeaten = isBeatenWhen(choice->getCond());
+      return isBeaten && !uses(*isBeaten ? ifTrue : ifFalse) && folds(*isBeaten ? ifFalse : ifTrue);
+    }
+    auto *call = dyn_cast<CallExpr>(value);
+    if (!call || !call->getDirectCallee())
+      return false;
+    SmallVector<Expr *> own(call->arguments());
+    llvm::erase_if(own, [&](Expr *argument) { return !uses(argument); });
+    if (own.size() != 1 || !folds(own[0]))
+      return false;
+    std::string name = StringRef(call->getDirectCallee()->getNameAsString()).lower();
+    if (isExtremum())
+      return StringRef(name).contains(op);
+    return op == "+" && llvm::is_contained({"fma", "fmaf"}, name) && own[0] == call->getArg(2);
+  }
+
+  /// The value of a comparison at which its other side beats the variable.
+  std::optional<bool> isBeatenWhen(Expr *condition) const {
+    condition = condition->IgnoreParenImpCasts();
+    if (auto *negation = dyn_cast<UnaryOperator>(condition);
+        negation && negation->getOpcode() == UO_LNot) {
+      std::optional<bool> inner = isBeatenWhen(negation->getSubExpr());
+      return inner ? std::optional(!*inner) : std::nullopt;
+    }
+    auto *test = dyn_cast<BinaryOperator>(condition);
+    if (!isExtremum() || !test || uses(test->getLHS()) == uses(test->getRHS()))
+      return std::nullopt;
+    bool isOnLeft = uses(test->getLHS());
+    Expr *own = isOnLeft ? test->getLHS() : test->getRHS();
+    if (test->getOpcode() == BO_LAnd && isBeatenWhen(own) == true)
+      return true;
+    if (!test->isRelationalOp() || !folds(own))
+      return std::nullopt;
+    bool isLess = test->getOpcode() == BO_LT || test->getOpcode() == BO_LE;
+    return (isLess == isOnLeft) == (op == "max");
+  }
+
+  /// Follows the variable into a callee that takes it by reference or through a pointer.
+  bool matchCall(CallExpr &call) {
+    const FunctionDecl *callee = call.getDirectCallee();
+    callee = callee ? callee->getDefinition() : nullptr;
+    unsigned first = isa<CXXOperatorCallExpr>(call) && isa_and_nonnull<CXXMethodDecl>(callee);
+    for (auto [index, argument] : llvm::enumerate(call.arguments())) {
+      bool isHandedOver =
+          (argument->isGLValue() || argument->getType()->isPointerType()) && designates(argument);
+      if (!isHandedOver
+              ? !match(argument)
+              : !callee || index - first >= callee->getNumParams() ||
+                    !accumulatesIn(callee->getBody(), callee->getParamDecl(index - first)))
+        return false;
+    }
+    return match(call.getCallee());
+  }
+
+  bool accumulatesIn(Stmt *body, const ValueDecl *name) {
+    constexpr unsigned deepestCall = 16;
+    UpdateMatcher inner(name, op, depth + 1);
+    return accumulates = depth < deepestCall && inner.match(body) && inner.assignments.empty();
+  }
+
+  const ValueDecl *variable;
+  StringRef op;
+  unsigned depth;
+  /// Whether the statement runs only when some value beats the variable.
+  bool improves = false;
+};
+
+/// Whether the last value that a thread assigns is also its best, whichever iterations it has.
+bool lastIsBest(ArrayRef<BinaryOperator *> assignments, StringRef op, Stmt *loop,
+                const ASTContext &context) {
+  if (llvm::is_contained({"+", "-", "*", "^"}, op))
+    return false;
+  Expr *first = assignments[0]->getRHS();
+  if (!llvm::all_of(assignments, [&](const BinaryOperator *assignment) {
+        llvm::FoldingSetNodeID own, firsts;
+        assignment->getRHS()->Profile(own, context, /*Canonical=*/true);
+        first->Profile(firsts, context, /*Canonical=*/true);
+        return own == firsts && declarationNamedBy(assignment->getLHS());
+      }))
+    return false;
+  if (first->isEvaluatable(context))
+    return true;
+  const ValueDecl *counter = counterOf(loop);
+  const auto *step =
+      counter ? dyn_cast_or_null<UnaryOperator>(cast<ForStmt>(loop)->getInc()) : nullptr;
+  return step && declarationNamedBy(first) == counter &&
+         context.getTypeSize(first->getType()) >= context.getTypeSize(counter->getType()) &&
+         (step->isIncrementOp() ? op == "max" : op == "min");
+}
+
+} // namespace
+
+std::optional<ClauseReduction> matchReduction(VarDecl *variable, StringRef op, Stmt *loop) {
+  const ASTContext &context = variable->getASTContext();
+  QualType type = variable->getType().getNonReferenceType();
+  QualType element =
+      context.getBaseElementType(type->isPointerType() ? type->getPointeeType() : type);
+  UpdateMatcher matcher(variable, op);
+  // Other types need a `declare reduction`, whose combiner Clang has not read.
+  if (!element->isArithmeticType() || !matcher.match(loop))
+    return std::nullopt;
+  ClauseReduction reduction{variable, op.str(), std::move(matcher.assignments)};
+  if (!reduction.assignments.empty() &&
+      (matcher.accumulates || !lastIsBest(reduction.assignments, op, loop, context)))
+    return std::nullopt;
+  return reduction;
+}
+
+} // namespace tornado

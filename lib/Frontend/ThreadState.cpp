@@ -1,0 +1,133 @@
+#include "ThreadState.h"
+
+#include "Clauses.h"
+#include "DataSharing.h"
+#include "Mentions.h"
+#include "Reach.h"
+#include "tornado/Support/Text.h"
+
+using namespace clang;
+
+namespace tornado {
+namespace {
+
+/// The variable of which an expression is a field or an element.
+const ValueDecl *variableBehind(Expr *part) {
+  part = part->IgnoreParenImpCasts();
+  if (auto *member = dyn_cast<MemberExpr>(part))
+    return variableBehind(member->getBase());
+  auto *element = dyn_cast<ArraySubscriptExpr>(part);
+  return element && element->getBase()->IgnoreParenImpCasts()->getType()->isArrayType()
+             ? variableBehind(element->getBase())
+             : declarationNamedBy(part);
+}
+
+/// Whether, outside the loop, a thread only sets the variable or merges it into the team's result.
+bool isOnlyMerged(const ValueDecl *variable, Stmt *statement, const Stmt *loop,
+                  const Source &source) {
+  if (statement == loop || !mentions(statement, variable))
+    return true;
+  if (std::optional<unsigned> token = source.tokenAt(statement->getBeginLoc());
+      token && llvm::any_of(source.directivesBefore(*token), [](const Directive *directive) {
+        return directive->hasAny({"critical", "atomic"});
+      }))
+    return true;
+  if (auto *assignment = dyn_cast<BinaryOperator>(statement);
+      assignment && assignment->getOpcode() == BO_Assign &&
+      variableBehind(assignment->getLHS()) == variable)
+    return !mentions(assignment->getRHS(), variable);
+  return !isa<DeclRefExpr>(statement) && llvm::all_of(partsOf(statement), [&](Stmt *part) {
+    return isOnlyMerged(variable, part, loop, source);
+  });
+}
+
+} // namespace
+
+bool tellsThreadsApart(const NamedDecl *declaration) {
+  return declaration->getIdentifier() &&
+         llvm::is_contained({"omp_get_thread_num", "omp_get_team_num", "omp_get_num_threads",
+                             "omp_get_num_teams", "omp_get_ancestor_thread_num"},
+                            declaration->getName());
+}
+
+void refuseThreadNumbers(const MarkedLoop &marked, bool isShared, const Source &source) {
+  const Surroundings &surroundings = source.log.pragmas[marked.pragma].surroundings;
+  llvm::SmallPtrSet<const ValueDecl *, 4> numbered;
+  const ValueDecl *found = nullptr;
+  auto usesNumber = [&](Stmt *code) {
+    return code && anyPart(code, [&](Stmt *part) {
+             found = isa<DeclRefExpr>(part) ? declarationNamedBy(part) : nullptr;
+             return found && (numbered.contains(found) ||
+                              (tellsThreadsApart(found) && found->getName().ends_with("_num")));
+           });
+  };
+  // Where one thread reaches the loop, a variable has one value for all of it.
+  for (std::size_t known = SIZE_MAX; isShared && known != numbered.size();) {
+    known = numbered.size();
+    anyPart(marked.function->getBody(), [&](Stmt *part) {
+      auto *assignment = dyn_cast<BinaryOperator>(part);
+      if (assignment && assignment->isAssignmentOp() && usesNumber(assignment->getRHS()))
+        numbered.insert(variableBehind(assignment->getLHS()));
+      if (auto *declarations = dyn_cast<DeclStmt>(part))
+        for (Decl *declaration : declarations->decls())
+          if (auto *variable = dyn_cast<VarDecl>(declaration);
+              variable && usesNumber(variable->getInit()))
+            numbered.insert(variable);
+      return false;
+    });
+    numbered.remove_if([&](const ValueDecl *declaration) {
+      const auto *variable = dyn_cast_or_null<VarDecl>(declaration);
+      return !declaration || (variable && !isThreadsOwn(*variable, surroundings, source));
+    });
+  }
+  if (usesNumber(marked.loop))
+    throw Refusal{Reason::ThreadNumber,
+                  {},
+                  quote(found->getName()) +
+                      " depends on the number of the thread that runs an iteration"};
+}
+
+void refuseThreadsShares(const MarkedLoop &marked, const CapturedValue &value,
+                         const Source &source) {
+  const Pragma &pragma = source.log.pragmas[marked.pragma];
+  auto *variable = const_cast<VarDecl *>(dyn_cast_or_null<VarDecl>(value.variable));
+  if (!variable || value.isUnusedAfter || !value.isPerThread)
+    return;
+  bool isReference = variable->getType()->isReferenceType();
+  // What a reference leads to is compared among the threads at launch, unless it is a number.
+  if ((isReference && !value.type->isScalarType()) || isOnlyRead(variable, marked.loop) ||
+      pragma.directive->listing(*variable, {"firstprivate"}))
+    return;
+  auto refuse = [&] {
+    throw Refusal{Reason::ThreadNumber,
+                  {},
+                  "what it leaves in each thread's " + quote(variable->getName()) +
+                      " depends on which iterations that thread runs"};
+  };
+  for (auto [outer, first] : pragma.surroundings)
+    if (const Clause *reduction = outer->listing(*variable, {"reduction"})) {
+      if (!matchReduction(variable, reduction->beforeColon().back(), marked.loop))
+        refuse();
+      if (!hasStaticSchedule(*pragma.directive))
+        return;
+    }
+  // The default schedule is static in practice, and a later loop may count on the same shares.
+  bool isFixed =
+      hasStaticSchedule(*pragma.directive) ||
+      (!pragma.directive->has("schedule") &&
+       llvm::any_of(
+           source.directivesIn({marked.loop->getEndLoc(), marked.function->getBody()->getEndLoc()}),
+           [](const Directive *later) { return later->has("for") && !later->has("parallel"); }));
+  if (!isFixed)
+    return;
+  Stmt *region = marked.function->getBody();
+  for (auto [outer, first] : pragma.surroundings)
+    if (outer->has("parallel"))
+      anyPart(region, [&, start = first](Stmt *part) {
+        return source.tokenAt(part->getBeginLoc()) == start && (region = part);
+      });
+  if (isReference || !isOnlyMerged(variable, region, marked.loop, source))
+    refuse();
+}
+
+} // namespace tornado
