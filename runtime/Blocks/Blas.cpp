@@ -83,10 +83,12 @@ private:
 } // namespace
 } // namespace tornado::runtime
 
+using namespace tornado::runtime;
+
 int tornado_begin_gemm(tornado_call *call, const tornado_blas *gemm) {
-  return tornado::runtime::BlasCall(*call, *gemm).gemm();
+  return shielded([&] { return BlasCall(*call, *gemm).gemm(); });
 }
 
 int tornado_begin_gemv(tornado_call *call, const tornado_blas *gemv) {
-  return tornado::runtime::BlasCall(*call, *gemv).gemv();
+  return shielded([&] { return BlasCall(*call, *gemv).gemv(); });
 }

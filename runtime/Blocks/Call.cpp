@@ -144,6 +144,9 @@ const char *LibraryCall::offer(const Routine &routine, const Operands &operands,
     throw Fallback(Fallback::Kind::Expected, "its result overlaps an input [tornado-overlap]");
   if (isAutomatic && isTooSmall(routine))
     return hostIsFaster;
+  // Libraries promise nothing of subnormal values, so the thread may flush them.
+  if (const char *obstacle = RealsUse{.hasAny = true, .mayFlush = true}.obstacleInThread())
+    throw Fallback(Fallback::Kind::Surprising, obstacle);
   // After many tiny loops, guards stop handing out the tokens that let this call's data stay.
   thread.launcher.expectDevice();
   if (!isGuarded)
@@ -162,6 +165,7 @@ const char *LibraryCall::offer(const Routine &routine, const Operands &operands,
     return hostIsFaster;
   if (isDouble(routine.operands()[0].element) && !info.hasDoubles)
     throw Fallback(Fallback::Kind::Surprising, info.name + " lacks doubles [tornado-device]");
+  RealsUse{.hasFloats = !isDouble(routine.operands()[0].element)}.require(info, properties.device);
   execute(routine, operands, *choice.device);
   return nullptr;
 }
@@ -241,9 +245,12 @@ void LibraryCall::reportHost(std::string_view reason) {
 void tornado_end_call(tornado_call *call) {
   using namespace tornado::runtime;
   KeptErrno kept;
-  if (std::unique_ptr<HostTiming> timing{static_cast<HostTiming *>(call->timing)})
-    HeldContest(timing->family)
-        ->noteTiming(Contest::Rival, timing->shape, timing->operations,
-                     timing->stopwatch.seconds());
+  if (call->timing)
+    shielded([&] {
+      std::unique_ptr<HostTiming> timing(static_cast<HostTiming *>(call->timing));
+      HeldContest(timing->family)
+          ->noteTiming(Contest::Rival, timing->shape, timing->operations,
+                       timing->stopwatch.seconds());
+    });
   tornado_leave(&call->frame);
 }

@@ -78,33 +78,39 @@ std::optional<KnownPlan> understand(const tornado_dft &dft, double mark) {
 using namespace tornado::runtime;
 
 void tornado_begin_plan(tornado_call *wrapper, const tornado_dft *dft) {
-  LibraryCall call(*wrapper);
-  // The planner tries its candidates on the arrays themselves.
-  if (!(dft->flags & (FftwEstimate | FftwWisdomOnly)))
-    call.giveAllToHost();
-  for (const int *sizes : {dft->lengths, dft->in.embedding, dft->out.embedding})
-    if (sizes && dft->rank > 0)
-      call.fetch(sizes, dft->rank * sizeof *sizes);
+  shielded([&] {
+    LibraryCall call(*wrapper);
+    // The planner tries its candidates on the arrays themselves.
+    if (!(dft->flags & (FftwEstimate | FftwWisdomOnly)))
+      call.giveAllToHost();
+    for (const int *sizes : {dft->lengths, dft->in.embedding, dft->out.embedding})
+      if (sizes && dft->rank > 0)
+        call.fetch(sizes, dft->rank * sizeof *sizes);
+  });
 }
 
 void tornado_note_plan(const void *plan, double mark, const tornado_dft *dft) {
-  KeptErrno kept;
-  knownPlans.set(plan, understand(*dft, mark));
+  shielded([&] { knownPlans.set(plan, understand(*dft, mark)); });
 }
 
 void tornado_begin_destroy(tornado_call *wrapper, const void *plan) {
-  LibraryCall call(*wrapper);
-  knownPlans.set(plan, std::nullopt);
+  shielded([&] {
+    LibraryCall call(*wrapper);
+    knownPlans.set(plan, std::nullopt);
+  });
 }
 
 int tornado_begin_execute(tornado_call *wrapper, const void *plan, double mark, void *in,
                           void *out) {
-  LibraryCall call(*wrapper);
-  std::optional<KnownPlan> known = knownPlans.find(plan, mark);
-  if (!known)
-    return call.decline("its plan is not for a complex transform of up to three dimensions");
-  std::array<Argument, 2> arguments{{{"in", in ? in : known->in}, {"out", out ? out : known->out}}};
-  return call.run(known->transform, arguments,
-                  {.allowsOverlap = arguments[0].address == arguments[1].address,
-                   .hostWritesAll = known->destroysInput});
+  return shielded([&] {
+    LibraryCall call(*wrapper);
+    std::optional<KnownPlan> known = knownPlans.find(plan, mark);
+    if (!known)
+      return call.decline("its plan is not for a complex transform of up to three dimensions");
+    std::array<Argument, 2> arguments{
+        {{"in", in ? in : known->in}, {"out", out ? out : known->out}}};
+    return call.run(known->transform, arguments,
+                    {.allowsOverlap = arguments[0].address == arguments[1].address,
+                     .hostWritesAll = known->destroysInput});
+  });
 }

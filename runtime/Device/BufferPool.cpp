@@ -1,6 +1,7 @@
 #include "Device/BufferPool.h"
 
 #include "Device/DriverUse.h"
+#include "Device/ResourceLimits.h"
 #include "Support/Rounding.h"
 
 #include <algorithm>
@@ -28,6 +29,8 @@ DeviceMemory BufferPool::allocate(std::size_t bytes) {
       std::max(bytes, std::min<std::size_t>(sizeClassOf(bytes), device.maxBufferBytes));
   cl_mem memory = takeIdle(capacity);
   if (!memory) {
+    if (device.sharesHostMemory)
+      requireRoomForBuffer(capacity);
     // PoCL aborts when a lazy allocation fails, and this flag makes it allocate at once.
     cl_mem_flags placement = device.kind == DeviceKind::Cpu ? CL_MEM_ALLOC_HOST_PTR : 0;
     memory = create(CL_MEM_READ_WRITE | placement, capacity, nullptr);

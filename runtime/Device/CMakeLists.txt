@@ -3,20 +3,25 @@ target_sources(tornado-device-objects PRIVATE
   BufferPool.cpp
   BuildLog.cpp
   Calibration.cpp
+  ChildGuard.cpp
   DeviceList.cpp
   DeviceSelection.cpp
   DriverUse.cpp
   Errand.cpp
   EventWatch.cpp
   HandWrittenPrograms.cpp
+  HelperThreads.cpp
+  LastThread.cpp
   Mailbox.cpp
   OpenCl.cpp
   OpenClDevice.cpp
   OpenClStream.cpp
   Outbox.cpp
+  OwnAllocator.cpp
   PinnedMemory.cpp
   ProcessState.cpp
   ProgramStore.cpp
+  ResourceLimits.cpp
   RowCopy.cpp
   SideBySide.cpp
   Stager.cpp

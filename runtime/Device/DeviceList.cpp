@@ -2,13 +2,17 @@
 
 #include "Device/DeviceSelection.h"
 #include "Device/DriverUse.h"
+#include "Device/LastThread.h"
 #include "Device/OpenClDevice.h"
+#include "Device/OwnAllocator.h"
 #include "Device/ProcessState.h"
+#include "Device/ResourceLimits.h"
 #include "Device/WorkerThreads.h"
 #include "Support/Lazy.h"
 #include "Support/Messages.h"
 #include "Support/Profile.h"
 #include "Support/Settings.h"
+#include "Support/Shield.h"
 #include "Support/Stopwatch.h"
 #include "Support/Text.h"
 
@@ -21,7 +25,7 @@ namespace {
 struct Inventory {
   std::vector<Device *> devices;
   std::string whyEmpty = "no OpenCL driver offers a device";
-  /// False if the process had been forked, or was exiting, when it wanted to look.
+  /// False if the state of the process did not allow a look.
   bool searched = true;
 };
 
@@ -62,6 +66,14 @@ const char *defectOf(cl_device_id device) {
 }
 
 Inventory search() {
+  if (std::string objection = objectionOfAllocator(); !objection.empty())
+    return {{}, objection, false};
+  try {
+    requireRoomToStart();
+  } catch (const DeviceError &error) {
+    return {{}, error.what(), false};
+  }
+  exitAfterProgramsThreads();
   Stopwatch stopwatch;
   CompilerGuard guard;
   guard.deferSignals();
@@ -97,7 +109,7 @@ const Inventory &inventory() {
     DriverUse use;
     if (!use.granted())
       return Inventory{{}, use.whyRefused(), false};
-    static const Inventory *const found = new Inventory(search());
+    static const Inventory *const found = new Inventory(shielded(search));
     return *found;
   });
 }

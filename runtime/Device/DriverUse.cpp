@@ -1,5 +1,7 @@
 #include "Device/DriverUse.h"
 
+#include "Support/Shield.h"
+
 #include <array>
 #include <atomic>
 #include <cstdlib>
@@ -32,7 +34,7 @@ void closeAndWait() {
 /// A build that is under way has registered exit handlers that would run before ours. The exiting
 /// thread's thread-local destructors run earlier still.
 struct EarlyExitWatch {
-  ~EarlyExitWatch() { closeIfOthersAreUsing(); }
+  ~EarlyExitWatch() { shielded(closeIfOthersAreUsing); }
 };
 
 __attribute__((constructor)) void watchMainThread() {
@@ -82,6 +84,8 @@ void closeIfOthersAreUsing() {
     closeAndWait();
 }
 
-void closeBeforeDriverTearDown() { std::atexit(closeAndWait); }
+void closeBeforeDriverTearDown() {
+  std::atexit([] { shielded(closeAndWait); });
+}
 
 } // namespace tornado::runtime

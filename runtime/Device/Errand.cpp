@@ -2,6 +2,7 @@
 
 #include "Device/DriverUse.h"
 #include "Device/ProcessState.h"
+#include "Support/Shield.h"
 
 #include <tuple>
 
@@ -17,11 +18,11 @@ void Errand::start(const std::function<void()> &job) {
   isDone = false;
   process = getpid();
   try {
-    SignalBlock blocked;
+    HelperMark mark;
     thread = std::make_unique<std::thread>([this, job] {
       DriverUse use;
       begun.release();
-      job();
+      shielded([&] { job(); });
       isDone = true;
     });
     // From here on, an exit waits for the job.
@@ -32,11 +33,15 @@ void Errand::start(const std::function<void()> &job) {
 }
 
 void Errand::wait() {
-  if (thread && process == getpid())
-    thread->join();
-  else // A forked child has no such thread.
-    std::ignore = thread.release();
-  thread.reset();
+  if (!thread)
+    return;
+  shielded([this] {
+    if (process == getpid())
+      thread->join();
+    else // A forked child has no such thread.
+      std::ignore = thread.release();
+    thread.reset();
+  });
 }
 
 } // namespace tornado::runtime

@@ -3,6 +3,7 @@
 
 #include "Device/BuildLog.h"
 #include "Device/ProcessState.h"
+#include "Device/ResourceLimits.h"
 #include "Support/Encoding.h"
 #include "Support/Text.h"
 
@@ -65,6 +66,7 @@ DescribedKernel ProgramStore::handWritten(const ProgramText &text, const std::st
   {
     std::lock_guard lock(program.mutex);
     if (!program.isSettled) {
+      requireRoomToBuild();
       CompilerGuard guard;
       guard.deferSignals();
       double start = secondsNow();

@@ -3,6 +3,8 @@
 #include "Device/DriverUse.h"
 #include "Device/OpenClStream.h"
 #include "Device/ProcessState.h"
+#include "Device/ResourceLimits.h"
+#include "Device/WorkerThreads.h"
 #include "Support/Profile.h"
 #include "Support/Settings.h"
 #include "Support/Stopwatch.h"
@@ -94,6 +96,7 @@ DeviceContext::Queue DeviceContext::takeQueue() {
   }
   CompilerGuard guard;
   guard.deferSignals();
+  WorkerThreads workers;
   cl_int status = CL_SUCCESS;
   cl_command_queue queue = cl().clCreateCommandQueue(
       context, device, timesKernels ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
@@ -125,10 +128,12 @@ DeviceContext &OpenClDevice::context() {
   if (!failure.empty())
     throw DeviceError(failure);
 
+  requireRoomToBuild();
   Stopwatch stopwatch;
   CompilerGuard guard;
   guard.deferSignals();
   EnvironmentGuard environment;
+  WorkerThreads workers;
   std::array<cl_context_properties, 3> properties{
       CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(platform), 0};
   cl_int status = CL_SUCCESS;

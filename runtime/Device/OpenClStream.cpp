@@ -6,6 +6,7 @@
 #include "Device/OpenClDevice.h"
 #include "Device/Outbox.h"
 #include "Device/ProcessState.h"
+#include "Device/ResourceLimits.h"
 #include "Device/RowCopy.h"
 #include "Support/Settings.h"
 
@@ -177,10 +178,16 @@ public:
       finish();
     auto &kernel = static_cast<OpenClKernel &>(built);
     std::lock_guard lock(kernel.mutex);
-    // A driver may compile again for each group size, on a thread of its own.
+    // A driver may compile again for each group size, on a thread of its own. PoCL does so for a
+    // wide grid too.
+    constexpr std::size_t wideGrid = 65535;
     std::optional<CompilerGuard> guard;
-    if (kernel.groupSizesRun.insert(grid.groupSize).second)
+    if (std::pair shape(grid.groupSize, context.isPocl && std::ranges::max(items) >= wideGrid);
+        !kernel.shapesRun.contains(shape)) {
+      requireRoomToBuild();
+      kernel.shapesRun.insert(shape);
       guard.emplace();
+    }
     double start = context.timesKernels ? secondsNow() : 0;
 
     kernel.buffersSet.resize(arguments.size());
@@ -220,8 +227,10 @@ public:
     static constinit std::recursive_mutex mutex;
     std::lock_guard lock(mutex);
     std::optional<CompilerGuard> guard;
-    if (mayBuild)
+    if (mayBuild) {
+      requireRoomToBuild();
       guard.emplace().deferSignals();
+    }
     QuickFloatGuard floats;
     double start = secondsNow();
     hasQueuedWork = true;

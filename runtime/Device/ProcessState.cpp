@@ -49,18 +49,6 @@ SharedState &sharedState() {
   return instance.get([] { return SharedState(); });
 }
 
-bool isInExecutable(std::uintptr_t address) {
-  auto searchFirstObject = [](dl_phdr_info *object, std::size_t, void *wanted) {
-    std::uintptr_t offset = *static_cast<std::uintptr_t *>(wanted) - object->dlpi_addr;
-    for (const auto *each = object->dlpi_phdr; each < object->dlpi_phdr + object->dlpi_phnum;
-         each++)
-      if (each->p_type == PT_LOAD && offset - each->p_vaddr < each->p_memsz)
-        return 1;
-    return -1;
-  };
-  return dl_iterate_phdr(searchFirstObject, &address) == 1;
-}
-
 /// Another of the program's threads may have set a handler meanwhile, and that one must stay.
 bool isProgramsOwn(const struct sigaction &action) {
   return action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN ||
@@ -113,15 +101,8 @@ CompilerGuard::~CompilerGuard() {
       std::setlocale(LC_ALL, state.locale.c_str());
   }
   sigaltstack(&alternateStack, nullptr);
+  mark.reset();
   pthread_sigmask(SIG_SETMASK, &mask, nullptr);
-}
-
-void CompilerGuard::deferSignals() {
-  sigset_t deferred;
-  sigfillset(&deferred);
-  for (int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGSYS})
-    sigdelset(&deferred, fault);
-  pthread_sigmask(SIG_BLOCK, &deferred, nullptr);
 }
 
 EnvironmentGuard::EnvironmentGuard() : saved(readEnvironment()) {}
@@ -134,6 +115,18 @@ EnvironmentGuard::~EnvironmentGuard() {
     else if (original->second != value)
       setenv(name.c_str(), original->second.c_str(), 1);
   }
+}
+
+bool isInExecutable(std::uintptr_t address) {
+  auto searchFirstObject = [](dl_phdr_info *object, std::size_t, void *wanted) {
+    std::uintptr_t offset = *static_cast<std::uintptr_t *>(wanted) - object->dlpi_addr;
+    for (const auto *each = object->dlpi_phdr; each < object->dlpi_phdr + object->dlpi_phnum;
+         each++)
+      if (each->p_type == PT_LOAD && offset - each->p_vaddr < each->p_memsz)
+        return 1;
+    return -1;
+  };
+  return dl_iterate_phdr(searchFirstObject, &address) == 1;
 }
 
 bool handlesSignals() {

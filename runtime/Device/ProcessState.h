@@ -2,8 +2,12 @@
 #ifndef TORNADO_RUNTIME_DEVICE_PROCESSSTATE_H
 #define TORNADO_RUNTIME_DEVICE_PROCESSSTATE_H
 
+#include "Device/ChildGuard.h"
+#include "Device/HelperThreads.h"
+
 #include <cfenv>
 #include <csignal>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -49,20 +53,6 @@ private:
 using QuickFloatGuard = FloatGuard;
 #endif
 
-/// Threads that are started meanwhile never take a signal that is meant for the program.
-class SignalBlock : Uncopyable {
-public:
-  SignalBlock() {
-    sigset_t all{};
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &saved);
-  }
-  ~SignalBlock() { pthread_sigmask(SIG_SETMASK, &saved, nullptr); }
-
-private:
-  sigset_t saved{};
-};
-
 /// Keeps LeakSanitizer from failing the program over what a driver's compiler leaks.
 class LeakGuard : Uncopyable {
 public:
@@ -78,10 +68,12 @@ public:
   ~CompilerGuard();
 
   /// Holds back asynchronous signals until the program's handlers are back. Threads that the driver
-  /// starts meanwhile inherit the mask, and so never take a signal meant for the program.
-  void deferSignals();
+  /// starts meanwhile are helpers.
+  void deferSignals() { mark.emplace(); }
 
 private:
+  ChildGuard children;
+  std::optional<HelperMark> mark;
   FloatGuard floats;
   LeakGuard leaks;
   sigset_t mask{};
@@ -97,6 +89,8 @@ public:
 private:
   std::map<std::string, std::string> saved;
 };
+
+bool isInExecutable(std::uintptr_t address);
 
 /// Whether the process has a handler for any signal.
 bool handlesSignals();

@@ -3,6 +3,7 @@
 #include "Device/BuildGate.h"
 #include "Device/DriverUse.h"
 #include "Device/ProcessState.h"
+#include "Device/ResourceLimits.h"
 #include "Support/Text.h"
 
 namespace tornado::runtime {
@@ -81,6 +82,7 @@ bool ProgramStore::settle(Program &program, const std::string &source, const std
   CompilerGuard guard;
   guard.deferSignals();
   try {
+    requireRoomToBuild();
     program.handle = loadOrBuild(source, options, account);
   } catch (const std::exception &error) {
     program.failure = error.what();

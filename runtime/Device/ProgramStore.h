@@ -23,7 +23,8 @@ struct OpenClKernel final : Kernel {
   std::mutex mutex;
   /// For each argument, the serial number of the buffer that the handle has, or 0 if unknown.
   std::vector<std::uint64_t> buffersSet;
-  std::set<std::array<std::size_t, 3>> groupSizesRun;
+  /// The sizes of groups that it has run with, in wide grids or in narrow ones.
+  std::set<std::pair<std::array<std::size_t, 3>, bool>> shapesRun;
   /// Only of a hand-written kernel.
   std::optional<Signature> signature;
 };

@@ -2,6 +2,7 @@
 
 #include "Device/Device.h"
 #include "Device/ProcessState.h"
+#include "Support/Shield.h"
 
 #include <latch>
 #include <mutex>
@@ -29,12 +30,12 @@ void runSideBySide(std::size_t count, const std::function<void(std::size_t)> &jo
   bool allExist = false;
   std::vector<std::jthread> threads;
   try {
-    SignalBlock blocked;
+    HelperMark mark;
     for (std::size_t number = 1; number < count; ++number)
       threads.emplace_back([&, number] {
         start.wait();
         if (allExist)
-          attempt(number);
+          shielded([&] { attempt(number); });
       });
   } catch (...) {
     start.count_down();

@@ -137,7 +137,7 @@ void Stager::copy(cl_mem buffer, std::size_t offset, std::byte *host, Rows rows,
     std::lock_guard lock(busy);
     std::vector<std::jthread> helpers;
     try {
-      SignalBlock blocked;
+      HelperMark mark;
       for (std::size_t index = 1; index < channels.size(); ++index)
         helpers.emplace_back(&Job::work, &job, channels[index]);
     } catch (const std::system_error &) { // NOLINT(bugprone-empty-catch): fewer threads will do.

@@ -3,9 +3,9 @@
 #include "Support/Files.h"
 #include "Support/Text.h"
 
-#include <filesystem>
 #include <vector>
 
+#include <pthread.h>
 #include <sched.h>
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -13,30 +13,51 @@
 namespace tornado::runtime {
 namespace {
 
-constexpr const char *workerName = "tornado-device";
+constexpr std::size_t workerStackBytes = 2 << 20;
 
 std::vector<pid_t> findWorkers() {
-  std::vector<pid_t> workers;
-  std::error_code error;
-  for (std::filesystem::directory_iterator task("/proc/self/task", error), end;
-       !error && task != end; task.increment(error)) {
+  std::vector<pid_t> workers = listThreads();
+  std::erase_if(workers, [](pid_t thread) {
     std::string name;
-    readFile(task->path() / "comm", SIZE_MAX, name);
-    if (pid_t thread = std::stoi(task->path().filename());
-        trimmed(name) == workerName && thread != gettid())
-      workers.push_back(thread);
-  }
+    readFile("/proc/self/task/" + std::to_string(thread) + "/comm", SIZE_MAX, name);
+    return trimmed(name) != helperName || thread == gettid();
+  });
   return workers;
+}
+
+void setDefaultStackBytes(std::size_t bytes) {
+  if (pthread_attr_t attributes; pthread_getattr_default_np(&attributes) == 0) {
+    pthread_attr_setstacksize(&attributes, bytes);
+    pthread_setattr_default_np(&attributes);
+    pthread_attr_destroy(&attributes);
+  }
 }
 
 } // namespace
 
-WorkerThreads::WorkerThreads() {
-  prctl(PR_GET_NAME, ownName.data());
-  prctl(PR_SET_NAME, workerName);
+std::size_t defaultStackBytes() {
+  std::size_t bytes = 0;
+  if (pthread_attr_t attributes; pthread_getattr_default_np(&attributes) == 0) {
+    pthread_attr_getstacksize(&attributes, &bytes);
+    pthread_attr_destroy(&attributes);
+  }
+  return bytes;
 }
 
-WorkerThreads::~WorkerThreads() { prctl(PR_SET_NAME, ownName.data()); }
+WorkerThreads::WorkerThreads() {
+  prctl(PR_GET_NAME, ownName.data());
+  prctl(PR_SET_NAME, helperName);
+  if (std::size_t bytes = defaultStackBytes(); bytes < workerStackBytes) {
+    smallStackBytes = bytes;
+    setDefaultStackBytes(workerStackBytes);
+  }
+}
+
+WorkerThreads::~WorkerThreads() {
+  if (smallStackBytes)
+    setDefaultStackBytes(smallStackBytes);
+  prctl(PR_SET_NAME, ownName.data());
+}
 
 void WorkerThreads::spreadOverCores(unsigned expected) const {
   // Among more, two on one core cost little, and one that cannot leave a busy core costs much.

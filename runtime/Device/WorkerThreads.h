@@ -8,7 +8,7 @@
 namespace tornado::runtime {
 
 /// The threads that this one starts while the object lives. They are told by the name that they
-/// inherit.
+/// inherit, and get stacks that suit a compiler.
 class WorkerThreads : Uncopyable {
 public:
   WorkerThreads();
@@ -23,7 +23,13 @@ public:
 
 private:
   std::array<char, 16> ownName{};
+  HelperMark mark;
+  /// The default size of a stack, if it had to be raised.
+  std::size_t smallStackBytes = 0;
 };
+
+/// Of a thread that is started with no size of its own.
+std::size_t defaultStackBytes();
 
 } // namespace tornado::runtime
 

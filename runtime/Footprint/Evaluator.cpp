@@ -290,6 +290,9 @@ Value Evaluator::peek(const Node &node) {
   if (std::optional<Range> earlier =
           isNew ? arguments.memory->recall(entry->first) : std::nullopt) {
     entry->second = *earlier;
+  } else if (isNew && !canBeCopied(*bytes)) {
+    scanned.erase(entry);
+    return anything;
   } else if (isNew) {
     arguments.memory->prepare(*bytes);
     entry->second = extremes(*bytes, stride, node.bits);

@@ -2,10 +2,13 @@
 #include "tornado/runtime.h"
 
 #include "Device/DriverUse.h"
+#include "Device/OwnAllocator.h"
 #include "Guards/Frame.h"
 #include "Host/Mappings.h"
 #include "Support/ForkSafeMutex.h"
 #include "Support/Lazy.h"
+#include "Support/Messages.h"
+#include "Support/Settings.h"
 
 #include <utility>
 
@@ -16,6 +19,9 @@ namespace {
 
 constexpr const char *unseen = "the host runs code that Tornado cannot follow";
 
+/// Why the thread's next launch is `TORNADO_DOUBTED`.
+thread_local constinit const char *doubt = "";
+
 Cause causeAt(const Thread &thread, const bundle::GuardedFunction *function, unsigned line,
               const char *phrase) {
   const Scope *scope = thread.scope();
@@ -25,12 +31,38 @@ Cause causeAt(const Thread &thread, const bundle::GuardedFunction *function, uns
           phrase};
 }
 
+/// False at first, and for good if the program has a `malloc` of its own. Glue in that may hold its
+/// lock, and the runtime cannot do without allocating.
+constinit std::atomic<bool> mayAllocate = false;
+
+/// Where it is not, glue does nothing and loops run on the host. That is safe for as long as the
+/// calling function lasts, since the answer does not change meanwhile.
+bool isOpenToGlue() {
+  return !CodeOwner::isRuntime() && (mayAllocate || (mayAllocate = !hasOwnMalloc()));
+}
+
+/// False if the process has no memory left for the job. Glue can do without the runtime, unless a
+/// device has data.
+template <class Job> bool hasMemoryFor(Job job) {
+  try {
+    job();
+    return true;
+  } catch (const std::bad_alloc &) {
+    Thread *thread = Thread::existing();
+    if (thread && (thread->leader || thread->workspace->isBusy()))
+      throw;
+    if (thread)
+      thread->token = {};
+    return false;
+  }
+}
+
 Thread &threadForCall() {
   Thread &thread = Thread::current();
   ++thread.calls;
   thread.leaveUnseenCode();
   if (thread.task)
-    thread.workspace->residency.forgetFreed();
+    shielded([&] { thread.workspace->residency.forgetFreed(); });
   return thread;
 }
 
@@ -39,9 +71,13 @@ const IntervalSet &residentIn(const Thread &thread) {
   return thread.schedules.empty() ? *nothing : thread.schedules.back().resident;
 }
 
+bool hasResident(const Thread &thread) {
+  return !thread.schedules.empty() && !thread.schedules.back().resident.empty();
+}
+
 void updateBusy(const Thread &thread, tornado_frame &frame) {
   frame.busy = thread.token.kind != Token::Kind::None || thread.rehearsal ||
-               thread.workspace->isBusy() || !residentIn(thread).empty();
+               thread.workspace->isBusy() || hasResident(thread);
 }
 
 /// Has TORNADO_CHECK watch what a `resident` clause names, but for what the statement itself uses.
@@ -49,11 +85,13 @@ void enterUnseenCode(const Thread &thread) {
   const Token &token = thread.token;
   if (!thread.checker || token.kind != Token::Kind::Foreign || thread.leader)
     return;
-  IntervalSet promised = residentIn(thread);
-  for (std::size_t index = token.firstTouch; index < thread.touches.size(); ++index)
-    if (thread.touches[index].kind < bundle::Effect::Kind::Wait)
-      promised.remove(thread.touches[index].bytes.extent());
-  thread.checker->enterUnseenCode(promised, token.caller->file, token.line);
+  shielded([&] {
+    IntervalSet promised = residentIn(thread);
+    for (std::size_t index = token.firstTouch; index < thread.touches.size(); ++index)
+      if (thread.touches[index].kind < bundle::Effect::Kind::Wait)
+        promised.remove(thread.touches[index].bytes.extent());
+    thread.checker->enterUnseenCode(promised, token.caller->file, token.line);
+  });
 }
 
 /// A `longjmp` leaves schedules without ending them.
@@ -61,9 +99,18 @@ void closeSchedulesBelow(Thread &thread, std::uintptr_t stackTop) {
   constexpr std::uintptr_t pushedArguments = 256;
   while (!thread.schedules.empty() &&
          thread.schedules.back().stackMark + pushedArguments < stackTop) {
-    thread.schedules.pop_back();
+    shielded([&] { thread.schedules.pop_back(); });
     thread.token = {};
   }
+}
+
+/// Such a frame has no guards, and nothing stays on a device in it.
+void enterUnheeded(tornado_frame &shared, tornado_unit &unit) {
+  Frame &frame = *new (static_cast<void *>(shared.state)) Frame;
+  frame.shared = &shared;
+  frame.unit = &unit;
+  shared.lives = nullptr;
+  shared.busy = shared.active = 0;
 }
 
 void leave(const Frame &frame) {
@@ -75,38 +122,31 @@ void leave(const Frame &frame) {
   if (token.kind != Token::Kind::Direct && workspace.isBusy()) {
     thread.launcher.expectDevice();
     thread.launcher.regretQuiet();
-    workspace.flush(causeAt(thread, frame.function, frame.function ? frame.function->line : 0,
-                            "the function returns to code without guards"),
-                    token.kind == Token::Kind::Foreign ? residentIn(thread) : IntervalSet());
+    shielded([&] {
+      workspace.flush(causeAt(thread, frame.function, frame.function ? frame.function->line : 0,
+                              "the function returns to code without guards"),
+                      token.kind == Token::Kind::Foreign ? residentIn(thread) : IntervalSet());
+    });
   }
   if (token.kind == Token::Kind::None || token.firstTouch >= thread.touches.size())
     return;
 
   // The rest of the caller's statement comes after the loops that have just run.
-  std::span waiting = std::span(thread.touches).subspan(token.firstTouch);
-  Cause cause = causeAt(thread, token.caller, token.line, unseen);
-  prepareFor(waiting, false, workspace, cause);
-  if (!premisesHold(waiting)) {
-    workspace.flush(cause);
-    thread.token = {};
-  }
+  shielded([&] {
+    std::span waiting = std::span(thread.touches).subspan(token.firstTouch);
+    Cause cause = causeAt(thread, token.caller, token.line, unseen);
+    prepareFor(waiting, false, workspace, cause);
+    if (!premisesHold(waiting)) {
+      workspace.flush(cause);
+      thread.token = {};
+    }
+  });
 }
 
-void guard(Frame &frame, unsigned number, std::span<const tornado_object> objects,
-           bool calleesAreGuarded) {
-  Thread &thread = threadForCall();
-  auto lock = thread.lockTeam();
+/// `guard` is null for a statement that may do anything.
+void prepareStatement(Thread &thread, const Frame &frame, const bundle::Guard *guard,
+                      std::span<const tornado_object> objects, bool calleesAreGuarded) {
   Workspace &workspace = *thread.workspace;
-  thread.token = {};
-  thread.touches.resize(frame.firstTouch = std::min(thread.touches.size(), frame.firstTouch));
-  const bundle::Guard *guard = frame.function && number < frame.function->guards.size()
-                                   ? &frame.function->guards[number]
-                                   : nullptr;
-  // With nothing on a device, a statement is foreseen only for what its callees may put there.
-  // Without a token they take that back themselves.
-  if (guard && (!guard->handsOver || (thread.launcher.isQuiet() && !thread.task)) &&
-      !thread.rehearsal && !workspace.isBusy() && residentIn(thread).empty())
-    return updateBusy(thread, *frame.shared);
   Cause cause = causeAt(thread, frame.function, guard ? guard->line : 0, unseen);
   workspace.cause = cause.because("the host reads it");
   bool isKnown = guard && foresee(*guard, {objects, frame.unit->find_global, &workspace},
@@ -143,7 +183,65 @@ void guard(Frame &frame, unsigned number, std::span<const tornado_object> object
                       frame.shared->lives};
     enterUnseenCode(thread);
   }
+}
+
+void guard(Frame &frame, unsigned number, std::span<const tornado_object> objects,
+           bool calleesAreGuarded) {
+  Thread &thread = threadForCall();
+  auto lock = thread.lockTeam();
+  Workspace &workspace = *thread.workspace;
+  thread.token = {};
+  thread.touches.resize(frame.firstTouch = std::min(thread.touches.size(), frame.firstTouch));
+  const bundle::Guard *guard = frame.function && number < frame.function->guards.size()
+                                   ? &frame.function->guards[number]
+                                   : nullptr;
+  // With nothing on a device, a statement is foreseen only for what its callees may put there.
+  // Without a token they take that back themselves.
+  bool isIdle = guard && (!guard->handsOver || (thread.launcher.isQuiet() && !thread.task)) &&
+                !thread.rehearsal && !workspace.isBusy() && !hasResident(thread);
+  if (!isIdle)
+    shielded([&] { prepareStatement(thread, frame, guard, objects, calleesAreGuarded); });
   updateBusy(thread, *frame.shared);
+}
+
+bool launch(tornado_unit &unit, unsigned site, std::uint64_t instance,
+            std::span<const tornado_object> objects, tornado_wish wish, tornado_frame *frame) {
+  Thread &thread = threadForCall();
+  if (thread.isEmulating)
+    return false;
+  std::optional<OutsideTeam> outside;
+  if (!std::exchange(thread.launchesForTeam, false) && thread.leader) {
+    outside.emplace(thread);
+    frame = nullptr;
+  }
+  Workspace &workspace = *thread.workspace;
+  // The host's loop may call guarded functions, and has no guards.
+  Token token = std::exchange(thread.token, {});
+
+  std::span<const StatedExtent> extents = std::exchange(thread.statedExtents, {});
+  LoadedLoop *loop = thread.isHelper ? nullptr : findLoop(unit, site, instance);
+  const Frame *custody = frame && Frame::of(*frame).function ? &Frame::of(*frame) : nullptr;
+  bool isDone = false;
+  if (loop) {
+    LaunchRequest request{*loop,   {objects, unit.find_global, &workspace, extents},
+                          wish,    thread.scope(),
+                          custody, thread.rehearsal,
+                          doubt};
+    auto check = [&] {
+      return thread.checker->launch(
+          workspace, request,
+          {frame ? frame->lives : token.lives, std::exchange(thread.sharesLoop, false)});
+    };
+    isDone = thread.checker ? shielded(check) : thread.launcher.launch(workspace, request);
+  } else {
+    shielded([&] { workspace.flush(causeAt(thread, nullptr, 0, unseen)); });
+  }
+  if (frame)
+    updateBusy(thread, *frame);
+  else if (isDone)
+    thread.token = token;
+  enterUnseenCode(thread);
+  return isDone;
 }
 
 const Scope &scopeNamed(const std::string &name) {
@@ -165,8 +263,18 @@ ByteRange extentOf(tornado_object object) {
 }
 
 __attribute__((constructor)) void start() {
-  startProfile();
-  loadProperties();
+  shielded([] {
+    startProfile();
+    loadProperties();
+    mayAllocate = settings().sharesAllocator || !hasOwnMalloc();
+    if (mayAllocate)
+      return;
+    std::string reason = objectionOfAllocator() + " [tornado-device]";
+    if (settings().requireDevice)
+      fatal("no loop can run on a device, and TORNADO_REQUIRE_DEVICE is set: " + reason);
+    if (settings().logFallback || (settings().device != "auto" && settings().device != "host"))
+      warn("all loops run on the host: " + reason);
+  });
 }
 
 } // namespace
@@ -189,8 +297,10 @@ void enter(tornado_frame &shared, tornado_unit &unit, const bundle::GuardedFunct
   bool isDirect = frame.received.kind == Token::Kind::Direct;
   frame.stackTop = isDirect ? frame.received.stackTop : stackTop;
   shared.lives = isDirect ? frame.received.lives : nullptr;
-  if (!function || frame.received.kind == Token::Kind::None)
-    thread.workspace->flush(causeAt(thread, function, function ? function->line : 0, unseen));
+  if ((!function || frame.received.kind == Token::Kind::None) && thread.workspace->isBusy())
+    shielded([&] {
+      thread.workspace->flush(causeAt(thread, function, function ? function->line : 0, unseen));
+    });
   updateBusy(thread, shared);
 }
 
@@ -202,72 +312,44 @@ int tornado_launch(tornado_unit *unit, unsigned site, unsigned long instance,
                    const tornado_object *objects, unsigned object_count, int wanted,
                    tornado_frame *frame) {
   KeptErrno kept;
-  Thread &thread = threadForCall();
-  if (thread.isEmulating)
-    return 0;
-  std::optional<OutsideTeam> outside;
-  if (!std::exchange(thread.launchesForTeam, false) && thread.leader) {
-    outside.emplace(thread);
-    frame = nullptr;
-  }
-  Workspace &workspace = *thread.workspace;
-  // The host's loop may call guarded functions, and has no guards.
-  Token token = std::exchange(thread.token, {});
-
-  std::span<const StatedExtent> extents = std::exchange(thread.statedExtents, {});
-  LoadedLoop *loop = findLoop(*unit, site, instance);
-  const Frame *custody = frame && Frame::of(*frame).function ? &Frame::of(*frame) : nullptr;
   bool isDone = false;
-  if (loop) {
-    LaunchRequest request{*loop,
-                          {{objects, object_count}, unit->find_global, &workspace, extents},
-                          tornado_wish(wanted),
-                          thread.scope(),
-                          custody,
-                          thread.rehearsal,
-                          thread.doubt};
-    isDone = thread.checker ? thread.checker->launch(workspace, request,
-                                                     {frame ? frame->lives : token.lives,
-                                                      std::exchange(thread.sharesLoop, false)})
-                            : thread.launcher.launch(workspace, request);
-  } else {
-    workspace.flush(causeAt(thread, nullptr, 0, unseen));
-  }
-  if (frame)
-    updateBusy(thread, *frame);
-  else if (isDone)
-    thread.token = token;
-  enterUnseenCode(thread);
+  if (isOpenToGlue())
+    hasMemoryFor([&] {
+      isDone = launch(*unit, site, instance, {objects, object_count}, tornado_wish(wanted), frame);
+    });
   return isDone;
 }
 
 int tornado_doubt(const char *why) {
-  KeptErrno kept;
-  Thread::current().doubt = why;
+  doubt = why;
   return TORNADO_DOUBTED;
 }
 
 int tornado_host_ran(tornado_unit *unit, unsigned site) {
   Thread *thread = Thread::existing();
-  if (!thread)
+  if (!thread || !isOpenToGlue())
     return 0;
   KeptErrno kept;
   auto lock = thread->leader == thread ? thread->lockTeam() : std::unique_lock<SpinLock>();
   thread->launcher.hostRan(*unit, site);
-  return thread->checker && thread->checker->hostRan(*unit, site);
+  return thread->checker && shielded([&] { return thread->checker->hostRan(*unit, site); });
 }
 
 void tornado_host_left(const tornado_object *objects, unsigned object_count) {
   KeptErrno kept;
   if (Checker *checker = Thread::current().checker.get())
-    checker->hostLeft({objects, object_count});
+    shielded([&] { checker->hostLeft({objects, object_count}); });
 }
 
 int tornado_enter(tornado_frame *frame, tornado_unit *unit, unsigned function,
                   unsigned long instance, void *stack_top) {
   KeptErrno kept;
-  enter(*frame, *unit, findFunction(*unit, function, instance),
-        reinterpret_cast<std::uintptr_t>(stack_top));
+  auto setUp = [&] {
+    enter(*frame, *unit, findFunction(*unit, function, instance),
+          reinterpret_cast<std::uintptr_t>(stack_top));
+  };
+  if (!isOpenToGlue() || !hasMemoryFor(setUp))
+    enterUnheeded(*frame, *unit);
   return 0;
 }
 
@@ -280,31 +362,41 @@ void tornado_leave(tornado_frame *frame) {
 void tornado_guard(tornado_frame *frame, unsigned number, const tornado_object *objects,
                    unsigned object_count, int callees_are_guarded) {
   KeptErrno kept;
-  guard(Frame::of(*frame), number, {objects, object_count}, callees_are_guarded != 0);
+  if (isOpenToGlue())
+    hasMemoryFor([&] {
+      guard(Frame::of(*frame), number, {objects, object_count}, callees_are_guarded != 0);
+    });
 }
 
 int tornado_begin_schedule(tornado_frame *frame, int *token, const char *name,
                            const tornado_object *resident, unsigned count) {
   KeptErrno kept;
-  Thread &thread = Thread::current();
-  thread.leaveUnseenCode();
-  OpenSchedule opened{&scopeNamed(name), token,
-                      reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)),
-                      residentIn(thread)};
-  for (tornado_object object : std::span(resident, count))
-    opened.resident.add(extentOf(object));
-  recordExecution(*opened.scope->profile);
-  auto lock = thread.lockTeam();
-  thread.schedules.push_back(std::move(opened));
-  updateBusy(thread, *frame);
+  if (!isOpenToGlue())
+    return 0;
+  auto stackMark = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  shielded([&] {
+    Thread &thread = Thread::current();
+    thread.leaveUnseenCode();
+    OpenSchedule opened{&scopeNamed(name), token, stackMark, residentIn(thread)};
+    for (tornado_object object : std::span(resident, count))
+      opened.resident.add(extentOf(object));
+    recordExecution(*opened.scope->profile);
+    auto lock = thread.lockTeam();
+    thread.schedules.push_back(std::move(opened));
+    updateBusy(thread, *frame);
+  });
   return 0;
 }
 
 void tornado_end_schedule(int *token) {
   KeptErrno kept;
-  Thread::current().leaveUnseenCode();
-  std::vector<OpenSchedule> &schedules = Thread::current().schedules;
-  schedules.erase(std::ranges::find(schedules, token, &OpenSchedule::token), schedules.end());
+  if (!isOpenToGlue())
+    return;
+  shielded([&] {
+    Thread::current().leaveUnseenCode();
+    std::vector<OpenSchedule> &schedules = Thread::current().schedules;
+    schedules.erase(std::ranges::find(schedules, token, &OpenSchedule::token), schedules.end());
+  });
 }
 
-void tornado_exiting(void) { closeIfOthersAreUsing(); }
+void tornado_exiting(void) { shielded(closeIfOthersAreUsing); }

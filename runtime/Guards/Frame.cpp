@@ -13,8 +13,9 @@ __asan_addr_is_in_fake_stack(void *, void *, void **, void **);
 namespace tornado::runtime {
 
 bool Frame::covers(ByteRange bytes) const {
-  auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
-  if (!overlap(bytes, {here, stackTop}) &&
+  if (owner->mayBeCancelled && !owner->task)
+    return false;
+  if (!overlap(bytes, {programsStackPointer(), stackTop}) &&
       !(__asan_addr_is_in_fake_stack &&
         __asan_addr_is_in_fake_stack(__asan_get_current_fake_stack(), pointerTo(bytes), nullptr,
                                      nullptr)))
@@ -32,7 +33,8 @@ const Custody &enterAsCallee(tornado_frame &frame) {
     tornado_unit unit{text.data(), text.size(), nullptr, nullptr};
   };
   static constinit Lazy<Unit> callees;
-  tornado_enter(&frame, &callees.get([] { return Unit(); }).unit, 0, 0, &frame);
+  tornado_unit &unit = callees.get([] { return Unit(); }).unit;
+  enter(frame, unit, findFunction(unit, 0, 0), reinterpret_cast<std::uintptr_t>(&frame));
   return Frame::of(frame);
 }
 

@@ -30,7 +30,7 @@ void enter(tornado_frame &shared, tornado_unit &unit, const bundle::GuardedFunct
            std::uintptr_t stackTop);
 
 /// The same for a function of the runtime's own that takes over data as guarded functions do. It
-/// ends with `tornado_leave`.
+/// ends with `tornado_leave`, and its frame lies on the program's stack.
 const Custody &enterAsCallee(tornado_frame &frame);
 
 } // namespace tornado::runtime

@@ -1,13 +1,25 @@
 #include "Guards/Thread.h"
 
+#include "Device/HelperThreads.h"
+#include "Host/Imports.h"
+#include "Host/Mappings.h"
 #include "Support/PerThread.h"
 #include "Support/Settings.h"
 
+#include <unistd.h>
+
 namespace tornado::runtime {
 
-Thread::Thread() {
+Thread::Thread() : isHelper(isHelperThread()) {
+  own.residency.mayBequeath = gettid() != getpid();
+  mayBeCancelled = own.residency.mayBequeath && executableMentions("pthread_cancel");
   if (settings().checks.any())
     checker = std::make_unique<Checker>(launcher);
+}
+
+Thread::~Thread() {
+  if (!own.residency.empty())
+    own.residency.bequeath(threadsStack(), {{}, "", 0, "its thread has ended"});
 }
 
 Thread *Thread::existing() { return PerThread<Thread>::existing(); }
@@ -20,9 +32,11 @@ OutsideTeam::OutsideTeam(Thread &thread) : thread(thread), leader(thread.leader)
   if (!leader)
     return;
   auto lock = thread.lockTeam();
-  leader->own.flush(alone);
-  if (!thread.aside)
-    thread.aside = std::make_unique<Workspace>();
+  shielded([&] {
+    leader->own.flush(alone);
+    if (!thread.aside)
+      thread.aside = std::make_unique<Workspace>();
+  });
   thread.workspace = thread.aside.get();
   thread.leader = nullptr;
   thread.token = {};
@@ -31,7 +45,7 @@ OutsideTeam::OutsideTeam(Thread &thread) : thread(thread), leader(thread.leader)
 OutsideTeam::~OutsideTeam() {
   if (!leader)
     return;
-  thread.aside->flush(alone);
+  shielded([&] { thread.aside->flush(alone); });
   thread.workspace = &leader->own;
   thread.leader = leader;
 }

@@ -42,6 +42,7 @@ struct OpenSchedule {
 /// What the runtime knows of the calling thread.
 struct Thread {
   Thread();
+  ~Thread();
 
   static Thread &current();
   /// Null if this thread has never called the runtime.
@@ -57,7 +58,7 @@ struct Thread {
 
   void leaveUnseenCode() const {
     if (checker)
-      checker->leaveUnseenCode();
+      shielded([&] { checker->leaveUnseenCode(); });
   }
 
   Workspace own;
@@ -77,10 +78,13 @@ struct Thread {
   const Rehearsal *rehearsal = nullptr;
   /// What the arguments of its next launch say of themselves.
   std::span<const StatedExtent> statedExtents;
-  /// Why its next launch is `TORNADO_DOUBTED`.
-  const char *doubt = "";
   /// Whether it is running a kernel's work-items, perhaps on other stacks than its own.
   bool isEmulating = false;
+  /// Whether it is a driver's, which an allocator has led here. A launch would wait for itself.
+  const bool isHelper;
+  /// A cancellation at a call that guards can follow, such as `sleep`, would run cleanup handlers
+  /// while a device has the data.
+  bool mayBeCancelled = false;
   /// Of the runtime, by glue.
   std::uint64_t calls = 0;
 

@@ -1,5 +1,7 @@
 target_sources(tornado-runtime-objects PRIVATE
   HeapBlocks.cpp
+  Imports.cpp
   Mappings.cpp
+  Protections.cpp
   ReadableMemory.cpp
   StaticObjects.cpp)

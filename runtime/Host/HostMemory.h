@@ -54,6 +54,10 @@ std::vector<ByteRange> readablePartsOf(ByteRange range);
 /// Whether all of a small range is readable.
 bool isReadable(ByteRange range);
 
+/// Whether a range of any size can be read without a signal. Unlike those above, it does not take
+/// the heap, stacks and static arrays on trust, and so it costs a system call or three.
+bool canBeCopied(ByteRange range);
+
 } // namespace tornado::runtime
 
 #endif

@@ -1,36 +1,50 @@
 #include "Host/Mappings.h"
 
+#include "Support/Shield.h"
+
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <cerrno>
 #include <cinttypes>
 #include <cstdio>
 #include <cstring>
 #include <memory>
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace tornado::runtime {
 namespace {
 
-/// Calls `visit(range, readable, isMainHeap)` for each mapping in order, while it returns true.
+struct Mapping {
+  ByteRange range;
+  bool isReadable = false, isWritable = false, isMainHeap = false, hasFile = false;
+};
+
+/// Calls `visit` for each mapping in order, while it returns true.
 template <class Visitor> void forEachMapping(Visitor visit) {
   auto close = [](std::FILE *file) { std::fclose(file); };
-  std::unique_ptr<std::FILE, decltype(close)> maps(std::fopen("/proc/self/maps", "re"), close);
+  // The process's own list is empty once its main thread has ended.
+  std::unique_ptr<std::FILE, decltype(close)> maps(std::fopen("/proc/thread-self/maps", "re"),
+                                                   close);
   if (!maps)
     return;
   std::array<char, 256> line{};
   bool atLineStart = true;
   while (std::fgets(line.data(), line.size(), maps.get())) {
     ByteRange range;
-    char access = 0;
-    if (atLineStart && std::sscanf(line.data(), "%" SCNxPTR "-%" SCNxPTR " %c", &range.begin,
-                                   &range.end, &access) == 3) {
+    char access = 0, writing = 0;
+    if (atLineStart && std::sscanf(line.data(), "%" SCNxPTR "-%" SCNxPTR " %c%c", &range.begin,
+                                   &range.end, &access, &writing) == 4) {
       // Some of the kernel's clock pages fault although they are listed as readable.
       bool readable = access == 'r' && !std::strstr(line.data(), " [vvar");
-      if (!visit(range, readable, std::strstr(line.data(), " [heap]\n") != nullptr))
+      if (!visit(Mapping{range, readable, writing == 'w',
+                         std::strstr(line.data(), " [heap]\n") != nullptr,
+                         std::strchr(line.data(), '/') != nullptr}))
         return;
     }
     atLineStart = std::strchr(line.data(), '\n') != nullptr;
@@ -41,15 +55,42 @@ std::uintptr_t programBreak() { return reinterpret_cast<std::uintptr_t>(sbrk(0))
 
 std::uintptr_t findMainHeapStart() {
   std::uintptr_t start = programBreak();
-  forEachMapping([&](ByteRange mapping, bool, bool isMainHeap) {
-    if (isMainHeap)
-      start = mapping.begin;
-    return !isMainHeap;
+  forEachMapping([&](const Mapping &mapping) {
+    if (mapping.isMainHeap)
+      start = mapping.range.begin;
+    return !mapping.isMainHeap;
   });
   return start;
 }
 
 std::uintptr_t pageStart(std::uintptr_t address) { return address - address % getpagesize(); }
+
+/// False if reading the byte would raise a signal.
+bool canTouch(std::uintptr_t address) {
+  if (probeReadable({address, address + 1}))
+    return true;
+  // Where the probe is unknown, or is refused for a device's memory, a copy by the kernel can tell.
+  std::array<int, 2> ends{};
+  if (errno == EFAULT || pipe2(ends.data(), O_CLOEXEC) != 0)
+    return false;
+  bool isCopied = syscall(SYS_write, ends[1], address, 1) == 1;
+  close(ends[0]);
+  close(ends[1]);
+  return isCopied;
+}
+
+/// The pages of a mapping that lie past the end of its file are listed as readable, and are not.
+std::uintptr_t endOfFileIn(ByteRange part) {
+  if (canTouch(part.end - 1))
+    return part.end;
+  std::uintptr_t page = getpagesize(), low = pageStart(part.begin), high = pageStart(part.end - 1);
+  while (low < high)
+    if (std::uintptr_t middle = pageStart(low + (high - low) / 2); canTouch(middle))
+      low = middle + page;
+    else
+      high = middle;
+  return low;
+}
 
 } // namespace
 
@@ -60,7 +101,7 @@ bool isInMainHeap(ByteRange range) {
   return contains({start, programBreak()}, range);
 }
 
-ByteRange callersStack() {
+ByteRange threadsStack() {
   static constinit thread_local ByteRange stack;
   if (pthread_attr_t attributes;
       !stack.end && pthread_getattr_np(pthread_self(), &attributes) == 0) {
@@ -71,7 +112,12 @@ ByteRange callersStack() {
     stack = {reinterpret_cast<std::uintptr_t>(lowest),
              reinterpret_cast<std::uintptr_t>(lowest) + size};
   }
-  auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  return stack;
+}
+
+ByteRange callersStack() {
+  ByteRange stack = threadsStack();
+  std::uintptr_t here = programsStackPointer();
   return contains(stack, {here, here + 1}) ? ByteRange{here, stack.end} : ByteRange{};
 }
 
@@ -89,17 +135,30 @@ bool probeReadable(ByteRange range) {
 
 std::vector<ByteRange> readableMappingsIn(ByteRange range) {
   std::vector<ByteRange> parts;
-  forEachMapping([&](ByteRange mapping, bool readable, bool) {
-    ByteRange part{std::max(mapping.begin, range.begin), std::min(mapping.end, range.end)};
-    if (readable && part.begin < part.end) {
+  forEachMapping([&](const Mapping &mapping) {
+    ByteRange part{std::max(mapping.range.begin, range.begin),
+                   std::min(mapping.range.end, range.end)};
+    if (mapping.isReadable && mapping.hasFile && part.begin < part.end)
+      part.end = endOfFileIn(part);
+    if (mapping.isReadable && part.begin < part.end) {
       if (!parts.empty() && parts.back().end >= part.begin)
         parts.back().end = part.end;
       else
         parts.push_back(part);
     }
-    return mapping.end < range.end;
+    return mapping.range.end < range.end;
   });
   return parts;
+}
+
+std::vector<ByteRange> protectedMappings() {
+  std::vector<ByteRange> found;
+  forEachMapping([&](const Mapping &mapping) {
+    if (!mapping.isReadable || (!mapping.isWritable && !mapping.hasFile))
+      found.push_back(mapping.range);
+    return true;
+  });
+  return found;
 }
 
 } // namespace tornado::runtime

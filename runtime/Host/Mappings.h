@@ -13,6 +13,9 @@ inline bool contains(ByteRange outer, ByteRange inner) {
 /// Only the first call asks the kernel.
 bool isInMainHeap(ByteRange range);
 
+/// All of the calling thread's own stack, or nothing if that is unknown.
+ByteRange threadsStack();
+
 /// What the calling thread's callers have of its stack, or nothing if that is unknown.
 ByteRange callersStack();
 
@@ -22,8 +25,11 @@ bool isMapped(ByteRange range);
 /// True if the kernel could read every page. False proves nothing, as old kernels cannot be asked.
 bool probeReadable(ByteRange range);
 
-/// The parts of the range that /proc/self/maps lists as readable. Slow.
+/// The parts of the range that /proc lists as readable, up to the ends of their files. Slow.
 std::vector<ByteRange> readableMappingsIn(ByteRange range);
+
+/// Those that cannot be read, and those with no file that cannot be written. Slow.
+std::vector<ByteRange> protectedMappings();
 
 } // namespace tornado::runtime
 

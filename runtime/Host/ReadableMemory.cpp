@@ -1,9 +1,9 @@
 #include "Host/HostMemory.h"
 #include "Host/Loader.h"
 #include "Host/Mappings.h"
+#include "Host/Protections.h"
 
 #include <link.h>
-#include <pthread.h>
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" __attribute__((weak, visibility("default"))) void *
@@ -13,24 +13,7 @@ __asan_region_is_poisoned(void *, std::size_t);
 namespace tornado::runtime {
 namespace {
 
-ByteRange findOwnStack() {
-  pthread_attr_t attributes;
-  if (pthread_getattr_np(pthread_self(), &attributes) != 0)
-    return {};
-  void *lowest = nullptr;
-  std::size_t size = 0;
-  pthread_attr_getstack(&attributes, &lowest, &size);
-  pthread_attr_destroy(&attributes);
-  auto begin = reinterpret_cast<std::uintptr_t>(lowest);
-  return {begin, begin + size};
-}
-
-bool isOnOwnStack(ByteRange range) {
-  thread_local const ByteRange stack = findOwnStack();
-  // Only the part in use is sure to exist, and a coroutine may be running on another stack.
-  auto frame = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
-  return frame >= stack.begin && contains({frame, stack.end}, range);
-}
+constexpr std::size_t largestProbe = 64 << 10;
 
 bool isInLoadedObject(ByteRange range) {
   auto search = [](dl_phdr_info *object, std::size_t, void *wanted) {
@@ -49,9 +32,8 @@ bool isInLoadedObject(ByteRange range) {
 
 /// Tries what is cheaper than reading the list of mappings.
 bool isPlainlyReadable(ByteRange range) {
-  if (isOnOwnStack(range) || isInMainHeap(range) || isInLoadedObject(range))
+  if (contains(callersStack(), range) || isInMainHeap(range) || isInLoadedObject(range))
     return true;
-  constexpr std::size_t largestProbe = 64 << 10;
   if (range.end - range.begin <= largestProbe && probeReadable(range))
     return true;
   std::optional<ByteRange> block = heapBlockAt(range.begin);
@@ -102,6 +84,13 @@ bool isReadable(ByteRange range) {
     return false;
   return (isPlainlyReadable(range) || readableMappingsIn(range) == std::vector{range}) &&
          firstPoisoned(range) == range.end;
+}
+
+bool canBeCopied(ByteRange range) {
+  if (range.begin >= range.end || (range.end - range.begin <= largestProbe && probeReadable(range)))
+    return true;
+  return (isPlainlyReadable(range) && !mayHaveProtectedPages(range)) ||
+         readableMappingsIn(range) == std::vector{range};
 }
 
 } // namespace tornado::runtime

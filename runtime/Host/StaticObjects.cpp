@@ -30,7 +30,8 @@ std::optional<LoadedFile> fileAt(std::uintptr_t address) {
       if (const auto &segment = object->dlpi_phdr[index];
           segment.p_type == PT_LOAD &&
           query.address - object->dlpi_addr - segment.p_vaddr < segment.p_memsz)
-        query.file = {object->dlpi_addr, *object->dlpi_name ? object->dlpi_name : "/proc/self/exe"};
+        query.file = {object->dlpi_addr,
+                      *object->dlpi_name ? object->dlpi_name : "/proc/thread-self/exe"};
     return int(query.file.has_value());
   };
   std::lock_guard lock(loaderMutex);

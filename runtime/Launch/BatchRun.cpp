@@ -8,6 +8,12 @@ namespace tornado::runtime {
 
 BatchRun::BatchRun(BatchPlan &plan, Uniforms &uniforms, const Cause &cause)
     : plan(plan), uniforms(uniforms), cause(cause), states(plan.batches.size()) {
+  // Once a batch has stored its results, the host cannot take over.
+  for (const BatchPlan::Batch &batch : plan.batches)
+    for (const Segment &segment : batch.plan.demands.segments)
+      requireCopyable(segment.doubtful(), segment.name);
+  for (const Segment &segment : plan.held)
+    requireCopyable(segment.doubtful(), segment.name);
   for (Device *device : plan.lanes)
     lanes.push_back({*device, device->openStream()});
   for (BatchPlan::Batch &batch : plan.batches)

@@ -8,6 +8,7 @@ target_sources(tornado-runtime-objects PRIVATE
   Launch.cpp
   LibraryVariant.cpp
   Plan.cpp
+  Reals.cpp
   Replacement.cpp
   RowPool.cpp
   Schedule.cpp

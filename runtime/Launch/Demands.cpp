@@ -19,9 +19,21 @@ bool hasScatteredRows(const ArrayUse &use, std::uint64_t largestBuffer) {
              std::min(used * tolerableFactor + tolerableWaste, largestBuffer / 2);
 }
 
+/// Whether no whole page fits between its runs.
+bool touchesEachPage(const Pattern &pattern) {
+  constexpr std::size_t smallestPage = 4096;
+  std::size_t reach = pattern.run;
+  for (Pattern::Repeat repeat : pattern.repeats) {
+    if (repeat.stride >= reach + smallestPage)
+      return false;
+    reach += repeat.stride * (repeat.count - 1);
+  }
+  return true;
+}
+
 /// The accesses to one segment.
 struct Uses {
-  std::vector<ByteRange> needed, certainlyRead, certainlyWritten, maybeWritten;
+  std::vector<ByteRange> needed, certainlyRead, certainlyWritten, maybeWritten, besideCertain;
   std::vector<Pattern> writes;
 
   void addRead(const Pattern &pattern) {
@@ -36,10 +48,18 @@ struct Uses {
       bytes = std::min(bytes, SIZE_MAX / repeat.count) * repeat.count;
     std::optional<IntervalSet> sparse =
         bytes < sizeOf(pattern.extent()) / 2 ? pattern.intervals() : std::nullopt;
-    if (sparse)
+    if (sparse) {
       needed.insert(needed.end(), sparse->begin(), sparse->end());
-    else
-      needed.push_back(pattern.extent());
+      besideCertain.insert(besideCertain.end(), sparse->begin(), sparse->end());
+    } else {
+      addWithGaps(pattern, needed);
+    }
+  }
+
+  void addWithGaps(const Pattern &pattern, std::vector<ByteRange> &ranges) {
+    ranges.push_back(pattern.extent());
+    if (touchesEachPage(pattern))
+      besideCertain.push_back(pattern.extent());
   }
 
   void add(const bundle::Access &access, const Shape &shape, const ArrayUse &use) {
@@ -60,8 +80,9 @@ struct Uses {
       if (std::optional<IntervalSet> exact = pattern.intervals())
         certainlyWritten.insert(certainlyWritten.end(), exact->begin(), exact->end());
       else
-        maybeWritten.push_back(pattern.extent());
+        addWithGaps(pattern, maybeWritten);
     segment.needed = IntervalSet(std::move(needed));
+    segment.besideCertain = IntervalSet(std::move(besideCertain));
     segment.certainlyRead = IntervalSet(std::move(certainlyRead));
     segment.certainlyWritten = IntervalSet(std::move(certainlyWritten));
     segment.maybeWritten = IntervalSet(std::move(maybeWritten)) - segment.certainlyWritten;

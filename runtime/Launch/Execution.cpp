@@ -18,7 +18,11 @@ Execution::Execution(Footprint footprint, Evaluator &evaluator, const Target &ta
       residency(options.residency), cause(options.cause),
       // A task schedule may have been promised that all its kernels are built.
       call(plan, stream, cause.account, !residency.tenant),
-      library(plan, {device.info(), stream, cause.account}) {}
+      library(plan, {device.info(), stream, cause.account}) {
+  for (const Segment &segment : plan.demands.segments)
+    if (segment.isInPlace && plan.kernel.speculates)
+      requireCopyable(segment.bytes, segment.name);
+}
 
 void Execution::bind() {
   const std::vector<Segment> &segments = plan.demands.segments;

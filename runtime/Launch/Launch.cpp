@@ -107,6 +107,8 @@ private:
     if (isEndless)
       throw Fallback(Fallback::Kind::Surprising,
                      "its counter would wrap round before it ends [tornado-trip-count]");
+    if (const char *obstacle = request.loop.reals.obstacleInThread())
+      return fallBack({Fallback::Kind::Surprising, obstacle});
     if (request.rehearsal)
       return rehearse();
     if (!site.properties.kernel.file.empty() && runReplacement())
@@ -211,6 +213,7 @@ private:
       throw Fallback(site.properties.device == "auto" ? Fallback::Kind::Expected
                                                       : Fallback::Kind::Surprising,
                      site.choice->whyNone + " [tornado-device]");
+    request.loop.reals.require(site.choice->device->info(), site.properties.device);
     return *site.choice->device;
   }
 
@@ -293,8 +296,9 @@ private:
 
   /// Runs the loop on several devices or in batches. False if it is to run in one piece.
   bool runInSlices() {
-    SlicedLaunch sliced(site, device(),
-                        {workspace, model, request.arguments, uniforms, surveyor.key(), cause});
+    SlicedLaunch sliced(
+        site, device(),
+        {workspace, model, request.loop.reals, request.arguments, uniforms, surveyor.key(), cause});
     if (!sliced.repeat()) {
       const Footprint &whole = surveyor.footprint();
       if (!sliced.run(whole, surveyor.evaluator()))
@@ -399,7 +403,7 @@ bool Launcher::launch(Workspace &workspace, const LaunchRequest &request) {
   quietRuns += site.isAutomatic;
   if (workspace.residency.empty() && site.placement.isTinyAgain(request.arguments.objects))
     return false;
-  bool isDone = Run(*this, workspace, site, request).run();
+  bool isDone = shielded([&] { return Run(*this, workspace, site, request).run(); });
   if (isDone)
     expectDevice();
   return isDone;
@@ -411,7 +415,7 @@ void Launcher::finishHostRun(const tornado_unit &unit, unsigned site) {
   if (found == onHost.end())
     return;
   if (found->timed)
-    found->timed->finish();
+    shielded([&] { found->timed->finish(); });
   if (found->errand)
     found->errand->wait();
   onHost.erase(found, onHost.end());

@@ -11,6 +11,11 @@ RowPool::RowPool(std::span<const Segment> segments, Residency &residency, Stream
     : segments(segments), stream(stream), device(device), cause(cause) {
   // Each byte keeps its place within a word.
   constexpr std::size_t word = 8;
+  // Asking about each of many short rows would cost more than copying them.
+  constexpr std::size_t longRow = 64 << 10;
+  for (const Segment &segment : segments)
+    if (sizeOf(segment.bytes) >= longRow)
+      requireCopyable(segment.bytes, segment.name);
   std::size_t size = 0;
   for (const Segment &segment : segments)
     size = roundUp(offsets.emplace_back(size + segment.bytes.begin % word) + sizeOf(segment.bytes),

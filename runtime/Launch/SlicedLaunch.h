@@ -14,6 +14,7 @@ public:
   struct Context {
     Workspace &workspace;
     const LoopModel &model;
+    const RealsUse &reals;
     const Arguments &arguments;
     /// They have evaluated all that kernels take, so any thread can read them.
     Uniforms &uniforms;

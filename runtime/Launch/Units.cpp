@@ -2,6 +2,7 @@
 
 #include "Support/Messages.h"
 #include "Support/Settings.h"
+#include "Support/Shield.h"
 #include "tornado/Bundle/Format.h"
 
 #include <deque>
@@ -38,21 +39,23 @@ struct LoadedUnit {
 LoadedUnit &load(tornado_unit &unit) {
   std::atomic_ref<void *> state(unit.state);
   void *known = state.load(std::memory_order_acquire);
-  if (!known) {
-    auto made = std::make_unique<LoadedUnit>(unit);
-    if (!made->damage.empty())
-      settings().requireDevice ? fatal(made->damage)
-                               : warn(made->damage + "; its loops run on the host");
-    if (state.compare_exchange_strong(known, made.get()))
-      known = made.release();
-  }
+  if (!known)
+    shielded([&] {
+      auto made = std::make_unique<LoadedUnit>(unit);
+      if (!made->damage.empty())
+        settings().requireDevice ? fatal(made->damage)
+                                 : warn(made->damage + "; its loops run on the host");
+      if (state.compare_exchange_strong(known, made.get()))
+        known = made.release();
+    });
   return *static_cast<LoadedUnit *>(known);
 }
 
 } // namespace
 
 LoadedLoop::LoadedLoop(const bundle::Loop &loop, tornado_unit &unit)
-    : model(loop), unit(unit), number(loopsLoaded++), placement(model) {}
+    : model(loop), unit(unit), number(loopsLoaded++), reals(RealsUse::of(loop.kernel)),
+      placement(model) {}
 
 LoadedLoop *findLoop(tornado_unit &unit, unsigned site, std::uint64_t instance) {
   const auto &sites = load(unit).sites;

@@ -2,6 +2,7 @@
 #ifndef TORNADO_RUNTIME_LAUNCH_UNITS_H
 #define TORNADO_RUNTIME_LAUNCH_UNITS_H
 
+#include "Launch/Reals.h"
 #include "Placement/Placement.h"
 
 namespace tornado::runtime {
@@ -18,6 +19,7 @@ struct LoadedLoop {
   /// Counts the process's loops from 0.
   const std::size_t number;
 
+  const RealsUse reals;
   LoopPlacement placement;
   std::atomic<bool> hasWarned = false;
 };

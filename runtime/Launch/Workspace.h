@@ -7,6 +7,7 @@
 #include "Launch/Shares.h"
 #include "Launch/Survey.h"
 #include "Launch/Units.h"
+#include "Support/Shield.h"
 
 namespace tornado::runtime {
 
@@ -108,7 +109,7 @@ public:
       if (auto [latestScope, site] = latestSites[loop.number];
           site && latestScope == scope && (!scope || site->version == scope->version))
         return *site;
-    return findSite(loop, scope);
+    return *shielded([&] { return &findSite(loop, scope); });
   }
   TaskSite &siteOfTask(const TaskSite::Key &key, const std::string &name, const Scope *scope);
   void forget(const Scope &scope);

@@ -137,6 +137,7 @@ private:
                                  static_cast<_cl_device_id *>(handles.device),
                                  static_cast<_cl_command_queue *>(handles.queue)};
       std::uint64_t callsBefore = thread.calls;
+      CodeOwner owner(CodeOwner::Program);
       int status = task.function(&queue, values.data(), task.context);
       // They have moved the data from under it.
       if (thread.calls != callsBefore)
@@ -161,25 +162,26 @@ private:
 void tornado_run_opencl(const tornado_opencl_task *task, const tornado_argument *arguments,
                         size_t count) {
   using namespace tornado::runtime;
-  KeptErrno kept;
-  // A copy, in case a native function launches something too.
-  const PendingLaunch launch = takeLaunch(task->name);
-  Thread &thread = Thread::current();
-  OutsideTeam outside(thread);
-  // After many tiny loops, guards stop handing out the tokens that let this task's data stay.
-  thread.launcher.expectDevice();
-  if (thread.token.kind == Token::Kind::None)
-    thread.launcher.regretQuiet();
-
   tornado_frame frame{};
-  const Custody &custody = enterAsCallee(frame);
-  try {
-    if (!thread.rehearsal && std::ranges::count(launch.grid.groups, 0) == 0)
-      TaskCall(*task, launch, thread).run({arguments, count}, custody);
-  } catch (const std::exception &error) {
-    dataIsLost(std::string(launch.file) + ':' + std::to_string(launch.line) + ": " +
-                   (task->function ? "call " : "kernel ") + inQuotes(task->name) + " cannot run",
-               error);
-  }
-  tornado_leave(&frame);
+  shielded([&] {
+    // A copy, in case a native function launches something too.
+    const PendingLaunch launch = takeLaunch(task->name);
+    Thread &thread = Thread::current();
+    OutsideTeam outside(thread);
+    // After many tiny loops, guards stop handing out the tokens that let this task's data stay.
+    thread.launcher.expectDevice();
+    if (thread.token.kind == Token::Kind::None)
+      thread.launcher.regretQuiet();
+
+    const Custody &custody = enterAsCallee(frame);
+    try {
+      if (!thread.rehearsal && std::ranges::count(launch.grid.groups, 0) == 0)
+        TaskCall(*task, launch, thread).run({arguments, count}, custody);
+    } catch (const std::exception &error) {
+      dataIsLost(std::string(launch.file) + ':' + std::to_string(launch.line) + ": " +
+                     (task->function ? "call " : "kernel ") + inQuotes(task->name) + " cannot run",
+                 error);
+    }
+    tornado_leave(&frame);
+  });
 }

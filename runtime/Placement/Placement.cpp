@@ -4,6 +4,7 @@
 #include "Support/ForkSafeMutex.h"
 #include "Support/Lazy.h"
 #include "Support/Settings.h"
+#include "Support/Shield.h"
 #include "tornado/Bundle/Format.h"
 
 #include <bit>
@@ -61,10 +62,12 @@ private:
 __attribute__((destructor(101))) void storeHistory() {
   if (learningProcess != getpid() || !isMeasuring() || !SharedStrategy()->hasLearned())
     return;
-  const HistoryStore &store = learner().store;
-  History stored = store.load();
-  History summary = SharedStrategy()->summary(stored);
-  store.save(std::move(summary));
+  shielded([] {
+    const HistoryStore &store = learner().store;
+    History stored = store.load();
+    History summary = SharedStrategy()->summary(stored);
+    store.save(std::move(summary));
+  });
 }
 
 bool startDevice() {

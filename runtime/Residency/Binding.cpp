@@ -34,6 +34,14 @@ ByteRange roomFor(ByteRange span) {
 
 } // namespace
 
+void requireCopyable(const IntervalSet &bytes, const std::string &name) {
+  if (canBeCopied(bytes.extent()))
+    return;
+  if (!(bytes - IntervalSet(readableMappingsIn(bytes.extent()))).empty())
+    throw Fallback(Fallback::Kind::Surprising,
+                   "'" + name + "' has pages that cannot be read [tornado-unreadable-memory]");
+}
+
 Room::Room(const DeviceInfo &device, std::uint64_t memoryLimit)
     : total(std::min(memoryLimit ? memoryLimit : UINT64_MAX, usableMemory(device))),
       inBuffer(device.maxBufferBytes - std::min(device.maxBufferBytes, bufferPadding)),
@@ -142,10 +150,11 @@ Binding Residency::cover(ByteRange span, bool mayReserve, const Segment &segment
   for (auto at = first; at != last; ++at)
     for (Replica &replica : at->second.replicas)
       moveInto(made, replica, stream, cause);
-  if (std::optional<ByteRange> block = tenant ? heapBlockAt(span.begin) : std::nullopt;
+  if (std::optional<ByteRange> block =
+          tenant || mayBequeath ? heapBlockAt(span.begin) : std::nullopt;
       block && span.end <= block->end)
     larger.block = BlockWatch(block->begin);
-  if (larger.block && std::ranges::count(watchedBlocks, larger.block) == 0)
+  if (tenant && larger.block && std::ranges::count(watchedBlocks, larger.block) == 0)
     watchedBlocks.push_back(larger.block);
   changes.note(span);
   mirrors.erase(first, last);
@@ -186,6 +195,11 @@ std::vector<Binding> Residency::bind(std::span<const Segment> segments, Device &
       if (&other != replica)
         writeBack(other, segment.needed | segment.maybeWritten,
                   cause.because("another device needs it"));
+    if (!replica->valid.covers(segment.bytes) && !replica->probed.covers(segment.bytes)) {
+      IntervalSet doubtful = segment.doubtful() - replica->valid - replica->probed;
+      requireCopyable(doubtful, segment.name);
+      replica->probed.add(doubtful);
+    }
     bool changed = replica->supply(segment.needed, segment.maybeWritten, stream, cause);
     if (changed)
       changes.note(mirror->span);

@@ -61,6 +61,8 @@ public:
   /// What is current here; what of that the host lacks; and what of the rest no other thread can
   /// have changed on the host, because this one has used it.
   IntervalSet valid, dirty, stable;
+  /// What has been found readable on the host. Code that could change that ends the replica.
+  IntervalSet probed;
   std::uint64_t lastUse = 0;
   /// In either direction, since it was last taken.
   std::size_t bytesCopied = 0;

@@ -253,4 +253,13 @@ void Residency::forgetFreed() {
     discard(IntervalSet(std::move(freed)));
 }
 
+void Residency::bequeath(ByteRange stack, const Cause &cause) {
+  std::vector<ByteRange> dead{stack};
+  for (const auto &[end, mirror] : mirrors)
+    if ((mirror.block && mirror.block.isFreed()) || !isMapped(mirror.span))
+      dead.push_back(mirror.span);
+  discard(IntervalSet(std::move(dead)));
+  flush(cause);
+}
+
 } // namespace tornado::runtime

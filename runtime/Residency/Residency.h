@@ -19,9 +19,9 @@ struct Mirror {
   std::uint64_t born = 0, lastWrite = 0;
   /// The host's statements that have moved a part of it since a kernel used it.
   std::size_t touches = 0;
-  /// For task schedules: the one that used it last, which is 0 once it has let go, and the heap
-  /// block that it lies in.
+  /// For task schedules: the one that used it last, which is 0 once it has let go.
   std::uint64_t tenant = 0;
+  /// For those and for `bequeath`: the heap block that it lies in.
   BlockWatch block;
 
   /// Whether it is neither in such a block nor static.
@@ -36,7 +36,17 @@ struct Segment {
   bool isWritten = false, isInPlace = false;
   /// What it may read and certainly reads, and what it certainly writes and may write.
   IntervalSet needed, certainlyRead, certainlyWritten, maybeWritten;
+  /// Further bytes that lie on pages that it certainly touches.
+  IntervalSet besideCertain;
+
+  /// What a device needs although the sequential loop may never go near it.
+  IntervalSet doubtful() const {
+    return (needed | maybeWritten) - besideCertain - certainlyRead - certainlyWritten;
+  }
 };
+
+/// Throws Fallback if copying these bytes of an array would raise a signal.
+void requireCopyable(const IntervalSet &bytes, const std::string &name);
 
 struct Binding {
   Mirror *mirror = nullptr;
@@ -96,6 +106,9 @@ public:
   void distrust(std::uint64_t changed);
   /// Forgets the mirrors whose heap blocks have been freed by code that has no guards.
   void forgetFreed();
+  /// For a thread that was cancelled, and so has left its functions without a word: writes back
+  /// what outlives it.
+  void bequeath(ByteRange stack, const Cause &cause);
 
   /// Grows with each use.
   std::uint64_t clock = 0;
@@ -105,6 +118,8 @@ public:
   std::uint64_t lastFree = 0;
   std::uint64_t tenant = 0;
   bool hasQueuedWork = false;
+  /// Whether mirrors watch their heap blocks for `bequeath`.
+  bool mayBequeath = false;
   /// Is told how many bytes of a range have moved.
   std::function<void(ByteRange, std::size_t)> onCopy;
 

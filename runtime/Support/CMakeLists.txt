@@ -12,4 +12,6 @@ target_sources(tornado-device-objects PRIVATE
   PropertySources.cpp
   PropertyValues.cpp
   Settings.cpp
+  Shield.cpp
+  SpareStack.cpp
   Text.cpp)

@@ -1,7 +1,8 @@
 #ifndef TORNADO_RUNTIME_SUPPORT_PERTHREAD_H
 #define TORNADO_RUNTIME_SUPPORT_PERTHREAD_H
 
-#include <cerrno>
+#include "Support/Shield.h"
+
 #include <utility>
 
 #include <pthread.h>
@@ -13,19 +14,18 @@ namespace tornado::runtime {
 template <class T> class PerThread {
 public:
   static T *existing() { return instance; }
-  static T &current() { return instance ? *instance : make(); }
+  static T &current() { return instance ? *instance : *shielded(make); }
 
 private:
-  static T &make() {
+  static T *make() {
     static const pthread_key_t key = [] {
       pthread_key_t made{};
-      pthread_key_create(&made, [](void *) { delete std::exchange(instance, nullptr); });
+      pthread_key_create(&made,
+                         [](void *) { shielded([] { delete std::exchange(instance, nullptr); }); });
       return made;
     }();
-    int programsErrno = errno;
     pthread_setspecific(key, instance = new T);
-    errno = programsErrno;
-    return *instance;
+    return instance;
   }
 
   static inline constinit thread_local T *instance = nullptr;

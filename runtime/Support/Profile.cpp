@@ -8,6 +8,7 @@
 #include "Support/ProfileRecorder.h"
 #include "Support/ProfileTable.h"
 #include "Support/Settings.h"
+#include "Support/Shield.h"
 #include "Support/Stopwatch.h"
 
 #include <cstring>
@@ -50,12 +51,14 @@ void writeFile(const std::string &path, const std::string &text) {
 __attribute__((destructor(101))) void report() {
   if (reportingProcess != getpid() || settings().profile.empty())
     return;
-  ProfileData profile;
-  record([&] { profile = recorder().snapshot(); });
-  if (settings().profile == "1")
-    logLine("profile\n" + formatProfileTable(profile));
-  else
-    writeFile(settings().profile, formatProfileJson(profile));
+  shielded([] {
+    ProfileData profile;
+    record([&] { profile = recorder().snapshot(); });
+    if (settings().profile == "1")
+      logLine("profile\n" + formatProfileTable(profile));
+    else
+      writeFile(settings().profile, formatProfileJson(profile));
+  });
 }
 
 } // namespace

@@ -3,17 +3,22 @@
 #define TORNADO_RUNTIME_SUPPORT_SPINLOCK_H
 
 #include <atomic>
-#include <chrono>
+#include <ctime>
 #include <thread>
+
+#include <sys/syscall.h>
+#include <unistd.h>
 
 namespace tornado::runtime {
 
 /// A wait that lasts, as for a copy or a build, leaves the cores to that work.
 template <class Test> void spinUntil(Test holds) {
   constexpr unsigned turnsBeforeYielding = 2000, turnsBeforeSleeping = 2200;
+  // The C library's sleeps are cancellation points.
+  static constexpr std::timespec nap{0, 20'000};
   for (unsigned turn = 0; !holds(); turn += turn < turnsBeforeSleeping)
     if (turn == turnsBeforeSleeping)
-      std::this_thread::sleep_for(std::chrono::microseconds(20));
+      syscall(SYS_nanosleep, &nap, nullptr);
     else if (turn > turnsBeforeYielding)
       std::this_thread::yield();
 }

@@ -86,10 +86,12 @@ TaskSchedule::~TaskSchedule() {
     return;
   awaitJob(lastJob);
   SharedData shared;
-  shared.workspace.residency.wait(causeOf(""));
-  for (const Task &task : tasks)
-    shared.workspace.forget(task.scope);
-  shared.workspace.residency.endTenancy(tenant, --shared.scheduleCount == 0);
+  shielded([&] {
+    shared.workspace.residency.wait(causeOf(""));
+    for (const Task &task : tasks)
+      shared.workspace.forget(task.scope);
+    shared.workspace.residency.endTenancy(tenant, --shared.scheduleCount == 0);
+  });
 }
 
 Task &TaskSchedule::taskNamed(std::string_view taskName) {
@@ -152,12 +154,12 @@ void TaskSchedule::map(const char *taskName, const std::string &device) {
 
 void TaskSchedule::invalidate(ByteRange bytes) {
   awaitAllJobs();
-  SharedData().workspace.residency.discard(bytes);
+  shielded([&] { SharedData().workspace.residency.discard(bytes); });
 }
 
 void TaskSchedule::fetch(ByteRange bytes) {
   awaitAllJobs();
-  SharedData().workspace.residency.read(bytes, causeOf("it is fetched"));
+  shielded([&] { SharedData().workspace.residency.read(bytes, causeOf("it is fetched")); });
 }
 
 void TaskSchedule::warmUp() {
@@ -190,13 +192,17 @@ void TaskSchedule::run(const Streams &moved) {
   recordExecution(profile);
   if (runtime::settings().logPlan)
     logLine("plan of " + place);
-  residency.expire(IntervalSet(moved.in));
+  shielded([&] { residency.expire(IntervalSet(moved.in)); });
   if (StreamWatch *watch = StreamWatch::instance())
     watch->forgetDropped(residency);
-  if (std::ranges::all_of(tasks, [&](Task &task) { return runTask(task, shared.workspace); }))
-    for (ByteRange bytes : moved.out)
-      residency.read(bytes, causeOf("it is streamed out"));
-  residency.start();
+  bool isDone =
+      std::ranges::all_of(tasks, [&](Task &task) { return runTask(task, shared.workspace); });
+  shielded([&] {
+    if (isDone)
+      for (ByteRange bytes : moved.out)
+        residency.read(bytes, causeOf("it is streamed out"));
+    residency.start();
+  });
 }
 
 void TaskSchedule::execute() {
@@ -217,7 +223,7 @@ void TaskSchedule::submit() {
 
 void TaskSchedule::wait() {
   awaitJob(lastJob);
-  SharedData().workspace.residency.wait(causeOf(""));
+  shielded([&] { SharedData().workspace.residency.wait(causeOf("")); });
   if (!failure.empty())
     throw std::invalid_argument(std::exchange(failure, ""));
 }

@@ -109,9 +109,11 @@ void buildAhead(const Task &task, Workspace &workspace) {
     LoadedLoop &loop =
         *findLoop(*reinterpret_cast<tornado_unit *>(wanted.unit), wanted.site, wanted.instance);
     try {
-      workspace.residency.stream(*devices()[wanted.device], 0)
-          .kernel(loop.model.kernel.source, loop.model.sourceHash, wanted.options, "run",
-                  workspace.siteOf(loop, &task.scope).account);
+      shielded([&] {
+        workspace.residency.stream(*devices()[wanted.device], 0)
+            .kernel(loop.model.kernel.source, loop.model.sourceHash, wanted.options, "run",
+                    workspace.siteOf(loop, &task.scope).account);
+      });
       loop.placement.waiveSetUp();
     } catch (const DeviceError &) { // NOLINT(bugprone-empty-catch): the launch will report it.
     }

@@ -1,6 +1,8 @@
 #include "Tasks/Worker.h"
 
 #include "Device/DriverUse.h"
+#include "Device/HelperThreads.h"
+#include "Device/LastThread.h"
 
 #include <condition_variable>
 
@@ -27,6 +29,7 @@ public:
   std::uint64_t submit(std::function<void()> job) {
     std::lock_guard lock(mutex);
     if (thread == std::thread::id()) {
+      exitAfterProgramsThreads();
       std::thread started([this] { serve(); });
       thread = started.get_id();
       started.detach();
@@ -44,9 +47,21 @@ public:
   }
 
 private:
+  /// Tasks are the program's code, but an idle worker must not keep the process alive.
+  void awaitWork(std::unique_lock<std::mutex> &lock) {
+    constexpr std::chrono::milliseconds untilIdle(20);
+    auto hasWork = [&] { return !jobs.empty(); };
+    if (changed.wait_for(lock, untilIdle, hasWork))
+      return;
+    sigset_t idle = helperMask(), working{};
+    pthread_sigmask(SIG_SETMASK, &idle, &working);
+    changed.wait(lock, hasWork);
+    pthread_sigmask(SIG_SETMASK, &working, nullptr);
+  }
+
   [[noreturn]] void serve() {
     for (std::unique_lock lock(mutex);; ++finished, changed.notify_all()) {
-      changed.wait(lock, [&] { return !jobs.empty(); });
+      awaitWork(lock);
       std::function<void()> job = std::move(jobs.front());
       jobs.pop_front();
       lock.unlock();

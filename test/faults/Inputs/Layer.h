@@ -6,7 +6,8 @@
 //       late     it is accepted and does nothing, and only its event tells
 //       lost     it and all later calls are refused
 //   FAULTY_POSE="WORD..."  makes the device seem another, which keeps to the limits that it states:
-//       gpu, other-cpu, no-doubles, small-groups, small-memory, old, big-endian, embedded
+//       gpu, other-cpu, no-doubles, small-groups, small-memory, old, big-endian, embedded,
+//       flushing
 #ifndef TORNADO_TEST_FAULTS_LAYER_H
 #define TORNADO_TEST_FAULTS_LAYER_H
 

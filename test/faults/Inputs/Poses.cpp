@@ -80,6 +80,8 @@ cl_int getDeviceInfo(cl_device_id device, cl_device_info key, size_t size, void 
     return reply.value<cl_bool>(CL_FALSE);
   if (key == CL_DEVICE_SINGLE_FP_CONFIG && posesAs("embedded"))
     return reply.value<cl_device_fp_config>(CL_FP_ROUND_TO_ZERO);
+  if (key == CL_DEVICE_SINGLE_FP_CONFIG && posesAs("flushing"))
+    return reply.value<cl_device_fp_config>(CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN);
   return pocl.clGetDeviceInfo(device, key, size, place, needed);
 }
 

@@ -1,0 +1,102 @@
+#include "Device/HelperThreads.h"
+
+#include "Support/Files.h"
+
+#include <algorithm>
+#include <atomic>
+#include <charconv>
+#include <cstdint>
+#include <filesystem>
+
+#include <pthread.h>
+#include <sys/prctl.h>
+
+namespace tornado::runtime {
+namespace {
+
+constexpr int unusedSignal = SIGSTKFLT;
+constexpr std::array faultSignals{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGSYS};
+
+/// A thread of the program's looks like a helper while it holds a mark.
+constinit std::atomic<std::uint64_t> marksMade = 0, marksEnded = 0;
+
+template <class Test> bool isHelperMask(Test blocks) {
+  sigset_t mask = helperMask();
+  for (int signal = 1; signal <= SIGRTMAX; ++signal)
+    if (sigismember(&mask, signal) == 1 && signal != SIGKILL && signal != SIGSTOP &&
+        !blocks(signal))
+      return false;
+  return !blocks(unusedSignal);
+}
+
+/// NVIDIA's driver names its threads, and some sandboxes show no masks.
+bool isHelperName(std::string_view name) {
+  return name == helperName || name == "cuda-EvtHandlr" || name.starts_with("cuda0");
+}
+
+std::string_view statusField(std::string_view status, const std::string &name) {
+  std::size_t at = status.find('\n' + name + ":\t");
+  status = at == status.npos ? "" : status.substr(at + name.size() + 3);
+  return status.substr(0, status.find('\n'));
+}
+
+/// False for a thread that has vanished, since it may have started another first.
+bool isHelperOrEnded(pid_t thread) {
+  std::string status = "\n";
+  readFile("/proc/self/task/" + std::to_string(thread) + "/status", SIZE_MAX, status);
+  std::string_view digits = statusField(status, "SigBlk");
+  std::uint64_t blocked = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), blocked, 16);
+  return statusField(status, "State").starts_with('Z') ||
+         isHelperName(statusField(status, "Name")) ||
+         isHelperMask([&](int signal) { return (blocked >> (signal - 1) % 64 & 1) != 0; });
+}
+
+} // namespace
+
+sigset_t helperMask() {
+  sigset_t mask{};
+  sigfillset(&mask);
+  sigdelset(&mask, unusedSignal);
+  for (int fault : faultSignals)
+    sigdelset(&mask, fault);
+  return mask;
+}
+
+HelperMark::HelperMark() {
+  ++marksMade;
+  sigset_t mask = helperMask();
+  pthread_sigmask(SIG_SETMASK, &mask, &saved);
+}
+
+HelperMark::~HelperMark() {
+  pthread_sigmask(SIG_SETMASK, &saved, nullptr);
+  ++marksEnded;
+}
+
+bool isHelperThread() {
+  std::array<char, 16> name{};
+  prctl(PR_GET_NAME, name.data());
+  sigset_t mask{};
+  pthread_sigmask(SIG_SETMASK, nullptr, &mask);
+  return isHelperName(name.data()) ||
+         isHelperMask([&](int signal) { return sigismember(&mask, signal) == 1; });
+}
+
+std::vector<pid_t> listThreads() {
+  std::vector<pid_t> threads;
+  std::error_code error;
+  for (std::filesystem::directory_iterator task("/proc/self/task", error), end;
+       !error && task != end; task.increment(error))
+    threads.push_back(std::stoi(task->path().filename()));
+  return error ? std::vector<pid_t>() : threads;
+}
+
+bool areOnlyHelpersLeft() {
+  std::uint64_t marks = marksEnded;
+  std::vector<pid_t> threads = listThreads();
+  return !threads.empty() && std::ranges::all_of(threads, isHelperOrEnded) &&
+         listThreads() == threads && marksMade == marks;
+}
+
+} // namespace tornado::runtime

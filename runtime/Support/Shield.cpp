@@ -1,0 +1,98 @@
+#include "Support/Shield.h"
+
+#include "Support/SpareStack.h"
+
+#include <cerrno>
+#include <cfenv>
+
+#include <pthread.h>
+
+namespace tornado::runtime {
+namespace {
+
+#ifdef __x86_64__
+/// The runtime's estimates may overflow or divide by zero. The rounding mode stays, because guards
+/// compute subscripts as the program will.
+class QuietFloats {
+public:
+  QuietFloats() {
+    if (mode().traps)
+      __builtin_ia32_ldmxcsr(status | trapMasks);
+  }
+  ~QuietFloats() {
+    if (mode().traps)
+      __builtin_ia32_ldmxcsr(status);
+  }
+
+  FloatMode mode() const {
+    return {(status & rounding) != 0, (status & trapMasks) != trapMasks, (status & flushing) != 0};
+  }
+
+private:
+  static constexpr unsigned trapMasks = 0x1f80, rounding = 0x6000, flushing = 0x8040;
+
+  unsigned status = __builtin_ia32_stmxcsr();
+};
+#else
+class QuietFloats {
+public:
+  QuietFloats() { std::feholdexcept(&saved); }
+  ~QuietFloats() { std::fesetenv(&saved); }
+
+  FloatMode mode() const { return {std::fegetround() != FE_TONEAREST, traps, false}; }
+
+private:
+  bool traps = fegetexcept() > 0;
+  std::fenv_t saved{};
+};
+#endif
+
+class NoCancellation {
+public:
+  NoCancellation() { pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state); }
+  /// An asynchronous cancellation that has waited unwinds from here.
+  ~NoCancellation() noexcept(false) { pthread_setcancelstate(state, nullptr); }
+
+private:
+  int state = PTHREAD_CANCEL_ENABLE;
+};
+
+/// Lies on the program's stack.
+struct Shield {
+  Shield() : outer(std::exchange(innermost, this)) {}
+  ~Shield() {
+    innermost = outer;
+    errno = programsErrno;
+  }
+
+  static inline constinit thread_local Shield *innermost = nullptr;
+
+  Shield *outer;
+  int programsErrno = errno;
+  CodeOwner owner{CodeOwner::Runtime};
+  QuietFloats floats;
+};
+
+} // namespace
+
+void callShielded(void (*function)(void *), void *argument) {
+  if (CodeOwner::isRuntime())
+    return function(argument);
+  NoCancellation uncancelled;
+  Shield shield;
+  if (shield.outer)
+    function(argument);
+  else
+    callOnSpareStack(function, argument);
+}
+
+std::uintptr_t programsStackPointer() {
+  return reinterpret_cast<std::uintptr_t>(Shield::innermost ? Shield::innermost
+                                                            : __builtin_frame_address(0));
+}
+
+FloatMode programsFloatMode() {
+  return Shield::innermost ? Shield::innermost->floats.mode() : QuietFloats().mode();
+}
+
+} // namespace tornado::runtime
