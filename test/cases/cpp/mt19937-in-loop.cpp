@@ -1,0 +1,20 @@
+// Each iteration can seed a std::mt19937, which is too large for private memory.
+#include <cstdio>
+#include <random>
+#include <vector>
+
+int main() {
+    const int n = 600;
+    std::vector<double> in(4 * n + 32), out(n);
+    for (int i = 0; i < 4 * n + 32; ++i)
+        in[i] = i * 7 % 13;
+#pragma tornado parallel
+    for (int i = 0; i < n; ++i) {
+        std::mt19937 engine(i);
+        out[i] = engine() % 1000;
+    }
+    double sum = 0;
+    for (int i = 0; i < n; ++i)
+        sum += out[i] * (1 + i % 3);
+    std::printf("sum %.9e\n", sum);
+}
