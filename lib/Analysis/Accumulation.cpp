@@ -102,6 +102,12 @@ std::optional<Operation> extremumOf(CmpInst::Predicate predicate) {
   }
 }
 
+/// The operator of `if (candidate < old) take candidate`, given that `test` has this truth value.
+std::optional<Operation> extremumTestedBy(Value *test, bool truth, Value *candidate, Value *old) {
+  std::optional<CmpInst::Predicate> predicate = orientedPredicate(test, truth, candidate, old);
+  return predicate ? extremumOf(*predicate) : std::nullopt;
+}
+
 /// The operator that an instruction applies to the operand with this number.
 std::optional<Operation> operatorOf(const Instruction &instruction, unsigned operand) {
   if (const auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction)) {
@@ -225,8 +231,12 @@ private:
     if (!agree(operatorOf(member, operand)))
       return false;
     if (*op >= Operation::SMin) {
-      Improvement &improvement = result.improvements.emplace_back(Improvement{
-          member.getParent(), member.getOperand(1 - operand), member.getOperand(operand), {}});
+      Improvement &improvement =
+          result.improvements.emplace_back(Improvement{member.getParent(),
+                                                       member.getOperand(1 - operand),
+                                                       member.getOperand(operand),
+                                                       {},
+                                                       &member});
       addEnclosingConditions(&member, improvement.best, improvement.guards);
     }
     return true;
@@ -241,7 +251,8 @@ private:
           agree(extremumTestedBy(condition.first, condition.second, choice->fresh, choice->old))) {
         choice->conditions.erase(condition);
         result.improvements.push_back(
-            {selection.getParent(), choice->fresh, choice->old, choice->conditions});
+            {selection.getParent(), choice->fresh, choice->old, choice->conditions, &selection,
+             orientedPredicate(condition.first, condition.second, choice->fresh, choice->old)});
         return none_of(choice->conditions, [&](auto other) { return dependsOnTest(other.first); });
       }
     return false;
@@ -289,11 +300,38 @@ private:
   bool resizesIntegers = false;
 };
 
+/// `if (value < element) element = value;`
+std::optional<Accumulation> matchGuardedStore(Instruction &load, StoreInst &store) {
+  BasicBlock *block = store.getParent(), *from = block->getSinglePredecessor();
+  auto *branch = from ? cast<BranchInst>(from->getTerminator()) : nullptr;
+  if (!branch || !branch->isConditional() || !branch->getCondition()->hasOneUse() ||
+      !load.hasOneUse() || !block->getSingleSuccessor() ||
+      !block->getSingleSuccessor()->phis().empty() ||
+      !is_contained(branch->successors(), block->getSingleSuccessor()) ||
+      count_if(*block, std::mem_fn(&Instruction::mayHaveSideEffects)) != 1)
+    return std::nullopt;
+  std::optional<CmpInst::Predicate> predicate = orientedPredicate(
+      branch->getCondition(), branch->getSuccessor(0) == block, store.getValueOperand(), &load);
+  std::optional<Operation> op = predicate ? extremumOf(*predicate) : std::nullopt;
+  if (!op)
+    return std::nullopt;
+  // In another precision, the comparison has what the store narrows.
+  auto *test = cast<CmpInst>(branch->getCondition());
+  unsigned side =
+      match(test->getOperand(0), m_CombineOr(m_Specific(&load), m_FPExt(m_Specific(&load))));
+  return Accumulation{
+      *op,
+      {},
+      {{from, test->getOperand(side), test->getOperand(1 - side), {}, branch, predicate}},
+      {}};
+}
+
 } // namespace
 
-std::optional<Operation> extremumTestedBy(Value *test, bool truth, Value *candidate, Value *old) {
-  std::optional<CmpInst::Predicate> predicate = orientedPredicate(test, truth, candidate, old);
-  return predicate ? extremumOf(*predicate) : std::nullopt;
+std::optional<Accumulation> matchStoredAccumulation(Instruction &load, StoreInst &store) {
+  std::optional<Accumulation> found = matchAccumulation(
+      {&load, store.getValueOperand(), [&](const Use &use) { return use.getUser() == &store; }});
+  return found && found->followers.empty() ? found : matchGuardedStore(load, store);
 }
 
 std::optional<Accumulation> matchAccumulation(const Update &update) {
@@ -320,8 +358,8 @@ ValueSet passThroughChain(const Update &update) {
   return leading;
 }
 
-std::optional<bool> followsStrictly(SelectInst &selection, const ValueSet &chain,
-                                    const Improvement &improvement, Operation op) {
+std::optional<CmpInst::Predicate> followedPredicate(SelectInst &selection, const ValueSet &chain,
+                                                    const Improvement &improvement, Operation op) {
   std::optional<Choice> choice = asChoice(selection, chain);
   if (!choice || selection.getParent() != improvement.block)
     return std::nullopt;
@@ -335,7 +373,7 @@ std::optional<bool> followsStrictly(SelectInst &selection, const ValueSet &chain
     choice->conditions.erase(condition);
     if (choice->conditions != improvement.guards)
       return std::nullopt;
-    return CmpInst::isStrictPredicate(*predicate);
+    return predicate;
   }
   return std::nullopt;
 }

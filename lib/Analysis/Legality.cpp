@@ -8,6 +8,7 @@
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
 #include <llvm/Support/Regex.h>
 
 using namespace llvm;
@@ -69,8 +70,11 @@ void refuseType(const Instruction &instruction, Type *type) {
 
 std::string mathFunctionOf(const CallBase &call) {
   static const StringMap<StringRef> functions = [] {
-    StringMap<StringRef> table{{"minnum", "fmin"},    {"maxnum", "fmax"},  {"nearbyint", "rint"},
-                               {"roundeven", "rint"}, {"scalbn", "ldexp"}, {"powi", "pown"}};
+    StringMap<StringRef> table{{"minnum", "fmin"},
+                               {"maxnum", "fmax"},
+                               {"nearbyint", "rint"},
+                               {"roundeven", "rint"},
+                               {"scalbn", "ldexp"}};
     for (StringRef name :
          split("acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh "
                "erf erfc exp exp10 exp2 expm1 fabs fdim floor fma fmax fmin fmod "
@@ -106,6 +110,10 @@ void refuseCalls(Function &function) {
       if (operand->getType()->isX86_FP80Ty())
         refuseType(instruction, operand->getType());
     auto *call = dyn_cast<CallBase>(&instruction);
+    // A device's function leaves the sign nowhere.
+    if (call && mathFunctionOf(*call) == "lgamma" && function.getParent()->getNamedValue("signgam"))
+      throw Refusal{Reason::Synchronisation, placeOf(call),
+                    "it calls 'lgamma', which sets 'signgam', and the program uses that"};
     if (!call || isa<IntrinsicInst>(call) || pseudoKind(call) || !mathFunctionOf(*call).empty() ||
         call->getCalledOperand()->getName().starts_with("__tornado_"))
       continue;

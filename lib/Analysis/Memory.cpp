@@ -123,20 +123,6 @@ private:
     });
   }
 
-  /// `if (value < element) element = value;`
-  std::optional<bundle::Operator> matchGuardedStore(Instruction *load, StoreInst *store) const {
-    BasicBlock *block = store->getParent(), *from = block->getSinglePredecessor();
-    auto *branch = from ? cast<BranchInst>(from->getTerminator()) : nullptr;
-    if (!branch || !branch->isConditional() || !branch->getCondition()->hasOneUse() ||
-        !load->hasOneUse() || !block->getSingleSuccessor() ||
-        !block->getSingleSuccessor()->phis().empty() ||
-        !is_contained(branch->successors(), block->getSingleSuccessor()) ||
-        count_if(*block, std::mem_fn(&Instruction::mayHaveSideEffects)) != 1)
-      return std::nullopt;
-    return extremumTestedBy(branch->getCondition(), branch->getSuccessor(0) == block,
-                            store->getValueOperand(), load);
-  }
-
   void findAccumulations(std::vector<Site> &sites) {
     for (Site &store : sites) {
       auto *instruction = dyn_cast<StoreInst>(store.access.instruction);
@@ -149,15 +135,10 @@ private:
                 loops.getLoopFor(instruction->getParent()) ||
             isInterrupted(load, store))
           continue;
-        std::optional<Accumulation> found =
-            matchAccumulation({load.access.instruction, instruction->getValueOperand(),
-                               [&](const Use &use) { return use.getUser() == instruction; }});
-        std::optional<bundle::Operator> op =
-            found && found->followers.empty()
-                ? found->op
-                : matchGuardedStore(load.access.instruction, instruction);
-        if (op)
-          store.op = *op, store.load = load.access.instruction, store.kind = AccessKind::Accumulate;
+        if (std::optional<Accumulation> found =
+                matchStoredAccumulation(*load.access.instruction, *instruction))
+          store.op = found->op, store.load = load.access.instruction,
+          store.kind = AccessKind::Accumulate;
       }
     }
   }

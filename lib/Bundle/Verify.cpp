@@ -82,6 +82,8 @@ std::size_t indexLimit(const Kernel &kernel, Parameter::Kind kind) {
   switch (kind) {
   case Parameter::Kind::Node:
     return kernel.nodes.size();
+  case Parameter::Kind::Verdict:
+    return std::ranges::count(kernel.parameters, kind, &Parameter::kind);
   case Parameter::Kind::Count:
     return kernel.nest.size();
   case Parameter::Kind::Items:

@@ -17,6 +17,14 @@ Value *withoutExtension(Value *index) {
   return keepsValue ? cast<CastInst>(index)->getOperand(0) : index;
 }
 
+std::string failIfShared(Program &program, Index array, const std::string &test) {
+  program.require("fail");
+  return fill("if (${atomic} && (${test}) && ${shared})\n  NOTE_FAULT(ORDER);",
+              {{"atomic", switchFor("ATOMIC", array)},
+               {"test", test},
+               {"shared", program.parameter(Field::IsShared, array)}});
+}
+
 bool AccessPrinter::isSimple(const MemoryAccess &access) const {
   if (program.isTracing)
     return false;
@@ -197,6 +205,19 @@ std::string AccessPrinter::store(const MemoryAccess &access, const Target &targe
             {"type", typeName(access.type)},
             {"place", place},
             {"value", value}});
+  // In another order, a product that leaves the range of its type might not have.
+  if (target.access->accumulation == bundle::Operator::Mul && access.type->isFloatingPointTy() &&
+      !program.isTracing)
+    update = fill(
+        "{\n${type} factor = ${value}, before = ${function}((global ${type} *)&${place}, "
+        "factor);\n${check}\n}",
+        {{"type", typeName(access.type)},
+         {"value", value},
+         {"place", place},
+         {"function", program.atomicUpdate(bundle::Operator::Mul, access.type)},
+         {"check",
+          failIfShared(program, array,
+                       "!isnormal(before * factor) && fabs(before) > 0 && fabs(factor) > 0")}});
   if (target.array->mayHaveBins)
     update = fill("#if ${switch}\n${add}(bins${array} + (${bin}) * BANKS, "
                   "${value});\n#else\n${update}\n#endif",

@@ -17,6 +17,9 @@ struct AccessText {
   std::string place;
 };
 
+/// The statement that gives up if `test` holds, and iterations share the array's elements.
+std::string failIfShared(Program &program, Index array, const std::string &test);
+
 class AccessPrinter {
 public:
   /// `rootName` names local arrays, arguments, and the `row_t` of a pointer to a row.

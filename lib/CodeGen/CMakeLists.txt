@@ -11,6 +11,7 @@ add_library(tornado-codegen STATIC
   Kernel.cpp
   KernelGlue.cpp
   MacroPins.cpp
+  Math.cpp
   Program.cpp
   Rewrite.cpp
   SiteGlue.cpp
@@ -20,5 +21,6 @@ add_library(tornado-codegen STATIC
   Tiles.cpp
   WorkItem.cpp)
 tornado_embed_text(tornado-codegen Helpers.cl)
+tornado_embed_text(tornado-codegen Math.cl)
 target_precompile_headers(tornado-codegen REUSE_FROM tornado-analysis)
 target_link_libraries(tornado-codegen PUBLIC tornado-analysis)

@@ -1,5 +1,6 @@
 #include "Expression.h"
 
+#include "Math.h"
 #include "tornado/Analysis/Analyses.h"
 #include "tornado/Analysis/Pseudo.h"
 #include "tornado/Support/Text.h"
@@ -367,7 +368,7 @@ Expression ExpressionPrinter::call(const CallInst &call) {
     SmallVector<Expression> arguments;
     for (const Value *argument : call.args())
       arguments.push_back(asSigned(argument));
-    return functionCall(name, arguments);
+    return functionCall(exactFunction(program, name, call.getType()), arguments);
   }
 
   Type *type = call.getType();

@@ -25,7 +25,7 @@ typedef double __attribute__((may_alias)) f64;
     NOTE_FAULT(fault);                                                                             \
     GIVE_UP;                                                                                       \
   } while (0)
-enum { FAILING_PATH = 1, OUT_OF_BOUNDS, CONTENTION, READ_BEFORE_WRITE };
+enum { FAILING_PATH = 1, OUT_OF_BOUNDS, CONTENTION, READ_BEFORE_WRITE, ORDER };
 
 //@ bounds
 INLINE bool outside(long at, long size, long low, long high) {
@@ -277,6 +277,14 @@ INLINE bool is_last_group(global uint *arrivals, long groups, local int *answer)
 #define LANES_OF(values) values[lane]
 #define SET_LANES(values, value) EACH_LANE values[lane] = value
 #endif
+// The lanes share one branch for what is rare.
+#define REFINE_LANES(values, is_needed, refined)                                                   \
+  do {                                                                                             \
+    int needed = 0;                                                                                \
+    ALL_LANES needed |= is_needed;                                                                 \
+    if (needed)                                                                                    \
+      EACH_LANE if (is_needed) values[lane] = refined;                                             \
+  } while (0)
 // For data that outgrows a CPU's caches. A store that bypasses them does not read its line first.
 #if (PREFETCHED || BYPASSING) && defined __SSE2__
 // A core can wait for only so many lines, which the streams share.

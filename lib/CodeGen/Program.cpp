@@ -16,6 +16,7 @@ namespace {
 
 constexpr const char *helpers =
 #include "Helpers.cl.inc"
+#include "Math.cl.inc"
     ;
 
 constexpr const char *operatorNames[] = {"add", "mul", "and",  "or",  "xor",
@@ -80,11 +81,15 @@ std::string combination(Operation op, const Type *type, const std::string &a,
                        : op == Operation::Or  ? "|"
                                               : "^";
   const char *pattern = "${a} ${op} ${b}";
-  if (op >= Operation::SMin) {
+  if (op >= Operation::SMin && type->isFloatingPointTy()) {
+    // Unlike `fmin` and `fmax`, this keeps a NaN's bits. Of two zeros it takes +0, since -0 can
+    // only be the value from which all started, unless stamps or a replay settle the tie.
+    symbol = op == Operation::SMin ? "<" : ">";
+    pattern = "(${b} ${op} ${a} || ${a} != ${a} || (${b} == ${a} && !signbit(${b})) ? ${b} : ${a})";
+  } else if (op >= Operation::SMin) {
     symbol = op == Operation::SMin || op == Operation::UMin ? "min" : "max";
-    pattern = type->isFloatingPointTy() ? "f${op}(${a}, ${b})"
-              : op < Operation::UMin    ? "${op}(${a}, ${b})"
-                                        : "(${type})${op}((u${type})${a}, (u${type})${b})";
+    pattern = op < Operation::UMin ? "${op}(${a}, ${b})"
+                                   : "(${type})${op}((u${type})${a}, (u${type})${b})";
   } else if (op <= Operation::Mul && !type->isFloatingPointTy()) {
     pattern = "(${type})((ulong)${a} ${op} (ulong)${b})";
   }
@@ -141,13 +146,13 @@ std::string Program::parameter(Index node, const Type *type) {
 }
 
 std::string Program::parameter(ParameterKind kind, Index index) {
-  constexpr const char *roles[] = {"",         "count",   "origin",     "low",
-                                   "high",     "side",    "side_size",  "items",
-                                   "partials", "skipped", "stamp_base", "arrivals"};
+  constexpr const char *roles[] = {"",           "count",     "origin",  "low",      "high",
+                                   "side",       "side_size", "items",   "partials", "skipped",
+                                   "stamp_base", "arrivals",  "verdict", "is_shared"};
   std::string name = roles[int(kind)];
   if (kind == ParameterKind::Count)
     name += std::to_string(index);
-  else if (kind < ParameterKind::Items)
+  else if (kind < ParameterKind::Items || kind == ParameterKind::IsShared)
     name.insert(0, arrayNames[index] + '_');
   return addParameter({kind, index, 8}, "long", name);
 }
@@ -175,9 +180,11 @@ std::string Program::table(const GlobalVariable &global, Type *element) {
   return entry->second;
 }
 
-void Program::require(StringRef part) {
-  if (defined.insert(part).second)
-    definitions += helperText(part);
+void Program::require(StringRef part) { define(part, helperText(part)); }
+
+void Program::define(StringRef name, const std::string &text) {
+  if (defined.insert(name).second)
+    definitions += text;
 }
 
 std::string Program::atomicSwap(Type *type, Space space) {

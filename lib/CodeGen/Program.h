@@ -20,7 +20,7 @@ private:
   llvm::StringMap<unsigned> nextNumber;
 };
 
-/// The part of Helpers.cl with this name.
+/// The part of Helpers.cl or Math.cl with this name.
 std::string helperText(llvm::StringRef part);
 
 /// The width of the OpenCL type that holds an integer of this many bits.
@@ -59,6 +59,8 @@ public:
   std::string atomicSwap(llvm::Type *type, Space space);
   /// Declares a part of Helpers.cl.
   void require(llvm::StringRef part);
+  /// Declares this text, unless another has been under the same name.
+  void define(llvm::StringRef name, const std::string &text);
   void noteType(const llvm::Type *type) { code.kernel.needsDoubles |= type->isDoubleTy(); }
 
   /// The declarations for all that has been asked for so far.

@@ -4,8 +4,11 @@
 #include "tornado/Analysis/Accumulation.h"
 #include "tornado/Support/Text.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 using namespace llvm;
 using StateKind = tornado::StateField::Kind;
+using Role = tornado::StateField::Role;
 
 namespace tornado {
 namespace {
@@ -20,6 +23,59 @@ Type *pieceType(const LoopCode &code, unsigned reduction) {
                           code.nodes[code.namedInitials[reduction][0]].bits);
 }
 
+/// Keys that may take a NaN have the first verdicts. This is the number of that of a key, or of
+/// its stamp.
+std::optional<Index> verdictOf(const LoopCode &code, unsigned field) {
+  Index number = 0;
+  for (const StateField &mirror : code.state) {
+    if (mirror.role != Role::LastNaN)
+      continue;
+    if (field == mirror.subject || field == code.state[mirror.subject].stamp)
+      return number;
+    ++number;
+  }
+  return std::nullopt;
+}
+
+/// What `finish` does with the mirrors of sums and products.
+struct RangeChecks {
+  std::string repairs;
+  /// If one holds, only the host can tell the result.
+  std::vector<std::string> doubts;
+};
+
+RangeChecks checkRanges(Program &program) {
+  RangeChecks checks;
+  const std::vector<StateField> &state = program.code.state;
+  for (unsigned index = 0; index < state.size(); ++index) {
+    const StateField &field = state[index];
+    auto expand = [&](const char *pattern) {
+      return fill(pattern,
+                  {{"own", "first." + program.stateNames[index]},
+                   {"previous", "first." + program.stateNames[index - 1]},
+                   {"subject", "first." + program.stateNames[field.subject]},
+                   {"initial", program.parameter(state[field.subject].initial, field.type)},
+                   {"bits", std::to_string(sumScaleBits(field.type))},
+                   {"type", typeName(field.type)}});
+    };
+    if (field.mustBeFinite)
+      checks.doubts.push_back("!isfinite(first." + program.stateNames[index] + ')');
+    if (field.role == Role::ScaledSum)
+      checks.repairs +=
+          expand("  if (!isfinite(${subject}))\n"
+                 "    ${subject} = ldexp(ldexp(${initial}, -${bits}) + ${own}, ${bits});\n");
+    if (field.role != Role::Decay)
+      continue;
+    // The first value counts as a factor. If all lie on one side of 1, the order changes nothing.
+    checks.repairs +=
+        expand("  ${previous} *= fmax(fabs(${initial}), (${type})1);\n"
+               "  ${own} *= ${initial} == 0 ? 0.5f : fmin(fabs(${initial}), (${type})1);\n");
+    checks.doubts.push_back(
+        expand("(${previous} > 1 && ${own} < 1 && !(isfinite(${previous}) && isnormal(${own})))"));
+  }
+  return checks;
+}
+
 /// The statement that takes the later, or the better, of two sets of values.
 std::string combineFollowers(const Program &program, unsigned stamp) {
   std::string copies, isBetter, closing;
@@ -31,6 +87,9 @@ std::string combineFollowers(const Program &program, unsigned stamp) {
     if (field.kind != StateKind::Key)
       continue;
     bool isMinimum = field.op == bundle::Operator::SMin || field.op == bundle::Operator::UMin;
+    // In a second pass, a key that is still NaN precedes all other candidates.
+    if (verdictOf(program.code, index))
+      isBetter += "isnan(a->" + program.stateNames[index] + ") || ";
     isBetter +=
         fill("${cast}b.${key} ${order} ${cast}a->${key} ||\n      (b.${key} == a->${key} && (",
              {{"cast", field.op >= bundle::Operator::UMin ? "(u" + typeName(field.type) + ')' : ""},
@@ -110,6 +169,10 @@ std::string printState(Program &program, ArrayRef<Function *> combiners) {
     std::string start = field.kind == StateKind::Stamp ? "0"
                         : startsFromIdentity(field)    ? identityOf(field.op, field.type)
                                                     : program.parameter(field.initial, field.type);
+    // Any candidate replaces a NaN, so that a second pass forgets the first value too.
+    if (std::optional<Index> verdict = verdictOf(code, index);
+        verdict && field.kind == StateKind::Key)
+      start.insert(0, program.parameter(bundle::Parameter::Kind::Verdict, *verdict) + " ? NAN : ");
     starts += ("  s." + Twine(name) + " = " + start + ";\n").str();
     combinations += combineField(program, index);
     addBytes(containerBits(nodeBits(field.type)) / 8, 1);
@@ -150,6 +213,14 @@ std::string printState(Program &program, ArrayRef<Function *> combiners) {
          describeAlikeFields(code) + helperText("reduce");
 }
 
+std::string valueToKeep(Program &program, unsigned field, const std::string &value) {
+  std::optional<Index> verdict = verdictOf(program.code, field);
+  if (!verdict)
+    return value;
+  return "stamp < " + program.parameter(bundle::Parameter::Kind::Verdict, *verdict) +
+         (program.code.state[field].kind == StateKind::Key ? " ? NAN : " : " ? 0 : ") + value;
+}
+
 std::string printFinish(Program &program) {
   LoopCode &code = program.code;
   std::string initials, results;
@@ -176,6 +247,18 @@ std::string printFinish(Program &program) {
       addResult(type, place);
     }
   }
+  Index verdicts = 0;
+  auto addVerdict = [&](const std::string &value) {
+    program.parameter(bundle::Parameter::Kind::Verdict, verdicts++);
+    addResult(Type::getInt64Ty(code.function.getContext()), value);
+  };
+  for (auto [index, field] : enumerate(code.state))
+    if (field.role == Role::LastNaN)
+      addVerdict("first." + program.stateNames[index]);
+  RangeChecks checks = checkRanges(program);
+  if (!checks.doubts.empty())
+    addVerdict(join(checks.doubts, " ||\n      ") + " ? " +
+               std::to_string(std::int64_t(bundle::hostDecides)) + " : 0");
   return fill(
       R"(INLINE void store_results(PARAMETERS, global char *work, global char *results, long groups, local state_t *shared) {
   state_t s = start(PASS), first = s;
@@ -192,7 +275,7 @@ kernel void finish(PARAMETERS, global char *work, long groups) {
 )",
       {{"partials", program.parameter(bundle::Parameter::Kind::Partials, 0)},
        {"initials", initials},
-       {"results", results}});
+       {"results", checks.repairs + results}});
 }
 
 } // namespace tornado

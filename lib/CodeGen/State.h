@@ -14,6 +14,9 @@ std::string printState(Program &program, llvm::ArrayRef<llvm::Function *> combin
 /// The kernel `finish`, which one group runs to combine the partial results.
 std::string printFinish(Program &program);
 
+/// What an iteration leaves in a field that has come to `value`.
+std::string valueToKeep(Program &program, unsigned field, const std::string &value);
+
 } // namespace tornado
 
 #endif

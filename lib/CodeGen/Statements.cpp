@@ -1,5 +1,7 @@
 #include "Statements.h"
 
+#include "Math.h"
+#include "State.h"
 #include "tornado/Analysis/Analyses.h"
 #include "tornado/Analysis/Pseudo.h"
 #include "tornado/Support/Text.h"
@@ -221,6 +223,10 @@ void StatementPrinter::addVectorCall(Instruction &instruction, Lines &lines) {
   } else {
     lines.push_back("SET_LANES(" + result + ", " + function + "(LANES_OF(" +
                     join(arguments, "), LANES_OF(") + ")));");
+    if (std::string refining =
+            refineLanes(program, function, instruction.getType(), result, arguments);
+        !refining.empty())
+      lines.push_back(refining);
   }
 }
 
@@ -281,7 +287,10 @@ void StatementPrinter::addStatements(Instruction &instruction, Lines &lines) {
     value = text.value;
   } else if (isPseudo(&instruction, Pseudo::SetState)) {
     std::string field = "s->" + program.stateNames[constantArgument(&instruction)];
-    lines.push_back(field + " = " + expressions.of(instruction.getOperand(1)).text + ';');
+    lines.push_back(field + " = " +
+                    valueToKeep(program, constantArgument(&instruction),
+                                expressions.of(instruction.getOperand(1)).text) +
+                    ';');
     for (auto [number, read] : enumerate(program.code.checkData.earlyReads))
       if (program.isTracing && read.stamp == constantArgument(&instruction))
         lines.push_back("TRACE_SCALAR(" + std::to_string(number) + ", " + field + ");");
@@ -296,12 +305,19 @@ void StatementPrinter::addStatements(Instruction &instruction, Lines &lines) {
     program.require("fail");
     return lines.push_back("if (" + expressions.of(instruction.getOperand(0)).text +
                            ")\n  NOTE_FAULT(FAILING_PATH);");
+  } else if (isPseudo(&instruction, Pseudo::FailIfShared)) {
+    if (!program.isTracing)
+      lines.push_back(failIfShared(program, constantArgument(&instruction),
+                                   expressions.of(instruction.getOperand(1)).text));
+    return;
   } else if (isPseudo(&instruction, Pseudo::Fail)) {
     program.require("fail");
     if (std::optional<Index> read = tagOf(&instruction, Tag::EarlyRead); read && program.isTracing)
       lines.push_back("TRACE_EARLY_READ(" + std::to_string(*read) + ");");
-    bool isUsers = bundle::Fault(constantArgument(&instruction)) == bundle::Fault::FailingPath;
-    lines.emplace_back(isUsers ? "FAIL(FAILING_PATH);" : "FAIL(READ_BEFORE_WRITE);");
+    auto fault = bundle::Fault(constantArgument(&instruction));
+    lines.emplace_back(fault == bundle::Fault::FailingPath ? "FAIL(FAILING_PATH);"
+                       : fault == bundle::Fault::Order     ? "FAIL(ORDER);"
+                                                           : "FAIL(READ_BEFORE_WRITE);");
     return;
   } else {
     value = expressions.compute(instruction);

@@ -22,10 +22,15 @@
 #define OWN(name) DEFINE(name)
 #define MAKE(re, im) __builtin_complex((REAL)(re), (REAL)(im))
 
-long DEFINE(lround)(REAL x) { return (long)CALL(round)(x); }
-long DEFINE(llround)(REAL x) { return (long)CALL(round)(x); }
-long DEFINE(lrint)(REAL x) { return (long)CALL(rint)(x); }
-long DEFINE(llrint)(REAL x) { return (long)CALL(rint)(x); }
+// C leaves open what becomes of a number that does not fit, so this does what x86 does.
+static long DEFINE(fitted)(REAL whole) {
+  return CALL(fabs)(whole) < (REAL)0x1p63 ? (long)whole : -__LONG_MAX__ - 1;
+}
+
+long DEFINE(lround)(REAL x) { return OWN(fitted)(CALL(round)(x)); }
+long DEFINE(llround)(REAL x) { return OWN(fitted)(CALL(round)(x)); }
+long DEFINE(lrint)(REAL x) { return OWN(fitted)(CALL(rint)(x)); }
+long DEFINE(llrint)(REAL x) { return OWN(fitted)(CALL(rint)(x)); }
 
 REAL DEFINE(modf)(REAL x, REAL *whole) {
   *whole = CALL(trunc)(x);
@@ -43,8 +48,10 @@ REAL DEFINE(scalbln)(REAL x, long exponent) {
 
 REAL DEFINE(remquo)(REAL x, REAL y, int *quotient) {
   REAL rest = CALL(remainder)(x, y);
+  if (__builtin_isnan(rest))
+    return rest;
   REAL low = CALL(fmod)(CALL(fabs)(x), 8 * CALL(fabs)(y));
-  int bits = (int)CALL(rint)((low - (x < 0 ? -rest : rest)) / CALL(fabs)(y));
+  int bits = (int)CALL(rint)(low / CALL(fabs)(y) - (x < 0 ? -rest : rest) / CALL(fabs)(y));
   *quotient = (x < 0) != (y < 0) ? -bits : bits;
   return rest;
 }

@@ -15,6 +15,7 @@ add_library(tornado-transforms STATIC
   LoopTests.cpp
   Lowering.cpp
   MemoryCalls.cpp
+  Order.cpp
   PackedIntegers.cpp
   Pointers.cpp
   Product.cpp
@@ -23,6 +24,8 @@ add_library(tornado-transforms STATIC
   Sizes.cpp
   Speculate.cpp
   State.cpp
+  StateOrder.cpp
+  TeamResults.cpp
   Teams.cpp
   ThreadCopies.cpp
   Tiles.cpp

@@ -1,7 +1,11 @@
 #include "Passes.h"
 
+#include "tornado/Analysis/Analyses.h"
+
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+
+#include <cmath>
 
 using namespace llvm;
 
@@ -53,6 +57,29 @@ Value *emitReversal(IRBuilder<> &builder, Value *value, unsigned width) {
   return result;
 }
 
+/// C leaves open what becomes of a number that does not fit, so this does what x86 does.
+Value *emitRoundingToInteger(IRBuilder<> &builder, IntrinsicInst &call, Intrinsic::ID rounding) {
+  Value *whole = builder.CreateUnaryIntrinsic(rounding, call.getArgOperand(0));
+  unsigned bits = call.getType()->getIntegerBitWidth();
+  Value *fits =
+      builder.CreateFCmpOLT(builder.CreateUnaryIntrinsic(Intrinsic::fabs, whole),
+                            ConstantFP::get(whole->getType(), std::ldexp(1, int(bits) - 1)));
+  return builder.CreateSelect(fits, builder.CreateFPToSI(whole, call.getType()),
+                              builder.getInt(APInt::getSignedMinValue(bits)));
+}
+
+/// Each device has its own values for the exponents of zero and NaN.
+void giveHostsExponents(CallInst &call) {
+  IRBuilder<> builder(call.getNextNode());
+  SmallVector<Use *> uses(make_pointer_range(call.uses()));
+  Value *exponent = &call;
+  for (auto [classes, value] : {std::pair{fcZero, FP_ILOGB0}, {fcNan, FP_ILOGBNAN}})
+    exponent = builder.CreateSelect(builder.createIsFPClass(call.getArgOperand(0), classes),
+                                    ConstantInt::getSigned(call.getType(), value), exponent);
+  for (Use *use : uses)
+    use->set(exponent);
+}
+
 Value *expand(IntrinsicInst &call) {
   IRBuilder<> builder(&call);
   if (auto *checked = dyn_cast<BinaryOpIntrinsic>(&call)) {
@@ -88,12 +115,14 @@ Value *expand(IntrinsicInst &call) {
                               call.getArgOperand(2));
   case Intrinsic::lround:
   case Intrinsic::llround:
-    return builder.CreateFPToSI(
-        builder.CreateUnaryIntrinsic(Intrinsic::round, call.getArgOperand(0)), call.getType());
+    return emitRoundingToInteger(builder, call, Intrinsic::round);
   case Intrinsic::lrint:
   case Intrinsic::llrint:
-    return builder.CreateFPToSI(
-        builder.CreateUnaryIntrinsic(Intrinsic::rint, call.getArgOperand(0)), call.getType());
+    return emitRoundingToInteger(builder, call, Intrinsic::rint);
+  case Intrinsic::powi:
+    return builder.CreateBinaryIntrinsic(
+        Intrinsic::pow, call.getArgOperand(0),
+        builder.CreateSIToFP(call.getArgOperand(1), call.getType()));
   default:
     return nullptr;
   }
@@ -106,6 +135,9 @@ void expandIntrinsics(Function &function) {
   for (Instruction &instruction : instructions(function))
     if (auto *call = dyn_cast<IntrinsicInst>(&instruction))
       calls.push_back(call);
+    else if (auto *other = dyn_cast<CallInst>(&instruction);
+             other && mathFunctionOf(*other) == "ilogb")
+      giveHostsExponents(*other);
   for (IntrinsicInst *call : calls)
     if (Value *expansion = expand(*call)) {
       call->replaceAllUsesWith(expansion);

@@ -1,4 +1,5 @@
 #include "LoopCopy.h"
+#include "Order.h"
 
 #include "tornado/Analysis/Analyses.h"
 
@@ -153,6 +154,7 @@ void Lowering::lowerCombiner(Function &combiner) {
 
 Function *Lowering::makeBody(const LoopCode &code, unsigned depth) {
   LoopCopy copy(code);
+  checkSharedExtremes(code, *copy.function);
   copy.openNest(depth);
   Function *body = copy.release();
   simplifier->prune(*body);

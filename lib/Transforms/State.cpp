@@ -1,4 +1,4 @@
-#include "Passes.h"
+#include "StateOrder.h"
 
 #include "tornado/Analysis/Accumulation.h"
 #include "tornado/Analysis/Analyses.h"
@@ -43,6 +43,10 @@ public:
     for (PHINode *phi : unmatched)
       addLastValue(*phi);
     addResults();
+    keepSequentialResults(
+        code, realFields,
+        {[&](PHINode &phi, const StateField &field) { return addField(phi, field); },
+         [&] { return currentStamp(); }});
     for (auto [number, checked] : enumerate(checkedUses))
       checkWritten(*checked.first, checked.second, number);
     for (auto [key, candidate] : orderedPairs)
@@ -119,6 +123,11 @@ private:
     return fields[&phi] = code.state.size() - 1;
   }
 
+  void noteIfReal(const RealField &real) {
+    if (code.state[real.field].type->isFloatingPointTy())
+      realFields.push_back(real);
+  }
+
   bool addReduction(PHINode &phi) {
     Update update = updateOf(phi);
     if (std::optional<Accumulation> found = matchAccumulation(update)) {
@@ -126,7 +135,7 @@ private:
       for (Value *member : found->chain)
         cast<Instruction>(member)->dropPoisonGeneratingFlags();
       if (found->followers.empty() && !derivedKeys.contains(&phi))
-        addField(phi, {.kind = Kind::Reduction, .op = found->op, .name = {}});
+        noteIfReal({addField(phi, {.kind = Kind::Reduction, .op = found->op, .name = {}}), *found});
       else
         keys.insert({&phi, std::move(*found)});
       return true;
@@ -183,6 +192,7 @@ private:
                                         accumulation.followers.end());
     std::optional<bool> isStrict;
     std::optional<unsigned> stamp;
+    std::vector<CmpInst::Predicate> predicates;
     erase_if(unmatched, [&](PHINode *phi) {
       Update update = updateOf(*phi);
       ValueSet chain = passThroughChain(update);
@@ -196,10 +206,13 @@ private:
                    [&](Value *v) { return chain.contains(v); }))
           continue;
         auto improvement = find_if(accumulation.improvements, [&](const Improvement &candidate) {
-          std::optional<bool> strictly =
-              selection ? followsStrictly(*selection, chain, candidate, accumulation.op)
+          std::optional<CmpInst::Predicate> predicate =
+              selection ? followedPredicate(*selection, chain, candidate, accumulation.op)
                         : std::nullopt;
-          return strictly && *strictly == *(isStrict = isStrict.value_or(*strictly));
+          if (!predicate)
+            return false;
+          bool strictly = CmpInst::isStrictPredicate(predicates.emplace_back(*predicate));
+          return strictly == *(isStrict = isStrict.value_or(strictly));
         });
         if (improvement == accumulation.improvements.end())
           refuseCarried(key, &*key.use_begin());
@@ -218,11 +231,12 @@ private:
       refuseCarried(key, &cast<Instruction>(*find_if(accumulation.followers, [&](Value *v) {
                             return unexplained.contains(v);
                           }))->getOperandUse(0));
-    addField(key, {.kind = Kind::Key,
-                   .op = accumulation.op,
-                   .name = {},
-                   .stamp = *stamp,
-                   .isStrict = *isStrict});
+    unsigned field = addField(key, {.kind = Kind::Key,
+                                    .op = accumulation.op,
+                                    .name = {},
+                                    .stamp = *stamp,
+                                    .isStrict = *isStrict});
+    noteIfReal({field, accumulation, predicates, derivedKeys.contains(&key)});
   }
 
   void addRanking(SmallVector<PHINode *> &unmatched) {
@@ -273,7 +287,7 @@ private:
           comparison && is_contained(comparison->operands(), candidate))
         failAt(SplitBlockAndInsertIfThen(IRBuilder<>(comparison).CreateFCmpUNO(key, candidate),
                                          comparison, /*Unreachable=*/true),
-               bundle::Fault::FailingPath);
+               bundle::Fault::Order);
   }
 
   Value *currentStamp() {
@@ -411,6 +425,7 @@ private:
   MapVector<unsigned, Value *> results;
   MapVector<PHINode *, Accumulation> keys;
   DenseMap<Value *, unsigned> fields;
+  std::vector<RealField> realFields;
   SmallVector<std::pair<Use *, Value *>> checkedUses;
   SmallVector<std::pair<PHINode *, Value *>> orderedPairs;
   SmallPtrSet<PHINode *, 2> derivedKeys;

@@ -2,8 +2,7 @@
 // inner loops, each takes every so many steps of those, and they combine what the loops accumulate.
 // A member takes several steps at once, in lanes. On a CPU, a team has one member.
 #include "LoopCopy.h"
-
-#include "tornado/Analysis/Accumulation.h"
+#include "TeamResults.h"
 
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -21,8 +20,6 @@ Constant *identityOf(bundle::Operator op, Type *type) {
   return ConstantInt::get(type, op == bundle::Operator::Mul);
 }
 
-using Reductions = SmallVector<std::pair<PHINode *, bundle::Operator>>;
-
 /// Has all members or lanes but the first start from nothing.
 void startOnce(PHINode *phi, bundle::Operator op, Value *place, BasicBlock *preheader) {
   IRBuilder<> builder(preheader->getTerminator());
@@ -36,7 +33,7 @@ void startOnce(PHINode *phi, bundle::Operator op, Value *place, BasicBlock *preh
 /// A copy of the loop takes a step in each lane while there are enough, and leaves it the rest.
 /// The header is the first of the blocks.
 void precedeWithLanes(ArrayRef<BasicBlock *> loop, BasicBlock *preheader, PHINode *counter,
-                      const Reductions &reductions) {
+                      ArrayRef<TeamReduction> reductions) {
   BasicBlock *header = loop[0];
   ValueToValueMapTy wide;
   SmallVector<BasicBlock *> blocks;
@@ -72,10 +69,13 @@ void precedeWithLanes(ArrayRef<BasicBlock *> loop, BasicBlock *preheader, PHINod
   setTag(counter, Tag::Remainder, 0);
   counter->setIncomingValueForBlock(between, first);
   builder.SetInsertPoint(between->getTerminator());
-  for (auto [phi, op] : reductions) {
-    startOnce(cast<PHINode>(wide[phi]), op, lane, preheader);
-    phi->setIncomingValueForBlock(between, createPseudo(builder, Pseudo::Fold, phi->getType(),
-                                                        {builder.getInt32(int(op)), wide[phi]}));
+  for (const TeamReduction &reduction : reductions) {
+    auto *lanes = cast<PHINode>(wide[reduction.phi]);
+    startOnce(lanes, reduction.op, lane, preheader);
+    reduction.phi->setIncomingValueForBlock(
+        between, createPseudo(builder, Pseudo::Fold, lanes->getType(),
+                              {builder.getInt32(int(reduction.op)),
+                               reduction.emitContribution(builder, lanes)}));
   }
 }
 
@@ -107,6 +107,7 @@ public:
         none_of(reducing, [&](BasicBlock *header) { return later.dominates(header, first); }))
       return nullptr;
     findWhatLeadsToLoops();
+    checkSharedExtremes(code, *copy.function);
     leaveRestToLeader();
     simplifier.prune(*copy.function);
     simplifier.normaliseLoops(*copy.function);
@@ -172,7 +173,7 @@ private:
       for (PHINode &own : loop.getHeader()->phis())
         if (&own == phi && !facts.counter)
           steps[copy.of(&own)] = copy.of(static_cast<Value *>(step));
-    Reductions reductions;
+    std::vector<Accumulation> accumulations;
     for (Instruction &value : *header) {
       auto *phi = dyn_cast<PHINode>(&value);
       if (!phi || tagOf(phi, Tag::Counter) || steps.contains(phi)) {
@@ -188,26 +189,24 @@ private:
         return false;
       for (Value *member : found->chain)
         cast<Instruction>(member)->dropPoisonGeneratingFlags();
-      reductions.emplace_back(phi, found->op);
+      accumulations.push_back(std::move(*found));
     }
+    TeamResults results(kernel, blocks.getArrayRef(), preheader, std::move(accumulations));
+    if (!results.arePossible(loop.isInnermost()))
+      return false;
 
     IRBuilder<> builder(preheader->getTerminator());
     Value *member = createPseudo(builder, Pseudo::Member, builder.getInt64Ty(), {});
     PHINode *counter = facts.counter ? copy.of(facts.counter) : countFromZero(loop, steps);
+    std::vector<TeamReduction> reductions = results.prepare(counter);
     counter->setIncomingValueForBlock(preheader, member);
     cast<User>(counter->getIncomingValueForBlock(latch))
         ->setOperand(1, createPseudo(builder, Pseudo::Members, builder.getInt64Ty(), {}));
 
-    BasicBlock *exit = SplitEdge(header, copy.of(loop.getUniqueExitBlock()));
-    leadsToLoop.insert(exit);
-    for (auto [phi, op] : reductions) {
-      startOnce(phi, op, member, preheader);
-      builder.SetInsertPoint(exit->getTerminator());
-      Instruction *whole =
-          createPseudo(builder, Pseudo::Share, phi->getType(), {builder.getInt32(int(op)), phi});
-      phi->replaceUsesWithIf(
-          whole, [&](Use &use) { return use.getUser() != whole && isOutside(use.getUser()); });
-    }
+    for (BasicBlock *block : results.combine(copy.of(loop.getUniqueExitBlock())))
+      leadsToLoop.insert(block);
+    for (const TeamReduction &reduction : reductions)
+      startOnce(reduction.phi, reduction.op, member, preheader);
     if (hasLanes)
       precedeWithLanes(blocks.getArrayRef(), preheader, counter, reductions);
     if (!reductions.empty())
@@ -284,7 +283,8 @@ private:
 Function *makeTeam(LoopCode &code, Simplifier &simplifier, bool hasLanes) {
   // A member that took only some of an inner loop's steps would miss a last value.
   bool onlyReduces = all_of(code.state, [](const StateField &field) {
-    return field.kind == StateField::Kind::Reduction;
+    return field.kind == StateField::Kind::Reduction || field.kind == StateField::Kind::Key ||
+           field.kind == StateField::Kind::Stamp;
   });
   if (code.loops.size() == code.nest.size() || code.nest.size() == bundle::maxLoopDepth ||
       !onlyReduces || !isPlainLoop(code))

@@ -211,10 +211,25 @@ private:
     return false;
   }
 
+  /// Stores of one value may come in any order, if any two that meet cover the same bytes.
+  bool storeAlike(Index write, Index other) const {
+    const Access &first = kernel.accesses[write], &second = kernel.accesses[other];
+    if (first.kind != Kind::WriteAlike || first.array != second.array || first.size != second.size)
+      return false;
+    const Value &a = footprint.shapes[write].offset, &b = footprint.shapes[other].offset;
+    bool areAligned = arrayOf(write).granule == first.size;
+    if (arrayOf(write).storage == Storage::Rows)
+      return areAligned;
+    // Addresses that are known count for more than the alignment that a cast has claimed.
+    return gcd(gcd(a.spacing(), b.spacing()), magnitude(a.rest.low - b.rest.low)) % first.size ==
+               0 ||
+           (areAligned && !(a.isAffine() && b.isAffine()));
+  }
+
   /// Notes what makes it safe for two iterations to meet in these accesses, or says why it is not.
   std::optional<std::string> resolve(Index write, Index other, Meeting meeting) {
     const Access &first = kernel.accesses[write], &second = kernel.accesses[other];
-    if (first.kind == Kind::WriteAlike && first.array == second.array)
+    if (storeAlike(write, other))
       return std::nullopt;
     if (arrayOf(write).storage == Storage::Scratch || arrayOf(other).storage == Storage::Scratch)
       return dependence(write, other);
@@ -264,9 +279,9 @@ private:
     std::optional<std::string> problem;
     forEachPair([&](Index write, Index other) {
       const Access &first = kernel.accesses[write];
-      if (problem ||
+      if (problem || storeAlike(write, other) ||
           (first.array == kernel.accesses[other].array &&
-           (first.kind == Kind::WriteAlike || arrayOf(write).storage == Storage::Scratch)))
+           arrayOf(write).storage == Storage::Scratch))
         return;
       Meeting meeting = meetAcross(reachOf(write), reachOf(other), level);
       if (meeting != Meeting::Never)

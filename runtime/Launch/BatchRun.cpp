@@ -22,13 +22,19 @@ BatchRun::BatchRun(BatchPlan &plan, Uniforms &uniforms, const Cause &cause)
 
 std::vector<std::uint64_t> BatchRun::run() {
   // Keeping what the batches overwrite would take as much memory again, which the host may lack.
-  if (plan.mayBeUndone && !plan.isRepeatable)
-    pass(true);
+  const Plan &first = plan.batches[0].plan;
+  bool hasTrial = (plan.mayBeUndone || first.verdictCount) && !plan.isRepeatable;
+  if (hasTrial)
+    verdicts = verdictsIn(first, pass(true));
   try {
-    return pass(false);
+    std::vector<std::uint64_t> results = pass(false);
+    if (hasTrial)
+      return results;
+    verdicts = verdictsIn(first, results);
+    return verdicts.empty() ? results : pass(false);
   } catch (const std::exception &error) {
     if (hasStored && !plan.isRepeatable)
-      dataIsLost(describe(plan.batches[0].plan.footprint.model.loop) +
+      dataIsLost(describe(first.footprint.model.loop) +
                      " failed after some batches had changed data",
                  error);
     throw;
@@ -40,13 +46,13 @@ std::vector<std::uint64_t> BatchRun::pass(bool isTrial) {
   hold(held);
   turn = 0;
   runSideBySide(lanes.size(), [&](std::size_t number) { runLane(number, isTrial); });
-  if (isTrial)
-    return {};
 
   BatchPlan::Batch &first = plan.batches[0];
   Lane &lane = lanes[first.lane];
   std::vector<std::uint64_t> results =
       KernelCall(first.plan, *lane.stream, cause.account, false).combine(states, uniforms);
+  if (isTrial)
+    return results;
   try {
     for (std::size_t index = 0; index < plan.held.size(); ++index)
       store(*lane.held[index], plan.held[index]);
@@ -118,7 +124,7 @@ void BatchRun::runBatch(std::size_t number, Lane &lane, bool isTrial) {
 
   if (plan.takesTurns && !awaitTurn(number, lane))
     return;
-  call.enqueue(uniforms);
+  call.enqueue(uniforms, verdicts);
   call.readResults();
   states[number] = call.readStates();
   lane.iterations += own.footprint.slice->count;

@@ -49,6 +49,8 @@ private:
   std::vector<Lane> lanes;
   /// By batch.
   std::vector<std::vector<std::byte>> states;
+  /// Those of the first pass.
+  Verdicts verdicts;
 
   std::mutex mutex;
   std::condition_variable turnEnded;

@@ -109,7 +109,7 @@ bool Execution::writesOnlyCopy() const {
   return false;
 }
 
-void Execution::run(Uniforms &uniforms) {
+void Execution::run(Uniforms &uniforms, const Verdicts &earlier) {
   const std::vector<Segment> &segments = plan.demands.segments;
   for (std::size_t index = 0; index < bindings.size(); ++index)
     if (Replica *replica = bindings[index].replica)
@@ -121,12 +121,15 @@ void Execution::run(Uniforms &uniforms) {
 
   std::uint64_t kernelsBefore = stream.kernelsQueued();
   const std::vector<std::uint64_t> *words = nullptr;
+  Verdicts verdicts;
   residency.hasQueuedWork = true;
   try {
     if (!usesLibrary || !library.enqueue())
-      library.timeRival([&] { call.enqueue(uniforms); });
+      library.timeRival([&] { call.enqueue(uniforms, earlier); });
     words = &call.readResults();
-    if (pool)
+    if (plan.verdictCount && earlier.empty())
+      verdicts = verdictsIn(plan, *words);
+    if (pool && verdicts.empty())
       pool->fetch();
   } catch (const Fallback &) {
     undo(backups);
@@ -136,6 +139,11 @@ void Execution::run(Uniforms &uniforms) {
       dataIsLost(describe(plan.footprint.model.loop) + " failed after it had changed data", error);
     undo({});
     throw;
+  }
+  if (!verdicts.empty()) {
+    undo(backups);
+    bind();
+    return run(uniforms, verdicts);
   }
 
   try {
@@ -181,8 +189,8 @@ void Execution::prepareSlice() {
   residency.hasQueuedWork = true;
 }
 
-std::vector<std::byte> Execution::runSlice(Uniforms &uniforms) {
-  call.enqueue(uniforms);
+std::vector<std::byte> Execution::runSlice(Uniforms &uniforms, const Verdicts &earlier) {
+  call.enqueue(uniforms, earlier);
   call.readResults();
   return call.readStates();
 }

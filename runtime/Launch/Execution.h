@@ -25,12 +25,12 @@ public:
   void bind();
   /// Stores the loop's scalar results, and leaves its arrays on the device. If this or `bind`
   /// throws Fallback or DeviceError, the program's data is as it was.
-  void run(Uniforms &uniforms);
+  void run(Uniforms &uniforms, const Verdicts &earlier = {});
 
   /// A slice takes these steps in the place of `run`, each together with the loop's other slices.
   void prepareSlice();
   /// For any thread. Returns the slice's states, once the kernel has ended.
-  std::vector<std::byte> runSlice(Uniforms &uniforms);
+  std::vector<std::byte> runSlice(Uniforms &uniforms, const Verdicts &earlier);
   const std::vector<std::uint64_t> &combine(std::span<const std::vector<std::byte>> states,
                                             Uniforms &uniforms) {
     return call.combine(states, uniforms);

@@ -31,7 +31,20 @@ template <class Locator> std::vector<Row> tableOfRows(const ArrayUse &use, Locat
   return table;
 }
 
+[[noreturn]] void leaveOrderToHost() {
+  throw Fallback(Fallback::Kind::Failure,
+                 "with these values, an accumulation depends on its order [tornado-order]");
+}
+
 } // namespace
+
+Verdicts verdictsIn(const Plan &plan, std::span<const std::uint64_t> words) {
+  std::span verdicts = words.last(plan.verdictCount);
+  if (std::ranges::count(verdicts, bundle::hostDecides))
+    leaveOrderToHost();
+  return std::ranges::any_of(verdicts, std::identity()) ? Verdicts(verdicts.begin(), verdicts.end())
+                                                        : Verdicts();
+}
 
 KernelCall::KernelCall(Plan &plan, Stream &stream, Account account, bool maySpecialise)
     : plan(plan), kernel(plan.kernel), stream(stream), account(account),
@@ -59,7 +72,8 @@ KernelCall::KernelCall(Plan &plan, Stream &stream, Account account, bool maySpec
   parameters.resize(roundUp(size, 8));
   if (kernel.parametersInBuffer)
     parameterBuffer = stream.allocate(parameters.size());
-  results.resize(1 + std::ranges::count(kernel.results, bundle::none, &bundle::Result::value));
+  results.resize(1 + std::ranges::count(kernel.results, bundle::none, &bundle::Result::value) +
+                 plan.verdictCount);
 }
 
 Kernel &KernelCall::kernelNamed(const char *name) {
@@ -81,7 +95,7 @@ void KernelCall::place(std::span<const Location> segments) {
     zeroed.push_back({size, size + zeroBytes});
     return std::int64_t(std::exchange(size, roundUp(size + bytes, 64)));
   };
-  reserve(bundle::resultsOffset + 8 * kernel.results.size(),
+  reserve(bundle::resultsOffset + 8 * (kernel.results.size() + plan.verdictCount),
           plan.mayBeUndone ? bundle::resultsOffset : 0);
   std::size_t reservedFirst = size;
   partials = reserve(plan.schedule.groups() * kernel.stateBytes, 0);
@@ -195,6 +209,9 @@ std::uint64_t KernelCall::valueOf(const bundle::Parameter &parameter) const {
     return arrivalsOffset;
   case Field::Partials:
     return partials;
+  case Field::IsShared:
+    return plan.hazards.arrays[index].isAtomic;
+  case Field::Verdict:
   case Field::Node:
     break;
   }
@@ -208,7 +225,7 @@ void KernelCall::setPlacedParameters() {
                   values[index] = valueOf(kernel.parameters[index]), slots[index].size);
 }
 
-void KernelCall::setParameters(Uniforms &uniforms) {
+void KernelCall::setParameters(Uniforms &uniforms, const Verdicts &verdicts) {
   std::byte *fields = parameters.data();
   std::uint64_t *value = values.data();
   for (auto [node, offset, size] : slots) {
@@ -216,6 +233,10 @@ void KernelCall::setParameters(Uniforms &uniforms) {
       storeNumber(fields + offset, *value = uniforms.valueOf(node), size);
     ++value;
   }
+  for (std::size_t index = 0; plan.verdictCount && index < slots.size(); ++index)
+    if (const bundle::Parameter &own = kernel.parameters[index]; own.kind == Field::Verdict)
+      storeNumber(fields + slots[index].offset, verdicts.empty() ? 0 : verdicts[own.index],
+                  own.size);
   if (parameterBuffer)
     stream.write(*parameterBuffer, 0, parameters.data(), {parameters.size()});
 }
@@ -224,8 +245,8 @@ std::size_t KernelCall::groupFor(const Kernel &other) const {
   return std::bit_floor(std::min(other.maxGroupSize(), groupLimit(kernel, plan.target)));
 }
 
-void KernelCall::enqueue(Uniforms &uniforms) {
-  setParameters(uniforms);
+void KernelCall::enqueue(Uniforms &uniforms, const Verdicts &verdicts) {
+  setParameters(uniforms, verdicts);
   for (ByteRange range : zeroed)
     stream.zero(*work, range.begin, sizeOf(range));
 
@@ -277,7 +298,7 @@ KernelCall::combine(std::span<const std::vector<std::byte>> states, Uniforms &un
   std::unique_ptr<Buffer> buffer = stream.allocate(partials + all.size());
   stream.write(*buffer, partials, all.data(), {all.size()});
   setPlacedParameters();
-  setParameters(uniforms);
+  setParameters(uniforms, {});
   enqueueFinish(buffer.get(), std::int64_t(all.size() / kernel.stateBytes));
   stream.read(*buffer, bundle::resultsOffset, results.data() + 1, {(results.size() - 1) * 8});
   stream.finish();
@@ -308,6 +329,8 @@ const std::vector<std::uint64_t> &KernelCall::readResults() {
                    "two iterations updated the same element of " + namesOf([&](Index array) {
                      return plan.hazards.arrays[array].isClaimed;
                    }) + " [tornado-dependence]");
+  case bundle::Fault::Order:
+    leaveOrderToHost();
   case bundle::Fault::ReadBeforeWrite:
     break;
   }

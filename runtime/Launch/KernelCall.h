@@ -16,6 +16,12 @@ struct Location {
 /// A slice's own stamps stay below two to this power, and its number takes the bits above.
 constexpr unsigned sliceStampBits = 40;
 
+/// What a kernel says of its reductions after a first pass, if they need a second. Otherwise empty.
+using Verdicts = std::vector<std::uint64_t>;
+
+/// `words` are the kernel's results. Throws Fallback if a second pass would not help.
+Verdicts verdictsIn(const Plan &plan, std::span<const std::uint64_t> words);
+
 /// A plan's kernels with their arguments and their work buffer. All members may throw DeviceError.
 class KernelCall {
 public:
@@ -26,7 +32,7 @@ public:
   void place(std::span<const Location> segments);
   /// After `place`, for a tracer: `run` takes one more buffer, and no other kernel follows it.
   void runAloneWith(const Buffer &last);
-  void enqueue(Uniforms &uniforms);
+  void enqueue(Uniforms &uniforms, const Verdicts &verdicts = {});
   /// Waits only if the kernel computes results or may give up, and throws Fallback if it did.
   const std::vector<std::uint64_t> &readResults();
   /// Frees the work buffer, if it is too large to keep for the next launch. Returns whether it did.
@@ -57,7 +63,7 @@ private:
   std::uint64_t valueOf(const bundle::Parameter &parameter) const;
   /// Those that only a new place changes, and those that any launch may.
   void setPlacedParameters();
-  void setParameters(Uniforms &uniforms);
+  void setParameters(Uniforms &uniforms, const Verdicts &verdicts);
   std::size_t groupFor(const Kernel &other) const;
   void enqueueFinish(const Buffer *states, std::int64_t groups);
   std::string namesOf(const std::function<bool(Index)> &isWanted) const;

@@ -15,12 +15,35 @@ namespace {
 constexpr std::size_t privateBudget = std::size_t(1) << 30, mergedBudget = std::size_t(64) << 20;
 constexpr std::size_t fewestPartialSums = 256;
 
+/// Whether a second run would not find the data that the first did.
+bool changesItsInputs(const Footprint &footprint) {
+  std::vector<ByteRange> read, written;
+  auto add = [&](Index index, ByteRange bytes) {
+    const bundle::Access &access = footprint.model.kernel.accesses[index];
+    if (access.reads() && access.kind != bundle::Access::Kind::Reread)
+      read.push_back(bytes);
+    if (access.writes())
+      written.push_back(bytes);
+  };
+  for (Index index = 0; index < footprint.shapes.size(); ++index)
+    add(index, footprint.shapes[index].bytes);
+  for (const RowUse &row : footprint.rows)
+    add(row.access, row.bytes);
+  IntervalSet inputs(std::move(read));
+  return std::ranges::any_of(written, [&](ByteRange bytes) { return inputs.meets(bytes); });
+}
+
 bool mayGiveUp(const Footprint &footprint, const Hazards &hazards) {
   const bundle::Kernel &kernel = footprint.model.kernel;
   bool mayFail = kernel.mayFail || (footprint.slice && footprint.slice->mayBeUndone);
   for (Index index = 0; index < kernel.arrays.size(); ++index)
     mayFail |= footprint.arrays[index].needsCheck || hazards.arrays[index].isClaimed ||
                kernel.arrays[index].storage == Storage::Scratch;
+  for (const bundle::Parameter &parameter : kernel.parameters)
+    if (parameter.kind == bundle::Parameter::Kind::IsShared)
+      mayFail |= hazards.arrays[parameter.index].isAtomic;
+    else if (parameter.kind == bundle::Parameter::Kind::Verdict && parameter.index == 0)
+      mayFail |= changesItsInputs(footprint);
   return mayFail;
 }
 

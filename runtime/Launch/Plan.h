@@ -41,6 +41,9 @@ struct Plan {
   std::vector<Array> arrays;
   /// Whether the kernel may give up, so that what it wrote has to be taken back.
   bool mayBeUndone;
+  /// The words after the kernel's results, by which it can ask for a second pass.
+  std::size_t verdictCount = std::ranges::count(kernel.parameters, bundle::Parameter::Kind::Verdict,
+                                                &bundle::Parameter::kind);
   Demands demands;
 
 private:

@@ -227,7 +227,7 @@ void SlicedLaunch::bind(KeptSplit &split) const {
                  "its parts do not fit their devices together [tornado-device]");
 }
 
-void SlicedLaunch::runSplit(KeptSplit &split, bool isNew) {
+void SlicedLaunch::runSplit(KeptSplit &split, bool isNew, const Verdicts &earlier) {
   if (!isNew)
     bind(split);
   std::vector<Execution *> slices;
@@ -248,19 +248,29 @@ void SlicedLaunch::runSplit(KeptSplit &split, bool isNew) {
   std::vector<std::vector<std::byte>> states(slices.size());
   std::vector<Shares::Sample> samples(partners.size());
   const std::vector<std::uint64_t> *results = nullptr;
+  Verdicts verdicts;
   try {
     runSideBySide(slices.size(), [&](std::size_t index) {
       Stopwatch stopwatch;
-      states[index] = slices[index]->runSlice(context.uniforms);
+      states[index] = slices[index]->runSlice(context.uniforms, earlier);
       const Slice &slice = *slices[index]->plan.footprint.slice;
       samples[slice.number] = {slice.count, stopwatch.seconds()};
     });
     results = &slices[0]->combine(states, context.uniforms);
+    if (earlier.empty())
+      verdicts = verdictsIn(slices[0]->plan, *results);
   } catch (const std::exception &error) {
     for (Execution *slice : slices)
       slice->undoSlice(dynamic_cast<const Fallback *>(&error) ? nullptr : &error);
     site.splits.clear();
     throw;
+  }
+  if (!verdicts.empty()) {
+    for (Execution *slice : slices)
+      slice->undoSlice(nullptr);
+    used.clear();
+    resident.clear();
+    return runSplit(split, false, verdicts);
   }
 
   try {

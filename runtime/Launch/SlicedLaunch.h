@@ -47,7 +47,7 @@ private:
   KeptSplit &makeSplit(const Slicer &slicer, const std::vector<Part> &parts,
                        const Evaluator &ofWhole);
   void bind(KeptSplit &split) const;
-  void runSplit(KeptSplit &split, bool isNew);
+  void runSplit(KeptSplit &split, bool isNew, const Verdicts &earlier = {});
   void runBatches(const Slicer &slicer);
   void learn(std::span<const Shares::Sample> samples);
 

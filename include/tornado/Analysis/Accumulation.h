@@ -30,6 +30,9 @@ struct Improvement {
   llvm::Value *candidate, *best;
   /// Under which it is taken, apart from being better.
   Conditions guards;
+  /// The selection or the call that takes it, and for a selection, when `candidate ? best` does.
+  llvm::Instruction *taker = nullptr;
+  std::optional<llvm::CmpInst::Predicate> predicate{};
 };
 
 struct Accumulation {
@@ -68,14 +71,16 @@ std::optional<Logical> matchLogical(const Update &update);
 /// `before`, and the phis and selections that may pass it on unchanged.
 ValueSet passThroughChain(const Update &update);
 
-/// If a selection in `chain` takes a new value exactly when `improvement` does, whether that is
-/// only for a strictly better candidate.
-std::optional<bool> followsStrictly(llvm::SelectInst &selection, const ValueSet &chain,
-                                    const Improvement &improvement, bundle::Operator op);
+/// If a selection in `chain` takes a new value exactly when `improvement` does, NaNs and ties
+/// apart: the predicate of `candidate ? best` for which it does.
+std::optional<llvm::CmpInst::Predicate> followedPredicate(llvm::SelectInst &selection,
+                                                          const ValueSet &chain,
+                                                          const Improvement &improvement,
+                                                          bundle::Operator op);
 
-/// The operator of `if (candidate < old) store candidate`, given that `test` has this truth value.
-std::optional<bundle::Operator> extremumTestedBy(llvm::Value *test, bool truth,
-                                                 llvm::Value *candidate, llvm::Value *old);
+/// An update of an element in memory, as `a = a + x` or as `if (x < a) a = x`.
+std::optional<Accumulation> matchStoredAccumulation(llvm::Instruction &load,
+                                                    llvm::StoreInst &store);
 
 inline bool isIdempotent(bundle::Operator op) {
   return op != bundle::Operator::Add && op != bundle::Operator::Mul && op != bundle::Operator::Xor;

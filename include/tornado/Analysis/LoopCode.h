@@ -45,6 +45,19 @@ struct StateField {
   unsigned stamp = 0;
   /// For a key: whether the first of equal values wins.
   bool isStrict = false;
+
+  /// What a field tells of another, whose result could depend on the order of the iterations.
+  enum class Role {
+    None,
+    LastNaN,   ///< A stamp of when a key last took a NaN, and so forgot all earlier values.
+    ScaledSum, ///< The sum with its terms scaled down so far that it cannot overflow.
+    Growth,    ///< The product of a product's factors above 1 in size.
+    Decay,     ///< The same for those below 1. It follows the growth.
+  };
+  Role role = Role::None;
+  unsigned subject = 0;
+  /// For a sum that has no scaled one beside it: the host runs the loop unless it is finite.
+  bool mustBeFinite = false;
 };
 
 /// A loop that runs while `start + step * iteration` passes a test against `bound`.
@@ -54,6 +67,9 @@ struct CountedLoop {
   /// Whether that test is the only way out, and precedes all accesses.
   bool isExact = false;
 };
+
+/// The power of two by which a scaled sum of this type is scaled down.
+inline int sumScaleBits(const llvm::Type *type) { return type->isFloatTy() ? 32 : 64; }
 
 struct LoopFacts {
   std::optional<CountedLoop> counted;

@@ -31,6 +31,7 @@ enum class Pseudo {
   Share,        ///< `T (operator, T)`: the combination of a team's values.
   Fail,         ///< `void (fault)`: gives up the launch.
   FailIf,       ///< `void (i1)`: gives it up too, but the work-item goes on to its barriers.
+  FailIfShared, ///< `void (array, i1)`: the same, if iterations share the array's elements.
   Barrier,      ///< `void ()`
 };
 

@@ -115,7 +115,12 @@ struct Parameter {
     /// Where the groups count themselves in the work buffer. Only a kernel with this can combine
     /// their partial results itself.
     Arrivals,
-    Last = Arrivals
+    /// Verdict number `index` of the launch's first pass, or 0 in that pass.
+    Verdict,
+    /// Whether iterations share the elements of array `index`. A kernel with this gives up if they
+    /// do, and the order of their updates could show.
+    IsShared,
+    Last = IsShared
   };
   Kind kind = Kind::Node;
   Index index = 0;
@@ -248,8 +253,13 @@ struct Bundle {
   std::vector<GuardedFunction> functions;
 };
 
-/// The layout of the work buffer: a Fault, then the results, eight bytes each.
+/// The layout of the work buffer: a Fault, then the results, eight bytes each, and then the
+/// verdicts.
 constexpr unsigned resultsOffset = 8;
+
+/// A verdict of 0 says that a reduction has the sequential result, and this one that only the host
+/// can tell. Any other asks for a second pass, in which the reduction starts anew at that stamp.
+constexpr std::uint64_t hostDecides = ~std::uint64_t(0);
 
 enum class Fault : std::uint8_t {
   None,
@@ -257,7 +267,8 @@ enum class Fault : std::uint8_t {
   OutOfBounds,
   Contention,
   ReadBeforeWrite,
-  Last = ReadBeforeWrite
+  Order,
+  Last = Order
 };
 
 } // namespace tornado::bundle

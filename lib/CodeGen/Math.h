@@ -1,0 +1,19 @@
+// OpenCL lets a math function be a few ulps off, also where the C library's result is exact. So a
+// cheap test follows the device's own function, and refines the results that may be such ones.
+#ifndef TORNADO_LIB_CODEGEN_MATH_H
+#define TORNADO_LIB_CODEGEN_MATH_H
+
+#include "Program.h"
+
+namespace tornado {
+
+/// The function to call in the place of one of OpenCL C, which may be that one.
+std::string exactFunction(Program &program, const std::string &function, const llvm::Type *type);
+
+/// The statement that refines what OpenCL C's function gave for arrays of lanes, or nothing.
+std::string refineLanes(Program &program, const std::string &function, const llvm::Type *type,
+                        const std::string &results, llvm::ArrayRef<std::string> arguments);
+
+} // namespace tornado
+
+#endif

@@ -1,0 +1,227 @@
+#include "TeamResults.h"
+
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+using namespace llvm;
+
+namespace tornado {
+namespace {
+
+/// A member tells the others of a -0 by the number that just beats all zeros, and of a NaN by the
+/// one that beats all numbers. Only a result that is one of these two needs a replay.
+Constant *signalFor(const TeamReduction &extreme, bool isNaN) {
+  Type *type = extreme.phi->getType();
+  bool isNegative = extreme.op == bundle::Operator::SMin;
+  return ConstantFP::get(
+      type, isNaN ? APFloat::getInf(type->getFltSemantics(), isNegative)
+                  : APFloat::getSmallestNormalized(type->getFltSemantics(), isNegative));
+}
+
+Value *emitShare(IRBuilder<> &builder, bundle::Operator op, Value *value) {
+  return createPseudo(builder, Pseudo::Share, value->getType(), {builder.getInt32(int(op)), value});
+}
+
+/// Whether some order of the factors might leave the range. If all lie on one side of 1, every
+/// order does or none.
+Value *emitRangeDoubt(IRBuilder<> &builder, Value *growth, Value *decay) {
+  Value *one = ConstantFP::get(growth->getType(), 1);
+  Value *leavesRange[] = {builder.createIsFPClass(growth, fcInf),
+                          builder.createIsFPClass(decay, fcZero | fcSubnormal)};
+  return builder.CreateAnd({builder.CreateFCmpOGT(growth, one), builder.CreateFCmpOLT(decay, one),
+                            builder.CreateOr(leavesRange)});
+}
+
+} // namespace
+
+Value *TeamReduction::emitContribution(IRBuilder<> &builder, Value *value) const {
+  return ordersZeros ? builder.CreateSelect(builder.createIsFPClass(value, fcNegZero),
+                                            signalFor(*this, /*isNaN=*/false), value)
+                     : value;
+}
+
+TeamResults::TeamResults(const bundle::Kernel &kernel, ArrayRef<BasicBlock *> blocks,
+                         BasicBlock *preheader, std::vector<Accumulation> accumulations)
+    : kernel(kernel), blocks(blocks), preheader(preheader) {
+  for (Accumulation &accumulation : accumulations) {
+    auto *phi = cast<PHINode>(accumulation.chain[0]);
+    bundle::Operator op = accumulation.op;
+    Result &result = results.emplace_back(
+        Result{std::move(accumulation), {phi, op}, phi->getIncomingValueForBlock(preheader)});
+    if (!phi->getType()->isFloatingPointTy())
+      continue;
+    if (isIdempotent(op))
+      result.extreme = describeExtreme(result.accumulation.improvements);
+    result.own.ordersZeros = result.extreme.ordersZeros;
+    result.isDoubtful =
+        isIdempotent(op) ? result.extreme.showsOrder() : mindsOverflow(*phi->getFunction());
+  }
+}
+
+bool TeamResults::arePossible(bool isInnermost) {
+  return all_of(results, [&](Result &result) {
+    result.isReplayed = result.isDoubtful && canReplay(result, isInnermost);
+    return result.isReplayed || !result.isDoubtful || result.own.op == bundle::Operator::Add;
+  });
+}
+
+/// A step has elements of its own in a written array. So a load finds the same value again, unless
+/// a store of the same step follows it.
+bool TeamResults::canReplay(const Result &result, bool isInnermost) {
+  ValueSet needed;
+  needed.insert(result.own.phi);
+  for (BasicBlock *block : blocks)
+    needed.insert(block->getTerminator());
+  for (std::size_t next = 0; next < needed.size(); ++next)
+    for (Value *operand : cast<User>(needed[next])->operands())
+      if (auto *source = dyn_cast<Instruction>(operand);
+          source && is_contained(blocks, source->getParent()))
+        needed.insert(source);
+
+  auto arrayOf = [&](Value *access) {
+    std::optional<Index> tag = tagOf(access, Tag::Access);
+    return tag ? kernel.accesses[*tag].array : bundle::none;
+  };
+  Function &function = *preheader->getParent();
+  DominatorTree dominators(function);
+  bool meetsWrite = false;
+  for (Instruction &store : make_filter_range(instructions(function), IsaPred<StoreInst>))
+    for (Value *load : make_filter_range(needed, IsaPred<LoadInst>)) {
+      if (arrayOf(load) != arrayOf(&store))
+        continue;
+      if (is_contained(blocks, store.getParent()) &&
+          !(isInnermost && dominators.dominates(&store, cast<Instruction>(load))))
+        return false;
+      meetsWrite = true;
+    }
+  readsWrites |= meetsWrite;
+  return true;
+}
+
+void TeamResults::copyLoop(PHINode *counter) {
+  ValueToValueMapTy copies;
+  for (BasicBlock *block : blocks)
+    copies[block] = replay.emplace_back(CloneBasicBlock(block, copies, "", block->getParent()));
+  remapInstructionsInBlocks(replay, copies);
+  setTag(cast<Instruction>(copies[counter]), Tag::Remainder, 0);
+  for (Result &result : results)
+    result.replayed = cast<PHINode>(copies[result.own.phi]);
+  for (BasicBlock *block : replay)
+    for (Instruction &instruction : make_early_inc_range(*block))
+      if (isa<StoreInst>(instruction))
+        instruction.eraseFromParent();
+}
+
+void TeamResults::addMirrors(Result &result) {
+  IRBuilder<> builder(preheader->getTerminator());
+  const Accumulation &accumulation = result.accumulation;
+  bundle::Operator op = accumulation.op;
+  if (op == bundle::Operator::Mul) {
+    result.mirrors.push_back({mirrorGrowth(accumulation, emitGrowth(builder, result.first)), op});
+    result.mirrors.push_back({mirrorDecay(accumulation, emitDecay(builder, result.first)), op});
+  } else if (op == bundle::Operator::Add && !result.isReplayed) {
+    result.mirrors.push_back(
+        {mirrorScaled(accumulation, emitScaling(builder, result.first, result.first->getType())),
+         op});
+  } else if (result.extreme.takesNaN) {
+    result.mirrors.push_back(
+        {mirrorTaking(accumulation, builder.getInt32(1), /*onlyNaNs=*/true), bundle::Operator::Or});
+  }
+}
+
+std::vector<TeamReduction> TeamResults::prepare(PHINode *counter) {
+  if (any_of(results, std::mem_fn(&Result::isReplayed)))
+    copyLoop(counter);
+  std::vector<TeamReduction> reductions;
+  for (Result &result : results) {
+    if (result.isDoubtful)
+      addMirrors(result);
+    reductions.push_back(result.own);
+    append_range(reductions, result.mirrors);
+  }
+  return reductions;
+}
+
+std::pair<Value *, Value *> TeamResults::emitWhole(IRBuilder<> &builder, const Result &result) {
+  const TeamReduction &own = result.own;
+  Value *value = own.emitContribution(builder, own.phi);
+  if (result.extreme.takesNaN)
+    value = builder.CreateSelect(builder.CreateIsNull(result.mirrors[0].phi), value,
+                                 signalFor(own, /*isNaN=*/true));
+  Value *whole = emitShare(builder, own.op, value);
+  if (!result.isDoubtful)
+    return {whole, nullptr};
+  auto mirror = [&](unsigned index) {
+    return emitShare(builder, own.op, result.mirrors[index].phi);
+  };
+
+  if (own.op == bundle::Operator::Mul) {
+    Value *growth = mirror(0);
+    return {whole, emitRangeDoubt(builder, growth, mirror(1))};
+  }
+  if (own.op == bundle::Operator::Add) {
+    Value *isLost = builder.createIsFPClass(whole, fcNan | fcInf);
+    if (result.isReplayed)
+      return {whole, isLost};
+    return {builder.CreateSelect(
+                isLost, emitScaling(builder, mirror(0), whole->getType(), /*isUp=*/true), whole),
+            nullptr};
+  }
+  SmallVector<Value *> doubts;
+  for (bool isNaN : {false, true})
+    if (isNaN ? result.extreme.takesNaN : result.extreme.ordersZeros)
+      doubts.push_back(builder.CreateFCmpOEQ(whole, signalFor(own, isNaN)));
+  if (result.extreme.isMixed)
+    doubts.push_back(builder.createIsFPClass(result.first, fcNan));
+  return {whole, builder.CreateOr(doubts)};
+}
+
+SmallVector<BasicBlock *> TeamResults::combine(BasicBlock *after) {
+  BasicBlock *header = blocks[0];
+  SmallVector<BasicBlock *> added;
+  auto addBlock = [&] {
+    return added.emplace_back(BasicBlock::Create(header->getContext(), "", header->getParent()));
+  };
+  BasicBlock *exit = addBlock(), *join = addBlock();
+  header->getTerminator()->replaceSuccessorWith(after, exit);
+  after->replacePhiUsesWith(header, join);
+  IRBuilder<> builder(join);
+  SmallVector<PHINode *> merged;
+  for (const Result &result : results) {
+    merged.push_back(builder.CreatePHI(result.own.phi->getType(), 2, result.own.phi->getName()));
+    result.own.phi->replaceUsesWithIf(merged.back(), [&](Use &use) {
+      return !is_contained(blocks, cast<Instruction>(use.getUser())->getParent());
+    });
+  }
+  builder.CreateBr(after);
+
+  builder.SetInsertPoint(exit);
+  SmallVector<Value *> doubts;
+  for (auto [result, phi] : zip(results, merged)) {
+    auto [whole, doubt] = emitWhole(builder, result);
+    phi->addIncoming(whole, exit);
+    if (doubt)
+      doubts.push_back(doubt);
+  }
+  if (replay.empty()) {
+    builder.CreateBr(join);
+    return added;
+  }
+  builder.CreateCondBr(builder.CreateOr(doubts), replay[0], join);
+  replay[0]->replacePhiUsesWith(preheader, exit);
+
+  BasicBlock *replayed = addBlock();
+  replay[0]->getTerminator()->replaceSuccessorWith(after, replayed);
+  builder.SetInsertPoint(replayed);
+  // No member may go on to change what another has yet to read.
+  if (readsWrites)
+    emitShare(builder, bundle::Operator::Or, builder.getInt32(0));
+  builder.CreateBr(join);
+  for (auto [result, phi] : zip(results, merged))
+    phi->addIncoming(result.isReplayed ? result.replayed : phi->getIncomingValue(0), replayed);
+  append_range(added, replay);
+  return added;
+}
+
+} // namespace tornado

@@ -1,0 +1,62 @@
+#ifndef TORNADO_LIB_TRANSFORMS_TEAMRESULTS_H
+#define TORNADO_LIB_TRANSFORMS_TEAMRESULTS_H
+
+#include "Order.h"
+
+namespace tornado {
+
+/// What each member and each lane accumulates for itself in an inner loop.
+struct TeamReduction {
+  llvm::PHINode *phi;
+  bundle::Operator op;
+  bool ordersZeros = false;
+
+  /// What a member or a lane that has come to `value` passes on to be combined.
+  llvm::Value *emitContribution(llvm::IRBuilder<> &builder, llvm::Value *value) const;
+};
+
+/// Combines what a team has accumulated in an inner loop. Where that could differ from the
+/// sequential result by more than rounding, each member replays all the steps in their order.
+class TeamResults {
+public:
+  /// The header is the first of the blocks, and the loop still takes one step after the other.
+  TeamResults(const bundle::Kernel &kernel, llvm::ArrayRef<llvm::BasicBlock *> blocks,
+              llvm::BasicBlock *preheader, std::vector<Accumulation> accumulations);
+
+  /// False if a replay may be needed, and the loop overwrites what that would read.
+  bool arePossible(bool isInnermost);
+  /// Copies the loop for the replay, adds mirrors, and returns all that the loop then accumulates.
+  std::vector<TeamReduction> prepare(llvm::PHINode *counter);
+  /// Returns the blocks that now lie between the loop and `after`. All members run them.
+  llvm::SmallVector<llvm::BasicBlock *> combine(llvm::BasicBlock *after);
+
+private:
+  struct Result {
+    Accumulation accumulation;
+    TeamReduction own;
+    llvm::Value *first;
+    Extreme extreme{};
+    bool isDoubtful = false, isReplayed = false;
+    llvm::SmallVector<TeamReduction, 2> mirrors{};
+    llvm::PHINode *replayed = nullptr;
+  };
+
+  bool canReplay(const Result &result, bool isInnermost);
+  void copyLoop(llvm::PHINode *counter);
+  void addMirrors(Result &result);
+  /// The team's result, and whether it needs a replay, or null.
+  static std::pair<llvm::Value *, llvm::Value *> emitWhole(llvm::IRBuilder<> &builder,
+                                                           const Result &result);
+
+  const bundle::Kernel &kernel;
+  llvm::ArrayRef<llvm::BasicBlock *> blocks;
+  llvm::BasicBlock *preheader;
+  std::vector<Result> results;
+  llvm::SmallVector<llvm::BasicBlock *> replay;
+  /// Whether the replay reads what the team writes.
+  bool readsWrites = false;
+};
+
+} // namespace tornado
+
+#endif
