@@ -4,6 +4,7 @@
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
 
 #include <cmath>
 
@@ -68,6 +69,31 @@ Value *emitRoundingToInteger(IRBuilder<> &builder, IntrinsicInst &call, Intrinsi
                               builder.getInt(APInt::getSignedMinValue(bits)));
 }
 
+/// The fraction and the exponent, which is 0 for zeros, infinities and NaN.
+std::array<Value *, 2> emitFrexp(IRBuilder<> &builder, Value *number) {
+  Type *type = number->getType(), *integer = builder.getInt32Ty();
+  FunctionCallee ilogb = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
+      type->isFloatTy() ? "ilogbf" : "ilogb", integer, type);
+  CallInst *leading = builder.CreateCall(ilogb, number);
+  leading->setDoesNotAccessMemory();
+  leading->setDoesNotThrow();
+  leading->addFnAttr(Attribute::WillReturn);
+  Value *exponent =
+      builder.CreateSelect(builder.createIsFPClass(number, fcNormal | fcSubnormal),
+                           builder.CreateAdd(leading, builder.getInt32(1)), builder.getInt32(0));
+  return {builder.CreateLdexp(number, builder.CreateNeg(exponent)), exponent};
+}
+
+/// For a call that returns two values. Null if something needs them together.
+Value *replaceParts(IntrinsicInst &call, std::array<Value *, 2> parts) {
+  for (User *user : make_early_inc_range(call.users()))
+    if (auto *part = dyn_cast<ExtractValueInst>(user)) {
+      part->replaceAllUsesWith(parts[part->getIndices()[0]]);
+      part->eraseFromParent();
+    }
+  return call.use_empty() ? PoisonValue::get(call.getType()) : nullptr;
+}
+
 /// Each device has its own values for the exponents of zero and NaN.
 void giveHostsExponents(CallInst &call) {
   IRBuilder<> builder(call.getNextNode());
@@ -86,14 +112,8 @@ Value *expand(IntrinsicInst &call) {
     Value *result =
         builder.CreateBinOp(checked->getBinaryOp(), checked->getLHS(), checked->getRHS());
     Value *overflows = emitOverflowTest(builder, *checked, result);
-    if (isa<WithOverflowInst>(call)) {
-      for (User *user : make_early_inc_range(call.users()))
-        if (auto *part = dyn_cast<ExtractValueInst>(user)) {
-          part->replaceAllUsesWith(part->getIndices()[0] ? overflows : result);
-          part->eraseFromParent();
-        }
-      return call.use_empty() ? PoisonValue::get(call.getType()) : nullptr;
-    }
+    if (isa<WithOverflowInst>(call))
+      return replaceParts(call, {result, overflows});
     unsigned bits = call.getType()->getIntegerBitWidth();
     Value *limit = checked->isSigned()
                        ? builder.CreateXor(builder.CreateAShr(checked->getLHS(), bits - 1),
@@ -119,6 +139,8 @@ Value *expand(IntrinsicInst &call) {
   case Intrinsic::lrint:
   case Intrinsic::llrint:
     return emitRoundingToInteger(builder, call, Intrinsic::rint);
+  case Intrinsic::frexp:
+    return replaceParts(call, emitFrexp(builder, call.getArgOperand(0)));
   case Intrinsic::powi:
     return builder.CreateBinaryIntrinsic(
         Intrinsic::pow, call.getArgOperand(0),

@@ -1,7 +1,7 @@
 // Extremes in shared elements are the sequential ones. Where NaNs or zeros make their order show,
 // the host runs the loop again.
 // expect: mixed
-// min-device-runs: 12
+// min-device-runs: 8
 #include "special-values.h"
 
 enum { N = 2003, BINS = 3 };

@@ -24,7 +24,8 @@ int main(void) {
       p = MAX(p, a[i][j]);
       q = MAX(a[i][j], q);
       r = -a[i][j] <= r ? -a[i][j] : r;
-      s = MAX(a[i][j] - 1, MAX(s, a[i][j]));
+      s = MAX(s, a[i][j]);
+      s = MAX(a[i][j] - 1, s);
     }
     out[i][0] = p, out[i][1] = q, out[i][2] = r, out[i][3] = s;
   }
@@ -39,8 +40,18 @@ int main(void) {
   }
   print(1);
 
-  // The second loop overwrites what the first may have to read again.
+  // The leader of a team keeps an extreme of its own.
   float worst = 0;
+#pragma tornado parallel
+  for (int i = 0; i < ROWS; i++) {
+    float most = -500;
+    for (int j = 0; j < COLUMNS; j++)
+      most = MAX(most, a[i][j]);
+    worst = MAX(worst, most);
+  }
+  show(worst);
+
+  // The second loop overwrites what the first may have to read again.
 #pragma tornado parallel
   for (int i = 0; i < ROWS; i++) {
     float most = start_of(i);
@@ -49,9 +60,7 @@ int main(void) {
     for (int j = 0; j < COLUMNS; j++)
       a[i][j] = j;
     out[i][0] = most;
-    worst = MAX(worst, most);
   }
   print(1);
-  show(worst);
   return 0;
 }
