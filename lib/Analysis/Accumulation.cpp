@@ -63,6 +63,51 @@ std::optional<Choice> asChoice(SelectInst &selection, const ValueSet &chain) {
   return choice;
 }
 
+/// The value that is NaN just when `test` has this truth value, or null.
+Value *nanTestedBy(Value *test, bool truth) {
+  auto *comparison = dyn_cast<FCmpInst>(test);
+  return comparison &&
+                 comparison->getPredicate() == (truth ? CmpInst::FCMP_UNO : CmpInst::FCMP_ORD) &&
+                 match(comparison->getOperand(1), m_NonNaN())
+             ? comparison->getOperand(0)
+             : nullptr;
+}
+
+/// The optimiser tests a number for NaN before its sign is changed.
+Value *withoutSignChanges(Value *value) {
+  Value *operand = nullptr;
+  return match(value, m_CombineOr(m_FNeg(m_Value(operand)), m_FAbs(m_Value(operand))))
+             ? withoutSignChanges(operand)
+             : value;
+}
+
+/// Leaves only the comparison with the old value, of one that a test for NaN is joined to.
+NaNTest separateNaNTest(Choice &choice) {
+  for (auto [condition, truth] : to_vector(choice.conditions)) {
+    if (nanTestedBy(condition, !truth) == choice.old) {
+      choice.conditions.erase({condition, truth});
+      return NaNTest::OfBest;
+    }
+    Conditions failing;
+    addConditions(condition, !truth, failing);
+    if (failing.size() != 2)
+      continue;
+    auto test = *failing.begin(), other = *failing.rbegin();
+    if (!nanTestedBy(test.first, !test.second))
+      std::swap(test, other);
+    Value *tested = nanTestedBy(test.first, !test.second);
+    auto *comparison = dyn_cast<FCmpInst>(other.first);
+    bool testsFresh = tested && withoutSignChanges(tested) == withoutSignChanges(choice.fresh);
+    if ((!testsFresh && tested != choice.old) || !comparison ||
+        !is_contained(comparison->operands(), choice.old))
+      continue;
+    choice.conditions.erase({condition, truth});
+    choice.conditions.insert({comparison, !other.second});
+    return testsFresh ? NaNTest::OfCandidate : NaNTest::OfBest;
+  }
+  return NaNTest::None;
+}
+
 /// The predicate of `candidate ? old`, if the test compares these.
 std::optional<CmpInst::Predicate> orientedPredicate(Value *test, bool truth, Value *candidate,
                                                     Value *old) {
@@ -246,13 +291,15 @@ private:
     std::optional<Choice> choice = asChoice(selection, chain);
     if (!choice)
       return true;
+    NaNTest nanTest = separateNaNTest(*choice);
     for (auto condition : choice->conditions)
       if (tests.contains(condition.first) &&
           agree(extremumTestedBy(condition.first, condition.second, choice->fresh, choice->old))) {
         choice->conditions.erase(condition);
         result.improvements.push_back(
             {selection.getParent(), choice->fresh, choice->old, choice->conditions, &selection,
-             orientedPredicate(condition.first, condition.second, choice->fresh, choice->old)});
+             orientedPredicate(condition.first, condition.second, choice->fresh, choice->old),
+             nanTest});
         return none_of(choice->conditions, [&](auto other) { return dependsOnTest(other.first); });
       }
     return false;

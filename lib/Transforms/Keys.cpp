@@ -84,24 +84,36 @@ PHINode *deriveKey(LoopCode &code, Loop &loop, PHINode &kept) {
   return nullptr;
 }
 
+/// Branches that have become selections each computed the address for themselves.
+bool isSameAddress(Value *first, Value *second) {
+  auto *a = dyn_cast<Instruction>(first), *b = dyn_cast<Instruction>(second);
+  return first == second ||
+         (isa_and_present<GetElementPtrInst, CastInst>(a) && b && a->isSameOperationAs(b) &&
+          all_of(zip(a->operands(), b->operands()),
+                 [](auto pair) { return isSameAddress(std::get<0>(pair), std::get<1>(pair)); }));
+}
+
 } // namespace
 
 void mergeRepeatedLoads(Function &function) {
   for (BasicBlock &block : function) {
-    DenseMap<Value *, LoadInst *> compared;
+    SmallVector<LoadInst *> compared;
     for (Instruction &instruction : make_early_inc_range(block)) {
       if (instruction.mayWriteToMemory())
         compared.clear();
       auto *load = dyn_cast<LoadInst>(&instruction);
       if (load && any_of(load->users(), IsaPred<CmpInst>))
-        compared.try_emplace(load->getPointerOperand(), load);
+        compared.push_back(load);
       auto *source =
           isa<BitCastInst>(instruction) ? dyn_cast<LoadInst>(instruction.getOperand(0)) : load;
-      if (LoadInst *earlier = source && source->getParent() == &block
-                                  ? compared.lookup(source->getPointerOperand())
-                                  : nullptr;
-          earlier && earlier->comesBefore(source) && earlier->getType() == instruction.getType())
-        instruction.replaceAllUsesWith(earlier);
+      if (!source || source->getParent() != &block)
+        continue;
+      auto *earlier = find_if(compared, [&](LoadInst *other) {
+        return isSameAddress(other->getPointerOperand(), source->getPointerOperand());
+      });
+      if (earlier != compared.end() && (*earlier)->comesBefore(source) &&
+          (*earlier)->getType() == instruction.getType())
+        instruction.replaceAllUsesWith(*earlier);
     }
   }
 }

@@ -72,12 +72,17 @@ Extreme describeExtreme(ArrayRef<Improvement> improvements, ArrayRef<CmpInst::Pr
   bool hasNaNs = !assumes(function, "no-nans-fp-math"),
        hasSigns = !assumes(function, "no-signed-zeros-fp-math");
   // `fmin` and `fmax` have no predicate. They skip a NaN, and C lets them return either zero.
-  std::set<std::optional<CmpInst::Predicate>> predicates(followed.begin(), followed.end());
+  std::set<std::pair<std::optional<CmpInst::Predicate>, NaNTest>> rules;
+  for (CmpInst::Predicate predicate : followed)
+    rules.emplace(predicate, NaNTest::None);
   for (const Improvement &improvement : improvements)
-    predicates.insert(improvement.predicate);
-  bool isUnordered = any_of(predicates, [](auto own) { return own && CmpInst::isUnordered(*own); });
+    rules.emplace(improvement.predicate, improvement.nanTest);
+  bool isUnordered = any_of(rules, [](auto rule) {
+    return rule.second != NaNTest::None || (rule.first && CmpInst::isUnordered(*rule.first));
+  });
 
-  Extreme extreme{.isMixed = predicates.size() > 1 && (hasNaNs || hasSigns)};
+  Extreme extreme{.isIrregular = (hasNaNs || hasSigns) &&
+                                 (rules.size() > 1 || rules.begin()->second == NaNTest::OfBest)};
   for (const Improvement &improvement : improvements) {
     KnownFPClass known = computeKnownFPClass(improvement.candidate, function.getDataLayout());
     extreme.takesNaN |= hasNaNs && isUnordered && !known.isKnownNeverNaN();
@@ -91,7 +96,7 @@ Value *emitOrderTest(const Improvement &improvement, bundle::Operator op, Extrem
   SmallVector<Value *> tests;
   if (extreme.takesNaN)
     tests.push_back(builder.createIsFPClass(improvement.candidate, fcNan));
-  if (extreme.isMixed)
+  if (extreme.isIrregular)
     tests.push_back(builder.createIsFPClass(improvement.best, fcNan | fcNegZero));
   // A zero that has been beaten is no part of the result.
   if (extreme.ordersZeros)

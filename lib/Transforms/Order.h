@@ -12,15 +12,15 @@ namespace tornado {
 
 /// What a minimum or a maximum of reals does where comparisons give no order.
 struct Extreme {
-  /// Whether a candidate that is NaN may be taken, as in `best > x ? best : x`. The next candidate
-  /// then replaces it, so that all earlier ones are forgotten.
+  /// Whether a candidate that is NaN may be taken, as in `best > x ? best : x`. All earlier
+  /// ones are then forgotten.
   bool takesNaN = false;
   /// Whether a candidate may be -0, so that it matters which of two equal values stays.
   bool ordersZeros = false;
-  /// Whether its comparisons differ among themselves in these matters.
-  bool isMixed = false;
+  /// Whether its comparisons differ among themselves in these matters, or ask if the best is NaN.
+  bool isIrregular = false;
 
-  bool showsOrder() const { return takesNaN || ordersZeros || isMixed; }
+  bool showsOrder() const { return takesNaN || ordersZeros || isIrregular; }
 };
 
 /// `followed` has the comparisons that decide other variables.

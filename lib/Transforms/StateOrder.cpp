@@ -62,7 +62,7 @@ private:
   void keepExtreme(const RealField &real) {
     const Accumulation &accumulation = real.accumulation;
     Extreme extreme = describeExtreme(accumulation.improvements, real.followed);
-    if (extreme.isMixed || (extreme.takesNaN && real.isDerived)) {
+    if (extreme.isIrregular || (extreme.takesNaN && real.isDerived)) {
       for (const Improvement &improvement : accumulation.improvements)
         failures.emplace_back(emitOrderTest(improvement, accumulation.op, extreme),
                               improvement.taker);

@@ -172,7 +172,7 @@ std::pair<Value *, Value *> TeamResults::emitWhole(IRBuilder<> &builder, const R
   for (bool isNaN : {false, true})
     if (isNaN ? result.extreme.takesNaN : result.extreme.ordersZeros)
       doubts.push_back(builder.CreateFCmpOEQ(whole, signalFor(own, isNaN)));
-  if (result.extreme.isMixed)
+  if (result.extreme.isIrregular)
     doubts.push_back(builder.createIsFPClass(result.first, fcNan));
   return {whole, builder.CreateOr(doubts)};
 }

@@ -23,6 +23,13 @@ struct Update {
 /// Conditions that all hold, each with the truth value that it must have.
 using Conditions = std::set<std::pair<llvm::Value *, bool>>;
 
+/// A test for NaN that is joined to the comparison of a minimum or a maximum.
+enum class NaNTest {
+  None,
+  OfCandidate, ///< As in `x > best || isnan(x)`, which keeps the last NaN.
+  OfBest,      ///< As in `x > best || isnan(best)`, or `!(best > x || isnan(best))`.
+};
+
 /// A place where a minimum or a maximum may take a new value.
 struct Improvement {
   llvm::BasicBlock *block;
@@ -33,6 +40,7 @@ struct Improvement {
   /// The selection or the call that takes it, and for a selection, when `candidate ? best` does.
   llvm::Instruction *taker = nullptr;
   std::optional<llvm::CmpInst::Predicate> predicate{};
+  NaNTest nanTest = NaNTest::None;
 };
 
 struct Accumulation {

@@ -1,6 +1,7 @@
 // Extremes in shared elements are the sequential ones. Where NaNs or zeros make their order show,
 // the host runs the loop again.
 // expect: mixed
+// tornado-flags: --tornado-strict
 // min-device-runs: 8
 #include "special-values.h"
 
@@ -29,6 +30,15 @@ int main(void) {
         at = i;
       mixed = MAX(mixed, x[i]);
     }
+    double first = -500, skipped = NAN;
+#pragma tornado parallel
+    for (int i = 0; i < N; i++)
+      first = isnan(first) || first > x[i] ? first : x[i];
+#pragma tornado parallel
+    for (int i = 0; i < N; i++)
+      if (isnan(skipped) || x[i] > skipped)
+        skipped = x[i];
+    show(first), show(skipped);
     for (int bin = 0; bin < BINS; bin++)
       show(taking[bin]), show(skipping[bin]);
     show(mixed);

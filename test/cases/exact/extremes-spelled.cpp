@@ -27,6 +27,19 @@ static void spellings(double start) {
     show(result);
 }
 
+static void keeping_nan(double start) {
+  double most = start, least = -start;
+#pragma tornado parallel
+  for (int i = 0; i < N; i++) {
+    if (most < x[i] || std::isnan(x[i]))
+      most = x[i];
+    const double negated = -x[i];
+    least = negated != negated || negated <= least ? negated : least;
+  }
+  show(most);
+  show(least);
+}
+
 static void payload(double start) {
   double best = start;
   int at = -1;
@@ -76,6 +89,7 @@ int main() {
       for (int i = 0; i < N; i++)
         narrow[i] = float(copy[i] = x[i] = pattern(kind, i, N));
       spellings(start);
+      keeping_nan(start);
       payload(start);
       guarded_in_nest(float(start));
       in_place(start);
