@@ -67,7 +67,7 @@ template <class Archive> void fields(Archive &archive, Kernel &kernel) {
   archive(kernel.source, kernel.nodes, kernel.regions, kernel.arrays, kernel.accesses,
           kernel.extents, kernel.results, kernel.parameters, kernel.parametersInBuffer, kernel.nest,
           kernel.trustedDepth, kernel.stateBytes, kernel.costs, kernel.mayFail, kernel.speculates,
-          kernel.needsDoubles, kernel.needsLongAtomics, kernel.fastMath, kernel.hasLockstep,
+          kernel.needsDoubles, kernel.needsLongAtomics, kernel.arithmetic, kernel.hasLockstep,
           kernel.team, kernel.tiled, kernel.callsMath, kernel.dividesByArgument, kernel.product,
           kernel.groups);
 }

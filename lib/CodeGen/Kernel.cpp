@@ -83,7 +83,9 @@ bundle::Kernel emitKernel(LoopCode &code, const KernelParts &parts) {
 
   std::string declarations = program.declarations();
   bundle::Kernel kernel = code.kernel;
-  kernel.fastMath = parts.floatingPoint.fast;
+  kernel.arithmetic = parts.floatingPoint.fast       ? bundle::Arithmetic::Fast
+                      : parts.floatingPoint.mayFlush ? bundle::Arithmetic::MayFlush
+                                                     : bundle::Arithmetic::Strict;
   kernel.source = "// " + commentText(parts.title) + "\n#pragma OPENCL FP_CONTRACT " +
                   (parts.floatingPoint.contract ? "ON" : "OFF") + "\n\n" + frame.defaults() +
                   declarations + text;

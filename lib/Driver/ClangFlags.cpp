@@ -3,6 +3,8 @@
 #include "tornado/Driver/HostCompiler.h"
 #include "tornado/Support/HostMacros.h"
 
+#include <algorithm>
+
 namespace tornado::driver {
 
 namespace {
@@ -74,6 +76,11 @@ void addArithmetic(Words &flags, const HostView &view) {
     flags.emplace_back("-ffast-math");
   else if (view.number("__FINITE_MATH_ONLY__"))
     flags.emplace_back("-ffinite-math-only");
+  // Each of these links start-up code that has the processor flush, whatever comes after it.
+  if (std::ranges::any_of(view.ownOptions, [](const std::string &option) {
+        return isOneOf(option, {"-ffast-math", "-Ofast", "-funsafe-math-optimizations"});
+      }))
+    flags.emplace_back(flushingFlag);
 }
 
 void addIdentity(Words &flags, const HostView &view) {

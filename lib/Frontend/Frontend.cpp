@@ -4,6 +4,7 @@
 #include "Invocation.h"
 #include "Kernels.h"
 #include "UnitBuilder.h"
+#include "tornado/Support/HostMacros.h"
 
 using namespace clang;
 
@@ -152,6 +153,7 @@ private:
 FloatingPoint floatingPointFor(const FrontendOptions &options, const LangOptions &language) {
   FloatingPoint result;
   result.fast = language.FastMath;
+  result.mayFlush = llvm::is_contained(options.clangFlags, flushingFlag);
   // gcc does not contract in ISO C.
   result.contract = language.CPlusPlus || language.GNUMode || language.FastMath;
   for (StringRef flag : options.clangFlags)

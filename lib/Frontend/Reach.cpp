@@ -20,6 +20,12 @@ bool mayBeWrapped(const FunctionDecl &function) {
          !function.isDefined();
 }
 
+/// These prefixes are reserved, wherever the header lies that declares the function.
+bool isOfKnownLibrary(const FunctionDecl &function) {
+  return function.getIdentifier() &&
+         (function.getName().starts_with("tornado_") || function.getName().starts_with("MPI_"));
+}
+
 bool startsLaunch(const FunctionDecl *function) {
   return function && function->getIdentifier() && function->getName() == StringRef(launchStart);
 }
@@ -96,7 +102,7 @@ bool Reach::isInOtherFile(const FunctionDecl &function) const {
   return !function.isDefined() && !function.isImplicit() && !function.getBuiltinID() &&
          !function.isNoReturn() && !isa<CXXConstructorDecl, CXXDestructorDecl>(function) &&
          (source.isUserCode(function.getFirstDecl()->getLocation()) || mayBeWrapped(function)) &&
-         !(function.getIdentifier() && function.getName().starts_with("tornado_"));
+         !isOfKnownLibrary(function);
 }
 
 void Reach::addCalls(Definition &definition, Stmt *statement, bool isScheduled) {

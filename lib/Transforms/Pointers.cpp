@@ -18,7 +18,8 @@ namespace {
 
 using Roots = SmallSetVector<Value *, 4>;
 
-Roots rootsOf(Value *pointer) {
+/// `subscripted` gets the pointers from which a subscript leads on.
+Roots rootsOf(Value *pointer, SmallVectorImpl<Value *> *subscripted = nullptr) {
   Roots roots;
   SmallSetVector<Value *, 8> reached;
   reached.insert(pointer);
@@ -34,7 +35,17 @@ Roots rootsOf(Value *pointer) {
     else if (!isa<ConstantPointerNull, UndefValue>(reached[next]))
       roots.insert(reached[next]);
   }
+  for (Value *member : reached)
+    if (auto *step = dyn_cast<GEPOperator>(member); step && subscripted)
+      subscripted->push_back(step->getPointerOperand());
   return roots;
+}
+
+/// Whether a choice leads to the very start of this root, if it leads there at all.
+bool isChosenWhole(Value *root, Value *choice) {
+  SmallVector<Value *> subscripted;
+  rootsOf(choice, &subscripted);
+  return none_of(subscripted, [&](Value *pointer) { return rootsOf(pointer).contains(root); });
 }
 
 /// Builds an integer that follows a pointer through phis and selections.
@@ -133,8 +144,10 @@ private:
 
   Value *pointerInto(Value *root, const MemoryAccess &access, IRBuilder<> &builder) {
     Value *choice = access.address().root;
-    return rebase(access.pointer->get(), choice, builder.CreatePtrAdd(root, offsets.of(choice)),
-                  builder);
+    // The other choice's subscript would make an array of the `x` in `std::max(x, a[i])`.
+    Value *base =
+        isChosenWhole(root, choice) ? root : builder.CreatePtrAdd(root, offsets.of(choice));
+    return rebase(access.pointer->get(), choice, base, builder);
   }
 
   void split(const MemoryAccess &access, const Roots &roots) {

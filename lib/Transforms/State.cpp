@@ -6,6 +6,7 @@
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -370,8 +371,17 @@ private:
       cast<Instruction>(member)->eraseFromParent();
   }
 
+  /// The optimiser moves arithmetic out of its branch, so a read counts where its result is used.
+  static Use &effectiveUse(Use &use) {
+    auto *user = cast<Instruction>(use.getUser());
+    bool passesOn = user->hasOneUse() && !isa<PHINode, SelectInst>(user) &&
+                    !user->mayReadOrWriteMemory() && isSafeToSpeculativelyExecute(user);
+    return passesOn ? effectiveUse(*user->use_begin()) : use;
+  }
+
   /// A scratch variable that only some paths write: the kernel checks that it is written first.
-  void checkWritten(Use &use, Value *stamp, Index number) {
+  void checkWritten(Use &read, Value *stamp, Index number) {
+    Use &use = effectiveUse(read);
     auto *user = cast<Instruction>(use.getUser());
     auto *phi = dyn_cast<PHINode>(user);
     Instruction *place = user;

@@ -26,12 +26,13 @@ template <class Archive> void fields(Archive &archive, WaitingLoop &loop) {
 
 template <class Archive> void fields(Archive &archive, LinkData &data) {
   archive(data.unitId, data.bitcode, data.bundle, data.globals, data.floatingPoint.fast,
-          data.floatingPoint.contract, data.hasMarkedLoops, data.loops, data.tentativeSymbols);
+          data.floatingPoint.contract, data.floatingPoint.mayFlush, data.hasMarkedLoops, data.loops,
+          data.tentativeSymbols);
 }
 
 namespace {
 
-constexpr bundle::Envelope envelope{"LINKDATA", 1};
+constexpr bundle::Envelope envelope{"LINKDATA", 2};
 
 std::string bitcodeOf(const llvm::Module &module) {
   std::string bitcode;

@@ -167,7 +167,7 @@ void Plan::planCopies() {
 
 std::string Plan::buildOptions(const std::string &fixedValues) const {
   std::string text = "-cl-std=CL1.2 -w";
-  if (kernel.fastMath)
+  if (kernel.arithmetic == bundle::Arithmetic::Fast)
     text += " -cl-mad-enable -cl-no-signed-zeros";
   else if (target.device.hasExactDivision)
     text += " -cl-fp32-correctly-rounded-divide-sqrt";

@@ -25,7 +25,8 @@ RealsUse RealsUse::of(const bundle::Kernel &kernel) {
   bool hasFloats = mentionsFloats(kernel.source);
   bool launchComputes = std::ranges::any_of(
       kernel.nodes, [](const bundle::Node &node) { return node.op >= bundle::Op::FAdd; });
-  return {hasFloats, hasFloats || kernel.needsDoubles || launchComputes, kernel.fastMath};
+  return {hasFloats, hasFloats || kernel.needsDoubles || launchComputes,
+          kernel.arithmetic != bundle::Arithmetic::Strict};
 }
 
 const char *RealsUse::obstacleInThread() const {

@@ -28,6 +28,9 @@ struct Region {
   Index node = none;
 };
 
+/// What the host compiler's flags allow. Fast arithmetic may flush subnormal values too.
+enum class Arithmetic : std::uint8_t { Strict, Fast, MayFlush, Last = MayFlush };
+
 enum class Storage : std::uint8_t {
   Shared,  ///< Host memory at a fixed address, which all iterations see.
   Rows,    ///< Host memory behind a pointer that differs between iterations.
@@ -213,7 +216,8 @@ struct Kernel {
   bool mayFail = false;
   /// Whether it may read what the sequential loop would not.
   bool speculates = false;
-  bool needsDoubles = false, needsLongAtomics = false, fastMath = false;
+  bool needsDoubles = false, needsLongAtomics = false;
+  Arithmetic arithmetic = Arithmetic::Strict;
 };
 
 /// Data that a hand-written kernel can ask for by name, when it takes the place of the loop's own.

@@ -17,6 +17,9 @@ constexpr const char *featureTests[] = {"__has_feature",   "__has_extension",
                                         "__has_warning",   "__has_declspec_attribute",
                                         "__is_identifier", "__building_module"};
 
+/// Clang gets this if the host's flags let subnormal values be flushed to zero.
+constexpr const char *flushingFlag = "-fdenormal-fp-math=dynamic";
+
 } // namespace tornado
 
 #endif

@@ -82,7 +82,7 @@ struct Outlined {
 };
 
 struct FloatingPoint {
-  bool fast = false, contract = true;
+  bool fast = false, contract = true, mayFlush = false;
 };
 
 } // namespace tornado

@@ -40,7 +40,7 @@ int main() {
   for (int i = 0; i < N; i++) {
     if (a[i] == 74) found = 2, mask = 1;
     if (a[i] < 0) never = 1;
-    all &= a[i] >= 0;
+    all = all && a[i] >= 0;
   }
   std::printf("%d %d %d %d\n", found, never, all, mask);
 }

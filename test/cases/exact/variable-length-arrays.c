@@ -1,6 +1,4 @@
-// A local array whose length is known at launch is offloaded. One whose length differs between
-// iterations gives the right result too.
-// expect: mixed
+// A local array of variable length is offloaded, also where the length differs between iterations.
 #include <stdio.h>
 
 enum { N = 2000 };

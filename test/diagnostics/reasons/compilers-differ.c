@@ -2,7 +2,7 @@
 // RUN: %{accepted} gcc -DCURED %s
 #include "../Inputs/check.h"
 
-#if defined __clang__ && !defined CURED
+#if __has_builtin(__builtin_elementwise_abs) && !defined CURED
 typedef float real;
 #else
 typedef double real;
@@ -16,7 +16,7 @@ int main(void) {
   print_checksum(out, N);
 }
 // CHECK: compilers-differ.c:[[#@LINE-12]]: warning: loop 'main' stays on the host:
-// CHECK-SAME: Clang, which makes the kernel, sees other code here than the host compiler [tornado-compilers-differ]
+// CHECK-SAME: Clang, which makes the kernel, sees other code than the host compiler for 'real' [tornado-compilers-differ]
 // CHECK: compilers-differ.c:[[#@LINE-7]]:{{[0-9]+}}: note: to offload this loop,
 // CHECK-SAME: keep code that depends on the compiler out of what the loop uses
 // CHECK: -- run

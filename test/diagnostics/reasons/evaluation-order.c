@@ -11,7 +11,8 @@ int main(void) {
 #pragma tornado parallel
   for (int i = 0; i < N; i++) {
     unsigned seed = i;
-    sum += next(&seed) - 2 * next(&seed);
+    int gap = next(&seed) - next(&seed);
+    sum += gap;
 #ifdef CURED
     int first = next(&seed);
     sum += difference(first, next(&seed));

@@ -24,6 +24,19 @@ TEST_CASE("Clang gets the host's defaults", "[driver]") {
   CHECK(flagsFor("-fopenmp a.cpp", view) == Words{"-std=gnu++14", "-D_OPENMP=201811"});
 }
 
+TEST_CASE("the host's reading of its options prevails", "[driver]") {
+  HostView view;
+  view.readMacros("#define __CHAR_BIT__ 8\n#define __CHAR_UNSIGNED__ 1\n"
+                  "#define __FINITE_MATH_ONLY__ 0\n#define __VERSION__ \"12 beta\"\n");
+  view.readCommands("Target: x86_64\n /lib/cc1 -D \"X=a -ftrapv\" -mshstk -Ofast -O2 -fwrapv\n");
+  CHECK(flagsFor("--unsigned-char --wrapv a.c", view) ==
+        Words{"-D__tornado_host__VERSION__=\"12 beta\"", "-fdenormal-fp-math=dynamic", "-O3", "-O2",
+              "-fwrapv", "-funsigned-char"});
+  CHECK_FALSE(hostOnlyReason(Invocation({"a.c"}, false), view));
+  view.readCommands(" /lib/cc1 -ftrapv\n");
+  CHECK(hostOnlyReason(Invocation({"--trapv", "a.c"}, false), view) == "the flag -ftrapv");
+}
+
 TEST_CASE("Clang's own headers take the place of the host's", "[driver]") {
   HostView view;
   view.readVerboseOutput(" /lib/cc1 -E -I /mpi a.c\n"
