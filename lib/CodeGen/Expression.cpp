@@ -1,6 +1,7 @@
 #include "Expression.h"
 
 #include "Math.h"
+#include "State.h"
 #include "tornado/Analysis/Analyses.h"
 #include "tornado/Analysis/Pseudo.h"
 #include "tornado/Support/Text.h"
@@ -318,7 +319,7 @@ Expression ExpressionPrinter::pseudoCall(const CallInst &call) {
     return value;
   }
   case Pseudo::GetState:
-    return {"s->" + program.stateNames[constantArgument(&call)]};
+    return {valueToResume(program, constantArgument(&call))};
   case Pseudo::Member:
     return {"member", Precedence::Primary, Form::Counter};
   case Pseudo::Members:

@@ -27,6 +27,16 @@ typedef double __attribute__((may_alias)) f64;
   } while (0)
 enum { FAILING_PATH = 1, OUT_OF_BOUNDS, CONTENTION, READ_BEFORE_WRITE, ORDER };
 
+//@ second pass
+// A second pass has a build of its own, so that the first pays nothing for it. In it, each iteration
+// starts a sum that has left its range anew, and adds that to the total on a smaller scale.
+#ifdef SECOND_PASS
+#define IF_AGAIN(test, again, value) ((test) ? (again) : (value))
+#else
+#define IF_AGAIN(test, again, value) (value)
+#endif
+#define ADD_IF_AGAIN(test, total, bits, value) IF_AGAIN(test, (total) + ldexp(value, -(bits)), value)
+
 //@ bounds
 INLINE bool outside(long at, long size, long low, long high) {
   return at < low || at > high - size;

@@ -23,21 +23,28 @@ Type *pieceType(const LoopCode &code, unsigned reduction) {
                           code.nodes[code.namedInitials[reduction][0]].bits);
 }
 
-/// Keys that may take a NaN have the first verdicts. This is the number of that of a key, or of
-/// its stamp.
-std::optional<Index> verdictOf(const LoopCode &code, unsigned field) {
-  Index number = 0;
-  for (const StateField &mirror : code.state) {
-    if (mirror.role != Role::LastNaN)
-      continue;
-    if (field == mirror.subject || field == code.state[mirror.subject].stamp)
-      return number;
-    ++number;
-  }
-  return std::nullopt;
+bool asksForSecondPass(const StateField &field) {
+  return field.role == Role::LastNaN || field.isRescaled;
 }
 
-/// What `finish` does with the mirrors of sums and products.
+/// The parameter by which a second pass changes a sum, a key or a key's stamp, or nothing.
+std::string verdictOf(Program &program, unsigned field) {
+  const std::vector<StateField> &state = program.code.state;
+  Index number = 0;
+  for (auto [index, asker] : enumerate(state)) {
+    if (!asksForSecondPass(asker))
+      continue;
+    if (asker.isRescaled ? field == index
+                         : field == asker.subject || field == state[asker.subject].stamp) {
+      program.require("second pass");
+      return program.parameter(bundle::Parameter::Kind::Verdict, number);
+    }
+    ++number;
+  }
+  return "";
+}
+
+/// What `finish` does to keep sums and products in range.
 struct RangeChecks {
   std::string repairs;
   /// If one holds, only the host can tell the result.
@@ -58,8 +65,13 @@ RangeChecks checkRanges(Program &program) {
                    {"bits", std::to_string(sumScaleBits(field.type))},
                    {"type", typeName(field.type)}});
     };
-    if (field.mustBeFinite)
-      checks.doubts.push_back("!isfinite(first." + program.stateNames[index] + ')');
+    if (field.isRescaled)
+      checks.repairs += fill("  if (${verdict})\n    first.${name} = ldexp(ldexp(${initial}, "
+                             "-${bits}) + s.${name}, ${bits});\n",
+                             {{"verdict", verdictOf(program, index)},
+                              {"name", program.stateNames[index]},
+                              {"initial", program.parameter(field.initial, field.type)},
+                              {"bits", std::to_string(sumScaleBits(field.type))}});
     if (field.role == Role::ScaledSum)
       checks.repairs +=
           expand("  if (!isfinite(${subject}))\n"
@@ -77,7 +89,7 @@ RangeChecks checkRanges(Program &program) {
 }
 
 /// The statement that takes the later, or the better, of two sets of values.
-std::string combineFollowers(const Program &program, unsigned stamp) {
+std::string combineFollowers(Program &program, unsigned stamp) {
   std::string copies, isBetter, closing;
   bool isStrict = false;
   for (auto [index, field] : enumerate(program.code.state)) {
@@ -88,7 +100,7 @@ std::string combineFollowers(const Program &program, unsigned stamp) {
       continue;
     bool isMinimum = field.op == bundle::Operator::SMin || field.op == bundle::Operator::UMin;
     // In a second pass, a key that is still NaN precedes all other candidates.
-    if (verdictOf(program.code, index))
+    if (!verdictOf(program, index).empty())
       isBetter += "isnan(a->" + program.stateNames[index] + ") || ";
     isBetter +=
         fill("${cast}b.${key} ${order} ${cast}a->${key} ||\n      (b.${key} == a->${key} && (",
@@ -110,7 +122,7 @@ std::string combineFollowers(const Program &program, unsigned stamp) {
          ") {\n" + copies + "  }\n";
 }
 
-std::string combineField(const Program &program, unsigned index) {
+std::string combineField(Program &program, unsigned index) {
   const StateField &field = program.code.state[index];
   std::string a = "a->" + program.stateNames[index], b = "b." + program.stateNames[index];
   switch (field.kind) {
@@ -170,9 +182,9 @@ std::string printState(Program &program, ArrayRef<Function *> combiners) {
                         : startsFromIdentity(field)    ? identityOf(field.op, field.type)
                                                     : program.parameter(field.initial, field.type);
     // Any candidate replaces a NaN, so that a second pass forgets the first value too.
-    if (std::optional<Index> verdict = verdictOf(code, index);
-        verdict && field.kind == StateKind::Key)
-      start.insert(0, program.parameter(bundle::Parameter::Kind::Verdict, *verdict) + " ? NAN : ");
+    if (std::string verdict = verdictOf(program, index);
+        !verdict.empty() && field.kind == StateKind::Key)
+      start = fill("IF_AGAIN(${verdict}, NAN, ${start})", {{"verdict", verdict}, {"start", start}});
     starts += ("  s." + Twine(name) + " = " + start + ";\n").str();
     combinations += combineField(program, index);
     addBytes(containerBits(nodeBits(field.type)) / 8, 1);
@@ -213,12 +225,26 @@ std::string printState(Program &program, ArrayRef<Function *> combiners) {
          describeAlikeFields(code) + helperText("reduce");
 }
 
-std::string valueToKeep(Program &program, unsigned field, const std::string &value) {
-  std::optional<Index> verdict = verdictOf(program.code, field);
-  if (!verdict)
+std::string valueToResume(Program &program, unsigned index) {
+  const StateField &field = program.code.state[index];
+  std::string value = "s->" + program.stateNames[index];
+  return field.isRescaled ? "IF_AGAIN(" + verdictOf(program, index) + ", " +
+                                identityOf(field.op, field.type) + ", " + value + ')'
+                          : value;
+}
+
+std::string valueToKeep(Program &program, unsigned index, const std::string &value) {
+  const StateField &field = program.code.state[index];
+  std::string verdict = verdictOf(program, index);
+  if (verdict.empty())
     return value;
-  return "stamp < " + program.parameter(bundle::Parameter::Kind::Verdict, *verdict) +
-         (program.code.state[field].kind == StateKind::Key ? " ? NAN : " : " ? 0 : ") + value;
+  return fill(field.isRescaled ? "ADD_IF_AGAIN(${verdict}, s->${name}, ${bits}, ${value})"
+              : field.kind == StateKind::Key ? "IF_AGAIN(stamp < ${verdict}, NAN, ${value})"
+                                             : "IF_AGAIN(stamp < ${verdict}, 0, ${value})",
+              {{"verdict", verdict},
+               {"name", program.stateNames[index]},
+               {"bits", std::to_string(sumScaleBits(field.type))},
+               {"value", value}});
 }
 
 std::string printFinish(Program &program) {
@@ -253,8 +279,9 @@ std::string printFinish(Program &program) {
     addResult(Type::getInt64Ty(code.function.getContext()), value);
   };
   for (auto [index, field] : enumerate(code.state))
-    if (field.role == Role::LastNaN)
-      addVerdict("first." + program.stateNames[index]);
+    if (asksForSecondPass(field))
+      addVerdict(fill(field.isRescaled ? "!isfinite(first.${name})" : "first.${name}",
+                      {{"name", program.stateNames[index]}}));
   RangeChecks checks = checkRanges(program);
   if (!checks.doubts.empty())
     addVerdict(join(checks.doubts, " ||\n      ") + " ? " +

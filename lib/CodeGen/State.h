@@ -14,8 +14,9 @@ std::string printState(Program &program, llvm::ArrayRef<llvm::Function *> combin
 /// The kernel `finish`, which one group runs to combine the partial results.
 std::string printFinish(Program &program);
 
-/// What an iteration leaves in a field that has come to `value`.
-std::string valueToKeep(Program &program, unsigned field, const std::string &value);
+/// What an iteration starts from in a field, and what it leaves there if that has come to `value`.
+std::string valueToResume(Program &program, unsigned index);
+std::string valueToKeep(Program &program, unsigned index, const std::string &value);
 
 } // namespace tornado
 

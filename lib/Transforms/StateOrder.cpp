@@ -9,6 +9,18 @@ using namespace llvm;
 namespace tornado {
 namespace {
 
+bool updatesInPlace(Function &function) {
+  SmallPtrSet<Value *, 8> read, written;
+  for (const MemoryAccess &access : MemoryAccess::allIn(function))
+    if (Value *root = access.address().root; !isDeviceRoot(root)) {
+      if (access.writes())
+        written.insert(root);
+      if (!isa<StoreInst>(access.instruction))
+        read.insert(root);
+    }
+  return any_of(written, [&](Value *root) { return read.contains(root); });
+}
+
 class OrderKeeper {
 public:
   using Kind = StateField::Kind;
@@ -17,11 +29,13 @@ public:
   OrderKeeper(LoopCode &code, const StateExtender &extender) : code(code), extender(extender) {}
 
   void run(ArrayRef<RealField> fields) {
-    // More than these would make the state too wide for lanes.
+    // A second pass costs nothing until it is needed, unless the loop's inputs have to be saved for
+    // it. More scaled sums than these would make the state too wide for lanes.
     constexpr std::ptrdiff_t mostScaledSums = 4;
-    bool scalesSums = count_if(fields, [](const RealField &real) {
-                        return real.accumulation.op == bundle::Operator::Add;
-                      }) <= mostScaledSums;
+    bool scalesSums =
+        updatesInPlace(code.function) && count_if(fields, [](const RealField &real) {
+                                           return real.accumulation.op == bundle::Operator::Add;
+                                         }) <= mostScaledSums;
     for (const RealField &real : fields)
       if (isIdempotent(real.accumulation.op))
         keepExtreme(real);
@@ -54,7 +68,7 @@ private:
       addMirror(real, mirrorScaled(accumulation, ConstantFP::getZero(type)), Kind::Reduction,
                 Role::ScaledSum);
     } else {
-      code.state[real.field].mustBeFinite = true;
+      code.state[real.field].isRescaled = true;
     }
   }
 

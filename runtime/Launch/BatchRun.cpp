@@ -49,8 +49,8 @@ std::vector<std::uint64_t> BatchRun::pass(bool isTrial) {
 
   BatchPlan::Batch &first = plan.batches[0];
   Lane &lane = lanes[first.lane];
-  std::vector<std::uint64_t> results =
-      KernelCall(first.plan, *lane.stream, cause.account, false).combine(states, uniforms);
+  std::vector<std::uint64_t> results = KernelCall(first.plan, *lane.stream, cause.account, false)
+                                           .combine(states, uniforms, verdicts);
   if (isTrial)
     return results;
   try {

@@ -32,8 +32,8 @@ public:
   /// For any thread. Returns the slice's states, once the kernel has ended.
   std::vector<std::byte> runSlice(Uniforms &uniforms, const Verdicts &earlier);
   const std::vector<std::uint64_t> &combine(std::span<const std::vector<std::byte>> states,
-                                            Uniforms &uniforms) {
-    return call.combine(states, uniforms);
+                                            Uniforms &uniforms, const Verdicts &earlier) {
+    return call.combine(states, uniforms, earlier);
   }
   void keepSlice();
   /// `error` is null if a kernel has merely given up.

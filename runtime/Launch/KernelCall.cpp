@@ -255,7 +255,10 @@ void KernelCall::enqueue(Uniforms &uniforms, const Verdicts &verdicts) {
           deliversResults && !merge ? stream.mailbox(8 * results.size()) : nullptr)
     arguments.back() = resultBuffer = mailbox;
 
-  Kernel *specialised = specialiser.kernelFor(values, stream, account);
+  Kernel *specialised = verdicts.empty()
+                            ? specialiser.kernelFor(values, stream, account)
+                            : &stream.kernel(kernel.source, plan.footprint.model.sourceHash,
+                                             options + " -DSECOND_PASS", "run", account);
   stream.run(specialised ? *specialised : *run, arguments, plan.schedule.grid, account);
   if (merge) {
     std::size_t groups =
@@ -283,7 +286,8 @@ std::vector<std::byte> KernelCall::readStates() {
 }
 
 const std::vector<std::uint64_t> &
-KernelCall::combine(std::span<const std::vector<std::byte>> states, Uniforms &uniforms) {
+KernelCall::combine(std::span<const std::vector<std::byte>> states, Uniforms &uniforms,
+                    const Verdicts &verdicts) {
   if (!finish)
     return results;
   std::vector<std::byte> all;
@@ -298,7 +302,7 @@ KernelCall::combine(std::span<const std::vector<std::byte>> states, Uniforms &un
   std::unique_ptr<Buffer> buffer = stream.allocate(partials + all.size());
   stream.write(*buffer, partials, all.data(), {all.size()});
   setPlacedParameters();
-  setParameters(uniforms, {});
+  setParameters(uniforms, verdicts);
   enqueueFinish(buffer.get(), std::int64_t(all.size() / kernel.stateBytes));
   stream.read(*buffer, bundle::resultsOffset, results.data() + 1, {(results.size() - 1) * 8});
   stream.finish();

@@ -42,7 +42,7 @@ public:
   std::vector<std::byte> readStates();
   /// Computes the results from the states of all slices.
   const std::vector<std::uint64_t> &combine(std::span<const std::vector<std::byte>> states,
-                                            Uniforms &uniforms);
+                                            Uniforms &uniforms, const Verdicts &verdicts);
 
   std::string describe() const;
 

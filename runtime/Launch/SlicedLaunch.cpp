@@ -256,7 +256,7 @@ void SlicedLaunch::runSplit(KeptSplit &split, bool isNew, const Verdicts &earlie
       const Slice &slice = *slices[index]->plan.footprint.slice;
       samples[slice.number] = {slice.count, stopwatch.seconds()};
     });
-    results = &slices[0]->combine(states, context.uniforms);
+    results = &slices[0]->combine(states, context.uniforms, earlier);
     if (earlier.empty())
       verdicts = verdictsIn(slices[0]->plan, *results);
   } catch (const std::exception &error) {

@@ -56,8 +56,8 @@ struct StateField {
   };
   Role role = Role::None;
   unsigned subject = 0;
-  /// For a sum that has no scaled one beside it: the host runs the loop unless it is finite.
-  bool mustBeFinite = false;
+  /// For a sum that has no scaled one beside it: unless it is finite, a second pass scales it down.
+  bool isRescaled = false;
 };
 
 /// A loop that runs while `start + step * iteration` passes a test against `bound`.

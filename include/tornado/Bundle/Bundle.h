@@ -262,7 +262,8 @@ struct Bundle {
 constexpr unsigned resultsOffset = 8;
 
 /// A verdict of 0 says that a reduction has the sequential result, and this one that only the host
-/// can tell. Any other asks for a second pass, in which the reduction starts anew at that stamp.
+/// can tell. Any other asks for a second pass, in which a sum is scaled down, and an extreme starts
+/// anew at that stamp.
 constexpr std::uint64_t hostDecides = ~std::uint64_t(0);
 
 enum class Fault : std::uint8_t {

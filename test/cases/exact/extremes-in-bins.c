@@ -2,6 +2,8 @@
 // the host runs the loop again.
 // expect: mixed
 // tornado-flags: --tornado-strict
+// Oclgrind takes the plain load before an atomic extreme for a race.
+// oclgrind: no
 // min-device-runs: 8
 #include "special-values.h"
 

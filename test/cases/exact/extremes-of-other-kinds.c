@@ -2,6 +2,8 @@
 // index and in shared elements.
 // expect: mixed
 // tornado-flags: --tornado-strict
+// Oclgrind takes the plain load before an atomic extreme for a race.
+// oclgrind: no
 #include "special-values.h"
 
 enum { N = 1500, ROWS = 30 };

@@ -29,6 +29,15 @@ int main(void) {
   }
   printf("%g %g\n", sum, difference);
 
+  static double counts[N];
+  double beside = 0;
+#pragma tornado parallel
+  for (int i = 0; i < N; i++) {
+    beside += x[i];
+    counts[i] += 1;
+  }
+  printf("%g %g\n", beside, counts[3]);
+
   // The rows alternate, rise and then fall, or fall and then rise.
   for (int i = 0; i < ROWS; i++)
     for (int j = 0; j < COLUMNS; j++)
