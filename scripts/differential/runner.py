@@ -20,7 +20,8 @@ _PLAIN = "plain-build"
 # A true pragma may be one that Tornado cannot follow. Any other reason to stay
 # on the host, such as a kernel that does not build, is a fault.
 _FAIR_REASONS = ("dependence", "overlap", "failing-path", "trip-count",
-                 "unknown-extent", "unsupported-code", "untraced-pointer")
+                 "unknown-extent", "unsupported-code", "untraced-pointer",
+                 "order")
 _REFUSAL = re.compile(r"'(\w+)' stays on the host: (.*\[tornado-[a-z-]+\])")
 
 
