@@ -130,7 +130,7 @@ private:
     std::optional<KnownCall> known = call ? describeCall(*call) : std::nullopt;
     return call && (!known || any_of(known->effects, [&](const CallEffect &effect) {
              return (effect.kind == EffectKind::Write || effect.kind == EffectKind::Overwrite) &&
-                    !isPrivate(effect.pointer);
+                    !(effect.pointer && isPrivate(effect.pointer));
            }));
   }
 

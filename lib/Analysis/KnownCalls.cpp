@@ -49,7 +49,10 @@ constexpr std::pair<const char *, const char *> table[] = {
     {"fgets", "w0:1"},
     {"putchar putc fputc getchar getc fgetc fflush fclose fseek ftell rewind feof ferror tmpfile "
      "rand srand random srandom drand48 lrand48 srand48 abs labs getpid omp_get_thread_num "
-     "omp_get_num_threads omp_get_max_threads abort __assert_fail _ZSt9terminatev "
+     "omp_get_num_threads omp_get_max_threads omp_set_num_threads omp_get_num_procs "
+     "omp_set_dynamic omp_get_dynamic omp_in_parallel omp_get_level omp_get_thread_limit "
+     "omp_set_schedule omp_get_num_devices omp_get_default_device omp_get_wtick abort "
+     "__assert_fail _ZSt9terminatev "
      "__cxa_throw __cxa_rethrow __cxa_begin_catch __cxa_end_catch __cxa_free_exception "
      "__cxa_throw_bad_array_new_length __clang_call_terminate __tornado_atomic",
      ""},
@@ -173,10 +176,12 @@ std::optional<KnownCall> interpret(StringRef description, const CallBase &call) 
     for (StringRef factor : size.empty() ? SmallVector<StringRef>() : to_vector(split(size, ':')))
       if (factor.consume_front("#"))
         factor.getAsInteger(10, effect.scale);
-      else if (factor.consume_front("t"))
+      else if (factor.consume_front("t")) {
         effect.scale = argument(factor) ? sizeOfMpiType(argument(factor)) : 0;
-      else if (!argument(factor) ||
-               !effect.factors.emplace_back(argument(factor))->getType()->isIntegerTy())
+        // A derived type may lead anywhere from its buffer, which may be MPI_BOTTOM.
+        effect.pointer = effect.scale ? pointer : nullptr;
+      } else if (!argument(factor) ||
+                 !effect.factors.emplace_back(argument(factor))->getType()->isIntegerTy())
         return std::nullopt;
     if (!effect.scale)
       effect.factors.clear();
@@ -217,20 +222,29 @@ std::optional<KnownCall> describeCxxCall(StringRef mangled, const CallBase &call
   return std::nullopt;
 }
 
-/// Whether the file has hooked its own code or arrays into the library behind this function.
-bool isHooked(const Function &function) {
-  auto uses = [&](std::initializer_list<StringRef> symbols) {
-    return any_of(symbols,
-                  [&](StringRef symbol) { return function.getParent()->getNamedValue(symbol); });
-  };
-  StringRef name = function.getName();
-  if (name.contains("throw") || name.contains("terminate"))
-    return uses({"_ZSt13set_terminatePFvvE"});
+bool isStandardStream(const Value *stream) {
+  const auto *load = dyn_cast<LoadInst>(stream);
+  return load && is_contained({"stdin", "stdout", "stderr"}, load->getPointerOperand()->getName());
+}
+
+/// The kind of hook through which a known call may reach more than its arguments.
+std::optional<EffectKind> hookOf(const CallBase &call, StringRef name) {
+  if (name.starts_with("MPI_"))
+    return is_contained({"MPI_Wtime", "MPI_Comm_rank", "MPI_Comm_size"}, name)
+               ? std::nullopt
+               : std::optional(EffectKind::Message);
+  if (name.contains("throw") ? call.doesNotReturn() : name.contains("terminate"))
+    return EffectKind::Terminate;
   if (name.starts_with("_ZNSo") || name.contains("ostream"))
-    return uses({"_ZTISt15basic_streambufIcSt11char_traitsIcEE"});
-  bool isStdio = name.contains("print") || name.contains("put") || name.contains("get") ||
-                 is_contained({"fread", "fwrite", "fflush", "fclose", "fseek", "rewind"}, name);
-  return isStdio && uses({"fmemopen", "fopencookie", "open_memstream"});
+    return EffectKind::Stream;
+  bool takesFile = is_contained({"fprintf", "fputs", "fwrite", "fread", "fgets", "putc", "fputc",
+                                 "getc", "fgetc", "fflush", "fclose", "fseek", "rewind", "dprintf"},
+                                name);
+  if (takesFile)
+    return any_of(call.args(), isStandardStream) ? EffectKind::StandardFile : EffectKind::File;
+  if (is_contained({"printf", "puts", "putchar", "getchar", "perror"}, name))
+    return EffectKind::StandardFile;
+  return std::nullopt;
 }
 
 std::optional<KnownCall> describeIntrinsic(const IntrinsicInst &call) {
@@ -269,11 +283,12 @@ std::optional<KnownCall> describeCall(const CallBase &call) {
   // A definition here is the program's own, unless a library's header has it for inlining.
   if (!callee->isDeclarationForLinker() && !callee->hasLinkOnceODRLinkage())
     return std::nullopt;
-  if (callee->isDeclaration() && isHooked(*callee))
-    return KnownCall{{{EffectKind::Unknown}}};
-  if (auto found = descriptions.find(name); found != descriptions.end())
-    return interpret(found->second, call);
-  if (std::optional<KnownCall> known = describeCxxCall(name, call))
+  auto found = descriptions.find(name);
+  std::optional<KnownCall> known =
+      found != descriptions.end() ? interpret(found->second, call) : describeCxxCall(name, call);
+  if (std::optional<EffectKind> hook = known ? hookOf(call, name) : std::nullopt)
+    known->effects.push_back({*hook});
+  if (known || found != descriptions.end())
     return known;
   if (!callee->isDeclaration())
     return std::nullopt;

@@ -242,6 +242,14 @@ std::string AccessPrinter::store(const MemoryAccess &access, const Target &targe
                    {"value", value}}) +
              update;
   }
+  // Fewer than 2^32 terms below this size stay in range in any order.
+  if (target.access->accumulation == bundle::Operator::Add && access.type->isFloatingPointTy() &&
+      !program.isTracing)
+    update = failIfShared(program, array,
+                          fill("isfinite(${value}) && fabs(${value}) > ${limit}",
+                               {{"value", value},
+                                {"limit", access.type->isFloatTy() ? "0x1p95f" : "0x1p991"}})) +
+             '\n' + update;
   return "#if " + switchFor("ATOMIC", array) + '\n' + update + "\n#else\n" + text + "\n#endif";
 }
 

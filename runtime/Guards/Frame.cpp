@@ -13,7 +13,8 @@ __asan_addr_is_in_fake_stack(void *, void *, void **, void **);
 namespace tornado::runtime {
 
 bool Frame::covers(ByteRange bytes) const {
-  if (owner->mayBeCancelled && !owner->task)
+  // In a task schedule, the program says when data moves.
+  if (!owner->task && (owner->mayBeCancelled || owner->workspace->residency.isShared(bytes)))
     return false;
   if (!overlap(bytes, {programsStackPointer(), stackTop}) &&
       !(__asan_addr_is_in_fake_stack &&

@@ -1,6 +1,7 @@
 #include "Guards/Thread.h"
 
 #include "Device/HelperThreads.h"
+#include "Host/Hooks.h"
 #include "Host/Imports.h"
 #include "Host/Mappings.h"
 #include "Support/PerThread.h"
@@ -13,6 +14,7 @@ namespace tornado::runtime {
 Thread::Thread() : isHelper(isHelperThread()) {
   own.residency.mayBequeath = gettid() != getpid();
   mayBeCancelled = own.residency.mayBequeath && executableMentions("pthread_cancel");
+  programsHooks();
   if (settings().checks.any())
     checker = std::make_unique<Checker>(launcher);
 }

@@ -1,5 +1,9 @@
 #include "Guards/Touches.h"
 
+#include "Host/Hooks.h"
+
+#include <cstdio>
+
 using tornado::bundle::Effect;
 using tornado::bundle::none;
 using Kind = tornado::bundle::Effect::Kind;
@@ -10,6 +14,23 @@ namespace {
 const Pattern anywhere{allMemory.begin, sizeOf(allMemory), {}};
 
 bool changesBytes(Kind kind) { return kind >= Kind::Write && kind <= Kind::Delete; }
+
+bool isHooked(Kind kind) {
+  const Hooks &hooks = programsHooks();
+  switch (kind) {
+  case Kind::File:
+    return hooks.inFiles;
+  case Kind::StandardFile:
+    return hooks.opensMemoryFiles &&
+           (fileno(stdin) < 0 || fileno(stdout) < 0 || fileno(stderr) < 0);
+  case Kind::Stream:
+    return hooks.inStreams;
+  case Kind::Terminate:
+    return hooks.inTerminate;
+  default:
+    return hooks.inWindows;
+  }
+}
 
 /// With its zero.
 Pattern textAt(std::uintptr_t begin, Memory &memory) {
@@ -101,9 +122,11 @@ bool foresee(const bundle::Guard &guard, const Arguments &arguments, Uniforms &u
   std::size_t first = touches.size();
   uniforms.start(guard.nodes, arguments);
   for (const Effect &effect : guard.effects) {
-    if (effect.condition != none && !uniforms.valueOf(effect.condition))
+    bool needsHook = effect.kind >= Kind::File;
+    if ((needsHook && !isHooked(effect.kind)) ||
+        (effect.condition != none && !uniforms.valueOf(effect.condition)))
       continue;
-    if (effect.kind == Kind::Unknown)
+    if (effect.kind == Kind::Unknown || needsHook)
       return false;
     Touch touch{effect.kind, patternOf(effect, uniforms, *arguments.memory), {}};
     if (effect.kind >= Kind::Release && effect.kind <= Kind::Delete && effect.bytes == none &&

@@ -48,6 +48,8 @@ struct HeapMap {
   void *branches[HeapFanOut];
   /* Bounds how far before an address its block can start. */
   size_t largestSize;
+  /* Whether a program wraps the allocator itself, so that its blocks may not be the allocator's. */
+  int hasOtherWrappers;
 };
 
 /* Blocks are aligned to 16 bytes. */

@@ -57,9 +57,18 @@ TORNADO_WRAPPER int __wrap_posix_memalign(void **block, size_t alignment, size_t
   return error;
 }
 
-TORNADO_WRAPPER void __wrap_free(void *block) {
+static void forgetAndFree(void *block) {
   forgetBlock(block);
   __real_free(block);
+}
+
+TORNADO_WRAPPER __attribute__((alias("forgetAndFree"))) void __wrap_free(void *block);
+
+/* This follows the constructor that finds the map. */
+__attribute__((constructor(102))) static void noteOtherWrappers(void) {
+  void (*volatile inUse)(void *) = __wrap_free;
+  if (tornadoHeapMap && inUse != forgetAndFree)
+    tornadoHeapMap->hasOtherWrappers = 1;
 }
 
 /* A driver's compiler registers exit handlers while it runs, so one of ours could come too late. */

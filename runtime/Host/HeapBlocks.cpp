@@ -45,7 +45,9 @@ struct Allocators {
 
   Allocators() {
     Dl_info sizes = definerOf("malloc_usable_size"), deletion = definerOf("_ZdlPv");
-    mallocTellsSizes = sizes.dli_fbase && sizes.dli_fbase == definerOf("free").dli_fbase;
+    const HeapMap *map = findMap();
+    mallocTellsSizes = !(map && map->hasOtherWrappers) && sizes.dli_fbase &&
+                       sizes.dli_fbase == definerOf("free").dli_fbase;
     std::string_view library = deletion.dli_fname ? deletion.dli_fname : "";
     newUsesMalloc =
         deletion.dli_fbase == definerOf("_ZdaPv").dli_fbase &&

@@ -2,10 +2,11 @@
 
 #include "Host/Loader.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <span>
-#include <string_view>
+#include <string>
 
 #include <link.h>
 
@@ -38,6 +39,28 @@ bool executableMentions(const char *symbol) {
   std::lock_guard lock(loaderMutex);
   dl_iterate_phdr(takeFirstObject, &names);
   return names.find({symbol, std::strlen(symbol) + 1}) != names.npos;
+}
+
+/// A library that is missing here only makes the runtime more careful.
+static bool isFacility(std::string_view path) {
+  std::string_view name = path.substr(path.rfind('/') + 1);
+  return std::ranges::any_of(std::initializer_list<std::string_view>{"libc.so", "libm.so",
+                                                                     "ld-linux", "libstdc++",
+                                                                     "libc++", "libgomp", "libomp",
+                                                                     "libmpi", "libtornado"},
+                             [&](std::string_view prefix) { return name.starts_with(prefix); });
+}
+
+bool programMentions(std::initializer_list<std::string_view> symbols) {
+  auto search = [](dl_phdr_info *object, std::size_t, void *wanted) {
+    std::string_view names = isFacility(object->dlpi_name) ? "" : dynamicNamesOf(*object);
+    return int(std::ranges::any_of(*static_cast<std::initializer_list<std::string_view> *>(wanted),
+                                   [&](std::string_view symbol) {
+                                     return names.find(std::string(symbol) + '\0') != names.npos;
+                                   }));
+  };
+  std::lock_guard lock(loaderMutex);
+  return dl_iterate_phdr(search, &symbols) != 0;
 }
 
 } // namespace tornado::runtime

@@ -1,10 +1,18 @@
+// What the program's own code may call, as its dynamic symbols tell.
 #ifndef TORNADO_RUNTIME_HOST_IMPORTS_H
 #define TORNADO_RUNTIME_HOST_IMPORTS_H
+
+#include <initializer_list>
+#include <string_view>
 
 namespace tornado::runtime {
 
 /// Whether a name among the executable's dynamic symbols is this one, or ends with it.
 bool executableMentions(const char *symbol);
+
+/// The same for any of several names, in the executable or its libraries. The libraries that define
+/// these facilities do not count.
+bool programMentions(std::initializer_list<std::string_view> symbols);
 
 } // namespace tornado::runtime
 

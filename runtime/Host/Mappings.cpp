@@ -22,7 +22,8 @@ namespace {
 
 struct Mapping {
   ByteRange range;
-  bool isReadable = false, isWritable = false, isMainHeap = false, hasFile = false;
+  bool isReadable = false, isWritable = false, isMainHeap = false, hasFile = false,
+       isShared = false;
 };
 
 /// Calls `visit` for each mapping in order, while it returns true.
@@ -37,14 +38,14 @@ template <class Visitor> void forEachMapping(Visitor visit) {
   bool atLineStart = true;
   while (std::fgets(line.data(), line.size(), maps.get())) {
     ByteRange range;
-    char access = 0, writing = 0;
-    if (atLineStart && std::sscanf(line.data(), "%" SCNxPTR "-%" SCNxPTR " %c%c", &range.begin,
-                                   &range.end, &access, &writing) == 4) {
+    char access = 0, writing = 0, sharing = 0;
+    if (atLineStart && std::sscanf(line.data(), "%" SCNxPTR "-%" SCNxPTR " %c%c%*c%c", &range.begin,
+                                   &range.end, &access, &writing, &sharing) == 5) {
       // Some of the kernel's clock pages fault although they are listed as readable.
       bool readable = access == 'r' && !std::strstr(line.data(), " [vvar");
       if (!visit(Mapping{range, readable, writing == 'w',
                          std::strstr(line.data(), " [heap]\n") != nullptr,
-                         std::strchr(line.data(), '/') != nullptr}))
+                         std::strchr(line.data(), '/') != nullptr, sharing == 's'}))
         return;
     }
     atLineStart = std::strchr(line.data(), '\n') != nullptr;
@@ -149,6 +150,16 @@ std::vector<ByteRange> readableMappingsIn(ByteRange range) {
     return mapping.range.end < range.end;
   });
   return parts;
+}
+
+bool isSharedMapping(ByteRange range) {
+  bool isShared = false;
+  forEachMapping([&](const Mapping &mapping) {
+    isShared = mapping.isShared && mapping.isWritable && mapping.range.begin < range.end &&
+               range.begin < mapping.range.end;
+    return !isShared && mapping.range.end < range.end;
+  });
+  return isShared;
 }
 
 std::vector<ByteRange> protectedMappings() {

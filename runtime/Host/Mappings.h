@@ -28,6 +28,10 @@ bool probeReadable(ByteRange range);
 /// The parts of the range that /proc lists as readable, up to the ends of their files. Slow.
 std::vector<ByteRange> readableMappingsIn(ByteRange range);
 
+/// Whether a part of the range is mapped for writing and shared with a file or another process.
+/// Slow.
+bool isSharedMapping(ByteRange range);
+
 /// Those that cannot be read, and those with no file that cannot be written. Slow.
 std::vector<ByteRange> protectedMappings();
 

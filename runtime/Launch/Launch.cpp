@@ -318,7 +318,7 @@ private:
       if (segment.isInPlace && segment.isWritten && residency.meets(segment.bytes))
         residency.discard(segment.bytes);
       else if (!(custody && custody->covers(segment.bytes)) && residency.meets(segment.bytes))
-        residency.write(segment.bytes, cause.because(custody ? "it is a temporary"
+        residency.write(segment.bytes, cause.because(custody ? "it is a temporary or shared memory"
                                                              : "it cannot stay after this loop"));
     if (!custody)
       residency.wait(cause);

@@ -1,6 +1,7 @@
 #include "Launch/Reals.h"
 
 #include "Footprint/Bounds.h"
+#include "Host/Hooks.h"
 #include "Support/Shield.h"
 
 namespace tornado::runtime {
@@ -26,10 +27,13 @@ RealsUse RealsUse::of(const bundle::Kernel &kernel) {
   bool launchComputes = std::ranges::any_of(
       kernel.nodes, [](const bundle::Node &node) { return node.op >= bundle::Op::FAdd; });
   return {hasFloats, hasFloats || kernel.needsDoubles || launchComputes,
-          kernel.arithmetic != bundle::Arithmetic::Strict};
+          kernel.arithmetic != bundle::Arithmetic::Strict,
+          programsHooks().readsSigngam && kernel.source.find("lgamma") != std::string::npos};
 }
 
 const char *RealsUse::obstacleInThread() const {
+  if (losesSigngam)
+    return "the program reads the 'signgam' that its 'lgamma' sets [tornado-synchronisation]";
   FloatMode mode = hasAny ? programsFloatMode() : FloatMode();
   if (mode.roundsOtherwise)
     return "the thread does not round to nearest [tornado-floating-point]";

@@ -11,6 +11,8 @@ struct RealsUse {
   bool hasFloats = false, hasAny = false;
   /// Whether the host's flags let subnormal values become zero.
   bool mayFlush = false;
+  /// Whether the program reads a `signgam` that the kernel would not set.
+  bool losesSigngam = false;
 
   static RealsUse of(const bundle::Kernel &kernel);
 

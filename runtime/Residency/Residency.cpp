@@ -2,6 +2,7 @@
 #include "Residency/Residency.h"
 
 #include "Device/DriverUse.h"
+#include "Host/Hooks.h"
 #include "Host/Mappings.h"
 #include "Support/Messages.h"
 
@@ -64,6 +65,18 @@ template <class Visitor> void Residency::forEachMirror(ByteRange range, Visitor 
 bool Residency::meets(ByteRange range) const {
   auto found = mirrors.upper_bound(range.begin);
   return found != mirrors.end() && overlap(found->second.span, range);
+}
+
+bool Residency::isShared(ByteRange range) {
+  bool isShared = false;
+  if (programsHooks().mapsMemory)
+    forEachMirror(range, [&](Mirror &mirror) {
+      if (!mirror.isShared)
+        mirror.isShared = !isInMainHeap(mirror.span) && !contains(threadsStack(), mirror.span) &&
+                          isSharedMapping(mirror.span);
+      isShared |= *mirror.isShared;
+    });
+  return isShared;
 }
 
 void Residency::writeBack(Replica &replica, const IntervalSet &bytes, const Cause &cause) {

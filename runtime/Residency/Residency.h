@@ -23,6 +23,8 @@ struct Mirror {
   std::uint64_t tenant = 0;
   /// For those and for `bequeath`: the heap block that it lies in.
   BlockWatch block;
+  /// Whether a file or another process has the same memory, once that has been asked.
+  std::optional<bool> isShared;
 
   /// Whether it is neither in such a block nor static.
   bool mayDieUnseen() const { return !block && !staticObjectAt(span.begin); }
@@ -86,6 +88,8 @@ public:
 
   bool empty() const { return mirrors.empty(); }
   bool meets(ByteRange range) const;
+  /// Whether others than the program's own code can reach a mirrored range at any time.
+  bool isShared(ByteRange range);
   /// Whether there is anything to guard or to wait for.
   bool isBusy() const { return !empty() || hasQueuedWork; }
   /// The bytes of the range that a device has, and that the host lacks.

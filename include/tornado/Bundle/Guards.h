@@ -26,7 +26,14 @@ struct Effect {
     /// Ends receives that were begun earlier. They change only bytes that the program has left
     /// alone since.
     Arrive,
-    Last = Arrive
+    /// The rest are library calls that may do anything if the program has hooked itself in: on any
+    /// `FILE`, on a standard one, on an `ostream`, towards `std::terminate`, or of MPI.
+    File,
+    StandardFile,
+    Stream,
+    Terminate,
+    Message,
+    Last = Message
   };
   /// The bytes recur `count` times, `stride` apart.
   struct Repeat {

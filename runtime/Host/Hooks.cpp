@@ -1,0 +1,37 @@
+#include "Host/Hooks.h"
+
+#include "Host/Imports.h"
+
+#include <dlfcn.h>
+
+namespace tornado::runtime {
+
+static Hooks findHooks() {
+  Hooks hooks;
+  hooks.inWindows = programMentions(
+      {"MPI_Win_create", "MPI_Win_create_dynamic", "MPI_Win_allocate", "MPI_Win_allocate_shared"});
+  hooks.mapsMemory = hooks.inWindows || programMentions({"mmap", "mmap64", "shmat"});
+  hooks.opensMemoryFiles = programMentions({"fmemopen", "fopencookie", "open_memstream"});
+  hooks.inFiles = hooks.mapsMemory || hooks.opensMemoryFiles ||
+                  programMentions({"fdopen", "popen", "mkfifo", "setvbuf", "setbuf", "setbuffer"});
+  // What a program takes from a static C++ library has no dynamic symbol.
+  constexpr const char *setTerminate = "_ZSt13set_terminatePFvvE";
+  bool hidesCxx = !dlsym(RTLD_DEFAULT, setTerminate);
+  // A class that derives from a buffer needs its base's type, or without RTTI these members.
+  hooks.inStreams =
+      hidesCxx || programMentions({"_ZTISt15basic_streambufIcSt11char_traitsIcEE",
+                                   "_ZTINSt7__cxx1115basic_stringbufIcSt11char_traitsIcESaIcEEE",
+                                   "_ZTISt13basic_filebufIcSt11char_traitsIcEE",
+                                   "_ZTINSt3__115basic_streambufIcNS_11char_traitsIcEEEE",
+                                   "EE5imbueERKSt6locale", "5uflowEv"});
+  hooks.inTerminate = hidesCxx || programMentions({setTerminate});
+  hooks.readsSigngam = programMentions({"signgam"});
+  return hooks;
+}
+
+const Hooks &programsHooks() {
+  static const Hooks hooks = findHooks();
+  return hooks;
+}
+
+} // namespace tornado::runtime

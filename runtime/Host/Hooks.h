@@ -1,0 +1,27 @@
+// The ways in which a program lets a library, or another process, reach memory that no call names.
+#ifndef TORNADO_RUNTIME_HOST_HOOKS_H
+#define TORNADO_RUNTIME_HOST_HOOKS_H
+
+namespace tornado::runtime {
+
+struct Hooks {
+  /// A `FILE` may lead to the program's arrays or code, to a mapped file, or to a waiting thread.
+  bool inFiles = false;
+  /// Even a standard stream may be one that has no file behind it.
+  bool opensMemoryFiles = false;
+  /// An `ostream` may have a buffer of the program's own making.
+  bool inStreams = false;
+  bool inTerminate = false;
+  /// Other MPI ranks may read and write its memory.
+  bool inWindows = false;
+  bool mapsMemory = false;
+  /// It reads the sign that `lgamma` leaves.
+  bool readsSigngam = false;
+};
+
+/// The first call must come before a driver is loaded, whose own hooks would count too.
+const Hooks &programsHooks();
+
+} // namespace tornado::runtime
+
+#endif

@@ -1,0 +1,3 @@
+#include <math.h>
+
+int last_sign(void) { return signgam; }
