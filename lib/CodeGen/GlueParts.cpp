@@ -55,6 +55,8 @@ ObjectGlue objectGlue(const std::vector<Capture> &captures, bool isCxx) {
     case Capture::Kind::Address:
       object = objectFor(capture.expression, capture.hasSize, isCxx);
     }
+    if (capture.endsAsTruth)
+      copiesBack += expand("    ${x} = !!${x};\n");
     // The runtime compares each object's size with Clang's.
     if (!capture.shapeTest.empty())
       object.insert(object.size() - 1, " + !(" + capture.shapeTest + ')');

@@ -51,7 +51,7 @@ public:
   }
 
   std::string expression(SiteUse use) const {
-    return "__extension__ ({\n" + (use == SiteUse::Counted ? count() : launch()) + "})";
+    return use == SiteUse::Counted ? countExpression() : "__extension__ ({\n" + launch() + "})";
   }
 
 private:
@@ -96,6 +96,8 @@ private:
            "  tornado_omp_get_thread_num() == 0 && " + report;
   }
 
+  std::string countExpression() const { return "__extension__ ({\n" + count() + "})"; }
+
   std::string attempt(const std::string &wanted) const {
     ObjectGlue objects = objectGlue(site.captures, input.isCxx);
     return objects.setUp + "  tornado_done = " + start() + ObjectGlue::arguments + ", " + wanted +
@@ -130,7 +132,8 @@ private:
       if (llvm::is_contained(site.threads.agreed, capture.expression))
         text += addToDigest(capture);
     // A thread that has cancelled the region would never come to the meeting.
-    return text + "  if (tornado_omp_get_cancellation()) {\n" + count() + "  } else {\n" +
+    return text + "  if (tornado_omp_get_cancellation()) {\n  (void)" + countExpression() +
+           ";\n  } else {\n" +
            "  tornado_wanted = tornado_gather(&tornado_team, tornado_mixed);\n  if "
            "(tornado_wanted) {\n" +
            attempt("tornado_wanted < 0 ? tornado_wanted : " + wish()) +

@@ -60,6 +60,8 @@ void addHostsFlags(Words &flags, const HostView &view) {
   Words options = view.ownOptions;
   std::erase_if(options, [](const std::string &option) { return option.starts_with("-m"); });
   addUsersFlags(flags, Invocation(options, false), view.language);
+  if (std::ranges::count(options, "-fopenmp-simd"))
+    flags.push_back(std::string("-D") + simdMacro);
   if (view.macros.contains("__CHAR_BIT__"))
     flags.emplace_back(view.number("__CHAR_UNSIGNED__") ? "-funsigned-char" : "-fsigned-char");
   // Where a constructor keeps a class from being an aggregate, these versions of gcc reuse its tail

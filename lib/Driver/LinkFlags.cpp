@@ -122,7 +122,8 @@ Words LinkFlags::words() const {
       if (hasCxxLibrary || !symbol.starts_with("_Z"))
         words.push_back("-Wl,--wrap=" + symbol);
     // The host's own static libraries come later on the line, and their calls are wrapped too.
-    words.emplace_back("-Wl,--undefined=__wrap_malloc");
+    // A program is less likely to wrap `exit` itself than the allocator, which is beside it.
+    words.emplace_back("-Wl,--undefined=__wrap_exit");
     if (compilation.host.isCxx() && !invocation.has({"-nostdlib++"}))
       words.emplace_back("-Wl,--undefined=__wrap__Znwm");
     addForLinker({folder / "libtornado-heap.a"});

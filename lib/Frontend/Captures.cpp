@@ -32,6 +32,7 @@ void mergeCapture(std::vector<Capture> &captures, const Capture &added) {
   if (same->kind != added.kind)
     same->kind = Capture::Kind::Address;
   same->mayBeModified |= added.mayBeModified;
+  same->endsAsTruth |= added.endsAsTruth;
   same->hasSize &= added.hasSize;
   same->isScalar &= added.isScalar;
   same->isContainer &= added.isContainer;

@@ -36,6 +36,17 @@ bool runsEachIterationOnce(const Directive &directive) {
   return directive.isRegion() || !directive.hasAny({"loop", "distribute"});
 }
 
+DataSharing sharingOfSimdPart(const Directive &directive, Stmt *loop, const FunctionDecl &function,
+                              const Source &source) {
+  Directive part = directive;
+  std::erase_if(part.clauses, [](const Clause &clause) {
+    return !llvm::is_contained({"collapse", "private", "lastprivate", "linear", "reduction"},
+                               clause.name);
+  });
+  part.clauses.push_back({"simd", {}});
+  return findDataSharing(part, loop, function, {}, source);
+}
+
 /// Whether the glue can evaluate it, although the program may never do so, or do so again.
 bool isHarmless(ArrayRef<std::string> condition) {
   for (auto [index, token] : llvm::enumerate(condition)) {
@@ -85,6 +96,8 @@ HostThreads Construct::threads() const {
 DataSharing Construct::sharing() const {
   if (isLive)
     return findDataSharing(*directive, marked.loop, *marked.function, pragma.surroundings, source);
+  if (directive && source.obeysOnlySimd(*directive))
+    return sharingOfSimdPart(*directive, marked.loop, *marked.function, source);
   // An ignored clause still tells of scratch arrays, which are cheaper than inferred ones.
   DataSharing ignored;
   for (VarDecl *variable : outsideVariablesOf(marked.loop))
@@ -102,10 +115,11 @@ DataSharing Construct::sharingOfInner(Stmt *loop) const {
 
 DataSharing Construct::sharingOfInner(Stmt *loop, const FunctionDecl &function) const {
   const Directive *inner = directiveOf(loop, source);
-  if (!inner || !source.isLive(*inner))
+  if (!inner || !(source.isLive(*inner) || source.obeysOnlySimd(*inner)))
     return {};
   refuseUnknownClauses(*inner, source);
-  DataSharing found = findDataSharing(*inner, loop, function, {}, source);
+  DataSharing found = source.isLive(*inner) ? findDataSharing(*inner, loop, function, {}, source)
+                                            : sharingOfSimdPart(*inner, loop, function, source);
   for (const auto &variables : {found.discarded, found.unsettled})
     if (!variables.empty())
       throw Refusal{Reason::OtherConstruct, source.placeOf(inner->keyword),
@@ -127,11 +141,17 @@ std::vector<CapturedValue> Construct::findCaptures(CaptureFinder &finder) const 
   if (isLive)
     for (auto [outer, first] : pragma.surroundings)
       replaced.merge(outer->namesIn({"private", "firstprivate", "reduction"}));
+  for (const ClauseReduction &reduction : copies.reductions)
+    if (reduction.makesTruth())
+      replaced.insert(reduction.variable->getNameAsString());
   std::vector<CapturedValue> values = finder.find(marked, replaced);
   auto valueOf = [&](const VarDecl *variable) {
     auto found = std::ranges::find(values, variable, &CapturedValue::variable);
     return found == values.end() ? nullptr : &*found;
   };
+  for (const ClauseReduction &reduction : copies.reductions)
+    if (CapturedValue *value = valueOf(reduction.variable))
+      value->capture.endsAsTruth = reduction.makesTruth();
   for (VarDecl *variable : copies.unsettled)
     if (!valueOf(variable) || !valueOf(variable)->isUnusedAfter)
       refuse(Reason::OtherConstruct,

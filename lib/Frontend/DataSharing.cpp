@@ -69,7 +69,7 @@ private:
   void classify(VarDecl *variable) {
     auto listed = [&](StringRef clause) { return directive.listing(*variable, {clause}); };
     if (const Clause *reduction = listed("reduction"))
-      addReduction(variable, reduction->beforeColon()[0]);
+      addReduction(variable, llvm::join(reduction->beforeColon(), ""));
     else if (const Clause *linear = listed("linear"))
       checkLinear(variable, *linear);
     else if (listed("lastprivate"))

@@ -27,7 +27,8 @@ constexpr StringRef harmlessGccPragmas =
 constexpr StringRef harmlessOptimisations =
     "unroll-loops unroll-all-loops peel-loops inline inline-functions omit-frame-pointer "
     "stack-protector tree-vectorize tree-loop-vectorize tree-slp-vectorize fast-math "
-    "tree-loop-distribute-patterns strict-aliasing prefetch-loop-arrays math-errno trapping-math";
+    "tree-loop-distribute-patterns strict-aliasing prefetch-loop-arrays math-errno trapping-math "
+    "finite-math-only";
 
 bool isIn(StringRef list, StringRef word) {
   return llvm::is_contained(llvm::split(list, ' '), word);
@@ -134,9 +135,10 @@ private:
       return second == "FP_CONTRACT" || arguments.trim() == "OFF";
     if (first == "scalar_storage_order")
       return second == "default";
-    // Only Clang acts on these.
-    return first != "float_control" &&
-           !(first == "clang" && (second == "fp" || second == "attribute"));
+    // Only Clang acts on these, which does no harm where it makes Clang more precise.
+    if (first == "float_control")
+      return !text.contains("off");
+    return !(first == "clang" && (second == "fp" || second == "attribute"));
   }
 
   unsigned tokenAfter(const HostPragma &pragma) const {

@@ -25,6 +25,19 @@ bool repeats(const Expr *chain, BinaryOperatorKind kind, const Expr *term,
          repeats(binary->getRHS(), kind, term, context);
 }
 
+/// A kernel that comes here fails, and the host runs the loop in its own order.
+bool neverEnds(Stmt *statement) {
+  if (auto *block = dyn_cast<CompoundStmt>(statement))
+    return !block->body_empty() && neverEnds(block->body_back()) &&
+           !anyPart(block, llvm::IsaPred<ReturnStmt, BreakStmt, ContinueStmt, GotoStmt, ForStmt,
+                                         CXXForRangeStmt>);
+  auto *expression = dyn_cast<Expr>(statement);
+  expression = expression ? expression->IgnoreImplicit() : nullptr;
+  auto *call = dyn_cast_or_null<CallExpr>(expression);
+  return isa_and_nonnull<CXXThrowExpr>(expression) ||
+         (call && call->getDirectCallee() && call->getDirectCallee()->isNoReturn());
+}
+
 } // namespace
 
 /// Goes through one function.
@@ -280,7 +293,7 @@ private:
       return walk(byDefault->getExpr(), parent);
     if (auto *byDefault = dyn_cast<CXXDefaultInitExpr>(statement))
       return walk(byDefault->getExpr(), parent);
-    if (isa<UnaryExprOrTypeTraitExpr>(statement))
+    if (isa<UnaryExprOrTypeTraitExpr>(statement) || neverEnds(statement))
       return {};
     bool isOpen = hasOpenOrder(statement, parent);
     Accesses accesses;

@@ -209,7 +209,9 @@ void GuardBuilder::markOthers() {
             code->addFnAttr(attribute::opaque);
   }
   for (llvm::GlobalVariable &variable : generator.GetModule()->globals())
-    if (variable.hasInternalLinkage() && !generator.GetDeclForMangledName(variable.getName()) &&
+    if (const auto *declared =
+            dyn_cast_or_null<VarDecl>(generator.GetDeclForMangledName(variable.getName()));
+        variable.hasInternalLinkage() && (!declared || declared->isStaticLocal()) &&
         llvm::all_of(variable.users(), [&](llvm::User *user) {
           auto *access = dyn_cast<llvm::Instruction>(user);
           const Decl *owner =

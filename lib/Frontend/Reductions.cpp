@@ -88,9 +88,9 @@ private:
       return isOnRight &&
              (op == "+" ? kind == BO_Sub : kind == BO_Div && operand->getType()->isFloatingType());
     bool isTruth = variable->getType().getNonReferenceType()->isBooleanType();
-    return (op == "||" || op == "&&")
-               ? spelling == op.take_front() && operand->isKnownToHaveBooleanValue()
-               : isTruth && spelling == (op + op).str();
+    return (op == "||" || op == "&&") ? spelling == op.take_front() && (isTruth || op == "||") &&
+                                            operand->isKnownToHaveBooleanValue()
+                                      : isTruth && spelling == (op + op).str();
   }
 
   /// Whether it is the variable's old value, combined with others.

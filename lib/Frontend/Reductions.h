@@ -16,6 +16,10 @@ struct ClauseReduction {
   llvm::SmallVector<clang::BinaryOperator *> assignments;
 
   bool isLogical() const { return op == "&&" || op == "||"; }
+  /// Whether combining it with the identity turns a number into 0 or 1.
+  bool makesTruth() const {
+    return isLogical() && variable->getType().getNonReferenceType()->isArithmeticType();
+  }
 };
 
 /// Nothing if the result may depend on how the iterations are shared out among threads.

@@ -1,6 +1,7 @@
 #include "Source.h"
 
 #include "Dialect.h"
+#include "tornado/Support/HostMacros.h"
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
@@ -102,6 +103,17 @@ Span Source::spanOf(CharSourceRange range) const {
   if (range.isTokenRange())
     end += Lexer::MeasureTokenLength(range.getEnd(), manager, preprocessor.getLangOpts());
   return {manager.getFileOffset(range.getBegin()), end};
+}
+
+bool Source::isLive(const Directive &directive) const {
+  if (directive.isOpenAcc)
+    return usesOpenAcc();
+  return usesOpenMp() || (obeysOnlySimd(directive) && directive.clauses.front().name == "simd");
+}
+
+bool Source::obeysOnlySimd(const Directive &directive) const {
+  return !directive.isOpenAcc && directive.isLoop() && directive.hasAny({"simd", "loop"}) &&
+         !usesOpenMp() && preprocessor.isMacroDefined(simdMacro);
 }
 
 bool Source::isUserCode(SourceLocation location) const {

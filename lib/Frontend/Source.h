@@ -27,9 +27,9 @@ public:
   bool usesOpenMp() const { return preprocessor.isMacroDefined("_OPENMP"); }
   bool usesOpenAcc() const { return preprocessor.isMacroDefined("_OPENACC"); }
   /// Whether the host compiler obeys it.
-  bool isLive(const Directive &directive) const {
-    return directive.isOpenAcc ? usesOpenAcc() : usesOpenMp();
-  }
+  bool isLive(const Directive &directive) const;
+  /// Whether it obeys only what `simd` says, as under -fopenmp-simd.
+  bool obeysOnlySimd(const Directive &directive) const;
   bool isUserCode(clang::SourceLocation location) const;
   bool isCompared(clang::SourceLocation location) const;
   std::optional<unsigned> tokenAt(clang::SourceLocation location) const;

@@ -49,9 +49,8 @@ Stmt *ThreadCopies::wrap(Stmt *statement, const DataSharing &sharing, FunctionDe
       if (llvm::is_contained(reduction.assignments, slot))
         maker.swap(slot, combine(reduction, cast<BinaryOperator>(slot)->getRHS()));
     });
-    // Combining it with the identity turns any other value than 0 into 1.
-    if (reduction.isLogical() &&
-        reduction.variable->getType().getNonReferenceType()->isArithmeticType())
+    // The glue does this for the outermost loop.
+    if (reduction.makesTruth() && statement != marked.loop)
       statements.push_back(combine(reduction, integer(reduction.op == "&&", context.IntTy)));
   }
   for (const VarDecl *variable : sharing.privates) {

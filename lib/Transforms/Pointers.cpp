@@ -18,8 +18,7 @@ namespace {
 
 using Roots = SmallSetVector<Value *, 4>;
 
-/// `subscripted` gets the pointers from which a subscript leads on.
-Roots rootsOf(Value *pointer, SmallVectorImpl<Value *> *subscripted = nullptr) {
+Roots rootsOf(Value *pointer) {
   Roots roots;
   SmallSetVector<Value *, 8> reached;
   reached.insert(pointer);
@@ -35,17 +34,19 @@ Roots rootsOf(Value *pointer, SmallVectorImpl<Value *> *subscripted = nullptr) {
     else if (!isa<ConstantPointerNull, UndefValue>(reached[next]))
       roots.insert(reached[next]);
   }
-  for (Value *member : reached)
-    if (auto *step = dyn_cast<GEPOperator>(member); step && subscripted)
-      subscripted->push_back(step->getPointerOperand());
   return roots;
 }
 
-/// Whether a choice leads to the very start of this root, if it leads there at all.
-bool isChosenWhole(Value *root, Value *choice) {
-  SmallVector<Value *> subscripted;
-  rootsOf(choice, &subscripted);
-  return none_of(subscripted, [&](Value *pointer) { return rootsOf(pointer).contains(root); });
+/// The one side of a selection that leads to this root, or null. A subscript that both sides shared
+/// would make an array of the `x` in `std::max(x, a[i])`.
+Value *sideLeadingTo(Value *root, Value *choice) {
+  auto *selection = dyn_cast<SelectInst>(choice);
+  for (unsigned side = 1; selection && side <= 2; ++side)
+    if (Value *pointer = selection->getOperand(side);
+        decompose(pointer, selection->getDataLayout()).root == root &&
+        !rootsOf(selection->getOperand(3 - side)).contains(root))
+      return pointer;
+  return nullptr;
 }
 
 /// Builds an integer that follows a pointer through phis and selections.
@@ -144,10 +145,9 @@ private:
 
   Value *pointerInto(Value *root, const MemoryAccess &access, IRBuilder<> &builder) {
     Value *choice = access.address().root;
-    // The other choice's subscript would make an array of the `x` in `std::max(x, a[i])`.
-    Value *base =
-        isChosenWhole(root, choice) ? root : builder.CreatePtrAdd(root, offsets.of(choice));
-    return rebase(access.pointer->get(), choice, base, builder);
+    Value *base = sideLeadingTo(root, choice);
+    return rebase(access.pointer->get(), choice,
+                  base ? base : builder.CreatePtrAdd(root, offsets.of(choice)), builder);
   }
 
   void split(const MemoryAccess &access, const Roots &roots) {

@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 
 list(TRANSFORM TORNADO_WRAPPED_SYMBOLS PREPEND --wrap= OUTPUT_VARIABLE heap_options)
 # The compiler's own static libraries come last on the link line, and their calls are wrapped too.
-list(APPEND heap_options --undefined=__wrap_malloc)
+list(APPEND heap_options --undefined=__wrap_exit)
 list(JOIN heap_options , TORNADO_HEAP_OPTIONS)
 
 set(cmake_folder ${PROJECT_BINARY_DIR}/lib/cmake/Tornado)

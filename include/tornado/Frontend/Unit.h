@@ -31,6 +31,8 @@ struct Capture {
   /// For an array that the compilers see declared differently: a test that it has Clang's shape.
   std::string shapeTest{};
   bool isScalar = false;
+  /// For a reduction by `&&` or `||`, which leaves 0 or 1 even if no iteration updates it.
+  bool endsAsTruth = false;
 };
 
 /// A variable, or a member of one, as a hand-written kernel would name it.

@@ -17,6 +17,9 @@ constexpr const char *featureTests[] = {"__has_feature",   "__has_extension",
                                         "__has_warning",   "__has_declspec_attribute",
                                         "__is_identifier", "__building_module"};
 
+/// Defined under -fopenmp-simd, of which the host's own macros say nothing.
+constexpr const char *simdMacro = "__tornado_host_obeys_simd";
+
 /// Clang gets this if the host's flags let subnormal values be flushed to zero.
 constexpr const char *flushingFlag = "-fdenormal-fp-math=dynamic";
 

@@ -2,7 +2,7 @@
 // takes that run.
 // min-device-runs: 2
 // min-host-runs: 1
-// fallback: failing-path
+// fallback: order
 #include <algorithm>
 #include <cmath>
 #include <cstdio>

@@ -2,6 +2,7 @@
 // Attributes and pragmas that change no result do not keep it on the host either.
 // flags: -fPIC --short-enums
 #pragma GCC optimize("O3,unroll-loops")
+#pragma float_control(precise, on, push)
 #include <stdio.h>
 
 enum colour { RED, GREEN, BLUE };

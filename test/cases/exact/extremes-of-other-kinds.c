@@ -1,6 +1,7 @@
 // Extremes keep their sequential NaNs and zeros through changes of precision, in fields, behind an
 // index and in shared elements.
 // expect: mixed
+// fallback: order
 // tornado-flags: --tornado-strict
 // Oclgrind takes the plain load before an atomic extreme for a race.
 // oclgrind: no

@@ -1,6 +1,7 @@
 // A kept plan is not used while the thread rounds otherwise, traps or flushes. Loops over integers
 // still run on the device, and the environment stays as the program has set it.
 // expect: mixed
+// fallback: floating-point
 // min-device-runs: 7
 // flags: -D_GNU_SOURCE
 #include <fenv.h>
