@@ -1,7 +1,7 @@
 // Extremes in shared elements are the sequential ones. Where NaNs or zeros make their order show,
 // the host runs the loop again.
 // expect: mixed
-// fallback: order
+// fallback: order, unproved
 // tornado-flags: --tornado-strict
 // Oclgrind takes the plain load before an atomic extreme for a race.
 // oclgrind: no

@@ -1,7 +1,7 @@
 // Pages that are protected within a heap block or a static array are never read, even if an earlier
 // launch could read them. Read-only pages between written rows are never written.
 // expect: mixed
-// fallback: unreadable-memory
+// fallback: unproved, unreadable-memory
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>

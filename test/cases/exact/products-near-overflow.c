@@ -1,6 +1,6 @@
 // Products overflow and underflow when they do sequentially. The host runs those that might not.
 // expect: mixed
-// fallback: order
+// fallback: order, unproved
 // min-device-runs: 6
 #include <math.h>
 #include <stdio.h>

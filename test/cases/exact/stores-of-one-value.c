@@ -1,6 +1,6 @@
 // Stores of one value run in any order only if those that meet cover the same bytes.
 // expect: mixed
-// fallback: unproved
+// fallback: dependence, unproved
 // tornado-flags: --tornado-auto
 // env: TORNADO_SET=scheme=fine
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // Threads that outlive main can start a device. When the last has ended, exit handlers run and
 // streams are flushed.
 // expect: mixed
-// fallback: none
+// fallback: device
 // min-device-runs: 2
 // flags: -pthread
 #include <pthread.h>
