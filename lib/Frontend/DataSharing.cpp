@@ -56,12 +56,14 @@ private:
 
   void refuseMembers() const {
     anyPart(loop, [&](Stmt *part) {
-      auto *member = dyn_cast<MemberExpr>(part);
-      if (member && isa<CXXThisExpr>(member->getBase()->IgnoreParenImpCasts()) &&
-          directive.listing(*member->getMemberDecl(),
-                            {"private", "firstprivate", "lastprivate", "linear", "reduction"}))
-        refuse("each thread has its own copy of the member " +
-               quote(member->getMemberDecl()->getNameAsString()));
+      const ValueDecl *member = isa<MemberExpr>(part) ? declarationNamedBy(part) : nullptr;
+      const Clause *clause =
+          member ? directive.listing(
+                       *member, {"private", "firstprivate", "lastprivate", "linear", "reduction"})
+                 : nullptr;
+      if (clause && !(clause->name == "reduction" &&
+                      onlyAccumulates(*member, llvm::join(clause->beforeColon(), ""), loop)))
+        refuse("each thread has its own copy of the member " + quote(member->getNameAsString()));
       return false;
     });
   }

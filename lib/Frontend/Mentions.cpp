@@ -45,15 +45,17 @@ void addTopExpressions(Stmt *statement, SmallVector<Expr *> &found) {
 
 const ValueDecl *declarationNamedBy(const Stmt *statement) {
   const auto *expression = dyn_cast_or_null<Expr>(statement);
-  const auto *reference =
-      expression ? dyn_cast<DeclRefExpr>(expression->IgnoreParenImpCasts()) : nullptr;
+  expression = expression ? expression->IgnoreParenImpCasts() : nullptr;
+  if (const auto *member = dyn_cast_or_null<MemberExpr>(expression))
+    return isa<CXXThisExpr>(member->getBase()->IgnoreParenImpCasts()) ? member->getMemberDecl()
+                                                                      : nullptr;
+  const auto *reference = dyn_cast_or_null<DeclRefExpr>(expression);
   return reference ? reference->getDecl() : nullptr;
 }
 
 bool mentions(Stmt *statement, const ValueDecl *variable) {
-  return statement && anyPart(statement, [&](Stmt *part) {
-           return isa<DeclRefExpr>(part) && declarationNamedBy(part) == variable;
-         });
+  return statement &&
+         anyPart(statement, [&](Stmt *part) { return declarationNamedBy(part) == variable; });
 }
 
 bool isOnlyRead(const ValueDecl *variable, Stmt *statement) {

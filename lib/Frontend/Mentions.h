@@ -6,7 +6,8 @@
 
 namespace tornado {
 
-/// Null unless the statement is only a name, with parentheses and implicit conversions.
+/// Null unless the statement is only a name or a member of `this`, with parentheses and implicit
+/// conversions.
 const clang::ValueDecl *declarationNamedBy(const clang::Stmt *statement);
 
 bool mentions(clang::Stmt *statement, const clang::ValueDecl *variable);

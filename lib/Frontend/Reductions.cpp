@@ -38,7 +38,7 @@ public:
     }
     if (auto *call = dyn_cast<CallExpr>(statement))
       return matchCall(*call);
-    return !isa<DeclRefExpr>(statement) &&
+    return declarationNamedBy(statement) != variable &&
            llvm::all_of(partsOf(statement), [&](Stmt *part) { return match(part); });
   }
 
@@ -199,6 +199,12 @@ bool lastIsBest(ArrayRef<BinaryOperator *> assignments, StringRef op, Stmt *loop
 }
 
 } // namespace
+
+bool onlyAccumulates(const ValueDecl &variable, StringRef op, Stmt *loop) {
+  UpdateMatcher matcher(&variable, op);
+  return variable.getType()->isArithmeticType() && op != "&&" && op != "||" &&
+         matcher.match(loop) && matcher.assignments.empty();
+}
 
 std::optional<ClauseReduction> matchReduction(VarDecl *variable, StringRef op, Stmt *loop) {
   const ASTContext &context = variable->getASTContext();

@@ -22,6 +22,9 @@ struct ClauseReduction {
   }
 };
 
+/// Whether the loop, as it is written, gives a number the result that the clause does.
+bool onlyAccumulates(const clang::ValueDecl &variable, llvm::StringRef op, clang::Stmt *loop);
+
 /// Nothing if the result may depend on how the iterations are shared out among threads.
 std::optional<ClauseReduction> matchReduction(clang::VarDecl *variable, llvm::StringRef op,
                                               clang::Stmt *loop);

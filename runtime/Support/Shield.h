@@ -34,7 +34,7 @@ void callShielded(void (*function)(void *), void *argument);
 /// driver needs this. It costs about 20 ns, and no system call.
 template <class Job> auto shielded(Job job) {
   if constexpr (std::is_void_v<decltype(job())>) {
-    callShielded([](void *given) { (*static_cast<Job *>(given))(); }, &job);
+    callShielded([](void *given) { (*static_cast<Job *>(given))(); }, static_cast<void *>(&job));
   } else {
     decltype(job()) result{};
     shielded([&] { result = job(); });

@@ -11,8 +11,20 @@ static int a[N];
 
 static void add(long &into, int value) { into += value; }
 
+struct Tally {
+  long total = 11;
+  void count() {
+#pragma omp parallel for reduction(+ : total)
+    for (int i = 0; i < N; i++) total += a[i];
+  }
+};
+
 int main() {
   for (int i = 0; i < N; i++) a[i] = i * 37 % 1001;
+  Tally tally;
+  tally.count();
+  std::printf("%ld\n", tally.total);
+
   long sum = 5, difference = 7, passed = 9, bins[4] = {1, 2, 3, 4};
   double fused = 0.5;
 #pragma omp parallel for reduction(+ : sum, passed, fused, bins[:4]) reduction(- : difference)

@@ -23,6 +23,8 @@ int main() {
     out[i] = next(&seed) * weights[i] + own();
     out[i] += next(&seed) + next(&seed) + next(&seed);
     unsigned gap = own() - own();
+    Generator pair[2] = {{own()}, {own()}};
+    gap += pair[0].state * 3 + pair[1].state;
     levels[i] = levels[i] * kept[i]() + gap % 8;
   }
   std::printf("%u %.1f\n", out[77], levels[77]);
