@@ -21,6 +21,7 @@ target_sources(tornado-device-objects PRIVATE
   PinnedMemory.cpp
   ProcessState.cpp
   ProgramStore.cpp
+  PtxRepair.cpp
   ResourceLimits.cpp
   RowCopy.cpp
   SideBySide.cpp

@@ -3,6 +3,7 @@
 #include "Device/BuildGate.h"
 #include "Device/DriverUse.h"
 #include "Device/ProcessState.h"
+#include "Device/PtxRepair.h"
 #include "Device/ResourceLimits.h"
 #include "Support/Text.h"
 
@@ -101,6 +102,12 @@ Owned<cl_program> ProgramStore::loadOrBuild(const std::string &source, const std
     }
 
   Owned<cl_program> program = buildSource(source, options);
+  if (std::optional<std::string> repaired =
+          info.isNvidia ? repairPtx(binaryOf(program.get())) : std::nullopt) {
+    program = buildBinary(*repaired, options);
+    if (!program)
+      throw DeviceError("building the repaired kernel for " + info.name + " failed");
+  }
 
   // PoCL compiles once more to produce a binary, so ask only if it can be kept.
   if (cache.prepare())
