@@ -1,18 +1,12 @@
 #include "EvaluationOrder.h"
 
+#include "Mentions.h"
 #include "Reach.h"
 
 using namespace clang;
 
 namespace tornado {
 namespace {
-
-bool isSameCode(const Stmt *first, const Stmt *second, const ASTContext &context) {
-  llvm::FoldingSetNodeID one, other;
-  first->Profile(one, context, /*Canonical=*/true);
-  second->Profile(other, context, /*Canonical=*/true);
-  return one == other;
-}
 
 /// Whether it is `call + call + ...` or the like, which any order gives the same value.
 bool repeats(const Expr *chain, BinaryOperatorKind kind, const Expr *term,

@@ -53,6 +53,13 @@ const ValueDecl *declarationNamedBy(const Stmt *statement) {
   return reference ? reference->getDecl() : nullptr;
 }
 
+bool isSameCode(const Stmt *first, const Stmt *second, const ASTContext &context) {
+  llvm::FoldingSetNodeID one, other;
+  first->Profile(one, context, /*Canonical=*/true);
+  second->Profile(other, context, /*Canonical=*/true);
+  return one == other;
+}
+
 bool mentions(Stmt *statement, const ValueDecl *variable) {
   return statement &&
          anyPart(statement, [&](Stmt *part) { return declarationNamedBy(part) == variable; });

@@ -10,6 +10,9 @@ namespace tornado {
 /// conversions.
 const clang::ValueDecl *declarationNamedBy(const clang::Stmt *statement);
 
+bool isSameCode(const clang::Stmt *first, const clang::Stmt *second,
+                const clang::ASTContext &context);
+
 bool mentions(clang::Stmt *statement, const clang::ValueDecl *variable);
 
 /// Whether all mentions only take values out of the variable.

@@ -8,6 +8,16 @@ using namespace clang;
 namespace tornado {
 namespace {
 
+constexpr unsigned deepestCall = 16;
+
+/// Null unless returning it is all that the statement does.
+Expr *returnedBy(Stmt *statement) {
+  if (auto *block = dyn_cast<CompoundStmt>(statement))
+    return block->size() == 1 ? returnedBy(block->body_front()) : nullptr;
+  auto *exit = dyn_cast<ReturnStmt>(statement);
+  return exit ? exit->getRetValue() : nullptr;
+}
+
 class UpdateMatcher {
 public:
   UpdateMatcher(const ValueDecl *variable, StringRef op, unsigned depth = 0)
@@ -104,24 +114,54 @@ private:
            *other = isOnLeft ? binary->getRHS() : binary->getLHS();
       return !uses(other) && combines(binary->getOpcode(), other, isOnLeft) && folds(own);
     }
-    if (auto *choice = dyn_cast<ConditionalOperator>(value)) {
-      Expr *ifTrue = choice->getTrueExpr(), *ifFalse = choice->getFalseExpr();
-      if (!uses(choice->getCond()))
-        return folds(ifTrue) && folds(ifFalse);
-      std::optional<bool> isBeaten = isBeatenWhen(choice->getCond());
-      return isBeaten && !uses(*isBeaten ? ifTrue : ifFalse) && folds(*isBeaten ? ifFalse : ifTrue);
-    }
+    if (auto *choice = dyn_cast<ConditionalOperator>(value))
+      return foldsChoice(choice->getCond(), choice->getTrueExpr(), choice->getFalseExpr());
     auto *call = dyn_cast<CallExpr>(value);
-    if (!call || !call->getDirectCallee())
+    return call && call->getDirectCallee() && foldsCall(*call, *call->getDirectCallee());
+  }
+
+  bool foldsChoice(Expr *condition, Expr *ifTrue, Expr *ifFalse) const {
+    if (!uses(condition))
+      return folds(ifTrue) && folds(ifFalse);
+    std::optional<bool> isBeaten = isBeatenWhen(condition);
+    return isBeaten && !uses(*isBeaten ? ifTrue : ifFalse) && folds(*isBeaten ? ifFalse : ifTrue);
+  }
+
+  /// A name says what a function does only if it is the library's.
+  bool foldsCall(CallExpr &call, const FunctionDecl &callee) const {
+    auto isOwn = [&](Expr *argument) { return uses(argument); };
+    auto own = llvm::find_if(call.arguments(), isOwn);
+    if (llvm::count_if(call.arguments(), isOwn) != 1 || uses(call.getCallee()) || !folds(*own))
       return false;
-    SmallVector<Expr *> own(call->arguments());
-    llvm::erase_if(own, [&](Expr *argument) { return !uses(argument); });
-    if (own.size() != 1 || !folds(own[0]))
+    unsigned position = own - call.arg_begin();
+    if (callee.getIdentifier() && (callee.getBuiltinID() || callee.isInStdNamespace())) {
+      StringRef name = callee.getName();
+      name.consume_front("__builtin_");
+      name.consume_back("f");
+      return isExtremum() ? call.getNumArgs() == 2 && (name == op || name == ("f" + op).str())
+                          : op == "+" && name == "fma" && position == 2;
+    }
+    const FunctionDecl *definition = callee.getDefinition();
+    position -= isa<CXXOperatorCallExpr>(call) && isa<CXXMethodDecl>(callee);
+    const auto *method = dyn_cast<CXXMethodDecl>(&callee);
+    return definition && !(method && method->isVirtual()) && depth < deepestCall &&
+           position < definition->getNumParams() &&
+           UpdateMatcher(definition->getParamDecl(position), op, depth + 1)
+               .foldsResult(dyn_cast_or_null<CompoundStmt>(definition->getBody()));
+  }
+
+  /// For a function that only returns a value, or one of two.
+  bool foldsResult(CompoundStmt *body) const {
+    if (!body || body->body_empty() || body->size() > 2)
       return false;
-    std::string name = StringRef(call->getDirectCallee()->getNameAsString()).lower();
-    if (isExtremum())
-      return StringRef(name).contains(op);
-    return op == "+" && llvm::is_contained({"fma", "fmaf"}, name) && own[0] == call->getArg(2);
+    if (Expr *value = returnedBy(body))
+      return folds(value);
+    auto *choice = dyn_cast<IfStmt>(body->body_front());
+    if (!choice || choice->getInit() || choice->getConditionVariable())
+      return false;
+    Expr *ifTrue = returnedBy(choice->getThen()),
+         *ifFalse = returnedBy(choice->getElse() ? choice->getElse() : body->body_back());
+    return ifTrue && ifFalse && foldsChoice(choice->getCond(), ifTrue, ifFalse);
   }
 
   /// The value of a comparison at which its other side beats the variable.
@@ -163,7 +203,6 @@ private:
   }
 
   bool accumulatesIn(Stmt *body, const ValueDecl *name) {
-    constexpr unsigned deepestCall = 16;
     UpdateMatcher inner(name, op, depth + 1);
     return accumulates = depth < deepestCall && inner.match(body) && inner.assignments.empty();
   }
@@ -182,10 +221,8 @@ bool lastIsBest(ArrayRef<BinaryOperator *> assignments, StringRef op, Stmt *loop
     return false;
   Expr *first = assignments[0]->getRHS();
   if (!llvm::all_of(assignments, [&](const BinaryOperator *assignment) {
-        llvm::FoldingSetNodeID own, firsts;
-        assignment->getRHS()->Profile(own, context, /*Canonical=*/true);
-        first->Profile(firsts, context, /*Canonical=*/true);
-        return own == firsts && declarationNamedBy(assignment->getLHS());
+        return isSameCode(assignment->getRHS(), first, context) &&
+               declarationNamedBy(assignment->getLHS());
       }))
     return false;
   if (first->isEvaluatable(context))
