@@ -25,6 +25,18 @@ std::string failIfShared(Program &program, Index array, const std::string &test)
                {"shared", program.parameter(Field::IsShared, array)}});
 }
 
+/// Below this size, a term is less than half an ulp of the largest number, and so takes no sum out
+/// of range in any order.
+static std::string isHugeTerm(const std::string &value, const Type *type) {
+  return fill("isfinite(${value}) && fabs(${value}) >= ${limit}",
+              {{"value", value}, {"limit", type->isFloatTy() ? "0x1p103f" : "0x1p970"}});
+}
+
+bool isSumOfReals(const bundle::Access &described, const Type *type) {
+  return described.kind == AccessKind::Accumulate &&
+         described.accumulation == bundle::Operator::Add && type->isFloatingPointTy();
+}
+
 bool AccessPrinter::isSimple(const MemoryAccess &access) const {
   if (program.isTracing)
     return false;
@@ -114,8 +126,9 @@ std::optional<std::string> AccessPrinter::subscript(const Address &address, std:
     sum = infix(*sum, "+", {std::to_string(std::exchange(constant, 0)) + 'l'}, Precedence::Sum);
   if (!isExact || (constant && isHostMemory))
     sum = castTo(isHostMemory ? "offset_t" : "int", *sum);
+  // As a `long` the constant stays out of the narrow sum, which a record's fields then share.
   if (constant)
-    sum = infix(*sum, constant < 0 ? "-" : "+", {std::to_string(std::abs(constant))},
+    sum = infix(*sum, constant < 0 ? "-" : "+", {std::to_string(std::abs(constant)) + 'l'},
                 Precedence::Sum);
   return sum->text;
 }
@@ -180,9 +193,20 @@ std::string AccessPrinter::store(const MemoryAccess &access, const Target &targe
                                  const std::string &place) {
   std::string value = expressions.of(access.instruction->getOperand(0)).text,
               plain = place + " = " + value + ';';
-  if (!target.array || !target.array->mayBeContended)
+  if (!target.array || !(target.array->mayBeContended || program.isReplaying))
     return plain;
   Index array = target.access->array;
+  if (program.isReplaying)
+    return !target.array->mayBeContended || !isSumOfReals(*target.access, access.type)
+               ? ";"
+               : fill("if (${atomic} && ${isHuge})\n  ${add}((global ${type} *)&${place}, "
+                      "${value});",
+                      {{"atomic", switchFor("ATOMIC", array)},
+                       {"isHuge", isHugeTerm(value, access.type)},
+                       {"add", program.atomicUpdate(bundle::Operator::Add, access.type)},
+                       {"type", typeName(access.type)},
+                       {"place", place},
+                       {"value", value}});
   program.require("claim");
   program.require("fail");
   std::string granule = std::to_string(target.array->granule);
@@ -198,7 +222,14 @@ std::string AccessPrinter::store(const MemoryAccess &access, const Target &targe
                      plain;
   if (target.access->kind != AccessKind::Accumulate)
     return text;
+  return "#if " + switchFor("ATOMIC", array) + '\n' + sharedUpdate(access, target, place, value) +
+         "\n#else\n" + text + "\n#endif";
+}
 
+/// An accumulation into an element that iterations share.
+std::string AccessPrinter::sharedUpdate(const MemoryAccess &access, const Target &target,
+                                        const std::string &place, const std::string &value) {
+  Index array = target.access->array;
   std::string update =
       fill("${function}((global ${type} *)&${place}, ${value});",
            {{"function", program.atomicUpdate(target.access->accumulation, access.type)},
@@ -242,15 +273,12 @@ std::string AccessPrinter::store(const MemoryAccess &access, const Target &targe
                    {"value", value}}) +
              update;
   }
-  // Fewer than 2^32 terms below this size stay in range in any order.
-  if (target.access->accumulation == bundle::Operator::Add && access.type->isFloatingPointTy() &&
-      !program.isTracing)
-    update = failIfShared(program, array,
-                          fill("isfinite(${value}) && fabs(${value}) > ${limit}",
-                               {{"value", value},
-                                {"limit", access.type->isFloatTy() ? "0x1p95f" : "0x1p991"}})) +
-             '\n' + update;
-  return "#if " + switchFor("ATOMIC", array) + '\n' + update + "\n#else\n" + text + "\n#endif";
+  if (!isSumOfReals(*target.access, access.type) || program.isTracing)
+    return update;
+  std::string isHuge = isHugeTerm(value, access.type);
+  return program.replaysHugeTerms
+             ? "if (" + isHuge + ") {\n  MEET_HUGE_TERM;\n} else {\n" + update + "\n}"
+             : failIfShared(program, array, isHuge) + '\n' + update;
 }
 
 Expression AccessPrinter::atomic(const MemoryAccess &access, const std::string &place) {

@@ -20,6 +20,8 @@ struct AccessText {
 /// The statement that gives up if `test` holds, and iterations share the array's elements.
 std::string failIfShared(Program &program, Index array, const std::string &test);
 
+bool isSumOfReals(const bundle::Access &described, const llvm::Type *type);
+
 class AccessPrinter {
 public:
   /// `rootName` names local arrays, arguments, and the `row_t` of a pointer to a row.
@@ -54,6 +56,8 @@ private:
   std::string lvalue(const MemoryAccess &access, const Target &target);
   std::string claimMark(const MemoryAccess &access, const bundle::Access &described);
   std::string store(const MemoryAccess &access, const Target &target, const std::string &place);
+  std::string sharedUpdate(const MemoryAccess &access, const Target &target,
+                           const std::string &place, const std::string &value);
   Expression atomic(const MemoryAccess &access, const std::string &place);
   std::string tracedUse(const MemoryAccess &access, const Target &target);
   std::optional<std::string> trace(const MemoryAccess &access, const Target &target);

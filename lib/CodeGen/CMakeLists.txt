@@ -8,6 +8,7 @@ add_library(tornado-codegen STATIC
   Glue.cpp
   GlueParts.cpp
   GuardGlue.cpp
+  HugeTerms.cpp
   Kernel.cpp
   KernelGlue.cpp
   MacroPins.cpp

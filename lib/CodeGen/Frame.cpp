@@ -52,6 +52,7 @@ void FramePrinter::addArray(Index index, const bundle::Array &array) {
   bufferNames += ", " + bufferOf(index);
   arrayParameters += ", " + pointer + (array.storage == Storage::Shared ? qualifier : "") +
                      program.arrayNames[index];
+  arrayNames += ", " + program.arrayNames[index];
   arrayArguments += ", (" + pointer + ")(" + address + ')';
   if (array.mayHaveBins) {
     binParameters +=

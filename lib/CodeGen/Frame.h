@@ -19,6 +19,9 @@ public:
   std::string workItem(llvm::Function &body);
   /// The kernel `run` in which each access reports itself. runtime/Checks/Trace.cl has its helpers.
   std::string tracer(llvm::Function &body, unsigned depth);
+  /// What adds the huge terms of shared sums in the loop's order, if the loop can be run again for
+  /// that. `body` is for a depth of 1, and this comes before the other functions are printed.
+  std::string hugeTerms(llvm::Function &body);
   /// The kernel that brings the work-items' copies of arrays together, if there are any.
   std::string merge();
   /// What the runtime defines for a launch, so that the text also builds by itself.
@@ -44,8 +47,8 @@ private:
   LoopCode &code;
   bundle::Kernel &kernel;
   std::vector<std::string> counters, counts;
-  std::string sliceMacros, buffers, bufferNames, arrayParameters, arrayArguments, binParameters,
-      binArguments;
+  std::string sliceMacros, buffers, bufferNames, arrayNames, arrayParameters, arrayArguments,
+      binParameters, binArguments;
 };
 
 } // namespace tornado

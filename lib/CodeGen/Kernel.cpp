@@ -60,6 +60,7 @@ std::string printVariants(Program &program, FramePrinter &frame, const KernelPar
     text += printState(program, parts.combiners);
     text += printFinish(program);
   }
+  text += frame.hugeTerms(*parts.bodies[0]);
   if (parts.tiles)
     text += "#if TILED\n" + frame.tiled(*parts.tiles);
   for (auto [index, function] : enumerate(parts.bodies)) {

@@ -146,9 +146,10 @@ std::string Program::parameter(Index node, const Type *type) {
 }
 
 std::string Program::parameter(ParameterKind kind, Index index) {
-  constexpr const char *roles[] = {"",           "count",     "origin",  "low",      "high",
-                                   "side",       "side_size", "items",   "partials", "skipped",
-                                   "stamp_base", "arrivals",  "verdict", "is_shared"};
+  constexpr const char *roles[] = {"",         "count",     "origin",     "low",
+                                   "high",     "side",      "side_size",  "items",
+                                   "partials", "skipped",   "stamp_base", "arrivals",
+                                   "verdict",  "is_shared", "ticket",     "ticket_place"};
   std::string name = roles[int(kind)];
   if (kind == ParameterKind::Count)
     name += std::to_string(index);

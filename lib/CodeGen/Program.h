@@ -72,8 +72,11 @@ public:
   std::vector<std::string> arrayNames, stateNames, reductionNames, groupNames;
   /// The type of each array's first access.
   std::vector<llvm::Type *> elementTypes;
-  /// Whether the function that is being printed is the one for TORNADO_CHECK.
-  bool isTracing = false;
+  /// Whether the function that is being printed is the one for TORNADO_CHECK, or the one that adds
+  /// the huge terms of shared sums and writes nothing else.
+  bool isTracing = false, isReplaying = false;
+  /// Whether the kernel has the latter.
+  bool replaysHugeTerms = false;
 
 private:
   std::string addParameter(bundle::Parameter parameter, const std::string &type,

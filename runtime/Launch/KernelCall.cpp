@@ -98,6 +98,7 @@ void KernelCall::place(std::span<const Location> segments) {
   reserve(bundle::resultsOffset + 8 * (kernel.results.size() + plan.verdictCount),
           plan.mayBeUndone ? bundle::resultsOffset : 0);
   std::size_t reservedFirst = size;
+  ticketPlace = reserve(plan.replaysHugeTerms ? sizeof(std::uint32_t) : 0, 0);
   partials = reserve(plan.schedule.groups() * kernel.stateBytes, 0);
 
   std::map<Index, std::vector<Row>> tables;
@@ -148,6 +149,8 @@ void KernelCall::place(std::span<const Location> segments) {
     // Each launch leaves its count of groups at zero.
     if (deliversResults)
       stream.zero(*made, arrivalsOffset, sizeof(std::uint32_t));
+    if (plan.replaysHugeTerms)
+      stream.zero(*made, ticketPlace, sizeof(std::uint32_t));
     work = std::move(made);
     workBytes = size;
   }
@@ -211,6 +214,9 @@ std::uint64_t KernelCall::valueOf(const bundle::Parameter &parameter) const {
     return partials;
   case Field::IsShared:
     return plan.hazards.arrays[index].isAtomic;
+  case Field::TicketPlace:
+    return ticketPlace;
+  case Field::Ticket:
   case Field::Verdict:
   case Field::Node:
     break;
@@ -233,10 +239,13 @@ void KernelCall::setParameters(Uniforms &uniforms, const Verdicts &verdicts) {
       storeNumber(fields + offset, *value = uniforms.valueOf(node), size);
     ++value;
   }
-  for (std::size_t index = 0; plan.verdictCount && index < slots.size(); ++index)
+  for (std::size_t index = 0; (plan.verdictCount || plan.replaysHugeTerms) && index < slots.size();
+       ++index)
     if (const bundle::Parameter &own = kernel.parameters[index]; own.kind == Field::Verdict)
       storeNumber(fields + slots[index].offset, verdicts.empty() ? 0 : verdicts[own.index],
                   own.size);
+    else if (own.kind == Field::Ticket && plan.replaysHugeTerms)
+      storeNumber(fields + slots[index].offset, ticket = ticket % UINT32_MAX + 1, own.size);
   if (parameterBuffer)
     stream.write(*parameterBuffer, 0, parameters.data(), {parameters.size()});
 }

@@ -76,7 +76,8 @@ private:
   std::string options;
   Kernel *run = nullptr, *merge = nullptr, *finish = nullptr;
   std::size_t mergedBytes = 0, workBytes = 0;
-  std::int64_t partials = 0;
+  std::int64_t partials = 0, ticketPlace = 0;
+  std::uint32_t ticket = 0;
   std::vector<Placed> arrays;
   std::vector<ByteRange> zeroed;
   std::unique_ptr<Buffer> work, parameterBuffer;

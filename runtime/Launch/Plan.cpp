@@ -16,11 +16,12 @@ constexpr std::size_t privateBudget = std::size_t(1) << 30, mergedBudget = std::
 constexpr std::size_t fewestPartialSums = 256;
 
 /// Whether a second run would not find the data that the first did.
-bool changesItsInputs(const Footprint &footprint) {
+bool changesItsInputs(const Footprint &footprint, bool countsAccumulators = true) {
   std::vector<ByteRange> read, written;
   auto add = [&](Index index, ByteRange bytes) {
     const bundle::Access &access = footprint.model.kernel.accesses[index];
-    if (access.reads() && access.kind != bundle::Access::Kind::Reread)
+    if (access.reads() && access.kind != bundle::Access::Kind::Reread &&
+        (countsAccumulators || access.kind != bundle::Access::Kind::Accumulate))
       read.push_back(bytes);
     if (access.writes())
       written.push_back(bytes);
@@ -31,6 +32,12 @@ bool changesItsInputs(const Footprint &footprint) {
     add(row.access, row.bytes);
   IntervalSet inputs(std::move(read));
   return std::ranges::any_of(written, [&](ByteRange bytes) { return inputs.meets(bytes); });
+}
+
+bool mayMeetHugeTerms(const bundle::Kernel &kernel, const Hazards &hazards) {
+  return std::ranges::count(kernel.parameters, bundle::Parameter::Kind::Ticket,
+                            &bundle::Parameter::kind) &&
+         std::ranges::any_of(hazards.arrays, &Contention::isAtomic);
 }
 
 bool mayGiveUp(const Footprint &footprint, const Hazards &hazards) {
@@ -84,7 +91,11 @@ Plan::Plan(Footprint surveyed, Evaluator &evaluator, const Target &target)
       hazards(findHazards(footprint, evaluator, usefulDepth(footprint, target))),
       schedule(isExplicit() ? givenSchedule(footprint, evaluator, target.device)
                             : chooseSchedule(footprint, hazards.depth, target)),
-      arrays(kernel.arrays.size()), mayBeUndone(mayGiveUp(footprint, hazards)),
+      arrays(kernel.arrays.size()),
+      replaysHugeTerms(mayMeetHugeTerms(kernel, hazards) &&
+                       !changesItsInputs(footprint, /*countsAccumulators=*/false)),
+      mayBeUndone(mayGiveUp(footprint, hazards) ||
+                  (mayMeetHugeTerms(kernel, hazards) && !replaysHugeTerms)),
       demands(footprint, optionsFor(*this)) {
   const DeviceInfo &info = target.device;
   if ((kernel.needsDoubles && !info.hasDoubles) ||

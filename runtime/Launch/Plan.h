@@ -39,6 +39,8 @@ struct Plan {
   Hazards hazards;
   Schedule schedule;
   std::vector<Array> arrays;
+  /// Whether one work-item may run the loop again, for the huge terms of shared sums.
+  bool replaysHugeTerms = false;
   /// Whether the kernel may give up, so that what it wrote has to be taken back.
   bool mayBeUndone;
   /// The words after the kernel's results, by which it can ask for a second pass.

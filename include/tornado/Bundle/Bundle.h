@@ -123,7 +123,12 @@ struct Parameter {
     /// Whether iterations share the elements of array `index`. A kernel with this gives up if they
     /// do, and the order of their updates could show.
     IsShared,
-    Last = IsShared
+    /// For a kernel in which one work-item can add all huge terms of shared sums, in their order:
+    /// a number that differs from launch to launch, or 0 if the kernel has to give up instead; and
+    /// where in the work buffer the first work-item to meet such a term leaves that number.
+    Ticket,
+    TicketPlace,
+    Last = TicketPlace
   };
   Kind kind = Kind::Node;
   Index index = 0;
