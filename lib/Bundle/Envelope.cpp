@@ -38,7 +38,8 @@ std::string_view Envelope::open(std::string_view text) const {
   text.remove_prefix(magic.size());
   if (std::uint64_t stored = takeNumber(text); stored != version)
     throw FormatError("its format has version " + std::to_string(stored) +
-                      ", and this Tornado reads version " + std::to_string(version));
+                      ", and this Tornado reads version " + std::to_string(version) +
+                      ", so build the program again");
   std::uint64_t size = takeNumber(text), checksum = takeNumber(text);
   if (size > text.size())
     throw FormatError("it is cut short");

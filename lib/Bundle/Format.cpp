@@ -72,16 +72,16 @@ template <class Archive> void fields(Archive &archive, Kernel &kernel) {
           kernel.groups);
 }
 
-template <class Archive> void fields(Archive &archive, Loop &loop) {
-  archive(loop.name, loop.instantiation, loop.file, loop.line, loop.site, loop.instance,
-          loop.objectSizes, loop.refusal, loop.origin, loop.parts);
-  if (loop.refusal.empty())
-    archive(loop.kernel);
-}
-
 template <class Archive> void fields(Archive &archive, Variable &variable) {
   archive(variable.name, variable.holding, variable.type.kind, variable.type.size,
           variable.address);
+}
+
+template <class Archive> void fields(Archive &archive, Loop &loop) {
+  archive(loop.name, loop.instantiation, loop.file, loop.line, loop.site, loop.instance,
+          loop.objectSizes, loop.refusal, loop.origin, loop.parts, loop.variables, loop.checkData);
+  if (loop.refusal.empty())
+    archive(loop.kernel);
 }
 
 template <class Archive> void fields(Archive &archive, Effect::Repeat &repeat) {
@@ -103,7 +103,7 @@ template <class Archive> void fields(Archive &archive, GuardedFunction &function
 
 namespace {
 
-constexpr Envelope envelope{"BUNDLE", 1};
+constexpr Envelope envelope{"BUNDLE", 2};
 
 /// The runtime keeps tables by these numbers.
 void verifyNumber(Index number) {
@@ -119,18 +119,6 @@ Bundle parse(std::string_view contents) {
   Bundle bundle;
   Reader reader(contents);
   reader(bundle.loops, bundle.functions);
-  // A bundle without variables ends here.
-  if (!reader.isAtEnd())
-    for (Loop &loop : bundle.loops) {
-      reader(loop.variables);
-      for (const Variable &variable : loop.variables)
-        if (variable.address >= loop.kernel.nodes.size())
-          throw FormatError("it has an invalid variable");
-    }
-  // One with nothing for checks ends here.
-  if (!reader.isAtEnd())
-    for (Loop &loop : bundle.loops)
-      reader(loop.checkData);
   for (const GuardedFunction &function : bundle.functions) {
     verifyNumber(function.number);
     for (const Guard &guard : function.guards)
@@ -140,6 +128,9 @@ Bundle parse(std::string_view contents) {
     verifyNumber(loop.site);
     if (loop.refusal.empty())
       verify(loop.kernel);
+    for (const Variable &variable : loop.variables)
+      if (variable.address >= loop.kernel.nodes.size())
+        throw FormatError("it has an invalid variable");
   }
   return bundle;
 }
@@ -149,15 +140,6 @@ Bundle parse(std::string_view contents) {
 std::string write(const Bundle &bundle) {
   Writer writer;
   writer(bundle.loops, bundle.functions);
-  auto hasVariables = [](const Loop &loop) { return !loop.variables.empty(); };
-  auto hasCheckData = [](const Loop &loop) { return !loop.checkData.empty(); };
-  bool isCheckable = std::ranges::any_of(bundle.loops, hasCheckData);
-  if (isCheckable || std::ranges::any_of(bundle.loops, hasVariables))
-    for (const Loop &loop : bundle.loops)
-      writer(loop.variables);
-  if (isCheckable)
-    for (const Loop &loop : bundle.loops)
-      writer(loop.checkData);
   return envelope.seal(writer.text);
 }
 

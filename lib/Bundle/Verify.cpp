@@ -91,6 +91,8 @@ std::size_t indexLimit(const Kernel &kernel, Parameter::Kind kind) {
   case Parameter::Kind::Skipped:
   case Parameter::Kind::StampBase:
   case Parameter::Kind::Arrivals:
+  case Parameter::Kind::Ticket:
+  case Parameter::Kind::TicketPlace:
     return 1;
   default:
     return kernel.arrays.size();

@@ -96,6 +96,13 @@ std::string combination(Operation op, const Type *type, const std::string &a,
   return fill(pattern, {{"a", a}, {"b", b}, {"op", symbol}, {"type", typeName(type)}});
 }
 
+std::string combinationInTeam(Operation op, const Type *type, const std::string &a,
+                              const std::string &b) {
+  return op >= Operation::SMin && type->isFloatingPointTy()
+             ? (op == Operation::SMin ? "fmin(" : "fmax(") + a + ", " + b + ')'
+             : combination(op, type, a, b);
+}
+
 std::string identityOf(Operation op, const Type *type) {
   if (!type->isFloatingPointTy())
     return op == Operation::Mul ? "1" : "0";
@@ -267,7 +274,7 @@ std::string Program::share(Operation op, Type *type) {
         fill(helperText("share"), {{"name", name},
                                    {"type", typeName(type)},
                                    {"word", nodeBits(type) == 64 ? "long" : "int"},
-                                   {"combined", combination(op, type, "value", "other")}});
+                                   {"combined", combinationInTeam(op, type, "value", "other")}});
   return name;
 }
 

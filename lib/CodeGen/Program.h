@@ -34,6 +34,9 @@ std::string memoryTypeName(const llvm::Type *type);
 /// `a op b`, for two variables of this type.
 std::string combination(bundle::Operator op, const llvm::Type *type, const std::string &a,
                         const std::string &b);
+/// The same for the results of an inner loop, whose NaN and -0 are signalled apart.
+std::string combinationInTeam(bundle::Operator op, const llvm::Type *type, const std::string &a,
+                              const std::string &b);
 /// For the operators that are not idempotent.
 std::string identityOf(bundle::Operator op, const llvm::Type *type);
 

@@ -271,8 +271,8 @@ void StatementPrinter::addFold(Instruction &fold, Lines &lines) {
   lines.push_back(typeName(fold.getType()) + ' ' + name + ';');
   lines.push_back(
       "EACH_LANE " + name + " = lane ? " +
-      combination(bundle::Operator(constantArgument(&fold)), fold.getType(), name, own) + " : " +
-      own + ';');
+      combinationInTeam(bundle::Operator(constantArgument(&fold)), fold.getType(), name, own) +
+      " : " + own + ';');
 }
 
 void StatementPrinter::addStatements(Instruction &instruction, Lines &lines) {

@@ -1,5 +1,6 @@
 #include "TeamResults.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -33,6 +34,15 @@ Value *emitRangeDoubt(IRBuilder<> &builder, Value *growth, Value *decay) {
                             builder.CreateOr(leavesRange)});
 }
 
+/// Whether some members may keep a -0 from which all started, while others replace it by +0.
+bool mayLoseNegativeZero(const Accumulation &extreme, const Value *first) {
+  const DataLayout &layout = extreme.improvements[0].taker->getDataLayout();
+  return !computeKnownFPClass(first, layout).isKnownNeverNegZero() &&
+         any_of(extreme.improvements, [](const Improvement &improvement) {
+           return improvement.predicate && CmpInst::isNonStrictPredicate(*improvement.predicate);
+         });
+}
+
 } // namespace
 
 Value *TeamReduction::emitContribution(IRBuilder<> &builder, Value *value) const {
@@ -51,8 +61,10 @@ TeamResults::TeamResults(const bundle::Kernel &kernel, ArrayRef<BasicBlock *> bl
         Result{std::move(accumulation), {phi, op}, phi->getIncomingValueForBlock(preheader)});
     if (!phi->getType()->isFloatingPointTy())
       continue;
-    if (isIdempotent(op))
+    if (isIdempotent(op)) {
       result.extreme = describeExtreme(result.accumulation.improvements);
+      result.extreme.ordersZeros |= mayLoseNegativeZero(result.accumulation, result.first);
+    }
     result.own.ordersZeros = result.extreme.ordersZeros;
     result.isDoubtful =
         isIdempotent(op) ? result.extreme.showsOrder() : mindsOverflow(*phi->getFunction());
@@ -150,6 +162,10 @@ std::pair<Value *, Value *> TeamResults::emitWhole(IRBuilder<> &builder, const R
     value = builder.CreateSelect(builder.CreateIsNull(result.mirrors[0].phi), value,
                                  signalFor(own, /*isNaN=*/true));
   Value *whole = emitShare(builder, own.op, value);
+  // It is NaN only if all members have kept the one that they started with, and with it its bits.
+  if (isIdempotent(own.op) && whole->getType()->isFloatingPointTy() &&
+      !computeKnownFPClass(result.first, own.phi->getDataLayout()).isKnownNeverNaN())
+    whole = builder.CreateSelect(builder.createIsFPClass(whole, fcNan), result.first, whole);
   if (!result.isDoubtful)
     return {whole, nullptr};
   auto mirror = [&](unsigned index) {

@@ -39,8 +39,6 @@ Device *deviceToCheckOn(Workspace &workspace, const LaunchRequest &request) {
                     describe(loop) + " is not parallel: " + bundle::readCheckData(loop).conflict);
     staysOnHost(loop.refusal);
   }
-  if (loop.checkData.empty())
-    throw Fallback(Fallback::Kind::Expected, "an older Tornado has compiled it");
   if (request.wish != TORNADO_WANTED || !request.arguments.haveSizes(loop.objectSizes))
     staysOnHost("TORNADO_LOG=fallback says why");
 

@@ -49,8 +49,6 @@ private:
 
 BatchPlan::BatchPlan(const Slicer &slicer, Device &first, std::span<const Partner> offered)
     : slicer(slicer), whole(slicer.whole), demands(whole.footprint, {.largestBuffer = UINT64_MAX}) {
-  if (!slicer.isPossible())
-    refuse("an older Tornado compiled it");
   if (demands.needsPool)
     refuse("its rows lie too far apart");
   chooseHeld();

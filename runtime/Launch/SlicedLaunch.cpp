@@ -147,8 +147,6 @@ std::vector<SlicedLaunch::Part> SlicedLaunch::divide(const Slicer &slicer) const
 
 std::optional<std::string> SlicedLaunch::judge(const Slicer &slicer,
                                                const std::vector<Part> &parts) const {
-  if (!slicer.isPossible())
-    return "an older Tornado compiled it";
   std::deque<Plan> plans;
   WriteSets writes;
   for (const Part &part : parts) {

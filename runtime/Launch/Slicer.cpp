@@ -9,11 +9,6 @@ namespace tornado::runtime {
 Slicer::Slicer(const Plan &whole, const Arguments &arguments)
     : whole(whole), trips(whole.schedule.counts[0]), arguments(arguments) {}
 
-bool Slicer::isPossible() const {
-  return std::ranges::count(whole.kernel.parameters, bundle::Parameter::Kind::Skipped,
-                            &bundle::Parameter::kind);
-}
-
 Footprint Slicer::survey(Slice slice, Evaluator &evaluator) const {
   slice.loopTrips = trips;
   slice.mayBeUndone = whole.mayBeUndone;

@@ -10,8 +10,6 @@ class Slicer {
 public:
   Slicer(const Plan &whole, const Arguments &arguments);
 
-  /// False for the kernel of an older bundle.
-  bool isPossible() const;
   /// `evaluator` must be unused. Throws Fallback.
   Footprint survey(Slice slice, Evaluator &evaluator) const;
   Evaluator newEvaluator() const { return {whole.footprint.model, arguments}; }

@@ -1,5 +1,5 @@
 // What the compiler tells the runtime about the marked loops of a translation unit. Nothing in it
-// is specific to a device. Enumerators are stored: add them at the end.
+// is specific to a device.
 #ifndef TORNADO_BUNDLE_BUNDLE_H
 #define TORNADO_BUNDLE_BUNDLE_H
 
@@ -112,7 +112,7 @@ struct Parameter {
     Items,    ///< The number of work-items.
     Partials, ///< Where the groups' partial results start in the work buffer.
     /// For a kernel that runs a slice of the marked loop: the iterations before it, and what it
-    /// adds to its stamps. A kernel without these can only run all of the loop.
+    /// adds to its stamps.
     Skipped,
     StampBase,
     /// Where the groups count themselves in the work buffer. Only a kernel with this can combine

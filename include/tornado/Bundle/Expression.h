@@ -1,5 +1,5 @@
 // The integer expressions from which the runtime finds, at launch, a loop's trip counts, its
-// kernel's arguments, and the memory that it touches. Enumerators are stored: add them at the end.
+// kernel's arguments, and the memory that it touches.
 #ifndef TORNADO_BUNDLE_EXPRESSION_H
 #define TORNADO_BUNDLE_EXPRESSION_H
 

@@ -1,5 +1,4 @@
 // What the host's own statements do to memory, so that data can stay on a device between loops.
-// Enumerators are stored: add them at the end.
 #ifndef TORNADO_BUNDLE_GUARDS_H
 #define TORNADO_BUNDLE_GUARDS_H
 

@@ -43,7 +43,7 @@ Bundle bundleOf(const Kernel &kernel = someKernel()) {
               false}}}}};
 }
 
-constexpr Envelope current{"BUNDLE", 1};
+constexpr Envelope current{"BUNDLE", 2};
 
 } // namespace
 
@@ -130,7 +130,7 @@ TEST_CASE("Any changed byte fails the checksum", "[bundle]") {
 
 TEST_CASE("A newer bundle is refused with both versions", "[bundle]") {
   std::string newer = Envelope{current.kind, 99}.seal(current.open(write(bundleOf())));
-  CHECK_THROWS_WITH(read(newer), Contains("has version 99") && Contains("reads version 1"));
+  CHECK_THROWS_WITH(read(newer), Contains("has version 99") && Contains("reads version 2"));
 }
 
 TEST_CASE("An index that is out of range is refused", "[bundle]") {

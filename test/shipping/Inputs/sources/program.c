@@ -1,5 +1,5 @@
-/* scripts/keep-release stores this program for each release. It uses the main parts of a bundle and
- * of the glue's interface, and its results are exact. */
+/* scripts/keep-release stores this program's settings and profile for each release. Its results
+ * are exact. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <tornado/kernel.h>
