@@ -37,7 +37,7 @@ struct tornado_frame {
   /* The latest variable that is in scope, here or in a guarded caller. */
   struct tornado_life *lives;
   /* Belongs to the runtime. */
-  void *state[12];
+  void *state[13];
 };
 
 /* A local variable whose end the runtime will be told of, so that it can stay on a device. */
@@ -134,6 +134,9 @@ TORNADO_API int tornado_hear_team(void *team, struct tornado_frame *frame);
 /* Mixes some bytes into a digest, or without them `size` itself. */
 TORNADO_API unsigned long tornado_digest(unsigned long digest, const void *bytes,
                                          unsigned long size);
+
+/* Says of a signal handler that it only sets flags, so that data may stay on a device beside it. */
+TORNADO_API void tornado_note_harmless_handler(void (*handler)(void));
 
 /* Comes before `exit`, and waits for the threads that are inside a driver. */
 TORNADO_API void tornado_exiting(void);

@@ -1,10 +1,12 @@
 add_library(tornado-analysis STATIC
   Accumulation.cpp
   Address.cpp
+  CallTargets.cpp
   Dependence.cpp
   EntryValues.cpp
   Expressions.cpp
   HostEffects.cpp
+  HostPointers.cpp
   Independence.cpp
   KnownCalls.cpp
   Lanes.cpp

@@ -21,7 +21,7 @@ Index EntryValues::nodeOf(Value *value) {
   Index node = nodes.translateLeaf(*value).value_or(none);
   if (auto *argument = dyn_cast<Argument>(value))
     node = nodes.leaf(Op::ObjectAddress, 64, argument->getArgNo());
-  if (auto *global = dyn_cast<GlobalVariable>(value); global && names.has(*global)) {
+  if (auto *global = dyn_cast<GlobalObject>(value); global && names.has(*global)) {
     node = nodes.leaf(Op::GlobalAddress, 64, std::ssize(globals));
     globals.push_back(global);
   }
@@ -48,7 +48,9 @@ Index EntryValues::addressOf(GEPOperator &address) {
 Index EntryValues::define(Instruction &instruction) {
   auto *call = dyn_cast<IntrinsicInst>(&instruction);
   unsigned bits = nodeBits(instruction.getType());
-  if (!bits || isa<PHINode, AllocaInst>(instruction) || (isa<CallBase>(instruction) && !call) ||
+  // Another thread, process or signal handler may change what such a load gives.
+  if (!bits || instruction.isAtomic() || instruction.isVolatile() ||
+      isa<PHINode, AllocaInst>(instruction) || (isa<CallBase>(instruction) && !call) ||
       any_of(call ? call->args() : instruction.operands(),
              [&](Value *operand) { return nodeOf(operand) == none; }))
     return none;

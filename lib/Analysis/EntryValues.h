@@ -37,7 +37,7 @@ public:
 
   Expressions nodes;
   /// By the `immediate` of their nodes.
-  std::vector<const llvm::GlobalVariable *> globals;
+  std::vector<const llvm::GlobalValue *> globals;
 
 private:
   Index addressOf(llvm::GEPOperator &address);

@@ -1,4 +1,5 @@
 #include "EntryValues.h"
+#include "HostPointers.h"
 #include "tornado/Analysis/Address.h"
 
 #include "tornado/Analysis/Pseudo.h"
@@ -8,6 +9,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Demangle/Demangle.h>
 
 using namespace llvm;
 using tornado::bundle::Effect;
@@ -39,6 +41,18 @@ bool areOtherFields(const MemoryAccess &first, const MemoryAccess &second) {
          a.isApartFrom(first.size(), b, second.size());
 }
 
+std::string phraseFor(const Function *callee) {
+  if (!callee)
+    return "the host calls through a pointer that Tornado cannot follow";
+  // A whole program's local functions have their unit's name after a dot.
+  std::string name = callee->getName().split('.').first.str(), plain;
+  if (nonMicrosoftDemangle(name, plain, /*CanHaveLeadingDot=*/false, /*ParseParams=*/false))
+    name = plain;
+  return "the host calls '" + name + "', which Tornado cannot follow";
+}
+
+bool isLocal(const Value *pointer) { return isa<AllocaInst>(getUnderlyingObject(pointer)); }
+
 /// Keeps the nodes that the effects use, and numbers them anew.
 void storeNodes(bundle::Guard &guard, const EntryValues &values, const GlobalNames &globals) {
   std::map<Index, Index> numbers;
@@ -57,7 +71,7 @@ void storeNodes(bundle::Guard &guard, const EntryValues &values, const GlobalNam
     index = numbers[index];
   };
   for (Effect &effect : guard.effects) {
-    for (Index *index : {&effect.condition, &effect.address, &effect.bytes})
+    for (Index *index : {&effect.condition, &effect.address, &effect.bytes, &effect.object})
       keep(*index);
     for (Effect::Repeat &repeat : effect.repeats)
       keep(repeat.stride), keep(repeat.count);
@@ -76,7 +90,8 @@ public:
   EffectFinder(Function &function, const std::vector<OutlinedObject> &objects,
                const GlobalNames &globals, LoopAnalyses analyses)
       : function(function), objects(objects), globals(globals), analyses(analyses),
-        values(function.getDataLayout(), globals, analyses), postDominators(function) {
+        values(function.getDataLayout(), globals, analyses), pointers(function, objects),
+        postDominators(function) {
     for (BasicBlock *block : ReversePostOrderTraversal(&function))
       for (Instruction &instruction : *block)
         code.emplace_back(&instruction, block);
@@ -97,35 +112,25 @@ public:
       guard.objectSizes.push_back(object.size);
     if (!callsOut)
       guard.loadsCalleesMayChange.clear();
-    if (effects.contains(Effect{}))
-      return HostEffects::unknown();
+    for (const Effect &effect : effects)
+      if (effect.kind == EffectKind::Unknown && effect.condition == none) {
+        HostEffects anything = HostEffects::unknown(effect.phrase);
+        anything.callsElsewhere = result.callsElsewhere;
+        return anything;
+      }
     guard.effects.assign(effects.begin(), effects.end());
     storeNodes(guard, values, globals);
     return std::move(result);
   }
 
 private:
-  /// Whether no kernel can have a copy of what the pointer leads to.
-  bool isPrivate(const Value *pointer) const {
-    SmallVector<const Value *> roots;
-    getUnderlyingObjects(pointer, roots, nullptr, /*MaxLookup=*/0);
-    return all_of(roots, [&](const Value *root) {
-      if (const auto *global = dyn_cast<GlobalVariable>(root))
-        return global->isConstant() || global->hasAttribute(attribute::unshared) ||
-               global->getName().starts_with(sinkPrefix) ||
-               is_contained({"stdin", "stdout", "stderr"}, global->getName());
-      if (const auto *argument = dyn_cast<Argument>(root))
-        return objects[argument->getArgNo()].isCopy;
-      const auto *call = dyn_cast<CallBase>(root);
-      std::optional<KnownCall> known = call && !hasCallee ? describeCall(*call) : std::nullopt;
-      return isa<AllocaInst, ConstantPointerNull, UndefValue>(root) ||
-             (known && known->returnsFresh);
-    });
-  }
+  bool isPrivate(Value *pointer) const { return pointers.isPrivate(pointer); }
 
   bool mayWrite(Instruction &instruction) const {
     if (auto *store = dyn_cast<StoreInst>(&instruction))
       return !isPrivate(store->getPointerOperand());
+    if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction))
+      return true;
     auto *call = dyn_cast<CallBase>(&instruction);
     std::optional<KnownCall> known = call ? describeCall(*call) : std::nullopt;
     return call && (!known || any_of(known->effects, [&](const CallEffect &effect) {
@@ -144,7 +149,7 @@ private:
         arrivals.push_back(instruction);
     SmallVector<const LoadInst *> earlier;
     for (auto [instruction, block] : code) {
-      const auto *load = arrivals.empty() ? nullptr : dyn_cast<LoadInst>(instruction);
+      auto *load = arrivals.empty() ? nullptr : dyn_cast<LoadInst>(instruction);
       if (!load || load->getType()->isPointerTy() || isPrivate(load->getPointerOperand()))
         continue;
       if (none_of(arrivals, [&](const Instruction *arrival) {
@@ -164,10 +169,6 @@ private:
 
   /// Also moves those values out of their loops, so that ScalarEvolution takes them for invariant.
   void findEntryValues() {
-    hasCallee = any_of(code, [](auto entry) {
-      auto *call = dyn_cast<CallBase>(entry.first);
-      return call && (call->hasFnAttr(attribute::guarded) || call->hasFnAttr(attribute::guardedIf));
-    });
     SmallPtrSet<const Loop *, 4> writingLoops;
     SmallPtrSet<const Value *, 8> storedTo;
     for (auto [instruction, block] : code)
@@ -246,54 +247,64 @@ private:
     std::set<const Loop *> around;
     for (const Loop *loop = analyses.loops.getLoopFor(here); loop; loop = loop->getParentLoop())
       around.insert(loop);
-    return !mayHaveThrown && !hasCallee && pathTo(here).isCertain && addresses.exactFor == around &&
-           all_of(around, [](const Loop *loop) {
+    return !mayHaveThrown && !pointers.hasGuardedCallee() && pathTo(here).isCertain &&
+           addresses.exactFor == around && all_of(around, [](const Loop *loop) {
              return all_of(loop->blocks(), [](BasicBlock *block) {
                return none_of(*block, [](Instruction &part) { return part.mayThrow(); });
              });
            });
   }
 
-  void add(EffectKind kind, Index address = none, Index bytes = none,
-           std::vector<Effect::Repeat> repeats = {}, Index condition = none) {
-    effects.insert(
-        {kind, values.both(pathTo(here).condition, condition), address, bytes, std::move(repeats)});
+  void add(Effect effect) {
+    effect.condition = values.both(pathTo(here).condition, effect.condition);
+    effects.insert(std::move(effect));
   }
 
-  /// The variable that all of a pointer's values lie in, if there is one.
+  void addUnknown(std::string phrase = "") { add({.phrase = std::move(phrase)}); }
+
+  /// For an access that may be anywhere in the objects that its pointer is derived from.
   void addUnforeseen(EffectKind kind, Value *pointer, Index condition) {
-    Value *root = getUnderlyingObject(pointer, /*MaxLookup=*/0);
-    std::uint64_t size = sizeOfVariable(root);
     kind = kind <= EffectKind::ReadText    ? EffectKind::Read
            : kind <= EffectKind::Overwrite ? EffectKind::Write
                                            : EffectKind::Release;
-    if (size && values.nodeOf(root) != none)
-      add(kind, values.nodeOf(root), values.nodes.constant(std::int64_t(size)), {}, condition);
-    else
-      add(kind, none, none, {}, condition);
+    for (Value *root : pointers.rootsOf(pointer)) {
+      Index node = values.nodeOf(root);
+      if (std::uint64_t size = pointers.sizeOfVariable(root); size && node != none)
+        add({kind, condition, node, values.nodes.constant(std::int64_t(size))});
+      else
+        add({.kind = kind,
+             .condition = condition,
+             .object = node,
+             .isStatic = node == none && isa<GlobalVariable>(root)});
+    }
   }
 
-  /// A reference may be to the first of many elements, so only arrays and globals count.
-  std::uint64_t sizeOfVariable(const Value *root) const {
-    if (const auto *argument = dyn_cast<Argument>(root))
-      return objects[argument->getArgNo()].isArray ? objects[argument->getArgNo()].size : 0;
-    const auto *global = dyn_cast<GlobalVariable>(root);
-    return global && !global->isDeclaration() && !global->isInterposable()
-               ? function.getDataLayout().getTypeAllocSize(global->getValueType()).getFixedValue()
-               : 0;
+  /// The statement can give a string only new characters, or those of another string that it
+  /// changes. So it is enough to know where each string has them beforehand.
+  void addCharacters(const CallEffect &access) {
+    if (isPrivate(access.pointer) && !pointers.hasGuardedCallee())
+      return;
+    Index string = values.nodeOf(access.pointer),
+          characters = string == none ? none : values.nodes.unary(Op::Load, 64, string);
+    if (characters != none)
+      result.guard.loadsCalleesMayChange.push_back(characters);
+    add({.kind = access.kind, .object = characters});
   }
 
   void addAccess(const CallEffect &access) {
     EffectKind kind = access.kind;
     if (!access.pointer)
-      return add(kind);
-    if (isPrivate(access.pointer))
+      return add({kind});
+    if (access.isOnCharacters)
+      return addCharacters(access);
+    SmallVector<Value *> roots = pointers.rootsOf(access.pointer);
+    if (roots.empty())
       return;
     std::optional<Strided> addresses = values.stridesOf(access.pointer, here);
     bool isFreed = kind >= EffectKind::Release;
     if (!addresses || (!access.scale && !isFreed && kind != EffectKind::ReadText) ||
         (!access.scale && !addresses->repeats.empty()) ||
-        (!addresses->exactFor && sizeOfVariable(getUnderlyingObject(access.pointer, 0))))
+        (!addresses->exactFor && pointers.sizeOfVariable(roots[0])))
       return addUnforeseen(kind, access.pointer, none);
 
     Index bytes = access.scale ? values.nodes.constant(std::int64_t(access.scale)) : none,
@@ -308,7 +319,9 @@ private:
     }
     if (!isSure && kind == EffectKind::Overwrite)
       kind = EffectKind::Write;
+    bool isVague = !addresses->exactFor;
     if (!isSure && isFreed) {
+      isVague |= bytes == none;
       // The pointer may be no block's, so the allocator cannot be asked how far it reaches.
       kind = EffectKind::Release;
       bytes = bytes == none ? values.nodes.constant(INT64_MAX) : bytes;
@@ -321,7 +334,8 @@ private:
       condition =
           values.both(condition, values.nodes.binary(Op::Xor, wraps, values.nodes.constant(-1, 1)));
     }
-    add(kind, addresses->start, bytes, addresses->repeats, condition);
+    add({kind, condition, addresses->start, bytes, addresses->repeats,
+         isVague && roots.size() == 1 ? values.nodeOf(roots[0]) : none});
   }
 
   bool leadsToReturn(BasicBlock *block) const {
@@ -332,15 +346,24 @@ private:
   void visitCall(CallBase &call) {
     // Unless it is thrown on, the exception is destroyed here, by code that may be anywhere.
     if (isCallOf(&call, "__cxa_end_catch") && leadsToReturn(here))
-      return add(EffectKind::Unknown);
-    if (std::optional<KnownCall> known = describeCall(call))
-      return void(for_each(known->effects, [&](const CallEffect &effect) { addAccess(effect); }));
-    callsOut = true;
+      return addUnknown("the host ends a 'catch' block");
     const auto *callee = dyn_cast<Function>(call.getCalledOperand()->stripPointerCastsAndAliases());
+    if (std::optional<KnownCall> known = describeCall(call)) {
+      for (const CallEffect &effect : known->effects)
+        effect.kind == EffectKind::Unknown ? addUnknown(phraseFor(callee)) : addAccess(effect);
+      // Another file may have a function that does not return.
+      result.callsElsewhere |= callee->isDeclaration() && call.doesNotReturn() &&
+                               !known->effects.empty() &&
+                               known->effects[0].kind == EffectKind::Unknown;
+      return;
+    }
+    callsOut = true;
+    result.callsElsewhere |=
+        !callee || callee->isDeclaration() || callee->hasFnAttribute(attribute::guardedIf);
     if (!callee || callee->hasFnAttribute(attribute::opaque) ||
         (call.hasFnAttr(attribute::throughPointer) &&
          callee->getFnAttribute(attribute::guarded).getValueAsString() == attribute::ownCopy))
-      return add(EffectKind::Unknown);
+      return addUnknown(phraseFor(callee));
     // The caller copies what it passes by value.
     for (Use &argument : call.args())
       if (Type *type = call.getParamByValType(argument.getOperandNo()))
@@ -359,27 +382,31 @@ private:
     if (mayBeGuarded)
       result.symbols.insert(callee->getFnAttribute(attribute::guardedIf).getValueAsString().str());
     else if (!callee->isDeclaration())
-      return add(EffectKind::Unknown);
+      return addUnknown(phraseFor(callee));
     EffectKind kind = mayBeGuarded ? EffectKind::External : EffectKind::Foreign;
-    add(kind);
+    add({.kind = kind, .phrase = phraseFor(callee)});
     for (Value *argument : call.args())
       if (argument->getType()->isPointerTy() && !isPrivate(argument) &&
           values.nodeOf(argument) != none)
-        add(kind, values.nodeOf(argument));
+        add({.kind = kind, .address = values.nodeOf(argument), .phrase = phraseFor(callee)});
   }
 
   void visit(Instruction &instruction) {
+    std::optional<MemoryAccess> access = MemoryAccess::of(&instruction);
     if (auto *call = dyn_cast<CallBase>(&instruction))
       visitCall(*call);
-    else if (instruction.isAtomic() ||
-             (instruction.isVolatile() && !isPrivate(getLoadStorePointerOperand(&instruction))) ||
-             isa<VAArgInst>(instruction))
-      add(EffectKind::Unknown);
-    else if (Value *pointer = getLoadStorePointerOperand(&instruction))
-      addAccess({isa<LoadInst>(instruction) ? EffectKind::Read : EffectKind::Overwrite,
-                 pointer,
+    else if (isa<VAArgInst>(instruction))
+      addUnknown();
+    else if (access)
+      addAccess({isa<LoadInst>(instruction)    ? EffectKind::Read
+                 : isa<StoreInst>(instruction) ? EffectKind::Overwrite
+                                               : EffectKind::Write,
+                 access->pointer->get(),
                  {},
-                 function.getDataLayout().getTypeStoreSize(getLoadStoreType(&instruction))});
+                 function.getDataLayout().getTypeStoreSize(access->type)});
+    if (instruction.isAtomic() ||
+        (access && instruction.isVolatile() && !isLocal(access->pointer->get())))
+      add({EffectKind::Synchronise});
     mayHaveThrown |= instruction.mayThrow();
   }
 
@@ -388,13 +415,14 @@ private:
   const GlobalNames &globals;
   LoopAnalyses analyses;
   EntryValues values;
+  HostPointers pointers;
   PostDominatorTree postDominators;
   /// In order, with the blocks that they stood in at first.
   std::vector<std::pair<Instruction *, BasicBlock *>> code;
   DenseMap<BasicBlock *, Path> paths;
   BasicBlock *here = nullptr;
-  /// Whether a callee may run marked loops; whether one is not understood at all.
-  bool hasCallee = false, callsOut = false, mayHaveThrown = false;
+  /// Whether it has a callee that has been neither inlined nor described.
+  bool callsOut = false, mayHaveThrown = false;
   std::set<Effect> effects;
   HostEffects result;
 };

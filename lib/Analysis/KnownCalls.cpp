@@ -16,11 +16,16 @@ namespace {
 /// Each effect is a letter and an argument's number, and then after `:` the size's factors, which
 /// are arguments, `#bytes`, or `t` and the argument that is an MPI type. `r` reads, `s` reads a
 /// string, `w` writes, `o` overwrites, `x` may free, `f` frees, `d` deletes, and `p` is a format.
-/// `n` returns new memory, `c` reads a clock, and `a` lets messages arrive.
+/// Without a size, the effect may be anywhere in the argument's object. `b` reads and `e` changes
+/// a `std::string`, `v` writes through that argument and all later ones, and `h` is a `FILE`.
+/// Without an argument, `n` returns new memory, `l` the library's tables, and `i` a pointer into
+/// an argument. `c` reads a clock, `a` lets messages arrive, `y` may synchronise threads, `q`
+/// exits, `k` may use a standard stream, and `m` uses a stream of C++.
 constexpr std::pair<const char *, const char *> table[] = {
     {"malloc calloc aligned_alloc memalign _Znwm _Znam _ZnwmSt11align_val_t _ZnamSt11align_val_t "
      "_ZnwmRKSt9nothrow_t _ZnamRKSt9nothrow_t __cxa_allocate_exception __errno_location",
      "n"},
+    {"__ctype_b_loc __ctype_tolower_loc __ctype_toupper_loc", "l"},
     {"posix_memalign", "w0:#8"},
     {"realloc", "x0 n"},
     {"strdup", "s0 n"},
@@ -40,6 +45,16 @@ constexpr std::pair<const char *, const char *> table[] = {
     {"frexp frexpf modf modff", "w1:#8"},
     {"sincos sincosf", "w1:#8 w2:#8"},
 
+    // HostCalls.cpp adds the calls of their comparisons.
+    {"qsort", "w0:1:2"},
+    {"bsearch", "r1:2:3 i"},
+
+    {"pthread_mutex_lock pthread_mutex_trylock pthread_mutex_unlock pthread_rwlock_rdlock "
+     "pthread_rwlock_wrlock pthread_rwlock_unlock pthread_spin_lock pthread_spin_unlock "
+     "__cxa_guard_acquire __cxa_guard_release __cxa_guard_abort",
+     "y"},
+    {"exit", "q"},
+
     {"printf", "p0"},
     {"fprintf dprintf", "p1"},
     {"sprintf", "w0 p1"},
@@ -51,7 +66,8 @@ constexpr std::pair<const char *, const char *> table[] = {
      "rand srand random srandom drand48 lrand48 srand48 abs labs getpid omp_get_thread_num "
      "omp_get_num_threads omp_get_max_threads omp_set_num_threads omp_get_num_procs "
      "omp_set_dynamic omp_get_dynamic omp_in_parallel omp_get_level omp_get_thread_limit "
-     "omp_set_schedule omp_get_num_devices omp_get_default_device omp_get_wtick abort "
+     "omp_set_schedule omp_get_num_devices omp_get_default_device omp_get_wtick abort _exit _Exit "
+     "__cxa_atexit atexit "
      "__assert_fail _ZSt9terminatev "
      "__cxa_throw __cxa_rethrow __cxa_begin_catch __cxa_end_catch __cxa_free_exception "
      "__cxa_throw_bad_array_new_length __clang_call_terminate __tornado_atomic",
@@ -97,7 +113,6 @@ constexpr const char *synchronisingPrefixes[] = {"pthread_",
                                                  "__atomic_",
                                                  "__sync_",
                                                  "tornado_",
-                                                 "__cxa_guard",
                                                  "swapcontext",
                                                  "_ZNSt6thread",
                                                  "_ZNSt18condition_variable",
@@ -144,6 +159,31 @@ bool addFormat(const CallBase &call, unsigned format, KnownCall &known) {
   return true;
 }
 
+bool isStandardStream(const Value *stream) {
+  const auto *load = dyn_cast<LoadInst>(stream);
+  return load && is_contained({"stdin", "stdout", "stderr"}, load->getPointerOperand()->getName());
+}
+
+void addWithoutArgument(char letter, KnownCall &known) {
+  constexpr EffectKind kinds[] = {EffectKind::Wait,         EffectKind::Arrive,
+                                  EffectKind::Synchronise,  EffectKind::Exit,
+                                  EffectKind::StandardFile, EffectKind::Stream};
+  if (std::size_t index = StringRef("cayqkm").find(letter); index != StringRef::npos)
+    known.effects.push_back({kinds[index]});
+  else
+    known.result = letter == 'n'   ? KnownCall::Result::Fresh
+                   : letter == 'l' ? KnownCall::Result::LibraryData
+                                   : KnownCall::Result::Within;
+}
+
+void addString(Value *string, EffectKind kind, KnownCall &known) {
+  constexpr std::uint64_t stringBytes = 32;
+  known.effects.push_back({kind, string, {}, stringBytes});
+  known.effects.push_back({.kind = kind == EffectKind::Read ? kind : EffectKind::Release,
+                           .pointer = string,
+                           .isOnCharacters = true});
+}
+
 std::optional<KnownCall> interpret(StringRef description, const CallBase &call) {
   KnownCall known;
   SmallVector<StringRef> words;
@@ -155,19 +195,27 @@ std::optional<KnownCall> interpret(StringRef description, const CallBase &call) 
       return number.getAsInteger(10, index) || index >= call.arg_size() ? nullptr
                                                                         : call.getArgOperand(index);
     };
-    known.returnsFresh |= word == "n";
-    if (word == "c")
-      known.effects.push_back({EffectKind::Wait});
-    if (word == "a")
-      known.effects.push_back({EffectKind::Arrive});
-    if (word.size() == 1)
+    if (word.size() == 1) {
+      addWithoutArgument(word[0], known);
       continue;
+    }
+    if (unsigned first = 0; word[0] == 'v' && !word.drop_front().getAsInteger(10, first)) {
+      for (Value *extra : drop_begin(call.args(), std::min<unsigned>(first, call.arg_size())))
+        if (extra->getType()->isPointerTy())
+          known.effects.push_back({EffectKind::Write, extra});
+      continue;
+    }
     auto [subject, size] = word.drop_front().split(':');
     Value *pointer = argument(subject);
     if (!pointer || !pointer->getType()->isPointerTy() ||
         (word[0] == 'p' && !addFormat(call, subject[0] - '0', known)))
       return std::nullopt;
-    if (word[0] == 'p')
+    if (word[0] == 'h')
+      known.effects.push_back(
+          {isStandardStream(pointer) ? EffectKind::StandardFile : EffectKind::File});
+    if (word[0] == 'b' || word[0] == 'e')
+      addString(pointer, word[0] == 'b' ? EffectKind::Read : EffectKind::Write, known);
+    if (StringRef("phbe").contains(word[0]))
       continue;
     constexpr EffectKind kinds[] = {EffectKind::Read,      EffectKind::ReadText, EffectKind::Write,
                                     EffectKind::Overwrite, EffectKind::Release,  EffectKind::Free,
@@ -220,11 +268,6 @@ std::optional<KnownCall> describeCxxCall(StringRef mangled, const CallBase &call
       name.contains("std::ostream::_M_insert<"))
     return KnownCall{};
   return std::nullopt;
-}
-
-bool isStandardStream(const Value *stream) {
-  const auto *load = dyn_cast<LoadInst>(stream);
-  return load && is_contained({"stdin", "stdout", "stderr"}, load->getPointerOperand()->getName());
 }
 
 /// The kind of hook through which a known call may reach more than its arguments.
@@ -288,6 +331,8 @@ std::optional<KnownCall> describeCall(const CallBase &call) {
       found != descriptions.end() ? interpret(found->second, call) : describeCxxCall(name, call);
   if (std::optional<EffectKind> hook = known ? hookOf(call, name) : std::nullopt)
     known->effects.push_back({*hook});
+  if (!known && callee->hasFnAttribute(attribute::library))
+    known = interpret(callee->getFnAttribute(attribute::library).getValueAsString(), call);
   if (known || found != descriptions.end())
     return known;
   if (!callee->isDeclaration())

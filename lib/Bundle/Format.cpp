@@ -89,7 +89,8 @@ template <class Archive> void fields(Archive &archive, Effect::Repeat &repeat) {
 }
 
 template <class Archive> void fields(Archive &archive, Effect &effect) {
-  archive(effect.kind, effect.condition, effect.address, effect.bytes, effect.repeats);
+  archive(effect.kind, effect.condition, effect.address, effect.bytes, effect.repeats,
+          effect.object, effect.isStatic, effect.phrase);
 }
 
 template <class Archive> void fields(Archive &archive, Guard &guard) {

@@ -105,7 +105,7 @@ void verify(const Guard &guard) {
   verifyNodes(guard.nodes);
   auto isNode = [&](Index index) { return index < guard.nodes.size(); };
   for (const Effect &effect : guard.effects) {
-    for (Index index : {effect.condition, effect.address, effect.bytes})
+    for (Index index : {effect.condition, effect.address, effect.bytes, effect.object})
       require(index == none || isNode(index), "effect");
     for (Effect::Repeat repeat : effect.repeats)
       require(isNode(repeat.stride) && isNode(repeat.count), "effect");

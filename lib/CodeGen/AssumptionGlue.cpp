@@ -92,15 +92,16 @@ void addAssumptionGlue(const Unit &unit, const GlueInput &input, Glue &glue) {
     if (!checks.empty())
       cases += "  if (tornado_user == " + std::to_string(user) + ") {\n" + checks + "  }\n";
   };
+  constexpr const char *programCheck =
+      "    if (tornado_program_doubt) return tornado_program_doubt();\n";
   if (!input.bundle.empty()) {
     for (auto [index, site, use] : llvm::enumerate(unit.sites, input.sites))
       if (use == SiteUse::Launched)
         addCase(index, writer.checksOf(site.assumptions) +
-                           (input.waitingSites.contains(index)
-                                ? "    if (tornado_program_doubt) return tornado_program_doubt();\n"
-                                : ""));
-    for (auto [index, function] : llvm::enumerate(unit.functions))
-      addCase(unit.sites.size() + index, writer.checksOf(function.assumptions));
+                           (input.waitingSites.contains(index) ? programCheck : ""));
+    for (auto [index, function, uses] : llvm::enumerate(unit.functions, input.guards))
+      addCase(unit.sites.size() + index,
+              writer.checksOf(function.assumptions) + (waitsForLink(uses) ? programCheck : ""));
     glue.prologue += std::string("static ") + doubtDeclaration + ";\n";
     functions += std::string("static ") + quiet + ' ' + doubtDeclaration +
                  " {\n  (void)tornado_user;\n" + cases + "  return 0;\n}\n\n";
@@ -114,8 +115,17 @@ std::string linkedDoubt(const std::vector<std::string> &unitIds) {
     declarations += "const char *" + unitDoubt(unitId) + "(void);\n";
     checks += "  why = why ? why : " + unitDoubt(unitId) + "();\n";
   }
-  return declarations + "const char *tornado_program_doubt(void) {\n  const char *why = 0;\n" +
-         checks + "  return why;\n}\n";
+  // Each call of a guarded function asks, and the answer never changes.
+  return declarations + fill(R"(const char *tornado_program_doubt(void) {
+  static char holds;
+  const char *why = 0;
+  if (__atomic_load_n(&holds, __ATOMIC_RELAXED))
+    return 0;
+${checks}  __atomic_store_n(&holds, !why, __ATOMIC_RELAXED);
+  return why;
+}
+)",
+                             {{"checks", checks}});
 }
 
 } // namespace tornado

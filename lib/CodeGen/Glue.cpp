@@ -2,6 +2,7 @@
 
 #include "GlueParts.h"
 #include "tornado/Frontend/Frontend.h"
+#include "tornado/Support/ObjectMarks.h"
 #include "tornado/Support/Text.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -14,7 +15,7 @@ namespace {
 constexpr const char *runtimeTypes =
     R"(struct tornado_glue_object { const volatile void *tornado_address; unsigned long tornado_size; };
 struct tornado_glue_unit { const char *tornado_text; unsigned long tornado_size; void (*tornado_find)(unsigned, struct tornado_glue_object *); void *tornado_state; };
-struct tornado_glue_frame { int tornado_busy, tornado_active; struct tornado_glue_life *tornado_lives; void *tornado_state[12]; };
+struct tornado_glue_frame { int tornado_busy, tornado_active; struct tornado_glue_life *tornado_lives; void *tornado_state[13]; };
 )";
 
 constexpr const char *runDeclaration =
@@ -75,13 +76,36 @@ std::string textLiteral(llvm::StringRef text) {
 }
 
 std::string globalFinder(const GlueInput &input, const std::string &declaration) {
-  std::string cases;
-  for (auto [index, global] : llvm::enumerate(input.globals))
+  std::string references, cases;
+  for (auto [index, global] : llvm::enumerate(input.globals)) {
+    std::string code = "tornado_code" + std::to_string(index);
+    if (global.isFunction)
+      references += functionReference(code, global.expression);
     cases += "  if (tornado_index == " + std::to_string(index) +
              ") {\n    struct tornado_glue_object tornado_found = " +
-             objectFor(global.expression, global.hasSize, input.isCxx) +
+             (global.isFunction ? "{(const volatile void *)(unsigned long)" + code + ", 0}"
+                                : objectFor(global.expression, global.hasSize, input.isCxx)) +
              ";\n    *tornado_object = tornado_found;\n  }\n";
-  return declaration + " {\n  (void)tornado_index, (void)tornado_object;\n" + cases + "}\n\n";
+  }
+  return references + declaration + " {\n  (void)tornado_index, (void)tornado_object;\n" + cases +
+         "}\n\n";
+}
+
+/// A program with no marked loop may lack the runtime.
+std::string handlerNotes(const GlueInput &input) {
+  std::string references, notes;
+  for (auto [index, symbol] : llvm::enumerate(input.harmlessHandlers)) {
+    std::string handler = "tornado_handler" + std::to_string(index);
+    references += functionReference(handler, symbol);
+    notes += "  if (tornado_glue_note_handler) tornado_glue_note_handler(" + handler + ");\n";
+  }
+  if (notes.empty())
+    return "";
+  return references +
+         "static void tornado_glue_note_handler(void (*)(void)) "
+         "__attribute__((__weakref__(\"tornado_note_harmless_handler\")));\n" +
+         quiet + " __attribute__((__constructor__))\nstatic void tornado_note_handlers(void) {\n" +
+         notes + "}\n\n";
 }
 
 std::string epilogue(const Unit &unit, const GlueInput &input, bool usesKeys) {
@@ -92,6 +116,10 @@ std::string epilogue(const Unit &unit, const GlueInput &input, bool usesKeys) {
   std::string text = globalFinder(
       input, (isLinked ? linkage + hidden : "static ") + quiet + "\nvoid " + finder +
                  "(unsigned tornado_index, struct tornado_glue_object *tornado_object)");
+  text += handlerNotes(input);
+  if (input.wrapsLibraries)
+    text += "static const char tornado_libraries[] __attribute__((__used__)) = " +
+            stringLiteral(librariesMark) + ";\n";
   if (isLinked)
     text += "__extension__ static const char tornado_link_data[] __attribute__((__used__, "
             "__retain__)) =" +
@@ -176,23 +204,28 @@ Glue makeGlue(const Unit &unit, const GlueInput &input) {
 
 std::string makeLinkedGlue(const std::vector<LinkedUnit> &units,
                            const std::vector<LinkedGlobal> &globals,
-                           const std::vector<std::string> &guardSymbols,
+                           const std::set<std::string> &guardSymbols,
                            const std::vector<std::string> &allUnitIds) {
   std::string text = std::string("#pragma GCC visibility push(hidden)\n") + runtimeTypes, cases;
   for (auto [index, global] : llvm::enumerate(globals)) {
     text +=
         "void tornado_find_global_" + global.unitId + "(unsigned, struct tornado_glue_object *);\n";
-    cases += fill("  if (index == ${index})\n    tornado_find_global_${unit}(${own}, object);\n",
+    cases += fill("  case ${index}: tornado_find_global_${unit}(${own}, object); break;\n",
                   {{"index", std::to_string(index)},
                    {"unit", global.unitId},
                    {"own", std::to_string(global.index)}});
   }
-  text += "static void find_global(unsigned index, struct tornado_glue_object *object) {\n" +
-          cases + "}\n";
-  for (const LinkedUnit &unit : units)
-    text += "struct tornado_glue_unit tornado_linked_" + unit.unitId + " = {" +
+  text += "static void find_global(unsigned index, struct tornado_glue_object *object) {\n  switch "
+          "(index) {\n" +
+          cases + "  }\n}\n";
+  for (const LinkedUnit &unit : units) {
+    text += "const char " + handOverTable(unit.unitId) + "[] = {";
+    for (bool handsOver : unit.handsOver)
+      text += handsOver ? "1, " : "0, ";
+    text += "0};\nstruct tornado_glue_unit tornado_linked_" + unit.unitId + " = {" +
             textLiteral(unit.bundle) + ",\n  " + std::to_string(unit.bundle.size()) +
             ", find_global, 0};\n";
+  }
   text += linkedDoubt(allUnitIds) + "#pragma GCC visibility pop\n" +
           runtimeFunction("int", "enter", "", false);
   for (const std::string &symbol : guardSymbols)

@@ -87,6 +87,11 @@ std::string runtimeFunction(const char *result, const std::string &name, const c
        {"parameters", parameters}});
 }
 
+std::string functionReference(const std::string &name, const std::string &symbol) {
+  return "static void " + name + "(void) __attribute__((__weakref__(" + stringLiteral(symbol) +
+         ")));\n";
+}
+
 std::string libraryFunction(const std::string &name, const char *parameters, bool isCxx) {
   return fill("extern ${c}int tornado_${name}(${parameters}) __asm__(\"${name}\") "
               "__attribute__((__visibility__(\"default\"), __nothrow__));\n",

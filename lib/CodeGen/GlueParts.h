@@ -30,6 +30,18 @@ std::string runtimeFunction(const char *result, const std::string &name, const c
 /// The same for a function of OpenMP or OpenACC that returns an `int`.
 std::string libraryFunction(const std::string &name, const char *parameters, bool isCxx);
 
+/// Tests for a device of the host compiler's own. 4 stands for `acc_device_not_host`.
+constexpr const char *hasOpenMpDevice = "tornado_omp_get_num_devices()",
+                     *hasOpenAccDevice = "tornado_acc_get_num_devices(4)";
+
+/// The table in which the link step says which of a unit's guards hand over.
+inline std::string handOverTable(const std::string &unitId) {
+  return "tornado_hands_over_" + unitId;
+}
+
+/// Whether the link step makes any of a function's guards anew.
+bool waitsForLink(const std::vector<GuardUse> &guards);
+
 std::string frameName(unsigned function);
 
 /// What starts a guarded function, on one line.
@@ -47,6 +59,9 @@ void addAssumptionGlue(const Unit &unit, const GlueInput &input, Glue &glue);
 
 /// The function that tells why any unit of a whole program doubts its definitions.
 std::string linkedDoubt(const std::vector<std::string> &unitIds);
+
+/// Declares a name for a function's symbol, whose address is null if the program lacks it.
+std::string functionReference(const std::string &name, const std::string &symbol);
 
 /// Adds what makes each explicit kernel launch itself.
 void addKernelGlue(const Unit &unit, const GlueInput &input, Glue &glue);

@@ -32,10 +32,14 @@ public:
 
   std::string entry() const {
     // The runtime keeps no data on a device for a function that it does not know.
-    std::string known =
-        function.assumptions.empty()
-            ? ""
-            : "tornado_doubt_of(" + std::to_string(input.sites.size() + number) + ") ? ~0U : ";
+    std::vector<std::string> doubts;
+    if (!function.assumptions.empty() || waitsForLink(input.guards[number]))
+      doubts.push_back("tornado_doubt_of(" + std::to_string(input.sites.size() + number) + ')');
+    if (function.mapsForOpenMp)
+      doubts.emplace_back(hasOpenMpDevice);
+    if (function.mapsForOpenAcc)
+      doubts.emplace_back(hasOpenAccDevice);
+    std::string known = doubts.empty() ? "" : llvm::join(doubts, " || ") + " ? ~0U : ";
     std::string key = function.key.empty() ? "0" : "(tornado_name_types(), " + function.key + ')';
     std::string enter = "tornado_glue_enter(&" + frame + ", tornado_unit_here(), " + known +
                         std::to_string(number) + ", " + key + ", __builtin_frame_address(0))";
@@ -63,6 +67,9 @@ public:
       return beginTeam();
     if (point.kind == PointKind::TeamEnd)
       return " }}";
+    std::string once = "tornado_initialised" + point.name;
+    if (point.kind == PointKind::OnceEnd)
+      return quietly("__atomic_store_n(&" + once + ", 1, 0);");
     if (!use.number)
       return "";
     if (point.kind == PointKind::Life)
@@ -71,6 +78,10 @@ public:
     switch (point.kind) {
     case PointKind::Declaration:
       return quietly(evaluated("__extension__ ({ " + statement + " 0; })"));
+    case PointKind::Once:
+      return quietly("static char " + once + "; if (!__atomic_load_n(&" + once + ", 0)) { " +
+                     statement + " }");
+    case PointKind::BeforeFork:
     case PointKind::Alone:
       return " if (__extension__ ({" + quietly(statement) + "0; })) {} else ";
     case PointKind::Expression:
@@ -103,11 +114,16 @@ private:
 
   std::string guard(const GuardPoint &point, const GuardUse &use) const {
     std::string linked = use.symbols.empty() ? "0" : '(' + areDefined(use.symbols) + ')';
-    std::string test = !use.handsOver ? frame + ".tornado_busy"
-                       : use.symbols.empty()
-                           ? frame + ".tornado_active"
-                           : fill("${frame}.tornado_busy || (${frame}.tornado_active && ${linked})",
-                                  {{"frame", frame}, {"linked", linked}});
+    std::vector<std::string> handsOver;
+    if (use.handsOver)
+      handsOver.push_back(use.symbols.empty() ? "1" : linked);
+    if (use.linkSlot)
+      handsOver.push_back(
+          fill("(${table} && ${table}[${slot}])",
+               {{"table", handOverTable(input.unitId)}, {"slot", std::to_string(*use.linkSlot)}}));
+    std::string test = frame + ".tornado_busy";
+    if (!handsOver.empty())
+      test += " || (" + frame + ".tornado_active && (" + llvm::join(handsOver, " || ") + "))";
     return "if (" + test + ") { " +
            (use.needsObjects ? objectGlue(point.captures, input.isCxx).setUp : "") +
            "tornado_glue_guard(&" + frame + ", " + std::to_string(*use.number) + ", " +
@@ -171,6 +187,10 @@ std::string declareGuardSymbol(const std::string &symbol, bool isCxx) {
 
 } // namespace
 
+bool waitsForLink(const std::vector<GuardUse> &guards) {
+  return llvm::any_of(guards, [](const GuardUse &use) { return use.linkSlot.has_value(); });
+}
+
 std::string frameName(unsigned function) { return "tornado_frame" + std::to_string(function); }
 
 std::string frameEntry(const Unit &unit, unsigned function, const GlueInput &input) {
@@ -205,6 +225,14 @@ void addGuardGlue(const Unit &unit, const GlueInput &input, Glue &glue) {
         runtimeFunction("int", "enter_team",
                         "struct tornado_glue_frame *, struct tornado_glue_frame *, int", isCxx) +
         runtimeFunction("void", "leave_team", "struct tornado_glue_frame *", isCxx);
+  if (llvm::any_of(unit.functions, std::mem_fn(&GuardedFunction::mapsForOpenMp)))
+    glue.prologue += libraryFunction("omp_get_num_devices", "void", isCxx);
+  if (llvm::any_of(unit.functions, std::mem_fn(&GuardedFunction::mapsForOpenAcc)))
+    glue.prologue += libraryFunction("acc_get_num_devices", "int", isCxx);
+  if (!input.unitId.empty())
+    glue.prologue += std::string("extern ") + (isCxx ? "\"C\" " : "") + "const char " +
+                     handOverTable(input.unitId) +
+                     "[] __attribute__((__weak__, __visibility__(\"hidden\")));\n";
   std::set<std::string> symbols;
   for (auto [number, function, uses] : llvm::enumerate(unit.functions, input.guards)) {
     GuardWriter writer(function, number, input);

@@ -62,7 +62,6 @@ private:
 
   /// A `tornado_wish`.
   std::string wish() const {
-    constexpr const char *accNotHost = "4";
     std::string text;
     auto unless = [&](const std::string &obstacle, tornado_wish wish) {
       text += obstacle + " ? " + std::to_string(wish) + " : ";
@@ -72,9 +71,9 @@ private:
     if (!site.condition.empty())
       unless("!(" + site.condition + ')', TORNADO_UNWANTED);
     if (site.threads.isOpenMpTarget)
-      unless("tornado_omp_get_num_devices()", TORNADO_OTHER_DEVICE);
+      unless(hasOpenMpDevice, TORNADO_OTHER_DEVICE);
     if (site.threads.isOpenAcc)
-      unless(std::string("tornado_acc_get_num_devices(") + accNotHost + ')', TORNADO_OTHER_DEVICE);
+      unless(hasOpenAccDevice, TORNADO_OTHER_DEVICE);
     if (site.threads.excludesOthers)
       unless(site.threads.isShared
                  ? "tornado_omp_get_active_level() > (tornado_omp_get_num_threads() > 1)"

@@ -160,6 +160,8 @@ Outcome Compilation::translate(const Input &source, const HostView &view, const 
                  "--host-output=" + view.preprocessed, "--output=" + output});
   if (options.wholeProgram)
     words.emplace_back("--whole-program");
+  if (options.libraries)
+    words.emplace_back("--libraries");
   if (options.fromOpenMp)
     words.emplace_back("--openmp");
   if (options.fromOpenAcc)
@@ -183,6 +185,13 @@ Outcome Compilation::translate(const Input &source, const HostView &view, const 
 Outcome Compilation::finishProgram(const std::string &output) const {
   Words words = translatorWords();
   append(words, {"--finish=" + invocation.linkedFile(), "--output=" + output});
+  const Words forLinker = invocation.linkerOptions();
+  for (size_t index = 0; index < forLinker.size(); ++index)
+    if (const std::string &option = forLinker[index];
+        option.starts_with("--wrap=") || option.starts_with("-wrap="))
+      words.push_back("--wrapped=" + option.substr(option.find('=') + 1));
+    else if (isOneOf(option, {"--wrap", "-wrap"}) && index + 1 < forLinker.size())
+      words.push_back("--wrapped=" + forLinker[index + 1]);
   return runTranslator(words);
 }
 

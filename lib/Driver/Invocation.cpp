@@ -177,6 +177,13 @@ Words Invocation::valuesOf(std::initializer_list<std::string_view> names) const 
   return values;
 }
 
+Words Invocation::linkerOptions() const {
+  Words options;
+  for (const std::string &list : valuesOf({"-Wl,", "-Xlinker"}))
+    append(options, split(list, ','));
+  return options;
+}
+
 Words Invocation::optionsWithout(unsigned traits) const {
   Words options;
   for (const Argument &argument : parsed)

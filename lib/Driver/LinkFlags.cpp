@@ -2,6 +2,7 @@
 
 #include "tornado/Driver/Installation.h"
 #include "tornado/Support/LibraryCalls.h"
+#include "tornado/Support/ObjectMarks.h"
 
 #include <algorithm>
 
@@ -15,11 +16,10 @@ static bool linksForThisMachine(const Compilation &compilation) {
   return invocation.stage() == Stage::Link && !invocation.hasTrait(ForeignAbi);
 }
 
-static bool linksPartially(const Invocation &invocation) {
-  for (const std::string &list : invocation.valuesOf({"-Wl,", "-Xlinker"}))
-    for (const std::string &option : split(list, ','))
-      if (isOneOf(option, {"-r", "--relocatable", "-Ur"}))
-        return true;
+bool linksPartially(const Invocation &invocation) {
+  for (const std::string &option : invocation.linkerOptions())
+    if (isOneOf(option, {"-r", "--relocatable", "-Ur"}))
+      return true;
   return invocation.has({"-r"});
 }
 
@@ -40,11 +40,12 @@ LinkFlags::LinkFlags(const Compilation &compilation) : compilation(compilation) 
   if (!applies)
     return;
   isStatic = compilation.options.staticRuntime || invocation.has({"-static", "-static-pie"});
-  const auto inputs = invocation.inputs();
-  hasLoops = std::any_of(inputs.begin(), inputs.end(), [](const Input *input) {
-    return input->kind == InputKind::Other &&
-           contains(MappedFile(input->path).text(), "tornado_launch");
-  });
+  wrapsLibraries = compilation.options.libraries;
+  for (const Input *input : invocation.inputs()) {
+    const MappedFile file(input->kind == InputKind::Other ? input->path : "");
+    hasLoops |= contains(file.text(), "tornado_launch");
+    wrapsLibraries |= contains(file.text(), librariesMark);
+  }
 }
 
 bool LinkFlags::linksRuntime() const {
@@ -72,7 +73,7 @@ static bool mayOptimiseAtLink(const Invocation &invocation) {
 // A linker drops a library that nothing has needed so far, and only a wrapper needs the real
 // function. So the wrappers' archive follows each input, and gives just those that are called.
 Words LinkFlags::withWrappers(Words arguments) const {
-  if (!compilation.options.libraries || !linksRuntime())
+  if (!wrapsLibraries || !linksRuntime())
     return arguments;
   const Words archive = {"-Wl,--push-state,--no-whole-archive", "-Xlinker",
                          libraryFolder() / "libtornado-blocks.a", "-Wl,--pop-state"};

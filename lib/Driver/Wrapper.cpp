@@ -5,6 +5,7 @@
 #include "tornado/Driver/LinkFlags.h"
 #include "tornado/Driver/MarkSearch.h"
 #include "tornado/Driver/Messages.h"
+#include "tornado/Support/ObjectMarks.h"
 #include "tornado/Support/OpenClTasks.h"
 
 #include <algorithm>
@@ -248,8 +249,9 @@ private:
 
   int completeLink() {
     Words additions;
-    if (compilation.options.wholeProgram && isRegularFile(invocation.linkedFile()) &&
-        !invocation.has({"-r"})) {
+    // The objects say how they were compiled, since a build may drop options when it links.
+    if (isRegularFile(invocation.linkedFile()) && !linksPartially(invocation) &&
+        contains(MappedFile(invocation.linkedFile()).text(), linkDataMark)) {
       unfinishedOutputs.insert(invocation.linkedFile());
       if (!finishProgram(additions))
         return 1;

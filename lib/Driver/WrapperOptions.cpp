@@ -18,7 +18,9 @@ constexpr Switch switches[] = {
     {"--tornado-auto", &WrapperOptions::automatic,
      "Take every provably independent loop as marked"},
     {"--tornado-whole-program", &WrapperOptions::wholeProgram,
-     "Let loops call functions in other files"},
+     "Let loops call functions in other files, and data stay across them"},
+    {"--tornado-no-whole-program", &WrapperOptions::separateFiles,
+     "Keep --tornado-from and --tornado-auto from implying that"},
     {"--tornado-libraries", &WrapperOptions::libraries,
      "Run calls of CBLAS and FFTW on a device, where that is faster"},
     {"--tornado-static", &WrapperOptions::staticRuntime, "Link the runtime statically"},
@@ -66,7 +68,9 @@ WrapperOptions takeWrapperOptions(Words &words) {
     if (isWrapperOption(word))
       applyOption(options, word, "");
   std::erase_if(words, isWrapperOption);
-  options.libraries |= options.automatic || options.fromOpenMp || options.fromOpenAcc;
+  const bool adoptsLoops = options.automatic || options.fromOpenMp || options.fromOpenAcc;
+  options.libraries |= adoptsLoops;
+  options.wholeProgram = (options.wholeProgram || adoptsLoops) && !options.separateFiles;
   return options;
 }
 

@@ -10,7 +10,8 @@ namespace tornado {
 namespace {
 
 /// All functions and variables that a function of the module can reach.
-std::vector<const llvm::GlobalValue *> reachedSymbols(const llvm::Function *start) {
+std::vector<const llvm::GlobalValue *> reachedSymbols(const llvm::Function *start,
+                                                      const SymbolSet &unfollowed) {
   llvm::SetVector<const llvm::Value *> reached;
   reached.insert(start);
   std::vector<const llvm::GlobalValue *> symbols;
@@ -24,7 +25,8 @@ std::vector<const llvm::GlobalValue *> reachedSymbols(const llvm::Function *star
           reached.insert(operand);
     };
     addConstantsOf(*cast<llvm::User>(value));
-    if (const auto *function = dyn_cast<llvm::Function>(value))
+    if (const auto *function = dyn_cast<llvm::Function>(value);
+        function && !unfollowed.contains(function))
       llvm::for_each(llvm::instructions(function), addConstantsOf);
   }
   return symbols;
@@ -47,12 +49,14 @@ Agreement::Agreement(const ASTContext &context, const Source &source, const Find
 std::vector<const NamedDecl *> Agreement::check(const llvm::Function *outlined,
                                                 const MarkedLoop &code,
                                                 const std::vector<CapturedValue> &values,
-                                                AssumptionSet &assumptions) {
-  std::vector<const llvm::GlobalValue *> symbols = reachedSymbols(outlined);
+                                                AssumptionSet &assumptions,
+                                                const SymbolSet &unfollowed) {
+  std::vector<const llvm::GlobalValue *> symbols = reachedSymbols(outlined, unfollowed);
   std::vector<const NamedDecl *> uses, tested;
   for (const llvm::GlobalValue *symbol : symbols)
     if (auto *named =
-            dyn_cast_or_null<NamedDecl>(generator.GetDeclForMangledName(symbol->getName())))
+            dyn_cast_or_null<NamedDecl>(generator.GetDeclForMangledName(symbol->getName()));
+        named && !unfollowed.contains(symbol))
       uses.push_back(named);
   TagSet shared;
   for (const CapturedValue &value : values) {

@@ -10,6 +10,8 @@
 
 namespace tornado {
 
+using SymbolSet = llvm::DenseSet<const llvm::GlobalValue *>;
+
 /// The generator must have finished.
 class Agreement {
 public:
@@ -17,11 +19,13 @@ public:
             clang::CodeGenerator &generator, Unit &unit);
 
   /// Throws Refusal unless both compilers mean the same by the outlined code, where the assumptions
-  /// hold that this adds. Returns the functions, variables and types that the code reaches.
+  /// hold that this adds. Returns the functions, variables and types that the code reaches. The
+  /// bodies of `unfollowed` do not count.
   std::vector<const clang::NamedDecl *> check(const llvm::Function *outlined,
                                               const MarkedLoop &code,
                                               const std::vector<CapturedValue> &values,
-                                              AssumptionSet &assumptions);
+                                              AssumptionSet &assumptions,
+                                              const SymbolSet &unfollowed = SymbolSet());
 
   /// The same for a definition that another file's kernel may come to use.
   bool holdsFor(const clang::NamedDecl &definition, const llvm::GlobalObject &object,

@@ -5,6 +5,7 @@ add_library(tornado-frontend STATIC
   Captures.cpp
   Clauses.cpp
   Closures.cpp
+  CodeAddresses.cpp
   Construct.cpp
   DataSharing.cpp
   DeviceLibrary.cpp
@@ -23,6 +24,7 @@ add_library(tornado-frontend STATIC
   Jumps.cpp
   Kernels.cpp
   Layouts.cpp
+  LibraryRule.cpp
   Liveness.cpp
   LoopShape.cpp
   Mentions.cpp

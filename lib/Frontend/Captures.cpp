@@ -268,7 +268,8 @@ CapturedValue CaptureFinder::describe(const DeclRefExpr &reference, const Marked
 }
 
 std::vector<CapturedValue> CaptureFinder::find(const MarkedLoop &marked,
-                                               const std::set<std::string> &replaced) {
+                                               const std::set<std::string> &replaced,
+                                               bool replacesArrays) {
   std::vector<Stmt *> roots{marked.loop};
   for (auto [index, expression] : llvm::enumerate(marked.items))
     if (ClauseItem::Kind kind = source.log.pragmas[marked.pragma].items[index].kind;
@@ -292,7 +293,8 @@ std::vector<CapturedValue> CaptureFinder::find(const MarkedLoop &marked,
   bool hasThis = false;
   auto addVariable = [&](const DeclRefExpr &reference) {
     NonOdrUseReason unused = reference.isNonOdrUse();
-    bool isReplaced = reference.getType()->isScalarType() && isa<VarDecl>(reference.getDecl()) &&
+    bool isReplaced = (replacesArrays || reference.getType()->isScalarType()) &&
+                      isa<VarDecl>(reference.getDecl()) &&
                       replaced.contains(reference.getDecl()->getNameAsString());
     if (!(isReplaced || isNamedAtLoop(*reference.getDecl())) || unused == NOUR_Constant ||
         (unused == NOUR_Unevaluated && !reference.getType()->isVariablyModifiedType()) ||

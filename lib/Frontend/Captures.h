@@ -44,10 +44,11 @@ public:
   CaptureFinder(clang::ASTContext &context, const Source &source)
       : context(context), source(source) {}
 
-  /// Throws Refusal for what the glue cannot name. Global scalars are captured only if they are
-  /// among `replaced`.
+  /// Throws Refusal for what the glue cannot name. Global variables are captured only if they are
+  /// among `replaced`, and unless it `replacesArrays` only if they are scalars.
   std::vector<CapturedValue> find(const MarkedLoop &marked,
-                                  const std::set<std::string> &replaced = {});
+                                  const std::set<std::string> &replaced = {},
+                                  bool replacesArrays = false);
 
 private:
   struct Uses {

@@ -47,19 +47,6 @@ DataSharing sharingOfSimdPart(const Directive &directive, Stmt *loop, const Func
   return findDataSharing(part, loop, function, {}, source);
 }
 
-/// Whether the glue can evaluate it, although the program may never do so, or do so again.
-bool isHarmless(ArrayRef<std::string> condition) {
-  for (auto [index, token] : llvm::enumerate(condition)) {
-    bool isCall = token == "(" && index > 0 && llvm::isAlnum(condition[index - 1].back()) &&
-                  !llvm::is_contained({"size", "sizeof"}, condition[index - 1]);
-    bool isAssignment =
-        token.ends_with('=') && !llvm::is_contained({"==", "!=", "<=", ">="}, token);
-    if (isCall || isAssignment || llvm::is_contained({"++", "--", "["}, token))
-      return false;
-  }
-  return true;
-}
-
 } // namespace
 
 Construct::Construct(const MarkedLoop &marked, const Source &source)
@@ -132,7 +119,9 @@ std::vector<CapturedValue> Construct::findCaptures(CaptureFinder &finder) const 
     return finder.find(marked);
   refuseUnknownClauses(*directive, source);
   for (const Clause &clause : directive->clauses)
-    if (clause.name == "if" && !isHarmless(clause.arguments))
+    // The glue evaluates it, although the program may never do so, or do so again.
+    if (clause.name == "if" &&
+        (clause.mayHaveSideEffect() || llvm::is_contained(clause.arguments, "[")))
       refuse(Reason::OtherConstruct, "its 'if' clause has a call, a subscript or a side effect");
   refuseThreadNumbers(marked, isShared, source);
 

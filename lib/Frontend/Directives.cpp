@@ -111,6 +111,18 @@ std::vector<std::string> Clause::variables() const {
   return names;
 }
 
+bool Clause::mayHaveSideEffect() const {
+  for (auto [index, token] : llvm::enumerate(arguments)) {
+    bool isCall = token == "(" && index > 0 && llvm::isAlnum(arguments[index - 1].back()) &&
+                  !llvm::is_contained({"size", "sizeof"}, arguments[index - 1]);
+    bool isAssignment =
+        token.ends_with('=') && !llvm::is_contained({"==", "!=", "<=", ">="}, token);
+    if (isCall || isAssignment || token == "++" || token == "--")
+      return true;
+  }
+  return false;
+}
+
 const Clause *Directive::find(StringRef word) const {
   auto found = std::ranges::find(clauses, word, &Clause::name);
   return found == clauses.end() ? nullptr : &*found;

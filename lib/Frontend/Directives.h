@@ -16,6 +16,7 @@ struct Clause {
   llvm::ArrayRef<std::string> afterColon() const;
   /// The variables that it lists, whole or as sections.
   std::vector<std::string> variables() const;
+  bool mayHaveSideEffect() const;
 
   std::string name;
   /// The tokens between its parentheses.

@@ -3,6 +3,8 @@
 #include "tornado/Support/Refusal.h"
 #include "tornado/Support/Text.h"
 
+#include <llvm/Support/Regex.h>
+
 using namespace clang;
 
 namespace tornado {
@@ -255,6 +257,36 @@ void DivergenceCheck::check(const NamedDecl &declaration) {
   Walk walk(*this);
   walk.visitUsed(declaration);
   walk.finish();
+}
+
+std::optional<TokenRange> viewsDeclaredAround(const Difference &difference, const Source &source) {
+  const std::vector<SourceToken> &tokens = source.stream.tokens;
+  auto endsStatement = [&](unsigned token) {
+    return tokens[token].inHostOutput &&
+           llvm::is_contained({";", "{", "}"}, tokens[token].spelling);
+  };
+  if (difference.begin == 0 || !difference.cause.empty())
+    return std::nullopt;
+  unsigned before = difference.begin - 1, last = difference.end - 1;
+  while (before > 0 && !endsStatement(before))
+    --before;
+  while (last + 1 < tokens.size() &&
+         !(tokens[last].spelling == ";" && tokens[last + 1].inHostOutput))
+    ++last;
+  if (last + 1 == tokens.size() || !endsStatement(before))
+    return std::nullopt;
+  std::string text;
+  StringRef hosts =
+      StringRef(source.hostText)
+          .slice(tokens[before].inHostOutput->end, tokens[last + 1].inHostOutput->begin);
+  for (StringRef line : llvm::split(hosts, '\n'))
+    if (!line.starts_with("#"))
+      llvm::copy_if(line, std::back_inserter(text), std::not_fn(llvm::isSpace));
+  // As in `double (*grid)[n + 1] = (double (*)[n + 1])memory;`.
+  static const llvm::Regex views(
+      fill(R"(^(${word}\(\*${word}\)${sizes}=\(${word}\(\*\)${sizes}\)${word};)*$)",
+           {{"word", "[[:alnum:]_]+"}, {"sizes", R"((\[[[:alnum:]_]+([-+*][[:alnum:]_]+)*\])+)"}}));
+  return views.match(text) ? std::optional(TokenRange{before + 1, last}) : std::nullopt;
 }
 
 std::string shapeTestFor(const ValueDecl &variable, const ASTContext &context) {

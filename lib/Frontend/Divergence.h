@@ -10,6 +10,10 @@ namespace tornado {
 /// is an expression that holds if the host's has the same elements, or empty for other variables.
 std::string shapeTestFor(const clang::ValueDecl &variable, const clang::ASTContext &context);
 
+/// The statements that hold the difference, if the host's only declare such pointers, and so touch
+/// no memory.
+std::optional<TokenRange> viewsDeclaredAround(const Difference &difference, const Source &source);
+
 /// Starts from the code that a kernel is made of, and follows every name in it to the declarations
 /// of that name. Going by name errs on the safe side, and also finds what the AST has folded away.
 /// A function's body counts only if the kernel calls it, or if it can decide a constant or a type.

@@ -1,7 +1,9 @@
 #include "GuardBuilder.h"
 
 #include "Outline.h"
+#include "Types.h"
 #include "tornado/Support/OpenClTasks.h"
+#include "tornado/Support/Text.h"
 
 #include <llvm/IR/Instructions.h>
 #include <llvm/Support/xxhash.h>
@@ -51,12 +53,12 @@ GuardBuilder::GuardBuilder(Sema &sema, const Source &source, const Findings &fin
     : context(sema.Context), source(source), captureFinder(captureFinder), generator(generator),
       reach(source, findings, wholeProgram) {
   for (const auto &[token, definition] : reach.definitions) {
-    FunctionDecl *first = definition.instances[0];
-    GVALinkage linkage = context.GetGVALinkageForFunction(first);
-    bool isOrdinary = definition.instances.size() == 1 && canTakeOver(first) &&
-                      !first->isInlined() && !first->isTemplateInstantiation() &&
-                      (linkage == GVA_Internal || linkage == GVA_StrongExternal);
-    if (!definition.reaches || (definition.isTentative && !isOrdinary))
+    bool mayWaitForLink = llvm::all_of(definition.instances, [&](const FunctionDecl *function) {
+      return canTakeOver(function) && isOnlyCopy(*function) &&
+             (!function->isInlined() ||
+              context.getSourceManager().isInMainFile(function->getBody()->getBeginLoc()));
+    });
+    if (!definition.reaches || (definition.isTentative && !mayWaitForLink))
       continue;
     try {
       if (llvm::any_of(definition.instances,
@@ -73,6 +75,10 @@ GuardBuilder::GuardBuilder(Sema &sema, const Source &source, const Findings &fin
 }
 
 void GuardBuilder::giveUp(const Definition &definition, const std::string &reason) {
+  const FunctionDecl *function = definition.instances[0];
+  if (!definition.isTentative || definition.hasLoop)
+    unguardedFunctions.emplace_back(source.placeOf(function->getLocation()),
+                                    quote(nameOfFunction(function)) + ' ' + reason);
   anyPart(definition.instances[0]->getBody(), [&](Stmt *statement) {
     if (std::optional<MarkedLoop> schedule = asSchedule(statement))
       idleSchedules.emplace_back(source.placeOf(source.log.pragmas[schedule->pragma].keyword),
@@ -83,10 +89,16 @@ void GuardBuilder::giveUp(const Definition &definition, const std::string &reaso
 
 void GuardBuilder::outline(const Definition &definition, PlacedGuard &guard,
                            std::vector<std::vector<CapturedValue>> &captured) {
+  // In a region, the name of a global variable may mean each thread's copy.
+  std::set<std::string> privatised;
+  for (const Directive *directive :
+       source.directivesIn(definition.instances[0]->getBody()->getSourceRange()))
+    privatised.merge(directive->namesIn({"private", "firstprivate", "reduction"}));
   for (auto [function, code, values] : llvm::zip(definition.instances, guard.code, captured))
     try {
       if (code.statement)
-        values = captureFinder.find({0, {}, function, code.statement, {}});
+        values = captureFinder.find({0, {}, function, code.statement, {}}, privatised,
+                                    /*replacesArrays=*/true);
     } catch (const Refusal &) {
       code = {.isOpaque = true};
     }
@@ -110,7 +122,8 @@ GuardedFunction GuardBuilder::complete(Candidate &candidate, Identities &identit
   const Definition &definition = *candidate.definition;
   // Code that only the host compiler sees would have no guard.
   if (llvm::any_of(source.differences, [&](const Difference &difference) {
-        return difference.begin <= definition.body.last && difference.end > definition.body.first;
+        return difference.begin <= definition.body.last && difference.end > definition.body.first &&
+               !viewsDeclaredAround(difference, source);
       }))
     throw Unguardable{"is not the same for Clang as for the host compiler"};
 
@@ -120,6 +133,8 @@ GuardedFunction GuardBuilder::complete(Candidate &candidate, Identities &identit
   function.isTentative = definition.isTentative;
   function.meetsTeam = candidate.plan.meetsTeam;
   function.startsTeam = candidate.plan.startsTeam;
+  function.mapsForOpenMp = candidate.plan.mapsForOpenMp;
+  function.mapsForOpenAcc = candidate.plan.mapsForOpenAcc;
   Site keyed;
   keyed.instances.resize(definition.instances.size());
   identities.assignKeys(keyed, {definition.instances.data(), definition.instances.size()});
@@ -133,7 +148,7 @@ GuardedFunction GuardBuilder::complete(Candidate &candidate, Identities &identit
       try {
         if (statement.function)
           agreement.check(statement.function, {0, {}, owner, code.statement, {}}, values,
-                          function.assumptions);
+                          function.assumptions, guardedCode);
       } catch (const Refusal &) {
         statement = {nullptr, true, {}};
       }
@@ -144,8 +159,10 @@ GuardedFunction GuardBuilder::complete(Candidate &candidate, Identities &identit
 
 /// A caller without cleanups must not hand data to a callee that may throw past it.
 std::string GuardBuilder::symbolFor(const llvm::Function &function, bool callerUnwinds) const {
+  StringRef name = function.getName();
   std::string symbol =
-      (callerUnwinds ? "tornado_guarded_x_" : "tornado_guarded_c_") + function.getName().str();
+      (callerUnwinds ? "tornado_guarded_x_" : "tornado_guarded_c_") +
+      (isPlainSymbol(name) ? name.str() : llvm::utohexstr(llvm::xxh3_64bits(name)));
   if (function.hasLocalLinkage())
     symbol += '_' + llvm::utohexstr(llvm::xxh3_64bits(source.stream.buffers[0].text));
   return symbol;
@@ -159,11 +176,9 @@ void GuardBuilder::markGuarded(const Definition &definition, GuardedFunction &fu
   for (const FunctionDecl *instance : definition.instances)
     for (llvm::Function *code : emitted.lookup(instance)) {
       bool needsInlining = !isOnlyCopy(*instance);
-      if (!canTakeOver(instance) || (definition.isTentative && !isPlainSymbol(code->getName())) ||
-          (needsInlining &&
-           (!start || !source.stream.tokens[*start].inHostOutput ||
-            !canAlwaysBeInlined(*instance) || (definition.isTentative && code->hasAddressTaken()) ||
-            definition.isRecursive()))) {
+      if (!canTakeOver(instance) ||
+          (needsInlining && (!start || !source.stream.tokens[*start].inHostOutput ||
+                             !canAlwaysBeInlined(*instance) || definition.isRecursive()))) {
         code->addFnAttr(attribute::opaque);
         continue;
       }
@@ -175,8 +190,7 @@ void GuardBuilder::markGuarded(const Definition &definition, GuardedFunction &fu
         code->addFnAttr(attribute::guardedIf, symbolFor(*code, unwinds));
       else
         code->addFnAttr(attribute::guarded, needsInlining ? attribute::ownCopy : "");
-      if ((code->hasExternalLinkage() || definition.isTentative) &&
-          isPlainSymbol(code->getName())) {
+      if (definition.isTentative || (!needsInlining && !code->isDiscardableIfUnused())) {
         function.symbols.push_back(symbolFor(*code, true));
         if (!context.getLangOpts().CXXExceptions)
           function.symbols.push_back(symbolFor(*code, false));
@@ -230,6 +244,16 @@ std::map<unsigned, unsigned> GuardBuilder::finish(Unit &unit, Identities &identi
         function && function->isDefined())
       emitted[function->getDefinition()].push_back(&code);
 
+  auto codeOf = [&](const Candidate &candidate) {
+    SmallVector<llvm::Function *> all;
+    for (const FunctionDecl *instance : candidate.definition->instances)
+      llvm::append_range(all, emitted.lookup(instance));
+    return all;
+  };
+  for (const Candidate &candidate : candidates)
+    for (llvm::Function *code : codeOf(candidate))
+      guardedCode.insert(code);
+
   std::map<unsigned, unsigned> frames;
   for (Candidate &candidate : candidates)
     try {
@@ -242,8 +266,11 @@ std::map<unsigned, unsigned> GuardBuilder::finish(Unit &unit, Identities &identi
       unit.functions.push_back(std::move(function));
     } catch (const Unguardable &unguardable) {
       giveUp(*candidate.definition, unguardable.reason);
+      for (llvm::Function *code : codeOf(candidate))
+        code->addFnAttr(attribute::opaque);
     }
   markOthers();
+  unit.unguardedFunctions = std::move(unguardedFunctions);
   unit.idleSchedules = std::move(idleSchedules);
   return frames;
 }

@@ -42,7 +42,9 @@ private:
   std::vector<Candidate> candidates;
   /// The module's functions for each definition. A constructor has several.
   llvm::DenseMap<const clang::Decl *, llvm::SmallVector<llvm::Function *, 1>> emitted;
-  std::vector<std::pair<Place, std::string>> idleSchedules;
+  /// Those of the candidates, which are never inlined into a statement before the link.
+  SymbolSet guardedCode;
+  std::vector<std::pair<Place, std::string>> idleSchedules, unguardedFunctions;
   unsigned statementCount = 0;
 };
 

@@ -1,8 +1,11 @@
 #include "GuardPoints.h"
 
 #include "Captures.h"
+#include "Construct.h"
+#include "Divergence.h"
 #include "Jumps.h"
 #include "LoopShape.h"
+#include "Mentions.h"
 #include "TeamPragmas.h"
 #include "Types.h"
 
@@ -142,7 +145,12 @@ std::optional<Control> asControl(Stmt *statement) {
 class Placer {
 public:
   Placer(const Definition &definition, const Reach &reach, const Source &source)
-      : definition(definition), reach(reach), source(source), tokens(source.stream.tokens) {}
+      : definition(definition), reach(reach), source(source), tokens(source.stream.tokens) {
+    for (const Difference &difference : source.differences)
+      if (definition.body.contains(difference.begin))
+        if (std::optional<TokenRange> range = viewsDeclaredAround(difference, source))
+          views.push_back(*range);
+  }
 
   GuardPlan run() {
     // One text serves all instances, so a choice that one of them forces holds for the others too.
@@ -217,6 +225,7 @@ private:
     guard.point.token = token;
     guard.point.position = position;
     guard.point.line = line;
+    guard.point.isInTimeLoop = isInTimeLoop || definition.isRepeated;
     guard.code.resize(definition.instances.size());
     return guard;
   }
@@ -228,14 +237,29 @@ private:
     if (code.statement && resistsOutlining(code.statement))
       code = opaque;
     unsigned first = firstToken(statement);
+    if (llvm::any_of(views, [&](TokenRange range) { return range.contains(first); }))
+      return;
+    add(statement, kind).code[instance] = code;
+  }
+
+  PlacedGuard &add(Stmt *statement, Kind kind) {
+    unsigned first = firstToken(statement);
     const SourceToken &token = tokens[first];
     // After the token before, the guard stays clear of macro calls and of all pragmas.
     bool isPlain = !token.isFromMacro && !token.hostPragma && !token.followsOpenMp &&
                    !token.followsOpenAcc && source.tokenAt(statement->getBeginLoc());
     isPlain |= entered.contains(first);
-    add(kind, first - !isPlain, isPlain ? Edit::Position::Before : Edit::Position::After,
-        token.line)
-        .code[instance] = code;
+    return add(kind, first - !isPlain, isPlain ? Edit::Position::Before : Edit::Position::After,
+               token.line);
+  }
+
+  /// The initialisers of static variables may do anything, but only until they have once ended.
+  void guardOnce(Stmt *declarations) {
+    PlacedGuard &before = add(declarations, Kind::Once);
+    before.code[instance] = opaque;
+    before.point.name = std::to_string(firstToken(declarations));
+    add(Kind::OnceEnd, lastToken(declarations), Edit::Position::After, before.point.line)
+        .point.name = before.point.name;
   }
 
   void guardValue(Stmt *statement, Kind kind, Expr *value) {
@@ -280,25 +304,67 @@ private:
 
   void visitTeamStatement(Stmt *statement, Kind kind) {
     TokenRange range{firstToken(statement), lastToken(statement)};
-    // A function whose guards may stay idle has no frame for a team to find.
-    TeamRole role =
-        definition.isTentative ? TeamRole::Unknown : teamRoleAt(range.first, statement, source);
+    TeamRole role = roleAt(range.first, statement);
     if (role == TeamRole::Unknown || role == TeamRole::SharedLoop ||
         (role == TeamRole::Region && !reach.leadsToLoops(statement)))
       return visitOpaque(statement, kind);
-    plan.meetsTeam |= role != TeamRole::Region && !isInRegion;
     if (role == TeamRole::Atomic)
       return guard(statement, kind, {statement});
     if (role == TeamRole::Region) {
       plan.startsTeam = true;
+      guardCopies(statement);
       add(Kind::Fork, range.first - 1, Edit::Position::After, tokens[range.first].line);
       add(Kind::TeamBegin, range.first, Edit::Position::Before, tokens[range.first].line);
       add(Kind::TeamEnd, range.last, Edit::Position::After, tokens[range.last].line, range.first);
     }
     llvm::SaveAndRestore inRegion(isInRegion, isInRegion || role == TeamRole::Region);
     entered.insert(range.first);
-    visit(statement, role == TeamRole::AfterWait && kind == Kind::InBlock);
+    visit(statement, isStandalone(role) && kind == Kind::InBlock);
     entered.erase(range.first);
+  }
+
+  static bool isStandalone(TeamRole role) {
+    return role == TeamRole::AfterWait || role == TeamRole::AfterMapping;
+  }
+
+  /// Also notes what the function's frame needs for it.
+  TeamRole roleAt(unsigned token, Stmt *statement) {
+    TeamRole role = teamRoleAt(token, statement, source);
+    if (role == TeamRole::DataRegion || role == TeamRole::AfterMapping) {
+      plan.mapsForOpenMp |= tokens[token].followsOpenMp && source.usesOpenMp();
+      plan.mapsForOpenAcc |= tokens[token].followsOpenAcc && source.usesOpenAcc();
+      return role;
+    }
+    // A function whose guards may stay idle has no frame for a team to find.
+    if (definition.isTentative)
+      return TeamRole::Unknown;
+    plan.meetsTeam |= !isInRegion && role != TeamRole::Unknown && role != TeamRole::Region &&
+                      role != TeamRole::SharedLoop;
+    return role;
+  }
+
+  /// A region reads its `firstprivate` variables before its threads start.
+  void guardCopies(Stmt *region) {
+    ASTContext &context = function->getASTContext();
+    const Directive &directive = *source.directivesBefore(firstToken(region)).back();
+    SmallVector<Stmt *> reads;
+    for (VarDecl *variable : outsideVariablesOf(region))
+      if (!variable->hasLocalStorage() && directive.listing(*variable, {"firstprivate"})) {
+        SourceLocation place = region->getBeginLoc();
+        QualType type = variable->getType().getUnqualifiedType();
+        Expr *value =
+            ImplicitCastExpr::Create(context, type, CK_LValueToRValue,
+                                     DeclRefExpr::Create(context, {}, {}, variable, false, place,
+                                                         variable->getType(), VK_LValue),
+                                     nullptr, VK_PRValue, {});
+        auto *copy = VarDecl::Create(context, function, place, place, variable->getIdentifier(),
+                                     type, nullptr, SC_None);
+        copy->setInit(value);
+        reads.push_back(new (context) DeclStmt(DeclGroupRef(copy), place, place));
+      }
+    if (!reads.empty())
+      add(region, Kind::BeforeFork).code[instance] = {
+          CompoundStmt::Create(context, reads, {}, region->getBeginLoc(), region->getBeginLoc())};
   }
 
   void visitWhole(Stmt *statement, Kind kind, TokenRange range) {
@@ -310,13 +376,17 @@ private:
     if (!isa<DeclStmt>(statement))
       return guard(statement, kind, {statement});
     ASTContext &context = function->getASTContext();
-    if (!writtenSizesOf(statement).empty() ||
-        llvm::any_of(variablesOf(statement), [&](VarDecl *variable) {
-          return variable->hasLocalStorage() ||
-                 (variable->hasInit() && context.getLangOpts().CPlusPlus &&
-                  !variable->hasConstantInitialization());
+    SmallVector<VarDecl *> variables = variablesOf(statement);
+    bool isEachTime = !writtenSizesOf(statement).empty() ||
+                      llvm::any_of(variables, std::mem_fn(&VarDecl::hasLocalStorage));
+    if (!isEachTime && llvm::none_of(variables, [&](VarDecl *variable) {
+          return variable->hasInit() && context.getLangOpts().CPlusPlus &&
+                 !variable->hasConstantInitialization();
         }))
-      guard(statement, kindFor(statement, kind), {statement});
+      return;
+    if (!isEachTime && kind == Kind::InBlock && !variables[0]->getTLSKind())
+      return guardOnce(statement);
+    guard(statement, kindFor(statement, kind), {statement});
   }
 
   Kind kindFor(Stmt *statement, Kind kind) const {
@@ -336,10 +406,7 @@ private:
 
   void visitBlock(CompoundStmt &block) {
     unsigned last = lastToken(&block);
-    bool endsWithPragma = hasTeamPragma({last, last}, source);
-    plan.meetsTeam |= endsWithPragma && !isInRegion;
-    if (endsWithPragma &&
-        (definition.isTentative || teamRoleAt(last, nullptr, source) != TeamRole::AfterWait))
+    if (hasTeamPragma({last, last}, source) && !isStandalone(roleAt(last, nullptr)))
       throw Unguardable{"has a block that ends with an OpenMP or OpenACC pragma"};
     for (Stmt *statement : block.body()) {
       visit(statement, true);
@@ -412,7 +479,8 @@ private:
     if (hasCleanup ||
         (control.variable && (control.isLoop || !control.variable->getType()->isScalarType())) ||
         (rangeFor && !stepsWithoutReading(*rangeFor)) ||
-        (control.isLoop && tokens[firstToken(statement)].hostPragma) ||
+        (control.isLoop && tokens[firstToken(statement)].hostPragma &&
+         !entered.contains(firstToken(statement))) ||
         llvm::any_of(control.bodies, [](Stmt *body) { return isa_and_nonnull<DeclStmt>(body); }))
       return visitOpaque(statement, kind);
 
@@ -420,6 +488,8 @@ private:
       guard(statement, kind,
             {CompoundStmt::Create(function->getASTContext(), head, {}, statement->getBeginLoc(),
                                   statement->getBeginLoc())});
+    llvm::SaveAndRestore inLoop(isInTimeLoop,
+                                isInTimeLoop || (control.isLoop && reach.leadsToLoops(statement)));
     for (Expr *expression : control.expressions)
       if (expression && !control.variable)
         guard(expression, Kind::Expression, {expression, expression == control.expressions[0]});
@@ -427,13 +497,23 @@ private:
       visit(body, false);
   }
 
+  /// Without a launch before it, nothing would bring a loop's data to the host.
+  bool canHaveGlue(const MarkedLoop &marked) const {
+    try {
+      Construct(marked, source).checkPlace();
+      return true;
+    } catch (const Refusal &) {
+      return false;
+    }
+  }
+
   void visitMarkedLoop(Stmt *statement, const MarkedLoop &marked, Kind kind) {
     mayBeBusy = true;
     const SourceToken &token = tokens[firstToken(statement)];
     bool isShared = token.followsOpenMp && source.log.pragmas[marked.pragma].directive &&
                     teamRoleAt(firstToken(statement), marked.loop, source) == TeamRole::SharedLoop;
-    if (!token.inHostOutput || (token.followsOpenAcc && source.usesOpenAcc()) ||
-        (token.followsOpenMp && source.usesOpenMp() && !isShared &&
+    if (!token.inHostOutput || !canHaveGlue(marked) ||
+        (hasTeamPragma({firstToken(statement), firstToken(statement)}, source) && !isShared &&
          (!token.hostPragma || token.hostPragma->sharesAmongTeam ||
           token.hostPragma->followsOther)))
       return visitOpaque(statement, kind);
@@ -485,13 +565,15 @@ private:
   const Reach &reach;
   const Source &source;
   const std::vector<SourceToken> &tokens;
+  /// Statements that the compilers see differently, and that need no guard.
+  std::vector<TokenRange> views;
   GuardPlan plan;
   std::map<std::tuple<unsigned, bool, Kind, unsigned>, PlacedGuard> guards;
   /// By first token: the statements that are guarded part by part, and those that are opaque.
   std::set<unsigned> split, whole;
   /// By first token: the statements whose guards go between them and their OpenMP pragmas.
   std::set<unsigned> entered;
-  bool isInRegion = false;
+  bool isInRegion = false, isInTimeLoop = false;
 
   std::size_t instance = 0;
   FunctionDecl *function = nullptr;

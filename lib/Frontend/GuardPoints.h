@@ -28,7 +28,7 @@ struct GuardPlan {
   std::vector<PlacedGuard> guards;
   /// The `parallel` pragmas around which all code is guarded.
   std::set<unsigned> pragmas;
-  bool meetsTeam = false, startsTeam = false;
+  bool meetsTeam = false, startsTeam = false, mapsForOpenMp = false, mapsForOpenAcc = false;
 };
 
 /// Why a function can have no guards, as in "it calls 'setjmp'".

@@ -11,6 +11,9 @@ struct Definition {
   std::vector<clang::FunctionDecl *> instances;
   TokenRange body;
   llvm::SmallPtrSet<Definition *, 4> callees, scheduledCallees;
+  /// The callees that it has in loops, and whether it is or lies below such a one of another's.
+  llvm::SmallPtrSet<Definition *, 4> repeatedCallees;
+  bool hasLoop = false, isRepeated = false;
   bool hasPragma = false, callsOtherFile = false;
   /// Whether it reaches a marked loop, or may; and whether only the link step can tell.
   bool reaches = false, isTentative = false;
@@ -31,11 +34,17 @@ public:
   std::map<unsigned, Definition> definitions;
 
 private:
-  void addCalls(Definition &definition, clang::Stmt *statement, bool isScheduled);
+  void addCalls(Definition &definition, clang::Stmt *statement, bool isScheduled, bool isInLoop);
+  /// The definitions that a call may reach, through a pointer or a virtual function too.
+  llvm::SmallVector<Definition *, 1> targetsOf(const clang::Stmt *statement) const;
+  bool mayLeaveFile(const clang::Stmt *statement) const;
   Definition *definitionOf(const clang::FunctionDecl *function) const;
   void spreadToCallers(bool asTentative);
 
   const Source &source;
+  bool wholeProgram;
+  /// The virtual functions by their names, and those that pointers can have by their types.
+  llvm::DenseMap<const void *, llvm::SmallVector<Definition *, 1>> indirectTargets;
   llvm::DenseMap<const clang::FunctionDecl *, Definition *> byInstance;
 };
 

@@ -153,6 +153,7 @@ void Source::addToken(const Token &token) {
 }
 
 void Source::finish(std::string_view hostOutput) {
+  hostText = hostOutput;
   for (const Pragma &pragma : log.pragmas) {
     FileID file = manager.getFileID(manager.getExpansionLoc(pragma.keyword));
     filesWithPragmas.insert(file);

@@ -47,6 +47,7 @@ public:
   PragmaLog log;
   TokenStream stream;
   std::vector<Difference> differences;
+  std::string_view hostText;
   bool hostIsClang = false;
   /// Whether OpenMP's loops count as marked, so that guards follow its teams too.
   bool followsTeams = false;

@@ -20,6 +20,7 @@ bool hasPlainClauses(const Directive &directive, Stmt *statement) {
             : clause.name == "reduction" && llvm::is_contained(clause.arguments, "["))
       return false;
   std::set<std::string> copied = directive.namesIn({"firstprivate", "reduction", "lastprivate"}),
+                        stored = directive.namesIn({"reduction", "lastprivate"}),
                         made = directive.namesIn({"private"});
   return !anyPart(statement, [&](Stmt *part) {
     auto *reference = dyn_cast<DeclRefExpr>(part);
@@ -30,16 +31,33 @@ bool hasPlainClauses(const Directive &directive, Stmt *statement) {
     return (made.contains(variable->getNameAsString()) &&
             !type.isTrivialType(variable->getASTContext())) ||
            (copied.contains(variable->getNameAsString()) &&
-            !(type->isScalarType() && (variable->hasLocalStorage() || directive.isLoop())));
+            !(type->isScalarType() && (variable->hasLocalStorage() || directive.isLoop() ||
+                                       !stored.contains(variable->getNameAsString()))));
   });
+}
+
+/// Whether it only maps data or waits for that, in the calling thread and with no side effect.
+bool onlyMaps(const Directive *directive) {
+  bool isOfKind = directive->isOpenAcc
+                      ? directive->hasAny({"data", "update", "wait"})
+                      : directive->has("target") && directive->hasAny({"data", "update"});
+  return isOfKind &&
+         hasOnly(*directive, {"target",  "data",   "update",  "enter",   "exit",     "map",
+                              "to",      "from",   "if",      "device",  "copy",     "copyin",
+                              "copyout", "create", "present", "delete",  "self",     "host",
+                              "async",   "wait",   "pcopy",   "pcopyin", "pcopyout", "pcreate"}) &&
+         llvm::none_of(directive->clauses, std::mem_fn(&Clause::mayHaveSideEffect));
 }
 
 } // namespace
 
 TeamRole teamRoleAt(unsigned token, Stmt *statement, const Source &source) {
+  SmallVector<const Directive *, 1> directives = source.directivesBefore(token);
+  if (!directives.empty() && llvm::all_of(directives, onlyMaps))
+    return llvm::any_of(directives, std::mem_fn(&Directive::isDataRegion)) ? TeamRole::DataRegion
+                                                                           : TeamRole::AfterMapping;
   if (!source.followsTeams || source.stream.tokens[token].followsOpenAcc)
     return TeamRole::Unknown;
-  SmallVector<const Directive *, 1> directives = source.directivesBefore(token);
   auto isWait = [](const Directive *directive) {
     return hasOnly(*directive, {"barrier", "flush"});
   };

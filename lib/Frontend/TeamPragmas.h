@@ -15,6 +15,9 @@ enum class TeamRole {
   Atomic,    ///< No guard may come between it and its pragma.
   SharedLoop,
   Region,
+  /// These only say what the host compiler's own device is to have, if it has one.
+  DataRegion,
+  AfterMapping,
 };
 
 /// `statement` is null at the end of a block.

@@ -1,8 +1,10 @@
 #include "UnitBuilder.h"
 
+#include "CodeAddresses.h"
 #include "Construct.h"
 #include "Fusion.h"
 #include "Kernels.h"
+#include "LibraryRule.h"
 #include "LoopShape.h"
 #include "NamedData.h"
 #include "Outline.h"
@@ -267,7 +269,9 @@ void UnitBuilder::finish(CodeGenerator &generator) {
     const Decl *declaration = generator.GetDeclForMangledName(object.getName());
     if (const auto *variable = dyn_cast_or_null<VarDecl>(declaration)) {
       std::string name = spellDeclaration(*variable);
-      if (!name.empty() && !variable->getType()->isReferenceType())
+      // A constant member may have no definition to take the address of.
+      if (!name.empty() && !variable->getType()->isReferenceType() &&
+          !object.hasAvailableExternallyLinkage())
         unit.globals[object.getName().str()] = {
             name, !variable->getMostRecentDecl()->getType()->isIncompleteType(),
             nameDataOf(variable->getNameAsString(), variable->getType(), sema.Context)};
@@ -278,6 +282,11 @@ void UnitBuilder::finish(CodeGenerator &generator) {
         !agreement.holdsFor(*named, object, unit.exportedAssumptions))
       unit.divergentFunctions.insert(object.getName().str());
   }
+  if (guards) {
+    describeLibrary(generator, source);
+    listCodeAddresses(generator, agreement, options.wholeProgram, unit);
+  }
+  unit.unwinds = sema.getLangOpts().Exceptions;
 }
 
 } // namespace tornado

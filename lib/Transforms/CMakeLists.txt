@@ -6,6 +6,7 @@ add_library(tornado-transforms STATIC
   Counters.cpp
   FixedAccesses.cpp
   Grid.cpp
+  HostCalls.cpp
   HostLowering.cpp
   Inliner.cpp
   Inputs.cpp

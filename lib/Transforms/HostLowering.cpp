@@ -2,6 +2,7 @@
 
 #include "Passes.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -21,18 +22,10 @@ SmallVector<CallBase *> callsIn(Function &function) {
   return calls;
 }
 
-/// Copies a variable to where the optimiser must leave it.
-void sink(IRBuilder<> &builder, Value *variable, std::uint64_t size) {
-  Type *type = ArrayType::get(builder.getInt8Ty(), size);
-  auto *place = new GlobalVariable(*builder.GetInsertBlock()->getModule(), type, false,
-                                   GlobalValue::ExternalLinkage, nullptr, sinkPrefix);
-  builder.CreateMemCpy(place, Align(1), variable, Align(1), size);
-}
-
 } // namespace
 
-HostLowering::HostLowering(GlobalNames globals)
-    : globals(std::move(globals)), simplifier(std::make_unique<Simplifier>()) {}
+HostLowering::HostLowering(Module &module, GlobalNames globals)
+    : globals(std::move(globals)), targets(module), simplifier(std::make_unique<Simplifier>()) {}
 
 HostLowering::~HostLowering() {
   for (auto [original, copy] : flatCopies)
@@ -55,7 +48,7 @@ void HostLowering::keepResults(Function &statement, const std::vector<OutlinedOb
         IRBuilder<> atEntry(&statement.getEntryBlock().front());
         builder.CreateStore(variable, local = atEntry.CreateAlloca(builder.getPtrTy()));
       }
-      sink(builder, local, *size);
+      keepAlive(builder, local, *size);
       call->eraseFromParent();
     } else if (isCallOf(call, marker::stop)) {
       call->getParent()->getTerminator()->eraseFromParent();
@@ -76,7 +69,7 @@ void HostLowering::keepResults(Function &statement, const std::vector<OutlinedOb
     for (BasicBlock &block : statement)
       if (isa<ReturnInst, ResumeInst>(block.getTerminator())) {
         builder.SetInsertPoint(block.getTerminator());
-        sink(builder, local, object.size);
+        keepAlive(builder, local, object.size);
       }
   }
 }
@@ -117,6 +110,8 @@ void HostLowering::flatten(Function &function) {
   for (bool changed = true; std::exchange(changed, false);) {
     dropHints(function);
     simplifier->tidy(function);
+    for (CallBase *call : callsIn(function))
+      changed |= addCallsOfComparison(*call) || callTargetsDirectly(*call, targets);
     unsigned size = function.getInstructionCount();
     for (CallBase *call : callsIn(function)) {
       auto *callee = dyn_cast<Function>(call->getCalledOperand()->stripPointerCastsAndAliases());
@@ -143,14 +138,42 @@ void HostLowering::flatten(Function &function) {
   }
 }
 
+bool HostLowering::onlySetsFlags(Function &handler) {
+  Function *copy = flatCopyOf(handler);
+  return copy && all_of(instructions(*copy), [](Instruction &instruction) {
+           auto isOwn = [](const Value *pointer) {
+             const auto *constant = dyn_cast<GlobalVariable>(getUnderlyingObject(pointer));
+             return isa<AllocaInst>(getUnderlyingObject(pointer)) ||
+                    (constant && constant->isConstant());
+           };
+           if (std::optional<MemoryAccess> access = MemoryAccess::of(&instruction)) {
+             const auto *flag = dyn_cast<GlobalVariable>(access->pointer->get());
+             return isOwn(access->pointer->get()) ||
+                    (flag &&
+                     instruction.getDataLayout().getTypeAllocSize(flag->getValueType()) ==
+                         access->size() &&
+                     (!access->writes() || instruction.isVolatile() || instruction.isAtomic()));
+           }
+           auto *call = dyn_cast<CallBase>(&instruction);
+           std::optional<KnownCall> known = call ? describeCall(*call) : std::nullopt;
+           return !call || (known && all_of(known->effects, [&](const CallEffect &effect) {
+                              return effect.pointer
+                                         ? isOwn(effect.pointer)
+                                         : effect.kind == bundle::Effect::Kind::Synchronise ||
+                                               effect.kind == bundle::Effect::Kind::StandardFile;
+                            }));
+         });
+}
+
 HostEffects HostLowering::lower(Function &statement, const std::vector<OutlinedObject> &objects) {
   keepResults(statement, objects);
   flatten(statement);
   if (statement.getInstructionCount() > maxAnalysedSize) {
     statement.eraseFromParent();
-    return HostEffects::unknown();
+    return HostEffects::unknown("the host runs a statement that is too large to follow");
   }
   simplifier->prepareForEvolution(statement);
+  loadBothChoices(statement);
   if (std::getenv("TORNADO_DUMP_IR"))
     errs() << "; a statement of the host's\n" << statement << '\n';
   auto [evolution, dominators, loops] = simplifier->analyseLoops(statement);

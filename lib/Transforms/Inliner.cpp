@@ -82,9 +82,10 @@ void cutFailingPaths(Function &function) {
 } // namespace
 
 void dropHints(Function &function) {
+  unsigned vtableLoad = function.getContext().getMDKindID(vtableLoadMark);
   for (Instruction &instruction : make_early_inc_range(instructions(function))) {
     MDNode *loop = instruction.getMetadata(LLVMContext::MD_loop);
-    instruction.dropUnknownNonDebugMetadata({LLVMContext::MD_range});
+    instruction.dropUnknownNonDebugMetadata({LLVMContext::MD_range, vtableLoad});
     if (loop &&
         any_of(unrollHints, [&](StringRef hint) { return findOptionMDForLoopID(loop, hint); }))
       instruction.setMetadata(LLVMContext::MD_loop, loop);

@@ -75,6 +75,19 @@ private:
 /// Drops the hints that would only get in the way, or that may not hold once loads have moved.
 void dropHints(llvm::Function &function);
 
+/// Copies a variable to where the optimiser must leave it.
+void keepAlive(llvm::IRBuilder<> &builder, llvm::Value *variable, std::uint64_t size);
+
+// These are for statements of the host's, and the first two say whether they changed anything.
+
+class CallTargets;
+/// Tests a call's pointer against each of its likely targets, and calls that one by its name.
+bool callTargetsDirectly(llvm::CallBase &call, const CallTargets &targets);
+/// Gives `qsort` and `bsearch` a call of their comparison for each element.
+bool addCallsOfComparison(llvm::CallBase &call);
+/// Turns the load of a pointer from one of two places into a choice between two loads.
+void loadBothChoices(llvm::Function &function);
+
 /// For IR as Clang emits it.
 void separateCleanups(llvm::Function &function);
 

@@ -27,6 +27,17 @@ SetVector<Value *> boundOperands(Function &function) {
   return operands;
 }
 
+/// Whether no address and no branch depends on it, so that the launch has no use for its value.
+bool isOnlyData(Value *value) {
+  SetVector<Value *> derived;
+  derived.insert(value);
+  for (std::size_t next = 0; next < derived.size(); ++next)
+    derived.insert(derived[next]->user_begin(), derived[next]->user_end());
+  return none_of(derived, [](Value *user) {
+    return user->getType()->isPointerTy() || isa<BranchInst, SwitchInst>(user);
+  });
+}
+
 void replaceWithUniform(LoopCode &code, Instruction *instruction, Index node) {
   instruction->replaceAllUsesWith(code.uniformValue(node, instruction->getType()));
   instruction->eraseFromParent();
@@ -46,7 +57,9 @@ bool hoistUniformLoads(LoopCode &code) {
       continue;
     // What is needed before the launch is loaded regardless, and the runtime checks for writes.
     bool isNeeded = load.access.type->isPointerTy() || needed.contains(load.access.instruction);
-    if (isNeeded || !accesses.meetsVarying(load, /*onlyWrites=*/true))
+    // An array that the kernel has anyway may be only on the device, so the kernel reads it there.
+    if (isNeeded ||
+        !accesses.meetsVarying(load, /*onlyWrites=*/!isOnlyData(load.access.instruction)))
       hoisted.push_back(&load);
   }
 

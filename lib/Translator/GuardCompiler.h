@@ -1,15 +1,24 @@
 #ifndef TORNADO_LIB_TRANSLATOR_GUARDCOMPILER_H
 #define TORNADO_LIB_TRANSLATOR_GUARDCOMPILER_H
 
-#include "tornado/Analysis/HostEffects.h"
+#include "LinkData.h"
 #include "tornado/Bundle/Bundle.h"
 #include "tornado/CodeGen/Glue.h"
+#include "tornado/Transforms/HostLowering.h"
 
 namespace tornado {
 
-/// Adds the unit's guarded functions to the bundle, and says what glue each point needs.
-std::vector<std::vector<GuardUse>> compileGuards(const Unit &unit, GlobalNames globals,
-                                                 bundle::Bundle &bundle);
+/// Adds the unit's guarded functions to the bundle, and says what glue each point needs. In a whole
+/// program, the guards that other files bear on also join `waiting`.
+std::vector<std::vector<GuardUse>> compileGuards(const Unit &unit, HostLowering &lowering,
+                                                 bundle::Bundle &bundle,
+                                                 std::vector<WaitingGuard> *waiting);
+
+/// Makes such a guard anew, in the module of the whole program.
+bundle::Guard finishGuard(const WaitingGuard &waiting, llvm::Module &whole, HostLowering &lowering);
+
+/// The unit's possible signal handlers that only set flags, print constants or end the process.
+std::vector<std::string> findHarmlessHandlers(const Unit &unit, HostLowering &lowering);
 
 } // namespace tornado
 

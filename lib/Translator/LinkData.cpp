@@ -11,7 +11,7 @@ namespace tornado {
 
 template <class Archive> void fields(Archive &archive, OutlinedObject &object) {
   archive(object.name, object.size, object.isCopy, object.isUnusedAfter, object.isPerThread,
-          object.isPerItem);
+          object.isPerItem, object.isArray);
 }
 
 template <class Archive> void fields(Archive &archive, NamedReduction &reduction) {
@@ -24,10 +24,15 @@ template <class Archive> void fields(Archive &archive, WaitingLoop &loop) {
           loop.outlined.isWorkItem);
 }
 
+template <class Archive> void fields(Archive &archive, WaitingGuard &guard) {
+  archive(guard.function, guard.guard, guard.slot, guard.statement, guard.objects, guard.symbols,
+          guard.ownerSymbol, guard.isLife, guard.isNamed, guard.mayBeReturned, guard.hasSiblings);
+}
+
 template <class Archive> void fields(Archive &archive, LinkData &data) {
   archive(data.unitId, data.bitcode, data.bundle, data.globals, data.floatingPoint.fast,
-          data.floatingPoint.contract, data.floatingPoint.mayFlush, data.hasMarkedLoops, data.loops,
-          data.tentativeSymbols);
+          data.floatingPoint.contract, data.floatingPoint.mayFlush, data.hasMarkedLoops,
+          data.unwinds, data.loops, data.guards, data.tentativeSymbols);
 }
 
 namespace {
@@ -47,14 +52,29 @@ LinkData exportUnit(Unit &unit) {
   llvm::Module &module = *unit.module;
   for (const std::string &name : unit.divergentFunctions) {
     llvm::GlobalObject &object = *llvm::cast<llvm::GlobalObject>(module.getNamedValue(name));
+    auto *function = llvm::dyn_cast<llvm::Function>(&object);
+    if (function && (function->hasFnAttribute(attribute::guarded) ||
+                     function->hasFnAttribute(attribute::guardedIf))) {
+      function->addFnAttr(attribute::divergent);
+      continue;
+    }
     object.setComdat(nullptr);
-    if (auto *function = llvm::dyn_cast<llvm::Function>(&object))
+    if (function)
       function->deleteBody();
     else
       llvm::cast<llvm::GlobalVariable>(object).setConstant(false);
   }
 
+  // Another file's copy of such a function may have no guards.
+  for (llvm::Function &function : module)
+    if (function.getFnAttribute(attribute::guarded).getValueAsString() == attribute::ownCopy &&
+        !function.isDeclaration()) {
+      function.setComdat(nullptr);
+      function.setLinkage(llvm::GlobalValue::InternalLinkage);
+    }
+
   LinkData data;
+  data.unwinds = unit.unwinds;
   data.floatingPoint = unit.floatingPoint;
   data.hasMarkedLoops = !unit.sites.empty() || unit.module->getFunction(openClTaskEntry);
   for (const GuardedFunction &function : unit.functions)
@@ -68,7 +88,7 @@ LinkData exportUnit(Unit &unit) {
     auto global = unit.globals.find(name);
     if (object.hasInternalLinkage() || (name.starts_with("__tornado_") && !object.isDeclaration()))
       object.setName(renamed(name));
-    if (global != unit.globals.end() && !object.use_empty())
+    if (global != unit.globals.end() && (!object.use_empty() || !object.isDeclaration()))
       globals[object.getName().str()] = global->second;
   }
   unit.globals = std::move(globals);

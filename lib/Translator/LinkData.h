@@ -14,6 +14,20 @@ struct WaitingLoop {
   Outlined outlined;
 };
 
+/// A guard whose statement calls a function of another file, or through a pointer.
+struct WaitingGuard {
+  /// In the unit's bundle, and in the glue's table.
+  unsigned function = 0, guard = 0, slot = 0;
+  std::string statement;
+  std::vector<OutlinedObject> objects;
+  /// The symbols that its glue tests, and the one that says whether its own function has guards, if
+  /// that is in question.
+  std::vector<std::string> symbols;
+  std::string ownerSymbol;
+  /// For the end of a variable.
+  bool isLife = false, isNamed = false, mayBeReturned = false, hasSiblings = false;
+};
+
 struct LinkData {
   std::string unitId, bitcode, bundle;
   /// The module's names for the globals that the unit's glue can find, in its order.
@@ -21,7 +35,9 @@ struct LinkData {
   FloatingPoint floatingPoint;
   /// Hand-written tasks count too.
   bool hasMarkedLoops = false;
+  bool unwinds = false;
   std::vector<WaitingLoop> loops;
+  std::vector<WaitingGuard> guards;
   /// For each function that has guards if it reaches a marked loop: the symbols that say so.
   std::vector<std::vector<std::string>> tentativeSymbols;
 };

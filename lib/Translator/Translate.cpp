@@ -27,6 +27,7 @@ public:
       : unit(unit), options(options), reporter(reporter) {
     glue.isCxx = options.frontend.isCxx;
     glue.isSource = options.output == TranslationOptions::Output::Source;
+    glue.wrapsLibraries = options.wrapsLibraries && !glue.isSource;
     if (!unit.module)
       return;
     if (options.frontend.wholeProgram && options.hostOnly.empty()) {
@@ -49,7 +50,7 @@ public:
       glue.bundle = bundle::write(result);
     if (linkData) {
       linkData->globals = globalNames;
-      linkData->bundle = linkData->loops.empty() ? "" : glue.bundle;
+      linkData->bundle = linkData->loops.empty() && linkData->guards.empty() ? "" : glue.bundle;
       glue.unitId = linkData->unitId;
       glue.linkData = writeLinkData(*linkData);
     }
@@ -80,12 +81,14 @@ private:
   }
 
   void compileFunctions() {
-    auto nameOf = [](const llvm::GlobalVariable &global) { return global.getName().str(); };
-    glue.guards =
-        compileGuards(unit,
-                      {[&](auto &global) { return unit.globals.contains(nameOf(global)); },
-                       [&](auto &global) { return *indexOf(nameOf(global)); }},
-                      result);
+    if (!unit.module)
+      return;
+    auto nameOf = [](const llvm::GlobalValue &global) { return global.getName().str(); };
+    HostLowering lowering(*unit.module,
+                          {[&](auto &global) { return unit.globals.contains(nameOf(global)); },
+                           [&](auto &global) { return *indexOf(nameOf(global)); }});
+    glue.guards = compileGuards(unit, lowering, result, linkData ? &linkData->guards : nullptr);
+    glue.harmlessHandlers = findHarmlessHandlers(unit, lowering);
     for (bundle::GuardedFunction &function : result.functions)
       function.file = recordedPath(function.file, options.frontend.clangFlags);
   }
@@ -216,6 +219,10 @@ std::optional<std::string> translate(const TranslationOptions &options) {
     reporter.report(
         {{Severity::Warning, place,
           "this schedule has no effect, because " + reason + " [tornado-idle-schedule]"}});
+  for (const auto &[place, reason] : unit->unguardedFunctions)
+    if (options.report.remarks)
+      reporter.report(
+          {{Severity::Remark, place, "no data stays on a device here, because " + reason}});
   std::string output = Translation(*unit, options, reporter).run();
   return reporter.sawError() ? std::nullopt : std::optional(std::move(output));
 }

@@ -3,6 +3,7 @@
 #include "Blocks/Choice.h"
 #include "Checks/Verdicts.h"
 #include "Guards/Frame.h"
+#include "Host/Handlers.h"
 #include "Libraries/Contests.h"
 #include "Support/Lazy.h"
 #include "Support/Messages.h"
@@ -154,6 +155,8 @@ const char *LibraryCall::offer(const Routine &routine, const Operands &operands,
   if (isAutomatic && !prefersLibrary(routine, operands, residency, isGuarded))
     return hostIsFaster;
 
+  if (residency.empty())
+    examineHandlers();
   // A library changes the process as a driver does, and they must not both at once.
   thread.workspace->errand.wait();
   DeviceChoice choice = chooseDevice(properties.device, properties.deviceOrigin);

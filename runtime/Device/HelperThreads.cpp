@@ -1,6 +1,7 @@
 #include "Device/HelperThreads.h"
 
 #include "Support/Files.h"
+#include "Support/Shield.h"
 
 #include <algorithm>
 #include <atomic>
@@ -15,7 +16,6 @@ namespace tornado::runtime {
 namespace {
 
 constexpr int unusedSignal = SIGSTKFLT;
-constexpr std::array faultSignals{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGSYS};
 
 /// A thread of the program's looks like a helper while it holds a mark.
 constinit std::atomic<std::uint64_t> marksMade = 0, marksEnded = 0;

@@ -4,6 +4,7 @@
 #include "Device/DriverUse.h"
 #include "Device/OwnAllocator.h"
 #include "Guards/Frame.h"
+#include "Host/Handlers.h"
 #include "Host/Mappings.h"
 #include "Support/ForkSafeMutex.h"
 #include "Support/Lazy.h"
@@ -16,8 +17,6 @@
 
 namespace tornado::runtime {
 namespace {
-
-constexpr const char *unseen = "the host runs code that Tornado cannot follow";
 
 /// Why the thread's next launch is `TORNADO_DOUBTED`.
 thread_local constinit const char *doubt = "";
@@ -123,8 +122,10 @@ void leave(const Frame &frame) {
     thread.launcher.expectDevice();
     thread.launcher.regretQuiet();
     shielded([&] {
-      workspace.flush(causeAt(thread, frame.function, frame.function ? frame.function->line : 0,
-                              "the function returns to code without guards"),
+      workspace.flush(token.obstacle ? causeAt(thread, token.caller, token.line, token.obstacle)
+                                     : causeAt(thread, frame.function,
+                                               frame.function ? frame.function->line : 0,
+                                               "the function returns to code without guards"),
                       token.kind == Token::Kind::Foreign ? residentIn(thread) : IntervalSet());
     });
   }
@@ -134,7 +135,7 @@ void leave(const Frame &frame) {
   // The rest of the caller's statement comes after the loops that have just run.
   shielded([&] {
     std::span waiting = std::span(thread.touches).subspan(token.firstTouch);
-    Cause cause = causeAt(thread, token.caller, token.line, unseen);
+    Cause cause = causeAt(thread, token.caller, token.line, unseenCode);
     prepareFor(waiting, false, workspace, cause);
     if (!premisesHold(waiting)) {
       workspace.flush(cause);
@@ -147,10 +148,12 @@ void leave(const Frame &frame) {
 void prepareStatement(Thread &thread, const Frame &frame, const bundle::Guard *guard,
                       std::span<const tornado_object> objects, bool calleesAreGuarded) {
   Workspace &workspace = *thread.workspace;
-  Cause cause = causeAt(thread, frame.function, guard ? guard->line : 0, unseen);
+  Cause cause = causeAt(thread, frame.function, guard ? guard->line : 0, unseenCode);
   workspace.cause = cause.because("the host reads it");
-  bool isKnown = guard && foresee(*guard, {objects, frame.unit->find_global, &workspace},
-                                  thread.launcher.uniforms, thread.touches);
+  const char *obstacle = !guard
+                             ? unseenCode
+                             : foresee(*guard, {objects, frame.unit->find_global, &workspace},
+                                       thread.isAlone(), thread.launcher.uniforms, thread.touches);
   std::span touches = std::span(thread.touches).subspan(frame.firstTouch);
 
   // An array that is handed to unseen code is not left alone, whatever the clause says. Nor can
@@ -162,14 +165,19 @@ void prepareStatement(Thread &thread, const Frame &frame, const bundle::Guard *g
     else if (touch.kind == bundle::Effect::Kind::Foreign ||
              (touch.kind == bundle::Effect::Kind::External && !calleesAreGuarded)) {
       isForeign = true;
+      cause.phrase = phraseFor(*touch.effect);
       exposesResident |= touch.bytes.run == 1 && residentIn(thread).meets(touch.bytes.extent());
     }
-  if (!isKnown || (isForeign && (exposesResident || residentIn(thread).empty()))) {
+  if (obstacle || (isForeign && (exposesResident || residentIn(thread).empty()))) {
     // A rehearsal must not reach beyond its own process.
     if (thread.rehearsal)
       _exit(0);
     thread.touches.resize(frame.firstTouch);
+    cause.phrase = obstacle ? obstacle : cause.phrase;
     workspace.flush(cause);
+    thread.token = {.line = cause.line,
+                    .caller = frame.function,
+                    .obstacle = frame.function ? cause.phrase : nullptr};
   } else {
     if (isForeign)
       workspace.flush(cause, residentIn(thread));
@@ -180,7 +188,8 @@ void prepareStatement(Thread &thread, const Frame &frame, const bundle::Guard *g
                       frame.function,
                       frame.firstTouch,
                       frame.stackTop,
-                      frame.shared->lives};
+                      frame.shared->lives,
+                      isForeign ? cause.phrase : nullptr};
     enterUnseenCode(thread);
   }
 }
@@ -200,7 +209,13 @@ void guard(Frame &frame, unsigned number, std::span<const tornado_object> object
   bool isIdle = guard && (!guard->handsOver || (thread.launcher.isQuiet() && !thread.task)) &&
                 !thread.rehearsal && !workspace.isBusy() && !hasResident(thread);
   if (!isIdle)
-    shielded([&] { prepareStatement(thread, frame, guard, objects, calleesAreGuarded); });
+    shielded([&] {
+      if (!thread.task && workspace.guardsOutweighCopies())
+        workspace.flush(causeAt(thread, frame.function, guard ? guard->line : 0,
+                                "the host has run many statements since the last loop"),
+                        residentIn(thread));
+      prepareStatement(thread, frame, guard, objects, calleesAreGuarded);
+    });
   updateBusy(thread, *frame.shared);
 }
 
@@ -234,8 +249,10 @@ bool launch(tornado_unit &unit, unsigned site, std::uint64_t instance,
     };
     isDone = thread.checker ? shielded(check) : thread.launcher.launch(workspace, request);
   } else {
-    shielded([&] { workspace.flush(causeAt(thread, nullptr, 0, unseen)); });
+    shielded([&] { workspace.flush(causeAt(thread, nullptr, 0, unseenCode)); });
   }
+  if (isDone)
+    workspace.guardsSinceLaunch = 0;
   if (frame)
     updateBusy(thread, *frame);
   else if (isDone)
@@ -299,7 +316,7 @@ void enter(tornado_frame &shared, tornado_unit &unit, const bundle::GuardedFunct
   shared.lives = isDirect ? frame.received.lives : nullptr;
   if ((!function || frame.received.kind == Token::Kind::None) && thread.workspace->isBusy())
     shielded([&] {
-      thread.workspace->flush(causeAt(thread, function, function ? function->line : 0, unseen));
+      thread.workspace->flush(causeAt(thread, function, function ? function->line : 0, unseenCode));
     });
   updateBusy(thread, shared);
 }
@@ -398,5 +415,7 @@ void tornado_end_schedule(int *token) {
     schedules.erase(std::ranges::find(schedules, token, &OpenSchedule::token), schedules.end());
   });
 }
+
+void tornado_note_harmless_handler(void (*handler)()) { noteHarmlessHandler(handler); }
 
 void tornado_exiting(void) { shielded(closeIfOthersAreUsing); }

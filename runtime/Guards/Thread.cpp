@@ -11,10 +11,28 @@
 
 namespace tornado::runtime {
 
+namespace {
+
+/// `exit` destroys it before it runs the program's handlers, so guards need not foresee that call.
+struct ExitWatch {
+  ~ExitWatch() {
+    if (Thread *thread = Thread::existing(); thread && !CodeOwner::isRuntime())
+      shielded([&] {
+        auto lock = thread->lockTeam();
+        thread->token = {};
+        thread->workspace->flush({{}, "", 0, "the program exits"});
+      });
+  }
+};
+
+} // namespace
+
 Thread::Thread() : isHelper(isHelperThread()) {
   own.residency.mayBequeath = gettid() != getpid();
   mayBeCancelled = own.residency.mayBequeath && executableMentions("pthread_cancel");
   programsHooks();
+  if (gettid() == getpid())
+    static thread_local const ExitWatch watch;
   if (settings().checks.any())
     checker = std::make_unique<Checker>(launcher);
 }
@@ -22,6 +40,11 @@ Thread::Thread() : isHelper(isHelperThread()) {
 Thread::~Thread() {
   if (!own.residency.empty())
     own.residency.bequeath(threadsStack(), {{}, "", 0, "its thread has ended"});
+}
+
+bool Thread::isAlone() const {
+  // A rehearsal must not reach beyond its own process either.
+  return !rehearsal && !programsHooks().startsThreads && (leader || !isInParallelRegion());
 }
 
 Thread *Thread::existing() { return PerThread<Thread>::existing(); }

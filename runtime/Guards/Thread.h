@@ -27,6 +27,8 @@ struct Token {
   /// The stack from here up outlives the outermost guarded function.
   std::uintptr_t stackTop = 0;
   tornado_life *lives = nullptr;
+  /// Why the caller lets less stay, or nothing.
+  const char *obstacle = nullptr;
 };
 
 /// A `schedule` pragma that is running.
@@ -55,6 +57,9 @@ struct Thread {
   const Scope *scope() const {
     return task ? task : schedules.empty() ? nullptr : schedules.back().scope;
   }
+
+  /// Whether all threads that could look at its data share its table.
+  bool isAlone() const;
 
   void leaveUnseenCode() const {
     if (checker)

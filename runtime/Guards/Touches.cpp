@@ -1,6 +1,8 @@
 #include "Guards/Touches.h"
 
 #include "Host/Hooks.h"
+#include "Host/Mappings.h"
+#include "Host/Objects.h"
 
 #include <cstdio>
 
@@ -15,7 +17,7 @@ const Pattern anywhere{allMemory.begin, sizeOf(allMemory), {}};
 
 bool changesBytes(Kind kind) { return kind >= Kind::Write && kind <= Kind::Delete; }
 
-bool isHooked(Kind kind) {
+bool isHooked(Kind kind, bool isAlone) {
   const Hooks &hooks = programsHooks();
   switch (kind) {
   case Kind::File:
@@ -27,9 +29,40 @@ bool isHooked(Kind kind) {
     return hooks.inStreams;
   case Kind::Terminate:
     return hooks.inTerminate;
+  case Kind::Synchronise:
+    return !isAlone;
+  case Kind::Exit:
+    return !isAlone || hooks.inThreadExit;
   default:
     return hooks.inWindows;
   }
+}
+
+const char *phraseForHook(Kind kind) {
+  return kind == Kind::Synchronise || kind == Kind::Exit
+             ? "the host may synchronise with another thread"
+             : "the host calls a library into which the program has hooked itself";
+}
+
+bool isStatic(const Touch &touch) { return touch.effect && touch.effect->isStatic; }
+
+bool mayMeet(const Touch &touch, ByteRange bytes) {
+  return overlap(touch.bytes.extent(), bytes) && (!isStatic(touch) || isInLoadedObject(bytes)) &&
+         (!touch.object || PointedObject(touch.object).mayHold(bytes));
+}
+
+/// Leaves out the arrays in which the touch cannot lie.
+IntervalSet narrowed(const IntervalSet &bytes, const Touch &touch, Residency &residency) {
+  if (isStatic(touch))
+    return bytes & residency.spansWithin(bytes.extent(), [](const Mirror &mirror) {
+      return isInLoadedObject(mirror.span);
+    });
+  if (!touch.object)
+    return bytes;
+  PointedObject object(touch.object);
+  return bytes & residency.spansWithin(bytes.extent(), [&](const Mirror &mirror) {
+    return contains(mirror.bases, {touch.object, touch.object}) || object.mayHold(mirror.span);
+  });
 }
 
 /// With its zero.
@@ -87,7 +120,7 @@ Touch withBlock(Touch touch) {
     return touch;
   if (std::optional<std::size_t> size = allocatedSize(begin, touch.kind == Kind::Delete))
     return {touch.kind, {begin, *size, {}}, {}};
-  return {Kind::Release, {begin, allMemory.end - begin, {}}, {}};
+  return {Kind::Release, {begin, allMemory.end - begin, {}}, {}, false, begin};
 }
 
 void prepareFor(const Touch &touch, bool isExact, Workspace &workspace, const Cause &cause) {
@@ -101,8 +134,9 @@ void prepareFor(const Touch &touch, bool isExact, Workspace &workspace, const Ca
   std::optional<IntervalSet> exact = touch.bytes.intervals();
   if (isExact && exact && writes && touch.kind != Kind::Write && touch.kind != Kind::Release)
     return residency.discard(*exact);
-  IntervalSet bytes = residency.widened(exact ? std::move(*exact) : extent, writes);
-  bool isBounded = extent != allMemory;
+  IntervalSet bytes =
+      residency.widened(narrowed(exact ? std::move(*exact) : extent, touch, residency), writes);
+  bool isBounded = extent != allMemory || touch.object || isStatic(touch);
   if (writes)
     residency.write(bytes,
                     cause.because(isFreed     ? "the host may free it"
@@ -115,20 +149,29 @@ void prepareFor(const Touch &touch, bool isExact, Workspace &workspace, const Ca
 
 } // namespace
 
-bool foresee(const bundle::Guard &guard, const Arguments &arguments, Uniforms &uniforms,
-             std::vector<Touch> &touches) {
+const char *phraseFor(const Effect &call) {
+  return call.phrase.empty() ? unseenCode : call.phrase.c_str();
+}
+
+const char *foresee(const bundle::Guard &guard, const Arguments &arguments, bool isAlone,
+                    Uniforms &uniforms, std::vector<Touch> &touches) {
   if (!arguments.haveSizes(guard.objectSizes))
-    return false;
+    return unseenCode;
   std::size_t first = touches.size();
   uniforms.start(guard.nodes, arguments);
   for (const Effect &effect : guard.effects) {
     bool needsHook = effect.kind >= Kind::File;
-    if ((needsHook && !isHooked(effect.kind)) ||
+    if ((needsHook && !isHooked(effect.kind, isAlone)) ||
         (effect.condition != none && !uniforms.valueOf(effect.condition)))
       continue;
     if (effect.kind == Kind::Unknown || needsHook)
-      return false;
+      return needsHook ? phraseForHook(effect.kind) : phraseFor(effect);
     Touch touch{effect.kind, patternOf(effect, uniforms, *arguments.memory), {}};
+    touch.effect = &effect;
+    touch.object = effect.object == none ? 0 : uniforms.valueOf(effect.object);
+    // Nothing lies behind a null pointer.
+    if (effect.object != none && !touch.object)
+      continue;
     if (effect.kind >= Kind::Release && effect.kind <= Kind::Delete && effect.bytes == none &&
         effect.address != none)
       touch = withBlock(touch);
@@ -139,23 +182,27 @@ bool foresee(const bundle::Guard &guard, const Arguments &arguments, Uniforms &u
   std::size_t last = touches.size();
   auto isChanged = [&](ByteRange bytes) {
     return std::any_of(touches.begin() + first, touches.begin() + last, [&](const Touch &touch) {
-      return (touch.kind == Kind::Write || touch.kind == Kind::Overwrite) &&
-             overlap(touch.bytes.extent(), bytes);
+      // A string's characters may be changed as well as freed.
+      return (touch.kind == Kind::Write || touch.kind == Kind::Overwrite ||
+              (touch.kind == Kind::Release && touch.effect && touch.effect->address == none)) &&
+             mayMeet(touch, bytes);
     });
   };
   for (std::size_t index = first; index < last; ++index)
     if (touches[index].kind == Kind::ReadText &&
-        (guard.handsOver || isChanged(touches[index].bytes.extent())))
+        (guard.handsOver || isChanged(touches[index].bytes.extent()))) {
+      touches[index].object = touches[index].bytes.begin;
       touches[index].bytes.run = allMemory.end - touches[index].bytes.begin;
+    }
   for (auto [node, bytes] : uniforms.loads) {
     bool mayComeLate = std::ranges::binary_search(guard.loadsItMayChange, node);
     if (mayComeLate && isChanged(bytes))
-      return false;
+      return "the host may change the pointers or the bounds that it uses";
     if (std::ranges::binary_search(guard.loadsCalleesMayChange, node) && uniforms.exists(bytes))
       touches.push_back(
           {Kind::Read, {bytes.begin, sizeOf(bytes), {}}, numberAt(bytes), mayComeLate});
   }
-  return !uniforms.hasFailed;
+  return uniforms.hasFailed ? unseenCode : nullptr;
 }
 
 void prepareFor(std::span<const Touch> touches, bool isExact, Workspace &workspace,

@@ -14,11 +14,21 @@ struct Touch {
   std::optional<std::int64_t> premise;
   /// Whether that load may come after a call.
   bool mayComeLate = false;
+  /// As in the effect, or 0.
+  std::uintptr_t object = 0;
+  const bundle::Effect *effect = nullptr;
 };
 
-/// Appends the guard's touches. False if the statement may do anything.
-bool foresee(const bundle::Guard &guard, const Arguments &arguments, Uniforms &uniforms,
-             std::vector<Touch> &touches);
+/// What makes the program's data come back, if nothing better is known.
+constexpr const char *unseenCode = "the host runs code that Tornado cannot follow";
+
+/// Appends the guard's touches. If the statement may do anything, this returns why. Without
+/// `isAlone`, another thread may be waiting for this one's data.
+const char *foresee(const bundle::Guard &guard, const Arguments &arguments, bool isAlone,
+                    Uniforms &uniforms, std::vector<Touch> &touches);
+
+/// Why data has to come back for a call of unseen code.
+const char *phraseFor(const bundle::Effect &call);
 
 /// Without `isExact`, nothing is taken to be certain, since a callee may come first.
 void prepareFor(std::span<const Touch> touches, bool isExact, Workspace &workspace,

@@ -4,19 +4,26 @@
 #include "Host/Mappings.h"
 
 #include <algorithm>
+#include <atomic>
 #include <string_view>
 
 #include <dlfcn.h>
 #include <malloc.h>
+#include <unistd.h>
 
 namespace tornado::runtime {
 namespace {
 
 static_assert(smallestTrackedBlock == HeapGranuleBytes);
 
+/// A map is never freed.
 const HeapMap *findMap() {
-  std::lock_guard lock(loaderMutex);
-  return heapFindMap();
+  static constinit std::atomic<const HeapMap *> known = nullptr;
+  if (!known) {
+    std::lock_guard lock(loaderMutex);
+    known = heapFindMap();
+  }
+  return known;
 }
 
 /// Empty if no block starts in the address's granule.
@@ -27,7 +34,7 @@ ByteRange blockStartingNear(const HeapLeaf &leaf, std::uintptr_t address) {
 }
 
 std::uint64_t *entryOf(std::uintptr_t start) {
-  static const HeapMap *const map = findMap();
+  const HeapMap *map = findMap();
   HeapLeaf *leaf = map ? heapLeafAt(map, start) : nullptr;
   return leaf ? &leaf->entries[heapEntryIndex(start)] : nullptr;
 }
@@ -41,13 +48,14 @@ Dl_info definerOf(const char *symbol) {
 }
 
 struct Allocators {
-  bool mallocTellsSizes = false, newUsesMalloc = false;
+  bool mallocTellsSizes = false, newUsesMalloc = false, isGlibc = false;
 
   Allocators() {
     Dl_info sizes = definerOf("malloc_usable_size"), deletion = definerOf("_ZdlPv");
     const HeapMap *map = findMap();
     mallocTellsSizes = !(map && map->hasOtherWrappers) && sizes.dli_fbase &&
                        sizes.dli_fbase == definerOf("free").dli_fbase;
+    isGlibc = mallocTellsSizes && sizes.dli_fbase == definerOf("gnu_get_libc_version").dli_fbase;
     std::string_view library = deletion.dli_fname ? deletion.dli_fname : "";
     newUsesMalloc =
         deletion.dli_fbase == definerOf("_ZdaPv").dli_fbase &&
@@ -55,6 +63,11 @@ struct Allocators {
          library.find("/libc++") != library.npos);
   }
 };
+
+const Allocators &allocators() {
+  static const Allocators found;
+  return found;
+}
 
 /// Visits the map at the address and at every `stride` bytes for `reach` bytes before it.
 template <class Visitor>
@@ -83,8 +96,7 @@ BlockWatch::BlockWatch(std::uintptr_t start) {
 }
 
 std::optional<std::size_t> allocatedSize(std::uintptr_t start, bool isFromNew) {
-  static const Allocators allocators;
-  if (!allocators.mallocTellsSizes || (isFromNew && !allocators.newUsesMalloc))
+  if (!allocators().mallocTellsSizes || (isFromNew && !allocators().newUsesMalloc))
     return std::nullopt;
   return malloc_usable_size(reinterpret_cast<void *>(start));
 }
@@ -114,6 +126,28 @@ std::optional<ByteRange> heapBlockAt(std::uintptr_t address) {
                consider(blockStartingNear(leaf, start));
            });
   return found;
+}
+
+// `malloc_usable_size` may crash on a block that was freed unseen, so this reads the word in which
+// glibc keeps the size. A block with pages of its own ends with them, and any other is followed by
+// a word whose lowest bit says that it is in use.
+std::optional<ByteRange> liveBlockAt(std::uintptr_t address) {
+  constexpr std::size_t word = sizeof(std::size_t), flags = 7, hasOwnPages = 2, mostPadding = 64;
+  std::optional<ByteRange> block = allocators().isGlibc ? heapBlockAt(address) : std::nullopt;
+  auto wordBefore = [](std::uintptr_t at) -> std::size_t {
+    return isInMainHeap({at - word, at}) || probeReadable({at - word, at})
+               ? reinterpret_cast<const std::size_t *>(at)[-1]
+               : 0;
+  };
+  if (!block)
+    return std::nullopt;
+  std::size_t header = wordBefore(block->begin), size = header & ~flags,
+              wanted = block->end - block->begin;
+  bool isLive =
+      size > wanted &&
+      (header & hasOwnPages ? (block->begin - 2 * word + size) % getpagesize() == 0
+                            : size - wanted < mostPadding && (wordBefore(block->begin + size) & 1));
+  return isLive ? std::optional(ByteRange{block->begin, block->begin + size - word}) : std::nullopt;
 }
 
 } // namespace tornado::runtime

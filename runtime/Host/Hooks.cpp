@@ -25,6 +25,14 @@ static Hooks findHooks() {
                                    "_ZTINSt3__115basic_streambufIcNS_11char_traitsIcEEEE",
                                    "EE5imbueERKSt6locale", "5uflowEv"});
   hooks.inTerminate = hidesCxx || programMentions({setTerminate});
+  // A library that is opened later may do either.
+  bool opensLibraries = programMentions({"dlopen", "dlmopen"});
+  hooks.startsThreads =
+      opensLibraries || programMentions({"pthread_create", "thrd_create", "clone", "timer_create",
+                                         "mq_notify", "aio_read", "aio_write", "lio_listio",
+                                         "_ZNSt6thread6_StateD2Ev", "_ZNSt6thread4joinEv"});
+  hooks.setsHandlers = opensLibraries || programMentions({"signal", "sigaction", "sigset"});
+  hooks.inThreadExit = programMentions({"__cxa_thread_atexit", "__cxa_thread_atexit_impl"});
   hooks.readsSigngam = programMentions({"signgam"});
   return hooks;
 }
@@ -32,6 +40,11 @@ static Hooks findHooks() {
 const Hooks &programsHooks() {
   static const Hooks hooks = findHooks();
   return hooks;
+}
+
+bool isInParallelRegion() {
+  static const auto level = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "omp_get_level"));
+  return level && level() > 0;
 }
 
 } // namespace tornado::runtime

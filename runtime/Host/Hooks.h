@@ -15,12 +15,19 @@ struct Hooks {
   /// Other MPI ranks may read and write its memory.
   bool inWindows = false;
   bool mapsMemory = false;
+  /// It may have threads besides OpenMP's, or signal handlers.
+  bool startsThreads = false, setsHandlers = false;
+  /// It has thread-local objects, which `exit` may destroy before the runtime hears of it.
+  bool inThreadExit = false;
   /// It reads the sign that `lgamma` leaves.
   bool readsSigngam = false;
 };
 
 /// The first call must come before a driver is loaded, whose own hooks would count too.
 const Hooks &programsHooks();
+
+/// Whether the calling thread is in one of OpenMP's parallel regions.
+bool isInParallelRegion();
 
 } // namespace tornado::runtime
 

@@ -24,6 +24,9 @@ constexpr std::size_t smallestTrackedBlock = 256;
 /// only a hint: code that Tornado did not link may have freed or resized it.
 std::optional<ByteRange> heapBlockAt(std::uintptr_t address);
 
+/// The same, if the allocator confirms that it is a live block. That needs the C library's own.
+std::optional<ByteRange> liveBlockAt(std::uintptr_t address);
+
 /// Marks the tracked block that starts at this address. The mark goes when the block is freed.
 class BlockWatch {
 public:
@@ -43,6 +46,9 @@ private:
 
 /// The size of a live block from `malloc`, or from `new`, if its allocator can be asked.
 std::optional<std::size_t> allocatedSize(std::uintptr_t start, bool isFromNew);
+
+/// Whether it lies in the code or the static data of the executable or a library.
+bool isInLoadedObject(ByteRange range);
 
 /// The variable with static storage that contains the address, if its file has a symbol table.
 std::optional<ByteRange> staticObjectAt(std::uintptr_t address);

@@ -41,8 +41,7 @@ bool executableMentions(const char *symbol) {
   return names.find({symbol, std::strlen(symbol) + 1}) != names.npos;
 }
 
-/// A library that is missing here only makes the runtime more careful.
-static bool isFacility(std::string_view path) {
+bool isFacility(std::string_view path) {
   std::string_view name = path.substr(path.rfind('/') + 1);
   return std::ranges::any_of(std::initializer_list<std::string_view>{"libc.so", "libm.so",
                                                                      "ld-linux", "libstdc++",

@@ -1,9 +1,6 @@
 #include "Host/HostMemory.h"
-#include "Host/Loader.h"
 #include "Host/Mappings.h"
 #include "Host/Protections.h"
-
-#include <link.h>
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" __attribute__((weak, visibility("default"))) void *
@@ -14,21 +11,6 @@ namespace tornado::runtime {
 namespace {
 
 constexpr std::size_t largestProbe = 64 << 10;
-
-bool isInLoadedObject(ByteRange range) {
-  auto search = [](dl_phdr_info *object, std::size_t, void *wanted) {
-    for (unsigned i = 0; i < object->dlpi_phnum; i++) {
-      const auto &segment = object->dlpi_phdr[i];
-      std::uintptr_t begin = object->dlpi_addr + segment.p_vaddr;
-      if (segment.p_type == PT_LOAD && (segment.p_flags & PF_R) != 0 &&
-          contains({begin, begin + segment.p_memsz}, *static_cast<ByteRange *>(wanted)))
-        return 1;
-    }
-    return 0;
-  };
-  std::lock_guard lock(loaderMutex);
-  return dl_iterate_phdr(search, &range) != 0;
-}
 
 /// Tries what is cheaper than reading the list of mappings.
 bool isPlainlyReadable(ByteRange range) {

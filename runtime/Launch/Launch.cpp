@@ -1,5 +1,6 @@
 #include "Launch/Launch.h"
 
+#include "Host/Handlers.h"
 #include "Launch/Handover.h"
 #include "Launch/SlicedLaunch.h"
 #include "Support/Messages.h"
@@ -111,6 +112,8 @@ private:
       return fallBack({Fallback::Kind::Surprising, obstacle});
     if (request.rehearsal)
       return rehearse();
+    if (residency.empty() && (!site.isAutomatic || !site.properties.kernel.file.empty()))
+      examineHandlers();
     if (!site.properties.kernel.file.empty() && runReplacement())
       return true;
     if (site.isAutomatic)
@@ -149,6 +152,8 @@ private:
     if (!placement->prefersDevice(placement->movesData() ? needsOfData() : DataNeeds{}))
       return placeOnHost();
 
+    if (residency.empty())
+      examineHandlers();
     BuildGate gate([this](const BuildGate::Build &build) { return placement->admits(build); });
     if (placement->timesDevice())
       placement->apart([&] { residency.wait(cause); });
@@ -318,8 +323,9 @@ private:
       if (segment.isInPlace && segment.isWritten && residency.meets(segment.bytes))
         residency.discard(segment.bytes);
       else if (!(custody && custody->covers(segment.bytes)) && residency.meets(segment.bytes))
-        residency.write(segment.bytes, cause.because(custody ? "it is a temporary or shared memory"
-                                                             : "it cannot stay after this loop"));
+        residency.write(segment.bytes,
+                        cause.because(custody ? "it is a temporary, or within reach at any time"
+                                              : "it cannot stay after this loop"));
     if (!custody)
       residency.wait(cause);
   }

@@ -125,6 +125,11 @@ public:
   /// Whether the host's statements need their guards.
   bool isBusy() { return residency.isBusy() || errand.isRunning(); }
 
+  /// Counts a guard, and tells whether those since the last launch have taken longer than it would
+  /// to bring all data back and send it again.
+  bool guardsOutweighCopies();
+
+  std::uint64_t guardsSinceLaunch = 0;
   Residency residency;
   Ledger ledger;
   Errand errand;

@@ -3,6 +3,7 @@
 #include "Checks/Verdicts.h"
 #include "Guards/Frame.h"
 #include "HandWritten/Programs.h"
+#include "Host/Handlers.h"
 #include "OpenClTasks/TaskArguments.h"
 #include "Support/Encoding.h"
 #include "Support/ForkSafeMutex.h"
@@ -174,6 +175,8 @@ void tornado_run_opencl(const tornado_opencl_task *task, const tornado_argument 
       thread.launcher.regretQuiet();
 
     const Custody &custody = enterAsCallee(frame);
+    if (thread.workspace->residency.empty())
+      examineHandlers();
     try {
       if (!thread.rehearsal && std::ranges::count(launch.grid.groups, 0) == 0)
         TaskCall(*task, launch, thread).run({arguments, count}, custody);

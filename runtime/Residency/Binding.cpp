@@ -150,6 +150,8 @@ Binding Residency::cover(ByteRange span, bool mayReserve, const Segment &segment
   for (auto at = first; at != last; ++at)
     for (Replica &replica : at->second.replicas)
       moveInto(made, replica, stream, cause);
+  for (auto at = first; at != last; ++at)
+    larger.bases = hull(larger.bases, at->second.bases);
   if (std::optional<ByteRange> block =
           tenant || mayBequeath ? heapBlockAt(span.begin) : std::nullopt;
       block && span.end <= block->end)
@@ -191,6 +193,7 @@ std::vector<Binding> Residency::bind(std::span<const Segment> segments, Device &
       ++span;
     auto [mirror, replica] = bindings[index] =
         cover(*span, mayReserve, segment, device, stream, cause);
+    mirror->bases = hull(hull(mirror->bases, mirror->span), {segment.base, segment.base + 1});
     for (Replica &other : mirror->replicas)
       if (&other != replica)
         writeBack(other, segment.needed | segment.maybeWritten,

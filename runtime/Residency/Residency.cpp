@@ -195,6 +195,16 @@ IntervalSet Residency::bytesOnDevices() const {
   return IntervalSet(std::move(ranges));
 }
 
+IntervalSet Residency::spansWithin(ByteRange range,
+                                   const std::function<bool(const Mirror &)> &test) {
+  std::vector<ByteRange> spans;
+  forEachMirror(range, [&](const Mirror &mirror) {
+    if (test(mirror))
+      spans.push_back(mirror.span);
+  });
+  return IntervalSet(std::move(spans));
+}
+
 void Residency::watch(ByteRange range) {
   if (isEmpty(range) || meets(range) || tenant)
     return;

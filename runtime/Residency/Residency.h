@@ -15,6 +15,9 @@ namespace tornado::runtime {
 struct Mirror {
   ByteRange span;
   std::list<Replica> replicas;
+  /// Its span, widened to the pointers by which kernels have reached it. A program that indexes
+  /// from 1, say, may keep a pointer that lies outside its array.
+  ByteRange bases;
   /// By the table's clock: when it was made, and when its contents may last have changed.
   std::uint64_t born = 0, lastWrite = 0;
   /// The host's statements that have moved a part of it since a kernel used it.
@@ -95,6 +98,8 @@ public:
   /// The bytes of the range that a device has, and that the host lacks.
   std::pair<std::size_t, std::size_t> validAndDirtyBytes(ByteRange range) const;
   IntervalSet bytesOnDevices() const;
+  /// The spans of the mirrors that meet a range and pass a test.
+  IntervalSet spansWithin(ByteRange range, const std::function<bool(const Mirror &)> &test);
   /// Mirrors a range on no device, only to learn when it is written.
   void watch(ByteRange range);
   /// Whether the range has been mirrored ever since that time of the clock, and not freed or

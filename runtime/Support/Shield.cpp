@@ -2,8 +2,10 @@
 
 #include "Support/SpareStack.h"
 
+#include <atomic>
 #include <cerrno>
 #include <cfenv>
+#include <optional>
 
 #include <pthread.h>
 
@@ -57,6 +59,39 @@ private:
   int state = PTHREAD_CANCEL_ENABLE;
 };
 
+constinit std::atomic<std::uint64_t> heldSignals = 0;
+
+/// It ends last, so that a handler which leaves by `siglongjmp` finds the runtime at rest.
+class SignalHold {
+public:
+  SignalHold() : outer(std::exchange(innermost, this)) { renew(); }
+  ~SignalHold() {
+    innermost = outer;
+    if (saved)
+      pthread_sigmask(SIG_SETMASK, &*saved, nullptr);
+  }
+
+  void renew() {
+    std::uint64_t signals = heldSignals.load(std::memory_order_relaxed);
+    if (!signals)
+      return;
+    sigset_t held{};
+    sigemptyset(&held);
+    for (int signal = 1; signal < NSIG; ++signal)
+      if (signals >> (signal - 1) & 1)
+        sigaddset(&held, signal);
+    for (int fault : faultSignals)
+      sigdelset(&held, fault);
+    pthread_sigmask(SIG_BLOCK, &held, saved ? nullptr : &saved.emplace());
+  }
+
+  static inline constinit thread_local SignalHold *innermost = nullptr;
+
+private:
+  SignalHold *outer;
+  std::optional<sigset_t> saved;
+};
+
 /// Lies on the program's stack.
 struct Shield {
   Shield() : outer(std::exchange(innermost, this)) {}
@@ -78,12 +113,18 @@ struct Shield {
 void callShielded(void (*function)(void *), void *argument) {
   if (CodeOwner::isRuntime())
     return function(argument);
+  SignalHold hold;
   NoCancellation uncancelled;
   Shield shield;
   if (shield.outer)
     function(argument);
   else
     callOnSpareStack(function, argument);
+}
+
+void holdSignals(std::uint64_t signals) {
+  if (heldSignals.exchange(signals) != signals && SignalHold::innermost)
+    SignalHold::innermost->renew();
 }
 
 std::uintptr_t programsStackPointer() {

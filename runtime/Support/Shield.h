@@ -2,6 +2,8 @@
 #ifndef TORNADO_RUNTIME_SUPPORT_SHIELD_H
 #define TORNADO_RUNTIME_SUPPORT_SHIELD_H
 
+#include <array>
+#include <csignal>
 #include <cstdint>
 #include <type_traits>
 #include <utility>
@@ -41,6 +43,13 @@ template <class Job> auto shielded(Job job) {
     return result;
   }
 }
+
+/// These cannot wait.
+constexpr std::array faultSignals{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGSYS};
+
+/// From now on these signals wait for the end of each shielded job, the present one included. The
+/// first has the lowest bit.
+void holdSignals(std::uint64_t signals);
 
 /// An address on the program's stack, below all of its frames.
 std::uintptr_t programsStackPointer();

@@ -11,7 +11,7 @@
 using namespace tornado::bundle;
 
 static void fuzz(std::string_view input) {
-  constexpr Envelope envelope{"BUNDLE", 1};
+  constexpr Envelope envelope{"BUNDLE", 2};
   std::string sealed = envelope.seal(input);
   Bundle bundle;
   try {

@@ -31,6 +31,7 @@ std::string readFile(const std::string &path) {
 int run(int count, char **arguments) {
   TranslationOptions options;
   std::string language, hostOutput, output, sourceText, linked;
+  std::vector<std::string> wrapped;
   bool noWarnings = false;
   using Output = TranslationOptions::Output;
   const std::map<std::string, Output> outputs{{"glue", Output::Glue},
@@ -49,10 +50,12 @@ int run(int count, char **arguments) {
   app.add_option("--host-only", options.hostOnly, "Why all loops must stay on the host");
   app.add_option("--source-text", sourceText, "A file with the source's contents");
   app.add_option("--finish", linked, "Make the kernels that this linked program still lacks");
+  app.add_option("--wrapped", wrapped, "A symbol that the linker wraps");
   app.add_flag("--report", options.report.remarks, "Describe each loop");
   app.add_flag("--strict", options.report.strict, "Fail if a loop gets no kernel");
   app.add_flag("--whole-program", options.frontend.wholeProgram,
                "Keep the file's IR for the link step");
+  app.add_flag("--libraries", options.wrapsLibraries, "Have the link wrap calls of libraries");
   app.add_flag("--openmp", options.frontend.adoption.openMp, "Take OpenMP's loops as marked");
   app.add_flag("--openacc", options.frontend.adoption.openAcc, "Take OpenACC's loops as marked");
   app.add_flag("--auto", options.frontend.adoption.isAutomatic, "Find independent loops");
@@ -72,8 +75,9 @@ int run(int count, char **arguments) {
   if (linked.empty())
     options.frontend.hostOutput = readFile(hostOutput);
 
-  std::optional<std::string> text =
-      linked.empty() ? translate(options) : finishProgram(readFile(linked), options.report);
+  std::optional<std::string> text = linked.empty()
+                                        ? translate(options)
+                                        : finishProgram(readFile(linked), wrapped, options.report);
   if (!text)
     return userError;
   if (!(std::ofstream(output, std::ios::binary) << *text << std::flush))

@@ -13,7 +13,7 @@ namespace llvm {
 class CallBase;
 class DominatorTree;
 class Function;
-class GlobalVariable;
+class GlobalValue;
 class LoopInfo;
 class ScalarEvolution;
 } // namespace llvm
@@ -24,18 +24,20 @@ namespace tornado {
 constexpr const char *sinkPrefix = "__tornado_sink";
 
 struct GlobalNames {
-  std::function<bool(const llvm::GlobalVariable &)> has;
-  std::function<Index(const llvm::GlobalVariable &)> indexOf;
+  std::function<bool(const llvm::GlobalValue &)> has;
+  std::function<Index(const llvm::GlobalValue &)> indexOf;
 };
 
 struct HostEffects {
   bundle::Guard guard;
   /// The symbols that say whether its callees in other files have guards.
   std::set<std::string> symbols;
+  /// Whether the other files of a whole program could tell more.
+  bool callsElsewhere = false;
 
-  static HostEffects unknown() {
+  static HostEffects unknown(std::string phrase = "") {
     HostEffects anything;
-    anything.guard.effects.emplace_back();
+    anything.guard.effects.push_back({.phrase = std::move(phrase)});
     return anything;
   }
 };
@@ -57,15 +59,23 @@ struct CallEffect {
   /// The bytes are `scale` times these. With no factor and no scale they are not known.
   std::vector<llvm::Value *> factors{};
   std::uint64_t scale = 0;
+  /// Whether `pointer` is that of a `std::string`, whose characters are meant.
+  bool isOnCharacters = false;
 };
 
 struct KnownCall {
   std::vector<CallEffect> effects;
-  /// Whether it returns memory that no kernel can have used.
-  bool returnsFresh = false;
+  enum class Result {
+    Unknown,
+    Fresh,       ///< Memory that no kernel has used yet.
+    LibraryData, ///< Tables of the library's, and the pointers in them.
+    Within,      ///< The library's own memory, or that of an argument.
+  };
+  /// Where a pointer that it returns leads.
+  Result result = Result::Unknown;
 };
 
-/// Knows the common functions of the C and C++ libraries, and of MPI.
+/// Knows most functions of the C and C++ libraries, and the common ones of MPI.
 std::optional<KnownCall> describeCall(const llvm::CallBase &call);
 
 } // namespace tornado

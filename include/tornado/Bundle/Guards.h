@@ -25,14 +25,17 @@ struct Effect {
     /// Ends receives that were begun earlier. They change only bytes that the program has left
     /// alone since.
     Arrive,
-    /// The rest are library calls that may do anything if the program has hooked itself in: on any
-    /// `FILE`, on a standard one, on an `ostream`, towards `std::terminate`, or of MPI.
+    /// The rest may do anything if the program has hooked itself in. They are library calls on any
+    /// `FILE`, on a standard one, on an `ostream`, towards `std::terminate` or of MPI; what may
+    /// synchronise with another thread; and `exit`.
     File,
     StandardFile,
     Stream,
     Terminate,
     Message,
-    Last = Message
+    Synchronise,
+    Exit,
+    Last = Exit
   };
   /// The bytes recur `count` times, `stride` apart.
   struct Repeat {
@@ -44,7 +47,13 @@ struct Effect {
   /// `none` stands for always, and for anywhere.
   Index condition = none, address = none;
   Index bytes = none;
-  std::vector<Repeat> repeats;
+  std::vector<Repeat> repeats{};
+  /// For an address that cannot be foreseen exactly: a pointer into the object that it lies in, and
+  /// whether that is a static variable.
+  Index object = none;
+  bool isStatic = false;
+  /// For code that cannot be followed: how logs and profiles name it, or empty.
+  std::string phrase{};
 
   auto operator<=>(const Effect &) const = default;
 };

@@ -20,12 +20,15 @@ struct GuardUse {
   bool needsObjects = false, handsOver = false;
   /// The symbols that say whether its callees have guards.
   std::set<std::string> symbols;
+  /// If the link step makes it anew: its place in the table that says whether it then hands over.
+  std::optional<unsigned> linkSlot;
 };
 
 struct GlueInput {
   bool isCxx = false;
   /// Whether the glue goes into source that is yet to be preprocessed.
   bool isSource = false;
+  bool wrapsLibraries = false;
   std::vector<SiteUse> sites;
   /// For each point of each guarded function.
   std::vector<std::vector<GuardUse>> guards;
@@ -36,6 +39,8 @@ struct GlueInput {
   std::string unitId, linkData;
   /// The sites whose kernels the link step makes, from the definitions of all units.
   std::set<unsigned> waitingSites;
+  /// The symbols of the functions that, as signal handlers, reach nothing that a device can have.
+  std::vector<std::string> harmlessHandlers;
 };
 
 struct Glue {
@@ -48,6 +53,8 @@ Glue makeGlue(const Unit &unit, const GlueInput &input);
 /// A unit's loops as the link step has finished them.
 struct LinkedUnit {
   std::string unitId, bundle;
+  /// By `GuardUse::linkSlot`.
+  std::vector<bool> handsOver;
 };
 
 /// A global of the whole program.
@@ -59,7 +66,7 @@ struct LinkedGlobal {
 /// A C file that makes each unit's glue use the finished bundle.
 std::string makeLinkedGlue(const std::vector<LinkedUnit> &units,
                            const std::vector<LinkedGlobal> &globals,
-                           const std::vector<std::string> &guardSymbols,
+                           const std::set<std::string> &guardSymbols,
                            const std::vector<std::string> &allUnitIds);
 
 /// Keeps every token on its line, so that debug information stays right.

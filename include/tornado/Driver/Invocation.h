@@ -69,6 +69,8 @@ public:
   bool has(std::initializer_list<std::string_view> names) const { return findLast(names); }
   bool hasTrait(Trait trait) const;
   Words valuesOf(std::initializer_list<std::string_view> names) const;
+  /// What `-Wl,` and `-Xlinker` hand to the linker, word by word.
+  Words linkerOptions() const;
 
   /// The options that have none of these traits, and no inputs.
   Words optionsWithout(unsigned traits) const;

@@ -5,6 +5,9 @@
 
 namespace tornado::driver {
 
+/// Whether its output is an object for a later link.
+bool linksPartially(const Invocation &invocation);
+
 /// What a command that links needs besides the user's own arguments.
 class LinkFlags {
 public:
@@ -30,6 +33,7 @@ private:
   bool applies = false;
   bool isStatic = false;
   bool hasLoops = false;
+  bool wrapsLibraries = false;
 };
 
 } // namespace tornado::driver

@@ -11,7 +11,7 @@ struct WrapperOptions {
   bool report = false;
   bool strict = false;
   bool staticRuntime = false;
-  bool wholeProgram = false;
+  bool wholeProgram = false, separateFiles = false;
   bool libraries = false;
   bool fromOpenMp = false, fromOpenAcc = false;
   bool automatic = false;

@@ -133,13 +133,16 @@ struct HostStatement {
 struct GuardPoint {
   /// Of those at one place, the earlier kinds come first.
   enum class Kind {
-    Life, ///< After a variable's declaration. Its statement is the destructor.
+    Life,    ///< After a variable's declaration. Its statement is the destructor.
+    OnceEnd, ///< After a declaration of static variables.
     TeamEnd,
     ScheduleEnd,
     ScheduleBegin,
+    BeforeFork,  ///< For what an OpenMP region copies.
     Fork,        ///< Before the pragma of an OpenMP region.
     TeamBegin,   ///< After it.
     InBlock,     ///< Before a statement in a block.
+    Once,        ///< The same for a declaration of static variables, which runs only once.
     Declaration, ///< The same, where only a declaration may stand.
     Alone,       ///< Before a statement that is the body of another.
     Expression,  ///< Before the condition or the step of a statement.
@@ -148,7 +151,9 @@ struct GuardPoint {
   unsigned token = 0;
   Edit::Position position = Edit::Position::Before;
   unsigned line = 0;
-  /// The schedule's name, or the variable's if it can stay on a device.
+  /// Whether it lies in a loop that leads to marked loops, or in a function that one calls.
+  bool isInTimeLoop = false;
+  /// The schedule's name, the variable's if it can stay on a device, or that of a flag for `Once`.
   std::string name;
   /// A schedule's `resident` arrays, each as an address and a size.
   std::vector<std::pair<std::string, std::string>> resident;
@@ -178,14 +183,17 @@ struct GuardedFunction {
   bool isTentative = false;
   /// Whether it has OpenMP's pragmas outside any region of its own, and whether it has regions.
   bool meetsTeam = false, startsTeam = false;
+  /// Whether it has data directives, which do nothing unless the host compiler has a device.
+  bool mapsForOpenMp = false, mapsForOpenAcc = false;
   AssumptionSet assumptions;
 };
 
-/// A variable that glue at the end of the file can name.
+/// A variable that glue at the end of the file can name, or a function with its symbol.
 struct Global {
   std::string expression;
   bool hasSize = true;
   std::vector<NamedData> namedData{};
+  bool isFunction = false;
 };
 
 struct Unit {
@@ -199,10 +207,16 @@ struct Unit {
   std::vector<GuardedFunction> functions;
   /// The `schedule` pragmas that can have no effect, and why.
   std::vector<std::pair<Place, std::string>> idleSchedules;
+  /// The functions that lead to marked loops and can have no guards, each with its name and why.
+  std::vector<std::pair<Place, std::string>> unguardedFunctions;
   /// By name in the module.
   std::map<std::string, Global> globals;
   /// Functions of the module that the host compiler reads otherwise. Only for whole programs.
   std::set<std::string> divergentFunctions;
+  /// The functions that could serve as signal handlers, by their symbols.
+  std::map<std::string, llvm::Function *> possibleHandlers;
+  /// Whether its functions run their cleanups when an exception passes.
+  bool unwinds = false;
   std::vector<Assumption> assumptions;
   /// Those of the module's other definitions, on which any kernel of a whole program may rest.
   AssumptionSet exportedAssumptions;

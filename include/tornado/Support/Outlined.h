@@ -33,9 +33,18 @@ constexpr const char *throughPointer = "tornado-through-pointer";
 constexpr const char *guardedIf = "tornado-guarded-if";
 /// Its IR does not tell all that it does.
 constexpr const char *opaque = "tornado-opaque";
+/// The host compiler reads it otherwise, so its body tells only which functions it may call.
+constexpr const char *divergent = "tornado-divergent";
 /// Of a static local variable that no marked loop can name.
 constexpr const char *unshared = "tornado-unshared";
+/// Of a function of the C or C++ library: what it does, in the notation of KnownCalls.cpp.
+constexpr const char *library = "tornado-library";
+/// Its address may be taken, and the glue can tell that address.
+constexpr const char *callTarget = "tornado-call-target";
 } // namespace attribute
+
+/// Metadata on a load that gives the address of a table of virtual functions.
+constexpr const char *vtableLoadMark = "tornado.vtable";
 
 /// Ends the name of a local variable that stands for each thread's copy of a private one. It is
 /// declared before the loop, because a thread's iterations may pass values on in it.

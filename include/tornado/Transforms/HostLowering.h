@@ -1,6 +1,7 @@
 #ifndef TORNADO_TRANSFORMS_HOSTLOWERING_H
 #define TORNADO_TRANSFORMS_HOSTLOWERING_H
 
+#include "tornado/Analysis/CallTargets.h"
 #include "tornado/Analysis/HostEffects.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -15,11 +16,14 @@ class Simplifier;
 /// callees, and must be done before kernels are lowered, which cuts paths out of the originals.
 class HostLowering {
 public:
-  explicit HostLowering(GlobalNames globals);
+  HostLowering(llvm::Module &module, GlobalNames globals);
   ~HostLowering();
 
   /// Erases the function.
   HostEffects lower(llvm::Function &statement, const std::vector<OutlinedObject> &objects);
+  /// Whether a signal handler touches nothing that a device can have, but for volatile or atomic
+  /// scalars.
+  bool onlySetsFlags(llvm::Function &handler);
 
 private:
   void keepResults(llvm::Function &statement, const std::vector<OutlinedObject> &objects);
@@ -28,6 +32,7 @@ private:
   llvm::Function *flatCopyOf(llvm::Function &callee);
 
   GlobalNames globals;
+  CallTargets targets;
   std::unique_ptr<Simplifier> simplifier;
   llvm::MapVector<llvm::Function *, llvm::Function *> flatCopies;
 };

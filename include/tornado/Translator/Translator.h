@@ -15,6 +15,7 @@ struct TranslationOptions {
   Output output = Output::Glue;
   FrontendOptions frontend;
   ReportOptions report;
+  bool wrapsLibraries = false;
   /// A flag that keeps all loops on the host, or empty.
   std::string hostOnly;
   /// Where translated source will be kept, or empty if that is beside the original.
@@ -24,9 +25,12 @@ struct TranslationOptions {
 /// Returns nothing after reporting an error.
 std::optional<std::string> translate(const TranslationOptions &options);
 
-/// Makes the kernels that had to wait for the other files of a linked program. Returns C source to
-/// link in as well, which is empty if there are none, or nothing after reporting an error.
-std::optional<std::string> finishProgram(std::string_view program, const ReportOptions &options);
+/// Makes the kernels and guards that had to wait for the other files of a linked program. Returns C
+/// source to link in as well, which is empty if there are none, or nothing after reporting an
+/// error. `wrapped` has the symbols of the linker's `--wrap`.
+std::optional<std::string> finishProgram(std::string_view program,
+                                         const std::vector<std::string> &wrapped,
+                                         const ReportOptions &options);
 
 } // namespace tornado
 

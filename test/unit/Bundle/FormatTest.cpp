@@ -73,15 +73,11 @@ TEST_CASE("A loop's variables follow the functions, and may be missing", "[bundl
   CHECK(variable.type == DataType{DataType::Kind::Floating, 8});
   CHECK(variable.address == 2);
 
-  std::string_view contents = current.open(text);
-  Bundle older = read(current.seal(contents.substr(0, contents.find("1 4:gain"))));
-  CHECK(older.loops.at(0).variables.empty());
-
   bundle.loops[0].variables[0].address = 3;
   CHECK_THROWS_WITH(read(write(bundle)), Contains("invalid variable"));
 }
 
-TEST_CASE("Data for checks follows all else, and has to fit its kernel", "[bundle]") {
+TEST_CASE("Data for checks has to fit its kernel", "[bundle]") {
   CheckData data;
   data.tracer = "kernel void run() {}";
   data.counters = {{"i", 0, 2, true}};
@@ -89,11 +85,8 @@ TEST_CASE("Data for checks follows all else, and has to fit its kernel", "[bundl
   data.accesses.resize(1);
   data.results.resize(1);
   Bundle bundle = bundleOf();
-  std::string without = write(bundle);
   bundle.loops[0].checkData = write(data);
-  std::string with = write(bundle);
-  CHECK(current.open(with).starts_with(current.open(without)));
-  CHECK(readCheckData(read(with).loops[0]).tracer == data.tracer);
+  CHECK(readCheckData(read(write(bundle)).loops[0]).tracer == data.tracer);
 
   data.counters[0].step = 3;
   bundle.loops[0].checkData = write(data);

@@ -1,0 +1,31 @@
+// Guesses the functions that a call through a pointer may reach. Each guess is tested when the
+// program runs, so one too many or too few costs only time.
+#ifndef TORNADO_ANALYSIS_CALLTARGETS_H
+#define TORNADO_ANALYSIS_CALLTARGETS_H
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/Module.h>
+
+#include <map>
+
+namespace tornado {
+
+class CallTargets {
+public:
+  /// Considers the functions that have `attribute::callTarget`.
+  explicit CallTargets(llvm::Module &module);
+
+  /// Those with guards come first.
+  llvm::SmallVector<llvm::Function *> of(const llvm::CallBase &call) const;
+
+private:
+  using Functions = llvm::SmallSetVector<llvm::Function *, 4>;
+
+  /// By their offset from where objects point into a table of virtual functions.
+  std::map<std::int64_t, Functions> virtuals;
+  Functions others;
+};
+
+} // namespace tornado
+
+#endif

@@ -1,0 +1,17 @@
+// Lists the functions that the runtime may have to know by their addresses: those that a call
+// through a pointer may reach, and signal handlers.
+#ifndef TORNADO_LIB_FRONTEND_CODEADDRESSES_H
+#define TORNADO_LIB_FRONTEND_CODEADDRESSES_H
+
+#include "Agreement.h"
+
+namespace tornado {
+
+/// Comes after the guards have been placed, and for a whole program after its definitions have been
+/// compared with the host's.
+void listCodeAddresses(clang::CodeGenerator &generator, Agreement &agreement, bool wholeProgram,
+                       Unit &unit);
+
+} // namespace tornado
+
+#endif
