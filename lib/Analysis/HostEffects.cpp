@@ -43,7 +43,7 @@ bool areOtherFields(const MemoryAccess &first, const MemoryAccess &second) {
 
 std::string phraseFor(const Function *callee) {
   if (!callee)
-    return "the host calls through a pointer that Tornado cannot follow";
+    return bundle::unseenTarget;
   // A whole program's local functions have their unit's name after a dot.
   std::string name = callee->getName().split('.').first.str(), plain;
   if (nonMicrosoftDemangle(name, plain, /*CanHaveLeadingDot=*/false, /*ParseParams=*/false))
@@ -76,13 +76,17 @@ void storeNodes(bundle::Guard &guard, const EntryValues &values, const GlobalNam
     for (Effect::Repeat &repeat : effect.repeats)
       keep(repeat.stride), keep(repeat.count);
   }
-  for (std::vector<Index> *loads : {&guard.loadsCalleesMayChange, &guard.loadsItMayChange}) {
-    std::set<Index> used;
-    for (Index load : *loads)
-      if (numbers.contains(load))
-        used.insert(numbers[load]);
-    loads->assign(used.begin(), used.end());
-  }
+  std::set<Index> used;
+  for (Index load : guard.loadsCalleesMayChange)
+    if (numbers.contains(load))
+      used.insert(numbers[load]);
+  guard.loadsCalleesMayChange.assign(used.begin(), used.end());
+  std::map<Index, unsigned> lastPositions;
+  for (auto [load, position] : std::exchange(guard.loadsItMayChange, {}))
+    if (numbers.contains(load))
+      lastPositions[numbers[load]] = position;
+  for (auto [load, position] : lastPositions)
+    guard.loadsItMayChange.push_back({load, position});
 }
 
 class EffectFinder {
@@ -103,22 +107,29 @@ public:
     if (containsIrreducibleCFG<BasicBlock *>(order, analyses.loops))
       return HostEffects::unknown();
     findEntryValues();
-    for (auto [instruction, block] : code) {
-      here = block;
-      visit(*instruction);
+    DenseMap<const Loop *, unsigned> loopStarts;
+    for (auto [index, entry] : enumerate(code)) {
+      here = entry.second;
+      const Loop *loop = analyses.loops.getLoopFor(here);
+      position =
+          loop ? loopStarts.try_emplace(loop->getOutermostLoop(), index).first->second : index;
+      visit(*entry.first);
     }
     bundle::Guard &guard = result.guard;
     for (const OutlinedObject &object : objects)
       guard.objectSizes.push_back(object.size);
     if (!callsOut)
       guard.loadsCalleesMayChange.clear();
-    for (const Effect &effect : effects)
+    for (const auto &[effect, first] : effects)
       if (effect.kind == EffectKind::Unknown && effect.condition == none) {
         HostEffects anything = HostEffects::unknown(effect.phrase);
         anything.callsElsewhere = result.callsElsewhere;
+        // Its callees are told why they must bring their data back.
+        anything.guard.handsOver = guard.handsOver && result.symbols.empty();
         return anything;
       }
-    guard.effects.assign(effects.begin(), effects.end());
+    for (const auto &[effect, first] : effects)
+      guard.effects.emplace_back(effect).position = first;
     storeNodes(guard, values, globals);
     return std::move(result);
   }
@@ -180,7 +191,8 @@ private:
     SmallPtrSet<const Instruction *, 4> loadsOfMessages = findLoadsOfMessages();
     bool followsAnyWrite = false;
     SmallVector<MemoryAccess> earlierStores;
-    for (auto [instruction, block] : code) {
+    for (auto [index, entry] : enumerate(code)) {
+      auto [instruction, block] = entry;
       const Loop *loop = analyses.loops.getLoopFor(block);
       auto *load = dyn_cast<LoadInst>(instruction);
       if (isa<StoreInst>(instruction) && mayWrite(*instruction))
@@ -203,7 +215,7 @@ private:
       if (load && !isPrivate(load->getPointerOperand())) {
         result.guard.loadsCalleesMayChange.push_back(node);
         if (followsWrite)
-          result.guard.loadsItMayChange.push_back(node);
+          result.guard.loadsItMayChange.push_back({node, unsigned(index)});
       }
       if (block != &function.getEntryBlock())
         instruction->moveBefore(function.getEntryBlock().getTerminator());
@@ -257,7 +269,8 @@ private:
 
   void add(Effect effect) {
     effect.condition = values.both(pathTo(here).condition, effect.condition);
-    effects.insert(std::move(effect));
+    unsigned &first = effects.try_emplace(std::move(effect), position).first->second;
+    first = std::min(first, position);
   }
 
   void addUnknown(std::string phrase = "") { add({.phrase = std::move(phrase)}); }
@@ -421,9 +434,12 @@ private:
   std::vector<std::pair<Instruction *, BasicBlock *>> code;
   DenseMap<BasicBlock *, Path> paths;
   BasicBlock *here = nullptr;
+  /// In `code`: of the instruction that is visited, or of the start of the loops around it.
+  unsigned position = 0;
   /// Whether it has a callee that has been neither inlined nor described.
   bool callsOut = false, mayHaveThrown = false;
-  std::set<Effect> effects;
+  /// With their positions.
+  std::map<Effect, unsigned> effects;
   HostEffects result;
 };
 

@@ -90,7 +90,11 @@ template <class Archive> void fields(Archive &archive, Effect::Repeat &repeat) {
 
 template <class Archive> void fields(Archive &archive, Effect &effect) {
   archive(effect.kind, effect.condition, effect.address, effect.bytes, effect.repeats,
-          effect.object, effect.isStatic, effect.phrase);
+          effect.object, effect.isStatic, effect.phrase, effect.position);
+}
+
+template <class Archive> void fields(Archive &archive, LateLoad &load) {
+  archive(load.node, load.position);
 }
 
 template <class Archive> void fields(Archive &archive, Guard &guard) {

@@ -111,7 +111,7 @@ void verify(const Guard &guard) {
       require(isNode(repeat.stride) && isNode(repeat.count), "effect");
   }
   require(std::ranges::all_of(guard.loadsCalleesMayChange, isNode) &&
-              std::ranges::all_of(guard.loadsItMayChange, isNode),
+              std::ranges::all_of(guard.loadsItMayChange, isNode, &LateLoad::node),
           "load");
 }
 

@@ -290,7 +290,13 @@ private:
     if (isa<UnaryExprOrTypeTraitExpr>(statement) || neverEnds(statement))
       return {};
     bool isOpen = hasOpenOrder(statement, parent);
-    Accesses accesses;
+    Accesses accesses, first;
+    // Since C++17, what names the callee comes before the arguments.
+    auto *call = dyn_cast<CallExpr>(statement);
+    const Stmt *callee =
+        call && !isa<CXXOperatorCallExpr>(call) && context.getLangOpts().CPlusPlus17
+            ? call->getCallee()
+            : nullptr;
     auto writes = [](const Access &access) {
       return access.writes && !access.location.isTemporary;
     };
@@ -301,8 +307,9 @@ private:
       if (isOpen && !own.empty() && !accesses.empty() &&
           (llvm::any_of(own, writes) || llvm::any_of(accesses, writes)))
         summary.rivalries.push_back({cast<Expr>(statement), accesses, own});
-      accesses.merge(own);
+      (part == callee ? first : accesses).merge(own);
     }
+    accesses.merge(first);
     addOwnAccesses(statement, accesses);
     return accesses;
   }

@@ -41,6 +41,10 @@ bool canTakeOver(const FunctionDecl *function) {
          !function->isMultiVersion();
 }
 
+std::string obstacleFor(const Refusal &refusal) {
+  return "the host runs a statement that Tornado cannot follow: " + refusal.cause;
+}
+
 bool isPlainSymbol(StringRef name) {
   return llvm::all_of(name, [](char byte) { return llvm::isAlnum(byte) || byte == '_'; });
 }
@@ -99,8 +103,8 @@ void GuardBuilder::outline(const Definition &definition, PlacedGuard &guard,
       if (code.statement)
         values = captureFinder.find({0, {}, function, code.statement, {}}, privatised,
                                     /*replacesArrays=*/true);
-    } catch (const Refusal &) {
-      code = {.isOpaque = true};
+    } catch (const Refusal &refusal) {
+      code = {.obstacle = obstacleFor(refusal)};
     }
   guard.point.captures = mergeCaptures(captured);
   for (Capture &capture : guard.point.captures)
@@ -113,7 +117,7 @@ void GuardBuilder::outline(const Definition &definition, PlacedGuard &guard,
         code.statement
             ? outlineStatement(code.statement, code.isResult, values, name, context, generator)
         : code.destructor ? outlineDestructor(*code.destructor, name, generator)
-                          : HostStatement{nullptr, code.isOpaque, {}});
+                          : HostStatement{nullptr, code.obstacle, {}});
   }
 }
 
@@ -141,6 +145,8 @@ GuardedFunction GuardBuilder::complete(Candidate &candidate, Identities &identit
   function.key = keyed.key;
   for (const Instance &instance : keyed.instances)
     function.instances.push_back(instance.refusal ? std::nullopt : std::optional(instance.key));
+  for (const FunctionDecl *instance : definition.instances)
+    function.code.push_back(emitted.contains(instance) ? emitted[instance].front() : nullptr);
 
   for (auto [guard, captured] : llvm::zip(candidate.plan.guards, candidate.captured)) {
     for (auto [owner, code, values, statement] :
@@ -149,8 +155,8 @@ GuardedFunction GuardBuilder::complete(Candidate &candidate, Identities &identit
         if (statement.function)
           agreement.check(statement.function, {0, {}, owner, code.statement, {}}, values,
                           function.assumptions, guardedCode);
-      } catch (const Refusal &) {
-        statement = {nullptr, true, {}};
+      } catch (const Refusal &refusal) {
+        statement = {nullptr, obstacleFor(refusal), {}};
       }
     function.points.push_back(std::move(guard.point));
   }

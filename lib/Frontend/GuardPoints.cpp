@@ -15,7 +15,8 @@ namespace tornado {
 namespace {
 
 using Kind = GuardPoint::Kind;
-constexpr GuardedCode opaque{.isOpaque = true};
+
+GuardedCode opaque(std::string obstacle = "") { return {.obstacle = std::move(obstacle)}; }
 
 SmallVector<VarDecl *> variablesOf(Stmt *statement) {
   SmallVector<VarDecl *> variables;
@@ -65,19 +66,19 @@ GuardedCode endOf(VarDecl &variable) {
   auto *decomposition = dyn_cast<DecompositionDecl>(&variable);
   bool bindsTemporary =
       decomposition && llvm::any_of(decomposition->bindings(), [](BindingDecl *binding) {
-        return binding->getHoldingVar() && endOf(*binding->getHoldingVar()).isOpaque;
+        return binding->getHoldingVar() && endOf(*binding->getHoldingVar()).obstacle;
       });
   if (keepsTemporary || bindsTemporary || variable.hasAttr<CleanupAttr>())
-    return opaque;
+    return opaque();
   if (!variable.getType().isDestructedType())
     return {};
   const CXXRecordDecl *record = variable.getType()->getAsCXXRecordDecl();
   return record && variable.getIdentifier() ? GuardedCode{.destructor = record->getDestructor()}
-                                            : opaque;
+                                            : opaque();
 }
 
 bool runsCodeAtEnd(VarDecl *variable) {
-  return endOf(*variable).isOpaque || endOf(*variable).destructor;
+  return endOf(*variable).obstacle || endOf(*variable).destructor;
 }
 
 bool holdsArray(QualType type) {
@@ -225,7 +226,7 @@ private:
     guard.point.token = token;
     guard.point.position = position;
     guard.point.line = line;
-    guard.point.isInTimeLoop = isInTimeLoop || definition.isRepeated;
+    guard.point.isInTimeLoop = kind != Kind::Once && (isInTimeLoop || definition.isRepeated);
     guard.code.resize(definition.instances.size());
     return guard;
   }
@@ -235,11 +236,13 @@ private:
     if (code.statement && (!mayBeBusy || !touchesMemory(code.statement)))
       return;
     if (code.statement && resistsOutlining(code.statement))
-      code = opaque;
+      code = opaque();
     unsigned first = firstToken(statement);
     if (llvm::any_of(views, [&](TokenRange range) { return range.contains(first); }))
       return;
-    add(statement, kind).code[instance] = code;
+    PlacedGuard &placed = add(statement, kind);
+    placed.point.leadsToLoops |= reach.leadsToLoops(statement);
+    placed.code[instance] = std::move(code);
   }
 
   PlacedGuard &add(Stmt *statement, Kind kind) {
@@ -256,7 +259,7 @@ private:
   /// The initialisers of static variables may do anything, but only until they have once ended.
   void guardOnce(Stmt *declarations) {
     PlacedGuard &before = add(declarations, Kind::Once);
-    before.code[instance] = opaque;
+    before.code[instance] = opaque("the host initialises a static variable");
     before.point.name = std::to_string(firstToken(declarations));
     add(Kind::OnceEnd, lastToken(declarations), Edit::Position::After, before.point.line)
         .point.name = before.point.name;
@@ -401,7 +404,10 @@ private:
     if (jumps->enter({first, lastToken(statement)}))
       throw Unguardable{"jumps into a statement that cannot be guarded"};
     whole.insert(first);
-    guard(statement, kindFor(statement, kind), opaque);
+    guard(statement, kindFor(statement, kind),
+          opaque(hasTeamPragma({first, lastToken(statement)}, source)
+                     ? "the host runs an OpenMP or OpenACC construct that Tornado has not taken"
+                     : ""));
   }
 
   void visitBlock(CompoundStmt &block) {
@@ -457,7 +463,7 @@ private:
       // The exception, whose type may be any, is destroyed when its handler ends.
       Stmt *handler = attempt.getHandler(index)->getHandlerBlock();
       add(Kind::Life, firstToken(handler), Edit::Position::After, tokens[lastToken(handler)].line)
-          .code[instance] = opaque;
+          .code[instance] = opaque("the host ends a 'catch' block");
       visit(handler, true);
     }
   }

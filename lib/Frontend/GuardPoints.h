@@ -14,7 +14,8 @@ struct GuardedCode {
   /// Whether the statement is an expression whose value is used.
   bool isResult = false;
   const clang::CXXDestructorDecl *destructor = nullptr;
-  bool isOpaque = false;
+  /// As for a `HostStatement`.
+  std::optional<std::string> obstacle = {};
 };
 
 struct PlacedGuard {

@@ -49,7 +49,7 @@ public:
     emit(function, body);
     for (VarDecl *variable : returned)
       variable->setNRVOVariable(true);
-    return {generator.GetModule()->getFunction(name), false, objects()};
+    return {generator.GetModule()->getFunction(name), {}, objects()};
   }
 
 private:
@@ -116,7 +116,7 @@ HostStatement outlineDestructor(const CXXDestructorDecl &destructor, const std::
                   function->getArg(0))
       ->setDoesNotThrow();
   builder.CreateRetVoid();
-  return {function, false, {{"this"}}};
+  return {function, {}, {{"this"}}};
 }
 
 } // namespace tornado

@@ -1,6 +1,7 @@
 #include "GuardCompiler.h"
 #include "LinkData.h"
 #include "LoopCompiler.h"
+#include "TimeLoops.h"
 
 #include "tornado/Bundle/Format.h"
 #include "tornado/CodeGen/Glue.h"
@@ -41,9 +42,7 @@ std::set<std::string> confirmGuards(const std::vector<LinkData> &units, llvm::Mo
       reaching.insert(&function);
     for (llvm::Instruction &instruction : llvm::instructions(function))
       if (auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction))
-        for (llvm::Function *callee : call->isIndirectCall()
-                                          ? targets.of(*call)
-                                          : llvm::SmallVector{call->getCalledFunction()})
+        for (llvm::Function *callee : targets.of(*call))
           callers[callee].push_back(&function);
   }
   llvm::StringSet<> confirmed;
@@ -109,6 +108,8 @@ public:
 
   std::optional<std::string> run() {
     std::vector<std::vector<bool>> handsOver = finishGuards();
+    if (options.remarks)
+      reportTimeLoops(units, bundles, *whole, reporter);
     if (!finishLoops())
       return std::nullopt;
     std::vector<LinkedUnit> finished;
@@ -149,7 +150,6 @@ private:
   }
 
   bool finishLoops() {
-    Reporter reporter(options.color, options.warnings);
     LoopCompiler compiler(
         *whole,
         [&](const llvm::GlobalVariable &global) {
@@ -172,6 +172,7 @@ private:
 
   std::vector<LinkData> units;
   const ReportOptions &options;
+  Reporter reporter{options.color, options.warnings};
   llvm::LLVMContext context;
   std::unique_ptr<llvm::Module> whole;
   std::set<std::string> guardSymbols;

@@ -68,61 +68,95 @@ HostEffects lower(llvm::Function &statement, const WaitingGuard &described,
   return effects;
 }
 
+class GuardCompiler {
+public:
+  GuardCompiler(HostLowering &lowering, bundle::Bundle &bundle, bool isWholeProgram)
+      : lowering(lowering), bundle(bundle), isWholeProgram(isWholeProgram) {}
+
+  CompiledGuards run(const Unit &unit) {
+    for (auto [number, function] : llvm::enumerate(unit.functions)) {
+      places.clear();
+      for (std::optional<std::uint64_t> key : function.instances) {
+        places.push_back(key ? std::optional(bundle.functions.size()) : std::nullopt);
+        if (key)
+          bundle.functions.push_back(
+              {function.end.file, function.end.line, Index(number), *key, {}});
+      }
+      guardCount = 0;
+      std::vector<GuardUse> &uses = result.uses.emplace_back();
+      for (const GuardPoint &point : function.points)
+        uses.push_back(compile(function, point));
+    }
+    return std::move(result);
+  }
+
+private:
+  HostEffects effectsOf(const GuardPoint &point, const HostStatement &statement) {
+    WaitingGuard described = describe(point, statement);
+    if (statement.function)
+      return lower(*statement.function, described, lowering);
+    HostEffects effects;
+    if (statement.obstacle) {
+      effects = HostEffects::unknown(*statement.obstacle);
+      effects.guard.handsOver = point.leadsToLoops;
+    }
+    if (described.isLife)
+      endVariable(described, effects);
+    return effects;
+  }
+
+  GuardUse compile(const GuardedFunction &function, const GuardPoint &point) {
+    GuardUse use;
+    std::vector<WaitingGuard> described;
+    std::vector<HostEffects> effects;
+    for (const HostStatement &statement : point.instances) {
+      // Lowering takes the statement's function away.
+      described.push_back(describe(point, statement));
+      const HostEffects &own = effects.emplace_back(effectsOf(point, statement));
+      use.needsObjects |= needsObjects(own.guard);
+      use.handsOver |= own.guard.handsOver;
+      use.symbols.insert(own.symbols.begin(), own.symbols.end());
+    }
+    if (!use.handsOver &&
+        llvm::all_of(effects, [](auto &own) { return own.guard.effects.empty(); }))
+      return use;
+    use.number = guardCount++;
+    for (auto [own, waiting, place, code] : llvm::zip(effects, described, places, function.code)) {
+      if (!place)
+        continue;
+      own.guard.line = point.line;
+      bundle.functions[*place].guards.push_back(std::move(own.guard));
+      bool waits = isWholeProgram && own.callsElsewhere;
+      result.statements.push_back({*place, *use.number, code ? code->getName().str() : "",
+                                   point.isInTimeLoop, function.isTentative, waits});
+      if (!waits)
+        continue;
+      use.linkSlot = use.linkSlot ? use.linkSlot : slotCount++;
+      use.needsObjects = true;
+      waiting.function = *place;
+      waiting.guard = *use.number;
+      waiting.slot = *use.linkSlot;
+      waiting.symbols.assign(use.symbols.begin(), use.symbols.end());
+      waiting.ownerSymbol = function.isTentative ? function.symbols[0] : "";
+      result.waiting.push_back(std::move(waiting));
+    }
+    return use;
+  }
+
+  HostLowering &lowering;
+  bundle::Bundle &bundle;
+  bool isWholeProgram;
+  /// Of the function's instances in the bundle. One without a key is unknown to the runtime.
+  std::vector<std::optional<unsigned>> places;
+  unsigned guardCount = 0, slotCount = 0;
+  CompiledGuards result;
+};
+
 } // namespace
 
-std::vector<std::vector<GuardUse>> compileGuards(const Unit &unit, HostLowering &lowering,
-                                                 bundle::Bundle &bundle,
-                                                 std::vector<WaitingGuard> *waiting) {
-  std::vector<std::vector<GuardUse>> uses;
-  unsigned slots = 0;
-  for (auto [number, function] : llvm::enumerate(unit.functions)) {
-    // An instance without a key is unknown to the runtime.
-    std::vector<std::optional<unsigned>> places;
-    for (std::optional<std::uint64_t> key : function.instances) {
-      places.push_back(key ? std::optional(bundle.functions.size()) : std::nullopt);
-      if (key)
-        bundle.functions.push_back({function.end.file, function.end.line, Index(number), *key, {}});
-    }
-    uses.emplace_back();
-    unsigned guardCount = 0;
-    for (const GuardPoint &point : function.points) {
-      GuardUse &use = uses.back().emplace_back();
-      std::vector<bundle::Guard> guards;
-      std::size_t firstWaiting = waiting ? waiting->size() : 0;
-      for (auto [statement, place] : llvm::zip(point.instances, places)) {
-        WaitingGuard described = describe(point, statement);
-        HostEffects effects = statement.function   ? lower(*statement.function, described, lowering)
-                              : statement.isOpaque ? HostEffects::unknown()
-                                                   : HostEffects();
-        if (!statement.function && described.isLife)
-          endVariable(described, effects);
-        if (waiting && place && effects.callsElsewhere) {
-          use.linkSlot = use.linkSlot ? use.linkSlot : slots++;
-          described.function = *place;
-          described.guard = guardCount;
-          described.slot = *use.linkSlot;
-          described.ownerSymbol = function.isTentative ? function.symbols[0] : "";
-          waiting->push_back(std::move(described));
-        }
-        use.needsObjects |= use.linkSlot || needsObjects(effects.guard);
-        use.handsOver |= effects.guard.handsOver;
-        use.symbols.merge(effects.symbols);
-        guards.push_back(std::move(effects.guard));
-      }
-      if (llvm::none_of(guards,
-                        [](auto &guard) { return guard.handsOver || !guard.effects.empty(); }))
-        continue;
-      use.number = guardCount++;
-      for (auto [guard, place] : llvm::zip(guards, places)) {
-        guard.line = point.line;
-        if (place)
-          bundle.functions[*place].guards.push_back(std::move(guard));
-      }
-      for (std::size_t index = firstWaiting; waiting && index < waiting->size(); ++index)
-        (*waiting)[index].symbols.assign(use.symbols.begin(), use.symbols.end());
-    }
-  }
-  return uses;
+CompiledGuards compileGuards(const Unit &unit, HostLowering &lowering, bundle::Bundle &bundle,
+                             bool isWholeProgram) {
+  return GuardCompiler(lowering, bundle, isWholeProgram).run(unit);
 }
 
 bundle::Guard finishGuard(const WaitingGuard &waiting, llvm::Module &whole,

@@ -8,11 +8,17 @@
 
 namespace tornado {
 
-/// Adds the unit's guarded functions to the bundle, and says what glue each point needs. In a whole
-/// program, the guards that other files bear on also join `waiting`.
-std::vector<std::vector<GuardUse>> compileGuards(const Unit &unit, HostLowering &lowering,
-                                                 bundle::Bundle &bundle,
-                                                 std::vector<WaitingGuard> *waiting);
+struct CompiledGuards {
+  /// What glue each point of each function needs.
+  std::vector<std::vector<GuardUse>> uses;
+  /// In a whole program: the guards that other files bear on.
+  std::vector<WaitingGuard> waiting;
+  std::vector<GuardedStatement> statements;
+};
+
+/// Adds the unit's guarded functions to the bundle.
+CompiledGuards compileGuards(const Unit &unit, HostLowering &lowering, bundle::Bundle &bundle,
+                             bool isWholeProgram);
 
 /// Makes such a guard anew, in the module of the whole program.
 bundle::Guard finishGuard(const WaitingGuard &waiting, llvm::Module &whole, HostLowering &lowering);

@@ -29,10 +29,15 @@ template <class Archive> void fields(Archive &archive, WaitingGuard &guard) {
           guard.ownerSymbol, guard.isLife, guard.isNamed, guard.mayBeReturned, guard.hasSiblings);
 }
 
+template <class Archive> void fields(Archive &archive, GuardedStatement &statement) {
+  archive(statement.function, statement.guard, statement.owner, statement.isInTimeLoop,
+          statement.isTentative, statement.waitsForLink);
+}
+
 template <class Archive> void fields(Archive &archive, LinkData &data) {
   archive(data.unitId, data.bitcode, data.bundle, data.globals, data.floatingPoint.fast,
           data.floatingPoint.contract, data.floatingPoint.mayFlush, data.hasMarkedLoops,
-          data.unwinds, data.loops, data.guards, data.tentativeSymbols);
+          data.unwinds, data.loops, data.guards, data.statements, data.tentativeSymbols);
 }
 
 namespace {

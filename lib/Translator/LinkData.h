@@ -28,6 +28,15 @@ struct WaitingGuard {
   bool isLife = false, isNamed = false, mayBeReturned = false, hasSiblings = false;
 };
 
+/// For the report on time loops.
+struct GuardedStatement {
+  /// In the unit's bundle.
+  unsigned function = 0, guard = 0;
+  /// The module's name for that function.
+  std::string owner;
+  bool isInTimeLoop = false, isTentative = false, waitsForLink = false;
+};
+
 struct LinkData {
   std::string unitId, bitcode, bundle;
   /// The module's names for the globals that the unit's glue can find, in its order.
@@ -38,6 +47,7 @@ struct LinkData {
   bool unwinds = false;
   std::vector<WaitingLoop> loops;
   std::vector<WaitingGuard> guards;
+  std::vector<GuardedStatement> statements;
   /// For each function that has guards if it reaches a marked loop: the symbols that say so.
   std::vector<std::vector<std::string>> tentativeSymbols;
 };

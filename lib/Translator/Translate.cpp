@@ -2,6 +2,7 @@
 #include "LinkData.h"
 #include "LoopCompiler.h"
 #include "Survey.h"
+#include "TimeLoops.h"
 #include "Variables.h"
 
 #include "tornado/Bundle/Format.h"
@@ -50,7 +51,7 @@ public:
       glue.bundle = bundle::write(result);
     if (linkData) {
       linkData->globals = globalNames;
-      linkData->bundle = linkData->loops.empty() && linkData->guards.empty() ? "" : glue.bundle;
+      linkData->bundle = linkData->loops.empty() && linkData->statements.empty() ? "" : glue.bundle;
       glue.unitId = linkData->unitId;
       glue.linkData = writeLinkData(*linkData);
     }
@@ -87,7 +88,14 @@ private:
     HostLowering lowering(*unit.module,
                           {[&](auto &global) { return unit.globals.contains(nameOf(global)); },
                            [&](auto &global) { return *indexOf(nameOf(global)); }});
-    glue.guards = compileGuards(unit, lowering, result, linkData ? &linkData->guards : nullptr);
+    CompiledGuards guards = compileGuards(unit, lowering, result, linkData.has_value());
+    glue.guards = std::move(guards.uses);
+    std::vector<GuardedStatement> undecided = reportTimeLoops(
+        std::move(guards.statements), result, options.report.remarks ? &reporter : nullptr);
+    if (linkData) {
+      linkData->guards = std::move(guards.waiting);
+      linkData->statements = std::move(undecided);
+    }
     glue.harmlessHandlers = findHarmlessHandlers(unit, lowering);
     for (bundle::GuardedFunction &function : result.functions)
       function.file = recordedPath(function.file, options.frontend.clangFlags);

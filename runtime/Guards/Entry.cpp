@@ -75,8 +75,8 @@ bool hasResident(const Thread &thread) {
 }
 
 void updateBusy(const Thread &thread, tornado_frame &frame) {
-  frame.busy = thread.token.kind != Token::Kind::None || thread.rehearsal ||
-               thread.workspace->isBusy() || hasResident(thread);
+  frame.busy = thread.token.kind != Token::Kind::None || thread.token.obstacle ||
+               thread.rehearsal || thread.workspace->isBusy() || hasResident(thread);
 }
 
 /// Has TORNADO_CHECK watch what a `resident` clause names, but for what the statement itself uses.

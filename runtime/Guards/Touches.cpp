@@ -4,6 +4,7 @@
 #include "Host/Mappings.h"
 #include "Host/Objects.h"
 
+#include <climits>
 #include <cstdio>
 
 using tornado::bundle::Effect;
@@ -149,10 +150,6 @@ void prepareFor(const Touch &touch, bool isExact, Workspace &workspace, const Ca
 
 } // namespace
 
-const char *phraseFor(const Effect &call) {
-  return call.phrase.empty() ? unseenCode : call.phrase.c_str();
-}
-
 const char *foresee(const bundle::Guard &guard, const Arguments &arguments, bool isAlone,
                     Uniforms &uniforms, std::vector<Touch> &touches) {
   if (!arguments.haveSizes(guard.objectSizes))
@@ -180,12 +177,12 @@ const char *foresee(const bundle::Guard &guard, const Arguments &arguments, bool
   }
 
   std::size_t last = touches.size();
-  auto isChanged = [&](ByteRange bytes) {
+  auto isChanged = [&](ByteRange bytes, unsigned position = UINT_MAX) {
     return std::any_of(touches.begin() + first, touches.begin() + last, [&](const Touch &touch) {
       // A string's characters may be changed as well as freed.
       return (touch.kind == Kind::Write || touch.kind == Kind::Overwrite ||
               (touch.kind == Kind::Release && touch.effect && touch.effect->address == none)) &&
-             mayMeet(touch, bytes);
+             touch.effect->position <= position && mayMeet(touch, bytes);
     });
   };
   for (std::size_t index = first; index < last; ++index)
@@ -195,8 +192,9 @@ const char *foresee(const bundle::Guard &guard, const Arguments &arguments, bool
       touches[index].bytes.run = allMemory.end - touches[index].bytes.begin;
     }
   for (auto [node, bytes] : uniforms.loads) {
-    bool mayComeLate = std::ranges::binary_search(guard.loadsItMayChange, node);
-    if (mayComeLate && isChanged(bytes))
+    auto late = std::ranges::lower_bound(guard.loadsItMayChange, node, {}, &bundle::LateLoad::node);
+    bool mayComeLate = late != guard.loadsItMayChange.end() && late->node == node;
+    if (mayComeLate && isChanged(bytes, late->position))
       return "the host may change the pointers or the bounds that it uses";
     if (std::ranges::binary_search(guard.loadsCalleesMayChange, node) && uniforms.exists(bytes))
       touches.push_back(

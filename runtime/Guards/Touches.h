@@ -19,16 +19,12 @@ struct Touch {
   const bundle::Effect *effect = nullptr;
 };
 
-/// What makes the program's data come back, if nothing better is known.
-constexpr const char *unseenCode = "the host runs code that Tornado cannot follow";
+using bundle::unseenCode;
 
 /// Appends the guard's touches. If the statement may do anything, this returns why. Without
 /// `isAlone`, another thread may be waiting for this one's data.
 const char *foresee(const bundle::Guard &guard, const Arguments &arguments, bool isAlone,
                     Uniforms &uniforms, std::vector<Touch> &touches);
-
-/// Why data has to come back for a call of unseen code.
-const char *phraseFor(const bundle::Effect &call);
 
 /// Without `isExact`, nothing is taken to be certain, since a callee may come first.
 void prepareFor(std::span<const Touch> touches, bool isExact, Workspace &workspace,

@@ -15,7 +15,7 @@ public:
   /// Considers the functions that have `attribute::callTarget`.
   explicit CallTargets(llvm::Module &module);
 
-  /// Those with guards come first.
+  /// Those with guards come first. A direct call has its callee, which may be null.
   llvm::SmallVector<llvm::Function *> of(const llvm::CallBase &call) const;
 
 private:

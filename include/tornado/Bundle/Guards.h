@@ -54,8 +54,24 @@ struct Effect {
   bool isStatic = false;
   /// For code that cannot be followed: how logs and profiles name it, or empty.
   std::string phrase{};
+  /// It cannot come before a load that has a lower position.
+  unsigned position = 0;
 
   auto operator<=>(const Effect &) const = default;
+};
+
+/// What makes the program's data come back, if nothing better is known.
+constexpr const char *unseenCode = "the host runs code that Tornado cannot follow";
+constexpr const char *unseenTarget = "the host calls through a pointer that Tornado cannot follow";
+
+inline const char *phraseFor(const Effect &effect) {
+  return effect.phrase.empty() ? unseenCode : effect.phrase.c_str();
+}
+
+/// A load that may come after a write or a call.
+struct LateLoad {
+  Index node = none;
+  unsigned position = 0;
 };
 
 /// The effects of one statement, as they can be foreseen just before it.
@@ -65,10 +81,11 @@ struct Guard {
   std::vector<std::uint64_t> objectSizes;
   std::vector<Node> nodes;
   std::vector<Effect> effects;
-  /// The loads that hold only while a guarded callee, or the statement itself, leaves their bytes
-  /// alone.
-  std::vector<Index> loadsCalleesMayChange, loadsItMayChange;
-  /// Whether it calls guarded functions, which then take over the data where it is.
+  /// The loads that hold only while a guarded callee leaves their bytes alone.
+  std::vector<Index> loadsCalleesMayChange;
+  /// The same for the statement's own effects.
+  std::vector<LateLoad> loadsItMayChange;
+  /// Whether it calls guarded functions. They take over the data where it is, or learn why not.
   bool handsOver = false;
 };
 

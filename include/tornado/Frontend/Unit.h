@@ -125,7 +125,8 @@ struct Site {
 struct HostStatement {
   /// Takes a pointer to each object. Null if the statement does nothing, or anything.
   llvm::Function *function = nullptr;
-  bool isOpaque = false;
+  /// If it may do anything: how logs and profiles say so, or empty.
+  std::optional<std::string> obstacle;
   std::vector<OutlinedObject> objects;
 };
 
@@ -153,6 +154,7 @@ struct GuardPoint {
   unsigned line = 0;
   /// Whether it lies in a loop that leads to marked loops, or in a function that one calls.
   bool isInTimeLoop = false;
+  bool leadsToLoops = false;
   /// The schedule's name, the variable's if it can stay on a device, or that of a flag for `Once`.
   std::string name;
   /// A schedule's `resident` arrays, each as an address and a size.
@@ -176,6 +178,8 @@ struct GuardedFunction {
   /// The glue's expression for the instance, or empty, and each instance's value of it.
   std::string key;
   std::vector<std::optional<std::uint64_t>> instances;
+  /// For each instance. Null if Clang has not emitted it.
+  std::vector<llvm::Function *> code;
   std::vector<GuardPoint> points;
   /// The symbols that tell other files of its guards.
   std::vector<std::string> symbols;

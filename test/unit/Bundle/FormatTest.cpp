@@ -174,7 +174,7 @@ TEST_CASE("A bundle past a limit is refused with that limit", "[bundle]") {
 
 TEST_CASE("A guard's loads must be among its nodes", "[bundle]") {
   Bundle bundle = bundleOf();
-  bundle.functions[0].guards[0].loadsItMayChange = {1};
+  bundle.functions[0].guards[0].loadsItMayChange = {{1, 0}};
   CHECK_THROWS_WITH(read(write(bundle)), Contains("invalid load"));
 }
 
