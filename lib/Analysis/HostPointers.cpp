@@ -29,14 +29,14 @@ SmallVector<Value *> HostPointers::rootsOf(Value *pointer) const {
   for (std::size_t next = 0; next < pointers.size(); ++next) {
     SmallVector<const Value *> underlying;
     getUnderlyingObjects(pointers[next], underlying, nullptr, /*MaxLookup=*/0);
-    for (const Value *root : underlying)
-      if (resultOf(root) == KnownCall::Result::Within) {
+    for (const Value *root : underlying) {
+      if (resultOf(root) == KnownCall::Result::Within)
         for (Value *argument : cast<CallBase>(root)->args())
           if (argument->getType()->isPointerTy())
             pointers.insert(argument);
-      } else if (!isPrivateRoot(root)) {
+      if (!isPrivateRoot(root))
         roots.insert(const_cast<Value *>(root));
-      }
+    }
   }
   return SmallVector<Value *>(roots.getArrayRef());
 }

@@ -16,12 +16,15 @@ namespace {
 /// `exit` destroys it before it runs the program's handlers, so guards need not foresee that call.
 struct ExitWatch {
   ~ExitWatch() {
-    if (Thread *thread = Thread::existing(); thread && !CodeOwner::isRuntime())
-      shielded([&] {
-        auto lock = thread->lockTeam();
-        thread->token = {};
-        thread->workspace->flush({{}, "", 0, "the program exits"});
-      });
+    Thread *thread = Thread::existing();
+    if (!thread || CodeOwner::isRuntime())
+      return;
+    thread->leaveUnseenCode();
+    shielded([&] {
+      auto lock = thread->lockTeam();
+      thread->token = {};
+      thread->workspace->flush({{}, "", 0, "the program exits"});
+    });
   }
 };
 

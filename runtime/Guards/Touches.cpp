@@ -39,6 +39,13 @@ bool isHooked(Kind kind, bool isAlone) {
   }
 }
 
+/// The call may write a file, or wait for a process that does.
+bool mayChangeMappings(Kind kind) {
+  const Hooks &hooks = programsHooks();
+  return hooks.mapsMemory &&
+         (kind == Kind::Synchronise || (kind == Kind::Stream && hooks.opensFileStreams));
+}
+
 const char *phraseForHook(Kind kind) {
   return kind == Kind::Synchronise || kind == Kind::Exit
              ? "the host may synchronise with another thread"
@@ -157,12 +164,13 @@ const char *foresee(const bundle::Guard &guard, const Arguments &arguments, bool
   std::size_t first = touches.size();
   uniforms.start(guard.nodes, arguments);
   for (const Effect &effect : guard.effects) {
-    bool needsHook = effect.kind >= Kind::File;
-    if ((needsHook && !isHooked(effect.kind, isAlone)) ||
+    bool needsHook = effect.kind >= Kind::File,
+         hasHook = needsHook && isHooked(effect.kind, isAlone);
+    if ((needsHook && !hasHook && !mayChangeMappings(effect.kind)) ||
         (effect.condition != none && !uniforms.valueOf(effect.condition)))
       continue;
-    if (effect.kind == Kind::Unknown || needsHook)
-      return needsHook ? phraseForHook(effect.kind) : phraseFor(effect);
+    if (effect.kind == Kind::Unknown || hasHook)
+      return hasHook ? phraseForHook(effect.kind) : phraseFor(effect);
     Touch touch{effect.kind, patternOf(effect, uniforms, *arguments.memory), {}};
     touch.effect = &effect;
     touch.object = effect.object == none ? 0 : uniforms.valueOf(effect.object);
@@ -191,7 +199,12 @@ const char *foresee(const bundle::Guard &guard, const Arguments &arguments, bool
       touches[index].object = touches[index].bytes.begin;
       touches[index].bytes.run = allMemory.end - touches[index].bytes.begin;
     }
+  bool meetsOthers = std::any_of(touches.begin() + first, touches.end(),
+                                 [](const Touch &touch) { return touch.kind >= Kind::File; });
   for (auto [node, bytes] : uniforms.loads) {
+    if (meetsOthers && !isInMainHeap(bytes) && !contains(callersStack(), bytes) &&
+        !isInLoadedObject(bytes))
+      return "another process may change the pointers or the bounds that the host uses";
     auto late = std::ranges::lower_bound(guard.loadsItMayChange, node, {}, &bundle::LateLoad::node);
     bool mayComeLate = late != guard.loadsItMayChange.end() && late->node == node;
     if (mayComeLate && isChanged(bytes, late->position))
@@ -212,6 +225,8 @@ void prepareFor(std::span<const Touch> touches, bool isExact, Workspace &workspa
         workspace.residency.wait(cause);
       else if (touch.kind == Kind::Arrive && !drops)
         workspace.residency.expectMessages(cause.because("a message may arrive there"));
+      else if (touch.kind >= Kind::File && !drops)
+        workspace.residency.expectOthersWrites(cause.because("its file may change"));
       else if (touch.kind < Kind::Foreign &&
                drops == (touch.kind == Kind::Overwrite || touch.kind == Kind::Free ||
                          touch.kind == Kind::Delete))

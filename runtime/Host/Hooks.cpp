@@ -14,6 +14,7 @@ static Hooks findHooks() {
   hooks.opensMemoryFiles = programMentions({"fmemopen", "fopencookie", "open_memstream"});
   hooks.inFiles = hooks.mapsMemory || hooks.opensMemoryFiles ||
                   programMentions({"fdopen", "popen", "mkfifo", "setvbuf", "setbuf", "setbuffer"});
+  hooks.opensFileStreams = programMentions({"basic_filebuf", "basic_ofstream", "basic_fstream"});
   // What a program takes from a static C++ library has no dynamic symbol.
   constexpr const char *setTerminate = "_ZSt13set_terminatePFvvE";
   bool hidesCxx = !dlsym(RTLD_DEFAULT, setTerminate);

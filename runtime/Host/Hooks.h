@@ -14,7 +14,7 @@ struct Hooks {
   bool inTerminate = false;
   /// Other MPI ranks may read and write its memory.
   bool inWindows = false;
-  bool mapsMemory = false;
+  bool mapsMemory = false, opensFileStreams = false;
   /// It may have threads besides OpenMP's, or signal handlers.
   bool startsThreads = false, setsHandlers = false;
   /// It has thread-local objects, which `exit` may destroy before the runtime hears of it.

@@ -152,14 +152,14 @@ std::vector<ByteRange> readableMappingsIn(ByteRange range) {
   return parts;
 }
 
-bool isSharedMapping(ByteRange range) {
-  bool isShared = false;
+Sharing sharingOf(ByteRange range) {
+  Sharing most = Sharing::None;
   forEachMapping([&](const Mapping &mapping) {
-    isShared = mapping.isShared && mapping.isWritable && mapping.range.begin < range.end &&
-               range.begin < mapping.range.end;
-    return !isShared && mapping.range.end < range.end;
+    if (mapping.isShared && mapping.range.begin < range.end && range.begin < mapping.range.end)
+      most = std::max(most, mapping.isWritable ? Sharing::Writable : Sharing::ReadOnly);
+    return mapping.range.end < range.end;
   });
-  return isShared;
+  return most;
 }
 
 std::vector<ByteRange> protectedMappings() {

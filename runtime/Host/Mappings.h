@@ -28,9 +28,11 @@ bool probeReadable(ByteRange range);
 /// The parts of the range that /proc lists as readable, up to the ends of their files. Slow.
 std::vector<ByteRange> readableMappingsIn(ByteRange range);
 
-/// Whether a part of the range is mapped for writing and shared with a file or another process.
-/// Slow.
-bool isSharedMapping(ByteRange range);
+/// How memory is shared with a file or another process.
+enum class Sharing { None, ReadOnly, Writable };
+
+/// The most that holds for a part of the range. Slow.
+Sharing sharingOf(ByteRange range);
 
 /// Those that cannot be read, and those with no file that cannot be written. Slow.
 std::vector<ByteRange> protectedMappings();

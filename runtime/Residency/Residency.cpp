@@ -67,16 +67,27 @@ bool Residency::meets(ByteRange range) const {
   return found != mirrors.end() && overlap(found->second.span, range);
 }
 
+Sharing Mirror::sharing() const {
+  if (!knownSharing)
+    knownSharing =
+        !programsHooks().mapsMemory || isInMainHeap(span) || contains(threadsStack(), span)
+            ? Sharing::None
+            : sharingOf(span);
+  return *knownSharing;
+}
+
 bool Residency::isShared(ByteRange range) {
   bool isShared = false;
   if (programsHooks().mapsMemory)
-    forEachMirror(range, [&](Mirror &mirror) {
-      if (!mirror.isShared)
-        mirror.isShared = !isInMainHeap(mirror.span) && !contains(threadsStack(), mirror.span) &&
-                          isSharedMapping(mirror.span);
-      isShared |= *mirror.isShared;
-    });
+    forEachMirror(range,
+                  [&](Mirror &mirror) { isShared |= mirror.sharing() == Sharing::Writable; });
   return isShared;
+}
+
+void Residency::expectOthersWrites(const Cause &cause) {
+  write(spansWithin(allMemory,
+                    [](const Mirror &mirror) { return mirror.sharing() != Sharing::None; }),
+        cause);
 }
 
 void Residency::writeBack(Replica &replica, const IntervalSet &bytes, const Cause &cause) {

@@ -2,6 +2,7 @@
 #ifndef TORNADO_RUNTIME_RESIDENCY_RESIDENCY_H
 #define TORNADO_RUNTIME_RESIDENCY_RESIDENCY_H
 
+#include "Host/Mappings.h"
 #include "Residency/ChangeLog.h"
 #include "Residency/Replica.h"
 
@@ -27,7 +28,9 @@ struct Mirror {
   /// For those and for `bequeath`: the heap block that it lies in.
   BlockWatch block;
   /// Whether a file or another process has the same memory, once that has been asked.
-  std::optional<bool> isShared;
+  mutable std::optional<Sharing> knownSharing;
+
+  Sharing sharing() const;
 
   /// Whether it is neither in such a block nor static.
   bool mayDieUnseen() const { return !block && !staticObjectAt(span.begin); }
@@ -93,6 +96,8 @@ public:
   bool meets(ByteRange range) const;
   /// Whether others than the program's own code can reach a mirrored range at any time.
   bool isShared(ByteRange range);
+  /// Others may now have changed the shared memory that this process can only read.
+  void expectOthersWrites(const Cause &cause);
   /// Whether there is anything to guard or to wait for.
   bool isBusy() const { return !empty() || hasQueuedWork; }
   /// The bytes of the range that a device has, and that the host lacks.
