@@ -277,7 +277,7 @@ std::string AccessPrinter::sharedUpdate(const MemoryAccess &access, const Target
     return update;
   std::string isHuge = isHugeTerm(value, access.type);
   return program.replaysHugeTerms
-             ? "if (" + isHuge + ") {\n  MEET_HUGE_TERM;\n} else {\n" + update + "\n}"
+             ? "if (" + isHuge + ") {\n  MEET_HUGE_TERM\n} else {\n" + update + "\n}"
              : failIfShared(program, array, isHuge) + '\n' + update;
 }
 

@@ -362,6 +362,15 @@ Expression ExpressionPrinter::classTest(const CallInst &call) {
                          Precedence::LogicalOr});
 }
 
+/// Whether the value is handed on as it is. Arithmetic on a NaN may give either sign anyway.
+static bool keepsSignOfNan(const Instruction &negated) {
+  return !negated.hasNoNaNs() && any_of(negated.users(), [](const User *user) {
+    const auto *call = dyn_cast<CallInst>(user);
+    return call ? mathFunctionOf(*call).empty() || mathFunctionOf(*call) == "copysign"
+                : !isa<BinaryOperator, CmpInst>(user);
+  });
+}
+
 Expression ExpressionPrinter::call(const CallInst &call) {
   if (pseudoKind(&call))
     return pseudoCall(call);
@@ -416,7 +425,9 @@ Expression ExpressionPrinter::compute(const Instruction &instruction) {
     return call(*called);
   const Value *first = instruction.getOperand(0);
   if (isa<UnaryOperator>(instruction))
-    return {'-' + of(first).within(Precedence::Primary), Precedence::Unary};
+    return keepsSignOfNan(instruction)
+               ? functionCall(exactNegation(program, first->getType()), {of(first)})
+               : Expression{'-' + of(first).within(Precedence::Primary), Precedence::Unary};
   if (isa<FreezeInst, ExtractValueInst>(instruction))
     return of(first);
   const auto &selection = cast<SelectInst>(instruction);

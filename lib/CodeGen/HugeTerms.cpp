@@ -43,8 +43,17 @@ std::string FramePrinter::hugeTerms(Function &body) {
          printBody(body, statements) +
          fill(R"(}
 
+// Parameters that went by value would be put on the stack at the start of each work-item.
+#ifdef p
+#define ADD_HUGE_TERMS add_huge_terms(PASS, work${arrays});
 static __attribute__((noinline)) void add_huge_terms(PARAMETERS, global char *work${parameters}) {
-${state}  for (counter_t at = 0; at < (counter_t)${count}; ++at)
+#else
+#define ADD_HUGE_TERMS { const parameters_t given = p; add_huge_terms(&given, work${arrays}); }
+static __attribute__((noinline)) void add_huge_terms(const parameters_t *given, global char *work${parameters}) {
+  const parameters_t p = *given;
+#endif
+${state}#pragma unroll 1
+  for (counter_t at = 0; at < (counter_t)${count}; ++at)
     replayed(PASS, work${arrays}, at, 0${s});
 }
 
@@ -52,7 +61,7 @@ ${state}  for (counter_t at = 0; at < (counter_t)${count}; ++at)
   if (!${ticket}) \
     NOTE_FAULT(ORDER); \
   else if (atomic_xchg((global uint *)(work + ${place}), (uint)${ticket}) != ${ticket}) \
-    add_huge_terms(PASS, work${arrays})
+    ADD_HUGE_TERMS
 #endif
 
 )",

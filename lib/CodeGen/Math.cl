@@ -16,6 +16,10 @@ INLINE ${type} exact_${function}${t}(${type} x${parameter}) {
   return may_be_exact_${function}${t}(x${argument}, r) ? refine_${function}${t}(x${argument}, r) : r;
 }
 
+//@ negated
+// NVIDIA's own negation does not turn the sign of a NaN.
+INLINE ${type} ${name}(${type} x) { return as_${type}(as_${word}(x) ^ as_${word}((${type})-0.0f)); }
+
 //@ pairs
 // A pair stands for the sum of its parts, and has twice the digits. The first is that sum rounded.
 INLINE ${type}2 pair${t}(${type} a, ${type} b) {

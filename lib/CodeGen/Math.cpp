@@ -67,6 +67,15 @@ std::string exactFunction(Program &program, const std::string &function, const T
   return name.empty() ? function : "exact_" + name;
 }
 
+std::string exactNegation(Program &program, const Type *type) {
+  std::string name = "negated_" + memoryTypeName(type);
+  program.define(name,
+                 fill(helperText("negated"), {{"name", name},
+                                              {"type", typeName(type)},
+                                              {"word", type->isFloatTy() ? "uint" : "ulong"}}));
+  return name;
+}
+
 std::string refineLanes(Program &program, const std::string &function, const Type *type,
                         const std::string &results, ArrayRef<std::string> arguments) {
   std::string name = requireRefinement(program, function, type);

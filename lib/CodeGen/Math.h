@@ -10,6 +10,9 @@ namespace tornado {
 /// The function to call in the place of one of OpenCL C, which may be that one.
 std::string exactFunction(Program &program, const std::string &function, const llvm::Type *type);
 
+/// The function that changes only the sign of a number.
+std::string exactNegation(Program &program, const llvm::Type *type);
+
 /// The statement that refines what OpenCL C's function gave for arrays of lanes, or nothing.
 std::string refineLanes(Program &program, const std::string &function, const llvm::Type *type,
                         const std::string &results, llvm::ArrayRef<std::string> arguments);

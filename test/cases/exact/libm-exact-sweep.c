@@ -64,7 +64,7 @@ static void make_cases(void) {
         wrong += counts && r[k][i] != host[k][i];                                                  \
         far += r[k][i] != host[k][i] && !(fabs(r[k][i] / host[k][i] - 1) < tolerance);             \
       }                                                                                            \
-      printf("%s %s: %d wrong of %d, %d far\n", #type, names[k], wrong, counted, far);             \
+      printf("%s %s: %d wrong, %d far, exact: %d\n", #type, names[k], wrong, far, counted > 0);    \
     }                                                                                              \
   }
 
