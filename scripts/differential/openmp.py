@@ -129,8 +129,14 @@ class _Writer:
         if not (named & {"linear", "lastprivate"}
                 or self._construct.has("simd")):
             kinds += _DYNAMIC_SCHEDULES
-        if "schedule" not in named:
-            self._clauses.append(f"schedule({self._random.choice(kinds)})")
+        if "schedule" in named:
+            return
+        kind = self._random.choice(kinds)
+        self._clauses.append(f"schedule({kind})")
+        # The iterations of a chunk keep their order, unless a launch proves
+        # that it does not matter.
+        if "," in kind:
+            self._excuses.append("unproved")
 
     def _nest(self, lines: list[str]) -> list[str]:
         for header in reversed(self._headers):
@@ -171,8 +177,11 @@ class _Writer:
     def _assigned(self) -> list[str]:
         """The original value counts, although the body overwrites."""
         name = self._observed("int", self._inputs.name("assigned"))
-        self._clauses.append(
-            f"reduction({self._random.choice(_IDEMPOTENT)}: {name})")
+        operator = self._random.choice(_IDEMPOTENT)
+        # There, gcc 12 looks only at the lowest bit of the original value.
+        if self._construct.has("taskloop") and operator in ("||", "&&"):
+            operator = operator[0]
+        self._clauses.append(f"reduction({operator}: {name})")
         return [f"if {self._body.condition(self._scope).text} "
                 f"{name} = {self._random.choice([0, 1, 6])};"]
 
