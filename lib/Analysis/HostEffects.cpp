@@ -10,6 +10,7 @@
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
 using tornado::bundle::Effect;
@@ -49,6 +50,20 @@ std::string phraseFor(const Function *callee) {
   if (nonMicrosoftDemangle(name, plain, /*CanHaveLeadingDot=*/false, /*ParseParams=*/false))
     name = plain;
   return "the host calls '" + name + "', which Tornado cannot follow";
+}
+
+/// The block whose only choice is to go on to this one unless the pointer is null, or else this
+/// one.
+BasicBlock *beforeTestForNull(BasicBlock *block, Value *pointer) {
+  using namespace PatternMatch;
+  BasicBlock *before = block->getSinglePredecessor(), *ifTrue = nullptr, *ifFalse = nullptr;
+  ICmpInst::Predicate test{};
+  return before &&
+                 match(before->getTerminator(),
+                       m_Br(m_ICmp(test, m_Specific(pointer), m_Zero()), ifTrue, ifFalse)) &&
+                 test == (block == ifTrue ? ICmpInst::ICMP_NE : ICmpInst::ICMP_EQ)
+             ? before
+             : block;
 }
 
 bool isLocal(const Value *pointer) { return isa<AllocaInst>(getUnderlyingObject(pointer)); }
@@ -255,11 +270,11 @@ private:
     return paths[block] = path;
   }
 
-  bool isCertain(const Strided &addresses) {
+  bool isCertain(const Strided &addresses, BasicBlock *block) {
     std::set<const Loop *> around;
-    for (const Loop *loop = analyses.loops.getLoopFor(here); loop; loop = loop->getParentLoop())
+    for (const Loop *loop = analyses.loops.getLoopFor(block); loop; loop = loop->getParentLoop())
       around.insert(loop);
-    return !mayHaveThrown && !pointers.hasGuardedCallee() && pathTo(here).isCertain &&
+    return !mayHaveThrown && !pointers.hasGuardedCallee() && pathTo(block).isCertain &&
            addresses.exactFor == around && all_of(around, [](const Loop *loop) {
              return all_of(loop->blocks(), [](BasicBlock *block) {
                return none_of(*block, [](Instruction &part) { return part.mayThrow(); });
@@ -275,6 +290,44 @@ private:
 
   void addUnknown(std::string phrase = "") { add({.phrase = std::move(phrase)}); }
 
+  /// The places that a pointer is loaded from, if it is one that they hold before the statement, or
+  /// else one to private memory.
+  std::optional<Strided> tableOf(Value *pointer, bool mayBePrivate) {
+    auto *load = dyn_cast<LoadInst>(pointer);
+    if (!load || !load->isSimple() || values.nodeOf(load) != none)
+      return std::nullopt;
+    const Loop *loop = analyses.loops.getLoopFor(load->getParent());
+    bool isPast = false;
+    for (auto [instruction, block] : code) {
+      isPast |= instruction == load;
+      if ((!isPast || (loop && loop->getOutermostLoop()->contains(block))) &&
+          pointers.mayStorePointer(*instruction, /*exceptPrivate=*/mayBePrivate))
+        return std::nullopt;
+    }
+    std::optional<Strided> table = values.stridesOf(load->getPointerOperand(), load->getParent());
+    return table && table->wraps == none ? table : std::nullopt;
+  }
+
+  void addThroughTable(EffectKind kind, const Strided &table, Index condition) {
+    add({.kind = kind,
+         .condition = condition,
+         .address = table.start,
+         .bytes = values.nodes.constant(sizeof(void *)),
+         .repeats = table.repeats,
+         .isThroughTable = true});
+  }
+
+  /// False unless each pointer of a table is certainly freed.
+  bool addFreedTable(const CallEffect &access) {
+    std::optional<Strided> table = access.kind >= EffectKind::Free
+                                       ? tableOf(access.pointer, /*mayBePrivate=*/false)
+                                       : std::nullopt;
+    if (!table || !isCertain(*table, beforeTestForNull(here, access.pointer)))
+      return false;
+    addThroughTable(access.kind, *table, none);
+    return true;
+  }
+
   /// For an access that may be anywhere in the objects that its pointer is derived from.
   void addUnforeseen(EffectKind kind, Value *pointer, Index condition) {
     kind = kind <= EffectKind::ReadText    ? EffectKind::Read
@@ -284,6 +337,8 @@ private:
       Index node = values.nodeOf(root);
       if (std::uint64_t size = pointers.sizeOfVariable(root); size && node != none)
         add({kind, condition, node, values.nodes.constant(std::int64_t(size))});
+      else if (std::optional<Strided> table = tableOf(root, /*mayBePrivate=*/true))
+        addThroughTable(kind, *table, condition);
       else
         add({.kind = kind,
              .condition = condition,
@@ -311,7 +366,7 @@ private:
     if (access.isOnCharacters)
       return addCharacters(access);
     SmallVector<Value *> roots = pointers.rootsOf(access.pointer);
-    if (roots.empty())
+    if (roots.empty() || addFreedTable(access))
       return;
     std::optional<Strided> addresses = values.stridesOf(access.pointer, here);
     bool isFreed = kind >= EffectKind::Release;
@@ -322,7 +377,7 @@ private:
 
     Index bytes = access.scale ? values.nodes.constant(std::int64_t(access.scale)) : none,
           wraps = addresses->wraps;
-    bool isSure = isCertain(*addresses);
+    bool isSure = isCertain(*addresses, here);
     for (Value *factor : access.factors) {
       std::optional<Strided> sizes = values.stridesOf(factor, here);
       if (!sizes || sizes->wraps != none)

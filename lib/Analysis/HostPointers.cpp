@@ -68,6 +68,27 @@ bool HostPointers::leadsToOwnMemory(const LoadInst &load) const {
          !hasGuardedCallee();
 }
 
+bool HostPointers::mayStorePointer(Instruction &instruction, bool exceptPrivate) const {
+  using Kind = bundle::Effect::Kind;
+  if (instruction.isAtomic() || instruction.isVolatile())
+    return true;
+  if (auto *store = dyn_cast<StoreInst>(&instruction)) {
+    Value *value = store->getValueOperand();
+    Type *type = value->getType();
+    // Bytes and long integers may be those of a pointer.
+    return !isPrivate(store->getPointerOperand()) && !type->isFloatingPointTy() &&
+           !type->isIntegerTy(16) && !type->isIntegerTy(32) &&
+           !(exceptPrivate && type->isPointerTy() && isPrivate(value));
+  }
+  auto *call = dyn_cast<CallBase>(&instruction);
+  std::optional<KnownCall> known = call ? describeCall(*call) : std::nullopt;
+  return call && (!known || any_of(known->effects, [&](const CallEffect &effect) {
+           if (effect.kind == Kind::Write || effect.kind == Kind::Overwrite)
+             return !effect.pointer || !isPrivate(effect.pointer);
+           return effect.kind == Kind::Arrive || effect.kind == Kind::Synchronise;
+         }));
+}
+
 /// A reference may be to the first of many elements, so only arrays and globals count.
 std::uint64_t HostPointers::sizeOfVariable(const Value *root) const {
   if (const auto *argument = dyn_cast<Argument>(root))

@@ -19,6 +19,8 @@ public:
   bool isPrivate(llvm::Value *pointer) const { return rootsOf(pointer).empty(); }
   /// 0 unless the root is a whole variable.
   std::uint64_t sizeOfVariable(const llvm::Value *root) const;
+  /// Whether a pointer in memory that is not private may differ after it.
+  bool mayStorePointer(llvm::Instruction &instruction, bool exceptPrivate) const;
   /// Whether the statement calls a function that may run marked loops.
   bool hasGuardedCallee() const { return !guardedCalls.empty(); }
 

@@ -90,7 +90,7 @@ template <class Archive> void fields(Archive &archive, Effect::Repeat &repeat) {
 
 template <class Archive> void fields(Archive &archive, Effect &effect) {
   archive(effect.kind, effect.condition, effect.address, effect.bytes, effect.repeats,
-          effect.object, effect.isStatic, effect.phrase, effect.position);
+          effect.object, effect.isStatic, effect.phrase, effect.position, effect.isThroughTable);
 }
 
 template <class Archive> void fields(Archive &archive, LateLoad &load) {

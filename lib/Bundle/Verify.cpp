@@ -109,6 +109,7 @@ void verify(const Guard &guard) {
       require(index == none || isNode(index), "effect");
     for (Effect::Repeat repeat : effect.repeats)
       require(isNode(repeat.stride) && isNode(repeat.count), "effect");
+    require(!effect.isThroughTable || effect.kind <= Effect::Kind::Delete, "effect");
   }
   require(std::ranges::all_of(guard.loadsCalleesMayChange, isNode) &&
               std::ranges::all_of(guard.loadsItMayChange, isNode, &LateLoad::node),

@@ -56,6 +56,26 @@ bool resistsOutlining(Stmt *statement) {
          });
 }
 
+/// Declares a local variable as the statement does a static one. Null if that would not be the
+/// same.
+Stmt *asLocalDeclaration(Stmt *declarations, FunctionDecl &function) {
+  auto *original = dyn_cast<VarDecl>(*cast<DeclStmt>(declarations)->decl_begin());
+  if (!cast<DeclStmt>(declarations)->isSingleDecl() || !original->getIdentifier() ||
+      mentions(original->getInit(), original) || anyPart(original->getInit(), [](Stmt *part) {
+        auto *temporary = dyn_cast<MaterializeTemporaryExpr>(part);
+        return temporary && temporary->getExtendingDecl();
+      }))
+    return nullptr;
+  ASTContext &context = function.getASTContext();
+  SourceLocation place = original->getLocation();
+  auto *copy = VarDecl::Create(context, &function, place, place,
+                               &context.Idents.get(original->getNameAsString() + staticCopySuffix),
+                               original->getType(), nullptr, SC_None);
+  copy->setInit(original->getInit());
+  return new (context)
+      DeclStmt(DeclGroupRef(copy), declarations->getBeginLoc(), declarations->getEndLoc());
+}
+
 /// What runs when the variable's scope ends.
 GuardedCode endOf(VarDecl &variable) {
   bool keepsTemporary = variable.hasInit() && anyPart(variable.getInit(), [](Stmt *part) {
@@ -256,10 +276,13 @@ private:
                token.line);
   }
 
-  /// The initialisers of static variables may do anything, but only until they have once ended.
+  /// The initialisers of static variables need their guard only until they have once ended.
   void guardOnce(Stmt *declarations) {
     PlacedGuard &before = add(declarations, Kind::Once);
-    before.code[instance] = opaque("the host initialises a static variable");
+    Stmt *copy = asLocalDeclaration(declarations, *function);
+    before.code[instance] = copy && !resistsOutlining(copy)
+                                ? GuardedCode{copy}
+                                : opaque("the host initialises a static variable");
     before.point.name = std::to_string(firstToken(declarations));
     add(Kind::OnceEnd, lastToken(declarations), Edit::Position::After, before.point.line)
         .point.name = before.point.name;

@@ -49,6 +49,11 @@ void HostLowering::keepResults(Function &statement, const std::vector<OutlinedOb
         builder.CreateStore(variable, local = atEntry.CreateAlloca(builder.getPtrTy()));
       }
       keepAlive(builder, local, *size);
+      // A static variable starts as zeros.
+      if (local->getName().contains(staticCopySuffix)) {
+        builder.SetInsertPoint(local->getNextNode());
+        builder.CreateMemSet(local, builder.getInt8(0), *size, Align(1));
+      }
       call->eraseFromParent();
     } else if (isCallOf(call, marker::stop)) {
       call->getParent()->getTerminator()->eraseFromParent();
@@ -172,6 +177,10 @@ HostEffects HostLowering::lower(Function &statement, const std::vector<OutlinedO
     statement.eraseFromParent();
     return HostEffects::unknown("the host runs a statement that is too large to follow");
   }
+  // ScalarEvolution counts the trips of `p != end` only if nothing else can leave the loop.
+  for (CallBase *call : callsIn(statement))
+    if (describeCall(*call) && !call->doesNotReturn())
+      call->addFnAttr(Attribute::WillReturn);
   simplifier->prepareForEvolution(statement);
   loadBothChoices(statement);
   if (std::getenv("TORNADO_DUMP_IR"))

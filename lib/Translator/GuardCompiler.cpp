@@ -21,7 +21,7 @@ void endVariable(const WaitingGuard &life, HostEffects &effects) {
   if (guard.handsOver ||
       (life.hasSiblings && llvm::any_of(guard.effects, [&](const Effect &effect) {
          return (effect.kind == Effect::Kind::Write || effect.kind == Effect::Kind::Overwrite) &&
-                !isOwn(effect.address);
+                (effect.isThroughTable || !isOwn(effect.address));
        }))) {
     effects.guard = HostEffects::unknown().guard;
     effects.symbols.clear();
@@ -47,6 +47,7 @@ WaitingGuard describe(const GuardPoint &point, const HostStatement &statement) {
           .objects = statement.objects,
           .symbols = {},
           .ownerSymbol = "",
+          .isOnce = point.kind == GuardPoint::Kind::Once,
           .isLife = point.kind == GuardPoint::Kind::Life,
           .isNamed = !point.name.empty(),
           .mayBeReturned = point.mayBeReturned,
@@ -63,6 +64,9 @@ HostEffects lower(llvm::Function &statement, const WaitingGuard &described,
   HostEffects effects = lowering.lower(statement, described.objects);
   if (described.isLife)
     endVariable(described, effects);
+  // Other threads wait for the initialiser.
+  if (described.isOnce)
+    effects.guard.effects.push_back({Effect::Kind::Synchronise});
   if (!needsObjects(effects.guard))
     effects.guard.objectSizes.clear();
   return effects;

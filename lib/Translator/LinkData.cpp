@@ -26,7 +26,8 @@ template <class Archive> void fields(Archive &archive, WaitingLoop &loop) {
 
 template <class Archive> void fields(Archive &archive, WaitingGuard &guard) {
   archive(guard.function, guard.guard, guard.slot, guard.statement, guard.objects, guard.symbols,
-          guard.ownerSymbol, guard.isLife, guard.isNamed, guard.mayBeReturned, guard.hasSiblings);
+          guard.ownerSymbol, guard.isOnce, guard.isLife, guard.isNamed, guard.mayBeReturned,
+          guard.hasSiblings);
 }
 
 template <class Archive> void fields(Archive &archive, GuardedStatement &statement) {

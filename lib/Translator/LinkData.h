@@ -24,6 +24,8 @@ struct WaitingGuard {
   /// that is in question.
   std::vector<std::string> symbols;
   std::string ownerSymbol;
+  /// Whether it initialises a static variable.
+  bool isOnce = false;
   /// For the end of a variable.
   bool isLife = false, isNamed = false, mayBeReturned = false, hasSiblings = false;
 };

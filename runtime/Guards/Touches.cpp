@@ -131,6 +131,32 @@ Touch withBlock(Touch touch) {
   return {Kind::Release, {begin, allMemory.end - begin, {}}, {}, false, begin};
 }
 
+/// Appends a touch for each pointer of the table. Looking up many would take longer than a copy.
+void addThroughTable(const Touch &table, Uniforms &uniforms, Memory &memory,
+                     std::vector<Touch> &touches) {
+  constexpr std::size_t mostPointers = 64;
+  const Effect &effect = *table.effect;
+  bool isFreed = table.kind >= Kind::Free;
+  Touch touch{isFreed ? Kind::Release : table.kind, anywhere, {}, false, 0, &effect};
+  std::vector<std::uintptr_t> places{std::uintptr_t(uniforms.valueOf(effect.address))};
+  for (Effect::Repeat repeat : effect.repeats) {
+    std::uint64_t count = uniforms.valueOf(repeat.count), stride = uniforms.valueOf(repeat.stride);
+    if (count > mostPointers / places.size())
+      return touches.push_back(touch);
+    for (std::size_t inner = places.size(), next = 0; next < (count - 1) * inner; ++next)
+      places.push_back(places[next] + stride);
+  }
+  for (std::uintptr_t place : places) {
+    ByteRange entry{place, place + sizeof(void *)};
+    if (!uniforms.exists(entry))
+      continue;
+    memory.prepare(entry);
+    touch.object = numberAt(entry);
+    if (touch.object)
+      touches.push_back(isFreed ? withBlock({table.kind, {touch.object, 0, {}}, {}}) : touch);
+  }
+}
+
 void prepareFor(const Touch &touch, bool isExact, Workspace &workspace, const Cause &cause) {
   Residency &residency = workspace.residency;
   ByteRange extent = touch.bytes.extent();
@@ -180,7 +206,9 @@ const char *foresee(const bundle::Guard &guard, const Arguments &arguments, bool
     if (effect.kind >= Kind::Release && effect.kind <= Kind::Delete && effect.bytes == none &&
         effect.address != none)
       touch = withBlock(touch);
-    if (touch.bytes.run)
+    if (touch.bytes.run && effect.isThroughTable)
+      addThroughTable(touch, uniforms, *arguments.memory, touches);
+    else if (touch.bytes.run)
       touches.push_back(std::move(touch));
   }
 

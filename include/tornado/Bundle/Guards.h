@@ -56,6 +56,8 @@ struct Effect {
   std::string phrase{};
   /// It cannot come before a load that has a lower position.
   unsigned position = 0;
+  /// Whether the address and the repeats are those of pointers, whose objects are meant.
+  bool isThroughTable = false;
 
   auto operator<=>(const Effect &) const = default;
 };

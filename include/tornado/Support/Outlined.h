@@ -50,6 +50,10 @@ constexpr const char *vtableLoadMark = "tornado.vtable";
 /// declared before the loop, because a thread's iterations may pass values on in it.
 constexpr const char *threadCopySuffix = ".thread";
 
+/// Ends the name of a local variable that stands for a static one, while a guard's statement
+/// initialises it.
+constexpr const char *staticCopySuffix = ".static";
+
 enum class SectionKind { In, Out, InOut, Reduction, NamedReduction, Private, PrivateVariable };
 
 /// What a parameter of the function points to.

@@ -1,7 +1,7 @@
 // Data stays on the device while the time loop fills containers, formats strings and writes streams.
 // flags: -std=c++17
-// max-bytes-to-device: 90000
-// max-bytes-to-host: 90000
+// max-bytes-to-device: 50000
+// max-bytes-to-host: 50000
 #include <cstdio>
 #include <iomanip>
 #include <iostream>
