@@ -99,7 +99,7 @@ template <class Archive> void fields(Archive &archive, LateLoad &load) {
 
 template <class Archive> void fields(Archive &archive, Guard &guard) {
   archive(guard.line, guard.objectSizes, guard.nodes, guard.effects, guard.loadsCalleesMayChange,
-          guard.loadsItMayChange, guard.handsOver);
+          guard.loadsItMayChange, guard.handsOver, guard.endsResult);
 }
 
 template <class Archive> void fields(Archive &archive, GuardedFunction &function) {

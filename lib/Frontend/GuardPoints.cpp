@@ -101,6 +101,28 @@ bool runsCodeAtEnd(VarDecl *variable) {
   return endOf(*variable).obstacle || endOf(*variable).destructor;
 }
 
+bool returns(Stmt *statement, const VarDecl &variable) {
+  auto *exit = dyn_cast<ReturnStmt>(statement);
+  auto *name = exit && exit->getRetValue()
+                   ? dyn_cast<DeclRefExpr>(
+                         exit->getRetValue()->IgnoreUnlessSpelledInSource()->IgnoreParens())
+                   : nullptr;
+  return exit && (exit->getNRVOCandidate() == &variable || (name && name->getDecl() == &variable));
+}
+
+/// Whether a variable of the outermost block can end, other than by an exception that is under way.
+bool mayEndUnreturned(const VarDecl &variable, const FunctionDecl &function) {
+  auto mayThrowAtEnd = [](VarDecl *other) {
+    const CXXDestructorDecl *destructor = endOf(*other).destructor;
+    return endOf(*other).obstacle ||
+           (destructor && !destructor->getType()->castAs<FunctionProtoType>()->isNothrow());
+  };
+  return anyPart(function.getBody(), [&](Stmt *part) {
+    return isa<GotoStmt>(part) || (isa<ReturnStmt>(part) && !returns(part, variable)) ||
+           llvm::any_of(variablesOf(part), mayThrowAtEnd);
+  });
+}
+
 bool holdsArray(QualType type) {
   const RecordDecl *record = type->getAsRecordDecl();
   return type->isArrayType() || (record && llvm::any_of(record->fields(), [](FieldDecl *field) {
@@ -465,14 +487,10 @@ private:
       life.code[instance] = endOf(*variable);
       life.point.name = canBeNamed ? variable->getNameAsString() : "";
       life.point.hasSiblings |= llvm::count_if(variables, runsCodeAtEnd) > 1;
-      life.point.mayBeReturned |= anyPart(function->getBody(), [&, own = variable](Stmt *part) {
-        auto *exit = dyn_cast<ReturnStmt>(part);
-        auto *name = exit && exit->getRetValue()
-                         ? dyn_cast<DeclRefExpr>(
-                               exit->getRetValue()->IgnoreUnlessSpelledInSource()->IgnoreParens())
-                         : nullptr;
-        return exit && (exit->getNRVOCandidate() == own || (name && name->getDecl() == own));
-      });
+      life.point.mayBeReturned |= anyPart(
+          function->getBody(), [own = variable](Stmt *part) { return returns(part, *own); });
+      life.point.mayEndOtherwise |=
+          scopeEnd != definition.body.last || mayEndUnreturned(*variable, *function);
     }
   }
 

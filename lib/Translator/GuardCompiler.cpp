@@ -35,6 +35,7 @@ void endVariable(const WaitingGuard &life, HostEffects &effects) {
     guard.effects.push_back({Effect::Kind::Free, none, first, first + 2});
   }
   // The variable may be the caller's own, and then its destructor does not run.
+  guard.endsResult = life.isNamed && life.mayBeReturned && !life.mayEndOtherwise;
   for (Effect &effect : guard.effects)
     if (life.mayBeReturned && effect.kind >= Effect::Kind::Overwrite &&
         effect.kind <= Effect::Kind::Delete)
@@ -51,7 +52,8 @@ WaitingGuard describe(const GuardPoint &point, const HostStatement &statement) {
           .isLife = point.kind == GuardPoint::Kind::Life,
           .isNamed = !point.name.empty(),
           .mayBeReturned = point.mayBeReturned,
-          .hasSiblings = point.hasSiblings};
+          .hasSiblings = point.hasSiblings,
+          .mayEndOtherwise = point.mayEndOtherwise};
 }
 
 bool needsObjects(const bundle::Guard &guard) {

@@ -27,7 +27,7 @@ template <class Archive> void fields(Archive &archive, WaitingLoop &loop) {
 template <class Archive> void fields(Archive &archive, WaitingGuard &guard) {
   archive(guard.function, guard.guard, guard.slot, guard.statement, guard.objects, guard.symbols,
           guard.ownerSymbol, guard.isOnce, guard.isLife, guard.isNamed, guard.mayBeReturned,
-          guard.hasSiblings);
+          guard.hasSiblings, guard.mayEndOtherwise);
 }
 
 template <class Archive> void fields(Archive &archive, GuardedStatement &statement) {

@@ -27,7 +27,8 @@ struct WaitingGuard {
   /// Whether it initialises a static variable.
   bool isOnce = false;
   /// For the end of a variable.
-  bool isLife = false, isNamed = false, mayBeReturned = false, hasSiblings = false;
+  bool isLife = false, isNamed = false, mayBeReturned = false, hasSiblings = false,
+       mayEndOtherwise = false;
 };
 
 /// For the report on time loops.

@@ -150,6 +150,10 @@ void prepareStatement(Thread &thread, const Frame &frame, const bundle::Guard *g
   Workspace &workspace = *thread.workspace;
   Cause cause = causeAt(thread, frame.function, guard ? guard->line : 0, unseenCode);
   workspace.cause = cause.because("the host reads it");
+  if (guard && guard->endsResult && objects.size() == 2)
+    if (ByteRange result = bytesOf(objects[0].address, objects[0].size);
+        frame.leavesToCaller(result))
+      return workspace.residency.write(result, cause.because("the function returns it"));
   const char *obstacle = !guard
                              ? unseenCode
                              : foresee(*guard, {objects, frame.unit->find_global, &workspace},
@@ -312,6 +316,7 @@ void enter(tornado_frame &shared, tornado_unit &unit, const bundle::GuardedFunct
 
   frame.firstTouch = thread.touches.size();
   bool isDirect = frame.received.kind == Token::Kind::Direct;
+  frame.ownTop = stackTop;
   frame.stackTop = isDirect ? frame.received.stackTop : stackTop;
   shared.lives = isDirect ? frame.received.lives : nullptr;
   if ((!function || frame.received.kind == Token::Kind::None) && thread.workspace->isBusy())

@@ -1,6 +1,7 @@
 #include "Guards/Frame.h"
 
 #include "Host/Handlers.h"
+#include "Host/Hooks.h"
 #include "Host/Mappings.h"
 #include "Support/Lazy.h"
 #include "tornado/Bundle/Format.h"
@@ -27,6 +28,11 @@ bool Frame::covers(ByteRange bytes) const {
     if (contains(bytesOf(life->variable.address, life->variable.size), bytes))
       return true;
   return false;
+}
+
+bool Frame::leavesToCaller(ByteRange variable) const {
+  return variable.begin >= ownTop && contains(threadsStack(), {ownTop, variable.end}) &&
+         !mayBeUnwinding();
 }
 
 const Custody &enterAsCallee(tornado_frame &frame) {

@@ -14,11 +14,15 @@ struct Frame final : Custody {
   /// Temporaries on the stack end without a word, and unguarded code reuses their memory.
   bool covers(ByteRange bytes) const override;
 
+  /// Whether a variable that the function returns was made in its caller's place, and so lives on.
+  bool leavesToCaller(ByteRange variable) const;
+
   tornado_frame *shared = nullptr;
   tornado_unit *unit = nullptr;
   /// Null for an instantiation that the compiler did not see, in which nothing stays on a device.
   const bundle::GuardedFunction *function = nullptr;
-  std::uintptr_t stackTop = 0;
+  /// Above the locals of the outermost guarded function, and above those of this one.
+  std::uintptr_t stackTop = 0, ownTop = 0;
   std::size_t firstTouch = 0;
   Token received;
   Thread *owner = nullptr;

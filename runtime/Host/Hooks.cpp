@@ -43,6 +43,13 @@ const Hooks &programsHooks() {
   return hooks;
 }
 
+bool mayBeUnwinding() {
+  // The runtime may have a C++ library of its own.
+  static const auto count =
+      reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "_ZSt19uncaught_exceptionsv"));
+  return !count || count() > 0;
+}
+
 bool isInParallelRegion() {
   static const auto level = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "omp_get_level"));
   return level && level() > 0;

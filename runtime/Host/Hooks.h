@@ -26,6 +26,9 @@ struct Hooks {
 /// The first call must come before a driver is loaded, whose own hooks would count too.
 const Hooks &programsHooks();
 
+/// False only if no exception of the program's is under way in the calling thread.
+bool mayBeUnwinding();
+
 /// Whether the calling thread is in one of OpenMP's parallel regions.
 bool isInParallelRegion();
 

@@ -89,6 +89,9 @@ struct Guard {
   std::vector<LateLoad> loadsItMayChange;
   /// Whether it calls guarded functions. They take over the data where it is, or learn why not.
   bool handsOver = false;
+  /// Whether it is for the end of a variable that the function always returns. Its objects are that
+  /// variable's start and end.
+  bool endsResult = false;
 };
 
 /// A function whose statements have guards, or one instantiation of it.

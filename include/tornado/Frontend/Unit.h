@@ -162,6 +162,8 @@ struct GuardPoint {
   /// Of a variable: whether it may live on as the function's result, and whether its guard comes
   /// before the destructors of others that are declared with it.
   bool mayBeReturned = false, hasSiblings = false;
+  /// Whether it may end without an exception although it lies in the place of that result.
+  bool mayEndOtherwise = false;
   std::vector<Capture> captures;
   /// For each instance of the function.
   std::vector<HostStatement> instances;
