@@ -138,6 +138,11 @@ TORNADO_API unsigned long tornado_digest(unsigned long digest, const void *bytes
 /* Says of a signal handler that it only sets flags, so that data may stay on a device beside it. */
 TORNADO_API void tornado_note_harmless_handler(void (*handler)(void));
 
+/* Says of a new heap block, or of a variable of the executable's, that only the calling file's code
+ * can reach it. */
+TORNADO_API void tornado_note_unescaped_block(const volatile void *block);
+TORNADO_API void tornado_note_unescaped_variable(const volatile void *variable, unsigned long size);
+
 /* Comes before `exit`, and waits for the threads that are inside a driver. */
 TORNADO_API void tornado_exiting(void);
 

@@ -3,6 +3,7 @@ add_library(tornado-codegen STATIC
   AccessTrace.cpp
   AssumptionGlue.cpp
   ControlFlow.cpp
+  EscapeGlue.cpp
   Expression.cpp
   Frame.cpp
   Glue.cpp

@@ -194,6 +194,8 @@ Glue makeGlue(const Unit &unit, const GlueInput &input) {
   addSiteGlue(unit, input, glue);
   if (!unit.functions.empty())
     addGuardGlue(unit, input, glue);
+  if (!input.isSource && !input.bundle.empty())
+    addEscapeGlue(unit, input, glue);
   if (input.isSource) {
     glue.prologue = fill(warningSwitches, {{"cxx", input.isCxx ? cxxWarnings : ""}}) +
                     "TORNADO_BEGIN\n" + glue.prologue + "TORNADO_END\n";

@@ -70,6 +70,7 @@ void addKernelGlue(const Unit &unit, const GlueInput &input, Glue &glue);
 void addSiteGlue(const Unit &unit, const GlueInput &input, Glue &glue);
 
 /// Adds the frames and guards of the unit's functions.
+void addEscapeGlue(const Unit &unit, const GlueInput &input, Glue &glue);
 void addGuardGlue(const Unit &unit, const GlueInput &input, Glue &glue);
 
 /// Tells other files that a function has guards, and for which copy of the runtime.

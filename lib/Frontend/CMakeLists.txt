@@ -32,6 +32,7 @@ add_library(tornado-frontend STATIC
   NodeMaker.cpp
   Outline.cpp
   OutlineStatement.cpp
+  PointerFlow.cpp
   Pragma.cpp
   PragmaMaker.cpp
   Reach.cpp
@@ -43,6 +44,7 @@ add_library(tornado-frontend STATIC
   ThreadState.cpp
   Toolchain.cpp
   Types.cpp
+  Unescaped.cpp
   UnitBuilder.cpp)
 tornado_embed_text(tornado-frontend DeviceLibrary.c)
 # Clang finds its own headers from the path of its driver, which need not exist.

@@ -8,6 +8,7 @@
 #include "LoopShape.h"
 #include "NamedData.h"
 #include "Outline.h"
+#include "Unescaped.h"
 #include "tornado/Support/Faults.h"
 
 #include <llvm/Support/Path.h>
@@ -284,6 +285,7 @@ void UnitBuilder::finish(CodeGenerator &generator) {
   }
   if (guards) {
     describeLibrary(generator, source);
+    listUnescaped(generator, source, findings, unit);
     listCodeAddresses(generator, agreement, options.wholeProgram, unit);
   }
   unit.unwinds = sema.getLangOpts().Exceptions;

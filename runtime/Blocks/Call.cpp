@@ -155,8 +155,7 @@ const char *LibraryCall::offer(const Routine &routine, const Operands &operands,
   if (isAutomatic && !prefersLibrary(routine, operands, residency, isGuarded))
     return hostIsFaster;
 
-  if (residency.empty())
-    examineHandlers();
+  examineHandlers(residency.empty());
   // A library changes the process as a driver does, and they must not both at once.
   thread.workspace->errand.wait();
   DeviceChoice choice = chooseDevice(properties.device, properties.deviceOrigin);

@@ -6,6 +6,7 @@
 #include "Guards/Frame.h"
 #include "Host/Handlers.h"
 #include "Host/Mappings.h"
+#include "Host/Unescaped.h"
 #include "Support/ForkSafeMutex.h"
 #include "Support/Lazy.h"
 #include "Support/Messages.h"
@@ -13,6 +14,7 @@
 
 #include <utility>
 
+#include <pthread.h>
 #include <unistd.h>
 
 namespace tornado::runtime {
@@ -112,6 +114,26 @@ void enterUnheeded(tornado_frame &shared, tornado_unit &unit) {
   shared.busy = shared.active = 0;
 }
 
+/// A child has no device, so its parent's data has to come back first.
+void flushBeforeFork() {
+  Thread *thread = Thread::existing();
+  if (!thread || CodeOwner::isRuntime() || thread->token.kind != Token::Kind::Foreign)
+    return;
+  thread->leaveUnseenCode();
+  shielded([&] {
+    auto lock = thread->lockTeam();
+    thread->workspace->flush(
+        causeAt(*thread, thread->token.caller, thread->token.line, "the program forks"));
+  });
+}
+
+/// Unseen code is about to run while a device has data.
+void expectUnseenCode() {
+  doubtHandlers();
+  // The latest handler runs first, before the runtime and the drivers take their locks.
+  [[maybe_unused]] static const int registered = pthread_atfork(flushBeforeFork, nullptr, nullptr);
+}
+
 void leave(const Frame &frame) {
   Thread &thread = threadForCall();
   auto lock = thread.lockTeam();
@@ -129,6 +151,8 @@ void leave(const Frame &frame) {
                       token.kind == Token::Kind::Foreign ? residentIn(thread) : IntervalSet());
     });
   }
+  if (token.kind == Token::Kind::Foreign)
+    expectUnseenCode();
   if (token.kind == Token::Kind::None || token.firstTouch >= thread.touches.size())
     return;
 
@@ -142,6 +166,13 @@ void leave(const Frame &frame) {
       thread.token = {};
     }
   });
+}
+
+IntervalSet keptBesideUnseenCode(const Thread &thread, const Frame &frame) {
+  // Unseen code may move a fiber to another thread, which has a table of its own.
+  if (thread.task || thread.rehearsal || !contains(threadsStack(), bytesOf(frame.shared, 1)))
+    return residentIn(thread);
+  return residentIn(thread) | thread.workspace->residency.unescapedSpans();
 }
 
 /// `guard` is null for a statement that may do anything.
@@ -172,7 +203,8 @@ void prepareStatement(Thread &thread, const Frame &frame, const bundle::Guard *g
       cause.phrase = phraseFor(*touch.effect);
       exposesResident |= touch.bytes.run == 1 && residentIn(thread).meets(touch.bytes.extent());
     }
-  if (obstacle || (isForeign && (exposesResident || residentIn(thread).empty()))) {
+  IntervalSet kept = isForeign && !obstacle ? keptBesideUnseenCode(thread, frame) : IntervalSet();
+  if (obstacle || (isForeign && (exposesResident || kept.empty()))) {
     // A rehearsal must not reach beyond its own process.
     if (thread.rehearsal)
       _exit(0);
@@ -183,8 +215,10 @@ void prepareStatement(Thread &thread, const Frame &frame, const bundle::Guard *g
                     .caller = frame.function,
                     .obstacle = frame.function ? cause.phrase : nullptr};
   } else {
-    if (isForeign)
-      workspace.flush(cause, residentIn(thread));
+    if (isForeign) {
+      workspace.flush(cause, kept);
+      expectUnseenCode();
+    }
     prepareFor(touches, !isForeign && !guard->handsOver, workspace, cause);
     if (isForeign || guard->handsOver)
       thread.token = {isForeign ? Token::Kind::Foreign : Token::Kind::Direct,
@@ -422,5 +456,15 @@ void tornado_end_schedule(int *token) {
 }
 
 void tornado_note_harmless_handler(void (*handler)()) { noteHarmlessHandler(handler); }
+
+void tornado_note_unescaped_block(const volatile void *block) {
+  KeptErrno kept;
+  if (block && isOpenToGlue())
+    noteUnescapedBlock(reinterpret_cast<std::uintptr_t>(block));
+}
+
+void tornado_note_unescaped_variable(const volatile void *variable, unsigned long size) {
+  noteUnescapedVariable(bytesOf(variable, size));
+}
 
 void tornado_exiting(void) { shielded(closeIfOthersAreUsing); }

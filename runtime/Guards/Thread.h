@@ -16,7 +16,7 @@ struct Token {
   enum class Kind : std::uint8_t {
     None,
     Direct,
-    /// Through code that Tornado cannot see, and only for what a `resident` clause names.
+    /// Through code that Tornado cannot see, and only for what that code leaves alone.
     Foreign
   };
   Kind kind = Kind::None;

@@ -13,7 +13,7 @@
 /* Each linked object publishes its pointer to the map in an ELF note. Unlike a symbol, a note
  * survives version scripts and RTLD_LOCAL. Change the type whenever the layout changes. */
 #define TORNADO_HEAP_NOTE_NAME "Tornado"
-#define TORNADO_HEAP_NOTE_TYPE 0x48656101
+#define TORNADO_HEAP_NOTE_TYPE 0x48656102
 
 enum {
   HeapGranuleBits = 8,
@@ -30,6 +30,9 @@ enum {
 
 /* Set in an entry by the runtime, which can then tell that the block has not been freed since. */
 #define TORNADO_HEAP_WATCHED ((uint64_t)1 << 63)
+/* Set by the runtime for a block that only the file which allocated it can reach. */
+#define TORNADO_HEAP_UNESCAPED ((uint64_t)1 << 62)
+#define TORNADO_HEAP_MARKS (TORNADO_HEAP_WATCHED | TORNADO_HEAP_UNESCAPED)
 
 struct HeapLeaf {
   /* A block's size above the low bits of its address, or 0. */

@@ -38,7 +38,7 @@ static inline size_t forgetBlock(const void *block) {
   if (__builtin_expect(entry == 0, 1) || (entry ^ address) % HeapGranuleBytes != 0)
     return 0;
   __atomic_store_n(slot, 0, __ATOMIC_RELAXED);
-  return (entry & ~TORNADO_HEAP_WATCHED) >> HeapGranuleBits;
+  return (entry & ~TORNADO_HEAP_MARKS) >> HeapGranuleBits;
 }
 
 #endif

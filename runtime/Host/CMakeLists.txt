@@ -7,4 +7,4 @@ target_sources(tornado-runtime-objects PRIVATE
   Objects.cpp
   Protections.cpp
   ReadableMemory.cpp
-  StaticObjects.cpp)
+  StaticObjects.cpp Unescaped.cpp)

@@ -8,6 +8,7 @@
 #include <array>
 #include <atomic>
 #include <cstring>
+#include <utility>
 
 #include <dlfcn.h>
 
@@ -17,6 +18,7 @@ namespace {
 constinit std::array<std::atomic<void (*)()>, NSIG> harmlessHandlers{};
 constinit std::atomic<std::size_t> harmlessCount = 0;
 constinit std::atomic<bool> mayReachData = false;
+thread_local constinit bool areInDoubt = false;
 
 bool isFault(int signal) { return std::ranges::count(faultSignals, signal); }
 
@@ -63,8 +65,10 @@ void noteHarmlessHandler(void (*handler)()) {
 
 bool handlersMayReachData() { return mayReachData; }
 
-void examineHandlers() {
-  if (!programsHooks().setsHandlers)
+void doubtHandlers() { areInDoubt = true; }
+
+void examineHandlers(bool devicesAreEmpty) {
+  if (!(std::exchange(areInDoubt, false) || devicesAreEmpty) || !programsHooks().setsHandlers)
     return;
   std::uint64_t signals = 0;
   for (int signal = 1; signal < NSIG; ++signal)

@@ -8,8 +8,10 @@ namespace tornado::runtime {
 /// For a handler that the compiler has found to set only flags.
 void noteHarmlessHandler(void (*handler)());
 
-/// Comes before data goes to empty devices. Code that may set a handler empties them first.
-void examineHandlers();
+/// Comes before data goes to a device. Code that may set a handler empties them first, or else
+/// comes after `doubtHandlers`.
+void examineHandlers(bool devicesAreEmpty);
+void doubtHandlers();
 
 /// As the latest examination has found.
 bool handlersMayReachData();

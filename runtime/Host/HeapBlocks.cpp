@@ -30,7 +30,7 @@ const HeapMap *findMap() {
 ByteRange blockStartingNear(const HeapLeaf &leaf, std::uintptr_t address) {
   std::uint64_t entry = __atomic_load_n(&leaf.entries[heapEntryIndex(address)], __ATOMIC_RELAXED);
   std::uintptr_t begin = address - address % HeapGranuleBytes + entry % HeapGranuleBytes;
-  return {begin, begin + ((entry & ~TORNADO_HEAP_WATCHED) >> HeapGranuleBits)};
+  return {begin, begin + ((entry & ~TORNADO_HEAP_MARKS) >> HeapGranuleBits)};
 }
 
 std::uint64_t *entryOf(std::uintptr_t start) {
@@ -93,6 +93,22 @@ BlockWatch::BlockWatch(std::uintptr_t start) {
   if (std::uint64_t *found = entryOf(start);
       found && __atomic_fetch_or(found, mark, __ATOMIC_RELAXED))
     entry = found;
+}
+
+void noteUnescapedBlock(std::uintptr_t start) {
+  // A small block has no entry, but may lie in the granule of a neighbour that has.
+  if (std::uint64_t *entry = entryOf(start); entry && !findMap()->hasOtherWrappers)
+    if (ByteRange block = blockStartingNear(*heapLeafAt(findMap(), start), start);
+        block.begin == start && block.end > start)
+      __atomic_fetch_or(entry, TORNADO_HEAP_UNESCAPED, __ATOMIC_RELAXED);
+}
+
+ByteRange unescapedBlockAt(std::uintptr_t address) {
+  std::optional<ByteRange> block = heapBlockAt(address);
+  return block &&
+                 (__atomic_load_n(entryOf(block->begin), __ATOMIC_RELAXED) & TORNADO_HEAP_UNESCAPED)
+             ? blockStartingNear(*heapLeafAt(findMap(), block->begin), block->begin)
+             : ByteRange{};
 }
 
 std::optional<std::size_t> allocatedSize(std::uintptr_t start, bool isFromNew) {

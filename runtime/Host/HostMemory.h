@@ -44,6 +44,11 @@ private:
   const std::uint64_t *entry = nullptr;
 };
 
+/// Marks a tracked block as one that unseen code cannot reach, until it is freed.
+void noteUnescapedBlock(std::uintptr_t start);
+/// Empty unless the address lies in such a block.
+ByteRange unescapedBlockAt(std::uintptr_t address);
+
 /// The size of a live block from `malloc`, or from `new`, if its allocator can be asked.
 std::optional<std::size_t> allocatedSize(std::uintptr_t start, bool isFromNew);
 

@@ -112,8 +112,8 @@ private:
       return fallBack({Fallback::Kind::Surprising, obstacle});
     if (request.rehearsal)
       return rehearse();
-    if (residency.empty() && (!site.isAutomatic || !site.properties.kernel.file.empty()))
-      examineHandlers();
+    if (!site.isAutomatic || !site.properties.kernel.file.empty())
+      examineHandlers(residency.empty());
     if (!site.properties.kernel.file.empty() && runReplacement())
       return true;
     if (site.isAutomatic)
@@ -152,8 +152,7 @@ private:
     if (!placement->prefersDevice(placement->movesData() ? needsOfData() : DataNeeds{}))
       return placeOnHost();
 
-    if (residency.empty())
-      examineHandlers();
+    examineHandlers(residency.empty());
     BuildGate gate([this](const BuildGate::Build &build) { return placement->admits(build); });
     if (placement->timesDevice())
       placement->apart([&] { residency.wait(cause); });

@@ -175,8 +175,7 @@ void tornado_run_opencl(const tornado_opencl_task *task, const tornado_argument 
       thread.launcher.regretQuiet();
 
     const Custody &custody = enterAsCallee(frame);
-    if (thread.workspace->residency.empty())
-      examineHandlers();
+    examineHandlers(thread.workspace->residency.empty());
     try {
       if (!thread.rehearsal && std::ranges::count(launch.grid.groups, 0) == 0)
         TaskCall(*task, launch, thread).run({arguments, count}, custody);

@@ -4,6 +4,7 @@
 #include "Device/DriverUse.h"
 #include "Host/Hooks.h"
 #include "Host/Mappings.h"
+#include "Host/Unescaped.h"
 #include "Support/Messages.h"
 
 #include <utility>
@@ -82,6 +83,14 @@ bool Residency::isShared(ByteRange range) {
     forEachMirror(range,
                   [&](Mirror &mirror) { isShared |= mirror.sharing() == Sharing::Writable; });
   return isShared;
+}
+
+IntervalSet Residency::unescapedSpans() {
+  return spansWithin(allMemory, [](const Mirror &mirror) {
+    if (!mirror.unescapedObject)
+      mirror.unescapedObject = unescapedObjectAt(mirror.span.begin);
+    return contains(*mirror.unescapedObject, mirror.span);
+  });
 }
 
 void Residency::expectOthersWrites(const Cause &cause) {

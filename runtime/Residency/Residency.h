@@ -30,6 +30,9 @@ struct Mirror {
   /// Whether a file or another process has the same memory, once that has been asked.
   mutable std::optional<Sharing> knownSharing;
 
+  /// The unescaped object that it starts in, which may be empty, once that has been asked.
+  mutable std::optional<ByteRange> unescapedObject;
+
   Sharing sharing() const;
 
   /// Whether it is neither in such a block nor static.
@@ -96,6 +99,8 @@ public:
   bool meets(ByteRange range) const;
   /// Whether others than the program's own code can reach a mirrored range at any time.
   bool isShared(ByteRange range);
+  /// The spans that unseen code cannot reach.
+  IntervalSet unescapedSpans();
   /// Others may now have changed the shared memory that this process can only read.
   void expectOthersWrites(const Cause &cause);
   /// Whether there is anything to guard or to wait for.

@@ -221,6 +221,10 @@ struct Unit {
   std::set<std::string> divergentFunctions;
   /// The functions that could serve as signal handlers, by their symbols.
   std::map<std::string, llvm::Function *> possibleHandlers;
+  /// What other files cannot reach: variables by their spelling, and heap blocks by the first and
+  /// last token of the expression that allocates them.
+  std::vector<std::string> unescapedVariables;
+  std::vector<std::pair<unsigned, unsigned>> unescapedBlocks;
   /// Whether its functions run their cleanups when an exception passes.
   bool unwinds = false;
   std::vector<Assumption> assumptions;
