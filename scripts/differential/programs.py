@@ -6,6 +6,7 @@ from random import Random
 
 from .arithmetic import BOOL, INT, UINT, ULONG, Value, cast
 from .dialects import write_dialect
+from .escapes import write_escapes
 from .extremes import write_extremes
 from .flavours import flavour_of
 from .layouts import write_layouts
@@ -279,6 +280,9 @@ class _Writer:
         if random.random() < 0.12:
             calls.append(self._routine(self._file_name("dialect"),
                                        write_dialect(random, flavour)))
+        if random.random() < 0.3:
+            name = self._file_name("escapes")
+            calls.append(self._routine(name, write_escapes(random, name)))
         return calls
 
     def _routine(self, name: str, routine: Routine) -> str:

@@ -1,4 +1,5 @@
 """Puts programs of one flavour together in source files."""
+from .escapes import STRANGER_DECLARATIONS, STRANGER_DEFINITIONS
 from .flavours import flavour_of
 from .loops import block
 from .programs import Program
@@ -34,7 +35,7 @@ def sources_of(programs: list[Program]) -> dict[str, str]:
     flavour = flavour_of(programs[0].seed)
     suffix = ".cpp" if flavour.cpp else ".c"
     prelude = ["#include <algorithm>", "#include <vector>"] * flavour.cpp
-    prelude.append(_PRELUDE)
+    prelude += [_PRELUDE, STRANGER_DECLARATIONS]
     declarations = [line for each in programs for line in each.declarations]
     calls = [line for program in programs for line in block(
         f"if (argc < 2 || atol(argv[1]) == {program.seed})",
@@ -53,4 +54,6 @@ def sources_of(programs: list[Program]) -> dict[str, str]:
         files = {f"main{suffix}": [
             *prelude, *block(f"static {_SCRAMBLE}", _SCRAMBLE_BODY),
             *declarations, *main]}
+    files[f"stranger{suffix}"] = ["#include <stdint.h>", "#include <string.h>",
+                                  STRANGER_DECLARATIONS, STRANGER_DEFINITIONS]
     return {name: "\n".join(lines) + "\n" for name, lines in files.items()}
