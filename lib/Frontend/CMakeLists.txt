@@ -25,6 +25,7 @@ add_library(tornado-frontend STATIC
   Kernels.cpp
   Layouts.cpp
   LibraryRule.cpp
+  Lifetimes.cpp
   Liveness.cpp
   LoopShape.cpp
   Mentions.cpp

@@ -11,15 +11,17 @@ using tornado::bundle::Effect;
 namespace tornado {
 namespace {
 
-/// An effect that brings all data back, or null.
+/// An effect that brings back all data that unseen code can reach, or null. A callee that is still
+/// external after the link counts as unseen.
 const Effect *emptyingEffectOf(const GuardedStatement &statement, const bundle::Bundle &bundle) {
   const std::vector<Effect> &effects =
       bundle.functions.at(statement.function).guards.at(statement.guard).effects;
-  auto found = llvm::find_if(effects, [](const Effect &effect) {
+  auto found = llvm::find_if(effects, [&](const Effect &effect) {
     // Each call through a pointer ends with this, for targets that the program does not have.
     bool isLastResort = effect.condition != bundle::none && effect.phrase == bundle::unseenTarget;
     return (effect.kind == Effect::Kind::Unknown && !isLastResort) ||
-           effect.kind == Effect::Kind::Foreign;
+           effect.kind == Effect::Kind::Foreign ||
+           (effect.kind == Effect::Kind::External && statement.waitsForLink);
   });
   return found == effects.end() ? nullptr : &*found;
 }

@@ -4,4 +4,4 @@ target_sources(tornado-runtime-objects PRIVATE
   Meeting.cpp
   Team.cpp
   Thread.cpp
-  Touches.cpp)
+  Touches.cpp UnseenCode.cpp)

@@ -4,6 +4,7 @@
 #include "Device/DriverUse.h"
 #include "Device/OwnAllocator.h"
 #include "Guards/Frame.h"
+#include "Guards/UnseenCode.h"
 #include "Host/Handlers.h"
 #include "Host/Mappings.h"
 #include "Host/Unescaped.h"
@@ -14,7 +15,6 @@
 
 #include <utility>
 
-#include <pthread.h>
 #include <unistd.h>
 
 namespace tornado::runtime {
@@ -22,15 +22,6 @@ namespace {
 
 /// Why the thread's next launch is `TORNADO_DOUBTED`.
 thread_local constinit const char *doubt = "";
-
-Cause causeAt(const Thread &thread, const bundle::GuardedFunction *function, unsigned line,
-              const char *phrase) {
-  const Scope *scope = thread.scope();
-  return {{nullptr, scope ? scope->profile : nullptr},
-          function ? std::string_view(function->file) : "",
-          line,
-          phrase};
-}
 
 /// False at first, and for good if the program has a `malloc` of its own. Glue in that may hold its
 /// lock, and the runtime cannot do without allocating.
@@ -67,11 +58,6 @@ Thread &threadForCall() {
   return thread;
 }
 
-const IntervalSet &residentIn(const Thread &thread) {
-  static const IntervalSet *const nothing = new IntervalSet;
-  return thread.schedules.empty() ? *nothing : thread.schedules.back().resident;
-}
-
 bool hasResident(const Thread &thread) {
   return !thread.schedules.empty() && !thread.schedules.back().resident.empty();
 }
@@ -79,20 +65,6 @@ bool hasResident(const Thread &thread) {
 void updateBusy(const Thread &thread, tornado_frame &frame) {
   frame.busy = thread.token.kind != Token::Kind::None || thread.token.obstacle ||
                thread.rehearsal || thread.workspace->isBusy() || hasResident(thread);
-}
-
-/// Has TORNADO_CHECK watch what a `resident` clause names, but for what the statement itself uses.
-void enterUnseenCode(const Thread &thread) {
-  const Token &token = thread.token;
-  if (!thread.checker || token.kind != Token::Kind::Foreign || thread.leader)
-    return;
-  shielded([&] {
-    IntervalSet promised = residentIn(thread);
-    for (std::size_t index = token.firstTouch; index < thread.touches.size(); ++index)
-      if (thread.touches[index].kind < bundle::Effect::Kind::Wait)
-        promised.remove(thread.touches[index].bytes.extent());
-    thread.checker->enterUnseenCode(promised, token.caller->file, token.line);
-  });
 }
 
 /// A `longjmp` leaves schedules without ending them.
@@ -112,26 +84,6 @@ void enterUnheeded(tornado_frame &shared, tornado_unit &unit) {
   frame.unit = &unit;
   shared.lives = nullptr;
   shared.busy = shared.active = 0;
-}
-
-/// A child has no device, so its parent's data has to come back first.
-void flushBeforeFork() {
-  Thread *thread = Thread::existing();
-  if (!thread || CodeOwner::isRuntime() || thread->token.kind != Token::Kind::Foreign)
-    return;
-  thread->leaveUnseenCode();
-  shielded([&] {
-    auto lock = thread->lockTeam();
-    thread->workspace->flush(
-        causeAt(*thread, thread->token.caller, thread->token.line, "the program forks"));
-  });
-}
-
-/// Unseen code is about to run while a device has data.
-void expectUnseenCode() {
-  doubtHandlers();
-  // The latest handler runs first, before the runtime and the drivers take their locks.
-  [[maybe_unused]] static const int registered = pthread_atfork(flushBeforeFork, nullptr, nullptr);
 }
 
 void leave(const Frame &frame) {
@@ -166,13 +118,6 @@ void leave(const Frame &frame) {
       thread.token = {};
     }
   });
-}
-
-IntervalSet keptBesideUnseenCode(const Thread &thread, const Frame &frame) {
-  // Unseen code may move a fiber to another thread, which has a table of its own.
-  if (thread.task || thread.rehearsal || !contains(threadsStack(), bytesOf(frame.shared, 1)))
-    return residentIn(thread);
-  return residentIn(thread) | thread.workspace->residency.unescapedSpans();
 }
 
 /// `guard` is null for a statement that may do anything.

@@ -50,6 +50,20 @@ bool Thread::isAlone() const {
   return !rehearsal && !programsHooks().startsThreads && (leader || !isInParallelRegion());
 }
 
+Cause causeAt(const Thread &thread, const bundle::GuardedFunction *function, unsigned line,
+              const char *phrase) {
+  const Scope *scope = thread.scope();
+  return {{nullptr, scope ? scope->profile : nullptr},
+          function ? std::string_view(function->file) : "",
+          line,
+          phrase};
+}
+
+const IntervalSet &residentIn(const Thread &thread) {
+  static const IntervalSet *const nothing = new IntervalSet;
+  return thread.schedules.empty() ? *nothing : thread.schedules.back().resident;
+}
+
 Thread *Thread::existing() { return PerThread<Thread>::existing(); }
 
 Thread &Thread::current() { return PerThread<Thread>::current(); }

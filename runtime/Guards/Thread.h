@@ -102,6 +102,12 @@ struct Thread {
   std::vector<OpenSchedule> schedules;
 };
 
+Cause causeAt(const Thread &thread, const bundle::GuardedFunction *function, unsigned line,
+              const char *phrase);
+
+/// What the `resident` clauses of its open schedules name.
+const IntervalSet &residentIn(const Thread &thread);
+
 /// While it lives, a thread of a team works by itself. The others run on, and would not hear of
 /// data that it left on a device.
 class OutsideTeam {

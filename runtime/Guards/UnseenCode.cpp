@@ -1,0 +1,49 @@
+#include "Guards/UnseenCode.h"
+
+#include "Host/Handlers.h"
+#include "Host/Mappings.h"
+
+#include <pthread.h>
+
+namespace tornado::runtime {
+
+IntervalSet keptBesideUnseenCode(const Thread &thread, const Frame &frame) {
+  // Unseen code may move a fiber to another thread, which has a table of its own.
+  if (thread.task || thread.rehearsal || !contains(threadsStack(), bytesOf(frame.shared, 1)))
+    return residentIn(thread);
+  return residentIn(thread) | thread.workspace->residency.unescapedSpans();
+}
+
+/// A child has no device, so its parent's data has to come back first.
+static void flushBeforeFork() {
+  Thread *thread = Thread::existing();
+  if (!thread || CodeOwner::isRuntime() || thread->token.kind != Token::Kind::Foreign)
+    return;
+  thread->leaveUnseenCode();
+  shielded([&] {
+    auto lock = thread->lockTeam();
+    thread->workspace->flush(
+        causeAt(*thread, thread->token.caller, thread->token.line, "the program forks"));
+  });
+}
+
+void expectUnseenCode() {
+  doubtHandlers();
+  // The latest handler runs first, before the runtime and the drivers take their locks.
+  [[maybe_unused]] static const int registered = pthread_atfork(flushBeforeFork, nullptr, nullptr);
+}
+
+void enterUnseenCode(const Thread &thread) {
+  const Token &token = thread.token;
+  if (!thread.checker || token.kind != Token::Kind::Foreign || thread.leader)
+    return;
+  shielded([&] {
+    IntervalSet promised = residentIn(thread);
+    for (std::size_t index = token.firstTouch; index < thread.touches.size(); ++index)
+      if (thread.touches[index].kind < bundle::Effect::Kind::Wait)
+        promised.remove(thread.touches[index].bytes.extent());
+    thread.checker->enterUnseenCode(promised, token.caller->file, token.line);
+  });
+}
+
+} // namespace tornado::runtime
