@@ -37,7 +37,7 @@ struct tornado_frame {
   /* The latest variable that is in scope, here or in a guarded caller. */
   struct tornado_life *lives;
   /* Belongs to the runtime. */
-  void *state[14];
+  void *state[12];
 };
 
 /* A local variable whose end the runtime will be told of, so that it can stay on a device. */

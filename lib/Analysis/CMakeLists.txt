@@ -15,6 +15,7 @@ add_library(tornado-analysis STATIC
   LoopCode.cpp
   Memory.cpp
   Nest.cpp
+  PointerFlow.cpp
   Polynomial.cpp
   Pseudo.cpp
   Ranking.cpp

@@ -15,7 +15,7 @@ namespace {
 constexpr const char *runtimeTypes =
     R"(struct tornado_glue_object { const volatile void *tornado_address; unsigned long tornado_size; };
 struct tornado_glue_unit { const char *tornado_text; unsigned long tornado_size; void (*tornado_find)(unsigned, struct tornado_glue_object *); void *tornado_state; };
-struct tornado_glue_frame { int tornado_busy, tornado_active; struct tornado_glue_life *tornado_lives; void *tornado_state[14]; };
+struct tornado_glue_frame { int tornado_busy, tornado_active; struct tornado_glue_life *tornado_lives; void *tornado_state[12]; };
 )";
 
 constexpr const char *runDeclaration =

@@ -33,7 +33,6 @@ add_library(tornado-frontend STATIC
   NodeMaker.cpp
   Outline.cpp
   OutlineStatement.cpp
-  PointerFlow.cpp
   Pragma.cpp
   PragmaMaker.cpp
   Reach.cpp
@@ -51,4 +50,5 @@ tornado_embed_text(tornado-frontend DeviceLibrary.c)
 # Clang finds its own headers from the path of its driver, which need not exist.
 target_compile_definitions(tornado-frontend PRIVATE TORNADO_CLANG_PATH="${llvm_bindir}/clang")
 target_precompile_headers(tornado-frontend PRIVATE Clang.h)
-target_link_libraries(tornado-frontend PUBLIC tornado-support PRIVATE ${TORNADO_CLANG_LIBRARY} tornado-llvm)
+target_link_libraries(tornado-frontend PUBLIC tornado-support
+  PRIVATE tornado-analysis ${TORNADO_CLANG_LIBRARY} tornado-llvm)

@@ -1,7 +1,7 @@
 #include "Unescaped.h"
 
-#include "PointerFlow.h"
 #include "Reach.h"
+#include "tornado/Analysis/PointerFlow.h"
 
 #include <llvm/IR/InstIterator.h>
 

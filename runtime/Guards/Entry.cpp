@@ -80,7 +80,6 @@ void closeSchedulesBelow(Thread &thread, std::uintptr_t stackTop) {
 /// Such a frame has no guards, and nothing stays on a device in it.
 void enterUnheeded(tornado_frame &shared, tornado_unit &unit) {
   Frame &frame = *new (static_cast<void *>(shared.state)) Frame;
-  frame.shared = &shared;
   frame.unit = &unit;
   shared.lives = nullptr;
   shared.busy = shared.active = 0;
@@ -91,7 +90,7 @@ void leave(const Frame &frame) {
   auto lock = thread.lockTeam();
   Workspace &workspace = *thread.workspace;
   const Token &token = thread.token = frame.received;
-  thread.touches.resize(std::min(thread.touches.size(), frame.firstTouch));
+  thread.touches.resize(std::min<std::size_t>(thread.touches.size(), frame.firstTouch));
   if (token.kind != Token::Kind::Direct && workspace.isBusy()) {
     thread.launcher.expectDevice();
     thread.launcher.regretQuiet();
@@ -171,7 +170,7 @@ void prepareStatement(Thread &thread, const Frame &frame, const bundle::Guard *g
                       frame.function,
                       frame.firstTouch,
                       frame.stackTop,
-                      frame.shared->lives,
+                      frame.shared().lives,
                       isForeign ? cause.phrase : nullptr};
     enterUnseenCode(thread);
   }
@@ -183,7 +182,8 @@ void guard(Frame &frame, unsigned number, std::span<const tornado_object> object
   auto lock = thread.lockTeam();
   Workspace &workspace = *thread.workspace;
   thread.token = {};
-  thread.touches.resize(frame.firstTouch = std::min(thread.touches.size(), frame.firstTouch));
+  thread.touches.resize(frame.firstTouch =
+                            std::min<std::size_t>(thread.touches.size(), frame.firstTouch));
   const bundle::Guard *guard = frame.function && number < frame.function->guards.size()
                                    ? &frame.function->guards[number]
                                    : nullptr;
@@ -199,7 +199,7 @@ void guard(Frame &frame, unsigned number, std::span<const tornado_object> object
                         residentIn(thread));
       prepareStatement(thread, frame, guard, objects, calleesAreGuarded);
     });
-  updateBusy(thread, *frame.shared);
+  updateBusy(thread, frame.shared());
 }
 
 bool launch(tornado_unit &unit, unsigned site, std::uint64_t instance,
@@ -287,7 +287,6 @@ void enter(tornado_frame &shared, tornado_unit &unit, const bundle::GuardedFunct
     closeSchedulesBelow(thread, reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)));
   Frame &frame = *new (static_cast<void *>(shared.state)) Frame;
   shared.active = 1;
-  frame.shared = &shared;
   frame.owner = &thread;
   frame.unit = &unit;
   frame.function = function;
@@ -295,7 +294,8 @@ void enter(tornado_frame &shared, tornado_unit &unit, const bundle::GuardedFunct
 
   frame.firstTouch = thread.touches.size();
   bool isDirect = frame.received.kind == Token::Kind::Direct;
-  frame.ownTop = stackTop;
+  frame.reachOfLocals =
+      std::min<std::uintptr_t>(stackTop - reinterpret_cast<std::uintptr_t>(&frame), UINT32_MAX);
   frame.stackTop = isDirect ? frame.received.stackTop : stackTop;
   shared.lives = isDirect ? frame.received.lives : nullptr;
   if ((!function || frame.received.kind == Token::Kind::None) && thread.workspace->isBusy())

@@ -24,15 +24,16 @@ bool Frame::covers(ByteRange bytes) const {
         __asan_addr_is_in_fake_stack(__asan_get_current_fake_stack(), pointerTo(bytes), nullptr,
                                      nullptr)))
     return true;
-  for (const tornado_life *life = shared->lives; life; life = life->previous)
+  for (const tornado_life *life = shared().lives; life; life = life->previous)
     if (contains(bytesOf(life->variable.address, life->variable.size), bytes))
       return true;
   return false;
 }
 
 bool Frame::leavesToCaller(ByteRange variable) const {
-  return variable.begin >= ownTop && contains(threadsStack(), {ownTop, variable.end}) &&
-         !mayBeUnwinding();
+  std::uintptr_t own = reinterpret_cast<std::uintptr_t>(this);
+  return reachOfLocals != UINT32_MAX && variable.begin >= own + reachOfLocals &&
+         contains(threadsStack(), {own, variable.end}) && !mayBeUnwinding();
 }
 
 const Custody &enterAsCallee(tornado_frame &frame) {

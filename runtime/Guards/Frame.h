@@ -17,16 +17,24 @@ struct Frame final : Custody {
   /// Whether a variable that the function returns was made in its caller's place, and so lives on.
   bool leavesToCaller(ByteRange variable) const;
 
-  tornado_frame *shared = nullptr;
+  /// The part that glue sees too.
+  tornado_frame &shared() const {
+    return *reinterpret_cast<tornado_frame *>(reinterpret_cast<std::uintptr_t>(this) -
+                                              offsetof(tornado_frame, state));
+  }
+
   tornado_unit *unit = nullptr;
   /// Null for an instantiation that the compiler did not see, in which nothing stays on a device.
   const bundle::GuardedFunction *function = nullptr;
-  /// Above the locals of the outermost guarded function, and above those of this one.
-  std::uintptr_t stackTop = 0, ownTop = 0;
-  std::size_t firstTouch = 0;
+  /// Above the locals of the outermost guarded function.
+  std::uintptr_t stackTop = 0;
+  /// How far this function's locals may reach above its frame.
+  std::uint32_t reachOfLocals = UINT32_MAX;
+  std::uint32_t firstTouch = 0;
   Token received;
   Thread *owner = nullptr;
 };
+// Programs of another release have frames of this size too, and must get as far as their warning.
 static_assert(sizeof(Frame) <= sizeof(tornado_frame::state));
 
 /// Sets the frame up, with the token that the calling thread holds.

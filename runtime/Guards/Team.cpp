@@ -30,7 +30,7 @@ int tornado_enter_team(tornado_frame *frame, tornado_frame *outer, int level) {
 void tornado_leave_team(tornado_frame *frame) {
   Thread &thread = Thread::current();
   const Frame &left = Frame::of(*frame);
-  thread.touches.resize(std::min(thread.touches.size(), left.firstTouch));
+  thread.touches.resize(std::min<std::size_t>(thread.touches.size(), left.firstTouch));
   thread.token = {};
   if (left.received.kind == Token::Kind::Direct) {
     thread.leader = nullptr;

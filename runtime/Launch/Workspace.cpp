@@ -144,7 +144,8 @@ bool Workspace::guardsOutweighCopies() {
   // A guard takes about 100 ns, and a copy of ordinary memory moves about 8 GB/s each way. Asking
   // once in a millisecond or two costs nothing.
   constexpr std::uint64_t bytesInTimeOfGuard = 400, guardsBetweenQuestions = 1 << 14;
-  return ++guardsSinceLaunch % guardsBetweenQuestions == 0 &&
+  ++guardsSinceLaunch;
+  return guardsSinceLaunch % guardsBetweenQuestions == 0 &&
          guardsSinceLaunch * bytesInTimeOfGuard > residency.bytesOnDevices().bytes();
 }
 

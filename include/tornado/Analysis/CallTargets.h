@@ -4,6 +4,7 @@
 #define TORNADO_ANALYSIS_CALLTARGETS_H
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/IR/InstrTypes.h>
 #include <llvm/IR/Module.h>
 
 #include <map>

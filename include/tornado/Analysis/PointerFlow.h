@@ -1,7 +1,7 @@
 // Finds the objects of a file that no other code can reach, by Steensgaard's analysis: what one
 // pointer may lead to is one class, and so is what the pointers in a class may lead to.
-#ifndef TORNADO_LIB_FRONTEND_POINTERFLOW_H
-#define TORNADO_LIB_FRONTEND_POINTERFLOW_H
+#ifndef TORNADO_ANALYSIS_POINTERFLOW_H
+#define TORNADO_ANALYSIS_POINTERFLOW_H
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/IR/Module.h>

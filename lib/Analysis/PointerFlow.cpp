@@ -1,4 +1,4 @@
-#include "PointerFlow.h"
+#include "tornado/Analysis/PointerFlow.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
