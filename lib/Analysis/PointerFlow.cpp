@@ -48,8 +48,7 @@ bool mayPun(const Value *address, const Type *type) {
   while (declared && declared->isAggregateType() && !isUnion(declared) &&
          declared->getNumContainedTypes() > 0)
     declared = declared->getContainedType(0);
-  return declared != type && !type->isFloatingPointTy() && !type->isIntegerTy(16) &&
-         !type->isIntegerTy(32);
+  return declared != type;
 }
 
 /// Copies of the user's code that never run on the host, and the marks in it.

@@ -19,7 +19,8 @@
 #include <stdio.h>
 
 enum { N = 1 << 18 };
-static double now[N], next[N];
+// They are external, so that unseen code could reach them.
+double now[N], next[N];
 
 static void smooth(double *to, const double *from) {
 #pragma tornado parallel

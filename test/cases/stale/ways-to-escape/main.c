@@ -90,6 +90,14 @@ int main(void) {
   keepBits(joined);
   SHOW(bytewise);
 
+  int *halved = calloc(N, sizeof(int));
+  union {
+    int *pointer;
+    uint32_t halves[2];
+  } split = {halved};
+  keepBits((uintptr_t)split.halves[1] << 32 | split.halves[0]);
+  SHOW(halved);
+
   union {
     int *pointer;
     uintptr_t bits;
