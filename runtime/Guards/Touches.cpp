@@ -46,6 +46,12 @@ bool mayChangeMappings(Kind kind) {
          (kind == Kind::Synchronise || (kind == Kind::Stream && hooks.opensFileStreams));
 }
 
+/// Asking the kernel is slow, so that comes last.
+bool mayBeShared(ByteRange bytes) {
+  return !isInMainHeap(bytes) && !contains(callersStack(), bytes) && !isInLoadedObject(bytes) &&
+         !liveBlockAt(bytes.begin) && sharingOf(bytes) != Sharing::None;
+}
+
 const char *phraseForHook(Kind kind) {
   return kind == Kind::Synchronise || kind == Kind::Exit
              ? "the host may synchronise with another thread"
@@ -230,8 +236,7 @@ const char *foresee(const bundle::Guard &guard, const Arguments &arguments, bool
   bool meetsOthers = std::any_of(touches.begin() + first, touches.end(),
                                  [](const Touch &touch) { return touch.kind >= Kind::File; });
   for (auto [node, bytes] : uniforms.loads) {
-    if (meetsOthers && !isInMainHeap(bytes) && !contains(callersStack(), bytes) &&
-        !isInLoadedObject(bytes))
+    if (meetsOthers && mayBeShared(bytes))
       return "another process may change the pointers or the bounds that the host uses";
     auto late = std::ranges::lower_bound(guard.loadsItMayChange, node, {}, &bundle::LateLoad::node);
     bool mayComeLate = late != guard.loadsItMayChange.end() && late->node == node;
