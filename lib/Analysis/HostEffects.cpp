@@ -377,17 +377,17 @@ private:
 
     Index bytes = access.scale ? values.nodes.constant(std::int64_t(access.scale)) : none,
           wraps = addresses->wraps;
-    bool isSure = isCertain(*addresses, here);
+    bool isSure = isCertain(*addresses, here), isVague = !addresses->exactFor;
     for (Value *factor : access.factors) {
       std::optional<Strided> sizes = values.stridesOf(factor, here);
       if (!sizes || sizes->wraps != none)
         return addUnforeseen(kind, access.pointer, none);
       isSure &= sizes->repeats.empty();
+      isVague |= !sizes->repeats.empty();
       bytes = values.nodes.binary(Op::Mul, bytes, values.highest(*sizes));
     }
     if (!isSure && kind == EffectKind::Overwrite)
       kind = EffectKind::Write;
-    bool isVague = !addresses->exactFor;
     if (!isSure && isFreed) {
       isVague |= bytes == none;
       // The pointer may be no block's, so the allocator cannot be asked how far it reaches.
