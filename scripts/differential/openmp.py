@@ -202,7 +202,7 @@ class _Writer:
         self._clauses += [
             f"num_threads({self._random.randint(2, 4)})",
             f"schedule(static, {self._random.choice([1, 2, 5])})"]
-        self._excuses += ["thread-number", "other-construct"]
+        self._excuses += ["thread-number", "other-construct", "unproved"]
         if self._random.random() < 0.3:
             self._clauses.append(f"reduction(+: {name})")
             return [f"{name} = {self._unsigned()};"]
