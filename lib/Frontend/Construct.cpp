@@ -150,6 +150,7 @@ std::vector<CapturedValue> Construct::findCaptures(CaptureFinder &finder) const 
     if (!value || value->capture.kind != Capture::Kind::Copy)
       refuse(Reason::OtherConstruct,
              "it may change each thread's copy of " + quote(variable->getName()));
+    refuseThreadsCount(*variable, marked.loop);
     value->capture.mayBeModified = false;
     value->isUnusedAfter = true;
   }

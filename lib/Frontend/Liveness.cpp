@@ -1,6 +1,8 @@
 #include "Liveness.h"
 
+#include "Mentions.h"
 #include "Reach.h"
+#include "Reductions.h"
 
 using namespace clang;
 
@@ -71,6 +73,31 @@ bool isOverwrittenAfter(const VarDecl &variable, const Stmt *loop, Stmt *body) {
   LeftValue value(variable, loop);
   value.follow(body, false);
   return !value.isRead;
+}
+
+bool mayCountAcrossIterations(VarDecl &variable, Stmt *loop) {
+  QualType type = variable.getType().getNonReferenceType();
+  Stmt *body = partsOf(loop).back();
+  if (!(type->isIntegralOrEnumerationType() || type->isPointerType()) ||
+      counterOf(loop) == &variable || isOnlyRead(&variable, body))
+    return false;
+  LeftValue earlier(variable, nullptr);
+  earlier.follow(body, true);
+  SmallVector<Expr *> unconditional = topExpressionsOf(loop);
+  auto steps = [&](Stmt *part) {
+    if (auto *unary = dyn_cast<UnaryOperator>(part))
+      return unary->isIncrementDecrementOp() &&
+             declarationNamedBy(unary->getSubExpr()) == &variable;
+    auto *binary = dyn_cast<BinaryOperator>(part);
+    return binary && binary->isAssignmentOp() &&
+           declarationNamedBy(binary->getLHS()) == &variable &&
+           (binary->isCompoundAssignmentOp() || mentions(binary->getRHS(), &variable) ||
+            llvm::is_contained(unconditional, binary));
+  };
+  constexpr StringRef operators[] = {"+", "*", "min", "max", "&", "|", "^", "&&", "||"};
+  return earlier.isRead && anyPart(body, steps) && llvm::none_of(operators, [&](StringRef op) {
+           return matchReduction(&variable, op, loop).has_value();
+         });
 }
 
 } // namespace tornado

@@ -9,6 +9,10 @@ namespace tornado {
 /// code does with the counters that all its loops share. Its address must not be taken.
 bool isOverwrittenAfter(const clang::VarDecl &variable, const clang::Stmt *loop, clang::Stmt *body);
 
+/// Whether an iteration may step an integer or a pointer on from where an earlier one has left it,
+/// and use it for more than a reduction. The optimiser would compute that as if for one thread.
+bool mayCountAcrossIterations(clang::VarDecl &variable, clang::Stmt *loop);
+
 } // namespace tornado
 
 #endif

@@ -18,13 +18,27 @@ Expr *returnedBy(Stmt *statement) {
   return exit ? exit->getRetValue() : nullptr;
 }
 
+/// `isUsed` says the same of the parent. The value of an update is that of one thread's share.
+bool usesValueOf(Stmt *parent, const Stmt *part, bool isUsed) {
+  if (auto *binary = dyn_cast<BinaryOperator>(parent);
+      binary && (binary->isCommaOp() || binary->isLogicalOp()))
+    return part == binary->getRHS() ? isUsed : binary->isLogicalOp();
+  if (auto *choice = dyn_cast<ConditionalOperator>(parent))
+    return isUsed || part == choice->getCond();
+  if (auto *choice = dyn_cast<SwitchStmt>(parent))
+    return part == choice->getCond();
+  if (auto *loop = dyn_cast<WhileStmt>(parent))
+    return part == loop->getCond();
+  return isa<ParenExpr, CastExpr, FullExpr>(parent) ? isUsed : isa<Expr, DeclStmt>(parent);
+}
+
 class UpdateMatcher {
 public:
   UpdateMatcher(const ValueDecl *variable, StringRef op, unsigned depth = 0)
       : variable(variable), op(op == "-" ? "+" : op), depth(depth) {}
 
   /// Whether each mention of the variable belongs to an accumulation, or to one of `assignments`.
-  bool match(Stmt *statement) {
+  bool match(Stmt *statement, bool isUsed = false) {
     if (!uses(statement) || isa<UnaryExprOrTypeTraitExpr>(statement))
       return true;
     if (auto *lambda = dyn_cast<LambdaExpr>(statement))
@@ -37,10 +51,10 @@ public:
              accumulatesIn(lambda->getBody(), variable);
     if (auto *update = dyn_cast<BinaryOperator>(statement);
         update && update->isAssignmentOp() && designates(update->getLHS()))
-      return matchAssignment(*update);
+      return !isUsed && matchAssignment(*update);
     if (auto *step = dyn_cast<UnaryOperator>(statement);
         step && step->isIncrementDecrementOp() && designates(step->getSubExpr()))
-      return accumulates = op == "+";
+      return accumulates = !isUsed && op == "+";
     if (auto *choice = dyn_cast<IfStmt>(statement); choice && uses(choice->getCond())) {
       llvm::SaveAndRestore improving(improves, true);
       return isBeatenWhen(choice->getCond()) == true && match(choice->getThen()) &&
@@ -49,7 +63,9 @@ public:
     if (auto *call = dyn_cast<CallExpr>(statement))
       return matchCall(*call);
     return declarationNamedBy(statement) != variable &&
-           llvm::all_of(partsOf(statement), [&](Stmt *part) { return match(part); });
+           llvm::all_of(partsOf(statement), [&](Stmt *part) {
+             return match(part, usesValueOf(statement, part, isUsed));
+           });
   }
 
   SmallVector<BinaryOperator *> assignments;

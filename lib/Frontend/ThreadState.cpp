@@ -2,6 +2,7 @@
 
 #include "Clauses.h"
 #include "DataSharing.h"
+#include "Liveness.h"
 #include "Mentions.h"
 #include "Reach.h"
 #include "tornado/Support/Text.h"
@@ -87,11 +88,22 @@ void refuseThreadNumbers(const MarkedLoop &marked, bool isShared, const Source &
                       " depends on the number of the thread that runs an iteration"};
 }
 
+void refuseThreadsCount(VarDecl &variable, Stmt *loop) {
+  if (mayCountAcrossIterations(variable, loop))
+    throw Refusal{Reason::ThreadNumber,
+                  {},
+                  "each thread's " + quote(variable.getName()) +
+                      " counts on through the iterations that this thread runs"};
+}
+
 void refuseThreadsShares(const MarkedLoop &marked, const CapturedValue &value,
                          const Source &source) {
   const Pragma &pragma = source.log.pragmas[marked.pragma];
   auto *variable = const_cast<VarDecl *>(dyn_cast_or_null<VarDecl>(value.variable));
-  if (!variable || value.isUnusedAfter || !value.isPerThread)
+  if (!variable || !value.isPerThread)
+    return;
+  refuseThreadsCount(*variable, marked.loop);
+  if (value.isUnusedAfter)
     return;
   bool isReference = variable->getType()->isReferenceType();
   // What a reference leads to is compared among the threads at launch, unless it is a number.

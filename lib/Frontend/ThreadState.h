@@ -18,6 +18,9 @@ void refuseThreadNumbers(const MarkedLoop &marked, bool isShared, const Source &
 void refuseThreadsShares(const MarkedLoop &marked, const CapturedValue &value,
                          const Source &source);
 
+/// For a variable of which each thread has its own.
+void refuseThreadsCount(clang::VarDecl &variable, clang::Stmt *loop);
+
 } // namespace tornado
 
 #endif

@@ -1,6 +1,6 @@
 // Two loops with schedule(static) give each thread the same iterations, where the program can tell.
 // expect: any
-// fallback: dependence, thread-number
+// fallback: thread-number
 // flags: -fopenmp
 // tornado-flags: --tornado-from=openmp
 // env: OMP_NUM_THREADS=2
