@@ -84,18 +84,18 @@ bool mayCountAcrossIterations(VarDecl &variable, Stmt *loop) {
   LeftValue earlier(variable, nullptr);
   earlier.follow(body, true);
   SmallVector<Expr *> unconditional = topExpressionsOf(loop);
-  auto steps = [&](Stmt *part) {
-    if (auto *unary = dyn_cast<UnaryOperator>(part))
-      return unary->isIncrementDecrementOp() &&
-             declarationNamedBy(unary->getSubExpr()) == &variable;
-    auto *binary = dyn_cast<BinaryOperator>(part);
-    return binary && binary->isAssignmentOp() &&
-           declarationNamedBy(binary->getLHS()) == &variable &&
-           (binary->isCompoundAssignmentOp() || mentions(binary->getRHS(), &variable) ||
-            llvm::is_contained(unconditional, binary));
+  // Only a choice of a new value cannot step it. Any other change may, also through a reference.
+  std::function<bool(Stmt *)> steps = [&](Stmt *part) {
+    if (auto *binary = dyn_cast<BinaryOperator>(part);
+        binary && binary->getOpcode() == BO_Assign &&
+        declarationNamedBy(binary->getLHS()) == &variable)
+      return mentions(binary->getRHS(), &variable) || llvm::is_contained(unconditional, binary);
+    return !isOnlyRead(&variable, part) &&
+           (declarationNamedBy(part) == &variable || isa<LambdaExpr>(part) ||
+            llvm::any_of(partsOf(part), steps));
   };
   constexpr StringRef operators[] = {"+", "*", "min", "max", "&", "|", "^", "&&", "||"};
-  return earlier.isRead && anyPart(body, steps) && llvm::none_of(operators, [&](StringRef op) {
+  return earlier.isRead && steps(body) && llvm::none_of(operators, [&](StringRef op) {
            return matchReduction(&variable, op, loop).has_value();
          });
 }

@@ -29,7 +29,12 @@ bool usesValueOf(Stmt *parent, const Stmt *part, bool isUsed) {
     return part == choice->getCond();
   if (auto *loop = dyn_cast<WhileStmt>(parent))
     return part == loop->getCond();
-  return isa<ParenExpr, CastExpr, FullExpr>(parent) ? isUsed : isa<Expr, DeclStmt>(parent);
+  if (auto *loop = dyn_cast<DoStmt>(parent))
+    return part == loop->getCond();
+  if (auto *loop = dyn_cast<ForStmt>(parent))
+    return part == loop->getCond();
+  return isa<ParenExpr, CastExpr, FullExpr>(parent) ? isUsed
+                                                    : isa<Expr, DeclStmt, ReturnStmt>(parent);
 }
 
 class UpdateMatcher {
@@ -210,7 +215,7 @@ private:
       bool isHandedOver =
           (argument->isGLValue() || argument->getType()->isPointerType()) && designates(argument);
       if (!isHandedOver
-              ? !match(argument)
+              ? !match(argument, /*isUsed=*/true)
               : !callee || index - first >= callee->getNumParams() ||
                     !accumulatesIn(callee->getBody(), callee->getParamDecl(index - first)))
         return false;

@@ -8,6 +8,8 @@
 enum { N = 99 };
 static int a[N];
 
+static int advance(int *counter) { return *counter += 3; }
+
 int main(void) {
   int count = 3, seen = 0, scratch = 0;
 #pragma omp parallel for firstprivate(count) num_threads(3) schedule(static, 1)
@@ -39,6 +41,25 @@ int main(void) {
 #pragma omp parallel for reduction(+ : seen) num_threads(3) schedule(static)
   for (int i = 0; i < N; i++)
     a[i] = seen++;
+  printf("%d\n", a[N - 1]);
+
+#pragma omp parallel for firstprivate(count) num_threads(3) schedule(static, 1)
+  for (int i = 0; i < N; i++)
+    a[i] = advance(&count);
+  printf("%d\n", a[N - 1]);
+
+#pragma omp parallel num_threads(3)
+  {
+    int own = 0;
+#pragma omp for schedule(static)
+    for (int i = 0; i < N; i++)
+      a[i] = advance(&own);
+  }
+  printf("%d\n", a[N - 1]);
+
+#pragma omp parallel for reduction(+ : seen) num_threads(3) schedule(static)
+  for (int i = 0; i < N; i++)
+    a[i] = advance(&seen);
   printf("%d\n", a[N - 1]);
 
   // This one starts anew in each iteration, and has a kernel.
