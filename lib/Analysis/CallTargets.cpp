@@ -39,7 +39,7 @@ CallTargets::CallTargets(Module &module) {
 
 SmallVector<Function *> CallTargets::of(const CallBase &call) const {
   if (!call.isIndirectCall())
-    return {call.getCalledFunction()};
+    return {dyn_cast<Function>(call.getCalledOperand()->stripPointerCastsAndAliases())};
   SmallVector<Function *> targets;
   std::int64_t offset = 0;
   const auto *slot = dyn_cast<LoadInst>(call.getCalledOperand());

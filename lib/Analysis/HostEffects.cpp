@@ -429,6 +429,7 @@ private:
     result.callsElsewhere |=
         !callee || callee->isDeclaration() || callee->hasFnAttribute(attribute::guardedIf);
     if (!callee || callee->hasFnAttribute(attribute::opaque) ||
+        (callee->hasFnAttribute(attribute::constructor) && !standsForBody(call)) ||
         (call.hasFnAttr(attribute::throughPointer) &&
          callee->getFnAttribute(attribute::guarded).getValueAsString() == attribute::ownCopy))
       return addUnknown(phraseFor(callee));
@@ -499,6 +500,10 @@ private:
 };
 
 } // namespace
+
+bool standsForBody(const CallBase &call) {
+  return call.getAttributes().hasFnAttr(attribute::constructor);
+}
 
 HostEffects findHostEffects(Function &function, const std::vector<OutlinedObject> &objects,
                             const GlobalNames &globals, LoopAnalyses analyses) {

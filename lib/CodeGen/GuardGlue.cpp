@@ -204,9 +204,10 @@ std::string defineGuardSymbol(const std::string &symbol, bool isCxx) {
 
 void addGuardGlue(const Unit &unit, const GlueInput &input, Glue &glue) {
   bool isCxx = input.isCxx;
+  // Where guards count as cold, the host compiler spends far less time on them.
   glue.prologue += runtimeFunction("int", "enter", enterParameters, isCxx) +
                    runtimeFunction("void", "leave", "struct tornado_glue_frame *", isCxx) +
-                   runtimeFunction("void", "guard",
+                   runtimeFunction("__attribute__((__cold__)) void", "guard",
                                    "struct tornado_glue_frame *, unsigned, const struct "
                                    "tornado_glue_object *, unsigned, int",
                                    isCxx) +

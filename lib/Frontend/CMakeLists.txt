@@ -6,7 +6,7 @@ add_library(tornado-frontend STATIC
   Clauses.cpp
   Closures.cpp
   CodeAddresses.cpp
-  Construct.cpp
+  Construct.cpp Constructors.cpp
   DataSharing.cpp
   DeviceLibrary.cpp
   Dialect.cpp

@@ -1,5 +1,6 @@
 #include "GuardBuilder.h"
 
+#include "Constructors.h"
 #include "Outline.h"
 #include "Types.h"
 #include "tornado/Support/OpenClTasks.h"
@@ -30,15 +31,14 @@ bool canAlwaysBeInlined(const FunctionDecl &function) {
          !function.isMultiVersion();
 }
 
-/// Members are made before a constructor's body and destroyed after a destructor's, without guards.
-/// The sizes in parameters' types have none either.
+/// Members are destroyed after a destructor's body, without guards. The sizes in parameters' types
+/// have none either.
 bool canTakeOver(const FunctionDecl *function) {
   for (const ParmVarDecl *parameter : function->parameters())
     for (Stmt **size : sizeSlotsOf(parameter->getOriginalType()))
       if (touchesMemory(*size))
         return false;
-  return !isa<CXXConstructorDecl, CXXDestructorDecl>(function) && !function->isWeak() &&
-         !function->isMultiVersion();
+  return !isa<CXXDestructorDecl>(function) && !function->isWeak() && !function->isMultiVersion();
 }
 
 std::string obstacleFor(const Refusal &refusal) {
@@ -76,6 +76,10 @@ GuardBuilder::GuardBuilder(Sema &sema, const Source &source, const Findings &fin
       giveUp(definition, unguardable.reason);
     }
   }
+  for (const Candidate &candidate : candidates)
+    for (FunctionDecl *instance : candidate.definition->instances)
+      if (auto *constructor = dyn_cast<CXXConstructorDecl>(instance))
+        markBody(*constructor);
 }
 
 void GuardBuilder::giveUp(const Definition &definition, const std::string &reason) {
@@ -192,6 +196,8 @@ void GuardBuilder::markGuarded(const Definition &definition, GuardedFunction &fu
         function.inlineToken = start;
         function.isDeclaredInline = (pattern ? pattern : first)->isInlined();
       }
+      if (isa<CXXConstructorDecl>(instance))
+        code->addFnAttr(attribute::constructor);
       if (definition.isTentative)
         code->addFnAttr(attribute::guardedIf, symbolFor(*code, unwinds));
       else
@@ -209,7 +215,7 @@ void GuardBuilder::markOthers() {
     if (const auto *function =
             dyn_cast_or_null<FunctionDecl>(generator.GetDeclForMangledName(code.getName()));
         function && code.isDeclaration() && reach.isInOtherFile(*function) &&
-        isPlainSymbol(code.getName()))
+        !isa<CXXConstructorDecl>(function) && isPlainSymbol(code.getName()))
       code.addFnAttr(attribute::guardedIf, symbolFor(code, context.getLangOpts().Exceptions));
   if (llvm::Function *entry = generator.GetModule()->getFunction(openClTaskEntry))
     entry->addFnAttr(attribute::guarded);
@@ -244,6 +250,7 @@ void GuardBuilder::markOthers() {
 
 std::map<unsigned, unsigned> GuardBuilder::finish(Unit &unit, Identities &identities,
                                                   Agreement &agreement) {
+  defineBodyMarker(*generator.GetModule());
   for (llvm::Function &code : *generator.GetModule())
     if (const auto *function =
             dyn_cast_or_null<FunctionDecl>(generator.GetDeclForMangledName(code.getName()));

@@ -310,6 +310,7 @@ extern "C" {
 void ${site}(int), ${schedule}(int), ${iteration}(void), ${atomic}(void);
 __attribute__((__nothrow__)) void ${result}(void *);
 __attribute__((__nothrow__, __noreturn__)) void ${stop}(void);
+void ${body}(void);
 void ${section}(int, const volatile void *, const volatile void *, unsigned long);
 #ifdef __cplusplus
 }
@@ -319,6 +320,7 @@ void ${section}(int, const volatile void *, const volatile void *, unsigned long
                               {"schedule", scheduleMarker},
                               {"result", marker::result},
                               {"stop", marker::stop},
+                              {"body", marker::body},
                               {"iteration", marker::iteration},
                               {"atomic", marker::atomic},
                               {"section", marker::section}});

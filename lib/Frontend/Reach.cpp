@@ -10,6 +10,8 @@ namespace tornado {
 namespace {
 
 const FunctionDecl *calleeOf(const Stmt *statement) {
+  if (const auto *construction = dyn_cast<CXXConstructExpr>(statement))
+    return construction->getConstructor();
   const auto *call = dyn_cast<CallExpr>(statement);
   return call ? call->getDirectCallee() : nullptr;
 }
@@ -137,7 +139,7 @@ bool Reach::mayLeaveFile(const Stmt *statement) const {
 
 bool Reach::isInOtherFile(const FunctionDecl &function) const {
   return !function.isDefined() && !function.isImplicit() && !function.getBuiltinID() &&
-         !function.isNoReturn() && !isa<CXXConstructorDecl, CXXDestructorDecl>(function) &&
+         !function.isNoReturn() && !isa<CXXDestructorDecl>(function) && !function.isDefaulted() &&
          (source.isUserCode(function.getFirstDecl()->getLocation()) || mayBeWrapped(function)) &&
          !isOfKnownLibrary(function);
 }

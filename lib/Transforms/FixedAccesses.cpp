@@ -59,13 +59,16 @@ void noteCopies(LoopCode &code, ArrayRef<const FixedAccess *> accesses, bool are
 }
 
 std::string nameAt(const LoopCode &code, const FixedAccess &access) {
-  std::string owner = code.nameOf(access.node);
+  std::string owner = code.nameOf(access.node), fields;
   // Clang names a field's address after the field. Those of the standard library start with `_`.
-  StringRef field = access.access.pointer->get()->getName().split('.').first.rtrim("0123456789");
-  if (field.empty() || field.starts_with("_") ||
-      is_contained({"arrayidx", "add", "incdec", "real", "imag"}, field))
-    return owner;
-  return owner == "this" ? field.str() : owner + '.' + field.str();
+  for (Value *address = access.access.pointer->get(); isa<GetElementPtrInst>(address);
+       address = cast<GetElementPtrInst>(address)->getPointerOperand())
+    if (StringRef field = address->getName().split('.').first;
+        !field.empty() && !field.starts_with("_") &&
+        !is_contained({"arrayidx", "arraydecay", "add", "incdec", "real", "imag"},
+                      field.rtrim("0123456789")))
+      fields.insert(0, '.' + field.rtrim("0123456789").str());
+  return owner == "this" && !fields.empty() ? fields.substr(1) : owner + fields;
 }
 
 } // namespace tornado

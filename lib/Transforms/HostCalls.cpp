@@ -39,6 +39,35 @@ bool callTargetsDirectly(CallBase &call, const CallTargets &targets) {
   return changed;
 }
 
+void keepOnlyInitialisers(Function &copy, Function &constructor) {
+  auto found = find_if(instructions(copy), [](Instruction &instruction) {
+    auto *call = dyn_cast<CallBase>(&instruction);
+    return call && call->getCalledOperand()->getName().starts_with(marker::body);
+  });
+  // The constructor of a complete object mostly just calls that of a base.
+  if (found == inst_end(copy))
+    return;
+  auto *start = cast<CallBase>(&*found);
+  auto *end = BasicBlock::Create(copy.getContext(), "", &copy);
+  Type *result = copy.getReturnType();
+  ReturnInst::Create(copy.getContext(), result->isVoidTy() ? nullptr : copy.getArg(0), end);
+  BasicBlock *block = start->getParent();
+  BasicBlock *rest = block->splitBasicBlock(start);
+  block->getTerminator()->eraseFromParent();
+  IRBuilder<> builder(block);
+  SmallVector<Value *> arguments(make_pointer_range(copy.args()));
+  CallBase *body = nullptr;
+  if (auto *invoke = dyn_cast<InvokeInst>(start)) {
+    invoke->getUnwindDest()->replacePhiUsesWith(rest, block);
+    body = builder.CreateInvoke(&constructor, end, invoke->getUnwindDest(), arguments);
+  } else {
+    body = builder.CreateCall(&constructor, arguments);
+    builder.CreateBr(end);
+  }
+  body->addFnAttr(Attribute::get(copy.getContext(), attribute::constructor));
+  removeUnreachableBlocks(copy);
+}
+
 bool addCallsOfComparison(CallBase &call) {
   constexpr const char *done = "tornado-compares";
   bool isSearch = isCallOf(&call, "bsearch");

@@ -80,8 +80,10 @@ void HostLowering::keepResults(Function &statement, const std::vector<OutlinedOb
 }
 
 Function *HostLowering::flatCopyOf(Function &callee) {
+  bool hasGuards =
+      callee.hasFnAttribute(attribute::guarded) || callee.hasFnAttribute(attribute::guardedIf);
   if (callee.isDeclaration() || callee.isInterposable() || callee.isVarArg() ||
-      callee.hasFnAttribute(attribute::guarded) || callee.hasFnAttribute(attribute::guardedIf) ||
+      (hasGuards && !callee.hasFnAttribute(attribute::constructor)) ||
       callee.hasFnAttribute(attribute::opaque) || callee.getInstructionCount() > maxAnalysedSize)
     return nullptr;
   // While it is being made, a recursive call finds null.
@@ -91,10 +93,12 @@ Function *HostLowering::flatCopyOf(Function &callee) {
   Function *copy = CloneFunction(&callee, map);
   copy->setLinkage(GlobalValue::InternalLinkage);
   copy->setComdat(nullptr);
+  if (hasGuards)
+    keepOnlyInitialisers(*copy, callee);
   flatten(*copy);
   // The linker may keep another file's copy of this function, which calls a copy without guards.
   bool mayLoseGuards =
-      !callee.hasLocalLinkage() && !callee.hasExternalLinkage() &&
+      !hasGuards && !callee.hasLocalLinkage() && !callee.hasExternalLinkage() &&
       any_of(callsIn(*copy), [](CallBase *call) {
         return call->getFnAttr(attribute::guarded).getValueAsString() == attribute::ownCopy;
       });
@@ -119,6 +123,8 @@ void HostLowering::flatten(Function &function) {
       changed |= addCallsOfComparison(*call) || callTargetsDirectly(*call, targets);
     unsigned size = function.getInstructionCount();
     for (CallBase *call : callsIn(function)) {
+      if (standsForBody(*call))
+        continue;
       auto *callee = dyn_cast<Function>(call->getCalledOperand()->stripPointerCastsAndAliases());
       Function *copy = callee && callee->getFunctionType() == call->getFunctionType() &&
                                !describeCall(*call) && !call->hasFnAttr(attribute::opaque)

@@ -85,6 +85,8 @@ class CallTargets;
 bool callTargetsDirectly(llvm::CallBase &call, const CallTargets &targets);
 /// Gives `qsort` and `bsearch` a call of their comparison for each element.
 bool addCallsOfComparison(llvm::CallBase &call);
+/// Replaces the body in a copy of a guarded constructor by a call that stands for it.
+void keepOnlyInitialisers(llvm::Function &copy, llvm::Function &constructor);
 /// Turns the load of a pointer from one of two places into a choice between two loads.
 void loadBothChoices(llvm::Function &function);
 

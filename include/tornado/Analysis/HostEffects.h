@@ -42,6 +42,9 @@ struct HostEffects {
   }
 };
 
+/// Whether a call of a constructor follows a copy of its initialisers.
+bool standsForBody(const llvm::CallBase &call);
+
 struct LoopAnalyses {
   llvm::ScalarEvolution &evolution;
   llvm::DominatorTree &dominators;

@@ -21,6 +21,8 @@ constexpr const char *section = "__tornado_section";
 constexpr const char *result = "__tornado_result";
 /// `void ()`: ends a statement's function without running destructors.
 constexpr const char *stop = "__tornado_stop";
+/// `void ()`: parts a constructor's initialisers from its body. It may throw, as the body may.
+constexpr const char *body = "__tornado_body";
 } // namespace marker
 
 /// Attributes that tell what calling a function means for data on a device.
@@ -31,6 +33,9 @@ constexpr const char *guarded = "tornado-guarded", *ownCopy = "own-copy";
 constexpr const char *throughPointer = "tornado-through-pointer";
 /// It has guards if the program defines the symbol that the value names.
 constexpr const char *guardedIf = "tornado-guarded-if";
+/// Only its body has guards, so its callers' guards have to cover its initialisers. On a call: they
+/// do, and the call stands for the body alone.
+constexpr const char *constructor = "tornado-constructor";
 /// Its IR does not tell all that it does.
 constexpr const char *opaque = "tornado-opaque";
 /// The host compiler reads it otherwise, so its body tells only which functions it may call.
