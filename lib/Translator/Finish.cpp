@@ -1,4 +1,6 @@
+#include "Dependencies.h"
 #include "GuardCompiler.h"
+#include "LinkCache.h"
 #include "LinkData.h"
 #include "LoopCompiler.h"
 #include "TimeLoops.h"
@@ -26,6 +28,7 @@ std::unique_ptr<llvm::Module> linkUnits(const std::vector<LinkData> &units,
       throw std::runtime_error(llvm::toString(module.takeError()));
     // Files may have been compiled with different flags, which kernels do not depend on.
     (*module)->getModuleFlagsMetadata()->eraseFromParent();
+    noteDefiningUnit(**module, unit.unitId);
     if (linker.linkInModule(std::move(*module)))
       throw std::runtime_error("the files' definitions conflict");
   }
@@ -67,23 +70,10 @@ std::set<std::string> confirmGuards(const std::vector<LinkData> &units, llvm::Mo
   return symbols;
 }
 
-/// Has a unit's nodes refer to the globals of the whole program.
-void renumberGlobals(bundle::Bundle &own, std::size_t shift) {
-  auto renumber = [&](std::vector<bundle::Node> &nodes) {
-    for (bundle::Node &node : nodes)
-      node.immediate += node.op == Op::GlobalAddress ? shift : 0;
-  };
-  for (bundle::Loop &loop : own.loops)
-    renumber(loop.kernel.nodes);
-  for (bundle::GuardedFunction &function : own.functions)
-    for (bundle::Guard &guard : function.guards)
-      renumber(guard.nodes);
-}
-
 class ProgramFinisher {
 public:
-  ProgramFinisher(std::vector<LinkData> linked, const std::vector<std::string> &wrapped,
-                  const ReportOptions &options)
+  ProgramFinisher(const std::string &path, std::vector<LinkData> linked,
+                  const std::vector<std::string> &wrapped, const ReportOptions &options)
       : units(std::move(linked)), options(options), whole(linkUnits(units, context)) {
     // The linker gives other files' calls of these to the wrappers.
     for (const std::string &symbol : wrapped)
@@ -97,14 +87,18 @@ public:
         function.deleteBody();
       }
     // The kernels that were made earlier use globals too, so those of all units are listed.
+    std::vector<std::string> names;
     for (const LinkData &unit : units) {
       bundles.push_back(unit.bundle.empty() ? bundle::Bundle() : bundle::read(unit.bundle));
-      renumberGlobals(bundles.back(), globals.size());
+      renumberGlobals(bundles.back(), [&](std::size_t own) { return own + globals.size(); });
       for (auto [index, name] : llvm::enumerate(unit.globals)) {
         indices.try_emplace(name, globals.size());
         globals.push_back({unit.unitId, unsigned(index)});
+        names.push_back(name);
       }
     }
+    cache.emplace(path, std::move(names));
+    describeInputs();
   }
 
   std::optional<std::string> run() {
@@ -113,6 +107,12 @@ public:
       reportTimeLoops(units, bundles, *whole, reporter);
     if (!finishLoops())
       return std::nullopt;
+    cache->save();
+    if (options.remarks && reused)
+      reporter.report({{Severity::Remark,
+                        {},
+                        "the link has kept " + std::to_string(reused) +
+                            " guards from the last, and made " + std::to_string(made) + " anew"}});
     std::vector<LinkedUnit> finished;
     std::vector<std::string> unitIds;
     for (auto [unit, own, table] : llvm::zip(units, bundles, handsOver)) {
@@ -124,6 +124,40 @@ public:
   }
 
 private:
+  /// Lowering changes the module, so this comes first.
+  void describeInputs() {
+    Dependencies dependencies(*whole, [&](const llvm::GlobalValue &global) {
+      return indices.contains(global.getName().str());
+    });
+    for (const LinkData &unit : units) {
+      std::string own = std::to_string(bundle::hash(writeLinkData(unit)));
+      for (const WaitingGuard &waiting : unit.guards)
+        inputs[waiting.statement] =
+            own +
+            dependencies.describe(whole->getFunction(waiting.statement), /*entersGuarded=*/false);
+      for (const WaitingLoop &waiting : unit.loops) {
+        std::vector<llvm::Function *> roots{whole->getFunction(waiting.outlined.function)};
+        for (const NamedReduction &reduction : waiting.outlined.reductions)
+          roots.push_back(whole->getFunction(reduction.combiner));
+        inputs[waiting.outlined.function] =
+            own + dependencies.describe(roots, /*entersGuarded=*/true);
+      }
+    }
+  }
+
+  bundle::Guard guardFor(const WaitingGuard &waiting, HostLowering &lowering) {
+    if (std::optional<bundle::Bundle> kept = cache->find(inputs.at(waiting.statement))) {
+      ++reused;
+      return kept->functions.at(0).guards.at(0);
+    }
+    ++made;
+    bundle::Bundle result;
+    bundle::Guard &guard =
+        result.functions.emplace_back().guards.emplace_back(finishGuard(waiting, *whole, lowering));
+    cache->add(inputs.at(waiting.statement), result);
+    return guard;
+  }
+
   /// Returns each unit's table of the guards that hand over.
   std::vector<std::vector<bool>> finishGuards() {
     HostLowering lowering(*whole,
@@ -137,13 +171,13 @@ private:
         table.resize(std::max<std::size_t>(table.size(), waiting.slot + 1));
         if (!waiting.ownerSymbol.empty() && !guardSymbols.contains(waiting.ownerSymbol))
           continue;
-        bundle::Guard made = finishGuard(waiting, *whole, lowering);
+        bundle::Guard finished = guardFor(waiting, lowering);
         // A caller without cleanups must not hand data to a callee that may throw past it.
-        if (made.handsOver && mayThrow && !unit.unwinds)
+        if (finished.handsOver && mayThrow && !unit.unwinds)
           continue;
         bundle::Guard &guard = own.functions.at(waiting.function).guards.at(waiting.guard);
-        made.line = guard.line;
-        guard = std::move(made);
+        finished.line = guard.line;
+        guard = std::move(finished);
         table[waiting.slot] = table[waiting.slot] || guard.handsOver;
       }
     }
@@ -158,12 +192,20 @@ private:
           return found == indices.end() ? std::nullopt : std::optional(found->second);
         },
         reporter, options);
-    for (auto [unit, own] : llvm::zip(units, bundles))
+    for (auto [unit, described] : llvm::zip(units, bundles))
       for (const WaitingLoop &waiting : unit.loops) {
-        bundle::Loop &loop = own.loops.at(waiting.index);
+        bundle::Loop &loop = described.loops.at(waiting.index);
         Place place{loop.file, loop.line, waiting.column};
+        // Remarks come only from making a kernel.
+        const std::string &own = inputs.at(waiting.outlined.function);
+        if (std::optional<bundle::Bundle> kept =
+                options.remarks ? std::nullopt : cache->find(own)) {
+          loop = kept->loops.at(0);
+          continue;
+        }
         try {
           compiler.compile(loop, place, waiting.outlined, unit.floatingPoint);
+          cache->add(own, {{loop}, {}});
         } catch (const Refusal &refusal) {
           refuse(loop, place, refusal, reporter, options);
         }
@@ -181,11 +223,15 @@ private:
   std::vector<bundle::Bundle> bundles;
   std::vector<LinkedGlobal> globals;
   std::map<std::string, Index> indices;
+  std::optional<LinkCache> cache;
+  /// By the function of a waiting guard or loop: all that it is made from.
+  std::map<std::string, std::string> inputs;
+  unsigned reused = 0, made = 0;
 };
 
 } // namespace
 
-std::optional<std::string> finishProgram(std::string_view program,
+std::optional<std::string> finishProgram(const std::string &path, std::string_view program,
                                          const std::vector<std::string> &wrapped,
                                          const ReportOptions &options) {
   std::vector<LinkData> units = findLinkData(program);
@@ -194,7 +240,7 @@ std::optional<std::string> finishProgram(std::string_view program,
         return unit.bundle.empty() && unit.tentativeSymbols.empty();
       }))
     return "";
-  return ProgramFinisher(std::move(units), wrapped, options).run();
+  return ProgramFinisher(path, std::move(units), wrapped, options).run();
 }
 
 } // namespace tornado

@@ -75,9 +75,9 @@ int run(int count, char **arguments) {
   if (linked.empty())
     options.frontend.hostOutput = readFile(hostOutput);
 
-  std::optional<std::string> text = linked.empty()
-                                        ? translate(options)
-                                        : finishProgram(readFile(linked), wrapped, options.report);
+  std::optional<std::string> text =
+      linked.empty() ? translate(options)
+                     : finishProgram(linked, readFile(linked), wrapped, options.report);
   if (!text)
     return userError;
   if (!(std::ofstream(output, std::ios::binary) << *text << std::flush))

@@ -28,7 +28,7 @@ std::optional<std::string> translate(const TranslationOptions &options);
 /// Makes the kernels and guards that had to wait for the other files of a linked program. Returns C
 /// source to link in as well, which is empty if there are none, or nothing after reporting an
 /// error. `wrapped` has the symbols of the linker's `--wrap`.
-std::optional<std::string> finishProgram(std::string_view program,
+std::optional<std::string> finishProgram(const std::string &path, std::string_view program,
                                          const std::vector<std::string> &wrapped,
                                          const ReportOptions &options);
 
