@@ -1,6 +1,8 @@
 """Configures lit. Run it on build/test, or on a path below that."""
+import ctypes
 import os
 import platform
+import re
 
 import lit.formats
 
@@ -32,6 +34,13 @@ if platform.machine() == "x86_64":
     config.available_features.add("x86-64")
 if 1 < len(os.sched_getaffinity(0)) == os.cpu_count() <= 4:
     config.available_features.add("few-cores")
+# Linux 6.7 can report written pages, unless a sandbox forbids userfaultfd.
+release = tuple(map(int, re.findall(r"\d+", platform.release())[:2]))
+if release >= (6, 7) and platform.machine() == "x86_64":
+    userfaultfd, user_mode_only = 323, 1
+    made = ctypes.CDLL(None).syscall(userfaultfd, user_mode_only | os.O_CLOEXEC)
+    if made >= 0 and not config.sanitizers:
+        config.available_features.add("page-watch")
 
 # scripts/sanitize's runtime loads only into programs with the same sanitizers.
 if config.sanitizers:

@@ -38,6 +38,8 @@ Thread::Thread() : isHelper(isHelperThread()) {
     static thread_local const ExitWatch watch;
   if (settings().checks.any())
     checker = std::make_unique<Checker>(launcher);
+  else // Any thread of a team may ask.
+    own.residency.isAlone = [] { return current().isAlone() && !programsHooks().handlesPages; };
 }
 
 Thread::~Thread() {

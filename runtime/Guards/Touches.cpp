@@ -177,14 +177,18 @@ void prepareFor(const Touch &touch, bool isExact, Workspace &workspace, const Ca
   IntervalSet bytes =
       residency.widened(narrowed(exact ? std::move(*exact) : extent, touch, residency), writes);
   bool isBounded = extent != allMemory || touch.object || isStatic(touch);
-  if (writes)
-    residency.write(bytes,
-                    cause.because(isFreed     ? "the host may free it"
-                                  : isBounded ? "the host writes it"
-                                              : "the host writes where it cannot be foreseen"));
-  else
-    residency.read(bytes, cause.because(isBounded ? "the host reads it"
+  if (!writes)
+    return residency.read(bytes,
+                          cause.because(isBounded ? "the host reads it"
                                                   : "the host reads where it cannot be foreseen"));
+  Cause writing = cause.because(isFreed     ? "the host may free it"
+                                : isBounded ? "the host writes it"
+                                            : "the host writes where it cannot be foreseen");
+  // Such a touch stands for whole objects, of which the statement may change little.
+  if (extent == allMemory || touch.object)
+    residency.mayWrite(bytes, writing);
+  else
+    residency.write(bytes, writing);
 }
 
 } // namespace

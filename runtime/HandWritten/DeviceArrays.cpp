@@ -60,7 +60,7 @@ DeviceArrays::DeviceArrays(std::vector<HostArray> arrays, const Venue &venue) : 
       logLine(std::string("a hand-written kernel tries again on an emptied device: ") +
               error.what());
     // Other programs may hold a part of the device's memory.
-    venue.residency.flush(venue.cause.because("the device's memory is full"));
+    venue.residency.evictAll(venue.cause.because("the device's memory is full"));
     bindings = bind();
   }
   for (std::size_t index = 0; index < segments.size(); ++index)
@@ -202,7 +202,7 @@ void DeviceArrays::finish(const std::function<bool(ByteRange)> &mayStay) {
     venue.stream.start();
   for (const Segment &segment : segments)
     if (!mayStay(segment.bytes) && residency.meets(segment.bytes))
-      residency.write(segment.bytes, venue.cause.because("it cannot stay after this launch"));
+      residency.mayWrite(segment.bytes, venue.cause.because("it cannot stay after this launch"));
 }
 
 } // namespace tornado::runtime

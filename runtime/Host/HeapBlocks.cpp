@@ -95,6 +95,11 @@ BlockWatch::BlockWatch(std::uintptr_t start) {
     entry = found;
 }
 
+bool isTrackedBlock(ByteRange block) {
+  return entryOf(block.begin) &&
+         blockStartingNear(*heapLeafAt(findMap(), block.begin), block.begin) == block;
+}
+
 void noteUnescapedBlock(std::uintptr_t start) {
   // A small block has no entry, but may lie in the granule of a neighbour that has.
   if (std::uint64_t *entry = entryOf(start); entry && !findMap()->hasOtherWrappers)

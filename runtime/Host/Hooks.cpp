@@ -33,6 +33,10 @@ static Hooks findHooks() {
                                          "mq_notify", "aio_read", "aio_write", "lio_listio",
                                          "_ZNSt6thread6_StateD2Ev", "_ZNSt6thread4joinEv"});
   hooks.setsHandlers = opensLibraries || programMentions({"signal", "sigaction", "sigset"});
+  // Every driver is reached by one of the first two, and the libraries of the others may hide that.
+  hooks.handlesPages =
+      opensLibraries || programMentions({"ioctl", "syscall", "mremap", "io_submit",
+                                         "io_uring_submit", "MPI_Init", "MPI_Init_thread"});
   hooks.inThreadExit = programMentions({"__cxa_thread_atexit", "__cxa_thread_atexit_impl"});
   hooks.readsSigngam = programMentions({"signgam"});
   return hooks;

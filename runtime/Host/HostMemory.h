@@ -27,6 +27,9 @@ std::optional<ByteRange> heapBlockAt(std::uintptr_t address);
 /// The same, if the allocator confirms that it is a live block. That needs the C library's own.
 std::optional<ByteRange> liveBlockAt(std::uintptr_t address);
 
+/// Whether a block with exactly these bytes is tracked. This is much quicker than those above.
+bool isTrackedBlock(ByteRange block);
+
 /// Marks the tracked block that starts at this address. The mark goes when the block is freed.
 class BlockWatch {
 public:

@@ -24,6 +24,9 @@ struct Mapping {
   ByteRange range;
   bool isReadable = false, isWritable = false, isMainHeap = false, hasFile = false,
        isShared = false;
+  std::uint64_t inode = 0;
+  /// Lasts for the visit, and may be cut short.
+  std::string_view name;
 };
 
 /// Calls `visit` for each mapping in order, while it returns true.
@@ -39,13 +42,18 @@ template <class Visitor> void forEachMapping(Visitor visit) {
   while (std::fgets(line.data(), line.size(), maps.get())) {
     ByteRange range;
     char access = 0, writing = 0, sharing = 0;
-    if (atLineStart && std::sscanf(line.data(), "%" SCNxPTR "-%" SCNxPTR " %c%c%*c%c", &range.begin,
-                                   &range.end, &access, &writing, &sharing) == 5) {
+    std::uint64_t inode = 0;
+    int nameStart = 0;
+    if (atLineStart &&
+        std::sscanf(line.data(), "%" SCNxPTR "-%" SCNxPTR " %c%c%*c%c %*s %*s %" SCNu64 " %n",
+                    &range.begin, &range.end, &access, &writing, &sharing, &inode,
+                    &nameStart) == 6) {
+      std::string_view name(&line[nameStart], std::strcspn(&line[nameStart], "\n"));
       // Some of the kernel's clock pages fault although they are listed as readable.
       bool readable = access == 'r' && !std::strstr(line.data(), " [vvar");
       if (!visit(Mapping{range, readable, writing == 'w',
                          std::strstr(line.data(), " [heap]\n") != nullptr,
-                         std::strchr(line.data(), '/') != nullptr, sharing == 's'}))
+                         std::strchr(line.data(), '/') != nullptr, sharing == 's', inode, name}))
         return;
     }
     atLineStart = std::strchr(line.data(), '\n') != nullptr;
@@ -160,6 +168,25 @@ Sharing sharingOf(ByteRange range) {
     return mapping.range.end < range.end;
   });
   return most;
+}
+
+std::optional<Backing> privateBackingOf(ByteRange range) {
+  std::optional<Backing> found;
+  std::vector<std::uint64_t> sharedFiles;
+  bool isPlain = true;
+  forEachMapping([&](const Mapping &mapping) {
+    if (mapping.isShared)
+      sharedFiles.push_back(mapping.inode);
+    if (mapping.range.end <= range.begin || range.end <= mapping.range.begin)
+      return true;
+    isPlain =
+        !mapping.isShared && mapping.name != "[stack]" && (!found || found->inode == mapping.inode);
+    found = {mapping.inode, std::string(mapping.name)};
+    return isPlain;
+  });
+  if (!found || !isPlain || (found->inode && std::ranges::count(sharedFiles, found->inode)))
+    return std::nullopt;
+  return found;
 }
 
 std::vector<ByteRange> protectedMappings() {

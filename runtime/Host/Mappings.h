@@ -3,6 +3,8 @@
 
 #include "Host/HostMemory.h"
 
+#include <string>
+
 namespace tornado::runtime {
 
 inline bool contains(ByteRange outer, ByteRange inner) {
@@ -33,6 +35,16 @@ enum class Sharing { None, ReadOnly, Writable };
 
 /// The most that holds for a part of the range. Slow.
 Sharing sharingOf(ByteRange range);
+
+/// The file behind some memory. Its inode is 0 if there is none.
+struct Backing {
+  std::uint64_t inode = 0;
+  std::string path;
+};
+
+/// Nothing unless the range is all private, and has either no file or one that the process does not
+/// map as shared too. The main thread's stack gives nothing. Slow.
+std::optional<Backing> privateBackingOf(ByteRange range);
 
 /// Those that cannot be read, and those with no file that cannot be written. Slow.
 std::vector<ByteRange> protectedMappings();

@@ -51,7 +51,7 @@ void Execution::bind() {
       logLine(describe(plan.footprint.model.loop) +
               " tries again on an emptied device: " + error.what());
     // Other programs may hold a part of the device's memory.
-    residency.flush(cause.because("the device's memory is full"));
+    residency.evictAll(cause.because("the device's memory is full"));
     bindings = bindAll();
   }
   for (std::size_t index = 0; index < segments.size(); ++index) {

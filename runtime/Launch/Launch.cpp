@@ -274,7 +274,7 @@ private:
       kept.execution.bind();
     if (isNew) {
       workspace.remember(surveyor.evaluator().scanned);
-      kept.madeAt = residency.clock;
+      kept.date(residency);
     }
     kept.execution.run(uniforms);
     noteDeviceRun(plan.target.device);
@@ -322,9 +322,9 @@ private:
       if (segment.isInPlace && segment.isWritten && residency.meets(segment.bytes))
         residency.discard(segment.bytes);
       else if (!(custody && custody->covers(segment.bytes)) && residency.meets(segment.bytes))
-        residency.write(segment.bytes,
-                        cause.because(custody ? "it is a temporary, or within reach at any time"
-                                              : "it cannot stay after this loop"));
+        residency.mayWrite(segment.bytes,
+                           cause.because(custody ? "it is a temporary, or within reach at any time"
+                                                 : "it cannot stay after this loop"));
     if (!custody)
       residency.wait(cause);
   }

@@ -201,7 +201,7 @@ KeptSplit &SlicedLaunch::makeSplit(const Slicer &slicer, const std::vector<Part>
   bind(split);
   context.workspace.remember(scans);
   for (KeptExecution &slice : split)
-    slice.madeAt = residency.clock;
+    slice.date(residency);
   if (site.splits.size() == mostKeptSplits)
     site.splits.pop_back();
   return site.splits.emplace_front(std::move(split));
@@ -293,7 +293,8 @@ void SlicedLaunch::runBatches(const Slicer &slicer) {
   recallLeftovers(slicer.whole.footprint, residency, full);
   BatchPlan plan(slicer, first, partners);
   BatchRun batches(plan, context.uniforms, context.cause);
-  context.workspace.flush(full);
+  context.workspace.residency.evictAll(full);
+  context.workspace.errand.wait();
   logDecision(describe(context.model.loop) + " runs in " + plan.describe());
   std::vector<std::uint64_t> results = batches.run();
   storeResults(context.model, results, context.uniforms, residency, context.cause);

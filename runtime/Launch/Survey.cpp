@@ -43,6 +43,7 @@ DataNeeds Survey::needsIn(const Residency &residency) {
     for (DataUse &use : uses) {
       std::tie(use.valid, use.dirty) = residency.validAndDirtyBytes(use.extent);
       bytesAtRisk -= std::min(bytesAtRisk, use.valid + use.dirty);
+      use.valid += residency.retainedBytes(use.extent);
     }
   }
   return {uses, bytesAtRisk};

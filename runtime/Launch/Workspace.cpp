@@ -31,6 +31,11 @@ KeptExecution::KeptExecution(std::vector<std::int64_t> key, Footprint footprint,
     peekedValues.insert(peekedValues.end(), pointerTo(range), pointerTo(range) + sizeOf(range));
 }
 
+void KeptExecution::date(Residency &residency) {
+  residency.forgetRetained(peeked.extent());
+  madeAt = residency.clock;
+}
+
 bool KeptExecution::holds(const Residency &residency, Memory &memory) const {
   if (!std::ranges::all_of(confined,
                            [&](ByteRange range) { return residency.isAlive(range, madeAt); }) ||

@@ -27,15 +27,17 @@ struct KeptExecution {
   KeptExecution(std::vector<std::int64_t> key, Footprint footprint, Evaluator &evaluator,
                 const Target &target, const Execution::Options &options);
 
+  /// Comes once the device has been given its data for the first time.
+  void date(Residency &residency);
   /// Whether the data that shaped the plan is as it was.
   bool holds(const Residency &residency, Memory &memory) const;
 
   std::vector<std::int64_t> key;
   Execution execution;
-  /// By the table's clock.
-  std::uint64_t madeAt = 0;
 
 private:
+  /// By the table's clock.
+  std::uint64_t madeAt = 0;
   /// The arrays whose extents were looked up, and the ranges that were scanned.
   std::vector<ByteRange> confined, scanned;
   IntervalSet peeked;

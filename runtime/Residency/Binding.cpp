@@ -84,9 +84,13 @@ void Residency::makeRoom(const std::vector<ByteRange> &spans, Device &device, st
     if (auto found = mirrors.find(span.end);
         found == mirrors.end() || found->second.span != span || !replicaOn(found->second, device))
       added += sizeOf(span);
-  if (!added || Replica::bytesOn(device) + added <= limit)
+  if (!added)
+    return;
+  dropFreedDormant();
+  if (Replica::bytesOn(device) + added <= limit)
     return;
 
+  dropDormant();
   IntervalSet wanted(spans);
   std::vector<Binding> candidates;
   for (auto &[end, mirror] : mirrors)
@@ -104,6 +108,7 @@ void Residency::makeRoom(const std::vector<ByteRange> &spans, Device &device, st
       logStep("evict '" + replica->name + "' from " + device.info().label,
               replica->stepsBefore(true));
     replica->invalidate(span);
+    mirror->retention.reset();
     prune(span);
   }
   // Queued work holds on to the memory.
@@ -127,8 +132,10 @@ Binding Residency::cover(ByteRange span, bool mayReserve, const Segment &segment
   auto first = mirrors.upper_bound(span.begin), last = first;
   if (first != mirrors.end() && first->second.span == span) {
     Mirror &mirror = first->second;
-    if (!replicaOn(mirror, device))
+    if (!replicaOn(mirror, device)) {
+      mirror.retention.reset();
       mirror.replicas.emplace_back(device, stream, span, span, segment.base, segment.name);
+    }
     return {&mirror, replicaOn(mirror, device)};
   }
 
@@ -171,6 +178,14 @@ std::vector<Binding> Residency::bind(std::span<const Segment> segments, Device &
   for (const Segment &segment : segments)
     if (segment.isInPlace && meets(segment.bytes))
       segment.isWritten ? write(segment.bytes, cause) : read(segment.bytes, cause);
+  for (const Segment &segment : segments)
+    if (!segment.isInPlace)
+      wake(segment.bytes, device);
+  for (const Segment &segment : segments)
+    for (auto at = mirrors.upper_bound(segment.bytes.begin);
+         !segment.isInPlace && at != mirrors.end() && overlap(at->second.span, segment.bytes); ++at)
+      if (at->second.retention && at->second.retention->bytes().meets(segment.bytes))
+        revalidate(at->second, segment);
   std::vector<ByteRange> spans = spansFor(segments);
   if (!room.holds(spans)) {
     // A window that slides over a large array starts afresh.
@@ -206,6 +221,8 @@ std::vector<Binding> Residency::bind(std::span<const Segment> segments, Device &
     bool changed = replica->supply(segment.needed, segment.maybeWritten, stream, cause);
     if (changed)
       changes.note(mirror->span);
+    if (changed && mirror->lastLapse)
+      mirror->lastWrite = ++clock;
     reportCopies(*replica, segment.bytes);
     replica->countData();
     if (!changed && !segment.needed.empty() && settings().logPlan)

@@ -4,4 +4,6 @@ target_sources(tornado-runtime-objects PRIVATE
   Journal.cpp
   Pattern.cpp
   Replica.cpp
-  Residency.cpp)
+  Residency.cpp
+  Retaining.cpp
+  Retention.cpp)

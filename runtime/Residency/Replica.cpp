@@ -262,4 +262,9 @@ bool Replica::invalidate(const IntervalSet &bytes) {
   return true;
 }
 
+void Replica::forgetHost() {
+  twin.reset();
+  probed = {};
+}
+
 } // namespace tornado::runtime

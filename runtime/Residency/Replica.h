@@ -43,6 +43,8 @@ public:
   bool writeBack(const IntervalSet &bytes, const Cause &cause);
   /// Returns whether any of the bytes were valid.
   bool invalidate(const IntervalSet &bytes);
+  /// For a replica that has no valid bytes, before the host may do anything to its memory.
+  void forgetHost();
 
   /// The valid bytes that a kernel is sure to have read or written.
   IntervalSet certainlyUsed() const { return stable | (dirty - twinned); }

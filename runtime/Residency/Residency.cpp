@@ -1,4 +1,5 @@
-// What the host does to the table. Binding.cpp has what kernels do.
+// What the host does to the table. Binding.cpp has what kernels do, and Retaining.cpp what
+// outlasts code without guards.
 #include "Residency/Residency.h"
 
 #include "Device/DriverUse.h"
@@ -118,6 +119,8 @@ void Residency::reportCopies(Replica &replica, ByteRange range) const {
 
 void Residency::invalidate(Mirror &mirror, const IntervalSet &bytes, const Replica *except) {
   mirror.lastWrite = ++clock;
+  if (mirror.retention)
+    mirror.retention->expectWrites(bytes);
   for (Replica &replica : mirror.replicas)
     if (&replica != except && replica.invalidate(bytes))
       changes.note(mirror.span);
@@ -126,6 +129,12 @@ void Residency::invalidate(Mirror &mirror, const IntervalSet &bytes, const Repli
 void Residency::prune(ByteRange range) {
   for (auto at = mirrors.upper_bound(range.begin);
        at != mirrors.end() && at->second.span.begin < range.end;) {
+    if (const Mirror &mirror = at->second; mirror.retention && !mirror.retention->bytes().empty() &&
+                                           mirror.replicas.front().valid.empty()) {
+      changes.note(mirror.span);
+      makeDormant(mirrors.extract(at++));
+      continue;
+    }
     if (at->second.replicas.remove_if([](const Replica &replica) { return replica.valid.empty(); }))
       changes.note(at->second.span);
 
@@ -145,12 +154,20 @@ void Residency::read(const IntervalSet &bytes, const Cause &cause) {
 }
 
 void Residency::write(const IntervalSet &bytes, const Cause &cause) {
+  giveToHost(bytes, false, cause);
+}
+
+void Residency::mayWrite(const IntervalSet &bytes, const Cause &cause) {
+  giveToHost(bytes, true, cause);
+}
+
+void Residency::giveToHost(const IntervalSet &bytes, bool mayRetain, const Cause &cause) {
   read(bytes, cause);
   forEachMirror(bytes.extent(), [&](Mirror &mirror) {
     IntervalSet written = bytes & mirror.span;
     for (const Replica &replica : mirror.replicas)
       written.remove(replica.dirty);
-    if (!written.empty())
+    if (!written.empty() && !(mayRetain && retain(mirror, written)))
       invalidate(mirror, written, nullptr);
   });
   prune(bytes.extent());
@@ -192,7 +209,13 @@ void Residency::expectMessages(const Cause &cause) {
 
 void Residency::flush(const Cause &cause, const IntervalSet &kept) {
   if (!empty())
-    write(IntervalSet(allMemory) - kept, cause);
+    mayWrite(IntervalSet(allMemory) - kept, cause);
+  wait(cause);
+}
+
+void Residency::evictAll(const Cause &cause) {
+  write(allMemory, cause);
+  dropDormant();
   wait(cause);
 }
 
@@ -226,23 +249,12 @@ IntervalSet Residency::spansWithin(ByteRange range,
 }
 
 void Residency::watch(ByteRange range) {
+  forgetRetained(range);
   if (isEmpty(range) || meets(range) || tenant)
     return;
   Mirror &mirror = mirrors[range.end];
   mirror.span = range;
   mirror.born = mirror.lastWrite = ++clock;
-}
-
-bool Residency::isAlive(ByteRange range, std::uint64_t since) const {
-  auto found = mirrors.upper_bound(range.begin);
-  return lastFree <= since && found != mirrors.end() && contains(found->second.span, range) &&
-         found->second.born <= since;
-}
-
-bool Residency::isUnchanged(ByteRange range, std::uint64_t since) const {
-  auto found = mirrors.upper_bound(range.begin);
-  return found != mirrors.end() && contains(found->second.span, range) &&
-         found->second.lastWrite <= since;
 }
 
 IntervalSet Residency::widened(IntervalSet bytes, bool writes) {
@@ -302,7 +314,7 @@ void Residency::bequeath(ByteRange stack, const Cause &cause) {
     if ((mirror.block && mirror.block.isFreed()) || !isMapped(mirror.span))
       dead.push_back(mirror.span);
   discard(IntervalSet(std::move(dead)));
-  flush(cause);
+  evictAll(cause);
 }
 
 } // namespace tornado::runtime

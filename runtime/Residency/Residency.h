@@ -5,6 +5,7 @@
 #include "Host/Mappings.h"
 #include "Residency/ChangeLog.h"
 #include "Residency/Replica.h"
+#include "Residency/Retention.h"
 
 #include <list>
 #include <map>
@@ -21,6 +22,10 @@ struct Mirror {
   ByteRange bases;
   /// By the table's clock: when it was made, and when its contents may last have changed.
   std::uint64_t born = 0, lastWrite = 0;
+  /// When the host was last let write some of it unseen, or 0.
+  std::uint64_t lastLapse = 0;
+  /// What its only replica may still have in common with the host, beside the valid bytes.
+  std::unique_ptr<Retention> retention;
   /// The host's statements that have moved a part of it since a kernel used it.
   std::size_t touches = 0;
   /// For task schedules: the one that used it last, which is 0 once it has let go.
@@ -77,14 +82,19 @@ public:
   void read(const IntervalSet &bytes, const Cause &cause);
   void write(const IntervalSet &bytes, const Cause &cause);
   void discard(const IntervalSet &bytes);
+  /// As `write`, for bytes that the host may well leave as they are. Where a change would be
+  /// noticed, the device retains them.
+  void mayWrite(const IntervalSet &bytes, const Cause &cause);
   /// As `discard`, for bytes that a kernel is about to need again. Their buffers stay, unless a new
   /// one would let the copy overtake queued work.
   void expire(const IntervalSet &bytes);
   /// Messages that were asked for at any earlier time are about to arrive. The program cannot have
   /// used their bytes since, so this gives up all that it has not certainly used.
   void expectMessages(const Cause &cause);
-  /// Writes back and forgets all but `kept`, and waits.
+  /// The host may write all but `kept`. This waits.
   void flush(const Cause &cause, const IntervalSet &kept = {});
+  /// Writes back all, and frees the devices' memory.
+  void evictAll(const Cause &cause);
 
   /// Gives the segments that are not in place replicas with current contents. Throws Fallback and
   /// DeviceError.
@@ -107,11 +117,16 @@ public:
   bool isBusy() const { return !empty() || hasQueuedWork; }
   /// The bytes of the range that a device has, and that the host lacks.
   std::pair<std::size_t, std::size_t> validAndDirtyBytes(ByteRange range) const;
+  /// Those that a device has too, unless the host has changed them.
+  std::size_t retainedBytes(ByteRange range) const;
   IntervalSet bytesOnDevices() const;
   /// The spans of the mirrors that meet a range and pass a test.
   IntervalSet spansWithin(ByteRange range, const std::function<bool(const Mirror &)> &test);
   /// Mirrors a range on no device, only to learn when it is written.
   void watch(ByteRange range);
+  /// Comes with a time that `isUnchanged` will be asked about. Bytes that are retained at that time
+  /// may differ from the host's, and be the same again later.
+  void forgetRetained(ByteRange range);
   /// Whether the range has been mirrored ever since that time of the clock, and not freed or
   /// written.
   bool isAlive(ByteRange range, std::uint64_t since) const;
@@ -139,6 +154,9 @@ public:
   bool hasQueuedWork = false;
   /// Whether mirrors watch their heap blocks for `bequeath`.
   bool mayBequeath = false;
+  /// Tells whether the host's memory changes only in ways that this table hears of. Without it,
+  /// nothing is retained.
+  std::function<bool()> isAlone;
   /// Is told how many bytes of a range have moved.
   std::function<void(ByteRange, std::size_t)> onCopy;
 
@@ -151,6 +169,19 @@ private:
   void invalidate(Mirror &mirror, const IntervalSet &bytes, const Replica *except);
   void reportCopies(Replica &replica, ByteRange range) const;
   void prune(ByteRange range);
+  void giveToHost(const IntervalSet &bytes, bool mayRetain, const Cause &cause);
+
+  /// For bytes that the host has. False if they have to be invalidated instead.
+  bool retain(Mirror &mirror, const IntervalSet &bytes);
+  void makeDormant(Table::node_type node);
+  /// Puts the dormant mirrors that meet the range back into the table, or drops them.
+  void wake(ByteRange range, const Device &device);
+  /// Makes the segment's retained bytes valid, or forgets them.
+  void revalidate(Mirror &mirror, const Segment &segment);
+  void dropFreedDormant();
+  void dropDormant();
+  /// The mirror that contains the range, be it dormant or not.
+  const Mirror *holderOf(ByteRange range) const;
 
   std::vector<ByteRange> spansFor(std::span<const Segment> segments) const;
   void makeRoom(const std::vector<ByteRange> &spans, Device &device, std::uint64_t limit,
@@ -162,6 +193,9 @@ private:
   std::map<std::pair<Device *, unsigned>, std::unique_ptr<Stream>> streams;
   /// By the end of their spans, which do not overlap.
   Table mirrors;
+  /// The mirrors that have retained bytes and no valid ones. Guards need not know of them.
+  Table dormant;
+  RetentionBackoff backoff;
   /// At least the mirrors' blocks. Each guard in a task looks at all of them.
   std::vector<BlockWatch> watchedBlocks;
 };

@@ -124,6 +124,7 @@ Settings parseSettings(const std::function<const char *(const char *)> &getVaria
   result.localRank = parseLocalRank(text);
   readSwitch("TORNADO_REQUIRE_DEVICE", result.requireDevice);
   readSwitch("TORNADO_ZERO_COPY", result.zeroCopy);
+  readSwitch("TORNADO_WATCH_PAGES", result.watchesPages);
   readSwitch("TORNADO_SHARE_ALLOCATOR", result.sharesAllocator);
   if (std::string basis = text("TORNADO_PLACEMENT"); lowerCase(basis) == "estimated")
     result.measuresPlacement = false;

@@ -20,6 +20,8 @@ struct Settings {
   std::optional<unsigned> localRank;
   bool requireDevice = false;
   bool zeroCopy = true;
+  /// Whether Linux may be asked which pages the host has written.
+  bool watchesPages = true;
   /// Whether a driver may use an allocator that the program defines.
   bool sharesAllocator = false;
   /// False if `auto` goes by estimates alone, and so chooses alike in each run.

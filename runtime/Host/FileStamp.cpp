@@ -1,0 +1,37 @@
+#include "Host/FileStamp.h"
+
+#include <ctime>
+
+#include <sys/stat.h>
+
+using namespace std::chrono_literals;
+
+namespace tornado::runtime {
+namespace {
+
+std::chrono::nanoseconds durationOf(timespec time) {
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+std::optional<std::chrono::nanoseconds> lastChangeOf(const std::string &path, std::uint64_t inode) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode) || status.st_ino != inode)
+    return std::nullopt;
+  return durationOf(status.st_ctim);
+}
+
+} // namespace
+
+std::optional<FileStamp> FileStamp::of(const std::string &path, std::uint64_t inode) {
+  // Files get their times from this clock, and some file systems keep only every other second.
+  timespec now{};
+  clock_gettime(CLOCK_REALTIME_COARSE, &now);
+  std::optional<std::chrono::nanoseconds> changed = lastChangeOf(path, inode);
+  if (!changed || durationOf(now) - *changed <= (*changed % 10ms == 0ns ? 2s : 0s))
+    return std::nullopt;
+  return FileStamp(path, inode, *changed);
+}
+
+bool FileStamp::isCurrent() const { return lastChangeOf(path, inode) == changed; }
+
+} // namespace tornado::runtime

@@ -1,0 +1,47 @@
+// Asks Linux which pages have been written. Since version 6.7 it can protect a page, lift that by
+// itself at the first write, and report it later. No signal is raised, and no system call fails.
+#ifndef TORNADO_RUNTIME_HOST_PAGEWATCH_H
+#define TORNADO_RUNTIME_HOST_PAGEWATCH_H
+
+#include "Host/FileStamp.h"
+#include "Host/HostMemory.h"
+
+#include <memory>
+
+namespace tornado::runtime {
+
+/// A page counts as unwritten only if the kernel shows that it still has its protection. So a page
+/// that was unmapped, moved or dropped, and any failure, count as a write. All ranges are whole
+/// pages within those of the watch.
+class PageWatch {
+public:
+  /// Null if a change to these pages could go unnoticed, or if another watch has some of them.
+  static std::unique_ptr<PageWatch> over(ByteRange pages);
+  ~PageWatch();
+  PageWatch(const PageWatch &) = delete;
+  PageWatch &operator=(const PageWatch &) = delete;
+
+  struct Protection {
+    /// The pages that were unwritten until now, and those that are protected from now on.
+    std::vector<ByteRange> unwritten, watched;
+  };
+
+  Protection protect(ByteRange range);
+  /// Since they were last protected.
+  std::vector<ByteRange> unwritten(ByteRange range) const;
+  /// Spares the host a fault for each page that it is going to write.
+  void unprotect(ByteRange range);
+
+private:
+  PageWatch(ByteRange pages, std::optional<FileStamp> file) : pages(pages), file(std::move(file)) {}
+
+  Protection scan(ByteRange range, bool protects) const;
+
+  ByteRange pages;
+  /// A private mapping shows changes to its file, in the pages that have not been written.
+  std::optional<FileStamp> file;
+};
+
+} // namespace tornado::runtime
+
+#endif
