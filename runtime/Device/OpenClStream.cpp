@@ -8,6 +8,7 @@
 #include "Device/ProcessState.h"
 #include "Device/ResourceLimits.h"
 #include "Device/RowCopy.h"
+#include "Support/Overhead.h"
 #include "Support/Settings.h"
 
 #include <algorithm>
@@ -124,6 +125,7 @@ public:
   }
 
   Period write(const Buffer &to, std::size_t offset, const void *from, Rows rows) override {
+    DeviceWait wait;
     if (isLarge(rows))
       return stage(to, offset, const_cast<void *>(from), rows, true);
     if (canOvertake(to, rows))
@@ -136,6 +138,7 @@ public:
 
   Period read(const Buffer &from, std::size_t offset, void *to, Rows rows) override {
     context.requireSound();
+    DeviceWait wait;
     if (isLarge(rows))
       return stage(from, offset, to, rows, false);
     if (canOvertake(from, rows))
@@ -433,6 +436,7 @@ private:
   }
 
   cl_int drain() {
+    DeviceWait wait;
     FloatGuard floats;
     cl_int status = cl().clFinish(queue);
     if (status == CL_SUCCESS)

@@ -11,6 +11,7 @@
 #include "Support/ForkSafeMutex.h"
 #include "Support/Lazy.h"
 #include "Support/Messages.h"
+#include "Support/Overhead.h"
 #include "Support/Settings.h"
 
 #include <utility>
@@ -67,6 +68,14 @@ void updateBusy(const Thread &thread, tornado_frame &frame) {
                thread.rehearsal || thread.workspace->isBusy() || hasResident(thread);
 }
 
+/// Runs a shielded job whose time belongs to no loop.
+template <class Job> void guarding(const Thread &thread, Job job) {
+  shielded([&] {
+    Overhead overhead({nullptr, thread.scope() ? thread.scope()->profile : nullptr});
+    job();
+  });
+}
+
 /// A `longjmp` leaves schedules without ending them.
 void closeSchedulesBelow(Thread &thread, std::uintptr_t stackTop) {
   constexpr std::uintptr_t pushedArguments = 256;
@@ -94,7 +103,7 @@ void leave(const Frame &frame) {
   if (token.kind != Token::Kind::Direct && workspace.isBusy()) {
     thread.launcher.expectDevice();
     thread.launcher.regretQuiet();
-    shielded([&] {
+    guarding(thread, [&] {
       workspace.flush(token.obstacle ? causeAt(thread, token.caller, token.line, token.obstacle)
                                      : causeAt(thread, frame.function,
                                                frame.function ? frame.function->line : 0,
@@ -108,7 +117,7 @@ void leave(const Frame &frame) {
     return;
 
   // The rest of the caller's statement comes after the loops that have just run.
-  shielded([&] {
+  guarding(thread, [&] {
     std::span waiting = std::span(thread.touches).subspan(token.firstTouch);
     Cause cause = causeAt(thread, token.caller, token.line, unseenCode);
     prepareFor(waiting, false, workspace, cause);
@@ -192,7 +201,7 @@ void guard(Frame &frame, unsigned number, std::span<const tornado_object> object
   bool isIdle = guard && (!guard->handsOver || (thread.launcher.isQuiet() && !thread.task)) &&
                 !thread.rehearsal && !workspace.isBusy() && !hasResident(thread);
   if (!isIdle)
-    shielded([&] {
+    guarding(thread, [&] {
       if (!thread.task && workspace.guardsOutweighCopies())
         workspace.flush(causeAt(thread, frame.function, guard ? guard->line : 0,
                                 "the host has run many statements since the last loop"),
@@ -299,7 +308,7 @@ void enter(tornado_frame &shared, tornado_unit &unit, const bundle::GuardedFunct
   frame.stackTop = isDirect ? frame.received.stackTop : stackTop;
   shared.lives = isDirect ? frame.received.lives : nullptr;
   if ((!function || frame.received.kind == Token::Kind::None) && thread.workspace->isBusy())
-    shielded([&] {
+    guarding(thread, [&] {
       thread.workspace->flush(causeAt(thread, function, function ? function->line : 0, unseenCode));
     });
   updateBusy(thread, shared);

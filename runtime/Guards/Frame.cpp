@@ -1,5 +1,6 @@
 #include "Guards/Frame.h"
 
+#include "Host/Cancellation.h"
 #include "Host/Handlers.h"
 #include "Host/Hooks.h"
 #include "Host/Mappings.h"
@@ -16,8 +17,8 @@ namespace tornado::runtime {
 
 bool Frame::covers(ByteRange bytes) const {
   // In a task schedule, the program says when data moves.
-  if (!owner->task && (owner->mayBeCancelled || handlersMayReachData() ||
-                       owner->workspace->residency.isShared(bytes)))
+  if (!owner->task &&
+      (mayCleanUpUnseen() || handlersMayReachData() || owner->workspace->residency.isShared(bytes)))
     return false;
   if (!overlap(bytes, {programsStackPointer(), stackTop}) &&
       !(__asan_addr_is_in_fake_stack &&

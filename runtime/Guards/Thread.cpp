@@ -2,7 +2,6 @@
 
 #include "Device/HelperThreads.h"
 #include "Host/Hooks.h"
-#include "Host/Imports.h"
 #include "Host/Mappings.h"
 #include "Support/PerThread.h"
 #include "Support/Settings.h"
@@ -32,7 +31,6 @@ struct ExitWatch {
 
 Thread::Thread() : isHelper(isHelperThread()) {
   own.residency.mayBequeath = gettid() != getpid();
-  mayBeCancelled = own.residency.mayBequeath && executableMentions("pthread_cancel");
   programsHooks();
   if (gettid() == getpid())
     static thread_local const ExitWatch watch;

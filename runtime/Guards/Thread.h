@@ -87,9 +87,6 @@ struct Thread {
   bool isEmulating = false;
   /// Whether it is a driver's, which an allocator has led here. A launch would wait for itself.
   const bool isHelper;
-  /// A cancellation at a call that guards can follow, such as `sleep`, would run cleanup handlers
-  /// while a device has the data.
-  bool mayBeCancelled = false;
   /// Of the runtime, by glue.
   std::uint64_t calls = 0;
 

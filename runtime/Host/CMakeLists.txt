@@ -1,4 +1,5 @@
 target_sources(tornado-runtime-objects PRIVATE
+  Cancellation.cpp
   FileStamp.cpp
   HeapBlocks.cpp
   Handlers.cpp

@@ -33,6 +33,10 @@ static Hooks findHooks() {
                                          "mq_notify", "aio_read", "aio_write", "lio_listio",
                                          "_ZNSt6thread6_StateD2Ev", "_ZNSt6thread4joinEv"});
   hooks.setsHandlers = opensLibraries || programMentions({"signal", "sigaction", "sigset"});
+  // Many libraries cancel threads of their own, so they count only beside C that is unwound.
+  hooks.cancelsThreads =
+      executableMentions("pthread_cancel") ||
+      (programMentions({"pthread_cancel"}) && executableMentions("__gcc_personality_v0"));
   // Every driver is reached by one of the first two, and the libraries of the others may hide that.
   hooks.handlesPages =
       opensLibraries || programMentions({"ioctl", "syscall", "mremap", "io_submit",

@@ -17,6 +17,8 @@ struct Hooks {
   bool mapsMemory = false, opensFileStreams = false;
   /// It may have threads besides OpenMP's, or signal handlers.
   bool startsThreads = false, setsHandlers = false;
+  /// It may cancel a thread whose cleanup handlers cannot be asked about, as they are unwound to.
+  bool cancelsThreads = false;
   /// It may hand pages to hardware, which writes them unnoticed, or move or watch them itself.
   bool handlesPages = false;
   /// It has thread-local objects, which `exit` may destroy before the runtime hears of it.

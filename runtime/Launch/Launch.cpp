@@ -4,6 +4,7 @@
 #include "Launch/Handover.h"
 #include "Launch/SlicedLaunch.h"
 #include "Support/Messages.h"
+#include "Support/Overhead.h"
 #include "Support/Settings.h"
 
 namespace tornado::runtime {
@@ -176,9 +177,19 @@ private:
     chooseHost(placement->whyHost());
     Errand *errand = !request.custody && workspace.errand.isRunning() ? &workspace.errand : nullptr;
     bool holdsParts = !loop.parts.empty() && placement->isFavoured();
-    if (std::optional<HostRun> timed = placement->timeHost(); timed || errand || holdsParts)
-      launcher.onHost.push_back({&request.loop, timed, errand, holdsParts});
+    if (std::optional<HostRun> timed = placement->timeHost(); timed || errand || holdsParts) {
+      Awaited &run = awaitHost();
+      run.timed = timed;
+      run.errand = errand;
+      run.holdsParts = holdsParts;
+    }
     return false;
+  }
+
+  Awaited &awaitHost() {
+    std::vector<Awaited> &runs = launcher.onHost;
+    return !runs.empty() && runs.back().loop == &request.loop ? runs.back()
+                                                              : runs.emplace_back(&request.loop);
   }
 
   bool isPartOfWaitingFusion() const {
@@ -361,6 +372,8 @@ private:
 
   bool reportHost(std::string_view reason) {
     recordHostRun(site.account, reason);
+    if (site.account.loop && !request.rehearsal)
+      awaitHost().profiled = {site.account, secondsNow()};
     if (settings().logFallback)
       logLine(describe(loop) + " runs on the host: " + std::string(reason));
     if (settings().logPlan)
@@ -408,7 +421,10 @@ bool Launcher::launch(Workspace &workspace, const LaunchRequest &request) {
   quietRuns += site.isAutomatic;
   if (workspace.residency.empty() && site.placement.isTinyAgain(request.arguments.objects))
     return false;
-  bool isDone = shielded([&] { return Run(*this, workspace, site, request).run(); });
+  bool isDone = shielded([&] {
+    Overhead overhead(site.account);
+    return Run(*this, workspace, site, request).run();
+  });
   if (isDone)
     expectDevice();
   return isDone;
@@ -421,6 +437,9 @@ void Launcher::finishHostRun(const tornado_unit &unit, unsigned site) {
     return;
   if (found->timed)
     shielded([&] { found->timed->finish(); });
+  if (found->profiled.account.loop)
+    shielded(
+        [&] { recordHostTime(found->profiled.account, secondsNow() - found->profiled.start); });
   if (found->errand)
     found->errand->wait();
   onHost.erase(found, onHost.end());

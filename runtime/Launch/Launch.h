@@ -59,12 +59,18 @@ private:
   class Run;
   /// A loop whose end matters.
   struct Awaited {
+    explicit Awaited(const LoadedLoop *loop) : loop(loop) {}
+
     const LoadedLoop *loop;
     std::optional<HostRun> timed;
     /// To wait for, because no guard will.
-    Errand *errand;
+    Errand *errand = nullptr;
     /// Whether it is a fusion that lacks only its set-up, so that its loops stay on the host.
-    bool holdsParts;
+    bool holdsParts = false;
+    struct {
+      Account account;
+      double start = 0;
+    } profiled;
   };
 
   void finishHostRun(const tornado_unit &unit, unsigned site);

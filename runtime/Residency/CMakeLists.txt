@@ -2,6 +2,7 @@ target_sources(tornado-runtime-objects PRIVATE
   Binding.cpp
   IntervalSet.cpp
   Journal.cpp
+  Packing.cpp
   Pattern.cpp
   Replica.cpp
   Residency.cpp

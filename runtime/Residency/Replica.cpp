@@ -1,5 +1,6 @@
 #include "Residency/Replica.h"
 
+#include "Residency/Packing.h"
 #include "Support/Rounding.h"
 #include "Support/Settings.h"
 
@@ -11,20 +12,11 @@ namespace {
 
 using Ranges = std::span<const ByteRange>;
 
-constexpr std::size_t word = 8, line = 128, stagingBytes = 8 << 20;
+constexpr std::size_t word = 8, line = 128, stagingBytes = 8 << 20, shortestFastRow = 256;
 
 std::atomic<std::uint64_t> &usageOf(const Device &device) {
   static constinit std::array<std::atomic<std::uint64_t>, 64> usage{};
   return usage[device.info().index % usage.size()];
-}
-
-/// The leading ranges that have one size and one distance.
-Rows leadingRows(Ranges ranges) {
-  Rows rows{sizeOf(ranges[0]), 1, ranges.size() > 1 ? ranges[1].begin - ranges[0].begin : 0};
-  while (rows.count < ranges.size() && sizeOf(ranges[rows.count]) == rows.bytes &&
-         ranges[rows.count].begin - ranges[rows.count - 1].begin == rows.pitch)
-    ++rows.count;
-  return rows;
 }
 
 /// How many leading ranges are faster to copy in one piece with their gaps.
@@ -42,7 +34,6 @@ template <class Predicate> std::size_t leadingCluster(Ranges ranges, Predicate m
 template <class Predicate, class CopyRows, class CopyCluster>
 void inBatches(const IntervalSet &bytes, Predicate mayCopyGap, CopyRows copyRows,
                CopyCluster copyCluster) {
-  constexpr std::size_t shortestFastRow = 256;
   for (Ranges rest(bytes.begin(), bytes.end()); !rest.empty();) {
     Rows rows = leadingRows(rest);
     std::size_t cluster =
@@ -53,6 +44,22 @@ void inBatches(const IntervalSet &bytes, Predicate mayCopyGap, CopyRows copyRows
       copyRows(rest[0], rows);
     rest = rest.subspan(cluster > 1 ? cluster : rows.count);
   }
+}
+
+/// What such batches would cost, in commands. A driver copies short rows one after the other.
+template <class Predicate>
+std::size_t commandsFor(const IntervalSet &bytes, Predicate mayCopyGap, bool copiesEachRow) {
+  constexpr std::size_t shortRowsPerCommand = 128;
+  std::size_t commands = 0;
+  inBatches(
+      bytes, mayCopyGap,
+      [&](ByteRange, Rows rows) {
+        commands += copiesEachRow || rows.count == 1 ? rows.count
+                    : rows.bytes < shortestFastRow   ? 2 + rows.count / shortRowsPerCommand
+                                                     : 2;
+      },
+      [&](Ranges) { ++commands; });
+  return commands;
 }
 
 constinit thread_local StoreObserver *storeObserver = nullptr;
@@ -166,8 +173,12 @@ void Replica::absorb(Replica &other, Stream &stream) {
 void Replica::send(const IntervalSet &bytes,
                    const std::function<const std::byte *(std::uintptr_t)> &source, Stream &stream,
                    Copy &copy) {
+  auto isFree = [&](ByteRange gap) { return !valid.meets(gap); };
+  IntervalSet rest = isWorthPacking(bytes, commandsFor(bytes, isFree, false))
+                         ? Packer{stream, *memory, covered.begin, copy}.send(bytes, source)
+                         : bytes;
   inBatches(
-      bytes, [&](ByteRange gap) { return !valid.meets(gap); },
+      rest, isFree,
       [&](ByteRange first, Rows rows) {
         copy.add(rows.bytes * rows.count,
                  stream.write(*memory, offsetOf(first.begin), source(first.begin), rows));
@@ -202,6 +213,15 @@ bool Replica::supply(const IntervalSet &needed, const IntervalSet &toTwin, Strea
 }
 
 void Replica::fetch(const IntervalSet &bytes, bool storesChangesOnly, Stream &stream, Copy &copy) {
+  auto store = [&](ByteRange range, const std::byte *from) {
+    if (storesChangesOnly)
+      storeChanges(range, twinOf(range.begin), from);
+    std::memcpy(storesChangesOnly ? twinOf(range.begin) : pointerTo(range), from, sizeOf(range));
+  };
+  auto anyGap = [](ByteRange) { return true; };
+  IntervalSet rest = isWorthPacking(bytes, commandsFor(bytes, anyGap, storesChangesOnly))
+                         ? Packer{stream, *memory, covered.begin, copy}.fetch(bytes, store)
+                         : bytes;
   std::unique_ptr<std::byte[]> staged;
   auto throughStaging = [&](Ranges cluster) {
     ByteRange whole = hull(cluster[0], cluster.back());
@@ -212,18 +232,13 @@ void Replica::fetch(const IntervalSet &bytes, bool storesChangesOnly, Stream &st
       piece = {piece.end, std::min(piece.end + stagingBytes, whole.end)};
       copy.add(sizeOf(piece),
                stream.read(*memory, offsetOf(piece.begin), staged.get(), {sizeOf(piece)}));
-      for (ByteRange range : cluster) {
-        range = intersection(range, piece);
-        const std::byte *from = &staged[range.begin - piece.begin];
-        if (storesChangesOnly)
-          storeChanges(range, twinOf(range.begin), from);
-        std::memcpy(storesChangesOnly ? twinOf(range.begin) : pointerTo(range), from,
-                    sizeOf(range));
-      }
+      for (ByteRange range : cluster)
+        if (range = intersection(range, piece); !isEmpty(range))
+          store(range, &staged[range.begin - piece.begin]);
     }
   };
   inBatches(
-      bytes, [](ByteRange) { return true; },
+      rest, anyGap,
       [&](ByteRange first, Rows rows) {
         if (!storesChangesOnly)
           return copy.add(rows.bytes * rows.count,

@@ -96,6 +96,14 @@ void recordHostRun(Account account, std::string_view reason) {
   record([&] { recorder().addHostRun(account, reason); });
 }
 
+void recordHostTime(Account account, double seconds) {
+  record([&] { recorder().addHostTime(account, seconds); });
+}
+
+void recordOverhead(Account account, double seconds) {
+  record([&] { recorder().addOverhead(account, std::max(seconds, 0.0)); });
+}
+
 void recordExecution(ScheduleProfile &schedule) {
   record([&] { schedule.executions++; });
 }

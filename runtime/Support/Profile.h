@@ -63,6 +63,9 @@ void recordDeviceRun(Account account, std::string_view device);
 /// For a device that takes a part of such a run.
 void recordDeviceUse(Account account, std::string_view device);
 void recordHostRun(Account account, std::string_view reason);
+/// The duration of such a run.
+void recordHostTime(Account account, double seconds);
+void recordOverhead(Account account, double seconds);
 /// One execution of a schedule.
 void recordExecution(ScheduleProfile &schedule);
 /// Kernels on different queues of a device may overlap.

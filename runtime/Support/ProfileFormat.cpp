@@ -45,7 +45,10 @@ public:
         .count("kernel_builds", totals.kernelBuilds)
         .seconds("kernel_seconds", totals.kernelSeconds)
         .seconds("copy_seconds", totals.copySeconds)
-        .seconds("build_seconds", totals.buildSeconds);
+        .seconds("build_seconds", totals.buildSeconds)
+        .count("launches", totals.launches)
+        .seconds("host_seconds", totals.hostSeconds)
+        .seconds("overhead_seconds", totals.overheadSeconds);
   }
 
   std::string json() const { return '{' + fields + '}'; }

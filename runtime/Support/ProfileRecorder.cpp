@@ -66,9 +66,20 @@ void ProfileRecorder::addHostRun(Account account, std::string_view reason) {
     account.loop->reason = reason;
 }
 
+void ProfileRecorder::addHostTime(Account account, double seconds) {
+  charge(account, [&](RunTotals &sum) { sum.hostSeconds += seconds; });
+}
+
+void ProfileRecorder::addOverhead(Account account, double seconds) {
+  charge(account, [&](RunTotals &sum) { sum.overheadSeconds += seconds; });
+}
+
 void ProfileRecorder::addKernel(Account account, std::string_view device, unsigned queue,
                                 Period period) {
-  charge(account, [&](RunTotals &sum) { sum.kernelSeconds += period.seconds; });
+  charge(account, [&](RunTotals &sum) {
+    sum.launches++;
+    sum.kernelSeconds += period.seconds;
+  });
   addEvent({EventKind::Kernel, account, device, period, queue});
 }
 

@@ -26,6 +26,8 @@ public:
   void addDeviceRun(Account account, std::string_view device);
   void addDeviceUse(Account account, std::string_view device);
   void addHostRun(Account account, std::string_view reason);
+  void addHostTime(Account account, double seconds);
+  void addOverhead(Account account, double seconds);
   void addKernel(Account account, std::string_view device, unsigned queue, Period period);
   void addBuild(Account account, std::string_view device, unsigned buildsFromSource, Period period);
   void addCopy(const CopyRecord &copy);

@@ -11,9 +11,7 @@ int main(void) {
       values[i] += round + i % 3;
     unsigned long sum = 0;
     for (int i = 0; i < COUNT; i++)
-      sum += values[i];
+      sum += values[i]++;
     printf("%lu\n", sum);
-    /* Unknown code, which takes all data from the device. */
-    __asm__ volatile("" ::: "memory");
   }
 }
