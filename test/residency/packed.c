@@ -5,13 +5,12 @@
 // RUN:   tornado-gcc -O2 -DCELL=$type --tornado-strict %s -o program && \
 // RUN:   env TORNADO_ZERO_COPY=0 TORNADO_PROFILE=$type.json TORNADO_LOG=fallback ./program 2>&1 \
 // RUN:   | diff expected - || exit 1; done
-// Thirty kernels are the loops' own, with the ends of their sums.
-// RUN: %{holds} double.json 'device_runs == 20' 'host_runs == 0' 'launches == 30 + 10 + 9' \
-// RUN:   'bytes_to_host == 10 * 2 * 40 * 40 * 8'
+// RUN: %{holds} double.json 'device_runs == 20' 'host_runs == 0' 'launches == 20 + 10 + 10' \
+// RUN:   'bytes_to_host == 10 * 600 * 2 * 2 * 8'
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { PLANES = 40, ROWS = 41, COLUMNS = 600 };
+enum { PLANES = 600, ROWS = 3, COLUMNS = 600 };
 
 int main(void) {
   CELL(*grid)[ROWS][COLUMNS] = calloc(PLANES, sizeof *grid);
