@@ -5,6 +5,7 @@ add_library(tornado-analysis STATIC
   Dependence.cpp
   EntryValues.cpp
   Expressions.cpp
+  Geometric.cpp
   HostEffects.cpp
   HostPointers.cpp
   Independence.cpp
@@ -20,6 +21,7 @@ add_library(tornado-analysis STATIC
   Pseudo.cpp
   Ranking.cpp
   Regions.cpp
-  Rounding.cpp)
+  Rounding.cpp
+  Scratch.cpp)
 target_precompile_headers(tornado-analysis PRIVATE Llvm.h)
 target_link_libraries(tornado-analysis PUBLIC tornado-support tornado-llvm)

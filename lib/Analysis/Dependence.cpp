@@ -78,6 +78,31 @@ std::int64_t distanceOf(const LoopCode &code, const Access &write, const Access 
 
 } // namespace
 
+bool isWavefront(const LoopCode &code) {
+  const bundle::Kernel &kernel = code.kernel;
+  if (code.nest.size() != 2 || code.loops.size() != 2 || !code.state.empty() ||
+      !code.namedInitials.empty())
+    return false;
+  std::array<bool, 2> carries{};
+  for (const Access &write : kernel.accesses) {
+    if (!write.writes())
+      continue;
+    if (write.checkable || write.kind == Access::Kind::Atomic)
+      return false;
+    Polynomial written = Polynomial::of(code.nodes, write.offset);
+    for (const Access &read : kernel.accesses)
+      for (unsigned level = 0; level < 2 && read.array == write.array; ++level)
+        if (std::optional<Polynomial> stride = written.strideAt(code.nodes, level);
+            stride && !stride->isZero())
+          for (std::int64_t distance : {-1, 1})
+            carries[level] |= Polynomial::of(code.nodes, read.offset)
+                                  .plus(written, -1)
+                                  .plus(*stride, distance)
+                                  .isZero();
+  }
+  return carries[0] && carries[1];
+}
+
 Place placeOfAccess(LoopCode &code, const Access &access) {
   for (Instruction &instruction : instructions(code.function))
     if (tagOf(&instruction, Tag::Access) == &access - code.kernel.accesses.data() &&

@@ -27,6 +27,8 @@ public:
 
   Judgement run() {
     refuseShortLoop();
+    if (kernel.carried == bundle::Carried::Wavefront)
+      return {false, Refusal{Reason::Dependence, {}, "only its anti-diagonals are independent"}};
     for (const Use &write : kernel.accesses)
       for (const Use &other : kernel.accesses)
         if (write.writes() && arrayOf(write).storage != Storage::Private)

@@ -1,5 +1,6 @@
 #include "tornado/Analysis/Analyses.h"
 
+#include "Scratch.h"
 #include "tornado/Analysis/Accumulation.h"
 #include "tornado/Analysis/Polynomial.h"
 #include "tornado/Analysis/Pseudo.h"
@@ -43,14 +44,18 @@ public:
   void run() {
     findVarying();
     MapVector<Value *, std::vector<Site>> byRoot;
+    std::vector<MemoryAccess> locals;
     SetVector<BasicBlock *> seen;
     SmallVector<BasicBlock *> lastFirst;
     orderBlocks(&code.function.getEntryBlock(), seen, lastFirst);
     for (BasicBlock *block : reverse(lastFirst))
       for (Instruction &instruction : *block)
-        if (std::optional<MemoryAccess> access = MemoryAccess::of(&instruction))
+        if (std::optional<MemoryAccess> access = MemoryAccess::of(&instruction)) {
           if (Address address = access->address(); !isHeldByKernel(address.root))
             byRoot[address.root].push_back(describe(*access, address));
+          else if (isa<AllocaInst>(address.root))
+            locals.push_back(*access);
+        }
     if (byRoot.size() > maxArrays)
       throw Refusal{
           Reason::TooLarge, {}, "it uses more than " + std::to_string(maxArrays) + " arrays"};
@@ -62,6 +67,8 @@ public:
             {section.base, section.begin, section.bytes, section.kind == SectionKind::Out});
     for (BasicBlock *header : code.nest)
       kernel.nest.push_back(regions.regionOf(header));
+    if (code.loops.size() > 1 && !code.outlined.isWorkItem)
+      describeScratch(code, regions, loops, locals);
     addCosts();
   }
 
@@ -86,9 +93,10 @@ private:
     return local ? fitsPrivateMemory(*local) : isDeviceRoot(root);
   }
 
-  /// Finds the values whose data come from the marked loop's counter, or from what it writes.
+  /// Finds the values whose data come from what the marked loop counts, carries or writes.
   void findVarying() {
-    varying.insert(code.loops[code.nest[0]].counter);
+    for (PHINode &carried : code.nest[0]->phis())
+      varying.insert(&carried);
     SmallPtrSet<Value *, 8> written;
     std::vector<MemoryAccess> accesses = MemoryAccess::allIn(code.function);
     for (const MemoryAccess &access : accesses)

@@ -28,6 +28,8 @@ public:
           isPseudo(initial, Pseudo::GetState))
         fields[&phi] = constantArgument(initial);
 
+    if (code.kernel.carried == bundle::Carried::Scan)
+      return;
     for (bool isTrusted = true; outer->getSubLoops().size() == 1 && !code.checksScratchScalars &&
                                 code.nest.size() < bundle::maxLoopDepth;) {
       Loop *inner = outer->getSubLoops().front();

@@ -24,7 +24,7 @@ CallInst *createPseudo(IRBuilderBase &builder, Pseudo kind, Type *result,
     function->setDoesNotReturn();
   else
     function->setWillReturn();
-  if (kind == Pseudo::Barrier) {
+  if (kind >= Pseudo::Barrier) {
     // Other work-items may do anything meanwhile, and all must come to the same call.
     function->setConvergent();
   } else if (kind <= Pseudo::GetState) {

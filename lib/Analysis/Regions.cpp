@@ -1,5 +1,6 @@
 #include "tornado/Analysis/Regions.h"
 
+#include "Geometric.h"
 #include "tornado/Analysis/Pseudo.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
@@ -76,9 +77,13 @@ Index Regions::nodeOfPhi(PHINode &phi) {
   if (const Loop *loop = loops.getLoopFor(block); loop && loop->getHeader() == block) {
     const LoopFacts &facts = code.loops[block];
     Value *step = facts.steps.lookup(&phi);
-    if (loop->getLoopDepth() > bundle::maxLoopDepth || (!step && &phi != facts.counter))
+    std::optional<Geometric> geometric = Geometric::of(phi, *loop);
+    if (loop->getLoopDepth() > bundle::maxLoopDepth ||
+        (!step && &phi != facts.counter && !geometric))
       return nodes.unknown(bits);
     Index counter = nodes.leaf(Op::Counter, 64, loop->getLoopDepth() - 1);
+    if (geometric)
+      return geometric->valueAt(nodes, nodeOf(geometric->start), counter);
     if (!step)
       return counter;
     return nodes.binary(Op::Add, nodeOf(phi.getIncomingValueForBlock(loop->getLoopPreheader())),
@@ -147,8 +152,11 @@ Index Regions::addRegion(RegionKind kind, Index parent, Index node) {
 Index Regions::regionOfLoop(const Loop &loop) {
   Index parent = loop.isOutermost() ? 0 : regionOf(loop.getLoopPreheader());
   std::optional<CountedLoop> counted = code.loops[loop.getHeader()].counted;
-  if (!counted || loop.getLoopDepth() > bundle::maxLoopDepth)
+  if (loop.getLoopDepth() > bundle::maxLoopDepth)
     return addRegion(RegionKind::BoundedLoop, parent, nodes.unknown(64));
+  if (!counted)
+    return addRegion(RegionKind::BoundedLoop, parent,
+                     mostGeometricTests(loop, nodes, [&](Value *value) { return nodeOf(value); }));
   Index trips = nodes.make(Op::Trips, 64,
                            {nodeOf(counted->start), nodeOf(counted->bound), nodeOf(counted->step)},
                            counted->test.pack());

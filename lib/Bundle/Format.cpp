@@ -47,6 +47,18 @@ template <class Archive> void fields(Archive &archive, TeamVariant &team) {
   archive(team.loops, team.accesses, team.isRegular, team.hasLanes);
 }
 
+template <class Archive> void fields(Archive &archive, TreeLoop &loop) {
+  archive(loop.region, loop.freedom, loop.line);
+}
+
+template <class Archive> void fields(Archive &archive, ScratchArray &scratch) {
+  archive(scratch.name, scratch.array, scratch.bytes, scratch.scope, scratch.isUnusedAfter);
+}
+
+template <class Archive> void fields(Archive &archive, PhasedVariant &phased) {
+  archive(phased.loops, phased.scratch, phased.localAccesses, phased.repeatedLoads);
+}
+
 template <class Archive> void fields(Archive &archive, TiledVariant::Input &input) {
   archive(input.isColumn, input.size, input.access, input.level);
 }
@@ -69,7 +81,7 @@ template <class Archive> void fields(Archive &archive, Kernel &kernel) {
           kernel.trustedDepth, kernel.stateBytes, kernel.costs, kernel.mayFail, kernel.speculates,
           kernel.needsDoubles, kernel.needsLongAtomics, kernel.arithmetic, kernel.hasLockstep,
           kernel.team, kernel.tiled, kernel.callsMath, kernel.dividesByArgument, kernel.product,
-          kernel.groups);
+          kernel.groups, kernel.phased, kernel.carried, kernel.notesFaults);
 }
 
 template <class Archive> void fields(Archive &archive, Variable &variable) {

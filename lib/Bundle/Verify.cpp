@@ -78,6 +78,35 @@ void verifyVariants(const Kernel &kernel) {
           "product");
 }
 
+void verifyPhases(const Kernel &kernel) {
+  const PhasedVariant &phased = kernel.phased;
+  if (phased.loops.empty())
+    return;
+  std::vector<unsigned> depths(kernel.regions.size());
+  for (Index index = 1; index < depths.size(); ++index) {
+    const Region &region = kernel.regions[index];
+    bool isLoop = region.kind <= Region::Kind::BoundedLoop;
+    depths[index] = depths[region.parent] + isLoop;
+    require((region.parent != 0) == (index > 1) && depths[index] <= maxLoopDepth &&
+                std::ranges::count(phased.loops, index, &TreeLoop::region) == isLoop,
+            "tree of loops");
+  }
+  require(phased.loops[0].region == 1, "tree of loops");
+  for (const TreeLoop &loop : phased.loops)
+    require(loop.region != 0 && loop.region < depths.size(), "tree of loops");
+  for (const ScratchArray &scratch : phased.scratch)
+    require((scratch.array == none || scratch.array < kernel.arrays.size()) &&
+                (scratch.scope == none || scratch.scope < depths.size()),
+            "scratch array");
+  for (const Access &access : kernel.accesses)
+    require(access.region != 0, "access");
+  for (const Access &access : phased.localAccesses)
+    require(access.array < phased.scratch.size() && access.region != 0 &&
+                access.region < depths.size() && access.offset < kernel.nodes.size() &&
+                isScalarSize(access.size),
+            "access");
+}
+
 std::size_t indexLimit(const Kernel &kernel, Parameter::Kind kind) {
   switch (kind) {
   case Parameter::Kind::Node:
@@ -85,7 +114,7 @@ std::size_t indexLimit(const Kernel &kernel, Parameter::Kind kind) {
   case Parameter::Kind::Verdict:
     return std::ranges::count(kernel.parameters, kind, &Parameter::kind);
   case Parameter::Kind::Count:
-    return kernel.nest.size();
+    return maxLoopDepth;
   case Parameter::Kind::Items:
   case Parameter::Kind::Partials:
   case Parameter::Kind::Skipped:
@@ -93,6 +122,8 @@ std::size_t indexLimit(const Kernel &kernel, Parameter::Kind kind) {
   case Parameter::Kind::Arrivals:
   case Parameter::Kind::Ticket:
   case Parameter::Kind::TicketPlace:
+  case Parameter::Kind::Slices:
+  case Parameter::Kind::Wave:
     return 1;
   default:
     return kernel.arrays.size();
@@ -120,6 +151,8 @@ void verify(const Kernel &kernel) {
   verifyNodes(kernel.nodes);
   verifyRegions(kernel);
   verifyVariants(kernel);
+  verifyPhases(kernel);
+  require(kernel.carried != Carried::Wavefront || kernel.nest.size() == 2, "wavefront");
   auto isNode = [&](Index index) { return index < kernel.nodes.size(); };
   const std::vector<Index> &groupSize = kernel.groups.size;
   require(groupSize.empty() || (groupSize.size() == 3 && kernel.nest.size() == 3 &&

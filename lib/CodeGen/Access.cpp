@@ -2,6 +2,7 @@
 
 #include "tornado/Analysis/Accumulation.h"
 #include "tornado/Analysis/Pseudo.h"
+#include "tornado/Analysis/Variants.h"
 #include "tornado/Support/Text.h"
 
 using namespace llvm;
@@ -49,7 +50,11 @@ AccessPrinter::Target AccessPrinter::targetOf(const MemoryAccess &access) {
   Target target;
   target.address = access.address();
   Value *root = target.address.root;
-  if (std::optional<Index> tag = tagOf(access.instruction, Tag::Access)) {
+  if (std::optional<Index> scratch =
+          program.isPhased ? scratchOf(kernel, *access.instruction) : std::nullopt) {
+    target.base = program.scratchNames[*scratch];
+    target.space = switchFor("SPACE", *scratch) + ' ';
+  } else if (std::optional<Index> tag = tagOf(access.instruction, Tag::Access)) {
     target.access = &kernel.accesses[*tag];
     Index array = target.access->array;
     target.array = &kernel.arrays[array];
@@ -211,8 +216,9 @@ std::string AccessPrinter::store(const MemoryAccess &access, const Target &targe
   program.require("fail");
   std::string granule = std::to_string(target.array->granule);
   std::string text = fill("if (${claim} && !claim(work + ${side}, (${origin} + ${at}) / "
-                          "${granule}, ${count}, ${mark}))\n  FAIL(CONTENTION);\n",
-                          {{"claim", switchFor("CLAIM", array)},
+                          "${granule}, ${count}, ${mark}))\n  ${fail}(CONTENTION);\n",
+                          {{"fail", program.mustGoOn() ? "NOTE_FAULT" : "FAIL"},
+                           {"claim", switchFor("CLAIM", array)},
                            {"side", program.parameter(Field::Side, array)},
                            {"origin", target.field(Field::Origin)},
                            {"at", byteOffset(target.address).text},
@@ -338,7 +344,8 @@ AccessText AccessPrinter::print(const MemoryAccess &access) {
     text.statements.push_back(*report);
   bool accumulates = target.access && target.access->kind == AccessKind::Accumulate;
   std::string strays;
-  if (target.access && target.access->checkable && !(accumulates && access.writes())) {
+  if (target.access && target.access->checkable &&
+      (program.mustGoOn() || !(accumulates && access.writes()))) {
     program.require("bounds");
     program.require("fail");
     strays = fill("${check} && outside(${at}, ${size}, ${low}, ${high})",
@@ -347,7 +354,7 @@ AccessText AccessPrinter::print(const MemoryAccess &access) {
                    {"size", std::to_string(access.size())},
                    {"low", target.field(Field::Low)},
                    {"high", target.field(Field::High)}});
-    if (!program.code.hasBarriers)
+    if (!program.mustGoOn())
       text.statements.push_back("if (" + std::exchange(strays, "") + ")\n  FAIL(OUT_OF_BOUNDS);");
   }
   const std::string &place = text.place = lvalue(access, target);
@@ -363,7 +370,8 @@ AccessText AccessPrinter::print(const MemoryAccess &access) {
     text.value = access.type->isIntegerTy(1) ? castTo("bool", {place}) : Expression{place};
   // The group's other work-items wait for this one, so it only leaves out the access.
   if (!strays.empty() && isa<StoreInst>(access.instruction))
-    text.statements.back().insert(0, "if (" + strays + ")\n  NOTE_FAULT(OUT_OF_BOUNDS);\nelse\n  ");
+    text.statements.back() = "if (" + strays + ") {\n  NOTE_FAULT(OUT_OF_BOUNDS);\n} else {\n" +
+                             text.statements.back() + "\n}";
   else if (!strays.empty())
     text.value = {strays + " ? (NOTE_FAULT(OUT_OF_BOUNDS), 0) : " + text.value.text,
                   Precedence::Conditional};

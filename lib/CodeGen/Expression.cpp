@@ -330,6 +330,19 @@ Expression ExpressionPrinter::pseudoCall(const CallInst &call) {
     return {"(LANES - 1) * TEAM", Precedence::Product, Form::Counter};
   case Pseudo::AllLanes:
     return {"LANES * TEAM", Precedence::Product, Form::Counter};
+  case Pseudo::Mapped: {
+    constexpr const char *functions[] = {"team_bits",  "bits_within", "member_within",
+                                         "first_step", "step_width",  "leaves_to_leader",
+                                         "is_spread"};
+    std::string text = functions[constantArgument(&call)] +
+                       ("(LOOP_" + std::to_string(constantArgument(&call, 1)));
+    for (const Value *argument : drop_begin(call.args(), 2))
+      text += ", " + (isa<ConstantInt>(argument)
+                          ? std::to_string(cast<ConstantInt>(argument)->getSExtValue())
+                          : of(argument).text);
+    return {text + ')', Precedence::Primary,
+            call.getType()->isIntegerTy(1) ? Form::Plain : Form::Counter};
+  }
   case Pseudo::Leads:
     return {"leads"};
   case Pseudo::Input:

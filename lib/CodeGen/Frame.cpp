@@ -122,11 +122,7 @@ std::string FramePrinter::run(Function &body, Function *team, unsigned depth) {
   if (team)
     text += teamFunction(*team);
 
-  text += "kernel void run(GIVEN, global char *work" + buffers +
-          (hasState(code) ? " AND_RESULTS" : "") + ") {\n  TAKE_PARAMETERS;\n";
-  if (hasState(code))
-    text += "  local state_t shared[GROUP];\n  state_t s[LANES];\n  for (int lane = 0; lane < "
-            "LANES; ++lane)\n    s[lane] = start(PASS);\n";
+  text += kernelStart();
   text += binLoops(R"(  local ${type} ${bins}[${count} * BANKS + !${count}];
 #if ${count}
   EACH_BIN(${count} * BANKS)
@@ -155,6 +151,20 @@ std::string FramePrinter::run(Function &body, Function *team, unsigned depth) {
   }
 #endif
 )");
+  return text + kernelEnd();
+}
+
+std::string FramePrinter::kernelStart() const {
+  std::string text = "kernel void run(GIVEN, global char *work" + buffers +
+                     (hasState(code) ? " AND_RESULTS" : "") + ") {\n  TAKE_PARAMETERS;\n";
+  if (hasState(code))
+    text += "  local state_t shared[GROUP];\n  state_t s[LANES];\n  for (int lane = 0; lane < "
+            "LANES; ++lane)\n    s[lane] = start(PASS);\n";
+  return text;
+}
+
+std::string FramePrinter::kernelEnd() {
+  std::string text;
   if (hasState(code))
     text += fill(R"(  for (int lane = 1; lane < LANES; ++lane)
     combine(s, s[lane]);
@@ -248,8 +258,7 @@ ${iteration}  }
        {"iteration", call("iteration", 1, 8)}});
 }
 
-/// The statements that take the first counters out of `row`.
-static std::string splitRow(ArrayRef<std::string> counters, ArrayRef<std::string> counts) {
+std::string splitRow(ArrayRef<std::string> counters, ArrayRef<std::string> counts) {
   std::string text;
   for (unsigned level = counters.size(); level-- > 0;)
     text += fill(level ? "    counter_t ${counter} = row % ${count};\n    row /= ${count};\n"
@@ -411,10 +420,10 @@ std::string FramePrinter::defaults() const {
   unsigned depth = std::max(kernel.trustedDepth, 1U);
   std::string text = "#ifndef DEPTH\n#define DEPTH " + std::to_string(depth) + '\n';
   for (const char *definition :
-       {"COARSE 0",     "ONE_EACH 0",     "SPAN 1",       "PATCH 1",  "LANES 1",    "DENSE 0",
-        "PREFETCHED 0", "BYPASSING 0",    "OVERLAPS 0",   "BANKS 1",  "TEAM 1",     "TOGETHER 0",
-        "ACROSS 0",     "TILED 0",        "GROUP 64",     "NVIDIA 0", "FINISHES 0", "RESTRICT",
-        "FIXED_VALUES", "counter_t long", "offset_t long"})
+       {"COARSE 0",     "ONE_EACH 0",   "SPAN 1",         "PATCH 1",      "LANES 1",  "DENSE 0",
+        "PREFETCHED 0", "BYPASSING 0",  "OVERLAPS 0",     "BANKS 1",      "TEAM 1",   "TOGETHER 0",
+        "ACROSS 0",     "TILED 0",      "PHASED 0",       "GROUP 64",     "NVIDIA 0", "FINISHES 0",
+        "RESTRICT",     "FIXED_VALUES", "counter_t long", "offset_t long"})
     text += std::string("#define ") + definition + '\n';
   for (unsigned level = 0; level < counters.size(); ++level)
     text += "#define AXIS_" + std::to_string(level) + ' ' +

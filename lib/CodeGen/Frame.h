@@ -15,6 +15,12 @@ public:
   std::string run(llvm::Function &body, llvm::Function *team, unsigned depth);
   /// The same for a contraction.
   std::string tiled(const TileParts &parts);
+  /// The same for the whole tree of loops, with a mapping for each.
+  std::string phased(llvm::Function &body);
+  /// The same for a scan, and the kernel `count` that goes before it.
+  std::string scan(llvm::Function &body, llvm::Function &increment);
+  /// The same for one anti-diagonal of a wavefront's tiles.
+  std::string wavefront(llvm::Function &body);
   /// The same for an explicit kernel, in which a work-item has just one.
   std::string workItem(llvm::Function &body);
   /// The kernel `run` in which each access reports itself. runtime/Checks/Trace.cl has its helpers.
@@ -30,6 +36,9 @@ public:
 private:
   void addArray(Index index, const bundle::Array &array);
   std::string head(const char *name, unsigned depth, const char *more = "") const;
+  /// What all kernels `run` start and end with: their parameters, and their groups' state.
+  std::string kernelStart() const;
+  std::string kernelEnd();
   std::string lockstepFunction(llvm::Function &body, LaneValues laneValues);
   std::string teamFunction(llvm::Function &body);
   std::string call(const char *name, unsigned depth, unsigned indent, const char *more = "") const;
@@ -50,6 +59,9 @@ private:
   std::string sliceMacros, buffers, bufferNames, arrayNames, arrayParameters, arrayArguments,
       binParameters, binArguments;
 };
+
+/// The statements that take the first counters out of `row`.
+std::string splitRow(llvm::ArrayRef<std::string> counters, llvm::ArrayRef<std::string> counts);
 
 } // namespace tornado
 

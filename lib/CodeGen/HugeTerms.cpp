@@ -18,10 +18,11 @@ namespace tornado {
 
 /// Whether its terms come out the same without its writes, if those miss what it only reads.
 static bool canBeReplayed(const bundle::Kernel &kernel) {
-  return none_of(kernel.accesses, [&](const bundle::Access &access) {
-    return access.kind == AccessKind::Reread || access.kind == AccessKind::Atomic ||
-           kernel.arrays[access.array].storage >= bundle::Storage::Private;
-  });
+  return kernel.carried == bundle::Carried::Nothing &&
+         none_of(kernel.accesses, [&](const bundle::Access &access) {
+           return access.kind == AccessKind::Reread || access.kind == AccessKind::Atomic ||
+                  kernel.arrays[access.array].storage >= bundle::Storage::Private;
+         });
 }
 
 std::string FramePrinter::hugeTerms(Function &body) {

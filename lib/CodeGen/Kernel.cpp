@@ -31,6 +31,8 @@ void collectNodes(const Expressions &nodes, bundle::Kernel &kernel, bundle::Chec
     keep(array.base), keep(array.first), keep(array.bytes);
   for (bundle::Access &access : kernel.accesses)
     keep(access.offset);
+  for (bundle::Access &access : kernel.phased.localAccesses)
+    keep(access.offset);
   for (bundle::Extent &extent : kernel.extents)
     keep(extent.base), keep(extent.begin), keep(extent.bytes);
   for (bundle::Result &result : kernel.results)
@@ -61,14 +63,22 @@ std::string printVariants(Program &program, FramePrinter &frame, const KernelPar
     text += printFinish(program);
   }
   text += frame.hugeTerms(*parts.bodies[0]);
+  const char *directive = "#if ";
+  auto add = [&](const std::string &condition, const std::string &variant) {
+    text += std::exchange(directive, "#elif ") + condition + '\n' + variant;
+  };
+  if (parts.phased)
+    add("PHASED", frame.phased(*parts.phased));
   if (parts.tiles)
-    text += "#if TILED\n" + frame.tiled(*parts.tiles);
-  for (auto [index, function] : enumerate(parts.bodies)) {
-    text += (index || parts.tiles ? "#elif DEPTH == " : "#if DEPTH == ") +
-            std::to_string(index + 1) + '\n';
-    text +=
-        frame.run(*function, index + 1 == parts.bodies.size() ? parts.team : nullptr, index + 1);
-  }
+    add("TILED", frame.tiled(*parts.tiles));
+  if (parts.increment)
+    add("DEPTH", frame.scan(*parts.bodies[0], *parts.increment));
+  else if (code.kernel.carried == bundle::Carried::Wavefront)
+    add("DEPTH", frame.wavefront(*parts.bodies[1]));
+  else
+    for (auto [index, function] : enumerate(parts.bodies))
+      add("DEPTH == " + std::to_string(index + 1),
+          frame.run(*function, index + 1 == parts.bodies.size() ? parts.team : nullptr, index + 1));
   return text + "#endif\n" + frame.merge();
 }
 

@@ -16,6 +16,7 @@ namespace {
 
 constexpr const char *helpers =
 #include "Helpers.cl.inc"
+#include "Mappings.cl.inc"
 #include "Math.cl.inc"
     ;
 
@@ -115,6 +116,8 @@ Program::Program(LoopCode &code) : code(code), elementTypes(code.kernel.arrays.s
     arrayNames.push_back(names.take(array.name));
   for (const GroupVariable &variable : code.groupVariables)
     groupNames.push_back(names.take(variable.name));
+  for (const bundle::ScratchArray &scratch : code.kernel.phased.scratch)
+    scratchNames.push_back(names.take("own_" + scratch.name));
   Names members;
   for (const StateField &field : code.state)
     stateNames.push_back(members.take(field.name));
@@ -153,10 +156,10 @@ std::string Program::parameter(Index node, const Type *type) {
 }
 
 std::string Program::parameter(ParameterKind kind, Index index) {
-  constexpr const char *roles[] = {"",         "count",     "origin",     "low",
-                                   "high",     "side",      "side_size",  "items",
-                                   "partials", "skipped",   "stamp_base", "arrivals",
-                                   "verdict",  "is_shared", "ticket",     "ticket_place"};
+  constexpr const char *roles[] = {
+      "",          "count",     "origin",   "low",          "high",       "side",
+      "side_size", "items",     "partials", "skipped",      "stamp_base", "arrivals",
+      "verdict",   "is_shared", "ticket",   "ticket_place", "slices",     "wave"};
   std::string name = roles[int(kind)];
   if (kind == ParameterKind::Count)
     name += std::to_string(index);

@@ -20,7 +20,7 @@ private:
   llvm::StringMap<unsigned> nextNumber;
 };
 
-/// The part of Helpers.cl or Math.cl with this name.
+/// The part of Helpers.cl, Mappings.cl or Math.cl with this name.
 std::string helperText(llvm::StringRef part);
 
 /// The width of the OpenCL type that holds an integer of this many bits.
@@ -72,7 +72,7 @@ public:
   LoopCode &code;
   /// Each function continues with a copy of these.
   Names names;
-  std::vector<std::string> arrayNames, stateNames, reductionNames, groupNames;
+  std::vector<std::string> arrayNames, stateNames, reductionNames, groupNames, scratchNames;
   /// The type of each array's first access.
   std::vector<llvm::Type *> elementTypes;
   /// Whether the function that is being printed is the one for TORNADO_CHECK, or the one that adds
@@ -80,6 +80,11 @@ public:
   bool isTracing = false, isReplaying = false;
   /// Whether the kernel has the latter.
   bool replaysHugeTerms = false;
+  /// Whether the function that is being printed is the phased one.
+  bool isPhased = false;
+
+  /// Whether other work-items may wait for one that fails, so that it has to go on.
+  bool mustGoOn() const { return code.hasBarriers || isPhased; }
 
 private:
   std::string addParameter(bundle::Parameter parameter, const std::string &type,

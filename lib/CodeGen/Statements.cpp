@@ -38,6 +38,12 @@ bool isDoubleDivision(const Instruction &instruction) {
          !isa<Constant>(instruction.getOperand(1));
 }
 
+const char *nameOf(bundle::Fault fault) {
+  return fault == bundle::Fault::FailingPath ? "FAILING_PATH"
+         : fault == bundle::Fault::Order     ? "ORDER"
+                                             : "READ_BEFORE_WRITE";
+}
+
 bool mentionsWord(StringRef text, StringRef word) {
   auto isLetter = [](char byte) { return isAlnum(byte) || byte == '_'; };
   for (std::size_t at = 0; (at = text.find(word, at)) != StringRef::npos; at += word.size())
@@ -144,7 +150,8 @@ Lines StatementPrinter::declarations() {
   for (Instruction &instruction : instructions(function)) {
     if (!mentions.contains(&instruction))
       continue;
-    if (auto *local = dyn_cast<AllocaInst>(&instruction); local && fitsPrivateMemory(*local)) {
+    if (auto *local = dyn_cast<AllocaInst>(&instruction);
+        local && fitsPrivateMemory(*local) && !program.isPhased) {
       // With the width of its elements, the device's compiler can keep it in registers.
       std::uint64_t width = 1, size = *local->getAllocationSize(local->getDataLayout());
       for (Instruction *user : mentions[local])
@@ -301,10 +308,14 @@ void StatementPrinter::addStatements(Instruction &instruction, Lines &lines) {
   } else if (isPseudo(&instruction, Pseudo::Barrier)) {
     lines.emplace_back("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);");
     return;
+  } else if (isPseudo(&instruction, Pseudo::Fence)) {
+    return lines.push_back((constantArgument(&instruction, 1) ? "FENCE_STORES(" : "FENCE_LOOP(") +
+                           switchFor("LOOP", constantArgument(&instruction)) + ");");
   } else if (isPseudo(&instruction, Pseudo::FailIf)) {
     program.require("fail");
     return lines.push_back("if (" + expressions.of(instruction.getOperand(0)).text +
-                           ")\n  NOTE_FAULT(FAILING_PATH);");
+                           ")\n  NOTE_FAULT(" +
+                           nameOf(bundle::Fault(constantArgument(&instruction, 1))) + ");");
   } else if (isPseudo(&instruction, Pseudo::FailIfShared)) {
     if (!program.isTracing)
       lines.push_back(failIfShared(program, constantArgument(&instruction),
@@ -314,10 +325,8 @@ void StatementPrinter::addStatements(Instruction &instruction, Lines &lines) {
     program.require("fail");
     if (std::optional<Index> read = tagOf(&instruction, Tag::EarlyRead); read && program.isTracing)
       lines.push_back("TRACE_EARLY_READ(" + std::to_string(*read) + ");");
-    auto fault = bundle::Fault(constantArgument(&instruction));
-    lines.emplace_back(fault == bundle::Fault::FailingPath ? "FAIL(FAILING_PATH);"
-                       : fault == bundle::Fault::Order     ? "FAIL(ORDER);"
-                                                           : "FAIL(READ_BEFORE_WRITE);");
+    lines.push_back(std::string("FAIL(") + nameOf(bundle::Fault(constantArgument(&instruction))) +
+                    ");");
     return;
   } else {
     value = expressions.compute(instruction);

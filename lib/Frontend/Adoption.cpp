@@ -19,6 +19,11 @@ std::string conditionOf(const Directive &directive) {
   return llvm::join(conditions, " && ");
 }
 
+bool asksOnlyForVectors(const Directive *directive) {
+  return directive && directive->has("simd") &&
+         !directive->hasAny({"for", "loop", "distribute", "taskloop", "target"});
+}
+
 class Adopter {
 public:
   Adopter(ASTContext &context, Source &source, const Adoption &adoption)
@@ -29,6 +34,7 @@ public:
     for (auto [function, mayBeConstant] : findings.functions)
       if (Stmt *body = function->getBody(); !mayBeConstant)
         visit(body);
+    dropInnerSimdLoops();
     // Loops are numbered in the order of the source, whatever that of the instantiations.
     for (auto &[key, wanted] : wrapped) {
       unsigned number = source.log.pragmas.size();
@@ -47,6 +53,28 @@ public:
 private:
   bool isTaken(const Directive &directive) const {
     return directive.isOpenAcc ? adoption.openAcc : adoption.openMp;
+  }
+
+  /// A loop that only asks for vectors is a part of the parallel loop that leads to it. Glue of its
+  /// own would slow each iteration that the host runs.
+  void dropInnerSimdLoops() {
+    llvm::SetVector<Stmt *> code(parallelBodies.begin(), parallelBodies.end());
+    llvm::SmallPtrSet<Stmt *, 16> innerLoops;
+    for (std::size_t next = 0; next < code.size(); ++next)
+      anyPart(code[next], [&](Stmt *part) {
+        auto *call = dyn_cast<CallExpr>(part);
+        if (call && call->getDirectCallee() && call->getDirectCallee()->getBody())
+          code.insert(call->getDirectCallee()->getBody());
+        if (bodyOfFor(part))
+          innerLoops.insert(part);
+        return false;
+      });
+    std::erase_if(wrapped, [&](const auto &entry) {
+      const Wrapped &loop = entry.second;
+      return loop.pragma.kind == Pragma::Kind::Parallel &&
+             asksOnlyForVectors(loop.pragma.directive) &&
+             llvm::any_of(loop.slots, [&](Stmt **slot) { return innerLoops.contains(*slot); });
+    });
   }
 
   bool isWithin(llvm::function_ref<bool(const Directive &)> test) const {
@@ -82,6 +110,8 @@ private:
     }
     if (isa<Expr>(statement))
       return;
+    if (isMarked && bodyOfFor(statement) && (marked || !asksOnlyForVectors(own)))
+      parallelBodies.push_back(*bodyOfFor(statement));
     if (own)
       surroundings.emplace_back(own, *token);
     llvm::SaveAndRestore inLoop(isInMarkedLoop, isInMarkedLoop || isMarked);
@@ -165,6 +195,7 @@ private:
   Source &source;
   const Adoption &adoption;
   std::map<std::pair<unsigned, Pragma::Kind>, Wrapped> wrapped;
+  std::vector<Stmt *> parallelBodies;
   Surroundings surroundings;
   bool isInMarkedLoop = false;
 };

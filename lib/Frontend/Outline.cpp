@@ -51,6 +51,7 @@ public:
                       {},
                       pragma().isVouchedFor && marked.followers.empty(),
                       pragma().origin == bundle::Origin::Adopted};
+    outlined.isSequential = !pragma().directive && marked.followers.empty();
     ThreadCopies copies(marked, *this, sema, source);
     std::vector<Combination> reductions;
     for (auto [item, expression] : llvm::zip(pragma().items, marked.items))

@@ -91,8 +91,8 @@ void deferFailures(Function &function) {
     IRBuilder<> builder(branch);
     bool failsIfTrue = fails(branch->getSuccessor(0));
     Value *condition = branch->getCondition();
-    createPseudo(builder, Pseudo::FailIf, builder.getVoidTy(),
-                 failsIfTrue ? condition : builder.CreateNot(condition));
+    noteFault(builder, failsIfTrue ? condition : builder.CreateNot(condition),
+              bundle::Fault::FailingPath);
     branch->setCondition(builder.getInt1(!failsIfTrue));
   }
   removeUnreachableBlocks(function);

@@ -14,16 +14,20 @@ add_library(tornado-transforms STATIC
   Keys.cpp
   LoopCopy.cpp
   LoopTests.cpp
+  Leaders.cpp
   Lowering.cpp
   MemoryCalls.cpp
   Order.cpp
   PackedIntegers.cpp
+  Phases.cpp
   Pointers.cpp
   Product.cpp
+  Scans.cpp
   Sections.cpp
   Simplifier.cpp
   Sizes.cpp
   Speculate.cpp
+  Steps.cpp
   State.cpp
   StateOrder.cpp
   TeamResults.cpp

@@ -351,12 +351,32 @@ void hoistLoadedBound(Loop &loop) {
   }
 }
 
+/// What a test computes from outer values is no result of the loop, although later code reuses it.
+/// The header runs at least once, so even a division can move.
+void hoistFromHeader(Loop &loop) {
+  for (Instruction &instruction : make_early_inc_range(*loop.getHeader()))
+    if (isa<BinaryOperator, CastInst>(instruction) && loop.hasLoopInvariantOperands(&instruction))
+      instruction.moveBefore(loop.getLoopPreheader()->getTerminator());
+  SmallVector<BasicBlock *> exits;
+  loop.getUniqueExitBlocks(exits);
+  for (BasicBlock *exit : exits)
+    for (PHINode &closed : make_early_inc_range(exit->phis()))
+      if (closed.getNumIncomingValues() == 1 && loop.isLoopInvariant(closed.getIncomingValue(0)) &&
+          loop.getParentLoop()->contains(exit)) {
+        closed.replaceAllUsesWith(closed.getIncomingValue(0));
+        closed.eraseFromParent();
+      }
+}
+
 } // namespace
 
 void countLoops(LoopCode &code, Simplifier &simplifier) {
   auto [evolution, dominators, loops] = simplifier.analyseLoops(code.function);
   Loop &root = rootLoop(loops);
   SmallVector<Loop *, 4> outermostFirst = loops.getLoopsInPreorder();
+  for (Loop *loop : reverse(outermostFirst))
+    if (!loop->isOutermost())
+      hoistFromHeader(*loop);
   for (Loop *loop : reverse(outermostFirst)) {
     if (!loop->isOutermost())
       hoistLoadedBound(*loop);

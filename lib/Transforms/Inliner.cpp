@@ -149,6 +149,11 @@ void failAt(Instruction *instruction, bundle::Fault fault) {
   changeToUnreachable(instruction);
 }
 
+void noteFault(IRBuilder<> &builder, Value *condition, bundle::Fault fault) {
+  createPseudo(builder, Pseudo::FailIf, builder.getVoidTy(),
+               {condition, builder.getInt32(int(fault))});
+}
+
 void Inliner::flatten(Function &function) {
   copied = 0;
   flattenOnce(function);

@@ -58,7 +58,11 @@ void Lowering::lower(LoopCode &code) {
   if (!code.outlined.isVouchedFor)
     code.kernel.trustedDepth = 0;
   describeMemory(code);
-  refuseDependences(code);
+  if (code.outlined.isSequential && !code.outlined.isVouchedFor && isPlainLoop(code) &&
+      isWavefront(code))
+    code.kernel.carried = bundle::Carried::Wavefront;
+  else
+    refuseDependences(code);
 }
 
 /// The user has placed the parallelism, so there is no state, no proof and no variant to find.
@@ -172,6 +176,21 @@ Function *Lowering::makeTeamBody(LoopCode &code) {
   }
   if (body)
     checkpoint(*body, "sharing among a team");
+  return body;
+}
+
+Function *Lowering::makePhasedBody(LoopCode &code) {
+  Function *body = makePhases(code, *simplifier);
+  if (body)
+    checkpoint(*body, "mapping the tree of loops");
+  else
+    code.kernel.phased = {};
+  return body;
+}
+
+Function *Lowering::makeIncrement(LoopCode &code) {
+  Function *body = sliceIncrement(code, *simplifier);
+  checkpoint(*body, "slicing a scan");
   return body;
 }
 

@@ -178,7 +178,14 @@ void makeState(LoopCode &code);
 /// Must come last: the function is no longer in loop-closed form.
 void isolateLoopTests(llvm::Function &function);
 
-/// These two describe their variant in the kernel, if the loop has one.
+/// Has the launch fail if the condition holds, while the work-item goes on.
+void noteFault(llvm::IRBuilder<> &builder, llvm::Value *condition, bundle::Fault fault);
+
+/// For a scan: a copy of its iteration that does nothing but accumulate.
+llvm::Function *sliceIncrement(LoopCode &code, Simplifier &simplifier);
+
+/// These three describe their variant in the kernel, if the loop has one.
+llvm::Function *makePhases(LoopCode &code, Simplifier &simplifier);
 llvm::Function *makeTeam(LoopCode &code, Simplifier &simplifier, bool hasLanes);
 std::optional<TileParts> makeTiles(LoopCode &code, Simplifier &simplifier);
 

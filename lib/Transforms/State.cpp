@@ -1,3 +1,4 @@
+#include "Scans.h"
 #include "StateOrder.h"
 
 #include "tornado/Analysis/Accumulation.h"
@@ -42,7 +43,8 @@ public:
       addFollowers(*key, accumulation, unmatched);
     addRanking(unmatched);
     for (PHINode *phi : unmatched)
-      addLastValue(*phi);
+      if (!addScan(*phi))
+        addLastValue(*phi);
     addResults();
     keepSequentialResults(
         code, realFields,
@@ -145,6 +147,17 @@ private:
     if (logical)
       addField(phi, {.kind = logical == Logical::All ? Kind::All : Kind::Any, .name = {}});
     return logical.has_value();
+  }
+
+  bool addScan(PHINode &phi) {
+    std::optional<Accumulation> found = code.outlined.isSequential && code.outlined.isVouchedFor
+                                            ? matchScan(phi, loop)
+                                            : std::nullopt;
+    if (!found)
+      return false;
+    prepareScan(code, *found, loop);
+    addField(phi, {.kind = Kind::Reduction, .op = found->op, .name = {}, .isScanned = true});
+    return true;
   }
 
   /// The uses of a chain other than to pass its value on.

@@ -193,7 +193,7 @@ std::pair<Value *, Value *> TeamResults::emitWhole(IRBuilder<> &builder, const R
   return {whole, builder.CreateOr(doubts)};
 }
 
-SmallVector<BasicBlock *> TeamResults::combine(BasicBlock *after) {
+SmallVector<BasicBlock *> TeamResults::combine(BasicBlock *after, Value *isShared) {
   BasicBlock *header = blocks[0];
   SmallVector<BasicBlock *> added;
   auto addBlock = [&] {
@@ -213,6 +213,12 @@ SmallVector<BasicBlock *> TeamResults::combine(BasicBlock *after) {
   builder.CreateBr(after);
 
   builder.SetInsertPoint(exit);
+  if (isShared) {
+    for (auto [result, phi] : zip(results, merged))
+      phi->addIncoming(result.own.phi, exit);
+    builder.CreateCondBr(isShared, exit = addBlock(), join);
+    builder.SetInsertPoint(exit);
+  }
   SmallVector<Value *> doubts;
   for (auto [result, phi] : zip(results, merged)) {
     auto [whole, doubt] = emitWhole(builder, result);
@@ -235,7 +241,8 @@ SmallVector<BasicBlock *> TeamResults::combine(BasicBlock *after) {
     emitShare(builder, bundle::Operator::Or, builder.getInt32(0));
   builder.CreateBr(join);
   for (auto [result, phi] : zip(results, merged))
-    phi->addIncoming(result.isReplayed ? result.replayed : phi->getIncomingValue(0), replayed);
+    phi->addIncoming(result.isReplayed ? result.replayed : phi->getIncomingValueForBlock(exit),
+                     replayed);
   append_range(added, replay);
   return added;
 }

@@ -28,7 +28,9 @@ public:
   /// Copies the loop for the replay, adds mirrors, and returns all that the loop then accumulates.
   std::vector<TeamReduction> prepare(llvm::PHINode *counter);
   /// Returns the blocks that now lie between the loop and `after`. All members run them.
-  llvm::SmallVector<llvm::BasicBlock *> combine(llvm::BasicBlock *after);
+  /// Unless `isShared` is null or true, each member has taken all steps, and keeps its own results.
+  llvm::SmallVector<llvm::BasicBlock *> combine(llvm::BasicBlock *after,
+                                                llvm::Value *isShared = nullptr);
 
 private:
   struct Result {

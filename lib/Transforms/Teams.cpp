@@ -1,7 +1,7 @@
 // Lets a team of work-items share one iteration of the nest. All of them run what lies between its
 // inner loops, each takes every so many steps of those, and they combine what the loops accumulate.
 // A member takes several steps at once, in lanes. On a CPU, a team has one member.
-#include "LoopCopy.h"
+#include "Steps.h"
 #include "TeamResults.h"
 
 #include <llvm/Analysis/PostDominators.h>
@@ -9,26 +9,9 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 
 namespace tornado {
 namespace {
-
-Constant *identityOf(bundle::Operator op, Type *type) {
-  if (type->isFloatingPointTy())
-    return ConstantFP::get(type, op == bundle::Operator::Mul ? 1.0 : -0.0);
-  return ConstantInt::get(type, op == bundle::Operator::Mul);
-}
-
-/// Has all members or lanes but the first start from nothing.
-void startOnce(PHINode *phi, bundle::Operator op, Value *place, BasicBlock *preheader) {
-  IRBuilder<> builder(preheader->getTerminator());
-  if (!isIdempotent(op))
-    phi->setIncomingValueForBlock(preheader,
-                                  builder.CreateSelect(builder.CreateIsNull(place),
-                                                       phi->getIncomingValueForBlock(preheader),
-                                                       identityOf(op, phi->getType())));
-}
 
 /// A copy of the loop takes a step in each lane while there are enough, and leaves it the rest.
 /// The header is the first of the blocks.
@@ -87,7 +70,9 @@ public:
         shared(copy.loops.getLoopFor(code.nest.back())->getSubLoops()) {}
 
   Function *run() {
-    if (shared.empty() || !all_of(shared, [&](Loop *loop) { return canBeSplit(*loop); }))
+    if (shared.empty() || !all_of(shared, [&](Loop *loop) {
+          return hasKnownSteps(code, *loop) && loop->getUniqueExitBlock();
+        }))
       return nullptr;
     copy.openNest(depth);
     findWhatLeadsToLoops();
@@ -124,19 +109,6 @@ private:
         leadsToLoop.insert(block);
   }
 
-  /// Whether its trip count can be computed before it, with no counter wrapping round.
-  bool canBeSplit(const Loop &loop) const {
-    const LoopFacts facts = code.loops.lookup(loop.getHeader());
-    if (!facts.counted || !facts.counted->isExact || facts.region == bundle::none ||
-        !loop.getUniqueExitBlock())
-      return false;
-    const CountedLoop &counted = *facts.counted;
-    return facts.counter ||
-           (match(static_cast<Value *>(counted.step), m_One()) &&
-            counted.test.counterBits == nodeBits(counted.start->getType()) &&
-            is_contained({bundle::Predicate::Slt, bundle::Predicate::Ult}, counted.test.predicate));
-  }
-
   /// Finds a way for one member to own each element of an array that is written.
   bool assign(Index array, ArrayRef<Instruction *> accesses) {
     if (none_of(accesses, [&](Instruction *access) {
@@ -159,45 +131,18 @@ private:
 
   bool split(const Loop &loop) {
     const LoopFacts facts = code.loops.lookup(loop.getHeader());
-    BasicBlock *header = copy.of(loop.getHeader()), *preheader = copy.of(loop.getLoopPreheader()),
-               *latch = copy.of(loop.getLoopLatch());
-    SetVector<BasicBlock *> blocks;
-    for (BasicBlock *block : loop.blocks())
-      blocks.insert(copy.of(block));
-    auto isOutside = [&](User *user) {
-      return !blocks.contains(cast<Instruction>(user)->getParent());
-    };
-
-    DenseMap<PHINode *, Value *> steps;
-    for (const auto &[phi, step] : facts.steps)
-      for (PHINode &own : loop.getHeader()->phis())
-        if (&own == phi && !facts.counter)
-          steps[copy.of(&own)] = copy.of(static_cast<Value *>(step));
-    std::vector<Accumulation> accumulations;
-    for (Instruction &value : *header) {
-      auto *phi = dyn_cast<PHINode>(&value);
-      if (!phi || tagOf(phi, Tag::Counter) || steps.contains(phi)) {
-        if (any_of(value.users(), isOutside))
-          return false;
-        continue;
-      }
-      std::optional<Accumulation> found =
-          matchAccumulation({phi, phi->getIncomingValueForBlock(latch), [&](const Use &use) {
-                               return use.getUser() == phi || isOutside(use.getUser());
-                             }});
-      if (!found || !found->followers.empty() || nodeBits(phi->getType()) < 32)
-        return false;
-      for (Value *member : found->chain)
-        cast<Instruction>(member)->dropPoisonGeneratingFlags();
-      accumulations.push_back(std::move(*found));
-    }
-    TeamResults results(kernel, blocks.getArrayRef(), preheader, std::move(accumulations));
+    BasicBlock *preheader = copy.of(loop.getLoopPreheader()), *latch = copy.of(loop.getLoopLatch());
+    Steps steps(copy, loop);
+    std::optional<std::vector<Accumulation>> accumulations = steps.findAccumulations();
+    if (!accumulations)
+      return false;
+    TeamResults results(kernel, steps.blocks(), preheader, std::move(*accumulations));
     if (!results.arePossible(loop.isInnermost()))
       return false;
 
     IRBuilder<> builder(preheader->getTerminator());
     Value *member = createPseudo(builder, Pseudo::Member, builder.getInt64Ty(), {});
-    PHINode *counter = facts.counter ? copy.of(facts.counter) : countFromZero(loop, steps);
+    PHINode *counter = steps.countFromZero();
     std::vector<TeamReduction> reductions = results.prepare(counter);
     counter->setIncomingValueForBlock(preheader, member);
     cast<User>(counter->getIncomingValueForBlock(latch))
@@ -208,43 +153,11 @@ private:
     for (const TeamReduction &reduction : reductions)
       startOnce(reduction.phi, reduction.op, member, preheader);
     if (hasLanes)
-      precedeWithLanes(blocks.getArrayRef(), preheader, counter, reductions);
+      precedeWithLanes(steps.blocks(), preheader, counter, reductions);
     if (!reductions.empty())
       reducing.push_back(loop.getHeader());
     variant.loops.push_back(facts.region);
     return true;
-  }
-
-  /// For a loop whose bounds come from data.
-  PHINode *countFromZero(const Loop &loop, const DenseMap<PHINode *, Value *> &steps) {
-    const CountedLoop counted = *code.loops.lookup(loop.getHeader()).counted;
-    BasicBlock *header = copy.of(loop.getHeader()), *preheader = copy.of(loop.getLoopPreheader()),
-               *latch = copy.of(loop.getLoopLatch());
-    IRBuilder<> builder(preheader->getTerminator());
-    Value *trips = createPseudo(builder, Pseudo::Trips, builder.getInt64Ty(),
-                                {copy.of<Value>(counted.start), copy.of<Value>(counted.bound),
-                                 counted.step, builder.getInt32(counted.test.pack())});
-    PHINode *counter = PHINode::Create(builder.getInt64Ty(), 2, "step", header->begin());
-    auto *next =
-        BinaryOperator::CreateNSWAdd(counter, builder.getInt64(1), "", latch->getTerminator());
-    counter->addIncoming(builder.getInt64(0), preheader);
-    counter->addIncoming(next, latch);
-    setTag(counter, Tag::Counter, 0);
-    setTag(next, Tag::Counter, 0);
-
-    builder.SetInsertPoint(header, header->getFirstInsertionPt());
-    auto *test = cast<BranchInst>(header->getTerminator());
-    if (!loop.contains(loop.getHeader()->getTerminator()->getSuccessor(0)))
-      test->swapSuccessors();
-    test->setCondition(builder.CreateICmpULT(counter, trips));
-    for (PHINode *phi : to_vector(make_pointer_range(header->phis())))
-      if (Value *step = steps.lookup(phi)) {
-        phi->replaceAllUsesWith(builder.CreateAdd(
-            phi->getIncomingValueForBlock(preheader),
-            builder.CreateMul(builder.CreateTrunc(counter, phi->getType()), step), phi->getName()));
-        phi->eraseFromParent();
-      }
-    return counter;
   }
 
   void leaveRestToLeader() {
@@ -281,13 +194,8 @@ private:
 } // namespace
 
 Function *makeTeam(LoopCode &code, Simplifier &simplifier, bool hasLanes) {
-  // A member that took only some of an inner loop's steps would miss a last value.
-  bool onlyReduces = all_of(code.state, [](const StateField &field) {
-    return field.kind == StateField::Kind::Reduction || field.kind == StateField::Kind::Key ||
-           field.kind == StateField::Kind::Stamp;
-  });
   if (code.loops.size() == code.nest.size() || code.nest.size() == bundle::maxLoopDepth ||
-      !onlyReduces || !isPlainLoop(code))
+      !onlyReduces(code) || !isPlainLoop(code))
     return nullptr;
   return TeamMaker(code, simplifier, hasLanes).run();
 }

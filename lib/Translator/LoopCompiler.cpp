@@ -24,7 +24,8 @@ std::string describe(const StateField &field) {
   case StateField::Kind::Any:
     return "is a reduction by ||";
   default:
-    return std::string("is a reduction by ") + operators[int(field.op)];
+    return std::string(field.isScanned ? "is a scan by " : "is a reduction by ") +
+           operators[int(field.op)];
   }
 }
 
@@ -32,6 +33,8 @@ std::string describeNest(const bundle::Kernel &kernel) {
   auto dimensions = [](std::size_t count) {
     return std::to_string(count) + (count == 1 ? " dimension" : " dimensions");
   };
+  if (kernel.carried == bundle::Carried::Wavefront)
+    return "each anti-diagonal, where a launch proves that safe";
   if (kernel.trustedDepth == 0)
     return "up to " + dimensions(kernel.nest.size()) + " where a launch proves it independent";
   if (kernel.nest.size() == kernel.trustedDepth)
@@ -70,7 +73,8 @@ std::vector<Diagnostic> remarkOn(const bundle::Loop &loop, const Place &place,
     note(code.outlined.objects[reduction.object].name, "is a reduction by a function");
   for (const Cell &cell : code.cells)
     note(cell.name, cell.isUnusedAfter ? "is private" : "is private, and keeps its last value");
-  if (kernel.tiled.columns != bundle::none || !kernel.team.loops.empty())
+  if (kernel.tiled.columns != bundle::none || !kernel.team.loops.empty() ||
+      kernel.phased.loops.size() > kernel.nest.size())
     group.push_back({Severity::Note,
                      {place.file, place.line, 0},
                      kernel.product.left != bundle::none
@@ -189,8 +193,13 @@ void LoopCompiler::makeKernel(bundle::Loop &loop, const Place &place, const Outl
   } else {
     for (unsigned levels = 1; levels <= code.nest.size(); ++levels)
       parts.bodies.push_back(lowering.makeBody(code, levels));
-    parts.team = lowering.makeTeamBody(code);
-    parts.tiles = lowering.makeTileParts(code);
+    parts.phased = lowering.makePhasedBody(code);
+    if (code.kernel.carried == bundle::Carried::Scan) {
+      parts.increment = lowering.makeIncrement(code);
+    } else if (code.kernel.carried == bundle::Carried::Nothing) {
+      parts.team = lowering.makeTeamBody(code);
+      parts.tiles = lowering.makeTileParts(code);
+    }
   }
 
   // A fusion is not used while checks are on, and an explicit kernel is not checked.

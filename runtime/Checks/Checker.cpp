@@ -64,6 +64,9 @@ void checkByTrace(CheckedRun &run, const DeviceInfo &device, Stream &stream) {
   bool isClaimed = run.kernel.trustedDepth > 0, seeksRaces = isClaimed && settings().checks.races;
   if (!seeksRaces && !settings().checks.bounds)
     return;
+  if (run.kernel.carried != bundle::Carried::Nothing)
+    return reportGap({.bounds = true, .races = seeksRaces}, "the accesses of " + run.title,
+                     "its iterations pass values on", "a trace runs them in any order");
   if (Footprint copy = run.footprint; !isClaimed)
     findHazards(copy, run.evaluator, 1);
   for (Index region : std::span(run.kernel.nest).first(run.loop.data.counters.size()))

@@ -5,6 +5,7 @@ target_sources(tornado-runtime-objects PRIVATE
   Footprint.cpp
   Hazards.cpp
   LaunchValues.cpp
+  LinearForm.cpp
   Overlap.cpp
   Trips.cpp
   Uniforms.cpp)

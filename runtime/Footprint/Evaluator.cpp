@@ -1,5 +1,6 @@
 #include "Footprint/Evaluator.h"
 
+#include "Footprint/LinearForm.h"
 #include "tornado/Bundle/Format.h"
 
 #include <cstring>
@@ -53,6 +54,8 @@ std::vector<Index> findShapingNodes(const LoopModel &model) {
   for (const bundle::Array &array : kernel.arrays)
     used.insert({array.base, array.first, array.bytes});
   for (const bundle::Access &access : kernel.accesses)
+    used.insert(access.offset);
+  for (const bundle::Access &access : kernel.phased.localAccesses)
     used.insert(access.offset);
   for (const bundle::Extent &extent : kernel.extents)
     used.insert({extent.base, extent.begin, extent.bytes});
@@ -195,6 +198,9 @@ std::optional<Range> Evaluator::tripsOf(Index index) {
                              valueOf(node.operands[2]), bundle::LoopTest::unpack(node.immediate),
                              nodes[node.operands[0]].bits)
           : arithmetic.interpret(valueOf(index), 64, false).range;
+  if (trips && !trips->isSingle() && node.op == Op::Trips)
+    if (std::optional<Wide> most = mostTripsInBlock(*this, nodes, node))
+      trips = Range{std::min(trips->low, *most), std::min(trips->high, *most)};
   return trips && trips->high < endless ? trips : std::nullopt;
 }
 

@@ -278,6 +278,14 @@ Footprint::Footprint(const LoopModel &model, Evaluator &evaluator, std::optional
   Surveyor(*this, evaluator).run();
 }
 
+void Footprint::forget(Index array) {
+  arrays[array].bytes = {};
+  arrays[array].isWritten = arrays[array].needsCheck = false;
+  for (Index index = 0; index < shapes.size(); ++index)
+    if (model.kernel.accesses[index].array == array)
+      shapes[index] = {};
+}
+
 void Footprint::limit(Index array, ByteRange allowed) {
   arrays[array].bytes = {};
   arrays[array].needsCheck = true;

@@ -64,6 +64,8 @@ struct Footprint {
 
   /// Narrows an array's uncertain accesses.
   void limit(Index array, ByteRange allowed);
+  /// For an array whose memory on the host the kernel turns out not to need.
+  void forget(Index array);
 
   const LoopModel &model;
   /// Nothing for the whole loop.

@@ -28,6 +28,8 @@ public:
       return {unsigned(kernel.nest.size()), found};
     if (kernel.trustedDepth == 0 && footprint.restsOnData)
       refuse("its subscripts or bounds come from data that it may change [tornado-unproved]");
+    if (kernel.carried == bundle::Carried::Wavefront)
+      return checkWavefront();
     if (!checkRows())
       wantedDepth = std::min(wantedDepth, kernel.trustedDepth);
     if (std::optional<std::string> problem = checkLevel(0))
@@ -211,6 +213,22 @@ private:
     return false;
   }
 
+  /// Tiles run from the top left to the bottom right, and so do the points within each.
+  Hazards checkWavefront() {
+    forEachPair([&](Index write, Index other) {
+      if (meetAgainstColumns(reachOf(write), reachOf(other)) != Meeting::Never ||
+          meetAgainstColumns(reachOf(other), reachOf(write)) != Meeting::Never ||
+          (reachOf(other).depth < 2 && meet(reachOf(write), reachOf(other)) != Meeting::Never))
+        refuse(dependence(write, other));
+    });
+    if (std::ranges::any_of(kernel.nest, [&](Index region) {
+          return !footprint.trips[region] || !footprint.trips[region]->isSingle() ||
+                 footprint.trips[region]->high == 0;
+        }))
+      refuse("its rows are empty or differ in length [tornado-unproved]");
+    return {2, found};
+  }
+
   /// Stores of one value may come in any order, if any two that meet cover the same bytes.
   bool storeAlike(Index write, Index other) const {
     const Access &first = kernel.accesses[write], &second = kernel.accesses[other];
@@ -243,6 +261,14 @@ private:
                  ? dependence(write, other)
                  : describe(write) + ", and " + describe(other) +
                        ", may be the same element in different iterations [tornado-unproved]";
+    // A scan's pragma does not say that the elements which its running values choose are distinct.
+    if (kernel.carried == bundle::Carried::Scan && !areAtomic) {
+      if (first.array != second.array || first.reads() || second.reads() ||
+          meeting == Meeting::Certain || !arrayOf(write).mayBeContended)
+        return dependence(write, other);
+      found[first.array].isClaimed = true;
+      return std::nullopt;
+    }
     bool areRows =
         arrayOf(write).storage == Storage::Rows || arrayOf(other).storage == Storage::Rows;
     if (!areAtomic && (meeting == Meeting::Certain || (baseOf(write) != baseOf(other) && !areRows)))

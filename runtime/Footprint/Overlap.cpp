@@ -3,6 +3,11 @@
 namespace tornado::runtime {
 namespace {
 
+/// An access outside a loop is repeated in all of its iterations once that is a dimension.
+Range counterOf(const Reach &reach, unsigned level) {
+  return level < reach.depth ? reach.shape.box[level] : Range{0, Wide(1) << 40};
+}
+
 /// Asks whether `sum of coefficient * unknown`, each unknown in a range, can fall in a target.
 class Equation {
 public:
@@ -26,6 +31,13 @@ public:
       terms.push_back({coefficient, unknown, {}, 0});
     else
       same->unknown = same->unknown + unknown;
+  }
+
+  /// For the outer counters, which have one value for both.
+  void addShared(const Reach &a, const Reach &b, unsigned levels) {
+    for (unsigned level = 0; level < levels; ++level)
+      add(Wide(a.shape.offset.strides[level]) - b.shape.offset.strides[level],
+          counterOf(a, level) & counterOf(b, level));
   }
 
   void addCounters(const Reach &a, const Reach &b, unsigned from) {
@@ -85,18 +97,11 @@ private:
   int budget = 2000;
 };
 
-/// An access outside a loop is repeated in all of its iterations once that is a dimension.
-Range counterOf(const Reach &reach, unsigned level) {
-  return level < reach.depth ? reach.shape.box[level] : Range{0, Wide(1) << 40};
-}
-
 /// For the iterations in which `b` is later at `level` than `a`.
 Meeting meetInOrder(const Reach &a, const Reach &b, unsigned level) {
   Equation equation(a, b);
   const auto &stridesA = a.shape.offset.strides, &stridesB = b.shape.offset.strides;
-  for (unsigned outer = 0; outer < level; ++outer)
-    equation.add(Wide(stridesA[outer]) - stridesB[outer],
-                 counterOf(a, outer) & counterOf(b, outer));
+  equation.addShared(a, b, level);
   Range first = counterOf(a, level), second = counterOf(b, level);
   Range later = (second + first * -1) & Range{1, second.high};
   if (stridesA[level] == stridesB[level]) {
@@ -117,9 +122,25 @@ Meeting meetInOrder(const Reach &a, const Reach &b, unsigned level) {
 
 } // namespace
 
-Meeting meet(const Reach &a, const Reach &b) {
+Meeting meet(const Reach &a, const Reach &b) { return meetWithin(a, b, 0); }
+
+Meeting meetWithin(const Reach &a, const Reach &b, unsigned levels) {
   Equation equation(a, b);
-  equation.addCounters(a, b, 0);
+  equation.addShared(a, b, levels);
+  equation.addCounters(a, b, levels);
+  return equation.solve();
+}
+
+Meeting meetAgainstColumns(const Reach &a, const Reach &b) {
+  const auto &strides = a.shape.offset.strides;
+  if (a.depth != 2 || b.depth != 2 || strides != b.shape.offset.strides)
+    return meet(a, b);
+  Equation equation(a, b);
+  for (unsigned level : {0, 1}) {
+    Range distances = b.shape.box[level] + a.shape.box[level] * -1;
+    equation.add(-Wide(strides[level]),
+                 distances & (level == 0 ? Range{1, distances.high} : Range{distances.low, -1}));
+  }
   return equation.solve();
 }
 

@@ -22,6 +22,12 @@ Meeting meet(const Reach &a, const Reach &b);
 /// In two iterations that agree in the counters outside `level`, and differ in that one.
 Meeting meetAcross(const Reach &a, const Reach &b, unsigned level);
 
+/// In two iterations that agree in the first `levels` counters.
+Meeting meetWithin(const Reach &a, const Reach &b, unsigned levels);
+
+/// In a nest of two, where `b` is in a later row and an earlier column than `a`.
+Meeting meetAgainstColumns(const Reach &a, const Reach &b);
+
 } // namespace tornado::runtime
 
 #endif

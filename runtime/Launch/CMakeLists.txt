@@ -7,6 +7,7 @@ target_sources(tornado-runtime-objects PRIVATE
   KernelCall.cpp
   Launch.cpp
   LibraryVariant.cpp
+  MappingWords.cpp
   Plan.cpp
   Reals.cpp
   Replacement.cpp

@@ -1,5 +1,7 @@
 #include "Launch/KernelCall.h"
 
+#include "Launch/MappingWords.h"
+
 #include <bit>
 #include <utility>
 
@@ -59,6 +61,8 @@ KernelCall::KernelCall(Plan &plan, Stream &stream, Account account, bool maySpec
     if (plan.hasCopies(index) && kernel.arrays[index].storage != Storage::Private)
       mergedBytes = std::max<std::size_t>(mergedBytes, plan.arrays[index].sideSize);
   merge = mergedBytes ? &kernelNamed("merge") : nullptr;
+  count = kernel.carried == bundle::Carried::Scan ? &kernelNamed("count") : nullptr;
+  recordVariants(account, {.workItems = plan.schedule.items()});
   deliversResults = plan.finishesItself();
   finish = kernel.stateBytes && !deliversResults ? &kernelNamed("finish") : nullptr;
 
@@ -99,7 +103,10 @@ void KernelCall::place(std::span<const Location> segments) {
           plan.mayBeUndone ? bundle::resultsOffset : 0);
   std::size_t reservedFirst = size;
   ticketPlace = reserve(plan.replaysHugeTerms ? sizeof(std::uint32_t) : 0, 0);
-  partials = reserve(plan.schedule.groups() * kernel.stateBytes, 0);
+  // A scan's totals follow the partial results.
+  partials = reserve(plan.schedule.groups() * kernel.stateBytes * (count ? 2 : 1), 0);
+  if (const auto &phases = plan.schedule.phases)
+    slices = reserve((items >> phases->teamBits) * phases->sliceBytes, 0);
 
   std::map<Index, std::vector<Row>> tables;
   std::map<const Buffer *, std::pair<std::int64_t, unsigned>> claims;
@@ -111,7 +118,7 @@ void KernelCall::place(std::span<const Location> segments) {
         arrays[index] = {.low = plan.arrays[index].low, .sideSize = plan.arrays[index].sideSize};
     if (described.storage == Storage::Private) {
       array.origin = -(array.low & -8);
-      array.side = reserve(items * plan.copySize(index), 0);
+      array.side = reserve(plan.hasCopies(index) ? items * plan.copySize(index) : 0, 0);
       continue;
     }
     Location location = locate(use.base, extentOf(use));
@@ -122,7 +129,7 @@ void KernelCall::place(std::span<const Location> segments) {
       array.sideSize = std::ssize(tables[index] = tableOfRows(use, locate));
       array.low = reserve(array.sideSize * sizeof(Row), 0);
     }
-    if (described.storage == Storage::Scratch) {
+    if (described.storage == Storage::Scratch && plan.hasCopies(index)) {
       std::size_t stamps = (items + 1) * (plan.copySize(index) - array.sideSize);
       array.side = reserve(stamps + items * array.sideSize, stamps);
     } else if (plan.arrays[index].hasPartialSums) {
@@ -216,6 +223,9 @@ std::uint64_t KernelCall::valueOf(const bundle::Parameter &parameter) const {
     return plan.hazards.arrays[index].isAtomic;
   case Field::TicketPlace:
     return ticketPlace;
+  case Field::Slices:
+    return slices;
+  case Field::Wave:
   case Field::Ticket:
   case Field::Verdict:
   case Field::Node:
@@ -268,7 +278,12 @@ void KernelCall::enqueue(Uniforms &uniforms, const Verdicts &verdicts) {
                             ? specialiser.kernelFor(values, stream, account)
                             : &stream.kernel(kernel.source, plan.footprint.model.sourceHash,
                                              options + " -DSECOND_PASS", "run", account);
+  if (count)
+    stream.run(*count, std::span(arguments).first(arguments.size() - deliversResults),
+               plan.schedule.grid, account);
   stream.run(specialised ? *specialised : *run, arguments, plan.schedule.grid, account);
+  if (plan.schedule.waves > 1)
+    enqueueLaterWaves(specialised ? *specialised : *run);
   if (merge) {
     std::size_t groups =
         std::min<std::size_t>(mergedBytes / groupFor(*merge) + 1, plan.target.device.computeUnits);
@@ -277,6 +292,18 @@ void KernelCall::enqueue(Uniforms &uniforms, const Verdicts &verdicts) {
   }
   if (finish && !plan.footprint.slice)
     enqueueFinish(work.get(), std::int64_t(plan.schedule.groups()));
+}
+
+void KernelCall::enqueueLaterWaves(Kernel &wave) {
+  auto parameter = std::ranges::find(kernel.parameters, Field::Wave, &bundle::Parameter::kind);
+  const Slot &slot = slots.at(parameter - kernel.parameters.begin());
+  for (std::uint64_t number = 1; number < plan.schedule.waves; ++number) {
+    storeNumber(&parameters[slot.offset], number, slot.size);
+    if (parameterBuffer)
+      stream.write(*parameterBuffer, 0, parameters.data(), {parameters.size()});
+    stream.run(wave, arguments, plan.schedule.grid, account);
+  }
+  storeNumber(&parameters[slot.offset], 0, slot.size);
 }
 
 void KernelCall::enqueueFinish(const Buffer *states, std::int64_t groups) {
@@ -366,7 +393,7 @@ std::string KernelCall::describe() const {
            std::to_string(sizes[2]);
   };
   return triple(plan.schedule.grid.groups) + " groups of " + triple(plan.schedule.grid.groupSize) +
-         ", built with " + options;
+         ", " + describeMapping(plan) + ", built with " + options;
 }
 
 } // namespace tornado::runtime

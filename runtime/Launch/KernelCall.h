@@ -65,6 +65,7 @@ private:
   void setPlacedParameters();
   void setParameters(Uniforms &uniforms, const Verdicts &verdicts);
   std::size_t groupFor(const Kernel &other) const;
+  void enqueueLaterWaves(Kernel &wave);
   void enqueueFinish(const Buffer *states, std::int64_t groups);
   std::string namesOf(const std::function<bool(Index)> &isWanted) const;
 
@@ -74,9 +75,9 @@ private:
   Account account;
   Specialiser specialiser;
   std::string options;
-  Kernel *run = nullptr, *merge = nullptr, *finish = nullptr;
+  Kernel *run = nullptr, *merge = nullptr, *finish = nullptr, *count = nullptr;
   std::size_t mergedBytes = 0, workBytes = 0;
-  std::int64_t partials = 0, ticketPlace = 0;
+  std::int64_t partials = 0, ticketPlace = 0, slices = 0;
   std::uint32_t ticket = 0;
   std::vector<Placed> arrays;
   std::vector<ByteRange> zeroed;

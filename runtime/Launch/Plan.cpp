@@ -40,12 +40,15 @@ bool mayMeetHugeTerms(const bundle::Kernel &kernel, const Hazards &hazards) {
          std::ranges::any_of(hazards.arrays, &Contention::isAtomic);
 }
 
-bool mayGiveUp(const Footprint &footprint, const Hazards &hazards) {
+/// A phased kernel has a proof for its scratch arrays, which others check as they go.
+bool hasChecks(const Footprint &footprint, const Hazards &hazards, bool isPhased) {
   const bundle::Kernel &kernel = footprint.model.kernel;
-  bool mayFail = kernel.mayFail || (footprint.slice && footprint.slice->mayBeUndone);
+  bool mayFail =
+      kernel.mayFail || kernel.notesFaults || (footprint.slice && footprint.slice->mayBeUndone);
   for (Index index = 0; index < kernel.arrays.size(); ++index)
-    mayFail |= footprint.arrays[index].needsCheck || hazards.arrays[index].isClaimed ||
-               kernel.arrays[index].storage == Storage::Scratch;
+    if (!isPhased || kernel.arrays[index].storage < Storage::Private)
+      mayFail |= footprint.arrays[index].needsCheck || hazards.arrays[index].isClaimed ||
+                 kernel.arrays[index].storage == Storage::Scratch;
   for (const bundle::Parameter &parameter : kernel.parameters)
     if (parameter.kind == bundle::Parameter::Kind::IsShared)
       mayFail |= hazards.arrays[parameter.index].isAtomic;
@@ -94,9 +97,7 @@ Plan::Plan(Footprint surveyed, Evaluator &evaluator, const Target &target)
       arrays(kernel.arrays.size()),
       replaysHugeTerms(mayMeetHugeTerms(kernel, hazards) &&
                        !changesItsInputs(footprint, /*countsAccumulators=*/false)),
-      mayBeUndone(mayGiveUp(footprint, hazards) ||
-                  (mayMeetHugeTerms(kernel, hazards) && !replaysHugeTerms)),
-      demands(footprint, optionsFor(*this)) {
+      mayBeUndone(mayGiveUp()), demands(footprint, optionsFor(*this)) {
   const DeviceInfo &info = target.device;
   if ((kernel.needsDoubles && !info.hasDoubles) ||
       (kernel.needsLongAtomics && !info.hasLongAtomics))
@@ -106,7 +107,11 @@ Plan::Plan(Footprint surveyed, Evaluator &evaluator, const Target &target)
   planCopies();
   if (isExplicit())
     return;
+  if (kernel.carried == bundle::Carried::Scan && !demands.areDistinct)
+    throw Fallback(Fallback::Kind::Surprising,
+                   "it is a scan, and writes an array that overlaps another [tornado-overlap]");
   chooseVariant(*this);
+  choosePhases(evaluator);
   chooseGrid(schedule, kernel, target, groupLimit(kernel, target), mostItems);
 }
 
@@ -121,7 +126,48 @@ Plan::Plan(Footprint surveyed, unsigned depth, const Target &target)
   chooseGrid(schedule, kernel, target, groupLimit(kernel, target), mostItems);
 }
 
+bool Plan::mayGiveUp() const {
+  return hasChecks(footprint, hazards, schedule.phases.has_value()) ||
+         (mayMeetHugeTerms(kernel, hazards) && !replaysHugeTerms);
+}
+
+void Plan::choosePhases(Evaluator &evaluator) {
+  const Properties &wishes = target.properties;
+  if (kernel.phased.loops.empty() || schedule.isCoarse || schedule.tile || schedule.sharesSteps ||
+      footprint.slice || wishes.local[0] || wishes.threads ||
+      std::ranges::any_of(arrays, &Array::hasPartialSums))
+    return;
+  std::optional<Phases> phases = mapLoopTree(
+      footprint, evaluator, hazards,
+      {computeUnitsOf(target),
+       groupLimit(kernel, target),
+       target.device.localMemoryBytes -
+           std::min<std::uint64_t>(target.device.localMemoryBytes,
+                                   groupLimit(kernel, target) *
+                                       (kernel.stateBytes + sizeof(std::int64_t) + 1)),
+       std::min(privateBudget, target.device.maxBufferBytes / 4)});
+  if (!phases)
+    return;
+  Schedule phased;
+  phased.counts = phases->counts;
+  phased.team = phases->meets ? 1U << phases->teamBits : 1;
+  phased.bins.assign(arrays.size(), 0);
+  phased.hasNarrowOffsets = schedule.hasNarrowOffsets;
+  phased.hasNarrowCounters = schedule.hasNarrowCounters && phases->hasNarrowCounters;
+  for (std::size_t index = 0; index < phases->scratch.size(); ++index)
+    if (Index array = kernel.phased.scratch[index].array;
+        array != bundle::none && !phases->scratch[index].isKept)
+      footprint.forget(array);
+  phased.phases = std::move(phases);
+  schedule = std::move(phased);
+  mayBeUndone = mayGiveUp();
+  demands = Demands(footprint, optionsFor(*this));
+}
+
 void Plan::limitGroup(std::size_t most) {
+  if (schedule.phases && schedule.phases->meets)
+    throw Fallback(Fallback::Kind::Surprising,
+                   target.device.name + " has too few registers for its teams [tornado-device]");
   schedule.tile.reset();
   if (std::exchange(schedule.sharesSteps, false))
     schedule.team = schedule.lanes = 1;
@@ -136,7 +182,8 @@ bool Plan::finishesItself() const {
 }
 
 bool Plan::hasCopies(Index array) const {
-  return kernel.arrays[array].storage >= Storage::Private || arrays[array].hasPartialSums;
+  return !schedule.phases &&
+         (kernel.arrays[array].storage >= Storage::Private || arrays[array].hasPartialSums);
 }
 
 std::size_t Plan::copySize(Index array) const {
@@ -201,6 +248,8 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
   define("TEAM", schedule.team);
   define("ACROSS", schedule.isAcross);
   define("TILED", schedule.tile.has_value());
+  if (schedule.phases)
+    text += definitionsFor(*schedule.phases);
   if (const auto &tile = schedule.tile) {
     define("TILE_ROWS", tile->rows);
     define("TILE_COLUMNS", tile->columns);
@@ -228,7 +277,10 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
     define("GROUP_" + std::to_string(axis), schedule.grid.groupSize[axis]);
   define("NVIDIA", target.device.isNvidia);
   define("FINISHES", finishesItself());
-  text += demands.areDistinct ? " -DRESTRICT=restrict" : " -DRESTRICT=";
+  // `restrict` would let a compiler keep an element in a register across a barrier.
+  bool hasBarriers =
+      (schedule.phases && schedule.phases->meets) || kernel.carried == bundle::Carried::Wavefront;
+  text += demands.areDistinct && !hasBarriers ? " -DRESTRICT=restrict" : " -DRESTRICT=";
   text += schedule.hasNarrowCounters ? " -Dcounter_t=int" : " -Dcounter_t=long";
   text += schedule.hasNarrowOffsets ? " -Doffset_t=int" : " -Doffset_t=long";
   for (unsigned level = 0; level < schedule.axes.size(); ++level)

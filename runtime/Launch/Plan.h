@@ -24,7 +24,7 @@ struct Plan {
   bool isExplicit() const { return !kernel.groups.size.empty(); }
   /// Whether the last group combines the partial results, which saves the launch of `finish`.
   bool finishesItself() const;
-  /// For a kernel that turns out to allow only smaller groups.
+  /// For a kernel that turns out to allow only smaller groups. Throws Fallback.
   void limitGroup(std::size_t most);
   /// `fixedValues` assigns constants to some of the parameters.
   std::string buildOptions(const std::string &fixedValues = "") const;
@@ -50,6 +50,8 @@ struct Plan {
 
 private:
   void planCopies();
+  void choosePhases(Evaluator &evaluator);
+  bool mayGiveUp() const;
 
   /// The work-items that there is memory for.
   std::size_t mostItems = SIZE_MAX;

@@ -9,7 +9,7 @@ namespace {
 constexpr unsigned noAxis = 3;
 /// A counter plus a stride, or a subscript plus a small constant, must still fit an `int`.
 constexpr Wide narrowLimit = Wide(1) << 30;
-constexpr std::size_t groupsPerUnit = 8, mostOuterGroups = 65535;
+constexpr std::size_t groupsPerUnit = 8, mostOuterGroups = 65535, subgroupSize = 32;
 /// So many groups with bins in all banks fit a unit's local memory at once.
 constexpr std::size_t bankedGroupsPerUnit = 6;
 
@@ -199,6 +199,13 @@ void chooseWidths(const Footprint &footprint, Schedule &schedule) {
 
 } // namespace
 
+unsigned computeUnitsOf(const Target &target) {
+  constexpr unsigned unitsOfLargeGpu = 128;
+  return target.device.kind == DeviceKind::Cpu && target.properties.scheme == Scheme::Fine
+             ? unitsOfLargeGpu
+             : target.device.computeUnits;
+}
+
 bool hasLoopsWithinNest(const LoopModel &model) {
   return std::ranges::any_of(
       model.regions, [&](const auto &region) { return region.depth > model.kernel.nest.size(); });
@@ -251,6 +258,14 @@ Schedule chooseSchedule(const Footprint &footprint, unsigned depth, const Target
   schedule.axes = schedule.isCoarse ? std::vector<unsigned>(depth, noAxis)
                                     : chooseAxes(footprint, schedule.counts);
 
+  if (kernel.carried == bundle::Carried::Wavefront) {
+    // Longer sides make fewer launches, and leave each of them fewer tiles.
+    schedule.span = 64;
+    schedule.waves = divideUp(schedule.counts[0], schedule.span) +
+                     divideUp(schedule.counts[1], schedule.span) - 1;
+    chooseWidths(footprint, schedule);
+    return schedule;
+  }
   chooseSpan(footprint, schedule);
   if (schedule.isCoarse && !needsOrder(footprint.model) &&
       !gainsFromVectors(footprint, target.device))
@@ -294,9 +309,29 @@ void chooseGrid(Schedule &schedule, const bundle::Kernel &kernel, const Target &
         {schedule.isCoarse ? 1 : tileGroup, 1, 1}};
     return;
   }
+  if (kernel.carried == bundle::Carried::Wavefront) {
+    grid = {{divideUp(std::ranges::min(schedule.counts), schedule.span), 1, 1},
+            {std::min<std::size_t>(schedule.span, mostInGroup), 1, 1}};
+    return;
+  }
+  if (const auto &phases = schedule.phases) {
+    std::size_t team = std::size_t(1) << phases->teamBits,
+                size = phases->meets ? team : mostInGroup;
+    std::size_t items =
+        std::min({iterationsOf(schedule), phases->mostTeams, std::size_t(narrowLimit) / team}) *
+        team;
+    if (kernel.stateBytes)
+      items =
+          std::min(items, roundUp(computeUnitsOf(target) * groupsPerUnit * mostInGroup, team));
+    // Small groups reach more of the units.
+    while (!phases->meets && size > subgroupSize && items < size * computeUnitsOf(target))
+      size /= 2;
+    grid = {{divideUp(items, size), 1, 1}, {size, 1, 1}};
+    return;
+  }
   if (schedule.team > 1) {
     std::size_t size = groupLimit(kernel, target),
-                most = kernel.stateBytes ? target.device.computeUnits * groupsPerUnit
+                most = kernel.stateBytes ? computeUnitsOf(target) * groupsPerUnit
                                          : std::size_t(narrowLimit) / size;
     grid = {{std::min(divideUp(iterationsOf(schedule), size / schedule.team), most), 1, 1},
             {size, 1, 1}};
@@ -320,7 +355,7 @@ void chooseGrid(Schedule &schedule, const bundle::Kernel &kernel, const Target &
   // Fewer groups leave fewer partial results, and each work-item then takes several iterations.
   std::size_t groups = mostItems / schedule.groupSize();
   if (kernel.stateBytes || std::ranges::any_of(schedule.bins, std::identity()))
-    groups = std::min(groups, target.device.computeUnits *
+    groups = std::min(groups, computeUnitsOf(target) *
                                   (schedule.banks > 1 ? bankedGroupsPerUnit : groupsPerUnit) *
                                   divideUp(mostInGroup, schedule.groupSize()));
   schedule.coversIterations = schedule.axes.size() <= noAxis;

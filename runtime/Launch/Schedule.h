@@ -5,6 +5,7 @@
 #include "Device/Device.h"
 #include "Footprint/Footprint.h"
 #include "Launch/Streams.h"
+#include "Mapping/Phases.h"
 #include "Support/Properties.h"
 #include "Support/Rounding.h"
 
@@ -48,6 +49,9 @@ struct Schedule {
     std::vector<bool> isAlongSteps;
   };
   std::optional<Tile> tile;
+  std::optional<Phases> phases;
+  /// For a wavefront, whose tiles have the side `span`: its launches.
+  std::uint64_t waves = 1;
   Grid grid;
   bool coversIterations = false, hasNarrowCounters = false, hasNarrowOffsets = false;
 
@@ -63,6 +67,9 @@ struct Target {
   const DeviceInfo &device;
   const Properties &properties;
 };
+
+/// A processor that is asked for a GPU's scheme shows the mapping of a large one.
+unsigned computeUnitsOf(const Target &target);
 
 bool hasLoopsWithinNest(const LoopModel &model);
 

@@ -74,8 +74,10 @@ bool SlicedLaunch::repeat() {
 }
 
 bool SlicedLaunch::run(const Footprint &footprint, Evaluator &evaluator) {
-  // Nothing says that an explicit kernel's groups keep apart.
-  if (context.model.loop.origin == bundle::Origin::Kernel)
+  // Nothing says that an explicit kernel's groups keep apart, and the iterations of scans and
+  // wavefronts do not.
+  if (context.model.loop.origin == bundle::Origin::Kernel ||
+      context.model.kernel.carried != bundle::Carried::Nothing)
     return false;
   Room room(first.info(), site.properties.memoryLimit);
   if (!wantsAll && spansOf(footprint).bytes() <= std::min(room.total, room.inBuffer))

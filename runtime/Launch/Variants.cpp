@@ -24,7 +24,8 @@ public:
   void run() {
     const Properties &wishes = plan.target.properties;
     schedule.bins.assign(kernel.arrays.size(), 0);
-    if (wishes.scheme == Scheme::Serial || wishes.local[0] || wishes.threads)
+    if (wishes.scheme == Scheme::Serial || wishes.local[0] || wishes.threads ||
+        kernel.carried != bundle::Carried::Nothing)
       return;
     if (plan.demands.areDistinct && (chooseTiles() || chooseTeam() || chooseSweep())) {
       schedule.span = 1;

@@ -111,7 +111,10 @@ void Sizer::visit(Index index, double runs, Evaluator &evaluator, Workload &work
     std::span<const Index> nest = kernel.nest;
     if (model.hasScratchArrays())
       nest = nest.first(std::max(kernel.trustedDepth, 1U));
-    if (std::ranges::count(nest, index) || std::ranges::count(kernel.team.loops, index))
+    if (std::ranges::count(nest, index) || std::ranges::count(kernel.team.loops, index) ||
+        std::ranges::any_of(kernel.phased.loops, [&](bundle::TreeLoop loop) {
+          return loop.region == index && loop.freedom >= bundle::TreeLoop::Freedom::Independent;
+        }))
       workload.items = std::max(workload.items, runs);
   } else if (evaluator.assume(region.node, true) == Evaluator::Truth::Never) {
     return;

@@ -13,16 +13,18 @@ void Pattern::normalise() {
 
 std::optional<IntervalSet> Pattern::intervals() const {
   constexpr std::size_t shortestStride = 64, fewRuns = 64, mostRuns = 1 << 20;
-  std::size_t runs = 1;
+  return runs(!repeats.empty() && repeats[0].stride < shortestStride ? fewRuns : mostRuns);
+}
+
+std::optional<IntervalSet> Pattern::runs(std::size_t most) const {
+  std::size_t count = 1;
   for (Repeat repeat : repeats) {
-    if (repeat.count > mostRuns || runs * repeat.count > mostRuns)
+    if (repeat.count > most || count * repeat.count > most)
       return std::nullopt;
-    runs *= repeat.count;
+    count *= repeat.count;
   }
-  if (runs > fewRuns && repeats[0].stride < shortestStride)
-    return std::nullopt;
   std::vector<ByteRange> ranges{{begin, begin + run}};
-  ranges.reserve(runs);
+  ranges.reserve(count);
   for (Repeat repeat : repeats)
     for (std::size_t inner = ranges.size(), at = 0; at < inner * (repeat.count - 1); ++at)
       ranges.push_back({ranges[at].begin + repeat.stride, ranges[at].end + repeat.stride});

@@ -23,6 +23,8 @@ struct Pattern {
   void normalise();
   /// Nothing if its runs are too many or too close to be worth telling apart.
   std::optional<IntervalSet> intervals() const;
+  /// Nothing if they are more than `most`.
+  std::optional<IntervalSet> runs(std::size_t most) const;
 };
 
 /// The bytes of a certain access.

@@ -48,9 +48,12 @@ struct LoopVariants {
   /// How many nested loops its kernel can spread over work-items. 0 if it has no kernel.
   std::uint64_t dimensions = 0;
   bool hasTiles = false, hasLibrary = false;
+  /// Of its largest launch.
+  std::uint64_t workItems = 0;
 
   void add(const LoopVariants &more) {
     dimensions = std::max(dimensions, more.dimensions);
+    workItems = std::max(workItems, more.workItems);
     hasTiles |= more.hasTiles;
     hasLibrary |= more.hasLibrary;
   }

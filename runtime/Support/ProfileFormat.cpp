@@ -74,6 +74,7 @@ std::string toJson(const LoopSummary &loop) {
       .text("file", loop.file)
       .count("line", loop.line)
       .count("dimensions", loop.variants.dimensions)
+      .count("work_items", loop.variants.workItems)
       .texts("variants", variants)
       .text("device", loop.device)
       .texts("devices", loop.devices)

@@ -35,6 +35,9 @@ void describeMemory(LoopCode &code);
 /// Refuses a loop in which an iteration certainly reads what another writes.
 void refuseDependences(LoopCode &code);
 
+/// Whether both loops of a plain nest of two pass elements on to their next iterations.
+bool isWavefront(const LoopCode &code);
+
 /// The line of one of the kernel's accesses.
 Place placeOfAccess(LoopCode &code, const bundle::Access &access);
 

@@ -58,6 +58,8 @@ struct StateField {
   unsigned subject = 0;
   /// For a sum that has no scaled one beside it: unless it is finite, a second pass scales it down.
   bool isRescaled = false;
+  /// For a reduction: whether iterations use its running value.
+  bool isScanned = false;
 };
 
 /// A loop that runs while `start + step * iteration` passes a test against `bound`.
@@ -139,6 +141,7 @@ std::string briefly(const Place &place);
 /// Numbers that instructions carry into the function's clones.
 enum class Tag {
   Access,    ///< The bundle's access that it performs. An accumulation's load and store share one.
+  Local,     ///< Its place among the phased variant's accesses to local variables.
   Row,       ///< The array of rows that this pointer leads to.
   Counter,   ///< It counts a loop's iterations, so it can be narrow if the launch allows.
   Remainder, ///< It counts the few steps that are left over, which are not worth unrolling.

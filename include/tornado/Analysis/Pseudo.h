@@ -22,6 +22,7 @@ enum class Pseudo {
   Input,        ///< `T (slot)`: an argument of a part of a tiled kernel.
   Builtin,      ///< `i64 (builtin, dimension, i64)`: its last argument, which a device has at hand.
   GroupMemory,  ///< `ptr (number)`: a variable that an explicit kernel's group shares.
+  Mapped,       ///< `T (question, loop, ...)`: what follows from a loop's mapping.
   GetState,     ///< `T (field)`
   SetState,     ///< `void (field, T)`
   Result,       ///< `void (cell, T)`: what a cell holds after the loop.
@@ -30,9 +31,21 @@ enum class Pseudo {
   Output,       ///< `void (slot, T)`
   Share,        ///< `T (operator, T)`: the combination of a team's values.
   Fail,         ///< `void (fault)`: gives up the launch.
-  FailIf,       ///< `void (i1)`: gives it up too, but the work-item goes on to its barriers.
+  FailIf,       ///< `void (i1, fault)`: gives it up too, but the work-item goes on.
   FailIfShared, ///< `void (array, i1)`: the same, if iterations share the array's elements.
   Barrier,      ///< `void ()`
+  Fence,        ///< `void (loop, isForStores)`: a barrier, if the loop's mapping asks for it.
+};
+
+/// Helpers.cl has a function for each, whose first argument is the loop's mapping.
+enum class Question {
+  TeamBits,       ///< `i64 ()`: the logarithm of the number of members that enter the marked loop.
+  BitsWithin,     ///< `i64 (bits, trips)`: the same for those that share one of its steps.
+  MemberWithin,   ///< `i64 (member, bitsWithin)`
+  FirstStep,      ///< `i64 (member, bitsWithin, place in the grid)`
+  StepWidth,      ///< `i64 (bits, bitsWithin, trips)`
+  LeavesToLeader, ///< `i1 (member)`
+  IsSpread,       ///< `i1 ()`
 };
 
 /// The functions of <tornado/kernel.h> that take a dimension.

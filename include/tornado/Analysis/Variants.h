@@ -16,6 +16,9 @@ struct TileParts {
   std::vector<llvm::Type *> slots;
 };
 
+/// The scratch array that an access goes to in the phased variant.
+std::optional<Index> scratchOf(const bundle::Kernel &kernel, const llvm::Instruction &access);
+
 using LaneValues = llvm::DenseSet<const llvm::Value *>;
 
 /// For the body of the whole nest: the values that differ between neighbours in its innermost

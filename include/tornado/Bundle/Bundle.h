@@ -103,7 +103,7 @@ struct Result {
 struct Parameter {
   enum class Kind : std::uint8_t {
     Node,     ///< The value of node `index`.
-    Count,    ///< The most iterations that loop number `index` of the nest has.
+    Count,    ///< The most iterations that dimension number `index` has.
     Origin,   ///< Where array `index` has its base, in its buffer.
     Low,      ///< The first valid offset from the base. For rows, where their table starts.
     High,     ///< One past the last.
@@ -128,7 +128,9 @@ struct Parameter {
     /// where in the work buffer the first work-item to meet such a term leaves that number.
     Ticket,
     TicketPlace,
-    Last = TicketPlace
+    Slices, ///< Where the teams' slices of scratch memory start in the work buffer.
+    Wave,   ///< The anti-diagonal of tiles that this launch of a wavefront takes.
+    Last = Wave
   };
   Kind kind = Kind::Node;
   Index index = 0;
@@ -154,6 +156,51 @@ struct TeamVariant {
   bool isRegular = false;
   /// Whether a member can take several steps in lockstep.
   bool hasLanes = false;
+};
+
+/// A loop of the tree, with the most that its scalars allow. A launch proves the rest.
+struct TreeLoop {
+  enum class Freedom : std::uint8_t {
+    None,        ///< It leaves values that all members of a team need, so all of them run it.
+    Sealed,      ///< It leaves none, so one member can run it.
+    Reducing,    ///< It carries only accumulations, which a team can share out and combine.
+    Independent, ///< It carries and leaves nothing.
+    Dimension,   ///< So do the loops around it, which have no other loops and no stores.
+    Last = Dimension
+  };
+  Index region = none;
+  Freedom freedom = Freedom::None;
+  unsigned line = 0;
+};
+
+/// An array of which each iteration of the marked loop has a copy.
+struct ScratchArray {
+  std::string name;
+  /// Among the kernel's arrays, or `none` for a local variable of `bytes`.
+  Index array = none;
+  std::uint64_t bytes = 0;
+  /// The region of the loop in whose body it is declared, if any.
+  Index scope = none;
+  bool isUnusedAfter = false;
+};
+
+/// The whole tree of loops, in which a launch gives each loop a mapping.
+struct PhasedVariant {
+  /// Parents come before their children. Empty if there is no such variant.
+  std::vector<TreeLoop> loops;
+  std::vector<ScratchArray> scratch;
+  /// Their `array` is an index into `scratch`. They are numbered on from the kernel's accesses.
+  std::vector<Access> localAccesses;
+  /// The loads that each member of a team repeats. Of the other accesses, only its leader runs.
+  std::vector<Index> repeatedLoads;
+};
+
+/// What the marked loop's iterations pass on to each other, apart from reductions.
+enum class Carried : std::uint8_t {
+  Nothing,
+  Scan,      ///< The running values of accumulations.
+  Wavefront, ///< Elements, to later rows and columns of a nest of two.
+  Last = Wavefront
 };
 
 /// A contraction, in which a tile of rows and columns shares what it loads.
@@ -214,11 +261,15 @@ struct Kernel {
   bool hasLockstep = false;
   TeamVariant team;
   TiledVariant tiled;
+  PhasedVariant phased;
+  Carried carried = Carried::Nothing;
   MatrixProduct product;
   Groups groups;
   bool callsMath = false, dividesByArgument = false;
   /// Whether an iteration may give up, so that the host has to run the loop after all.
   bool mayFail = false;
+  /// Whether an iteration may report a fault and go on, with the same outcome.
+  bool notesFaults = false;
   /// Whether it may read what the sequential loop would not.
   bool speculates = false;
   bool needsDoubles = false, needsLongAtomics = false;

@@ -15,6 +15,9 @@ struct KernelParts {
   std::vector<llvm::Function *> combiners;
   llvm::Function *team = nullptr;
   std::optional<TileParts> tiles{};
+  llvm::Function *phased = nullptr;
+  /// For a scan.
+  llvm::Function *increment = nullptr;
   /// Whether to fill in the data for TORNADO_CHECK.
   bool wantsTracer = false;
 };

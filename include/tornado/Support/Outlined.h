@@ -97,6 +97,9 @@ struct Outlined {
   /// Whether the function is one work-item of an explicit kernel. Its last object is then a
   /// `tornado_shape`.
   bool isWorkItem = false;
+  /// Whether no directive gives it another meaning than the sequential one, so that its iterations
+  /// may pass values on.
+  bool isSequential = false;
 };
 
 struct FloatingPoint {

@@ -30,6 +30,11 @@ public:
   /// The same for the whole nest and a member of a team, or null.
   llvm::Function *makeTeamBody(LoopCode &code);
   std::optional<TileParts> makeTileParts(LoopCode &code);
+  /// One iteration of the marked loop for a member of a team, with a mapping for each loop, or
+  /// null.
+  llvm::Function *makePhasedBody(LoopCode &code);
+  /// What one iteration of a scan adds to its accumulations. Throws Refusal.
+  llvm::Function *makeIncrement(LoopCode &code);
 
 private:
   void lowerWorkItem(LoopCode &code);

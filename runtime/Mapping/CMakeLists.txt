@@ -1,0 +1,7 @@
+target_sources(tornado-runtime-objects PRIVATE
+  Conflicts.cpp
+  Costs.cpp
+  Coverage.cpp
+  LoopTree.cpp
+  Mapper.cpp
+  Phases.cpp)

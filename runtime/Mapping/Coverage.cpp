@@ -1,0 +1,184 @@
+#include "Mapping/Coverage.h"
+
+#include "Residency/Pattern.h"
+
+using tornado::bundle::none;
+using tornado::bundle::Region;
+
+namespace tornado::runtime {
+namespace {
+
+/// Stands for the array's address, so that an offset may be negative.
+constexpr std::uintptr_t origin = std::uintptr_t(1) << 40;
+constexpr std::size_t mostRuns = 1 << 14;
+
+/// Follows one step in the program's order, with the bytes that it has certainly written. An inner
+/// loop is taken as a whole if it reads only those, and otherwise iteration by iteration.
+class CoverageWalk {
+public:
+  CoverageWalk(const LoopTree &tree, Index loop) : tree(tree), levels(tree.loops[loop].level + 1) {}
+
+  bool walk(Index region, TreeAccesses accesses, IntervalSet &written) {
+    return tree.forEachPart(region, accesses, [&](Index child, TreeAccesses part) {
+      if (child == region)
+        return summarise(region, part, true, written) != Outcome::Uncovered;
+      Evaluator::Scope scope(tree.evaluator);
+      LoopTree::Entry entry = tree.enter(child, levels);
+      if (!entry.isReached)
+        return true;
+      if (tree.kernel.regions[child].kind < Region::Kind::Guard)
+        return walkLoop(child, entry, part, written);
+      IntervalSet meanwhile = entry.isCertain ? IntervalSet() : written;
+      return walk(child, part, entry.isCertain ? written : meanwhile);
+    });
+  }
+
+  /// All that may be written.
+  IntervalSet touched;
+
+private:
+  enum class Outcome { Uncovered, Vague, Exact };
+
+  /// Adds nothing if the accesses read too much, or if they are `Vague` and must not be.
+  Outcome summarise(Index region, TreeAccesses accesses, bool isCertain, IntervalSet &written,
+                    bool mayBeVague = true) {
+    budget -= std::ssize(accesses);
+    std::vector<ReachedAccess> reached;
+    tree.collect(region, accesses, isCertain, levels, reached);
+    std::vector<Pattern> reads, certain, possible;
+    bool isVague = false;
+    for (const ReachedAccess &one : reached) {
+      const Value &offset = one.shape.offset;
+      Range range = offset.range & Range{-Wide(origin) / 2, origin / 2};
+      Pattern pattern =
+          offset.isAffine() && range == offset.range && fillsRange(one.shape)
+              ? patternOf(one.shape, origin, one.size)
+              : Pattern{std::uintptr_t(origin + range.low),
+                        std::size_t(std::max<Wide>(range.high - range.low, 0)) + one.size,
+                        {}};
+      const bundle::Access &access = *one.access->described;
+      if (access.writes()) {
+        bool isSame =
+            one.shape.isCertain && fillsRange(one.shape) && range == offset.range &&
+            std::none_of(offset.strides.begin(), offset.strides.begin() + levels, std::identity());
+        (isSame ? certain : possible).push_back(pattern);
+        isVague |= !isSame && !written.covers(pattern.extent());
+      } else if (access.kind != bundle::Access::Kind::Reread) {
+        reads.push_back(pattern);
+      }
+    }
+    for (const Pattern &pattern : merged(std::move(reads)))
+      if (!written.covers(pattern.extent()) && !(bytesOf(pattern) - written).empty())
+        return Outcome::Uncovered;
+    if (isVague && !mayBeVague)
+      return Outcome::Vague;
+    for (const Pattern &pattern : merged(std::move(certain))) {
+      touched.add(bytesOf(pattern));
+      written.add(pattern.runs(mostRuns).value_or(IntervalSet()));
+    }
+    for (const Pattern &pattern : merged(std::move(possible)))
+      touched.add(bytesOf(pattern));
+    return Outcome::Exact;
+  }
+
+  /// A guard may have narrowed the range without the box.
+  static bool fillsRange(const Shape &shape) {
+    Range range = shape.offset.rest;
+    for (unsigned level = 0; level < shape.box.size(); ++level)
+      range = range + shape.box[level] * shape.offset.strides[level];
+    return range == shape.offset.range;
+  }
+
+  static IntervalSet bytesOf(const Pattern &pattern) {
+    return pattern.runs(mostRuns).value_or(IntervalSet(pattern.extent()));
+  }
+
+  bool walkLoop(Index region, const LoopTree::Entry &entry, TreeAccesses accesses,
+                IntervalSet &written) {
+    bool canStep = entry.trips && entry.trips->high * std::ssize(accesses) <= budget;
+    if (summarise(region, accesses, entry.isCertain, written, !canStep) == Outcome::Exact)
+      return true;
+    if (!canStep)
+      return false;
+    // A loop that may leave early still reaches its header once.
+    Wide certainTrips = tree.kernel.regions[region].kind == Region::Kind::Loop
+                            ? entry.trips->low
+                            : std::min<Wide>(entry.trips->low, 1);
+    IntervalSet meanwhile;
+    for (Wide step = 0; step < entry.trips->high; ++step) {
+      if (step == certainTrips)
+        meanwhile = written;
+      tree.evaluator.setCounter(tree.model.regions[region].depth - 1, {step, step});
+      if (!walk(region, accesses, step < certainTrips ? written : meanwhile))
+        return false;
+    }
+    return true;
+  }
+
+  const LoopTree &tree;
+  unsigned levels;
+  /// The accesses that may still be evaluated, at about a microsecond each.
+  Wide budget = 50000;
+};
+
+/// Whether neither data nor the first `levels` counters decide where a write below a region goes.
+bool isSameInEachStep(const LoopTree &tree, const bundle::Access &write, Index loopRegion,
+                      unsigned levels) {
+  auto isSame = [&](Index node) {
+    return !tree.model.nodes[node].isOpaque && !(tree.model.nodes[node].counters % (1U << levels));
+  };
+  for (Index at = write.region; at != loopRegion; at = tree.kernel.regions[at].parent)
+    if (const Region &region = tree.kernel.regions[at];
+        region.kind != Region::Kind::Fact && !isSame(region.node))
+      return false;
+  return isSame(write.offset);
+}
+
+} // namespace
+
+std::optional<ScratchUse> findUseInStep(const LoopTree &tree, Index scratch, Index loop) {
+  const bundle::ScratchArray &described = tree.kernel.phased.scratch[scratch];
+  auto isOwn = [&](const TreeAccess &access) { return access.scratch == scratch; };
+  std::vector<const TreeAccess *> accesses = tree.accessesIn(loop, isOwn);
+  if (std::ssize(accesses) != std::ranges::count_if(tree.accesses, isOwn))
+    return std::nullopt;
+
+  // The language keeps a variable's subscripts within it, and leaves it undefined at first.
+  const ArrayUse *use = described.array == none ? nullptr : &tree.footprint.arrays[described.array];
+  ScratchUse whole{0, std::int64_t(described.bytes)};
+  if (use && !isEmpty(use->bytes))
+    whole = {std::int64_t(use->bytes.begin - use->base), std::int64_t(use->bytes.end - use->base)};
+  bool isVariable = !use || !use->base;
+  auto scope = std::ranges::find(tree.loops, described.scope, &LoopTree::Loop::region);
+  if (isVariable &&
+      (loop == 0 || (scope != tree.loops.end() && tree.encloses(loop, scope - tree.loops.begin()))))
+    return whole;
+
+  CoverageWalk coverage(tree, loop);
+  IntervalSet written;
+  Index region = tree.loops[loop].region;
+  bool isAlwaysEntered = true;
+  if (!tree.visitBody(loop, 0, [&](bool isCertain) {
+        isAlwaysEntered = isCertain;
+        return coverage.walk(region, accesses, written);
+      }))
+    return std::nullopt;
+  if (isVariable)
+    return whole;
+  if (coverage.touched.empty())
+    return ScratchUse{0, 0, true};
+  ByteRange touched = coverage.touched.extent();
+  ScratchUse found{std::int64_t(touched.begin - origin), std::int64_t(touched.end - origin)};
+  if (found.low < whole.low || found.high > whole.high)
+    return std::nullopt;
+  found.lastWritesAll =
+      isAlwaysEntered &&
+      ((coverage.touched - written).empty() ||
+       std::ranges::all_of(accesses, [&](const TreeAccess *access) {
+         return !access->described->writes() ||
+                isSameInEachStep(tree, *access->described, region, tree.loops[loop].level + 1);
+       }));
+  return found;
+}
+
+} // namespace tornado::runtime

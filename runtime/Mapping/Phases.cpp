@@ -1,0 +1,37 @@
+#include "Mapping/Phases.h"
+
+namespace tornado::runtime {
+
+std::string definitionsFor(const Phases &phases) {
+  constexpr const char *kinds[] = {"EVERYONE", "LEADER", "ON_GRID", "SPREAD", "DIVIDED"};
+  constexpr const char *spaces[] = {"private", "local", "global"};
+  std::string text;
+  auto define = [&](const std::string &name, const std::string &value) {
+    text += " -D" + name + '=' + value;
+  };
+  define("PHASED", "1");
+  define("TEAM_BITS", std::to_string(phases.teamBits));
+  define("MEETS", phases.meets ? "1" : "0");
+  define("SLICE_BYTES", std::to_string(phases.sliceBytes));
+  for (std::size_t index = 0; index < phases.loops.size(); ++index) {
+    const LoopMapping &loop = phases.loops[index];
+    std::string mapping = kinds[int(loop.kind)];
+    mapping += loop.isFenced ? "+FENCED" : "";
+    mapping += loop.fencesStores ? "+FENCED_STORES" : "";
+    mapping += loop.reservedBits ? "+RESERVED*" + std::to_string(loop.reservedBits) : "";
+    define("LOOP_" + std::to_string(index), mapping);
+  }
+  for (std::size_t index = 0; index < phases.scratch.size(); ++index) {
+    const ScratchHome &home = phases.scratch[index];
+    std::string number = std::to_string(index);
+    define("SPACE_" + number, spaces[int(home.space)]);
+    define("SLICED_" + number, home.space == ScratchHome::Space::Slice ? "1" : "0");
+    define("LOW_" + number, std::to_string(home.low));
+    define("HIGH_" + number, std::to_string(home.high));
+    define("PLACE_" + number, std::to_string(home.place));
+    define("KEPT_" + number, home.isKept ? "1" : "0");
+  }
+  return text;
+}
+
+} // namespace tornado::runtime

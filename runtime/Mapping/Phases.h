@@ -1,0 +1,73 @@
+// Gives each loop of a tree a mapping, where that fills a GPU better than the plain nest would.
+// lib/Transforms/Phases.cpp has the idea.
+#ifndef TORNADO_RUNTIME_MAPPING_PHASES_H
+#define TORNADO_RUNTIME_MAPPING_PHASES_H
+
+#include "Footprint/Hazards.h"
+
+namespace tornado::runtime {
+
+/// What the members of a team do who reach a loop.
+struct LoopMapping {
+  enum class Kind : std::uint8_t {
+    Everyone, ///< They all take each step.
+    Leader,   ///< The first takes each step, and the others go past.
+    OnGrid,   ///< They take the one step that their place in the grid gives them.
+    Spread,   ///< Each takes every so many steps.
+    Divided,  ///< They form smaller teams that do so.
+  };
+  Kind kind = Kind::Everyone;
+  /// The logarithm of the fewest members that such a smaller team has.
+  unsigned reservedBits = 0;
+  /// Whether they meet before and after it, and around the stores of its own body.
+  bool isFenced = false, fencesStores = false;
+
+  bool sharesSteps() const { return kind >= Kind::Spread; }
+  /// Whether each of its steps has a single member.
+  bool isSolitary() const { return kind == Kind::Leader || kind == Kind::Spread; }
+};
+
+/// One for each loop of the tree.
+using TreeMapping = std::vector<LoopMapping>;
+
+struct ScratchHome {
+  enum class Space : std::uint8_t { Private, Local, Slice };
+  Space space = Space::Private;
+  /// The bytes that it holds, from the array's base, and where they start in a team's slice.
+  std::int64_t low = 0, high = 0;
+  std::size_t place = 0;
+  /// Whether the last iteration leaves its copy in the host's array.
+  bool isKept = false;
+};
+
+struct Phases {
+  TreeMapping loops;
+  std::vector<ScratchHome> scratch;
+  /// The most iterations of each loop on the grid.
+  std::vector<std::uint64_t> counts;
+  /// The logarithm of a team's size.
+  unsigned teamBits = 0;
+  /// Whether a team needs barriers, and so is one work-group.
+  bool meets = false;
+  bool hasNarrowCounters = true;
+  /// What each team has in the work buffer, and how many teams there is room for.
+  std::size_t sliceBytes = 0, mostTeams = SIZE_MAX;
+};
+
+/// What a device has for one kernel.
+struct Resources {
+  unsigned computeUnits = 1;
+  std::size_t groupSize = 1;
+  std::uint64_t localBytes = 0, workBytes = 0;
+};
+
+/// Nothing if no mapping is both proved and clearly faster than the nest of `hazards.depth` loops.
+std::optional<Phases> mapLoopTree(const Footprint &footprint, Evaluator &evaluator,
+                                  const Hazards &hazards, const Resources &resources);
+
+/// The options that build the kernel for these choices.
+std::string definitionsFor(const Phases &phases);
+
+} // namespace tornado::runtime
+
+#endif
