@@ -3,10 +3,11 @@
 #include "Host/Mappings.h"
 
 namespace tornado::runtime {
-namespace {
 
 /// The readable part of the range that holds the anchor, or else is nearest to it.
-ByteRange readableAround(std::uintptr_t anchor, ByteRange range) {
+ByteRange Bounds::readableAround(std::uintptr_t anchor, ByteRange range) {
+  if (readable.has(range))
+    return range;
   ByteRange nearest;
   auto distance = [&](ByteRange part) {
     return anchor < part.begin ? part.begin - anchor : anchor - std::min(anchor, part.end - 1);
@@ -16,8 +17,6 @@ ByteRange readableAround(std::uintptr_t anchor, ByteRange range) {
       nearest = part;
   return nearest;
 }
-
-} // namespace
 
 ByteRange bytesAt(std::uintptr_t base, Range offsets, unsigned size) {
   auto address = [&](Wide offset) {
@@ -62,8 +61,7 @@ bool Bounds::isInVariable(ByteRange bytes) const {
          });
 }
 
-std::optional<ByteRange> Bounds::confine(std::uintptr_t base, ByteRange wanted,
-                                         bool isGuess) const {
+std::optional<ByteRange> Bounds::confine(std::uintptr_t base, ByteRange wanted, bool isGuess) {
   if (base < nullPageEnd || isEmpty(wanted))
     return ByteRange{};
   if (std::optional<ByteRange> stated = statedExtent(base))
@@ -71,11 +69,12 @@ std::optional<ByteRange> Bounds::confine(std::uintptr_t base, ByteRange wanted,
 
   // A pointer may lie outside its array, as one for subscripts from 1 does.
   std::uintptr_t anchor = std::clamp(base, wanted.begin, wanted.end - 1);
-  std::optional<ByteRange> object = heapBlockAt(anchor);
-  if (!object)
+  std::optional<ByteRange> object =
+      contains(latestObject, wanted) ? latestObject : heapBlockAt(anchor, &readable);
+  if (!object && !isInMainHeap(wanted))
     object = staticObjectAt(anchor);
   if (object)
-    return readableAround(anchor, intersection(wanted, *object));
+    return readableAround(anchor, intersection(wanted, latestObject = *object));
   if (!isGuess)
     return readableAround(anchor, wanted);
   if (isInMainHeap({base, base + 1}))

@@ -36,6 +36,9 @@ inline ByteRange intersection(ByteRange a, ByteRange b) {
   return overlap(a, b) ? ByteRange{std::max(a.begin, b.begin), std::min(a.end, b.end)}
                        : ByteRange{};
 }
+inline ByteRange shifted(ByteRange range, std::intptr_t distance) {
+  return isEmpty(range) ? range : ByteRange{range.begin + distance, range.end + distance};
+}
 inline ByteRange hull(ByteRange a, ByteRange b) {
   return isEmpty(a)   ? b
          : isEmpty(b) ? a
@@ -73,9 +76,15 @@ public:
 
   /// The part of `wanted` that may be read, and that belongs to the same object as `base` as far
   /// as can be told. Nothing if `wanted` is a mere guess and no object is known.
-  std::optional<ByteRange> confine(std::uintptr_t base, ByteRange wanted, bool isGuess) const;
+  std::optional<ByteRange> confine(std::uintptr_t base, ByteRange wanted, bool isGuess);
+
+  ReadableMemory readable;
 
 private:
+  ByteRange readableAround(std::uintptr_t anchor, ByteRange range);
+
+  /// The rows of a table tend to lie in the same one.
+  ByteRange latestObject;
   std::vector<std::pair<std::uintptr_t, ByteRange>> sections;
   std::vector<ByteRange> variables, containers;
 };

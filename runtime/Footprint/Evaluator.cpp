@@ -45,13 +45,20 @@ Range extremes(ByteRange bytes, std::size_t stride, unsigned bits) {
                       : extremes<std::int64_t>(bytes, stride);
 }
 
+bool mayLieAnywhere(const bundle::Array &array) {
+  return array.storage != bundle::Storage::Private && array.storage != bundle::Storage::Rows;
+}
+
+/// Leaves out the nodes that are only the bases of arrays.
 std::vector<Index> findShapingNodes(const LoopModel &model) {
   const bundle::Kernel &kernel = model.kernel;
   std::set<Index> used;
   for (const bundle::Region &region : kernel.regions)
     used.insert(region.node);
   for (const bundle::Array &array : kernel.arrays)
-    used.insert({array.base, array.first, array.bytes});
+    used.insert(
+        {mayLieAnywhere(array) && model.nodes[array.base].isUniform() ? bundle::none : array.base,
+         array.first, array.bytes});
   for (const bundle::Access &access : kernel.accesses)
     used.insert(access.offset);
   for (const bundle::Extent &extent : kernel.extents)
@@ -116,6 +123,11 @@ LoopModel::LoopModel(const bundle::Loop &loop)
   for (Index index = 0; index < kernel.accesses.size(); ++index)
     regions[kernel.accesses[index].region].accesses.push_back(index);
   shapingNodes = findShapingNodes(*this);
+  firstFreeBase = shapingNodes.size();
+  for (const bundle::Array &array : kernel.arrays)
+    if (mayLieAnywhere(array) && nodes[array.base].isUniform() &&
+        !std::ranges::count(shapingNodes, array.base))
+      shapingNodes.push_back(array.base);
   hasInnerLoops = std::ranges::any_of(regions, [](auto &region) { return region.depth > 1; });
 }
 
@@ -222,7 +234,7 @@ Value Evaluator::compute(Index index) {
   case Op::Load:
     return load(node.operands[0], node.bits);
   case Op::Peek:
-    return peek(node);
+    return peek(index);
   case Op::SExt:
   case Op::ZExt:
     return arithmetic.interpret(operand(0), operandBits, node.op == Op::SExt);
@@ -262,16 +274,36 @@ Value Evaluator::readNumber(ByteRange bytes) {
   return Value::of(extremes(bytes, sizeOf(bytes), 8 * sizeOf(bytes)).low);
 }
 
-Value Evaluator::peek(const Node &node) {
-  Value address = valueOf(node.operands[0]), anything = Value::in(Range::of(node.bits, true));
+/// A few tables are read in step, so a number tends to follow one of the latest.
+ByteRange Evaluator::notePeek(ByteRange bytes) {
+  constexpr std::size_t searched = 8;
+  for (ByteRange &earlier : std::span(peeked).last(std::min(peeked.size(), searched)))
+    if (earlier.begin <= bytes.begin && bytes.begin <= earlier.end) {
+      earlier = hull(earlier, bytes);
+      return bytes;
+    }
+  return peeked.emplace_back(bytes);
+}
+
+Value Evaluator::peek(Index index) {
+  const Node &node = nodes[index];
+  Value address = valueOf(node.operands[0]);
   ByteRange wanted = bytesAt(0, address.range, node.bits / 8);
   // A load under a guard may lead nowhere. Then the loop does not use what it gives.
   hasAssumed |= address.isConstant() && !arguments.memory->isCoherent();
   if (address.isConstant())
-    return isReadable(wanted) ? readNumber(peeked.emplace_back(wanted)) : Value::of(0);
-  if (!scans)
-    return anything;
+    return bounds.readable.has(wanted) ? readNumber(notePeek(wanted)) : Value::of(0);
+  auto found = scans ? scan(index) : std::nullopt;
+  return Value::in(found ? found->second : Range::of(node.bits, true));
+}
 
+std::optional<std::pair<Scan, Range>> Evaluator::scan(Index peek, std::size_t fewest) {
+  const Node &node = nodes[peek];
+  Value address = valueOf(node.operands[0]);
+  ByteRange wanted = bytesAt(0, address.range, node.bits / 8);
+  Wide stride = std::max<Wide>(address.spacing(), 1);
+  if (sizeOf(wanted) / stride < fewest)
+    return std::nullopt;
   // The compiler puts the array first in the sum.
   Index root = node.operands[0];
   while (nodes[root].op == Op::Add)
@@ -281,9 +313,8 @@ Value Evaluator::peek(const Node &node) {
   if (base.isConstant())
     bytes = bounds.confine(base.range.low, wanted, isGuess(address.range));
   if (!bytes)
-    return anything;
+    return std::nullopt;
   hasAssumed |= *bytes != wanted || !arguments.memory->isCoherent();
-  Wide stride = std::max<Wide>(address.spacing(), 1);
   bytes->begin = std::uintptr_t(address.rest.low +
                                 ceilDivide(Wide(bytes->begin) - address.rest.low, stride) * stride);
   auto [entry, isNew] = scanned.try_emplace({*bytes, std::size_t(stride), node.bits});
@@ -292,12 +323,12 @@ Value Evaluator::peek(const Node &node) {
     entry->second = *earlier;
   } else if (isNew && !canBeCopied(*bytes)) {
     scanned.erase(entry);
-    return anything;
+    return std::nullopt;
   } else if (isNew) {
     arguments.memory->prepare(*bytes);
     entry->second = extremes(*bytes, stride, node.bits);
   }
-  return Value::in(entry->second);
+  return *entry;
 }
 
 std::optional<bool> Evaluator::decide(Index condition) {

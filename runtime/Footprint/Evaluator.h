@@ -43,6 +43,8 @@ struct LoopModel {
   std::vector<RegionTraits> regions;
   /// The uniform nodes that a footprint depends on.
   std::vector<Index> shapingNodes;
+  /// From this one on, those tell only where arrays lie.
+  std::size_t firstFreeBase = 0;
   LaunchValues launchValues;
   bool hasInnerLoops = false;
   std::uint64_t sourceHash = 0;
@@ -130,6 +132,9 @@ public:
   const Box &currentBox() const { return box; }
   const Arithmetic &math() const { return arithmetic; }
 
+  /// The places from which a `Peek` loads, and the extremes of what is there. Nothing if they are
+  /// fewer than `fewest`, or cannot all be read.
+  std::optional<std::pair<Scan, Range>> scan(Index peek, std::size_t fewest = 0);
   /// Without this, a value loaded from many places is taken to be anything.
   void enableScans();
 
@@ -158,7 +163,8 @@ private:
   Value compute(Index index);
   Value regrouped(const bundle::Node &sum, Value value);
   Value load(Index addressNode, unsigned bits);
-  Value peek(const bundle::Node &node);
+  ByteRange notePeek(ByteRange bytes);
+  Value peek(Index index);
   Value readNumber(ByteRange bytes);
   Value select(const bundle::Node &node);
   std::optional<bool> decide(Index condition);

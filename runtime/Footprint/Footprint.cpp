@@ -1,6 +1,7 @@
 #include "Footprint/Footprint.h"
 
 #include "Host/Mappings.h"
+#include "Support/Settings.h"
 
 using tornado::bundle::Region;
 using tornado::bundle::Storage;
@@ -35,6 +36,11 @@ public:
     }
     for (Index index = 0; index < kernel.accesses.size(); ++index)
       place(index);
+    if (!takeRowsAsBlocks())
+      forEachRowAccess([&](Index index, std::span<const Index> path) {
+        listRows(index, path, canBeCertain);
+        return true;
+      });
     footprint.restsOnData = changesWhatWasRead();
     if (!estimatesAreProofs())
       for (const bundle::Access &access : kernel.accesses)
@@ -59,7 +65,7 @@ private:
     footprint.shapes.assign(kernel.accesses.size(), {});
     footprint.trips.assign(kernel.regions.size(), Range{0, 0});
     footprint.work = 0;
-    visit(1, canBeCertain, 1);
+    visit(1, !kernel.speculates, 1);
   }
 
   Wide firstOf(Index region) const {
@@ -95,7 +101,8 @@ private:
     }
     for (Index access : model.regions[index].accesses) {
       Shape &shape = footprint.shapes[access] = shapeOf(access, isCertain);
-      shape.isCertain &= !isEstimate(kernel.accesses[access]);
+      shape.isCertainUnlessFailing = shape.isCertain && !isEstimate(kernel.accesses[access]);
+      shape.isCertain = shape.isCertainUnlessFailing && canBeCertain;
       if (const bundle::Array &array = kernel.arrays[kernel.accesses[access].array];
           array.storage == Storage::Private)
         placePrivate(array, footprint.arrays[kernel.accesses[access].array]);
@@ -197,12 +204,7 @@ private:
       return;
     bool needsCheck = storage == Storage::Rows;
     use.isWritten |= access.writes() && (shape.isReached || needsCheck || isEstimate(access));
-    if (storage == Storage::Rows) {
-      std::vector<Index> path;
-      for (Index region = access.region; region != 0; region = kernel.regions[region].parent)
-        path.insert(path.begin(), region);
-      listRows(index, path, canBeCertain);
-    } else if (shape.isReached) {
+    if (storage != Storage::Rows && shape.isReached) {
       shape.bytes = reachOf(access, shape, use.base, needsCheck);
       use.bytes = hull(use.bytes, shape.bytes);
     }
@@ -211,6 +213,73 @@ private:
                      "the subscript of '" + kernel.arrays[access.array].name + "' at line " +
                          std::to_string(access.line) + " wraps round [tornado-unknown-extent]");
     use.needsCheck |= needsCheck;
+  }
+
+  /// Gives each with the regions around it, while `visit` returns true.
+  template <class Visitor> bool forEachRowAccess(Visitor visit) {
+    for (Index index = 0; index < kernel.accesses.size(); ++index) {
+      if (kernel.arrays[kernel.accesses[index].array].storage != Storage::Rows)
+        continue;
+      std::vector<Index> path;
+      for (Index at = kernel.accesses[index].region; at != 0; at = kernel.regions[at].parent)
+        path.insert(path.begin(), at);
+      if (!visit(index, std::span<const Index>(path)))
+        return false;
+    }
+    return true;
+  }
+
+  /// Rows that are only read cannot make iterations meet, so they need not be told apart. Where
+  /// they fill most of one object, the extremes of their table say enough.
+  bool takeRowsAsBlocks() {
+    // A check names the row in which it finds something.
+    if (!settings().checks.any() &&
+        forEachRowAccess([&](Index index, auto) { return !kernel.accesses[index].writes(); }) &&
+        forEachRowAccess([&](Index index, auto path) { return addBlock(index, path); }) &&
+        footprint.rowsAreOnlyRead())
+      return true;
+    footprint.rows.clear();
+    for (ArrayUse &use : footprint.arrays) {
+      use.rows.clear();
+      use.tables.clear();
+    }
+    return false;
+  }
+
+  bool addBlock(Index index, std::span<const Index> path) {
+    // Going through fewer rows takes no longer than a launch with its copies.
+    constexpr std::size_t fewestRows = 256;
+    const bundle::Access &access = kernel.accesses[index];
+    Index pointer = kernel.arrays[access.array].base;
+    Range offsets = footprint.shapes[index].offset.range;
+    if (kernel.nodes[pointer].op != bundle::Op::Peek || isGuess(offsets))
+      return false;
+    Evaluator::Scope scope(evaluator);
+    bool isCertain = false;
+    for (std::optional<Range> trips; Index region : path)
+      if (!enter(region, isCertain, trips))
+        return true;
+    auto found = evaluator.scan(pointer, fewestRows);
+    if (!found)
+      return false;
+    auto [table, pointers] = *found;
+    auto first = std::uintptr_t(pointers.low);
+    ByteRange bytes =
+        evaluator.bounds.confine(first, bytesAt(0, pointers + offsets, access.size), true)
+            .value_or(ByteRange{});
+    Wide mostUsed =
+        (sizeOf(table.bytes) / table.stride + 1) * (offsets.high - offsets.low + access.size);
+    ArrayUse &use = footprint.arrays[access.array];
+    if (!contains(bytes, bytesAt(0, pointers + Range{offsets.low, offsets.low}, 0)) ||
+        sizeOf(bytes) > 2 * mostUsed ||
+        (!use.rows.empty() && !overlap(use.rows.begin()->second.bytes, bytes)))
+      return false;
+    footprint.rows.push_back({first, bytes, -1, index, false});
+    RowExtent &extent = use.rows.empty() ? use.rows[first] : use.rows.begin()->second;
+    extent.bytes = hull(extent.bytes, bytes);
+    if (!std::ranges::count(use.tables, table))
+      use.tables.push_back(table);
+    return true;
   }
 
   /// Goes through the iterations of the loops that the row's pointer depends on, one by one.
@@ -255,12 +324,14 @@ private:
     auto base = std::uintptr_t(pointer.range.low);
     ByteRange bytes = base ? reachOf(access, shape, base, isCut) : ByteRange{};
     // The pointer was read ahead of time, so even a certain access may be to what is not there.
-    if (isEmpty(bytes) || !isReadable(bytes))
+    if (isEmpty(bytes) || !evaluator.bounds.readable.has(bytes))
       return;
     footprint.rows.push_back({base, bytes,
                               countersOfRow(index) & 1 ? std::int64_t(shape.box[0].low) : -1, index,
                               shape.isCertain && shape.offset.spacing() <= access.size});
-    RowExtent &extent = footprint.arrays[access.array].rows[base];
+    // Rows tend to come in the order of their addresses.
+    std::map<std::uintptr_t, RowExtent> &rows = footprint.arrays[access.array].rows;
+    RowExtent &extent = rows.try_emplace(rows.end(), base)->second;
     extent = {hull(extent.bytes, bytes), extent.isWritten || access.writes()};
   }
 
@@ -276,6 +347,21 @@ private:
 Footprint::Footprint(const LoopModel &model, Evaluator &evaluator, std::optional<Slice> slice)
     : model(model), slice(slice), arrays(model.kernel.arrays.size()) {
   Surveyor(*this, evaluator).run();
+}
+
+bool Footprint::rowsAreOnlyRead() const {
+  std::vector<ByteRange> extents(arrays.size());
+  for (const RowUse &row : rows) {
+    const bundle::Access &access = model.kernel.accesses[row.access];
+    if (access.writes())
+      return false;
+    extents[access.array] = hull(extents[access.array], row.bytes);
+  }
+  return rows.empty() || std::ranges::none_of(arrays, [&](const ArrayUse &use) {
+           return use.isWritten && std::ranges::any_of(extents, [&](ByteRange extent) {
+                    return overlap(extent, use.bytes);
+                  });
+         });
 }
 
 void Footprint::limit(Index array, ByteRange allowed) {

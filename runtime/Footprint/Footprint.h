@@ -15,6 +15,8 @@ struct Shape {
   Value offset;
   /// Empty for rows, and for private memory.
   ByteRange bytes;
+  /// Whether it would be certain if no iteration could fail.
+  bool isCertainUnlessFailing = false;
 };
 
 /// What an access does behind one of a table's pointers.
@@ -37,6 +39,8 @@ struct RowExtent {
 struct ArrayUse {
   /// For an array of rows, by pointer.
   std::map<std::uintptr_t, RowExtent> rows;
+  /// If there are any, `rows` has one extent, which stands for all the pointers in these tables.
+  std::vector<Scan> tables;
   std::uintptr_t base = 0;
   /// Covers all its accesses.
   ByteRange bytes;
@@ -62,6 +66,8 @@ struct Footprint {
   /// Throws Fallback.
   Footprint(const LoopModel &model, Evaluator &evaluator, std::optional<Slice> slice = {});
 
+  /// Whether nothing that the loop writes lies in or between the rows of a table.
+  bool rowsAreOnlyRead() const;
   /// Narrows an array's uncertain accesses.
   void limit(Index array, ByteRange allowed);
 

@@ -169,7 +169,7 @@ private:
   /// Compares the rows with each other and with the plain arrays. False if an inner loop's
   /// subscripts would not be enough to tell that its iterations are independent.
   bool checkRows() {
-    if (footprint.rows.empty())
+    if (footprint.rowsAreOnlyRead())
       return true;
     std::vector<RowUse> uses = footprint.rows;
     for (Index access = 0; access < kernel.accesses.size(); ++access)

@@ -170,7 +170,7 @@ void prepareFor(const Touch &touch, bool isExact, Workspace &workspace, const Ca
   if (!residency.meets(extent))
     return;
   if (isFreed)
-    residency.lastFree = ++residency.clock;
+    residency.mayFree(extent);
   std::optional<IntervalSet> exact = touch.bytes.intervals();
   if (isExact && exact && writes && touch.kind != Kind::Write && touch.kind != Kind::Release)
     return residency.discard(*exact);

@@ -122,7 +122,7 @@ std::optional<std::size_t> allocatedSize(std::uintptr_t start, bool isFromNew) {
   return malloc_usable_size(reinterpret_cast<void *>(start));
 }
 
-std::optional<ByteRange> heapBlockAt(std::uintptr_t address) {
+std::optional<ByteRange> heapBlockAt(std::uintptr_t address, const ReadableMemory *known) {
   const HeapMap *map = findMap();
   if (!map)
     return std::nullopt;
@@ -133,7 +133,7 @@ std::optional<ByteRange> heapBlockAt(std::uintptr_t address) {
   auto consider = [&](ByteRange block) {
     if (address < block.begin || address >= block.end || (found && contains(*found, block)))
       return;
-    if (!isInMainHeap(block) && !isMapped(block))
+    if (!isInMainHeap(block) && !(known && known->lists(block)) && !isMapped(block))
       return;
     found = found ? ByteRange{std::min(found->begin, block.begin), std::max(found->end, block.end)}
                   : block;

@@ -20,9 +20,22 @@ constexpr std::uintptr_t nullPageEnd = 4096;
 /// Smaller heap blocks are not tracked.
 constexpr std::size_t smallestTrackedBlock = 256;
 
+/// Answers as `isReadable` does. Once it has been asked often, it goes by one listing of the
+/// mappings and makes no more system calls. So it must not outlive the caller's present step.
+class ReadableMemory {
+public:
+  bool has(ByteRange range);
+  /// Whether it has made that listing, and the range is in there.
+  bool lists(ByteRange range) const;
+
+private:
+  std::size_t questions = 0;
+  std::vector<ByteRange> mappings;
+};
+
 /// The heap block that contains the address, with its requested size. It is mapped, but otherwise
 /// only a hint: code that Tornado did not link may have freed or resized it.
-std::optional<ByteRange> heapBlockAt(std::uintptr_t address);
+std::optional<ByteRange> heapBlockAt(std::uintptr_t address, const ReadableMemory *known = nullptr);
 
 /// The same, if the allocator confirms that it is a live block. That needs the C library's own.
 std::optional<ByteRange> liveBlockAt(std::uintptr_t address);

@@ -160,6 +160,20 @@ std::vector<ByteRange> readableMappingsIn(ByteRange range) {
   return parts;
 }
 
+std::vector<ByteRange> readableMappingsWithoutFiles() {
+  std::vector<ByteRange> found;
+  forEachMapping([&](const Mapping &mapping) {
+    if (!mapping.isReadable || mapping.hasFile)
+      return true;
+    if (!found.empty() && found.back().end == mapping.range.begin)
+      found.back().end = mapping.range.end;
+    else
+      found.push_back(mapping.range);
+    return true;
+  });
+  return found;
+}
+
 Sharing sharingOf(ByteRange range) {
   Sharing most = Sharing::None;
   forEachMapping([&](const Mapping &mapping) {

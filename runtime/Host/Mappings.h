@@ -30,6 +30,9 @@ bool probeReadable(ByteRange range);
 /// The parts of the range that /proc lists as readable, up to the ends of their files. Slow.
 std::vector<ByteRange> readableMappingsIn(ByteRange range);
 
+/// Slow.
+std::vector<ByteRange> readableMappingsWithoutFiles();
+
 /// How memory is shared with a file or another process.
 enum class Sharing { None, ReadOnly, Writable };
 

@@ -2,6 +2,8 @@
 #include "Host/Mappings.h"
 #include "Host/Protections.h"
 
+#include <algorithm>
+
 // NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" __attribute__((weak, visibility("default"))) void *
 __asan_region_is_poisoned(void *, std::size_t);
@@ -66,6 +68,19 @@ bool isReadable(ByteRange range) {
     return false;
   return (isPlainlyReadable(range) || readableMappingsIn(range) == std::vector{range}) &&
          firstPoisoned(range) == range.end;
+}
+
+bool ReadableMemory::has(ByteRange range) {
+  // The listing takes about as long as so many answers without it.
+  constexpr std::size_t questionsBeforeListing = 1024;
+  if (++questions == questionsBeforeListing)
+    mappings = readableMappingsWithoutFiles();
+  return lists(range) ? firstPoisoned(range) == range.end : isReadable(range);
+}
+
+bool ReadableMemory::lists(ByteRange range) const {
+  auto found = std::ranges::upper_bound(mappings, range.begin, {}, &ByteRange::end);
+  return found != mappings.end() && range.begin < range.end && contains(*found, range);
 }
 
 bool canBeCopied(ByteRange range) {

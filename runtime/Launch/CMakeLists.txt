@@ -4,13 +4,16 @@ target_sources(tornado-runtime-objects PRIVATE
   Demands.cpp
   Execution.cpp
   Handover.cpp
+  KeptExecution.cpp
   KernelCall.cpp
   Launch.cpp
   LibraryVariant.cpp
   Plan.cpp
+  PlanKey.cpp
   Reals.cpp
   Replacement.cpp
   RowPool.cpp
+  RowTable.cpp
   Schedule.cpp
   Shares.cpp
   SlicedLaunch.cpp

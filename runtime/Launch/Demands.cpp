@@ -31,10 +31,17 @@ bool touchesEachPage(const Pattern &pattern) {
   return true;
 }
 
+void appendJoined(std::vector<ByteRange> &ranges, ByteRange range) {
+  if (!ranges.empty() && ranges.back().end == range.begin)
+    ranges.back().end = range.end;
+  else
+    ranges.push_back(range);
+}
+
 /// The accesses to one segment.
 struct Uses {
   std::vector<ByteRange> needed, certainlyRead, certainlyWritten, maybeWritten, besideCertain;
-  std::vector<Pattern> writes;
+  std::vector<Pattern> reads, writes;
 
   void addRead(const Pattern &pattern) {
     if (pattern.repeats.empty())
@@ -68,14 +75,21 @@ struct Uses {
     if (isEmpty(bytes))
       return;
     if (access.reads() && access.kind != Kind::Reread)
-      shape.isCertain ? addRead(patternOf(shape, use.base, access.size)) : needed.push_back(bytes);
-    if (access.writes() && shape.isCertain)
+      shape.isCertain ? reads.push_back(patternOf(shape, use.base, access.size))
+                      : needed.push_back(bytes);
+    // Nothing is kept of a kernel that has failed.
+    bool fillsPattern =
+        shape.isCertain || (shape.isCertainUnlessFailing &&
+                            shape.bytes == bytesAt(use.base, shape.offset.range, access.size));
+    if (access.writes() && fillsPattern)
       writes.push_back(patternOf(shape, use.base, access.size));
     else if (access.writes())
       (use.isOverwritten ? certainlyWritten : maybeWritten).push_back(bytes);
   }
 
   void moveInto(Segment &segment) {
+    for (const Pattern &pattern : merged(std::move(reads)))
+      addRead(pattern);
     for (const Pattern &pattern : merged(std::move(writes)))
       if (std::optional<IntervalSet> exact = pattern.intervals())
         certainlyWritten.insert(certainlyWritten.end(), exact->begin(), exact->end());
@@ -148,9 +162,9 @@ Demands::Demands(const Footprint &footprint, Options options) {
   for (const ArrayUse &use : footprint.arrays)
     for (const auto &[pointer, row] : use.rows) {
       Uses &own = uses[segmentOf(row.bytes)];
-      own.needed.push_back(row.bytes);
+      appendJoined(own.needed, row.bytes);
       if (row.isWritten)
-        own.maybeWritten.push_back(row.bytes);
+        appendJoined(own.maybeWritten, row.bytes);
     }
   for (std::size_t index = 0; index < segments.size(); ++index)
     uses[index].moveInto(segments[index]);

@@ -24,6 +24,25 @@ Execution::Execution(Footprint footprint, Evaluator &evaluator, const Target &ta
       requireCopyable(segment.bytes, segment.name);
 }
 
+bool Execution::canBeRelocated() const {
+  return plan.footprint.rows.empty() && !plan.kernel.speculates && !library.hasOperands();
+}
+
+bool Execution::hasItsArrays() const {
+  return std::ranges::all_of(plan.demands.segments, [&](const Segment &segment) {
+    return residency.meets(segment.bytes);
+  });
+}
+
+void Execution::relocate(const Relocation &relocation) {
+  relocation.apply(plan.footprint);
+  std::vector<Segment> &segments = plan.demands.segments;
+  for (Segment &segment : segments)
+    segment.shift(relocation.distanceOf(segment.bytes));
+  std::ranges::sort(segments, {}, [](const Segment &segment) { return segment.bytes.begin; });
+  settledAt = 0;
+}
+
 void Execution::bind() {
   const std::vector<Segment> &segments = plan.demands.segments;
   if (settledAt && std::ranges::all_of(segments, [&](const Segment &segment) {

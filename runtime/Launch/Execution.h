@@ -3,6 +3,7 @@
 
 #include "Launch/KernelCall.h"
 #include "Launch/LibraryVariant.h"
+#include "Launch/PlanKey.h"
 #include "Launch/RowPool.h"
 
 namespace tornado::runtime {
@@ -20,6 +21,11 @@ public:
   /// Throws Fallback and DeviceError.
   Execution(Footprint footprint, Evaluator &evaluator, const Target &target,
             const Options &options);
+
+  bool canBeRelocated() const;
+  /// Whether the table still has all the arrays that it was last bound to.
+  bool hasItsArrays() const;
+  void relocate(const Relocation &relocation);
 
   /// Gives the device its data.
   void bind();

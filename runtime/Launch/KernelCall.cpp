@@ -1,5 +1,7 @@
 #include "Launch/KernelCall.h"
 
+#include "Launch/RowTable.h"
+
 #include <bit>
 #include <utility>
 
@@ -11,25 +13,6 @@ namespace {
 
 /// Between the fault and the results.
 constexpr std::size_t arrivalsOffset = 4;
-
-/// As in the kernel's `row_t` and `find_row`.
-struct Row {
-  std::int64_t pointer = 0, origin = 0, low = 0, high = 0;
-};
-std::size_t firstSlotOf(std::uint64_t pointer) { return pointer * 0x9e3779b97f4a7c15 >> 24; }
-
-template <class Locator> std::vector<Row> tableOfRows(const ArrayUse &use, Locator locate) {
-  std::vector<Row> table(std::bit_ceil(2 * use.rows.size() + 1));
-  for (const auto &[pointer, row] : use.rows) {
-    std::size_t slot = firstSlotOf(pointer);
-    while (table[slot % table.size()].pointer)
-      ++slot;
-    table[slot % table.size()] = {std::int64_t(pointer), locate(pointer, row.bytes).offset,
-                                  std::int64_t(row.bytes.begin - pointer),
-                                  std::int64_t(row.bytes.end - pointer)};
-  }
-  return table;
-}
 
 [[noreturn]] void leaveOrderToHost() {
   throw Fallback(Fallback::Kind::Failure,
@@ -101,7 +84,7 @@ void KernelCall::place(std::span<const Location> segments) {
   ticketPlace = reserve(plan.replaysHugeTerms ? sizeof(std::uint32_t) : 0, 0);
   partials = reserve(plan.schedule.groups() * kernel.stateBytes, 0);
 
-  std::map<Index, std::vector<Row>> tables;
+  tableBytes = 0;
   std::map<const Buffer *, std::pair<std::int64_t, unsigned>> claims;
   arrays.resize(plan.arrays.size());
   for (Index index = 0; index < arrays.size(); ++index) {
@@ -119,7 +102,8 @@ void KernelCall::place(std::span<const Location> segments) {
     array.origin = location.offset;
     if (described.storage == Storage::Rows) {
       array.origin = 0;
-      array.sideSize = std::ssize(tables[index] = tableOfRows(use, locate));
+      array.sideSize = std::int64_t(slotsFor(use));
+      tableBytes += array.sideSize * sizeof(Row);
       array.low = reserve(array.sideSize * sizeof(Row), 0);
     }
     if (described.storage == Storage::Scratch) {
@@ -153,10 +137,21 @@ void KernelCall::place(std::span<const Location> segments) {
       stream.zero(*made, ticketPlace, sizeof(std::uint32_t));
     work = std::move(made);
     workBytes = size;
+    tabledOffsets.clear();
   }
   zeroed = united(std::move(zeroed));
-  for (const auto &[index, table] : tables)
-    stream.write(*work, arrays[index].low, table.data(), {table.size() * sizeof(Row)});
+  if (tableBytes && !std::ranges::equal(segments, tabledOffsets, {}, &Location::offset)) {
+    tabledOffsets.clear();
+    for (Index index = 0; index < arrays.size(); ++index)
+      if (kernel.arrays[index].storage == Storage::Rows) {
+        std::vector<Row> table = tableOfRows(plan.footprint.arrays[index], [&](ByteRange bytes) {
+          return locate(bytes.begin, bytes).offset;
+        });
+        stream.write(*work, arrays[index].low, table.data(), {table.size() * sizeof(Row)});
+      }
+    for (const Location &segment : segments)
+      tabledOffsets.push_back(segment.offset);
+  }
 
   setPlacedParameters();
 
@@ -182,7 +177,7 @@ void KernelCall::runAloneWith(const Buffer &last) {
 
 bool KernelCall::trim() {
   constexpr std::size_t largestKept = 1 << 20;
-  if (workBytes > largestKept)
+  if (workBytes - tableBytes > std::max(largestKept, tableBytes))
     work.reset();
   return !work;
 }

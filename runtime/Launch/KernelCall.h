@@ -80,6 +80,9 @@ private:
   std::uint32_t ticket = 0;
   std::vector<Placed> arrays;
   std::vector<ByteRange> zeroed;
+  /// The tables of rows in the work buffer, and where the segments lay when those were made.
+  std::size_t tableBytes = 0;
+  std::vector<std::int64_t> tabledOffsets;
   std::unique_ptr<Buffer> work, parameterBuffer;
   /// Whether the kernel has a last argument for the results and the fault: `work` or a mailbox.
   bool deliversResults = false;

@@ -11,8 +11,6 @@ namespace tornado::runtime {
 namespace {
 
 constexpr const char *unwanted = "its 'if' clause is false", *hostRunsIt = "the host runs the loop";
-/// Enough for the buffers that a time loop rotates, and for the parts of a mesh that it visits.
-constexpr std::size_t mostKeptExecutions = 32;
 
 /// Whether each run on the host has to be reported.
 bool isObserved() {
@@ -199,18 +197,7 @@ private:
     });
   }
 
-  /// Looks for a plan that was made from the same values.
-  KeptExecution *findKept() {
-    auto found = std::ranges::find(site.executions, surveyor.key(), &KeptExecution::key);
-    if (found == site.executions.end())
-      return nullptr;
-    if (uniforms.hasFailed || !found->holds(residency, workspace)) {
-      site.executions.erase(found);
-      return nullptr;
-    }
-    site.executions.splice(site.executions.begin(), site.executions, found);
-    return &*found;
-  }
+  KeptExecution *findKept() { return site.executions.find(surveyor.run(), residency, workspace); }
 
   /// While all is on the host, a loop whose arguments keep changing makes do with an earlier
   /// survey for most of its runs.
@@ -268,12 +255,9 @@ private:
   KeptExecution &makeExecution() {
     Device &chosen = device();
     Footprint taken = surveyor.takeFootprint();
-    if (site.executions.size() == mostKeptExecutions)
-      site.executions.pop_back();
-    return site.executions.emplace_front(
-        surveyor.key(), std::move(taken), surveyor.evaluator(),
-        Target{chosen.info(), site.properties},
-        Execution::Options{chosen, streamOn(chosen), residency, cause});
+    return site.executions.add(surveyor.run(), std::move(taken), surveyor.evaluator(),
+                               Target{chosen.info(), site.properties},
+                               Execution::Options{chosen, streamOn(chosen), residency, cause});
   }
 
   void execute(KeptExecution &kept, bool isNew) {

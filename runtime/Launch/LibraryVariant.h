@@ -12,6 +12,7 @@ class LibraryVariant {
 public:
   LibraryVariant(const Plan &plan, const Routine::Venue &venue);
 
+  bool hasOperands() const { return isOffered; }
   void place(std::span<const Location> segments);
   /// For one run, whose scalars may rule the library out.
   bool isChosen(Uniforms &uniforms, bool mayBuild);

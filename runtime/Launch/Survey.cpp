@@ -6,14 +6,15 @@
 
 namespace tornado::runtime {
 
-Survey::Survey(std::vector<std::int64_t> key, const Footprint &footprint,
+Survey::Survey(std::vector<std::int64_t> values, const Footprint &footprint,
                const Evaluator &evaluator)
-    : key(std::move(key)),
+    : key(std::move(values), footprint, evaluator),
       isComplete(!footprint.model.kernel.mayFail &&
                  std::ranges::none_of(footprint.arrays, &ArrayUse::needsCheck)),
       isLasting(!isComplete ||
                 (evaluator.peeked.empty() && evaluator.scanned.empty() && !evaluator.hasAssumed)) {
   Demands demands(footprint, {.largestBuffer = UINT64_MAX});
+  hasPool = demands.needsPool;
   for (const Segment &segment : demands.segments) {
     std::size_t read = (segment.needed | segment.maybeWritten).bytes(),
                 written = segment.certainlyWritten.bytes() + segment.maybeWritten.bytes();
@@ -29,6 +30,17 @@ Survey::Survey(std::vector<std::int64_t> key, const Footprint &footprint,
       all = {hull(all.extent, use.extent), all.read + use.read, all.written + use.written};
     uses = {all};
   }
+}
+
+bool Survey::relocateTo(const PlanKey::Run &run) {
+  std::optional<Relocation> relocation = hasPool ? std::nullopt : key.relocationTo(run);
+  if (!relocation)
+    return false;
+  key.relocate(*relocation, run);
+  for (DataUse &use : uses)
+    use.extent = shifted(use.extent, relocation->distanceOf(use.extent));
+  generation = 0;
+  return true;
 }
 
 bool Survey::meets(const Residency &residency) const {

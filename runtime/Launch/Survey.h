@@ -1,7 +1,7 @@
 #ifndef TORNADO_RUNTIME_LAUNCH_SURVEY_H
 #define TORNADO_RUNTIME_LAUNCH_SURVEY_H
 
-#include "Footprint/Footprint.h"
+#include "Launch/PlanKey.h"
 #include "Placement/Ledger.h"
 #include "Residency/Residency.h"
 
@@ -9,14 +9,17 @@ namespace tornado::runtime {
 
 /// The ranges of a footprint, kept with the values that shaped it, for runs that have no plan.
 struct Survey {
-  Survey(std::vector<std::int64_t> key, const Footprint &footprint, const Evaluator &evaluator);
+  Survey(std::vector<std::int64_t> values, const Footprint &footprint, const Evaluator &evaluator);
+
+  /// False if it does not fit that run's arrays.
+  bool relocateTo(const PlanKey::Run &run);
 
   /// Whether a run on the host would make data move.
   bool meets(const Residency &residency) const;
   /// With what the device has of them now.
   DataNeeds needsIn(const Residency &residency);
 
-  std::vector<std::int64_t> key;
+  PlanKey key;
   std::vector<DataUse> uses;
   /// Whether the loop is sure to keep within the ranges, and whether so is any with the same key.
   bool isComplete, isLasting;
@@ -25,6 +28,7 @@ private:
   /// The table's, when the uses were last brought up to date.
   std::uint64_t generation = 0;
   std::size_t bytesAtRisk = 0;
+  bool hasPool = false;
 };
 
 } // namespace tornado::runtime

@@ -40,7 +40,9 @@ Footprint Surveyor::takeFootprint() {
 }
 
 Survey *Surveyor::keptSurvey() {
-  auto found = std::ranges::find(kept, key(), &Survey::key);
+  auto found = std::ranges::find_if(kept, [&](const Survey &each) { return each.key == key(); });
+  if (found == kept.end())
+    found = std::ranges::find_if(kept, [&](Survey &each) { return each.relocateTo(run()); });
   if (found == kept.end() || uniforms.hasFailed)
     return nullptr;
   kept.splice(kept.begin(), kept, found);

@@ -18,13 +18,14 @@ public:
 
   /// All that shapes a launch. The first call evaluates whatever a launch takes from the host.
   const std::vector<std::int64_t> &key();
+  PlanKey::Run run() { return {key(), arguments, uniforms}; }
 
   Footprint &footprint();
   Footprint takeFootprint();
   /// The one that made the latest footprint.
   Evaluator &evaluator() { return *latestEvaluator; }
 
-  /// That of an earlier run with the same key, or null.
+  /// That of an earlier run with the same key, or with the same but for addresses, or null.
   Survey *keptSurvey();
   Survey &survey();
   /// The same, but made anew if it depends on data that may have changed.

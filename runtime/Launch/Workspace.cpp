@@ -2,57 +2,7 @@
 
 #include "Support/Settings.h"
 
-#include <cstring>
-#include <utility>
-
 namespace tornado::runtime {
-
-KeptExecution::KeptExecution(std::vector<std::int64_t> key, Footprint footprint,
-                             Evaluator &evaluator, const Target &target,
-                             const Execution::Options &options)
-    : key(std::move(key)), execution(std::move(footprint), evaluator, target, options),
-      peeked(evaluator.peeked) {
-  const Plan &plan = execution.plan;
-  std::vector<bool> isConfined(plan.arrays.size());
-  for (Index index = 0; index < plan.kernel.accesses.size(); ++index) {
-    Index array = plan.kernel.accesses[index].array;
-    bundle::Storage storage = plan.kernel.arrays[array].storage;
-    if (storage == bundle::Storage::Rows ||
-        (storage != bundle::Storage::Private && !plan.footprint.shapes[index].isCertain &&
-         plan.footprint.shapes[index].isReached))
-      isConfined[array] = true;
-  }
-  for (Index array = 0; array < plan.arrays.size(); ++array)
-    if (isConfined[array])
-      confined.push_back(extentOf(plan.footprint.arrays[array]));
-  for (const auto &[scan, range] : evaluator.scanned)
-    scanned.push_back(scan.bytes);
-  for (ByteRange range : peeked)
-    peekedValues.insert(peekedValues.end(), pointerTo(range), pointerTo(range) + sizeOf(range));
-}
-
-void KeptExecution::date(Residency &residency) {
-  residency.forgetRetained(peeked.extent());
-  madeAt = residency.clock;
-}
-
-bool KeptExecution::holds(const Residency &residency, Memory &memory) const {
-  if (!std::ranges::all_of(confined,
-                           [&](ByteRange range) { return residency.isAlive(range, madeAt); }) ||
-      !std::ranges::all_of(scanned,
-                           [&](ByteRange range) { return residency.isUnchanged(range, madeAt); }))
-    return false;
-  if (peeked.empty() || residency.isUnchanged(peeked.extent(), madeAt))
-    return true;
-  const std::byte *value = peekedValues.data();
-  return std::ranges::all_of(peeked, [&](ByteRange range) {
-    if (!isReadable(range))
-      return false;
-    memory.prepare(range);
-    return std::memcmp(pointerTo(range), std::exchange(value, value + sizeOf(range)),
-                       sizeOf(range)) == 0;
-  });
-}
 
 Workspace::Workspace() {
   residency.onCopy = [this](ByteRange range, std::size_t bytes) { ledger.charge(range, bytes); };

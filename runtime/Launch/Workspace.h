@@ -2,7 +2,7 @@
 #define TORNADO_RUNTIME_LAUNCH_WORKSPACE_H
 
 #include "Device/DeviceList.h"
-#include "Launch/Execution.h"
+#include "Launch/KeptExecution.h"
 #include "Launch/Replacement.h"
 #include "Launch/Shares.h"
 #include "Launch/Survey.h"
@@ -22,28 +22,6 @@ struct Scope {
   unsigned position = 0;
 };
 
-/// An execution, with all that its plan was made from.
-struct KeptExecution {
-  KeptExecution(std::vector<std::int64_t> key, Footprint footprint, Evaluator &evaluator,
-                const Target &target, const Execution::Options &options);
-
-  /// Comes once the device has been given its data for the first time.
-  void date(Residency &residency);
-  /// Whether the data that shaped the plan is as it was.
-  bool holds(const Residency &residency, Memory &memory) const;
-
-  std::vector<std::int64_t> key;
-  Execution execution;
-
-private:
-  /// By the table's clock.
-  std::uint64_t madeAt = 0;
-  /// The arrays whose extents were looked up, and the ranges that were scanned.
-  std::vector<ByteRange> confined, scanned;
-  IntervalSet peeked;
-  std::vector<std::byte> peekedValues;
-};
-
 /// One run's slices, each for another device.
 using KeptSplit = std::list<KeptExecution>;
 
@@ -54,8 +32,7 @@ struct Site {
   Account account;
   /// Found at first need, since that starts OpenCL.
   std::optional<DeviceChoice> choice;
-  /// The last used comes first.
-  std::list<KeptExecution> executions;
+  KeptExecutions executions;
   /// Whether the choice between the device and the host is Tornado's, or made for the host.
   bool isAutomatic = false, isOnHost = false;
   /// For a fusion: whether all its loops have its properties, and the accounts of the later ones.

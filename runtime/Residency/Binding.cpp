@@ -34,6 +34,14 @@ ByteRange roomFor(ByteRange span) {
 
 } // namespace
 
+void Segment::shift(std::intptr_t distance) {
+  bytes = shifted(bytes, distance);
+  base += distance;
+  for (IntervalSet *set :
+       {&needed, &certainlyRead, &certainlyWritten, &maybeWritten, &besideCertain})
+    set->shift(distance);
+}
+
 void requireCopyable(const IntervalSet &bytes, const std::string &name) {
   if (canBeCopied(bytes.extent()))
     return;

@@ -68,4 +68,9 @@ bool IntervalSet::remove(const IntervalSet &other) {
   return true;
 }
 
+void IntervalSet::shift(std::intptr_t distance) {
+  for (ByteRange &range : ranges)
+    range = shifted(range, distance);
+}
+
 } // namespace tornado::runtime

@@ -27,6 +27,7 @@ public:
   /// These say whether the set changed.
   bool add(const IntervalSet &other);
   bool remove(const IntervalSet &other);
+  void shift(std::intptr_t distance);
 
 private:
   /// The first range that ends after the address.

@@ -193,6 +193,10 @@ void Residency::expire(const IntervalSet &bytes) {
     prune(bytes.extent());
 }
 
+void Residency::mayFree(ByteRange range) {
+  forEachMirror(range, [&](Mirror &mirror) { mirror.born = ++clock; });
+}
+
 void Residency::expectMessages(const Cause &cause) {
   std::vector<IntervalSet> doubtful;
   forEachMirror(allMemory, [&](Mirror &mirror) {

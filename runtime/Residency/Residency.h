@@ -20,7 +20,8 @@ struct Mirror {
   /// Its span, widened to the pointers by which kernels have reached it. A program that indexes
   /// from 1, say, may keep a pointer that lies outside its array.
   ByteRange bases;
-  /// By the table's clock: when it was made, and when its contents may last have changed.
+  /// By the table's clock: when it was made or last may have been freed, and when its contents may
+  /// last have changed.
   std::uint64_t born = 0, lastWrite = 0;
   /// When the host was last let write some of it unseen, or 0.
   std::uint64_t lastLapse = 0;
@@ -55,6 +56,8 @@ struct Segment {
   /// Further bytes that lie on pages that it certainly touches.
   IntervalSet besideCertain;
 
+  void shift(std::intptr_t distance);
+
   /// What a device needs although the sequential loop may never go near it.
   IntervalSet doubtful() const {
     return (needed | maybeWritten) - besideCertain - certainlyRead - certainlyWritten;
@@ -88,6 +91,8 @@ public:
   /// As `discard`, for bytes that a kernel is about to need again. Their buffers stay, unless a new
   /// one would let the copy overtake queued work.
   void expire(const IntervalSet &bytes);
+  /// Objects within the range may end, so what was looked up of their extents no longer holds.
+  void mayFree(ByteRange range);
   /// Messages that were asked for at any earlier time are about to arrive. The program cannot have
   /// used their bytes since, so this gives up all that it has not certainly used.
   void expectMessages(const Cause &cause);
@@ -148,8 +153,6 @@ public:
   std::uint64_t clock = 0;
   /// Has a mirror's span whenever one of its sets of bytes changes, or one of its replicas goes.
   ChangeLog changes;
-  /// By the clock: when memory that was mirrored may last have been freed.
-  std::uint64_t lastFree = 0;
   std::uint64_t tenant = 0;
   bool hasQueuedWork = false;
   /// Whether mirrors watch their heap blocks for `bequeath`.

@@ -129,7 +129,7 @@ void Residency::forgetRetained(ByteRange range) {
 
 bool Residency::isAlive(ByteRange range, std::uint64_t since) const {
   const Mirror *mirror = holderOf(range);
-  if (!mirror || mirror->born > since || lastFree > since)
+  if (!mirror || mirror->born > since)
     return false;
   return (mirror->lastLapse <= since && meets(range)) ||
          (mirror->retention && mirror->retention->block && !isFreed(*mirror));
