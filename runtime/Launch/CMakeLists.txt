@@ -4,14 +4,17 @@ target_sources(tornado-runtime-objects PRIVATE
   Demands.cpp
   Execution.cpp
   Handover.cpp
+  KeptExecution.cpp
   KernelCall.cpp
   Launch.cpp
   LibraryVariant.cpp
   MappingWords.cpp
   Plan.cpp
+  PlanKey.cpp
   Reals.cpp
   Replacement.cpp
   RowPool.cpp
+  RowTable.cpp
   Schedule.cpp
   Shares.cpp
   SlicedLaunch.cpp
