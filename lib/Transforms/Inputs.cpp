@@ -115,10 +115,15 @@ void bindNamedReduction(LoopCode &code, unsigned number) {
 } // namespace
 
 std::string sourceName(const GlobalValue &global) {
-  std::string name = demangle(global.getName());
-  // LLVM numbers the statics of one name.
-  if (auto [stem, number] = StringRef(name).rsplit('.'); !number.empty() && all_of(number, isDigit))
-    name.resize(stem.size());
+  // LLVM numbers the statics of one name, and a whole program adds each unit's hash to them.
+  StringRef symbol = global.getName();
+  auto isSuffix = [](StringRef part) {
+    constexpr std::size_t shortestHash = 12;
+    return !part.empty() && all_of(part, part.size() < shortestHash ? isDigit : isHexDigit);
+  };
+  while (isSuffix(symbol.rsplit('.').second))
+    symbol = symbol.rsplit('.').first;
+  std::string name = demangle(symbol);
   return name.substr(name.find_last_of(":.") + 1);
 }
 

@@ -112,8 +112,8 @@ void Lowering::findUniforms(LoopCode &code) {
       simplifier->tidy(function);
       isCombined = false;
     } else if (!isCombined || splitPackedIntegers(function) ||
-               simplifier->unrollOverLocals(function) || expandMemoryCalls(function) ||
-               (!code.outlined.isWorkItem && promoteCells(code))) {
+               simplifier->unrollOverLocals(function) || simplifier->openSingleTrips(function) ||
+               expandMemoryCalls(function) || (!code.outlined.isWorkItem && promoteCells(code))) {
       simplifier->combine(function);
       // Combining can bring back choices of pointers, so it is repeated only for locals that
       // splitting them has turned into values.

@@ -32,6 +32,8 @@ public:
   void normaliseLoops(llvm::Function &function);
   /// Unrolls a short loop over a local array, which can then be split into values.
   bool unrollOverLocals(llvm::Function &function);
+  /// Replaces the inner loops that run once by their bodies.
+  bool openSingleTrips(llvm::Function &function);
   /// Removes what nothing uses, and empty blocks.
   void prune(llvm::Function &function);
   /// For a statement of the host's, whose accesses need not keep their form.

@@ -56,6 +56,25 @@ void unshieldAccesses(Function &function) {
   }
 }
 
+bool isMarked(const Loop &loop) {
+  return any_of(loop.blocks(), [](BasicBlock *block) {
+    return any_of(*block, [](Instruction &i) { return isCallOf(&i, marker::iteration); });
+  });
+}
+
+bool unrollFully(Loop &loop, unsigned trips, FunctionAnalysisManager &analyses) {
+  Function &function = *loop.getHeader()->getParent();
+  UnrollLoopOptions options{};
+  options.Count = trips;
+  options.Force = true;
+  return UnrollLoop(&loop, options, &analyses.getResult<LoopAnalysis>(function),
+                    &analyses.getResult<ScalarEvolutionAnalysis>(function),
+                    &analyses.getResult<DominatorTreeAnalysis>(function),
+                    &analyses.getResult<AssumptionAnalysis>(function),
+                    &analyses.getResult<TargetIRAnalysis>(function), nullptr,
+                    /*PreserveLCSSA=*/true) == LoopUnrollResult::FullyUnrolled;
+}
+
 } // namespace
 
 struct Simplifier::Managers {
@@ -132,7 +151,7 @@ bool Simplifier::unrollOverLocals(Function &function) {
   SmallVector<Loop *, 4> innermost = loops.getLoopsInPreorder();
   erase_if(innermost, [](Loop *loop) { return !loop->isInnermost(); });
   for (Loop *loop : innermost) {
-    bool usesLocal = false, isMarked = false;
+    bool usesLocal = false;
     unsigned size = 0, trips = evolution.getSmallConstantTripCount(loop);
     for (BasicBlock *block : loop->blocks())
       for (Instruction &instruction : *block) {
@@ -140,21 +159,37 @@ bool Simplifier::unrollOverLocals(Function &function) {
         if (Value *pointer = getLoadStorePointerOperand(&instruction))
           getUnderlyingObjects(pointer, objects);
         usesLocal |= any_of(objects, IsaPred<AllocaInst>);
-        isMarked |= isCallOf(&instruction, marker::iteration);
         ++size;
       }
-    if (!usesLocal || isMarked || !trips || trips > mostTrips || trips * size > mostInstructions)
+    if (!usesLocal || isMarked(*loop) || !trips || trips > mostTrips ||
+        trips * size > mostInstructions)
       continue;
-    UnrollLoopOptions options{};
-    options.Count = trips;
-    options.Force = true;
-    FunctionAnalysisManager &analyses = managers->functions;
-    changed |= UnrollLoop(loop, options, &loops, &evolution, &dominators,
-                          &analyses.getResult<AssumptionAnalysis>(function),
-                          &analyses.getResult<TargetIRAnalysis>(function), nullptr,
-                          /*PreserveLCSSA=*/true) == LoopUnrollResult::FullyUnrolled;
+    changed |= unrollFully(*loop, trips, managers->functions);
   }
   return changed;
+}
+
+bool Simplifier::openSingleTrips(Function &function) {
+  // The optimiser turns the test of such a loop into a flag that is true at first.
+  auto hasFlagAsTest = [](const BasicBlock &block) {
+    const auto *branch = dyn_cast<BranchInst>(block.getTerminator());
+    const auto *flag =
+        branch && branch->isConditional() ? dyn_cast<PHINode>(branch->getCondition()) : nullptr;
+    return flag && flag->getParent() == &block && all_of(flag->operands(), IsaPred<Constant>);
+  };
+  for (bool changed = false;; changed = true) {
+    if (none_of(function, hasFlagAsTest))
+      return changed;
+    managers->run(function, "loop-simplify,lcssa");
+    auto [evolution, dominators, loops] = analyseLoops(function);
+    SmallVector<Loop *, 4> all = loops.getLoopsInPreorder();
+    auto single = find_if(reverse(all), [&, &counts = evolution](Loop *loop) {
+      return hasFlagAsTest(*loop->getHeader()) && !isMarked(*loop) &&
+             counts.getSmallConstantTripCount(loop) == 2;
+    });
+    if (single == all.rend() || !unrollFully(**single, 2, managers->functions))
+      return changed;
+  }
 }
 
 void Simplifier::prune(Function &function) {

@@ -1,5 +1,6 @@
 #include "Footprint/Footprint.h"
 
+#include "Footprint/Narrowing.h"
 #include "Host/Mappings.h"
 #include "Support/Settings.h"
 
@@ -109,6 +110,9 @@ private:
     }
     for (Index child : model.regions[index].children)
       visit(child, isCertain, runs);
+    if (index > 1 && kernel.regions[index].kind < Region::Kind::Guard &&
+        model.regions[index].depth <= bundle::maxLoopDepth)
+      narrowStepByStep(footprint, evaluator, index);
   }
 
   Shape shapeOf(Index access, bool isCertain) {
