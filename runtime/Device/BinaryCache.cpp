@@ -55,6 +55,33 @@ std::uint64_t largestFile() {
 
 } // namespace
 
+BinaryCache::Claim::Claim(const BinaryCache &cache, const std::string &key) {
+  // The holder may have been stopped, so this asks again and again, for a minute at most.
+  constexpr unsigned pauseMicroseconds = 5000, mostPauses = 12'000;
+  if (cache.prepare())
+    file = open((cache.directory + "/.claims").c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW,
+                0600);
+  // One empty file serves all entries, each of which has a byte of it to lock.
+  struct flock lock{};
+  lock.l_type = F_WRLCK;
+  lock.l_start = off_t(XXH3_64bits(key.data(), key.size()) % INT32_MAX);
+  lock.l_len = 1;
+  for (unsigned pauses = 0; file >= 0 && fcntl(file, F_OFD_SETLK, &lock) != 0 &&
+                            (errno == EAGAIN || errno == EACCES) && pauses < mostPauses;
+       ++pauses)
+    usleep(pauseMicroseconds);
+}
+
+BinaryCache::Claim::~Claim() {
+  if (file < 0)
+    return;
+  // A child that was forked meanwhile has the file open too, and would keep the lock.
+  struct flock all{};
+  all.l_type = F_UNLCK;
+  fcntl(file, F_OFD_SETLK, &all);
+  close(file);
+}
+
 std::string BinaryCache::keyOf(std::initializer_list<std::string_view> parts) {
   std::string digests;
   for (std::string_view part : parts)

@@ -18,6 +18,19 @@ public:
     std::size_t entries = SIZE_MAX;
   };
 
+  /// While it lives, others who would make the same entry wait. Where that cannot be arranged, or
+  /// takes very long, each makes its own.
+  class Claim {
+  public:
+    Claim(const BinaryCache &cache, const std::string &key);
+    ~Claim();
+    Claim(const Claim &) = delete;
+    Claim &operator=(const Claim &) = delete;
+
+  private:
+    int file = -1;
+  };
+
   /// An empty directory name turns the cache off.
   explicit BinaryCache(std::string directory, Limits limits = {256 << 20, SIZE_MAX},
                        std::string suffix = ".kernel")

@@ -157,6 +157,8 @@ class Device {
 public:
   virtual ~Device() = default;
   virtual const DeviceInfo &info() const = 0;
+  /// Creates the context ahead of need. Throws as `openStream` does.
+  virtual void prepare() {}
   /// The first call creates the context. Throws DeviceError, also when the process is exiting or
   /// was forked after OpenCL had started.
   virtual std::unique_ptr<Stream> openStream() = 0;

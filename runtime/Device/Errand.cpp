@@ -2,45 +2,86 @@
 
 #include "Device/DriverUse.h"
 #include "Device/ProcessState.h"
+#include "Support/Overhead.h"
 #include "Support/Shield.h"
 
+#include <algorithm>
 #include <tuple>
 
 #include <unistd.h>
 
 namespace tornado::runtime {
 
-void Errand::start(const std::function<void()> &job) {
-  wait();
-  // A signal could come while the driver has the handler, and a driver needs the loader's lock.
-  if (handlesSignals() || isInsideDlopen())
-    return job();
-  isDone = false;
-  process = getpid();
-  try {
-    HelperMark mark;
-    thread = std::make_unique<std::thread>([this, job] {
-      DriverUse use;
-      begun.release();
-      shielded([&] { job(); });
-      isDone = true;
-    });
-    // From here on, an exit waits for the job.
-    begun.acquire();
-  } catch (const std::system_error &) {
-    job();
+void Errand::Shared::work(std::list<Job>::iterator first) {
+  DriverUse use;
+  begun.release();
+  for (auto job = first;;) {
+    shielded([&] { job->run(); });
+    std::lock_guard lock(mutex);
+    running.erase(job);
+    if (waiting.empty() || anotherThreadIsExiting()) {
+      --threadsAtWork;
+      return;
+    }
+    job = std::ranges::max_element(waiting, {}, &Job::worth);
+    running.splice(running.end(), waiting, job);
   }
 }
 
+bool Errand::start(Job job, std::size_t mostThreads) {
+  if (shared && shared->process != getpid())
+    wait();
+  // A signal could come while the driver has the handler, and a driver needs the loader's lock.
+  // The handlers that are seen while a job runs are the driver's.
+  if ((!isRunning() && handlesSignals()) || isInsideDlopen())
+    return false;
+  if (!shared)
+    (shared = std::make_unique<Shared>())->process = getpid();
+  std::unique_lock lock(shared->mutex);
+  if (shared->threadsAtWork >= mostThreads) {
+    shared->waiting.push_back(std::move(job));
+    return true;
+  }
+  auto first = shared->running.insert(shared->running.end(), std::move(job));
+  try {
+    HelperMark mark;
+    shared->threads.emplace_back(&Shared::work, shared.get(), first);
+  } catch (const std::exception &) {
+    shared->running.erase(first);
+    return false;
+  }
+  ++shared->threadsAtWork;
+  lock.unlock();
+  // From here on, an exit waits for the job.
+  shared->begun.acquire();
+  return true;
+}
+
+bool Errand::has(const void *subject) {
+  if (!isRunning() || shared->process != getpid())
+    return false;
+  std::lock_guard lock(shared->mutex);
+  return std::ranges::count(shared->waiting, subject, &Job::subject) ||
+         std::ranges::count(shared->running, subject, &Job::subject);
+}
+
 void Errand::wait() {
-  if (!thread)
+  if (!shared)
     return;
   shielded([this] {
-    if (process == getpid())
-      thread->join();
-    else // A forked child has no such thread.
-      std::ignore = thread.release();
-    thread.reset();
+    // A forked child has no such threads.
+    if (shared->process != getpid()) {
+      std::ignore = shared.release();
+      return;
+    }
+    SetUpWait setUp;
+    {
+      std::lock_guard lock(shared->mutex);
+      shared->waiting.clear();
+    }
+    for (std::thread &thread : shared->threads)
+      thread.join();
+    shared.reset();
   });
 }
 

@@ -3,39 +3,64 @@
 
 #include <atomic>
 #include <functional>
+#include <list>
 #include <memory>
+#include <mutex>
 #include <semaphore>
 #include <thread>
+#include <vector>
 
 #include <sys/types.h>
 
 namespace tornado::runtime {
 
-/// One job at a time for a driver, on a thread of its own.
+/// Jobs for a driver, on threads of their own.
 ///
 /// A driver that starts or builds changes the environment and the signal handlers, and has child
-/// processes. So the owner must wait for the job before the program runs code that could notice.
+/// processes. So the owner must wait for the jobs before the program runs code that could notice.
 class Errand {
 public:
+  struct Job {
+    /// It must not throw.
+    std::function<void()> run;
+    /// For `has`.
+    const void *subject = nullptr;
+    /// Of those that wait for a thread, the one that is worth most comes first.
+    double worth = 0;
+  };
+
   Errand() = default;
   ~Errand() { wait(); }
   Errand(const Errand &) = delete;
   Errand &operator=(const Errand &) = delete;
 
-  /// The job must not throw. It runs on the calling thread where another would not be safe.
-  void start(const std::function<void()> &job);
+  /// False if no other thread could safely run it.
+  bool start(Job job, std::size_t mostThreads = 1);
   bool isRunning() {
-    if (thread && isDone)
+    if (shared && shared->threadsAtWork == 0)
       wait();
-    return thread != nullptr;
+    return shared != nullptr;
   }
+  /// Whether a job for this subject has yet to end.
+  bool has(const void *subject);
+  /// Waits for the jobs that have begun, and drops the others.
   void wait();
 
 private:
-  std::unique_ptr<std::thread> thread;
-  std::binary_semaphore begun{0};
-  std::atomic<bool> isDone = false;
-  pid_t process = 0;
+  struct Shared {
+    void work(std::list<Job>::iterator first);
+
+    pid_t process = 0;
+    std::vector<std::thread> threads;
+    std::binary_semaphore begun{0};
+    /// Guards the rest.
+    std::mutex mutex;
+    std::atomic<std::size_t> threadsAtWork = 0;
+    std::list<Job> waiting, running;
+  };
+
+  /// Null while no thread has to be joined.
+  std::unique_ptr<Shared> shared;
 };
 
 } // namespace tornado::runtime

@@ -113,6 +113,11 @@ OpenClDevice::OpenClDevice(cl_platform_id platform, cl_device_id device,
                            std::span<Device *const> earlier)
     : platform(platform), device(device), description(describe(platform, device, earlier)) {}
 
+void OpenClDevice::prepare() {
+  if (DriverUse use; use.granted())
+    context();
+}
+
 std::unique_ptr<Stream> OpenClDevice::openStream() {
   // This comes before any lock, which a forked child may have inherited locked.
   DriverUse use;

@@ -49,6 +49,7 @@ public:
   OpenClDevice(cl_platform_id platform, cl_device_id device, std::span<Device *const> earlier);
 
   const DeviceInfo &info() const override { return description; }
+  void prepare() override;
   std::unique_ptr<Stream> openStream() override;
 
 private:

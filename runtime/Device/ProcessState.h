@@ -4,6 +4,7 @@
 
 #include "Device/ChildGuard.h"
 #include "Device/HelperThreads.h"
+#include "Support/Overhead.h"
 
 #include <cfenv>
 #include <csignal>
@@ -72,6 +73,7 @@ public:
   void deferSignals() { mark.emplace(); }
 
 private:
+  SetUpWait setUp;
   ChildGuard children;
   std::optional<HelperMark> mark;
   FloatGuard floats;

@@ -95,11 +95,20 @@ Owned<cl_program> ProgramStore::loadOrBuild(const std::string &source, const std
                                             Account account) {
   double start = secondsNow();
   std::string key = keyOf(source, options);
-  if (std::optional<std::string> binary = cache.load(key))
-    if (Owned<cl_program> program = buildBinary(*binary, options)) {
+  auto load = [&] {
+    std::optional<std::string> binary = cache.load(key);
+    Owned<cl_program> program = binary ? buildBinary(*binary, options) : nullptr;
+    if (program)
       recordBuild(account, info.label, 0, {start, secondsNow() - start});
-      return program;
-    }
+    return program;
+  };
+  bool wasCached = cache.has(key);
+  if (Owned<cl_program> program = wasCached ? load() : nullptr)
+    return program;
+  // The ranks of a job all need the same kernel at the same time.
+  BinaryCache::Claim claim(cache, key);
+  if (Owned<cl_program> program = wasCached ? nullptr : load())
+    return program;
 
   Owned<cl_program> program = buildSource(source, options);
   if (std::optional<std::string> repaired =

@@ -71,7 +71,8 @@ void updateBusy(const Thread &thread, tornado_frame &frame) {
 /// Runs a shielded job whose time belongs to no loop.
 template <class Job> void guarding(const Thread &thread, Job job) {
   shielded([&] {
-    Overhead overhead({nullptr, thread.scope() ? thread.scope()->profile : nullptr});
+    Overhead overhead({nullptr, thread.scope() ? thread.scope()->profile : nullptr},
+                      thread.workspace->isBudgeted);
     job();
   });
 }

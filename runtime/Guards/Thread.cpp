@@ -3,6 +3,7 @@
 #include "Device/HelperThreads.h"
 #include "Host/Hooks.h"
 #include "Host/Mappings.h"
+#include "Launch/EarlyStart.h"
 #include "Support/PerThread.h"
 #include "Support/Settings.h"
 
@@ -32,8 +33,10 @@ struct ExitWatch {
 Thread::Thread() : isHelper(isHelperThread()) {
   own.residency.mayBequeath = gettid() != getpid();
   programsHooks();
-  if (gettid() == getpid())
+  if (gettid() == getpid()) {
     static thread_local const ExitWatch watch;
+    startDriverEarly();
+  }
   if (settings().checks.any())
     checker = std::make_unique<Checker>(launcher);
   else // Any thread of a team may ask.

@@ -21,6 +21,9 @@ struct Hooks {
   bool cancelsThreads = false;
   /// It may hand pages to hardware, which writes them unnoticed, or move or watch them itself.
   bool handlesPages = false;
+  /// It has to do with children, signal handlers, the environment or other state of the process
+  /// that a driver uses or changes while it starts and builds.
+  bool noticesDriver = false;
   /// It has thread-local objects, which `exit` may destroy before the runtime hears of it.
   bool inThreadExit = false;
   /// It reads the sign that `lgamma` leaves.

@@ -12,22 +12,33 @@
 
 namespace tornado::runtime {
 
-static std::string_view dynamicNamesOf(const dl_phdr_info &object) {
-  std::uintptr_t address = 0, size = 0;
+/// 0 if the object has no such entry.
+static std::uintptr_t dynamicValueOf(const dl_phdr_info &object, ElfW(Sxword) tag) {
   for (const auto &segment : std::span(object.dlpi_phdr, object.dlpi_phnum)) {
     if (segment.p_type != PT_DYNAMIC)
       continue;
     for (auto *entry = reinterpret_cast<const ElfW(Dyn) *>(object.dlpi_addr + segment.p_vaddr);
          entry->d_tag != DT_NULL; ++entry)
-      if (entry->d_tag == DT_STRTAB)
-        address = entry->d_un.d_ptr;
-      else if (entry->d_tag == DT_STRSZ)
-        size = entry->d_un.d_val;
+      if (entry->d_tag == tag)
+        return entry->d_un.d_val;
   }
+  return 0;
+}
+
+/// Without a `sizeTag` it has no elements, and only its start is of use.
+template <class T>
+static std::span<const T> dynamicTableOf(const dl_phdr_info &object, ElfW(Sxword) tag,
+                                         ElfW(Sxword) sizeTag = DT_NULL) {
+  std::uintptr_t address = dynamicValueOf(object, tag);
   // Not every loader relocates these entries.
-  return {reinterpret_cast<const char *>(address < object.dlpi_addr ? address + object.dlpi_addr
-                                                                    : address),
-          size};
+  return {reinterpret_cast<const T *>(address < object.dlpi_addr ? address + object.dlpi_addr
+                                                                 : address),
+          dynamicValueOf(object, sizeTag) / sizeof(T)};
+}
+
+static std::string_view dynamicNamesOf(const dl_phdr_info &object) {
+  std::span names = dynamicTableOf<char>(object, DT_STRTAB, DT_STRSZ);
+  return {names.data(), names.size()};
 }
 
 bool executableMentions(const char *symbol) {
@@ -57,6 +68,27 @@ bool programMentions(std::initializer_list<std::string_view> symbols) {
                                    [&](std::string_view symbol) {
                                      return names.find(std::string(symbol) + '\0') != names.npos;
                                    }));
+  };
+  std::lock_guard lock(loaderMutex);
+  return dl_iterate_phdr(search, &symbols) != 0;
+}
+
+bool programImports(std::initializer_list<std::string_view> symbols) {
+  auto search = [](dl_phdr_info *object, std::size_t, void *wanted) {
+    if (isFacility(object->dlpi_name))
+      return 0;
+    const char *names = dynamicNamesOf(*object).data();
+    const auto *table = dynamicTableOf<ElfW(Sym)>(*object, DT_SYMTAB).data();
+    auto isWanted = [&](const ElfW(Rela) & relocation) {
+      std::size_t symbol = ELF64_R_SYM(relocation.r_info);
+      return symbol &&
+             std::ranges::count(*static_cast<std::initializer_list<std::string_view> *>(wanted),
+                                std::string_view(names + table[symbol].st_name));
+    };
+    return int(
+        std::ranges::any_of(dynamicTableOf<ElfW(Rela)>(*object, DT_JMPREL, DT_PLTRELSZ),
+                            isWanted) ||
+        std::ranges::any_of(dynamicTableOf<ElfW(Rela)>(*object, DT_RELA, DT_RELASZ), isWanted));
   };
   std::lock_guard lock(loaderMutex);
   return dl_iterate_phdr(search, &symbols) != 0;

@@ -14,6 +14,9 @@ bool executableMentions(const char *symbol);
 /// these facilities do not count.
 bool programMentions(std::initializer_list<std::string_view> symbols);
 
+/// The same for exactly these names, and only where they are used. It takes longer.
+bool programImports(std::initializer_list<std::string_view> symbols);
+
 /// Whether it is a library that defines such facilities. One that is missed only makes the runtime
 /// more careful.
 bool isFacility(std::string_view path);

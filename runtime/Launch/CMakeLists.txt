@@ -2,6 +2,7 @@ target_sources(tornado-runtime-objects PRIVATE
   BatchPlan.cpp
   BatchRun.cpp
   Demands.cpp
+  EarlyStart.cpp
   Execution.cpp
   Handover.cpp
   KeptExecution.cpp

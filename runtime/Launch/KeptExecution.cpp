@@ -1,7 +1,6 @@
 #include "Launch/KeptExecution.h"
 
 #include "Launch/RowTable.h"
-#include "Support/Settings.h"
 
 #include <cstring>
 #include <utility>
@@ -34,8 +33,7 @@ KeptExecution::KeptExecution(std::vector<std::int64_t> values, Footprint footpri
     area.ranges.push_back(range);
     area.contents.insert(area.contents.end(), pointerTo(range), pointerTo(range) + sizeOf(range));
   }
-  if (settings().logPlan)
-    logStep("plan " + describe(execution.plan.footprint.model.loop));
+  recordPlan(options.cause.account);
 }
 
 void KeptExecution::date(Residency &residency) {

@@ -17,6 +17,8 @@ bool isObserved() {
   return !settings().profile.empty() || settings().logFallback || settings().logPlan;
 }
 
+bool isBudgeted(const Site &site) { return site.isAutomatic && settings().measuresPlacement; }
+
 const char *obstacleOf(tornado_wish wish) {
   switch (wish) {
   case TORNADO_CANCELLABLE:
@@ -35,9 +37,9 @@ const char *obstacleOf(tornado_wish wish) {
 class Launcher::Run {
 public:
   Run(Launcher &launcher, Workspace &workspace, Site &site, const LaunchRequest &request)
-      : launcher(launcher), uniforms(launcher.uniforms), workspace(workspace),
-        residency(workspace.residency), request(request), model(request.loop.model),
-        loop(model.loop), site(site),
+      : overhead(site.account, isBudgeted(site)), launcher(launcher), uniforms(launcher.uniforms),
+        workspace(workspace), residency(workspace.residency), request(request),
+        model(request.loop.model), loop(model.loop), site(site),
         cause{site.account, loop.file, loop.line, "the loop needs it"},
         surveyor(model, request.arguments, uniforms, site.surveys, launcher.key) {
     workspace.cause = cause.because("the loop's launch depends on it");
@@ -100,6 +102,7 @@ private:
       // Mapping one task to the host is no fallback.
       if (settings().requireDevice && site.properties.deviceOrigin == "TORNADO_DEVICE")
         throw Fallback(Fallback::Kind::Expected, "TORNADO_DEVICE is 'host'");
+      site.staysQuietly = !isObserved();
       return chooseHost(
           site.properties.deviceOrigin +
           (site.properties.deviceOrigin == "TORNADO_DEVICE" ? " is 'host'" : " maps it there"));
@@ -133,21 +136,26 @@ private:
                                          request.custody && trips < site.tripsInBatches},
                       uniforms, request.arguments);
     if (placement->isTiny() && residency.empty()) {
+      overhead.leaveOutOfBudget();
       // Remembering is wasted on a loop whose size keeps changing.
       constexpr std::uint64_t runsPerShortcut = 16;
       if (site.placement.tinyRuns % runsPerShortcut == 1 && !isTask && !isObserved())
         site.placement.shortcut.remember(model, uniforms, loadsOfCount, request.arguments.objects);
       return placeOnHost();
     }
+    if (placement->isOverBudget([&] { return residency.bytesOnDevices().bytes(); }))
+      return retreat(isTask);
     if (placement->isTiny() && !surveyor.survey().meets(residency))
       return placeOnHost();
     // Otherwise one saving would count twice, and pay for kernels that will not be used.
     if (residency.empty() && isPartOfWaitingFusion())
       return placeOnHost();
-    if (placement->isPromising())
+    if (placement->isPromising()) {
       launcher.expectDevice();
-    else if (residency.empty())
+    } else if (residency.empty()) {
+      overhead.leaveOutOfBudget();
       return placeOnHost();
+    }
     if (!placement->prefersDevice(placement->movesData() ? needsOfData() : DataNeeds{}))
       return placeOnHost();
 
@@ -171,9 +179,19 @@ private:
     return true;
   }
 
+  /// With nothing on a device, guards fall idle and the program runs as its plain build does.
+  bool retreat(bool isTask) {
+    if (residency.empty())
+      overhead.leaveOutOfBudget();
+    else if (workspace.isBudgeted && !isTask)
+      residency.flush(cause.because(placement->whyHost()));
+    return placeOnHost();
+  }
+
   bool placeOnHost() {
     chooseHost(placement->whyHost());
-    Errand *errand = !request.custody && workspace.errand.isRunning() ? &workspace.errand : nullptr;
+    Errand *errand =
+        !request.custody && workspace.hasNoticeableErrand() ? &workspace.errand : nullptr;
     bool holdsParts = !loop.parts.empty() && placement->isFavoured();
     if (std::optional<HostRun> timed = placement->timeHost(); timed || errand || holdsParts) {
       Awaited &run = awaitHost();
@@ -382,6 +400,7 @@ private:
     return reportHost(fallback.what());
   }
 
+  Overhead overhead;
   Launcher &launcher;
   Uniforms &uniforms;
   Workspace &workspace;
@@ -402,15 +421,15 @@ bool Launcher::launch(Workspace &workspace, const LaunchRequest &request) {
       return left.loop->isAt(request.loop.unit, request.loop.model.loop.site);
     });
   Site &site = workspace.siteOf(request.loop, request.scope);
-  quietRuns += site.isAutomatic;
-  if (workspace.residency.empty() && site.placement.isTinyAgain(request.arguments.objects))
+  quietRuns += site.isAutomatic || site.isOnHost;
+  if (workspace.residency.empty() && ((site.staysQuietly && !request.rehearsal) ||
+                                      site.placement.isTinyAgain(request.arguments.objects)))
     return false;
-  bool isDone = shielded([&] {
-    Overhead overhead(site.account);
-    return Run(*this, workspace, site, request).run();
-  });
-  if (isDone)
+  bool isDone = shielded([&] { return Run(*this, workspace, site, request).run(); });
+  if (isDone) {
     expectDevice();
+    workspace.isBudgeted = isBudgeted(site);
+  }
   return isDone;
 }
 

@@ -294,7 +294,7 @@ void SlicedLaunch::runBatches(const Slicer &slicer) {
   BatchPlan plan(slicer, first, partners);
   BatchRun batches(plan, context.uniforms, context.cause);
   context.workspace.residency.evictAll(full);
-  context.workspace.errand.wait();
+  context.workspace.flush(full);
   logDecision(describe(context.model.loop) + " runs in " + plan.describe());
   std::vector<std::uint64_t> results = batches.run();
   storeResults(context.model, results, context.uniforms, residency, context.cause);

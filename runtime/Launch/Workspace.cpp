@@ -106,7 +106,8 @@ bool Workspace::guardsOutweighCopies() {
 
 void Workspace::flush(const Cause &why, const IntervalSet &kept) {
   residency.flush(why, kept);
-  errand.wait();
+  if (hasNoticeableErrand())
+    errand.wait();
 }
 
 } // namespace tornado::runtime

@@ -2,6 +2,7 @@
 #define TORNADO_RUNTIME_LAUNCH_WORKSPACE_H
 
 #include "Device/DeviceList.h"
+#include "Host/Hooks.h"
 #include "Launch/KeptExecution.h"
 #include "Launch/Replacement.h"
 #include "Launch/Shares.h"
@@ -35,6 +36,8 @@ struct Site {
   KeptExecutions executions;
   /// Whether the choice between the device and the host is Tornado's, or made for the host.
   bool isAutomatic = false, isOnHost = false;
+  /// Whether its runs on the host need no word to anyone.
+  bool staysQuietly = false;
   /// For a fusion: whether all its loops have its properties, and the accounts of the later ones.
   bool speaksForParts = true;
   std::vector<Account> laterParts;
@@ -102,13 +105,18 @@ public:
   /// Comes before code that Tornado cannot see.
   void flush(const Cause &why, const IntervalSet &kept = {});
   /// Whether the host's statements need their guards.
-  bool isBusy() { return residency.isBusy() || errand.isRunning(); }
+  bool isBusy() { return residency.isBusy() || hasNoticeableErrand(); }
+  /// Whether a driver is at work, and unseen code has to wait for that.
+  bool hasNoticeableErrand() { return errand.isRunning() && programsHooks().noticesDriver; }
 
   /// Counts a guard, and tells whether those since the last launch have taken longer than it would
   /// to bring all data back and send it again.
   bool guardsOutweighCopies();
 
   std::uint64_t guardsSinceLaunch = 0;
+  /// Whether its guards count against placement's budget: the last loop on a device was sent there
+  /// by measurements.
+  bool isBudgeted = false;
   Residency residency;
   Ledger ledger;
   Errand errand;

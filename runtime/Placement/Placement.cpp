@@ -1,8 +1,10 @@
 #include "Placement/Placement.h"
 
 #include "Device/DeviceList.h"
+#include "Placement/Budget.h"
 #include "Support/ForkSafeMutex.h"
 #include "Support/Lazy.h"
+#include "Support/Overhead.h"
 #include "Support/Settings.h"
 #include "Support/Shield.h"
 #include "tornado/Bundle/Format.h"
@@ -35,12 +37,13 @@ bool isMeasuring() { return settings().measuresPlacement; }
 struct Learner {
   Learner()
       : store(isMeasuring() ? settings().cacheDir : "", Circumstances::ofThisProcess()),
-        strategy(store.load(), store.circumstances.command) {
+        strategy(store.load(), store.circumstances.command, store.circumstances.cores) {
     learningProcess = getpid();
   }
 
   HistoryStore store;
   Strategy strategy;
+  Budget budget;
 };
 
 Learner &learner() {
@@ -58,16 +61,36 @@ private:
   std::lock_guard<ForkSafeMutex> lock{strategyMutex};
 };
 
-/// After the program's own exit handlers, which may have marked loops.
-__attribute__((destructor(101))) void storeHistory() {
+void storeHistory(bool isOver) {
   if (learningProcess != getpid() || !isMeasuring() || !SharedStrategy()->hasLearned())
     return;
-  shielded([] {
-    const HistoryStore &store = learner().store;
-    History stored = store.load();
-    History summary = SharedStrategy()->summary(stored);
-    store.save(std::move(summary));
-  });
+  const HistoryStore &store = learner().store;
+  History stored = store.load();
+  History summary = SharedStrategy()->summary(stored, isOver);
+  store.save(std::move(summary));
+}
+
+/// After the program's own exit handlers, which may have marked loops.
+__attribute__((destructor(101))) void storeHistoryAtExit() {
+  if (learningProcess == getpid())
+    shielded([] { storeHistory(true); });
+}
+
+/// Long runs get killed, so what they have learned is stored as they go.
+void storeHistoryIfDue(double now) {
+  constexpr double firstPause = 0.5, longestPause = 60;
+  static constinit std::atomic<double> due = firstPause;
+  if (double seen = due;
+      now >= seen && due.compare_exchange_strong(seen, now + std::min(now, longestPause)))
+    storeHistory(false);
+}
+
+std::function<void()> timedSetUp(SetUp step, const std::function<bool()> &job) {
+  return [step, job] {
+    double begin = secondsNow();
+    if (job() && isMeasuring())
+      SharedStrategy()->setUpTook(step, secondsNow() - begin);
+  };
 }
 
 bool startDevice() {
@@ -105,8 +128,14 @@ LoopTraits traitsOf(const LoopModel &model) {
 LoopPlacement::LoopPlacement(const LoopModel &model) : sizer(model), traits(traitsOf(model)) {}
 
 void HostRun::finish() const {
-  double seconds = secondsNow() - start;
-  SharedStrategy()->hostRan(*measured, cycles, seconds);
+  double now = secondsNow();
+  SharedStrategy()->hostRan(*measured, cycles, now - start);
+  storeHistoryIfDue(now);
+}
+
+void startDeviceIfItPaid(Errand &errand) {
+  if (isMeasuring() && SharedStrategy()->foreseesGain())
+    errand.start({timedSetUp(SetUp::Start, startDevice)});
 }
 
 Placement::Placement(const Context &context, Uniforms &uniforms, const Arguments &arguments)
@@ -129,6 +158,21 @@ void Placement::findCase() {
   category = size.category;
   known = run;
   size.cycles *= run->scale;
+}
+
+bool Placement::isOverBudget(const std::function<std::size_t()> &bytesOnDevice) {
+  if (!isMeasuring())
+    return false;
+  Budget::Books books{secondsNow(), Overhead::secondsSpent()};
+  SharedStrategy strategy;
+  books.spared = strategy->secondsSpared();
+  // Adding up the device's data takes time, and seldom matters.
+  if (Budget(learner().budget).isExhausted(books))
+    books.invested = double(bytesOnDevice()) * strategy->device().secondsPerByte;
+  if (!learner().budget.isExhausted(books))
+    return false;
+  reason = "offloading has cost more time than it saved";
+  return true;
 }
 
 bool Placement::isPromising() {
@@ -176,6 +220,7 @@ bool Placement::prefersDevice(DataNeeds needs) {
     }
     Quote quote = ledger.quote(needs, context.canStay);
     advantage = gain - quote.due + quote.onHost;
+    paysForCopies = gain > quote.onDevice;
     if (advantage <= 0) {
       ledger.promise(uses, context.canStay ? gain : 0);
       return false;
@@ -220,7 +265,11 @@ bool Placement::isReady() {
   }
   SetUp next = run->next;
   Urgency urgency = next == SetUp::None ? Urgency::Now : urgencyOf(next);
-  if (urgency == Urgency::Now || (urgency == Urgency::Background && !context.errand->isRunning()))
+  // While the kernels of the loops around it are built, its data would only move to and fro.
+  bool awaitsOthers = next == SetUp::None && !holdsData && !paysForCopies && context.errand &&
+                      context.errand->isRunning();
+  if (urgency == Urgency::Now ? !awaitsOthers
+                              : urgency == Urgency::Background && !context.errand->has(run))
     return true;
   reason = urgency == Urgency::NotYet ? notWorthIt : notReady;
   context.ledger.forgive(uses);
@@ -229,22 +278,23 @@ bool Placement::isReady() {
 
 /// Returns whether the job has been done.
 bool Placement::perform(SetUp step, Urgency urgency, const std::function<bool()> &job) {
-  auto timed = [step, job] {
-    double begin = secondsNow();
-    if (job() && isMeasuring())
-      SharedStrategy()->setUpTook(step, secondsNow() - begin);
+  auto timed = timedSetUp(step, job);
+  auto performNow = [&] {
+    SetUpWait wait;
+    timed();
   };
   if (urgency == Urgency::Now) {
-    apart([&] {
-      if (context.errand)
-        context.errand->wait();
-      timed();
-    });
+    apart(performNow);
     return true;
   }
   reason = urgency == Urgency::NotYet ? notWorthIt : notReady;
-  if (urgency == Urgency::Background && !context.errand->isRunning())
-    apart([&] { context.errand->start(timed); });
+  if (urgency == Urgency::Background && !context.errand->has(run))
+    apart([&] {
+      double worth = SharedStrategy()->worthOfKernel(*run, advantage);
+      if (unsigned builders = SharedStrategy()->builders();
+          !context.errand->start({timed, run, worth}, builders))
+        performNow();
+    });
   return false;
 }
 
@@ -273,13 +323,17 @@ void Placement::deviceRan(bool isNewPlan, double secondsToSend) {
   ++context.site.deviceRuns;
   context.site.failures = 0;
   run->next = SetUp::None;
-  if (isTimed) {
-    double seconds = secondsNow() - start;
+  double now = isTimed ? secondsNow() : 0;
+  {
     SharedStrategy strategy;
-    strategy->deviceRan(*run, size.cycles, seconds, isNewPlan);
-    strategy->copyTook(bytesToSend, secondsToSend);
-    gain = strategy->gain(*run, size.cycles);
+    strategy->offload(*run, size.cycles);
+    if (isTimed) {
+      strategy->deviceRan(*run, size.cycles, now - start, isNewPlan);
+      strategy->copyTook(bytesToSend, secondsToSend);
+      gain = strategy->gain(*run, size.cycles);
+    }
   }
+  storeHistoryIfDue(now);
   if (context.canStay)
     context.ledger.credit(uses, gain);
 }

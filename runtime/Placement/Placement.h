@@ -50,6 +50,9 @@ struct HostRun {
   void finish() const;
 };
 
+/// Starts the device that `auto` takes, if the history says that it will pay.
+void startDeviceIfItPaid(Errand &errand);
+
 /// The placement of one run. Its members are called in the order in which they stand.
 class Placement {
 public:
@@ -68,6 +71,8 @@ public:
 
   /// Whether the host would be done before a device could have been asked.
   bool isTiny() const { return !run || run->isTiny.load(std::memory_order_relaxed); }
+  /// Whether Tornado has cost the program so much that the host has to run all loops for now.
+  bool isOverBudget(const std::function<std::size_t()> &bytesOnDevice);
   /// Whether the device would be faster if it had the data.
   bool isPromising();
   /// Whether `prefersDevice` has to be told of the arrays.
@@ -116,7 +121,8 @@ private:
   double gain = 0, advantage = 0;
   double start = 0;
   std::size_t bytesToSend = 0;
-  bool hasOwnMemory = false, holdsData = false, isTimed = false, isCommitted = false;
+  bool hasOwnMemory = false, holdsData = false, paysForCopies = false, isTimed = false,
+       isCommitted = false;
   const char *reason = "the host is estimated to be faster";
 };
 

@@ -1,6 +1,7 @@
 #include "Placement/Strategy.h"
 
 #include <cmath>
+#include <utility>
 
 namespace tornado::runtime {
 namespace {
@@ -138,6 +139,24 @@ void Strategy::revise(Case &run) {
                      : 0;
   saving += std::max(0.0, saved - device().load) - std::max(0.0, favoured.saving - device().load);
   favoured.saving = saved;
+  double onHost = hostSeconds(run, run.offloaded.cycles);
+  spared += onHost - std::exchange(run.offloaded.hostSeconds, onHost);
+}
+
+void Strategy::offload(Case &run, double cycles) {
+  run.offloaded.cycles += cycles;
+  revise(run);
+}
+
+bool Strategy::foreseesGain() const {
+  return std::ranges::any_of(history.experiences, [&](const Experience &known) {
+    return known.command == command && known.wasBuilt &&
+           known.prospect >= setUpMargin * (device().start + device().load);
+  });
+}
+
+double Strategy::worthOfKernel(const Case &run, double advantage) const {
+  return std::max(savingOfLoop(run.known.loop), advantage * double(run.foreseenRuns));
 }
 
 void Strategy::favour(Case &run, double cycles, double copySeconds) {
@@ -180,8 +199,8 @@ Urgency Strategy::urgencyOf(SetUp step, const Case &run, double advantage) const
   }
   if (certain > (step == SetUp::Load ? device().load : device().build))
     return Urgency::Now;
-  double total = std::max(savingOfLoop(run.known.loop), advantage * double(run.foreseenRuns));
-  return total >= (step == SetUp::Load ? setUpMargin * device().load : priceOfBuild())
+  return worthOfKernel(run, advantage) >=
+                 (step == SetUp::Load ? setUpMargin * device().load : priceOfBuild() / builders())
              ? Urgency::Background
              : Urgency::NotYet;
 }
@@ -243,7 +262,7 @@ bool Strategy::hasLearned() const {
   return measuredSeconds >= shortestLesson;
 }
 
-History Strategy::summary(const History &stored) const {
+History Strategy::summary(const History &stored, bool isOver) const {
   History result{device(), {}};
   double total = 0;
   for (const auto &[key, run] : cases)
@@ -252,8 +271,8 @@ History Strategy::summary(const History &stored) const {
     if (!run.isTiny || run.known.cycles * assumedSecondsPerCycle > device().load) {
       Experience &known = result.experiences.emplace_back(run.known);
       known.command = command;
-      known.runs = run.runs;
-      known.prospect = total;
+      known.runs = std::max(run.runs, isOver ? 0 : run.foreseenRuns);
+      known.prospect = std::max(total, isOver ? 0 : prospect.value_or(0));
       if (run.wasRefused && !known.device.isKnown())
         known.device = {2 * known.host.secondsPerCycle, 2};
     }

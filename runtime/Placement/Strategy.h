@@ -38,12 +38,16 @@ struct Case {
   struct {
     double runs = 0, cycles = 0, copies = 0, saving = 0;
   } favoured;
+  /// The runs that were on the device, and what the host would have taken for them.
+  struct {
+    double cycles = 0, hostSeconds = 0;
+  } offloaded;
 };
 
 class Strategy {
 public:
-  Strategy(History history, std::uint64_t command)
-      : history(std::move(history)), command(command) {}
+  Strategy(History history, std::uint64_t command, unsigned cores = 1)
+      : history(std::move(history)), command(command), cores(cores) {}
 
   /// Cases live as long as the strategy.
   Case *find(const LoopTraits &loop, Size size);
@@ -54,6 +58,15 @@ public:
   double gain(const Case &run, double cycles) const;
   /// Counts a run that the device has got, or would have.
   void favour(Case &run, double cycles, double copySeconds);
+  void offload(Case &run, double cycles);
+  /// By the latest that is known of the host's speed.
+  double secondsSpared() const { return spared; }
+  /// Whether the device paid for its start when the same command line last ran.
+  bool foreseesGain() const;
+  /// What a kernel for this loop is expected to save.
+  double worthOfKernel(const Case &run, double advantage) const;
+  /// How many kernels can be built at once.
+  unsigned builders() const { return device().isCpu ? 1 : cores; }
   /// For a run that has been favoured, and would save `advantage`.
   Urgency urgencyOf(SetUp step, const Case &run, double advantage) const;
 
@@ -73,7 +86,8 @@ public:
   /// False after so short a run that there is nothing to gain.
   bool hasLearned() const;
   /// Puts this process's experience before what is stored, which may have changed meanwhile.
-  History summary(const History &stored) const;
+  /// Until the process is `isOver`, what the last one foresaw for the rest of it stands.
+  History summary(const History &stored, bool isOver = true) const;
 
 private:
   void borrow(Case &run) const;
@@ -87,11 +101,12 @@ private:
 
   History history;
   std::uint64_t command;
+  unsigned cores;
   std::map<std::pair<std::uint64_t, std::uint64_t>, Case> cases;
   /// What the device saves in all loops so far, and what it did in the whole of the last process.
   double saving = 0;
   std::optional<double> prospect;
-  double measuredSeconds = 0;
+  double measuredSeconds = 0, spared = 0;
 };
 
 } // namespace tornado::runtime

@@ -1,46 +1,74 @@
-// Measures the time that Tornado takes from a thread of the program, for the profile.
+// Measures the time that Tornado takes from a thread of the program.
 #ifndef TORNADO_RUNTIME_SUPPORT_OVERHEAD_H
 #define TORNADO_RUNTIME_SUPPORT_OVERHEAD_H
 
 #include "Support/Profile.h"
 #include "Support/Settings.h"
 
+#include <atomic>
+
 namespace tornado::runtime {
 
-/// While it lives, the thread waits for a kernel or a copy. That is no overhead.
-class DeviceWait {
+/// Adds the time for which it lives to its thread's total. Those of one kind may nest.
+template <class Kind> class Wait {
 public:
-  DeviceWait() = default;
-  ~DeviceWait() {
+  Wait() = default;
+  ~Wait() {
     if (start >= 0)
       total = before + (secondsNow() - start);
   }
-  DeviceWait(const DeviceWait &) = delete;
-  DeviceWait &operator=(const DeviceWait &) = delete;
-
-private:
-  friend class Overhead;
-
-  static double startIfProfiled() { return settings().profile.empty() ? -1 : secondsNow(); }
+  Wait(const Wait &) = delete;
+  Wait &operator=(const Wait &) = delete;
 
   static inline constinit thread_local double total = 0;
-  double start = startIfProfiled(), before = total;
+
+private:
+  double start = Kind::isTimed() ? secondsNow() : -1, before = total;
 };
 
-/// Charges the time for which it lives, less the waits. These do not nest.
+struct ForDevice {
+  static bool isTimed() { return !settings().profile.empty(); }
+};
+struct ForSetUp {
+  static bool isTimed() { return true; }
+};
+
+/// For a kernel or a copy.
+using DeviceWait = Wait<ForDevice>;
+/// For a driver's start or a build.
+using SetUpWait = Wait<ForSetUp>;
+
+/// Charges the time for which it lives to the profile, less the waits for a device. These do not
+/// nest.
 class Overhead {
 public:
-  explicit Overhead(Account account) : account(account) {}
+  /// With `isBudgeted`, the time counts as spent too.
+  Overhead(Account account, bool isBudgeted)
+      : account(account), isBudgeted(isBudgeted),
+        start(isBudgeted || ForDevice::isTimed() ? secondsNow() : -1) {}
   ~Overhead() {
-    if (start >= 0)
-      recordOverhead(account, secondsNow() - start - (DeviceWait::total - waitedBefore));
+    if (start < 0)
+      return;
+    double seconds = secondsNow() - start;
+    recordOverhead(account, seconds - (DeviceWait::total - deviceBefore));
+    if (isBudgeted)
+      spent.fetch_add(seconds - (SetUpWait::total - setUpBefore), std::memory_order_relaxed);
   }
   Overhead(const Overhead &) = delete;
   Overhead &operator=(const Overhead &) = delete;
 
+  /// For time that the program would lose whatever the budget said.
+  void leaveOutOfBudget() { isBudgeted = false; }
+
+  /// By all threads, with their waits for devices and without those for set-up.
+  static double secondsSpent() { return spent.load(std::memory_order_relaxed); }
+
 private:
+  static inline constinit std::atomic<double> spent = 0;
+
   Account account;
-  double start = DeviceWait::startIfProfiled(), waitedBefore = DeviceWait::total;
+  bool isBudgeted;
+  double start, deviceBefore = DeviceWait::total, setUpBefore = SetUpWait::total;
 };
 
 } // namespace tornado::runtime

@@ -104,6 +104,10 @@ void recordOverhead(Account account, double seconds) {
   record([&] { recorder().addOverhead(account, std::max(seconds, 0.0)); });
 }
 
+void recordPlan(Account account) {
+  record([&] { recorder().addPlan(account); });
+}
+
 void recordExecution(ScheduleProfile &schedule) {
   record([&] { schedule.executions++; });
 }

@@ -66,6 +66,7 @@ void recordHostRun(Account account, std::string_view reason);
 /// The duration of such a run.
 void recordHostTime(Account account, double seconds);
 void recordOverhead(Account account, double seconds);
+void recordPlan(Account account);
 /// One execution of a schedule.
 void recordExecution(ScheduleProfile &schedule);
 /// Kernels on different queues of a device may overlap.

@@ -16,7 +16,7 @@ constexpr unsigned profileVersion = 1;
 struct RunTotals {
   std::uint64_t deviceRuns = 0, hostRuns = 0, bytesToDevice = 0, bytesToHost = 0, kernelBuilds = 0;
   double kernelSeconds = 0, copySeconds = 0, buildSeconds = 0;
-  std::uint64_t launches = 0;
+  std::uint64_t launches = 0, plans = 0;
   double hostSeconds = 0, overheadSeconds = 0;
 };
 

@@ -47,6 +47,7 @@ public:
         .seconds("copy_seconds", totals.copySeconds)
         .seconds("build_seconds", totals.buildSeconds)
         .count("launches", totals.launches)
+        .count("plans", totals.plans)
         .seconds("host_seconds", totals.hostSeconds)
         .seconds("overhead_seconds", totals.overheadSeconds);
   }

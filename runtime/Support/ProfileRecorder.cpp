@@ -74,6 +74,10 @@ void ProfileRecorder::addOverhead(Account account, double seconds) {
   charge(account, [&](RunTotals &sum) { sum.overheadSeconds += seconds; });
 }
 
+void ProfileRecorder::addPlan(Account account) {
+  charge(account, [](RunTotals &sum) { sum.plans++; });
+}
+
 void ProfileRecorder::addKernel(Account account, std::string_view device, unsigned queue,
                                 Period period) {
   charge(account, [&](RunTotals &sum) {

@@ -28,6 +28,7 @@ public:
   void addHostRun(Account account, std::string_view reason);
   void addHostTime(Account account, double seconds);
   void addOverhead(Account account, double seconds);
+  void addPlan(Account account);
   void addKernel(Account account, std::string_view device, unsigned queue, Period period);
   void addBuild(Account account, std::string_view device, unsigned buildsFromSource, Period period);
   void addCopy(const CopyRecord &copy);

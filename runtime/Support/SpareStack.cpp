@@ -132,7 +132,9 @@ void callOnSpareStack(void (*function)(void *), void *argument) {
   // AddressSanitizer keeps track of each thread's stack, and complains of any other.
   if (__asan_handle_no_return || (!spareStack.memory && !mapSpareStack()))
     return function(argument);
-  void *top = spareStack.memory + spareStack.bytes;
+  // `syscall` reads an argument from above its frame, whether it was given one or not.
+  constexpr std::size_t headroom = 64;
+  void *top = spareStack.memory + spareStack.bytes - headroom;
   if (isOnSignalStack())
     callWithoutSignals(function, argument, top);
   else

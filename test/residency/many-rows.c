@@ -4,10 +4,10 @@
 // RUN: %{scratch} && gcc -O2 %s -o plain && tornado-gcc -O2 --tornado-strict %s -o program
 // RUN: gcc -O2 -shared -fPIC %S/Inputs/count-probes.c -o counter.so
 // RUN: for layout in block own; do ./plain $layout > expected && \
-// RUN:   env LD_PRELOAD=%t/counter.so TORNADO_ZERO_COPY=0 TORNADO_LOG=plan TORNADO_PROFILE=p.json \
+// RUN:   env LD_PRELOAD=%t/counter.so TORNADO_ZERO_COPY=0 TORNADO_PROFILE=p.json \
 // RUN:     ./program $layout 2> log | diff expected - && \
 // RUN:   %{holds} p.json 'device_runs == 10' 'host_runs == 0' 'bytes_to_device < 20000 * 400' && \
-// RUN:   test $(grep -c ' plan ' log) = 2 && test $(sed -n 's/^probes: //p' log | tail -1) -lt 5000 \
+// RUN:   %{totals} p.json plans=2 && test $(sed -n 's/^probes: //p' log | tail -1) -lt 5000 \
 // RUN:   || exit 1; done
 // UNSUPPORTED: sanitize-address, sanitize-thread
 #include <stdio.h>

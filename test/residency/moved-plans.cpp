@@ -2,18 +2,12 @@
 //
 // RUN: %{scratch} && g++ -O2 %s -o plain && ./plain > expected
 // RUN: tornado-g++ -O2 %s -o program
-// RUN: for copies in 0 1; do \
-// RUN:   env TORNADO_ZERO_COPY=$copies TORNADO_LOG=plan TORNADO_PROFILE=p.json ./program 2> log \
-// RUN:   | diff expected - && %{holds} p.json 'device_runs == 2 * 50 + 3 + 2' 'host_runs == 2' && \
-// RUN:   grep ' plan ' log | FileCheck %s --implicit-check-not='plan loop' || exit 1; done
 //
-// The temporaries need one plan for each loop.
-// CHECK: plan loop 'gather'
-// CHECK: plan loop 'add'
-// So does each way to alias. The host runs the shifted views, and the array that holds its factor.
-// CHECK: plan loop 'add'
-// CHECK: plan loop 'add'
-// CHECK: plan loop 'scale'
+// Each loop needs one plan, and `add` two more for the ways in which it is aliased. The host runs the
+// shifted views, and the array that holds its own factor.
+// RUN: for copies in 0 1; do \
+// RUN:   env TORNADO_ZERO_COPY=$copies TORNADO_PROFILE=p.json ./program | diff expected - && \
+// RUN:   %{totals} p.json device_runs=105 host_runs=2 plans=5 || exit 1; done
 #include <cstdio>
 #include <cstdlib>
 #include <vector>

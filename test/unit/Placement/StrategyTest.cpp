@@ -115,6 +115,30 @@ TEST_CASE("The number of runs is foreseen only for the same command line", "[pla
   CHECK_FALSE(model.hasStarted);
 }
 
+TEST_CASE("A run that is killed early does not undo what the last one foresaw", "[placement]") {
+  History history = emptyHistory(false);
+  Model model{0.01, 0.01, 1e-4, 1000};
+  CHECK_FALSE(Strategy(history, 1).foreseesGain());
+  model.process(history);
+  CHECK(Strategy(history, 1).foreseesGain());
+  CHECK_FALSE(Strategy(history, 2).foreseesGain());
+
+  Strategy killed(history, 1);
+  double cycles = model.estimate / assumedSecondsPerCycle;
+  killed.add({1}, {cycles, std::uint64_t(cycles)}, {cycles, 1e6}).runs = 1;
+  CHECK(Strategy(killed.summary(history, false), 1).foreseesGain());
+  CHECK_FALSE(Strategy(killed.summary(history), 1).foreseesGain());
+}
+
+TEST_CASE("What the device has spared follows the host's measured speed", "[placement]") {
+  Strategy strategy(emptyHistory(false), 1);
+  Case &run = strategy.add({1}, {1e9, 1}, {1e9, 1e6});
+  strategy.offload(run, 1e9);
+  strategy.offload(run, 1e9);
+  strategy.hostRan(run, 1e9, 4);
+  CHECK(strategy.secondsSpared() == Approx(8));
+}
+
 TEST_CASE_METHOD(HistoryFixture, "History holds for one program on one machine", "[placement]") {
   HistoryStore(folder, circumstances).save(learned);
   History same = HistoryStore(folder, circumstances).load();

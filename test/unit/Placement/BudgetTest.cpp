@@ -1,0 +1,45 @@
+#include "Placement/Budget.h"
+
+#include <catch2/catch.hpp>
+
+using namespace tornado::runtime;
+
+namespace {
+
+/// Runs steps that take these times, on the device whenever the budget allows it.
+struct Trial {
+  Trial(double onHost, double onDevice, unsigned steps) {
+    for (Budget budget; steps > 0; --steps)
+      if (budget.isExhausted(books)) {
+        books.elapsed += onHost;
+      } else {
+        books.elapsed += onDevice;
+        books.spent += onDevice;
+        books.spared += onHost;
+        ++deviceSteps;
+      }
+  }
+
+  Budget::Books books;
+  unsigned deviceSteps = 0;
+};
+
+} // namespace
+
+TEST_CASE("A device that keeps losing costs a small share of the time", "[placement]") {
+  double slowdown = GENERATE(1.2, 3.0, 100.0);
+  unsigned steps = GENERATE(100U, 10'000U, 1'000'000U);
+  CHECK(Trial(1e-3, 1e-3 * slowdown, steps).books.elapsed <= 1.1 * 1e-3 * steps + 0.3);
+}
+
+TEST_CASE("A device that wins keeps its loops", "[placement]") {
+  CHECK(Trial(1e-3, 0.9e-3, 100'000).deviceSteps == 100'000);
+}
+
+TEST_CASE("Data that is still on the device is no loss yet", "[placement]") {
+  Budget budget;
+  CHECK_FALSE(budget.isExhausted({.elapsed = 5, .spent = 2, .invested = 2}));
+  CHECK(budget.isExhausted({.elapsed = 5, .spent = 2}));
+  CHECK(budget.isExhausted({.elapsed = 50, .spent = 2}));
+  CHECK_FALSE(budget.isExhausted({.elapsed = 100, .spent = 2}));
+}
