@@ -64,12 +64,17 @@ void FramePrinter::addArray(Index index, const bundle::Array &array) {
   }
 }
 
-std::string FramePrinter::head(const char *name, unsigned depth, const char *more) const {
+std::string FramePrinter::signature(const char *qualifiers, const char *name, unsigned depth,
+                                    const std::string &more) const {
   std::string parameters = "PARAMETERS, global char *work" + arrayParameters + binParameters;
   for (const std::string &counter : ArrayRef(counters).take_front(depth))
     parameters += ", counter_t " + counter;
-  std::string text = std::string("INLINE void ") + name + '(' + parameters + ", long stamp" +
-                     (hasState(code) ? ", state_t *s" : "") + more + ") {\n";
+  return qualifiers + std::string(" void ") + name + '(' + parameters + ", long stamp" +
+         (hasState(code) ? ", state_t *s" : "") + more + ") {\n";
+}
+
+std::string FramePrinter::head(const char *name, unsigned depth, const char *more) const {
+  std::string text = signature("INLINE", name, depth, more);
   if (!code.outlined.isWorkItem)
     text += "  " + counters[0] + " += SKIPPED;\n";
   return hasState(code) ? text + "  stamp += STAMP_BASE;\n" : text;

@@ -35,6 +35,9 @@ public:
 
 private:
   void addArray(Index index, const bundle::Array &array);
+  std::string signature(const char *qualifiers, const char *name, unsigned depth,
+                        const std::string &more) const;
+  /// The same, with what a slice adds to the counter and the stamp.
   std::string head(const char *name, unsigned depth, const char *more = "") const;
   /// What all kernels `run` start and end with: their parameters, and their groups' state.
   std::string kernelStart() const;

@@ -12,7 +12,29 @@ enum {
   FENCED_STORES = 16, // They meet around the stores of its own body.
   RESERVED = 32
 };
-#define MEET() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define FULL_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#if ONE_BARRIER
+// A processor's driver turns barriers into loops over the work-items, and PoCL fails at that where
+// they stand under conditions. So the phases return to one barrier in the kernel, and then resume.
+// Into a static function, its optimiser would put one address of local memory for all groups.
+#define PHASES_FUNCTION __attribute__((noinline))
+#define SAVED(type, name) type name;
+#define DECLARE(type, name) type name = saved->name;
+#define SAVE(type, name) saved->name = name;
+#define BEGIN_PHASES VARIABLES(DECLARE) int resume = -1; switch (saved->resume) { case 0:
+#define MEET() { resume = __LINE__; goto meeting; case __LINE__:; }
+#define END_PHASES } meeting: VARIABLES(SAVE) saved->resume = resume;
+#else
+#define PHASES_FUNCTION INLINE
+#define SAVED(type, name)
+#define DECLARE(type, name) type name;
+#define BEGIN_PHASES VARIABLES(DECLARE)
+#define MEET() FULL_BARRIER()
+#define END_PHASES
+#endif
+typedef struct {
+  VARIABLES(SAVED) int resume;
+} saved_t;
 #if MEETS
 #define FENCE_LOOP(mapping) if ((mapping) & FENCED) MEET()
 #define FENCE_STORES(mapping) if ((mapping) & FENCED_STORES) MEET()
@@ -45,6 +67,17 @@ INLINE counter_t step_width(int mapping, int bits, int within, counter_t trips) 
   return IS(mapping, ON_GRID) ? trips : (mapping & KINDS) >= SPREAD ? 1 << (bits - within) : 1;
 }
 
+//@ share in phases
+#if ONE_BARRIER
+((local ${type} *)room)[member] = ${value};
+MEET();
+${result} = *(local ${type} *)room;
+for (int at = 1; at < TEAM; ++at)
+  ${result} = ${combined};
+MEET();
+#else
+${result} = ${share}(${value}, room);
+#endif
 //@ scratch home
 #if SLICED_${number}
   global char *${name} = work + ${slices} + team * SLICE_BYTES + PLACE_${number} - (LOW_${number} & -8);
@@ -67,12 +100,15 @@ ${homes}  const long total = ${total};
   for (long at = team; at < total; at += teams) {
     long row = at;
 ${counters}${fetch}#if MEETS
-    MEET();
+    FULL_BARRIER();
 #endif
-    phases(ARRAYS, ${arguments});
+    saved_t saved = {0};
+    do {
+      phases(ARRAYS, ${arguments}, &saved);
 #if MEETS
-    MEET();
+      FULL_BARRIER();
 #endif
+    } while (ONE_BARRIER && saved.resume >= 0);
 ${store}  }
 //@ scan
 // Each group takes a block of iterations. `count` finds what the blocks add, and `run` then goes

@@ -85,8 +85,12 @@ std::string FramePrinter::phased(Function &body) {
     arguments += ", " + place;
 
   StatementPrinter statements(program, body, names, places, {});
-  return helperText("mappings") + head("phases", 1, parameters.c_str()) +
-         printBody(body, statements) + "}\n\n" + kernelStart() +
+  std::string steps = printBody(body, statements), variables = "#define VARIABLES(X)";
+  for (auto [index, variable] : enumerate(statements.hoistedVariables()))
+    variables += (index % 4 ? " " : " \\\n  ") + variable;
+  return variables + '\n' + helperText("mappings") +
+         signature("PHASES_FUNCTION", "phases", 1, parameters + ", saved_t *saved") +
+         "  BEGIN_PHASES\n" + steps + "  END_PHASES\n}\n\n" + kernelStart() +
          fill(helperText("phases"),
               {{"homes", scratch.homes},
                {"total", join(lengths, " * ")},

@@ -169,8 +169,10 @@ Lines StatementPrinter::declarations() {
       bool hasLanes = laneValues.contains(&instruction);
       values[&instruction] = {hasLanes ? name + "[lane]" : name, Precedence::Primary,
                               isCounter ? Form::Counter : Form::Plain};
-      lines.push_back((isCounter ? "counter_t" : typeName(instruction.getType())) + ' ' + name +
-                      (hasLanes ? "[LANES];" : ";"));
+      std::string declaration =
+          introduce(isCounter ? "counter_t" : typeName(instruction.getType()), name);
+      if (!program.isPhased)
+        lines.push_back(declaration + (hasLanes ? "[LANES];" : ";"));
     }
   }
   return lines;
@@ -188,7 +190,30 @@ std::string StatementPrinter::declare(const Instruction &instruction, const Expr
                           isCounter ? Form::Counter : Form::Plain};
   if (hasLanes)
     laneDeclaration = type + ' ' + name + "[LANES];";
-  return (hasLanes ? "" : type + ' ') + values[&instruction].text + " = " + value.text + ';';
+  return (hasLanes ? values[&instruction].text : introduce(type, name)) + " = " + value.text + ';';
+}
+
+std::string StatementPrinter::introduce(const std::string &type, const std::string &name) {
+  if (!program.isPhased)
+    return type + ' ' + name;
+  hoisted.push_back("X(" + type + ", " + name + ')');
+  return name;
+}
+
+void StatementPrinter::addShare(Instruction &share, Lines &lines) {
+  auto op = bundle::Operator(constantArgument(&share));
+  std::string type = typeName(share.getType()), result = introduce(type, nameFor(share));
+  values[&share] = {result};
+  lines.push_back(
+      StringRef(fill(helperText("share in phases"),
+                     {{"type", type},
+                      {"result", result},
+                      {"value", expressions.asSigned(share.getOperand(1)).text},
+                      {"share", program.share(op, share.getType())},
+                      {"combined", combinationInTeam(op, share.getType(), result,
+                                                     "((local " + type + " *)room)[at]")}}))
+          .rtrim()
+          .str());
 }
 
 bool StatementPrinter::isPlainArithmetic(const Value *value) const {
@@ -285,6 +310,8 @@ void StatementPrinter::addFold(Instruction &fold, Lines &lines) {
 void StatementPrinter::addStatements(Instruction &instruction, Lines &lines) {
   if (isPseudo(&instruction, Pseudo::Fold))
     return addFold(instruction, lines);
+  if (isPseudo(&instruction, Pseudo::Share) && program.isPhased)
+    return addShare(instruction, lines);
   Expression value;
   if (std::optional<MemoryAccess> access = MemoryAccess::of(&instruction)) {
     AccessText text = accesses.print(*access);
@@ -339,8 +366,8 @@ void StatementPrinter::addStatements(Instruction &instruction, Lines &lines) {
   if (std::optional<Index> array = tagOf(&instruction, Tag::Row)) {
     program.require("rows");
     rootNames[&instruction] = names.take("row");
-    lines.push_back(fill("row_t ${row} = find_row(work + ${table}, ${slots}, ${pointer});",
-                         {{"row", rootNames[&instruction]},
+    lines.push_back(fill("${row} = find_row(work + ${table}, ${slots}, ${pointer});",
+                         {{"row", introduce("row_t", rootNames[&instruction])},
                           {"table", program.parameter(Field::Low, *array)},
                           {"slots", program.parameter(Field::SideSize, *array)},
                           {"pointer", values[&instruction].text}}));

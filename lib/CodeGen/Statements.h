@@ -19,6 +19,9 @@ public:
 
   /// Of local arrays and of phis.
   Lines declarations();
+  /// A phased function may leave any scope at a barrier, and come back. So it declares no
+  /// variable itself, and this lists them as `X(type, name)` once it has been printed.
+  const Lines &hoistedVariables() const { return hoisted; }
   /// All but the terminator.
   Lines statementsOf(llvm::BasicBlock &block);
   /// Gives the phis of `to` their values.
@@ -34,6 +37,9 @@ private:
   void addStatements(llvm::Instruction &instruction, Lines &lines);
   void addInLockstep(llvm::Instruction &instruction, Lines &lines);
   std::string vectorMove(llvm::Instruction &instruction);
+  /// What starts the statement that gives a variable its value.
+  std::string introduce(const std::string &type, const std::string &name);
+  void addShare(llvm::Instruction &share, Lines &lines);
   void addFold(llvm::Instruction &fold, Lines &lines);
   /// Whether its expression has only operators on real numbers.
   bool isPlainArithmetic(const llvm::Value *value) const;
@@ -48,6 +54,7 @@ private:
   LaneValues laneValues;
   /// The declaration of such an array, which has to stand before that loop.
   std::string laneDeclaration;
+  Lines hoisted;
   ExpressionPrinter expressions;
   AccessPrinter accesses;
   /// The instructions whose text mentions each value, once for each mention.

@@ -9,6 +9,11 @@ using namespace clang;
 namespace tornado {
 namespace {
 
+bool hasCaseOfOuterSwitch(Stmt *statement) {
+  return isa<SwitchCase>(statement) ||
+         (!isa<SwitchStmt>(statement) && llvm::any_of(partsOf(statement), hasCaseOfOuterSwitch));
+}
+
 class LeftValue {
 public:
   LeftValue(const VarDecl &variable, const Stmt *loop) : variable(variable), loop(loop) {}
@@ -30,7 +35,7 @@ public:
       // A `case` may be jumped to from the start of its block.
       const bool wasThere = isThere;
       for (Stmt *part : parts)
-        isThere = follow(part, isThere || (wasThere && anyPart(part, llvm::IsaPred<SwitchCase>)));
+        isThere = follow(part, isThere || (wasThere && hasCaseOfOuterSwitch(part)));
       return isThere;
     }
     if (auto *repeated = dyn_cast<ForStmt>(statement); repeated && repeated->getInit())

@@ -63,7 +63,7 @@ public:
     for (auto [block, member, loop] : guarded)
       for (Instruction *load : leaveStoresToLeader(*block, member, loop))
         noteRepeated(*load);
-    returnFromFailures();
+    leaveAtOneEnd();
     simplifier.prune(*copy.function);
     simplifier.normaliseLoops(*copy.function);
     isolateLoopTests(*copy.function);
@@ -135,10 +135,12 @@ private:
                              placeOf(loop.getHeader()->getTerminator()).line});
     if (freedom != Freedom::None)
       enclose(loop, number, exits[0], freedom == Freedom::Reducing ? nullptr : outside.place);
+    // The runtime lets no two members into one step of any other loop.
+    bool mayHaveTeam =
+        !loop.isInnermost() || freedom == Freedom::None || freedom == Freedom::Reducing;
     for (BasicBlock *block : ownBlocks(loop, copy.loops)) {
       leaveAtFailures(*copy.of(block), afterFailure);
-      // The runtime lets no two members into one step of such a loop.
-      if (!loop.isInnermost() || freedom == Freedom::None || freedom == Freedom::Reducing)
+      if (mayHaveTeam)
         guarded.push_back({copy.of(block), within.place, number});
     }
     return mapChildren(loop, number, within);
@@ -208,15 +210,21 @@ private:
     }
   }
 
-  /// All members come to the failures that are left.
-  void returnFromFailures() {
-    for (BasicBlock &block : *copy.function)
+  /// All members come to the failures that are left. They go to the function's end from there, as
+  /// a return would pass by what the frame puts at that place.
+  void leaveAtOneEnd() {
+    auto *end = BasicBlock::Create(copy.function->getContext());
+    for (BasicBlock &block : *copy.function) {
       if (Instruction *failure = failureIn(&block)) {
         IRBuilder<> builder(failure);
         noteFault(builder, builder.getTrue(), bundle::Fault(constantArgument(failure)));
         failure->eraseFromParent();
-        ReplaceInstWithInst(block.getTerminator(), ReturnInst::Create(block.getContext()));
       }
+      if (succ_empty(&block))
+        ReplaceInstWithInst(block.getTerminator(), BranchInst::Create(end));
+    }
+    end->insertInto(copy.function);
+    ReturnInst::Create(end->getContext(), end);
   }
 
   void noteRepeated(const Instruction &load) {
@@ -270,8 +278,8 @@ bool canBeFollowed(const LoopCode &code) {
 
 Function *makePhases(LoopCode &code, Simplifier &simplifier) {
   if (code.loops.size() == 1 || code.kernel.carried != bundle::Carried::Nothing ||
-      isPerfectNest(code) || !onlyReduces(code) || code.checksScratchScalars ||
-      !code.namedInitials.empty() || !canBeFollowed(code))
+      isPerfectNest(code) || code.checksScratchScalars || !code.namedInitials.empty() ||
+      !canBeFollowed(code))
     return nullptr;
   LoopInfo loops((DominatorTree(code.function)));
   if (loops.getTopLevelLoops().size() != 1 ||

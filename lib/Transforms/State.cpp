@@ -37,7 +37,7 @@ public:
     // The first key of a ranking looks like a reduction, and a reduction like one more key.
     addRanking(carried);
     for (PHINode *phi : carried)
-      if (!addReduction(*phi))
+      if (isNeverRead(*phi) || !addReduction(*phi))
         unmatched.push_back(phi);
     for (auto &[key, accumulation] : keys)
       addFollowers(*key, accumulation, unmatched);
@@ -147,6 +147,13 @@ private:
     if (logical)
       addField(phi, {.kind = logical == Logical::All ? Kind::All : Kind::Any, .name = {}});
     return logical.has_value();
+  }
+
+  /// A variable that is only ever set to 1 would otherwise count as a reduction by `||`.
+  bool isNeverRead(PHINode &phi) const {
+    const Cell *cell = cellOf(&phi);
+    return cell && cell->isUnusedAfter &&
+           realUses(updateOf(phi), passThroughChain(updateOf(phi))).empty();
   }
 
   bool addScan(PHINode &phi) {

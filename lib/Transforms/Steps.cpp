@@ -33,13 +33,6 @@ bool hasKnownSteps(const LoopCode &code, const Loop &loop) {
           is_contained({bundle::Predicate::Slt, bundle::Predicate::Ult}, counted.test.predicate));
 }
 
-bool onlyReduces(const LoopCode &code) {
-  return all_of(code.state, [](const StateField &field) {
-    return field.kind == StateField::Kind::Reduction || field.kind == StateField::Kind::Key ||
-           field.kind == StateField::Kind::Stamp;
-  });
-}
-
 Steps::Steps(LoopCopy &copy, const Loop &loop) : copy(copy), code(copy.code), loop(loop) {
   for (BasicBlock *block : loop.blocks())
     copied.insert(copy.of(block));

@@ -10,9 +10,6 @@ namespace tornado {
 /// Whether its trip count can be computed before it, with no counter wrapping round.
 bool hasKnownSteps(const LoopCode &code, const llvm::Loop &loop);
 
-/// A member that took only some of an inner loop's steps would miss a last value.
-bool onlyReduces(const LoopCode &code);
-
 /// Has all members or lanes but the first start from nothing.
 void startOnce(llvm::PHINode *phi, bundle::Operator op, llvm::Value *place,
                llvm::BasicBlock *preheader);

@@ -191,6 +191,14 @@ private:
   bool keepsElement = false;
 };
 
+/// A member that took only some of an inner loop's steps would miss a last value.
+bool onlyReduces(const LoopCode &code) {
+  return all_of(code.state, [](const StateField &field) {
+    return field.kind == StateField::Kind::Reduction || field.kind == StateField::Kind::Key ||
+           field.kind == StateField::Kind::Stamp;
+  });
+}
+
 } // namespace
 
 Function *makeTeam(LoopCode &code, Simplifier &simplifier, bool hasLanes) {

@@ -137,15 +137,14 @@ void Plan::choosePhases(Evaluator &evaluator) {
       footprint.slice || wishes.local[0] || wishes.threads ||
       std::ranges::any_of(arrays, &Array::hasPartialSums))
     return;
-  std::optional<Phases> phases = mapLoopTree(
-      footprint, evaluator, hazards,
-      {computeUnitsOf(target),
-       groupLimit(kernel, target),
-       target.device.localMemoryBytes -
-           std::min<std::uint64_t>(target.device.localMemoryBytes,
-                                   groupLimit(kernel, target) *
-                                       (kernel.stateBytes + sizeof(std::int64_t) + 1)),
-       std::min(privateBudget, target.device.maxBufferBytes / 4)});
+  std::optional<Phases> phases =
+      mapLoopTree(footprint, evaluator, hazards,
+                  {computeUnitsOf(target), groupLimit(kernel, target),
+                   target.device.localMemoryBytes -
+                       std::min<std::uint64_t>(target.device.localMemoryBytes,
+                                               groupLimit(kernel, target) *
+                                                   (kernel.stateBytes + sizeof(std::int64_t) + 1)),
+                   std::min(privateBudget, target.device.maxBufferBytes / 4)});
   if (!phases)
     return;
   Schedule phased;
@@ -248,8 +247,10 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
   define("TEAM", schedule.team);
   define("ACROSS", schedule.isAcross);
   define("TILED", schedule.tile.has_value());
-  if (schedule.phases)
+  if (schedule.phases) {
     text += definitionsFor(*schedule.phases);
+    define("ONE_BARRIER", schedule.phases->meets && target.device.isHostProcessor);
+  }
   if (const auto &tile = schedule.tile) {
     define("TILE_ROWS", tile->rows);
     define("TILE_COLUMNS", tile->columns);

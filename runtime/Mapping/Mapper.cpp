@@ -174,14 +174,15 @@ private:
     return best;
   }
 
+  bool overlapsAnother(const ArrayUse &written) const {
+    return written.isWritten && std::ranges::any_of(tree.footprint.arrays, [&](const ArrayUse &other) {
+      return &other != &written && overlap(written.bytes, other.bytes);
+    });
+  }
+
   /// A reduction's replay takes different arrays for different memory.
   bool areArraysDistinct() const {
-    const std::vector<ArrayUse> &arrays = tree.footprint.arrays;
-    return std::ranges::none_of(arrays, [&](const ArrayUse &written) {
-      return written.isWritten && std::ranges::any_of(arrays, [&](const ArrayUse &other) {
-               return &other != &written && overlap(written.bytes, other.bytes);
-             });
-    });
+    return std::ranges::none_of(tree.footprint.arrays, [&](const ArrayUse &use) { return overlapsAnother(use); });
   }
 
   std::optional<Phases> complete(Candidate &candidate) {
@@ -211,7 +212,7 @@ private:
       ScratchHome &home = phases.scratch.emplace_back(ScratchHome{
           Space::Slice, use.low, use.high, phases.sliceBytes, !scratch[index].isUnusedAfter});
       // Its last iteration rewrites the bytes between its elements too.
-      if (home.isKept && !areArraysDistinct())
+      if (home.isKept && overlapsAnother(tree.footprint.arrays[scratch[index].array]))
         return false;
       auto bytes = std::int64_t(roundUp(use.high - (use.low & -8) + 8, 64));
       bool isShared = phases.teamBits && !conflicts.isMembersOwn(index, phases.loops);

@@ -43,6 +43,7 @@ class _RaceFreeBody(Body):
 
     _SCRATCH_CHANCE = 0.6
     _SAME_STORE_CHANCE = 0.0
+    is_in_tasks = False
 
     def _accumulate_element(self, scope: Scope) -> list[str]:
         found = self._elements.choose(lambda cell: WRITE, scope.domain,
@@ -57,8 +58,9 @@ class _RaceFreeBody(Body):
         # gcc combines the threads' results unpromoted, which could overflow.
         if role in ("+", "*") and cell.type.signed and cell.type.bits < 32:
             return False
-        # gcc 12 crashes on these in a `taskloop`.
-        if role in ("&&", "||") and cell.type.real:
+        # In a `taskloop`, gcc 12 crashes on these for reals, and looks only at
+        # the lowest bit of an integer's original value.
+        if role in ("&&", "||") and (cell.type.real or self.is_in_tasks):
             return False
         return super()._assign_role(cell, role)
 
@@ -87,6 +89,7 @@ class _Writer:
         self._scope = Scope(domain, in_inner_loop=self._collapsed < depth)
         elements = Elements(random, memory, inputs, self._collapsed, False)
         self._body = _RaceFreeBody(random, memory, inputs, elements, cpp)
+        self._body.is_in_tasks = self._construct.has("taskloop")
         self._defaults_to_copies = (self._construct.has("parallel")
                                     and random.random() < 0.2)
         self._clauses: list[str] = []

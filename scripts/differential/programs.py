@@ -16,6 +16,7 @@ from .openmp import write_openmp
 from .routines import PARALLEL, Routine
 from .storage import MAX_STEPS, Array, Cell, Home, Memory
 from .subscripts import Elements
+from .trees import write_scan, write_tree
 
 _ORDER_LENGTH = 31
 _CLAUSE_OPERATORS = ("+", "*", "min", "max", "&", "|", "^", "&&", "||")
@@ -283,6 +284,14 @@ class _Writer:
         if random.random() < 0.3:
             name = self._file_name("escapes")
             calls.append(self._routine(name, write_escapes(random, name)))
+        if random.random() < 0.4:
+            calls.append(self._routine(self._file_name("tree"),
+                                       write_tree(random)))
+            # Only a GPU's scheme spreads inner loops.
+            self._program.loops[-1].properties = {"scheme": "fine"}
+        if random.random() < 0.15:
+            calls.append(self._routine(self._file_name("scan"),
+                                       write_scan(random)))
         return calls
 
     def _routine(self, name: str, routine: Routine) -> str:
