@@ -270,7 +270,8 @@ private:
     Wide mostUsed =
         (sizeOf(table.bytes) / table.stride + 1) * (offsets.high - offsets.low + access.size);
     ArrayUse &use = footprint.arrays[access.array];
-    if (!contains(bytes, bytesAt(0, pointers + Range{offsets.low, offsets.low}, 0)) ||
+    if (isEmpty(bytes) ||
+        !contains(bytes, bytesAt(0, pointers + Range{offsets.low, offsets.low}, 0)) ||
         sizeOf(bytes) > 2 * mostUsed ||
         (!use.rows.empty() && !overlap(use.rows.begin()->second.bytes, bytes)))
       return false;

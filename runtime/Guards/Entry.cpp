@@ -422,4 +422,7 @@ void tornado_note_unescaped_variable(const volatile void *variable, unsigned lon
   noteUnescapedVariable(bytesOf(variable, size));
 }
 
-void tornado_exiting(void) { shielded(closeIfOthersAreUsing); }
+void tornado_exiting(void) {
+  prepareForExit();
+  shielded(closeIfOthersAreUsing);
+}

@@ -15,20 +15,26 @@ namespace {
 
 /// `exit` destroys it before it runs the program's handlers, so guards need not foresee that call.
 struct ExitWatch {
-  ~ExitWatch() {
-    Thread *thread = Thread::existing();
-    if (!thread || CodeOwner::isRuntime())
-      return;
-    thread->leaveUnseenCode();
-    shielded([&] {
-      auto lock = thread->lockTeam();
-      thread->token = {};
-      thread->workspace->flush({{}, "", 0, "the program exits"});
-    });
-  }
+  ~ExitWatch() { prepareForExit(); }
 };
 
 } // namespace
+
+void prepareForExit() {
+  Thread *thread = Thread::existing();
+  if (!thread || CodeOwner::isRuntime())
+    return;
+  thread->leaveUnseenCode();
+  shielded([&] {
+    auto lock = thread->lockTeam();
+    thread->token = {};
+    thread->workspace->residency.evictAll({{}, "", 0, "the program exits"});
+    // A driver that is still at work would be closed to the loops of all exit handlers.
+    thread->workspace->errand.wait();
+    if (gettid() == getpid())
+      finishEarlyStart();
+  });
+}
 
 Thread::Thread() : isHelper(isHelperThread()) {
   own.residency.mayBequeath = gettid() != getpid();

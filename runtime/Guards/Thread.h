@@ -99,6 +99,9 @@ struct Thread {
   std::vector<OpenSchedule> schedules;
 };
 
+/// Brings back the calling thread's data, and waits for its background work.
+void prepareForExit();
+
 Cause causeAt(const Thread &thread, const bundle::GuardedFunction *function, unsigned line,
               const char *phrase);
 

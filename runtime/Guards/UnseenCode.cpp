@@ -2,6 +2,7 @@
 
 #include "Host/Handlers.h"
 #include "Host/Mappings.h"
+#include "Residency/Packing.h"
 
 #include <pthread.h>
 
@@ -22,6 +23,8 @@ static void flushBeforeFork() {
   thread->leaveUnseenCode();
   shielded([&] {
     auto lock = thread->lockTeam();
+    // A driver that builds may fork too.
+    PackingBan ban;
     thread->workspace->flush(
         causeAt(*thread, thread->token.caller, thread->token.line, "the program forks"));
   });

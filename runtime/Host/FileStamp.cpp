@@ -22,12 +22,16 @@ std::optional<std::chrono::nanoseconds> lastChangeOf(const std::string &path, st
 
 } // namespace
 
-std::optional<FileStamp> FileStamp::of(const std::string &path, std::uint64_t inode) {
-  // Files get their times from this clock, and some file systems keep only every other second.
-  timespec now{};
-  clock_gettime(CLOCK_REALTIME_COARSE, &now);
-  std::optional<std::chrono::nanoseconds> changed = lastChangeOf(path, inode);
-  if (!changed || durationOf(now) - *changed <= (*changed % 10ms == 0ns ? 2s : 0s))
+FileStamp::Time FileStamp::now() {
+  timespec time{};
+  clock_gettime(CLOCK_REALTIME_COARSE, &time);
+  return durationOf(time);
+}
+
+std::optional<FileStamp> FileStamp::of(const std::string &path, std::uint64_t inode, Time since) {
+  std::optional<Time> changed = lastChangeOf(path, inode);
+  // Some file systems keep only every other second.
+  if (!changed || since - *changed <= (*changed % 10ms == 0ns ? 2s : 0s))
     return std::nullopt;
   return FileStamp(path, inode, *changed);
 }

@@ -6,6 +6,23 @@
 
 namespace tornado::runtime {
 
+static bool startsProcesses() {
+  return programImports({"fork", "vfork", "_Fork", "clone", "daemon", "forkpty", "system", "popen",
+                         "execl", "execle", "execlp", "execv", "execve", "execvp", "execvpe",
+                         "fexecve"}) ||
+         programImports({"posix_spawn", "posix_spawnp", "tornado_schedule_warm_up"});
+}
+
+static bool changesProcess() {
+  return programImports({"setenv", "putenv", "unsetenv", "clearenv", "environ", "__environ",
+                         "setlocale", "setrlimit", "setrlimit64", "prlimit", "prlimit64",
+                         "closefrom", "close_range", "chdir", "fchdir", "chroot", "unshare",
+                         "setns"}) ||
+         programImports({"setuid", "seteuid", "setgid", "prctl", "sched_setaffinity",
+                         "pthread_exit", "feenableexcept", "_ZNSt6locale6globalERKS_",
+                         "_ZNSt3__16locale6globalERKS0_"});
+}
+
 static Hooks findHooks() {
   Hooks hooks;
   hooks.inWindows = programMentions(
@@ -37,57 +54,13 @@ static Hooks findHooks() {
   hooks.cancelsThreads =
       executableMentions("pthread_cancel") ||
       (programMentions({"pthread_cancel"}) && executableMentions("__gcc_personality_v0"));
-  // Every driver is reached by one of the first two, and the libraries of the others may hide that.
+  // Every driver is reached by `ioctl` or `syscall`. MPI's library and those for asynchronous input
+  // may hide their calls of them.
   hooks.handlesPages =
       opensLibraries || programMentions({"ioctl", "syscall", "mremap", "io_submit",
                                          "io_uring_submit", "MPI_Init", "MPI_Init_thread"});
-  hooks.noticesDriver = hooks.handlesPages || hooks.setsHandlers ||
-                        programImports({"fork",
-                                        "vfork",
-                                        "_Fork",
-                                        "clone",
-                                        "daemon",
-                                        "forkpty",
-                                        "system",
-                                        "popen",
-                                        "posix_spawn",
-                                        "posix_spawnp",
-                                        "execl",
-                                        "execle",
-                                        "execlp",
-                                        "execv",
-                                        "execve",
-                                        "execvp",
-                                        "execvpe",
-                                        "fexecve",
-                                        "setenv",
-                                        "putenv",
-                                        "unsetenv",
-                                        "clearenv",
-                                        "environ",
-                                        "__environ",
-                                        "setlocale",
-                                        "_ZNSt6locale6globalERKS_",
-                                        "_ZNSt3__16locale6globalERKS0_",
-                                        "setrlimit",
-                                        "setrlimit64",
-                                        "prlimit",
-                                        "prlimit64",
-                                        "closefrom",
-                                        "close_range",
-                                        "chdir",
-                                        "fchdir",
-                                        "chroot",
-                                        "unshare",
-                                        "setns",
-                                        "setuid",
-                                        "seteuid",
-                                        "setgid",
-                                        "prctl",
-                                        "sched_setaffinity",
-                                        "pthread_exit",
-                                        "feenableexcept",
-                                        "tornado_schedule_warm_up"});
+  hooks.noticesDriver =
+      hooks.handlesPages || hooks.setsHandlers || startsProcesses() || changesProcess();
   hooks.inThreadExit = programMentions({"__cxa_thread_atexit", "__cxa_thread_atexit_impl"});
   hooks.readsSigngam = programMentions({"signgam"});
   return hooks;

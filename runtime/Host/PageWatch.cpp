@@ -89,24 +89,16 @@ void appendPages(std::vector<ByteRange> &ranges, const linux67::Region &region) 
     ranges.push_back({region.start, region.end});
 }
 
-/// Reading the list of mappings is slow, and the heap needs none of it.
-std::optional<Backing> backingOfWatched(ByteRange pages) {
-  std::optional<ByteRange> block =
-      programsHooks().mapsMemory ? std::nullopt : heapBlockAt(pages.begin);
-  return block && contains(*block, pages) ? Backing() : privateBackingOf(pages);
-}
-
 } // namespace
 
-std::unique_ptr<PageWatch> PageWatch::over(ByteRange pages) {
-  if (!settings().watchesPages || programsHooks().handlesPages || !facility().isUsable())
+bool PageWatch::isAvailable() {
+  return settings().watchesPages && !programsHooks().handlesPages && facility().isUsable();
+}
+
+std::unique_ptr<PageWatch> PageWatch::over(ByteRange pages, bool hasFile) {
+  if (!isAvailable() || !takePages(pages))
     return nullptr;
-  std::optional<Backing> backing = backingOfWatched(pages);
-  std::optional<FileStamp> file =
-      backing && backing->inode ? FileStamp::of(backing->path, backing->inode) : std::nullopt;
-  if (!backing || (backing->inode && !file) || !takePages(pages))
-    return nullptr;
-  std::unique_ptr<PageWatch> watch(new PageWatch(pages, std::move(file)));
+  std::unique_ptr<PageWatch> watch(new PageWatch(pages, hasFile));
   uffdio_register request{{pages.begin, pages.end - pages.begin}, UFFDIO_REGISTER_MODE_WP, 0};
   return ioctl(facility().faults, UFFDIO_REGISTER, &request) == 0 ? std::move(watch) : nullptr;
 }
@@ -122,7 +114,7 @@ PageWatch::~PageWatch() {
 
 PageWatch::Protection PageWatch::scan(ByteRange range, bool protects) const {
   using namespace linux67;
-  if (!facility().isUsable() || (file && !file->isCurrent()))
+  if (!facility().isUsable())
     return {};
   Protection found;
   std::array<Region, 256> regions;
@@ -133,7 +125,7 @@ PageWatch::Protection PageWatch::scan(ByteRange range, bool protects) const {
   request.regions = reinterpret_cast<std::uintptr_t>(regions.data());
   request.regionCount = regions.size();
   // A file's page that had been written reverts to the file unnoticed when it is dropped.
-  request.required = file ? isPresent | isFile : 0;
+  request.required = hasFile ? isPresent | isFile : 0;
   request.anyOf = isPresent | isSwapped;
   request.returned = isWritten;
   for (request.start = range.begin; request.start < range.end; request.start = request.walkEnd) {

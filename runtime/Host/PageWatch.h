@@ -3,7 +3,6 @@
 #ifndef TORNADO_RUNTIME_HOST_PAGEWATCH_H
 #define TORNADO_RUNTIME_HOST_PAGEWATCH_H
 
-#include "Host/FileStamp.h"
 #include "Host/HostMemory.h"
 
 #include <memory>
@@ -15,8 +14,11 @@ namespace tornado::runtime {
 /// pages within those of the watch.
 class PageWatch {
 public:
-  /// Null if a change to these pages could go unnoticed, or if another watch has some of them.
-  static std::unique_ptr<PageWatch> over(ByteRange pages);
+  /// For private pages, which either all have a file or all have none. Null if a write could go
+  /// unnoticed, or if another watch has some of them.
+  static std::unique_ptr<PageWatch> over(ByteRange pages, bool hasFile);
+  /// False if no pages can be watched.
+  static bool isAvailable();
   ~PageWatch();
   PageWatch(const PageWatch &) = delete;
   PageWatch &operator=(const PageWatch &) = delete;
@@ -33,13 +35,12 @@ public:
   void unprotect(ByteRange range);
 
 private:
-  PageWatch(ByteRange pages, std::optional<FileStamp> file) : pages(pages), file(std::move(file)) {}
+  PageWatch(ByteRange pages, bool hasFile) : pages(pages), hasFile(hasFile) {}
 
   Protection scan(ByteRange range, bool protects) const;
 
   ByteRange pages;
-  /// A private mapping shows changes to its file, in the pages that have not been written.
-  std::optional<FileStamp> file;
+  bool hasFile;
 };
 
 } // namespace tornado::runtime

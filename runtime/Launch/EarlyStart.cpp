@@ -7,6 +7,12 @@
 
 namespace tornado::runtime {
 
+/// An exit waits for it, so it needs no destructor.
+static Errand &earlyErrand() {
+  static Errand &errand = *new Errand;
+  return errand;
+}
+
 static void startNamedDevice() {
   std::optional<DeviceChoice> choice =
       selectDevice(devices(), settings().device, settings().localRank.value_or(0));
@@ -22,12 +28,12 @@ void startDriverEarly() {
   if (wasAsked.exchange(true) || settings().device == "host" || settings().checks.any() ||
       programsHooks().noticesDriver)
     return;
-  // Only an exit waits for it, and that needs no destructor.
-  static Errand &errand = *new Errand;
   if (settings().device != "auto")
-    errand.start({startNamedDevice});
+    earlyErrand().start({startNamedDevice});
   else
-    startDeviceIfItPaid(errand);
+    startDeviceIfItPaid(earlyErrand());
 }
+
+void finishEarlyStart() { earlyErrand().wait(); }
 
 } // namespace tornado::runtime

@@ -85,6 +85,7 @@ void KernelCall::place(std::span<const Location> segments) {
   partials = reserve(plan.schedule.groups() * kernel.stateBytes, 0);
 
   tableBytes = 0;
+  std::vector<std::int64_t> offsets;
   std::map<const Buffer *, std::pair<std::int64_t, unsigned>> claims;
   arrays.resize(plan.arrays.size());
   for (Index index = 0; index < arrays.size(); ++index) {
@@ -104,7 +105,7 @@ void KernelCall::place(std::span<const Location> segments) {
       array.origin = 0;
       array.sideSize = std::int64_t(slotsFor(use));
       tableBytes += array.sideSize * sizeof(Row);
-      array.low = reserve(array.sideSize * sizeof(Row), 0);
+      array.low = offsets.emplace_back(reserve(array.sideSize * sizeof(Row), 0));
     }
     if (described.storage == Storage::Scratch) {
       std::size_t stamps = (items + 1) * (plan.copySize(index) - array.sideSize);
@@ -140,8 +141,9 @@ void KernelCall::place(std::span<const Location> segments) {
     tabledOffsets.clear();
   }
   zeroed = united(std::move(zeroed));
-  if (tableBytes && !std::ranges::equal(segments, tabledOffsets, {}, &Location::offset)) {
-    tabledOffsets.clear();
+  for (const Location &segment : segments.first(tableBytes ? segments.size() : 0))
+    offsets.push_back(segment.offset);
+  if (std::exchange(tabledOffsets, {}) != offsets)
     for (Index index = 0; index < arrays.size(); ++index)
       if (kernel.arrays[index].storage == Storage::Rows) {
         std::vector<Row> table = tableOfRows(plan.footprint.arrays[index], [&](ByteRange bytes) {
@@ -149,9 +151,7 @@ void KernelCall::place(std::span<const Location> segments) {
         });
         stream.write(*work, arrays[index].low, table.data(), {table.size() * sizeof(Row)});
       }
-    for (const Location &segment : segments)
-      tabledOffsets.push_back(segment.offset);
-  }
+  tabledOffsets = std::move(offsets);
 
   setPlacedParameters();
 

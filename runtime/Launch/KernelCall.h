@@ -80,7 +80,8 @@ private:
   std::uint32_t ticket = 0;
   std::vector<Placed> arrays;
   std::vector<ByteRange> zeroed;
-  /// The tables of rows in the work buffer, and where the segments lay when those were made.
+  /// The tables of rows in the work buffer, and where they and the segments lay when they were
+  /// made.
   std::size_t tableBytes = 0;
   std::vector<std::int64_t> tabledOffsets;
   std::unique_ptr<Buffer> work, parameterBuffer;

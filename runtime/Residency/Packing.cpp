@@ -115,7 +115,8 @@ bool isWorthPacking(const IntervalSet &bytes, std::size_t commands) {
   constexpr std::size_t fewestCommands = 8, bytesPerCommand = 32 << 10;
   constexpr std::size_t commandsBeforeBuilding = 1024;
   static constinit std::atomic<std::size_t> commandsSoFar = 0;
-  return commands >= fewestCommands && bytes.bytes() < commands * bytesPerCommand &&
+  return commands >= fewestCommands && !PackingBan::exists() &&
+         bytes.bytes() < commands * bytesPerCommand &&
          (commandsSoFar += commands) >= commandsBeforeBuilding;
 }
 

@@ -15,6 +15,20 @@ Rows leadingRows(std::span<const ByteRange> ranges);
 /// built, so that holds only once the process has spent a while on such copies.
 bool isWorthPacking(const IntervalSet &bytes, std::size_t commands);
 
+/// While it lives, its thread packs nothing, and so does not make a driver build.
+class PackingBan {
+public:
+  PackingBan() { ++count; }
+  ~PackingBan() { --count; }
+  PackingBan(const PackingBan &) = delete;
+  PackingBan &operator=(const PackingBan &) = delete;
+
+  static bool exists() { return count > 0; }
+
+private:
+  static inline constinit thread_local unsigned count = 0;
+};
+
 /// A buffer that holds the host's bytes from the address `origin` on. Both members return the bytes
 /// that they could not move, as on a device that has no room for the packed ones.
 struct Packer {

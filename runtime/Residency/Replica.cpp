@@ -164,6 +164,7 @@ void Replica::absorb(Replica &other, Stream &stream) {
   stable.add(other.stable);
   twinned.add(other.twinned);
   lastWriter = other.lastWriter;
+  madeAt = std::min(madeAt, other.madeAt);
   if (settings().logPlan)
     noteStep(
         logStep("move '" + other.name + "' into the larger buffer", {writeStep, other.writeStep}),

@@ -1,6 +1,7 @@
 #ifndef TORNADO_RUNTIME_RESIDENCY_REPLICA_H
 #define TORNADO_RUNTIME_RESIDENCY_REPLICA_H
 
+#include "Host/FileStamp.h"
 #include "Residency/IntervalSet.h"
 #include "Residency/Journal.h"
 
@@ -60,6 +61,8 @@ public:
 
   Device &device;
   const std::string name;
+  /// None of its bytes was sent before this time.
+  FileStamp::Time madeAt = FileStamp::now();
   /// What is current here; what of that the host lacks; and what of the rest no other thread can
   /// have changed on the host, because this one has used it.
   IntervalSet valid, dirty, stable;

@@ -6,6 +6,8 @@
 namespace tornado::runtime {
 namespace {
 
+using Outcome = RetentionBackoff::Outcome;
+
 /// Each dormant mirror may cut a mapping in three, and a process may have some 65,000.
 constexpr std::size_t mostDormant = 1024;
 /// Watching takes up to this share of the time of a copy, and a fault that many copies of its page.
@@ -24,6 +26,8 @@ bool Residency::retain(Mirror &mirror, const IntervalSet &bytes) {
   // Other threads and programs cannot evict it.
   if (Replica::bytesOn(replica.device) > replica.device.info().memoryBytes / 2)
     return false;
+  if (mirror.sharing() != Sharing::None)
+    return false;
   // Someone else may have changed the bytes that were merely sent along.
   IntervalSet used = replica.certainlyUsed(), agreed = bytes & (isAlone() ? replica.valid : used);
   if (!agreed.empty()) {
@@ -31,10 +35,10 @@ bool Residency::retain(Mirror &mirror, const IntervalSet &bytes) {
         !backoff.allows(mirror.span.begin))
       return false;
     if (!mirror.retention)
-      mirror.retention = Retention::over(mirror.span);
+      mirror.retention = Retention::over(mirror.span, replica.madeAt);
     if (!mirror.retention || !mirror.retention->add(agreed, used)) {
       mirror.retention.reset();
-      backoff.note(mirror.span.begin, false);
+      backoff.note(mirror.span.begin, Outcome::Useless);
       return false;
     }
     if (settings().logPlan)
@@ -66,8 +70,9 @@ void Residency::wake(ByteRange range, const Device &device) {
     Table::node_type node = dormant.extract(at++);
     Mirror &mirror = node.mapped();
     changes.note(mirror.span);
-    if (isFreed(mirror)) {
-      backoff.note(mirror.span.begin, false);
+    // `bequeath` takes a mirror for dead if a part of it is not mapped.
+    if (isFreed(mirror) || (mayBequeath && !isMapped(mirror.span))) {
+      backoff.note(mirror.span.begin, Outcome::Useless);
     } else if (&mirror.replicas.front().device == &device && !meets(mirror.span)) {
       mirror.lastLapse = ++clock;
       if (mayBequeath && mirror.retention->block)
@@ -93,14 +98,17 @@ void Residency::revalidate(Mirror &mirror, const Segment &segment) {
   std::size_t saved = (unchanged - overwritten).bytes(),
               changed = (offered - overwritten).bytes() - saved;
   backoff.note(mirror.span.begin,
-               saved > changed * copiesPerFault + overwritten.bytes() / copiesPerWatch);
+               saved > changed * copiesPerFault + overwritten.bytes() / copiesPerWatch
+                   ? Outcome::Paid
+               : changed * copiesPerFault > overwritten.bytes() ? Outcome::Harmful
+                                                                : Outcome::Useless);
 }
 
 void Residency::dropFreedDormant() {
   std::erase_if(dormant, [&](const auto &entry) {
     if (!isFreed(entry.second))
       return false;
-    backoff.note(entry.second.span.begin, false);
+    backoff.note(entry.second.span.begin, Outcome::Useless);
     changes.note(entry.second.span);
     return true;
   });

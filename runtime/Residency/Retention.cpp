@@ -1,5 +1,6 @@
 #include "Residency/Retention.h"
 
+#include "Host/Hooks.h"
 #include "Host/Mappings.h"
 #include "Support/Rounding.h"
 
@@ -23,25 +24,42 @@ bool canBeCompared(ByteRange range) { return isReadable(range) && canBeCopied(ra
 
 } // namespace
 
-std::unique_ptr<Retention> Retention::over(ByteRange span) {
+std::unique_ptr<Retention> Retention::over(ByteRange span, FileStamp::Time since) {
+  bool isWatched = sizeOf(span) > mostComparedBytes && !isEmpty(wholePagesIn(span));
+  if (isWatched && !PageWatch::isAvailable())
+    return nullptr;
   std::unique_ptr<Retention> made(new Retention);
-  made->pages = {span.end, span.end};
-  if (ByteRange whole = wholePagesIn(span); sizeOf(span) > mostComparedBytes && !isEmpty(whole)) {
-    made->pages = whole;
-    made->watch = PageWatch::over(whole);
-    if (!made->watch)
-      return nullptr;
-  }
-  made->ends[0].range = {span.begin, made->pages.begin};
-  made->ends[1].range = {made->pages.end, span.end};
-  for (Snapshot &end : made->ends)
-    end.contents.resize(sizeOf(end.range));
+  made->pages = isWatched ? wholePagesIn(span) : ByteRange{span.end, span.end};
   std::optional<ByteRange> block = liveBlockAt(span.begin);
   made->isOneObject =
       contains(block ? *block : staticObjectAt(span.begin).value_or(ByteRange{}), span);
   if (block = heapBlockAt(span.begin); block && contains(*block, span) && isTrackedBlock(*block))
     made->block = block;
+  if (!made->findBacking(span, since))
+    return nullptr;
+  if (isWatched)
+    made->watch = PageWatch::over(made->pages, made->file.has_value());
+  if (isWatched && !made->watch)
+    return nullptr;
+  made->ends[0].range = {span.begin, made->pages.begin};
+  made->ends[1].range = {made->pages.end, span.end};
+  for (Snapshot &end : made->ends)
+    end.contents.resize(sizeOf(end.range));
   return made;
+}
+
+/// False if others can change the memory unnoticed.
+bool Retention::findBacking(ByteRange span, FileStamp::Time since) {
+  // Reading the list of mappings is slow.
+  bool mayBeMapped = programsHooks().mapsMemory && !isInMainHeap(span);
+  if (isEmpty(pages) ? !mayBeMapped || isOneObject || contains(threadsStack(), span)
+                     : block && (isOneObject || !mayBeMapped))
+    return true;
+  // A static array may begin in the last page of its executable's data.
+  std::optional<Backing> backing = privateBackingOf(isOneObject ? pages : span);
+  if (backing && backing->inode)
+    file = FileStamp::of(backing->path, backing->inode, since);
+  return backing && (file || !backing->inode);
 }
 
 ByteRange Retention::pagesAround(ByteRange range) const {
@@ -51,6 +69,8 @@ ByteRange Retention::pagesAround(ByteRange range) const {
 }
 
 bool Retention::add(const IntervalSet &agreed, const IntervalSet &used) {
+  if (file && !file->isCurrent())
+    return false;
   // A snapshot that differed from the device's bytes could come to match the program's.
   IntervalSet comparable = isOneObject ? agreed : agreed & used;
   for (Snapshot &end : ends)
@@ -73,6 +93,8 @@ bool Retention::add(const IntervalSet &agreed, const IntervalSet &used) {
 }
 
 IntervalSet Retention::unchangedIn(ByteRange range) const {
+  if (file && !file->isCurrent())
+    return {};
   IntervalSet asked = retained & range;
   ByteRange around = pagesAround((asked & pages).extent());
   std::vector<ByteRange> same =
@@ -104,18 +126,18 @@ bool RetentionBackoff::allows(std::uintptr_t array) {
   return false;
 }
 
-void RetentionBackoff::note(std::uintptr_t array, bool hasPaid) {
+void RetentionBackoff::note(std::uintptr_t array, Outcome outcome) {
   constexpr std::size_t mostRecords = 4096;
   constexpr unsigned mostFailures = 10;
-  if (hasPaid) {
+  if (outcome == Outcome::Paid) {
     records.erase(array);
     return;
   }
   if (records.size() == mostRecords)
     records.clear();
   Record &record = records[array];
-  record.failures = std::min(record.failures + 1, mostFailures);
-  // One failure is free, since buffers that take turns are overwritten every other time.
+  record.failures = std::min(record.failures + (outcome == Outcome::Harmful ? 2 : 1), mostFailures);
+  // One useless time is free, since buffers that take turns are overwritten every other time.
   record.pause = (1U << record.failures) - 2;
 }
 

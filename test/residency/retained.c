@@ -27,7 +27,7 @@
 // An array that the host keeps writing is watched ever more seldom.
 // RUN: run overwrite 'bytes_to_device == 12 * (4 << 20)'
 // RUN: TORNADO_ZERO_COPY=0 TORNADO_LOG=plan ./program overwrite file 2>&1 | grep -c "retain '" > count
-// RUN: test $(cat count) = 4
+// RUN: test $(cat count) = 2
 #include <stdio.h>
 
 enum { COUNT = 1 << 20 };
