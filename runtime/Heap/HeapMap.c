@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 
 __attribute__((used)) struct HeapMap *tornadoHeapMap;
 
@@ -19,16 +20,31 @@ __asm__(".pushsection .note.tornado.heap, \"a\", %note\n"
         ".popsection");
 /* clang-format on */
 
+/* This code is linked into the program, and the runtime takes a program that imports `mmap` for
+ * one that shares memory with files. So it calls the kernel itself, where it knows how. */
+static void *mapZeros(size_t bytes) {
+  const long protection = PROT_READ | PROT_WRITE,
+             flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+#ifdef __x86_64__
+  long result = SYS_mmap;
+  __asm__ volatile("mov %4, %%r10; mov $-1, %%r8; xor %%r9d, %%r9d; syscall"
+                   : "+a"(result)
+                   : "D"(0L), "S"(bytes), "d"(protection), "r"(flags)
+                   : "rcx", "r8", "r9", "r10", "r11", "cc", "memory");
+  return result < 0 ? NULL : (void *)result;
+#else
+  void *pages = mmap(NULL, bytes, (int)protection, (int)flags, -1, 0);
+  return pages == MAP_FAILED ? NULL : pages;
+#endif
+}
+
 /* Nodes are never freed. Without memory for one, blocks just go untracked. */
 static __attribute__((noinline)) void *createNode(void **slot, size_t bytes) {
   int savedErrno = errno;
   void *existing = NULL;
-  void *node =
-      mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (node == MAP_FAILED) {
-    node = NULL;
-  } else if (!__atomic_compare_exchange_n(slot, &existing, node, 0, __ATOMIC_ACQ_REL,
-                                          __ATOMIC_ACQUIRE)) {
+  void *node = mapZeros(bytes);
+  if (node &&
+      !__atomic_compare_exchange_n(slot, &existing, node, 0, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)) {
     munmap(node, bytes);
     node = existing;
   }

@@ -1,0 +1,16 @@
+// A line in a log file at each step moves nothing.
+// max-bytes-to-host: 4
+#include <stdio.h>
+
+static float values[10000];
+
+int main(void) {
+  FILE *log = fopen("/dev/null", "w");
+  for (int step = 0; step < 10; step++) {
+#pragma tornado parallel
+    for (int i = 0; i < 10000; i++)
+      values[i] += i;
+    fprintf(log, "step %d\n", step);
+  }
+  printf("%g\n", values[3]);
+}
