@@ -25,6 +25,14 @@ public:
     return wasExhausted;
   }
 
+  /// Whether another loop may get a kernel, after the program has `waited` so long for a driver
+  /// that was meant to work in the background. The share is larger, since later runs get those
+  /// kernels too.
+  static bool allowsSetUp(const Books &books, double waited) {
+    constexpr double share = 0.25, leastAllowance = 0.3;
+    return waited + books.spent - books.spared <= leastAllowance + share * books.elapsed;
+  }
+
 private:
   bool wasExhausted = false;
 };

@@ -34,6 +34,13 @@ constinit std::atomic<pid_t> learningProcess = 0;
 
 bool isMeasuring() { return settings().measuresPlacement; }
 
+/// For a set-up that one run was expected to pay for.
+struct ForChosenSetUp : ForSetUp {};
+
+Budget::Books booksBy(double secondsSpared) {
+  return {secondsNow(), Overhead::secondsSpent(), secondsSpared};
+}
+
 struct Learner {
   Learner()
       : store(isMeasuring() ? settings().cacheDir : "", Circumstances::ofThisProcess()),
@@ -163,9 +170,8 @@ void Placement::findCase() {
 bool Placement::isOverBudget(const std::function<std::size_t()> &bytesOnDevice) {
   if (!isMeasuring())
     return false;
-  Budget::Books books{secondsNow(), Overhead::secondsSpent()};
   SharedStrategy strategy;
-  books.spared = strategy->secondsSpared();
+  Budget::Books books = booksBy(strategy->secondsSpared());
   // Adding up the device's data takes time, and seldom matters.
   if (Budget(learner().budget).isExhausted(books))
     books.invested = double(bytesOnDevice()) * strategy->device().secondsPerByte;
@@ -250,6 +256,17 @@ Urgency Placement::urgencyOf(SetUp step) const {
                                                                               : urgency;
 }
 
+/// A driver may make the host wait for a kernel that was built in the background: when it is first
+/// launched, or before code that could notice the build.
+bool Placement::canAffordKernel() const {
+  if (context.site.deviceRuns || context.loop.isBuiltAhead || !isMeasuring())
+    return true;
+  SharedStrategy strategy;
+  return advantage > strategy->device().build ||
+         Budget::allowsSetUp(booksBy(strategy->secondsSpared()),
+                             SetUpWait::total - Wait<ForChosenSetUp>::total);
+}
+
 /// Spares a run that would only be postponed the making of a plan.
 bool Placement::isReady() {
   if (DeviceState state = deviceState; state != DeviceState::Started) {
@@ -264,7 +281,9 @@ bool Placement::isReady() {
       return false;
   }
   SetUp next = run->next;
-  Urgency urgency = next == SetUp::None ? Urgency::Now : urgencyOf(next);
+  Urgency urgency = !canAffordKernel()    ? Urgency::NotYet
+                    : next == SetUp::None ? Urgency::Now
+                                          : urgencyOf(next);
   // While the kernels of the loops around it are built, its data would only move to and fro.
   bool awaitsOthers = next == SetUp::None && !holdsData && !paysForCopies && context.errand &&
                       context.errand->isRunning();
@@ -281,6 +300,7 @@ bool Placement::perform(SetUp step, Urgency urgency, const std::function<bool()>
   auto timed = timedSetUp(step, job);
   auto performNow = [&] {
     SetUpWait wait;
+    Wait<ForChosenSetUp> chosen;
     timed();
   };
   if (urgency == Urgency::Now) {

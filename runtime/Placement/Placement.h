@@ -107,6 +107,7 @@ public:
 
 private:
   void findCase();
+  bool canAffordKernel() const;
   bool isReady();
   bool perform(SetUp step, Urgency urgency, const std::function<bool()> &job);
   Urgency urgencyOf(SetUp step) const;

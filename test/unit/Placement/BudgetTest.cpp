@@ -43,3 +43,10 @@ TEST_CASE("Data that is still on the device is no loss yet", "[placement]") {
   CHECK(budget.isExhausted({.elapsed = 50, .spent = 2}));
   CHECK_FALSE(budget.isExhausted({.elapsed = 100, .spent = 2}));
 }
+
+TEST_CASE("Waits for builds are paid for by time or by gains", "[placement]") {
+  CHECK(Budget::allowsSetUp({.elapsed = 0.1}, 0.2));
+  CHECK_FALSE(Budget::allowsSetUp({.elapsed = 4}, 2));
+  CHECK(Budget::allowsSetUp({.elapsed = 10}, 2));
+  CHECK(Budget::allowsSetUp({.elapsed = 4, .spent = 1, .spared = 3}, 2));
+}
