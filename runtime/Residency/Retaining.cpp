@@ -89,6 +89,9 @@ void Residency::revalidate(Mirror &mirror, const Segment &segment) {
   IntervalSet overwritten = (offered & segment.certainlyWritten) - segment.needed;
   IntervalSet unchanged =
       overwritten.bytes() < offered.bytes() ? retention.unchangedIn(segment.bytes) : IntervalSet();
+  // Valid bytes are taken to be readable on the host, and pages may have been protected since.
+  if (!canBeCopied(unchanged.extent()))
+    unchanged = {};
   retention.remove(segment.bytes);
   replica.valid.add(unchanged);
   if (retention.isOneObject && isAlone())

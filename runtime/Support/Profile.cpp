@@ -138,7 +138,9 @@ void recordStartup(double seconds) {
 }
 
 void startProfile() {
-  settings();
+  // Overhead is recorded by destructors, which must not run out of memory.
+  if (!settings().profile.empty())
+    recorder();
   secondsNow();
   pid_t none = 0;
   reportingProcess.compare_exchange_strong(none, getpid());

@@ -1,5 +1,5 @@
-// A line in a log file at each step moves nothing.
-// max-bytes-to-host: 4
+// A line in a log file at each step moves nothing. The array comes back once, at the end.
+// max-bytes-to-host: 40004
 #include <stdio.h>
 
 static float values[10000];
