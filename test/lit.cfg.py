@@ -38,7 +38,8 @@ if 1 < len(os.sched_getaffinity(0)) == os.cpu_count() <= 4:
 release = tuple(map(int, re.findall(r"\d+", platform.release())[:2]))
 if release >= (6, 7) and platform.machine() == "x86_64":
     userfaultfd, user_mode_only = 323, 1
-    made = ctypes.CDLL(None).syscall(userfaultfd, user_mode_only | os.O_CLOEXEC)
+    libc = ctypes.CDLL(None)
+    made = libc.syscall(userfaultfd, user_mode_only | os.O_CLOEXEC)
     if made >= 0 and not config.sanitizers:
         config.available_features.add("page-watch")
 
