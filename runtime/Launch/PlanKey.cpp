@@ -154,6 +154,9 @@ std::optional<Relocation> PlanKey::relocationTo(const Run &run) const {
   Relocation relocation;
   for (Index index = 0; index < arrays.size(); ++index) {
     const Array &array = arrays[index];
+    // A plan may keep a scratch array to itself, and then does not show what that must not alias.
+    if (model->kernel.arrays[index].storage == Storage::Scratch && isEmpty(array.bytes))
+      return std::nullopt;
     Index base = model->kernel.arrays[index].base;
     std::intptr_t distance =
         model->kernel.arrays[index].storage != Storage::Rows && model->nodes[base].isUniform()
