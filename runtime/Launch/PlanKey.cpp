@@ -68,6 +68,9 @@ PlanKey::PlanKey(std::vector<std::int64_t> values, const Footprint &footprint,
                block && contains(*block, array.bytes) && isTrackedBlock(*block)) {
       array.bound = Bound::HeapBlock;
       array.block = *block;
+    } else if (!use.needsCheck && contains(callersStack(), array.bytes)) {
+      // Nothing was cut off, so the plan needs only that these bytes are there.
+      array.bound = Bound::Stack;
     }
   }
 }
@@ -76,6 +79,7 @@ std::vector<ByteRange> PlanKey::doubtfulExtents() const {
   std::vector<ByteRange> extents;
   for (const Array &array : arrays)
     if (array.bound == Bound::Other ||
+        (array.bound == Bound::Stack && !contains(callersStack(), array.bytes)) ||
         (array.bound == Bound::HeapBlock && !isTrackedBlock(array.block)))
       extents.push_back(array.bytes);
   return extents;

@@ -50,7 +50,7 @@ public:
 
 private:
   /// What bounds the accesses that are not certain.
-  enum class Bound : std::uint8_t { None, Stated, HeapBlock, Other };
+  enum class Bound : std::uint8_t { None, Stated, HeapBlock, Stack, Other };
 
   struct Array {
     std::uintptr_t base = 0;

@@ -20,37 +20,42 @@ double Costs::typicalTrips(Index loop) const {
   return std::max(std::sqrt(std::max(double(trips->low), 1.0) * most), std::min(most, 2 * guess));
 }
 
-double Costs::ofAccess(const TreeAccess &access, Index across, bool hasPlainScratch) const {
-  // Neighbours that lie apart each fetch a sector of eight words, and use one.
-  constexpr double coalesced = 4, scattered = 8 * coalesced, contended = 32 * coalesced;
+double Costs::ofAccess(const TreeAccess &access, Index across, Scratch scratch) const {
+  // A GPU runs a few operations in the time that a byte takes from its memory. Neighbours that lie
+  // apart each fetch a whole sector.
+  constexpr double perByte = 4, onChip = 2, scattered = 32 * perByte, contended = 4 * scattered;
   const bundle::Access &described = *access.described;
-  if (access.scratch != none)
-    return !hasPlainScratch || access.number == none                         ? coalesced / 2
-           : tree.kernel.arrays[described.array].storage == Storage::Private ? scattered
-                                                                             : 2 * scattered;
+  double coalesced = perByte * described.size;
+  if (access.scratch != none) {
+    if (scratch != Scratch::Plain || access.number == none)
+      return scratch == Scratch::OfTeam ? onChip : coalesced;
+    // Inferred scratch has a stamp beside each element.
+    return tree.kernel.arrays[described.array].storage == Storage::Private ? scattered
+                                                                           : 2 * scattered;
+  }
   if (across == none)
     return coalesced;
   const Value &offset = tree.footprint.shapes[access.number].offset;
   if (Wide stride = magnitude(offset.strides[across]))
-    return std::clamp(coalesced * double(stride) / described.size, coalesced, scattered);
+    return std::min(perByte * double(stride), scattered);
   if (!offset.isAffine() && tree.model.nodes[described.offset].counters >> across & 1)
     return scattered;
-  return described.writes() ? contended : coalesced;
+  return described.writes() ? contended : onChip;
 }
 
-double Costs::ofStep(Index loop, Index across, bool hasPlainScratch) const {
-  auto [entry, isNew] = known.try_emplace({loop, across, hasPlainScratch},
-                                          tree.kernel.costs[tree.loops[loop].region]);
+double Costs::ofStep(Index loop, Index across, Scratch scratch) const {
+  auto [entry, isNew] =
+      known.try_emplace({loop, across, scratch}, tree.kernel.costs[tree.loops[loop].region]);
   for (const TreeAccess &access : tree.accesses)
     if (isNew && access.loop == loop)
-      entry->second += ofAccess(access, across, hasPlainScratch);
+      entry->second += ofAccess(access, across, scratch);
   return entry->second;
 }
 
-double Costs::ofWholeStep(Index loop, Index across, bool hasPlainScratch) const {
-  double cost = ofStep(loop, across, hasPlainScratch);
+double Costs::ofWholeStep(Index loop, Index across, Scratch scratch) const {
+  double cost = ofStep(loop, across, scratch);
   for (Index child : tree.loops[loop].children)
-    cost += typicalTrips(child) * ofWholeStep(child, across, hasPlainScratch);
+    cost += typicalTrips(child) * ofWholeStep(child, across, scratch);
   return cost;
 }
 

@@ -11,20 +11,23 @@ public:
   /// Of a barrier, and of combining a team's values.
   static constexpr double meeting = 20, combining = 100;
 
+  /// Who has the copies of scratch arrays: a team, a work-item, or one of the plain nest.
+  enum class Scratch { OfTeam, OfItem, Plain };
+
   explicit Costs(const LoopTree &tree) : tree(tree) {}
 
   double typicalTrips(Index loop) const;
   /// Of one step without its inner loops. Neighbouring work-items differ in the counter at level
   /// `across`, or in none.
-  double ofStep(Index loop, Index across, bool hasPlainScratch = false) const;
+  double ofStep(Index loop, Index across, Scratch scratch) const;
   /// The same with its inner loops, for a single work-item.
-  double ofWholeStep(Index loop, Index across, bool hasPlainScratch = false) const;
+  double ofWholeStep(Index loop, Index across, Scratch scratch) const;
 
 private:
-  double ofAccess(const TreeAccess &access, Index across, bool hasPlainScratch) const;
+  double ofAccess(const TreeAccess &access, Index across, Scratch scratch) const;
 
   const LoopTree &tree;
-  mutable std::map<std::tuple<Index, Index, bool>, double> known;
+  mutable std::map<std::tuple<Index, Index, Scratch>, double> known;
 };
 
 } // namespace tornado::runtime

@@ -12,6 +12,20 @@ namespace {
 constexpr std::uintptr_t origin = std::uintptr_t(1) << 40;
 constexpr std::size_t mostRuns = 1 << 14;
 
+/// Whether neither data nor the counters in a mask decide whether an access below a region
+/// runs, and where it goes.
+bool isIndependentOf(const LoopTree &tree, const bundle::Access &access, Index loopRegion,
+                     unsigned counters) {
+  auto isSame = [&](Index node) {
+    return !tree.model.nodes[node].isOpaque && !(tree.model.nodes[node].counters & counters);
+  };
+  for (Index at = access.region; at != loopRegion; at = tree.kernel.regions[at].parent)
+    if (const Region &region = tree.kernel.regions[at];
+        region.kind != Region::Kind::Fact && !isSame(region.node))
+      return false;
+  return isSame(access.offset);
+}
+
 /// Follows one step in the program's order, with the bytes that it has certainly written. An inner
 /// loop is taken as a whole if it reads only those, and otherwise iteration by iteration.
 class CoverageWalk {
@@ -95,7 +109,17 @@ private:
 
   bool walkLoop(Index region, const LoopTree::Entry &entry, TreeAccesses accesses,
                 IntervalSet &written) {
-    bool canStep = entry.trips && entry.trips->high * std::ssize(accesses) <= budget;
+    // Where all steps are alike, the first stands for them all.
+    unsigned counter = 1U << (tree.model.regions[region].depth - 1);
+    Wide steps =
+        std::ranges::all_of(accesses,
+                            [&](const TreeAccess *access) {
+                              return isIndependentOf(tree, *access->described, region, counter);
+                            })
+            ? 1
+        : entry.trips ? entry.trips->high
+                      : budget + 1;
+    bool canStep = entry.trips && steps * std::ssize(accesses) <= budget;
     if (summarise(region, accesses, entry.isCertain, written, !canStep) == Outcome::Exact)
       return true;
     if (!canStep)
@@ -105,7 +129,7 @@ private:
                             ? entry.trips->low
                             : std::min<Wide>(entry.trips->low, 1);
     IntervalSet meanwhile;
-    for (Wide step = 0; step < entry.trips->high; ++step) {
+    for (Wide step = 0; step < steps; ++step) {
       if (step == certainTrips)
         meanwhile = written;
       tree.evaluator.setCounter(tree.model.regions[region].depth - 1, {step, step});
@@ -120,19 +144,6 @@ private:
   /// The accesses that may still be evaluated, at about a microsecond each.
   Wide budget = 50000;
 };
-
-/// Whether neither data nor the first `levels` counters decide where a write below a region goes.
-bool isSameInEachStep(const LoopTree &tree, const bundle::Access &write, Index loopRegion,
-                      unsigned levels) {
-  auto isSame = [&](Index node) {
-    return !tree.model.nodes[node].isOpaque && !(tree.model.nodes[node].counters % (1U << levels));
-  };
-  for (Index at = write.region; at != loopRegion; at = tree.kernel.regions[at].parent)
-    if (const Region &region = tree.kernel.regions[at];
-        region.kind != Region::Kind::Fact && !isSame(region.node))
-      return false;
-  return isSame(write.offset);
-}
 
 } // namespace
 
@@ -172,12 +183,12 @@ std::optional<ScratchUse> findUseInStep(const LoopTree &tree, Index scratch, Ind
   if (found.low < whole.low || found.high > whole.high)
     return std::nullopt;
   found.lastWritesAll =
-      isAlwaysEntered &&
-      ((coverage.touched - written).empty() ||
-       std::ranges::all_of(accesses, [&](const TreeAccess *access) {
-         return !access->described->writes() ||
-                isSameInEachStep(tree, *access->described, region, tree.loops[loop].level + 1);
-       }));
+      isAlwaysEntered && ((coverage.touched - written).empty() ||
+                          std::ranges::all_of(accesses, [&](const TreeAccess *access) {
+                            return !access->described->writes() ||
+                                   isIndependentOf(tree, *access->described, region,
+                                                   (2U << tree.loops[loop].level) - 1);
+                          }));
   return found;
 }
 

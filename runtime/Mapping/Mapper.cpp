@@ -100,7 +100,7 @@ private:
                  tree.loops.begin();
     double step = INFINITY;
     for (Index across = 0; across < hazards.depth; ++across)
-      step = std::min(step, costs.ofWholeStep(last, across, /*hasPlainScratch=*/true));
+      step = std::min(step, costs.ofWholeStep(last, across, Costs::Scratch::Plain));
     return roundsOf(iterationsOf(hazards.depth)) * step;
   }
 
@@ -108,6 +108,7 @@ private:
     Candidate candidate{TreeMapping(tree.loops.size()), 0, depth, bits};
     for (Index loop = 0; loop < depth; ++loop)
       candidate.mapping[loop].kind = Mapped::OnGrid;
+    hasTeam = bits > 0;
     mayMeet = std::size_t(1) << bits <= resources.groupSize;
     candidate.time = roundsOf(std::ldexp(iterationsOf(depth), int(bits))) *
                      mapStep(depth - 1, {bits, bits ? none : depth - 1, false}, candidate.mapping);
@@ -125,8 +126,9 @@ private:
   /// These two fill in the mapping of the loops below, and return the cost.
   double mapStep(Index loop, Context context, TreeMapping &mapping) {
     if (context.bits == 0)
-      return costs.ofWholeStep(loop, context.across);
-    double cost = costs.ofStep(loop, context.across);
+      return costs.ofWholeStep(loop, context.across,
+                               hasTeam ? Costs::Scratch::OfTeam : Costs::Scratch::OfItem);
+    double cost = costs.ofStep(loop, context.across, Costs::Scratch::OfTeam);
     for (Index child : tree.loops[loop].children)
       cost += mapLoop(child, context, mapping);
     return cost;
@@ -175,14 +177,16 @@ private:
   }
 
   bool overlapsAnother(const ArrayUse &written) const {
-    return written.isWritten && std::ranges::any_of(tree.footprint.arrays, [&](const ArrayUse &other) {
-      return &other != &written && overlap(written.bytes, other.bytes);
-    });
+    return written.isWritten &&
+           std::ranges::any_of(tree.footprint.arrays, [&](const ArrayUse &other) {
+             return &other != &written && overlap(written.bytes, other.bytes);
+           });
   }
 
   /// A reduction's replay takes different arrays for different memory.
   bool areArraysDistinct() const {
-    return std::ranges::none_of(tree.footprint.arrays, [&](const ArrayUse &use) { return overlapsAnother(use); });
+    return std::ranges::none_of(tree.footprint.arrays,
+                                [&](const ArrayUse &use) { return overlapsAnother(use); });
   }
 
   std::optional<Phases> complete(Candidate &candidate) {
@@ -239,8 +243,8 @@ private:
   const Resources &resources;
   Conflicts conflicts;
   Costs costs;
-  /// Whether the team that is being tried fits a group.
-  bool mayMeet = false;
+  /// Whether the candidate that is being tried has teams, and whether one fits a group.
+  bool hasTeam = false, mayMeet = false;
 };
 
 /// Whether the kernel's subscripts are what the footprint says, even after a member has failed.

@@ -54,17 +54,29 @@ IntervalSet IntervalSet::operator|(const IntervalSet &other) const {
   return IntervalSet(std::move(both));
 }
 
+/// A host's loop may change one row after the other, of a set that has a range for each.
+template <class Change> void IntervalSet::changeNear(ByteRange extent, Change change) {
+  auto first = std::ranges::lower_bound(ranges, extent.begin, {}, &ByteRange::end);
+  auto last = std::ranges::upper_bound(ranges, extent.end, {}, &ByteRange::begin);
+  IntervalSet near;
+  near.ranges.assign(first, last);
+  near = change(near);
+  auto common = std::min(last - first, std::ssize(near.ranges));
+  auto at = ranges.erase(std::copy_n(near.begin(), common, first), last);
+  ranges.insert(at, near.begin() + common, near.end());
+}
+
 bool IntervalSet::add(const IntervalSet &other) {
   if (std::ranges::all_of(other, [&](ByteRange range) { return covers(range); }))
     return false;
-  *this = *this | other;
+  changeNear(other.extent(), [&](const IntervalSet &near) { return near | other; });
   return true;
 }
 
 bool IntervalSet::remove(const IntervalSet &other) {
   if (std::ranges::none_of(other, [&](ByteRange range) { return meets(range); }))
     return false;
-  *this = *this - other;
+  changeNear(other.extent(), [&](const IntervalSet &near) { return near - other; });
   return true;
 }
 

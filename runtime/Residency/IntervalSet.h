@@ -32,6 +32,7 @@ public:
 private:
   /// The first range that ends after the address.
   std::vector<ByteRange>::const_iterator firstAfter(std::uintptr_t address) const;
+  template <class Change> void changeNear(ByteRange extent, Change change);
 
   std::vector<ByteRange> ranges;
 };
