@@ -97,7 +97,7 @@ static void carried(void) {
   // CARRIED: what an iteration stores at races.c:[[#@LINE+4]] depends on {{.*}} left in 'sum'
 #pragma tornado parallel
   for (int i = 0; i < N; i++) {
-    sum += from[i];
+    sum = sum / 2 + from[i];
     to[i] = sum;
   }
 }

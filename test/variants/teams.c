@@ -81,8 +81,8 @@ static void sparse(int rows, const int *starts, const int *columns, const double
   }
 }
 
-// The second loop reads the row backwards, which other members would have written.
-// CHECK: loop 'mirror'{{.*}}-DTEAM=1
+// The second loop reads the row backwards, which other members have written, so they meet before it.
+// CHECK: loop 'mirror'{{.*}} spread between barriers
 static void mirror(int rows, int columns) {
 #pragma tornado parallel
   for (int i = 0; i < rows; i++) {
