@@ -28,12 +28,34 @@ struct tornado_unit {
   void *state;
 };
 
+/* What glue reads of the calling thread, to spare itself calls. */
+struct tornado_thread {
+  /* Not null while the thread has nothing on a device, and its loops have long stayed on the host.
+   * Guards then hand nothing over, and a function may put off its `tornado_enter`. */
+  void *quiet;
+  /* Whether `tornado_host_ran` has anything to do. */
+  int awaits_end;
+  /* What `tornado_approach` will answer at the first level of nesting, and how many more times.
+   * Glue counts that down instead of asking. */
+  int role;
+  unsigned long loops_to_pass;
+};
+TORNADO_API extern __thread struct tornado_thread tornado_this_thread;
+
+enum tornado_entry {
+  TORNADO_NOT_ENTERED, /* The function goes without guards. */
+  TORNADO_ENTERED,
+  /* The arguments of `tornado_enter` wait at the start of the frame's state, each in a pointer's
+   * place. Whatever is next given the frame makes that call. */
+  TORNADO_ENTRY_PUT_OFF
+};
+
 /* One call of a function whose statements have guards. */
 struct tornado_frame {
   /* While it is 0, only the guards that hand over need be called. */
   int busy;
-  /* Whether `tornado_enter` has been called. */
-  int active;
+  /* A `tornado_entry`. */
+  int entry;
   /* The latest variable that is in scope, here or in a guarded caller. */
   struct tornado_life *lives;
   /* Belongs to the runtime. */
@@ -57,7 +79,8 @@ enum tornado_wish {
   TORNADO_OTHER_DEVICE = -2,   /* The host compiler has a device of its own for it. */
   TORNADO_THREADS_DIFFER = -1, /* The threads of its team have different arguments. */
   TORNADO_UNWANTED,            /* Its `if` clause is false. */
-  TORNADO_WANTED
+  TORNADO_WANTED,
+  TORNADO_TEAM_WENT_ON /* It has to stay on the host, but placement is to judge it. */
 };
 
 /* Says which assumption of the next launch is wrong, and returns the wish for that launch. */
@@ -73,6 +96,11 @@ TORNADO_API int tornado_doubt(const char *why);
 TORNADO_API int tornado_launch(struct tornado_unit *unit, unsigned site, unsigned long instance,
                                const struct tornado_object *objects, unsigned object_count,
                                int wanted, struct tornado_frame *frame);
+
+/* For a thread that is `quiet`: whether `tornado_launch` would return 0 and need not be called. */
+TORNADO_API int tornado_stays_on_host(void *quiet, const struct tornado_unit *unit, unsigned site,
+                                      unsigned long instance, const struct tornado_object *objects,
+                                      unsigned object_count);
 
 /* Follows the caller's own run of a loop, which the runtime may be timing. It does nothing on a
  * thread that did not try to launch that loop, and may be left out.
@@ -123,10 +151,13 @@ TORNADO_API void tornado_leave_team(struct tornado_frame *frame);
  * team shares its data, nothing stays on a device there. */
 TORNADO_API int tornado_share(struct tornado_frame *frame, int level);
 
-/* For a loop that all threads of an OpenMP team reach. One of them opens a meeting, and all join it
- * with a digest of their own variables. That returns a `tornado_wish` to the first thread once all
- * are there, and 0 to the others. The first tells whether it has launched the loop, and after a
- * barrier all hear it. */
+/* For a loop that all threads of an OpenMP team reach. Either all are told to meet, or each gets a
+ * `tornado_wish` for its own `tornado_launch`, which it leaves out for 0. */
+enum { TORNADO_MEET = TORNADO_TEAM_WENT_ON + 1 };
+TORNADO_API int tornado_approach(struct tornado_frame *frame, int level);
+/* One of them opens a meeting, and all join it with a digest of their own variables. That returns a
+ * `tornado_wish` to the first thread once all are there, and 0 to the others. The first tells
+ * whether it has launched the loop, and after a barrier all hear it. */
 TORNADO_API void *tornado_open_team(unsigned long digest, int level);
 TORNADO_API int tornado_join_team(void *team, unsigned long digest, int thread, int threads);
 TORNADO_API void tornado_tell_team(void *team, int is_done);

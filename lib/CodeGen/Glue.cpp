@@ -15,7 +15,14 @@ namespace {
 constexpr const char *runtimeTypes =
     R"(struct tornado_glue_object { const volatile void *tornado_address; unsigned long tornado_size; };
 struct tornado_glue_unit { const char *tornado_text; unsigned long tornado_size; void (*tornado_find)(unsigned, struct tornado_glue_object *); void *tornado_state; };
-struct tornado_glue_frame { int tornado_busy, tornado_active; struct tornado_glue_life *tornado_lives; void *tornado_state[12]; };
+struct tornado_glue_frame { int tornado_busy, tornado_entry; struct tornado_glue_life *tornado_lives; void *tornado_state[12]; };
+struct tornado_glue_thread { void *tornado_quiet; int tornado_awaits_end, tornado_role; unsigned long tornado_loops_to_pass; };
+)";
+
+/// Only functions that are never inlined read it. A compiler could otherwise keep its address while
+/// a fiber moves to another thread.
+constexpr const char *threadDeclaration =
+    R"(extern ${c}__thread struct tornado_glue_thread tornado_glue_this_thread __asm__("tornado_this_thread") __attribute__((__visibility__("default")));
 )";
 
 constexpr const char *runDeclaration =
@@ -136,6 +143,10 @@ std::string epilogue(const Unit &unit, const GlueInput &input, bool usesKeys) {
                           "struct tornado_glue_unit *, unsigned, unsigned long, const struct "
                           "tornado_glue_object *, unsigned, int, struct tornado_glue_frame *",
                           input.isCxx) +
+          runtimeFunction("int", "stays_on_host",
+                          "void *, const struct tornado_glue_unit *, unsigned, unsigned long, "
+                          "const struct tornado_glue_object *, unsigned",
+                          input.isCxx) +
           runtimeFunction("int", "doubt", "const char *", input.isCxx) +
           runtimeFunction("int", "host_ran", "struct tornado_glue_unit *, unsigned", input.isCxx);
   std::string chosen = "&tornado_own";
@@ -153,7 +164,11 @@ static struct tornado_glue_unit *tornado_unit_here(void) {
 
 ${quiet} __attribute__((__noinline__))
 ${run} {
-  const char *tornado_why = tornado_doubt_of(tornado_site);
+  const char *tornado_why;
+  void *tornado_quiet = tornado_glue_this_thread.tornado_quiet;
+  if (tornado_quiet && tornado_glue_stays_on_host(tornado_quiet, tornado_unit_here(), tornado_site, tornado_instance, tornado_objects, tornado_count))
+    return 0;
+  tornado_why = tornado_doubt_of(tornado_site);
   if (tornado_why)
     tornado_wanted = tornado_glue_doubt(tornado_why);
   return tornado_glue_launch(tornado_unit_here(), tornado_site, tornado_instance, tornado_objects, tornado_count, tornado_wanted, tornado_frame);
@@ -161,7 +176,7 @@ ${run} {
 
 ${quiet} __attribute__((__noinline__))
 ${ran} {
-  return tornado_glue_host_ran(tornado_unit_here(), tornado_site);
+  return tornado_glue_this_thread.tornado_awaits_end && tornado_glue_host_ran(tornado_unit_here(), tornado_site);
 }
 )",
                      {{"quiet", quiet},
@@ -184,7 +199,8 @@ Glue makeGlue(const Unit &unit, const GlueInput &input) {
     glue.edits.clear();
   else
     glue.prologue +=
-        runDeclaration + std::string(";\n") + ranDeclaration + ";\n" +
+        fill(threadDeclaration, {{"c", input.isCxx ? "\"C\" " : ""}}) + runDeclaration + ";\n" +
+        ranDeclaration + ";\n" +
         runtimeFunction("void", "host_left", "const struct tornado_glue_object *, unsigned",
                         input.isCxx) +
         (usesKeys ? fill(identities, {{"multiplier", std::to_string(keyMultiplier)}}) : "");

@@ -3,6 +3,7 @@
 #include "GlueParts.h"
 
 #include "tornado/Support/Text.h"
+#include "tornado/runtime.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -15,7 +16,19 @@ using PointKind = GuardPoint::Kind;
 constexpr const char *guardHelpers =
     R"(struct tornado_glue_life { struct tornado_glue_frame *tornado_frame; struct tornado_glue_life *tornado_previous; struct tornado_glue_object tornado_variable; unsigned tornado_guard; };
 static struct tornado_glue_unit *tornado_unit_here(void);
-static ${quiet} __inline__ void tornado_end_frame(struct tornado_glue_frame *tornado_frame) { if (tornado_frame->tornado_active) tornado_glue_leave(tornado_frame); }
+static ${quiet} __attribute__((__noinline__)) int tornado_is_quiet(void) { return tornado_glue_this_thread.tornado_quiet != 0; }
+static ${quiet} __attribute__((__noinline__)) int tornado_begin_frame(struct tornado_glue_frame *tornado_frame, unsigned tornado_function, unsigned long tornado_instance, void *tornado_stack_top) {
+  if (!tornado_glue_this_thread.tornado_quiet) return tornado_glue_enter(tornado_frame, tornado_unit_here(), tornado_function, tornado_instance, tornado_stack_top);
+  tornado_frame->tornado_busy = 0;
+  tornado_frame->tornado_entry = ${putOff};
+  tornado_frame->tornado_lives = 0;
+  tornado_frame->tornado_state[0] = tornado_unit_here();
+  tornado_frame->tornado_state[1] = (void *)(unsigned long)tornado_function;
+  tornado_frame->tornado_state[2] = (void *)tornado_instance;
+  tornado_frame->tornado_state[3] = tornado_stack_top;
+  return 0;
+}
+static ${quiet} __inline__ void tornado_end_frame(struct tornado_glue_frame *tornado_frame) { if (tornado_frame->tornado_entry == ${entered}) tornado_glue_leave(tornado_frame); }
 static ${quiet} __inline__ void tornado_end_life(struct tornado_glue_life *tornado_life) {
   struct tornado_glue_object tornado_bounds[2];
   tornado_bounds[0] = tornado_bounds[1] = tornado_life->tornado_variable;
@@ -23,6 +36,16 @@ static ${quiet} __inline__ void tornado_end_life(struct tornado_glue_life *torna
   if (tornado_life->tornado_frame->tornado_busy) tornado_glue_guard(tornado_life->tornado_frame, tornado_life->tornado_guard, tornado_bounds, 2, 0);
   tornado_life->tornado_frame->tornado_lives = tornado_life->tornado_previous;
 }
+)";
+
+/// A region goes without guards if its function does.
+constexpr const char *teamHelpers =
+    R"(static ${quiet} int tornado_begin_team(struct tornado_glue_frame *tornado_frame, struct tornado_glue_frame *tornado_outer) {
+  if (tornado_outer->tornado_entry) return tornado_glue_enter_team(tornado_frame, tornado_outer, tornado_omp_get_level());
+  tornado_frame->tornado_lives = 0;
+  return tornado_frame->tornado_busy = tornado_frame->tornado_entry = 0;
+}
+static ${quiet} __inline__ void tornado_end_team(struct tornado_glue_frame *tornado_frame) { if (tornado_frame->tornado_entry) tornado_glue_leave_team(tornado_frame); }
 )";
 
 class GuardWriter {
@@ -41,17 +64,18 @@ public:
       doubts.emplace_back(hasOpenAccDevice);
     std::string known = doubts.empty() ? "" : llvm::join(doubts, " || ") + " ? ~0U : ";
     std::string key = function.key.empty() ? "0" : "(tornado_name_types(), " + function.key + ')';
-    std::string enter = "tornado_glue_enter(&" + frame + ", tornado_unit_here(), " + known +
-                        std::to_string(number) + ", " + key + ", __builtin_frame_address(0))";
+    std::string enter = "tornado_begin_frame(&" + frame + ", " + known + std::to_string(number) +
+                        ", " + key + ", __builtin_frame_address(0))";
     if (function.isTentative)
       enter =
           fill("${linked} ? ${enter} : (${frame}.tornado_lives = 0, ${frame}.tornado_busy = "
-               "${frame}.tornado_active = 0)",
+               "${frame}.tornado_entry = 0)",
                {{"linked", areDefined({function.symbols[0]})}, {"enter", enter}, {"frame", frame}});
     return quietly("struct tornado_glue_frame " + frame +
                    " __attribute__((__cleanup__(tornado_end_frame))); " + evaluated(enter) +
                    (function.meetsTeam
-                        ? evaluated("tornado_glue_share(&" + frame + ", tornado_omp_get_level())")
+                        ? evaluated(frame + ".tornado_entry && tornado_glue_share(&" + frame +
+                                    ", tornado_omp_get_level())")
                         : ""));
   }
 
@@ -62,7 +86,8 @@ public:
     if (point.kind == PointKind::ScheduleEnd)
       return " }";
     if (point.kind == PointKind::Fork)
-      return " if (!tornado_glue_fork(&" + frame + ", tornado_omp_get_level())) {} else ";
+      return " if (" + frame + ".tornado_entry && !tornado_glue_fork(&" + frame +
+             ", tornado_omp_get_level())) {} else ";
     if (point.kind == PointKind::TeamBegin)
       return beginTeam();
     if (point.kind == PointKind::TeamEnd)
@@ -123,7 +148,8 @@ private:
                {{"table", handOverTable(input.unitId)}, {"slot", std::to_string(*use.linkSlot)}}));
     std::string test = frame + ".tornado_busy";
     if (!handsOver.empty())
-      test += " || (" + frame + ".tornado_active && (" + llvm::join(handsOver, " || ") + "))";
+      test += " || (" + frame + ".tornado_entry && (" + llvm::join(handsOver, " || ") +
+              ") && !tornado_is_quiet())";
     return "if (" + test + ") { " +
            (use.needsObjects ? objectGlue(point.captures, input.isCxx).setUp : "") +
            "tornado_glue_guard(&" + frame + ", " + std::to_string(*use.number) + ", " +
@@ -147,9 +173,8 @@ private:
   std::string beginTeam() const {
     return " {" + quietly("struct tornado_glue_frame *tornado_outer = &" + frame + ';') + '{' +
            quietly("struct tornado_glue_frame " + frame +
-                   " __attribute__((__cleanup__(tornado_glue_leave_team))); " +
-                   evaluated("tornado_glue_enter_team(&" + frame +
-                             ", tornado_outer, tornado_omp_get_level())"));
+                   " __attribute__((__cleanup__(tornado_end_team))); " +
+                   evaluated("tornado_begin_team(&" + frame + ", tornado_outer)"));
   }
 
   std::string beginSchedule(const GuardPoint &point) const {
@@ -216,7 +241,9 @@ void addGuardGlue(const Unit &unit, const GlueInput &input, Glue &glue) {
                                    "tornado_glue_object *, unsigned",
                                    isCxx) +
                    runtimeFunction("void", "end_schedule", "int *", isCxx) +
-                   fill(guardHelpers, {{"quiet", quiet}});
+                   fill(guardHelpers, {{"quiet", quiet},
+                                       {"entered", std::to_string(TORNADO_ENTERED)},
+                                       {"putOff", std::to_string(TORNADO_ENTRY_PUT_OFF)}});
   if (llvm::any_of(unit.functions,
                    [](auto &function) { return function.meetsTeam || function.startsTeam; }))
     glue.prologue +=
@@ -225,7 +252,8 @@ void addGuardGlue(const Unit &unit, const GlueInput &input, Glue &glue) {
         runtimeFunction("int", "share", "struct tornado_glue_frame *, int", isCxx) +
         runtimeFunction("int", "enter_team",
                         "struct tornado_glue_frame *, struct tornado_glue_frame *, int", isCxx) +
-        runtimeFunction("void", "leave_team", "struct tornado_glue_frame *", isCxx);
+        runtimeFunction("void", "leave_team", "struct tornado_glue_frame *", isCxx) +
+        fill(teamHelpers, {{"quiet", quiet}});
   if (llvm::any_of(unit.functions, std::mem_fn(&GuardedFunction::mapsForOpenMp)))
     glue.prologue += libraryFunction("omp_get_num_devices", "void", isCxx);
   if (llvm::any_of(unit.functions, std::mem_fn(&GuardedFunction::mapsForOpenAcc)))

@@ -9,9 +9,18 @@
 namespace tornado {
 namespace {
 
-/// The team's threads wait while its first launches the loop, and all learn how that went. The
-/// pragmas bind to the caller's team, and no clause of that team's can object to these variables.
+/// If they meet, the team's threads wait while its first launches the loop, and all learn how that
+/// went. The pragmas bind to the caller's team, and no clause of that team's can object to these
+/// variables.
 constexpr const char *teamFunctions = R"(
+${quiet} __attribute__((__noinline__)) static int tornado_near(struct tornado_glue_frame *tornado_frame) {
+  int tornado_level = tornado_omp_get_level();
+  if (tornado_level != 1 || !tornado_glue_this_thread.tornado_loops_to_pass)
+    return tornado_glue_approach(tornado_frame, tornado_level);
+  --tornado_glue_this_thread.tornado_loops_to_pass;
+  return tornado_glue_this_thread.tornado_role;
+}
+
 ${quiet} static int tornado_gather(void **tornado_team, unsigned long tornado_mixed) {
   void *tornado_shared;
 #pragma omp single copyprivate(tornado_shared)
@@ -28,6 +37,26 @@ ${quiet} static int tornado_disperse(void *tornado_team, int tornado_done, struc
 }
 )";
 
+/// A thread that has cancelled the region would never come to a meeting.
+constexpr const char *teamLaunch = R"(  void *tornado_team = 0;
+  char tornado_value[32];
+  unsigned long tornado_mixed = 0;
+  int tornado_done = 0, tornado_wanted = tornado_near(${frame});
+  if (tornado_wanted == ${meet}) {
+  if (tornado_omp_get_cancellation()) {
+  (void)${count};
+  tornado_wanted = 0;
+  } else {
+${digest}  tornado_wanted = tornado_gather(&tornado_team, tornado_mixed);
+  }
+  }
+  if (tornado_wanted) {
+${attempt}  }
+  if (tornado_team)
+  tornado_done = tornado_disperse(tornado_team, tornado_done, ${frame});
+  tornado_done;
+)";
+
 class SiteWriter {
 public:
   SiteWriter(const Site &site, unsigned index, const GlueInput &input)
@@ -35,7 +64,7 @@ public:
         frame(site.frame ? '&' + frameName(*site.frame) : "0") {}
 
   std::string text(SiteUse use) const {
-    std::string statements = use == SiteUse::Counted ? count()
+    std::string statements = use == SiteUse::Counted ? count(wish())
                              : site.threads.isShared ? launchForTeam()
                                                      : launch();
     // Only inside braces is a pragma sure not to count as a statement.
@@ -51,7 +80,7 @@ public:
   }
 
   std::string expression(SiteUse use) const {
-    return use == SiteUse::Counted ? countExpression() : "__extension__ ({\n" + launch() + "})";
+    return asExpression(use == SiteUse::Counted ? count(wish()) : launch());
   }
 
 private:
@@ -60,14 +89,12 @@ private:
            (site.key.empty() ? "0" : "(tornado_name_types(), " + site.key + ')') + ", ";
   }
 
-  /// A `tornado_wish`.
-  std::string wish() const {
+  /// A `tornado_wish`, which is `otherwise` unless something speaks against a device.
+  std::string wish(const std::string &otherwise = std::to_string(TORNADO_WANTED)) const {
     std::string text;
     auto unless = [&](const std::string &obstacle, tornado_wish wish) {
       text += obstacle + " ? " + std::to_string(wish) + " : ";
     };
-    if (site.threads.isShared)
-      unless("tornado_omp_get_cancellation()", TORNADO_CANCELLABLE);
     if (!site.condition.empty())
       unless("!(" + site.condition + ')', TORNADO_UNWANTED);
     if (site.threads.isOpenMpTarget)
@@ -79,12 +106,12 @@ private:
                  ? "tornado_omp_get_active_level() > (tornado_omp_get_num_threads() > 1)"
                  : "tornado_omp_get_active_level()",
              TORNADO_OTHER_THREADS);
-    return text + std::to_string(TORNADO_WANTED);
+    return text + otherwise;
   }
 
-  std::string count() const {
+  std::string count(const std::string &wanted) const {
     std::string isBusy = site.frame ? frameName(*site.frame) + ".tornado_busy || " : "";
-    std::string report = start() + "0, 0, " + wish() + ", " + frame + ");\n";
+    std::string report = start() + "0, 0, " + wanted + ", " + frame + ");\n";
     if (!site.threads.isShared)
       return "  " + (site.entryTest.empty() ? "" : '(' + isBusy + site.entryTest + ") && ") +
              report;
@@ -95,7 +122,9 @@ private:
            "  tornado_omp_get_thread_num() == 0 && " + report;
   }
 
-  std::string countExpression() const { return "__extension__ ({\n" + count() + "})"; }
+  static std::string asExpression(const std::string &statements) {
+    return "__extension__ ({\n" + statements + "})";
+  }
 
   std::string attempt(const std::string &wanted) const {
     ObjectGlue objects = objectGlue(site.captures, input.isCxx);
@@ -125,19 +154,16 @@ private:
   }
 
   std::string launchForTeam() const {
-    std::string text = "  void *tornado_team;\n  char tornado_value[32];\n  unsigned long "
-                       "tornado_mixed = 0;\n  int tornado_done = 0, tornado_wanted;\n";
+    std::string digest;
     for (const Capture &capture : site.captures)
       if (llvm::is_contained(site.threads.agreed, capture.expression))
-        text += addToDigest(capture);
-    // A thread that has cancelled the region would never come to the meeting.
-    return text + "  if (tornado_omp_get_cancellation()) {\n  (void)" + countExpression() +
-           ";\n  } else {\n" +
-           "  tornado_wanted = tornado_gather(&tornado_team, tornado_mixed);\n  if "
-           "(tornado_wanted) {\n" +
-           attempt("tornado_wanted < 0 ? tornado_wanted : " + wish()) +
-           "  }\n  tornado_done = tornado_disperse(tornado_team, tornado_done, " + frame +
-           ");\n  }\n  tornado_done;\n";
+        digest += addToDigest(capture);
+    return fill(teamLaunch, {{"frame", frame},
+                             {"meet", std::to_string(TORNADO_MEET)},
+                             {"count", asExpression(count(std::to_string(TORNADO_CANCELLABLE)))},
+                             {"digest", digest},
+                             {"attempt", attempt("tornado_wanted < 0 ? tornado_wanted : " +
+                                                 wish("tornado_wanted"))}});
   }
 
   /// Whether the loop leaves a value in the variable that the program uses anyway. Asking for any
@@ -207,9 +233,11 @@ void addThreadFunctions(const HostThreads &needs, bool isCxx, Glue &glue) {
     return;
   glue.prologue += runtimeFunction("unsigned long", "digest",
                                    "unsigned long, const void *, unsigned long", isCxx) +
+                   "static int tornado_near(struct tornado_glue_frame *);\n"
                    "static int tornado_gather(void **, unsigned long);\n"
                    "static int tornado_disperse(void *, int, struct tornado_glue_frame *);\n";
   glue.epilogue +=
+      runtimeFunction("int", "approach", "struct tornado_glue_frame *, int", isCxx) +
       runtimeFunction("void *", "open_team", "unsigned long, int", isCxx) +
       runtimeFunction("int", "join_team", "void *, unsigned long, int, int", isCxx) +
       runtimeFunction("void", "tell_team", "void *, int", isCxx) +

@@ -301,9 +301,6 @@ private:
       plan.mapsForOpenAcc |= tokens[token].followsOpenAcc && source.usesOpenAcc();
       return role;
     }
-    // A function whose guards may stay idle has no frame for a team to find.
-    if (definition.isTentative)
-      return TeamRole::Unknown;
     plan.meetsTeam |= !isInRegion && role != TeamRole::Unknown && role != TeamRole::Region &&
                       role != TeamRole::SharedLoop;
     return role;

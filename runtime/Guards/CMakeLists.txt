@@ -2,6 +2,7 @@ target_sources(tornado-runtime-objects PRIVATE
   Entry.cpp
   Frame.cpp
   Meeting.cpp
+  MeetingPolicy.cpp
   Team.cpp
   Thread.cpp
   Touches.cpp UnseenCode.cpp)

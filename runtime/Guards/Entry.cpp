@@ -59,15 +59,6 @@ Thread &threadForCall() {
   return thread;
 }
 
-bool hasResident(const Thread &thread) {
-  return !thread.schedules.empty() && !thread.schedules.back().resident.empty();
-}
-
-void updateBusy(const Thread &thread, tornado_frame &frame) {
-  frame.busy = thread.token.kind != Token::Kind::None || thread.token.obstacle ||
-               thread.rehearsal || thread.workspace->isBusy() || hasResident(thread);
-}
-
 /// Runs a shielded job whose time belongs to no loop.
 template <class Job> void guarding(const Thread &thread, Job job) {
   shielded([&] {
@@ -92,7 +83,25 @@ void enterUnheeded(tornado_frame &shared, tornado_unit &unit) {
   Frame &frame = *new (static_cast<void *>(shared.state)) Frame;
   frame.unit = &unit;
   shared.lives = nullptr;
-  shared.busy = shared.active = 0;
+  shared.busy = 0;
+  shared.entry = TORNADO_NOT_ENTERED;
+}
+
+void enterFunction(tornado_frame &shared, tornado_unit &unit, unsigned function,
+                   std::uint64_t instance, void *stackTop) {
+  auto setUp = [&] {
+    enter(shared, unit, findFunction(unit, function, instance),
+          reinterpret_cast<std::uintptr_t>(stackTop));
+  };
+  if (!isOpenToGlue() || !hasMemoryFor(setUp))
+    enterUnheeded(shared, unit);
+}
+
+void settle() {
+  if (Thread *thread = Thread::existing()) {
+    auto lock = thread->lockTeam();
+    thread->settle();
+  }
 }
 
 void leave(const Frame &frame) {
@@ -199,8 +208,8 @@ void guard(Frame &frame, unsigned number, std::span<const tornado_object> object
                                    : nullptr;
   // With nothing on a device, a statement is foreseen only for what its callees may put there.
   // Without a token they take that back themselves.
-  bool isIdle = guard && (!guard->handsOver || (thread.launcher.isQuiet() && !thread.task)) &&
-                !thread.rehearsal && !workspace.isBusy() && !hasResident(thread);
+  bool isIdle =
+      guard && (!guard->handsOver || (thread.isQuiet() && !thread.task)) && !thread.isBusy();
   if (!isIdle)
     guarding(thread, [&] {
       if (!thread.task && workspace.guardsOutweighCopies())
@@ -209,7 +218,8 @@ void guard(Frame &frame, unsigned number, std::span<const tornado_object> object
                         residentIn(thread));
       prepareStatement(thread, frame, guard, objects, calleesAreGuarded);
     });
-  updateBusy(thread, frame.shared());
+  frame.shared().busy = thread.isBusy();
+  thread.settle();
 }
 
 bool launch(tornado_unit &unit, unsigned site, std::uint64_t instance,
@@ -217,8 +227,14 @@ bool launch(tornado_unit &unit, unsigned site, std::uint64_t instance,
   Thread &thread = threadForCall();
   if (thread.isEmulating)
     return false;
+  bool mayGetPass = thread.isQuiet() && !thread.scope();
   std::optional<OutsideTeam> outside;
-  if (!std::exchange(thread.launchesForTeam, false) && thread.leader) {
+  std::unique_lock<SpinLock> lock;
+  Outlook outlook;
+  bool teamWentOn = wish == TORNADO_TEAM_WENT_ON;
+  if (teamWentOn) {
+    lock = thread.lockTeam();
+  } else if (!std::exchange(thread.launchesForTeam, false) && thread.leader) {
     outside.emplace(thread);
     frame = nullptr;
   }
@@ -231,10 +247,16 @@ bool launch(tornado_unit &unit, unsigned site, std::uint64_t instance,
   const Frame *custody = frame && Frame::of(*frame).function ? &Frame::of(*frame) : nullptr;
   bool isDone = false;
   if (loop) {
-    LaunchRequest request{*loop,   {objects, unit.find_global, &workspace, extents},
-                          wish,    thread.scope(),
-                          custody, thread.rehearsal,
-                          doubt};
+    LaunchRequest request{*loop,
+                          {objects, unit.find_global, &workspace, extents},
+                          teamWentOn ? TORNADO_WANTED : wish,
+                          thread.scope(),
+                          custody,
+                          thread.rehearsal,
+                          doubt,
+                          teamWentOn ? &outlook : nullptr,
+                          instance,
+                          mayGetPass};
     auto check = [&] {
       return thread.checker->launch(
           workspace, request,
@@ -244,10 +266,14 @@ bool launch(tornado_unit &unit, unsigned site, std::uint64_t instance,
   } else {
     shielded([&] { workspace.flush(causeAt(thread, nullptr, 0, unseenCode)); });
   }
+  if (outlook.secondsMissed > 0)
+    shielded([&] { thread.meetings.callTogether(outlook.secondsMissed); });
+  else if (outlook.isLong)
+    thread.meetings.expectLongLoops();
   if (isDone)
     workspace.guardsSinceLaunch = 0;
   if (frame)
-    updateBusy(thread, *frame);
+    frame->busy = thread.isBusy();
   else if (isDone)
     thread.token = token;
   enterUnseenCode(thread);
@@ -296,7 +322,7 @@ void enter(tornado_frame &shared, tornado_unit &unit, const bundle::GuardedFunct
   if (thread.token.kind != Token::Kind::Direct && !thread.isEmulating)
     closeSchedulesBelow(thread, reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)));
   Frame &frame = *new (static_cast<void *>(shared.state)) Frame;
-  shared.active = 1;
+  shared.entry = TORNADO_ENTERED;
   frame.owner = &thread;
   frame.unit = &unit;
   frame.function = function;
@@ -312,7 +338,23 @@ void enter(tornado_frame &shared, tornado_unit &unit, const bundle::GuardedFunct
     guarding(thread, [&] {
       thread.workspace->flush(causeAt(thread, function, function ? function->line : 0, unseenCode));
     });
-  updateBusy(thread, shared);
+  shared.busy = thread.isBusy();
+}
+
+Frame &entered(tornado_frame &shared) {
+  if (shared.entry == TORNADO_ENTRY_PUT_OFF) {
+    // There was no token when the function began.
+    if (Thread *thread = Thread::existing(); thread && isOpenToGlue())
+      thread->token = {};
+    tornado_life *lives = shared.lives;
+    auto numberAt = [&](int place) {
+      return reinterpret_cast<std::uintptr_t>(shared.state[place]);
+    };
+    enterFunction(shared, *static_cast<tornado_unit *>(shared.state[0]), numberAt(1), numberAt(2),
+                  shared.state[3]);
+    shared.lives = lives;
+  }
+  return Frame::of(shared);
 }
 
 } // namespace tornado::runtime
@@ -324,11 +366,21 @@ int tornado_launch(tornado_unit *unit, unsigned site, unsigned long instance,
                    tornado_frame *frame) {
   KeptErrno kept;
   bool isDone = false;
-  if (isOpenToGlue())
-    hasMemoryFor([&] {
-      isDone = launch(*unit, site, instance, {objects, object_count}, tornado_wish(wanted), frame);
-    });
+  if (!isOpenToGlue())
+    return 0;
+  if (frame)
+    entered(*frame);
+  hasMemoryFor([&] {
+    isDone = launch(*unit, site, instance, {objects, object_count}, tornado_wish(wanted), frame);
+  });
+  settle();
   return isDone;
+}
+
+int tornado_stays_on_host(void *quiet, const tornado_unit *unit, unsigned site,
+                          unsigned long instance, const tornado_object *objects,
+                          unsigned object_count) {
+  return static_cast<HostPasses *>(quiet)->use({*unit, site, instance}, {objects, object_count});
 }
 
 int tornado_doubt(const char *why) {
@@ -343,6 +395,7 @@ int tornado_host_ran(tornado_unit *unit, unsigned site) {
   KeptErrno kept;
   auto lock = thread->leader == thread ? thread->lockTeam() : std::unique_lock<SpinLock>();
   thread->launcher.hostRan(*unit, site);
+  tornado_this_thread.awaits_end = thread->checker || thread->launcher.awaitsHost();
   return thread->checker && shielded([&] { return thread->checker->hostRan(*unit, site); });
 }
 
@@ -355,12 +408,9 @@ void tornado_host_left(const tornado_object *objects, unsigned object_count) {
 int tornado_enter(tornado_frame *frame, tornado_unit *unit, unsigned function,
                   unsigned long instance, void *stack_top) {
   KeptErrno kept;
-  auto setUp = [&] {
-    enter(*frame, *unit, findFunction(*unit, function, instance),
-          reinterpret_cast<std::uintptr_t>(stack_top));
-  };
-  if (!isOpenToGlue() || !hasMemoryFor(setUp))
-    enterUnheeded(*frame, *unit);
+  enterFunction(*frame, *unit, function, instance, stack_top);
+  if (frame->entry == TORNADO_ENTERED)
+    settle();
   return 0;
 }
 
@@ -368,15 +418,15 @@ void tornado_leave(tornado_frame *frame) {
   KeptErrno kept;
   leave(Frame::of(*frame));
   enterUnseenCode(*Frame::of(*frame).owner);
+  settle();
 }
 
 void tornado_guard(tornado_frame *frame, unsigned number, const tornado_object *objects,
                    unsigned object_count, int callees_are_guarded) {
   KeptErrno kept;
   if (isOpenToGlue())
-    hasMemoryFor([&] {
-      guard(Frame::of(*frame), number, {objects, object_count}, callees_are_guarded != 0);
-    });
+    hasMemoryFor(
+        [&] { guard(entered(*frame), number, {objects, object_count}, callees_are_guarded != 0); });
 }
 
 int tornado_begin_schedule(tornado_frame *frame, int *token, const char *name,
@@ -384,6 +434,7 @@ int tornado_begin_schedule(tornado_frame *frame, int *token, const char *name,
   KeptErrno kept;
   if (!isOpenToGlue())
     return 0;
+  entered(*frame);
   auto stackMark = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
   shielded([&] {
     Thread &thread = Thread::current();
@@ -394,7 +445,7 @@ int tornado_begin_schedule(tornado_frame *frame, int *token, const char *name,
     recordExecution(*opened.scope->profile);
     auto lock = thread.lockTeam();
     thread.schedules.push_back(std::move(opened));
-    updateBusy(thread, *frame);
+    frame->busy = thread.isBusy();
   });
   return 0;
 }

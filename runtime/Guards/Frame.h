@@ -41,7 +41,10 @@ static_assert(sizeof(Frame) <= sizeof(tornado_frame::state));
 void enter(tornado_frame &shared, tornado_unit &unit, const bundle::GuardedFunction *function,
            std::uintptr_t stackTop);
 
-/// The same for a function of the runtime's own that takes over data as guarded functions do. It
+/// The frame, after its entry if glue has put that off.
+Frame &entered(tornado_frame &shared);
+
+/// As `enter`, for a function of the runtime's own that takes over data as guarded functions do. It
 /// ends with `tornado_leave`, and its frame lies on the program's stack.
 const Custody &enterAsCallee(tornado_frame &frame);
 

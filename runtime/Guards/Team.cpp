@@ -11,6 +11,10 @@ static void bringAllBack(tornado_frame *frame) {
   tornado_guard(frame, tornado::bundle::none, nullptr, 0, 0);
 }
 
+static void restartCount(Thread &thread) {
+  thread.loopsPassed = tornado_this_thread.loops_to_pass = 0;
+}
+
 int tornado_enter_team(tornado_frame *frame, tornado_frame *outer, int level) {
   KeptErrno kept;
   const Frame &around = Frame::of(*outer);
@@ -22,8 +26,11 @@ int tornado_enter_team(tornado_frame *frame, tornado_frame *outer, int level) {
     thread.workspace = &thread.leader->own;
     thread.token = {Token::Kind::Direct, 0,           around.function, thread.touches.size(),
                     around.stackTop,     outer->lives};
+    restartCount(thread);
   }
   enter(*frame, *around.unit, isShared ? around.function : nullptr, around.stackTop);
+  auto lock = thread.lockTeam();
+  thread.settle();
   return 0;
 }
 
@@ -35,25 +42,53 @@ void tornado_leave_team(tornado_frame *frame) {
   if (left.received.kind == Token::Kind::Direct) {
     thread.leader = nullptr;
     thread.workspace = &thread.own;
+    restartCount(thread);
   }
+  tornado_this_thread.quiet = nullptr;
 }
 
 int tornado_fork(tornado_frame *frame, int level) {
   KeptErrno kept;
-  Thread::current().leaveUnseenCode();
-  if (level > 0 || Thread::current().task)
+  Frame &around = entered(*frame);
+  Thread &thread = Thread::current();
+  thread.leaveUnseenCode();
+  if (level > 0 || thread.task) {
     bringAllBack(frame);
+  } else if (around.function) {
+    // Unseen code may have moved a fiber here from another thread.
+    around.owner = &thread;
+    thread.meetings.beginRegion(thread.own.residency.isBusy());
+  }
+  tornado_this_thread.quiet = nullptr;
   // The team may leave data on a device.
   return frame->busy = 1;
 }
 
 int tornado_share(tornado_frame *frame, int level) {
-  KeptErrno kept;
-  if (level > (Thread::current().leader ? 1 : 0)) {
-    Frame::of(*frame).function = nullptr;
+  if (const Thread *thread = Thread::existing(); level > (thread && thread->leader ? 1 : 0)) {
+    KeptErrno kept;
+    entered(*frame).function = nullptr;
     bringAllBack(frame);
   }
   return 0;
+}
+
+int tornado_approach(tornado_frame *frame, int level) {
+  if (level == 0)
+    return TORNADO_WANTED;
+  if (Thread *thread = Thread::existing(); thread && thread->leader && level == 1) {
+    if (std::uint32_t loops = thread->leader->meetings.loopsToPass(thread->loopsPassed)) {
+      thread->loopsPassed += loops;
+      tornado_this_thread.loops_to_pass = loops - 1;
+      return tornado_this_thread.role =
+                 thread->leader == thread ? TORNADO_TEAM_WENT_ON : TORNADO_UNWANTED;
+    }
+    restartCount(*thread);
+  }
+  // A later entry would bring back what the meeting leaves on a device.
+  if (KeptErrno kept; frame)
+    entered(*frame);
+  return TORNADO_MEET;
 }
 
 void *tornado_open_team(unsigned long digest, int level) { return &Meeting::open(digest, level); }
@@ -68,10 +103,16 @@ int tornado_join_team(void *team, unsigned long digest, int thread, int threads)
   return meeting.haveAgreed() ? TORNADO_WANTED : TORNADO_THREADS_DIFFER;
 }
 
-void tornado_tell_team(void *team, int is_done) { static_cast<Meeting *>(team)->isDone = is_done; }
+void tornado_tell_team(void *team, int is_done) {
+  Meeting &meeting = *static_cast<Meeting *>(team);
+  meeting.isDone = is_done;
+  if (Thread *thread = Thread::existing(); thread && thread->leader && meeting.isOutermost())
+    thread->leader->meetings.endMeeting(is_done || thread->workspace->residency.isBusy());
+}
 
 int tornado_hear_team(void *team, tornado_frame *frame) {
   bool isDone = static_cast<Meeting *>(team)->isDone;
+  tornado_this_thread.quiet = nullptr;
   if (Thread *thread = Thread::existing())
     thread->token = {};
   if (frame && isDone)

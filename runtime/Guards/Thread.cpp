@@ -9,6 +9,8 @@
 
 #include <unistd.h>
 
+constinit __thread tornado_thread tornado_this_thread{};
+
 namespace tornado::runtime {
 
 namespace {
@@ -18,12 +20,25 @@ struct ExitWatch {
   ~ExitWatch() { prepareForExit(); }
 };
 
+MeetingPolicy::Need needForMeetings() {
+  using Need = MeetingPolicy::Need;
+  // A thread of a team could take a loop of another team at the first level for one of its own.
+  if (programsHooks().restartsNesting || settings().requireDevice || settings().checks.any())
+    return Need::Always;
+  DeviceUse use = deviceUseInEnvironment();
+  // The loop at which a team comes together again differs from run to run.
+  return use == DeviceUse::None                                        ? Need::Never
+         : use == DeviceUse::Automatic && settings().measuresPlacement ? Need::WhenItPays
+                                                                       : Need::Always;
+}
+
 } // namespace
 
 void prepareForExit() {
   Thread *thread = Thread::existing();
   if (!thread || CodeOwner::isRuntime())
     return;
+  tornado_this_thread.quiet = nullptr;
   thread->leaveUnseenCode();
   shielded([&] {
     auto lock = thread->lockTeam();
@@ -36,7 +51,7 @@ void prepareForExit() {
   });
 }
 
-Thread::Thread() : isHelper(isHelperThread()) {
+Thread::Thread() : meetings(needForMeetings()), isHelper(isHelperThread()) {
   own.residency.mayBequeath = gettid() != getpid();
   programsHooks();
   if (gettid() == getpid()) {
@@ -50,6 +65,7 @@ Thread::Thread() : isHelper(isHelperThread()) {
 }
 
 Thread::~Thread() {
+  tornado_this_thread = {};
   if (!own.residency.empty())
     own.residency.bequeath(threadsStack(), {{}, "", 0, "its thread has ended"});
 }
@@ -57,6 +73,18 @@ Thread::~Thread() {
 bool Thread::isAlone() const {
   // A rehearsal must not reach beyond its own process either.
   return !rehearsal && !programsHooks().startsThreads && (leader || !isInParallelRegion());
+}
+
+bool Thread::isBusy() const {
+  return token.kind != Token::Kind::None || token.obstacle || rehearsal || workspace->isBusy() ||
+         (!schedules.empty() && !schedules.back().resident.empty());
+}
+
+void Thread::settle() {
+  bool needsNoCalls =
+      isQuiet() && !isBusy() && !scope() && !checker && !isEmulating && !CodeOwner::isRuntime();
+  tornado_this_thread.quiet = needsNoCalls ? &launcher.passes : nullptr;
+  tornado_this_thread.awaits_end = checker || launcher.awaitsHost();
 }
 
 Cause causeAt(const Thread &thread, const bundle::GuardedFunction *function, unsigned line,
@@ -75,7 +103,10 @@ const IntervalSet &residentIn(const Thread &thread) {
 
 Thread *Thread::existing() { return PerThread<Thread>::existing(); }
 
-Thread &Thread::current() { return PerThread<Thread>::current(); }
+Thread &Thread::current() {
+  tornado_this_thread.quiet = nullptr;
+  return PerThread<Thread>::current();
+}
 
 static constexpr Cause alone{{}, "", 0, "a thread of a team launches a loop by itself"};
 
@@ -99,6 +130,7 @@ OutsideTeam::~OutsideTeam() {
   shielded([&] { thread.aside->flush(alone); });
   thread.workspace = &leader->own;
   thread.leader = leader;
+  tornado_this_thread.quiet = nullptr;
 }
 
 } // namespace tornado::runtime

@@ -2,6 +2,7 @@
 #define TORNADO_RUNTIME_GUARDS_THREAD_H
 
 #include "Checks/Checker.h"
+#include "Guards/MeetingPolicy.h"
 #include "Guards/Touches.h"
 #include "Launch/Launch.h"
 #include "Support/SpinLock.h"
@@ -46,6 +47,7 @@ struct Thread {
   Thread();
   ~Thread();
 
+  /// The thread is then no longer quiet, until it is settled again.
   static Thread &current();
   /// Null if this thread has never called the runtime.
   static Thread *existing();
@@ -61,6 +63,13 @@ struct Thread {
   /// Whether all threads that could look at its data share its table.
   bool isAlone() const;
 
+  /// Whether its next loops are likely to stay on the host.
+  bool isQuiet() const { return leader ? !leader->meetings.isMeeting() : launcher.isQuiet(); }
+  /// Whether the host's statements need their guards. This and `settle` need the team's lock.
+  bool isBusy() const;
+  /// Tells the glue which calls it may leave out. It comes last before the program goes on.
+  void settle();
+
   void leaveUnseenCode() const {
     if (checker)
       shielded([&] { checker->leaveUnseenCode(); });
@@ -73,6 +82,10 @@ struct Thread {
   /// thread's own workspace, under its lock.
   Thread *leader = nullptr;
   SpinLock teamLock;
+  /// Of the teams that it leads.
+  MeetingPolicy meetings;
+  /// In its team: the shared loops since the last meeting, and those that glue may yet pass.
+  std::uint64_t loopsPassed = 0;
   /// Whether its next launch is for all of that team, which waits meanwhile.
   bool launchesForTeam = false;
   /// Whether the threads of a team, of any level, would share that loop on the host.

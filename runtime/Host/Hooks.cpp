@@ -62,6 +62,7 @@ static Hooks findHooks() {
   hooks.noticesDriver =
       hooks.handlesPages || hooks.setsHandlers || startsProcesses() || changesProcess();
   hooks.inThreadExit = programMentions({"__cxa_thread_atexit", "__cxa_thread_atexit_impl"});
+  hooks.restartsNesting = programImports({"GOMP_target_ext", "__tgt_target_kernel"});
   hooks.readsSigngam = programMentions({"signgam"});
   return hooks;
 }

@@ -19,6 +19,10 @@ bool isObserved() {
 
 bool isBudgeted(const Site &site) { return site.isAutomatic && settings().measuresPlacement; }
 
+HostPasses::Key keyOf(const LaunchRequest &request) {
+  return {request.loop.unit, request.loop.model.loop.site, request.instance};
+}
+
 const char *obstacleOf(tornado_wish wish) {
   switch (wish) {
   case TORNADO_CANCELLABLE:
@@ -42,6 +46,7 @@ public:
         model(request.loop.model), loop(model.loop), site(site),
         cause{site.account, loop.file, loop.line, "the loop needs it"},
         surveyor(model, request.arguments, uniforms, site.surveys, launcher.key) {
+    surveyor.mayRace = request.outlook;
     workspace.cause = cause.because("the loop's launch depends on it");
   }
 
@@ -66,10 +71,12 @@ private:
       workspace.flush(cause.because(hostRunsIt));
       return reportHost(unwanted);
     }
-    if (!loop.refusal.empty())
+    if (!loop.refusal.empty()) {
+      site.staysQuietly = !isObserved() && !request.rehearsal;
       throw Fallback(loop.instance == bundle::otherInstances ? Fallback::Kind::Surprising
                                                              : Fallback::Kind::Expected,
                      loop.refusal);
+    }
     if (request.wish == TORNADO_DOUBTED)
       throw Fallback(Fallback::Kind::Surprising,
                      request.doubt + std::string(" [tornado-compilers-differ]"));
@@ -84,16 +91,22 @@ private:
     uniforms.start(loop.kernel.nodes, request.arguments);
     trips = uniforms.valueOf(loop.kernel.regions[1].node);
     bool isEndless = uniforms.hasFailed || trips >> 62;
-    if (loop.origin == bundle::Origin::Fused && (site.isOnHost || !site.speaksForParts))
+    if (loop.origin == bundle::Origin::Fused && (site.isOnHost || !site.speaksForParts)) {
+      site.staysQuietly = true;
       return false;
+    }
     if (trips == 0) {
       handover().results();
       return false;
     }
     if (request.wish == TORNADO_UNWANTED)
       return chooseHost(unwanted);
+    if (!request.outlook)
+      site.threadsDiffered = request.wish == TORNADO_THREADS_DIFFER;
+    if (site.threadsDiffered)
+      return fallBack({Fallback::Kind::Expected, obstacleOf(TORNADO_THREADS_DIFFER)});
     if (request.wish != TORNADO_WANTED)
-      throw Fallback(Fallback::Kind::Expected, obstacleOf(request.wish));
+      return fallBack({Fallback::Kind::Expected, obstacleOf(request.wish)});
     if (site.runsToSkip > 0) {
       --site.runsToSkip;
       return giveWay();
@@ -114,6 +127,8 @@ private:
       return fallBack({Fallback::Kind::Surprising, obstacle});
     if (request.rehearsal)
       return rehearse();
+    if (request.outlook)
+      return place();
     if (!site.isAutomatic || !site.properties.kernel.file.empty())
       examineHandlers(residency.empty());
     if (!site.properties.kernel.file.empty() && runReplacement())
@@ -143,6 +158,8 @@ private:
         site.placement.shortcut.remember(model, uniforms, loadsOfCount, request.arguments.objects);
       return placeOnHost();
     }
+    if (request.outlook)
+      request.outlook->isLong = true;
     if (placement->isOverBudget([&] { return residency.bytesOnDevices().bytes(); }))
       return retreat(isTask);
     if (placement->isTiny() && !surveyor.survey().meets(residency))
@@ -158,6 +175,10 @@ private:
     }
     if (!placement->prefersDevice(placement->movesData() ? needsOfData() : DataNeeds{}))
       return placeOnHost();
+    if (request.outlook) {
+      request.outlook->secondsMissed = placement->decline("its team had stopped meeting at loops");
+      return placeOnHost();
+    }
 
     examineHandlers(residency.empty());
     BuildGate gate([this](const BuildGate::Build &build) { return placement->admits(build); });
@@ -189,6 +210,7 @@ private:
   }
 
   bool placeOnHost() {
+    site.staysQuietly = Placement::lacksDevice() && !isObserved();
     chooseHost(placement->whyHost());
     Errand *errand =
         !request.custody && workspace.hasNoticeableErrand() ? &workspace.errand : nullptr;
@@ -395,6 +417,8 @@ private:
     if (fallback.kind == Fallback::Kind::Surprising && !request.loop.hasWarned.exchange(true) &&
         !settings().logFallback)
       warn(message(" runs on the host: "));
+    if (site.choice && !site.choice->device)
+      site.staysQuietly = !isObserved();
     site.executions.clear();
     handover().all();
     return reportHost(fallback.what());
@@ -415,15 +439,26 @@ private:
   std::uint64_t trips = 0;
 };
 
+/// Whether the run needs no decision.
+bool Launcher::staysOnHost(Site &site, const LaunchRequest &request) {
+  if (!site.staysQuietly && !site.placement.isTinyAgain(request.arguments.objects))
+    return false;
+  if (request.mayGetPass && site.staysQuietly)
+    passes.grant(keyOf(request), Shortcut::always(), UINT32_MAX);
+  else if (request.mayGetPass)
+    passes.grant(keyOf(request), site.placement.shortcut, site.placement.skipToNextSample());
+  return true;
+}
+
 bool Launcher::launch(Workspace &workspace, const LaunchRequest &request) {
   if (!onHost.empty())
     std::erase_if(onHost, [&](const Awaited &left) {
       return left.loop->isAt(request.loop.unit, request.loop.model.loop.site);
     });
   Site &site = workspace.siteOf(request.loop, request.scope);
-  quietRuns += site.isAutomatic || site.isOnHost;
-  if (workspace.residency.empty() && ((site.staysQuietly && !request.rehearsal) ||
-                                      site.placement.isTinyAgain(request.arguments.objects)))
+  quietRuns += site.isAutomatic || site.isOnHost || (site.choice && !site.choice->device);
+  passes.revoke(keyOf(request));
+  if (!workspace.isBusy() && !request.rehearsal && staysOnHost(site, request))
     return false;
   bool isDone = shielded([&] { return Run(*this, workspace, site, request).run(); });
   if (isDone) {

@@ -2,6 +2,7 @@
 #ifndef TORNADO_RUNTIME_LAUNCH_LAUNCH_H
 #define TORNADO_RUNTIME_LAUNCH_LAUNCH_H
 
+#include "Launch/HostPasses.h"
 #include "Launch/Workspace.h"
 
 namespace tornado::runtime {
@@ -19,6 +20,14 @@ protected:
 using Rehearsal =
     std::function<void(const LoadedLoop &, const DeviceInfo &, const std::string &options)>;
 
+/// What placement says of a run that has to stay on the host.
+struct Outlook {
+  /// Whether it takes longer than a launch.
+  bool isLong = false;
+  /// What a device that is ready would have saved.
+  double secondsMissed = 0;
+};
+
 struct LaunchRequest {
   LoadedLoop &loop;
   Arguments arguments;
@@ -29,6 +38,12 @@ struct LaunchRequest {
   const Rehearsal *rehearsal = nullptr;
   /// The reason for `TORNADO_DOUBTED`.
   const char *doubt = "";
+  /// Not null if other threads have begun the loop on the host.
+  Outlook *outlook = nullptr;
+  /// As the glue gave it. One loop may stand for many instances.
+  std::uint64_t instance = 0;
+  /// Whether the glue is going to ask for a pass before the next run.
+  bool mayGetPass = false;
 };
 
 /// Keeps its working memory between launches.
@@ -36,6 +51,7 @@ class Launcher {
 public:
   /// False if the host has to run the loop, and then the host has the data that it needs.
   bool launch(Workspace &workspace, const LaunchRequest &request);
+  bool awaitsHost() const { return !onHost.empty(); }
   /// The host has finished a loop. Only the thread that tried to launch it takes notice.
   void hostRan(const tornado_unit &unit, unsigned site) {
     if (!onHost.empty())
@@ -54,6 +70,7 @@ public:
   void regretQuiet() { runsUntilQuiet = std::max(runsUntilQuiet, 4 * endedQuiet); }
 
   Uniforms uniforms;
+  HostPasses passes;
 
 private:
   class Run;
@@ -73,6 +90,7 @@ private:
     } profiled;
   };
 
+  bool staysOnHost(Site &site, const LaunchRequest &request);
   void finishHostRun(const tornado_unit &unit, unsigned site);
 
   /// A loop on the host may call others, and one that an exception ends stays here for a while.

@@ -54,7 +54,7 @@ Survey &Surveyor::survey() {
   if (Survey *known = keptSurvey())
     return *known;
   const Footprint &touched = footprint();
-  kept.emplace_front(key(), touched, evaluator());
+  kept.emplace_front(key(), touched, evaluator()).isLasting &= !mayRace;
   if (kept.size() > mostKept)
     kept.pop_back();
   return kept.front();

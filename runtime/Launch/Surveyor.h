@@ -32,6 +32,8 @@ public:
   const Survey &currentSurvey();
 
   const LoopModel &model;
+  /// Whether other threads may change what it reads. Its surveys then serve only for estimates.
+  bool mayRace = false;
 
 private:
   const Arguments &arguments;

@@ -38,6 +38,8 @@ struct Site {
   bool isAutomatic = false, isOnHost = false;
   /// Whether its runs on the host need no word to anyone.
   bool staysQuietly = false;
+  /// Whether the threads of a team had different arguments when they last met at it.
+  bool threadsDiffered = false;
   /// For a fusion: whether all its loops have its properties, and the accounts of the later ones.
   bool speaksForParts = true;
   std::vector<Account> laterParts;

@@ -151,6 +151,8 @@ Placement::Placement(const Context &context, Uniforms &uniforms, const Arguments
     findCase();
 }
 
+bool Placement::lacksDevice() { return deviceState == DeviceState::Absent; }
+
 void Placement::findCase() {
   auto &[category, known] = context.site.cases[size.category % context.site.cases.size()];
   const LoopPlacement &loop = context.loop;
@@ -203,7 +205,7 @@ bool Placement::canAffordSurvey() {
 }
 
 bool Placement::prefersDevice(DataNeeds needs) {
-  if (deviceState == DeviceState::Absent || context.site.pause) {
+  if (lacksDevice() || context.site.pause) {
     reason = context.site.pause ? "the device could not take it before"
                                 : "there is no OpenCL device [tornado-device]";
     context.site.pause -= context.site.pause != 0;
@@ -367,7 +369,7 @@ void Placement::fellBack(bool isLoopsFault) {
 }
 
 std::optional<HostRun> Placement::timeHost() {
-  bool isDue = !isTiny() || context.site.tinyRuns++ % SitePlacement::runsPerSample == 0;
+  bool isDue = !isTiny() || context.site.tinyRuns++ % SitePlacement::tinyRunsPerSample == 0;
   if (!isDue || !run || !isMeasuring())
     return std::nullopt;
   return HostRun{run, size.cycles, secondsNow()};

@@ -25,13 +25,22 @@ struct LoopPlacement {
 /// And for a loop in one thread, so that a tiny one takes no lock.
 struct SitePlacement {
   static constexpr std::uint64_t runsPerSample = 256;
+  /// A sample takes as long as ten tiny runs.
+  static constexpr std::uint64_t tinyRunsPerSample = 1024;
 
   /// Whether the run has the size of an earlier tiny one, and is not due to be timed.
   bool isTinyAgain(std::span<const tornado_object> objects) {
-    if (tinyRuns % runsPerSample == 0 || !shortcut.holds(objects))
+    if (tinyRuns % tinyRunsPerSample == 0 || !shortcut.holds(objects))
       return false;
     ++tinyRuns;
     return true;
+  }
+
+  /// Counts the tiny runs up to the next that is timed, and returns how many they are.
+  std::uint32_t skipToNextSample() {
+    std::uint32_t runs = -tinyRuns % tinyRunsPerSample;
+    tinyRuns += runs;
+    return runs;
   }
 
   Shortcut shortcut;
@@ -69,6 +78,8 @@ public:
   /// Throws Fallback.
   Placement(const Context &context, Uniforms &uniforms, const Arguments &arguments);
 
+  /// Whether a search has found that there is none.
+  static bool lacksDevice();
   /// Whether the host would be done before a device could have been asked.
   bool isTiny() const { return !run || run->isTiny.load(std::memory_order_relaxed); }
   /// Whether Tornado has cost the program so much that the host has to run all loops for now.
@@ -82,6 +93,11 @@ public:
   bool prefersDevice(DataNeeds needs);
   /// Whether the device is the better place, ready or not.
   bool isFavoured() const { return advantage > 0; }
+  /// For a run that cannot have the device that it prefers. Returns what that would have saved.
+  double decline(const char *why) {
+    reason = why;
+    return advantage;
+  }
   /// The judge for a `BuildGate`.
   bool admits(const BuildGate::Build &build);
 

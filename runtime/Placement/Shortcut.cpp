@@ -2,6 +2,8 @@
 
 #include "Host/Mappings.h"
 
+#include <bit>
+
 using tornado::bundle::Op;
 
 namespace tornado::runtime {
@@ -22,7 +24,7 @@ void Shortcut::remember(const LoopModel &model, const Uniforms &uniforms, std::s
                         std::span<const tornado_object> objects) {
   const std::vector<bundle::Node> &nodes = model.kernel.nodes;
   isSet = false;
-  premises.clear();
+  premiseCount = 0;
   for (auto [node, bytes] : uniforms.loads) {
     auto owner = std::ranges::find_if(objects, [bytes](tornado_object object) {
       return contains(bytesOf(object.address, object.size), bytes);
@@ -34,13 +36,14 @@ void Shortcut::remember(const LoopModel &model, const Uniforms &uniforms, std::s
     if (followsObject && !followsPointer && owner != objects.end()) {
       premise.object = owner - objects.begin();
       premise.offset -= reinterpret_cast<std::uintptr_t>(owner->address);
-    } else if (followsObject || (followsPointer && premises.size() >= certainLoads)) {
+    } else if (followsObject || (followsPointer && premiseCount >= certainLoads)) {
       return;
     }
-    if (!uniforms.exists(bytes))
+    if (premiseCount == premises.size() || !std::has_single_bit(premise.size) ||
+        premise.size > sizeof premise.bits || !uniforms.exists(bytes))
       return;
     premise.bits = bitsAt(bytes.begin, premise.size);
-    premises.push_back(premise);
+    premises[premiseCount++] = premise;
   }
   objectCount = objects.size();
   isSet = true;

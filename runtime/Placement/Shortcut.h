@@ -3,6 +3,7 @@
 
 #include "Footprint/Uniforms.h"
 
+#include <array>
 #include <cstring>
 
 namespace tornado::runtime {
@@ -10,16 +11,22 @@ namespace tornado::runtime {
 /// The values that the size of a run came from, to tell the same size again with no evaluation.
 class Shortcut {
 public:
+  static Shortcut always() {
+    Shortcut shortcut;
+    shortcut.isSet = true;
+    return shortcut;
+  }
+
   /// The host does the first `certainLoads` of the loads too, whatever the data.
   void remember(const LoopModel &model, const Uniforms &uniforms, std::size_t certainLoads,
                 std::span<const tornado_object> objects);
   void forget() { isSet = false; }
 
   bool holds(std::span<const tornado_object> objects) const {
-    if (!isSet || objects.size() != objectCount)
+    if (!isSet || objects.size() < objectCount)
       return false;
     // In order, because an address is good only if the values before it are the same.
-    for (const Premise &premise : premises) {
+    for (const Premise &premise : std::span(premises).first(premiseCount)) {
       std::uintptr_t address = premise.offset;
       if (premise.object != bundle::none) {
         tornado_object object = objects[premise.object];
@@ -50,12 +57,14 @@ private:
     };
     return size == 4   ? load(std::uint32_t())
            : size == 8 ? load(std::uint64_t())
-                       : numberAt({address, address + size});
+           : size == 2 ? load(std::uint16_t())
+                       : load(std::uint8_t());
   }
 
-  std::vector<Premise> premises;
-  std::size_t objectCount = 0;
   bool isSet = false;
+  /// The premises use no more objects than these.
+  unsigned objectCount = 0, premiseCount = 0;
+  std::array<Premise, 16> premises{};
 };
 
 } // namespace tornado::runtime

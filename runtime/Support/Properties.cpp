@@ -84,6 +84,8 @@ Properties propertiesFor(const Whereabouts &where, const PropertySet *fromProgra
   return loaded.resolve(where, fromProgram);
 }
 
+DeviceUse deviceUseInEnvironment() { return sources().deviceUse(); }
+
 void loadProperties() { sources(); }
 
 } // namespace tornado::runtime

@@ -83,6 +83,10 @@ private:
 /// be null. Thread-safe, and slow enough that callers keep the result.
 Properties propertiesFor(const Whereabouts &where, const PropertySet *fromProgram);
 
+/// Where the environment sends loops. The later ones ask more of a device.
+enum class DeviceUse : std::uint8_t { None, Automatic, Named };
+DeviceUse deviceUseInEnvironment();
+
 /// Reads the environment's properties. A bad one ends the program. Idempotent.
 void loadProperties();
 

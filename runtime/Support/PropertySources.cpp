@@ -70,6 +70,27 @@ Properties PropertySources::resolve(const Whereabouts &where,
   return properties;
 }
 
+DeviceUse PropertySources::deviceUse() const {
+  auto useOf = [](const Properties &properties) {
+    return properties.device == "host"   ? DeviceUse::None
+           : properties.device == "auto" ? DeviceUse::Automatic
+                                         : DeviceUse::Named;
+  };
+  const Properties general = resolve({}, nullptr);
+  DeviceUse use = useOf(general);
+  bool hasOwnKernel = false;
+  for (const PropertySet *source : {&fromVariable, &fromFile})
+    for (const auto &[qualifier, group] : source->groups()) {
+      Properties own = general;
+      for (const auto &[key, setting] : group)
+        applyProperty(own, key, setting);
+      use = std::max(use, useOf(own));
+      hasOwnKernel |= !own.kernel.file.empty();
+    }
+  // A hand-written kernel does not wait for placement.
+  return hasOwnKernel && use != DeviceUse::None ? DeviceUse::Named : use;
+}
+
 void PropertySources::remember(std::set<std::string> &seen, const std::string &text) {
   // Others only serve as suggestions, and a program may make up names without end.
   constexpr std::size_t mostSuggestions = 1000;

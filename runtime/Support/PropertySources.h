@@ -14,6 +14,7 @@ public:
   PropertySources(std::string device, PropertySet fromVariable, PropertySet fromFile);
 
   Properties resolve(const Whereabouts &where, const PropertySet *fromProgram) const;
+  DeviceUse deviceUse() const;
 
   /// Notes that these names exist. Unlike `resolve`, it needs a lock between threads.
   void see(const Whereabouts &where);
