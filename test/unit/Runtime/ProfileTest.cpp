@@ -68,9 +68,10 @@ TEST_CASE("The JSON profile lists all the variants that a loop was said to have"
   LoopVariants &variants = recorder.loop("product", "", "a.c", 2).variants;
   variants.add({.dimensions = 2, .hasTiles = true});
   variants.add({.hasLibrary = true});
-  CHECK_THAT(formatProfileJson(recorder.snapshot()),
-             Contains(R"("line": 1, "dimensions": 0, "variants": [],)") &&
-                 Contains(R"("line": 2, "dimensions": 2, "variants": ["tiles", "library"],)"));
+  CHECK_THAT(
+      formatProfileJson(recorder.snapshot()),
+      Contains(R"("line": 1, "dimensions": 0, "work_items": 0, "variants": [],)") &&
+          Contains(R"("dimensions": 2, "work_items": 0, "variants": ["tiles", "library"],)"));
 }
 
 TEST_CASE("The JSON profile escapes any bytes", "[runtime]") {
