@@ -182,8 +182,10 @@ Outcome Compilation::translate(const Input &source, const HostView &view, const 
   return runTranslator(words);
 }
 
-Outcome Compilation::finishProgram(const std::string &output) const {
+Outcome Compilation::finishProgram(const std::string &output, const Words &joining) const {
   Words words = translatorWords();
+  for (const std::string &path : joining)
+    words.push_back("--joining=" + path);
   append(words, {"--finish=" + invocation.linkedFile(), "--output=" + output});
   const Words forLinker = invocation.linkerOptions();
   for (size_t index = 0; index < forLinker.size(); ++index)

@@ -34,7 +34,7 @@ Words profileSilencers(const std::string &errors) {
 struct MarkedSource {
   const Input *input;
   HostView view;
-  std::string glue;
+  std::string glue, linkData;
   /// The step that failed, or else the translator's run.
   Outcome outcome;
   bool preprocessingFailed = false;
@@ -158,7 +158,7 @@ private:
       // A pipe can be read only once, and the host has it.
       if (!isRegularFile(compilation.readablePath(*input)))
         continue;
-      MarkedSource source{input, {}, {}, {}};
+      MarkedSource source{input, {}, {}, {}, {}};
       source.outcome = compilation.preprocess(*input, source.view);
       source.preprocessingFailed = !source.outcome.succeeded();
       if (!source.preprocessingFailed) {
@@ -168,10 +168,12 @@ private:
           continue;
         }
         source.glue = compilation.temporaries.newPath(fs::path(input->path).stem().string() + ".i");
-        source.outcome = compilation.translate(*input, source.view, "glue", source.glue);
+        source.linkData = compilation.temporaries.newPath("link-data");
+        Words extra = {"--link-data=" + source.linkData};
+        source.outcome = compilation.translate(*input, source.view, "glue", source.glue, extra);
         if (isInternalFault(source.outcome) && !compilation.options.strict) {
-          source.outcome =
-              compilation.translate(*input, source.view, "glue", source.glue, {"--no-guards"});
+          extra.emplace_back("--no-guards");
+          source.outcome = compilation.translate(*input, source.view, "glue", source.glue, extra);
           if (source.outcome.succeeded())
             printWarning("internal fault while guarding '" + input->path +
                          "'; its data is copied at each loop");
@@ -205,7 +207,14 @@ private:
 
   int compileGlue(const std::vector<MarkedSource> &marked) {
     linkFlags.expectLoops();
-    const Words arguments = glueArguments(marked);
+    Words arguments = glueArguments(marked), joining;
+    for (const MarkedSource &source : marked)
+      if (!MappedFile(source.linkData).text().empty())
+        joining.push_back(source.linkData);
+    // The plain link has shown which other objects take part, so the glue is compiled only once.
+    isFinished = invocation.stage() == Stage::Link && !joining.empty() && canFinish();
+    if (isFinished && !finishProgram(arguments, joining))
+      return 1;
     Outcome outcome = driver::run(compilation.hostCommand(withLinkFlags(arguments)));
     if (outcome.succeeded()) {
       finalArguments = arguments;
@@ -214,6 +223,7 @@ private:
       if (!tolerateFault("internal fault while compiling the code generated for " + name, outcome))
         return 1;
       outcome = driver::run(originalCommand({ignoreOurPragmas}));
+      isFinished = false;
     }
     if (outcome.succeeded())
       outcome.errors.clear();
@@ -250,12 +260,10 @@ private:
   int completeLink() {
     Words additions;
     // The objects say how they were compiled, since a build may drop options when it links.
-    if (isRegularFile(invocation.linkedFile()) && !linksPartially(invocation) &&
-        contains(MappedFile(invocation.linkedFile()).text(), linkDataMark)) {
-      unfinishedOutputs.insert(invocation.linkedFile());
-      if (!finishProgram(additions))
-        return 1;
-    }
+    if (!isFinished && canFinish() &&
+        contains(MappedFile(invocation.linkedFile()).text(), linkDataMark) &&
+        !finishProgram(additions, {}))
+      return 1;
     if (invocation.has({"-static", "-static-pie"}) && !invocation.has({"-w", "-r"}) &&
         contains(MappedFile(invocation.linkedFile()).text(), "TORNADO-BUNDLE")) {
       printWarning("a static program cannot load OpenCL, so its marked loops stay on the host");
@@ -272,12 +280,17 @@ private:
     return outcome.succeeded() ? 0 : outcome.replay();
   }
 
+  bool canFinish() const {
+    return isRegularFile(invocation.linkedFile()) && !linksPartially(invocation);
+  }
+
   /// Makes the object that completes a whole program's kernels, if it needs one, and adds that to
   /// `additions`. Returns whether the build goes on.
-  bool finishProgram(Words &additions) {
+  bool finishProgram(Words &additions, const Words &joining) {
+    unfinishedOutputs.insert(invocation.linkedFile());
     const std::string fault = "internal fault while finishing '" + invocation.linkedFile() + "'";
     const std::string source = compilation.temporaries.newPath("tornado-kernels.c");
-    const Outcome finishing = compilation.finishProgram(source);
+    const Outcome finishing = compilation.finishProgram(source, joining);
     if (isInternalFault(finishing))
       return tolerateFault(fault, finishing);
     writeAll(STDERR_FILENO, finishing.errors);
@@ -334,6 +347,8 @@ private:
   /// The arguments that made the present output.
   Words finalArguments;
   std::set<std::string> unfinishedOutputs;
+  /// Whether `finalArguments` has all that a whole program lacked.
+  bool isFinished = false;
   /// Whether silencing our pragmas may have cost the user a warning about another one.
   bool sawUnfamiliarPragma = false;
 };

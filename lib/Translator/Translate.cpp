@@ -42,7 +42,7 @@ public:
         reporter, options.report);
   }
 
-  std::string run() {
+  Translated run() {
     compileFunctions();
     for (auto [index, site] : llvm::enumerate(unit.sites))
       glue.sites.push_back(compileSite(site, index));
@@ -55,7 +55,11 @@ public:
       glue.unitId = linkData->unitId;
       glue.linkData = writeLinkData(*linkData);
     }
+    return {output(), glue.linkData};
+  }
 
+private:
+  std::string output() const {
     switch (options.output) {
     case TranslationOptions::Output::Glue:
       return spliceIntoHostOutput(options.frontend.hostOutput, unit.stream, makeGlue(unit, glue));
@@ -69,7 +73,6 @@ public:
     return listing();
   }
 
-private:
   std::optional<Index> indexOf(const std::string &name) {
     auto global = unit.globals.find(name);
     if (global == unit.globals.end())
@@ -204,9 +207,11 @@ private:
 
 } // namespace
 
-std::optional<std::string> translate(const TranslationOptions &options) {
-  if (options.output == TranslationOptions::Output::Suggestions)
-    return suggestLoops(options);
+std::optional<Translated> translate(const TranslationOptions &options) {
+  if (options.output == TranslationOptions::Output::Suggestions) {
+    const std::optional<std::string> suggestions = suggestLoops(options);
+    return suggestions ? std::optional(Translated{*suggestions, ""}) : std::nullopt;
+  }
   llvm::LLVMContext context;
   FrontendOptions frontend = options.frontend;
   Adoption &adoption = frontend.adoption;
@@ -231,7 +236,7 @@ std::optional<std::string> translate(const TranslationOptions &options) {
     if (options.report.remarks)
       reporter.report(
           {{Severity::Remark, place, "no data stays on a device here, because " + reason}});
-  std::string output = Translation(*unit, options, reporter).run();
+  Translated output = Translation(*unit, options, reporter).run();
   return reporter.sawError() ? std::nullopt : std::optional(std::move(output));
 }
 

@@ -28,10 +28,15 @@ std::string readFile(const std::string &path) {
   return std::move(contents).str();
 }
 
+void writeFile(const std::string &path, const std::string &text) {
+  if (!(std::ofstream(path, std::ios::binary) << text << std::flush))
+    throw std::runtime_error("cannot write '" + path + "'");
+}
+
 int run(int count, char **arguments) {
   TranslationOptions options;
-  std::string language, hostOutput, output, sourceText, linked;
-  std::vector<std::string> wrapped;
+  std::string language, hostOutput, output, sourceText, linked, linkData;
+  std::vector<std::string> wrapped, joining;
   bool noWarnings = false;
   using Output = TranslationOptions::Output;
   const std::map<std::string, Output> outputs{{"glue", Output::Glue},
@@ -50,6 +55,8 @@ int run(int count, char **arguments) {
   app.add_option("--host-only", options.hostOnly, "Why all loops must stay on the host");
   app.add_option("--source-text", sourceText, "A file with the source's contents");
   app.add_option("--finish", linked, "Make the kernels that this linked program still lacks");
+  app.add_option("--link-data", linkData, "A file for what the object will tell the link");
+  app.add_option("--joining", joining, "Such a file, of an object that the program will gain");
   app.add_option("--wrapped", wrapped, "A symbol that the linker wraps");
   app.add_flag("--report", options.report.remarks, "Describe each loop");
   app.add_flag("--strict", options.report.strict, "Fail if a loop gets no kernel");
@@ -72,16 +79,23 @@ int run(int count, char **arguments) {
   options.report.warnings = !noWarnings;
   if (!sourceText.empty())
     options.frontend.sourceText = readFile(sourceText);
-  if (linked.empty())
-    options.frontend.hostOutput = readFile(hostOutput);
 
-  std::optional<std::string> text =
-      linked.empty() ? translate(options)
-                     : finishProgram(linked, readFile(linked), wrapped, options.report);
-  if (!text)
+  if (!linked.empty()) {
+    std::string program = readFile(linked);
+    for (const std::string &path : joining)
+      program += readFile(path);
+    const std::optional<std::string> text = finishProgram(linked, program, wrapped, options.report);
+    if (text)
+      writeFile(output, *text);
+    return text ? 0 : userError;
+  }
+  options.frontend.hostOutput = readFile(hostOutput);
+  const std::optional<Translated> translated = translate(options);
+  if (!translated)
     return userError;
-  if (!(std::ofstream(output, std::ios::binary) << *text << std::flush))
-    throw std::runtime_error("cannot write '" + output + "'");
+  writeFile(output, translated->text);
+  if (!linkData.empty())
+    writeFile(linkData, translated->linkData);
   return 0;
 }
 

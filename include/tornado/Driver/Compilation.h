@@ -37,8 +37,9 @@ public:
   Outcome translate(const Input &source, const HostView &view, const std::string &emit,
                     const std::string &output, const Words &extra = {});
 
-  /// Writes the C source that completes a linked whole program, which may be empty.
-  Outcome finishProgram(const std::string &output) const;
+  /// Writes the C source that completes a linked whole program, which may be empty. `joining`
+  /// has files with the link data of objects that it has yet to gain.
+  Outcome finishProgram(const std::string &output, const Words &joining) const;
 
 private:
   Command preprocessCommand(const Input &source, const std::string &output, const Words &extra);

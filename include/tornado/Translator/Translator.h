@@ -22,8 +22,14 @@ struct TranslationOptions {
   std::string destination;
 };
 
+struct Translated {
+  std::string text;
+  /// What the object will hold for `finishProgram`, if anything.
+  std::string linkData;
+};
+
 /// Returns nothing after reporting an error.
-std::optional<std::string> translate(const TranslationOptions &options);
+std::optional<Translated> translate(const TranslationOptions &options);
 
 /// Makes the kernels and guards that had to wait for the other files of a linked program. Returns C
 /// source to link in as well, which is empty if there are none, or nothing after reporting an
