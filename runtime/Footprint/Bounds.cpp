@@ -77,6 +77,8 @@ std::optional<ByteRange> Bounds::confine(std::uintptr_t base, ByteRange wanted, 
     return readableAround(anchor, intersection(wanted, latestObject = *object));
   if (!isGuess)
     return readableAround(anchor, wanted);
+  if (std::optional<ByteRange> block = smallBlockAt(base, readable))
+    return readableAround(anchor, intersection(wanted, *block));
   if (isInMainHeap({base, base + 1}))
     return readableAround(anchor,
                           intersection(wanted, {anchor < base ? base - smallestTrackedBlock : base,

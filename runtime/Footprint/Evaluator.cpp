@@ -64,6 +64,8 @@ std::vector<Index> findShapingNodes(const LoopModel &model) {
     used.insert(access.offset);
   for (const bundle::Access &access : kernel.phased.localAccesses)
     used.insert(access.offset);
+  for (const bundle::Link &link : kernel.links)
+    used.insert(link.start);
   for (const bundle::Extent &extent : kernel.extents)
     used.insert({extent.base, extent.begin, extent.bytes});
   for (Displacement place : model.launchValues.resultPlaces)

@@ -135,6 +135,11 @@ public:
   /// The places from which a `Peek` loads, and the extremes of what is there. Nothing if they are
   /// fewer than `fewest`, or cannot all be read.
   std::optional<std::pair<Scan, Range>> scan(Index peek, std::size_t fewest = 0);
+  /// Comes before others read the host's memory, which they then add to `peeked`.
+  void prepare(ByteRange bytes) const {
+    if (!isEmpty(bytes))
+      arguments.memory->prepare(bytes);
+  }
   /// Without this, a value loaded from many places is taken to be anything.
   void enableScans();
 

@@ -171,4 +171,16 @@ std::optional<ByteRange> liveBlockAt(std::uintptr_t address) {
   return isLive ? std::optional(ByteRange{block->begin, block->begin + size - word}) : std::nullopt;
 }
 
+std::optional<ByteRange> smallBlockAt(std::uintptr_t start, ReadableMemory &readable) {
+  constexpr std::size_t word = sizeof(std::size_t), alignment = 2 * word, placeFlags = 5;
+  auto wordBefore = [&](std::uintptr_t at) -> std::size_t {
+    return readable.has({at - word, at}) ? reinterpret_cast<const std::size_t *>(at)[-1] : 0;
+  };
+  std::size_t size =
+      allocators().isGlibc && start % alignment == 0 ? wordBefore(start) & ~placeFlags : 0;
+  bool isBlock = size > alignment && size <= smallestTrackedBlock + alignment &&
+                 size % alignment == 0 && (wordBefore(start + size) & 1);
+  return isBlock ? std::optional(ByteRange{start, start + size - word}) : std::nullopt;
+}
+
 } // namespace tornado::runtime

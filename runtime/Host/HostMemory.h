@@ -40,6 +40,9 @@ std::optional<ByteRange> heapBlockAt(std::uintptr_t address, const ReadableMemor
 /// The same, if the allocator confirms that it is a live block. That needs the C library's own.
 std::optional<ByteRange> liveBlockAt(std::uintptr_t address);
 
+/// The untracked block that seems to start here, by the C library's words around it. It is a hint.
+std::optional<ByteRange> smallBlockAt(std::uintptr_t start, ReadableMemory &readable);
+
 /// Whether a block with exactly these bytes is tracked. This is much quicker than those above.
 bool isTrackedBlock(ByteRange block);
 

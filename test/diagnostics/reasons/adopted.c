@@ -1,5 +1,5 @@
 // RUN: tornado-gcc -fopenmp --tornado-from=openmp -c %s -o %t.o 2>&1 | FileCheck %s
-// RUN: not tornado-gcc --tornado-from=cuda -c %s 2>&1 | grep "takes 'openmp', 'openacc' or both, not 'cuda'"
+// RUN: not tornado-gcc --tornado-from=cuda -c %s 2>&1 | grep "takes a list of 'openmp', 'openacc' and 'stdpar', not 'cuda'"
 // RUN: tornado-gcc --tornado-auto --tornado-strict -DUNMARKED -c %s -o %t.o 2>&1 | count 0
 // RUN: tornado-gcc --tornado-auto --tornado-report -DUNMARKED -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=AUTO
 #ifdef UNMARKED

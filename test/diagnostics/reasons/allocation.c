@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 int main(void) {
+  static int *kept[N];
   int out[N], *work = malloc(8 * sizeof *work);
 #ifdef CURED
 #pragma tornado parallel private(work[0:8])
@@ -18,11 +19,11 @@ int main(void) {
       work[k] = i * k;
     out[i] = work[i % 8];
 #ifndef CURED
-    free(work);
+    kept[i] = work;
 #endif
   }
   print_checksum(out, N);
-  free(work);
+  free(work), free(kept[0]);
 }
 // CHECK: allocation.c:[[#@LINE-12]]:{{[0-9]+}}: warning: loop 'main' stays on the host:
 // CHECK-SAME: it calls 'malloc', which allocates or frees memory [tornado-allocation]

@@ -2,18 +2,20 @@
 // RUN: %{accepted} g++ -DCURED %s
 #include "../Inputs/check.h"
 
+#include <cstdlib>
+
 struct Shape {
-  virtual int area(int side) const { return side; }
+  virtual int area(int side) const = 0;
 };
 struct Square : Shape {
-  int area(int side) const override { return side * side; }
+  int area(int side) const override { return std::getenv("NOTHING") ? 0 : side * side; }
 };
 
 void measure(const Shape &shape, int *out) {
 #pragma tornado parallel
   for (int i = 0; i < N; i++)
 #ifdef CURED
-    out[i] = shape.Shape::area(i);
+    out[i] = i * i;
 #else
     out[i] = shape.area(i);
 #endif

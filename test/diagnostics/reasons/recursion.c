@@ -9,7 +9,10 @@ static int depth(int n) {
     levels++;
   return levels;
 #else
-  return n ? 1 + depth(n / 2) : 0;
+  int bits[n % 3 + 1];
+  for (int k = 0; k <= n % 3; k++)
+    bits[k] = n > 0;
+  return n ? depth(n / 2) + bits[n % 2 * (n % 3)] : 0;
 #endif
 }
 
@@ -21,7 +24,7 @@ int main(void) {
   print_checksum(out, N);
 }
 // CHECK: recursion.c:[[#@LINE-3]]:{{[0-9]+}}: warning: loop 'main' stays on the host:
-// CHECK-SAME: it calls 'depth', which is recursive [tornado-recursion]
+// CHECK-SAME: it calls 'depth', which is recursive and has an array of variable length [tornado-recursion]
 // CHECK: recursion.c:[[#@LINE-7]]:{{[0-9]+}}: note: to offload this loop,
 // CHECK-SAME: rewrite the recursion as a loop
 // CHECK: -- run
