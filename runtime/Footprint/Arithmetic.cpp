@@ -102,10 +102,10 @@ Value Arithmetic::multiply(const Value &a, const Value &b, unsigned bits) const 
 
 /// For a positive divisor.
 Value Arithmetic::divide(const Value &a, const Value &b, bool roundsDown) const {
-  auto quotient = [&](Wide x, Wide y) { return roundsDown ? floorDivide(x, y) : x / y; };
+  auto divided = [&](Wide x, Wide y) { return roundsDown ? floorDivide(x, y) : x / y; };
   Range by = b.range;
-  Range range{std::min(quotient(a.range.low, by.low), quotient(a.range.low, by.high)),
-              std::max(quotient(a.range.high, by.low), quotient(a.range.high, by.high))};
+  Range range{std::min(divided(a.range.low, by.low), divided(a.range.low, by.high)),
+              std::max(divided(a.range.high, by.low), divided(a.range.high, by.high))};
   if (!b.isConstant() || a.spacing() % by.low ||
       (a.rest.low % by.low && !roundsDown && a.range.low < 0))
     return Value::in(range);

@@ -2,6 +2,8 @@
 
 #include "Host/Mappings.h"
 
+#include <span>
+
 namespace tornado::runtime {
 
 /// The readable part of the range that holds the anchor, or else is nearest to it.
@@ -25,17 +27,35 @@ ByteRange bytesAt(std::uintptr_t base, Range offsets, unsigned size) {
   return {address(offsets.low), address(offsets.high + size)};
 }
 
+/// Long lists are mostly a few sorted ones in a row, on which a quicksort is at its worst.
+static void sortByBegin(std::span<ByteRange> ranges) {
+  constexpr std::size_t shortList = 32;
+  if (std::ranges::is_sorted(ranges, {}, &ByteRange::begin))
+    return;
+  if (ranges.size() <= shortList) {
+    std::ranges::sort(ranges, {}, &ByteRange::begin);
+    return;
+  }
+  std::span first = ranges.first(ranges.size() / 2);
+  sortByBegin(first);
+  sortByBegin(ranges.subspan(first.size()));
+  std::vector<ByteRange> sorted(ranges.size());
+  std::ranges::merge(first, ranges.subspan(first.size()), sorted.begin(), {}, &ByteRange::begin,
+                     &ByteRange::begin);
+  std::ranges::copy(sorted, ranges.begin());
+}
+
 std::vector<ByteRange> united(std::vector<ByteRange> ranges) {
   std::erase_if(ranges, isEmpty);
-  if (!std::ranges::is_sorted(ranges, {}, &ByteRange::begin))
-    std::ranges::sort(ranges, {}, &ByteRange::begin);
-  std::vector<ByteRange> joined;
+  sortByBegin(ranges);
+  std::size_t count = 0;
   for (ByteRange range : ranges)
-    if (joined.empty() || range.begin > joined.back().end)
-      joined.push_back(range);
+    if (count == 0 || range.begin > ranges[count - 1].end)
+      ranges[count++] = range;
     else
-      joined.back() = hull(joined.back(), range);
-  return joined;
+      ranges[count - 1].end = std::max(ranges[count - 1].end, range.end);
+  ranges.resize(count);
+  return ranges;
 }
 
 std::optional<ByteRange> Bounds::statedExtent(std::uintptr_t base) const {

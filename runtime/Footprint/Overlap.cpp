@@ -27,10 +27,12 @@ public:
       return;
     }
     auto same = std::ranges::find(terms, coefficient, &Term::coefficient);
-    if (same == terms.end())
-      terms.push_back({coefficient, unknown, {}, 0});
-    else
+    if (same != terms.end()) {
       same->unknown = same->unknown + unknown;
+      return;
+    }
+    terms.reserve(usualTerms);
+    terms.push_back({coefficient, unknown, {}, 0});
   }
 
   /// For the outer counters, which have one value for both.
@@ -62,6 +64,8 @@ public:
   bool isExact;
 
 private:
+  static constexpr std::size_t usualTerms = 8;
+
   struct Term {
     Wide coefficient;
     Range unknown;

@@ -13,9 +13,16 @@ namespace tornado::runtime {
 __extension__ using Wide = __int128;
 
 constexpr Wide magnitude(Wide value) { return value < 0 ? -value : value; }
-constexpr Wide floorDivide(Wide a, Wide b) { return a / b - (a % b != 0 && (a < 0) != (b < 0)); }
+/// A wide division is a call, and most numbers do not need it.
+constexpr Wide quotient(Wide a, Wide b) {
+  return (magnitude(a) | magnitude(b)) >> 63 ? a / b : std::int64_t(a) / std::int64_t(b);
+}
+constexpr Wide floorDivide(Wide a, Wide b) {
+  Wide whole = quotient(a, b);
+  return whole - (whole * b != a && (a < 0) != (b < 0));
+}
 constexpr Wide ceilDivide(Wide a, Wide b) { return -floorDivide(-a, b); }
-constexpr Wide gcd(Wide a, Wide b) { return b ? gcd(b, a % b) : magnitude(a); }
+constexpr Wide gcd(Wide a, Wide b) { return b ? gcd(b, a - quotient(a, b) * b) : magnitude(a); }
 
 /// Both ends are included.
 struct Range {

@@ -63,6 +63,12 @@ bool KeptExecution::holds(const Residency &residency, Memory &memory) const {
 KeptExecution *KeptExecutions::find(const PlanKey::Run &run, const Residency &residency,
                                     Memory &memory) {
   auto found = std::ranges::find_if(kept, [&](auto &each) { return each.key == run.values; });
+  for (auto at = kept.begin(); found == kept.end() && at != kept.end(); ++at)
+    if (std::optional<Relocation> relocation =
+            at->key.hasSameArrays(run) ? at->key.relocationTo(run) : std::nullopt) {
+      at->key.relocate(*relocation, run);
+      found = at;
+    }
   // The one that was used longest ago is the first to move. One that is bound to its arrays
   // launches faster, so it stays as long as there is room for another.
   for (auto at = kept.end(); found == kept.end() && at != kept.begin();) {

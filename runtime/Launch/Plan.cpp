@@ -153,14 +153,18 @@ void Plan::choosePhases(Evaluator &evaluator) {
   phased.bins.assign(arrays.size(), 0);
   phased.hasNarrowOffsets = schedule.hasNarrowOffsets;
   phased.hasNarrowCounters = schedule.hasNarrowCounters && phases->hasNarrowCounters;
+  bool needsLess = false;
   for (std::size_t index = 0; index < phases->scratch.size(); ++index)
     if (Index array = kernel.phased.scratch[index].array;
-        array != bundle::none && !phases->scratch[index].isKept)
+        array != bundle::none && !phases->scratch[index].isKept) {
       footprint.forget(array);
+      needsLess = true;
+    }
   phased.phases = std::move(phases);
   schedule = std::move(phased);
-  mayBeUndone = mayGiveUp();
-  demands = Demands(footprint, optionsFor(*this));
+  needsLess |= std::exchange(mayBeUndone, mayGiveUp()) != mayGiveUp();
+  if (needsLess)
+    demands = Demands(footprint, optionsFor(*this));
 }
 
 void Plan::limitGroup(std::size_t most) {

@@ -85,6 +85,11 @@ std::vector<ByteRange> PlanKey::doubtfulExtents() const {
   return extents;
 }
 
+bool PlanKey::hasSameArrays(const Run &run) const {
+  return run.values.size() == values.size() &&
+         std::equal(values.data(), values.data() + model->shapingNodes.size(), run.values.data());
+}
+
 bool PlanKey::hasSameShape(const Run &run) const {
   if (run.values.size() != values.size() || !run.arguments.extents.empty() ||
       !std::equal(values.data(), values.data() + model->firstFreeBase, run.values.data()))

@@ -40,6 +40,8 @@ public:
   PlanKey(std::vector<std::int64_t> values, const Footprint &footprint, const Evaluator &evaluator);
 
   bool operator==(const std::vector<std::int64_t> &other) const { return values == other; }
+  /// Whether the run differs at most in where its variables lie, as it does for another caller.
+  bool hasSameArrays(const Run &run) const;
 
   /// The arrays that were confined to objects which may since have ended.
   std::vector<ByteRange> doubtfulExtents() const;

@@ -158,7 +158,8 @@ bool Conflicts::mayMeet(const ReachedAccess &a, const ReachedAccess &b, unsigned
 
 bool Conflicts::stayWithOneMember(const ReachedAccess &a, const ReachedAccess &b, unsigned levels,
                                   const TreeMapping &mapping) {
-  std::vector<Index> first = tree.pathTo(a.access->loop), second = tree.pathTo(b.access->loop);
+  const std::vector<Index> &first = tree.loops[a.access->loop].path,
+                           &second = tree.loops[b.access->loop].path;
   // Each step of a divided loop keeps its smaller team.
   for (; levels < std::min(first.size(), second.size()) && first[levels] == second[levels] &&
          mapping[first[levels]].kind == MappingKind::Divided;
@@ -233,7 +234,7 @@ bool Conflicts::needsNoMeeting(Index loop, const TreeMapping &mapping) {
 void Conflicts::placeFences(TreeMapping &mapping, unsigned depth) {
   std::vector<const TreeAccess *> accesses = sharedAccessesIn(0, mapping);
   auto fenceOf = [&](const TreeAccess &write) -> bool & {
-    for (Index loop : tree.pathTo(write.loop))
+    for (Index loop : tree.loops[write.loop].path)
       if (mapping[loop].sharesSteps() || mapping[loop].kind == MappingKind::Leader)
         return mapping[loop].isFenced;
     return mapping[write.loop].fencesStores;

@@ -12,18 +12,15 @@ namespace {
 constexpr std::uintptr_t origin = std::uintptr_t(1) << 40;
 constexpr std::size_t mostRuns = 1 << 14;
 
-/// Whether neither data nor the counters in a mask decide whether an access below a region
-/// runs, and where it goes.
-bool isIndependentOf(const LoopTree &tree, const bundle::Access &access, Index loopRegion,
-                     unsigned counters) {
-  auto isSame = [&](Index node) {
-    return !tree.model.nodes[node].isOpaque && !(tree.model.nodes[node].counters & counters);
-  };
+/// Whether a test holds of all that decides whether an access below a region runs, and where to.
+template <class Test>
+bool holdsForCauses(const LoopTree &tree, const bundle::Access &access, Index loopRegion,
+                    Test test) {
   for (Index at = access.region; at != loopRegion; at = tree.kernel.regions[at].parent)
     if (const Region &region = tree.kernel.regions[at];
-        region.kind != Region::Kind::Fact && !isSame(region.node))
+        region.kind != Region::Kind::Fact && !test(tree.model.nodes[region.node]))
       return false;
-  return isSame(access.offset);
+  return test(tree.model.nodes[access.offset]);
 }
 
 /// Follows one step in the program's order, with the bytes that it has certainly written. An inner
@@ -109,12 +106,14 @@ private:
 
   bool walkLoop(Index region, const LoopTree::Entry &entry, TreeAccesses accesses,
                 IntervalSet &written) {
-    // Where all steps are alike, the first stands for them all.
+    // Where the walk would find the same in all steps, the first stands for them all. It does for
+    // what depends on data too, which is equally unknown in each.
     unsigned counter = 1U << (tree.model.regions[region].depth - 1);
+    auto ignoresStep = [&](LoopModel::NodeTraits node) { return !(node.counters & counter); };
     Wide steps =
         std::ranges::all_of(accesses,
                             [&](const TreeAccess *access) {
-                              return isIndependentOf(tree, *access->described, region, counter);
+                              return holdsForCauses(tree, *access->described, region, ignoresStep);
                             })
             ? 1
         : entry.trips ? entry.trips->high
@@ -182,13 +181,16 @@ std::optional<ScratchUse> findUseInStep(const LoopTree &tree, Index scratch, Ind
   ScratchUse found{std::int64_t(touched.begin - origin), std::int64_t(touched.end - origin)};
   if (found.low < whole.low || found.high > whole.high)
     return std::nullopt;
+  auto isSameInEachStep = [&](LoopModel::NodeTraits node) {
+    return !node.isOpaque && node.counters % (2U << tree.loops[loop].level) == 0;
+  };
   found.lastWritesAll =
-      isAlwaysEntered && ((coverage.touched - written).empty() ||
-                          std::ranges::all_of(accesses, [&](const TreeAccess *access) {
-                            return !access->described->writes() ||
-                                   isIndependentOf(tree, *access->described, region,
-                                                   (2U << tree.loops[loop].level) - 1);
-                          }));
+      isAlwaysEntered &&
+      ((coverage.touched - written).empty() ||
+       std::ranges::all_of(accesses, [&](const TreeAccess *access) {
+         return !access->described->writes() ||
+                holdsForCauses(tree, *access->described, region, isSameInEachStep);
+       }));
   return found;
 }
 

@@ -13,6 +13,9 @@ LoopTree::LoopTree(const Footprint &footprint, Evaluator &evaluator)
     if (parent != none)
       loops[parent].children.push_back(loops.size());
     loops.push_back({loop.region, parent, model.regions[loop.region].depth - 1, loop.freedom});
+    if (parent != none)
+      loops.back().path = loops[parent].path;
+    loops.back().path.push_back(loops.size() - 1);
   }
   for (const bundle::Access &access : kernel.accesses) {
     auto scratch = std::ranges::find(variant.scratch, access.array, &bundle::ScratchArray::array);
@@ -38,13 +41,6 @@ bool LoopTree::encloses(Index outer, Index loop) const {
   while (loop != none && loop != outer)
     loop = loops[loop].parent;
   return loop == outer;
-}
-
-std::vector<Index> LoopTree::pathTo(Index loop) const {
-  std::vector<Index> path;
-  for (; loop != none; loop = loops[loop].parent)
-    path.insert(path.begin(), loop);
-  return path;
 }
 
 std::vector<const TreeAccess *>

@@ -39,13 +39,13 @@ public:
     unsigned level;
     Freedom freedom;
     std::vector<Index> children{};
+    /// From the marked loop inwards, with itself.
+    std::vector<Index> path{};
   };
 
   LoopTree(const Footprint &footprint, Evaluator &evaluator);
 
   bool encloses(Index outer, Index loop) const;
-  /// From the marked loop inwards, with itself.
-  std::vector<Index> pathTo(Index loop) const;
   /// Those of one array keep the program's order.
   std::vector<const TreeAccess *>
   accessesIn(Index loop, const std::function<bool(const TreeAccess &)> &isWanted) const;

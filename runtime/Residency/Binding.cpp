@@ -29,7 +29,12 @@ ByteRange roomFor(ByteRange span) {
     return span;
   std::optional<ByteRange> object = heapBlockAt(span.begin);
   ByteRange room = hull(span, object ? *object : staticObjectAt(span.begin).value_or(span));
-  return sizeOf(room) <= sizeOf(span) + sizeOf(span) / 8 ? room : span;
+  std::size_t spare = sizeOf(span) / 8;
+  if (sizeOf(room) <= sizeOf(span) + spare)
+    return room;
+  // The object may hold several arrays.
+  return {span.begin - std::min(spare / 2, span.begin - room.begin),
+          span.end + std::min(spare / 2, room.end - span.end)};
 }
 
 } // namespace
@@ -241,15 +246,16 @@ std::vector<Binding> Residency::bind(std::span<const Segment> segments, Device &
 }
 
 void Residency::noteWrites(const Segment &segment, Binding binding) {
-  IntervalSet written = segment.certainlyWritten | segment.maybeWritten;
-  if (written.empty())
-    return;
-  binding.replica->valid.add(written);
-  binding.replica->countData();
-  if (binding.replica->dirty.add(written))
-    changes.note(binding.mirror->span);
-  binding.replica->stable.remove(written);
-  invalidate(*binding.mirror, written, binding.replica);
+  for (const IntervalSet *written : {&segment.certainlyWritten, &segment.maybeWritten}) {
+    if (written->empty())
+      continue;
+    binding.replica->valid.add(*written);
+    binding.replica->countData();
+    if (binding.replica->dirty.add(*written))
+      changes.note(binding.mirror->span);
+    binding.replica->stable.remove(*written);
+    invalidate(*binding.mirror, *written, binding.replica);
+  }
 }
 
 void Residency::noteUse(Binding binding, bool writes, Account account) {

@@ -2,8 +2,16 @@
 
 namespace tornado::runtime {
 
-std::vector<ByteRange>::const_iterator IntervalSet::firstAfter(std::uintptr_t address) const {
+IntervalSet::Place IntervalSet::firstAfter(std::uintptr_t address) const {
   return std::ranges::upper_bound(ranges, address, {}, &ByteRange::end);
+}
+
+IntervalSet::Place IntervalSet::firstAfter(std::uintptr_t address, Place from) const {
+  std::ptrdiff_t leap = 1;
+  for (; leap < end() - from && from[leap - 1].end <= address; leap *= 2)
+    from += leap;
+  return std::ranges::upper_bound(from, from + std::min(leap, end() - from), address, {},
+                                  &ByteRange::end);
 }
 
 std::size_t IntervalSet::bytes() const {
@@ -27,17 +35,25 @@ IntervalSet IntervalSet::operator&(const IntervalSet &other) const {
   if (ranges.size() > other.ranges.size())
     return other & *this;
   IntervalSet common;
-  for (ByteRange range : ranges)
-    for (auto at = other.firstAfter(range.begin); at != other.end() && at->begin < range.end; ++at)
+  auto near = other.begin();
+  for (ByteRange range : ranges) {
+    near = other.firstAfter(range.begin, near);
+    for (auto at = near; at != other.end() && at->begin < range.end; ++at)
       common.ranges.push_back(intersection(range, *at));
+  }
   return common;
 }
 
 IntervalSet IntervalSet::operator-(const IntervalSet &other) const {
+  if (!other.meets(extent()))
+    return *this;
   IntervalSet rest;
+  if (other.covers(extent()))
+    return rest;
+  auto near = other.begin();
   for (ByteRange range : ranges) {
-    for (auto hole = other.firstAfter(range.begin); hole != other.end() && hole->begin < range.end;
-         ++hole) {
+    near = other.firstAfter(range.begin, near);
+    for (auto hole = near; hole != other.end() && hole->begin < range.end; ++hole) {
       if (hole->begin > range.begin)
         rest.ranges.push_back({range.begin, hole->begin});
       range.begin = hole->end;
@@ -49,9 +65,31 @@ IntervalSet IntervalSet::operator-(const IntervalSet &other) const {
 }
 
 IntervalSet IntervalSet::operator|(const IntervalSet &other) const {
+  if (covers(other.extent()))
+    return *this;
+  if (other.covers(extent()))
+    return other;
   std::vector<ByteRange> both(ranges.size() + other.ranges.size());
   std::ranges::merge(ranges, other.ranges, both.begin(), {}, &ByteRange::begin, &ByteRange::begin);
   return IntervalSet(std::move(both));
+}
+
+bool IntervalSet::coversAll(const IntervalSet &other) const {
+  auto near = begin();
+  return covers(other.extent()) || std::ranges::all_of(other, [&](ByteRange range) {
+           near = firstAfter(range.begin, near);
+           return near != end() && intersection(*near, range) == range;
+         });
+}
+
+bool IntervalSet::meetsAny(const IntervalSet &other) const {
+  if (ranges.size() < other.ranges.size())
+    return other.meetsAny(*this);
+  auto near = begin();
+  return meets(other.extent()) && std::ranges::any_of(other, [&](ByteRange range) {
+           near = firstAfter(range.begin, near);
+           return near != end() && overlap(*near, range);
+         });
 }
 
 /// A host's loop may change one row after the other, of a set that has a range for each.
@@ -67,14 +105,14 @@ template <class Change> void IntervalSet::changeNear(ByteRange extent, Change ch
 }
 
 bool IntervalSet::add(const IntervalSet &other) {
-  if (std::ranges::all_of(other, [&](ByteRange range) { return covers(range); }))
+  if (coversAll(other))
     return false;
   changeNear(other.extent(), [&](const IntervalSet &near) { return near | other; });
   return true;
 }
 
 bool IntervalSet::remove(const IntervalSet &other) {
-  if (std::ranges::none_of(other, [&](ByteRange range) { return meets(range); }))
+  if (!meetsAny(other))
     return false;
   changeNear(other.extent(), [&](const IntervalSet &near) { return near - other; });
   return true;

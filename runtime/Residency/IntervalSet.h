@@ -19,6 +19,8 @@ public:
   std::size_t bytes() const;
   bool meets(ByteRange range) const;
   bool covers(ByteRange range) const;
+  bool meetsAny(const IntervalSet &other) const;
+  bool coversAll(const IntervalSet &other) const;
 
   IntervalSet operator&(const IntervalSet &other) const;
   IntervalSet operator-(const IntervalSet &other) const;
@@ -30,8 +32,12 @@ public:
   void shift(std::intptr_t distance);
 
 private:
+  using Place = std::vector<ByteRange>::const_iterator;
+
   /// The first range that ends after the address.
-  std::vector<ByteRange>::const_iterator firstAfter(std::uintptr_t address) const;
+  Place firstAfter(std::uintptr_t address) const;
+  /// The same for one that is at `from` or later, and most likely close to it.
+  Place firstAfter(std::uintptr_t address, Place from) const;
   template <class Change> void changeNear(ByteRange extent, Change change);
 
   std::vector<ByteRange> ranges;

@@ -196,6 +196,8 @@ void Replica::send(const IntervalSet &bytes,
 
 bool Replica::supply(const IntervalSet &needed, const IntervalSet &toTwin, Stream &stream,
                      const Cause &cause) {
+  if (dirty.coversAll(toTwin) && valid.coversAll(needed))
+    return false;
   IntervalSet fresh = toTwin - dirty - twinned, missing = needed - valid - fresh;
   if (fresh.empty() && missing.empty())
     return false;

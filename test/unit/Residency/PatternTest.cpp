@@ -46,12 +46,18 @@ Bytes bytesOf(const IntervalSet &set) {
 }
 
 IntervalSet randomSet(Random &random) {
-  std::vector<ByteRange> ranges(random.between(0, 5));
+  int scale = random.oneIn(4) ? 20 : 1;
+  std::vector<ByteRange> ranges(random.between(0, 5 * scale));
+  Bytes listed;
   for (ByteRange &range : ranges) {
-    range.begin = random.between(0, 40);
+    range.begin = random.between(0, 40 * scale);
     range.end = range.begin + random.between(0, 9);
+    listed.merge(bytesOf(Pattern{range.begin, sizeOf(range), {}}));
   }
-  return IntervalSet(ranges);
+  IntervalSet set(ranges);
+  REQUIRE(bytesOf(set) == listed);
+  REQUIRE(set.bytes() == listed.size());
+  return set;
 }
 
 } // namespace
@@ -110,6 +116,8 @@ TEST_CASE("Sets of intervals agree with sets of bytes", "[residency]") {
     REQUIRE(bytesOf(a - b) == rest);
     REQUIRE(bytesOf(a | b) == both);
     REQUIRE((a | b).bytes() == both.size());
+    REQUIRE(a.coversAll(b) == (both == left));
+    REQUIRE(a.meetsAny(b) == !common.empty());
     REQUIRE(IntervalSet(a).add(b) == (both != left));
     REQUIRE(IntervalSet(a).remove(b) == !common.empty());
   }
