@@ -17,6 +17,7 @@ add_library(tornado-analysis STATIC
   Memory.cpp
   Nest.cpp
   PointerFlow.cpp
+  PointerOrigins.cpp
   Polynomial.cpp
   Pseudo.cpp
   Ranking.cpp

@@ -1,7 +1,5 @@
 #include "tornado/Analysis/CallTargets.h"
 
-#include "tornado/Support/Outlined.h"
-
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
@@ -10,11 +8,10 @@ using namespace llvm;
 
 namespace tornado {
 
-static bool isTarget(const Function &function) {
-  return function.hasFnAttribute(attribute::callTarget) && !function.isDeclaration();
-}
-
-CallTargets::CallTargets(Module &module) {
+CallTargets::CallTargets(Module &module, const char *mark) {
+  auto isTarget = [&](const Function &function) {
+    return function.hasFnAttribute(mark) && !function.isDeclaration();
+  };
   SmallPtrSet<Function *, 16> inTables;
   for (GlobalVariable &table : module.globals()) {
     if (!table.getName().starts_with("_ZTV") || !table.hasInitializer())

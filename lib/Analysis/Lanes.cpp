@@ -23,8 +23,9 @@ static std::optional<LaneValues> withUsers(ValueSet varying) {
 std::optional<LaneValues> findLaneValues(const LoopCode &code, Function &body) {
   const bundle::Kernel &kernel = code.kernel;
   if (body.getInstructionCount() > mostInstructions || !code.namedInitials.empty() ||
-      any_of(kernel.arrays,
-             [](const bundle::Array &array) { return array.storage != bundle::Storage::Shared; }))
+      !kernel.outputs.empty() || any_of(kernel.arrays, [](const bundle::Array &array) {
+        return array.storage != bundle::Storage::Shared;
+      }))
     return std::nullopt;
   auto isWritten = [&](Index array) {
     return any_of(kernel.accesses, [&](const bundle::Access &access) {

@@ -1,6 +1,7 @@
 #include "tornado/Analysis/Analyses.h"
 
 #include "tornado/Analysis/Pseudo.h"
+#include "tornado/Support/OutputFunctions.h"
 #include "tornado/Support/Text.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -16,6 +17,27 @@ using namespace llvm;
 namespace tornado {
 namespace {
 
+/// With its scope, but without the arguments of templates, which can fill a screen.
+std::string readableName(const Function &function) {
+  std::string symbol = function.getName().split('.').first.str();
+  ItaniumPartialDemangler demangler;
+  if (demangler.partialDemangle(symbol.c_str()) || !demangler.isFunction())
+    return function.isIntrinsic() ? function.getName().str() : symbol;
+  auto take = [](char *text) {
+    return std::string(std::unique_ptr<char, decltype(&std::free)>(text, std::free).get());
+  };
+  std::string scope;
+  int depth = 0;
+  for (char letter : take(demangler.getFunctionDeclContextName(nullptr, nullptr))) {
+    depth += letter == '<';
+    if (depth == 0)
+      scope += letter;
+    depth -= letter == '>' && depth > 0;
+  }
+  return (scope.empty() ? "" : scope + "::") +
+         take(demangler.getFunctionBaseName(nullptr, nullptr));
+}
+
 Refusal refusalOfCall(const CallBase &call) {
   Place place = placeOf(&call);
   if (call.isInlineAsm())
@@ -24,22 +46,23 @@ Refusal refusalOfCall(const CallBase &call) {
   if (!callee)
     return {Reason::IndirectCall, place, "it makes a virtual call, or a call through a pointer"};
 
-  std::string name = demangle(callee->getName());
-  std::string calls = "it calls " + quote(name.substr(0, name.find('(')));
+  std::string name = readableName(*callee);
+  std::string calls = "it calls " + quote(name);
   if (callee->hasFnAttribute("tornado-recursive"))
-    return {Reason::Recursion, place, calls + ", which is recursive"};
+    return {Reason::Recursion, place,
+            calls + ", which is recursive and has an array of variable length"};
   if (Attribute limit = call.getFnAttr("tornado-too-large"); limit.isValid())
     return {Reason::TooLarge, place,
             calls + ", which makes it too large once inlined: " + limit.getValueAsString().str()};
   static const Regex allocation(
       "^(operator (new|delete)|(m|c|re)alloc$|free$|aligned_alloc|posix_memalign|strn?dup)");
   static const Regex stream("printf|scanf|^f?(put|get)(s|c|char)$|^f(write|read|flush|open|close)$|"
-                            "^(read|write|perror)$|stream");
+                            "^(read|write|perror)$|^std::.*(stream|operator<<|operator>>|endl)");
   static const Regex locking(
       "^(pthread_|omp_|mtx_|__cxa_guard|__atomic_|s?rand(om)?$|[dlm]rand48$)");
   if (allocation.match(name))
     return {Reason::Allocation, place, calls + ", which allocates or frees memory"};
-  if (stream.match(name))
+  if (stream.match(name) || isOutputFunction(callee->getName()))
     return {Reason::InputOutput, place, calls + ", which does input or output"};
   if (locking.match(name))
     return {Reason::Synchronisation, place, calls + ", which works on state that threads share"};
@@ -95,12 +118,15 @@ std::string mathFunctionOf(const CallBase &call) {
   return callee->isDeclaration() ? functions.lookup(name).str() : "";
 }
 
-void refuseSynchronisation(Function &function) {
+void refuseVolatileObjects(Function &function) {
   for (Instruction &instruction : instructions(function))
-    if (instruction.isVolatile() || instruction.isAtomic())
-      throw Refusal{Reason::Synchronisation, placeOf(&instruction),
-                    instruction.isAtomic() ? "it uses an atomic object, or a static's guard"
-                                           : "it uses a volatile object"};
+    if (instruction.isVolatile())
+      throw Refusal{Reason::Synchronisation, placeOf(&instruction), "it uses a volatile object"};
+}
+
+bool deviceCanMake(const CallBase &call) {
+  return isa<IntrinsicInst>(call) || pseudoKind(&call) || !mathFunctionOf(call).empty() ||
+         call.getCalledOperand()->getName().starts_with("__tornado_");
 }
 
 void refuseCalls(Function &function) {
@@ -114,8 +140,7 @@ void refuseCalls(Function &function) {
     if (call && mathFunctionOf(*call) == "lgamma" && function.getParent()->getNamedValue("signgam"))
       throw Refusal{Reason::Synchronisation, placeOf(call),
                     "it calls 'lgamma', which sets 'signgam', and the program uses that"};
-    if (!call || isa<IntrinsicInst>(call) || pseudoKind(call) || !mathFunctionOf(*call).empty() ||
-        call->getCalledOperand()->getName().starts_with("__tornado_"))
+    if (!call || deviceCanMake(*call))
       continue;
     // A missing definition comes last, because supplying it would not cure the others.
     Refusal refusal = refusalOfCall(*call);

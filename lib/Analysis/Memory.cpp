@@ -52,7 +52,7 @@ public:
       for (Instruction &instruction : *block)
         if (std::optional<MemoryAccess> access = MemoryAccess::of(&instruction)) {
           if (Address address = access->address(); !isHeldByKernel(address.root))
-            byRoot[address.root].push_back(describe(*access, address));
+            byRoot[arrayRootOf(address.root)].push_back(describe(*access, address));
           else if (isa<AllocaInst>(address.root))
             locals.push_back(*access);
         }
@@ -61,6 +61,10 @@ public:
           Reason::TooLarge, {}, "it uses more than " + std::to_string(maxArrays) + " arrays"};
     for (auto &[root, sites] : byRoot)
       addArray(root, sites);
+    for (bundle::Link &link : kernel.links) {
+      Value *root = linkedRoots.lookup(link.array);
+      link.array = root ? *tagOf(root, Tag::Row) : bundle::none;
+    }
     for (const Section &section : code.sections)
       if (section.kind < SectionKind::Private)
         kernel.extents.push_back(
@@ -86,6 +90,13 @@ private:
     for (BasicBlock *successor : next)
       orderBlocks(successor, seen, order);
     order.push_back(block);
+  }
+
+  /// All addresses in one linked structure belong to one array.
+  Value *arrayRootOf(Value *root) {
+    return isPseudo(root, Pseudo::Linked)
+               ? linkedRoots.try_emplace(constantArgument(root), root).first->second
+               : root;
   }
 
   static bool isHeldByKernel(Value *root) {
@@ -180,6 +191,16 @@ private:
     return !instruction || !loops.getLoopFor(instruction->getParent());
   }
 
+  /// Whether no element is read at the subscript at which it is written.
+  static bool isNeverUpdated(ArrayRef<Site> sites) {
+    return all_of(sites, [&](const Site &site) {
+      return site.kind == AccessKind::Write ||
+             (site.kind == AccessKind::Read && none_of(sites, [&](const Site &other) {
+                return other.access.writes() && other.address.terms == site.address.terms;
+              }));
+    });
+  }
+
   /// Copies for each iteration are right whatever the array is, so this is a matter of speed.
   bool looksLikeScratch(Index base, ArrayRef<Site> sites) const {
     bool hasFixedWrite = false, onlyAccumulates = true, hasRead = false;
@@ -214,6 +235,20 @@ private:
     return found == code.sections.end() ? nullptr : &*found;
   }
 
+  /// After the nearest variable from which links lead there.
+  std::string nameOfLinked(Index link) const {
+    SetVector<Index> holders;
+    holders.insert(link);
+    for (std::size_t next = 0; next < holders.size(); ++next) {
+      if (Index start = kernel.links[holders[next]].start; start != bundle::none)
+        return code.nameOf(start);
+      for (auto [index, holder] : enumerate(kernel.links))
+        if (std::ranges::count(holder.steps, holders[next], &bundle::Link::Step::target))
+          holders.insert(index);
+    }
+    return "value";
+  }
+
   void chooseStorage(bundle::Array &array, Value *root, ArrayRef<Site> sites) {
     if (auto *local = dyn_cast<AllocaInst>(root)) {
       array.name = local->getName();
@@ -225,6 +260,14 @@ private:
       return;
     }
     array.base = regions.nodeOf(root);
+    if (isPseudo(root, Pseudo::Linked)) {
+      array.storage = Storage::Rows;
+      array.isLinked = true;
+      array.name = nameOfLinked(constantArgument(root)) + "[]";
+      for (const Site &site : sites)
+        setTag(cast<Instruction>(site.address.root), Tag::Row, kernel.arrays.size());
+      return;
+    }
     array.name = code.nameOf(array.base);
     if (const Section *section = sectionOf(array.base, SectionKind::Private)) {
       array.storage = Storage::Private;
@@ -268,9 +311,9 @@ private:
     chooseStorage(array, root, sites);
     bool isShared = array.storage <= Storage::Rows, isAlike = isShared && writesAlike(sites);
     array.mayBeContended = isShared && !isExclusive && !isAlike;
-    array.comparesWrites =
-        array.mayBeContended && code.variableSizes.contains(array.base) &&
-        all_of(sites, [](const Site &site) { return site.kind == AccessKind::Write; });
+    array.comparesWrites = array.mayBeContended && isNeverUpdated(sites) &&
+                           (code.variableSizes.contains(array.base) ||
+                            !all_of(sites, [](const Site &site) { return site.access.writes(); }));
     array.wantsPartialSums =
         array.storage == Storage::Shared && sectionOf(array.base, SectionKind::Reduction);
 
@@ -342,6 +385,7 @@ private:
   LoopInfo loops;
   Regions regions;
   ValueSet varying;
+  DenseMap<std::uint64_t, Value *> linkedRoots;
 };
 
 } // namespace

@@ -34,8 +34,9 @@ public:
                                 code.nest.size() < bundle::maxLoopDepth;) {
       Loop *inner = outer->getSubLoops().front();
       if (!code.loops.lookup(inner->getHeader()).counter || !passesStateOn(*outer, *inner) ||
-          anyBetween(*outer, *inner,
-                     [](Instruction &i) { return MemoryAccess::of(&i) && i.mayWriteToMemory(); }))
+          anyBetween(*outer, *inner, [](Instruction &i) {
+            return (MemoryAccess::of(&i) && i.mayWriteToMemory()) || isPseudo(&i, Pseudo::Print);
+          }))
         return;
       bool isMarked = any_of(inner->blocks(), [&](BasicBlock *block) {
         return loops.getLoopFor(block) == inner &&

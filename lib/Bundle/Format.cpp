@@ -19,7 +19,28 @@ template <class Archive> void fields(Archive &archive, Region &region) {
 
 template <class Archive> void fields(Archive &archive, Array &array) {
   archive(array.name, array.storage, array.base, array.first, array.bytes, array.granule,
-          array.mayBeContended, array.comparesWrites, array.wantsPartialSums, array.mayHaveBins);
+          array.mayBeContended, array.comparesWrites, array.wantsPartialSums, array.mayHaveBins,
+          array.isLinked);
+}
+
+template <class Archive> void fields(Archive &archive, Link::Part &part) {
+  archive(part.low, part.high, part.stride, part.isAnywhere);
+}
+
+template <class Archive> void fields(Archive &archive, Link::Step &step) {
+  archive(step.part, step.target);
+}
+
+template <class Archive> void fields(Archive &archive, Link &link) {
+  archive(link.start, link.steps, link.parts, link.array);
+}
+
+template <class Archive> void fields(Archive &archive, Output::Argument &argument) {
+  archive(argument.kind, argument.text);
+}
+
+template <class Archive> void fields(Archive &archive, Output &output) {
+  archive(output.arguments);
 }
 
 template <class Archive> void fields(Archive &archive, Access &access) {
@@ -81,7 +102,8 @@ template <class Archive> void fields(Archive &archive, Kernel &kernel) {
           kernel.trustedDepth, kernel.stateBytes, kernel.costs, kernel.mayFail, kernel.speculates,
           kernel.needsDoubles, kernel.needsLongAtomics, kernel.arithmetic, kernel.hasLockstep,
           kernel.team, kernel.tiled, kernel.callsMath, kernel.dividesByArgument, kernel.product,
-          kernel.groups, kernel.phased, kernel.carried, kernel.notesFaults);
+          kernel.groups, kernel.phased, kernel.carried, kernel.notesFaults, kernel.links,
+          kernel.outputs, kernel.fusedDepth, kernel.hasAtomicObjects);
 }
 
 template <class Archive> void fields(Archive &archive, Variable &variable) {
@@ -91,7 +113,8 @@ template <class Archive> void fields(Archive &archive, Variable &variable) {
 
 template <class Archive> void fields(Archive &archive, Loop &loop) {
   archive(loop.name, loop.instantiation, loop.file, loop.line, loop.site, loop.instance,
-          loop.objectSizes, loop.refusal, loop.origin, loop.parts, loop.variables, loop.checkData);
+          loop.objectSizes, loop.refusal, loop.origin, loop.parts, loop.variables, loop.checkData,
+          loop.isSharedByTeam);
   if (loop.refusal.empty())
     archive(loop.kernel);
 }

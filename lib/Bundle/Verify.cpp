@@ -49,7 +49,8 @@ void verifyRegions(const Kernel &kernel) {
     const Region &region = kernel.regions[index];
     require(region.parent < index && region.node < kernel.nodes.size(), "region");
   }
-  require(!kernel.nest.empty() && kernel.trustedDepth <= kernel.nest.size() &&
+  require(!kernel.nest.empty() &&
+              std::max(kernel.trustedDepth, kernel.fusedDepth) <= kernel.nest.size() &&
               kernel.nest.size() <= maxLoopDepth,
           "nest");
   for (Index region : kernel.nest)
@@ -107,6 +108,26 @@ void verifyPhases(const Kernel &kernel) {
             "access");
 }
 
+void verifyLinks(const Kernel &kernel) {
+  for (const Link &link : kernel.links) {
+    require(link.start == none || link.start < kernel.nodes.size(), "link");
+    require(link.array == none ||
+                std::ranges::count(kernel.accesses, link.array, &Access::array) > 0,
+            "link");
+    for (const Link::Step &step : link.steps)
+      require(step.target < kernel.links.size() && step.part.stride > 0 && step.part.stride < none,
+              "link");
+  }
+}
+
+void verifyOutputs(const Kernel &kernel) {
+  for (const Output &output : kernel.outputs)
+    require(output.arguments.size() <= Output::mostIntegers &&
+                std::ranges::count(output.arguments, Output::Argument::Kind::Real,
+                                   &Output::Argument::kind) <= Output::mostReals,
+            "output");
+}
+
 std::size_t indexLimit(const Kernel &kernel, Parameter::Kind kind) {
   switch (kind) {
   case Parameter::Kind::Node:
@@ -124,6 +145,7 @@ std::size_t indexLimit(const Kernel &kernel, Parameter::Kind kind) {
   case Parameter::Kind::TicketPlace:
   case Parameter::Kind::Slices:
   case Parameter::Kind::Wave:
+  case Parameter::Kind::Log:
     return 1;
   default:
     return kernel.arrays.size();
@@ -152,6 +174,8 @@ void verify(const Kernel &kernel) {
   verifyRegions(kernel);
   verifyVariants(kernel);
   verifyPhases(kernel);
+  verifyLinks(kernel);
+  verifyOutputs(kernel);
   require(kernel.carried != Carried::Wavefront || kernel.nest.size() == 2, "wavefront");
   auto isNode = [&](Index index) { return index < kernel.nodes.size(); };
   const std::vector<Index> &groupSize = kernel.groups.size;

@@ -343,6 +343,8 @@ Expression ExpressionPrinter::pseudoCall(const CallInst &call) {
     return {text + ')', Precedence::Primary,
             call.getType()->isIntegerTy(1) ? Form::Plain : Form::Counter};
   }
+  case Pseudo::Linked:
+    return asSigned(call.getArgOperand(1));
   case Pseudo::Leads:
     return {"leads"};
   case Pseudo::Input:

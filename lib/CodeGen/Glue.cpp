@@ -65,6 +65,9 @@ template <class TornadoT, TornadoT> struct tornado_value;
 template <class TornadoT> struct tornado_bare { typedef TornadoT type; };
 template <class TornadoT> struct tornado_bare<const TornadoT> { typedef TornadoT type; };
 template <class TornadoT> void tornado_name(unsigned long tornado_id) { __atomic_store_n(&tornado_type<TornadoT>::tornado_slot, tornado_id, 0); }
+template <unsigned TornadoN> struct tornado_invoker { static const char *tornado_address; };
+template <unsigned TornadoN> const char *tornado_invoker<TornadoN>::tornado_address;
+template <unsigned TornadoN, template <class, class> class TornadoH, class TornadoF, class TornadoT> TornadoT tornado_note_invoker(TornadoT &&tornado_closure) { __atomic_store_n(&tornado_invoker<TornadoN>::tornado_address, (const char *)(unsigned long)&TornadoH<TornadoF, TornadoT>::_M_invoke, 0); return static_cast<TornadoT &&>(tornado_closure); }
 template <class TornadoT> TornadoT tornado_mark(unsigned long tornado_id, TornadoT &&tornado_closure) { tornado_name<TornadoT>(tornado_id); return static_cast<TornadoT &&>(tornado_closure); }
 }
 static void tornado_name_types();

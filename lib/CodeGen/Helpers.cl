@@ -25,7 +25,7 @@ typedef double __attribute__((may_alias)) f64;
     NOTE_FAULT(fault);                                                                             \
     GIVE_UP;                                                                                       \
   } while (0)
-enum { FAILING_PATH = 1, OUT_OF_BOUNDS, CONTENTION, READ_BEFORE_WRITE, ORDER };
+enum { FAILING_PATH = 1, OUT_OF_BOUNDS, CONTENTION, READ_BEFORE_WRITE, ORDER, EXHAUSTED, UNKNOWN_TARGET };
 
 //@ second pass
 // A second pass has a build of its own, so that the first pays nothing for it. In it, each iteration
@@ -79,6 +79,28 @@ INLINE row_t find_row(global char *table, long slots, long pointer) {
     if (row.pointer == pointer || row.pointer == 0)
       return row;
   }
+}
+
+//@ links
+// The ranges that were sent of a linked structure are in the order of their addresses. The result
+// is the row that would start at `address`, which is outside its bounds if that was not sent.
+INLINE row_t find_range(global char *table, long count, long address) {
+  global row_t *first = (global row_t *)table;
+  for (; count > 1; count -= count / 2)
+    first += first[count / 2].pointer <= address ? count / 2 : 0;
+  long into = address - first->pointer;
+  return (row_t){address, first->origin + into, -into, first->high - into};
+}
+
+//@ output
+// Room for a record of output after its stamp, or null once the log is full.
+INLINE global long *start_record(global char *start, uint room, uint words, long stamp) {
+  global uint *count = (global uint *)start;
+  uint at = *count >= room ? room : 1 + atomic_add(count, 1 + words);
+  if (at + 1 + words > room)
+    return 0;
+  ((global long *)start)[at] = stamp;
+  return (global long *)start + at + 1;
 }
 
 //@ scratch

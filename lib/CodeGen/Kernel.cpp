@@ -33,6 +33,8 @@ void collectNodes(const Expressions &nodes, bundle::Kernel &kernel, bundle::Chec
     keep(access.offset);
   for (bundle::Access &access : kernel.phased.localAccesses)
     keep(access.offset);
+  for (bundle::Link &link : kernel.links)
+    keep(link.start);
   for (bundle::Extent &extent : kernel.extents)
     keep(extent.base), keep(extent.begin), keep(extent.bytes);
   for (bundle::Result &result : kernel.results)

@@ -157,9 +157,9 @@ std::string Program::parameter(Index node, const Type *type) {
 
 std::string Program::parameter(ParameterKind kind, Index index) {
   constexpr const char *roles[] = {
-      "",          "count",     "origin",   "low",          "high",       "side",
-      "side_size", "items",     "partials", "skipped",      "stamp_base", "arrivals",
-      "verdict",   "is_shared", "ticket",   "ticket_place", "slices",     "wave"};
+      "",       "count",        "origin",  "low",        "high",     "side",    "side_size",
+      "items",  "partials",     "skipped", "stamp_base", "arrivals", "verdict", "is_shared",
+      "ticket", "ticket_place", "slices",  "wave",       "log"};
   std::string name = roles[int(kind)];
   if (kind == ParameterKind::Count)
     name += std::to_string(index);

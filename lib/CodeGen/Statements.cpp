@@ -39,9 +39,11 @@ bool isDoubleDivision(const Instruction &instruction) {
 }
 
 const char *nameOf(bundle::Fault fault) {
-  return fault == bundle::Fault::FailingPath ? "FAILING_PATH"
-         : fault == bundle::Fault::Order     ? "ORDER"
-                                             : "READ_BEFORE_WRITE";
+  constexpr const char *names[] = {"",           "FAILING_PATH",      "OUT_OF_BOUNDS",
+                                   "CONTENTION", "READ_BEFORE_WRITE", "ORDER",
+                                   "EXHAUSTED",  "UNKNOWN_TARGET"};
+  static_assert(std::size(names) == int(bundle::Fault::Last) + 1);
+  return names[int(fault)];
 }
 
 bool mentionsWord(StringRef text, StringRef word) {
@@ -307,9 +309,28 @@ void StatementPrinter::addFold(Instruction &fold, Lines &lines) {
       " : " + own + ';');
 }
 
+void StatementPrinter::addPrint(CallInst &print, Lines &lines) {
+  if (program.isTracing || program.isReplaying)
+    return;
+  program.require("fail");
+  program.require("output");
+  std::string record = names.take("record");
+  lines.push_back(fill("global long *${record} = start_record(work + ${log}, ${room}, ${words}, "
+                       "stamp);\nif (!${record})\n  FAIL(EXHAUSTED);",
+                       {{"record", record},
+                        {"log", program.parameter(Field::Log, 0)},
+                        {"room", std::to_string(bundle::logWords)},
+                        {"words", std::to_string(print.arg_size())}}));
+  for (auto [index, word] : enumerate(print.args()))
+    lines.push_back(record + '[' + std::to_string(index) + "] = " + expressions.of(word).text +
+                    ';');
+}
+
 void StatementPrinter::addStatements(Instruction &instruction, Lines &lines) {
   if (isPseudo(&instruction, Pseudo::Fold))
     return addFold(instruction, lines);
+  if (isPseudo(&instruction, Pseudo::Print))
+    return addPrint(cast<CallInst>(instruction), lines);
   if (isPseudo(&instruction, Pseudo::Share) && program.isPhased)
     return addShare(instruction, lines);
   Expression value;
@@ -364,10 +385,14 @@ void StatementPrinter::addStatements(Instruction &instruction, Lines &lines) {
   else
     lines.push_back(declare(instruction, value));
   if (std::optional<Index> array = tagOf(&instruction, Tag::Row)) {
+    bool isLinked = program.code.kernel.arrays[*array].isLinked;
     program.require("rows");
+    if (isLinked)
+      program.require("links");
     rootNames[&instruction] = names.take("row");
-    lines.push_back(fill("${row} = find_row(work + ${table}, ${slots}, ${pointer});",
+    lines.push_back(fill("${row} = ${find}(work + ${table}, ${slots}, ${pointer});",
                          {{"row", introduce("row_t", rootNames[&instruction])},
+                          {"find", isLinked ? "find_range" : "find_row"},
                           {"table", program.parameter(Field::Low, *array)},
                           {"slots", program.parameter(Field::SideSize, *array)},
                           {"pointer", values[&instruction].text}}));

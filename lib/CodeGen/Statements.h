@@ -40,6 +40,7 @@ private:
   /// What starts the statement that gives a variable its value.
   std::string introduce(const std::string &type, const std::string &name);
   void addShare(llvm::Instruction &share, Lines &lines);
+  void addPrint(llvm::CallInst &print, Lines &lines);
   void addFold(llvm::Instruction &fold, Lines &lines);
   /// Whether its expression has only operators on real numbers.
   bool isPlainArithmetic(const llvm::Value *value) const;

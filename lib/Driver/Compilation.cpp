@@ -13,23 +13,24 @@ namespace tornado::driver {
 
 static const char *nameOf(Language language) { return language == Language::Cxx ? "c++" : "c"; }
 
-/// Tornado's headers come last, so that they hide nothing.
-static Invocation withOwnHeaders(Words arguments, bool isCxx) {
+/// Tornado's headers come last, so that they hide nothing but the library's <execution>.
+static Invocation withOwnHeaders(Words arguments, bool isCxx, const WrapperOptions &options) {
   Invocation given(arguments, isCxx);
-  // A native compiler searches there anyway, and a cross compiler must not.
-  if (includeFolder() == "/usr/include")
-    return given;
   if (given.has({"-nostdinc"}) || std::ranges::none_of(given.inputs(), [](const Input *input) {
         return input->kind == InputKind::Source || input->kind == InputKind::Header;
       }))
     return given;
-  append(arguments, {"-idirafter", includeFolder()});
+  if (options.fromStdPar)
+    append(arguments, {"-isystem", includeFolder() / "tornado/stdpar"});
+  // A native compiler searches there anyway, and a cross compiler must not.
+  if (includeFolder() != "/usr/include")
+    append(arguments, {"-idirafter", includeFolder()});
   return {std::move(arguments), isCxx};
 }
 
 Compilation::Compilation(HostCompiler hostCompiler, Words arguments, const WrapperOptions &options)
-    : host(std::move(hostCompiler)), invocation(withOwnHeaders(std::move(arguments), host.isCxx())),
-      options(options) {}
+    : host(std::move(hostCompiler)),
+      invocation(withOwnHeaders(std::move(arguments), host.isCxx(), options)), options(options) {}
 
 const std::string &Compilation::savedInput() {
   if (inputCopy.empty()) {

@@ -33,10 +33,14 @@ constexpr std::string_view fromOption = "--tornado-from=";
 void applyStandards(WrapperOptions &options, std::string_view list, const std::string &origin) {
   for (size_t start = 0; start <= list.size();) {
     const std::string_view name = list.substr(start, list.find(',', start) - start);
-    if (name != "openmp" && name != "openacc")
-      throw Error("--tornado-from takes 'openmp', 'openacc' or both, not '" + std::string(name) +
-                  "'" + origin);
-    (name == "openmp" ? options.fromOpenMp : options.fromOpenAcc) = true;
+    bool *isTaken = name == "openmp"    ? &options.fromOpenMp
+                    : name == "openacc" ? &options.fromOpenAcc
+                    : name == "stdpar"  ? &options.fromStdPar
+                                        : nullptr;
+    if (!isTaken)
+      throw Error("--tornado-from takes a list of 'openmp', 'openacc' and 'stdpar', not '" +
+                  std::string(name) + "'" + origin);
+    *isTaken = true;
     start += name.size() + 1;
   }
 }
@@ -68,7 +72,8 @@ WrapperOptions takeWrapperOptions(Words &words) {
     if (isWrapperOption(word))
       applyOption(options, word, "");
   std::erase_if(words, isWrapperOption);
-  const bool adoptsLoops = options.automatic || options.fromOpenMp || options.fromOpenAcc;
+  options.fromStdPar |= options.automatic;
+  const bool adoptsLoops = options.fromStdPar || options.fromOpenMp || options.fromOpenAcc;
   options.libraries |= adoptsLoops;
   options.wholeProgram = (options.wholeProgram || adoptsLoops) && !options.separateFiles;
   return options;
@@ -80,7 +85,7 @@ std::string describeWrapperOptions() {
   auto add = [&](const std::string &name, std::string_view help) {
     text.append("  ").append(name).append(nameWidth - name.size(), ' ').append(help).append("\n");
   };
-  add(std::string(fromOption) + "LIST", "Take the loops of openmp, openacc or both as marked");
+  add(std::string(fromOption) + "LIST", "Take the loops of openmp, openacc or stdpar as marked");
   for (const Switch &known : switches)
     add(std::string(known.name), known.help);
   return text;

@@ -3,6 +3,7 @@
 #include "Clauses.h"
 #include "PragmaMaker.h"
 #include "Reach.h"
+#include "TeamsRegion.h"
 
 using namespace clang;
 using tornado::bundle::Origin;
@@ -89,10 +90,13 @@ private:
     Stmt *statement = marked ? marked->loop : slot;
     std::optional<unsigned> token = source.tokenAt(statement->getBeginLoc());
     const Directive *own = nullptr;
+    bool isTeams = false;
     if (token)
       for (const Directive *directive : source.directivesBefore(*token)) {
         if (directive->isLoop())
           own = directive;
+        else if (isTaken(*directive) && startsTeamsRegion(*directive, slot, source))
+          takeTeams(*directive, slot, *token), isTeams = true;
         else if (isTaken(*directive))
           takeBlock(*directive, slot, *token);
         if (!directive->isLoop() && directive->isRegion())
@@ -114,7 +118,7 @@ private:
       parallelBodies.push_back(*bodyOfFor(statement));
     if (own)
       surroundings.emplace_back(own, *token);
-    llvm::SaveAndRestore inLoop(isInMarkedLoop, isInMarkedLoop || isMarked);
+    llvm::SaveAndRestore inLoop(isInMarkedLoop, isInMarkedLoop || isMarked || isTeams);
     for (Stmt *&child : statement->children())
       visit(child);
   }
@@ -129,6 +133,13 @@ private:
       add(Pragma::Kind::Atomic, &directive, slot, token);
     else if (directive.isDataRegion() && !source.isLive(directive) && !isInMarkedLoop)
       add(Pragma::Kind::Schedule, &directive, slot, token);
+  }
+
+  void takeTeams(const Directive &directive, Stmt *&slot, unsigned token) {
+    Pragma &pragma = add(Pragma::Kind::Parallel, &directive, slot, token);
+    pragma.origin = Origin::Adopted;
+    pragma.directive = &directive;
+    pragma.surroundings = surroundings;
   }
 
   /// Returns whether somebody says that it is parallel.

@@ -21,7 +21,8 @@ std::vector<const llvm::GlobalValue *> reachedSymbols(const llvm::Function *star
       symbols.push_back(symbol);
     auto addConstantsOf = [&](const llvm::User &user) {
       for (const llvm::Value *operand : user.operands())
-        if (isa<llvm::GlobalValue, llvm::ConstantExpr>(operand))
+        // A kernel may call what a constant table holds.
+        if (isa<llvm::GlobalValue, llvm::ConstantExpr, llvm::ConstantAggregate>(operand))
           reached.insert(operand);
     };
     addConstantsOf(*cast<llvm::User>(value));

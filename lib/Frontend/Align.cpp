@@ -114,9 +114,26 @@ private:
 
   bool skipSystemMacro() {
     std::size_t ourStart = our, theirStart = their;
+    if (skipClosingBrackets())
+      return true;
     while (our < ours.size() && ours[our].isFromSystem)
       if (!matchToken())
         return skipUnlikeExpansion(ourStart, theirStart);
+    return true;
+  }
+
+  /// Where the host calls a function, Clang may have a macro that ends in more brackets. Those must
+  /// not be matched with the user's own.
+  bool skipClosingBrackets() {
+    std::size_t end = our;
+    while (end < ours.size() && ours[end].isFromSystem && ours[end].spelling == ")")
+      ++end;
+    if (end < our + 2 || end == ours.size() || ours[end].isFromSystem ||
+        ours[end].spelling != ")" || !matchLength(ours[our], their) ||
+        continuesAt(end, their + (end - our)) || !continuesAt(end, their + 1))
+      return false;
+    our = end;
+    ++their;
     return true;
   }
 

@@ -12,6 +12,7 @@ add_library(tornado-frontend STATIC
   Dialect.cpp
   Directives.cpp
   Divergence.cpp
+  Enclosures.cpp
   EvaluationOrder.cpp
   Frontend.cpp
   FunctionMaker.cpp
@@ -22,6 +23,7 @@ add_library(tornado-frontend STATIC
   Identity.cpp
   Invocation.cpp
   Jumps.cpp
+  KernelTargets.cpp
   Kernels.cpp
   Layouts.cpp
   LibraryRule.cpp
@@ -40,7 +42,9 @@ add_library(tornado-frontend STATIC
   Search.cpp
   Source.cpp
   TeamPragmas.cpp
+  TeamsRegion.cpp
   ThreadCopies.cpp
+  ThreadPlaces.cpp
   ThreadState.cpp
   Toolchain.cpp
   Types.cpp

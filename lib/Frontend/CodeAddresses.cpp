@@ -4,9 +4,7 @@ using namespace clang;
 
 namespace tornado {
 
-/// Whether the host compiler gives this very code the same symbol. Lambdas are numbered apart, and
-/// the linker may keep a header's function from a file that has no guards.
-static bool hasReliableSymbol(const llvm::Function &code) {
+bool hasReliableSymbol(const llvm::Function &code) {
   StringRef name = code.getName();
   return llvm::all_of(name, [](char byte) { return llvm::isAlnum(byte) || byte == '_'; }) &&
          !(name.starts_with("_Z") && name.contains("Ul")) && !code.isDeclarationForLinker() &&

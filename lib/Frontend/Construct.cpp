@@ -4,6 +4,7 @@
 #include "Liveness.h"
 #include "Mentions.h"
 #include "Reach.h"
+#include "TeamsRegion.h"
 #include "ThreadState.h"
 #include "tornado/Support/Text.h"
 
@@ -51,8 +52,10 @@ DataSharing sharingOfSimdPart(const Directive &directive, Stmt *loop, const Func
 
 Construct::Construct(const MarkedLoop &marked, const Source &source)
     : marked(marked), source(source), pragma(source.log.pragmas[marked.pragma]),
-      directive(pragma.directive), isLive(directive && source.isLive(*directive)),
-      isShared(isLive && directive->has("for") && !directive->has("parallel")) {}
+      directive(marked.enclosed ? nullptr : pragma.directive),
+      isLive(directive && source.isLive(*directive)),
+      isShared(pragma.directive && source.isLive(*pragma.directive) &&
+               pragma.directive->has("for") && !pragma.directive->has("parallel")) {}
 
 void Construct::refuse(Reason reason, const std::string &cause) const {
   throw Refusal{reason, {}, cause};
@@ -69,7 +72,7 @@ void Construct::checkPlace() const {
   for (auto [outer, token] : pragma.surroundings)
     if (source.isLive(*outer) && (outer->isOpenAcc || outer->hasAny({"target", "teams"})))
       refuse(Reason::OtherConstruct, "it lies in a region that the host compiler offloads itself");
-  if (isLive && !runsEachIterationOnce(*directive))
+  if (isLive && !isTeamsRegion(marked, source) && !runsEachIterationOnce(*directive))
     refuse(Reason::OtherConstruct, "which threads run it depends on the code around it");
 }
 
@@ -114,18 +117,25 @@ DataSharing Construct::sharingOfInner(Stmt *loop, const FunctionDecl &function) 
   return found;
 }
 
-std::vector<CapturedValue> Construct::findCaptures(CaptureFinder &finder) const {
-  if (!directive)
-    return finder.find(marked);
-  refuseUnknownClauses(*directive, source);
-  for (const Clause &clause : directive->clauses)
-    // The glue evaluates it, although the program may never do so, or do so again.
-    if (clause.name == "if" &&
-        (clause.mayHaveSideEffect() || llvm::is_contained(clause.arguments, "[")))
-      refuse(Reason::OtherConstruct, "its 'if' clause has a call, a subscript or a side effect");
-  refuseThreadNumbers(marked, isShared, source);
+bool Construct::runsAsFirstThread() const {
+  return isLive && !isTeamsRegion(marked, source) &&
+         (findThreadNumbers(marked, isShared, source).used || !threadPrivatesAmong({}).empty());
+}
 
-  DataSharing copies = sharing();
+std::vector<const NamedDecl *>
+Construct::threadPrivatesAmong(ArrayRef<const NamedDecl *> uses) const {
+  std::vector<const NamedDecl *> found(uses.begin(), uses.end());
+  llvm::append_range(found, outsideVariablesOf(marked.loop));
+  std::set<std::string> names;
+  for (const Directive &other : source.log.directives)
+    if (source.isLive(other))
+      names.merge(other.namesIn({"threadprivate"}));
+  std::erase_if(found,
+                [&](const NamedDecl *used) { return !names.contains(used->getNameAsString()); });
+  return found;
+}
+
+std::set<std::string> Construct::replacedVariables(const DataSharing &copies) const {
   std::set<std::string> replaced;
   if (isLive)
     for (auto [outer, first] : pragma.surroundings)
@@ -133,7 +143,47 @@ std::vector<CapturedValue> Construct::findCaptures(CaptureFinder &finder) const 
   for (const ClauseReduction &reduction : copies.reductions)
     if (reduction.makesTruth())
       replaced.insert(reduction.variable->getNameAsString());
-  std::vector<CapturedValue> values = finder.find(marked, replaced);
+  return replaced;
+}
+
+/// The marked loop has a kernel of its own, so what it does with each variable has been checked.
+std::vector<CapturedValue> Construct::findCapturesOfEnclosure(CaptureFinder &finder) const {
+  Construct inner(*marked.enclosed, source);
+  if (inner.runsAsFirstThread())
+    refuse(Reason::ThreadNumber, "its inner loop has places for each thread");
+  DataSharing copies = inner.sharing();
+  std::vector<CapturedValue> values = finder.find(marked, inner.replacedVariables(copies));
+  for (CapturedValue &value : values) {
+    const auto *variable = dyn_cast_or_null<VarDecl>(value.variable);
+    value.isPerThread = isShared && !value.extent &&
+                        (!variable || isThreadsOwn(*variable, pragma.surroundings, source));
+    // Each thread would have run the outer loops to their ends.
+    if (isShared && variable && variable->getType()->isScalarType() && !value.isUnusedAfter &&
+        !isOnlyRead(variable, marked.loop) && !llvm::is_contained(copies.privates, variable))
+      refuse(Reason::ThreadNumber,
+             "it leaves a value in each thread's " + quote(variable->getName()));
+  }
+  return values;
+}
+
+std::vector<CapturedValue> Construct::findCaptures(CaptureFinder &finder) const {
+  if (marked.enclosed)
+    return findCapturesOfEnclosure(finder);
+  if (!directive || isTeamsRegion(marked, source))
+    return finder.find(marked);
+  refuseUnknownClauses(*directive, source);
+  for (const Clause &clause : directive->clauses)
+    // The glue evaluates it, although the program may never do so, or do so again.
+    if (clause.name == "if" &&
+        (clause.mayHaveSideEffect() || llvm::is_contained(clause.arguments, "[")))
+      refuse(Reason::OtherConstruct, "its 'if' clause has a call, a subscript or a side effect");
+  ThreadNumbers numbers = findThreadNumbers(marked, isShared, source);
+  if (numbers.used && !onlyChoosesPlaces(marked, numbers.variables, source))
+    refuse(Reason::ThreadNumber, quote(numbers.used->getName()) +
+                                     " depends on the number of the thread that runs an iteration");
+
+  DataSharing copies = sharing();
+  std::vector<CapturedValue> values = finder.find(marked, replacedVariables(copies));
   auto valueOf = [&](const VarDecl *variable) {
     auto found = std::ranges::find(values, variable, &CapturedValue::variable);
     return found == values.end() ? nullptr : &*found;
@@ -164,6 +214,8 @@ std::vector<CapturedValue> Construct::findCaptures(CaptureFinder &finder) const 
           !value.extent && (!variable || isThreadsOwn(*variable, pragma.surroundings, source));
       if (!variable || !directive->listing(*variable, {"reduction", "lastprivate", "linear"}))
         refuseThreadsShares(marked, value, source);
+      // The first thread's is the one that counts, so the others need not agree with it.
+      value.isPerThread &= !numbers.variables.contains(variable);
     }
   return values;
 }
@@ -197,12 +249,13 @@ std::vector<const Directive *> Construct::checkUses(ArrayRef<const NamedDecl *> 
         callee && callee->getDefinition() && callee->getBody() &&
         !source.directivesIn(callee->getBody()->getSourceRange()).empty())
       checkCallee(*callee->getDefinition());
-  if (pragma.origin == bundle::Origin::Kernel ||
+  bool isTeams = isTeamsRegion(marked, source);
+  if (pragma.origin == bundle::Origin::Kernel || marked.enclosed ||
       (pragma.origin == bundle::Origin::Marked && !directive))
     return {};
   SmallVector<std::optional<TokenRange>> code{source.tokensOf(marked.loop->getSourceRange())};
   for (const NamedDecl *used : uses) {
-    if (tellsThreadsApart(used))
+    if (tellsThreadsApart(used) && !isTeams)
       refuse(Reason::ThreadNumber, quote(used->getName()) + " depends on the threads that run it");
     if (const Stmt *body = isa<FunctionDecl>(used) ? used->getBody() : nullptr)
       code.push_back(source.tokensOf(body->getSourceRange()));
@@ -215,18 +268,14 @@ std::vector<const Directive *> Construct::checkUses(ArrayRef<const NamedDecl *> 
           return range && range->contains(*token) && *token != range->first;
         }))
       inside.push_back(&other);
-    if (!source.isLive(other))
-      continue;
-    for (const std::string &name : other.namesIn({"threadprivate"}))
-      if (llvm::is_contained(llvm::map_range(uses, std::mem_fn(&NamedDecl::getNameAsString)),
-                             name) ||
-          anyPart(marked.loop, [&](Stmt *part) {
-            return isa<DeclRefExpr>(part) && declarationNamedBy(part)->getNameAsString() == name;
-          }))
-        refuse(Reason::ThreadNumber, "each thread has its own " + quote(name));
   }
+  for (const NamedDecl *variable : threadPrivatesAmong(uses))
+    if (isTeams || !isScratchOfLoop(*variable, marked, source))
+      refuse(Reason::ThreadNumber, "each thread has its own " + quote(variable->getName()));
   for (const Directive *other : inside)
-    if (source.isLive(*other) && !meansTheSameInOneThread(*other))
+    if (source.isLive(*other) &&
+        !(isTeams ? other->has("atomic") || code[0]->contains(*source.tokenAfter(*other))
+                  : meansTheSameInOneThread(*other)))
       throw Refusal{Reason::Synchronisation, source.placeOf(other->keyword),
                     "this pragma has a meaning only for the host's threads"};
   return inside;

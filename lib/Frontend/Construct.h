@@ -20,6 +20,9 @@ public:
   /// Throws Refusal if no glue can stand before it.
   void checkPlace() const;
   HostThreads threads() const;
+  /// Whether it has places for each thread, of which a kernel uses the first thread's. Nobody has
+  /// then said that its iterations keep apart.
+  bool runsAsFirstThread() const;
 
   /// These throw Refusal.
   DataSharing sharing() const;
@@ -32,13 +35,19 @@ public:
 
 private:
   DataSharing sharingOfInner(clang::Stmt *loop, const clang::FunctionDecl &function) const;
+  /// The globals that stand for a copy in this loop.
+  std::set<std::string> replacedVariables(const DataSharing &copies) const;
+  std::vector<CapturedValue> findCapturesOfEnclosure(CaptureFinder &finder) const;
+  /// The `threadprivate` variables that are among these, or that the loop names.
+  std::vector<const clang::NamedDecl *>
+  threadPrivatesAmong(llvm::ArrayRef<const clang::NamedDecl *> uses) const;
   void checkCallee(const clang::FunctionDecl &callee) const;
   [[noreturn]] void refuse(Reason reason, const std::string &cause) const;
 
   const MarkedLoop &marked;
   const Source &source;
   const Pragma &pragma;
-  /// Null for a loop that has none.
+  /// Null for a loop that has none, as one around a marked loop.
   const Directive *directive;
   bool isLive, isShared;
 };

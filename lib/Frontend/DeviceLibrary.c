@@ -201,4 +201,108 @@ unsigned long DEFINE(strlen)(const char *text) {
     ++length;
   return length;
 }
+
+unsigned long DEFINE(strnlen)(const char *text, unsigned long most) {
+  unsigned long length = 0;
+  while (length < most && text[length])
+    ++length;
+  return length;
+}
+
+int DEFINE(bcmp)(const unsigned char *a, const unsigned char *b, unsigned long size) {
+  return memcmp(a, b, size);
+}
+
+int DEFINE(strncmp)(const unsigned char *a, const unsigned char *b, unsigned long most) {
+  for (unsigned long at = 0; at < most; ++at)
+    if (a[at] != b[at] || !a[at])
+      return a[at] - b[at];
+  return 0;
+}
+
+const unsigned char *DEFINE(memchr)(const unsigned char *bytes, int wanted, unsigned long size) {
+  for (unsigned long at = 0; at < size; ++at)
+    if (bytes[at] == (unsigned char)wanted)
+      return bytes + at;
+  return 0;
+}
+
+const unsigned char *DEFINE(memrchr)(const unsigned char *bytes, int wanted, unsigned long size) {
+  for (unsigned long at = size; at > 0; --at)
+    if (bytes[at - 1] == (unsigned char)wanted)
+      return bytes + at - 1;
+  return 0;
+}
+
+const unsigned char *DEFINE(strchr)(const char *text, int wanted) {
+  return memchr((const unsigned char *)text, wanted, strlen(text) + 1);
+}
+
+const unsigned char *DEFINE(strrchr)(const char *text, int wanted) {
+  return memrchr((const unsigned char *)text, wanted, strlen(text) + 1);
+}
+
+const char *DEFINE(strstr)(const char *text, const unsigned char *wanted) {
+  unsigned long length = strlen((const char *)wanted), at = 0;
+  while (strncmp((const unsigned char *)text + at, wanted, length) != 0)
+    if (!text[at++])
+      return 0;
+  return text + at;
+}
+
+// The generator of POSIX, on 48 bits.
+static unsigned long next48(unsigned short state[3]) {
+  unsigned long bits = state[0] | (unsigned long)state[1] << 16 | (unsigned long)state[2] << 32;
+  bits = (bits * 0x5deece66d + 11) & 0xffffffffffff;
+  for (int part = 0; part < 3; ++part)
+    state[part] = bits >> 16 * part;
+  return bits;
+}
+
+double DEFINE(erand48)(unsigned short state[3]) { return next48(state) * 0x1p-48; }
+long DEFINE(nrand48)(unsigned short state[3]) { return next48(state) >> 17; }
+long DEFINE(jrand48)(unsigned short state[3]) { return (int)(next48(state) >> 16); }
+
+// The GNU C library's sequence: three steps of the standard's example give 11, 10 and 10 bits.
+int DEFINE(rand_r)(unsigned *seed) {
+  int result = 0;
+  for (int step = 0; step < 3; ++step) {
+    *seed = *seed * 1103515245 + 12345;
+    result = result << 10 ^ (*seed >> 16 & (step ? 1023 : 2047));
+  }
+  return result;
+}
+
+static float fromBits(unsigned bits) {
+  float real;
+  __builtin_memcpy(&real, &bits, sizeof real);
+  return real;
+}
+
+float DEFINE(__widen_bfloat)(unsigned bits) { return fromBits(bits << 16); }
+
+float DEFINE(__widen_half)(unsigned bits) {
+  unsigned size = bits & 0x7fff, exponent = size >> 10;
+  float real =
+      exponent ? fromBits((size << 13) + ((exponent == 31 ? 224 : 112) << 23)) : size * 0x1p-24f;
+  return __builtin_copysignf(real, fromBits(bits << 16));
+}
+
+// Rounds a real of `width` bits to the nearest of 16 bits. Each has so many bits of fraction.
+unsigned DEFINE(__narrow_real)(unsigned long bits, int width, int from, int to) {
+  int fromTop = (1 << (width - 1 - from)) - 1, toTop = (1 << (15 - to)) - 1;
+  int exponent = bits >> from & fromTop;
+  unsigned long digits = bits & ((1ul << from) - 1), infinity = toTop << to;
+  unsigned sign = bits >> (width - 1) << 15;
+  if (exponent == fromTop)
+    return sign | infinity | (digits ? 1 << (to - 1) | digits >> (from - to) : 0);
+  digits |= (unsigned long)(exponent != 0) << from;
+  int scaled = (exponent ? exponent : 1) - fromTop / 2 + toTop / 2;
+  int dropped = from - to + (scaled < 1 ? 1 - scaled : 0);
+  dropped = dropped < 62 ? dropped : 62;
+  // A carry out of the digits goes into the exponent.
+  unsigned long size = ((digits + (1ul << (dropped - 1)) - 1 + (digits >> dropped & 1)) >> dropped) +
+                       ((unsigned long)(scaled < 1 ? 0 : scaled - 1) << to);
+  return sign | (size < infinity ? size : infinity);
+}
 #endif

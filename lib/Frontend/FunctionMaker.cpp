@@ -38,7 +38,14 @@ void FunctionMaker::replaceVariable(Stmt *code, const VarDecl *old, VarDecl *rep
   });
 }
 
+void FunctionMaker::rename(VarDecl &variable, const std::string &name) {
+  renamed.emplace_back(&variable, variable.getDeclName());
+  variable.setDeclName(&context.Idents.get(name));
+}
+
 void FunctionMaker::undo() {
+  for (auto [variable, name] : std::exchange(renamed, {}))
+    variable->setDeclName(name);
   forEachSlot(redirected, [&](Stmt *&slot) {
     if (Stmt *original = originals.lookup(slot))
       slot = original;

@@ -19,9 +19,10 @@ public:
   FunctionMaker(const FunctionMaker &) = delete;
   FunctionMaker &operator=(const FunctionMaker &) = delete;
 
-  /// These two hold until the function has been emitted.
+  /// These three hold until the function has been emitted.
   void swap(clang::Stmt *&slot, clang::Stmt *replacement);
   void replaceVariable(clang::Stmt *code, const clang::VarDecl *old, clang::VarDecl *replacement);
+  void rename(clang::VarDecl &variable, const std::string &name);
 
 protected:
   std::vector<OutlinedObject> objects() const;
@@ -47,6 +48,7 @@ private:
   clang::Stmt *redirectExtent(const clang::Expr *extent, clang::ParmVarDecl *parameter);
 
   std::vector<std::pair<clang::Stmt **, clang::Stmt *>> swapped;
+  std::vector<std::pair<clang::VarDecl *, clang::DeclarationName>> renamed;
   /// By replacement. Not all references have a slot that outlives the walk that finds them.
   llvm::DenseMap<clang::Stmt *, clang::Stmt *> originals;
   clang::Stmt *redirected = nullptr;

@@ -133,6 +133,9 @@ private:
     } else if (isDirective && !has("data") && !has("update") &&
                llvm::is_contained({"parallel", "target", "teams", "kernels"}, words[1])) {
       region.emplace(next, here);
+      // The block after `teams` may be a kernel.
+      if (has("teams"))
+        result.loopPragmas.try_emplace(next, here);
     }
   }
 

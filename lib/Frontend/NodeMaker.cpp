@@ -30,7 +30,7 @@ Expr *NodeMaker::call(const char *marker, ArrayRef<Expr *> arguments) {
       DeclRefExpr::Create(context, {}, {}, callee, false, location, callee->getType(), VK_LValue);
   return CallExpr::Create(
       context, convert(name, context.getPointerType(callee->getType()), CK_FunctionToPointerDecay),
-      arguments, context.VoidTy, VK_PRValue, location, {});
+      arguments, callee->getReturnType(), VK_PRValue, location, {});
 }
 
 } // namespace tornado

@@ -1,15 +1,21 @@
 #include "Outline.h"
 
+#include "Construct.h"
 #include "FunctionMaker.h"
 #include "Fusion.h"
 #include "LoopShape.h"
+#include "TeamsRegion.h"
 #include "ThreadCopies.h"
+#include "ThreadPlaces.h"
 #include "tornado/Support/Text.h"
 
 using namespace clang;
 
 namespace tornado {
 namespace {
+
+/// The parallel algorithms ask this, and call the library's own if it is true.
+constexpr const char *hostQuestion = "tornado_is_on_host";
 
 /// The variable that an expression reads, looking through copies.
 const ValueDecl *variableOf(const Expr *expression) {
@@ -46,12 +52,8 @@ public:
         marked(marked), sema(sema), source(source) {}
 
   Outlined run(const std::string &name) {
-    Outlined outlined{name,
-                      objects(),
-                      {},
-                      pragma().isVouchedFor && marked.followers.empty(),
-                      pragma().origin == bundle::Origin::Adopted};
-    outlined.isSequential = !pragma().directive && marked.followers.empty();
+    Outlined outlined{name, objects(), {}, pragma().isVouchedFor && !marked.isFusion()};
+    outlined.isSequential = !pragma().directive && !marked.isFusion();
     ThreadCopies copies(marked, *this, sema, source);
     std::vector<Combination> reductions;
     for (auto [item, expression] : llvm::zip(pragma().items, marked.items))
@@ -66,8 +68,9 @@ public:
     for (auto [index, reduction] : llvm::enumerate(reductions))
       startWithoutIdentity(reduction, function->getParamDecl(values.size() + index));
     joinFollowers();
-    for (Stmt *loop : marked.followers.empty() ? independentLoops(marked, context, source)
-                                               : std::vector{marked.loop})
+    settleQuestions();
+    for (Stmt *loop :
+         !marked.isFusion() ? independentLoops(marked, context, source) : std::vector{marked.loop})
       swap(*bodyOfFor(loop), block({call(marker::iteration, {}), *bodyOfFor(loop)}));
     statements.push_back(copies.wrap(function));
     Stmt *body = block(statements);
@@ -112,6 +115,20 @@ private:
     markers.push_back(
         call(marker::section,
              {integer(int(SectionKind::PrivateVariable), context.IntTy), address, address, size}));
+  }
+
+  /// A kernel is not on the host, and it runs a shared loop as the team's first thread would.
+  void settleQuestions() {
+    bool isFirstThread = Construct(marked, source).runsAsFirstThread();
+    Stmt *root = marked.loop;
+    forEachSlot(root, [&](Stmt *&slot) {
+      auto *question = dyn_cast<CallExpr>(slot);
+      const FunctionDecl *callee = question ? question->getDirectCallee() : nullptr;
+      if (callee && callee->getIdentifier() && callee->getName() == hostQuestion)
+        swap(slot, CXXBoolLiteralExpr::Create(context, false, context.BoolTy, location));
+      else if (isFirstThread && asksForThreadNumber(slot))
+        swap(slot, integer(0, question->getType()));
+    });
   }
 
   /// Puts the bodies of a fusion's later loops into its first, with that one's counters.
@@ -259,6 +276,8 @@ Outlined outline(const MarkedLoop &marked, const std::vector<CapturedValue> &val
   if (source.log.pragmas[marked.pragma].origin == bundle::Origin::Kernel)
     return KernelOutliner(marked.loop->getSourceRange(), values, sema.Context, generator)
         .run(marked, name);
+  if (isTeamsRegion(marked, source))
+    return outlineTeams(marked, values, name, source, generator);
   refuseJumps(marked, source);
   return Outliner(marked, values, sema, source, generator).run(name);
 }

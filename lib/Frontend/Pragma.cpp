@@ -311,6 +311,8 @@ void ${site}(int), ${schedule}(int), ${iteration}(void), ${atomic}(void);
 __attribute__((__nothrow__)) void ${result}(void *);
 __attribute__((__nothrow__, __noreturn__)) void ${stop}(void);
 void ${body}(void);
+__attribute__((__nothrow__)) void ${barrier}(void);
+__attribute__((__nothrow__)) int ${thread}(void);
 void ${section}(int, const volatile void *, const volatile void *, unsigned long);
 #ifdef __cplusplus
 }
@@ -321,6 +323,8 @@ void ${section}(int, const volatile void *, const volatile void *, unsigned long
                               {"result", marker::result},
                               {"stop", marker::stop},
                               {"body", marker::body},
+                              {"barrier", marker::barrier},
+                              {"thread", marker::thread},
                               {"iteration", marker::iteration},
                               {"atomic", marker::atomic},
                               {"section", marker::section}});

@@ -17,6 +17,10 @@ struct MarkedLoop {
   std::vector<clang::Expr *> items;
   /// For a fusion: the loops after it, whose bodies join its own.
   std::vector<clang::Stmt *> followers{};
+  /// For a fusion of another kind: the marked loop that this plain one stands around.
+  const MarkedLoop *enclosed = nullptr;
+
+  bool isFusion() const { return enclosed || !followers.empty(); }
 };
 
 /// Where a closure type or a local class is defined.

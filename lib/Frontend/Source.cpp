@@ -202,7 +202,8 @@ void Source::finish(std::string_view hostOutput) {
     if (std::optional<unsigned> token = tokenAfter(directive)) {
       directives.emplace(*token, &directive);
       SourceLocation start = manager.getExpansionLoc(directive.introducer);
-      if (directive.isLoop() && bufferOf(manager.getFileID(start)) == stream.tokens[*token].buffer)
+      if ((directive.isLoop() || directive.has("teams")) &&
+          bufferOf(manager.getFileID(start)) == stream.tokens[*token].buffer)
         stream.tokens[*token].directiveOffset = manager.getFileOffset(start);
     }
 }

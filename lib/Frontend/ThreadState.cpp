@@ -51,9 +51,9 @@ bool tellsThreadsApart(const NamedDecl *declaration) {
                             declaration->getName());
 }
 
-void refuseThreadNumbers(const MarkedLoop &marked, bool isShared, const Source &source) {
+ThreadNumbers findThreadNumbers(const MarkedLoop &marked, bool isShared, const Source &source) {
   const Surroundings &surroundings = source.log.pragmas[marked.pragma].surroundings;
-  llvm::SmallPtrSet<const ValueDecl *, 4> numbered;
+  Declarations numbered;
   const ValueDecl *found = nullptr;
   auto usesNumber = [&](Stmt *code) {
     return code && anyPart(code, [&](Stmt *part) {
@@ -81,11 +81,7 @@ void refuseThreadNumbers(const MarkedLoop &marked, bool isShared, const Source &
       return !declaration || (variable && !isThreadsOwn(*variable, surroundings, source));
     });
   }
-  if (usesNumber(marked.loop))
-    throw Refusal{Reason::ThreadNumber,
-                  {},
-                  quote(found->getName()) +
-                      " depends on the number of the thread that runs an iteration"};
+  return {numbered, usesNumber(marked.loop) ? found : nullptr};
 }
 
 void refuseThreadsCount(VarDecl &variable, Stmt *loop) {
@@ -123,14 +119,7 @@ void refuseThreadsShares(const MarkedLoop &marked, const CapturedValue &value,
       if (!hasStaticSchedule(*pragma.directive))
         return;
     }
-  // The default schedule is static in practice, and a later loop may count on the same shares.
-  bool isFixed =
-      hasStaticSchedule(*pragma.directive) ||
-      (!pragma.directive->has("schedule") &&
-       llvm::any_of(
-           source.directivesIn({marked.loop->getEndLoc(), marked.function->getBody()->getEndLoc()}),
-           [](const Directive *later) { return later->has("for") && !later->has("parallel"); }));
-  if (!isFixed)
+  if (!hasFixedShares(marked, source))
     return;
   Stmt *region = marked.function->getBody();
   for (auto [outer, first] : pragma.surroundings)

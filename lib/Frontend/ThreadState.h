@@ -4,14 +4,21 @@
 #define TORNADO_LIB_FRONTEND_THREADSTATE_H
 
 #include "Captures.h"
+#include "ThreadPlaces.h"
 
 namespace tornado {
 
 bool tellsThreadsApart(const clang::NamedDecl *declaration);
 
-/// Follows a thread's number through the assignments of the function. `isShared` says whether all
-/// threads of a team reach the loop.
-void refuseThreadNumbers(const MarkedLoop &marked, bool isShared, const Source &source);
+/// How a thread's number gets into a loop, through the assignments of its function.
+struct ThreadNumbers {
+  Declarations variables;
+  /// One of those, or a function of OpenMP's, that the loop uses. Null if there is none.
+  const clang::ValueDecl *used = nullptr;
+};
+
+/// `isShared` says whether all threads of a team reach the loop.
+ThreadNumbers findThreadNumbers(const MarkedLoop &marked, bool isShared, const Source &source);
 
 /// Refuses a shared loop that leaves something in a thread's own variable, where the program may
 /// rely on which iterations that thread had.

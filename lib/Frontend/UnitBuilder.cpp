@@ -2,12 +2,15 @@
 
 #include "CodeAddresses.h"
 #include "Construct.h"
+#include "Enclosures.h"
 #include "Fusion.h"
+#include "KernelTargets.h"
 #include "Kernels.h"
 #include "LibraryRule.h"
 #include "LoopShape.h"
 #include "NamedData.h"
 #include "Outline.h"
+#include "TeamsRegion.h"
 #include "Unescaped.h"
 #include "tornado/Support/Faults.h"
 
@@ -37,12 +40,14 @@ UnitBuilder::UnitBuilder(Sema &sema, Source &source, const FrontendOptions &opti
     site.isInConstexpr |= marked.function->isConstexpr();
     if (site.origin == bundle::Origin::Kernel)
       describeKernel(site, marked);
-    else if (isWellFormed)
+    else if (isWellFormed && bodyOfFor(marked.loop))
       checkClauses(marked, sema.Context, source);
   }
   nameSites();
-  if (options.fuses && isWellFormed)
+  if (options.fuses && isWellFormed) {
     addFusions();
+    addEnclosures();
+  }
   addHostOnlySites();
 }
 
@@ -98,21 +103,40 @@ void UnitBuilder::addFusions() {
     }
     bySites[parts].push_back(&fused);
   }
-  for (const auto &[parts, instances] : bySites) {
-    std::optional<unsigned> last = lastTokenOf(instances[0]->followers.back(), source);
-    // One text of glue serves all instantiations.
-    if (!last || !source.stream.tokens[*last].inHostOutput ||
-        !std::ranges::equal(instances, loops[parts[0]], {}, &MarkedLoop::loop, &MarkedLoop::loop))
+  for (const auto &[parts, instances] : bySites)
+    if (std::ranges::equal(instances, loops[parts[0]], {}, &MarkedLoop::loop, &MarkedLoop::loop))
+      addFusion(parts, instances, instances[0]->followers.back());
+}
+
+void UnitBuilder::addEnclosures() {
+  std::map<unsigned, std::vector<const MarkedLoop *>> byToken;
+  for (const MarkedLoop &enclosure : findEnclosures(findings, source))
+    byToken[*source.tokenAt(enclosure.loop->getBeginLoc())].push_back(
+        &fusions.emplace_back(enclosure));
+  for (const auto &[token, instances] : byToken) {
+    unsigned part = siteOfPragma.at(instances[0]->pragma);
+    if (!std::ranges::equal(instances, loops[part], {}, &MarkedLoop::enclosed))
       continue;
-    Site site = unit.sites[parts[0]];
-    site.origin = bundle::Origin::Fused;
-    site.parts = parts;
-    site.depth = perfectNestOf(instances[0]->loop).size();
-    site.lastToken = *last;
-    unit.sites.push_back(std::move(site));
-    loops.push_back(instances);
-    captured.emplace_back();
+    if (Site *site = addFusion({part}, instances, instances[0]->loop)) {
+      site->token = token;
+      ++site->depth;
+    }
   }
+}
+
+Site *UnitBuilder::addFusion(const std::vector<unsigned> &parts,
+                             const std::vector<const MarkedLoop *> &instances, Stmt *last) {
+  std::optional<unsigned> lastToken = lastTokenOf(last, source);
+  if (!lastToken || !source.stream.tokens[*lastToken].inHostOutput)
+    return nullptr;
+  Site site = unit.sites[parts[0]];
+  site.origin = bundle::Origin::Fused;
+  site.parts = parts;
+  site.depth = perfectNestOf(instances[0]->loop).size();
+  site.lastToken = *lastToken;
+  loops.push_back(instances);
+  captured.emplace_back();
+  return &unit.sites.emplace_back(std::move(site));
 }
 
 void UnitBuilder::addHostOnlySites() {
@@ -169,6 +193,7 @@ void UnitBuilder::outlineSite(unsigned index, CodeGenerator &generator) {
     misplaced = refusal;
   }
 
+  std::optional<std::array<Capture, 2>> shape;
   captured[index].resize(site.instances.size());
   auto forEachInstance = [&](auto step) {
     for (auto [instance, marked, values] : llvm::zip(site.instances, loops[index], captured[index]))
@@ -185,7 +210,9 @@ void UnitBuilder::outlineSite(unsigned index, CodeGenerator &generator) {
     site.entryTest = site.instances.size() == 1 && !Construct(marked, source).isObeyed()
                          ? entryTest(marked, sema.Context, source)
                          : "";
-    if (site.parts.empty()) {
+    if (isTeamsRegion(marked, source))
+      shape = shapeOfTeams(marked, source);
+    if (marked.followers.empty()) {
       values = Construct(marked, source).findCaptures(captureFinder);
       return;
     }
@@ -206,6 +233,8 @@ void UnitBuilder::outlineSite(unsigned index, CodeGenerator &generator) {
   site.captures = mergeCaptures(captured[index]);
   if (site.signature)
     site.captures.push_back({Capture::Kind::Address, launchShape});
+  if (shape)
+    llvm::append_range(site.captures, *shape);
   unsigned number = 0;
   forEachInstance([&](Instance &instance, const MarkedLoop &marked,
                       std::vector<CapturedValue> &values) {
@@ -231,6 +260,7 @@ void UnitBuilder::outlineLoops(CodeGenerator &generator) {
 void UnitBuilder::finish(CodeGenerator &generator) {
   Agreement agreement(sema.Context, source, findings, generator, unit);
   Identities identities(sema.Context, source, findings, unit);
+  KernelTargets targets(generator, agreement, source, findings, options.wholeProgram, unit);
   for (auto [site, marked, values] : llvm::zip(unit.sites, loops, captured)) {
     std::vector<const FunctionDecl *> functions;
     for (auto [instance, loop, own] : llvm::zip(site.instances, marked, values)) {
@@ -240,11 +270,12 @@ void UnitBuilder::finish(CodeGenerator &generator) {
       try {
         std::vector<const Directive *> directives;
         confineFaults(site.place, site.origin, [&] {
+          llvm::Function *code = generator.GetModule()->getFunction(instance.outlined.function);
           directives = Construct(*loop, source)
-                           .checkUses(agreement.check(
-                               generator.GetModule()->getFunction(instance.outlined.function),
-                               *loop, own, site.assumptions));
+                           .checkUses(agreement.check(code, *loop, own, site.assumptions));
+          targets.mark(*code, site.assumptions);
         });
+        instance.outlined.isVouchedFor &= !Construct(*loop, source).runsAsFirstThread();
         for (const Directive *inside : directives) {
           // Nobody has said that iterations keep apart in a critical section.
           instance.outlined.isVouchedFor &= !inside->hasAny({"critical", "compare"});
@@ -288,6 +319,7 @@ void UnitBuilder::finish(CodeGenerator &generator) {
     listUnescaped(generator, source, findings, unit);
     listCodeAddresses(generator, agreement, options.wholeProgram, unit);
   }
+  listOutputFunctions(*generator.GetModule(), unit);
   unit.unwinds = sema.getLangOpts().Exceptions;
 }
 

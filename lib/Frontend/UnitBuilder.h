@@ -24,6 +24,10 @@ private:
   void describeKernel(Site &site, const MarkedLoop &body) const;
   void nameSites();
   void addFusions();
+  void addEnclosures();
+  /// For loops that are the same in all instantiations of the first part. `last` ends their text.
+  Site *addFusion(const std::vector<unsigned> &parts,
+                  const std::vector<const MarkedLoop *> &instances, clang::Stmt *last);
   void addHostOnlySites();
   /// Throws Refusal, and takes the site's token away, if no glue can stand there.
   void checkPlace(Site &site, const Construct &construct) const;

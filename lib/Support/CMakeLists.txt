@@ -1,1 +1,1 @@
-add_library(tornado-support STATIC Diagnostic.cpp Faults.cpp Refusal.cpp Text.cpp)
+add_library(tornado-support STATIC Diagnostic.cpp Faults.cpp OutputFunctions.cpp Refusal.cpp Text.cpp)

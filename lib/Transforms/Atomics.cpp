@@ -217,15 +217,6 @@ std::vector<ReadModifyWrite> findUpdates(Function &function) {
   return updates;
 }
 
-bool comesFromSwaps(Value *pair) {
-  ValueSet sources;
-  sources.insert(pair);
-  for (std::size_t next = 0; next < sources.size(); ++next)
-    if (auto *phi = dyn_cast<PHINode>(sources[next]))
-      sources.insert(phi->op_begin(), phi->op_end());
-  return all_of(sources, IsaPred<PHINode, AtomicCmpXchgInst>);
-}
-
 } // namespace
 
 void makeSharedUpdatesAtomic(LoopCode &code, Simplifier &simplifier) {
@@ -260,35 +251,6 @@ void makeSharedUpdatesAtomic(LoopCode &code, Simplifier &simplifier) {
   }
   if (changed)
     simplifier.normaliseLoops(code.function);
-}
-
-void splitSwapResults(Function &function) {
-  DenseMap<std::pair<Value *, unsigned>, Value *> fields;
-  // A swap gives the old value, and whether that was the expected one.
-  std::function<Value *(Value *, unsigned)> fieldOf = [&](Value *pair, unsigned index) -> Value * {
-    if (Value *known = fields.lookup({pair, index}))
-      return known;
-    if (auto *swap = dyn_cast<AtomicCmpXchgInst>(pair)) {
-      Value *old = index ? fieldOf(swap, 0)
-                         : ExtractValueInst::Create(swap, 0, "", std::next(swap->getIterator()));
-      IRBuilder<> builder(cast<Instruction>(old)->getNextNode());
-      return fields[{pair, index}] =
-                 index ? builder.CreateICmpEQ(old, swap->getCompareOperand()) : old;
-    }
-    auto *phi = cast<PHINode>(pair);
-    PHINode *field = PHINode::Create(phi->getType()->getStructElementType(index),
-                                     phi->getNumIncomingValues(), "", phi->getIterator());
-    fields[{pair, index}] = field;
-    for (auto [from, incoming] : zip(phi->blocks(), phi->incoming_values()))
-      field->addIncoming(fieldOf(incoming, index), from);
-    return field;
-  };
-  for (Instruction *instruction : to_vector(make_pointer_range(instructions(function))))
-    if (auto *part = dyn_cast<ExtractValueInst>(instruction);
-        part && comesFromSwaps(part->getAggregateOperand())) {
-      part->replaceAllUsesWith(fieldOf(part->getAggregateOperand(), part->getIndices()[0]));
-      part->eraseFromParent();
-    }
 }
 
 void makeAtomics(Function &function, bool sparesAccumulations) {

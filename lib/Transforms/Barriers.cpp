@@ -28,14 +28,7 @@ GlobalVariable *groupVariableOf(Instruction &instruction) {
              : nullptr;
 }
 
-Value *addGroupVariable(LoopCode &code, const GlobalVariable &variable, const Instruction &user) {
-  std::string name = sourceName(variable);
-  if (!variable.getInitializer()->isNullValue() && !isa<UndefValue>(variable.getInitializer()))
-    throw Refusal{Reason::UnsupportedCode, placeOf(&user),
-                  quote(name) + " has an initial value, which local memory cannot"};
-  const DataLayout &layout = variable.getDataLayout();
-  GroupVariable described{name, layout.getTypeAllocSize(variable.getValueType()),
-                          layout.getPreferredAlign(&variable).value()};
+Value *addGroupVariable(LoopCode &code, const GroupVariable &described) {
   std::uint64_t &total = code.kernel.groups.localBytes;
   total = alignTo(total, described.alignment) + described.size;
   code.groupVariables.push_back(described);
@@ -44,17 +37,47 @@ Value *addGroupVariable(LoopCode &code, const GlobalVariable &variable, const In
                       builder.getInt32(code.groupVariables.size() - 1));
 }
 
+Value *addGroupVariable(LoopCode &code, const GlobalVariable &variable, const Instruction &user) {
+  std::string name = sourceName(variable);
+  if (!variable.getInitializer()->isNullValue() && !isa<UndefValue>(variable.getInitializer()))
+    throw Refusal{Reason::UnsupportedCode, placeOf(&user),
+                  quote(name) + " has an initial value, which local memory cannot"};
+  const DataLayout &layout = variable.getDataLayout();
+  return addGroupVariable(code, {name, layout.getTypeAllocSize(variable.getValueType()),
+                                 layout.getPreferredAlign(&variable).value()});
+}
+
 } // namespace
 
 void protectBarriers(Module &module) {
   SetVector<Function *> waiting;
-  if (Function *barrier = module.getFunction(barrierFunction))
-    waiting.insert(barrier);
+  for (const char *name : {barrierFunction, marker::barrier})
+    if (Function *barrier = module.getFunction(name))
+      waiting.insert(barrier);
   for (std::size_t next = 0; next < waiting.size(); ++next) {
     waiting[next]->setConvergent();
     for (User *user : waiting[next]->users())
       if (auto *call = dyn_cast<CallBase>(user))
         waiting.insert(call->getFunction());
+  }
+}
+
+void takeTeamVariables(LoopCode &code) {
+  for (Instruction *instruction : to_vector(make_pointer_range(instructions(code.function))))
+    if (instruction->isLifetimeStartOrEnd() &&
+        instruction->getOperand(1)->getName().contains(teamVariableSuffix))
+      instruction->eraseFromParent();
+  for (Instruction *instruction : to_vector(make_pointer_range(instructions(code.function)))) {
+    auto *local = dyn_cast<AllocaInst>(instruction);
+    if (local && !local->isStaticAlloca())
+      throw Refusal{Reason::UnsupportedCode, placeOf(local),
+                    "a team has an array of variable length"};
+    if (!local || !local->getName().contains(teamVariableSuffix))
+      continue;
+    local->replaceAllUsesWith(addGroupVariable(
+        code, {local->getName().split('.').first.str(),
+               *local->getAllocationSize(local->getDataLayout()), local->getAlign().value()}));
+    local->eraseFromParent();
   }
 }
 
@@ -66,7 +89,7 @@ void takeGroupOperations(LoopCode &code) {
       Value *&address = addresses[variable];
       address = address ? address : addGroupVariable(code, *variable, *instruction);
       instruction->replaceAllUsesWith(address);
-    } else if (isCallOf(instruction, barrierFunction)) {
+    } else if (isCallOf(instruction, barrierFunction) || isCallOf(instruction, marker::barrier)) {
       createPseudo(builder, Pseudo::Barrier, builder.getVoidTy(), {});
       code.hasBarriers = true;
     } else if (isCallOf(instruction, updateFunction)) {

@@ -1,4 +1,6 @@
 add_library(tornado-transforms STATIC
+  Aggregates.cpp
+  Allocations.cpp
   Atomics.cpp
   Barriers.cpp
   Cells.cpp
@@ -8,32 +10,42 @@ add_library(tornado-transforms STATIC
   Grid.cpp
   HostCalls.cpp
   HostLowering.cpp
+  IndirectCalls.cpp
   Inliner.cpp
   Inputs.cpp
   Intrinsics.cpp
   Keys.cpp
+  Leaders.cpp
+  Links.cpp
+  LongDoubles.cpp
   LoopCopy.cpp
   LoopTests.cpp
-  Leaders.cpp
   Lowering.cpp
   MemoryCalls.cpp
+  NarrowReals.cpp
   Order.cpp
+  Output.cpp
   PackedIntegers.cpp
   Phases.cpp
   Pointers.cpp
   Product.cpp
+  Recursion.cpp
   Scans.cpp
   Sections.cpp
   Simplifier.cpp
   Sizes.cpp
   Speculate.cpp
-  Steps.cpp
   State.cpp
   StateOrder.cpp
+  Steps.cpp
+  StoredPointers.cpp
+  Synchronisation.cpp
   TeamResults.cpp
   Teams.cpp
   ThreadCopies.cpp
   Tiles.cpp
-  Uniforms.cpp)
+  Uniforms.cpp
+  VectorIntrinsics.cpp
+  WideIntegers.cpp)
 target_precompile_headers(tornado-transforms REUSE_FROM tornado-analysis)
 target_link_libraries(tornado-transforms PUBLIC tornado-analysis)

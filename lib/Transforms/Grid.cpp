@@ -33,6 +33,19 @@ std::optional<Builtin> builtinCalledBy(const Instruction &instruction) {
       .Default(std::nullopt);
 }
 
+/// The same for a thread of OpenMP's teams, whose grid has one dimension.
+std::optional<Builtin> teamBuiltinCalledBy(const Instruction &instruction) {
+  if (isCallOf(&instruction, marker::thread))
+    return Builtin::LocalId;
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  return StringSwitch<std::optional<Builtin>>(call ? call->getCalledOperand()->getName() : "")
+      .Case("omp_get_thread_num", Builtin::LocalId)
+      .Case("omp_get_team_num", Builtin::GroupId)
+      .Case("omp_get_num_threads", Builtin::LocalSize)
+      .Case("omp_get_num_teams", Builtin::GroupCount)
+      .Default(std::nullopt);
+}
+
 bool isOnlyLoaded(Value *pointer) {
   return all_of(pointer->uses(), [](Use &use) {
     User *user = use.getUser();
@@ -59,7 +72,8 @@ public:
     for (Instruction &instruction : instructions(function))
       if (isa<ReturnInst>(instruction))
         returns.push_back(&instruction);
-      else if (builtinCalledBy(instruction))
+      else if (builtinCalledBy(instruction) ||
+               (code.outlined.isThreadOfTeam && teamBuiltinCalledBy(instruction)))
         calls.push_back(&instruction);
 
     entry.getTerminator()->eraseFromParent();
@@ -86,6 +100,16 @@ private:
 
   Index shapeNode(std::size_t field, unsigned dimension) {
     Expressions &nodes = code.nodes;
+    if (code.outlined.isThreadOfTeam) {
+      auto fromEnd = [&](unsigned place) {
+        return nodes.unary(Op::Load, 64,
+                           nodes.leaf(Op::ObjectAddress, 64, code.outlined.objects.size() - place));
+      };
+      return dimension > 0 ? nodes.constant(1)
+             : field == offsetof(tornado_shape, grid)
+                 ? nodes.binary(Op::Mul, fromEnd(2), fromEnd(1))
+                 : fromEnd(1);
+    }
     Index shape = nodes.leaf(Op::ObjectAddress, 64, code.outlined.objects.size() - 1);
     auto offset = std::int64_t(field + dimension * sizeof(std::size_t));
     return nodes.unary(Op::Load, 64, nodes.binary(Op::Add, shape, nodes.constant(offset)));
@@ -147,8 +171,13 @@ private:
 
   /// Past the last dimension, ids are 0 and sizes are 1.
   void replaceBuiltin(Instruction &call) {
-    Builtin builtin = *builtinCalledBy(call);
     builder.SetInsertPoint(&call);
+    if (std::optional<Builtin> ofTeam = teamBuiltinCalledBy(call)) {
+      call.replaceAllUsesWith(builder.CreateTrunc(valueOf(*ofTeam, 0), call.getType()));
+      call.eraseFromParent();
+      return;
+    }
+    Builtin builtin = *builtinCalledBy(call);
     Value *asked = call.getOperand(0), *value = builder.getInt64(builtin >= Builtin::GlobalSize);
     for (unsigned dimension = 0; dimension < dimensions; ++dimension)
       value = builder.CreateSelect(builder.CreateICmpEQ(asked, builder.getInt32(dimension)),

@@ -1,8 +1,11 @@
 #include "Passes.h"
 
+#include "tornado/Analysis/Analyses.h"
+#include "tornado/Analysis/CallTargets.h"
+
 #include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/PostDominators.h>
 #include <llvm/IR/CFG.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -119,30 +122,6 @@ void dropHints(Function &function) {
   }
 }
 
-bool cutComplaints(Function &function) {
-  auto isErrorStream = [](Value *stream) {
-    if (auto *load = dyn_cast<LoadInst>(stream))
-      return load->getPointerOperand()->getName() == "stderr";
-    return stream->getName() == "_ZSt4cerr";
-  };
-  PostDominatorTree later(function);
-  auto start = find_if(instructions(function),
-                       [](Instruction &i) { return isCallOf(&i, marker::iteration); });
-  SmallVector<Instruction *> complaints;
-  for (BasicBlock &block : function) {
-    auto call = find_if(block, [&](Instruction &i) {
-      return isa<CallInst>(i) && any_of(i.operand_values(), isErrorStream);
-    });
-    if (call != block.end() && start != inst_end(function) &&
-        !later.dominates(&block, start->getParent()))
-      complaints.push_back(&*block.getFirstNonPHIOrDbgOrAlloca());
-  }
-  for (Instruction *first : complaints)
-    failAt(first, bundle::Fault::FailingPath);
-  removeUnreachableBlocks(function);
-  return !complaints.empty();
-}
-
 void failAt(Instruction *instruction, bundle::Fault fault) {
   IRBuilder<> builder(instruction);
   createPseudo(builder, Pseudo::Fail, builder.getVoidTy(), builder.getInt32(int(fault)));
@@ -156,24 +135,118 @@ void noteFault(IRBuilder<> &builder, Value *condition, bundle::Fault fault) {
 
 void Inliner::flatten(Function &function) {
   copied = 0;
+  progress.erase(&function);
   flattenOnce(function);
+  // Only here is it sure that no caller would make such a call a direct one.
+  if (hasIndirectCalls(function) &&
+      callTargetsDirectly(function, CallTargets(*function.getParent(), attribute::kernelTarget)))
+    inlineAll(function);
 }
 
 void Inliner::flattenOnce(Function &function) {
-  if (!finished.try_emplace(&function, false).second)
+  if (!progress.try_emplace(&function, Progress::Started).second)
     return;
   for (Argument &argument : function.args())
     argument.removeAttr(Attribute::NoAlias);
   function.removeFnAttr(Attribute::OptimizeNone);
   dropHandlers(function);
   separateCleanups(function);
+  inlineAll(function);
+  if (!cycleThrough(function).empty())
+    simplifier.removeTailCalls(function);
+  SmallVector<Function *> cycle = cycleThrough(function);
+  progress[&function] = Progress::Waiting;
+  if (any_of(cycle, [&](Function *other) { return progress[other] == Progress::Started; }))
+    return;
+  if (!cycle.empty())
+    removeRecursion(cycle);
+  progress[&function] = Progress::Finished;
+}
+
+void Inliner::inlineAll(Function &function) {
   // Tidying can turn a call through a pointer into a direct one.
   do {
     dropHints(function);
     cutFailingPaths(function);
     simplifier.tidy(function);
-  } while (inlineCalls(function));
-  finished[&function] = true;
+  } while (inlineCalls(function) || openConstantTables(function));
+  foldLongDoubles(function, simplifier);
+}
+
+SmallVector<Function *> Inliner::cycleThrough(Function &function) const {
+  SetVector<Function *> cycle;
+  cycle.insert(&function);
+  bool isRecursive = false;
+  for (std::size_t next = 0; next < cycle.size(); ++next)
+    for (Instruction &instruction : instructions(cycle[next])) {
+      auto *call = dyn_cast<CallInst>(&instruction);
+      auto found = progress.find(call ? call->getCalledFunction() : nullptr);
+      if (found != progress.end() && found->second != Progress::Finished) {
+        cycle.insert(found->first);
+        isRecursive = true;
+      }
+    }
+  return isRecursive ? to_vector(cycle) : SmallVector<Function *>();
+}
+
+void Inliner::removeRecursion(ArrayRef<Function *> cycle) {
+  Function &head = *cycle[0];
+  Function *loop = any_of(cycle, std::mem_fn(&Function::isVarArg)) ? nullptr : mergeIntoLoop(cycle);
+  for (Function *member : cycle)
+    if (loop) {
+      progress.erase(member);
+    } else {
+      progress[member] = Progress::Finished;
+      member->addFnAttr("tornado-recursive");
+    }
+  if (!loop)
+    return;
+
+  // A first level of its own lets the optimiser see where the recursion is never entered.
+  constexpr unsigned mostCopies = 2;
+  auto isOwnCall = [&](const Use &use) {
+    auto *call = dyn_cast<CallInst>(use.getUser());
+    return call && call->isCallee(&use) && call->getFunction() == &head;
+  };
+  if (cycle.size() == 1 && count_if(head.uses(), isOwnCall) <= mostCopies) {
+    head.replaceUsesWithIf(loop, isOwnCall);
+  } else {
+    BasicBlock *entry = BasicBlock::Create(head.getContext(), "", &head, &head.getEntryBlock());
+    IRBuilder<> builder(entry);
+    if (DISubprogram *described = head.getSubprogram())
+      builder.SetCurrentDebugLocation(
+          DILocation::get(head.getContext(), described->getLine(), 0, described));
+    CallInst *call =
+        builder.CreateCall(loop, SmallVector<Value *>(make_pointer_range(head.args())));
+    call->getType()->isVoidTy() ? builder.CreateRetVoid() : builder.CreateRet(call);
+    removeUnreachableBlocks(head);
+  }
+  inlineAll(head);
+}
+
+bool Inliner::callTargetsDirectly(Function &function, const CallTargets &targets) {
+  bool changed = switchOverTargets(function, targets,
+                                   [&](Function &target) { return codeOfTarget(target, targets); });
+  removeUnreachableBlocks(function);
+  return changed;
+}
+
+Function *Inliner::codeOfTarget(Function &target, const CallTargets &targets) {
+  if (auto known = targetCode.find(&target); known != targetCode.end())
+    return known->second;
+  flattenOnce(target);
+  if (any_of(instructions(target), [](Instruction &instruction) {
+        auto *call = dyn_cast<CallInst>(&instruction);
+        return call && !deviceCanMake(*call) && !call->isIndirectCall() && !managesMemory(*call) &&
+               !(call->getCalledFunction() && isOutput(*call->getCalledFunction()));
+      }))
+    return targetCode[&target] = nullptr;
+  ValueToValueMapTy map;
+  Function *code = targetCode[&target] = CloneFunction(&target, map);
+  code->setLinkage(GlobalValue::InternalLinkage);
+  code->removeFnAttr(attribute::kernelTarget);
+  callTargetsDirectly(*code, targets);
+  return code;
 }
 
 bool Inliner::inlineCalls(Function &function) {
@@ -189,16 +262,16 @@ bool Inliner::inlineCalls(Function &function) {
     if (call->getCalledFunction() && call->getCalledFunction()->isDeclaration())
       supply(call->getCalledFunction()->getName());
     auto *callee = dyn_cast<Function>(call->getCalledOperand()->stripPointerCastsAndAliases());
-    if (!callee || callee->isDeclaration() || callee->isInterposable() ||
+    if (!callee || callee->isDeclaration() || callee->isInterposable() || isOutput(*callee) ||
         callee->getFunctionType() != call->getFunctionType())
       continue;
     call->setCalledFunction(callee);
     flattenOnce(*callee);
-    if (!finished[callee])
-      callee->addFnAttr("tornado-recursive");
-    else if (callee->isVarArg() && isDeadEnd(&callee->getEntryBlock()))
+    if (progress[callee] != Progress::Finished)
+      continue;
+    if (callee->isVarArg() && isDeadEnd(&callee->getEntryBlock()))
       call->setDoesNotReturn(), changed = true;
-    else if (callee->isVarArg())
+    else if (any_of(instructions(callee), [](Instruction &i) { return isa<VAStartInst>(i); }))
       continue;
     else if (size + inlinedSizeOf(*callee) > maxInlinedInstructions)
       kept.emplace_back(call, sizeLimitText());

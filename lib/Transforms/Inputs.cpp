@@ -63,17 +63,17 @@ void bindGlobals(LoopCode &code, const GlobalFinder &findGlobal) {
   std::uint64_t tableBytes = 0;
   for (auto [global, user] : globals) {
     auto *variable = dyn_cast<GlobalVariable>(global);
-    if (!variable)
+    if (!variable && !findGlobal(*global))
       throw Refusal{Reason::IndirectCall, placeOf(user),
                     "it takes the address of " + quote(sourceName(*global))};
-    Type *type = variable->getValueType();
+    Type *type = global->getValueType();
     std::uint64_t size = type->isSized() ? code.function.getDataLayout().getTypeAllocSize(type) : 0;
-    bool canBeTable = variable->isConstant() && variable->hasDefinitiveInitializer() &&
+    bool canBeTable = variable && variable->isConstant() && variable->hasDefinitiveInitializer() &&
                       !variable->getInitializer()->needsRelocation();
     std::optional<Index> index;
     if (!canBeTable || tableBytes + size > namedTableBudget ||
         !isOnlyRead(*variable, code.function))
-      index = findGlobal(*variable);
+      index = findGlobal(*global);
     if (!index && canBeTable && tableBytes + size <= tableBudget) {
       tableBytes += size;
       continue;
@@ -85,9 +85,11 @@ void bindGlobals(LoopCode &code, const GlobalFinder &findGlobal) {
     Index node = code.nodes.leaf(Op::GlobalAddress, 64, *index);
     code.names[node] = sourceName(*global);
     code.variableSizes[node] = size;
-    variable->replaceUsesWithIf(code.uniformValue(node, variable->getType()), [&](Use &use) {
+    global->replaceUsesWithIf(code.uniformValue(node, global->getType()), [&](Use &use) {
       auto *instruction = dyn_cast<Instruction>(use.getUser());
-      return instruction && instruction->getFunction() == &code.function;
+      auto *call = dyn_cast<CallInst>(use.getUser());
+      return instruction && instruction->getFunction() == &code.function &&
+             !(call && call->isCallee(&use));
     });
   }
 }

@@ -41,8 +41,9 @@ void Lowering::lower(LoopCode &code) {
     return lowerWorkItem(code);
   Function &function = code.function;
   inliner->flatten(function);
-  if (code.outlined.defersComplaints && cutComplaints(function))
+  if (takeOutput(code, findGlobal))
     simplifier->tidy(function);
+  localiseAllocations(function, *simplifier);
   lowerInlined(code);
   separateThreadCopies(code, *simplifier);
   makeSharedUpdatesAtomic(code, *simplifier);
@@ -52,12 +53,13 @@ void Lowering::lower(LoopCode &code) {
   makeState(code);
   checkpoint(function, "making state");
 
-  code.kernel.mayFail =
-      any_of(instructions(function), [](auto &i) { return isPseudo(&i, Pseudo::Fail); });
+  code.kernel.mayFail = any_of(instructions(function), [](Instruction &instruction) {
+    return isPseudo(&instruction, Pseudo::Fail) || isPseudo(&instruction, Pseudo::Print);
+  });
   findNest(code);
-  if (!code.outlined.isVouchedFor)
-    code.kernel.trustedDepth = 0;
   describeMemory(code);
+  if (!code.outlined.isVouchedFor || mayPassDataOn(code))
+    code.kernel.trustedDepth = 0;
   if (code.outlined.isSequential && !code.outlined.isVouchedFor && isPlainLoop(code) &&
       isWavefront(code))
     code.kernel.carried = bundle::Carried::Wavefront;
@@ -68,6 +70,8 @@ void Lowering::lower(LoopCode &code) {
 /// The user has placed the parallelism, so there is no state, no proof and no variant to find.
 void Lowering::lowerWorkItem(LoopCode &code) {
   Function &function = code.function;
+  if (code.outlined.isThreadOfTeam)
+    takeTeamVariables(code);
   protectBarriers(*function.getParent());
   inliner->flatten(function);
   takeGroupOperations(code);
@@ -89,13 +93,19 @@ void Lowering::lowerWorkItem(LoopCode &code) {
 
 void Lowering::lowerInlined(LoopCode &code) {
   Function &function = code.function;
+  splitAggregates(function);
+  expandVectorIntrinsics(function);
+  if (emulateNarrowReals(function))
+    inliner->flatten(function);
   checkpoint(function, "inlining");
   refuseCalls(function);
   refuseExcessiveSize(function);
-  refuseSynchronisation(function);
+  simplifyLocalSynchronisation(code, *simplifier);
+  refuseVolatileObjects(function);
 
   bindInputs(code, findGlobal);
-  makeAtomics(function, /*sparesAccumulations=*/!code.outlined.isWorkItem);
+  bool usesAtomicValues = takeAtomicOperations(code);
+  makeAtomics(function, /*sparesAccumulations=*/!code.outlined.isWorkItem && !usesAtomicValues);
   findUniforms(code);
   refuseRemainingSections(code);
   checkpoint(function, "finding uniform values");
@@ -113,7 +123,8 @@ void Lowering::findUniforms(LoopCode &code) {
       isCombined = false;
     } else if (!isCombined || splitPackedIntegers(function) ||
                simplifier->unrollOverLocals(function) || simplifier->openSingleTrips(function) ||
-               expandMemoryCalls(function) || (!code.outlined.isWorkItem && promoteCells(code))) {
+               expandMemoryCalls(function) || dropUnreadAddresses(function) ||
+               (!code.outlined.isWorkItem && promoteCells(code))) {
       simplifier->combine(function);
       // Combining can bring back choices of pointers, so it is repeated only for locals that
       // splitting them has turned into values.
@@ -131,10 +142,16 @@ void Lowering::findUniforms(LoopCode &code) {
                     " levels"};
 }
 
-void Lowering::legalise(Function &function, const LoopCode *code) {
+void Lowering::legalise(Function &function, LoopCode *code) {
+  splitAggregates(function);
   expandIntrinsics(function);
-  splitSwapResults(function);
-  lowerPointers(function, code);
+  splitWideIntegers(function);
+  refuseEscapingAddresses(function, code);
+  resolveStoredPointers(function);
+  settlePointerChoices(function);
+  if (code)
+    followLinks(*code, *simplifier);
+  lowerPointers(function);
   simplifier->normaliseLoops(function);
   checkpoint(function, "lowering pointers");
   refuseUnprintable(function);
@@ -144,7 +161,7 @@ void Lowering::lowerCombiner(Function &combiner) {
   inliner->flatten(combiner);
   refuseCalls(combiner);
   refuseExcessiveSize(combiner);
-  refuseSynchronisation(combiner);
+  refuseVolatileObjects(combiner);
   do
     simplifier->combine(combiner);
   while (splitPackedIntegers(combiner) || expandMemoryCalls(combiner));
@@ -189,6 +206,9 @@ Function *Lowering::makePhasedBody(LoopCode &code) {
 }
 
 Function *Lowering::makeIncrement(LoopCode &code) {
+  if (!code.kernel.outputs.empty())
+    throw Refusal{
+        Reason::InputOutput, {}, "it prints, and uses the running value of an accumulation"};
   Function *body = sliceIncrement(code, *simplifier);
   checkpoint(*body, "slicing a scan");
   return body;

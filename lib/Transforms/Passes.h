@@ -32,6 +32,11 @@ public:
   void normaliseLoops(llvm::Function &function);
   /// Unrolls a short loop over a local array, which can then be split into values.
   bool unrollOverLocals(llvm::Function &function);
+  /// Unrolls one short loop that has such an instruction.
+  bool unrollAround(llvm::Function &function,
+                    llvm::function_ref<bool(const llvm::Instruction &)> isWanted);
+  /// Turns calls of itself, after which a function only returns, into a loop.
+  void removeTailCalls(llvm::Function &function);
   /// Replaces the inner loops that run once by their bodies.
   bool openSingleTrips(llvm::Function &function);
   /// Removes what nothing uses, and empty blocks.
@@ -54,7 +59,10 @@ constexpr unsigned maxInlinedInstructions = 40000;
 /// For a loop whose callees have been inlined.
 void refuseExcessiveSize(llvm::Function &function);
 
-/// Inlines all that can be, and replaces the paths that end the program or throw with `Fail`.
+class CallTargets;
+
+/// Inlines all that can be, recursion and calls through pointers included, and replaces the paths
+/// that end the program or throw with `Fail`.
 class Inliner {
 public:
   Inliner(Simplifier &simplifier, std::function<void(llvm::StringRef)> supply)
@@ -63,16 +71,39 @@ public:
   void flatten(llvm::Function &function);
 
 private:
+  enum class Progress {
+    Started,
+    Waiting, ///< It calls a function that has only been started, which will take it in.
+    Finished,
+  };
+
   void flattenOnce(llvm::Function &function);
+  void inlineAll(llvm::Function &function);
   bool inlineCalls(llvm::Function &function);
+  /// The function, and the unfinished ones that its calls lead to. Empty if there are none.
+  llvm::SmallVector<llvm::Function *> cycleThrough(llvm::Function &function) const;
+  void removeRecursion(llvm::ArrayRef<llvm::Function *> cycle);
+  bool callTargetsDirectly(llvm::Function &function, const CallTargets &targets);
+  /// A copy without calls through pointers, or null if no device can run it.
+  llvm::Function *codeOfTarget(llvm::Function &target, const CallTargets &targets);
 
   Simplifier &simplifier;
   std::function<void(llvm::StringRef)> supply;
-  /// Whether each function that has been started is finished.
-  llvm::DenseMap<llvm::Function *, bool> finished;
+  llvm::DenseMap<llvm::Function *, Progress> progress;
+  llvm::DenseMap<llvm::Function *, llvm::Function *> targetCode;
   /// The instructions that have been copied since `flatten` was called.
   unsigned copied = 0;
 };
+
+/// A function that does what the first of these does, and calls none of them. Null if it cannot be.
+llvm::Function *mergeIntoLoop(llvm::ArrayRef<llvm::Function *> functions);
+
+/// Turns loads from constant tables of pointers into choices, and calls of those into branches.
+bool openConstantTables(llvm::Function &function);
+bool hasIndirectCalls(llvm::Function &function);
+/// Has each call through a pointer choose among the targets for which `codeOf` gives a function.
+bool switchOverTargets(llvm::Function &function, const CallTargets &targets,
+                       llvm::function_ref<llvm::Function *(llvm::Function &)> codeOf);
 
 /// Drops the hints that would only get in the way, or that may not hold once loads have moved.
 void dropHints(llvm::Function &function);
@@ -82,7 +113,6 @@ void keepAlive(llvm::IRBuilder<> &builder, llvm::Value *variable, std::uint64_t 
 
 // These are for statements of the host's, and the first two say whether they changed anything.
 
-class CallTargets;
 /// Tests a call's pointer against each of its likely targets, and calls that one by its name.
 bool callTargetsDirectly(llvm::CallBase &call, const CallTargets &targets);
 /// Gives `qsort` and `bsearch` a call of their comparison for each element.
@@ -95,14 +125,39 @@ void loadBothChoices(llvm::Function &function);
 /// For IR as Clang emits it.
 void separateCleanups(llvm::Function &function);
 
-/// Has the paths fail on which only some iterations write to standard error.
-bool cutComplaints(llvm::Function &function);
+/// Whether it is a function of the libraries that prints.
+bool isOutput(const llvm::Function &function);
+/// Logs what only some iterations print, or else has those fail.
+bool takeOutput(LoopCode &code, const GlobalFinder &findGlobal);
+
+/// Whether it allocates or frees, as the next pass may allow.
+bool managesMemory(const llvm::Instruction &call);
+/// Makes local arrays of all blocks, if none outlives its iteration.
+void localiseAllocations(llvm::Function &function, Simplifier &simplifier);
+
+/// Makes plain the volatile and atomic accesses that no other thread can see.
+void simplifyLocalSynchronisation(LoopCode &code, Simplifier &simplifier);
+/// Prepares the others for `makeAtomics`. Returns whether the loop uses a value that one has read.
+bool takeAtomicOperations(LoopCode &code);
+/// Once memory is described: whether iterations could hand each other data by atomic operations.
+bool mayPassDataOn(const LoopCode &code);
+
+/// These replace the types and the instructions that OpenCL C lacks. The first leaves calls of the
+/// device library.
+bool emulateNarrowReals(llvm::Function &function);
+void foldLongDoubles(llvm::Function &function, Simplifier &simplifier);
+void expandVectorIntrinsics(llvm::Function &function);
+void splitWideIntegers(llvm::Function &function);
+void splitAggregates(llvm::Function &function);
 
 /// Ends the block with `Fail` in place of this instruction and the rest.
 void failAt(llvm::Instruction *instruction, bundle::Fault fault);
 
 /// Must come before inlining: keeps the optimiser from copying the calls that lead to a barrier.
 void protectBarriers(llvm::Module &module);
+
+/// For OpenMP's teams, before inlining splits them into values.
+void takeTeamVariables(LoopCode &code);
 
 /// Turns an explicit kernel's barriers and local variables into pseudo calls.
 void takeGroupOperations(LoopCode &code);
@@ -123,9 +178,6 @@ void bindInputs(LoopCode &code, const GlobalFinder &findGlobal);
 /// `sparesAccumulations`, those are left for the launch to decide on.
 void makeAtomics(llvm::Function &function, bool sparesAccumulations);
 
-/// Leaves only the old value of each compare-and-swap in use, which is all that OpenCL C gives.
-void splitSwapResults(llvm::Function &function);
-
 /// Makes atomic the updates of shared elements by `&&`, by `||` or by a clause's function.
 void makeSharedUpdatesAtomic(LoopCode &code, Simplifier &simplifier);
 
@@ -141,8 +193,23 @@ void expandIntrinsics(llvm::Function &function);
 /// Gives each access whose pointer is a choice of arrays a branch for each array.
 bool splitPointerChoices(llvm::Function &function);
 
+/// The same for all that are left, and for choices within one array.
+void settlePointerChoices(llvm::Function &function);
+
+/// The distance between the addresses that are made up for the kernel's own memory.
+constexpr std::int64_t madeUpSpacing = std::int64_t(1) << 40;
+
+/// Removes the stores of addresses that nothing loads, which keep their variables in memory.
+bool dropUnreadAddresses(llvm::Function &function);
+void refuseEscapingAddresses(llvm::Function &function, const LoopCode *code);
+/// Makes each pointer that comes from local memory a choice among the arrays that it may lead into.
+void resolveStoredPointers(llvm::Function &function);
+
+/// Describes the structures through which the loop follows pointers, and marks its accesses there.
+void followLinks(LoopCode &code, Simplifier &simplifier);
+
 /// Leaves pointers only as roots and as subscripts of roots. Others become the host's addresses.
-void lowerPointers(llvm::Function &function, const LoopCode *code);
+void lowerPointers(llvm::Function &function);
 
 /// The name of a function or a variable as the user wrote it, without its scope.
 std::string sourceName(const llvm::GlobalValue &global);

@@ -279,7 +279,7 @@ bool canBeFollowed(const LoopCode &code) {
 Function *makePhases(LoopCode &code, Simplifier &simplifier) {
   if (code.loops.size() == 1 || code.kernel.carried != bundle::Carried::Nothing ||
       isPerfectNest(code) || code.checksScratchScalars || !code.namedInitials.empty() ||
-      !canBeFollowed(code))
+      !code.kernel.outputs.empty() || !canBeFollowed(code))
     return nullptr;
   LoopInfo loops((DominatorTree(code.function)));
   if (loops.getTopLevelLoops().size() != 1 ||

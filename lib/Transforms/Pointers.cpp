@@ -189,18 +189,6 @@ private:
   Mirror offsets, tags;
 };
 
-/// The kernel's own memory, and the glue's copies, have no address that the program could keep.
-void refuseEscape(Value *pointer, Instruction &user, const LoopCode *code) {
-  for (Value *root : rootsOf(pointer)) {
-    const bundle::Node *node =
-        code && isPseudo(root, Pseudo::Uniform) ? &code->nodes[constantArgument(root)] : nullptr;
-    if (isDeviceRoot(root) ||
-        (node && node->op == Op::ObjectAddress && code->outlined.objects[node->immediate].isCopy))
-      throw Refusal{Reason::UntracedPointer, placeOf(&user),
-                    "it stores the address of a local variable or a constant"};
-  }
-}
-
 /// A copy of the subscripts, but not of the root.
 Value *repeatSubscripts(Value *pointer, IRBuilder<> &builder) {
   auto *step = dyn_cast<GetElementPtrInst>(pointer);
@@ -238,20 +226,21 @@ bool splitPointerChoices(Function &function) {
   return ChoiceSplitter(function).run(/*isFinal=*/false);
 }
 
-void lowerPointers(Function &function, const LoopCode *code) {
-  ChoiceSplitter(function).run(/*isFinal=*/true);
+void settlePointerChoices(Function &function) { ChoiceSplitter(function).run(/*isFinal=*/true); }
+
+void lowerPointers(Function &function) {
   for (const MemoryAccess &access : MemoryAccess::allIn(function))
     if (isa<PHINode, SelectInst, FreezeInst, ConstantPointerNull, UndefValue>(
             access.address().root))
       throw Refusal{Reason::UntracedPointer, placeOf(access.instruction),
-                    "this pointer is followed from one element to the next, or chosen among rows"};
+                    "the array behind this pointer cannot be found before the loop"};
   moveAddressesOutOfLoops(function);
 
   SmallVector<Instruction *> users(make_pointer_range(instructions(function)));
   // Made-up addresses, far from any of the host's, keep comparisons and differences right.
   std::int64_t madeUp = -(std::int64_t(1) << 60);
   Mirror addresses(function, true, [&](Value *root, IRBuilder<> &builder) {
-    return isDeviceRoot(root) ? builder.getInt64(madeUp += std::int64_t(1) << 40)
+    return isDeviceRoot(root) ? builder.getInt64(madeUp += madeUpSpacing)
                               : builder.CreatePtrToInt(root, builder.getInt64Ty());
   });
   SmallVector<std::pair<Instruction *, Value *>> replacements;
@@ -270,11 +259,8 @@ void lowerPointers(Function &function, const LoopCode *code) {
       replacements.emplace_back(user,
                                 builder.CreateICmp(comparison->getSignedPredicate(), left, right));
     } else if (isa<StoreInst>(user) && isPointer(0)) {
-      refuseEscape(user->getOperand(0), *user, code);
       user->setOperand(0, addresses.of(user->getOperand(0)));
     } else if (isPseudo(user, Pseudo::Result) && isPointer(1)) {
-      if (!code->cells[constantArgument(user)].isUnusedAfter)
-        refuseEscape(user->getOperand(1), *user, code);
       replacements.emplace_back(
           user, createPseudo(builder, Pseudo::Result, builder.getVoidTy(),
                              {user->getOperand(0), addresses.of(user->getOperand(1))}));

@@ -169,6 +169,21 @@ bool Simplifier::unrollOverLocals(Function &function) {
   return changed;
 }
 
+bool Simplifier::unrollAround(Function &function,
+                              function_ref<bool(const Instruction &)> isWanted) {
+  constexpr unsigned mostTrips = 9;
+  managers->run(function, "loop-simplify,lcssa");
+  auto [evolution, dominators, loops] = analyseLoops(function);
+  for (Instruction &instruction : instructions(function))
+    if (Loop *loop = isWanted(instruction) ? loops.getLoopFor(instruction.getParent()) : nullptr)
+      if (unsigned trips = evolution.getSmallConstantTripCount(loop);
+          trips && trips <= mostTrips && !isMarked(*loop))
+        return unrollFully(*loop, trips, managers->functions);
+  return false;
+}
+
+void Simplifier::removeTailCalls(Function &function) { managers->run(function, "tailcallelim"); }
+
 bool Simplifier::openSingleTrips(Function &function) {
   // The optimiser turns the test of such a loop into a flag that is true at first.
   auto hasFlagAsTest = [](const BasicBlock &block) {

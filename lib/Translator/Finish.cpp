@@ -85,6 +85,9 @@ public:
       if (function.hasFnAttribute(attribute::divergent)) {
         function.setComdat(nullptr);
         function.deleteBody();
+      } else if (function.hasFnAttribute(attribute::callTarget) &&
+                 !function.hasFnAttribute(attribute::opaque)) {
+        function.addFnAttr(attribute::kernelTarget);
       }
     // The kernels that were made earlier use globals too, so those of all units are listed.
     std::vector<std::string> names;
@@ -187,7 +190,7 @@ private:
   bool finishLoops() {
     LoopCompiler compiler(
         *whole,
-        [&](const llvm::GlobalVariable &global) {
+        [&](const llvm::GlobalValue &global) {
           auto found = indices.find(global.getName().str());
           return found == indices.end() ? std::nullopt : std::optional(found->second);
         },

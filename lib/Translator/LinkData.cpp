@@ -20,8 +20,8 @@ template <class Archive> void fields(Archive &archive, NamedReduction &reduction
 
 template <class Archive> void fields(Archive &archive, WaitingLoop &loop) {
   archive(loop.index, loop.column, loop.outlined.function, loop.outlined.objects,
-          loop.outlined.reductions, loop.outlined.isVouchedFor, loop.outlined.defersComplaints,
-          loop.outlined.isWorkItem, loop.outlined.isSequential);
+          loop.outlined.reductions, loop.outlined.isVouchedFor, loop.outlined.isWorkItem,
+          loop.outlined.isSequential, loop.outlined.isThreadOfTeam);
 }
 
 template <class Archive> void fields(Archive &archive, WaitingGuard &guard) {

@@ -48,13 +48,19 @@ std::vector<Diagnostic> remarkOn(const bundle::Loop &loop, const Place &place,
   const bundle::Kernel &kernel = loop.kernel;
   std::string message =
       bundle::nounFor(loop.origin) + (' ' + quote(loop.name + loop.instantiation));
+  if (loop.parts.size() == 1)
+    return {
+        {Severity::Remark, place,
+         message + " and the " +
+             (kernel.fusedDepth == 2 ? "loop" : std::to_string(kernel.fusedDepth - 1) + " loops") +
+             " around it run as one kernel where a launch proves that safe"}};
   if (loop.origin == bundle::Origin::Fused)
     return {{Severity::Remark, place,
              message + " and the " +
                  (loop.parts.size() == 2 ? "next"
                                          : std::to_string(loop.parts.size() - 1) + " after it") +
                  " run as one kernel where a launch proves that safe"}};
-  message += loop.origin == bundle::Origin::Kernel
+  message += code.outlined.isWorkItem
                  ? " can run on a device, with " + std::to_string(kernel.groups.localBytes) +
                        " bytes of local memory"
                  : " has a kernel, parallel in " + describeNest(kernel);
@@ -110,10 +116,12 @@ void refuseThreadsArrays(LoopCode &code) {
 }
 
 /// A launch can prove the order of a fusion's accesses only for a plain nest over plain arrays.
-void checkFusion(const LoopCode &code, unsigned depth) {
+/// Loops that only enclose another keep the order within each of its iterations.
+void checkFusion(const LoopCode &code, unsigned depth, bool onlyEncloses) {
   const bundle::Kernel &kernel = code.kernel;
-  if (kernel.mayFail || kernel.nest.size() != depth || code.loops.size() != depth ||
-      llvm::any_of(kernel.nest,
+  if (kernel.mayFail || kernel.nest.size() < depth ||
+      (code.loops.size() != depth && !onlyEncloses) ||
+      llvm::any_of(llvm::ArrayRef(kernel.nest).take_front(depth),
                    [&](Index region) {
                      return !code.nodes.traits(kernel.regions[region].node).isUniform();
                    }) ||
@@ -123,6 +131,10 @@ void checkFusion(const LoopCode &code, unsigned depth) {
         return !objectAt(code, cell.address) || !objectAt(code, cell.address)->isCopy;
       }))
     throw Refusal{Reason::Unproved, {}, "its loops cannot run as one"};
+  unsigned outerCounters = onlyEncloses ? (1U << (depth - 1)) - 1 : 0;
+  for (const bundle::Access &access : kernel.accesses)
+    if (access.writes() && ~code.nodes.traits(access.offset).counters & outerCounters)
+      throw Refusal{Reason::Dependence, {}, "its outer loops write the same elements again"};
 }
 
 } // namespace
@@ -152,11 +164,14 @@ void LoopCompiler::supply(const std::string &function) {
   library->getModuleFlagsMetadata()->eraseFromParent();
   library->setDataLayout(module.getDataLayout());
   library->setTargetTriple(module.getTargetTriple());
-  for (llvm::Function &own : *library)
-    if (llvm::GlobalValue *users = module.getNamedValue(own.getName());
-        users && !own.isDeclaration() &&
-        (!users->isDeclaration() || users->getValueType() != own.getFunctionType()))
+  for (llvm::Function &own : *library) {
+    llvm::GlobalValue *users = module.getNamedValue(own.getName());
+    // `lcong48` changes the constants of these generators.
+    bool isChanged = own.getName().ends_with("rand48") && module.getNamedValue("lcong48");
+    if (users && !own.isDeclaration() &&
+        (!users->isDeclaration() || users->getValueType() != own.getFunctionType() || isChanged))
       own.setLinkage(llvm::GlobalValue::InternalLinkage);
+  }
   if (llvm::Linker::linkModules(module, std::move(library)))
     throw std::runtime_error("the device library does not link");
 }
@@ -180,7 +195,9 @@ void LoopCompiler::makeKernel(bundle::Loop &loop, const Place &place, const Outl
   if (loop.origin == bundle::Origin::Found)
     judgeIndependence(code);
   else if (loop.origin == bundle::Origin::Fused)
-    checkFusion(code, depth);
+    checkFusion(code, code.kernel.fusedDepth = depth, loop.parts.size() == 1);
+  if (code.roundsEachStep)
+    floatingPoint.fast = floatingPoint.contract = false;
   KernelParts parts{loop.name + loop.instantiation + ", from " + loop.file + ':' +
                         std::to_string(loop.line),
                     floatingPoint,

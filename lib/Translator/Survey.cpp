@@ -46,7 +46,7 @@ bool survey(const TranslationOptions &options,
   if (unit->module)
     compiler.emplace(
         *unit->module,
-        [&](const llvm::GlobalVariable &global) -> std::optional<Index> {
+        [&](const llvm::GlobalValue &global) -> std::optional<Index> {
           auto found = unit->globals.find(global.getName().str());
           if (found == unit->globals.end())
             return std::nullopt;

@@ -38,7 +38,7 @@ public:
     }
     compiler.emplace(
         *unit.module,
-        [this](const llvm::GlobalVariable &global) { return indexOf(global.getName().str()); },
+        [this](const llvm::GlobalValue &global) { return indexOf(global.getName().str()); },
         reporter, options.report);
   }
 
@@ -140,6 +140,7 @@ private:
                         {},
                         site.origin,
                         site.parts};
+    common.isSharedByTeam = site.threads.isShared;
     unsigned offloaded = 0;
     for (const Instance &instance : site.instances) {
       bundle::Loop &loop = result.loops.emplace_back(common);
@@ -180,8 +181,9 @@ private:
       loop.variables = findVariables(loop.kernel, instance, glue.globals);
       return true;
     } catch (const Refusal &refusal) {
-      if (refusal.reason != Reason::MissingDefinition || !linkData ||
-          bundle::isAttempt(site.origin)) {
+      bool needsOtherFiles =
+          refusal.reason == Reason::MissingDefinition || refusal.reason == Reason::IndirectCall;
+      if (!needsOtherFiles || !linkData || bundle::isAttempt(site.origin)) {
         refuse(loop, site.place, refusal, reporter, options.report);
         return false;
       }

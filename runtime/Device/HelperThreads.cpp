@@ -92,6 +92,16 @@ std::vector<pid_t> listThreads() {
   return error ? std::vector<pid_t>() : threads;
 }
 
+std::size_t countProgramsThreads() {
+  std::vector<pid_t> threads = listThreads();
+  if (threads.empty())
+    return SIZE_MAX;
+  // The caller may bear the marks of a helper for the moment.
+  return 1 + std::ranges::count_if(threads, [](pid_t thread) {
+           return thread != gettid() && !isHelperOrEnded(thread);
+         });
+}
+
 bool areOnlyHelpersLeft() {
   std::uint64_t marks = marksEnded;
   std::vector<pid_t> threads = listThreads();

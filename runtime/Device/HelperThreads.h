@@ -35,6 +35,9 @@ bool isHelperThread();
 /// The process's threads, or none if they cannot be listed.
 std::vector<pid_t> listThreads();
 
+/// The most that there can be, or `SIZE_MAX` if they cannot be listed.
+std::size_t countProgramsThreads();
+
 /// True only if all of the program's threads have ended.
 bool areOnlyHelpersLeft();
 

@@ -6,6 +6,7 @@ target_sources(tornado-runtime-objects PRIVATE
   Hazards.cpp
   LaunchValues.cpp
   LinearForm.cpp
+  Links.cpp
   Narrowing.cpp
   Overlap.cpp
   Trips.cpp

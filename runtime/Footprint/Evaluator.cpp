@@ -64,6 +64,8 @@ std::vector<Index> findShapingNodes(const LoopModel &model) {
     used.insert(access.offset);
   for (const bundle::Access &access : kernel.phased.localAccesses)
     used.insert(access.offset);
+  for (const bundle::Link &link : kernel.links)
+    used.insert(link.start);
   for (const bundle::Extent &extent : kernel.extents)
     used.insert({extent.base, extent.begin, extent.bytes});
   for (Displacement place : model.launchValues.resultPlaces)
@@ -289,6 +291,10 @@ ByteRange Evaluator::notePeek(ByteRange bytes) {
       return bytes;
     }
   return peeked.emplace_back(bytes);
+}
+
+std::uintptr_t Evaluator::peekPointer(std::uintptr_t address) {
+  return std::uintptr_t(readNumber(notePeek({address, address + sizeof address})).range.low);
 }
 
 Value Evaluator::peek(Index index) {

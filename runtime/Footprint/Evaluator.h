@@ -135,6 +135,8 @@ public:
   /// The places from which a `Peek` loads, and the extremes of what is there. Nothing if they are
   /// fewer than `fewest`, or cannot all be read.
   std::optional<std::pair<Scan, Range>> scan(Index peek, std::size_t fewest = 0);
+  /// The pointer at a readable address, on which the footprint then depends.
+  std::uintptr_t peekPointer(std::uintptr_t address);
   /// Without this, a value loaded from many places is taken to be anything.
   void enableScans();
 

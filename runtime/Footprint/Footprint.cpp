@@ -1,5 +1,6 @@
 #include "Footprint/Footprint.h"
 
+#include "Footprint/Links.h"
 #include "Footprint/Narrowing.h"
 #include "Host/Mappings.h"
 #include "Support/Settings.h"
@@ -13,7 +14,6 @@ namespace {
 using Truth = Evaluator::Truth;
 
 constexpr Range anyIteration{0, Wide(1) << 62};
-constexpr std::size_t mostRows = 1 << 24;
 /// What an inner loop without a known count is taken to run, for weighing the work.
 constexpr double typicalTrips = 16;
 
@@ -39,9 +39,14 @@ public:
       place(index);
     if (!takeRowsAsBlocks())
       forEachRowAccess([&](Index index, std::span<const Index> path) {
-        listRows(index, path, canBeCertain);
+        std::size_t before = footprint.rows.size();
+        if (!listRows(index, path, canBeCertain)) {
+          footprint.rows.resize(before);
+          addAllRows(index, path);
+        }
         return true;
       });
+    addLinkedRanges();
     footprint.restsOnData = changesWhatWasRead();
     if (!estimatesAreProofs())
       for (const bundle::Access &access : kernel.accesses)
@@ -143,10 +148,9 @@ private:
 
   void placePrivate(const bundle::Array &array, ArrayUse &use) {
     Range size = evaluator.math().interpret(evaluator.valueOf(array.bytes), 64, true).range;
+    // The kernel finds out if that is too little.
     if (isGuess({0, size.high}))
-      throw Fallback(Fallback::Kind::Surprising,
-                     "the size of '" + array.name +
-                         "' has no known limit [tornado-unknown-extent]");
+      size.high = bundle::arenaBytes;
     std::uintptr_t begin = use.base + evaluator.constantOf(array.first);
     use.bytes = hull(use.bytes, {begin, begin + std::uintptr_t(std::max<Wide>(size.high, 0))});
     use.needsCheck = true;
@@ -222,7 +226,8 @@ private:
   /// Gives each with the regions around it, while `visit` returns true.
   template <class Visitor> bool forEachRowAccess(Visitor visit) {
     for (Index index = 0; index < kernel.accesses.size(); ++index) {
-      if (kernel.arrays[kernel.accesses[index].array].storage != Storage::Rows)
+      if (const bundle::Array &array = kernel.arrays[kernel.accesses[index].array];
+          array.storage != Storage::Rows || array.isLinked)
         continue;
       std::vector<Index> path;
       for (Index at = kernel.accesses[index].region; at != 0; at = kernel.regions[at].parent)
@@ -287,24 +292,62 @@ private:
     return true;
   }
 
-  /// Goes through the iterations of the loops that the row's pointer depends on, one by one.
-  void listRows(Index access, std::span<const Index> path, bool isCertain) {
-    if (path.empty())
-      return addRow(access, isCertain);
+  /// Goes through the iterations of the loops that the row's pointer depends on, one by one. False
+  /// if those do not decide it.
+  bool listRows(Index access, std::span<const Index> path, bool isCertain) {
+    if (path.empty()) {
+      Value pointer = evaluator.valueOf(kernel.arrays[kernel.accesses[access].array].base);
+      if (pointer.isConstant())
+        addRow(access, std::uintptr_t(pointer.range.low), isCertain, countersOfRow(access) & 1);
+      return pointer.isConstant();
+    }
     Evaluator::Scope scope(evaluator);
     std::optional<Range> trips;
     if (!enter(path[0], isCertain, trips))
-      return;
+      return true;
     unsigned level = model.regions[path[0]].depth - 1;
     if (kernel.regions[path[0]].kind >= Region::Kind::Guard ||
         !(countersOfRow(access) >> level & 1))
       return listRows(access, path.subspan(1), isCertain);
     if (!trips || footprint.rows.size() + trips->high > mostRows)
-      refuseRows(access, "are too many to gather [tornado-too-large]");
+      return false;
     for (Wide iteration = firstOf(path[0]), end = iteration + trips->high; iteration < end;
          ++iteration) {
       evaluator.setCounter(level, {iteration, iteration});
-      listRows(access, path.subspan(1), isCertain);
+      if (!listRows(access, path.subspan(1), isCertain))
+        return false;
+    }
+    return true;
+  }
+
+  /// Takes any iteration to use any row of the table.
+  void addAllRows(Index access, std::span<const Index> path) {
+    Evaluator::Scope scope(evaluator);
+    bool isCertain = false;
+    for (std::optional<Range> trips; Index region : path)
+      enter(region, isCertain, trips);
+    auto pointers =
+        possiblePointers(kernel, evaluator, kernel.arrays[kernel.accesses[access].array].base);
+    if (!pointers)
+      refuseRows(access,
+                 "are chosen by values that the host cannot foresee [tornado-untraced-pointer]");
+    if (footprint.rows.size() + pointers->size() > mostRows)
+      refuseRows(access, "are too many to gather [tornado-too-large]");
+    for (std::uintptr_t pointer : *pointers)
+      addRow(access, pointer, false, false);
+  }
+
+  void addLinkedRanges() {
+    if (kernel.links.empty())
+      return;
+    std::vector<std::vector<ByteRange>> ranges = followLinks(kernel, evaluator);
+    for (Index array = 0; array < ranges.size(); ++array) {
+      Index access = std::ranges::find(kernel.accesses, array, &bundle::Access::array) -
+                     kernel.accesses.begin();
+      for (ByteRange bytes : ranges[array]) {
+        footprint.rows.push_back({bytes.begin, bytes, -1, access, false});
+        footprint.arrays[array].rows[bytes.begin].bytes = bytes;
+      }
     }
   }
 
@@ -318,22 +361,16 @@ private:
                        why);
   }
 
-  void addRow(Index index, bool isCertain) {
+  void addRow(Index index, std::uintptr_t base, bool isCertain, bool isOfOneIteration) {
     const bundle::Access &access = kernel.accesses[index];
-    Value pointer = evaluator.valueOf(kernel.arrays[access.array].base);
-    if (!pointer.isConstant())
-      refuseRows(index,
-                 "are chosen by values that the host cannot foresee [tornado-untraced-pointer]");
     Shape shape = shapeOf(index, isCertain);
     bool isCut = false;
-    auto base = std::uintptr_t(pointer.range.low);
     ByteRange bytes = base ? reachOf(access, shape, base, isCut) : ByteRange{};
     // The pointer was read ahead of time, so even a certain access may be to what is not there.
     if (isEmpty(bytes) || !evaluator.bounds.readable.has(bytes))
       return;
-    footprint.rows.push_back({base, bytes,
-                              countersOfRow(index) & 1 ? std::int64_t(shape.box[0].low) : -1, index,
-                              shape.isCertain && shape.offset.spacing() <= access.size});
+    footprint.rows.push_back({base, bytes, isOfOneIteration ? std::int64_t(shape.box[0].low) : -1,
+                              index, shape.isCertain && shape.offset.spacing() <= access.size});
     // Rows tend to come in the order of their addresses.
     std::map<std::uintptr_t, RowExtent> &rows = footprint.arrays[access.array].rows;
     RowExtent &extent = rows.try_emplace(rows.end(), base)->second;

@@ -38,7 +38,7 @@ public:
          hazards.arrays = found)
       ++hazards.depth;
     // A fusion changes the order of its loops' accesses at every level.
-    for (unsigned level = hazards.depth; isFusion && level < kernel.nest.size(); ++level)
+    for (unsigned level = hazards.depth; level < kernel.fusedDepth; ++level)
       if (checkLevel(level))
         refuse("one of its loops needs what another does in a later iteration [tornado-unproved]");
     return hazards;

@@ -10,10 +10,12 @@ target_sources(tornado-runtime-objects PRIVATE
   Launch.cpp
   LibraryVariant.cpp
   MappingWords.cpp
+  OutputLog.cpp
   Plan.cpp
   PlanKey.cpp
   Reals.cpp
   Replacement.cpp
+  Rivals.cpp
   RowPool.cpp
   RowTable.cpp
   Schedule.cpp

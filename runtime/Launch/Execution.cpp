@@ -3,13 +3,17 @@
 #include "Support/Messages.h"
 #include "Support/Settings.h"
 
+#include <utility>
+
 namespace tornado::runtime {
 
 std::string describe(const bundle::Loop &loop) {
   return bundle::nounFor(loop.origin) + (" '" + loop.name) + loop.instantiation + "' (" +
          loop.file + ':' + std::to_string(loop.line) + ')' +
          (loop.parts.empty() ? ""
-                             : " fused with " + std::to_string(loop.parts.size() - 1) + " more");
+          : loop.parts.size() == 1
+              ? " with the loops around it"
+              : " fused with " + std::to_string(loop.parts.size() - 1) + " more");
 }
 
 Execution::Execution(Footprint footprint, Evaluator &evaluator, const Target &target,
@@ -170,6 +174,11 @@ void Execution::run(Uniforms &uniforms, const Verdicts &earlier) {
     storeResults(plan.footprint.model, *words, uniforms, residency, cause);
   } catch (const std::exception &error) {
     dataIsLost(describe(plan.footprint.model.loop) + " failed after it had changed data", error);
+  }
+  if (!call.output.empty()) {
+    // A stream may have code of the program's behind it.
+    residency.flush(cause.because("the loop prints"));
+    std::exchange(call.output, {}).replay();
   }
 }
 

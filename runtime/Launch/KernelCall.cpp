@@ -2,6 +2,7 @@
 
 #include "Launch/MappingWords.h"
 #include "Launch/RowTable.h"
+#include "Support/Settings.h"
 
 #include <bit>
 #include <utility>
@@ -85,6 +86,7 @@ void KernelCall::place(std::span<const Location> segments) {
           plan.mayBeUndone ? bundle::resultsOffset : 0);
   std::size_t reservedFirst = size;
   ticketPlace = reserve(plan.replaysHugeTerms ? sizeof(std::uint32_t) : 0, 0);
+  logPlace = kernel.outputs.empty() ? 0 : reserve(8 * std::size_t(bundle::logWords), 8);
   // A scan's totals follow the partial results.
   partials = reserve(plan.schedule.groups() * kernel.stateBytes * (count ? 2 : 1), 0);
   if (const auto &phases = plan.schedule.phases)
@@ -109,7 +111,7 @@ void KernelCall::place(std::span<const Location> segments) {
     array.origin = location.offset;
     if (described.storage == Storage::Rows) {
       array.origin = 0;
-      array.sideSize = std::int64_t(slotsFor(use));
+      array.sideSize = std::int64_t(slotsFor(described, use));
       tableBytes += array.sideSize * sizeof(Row);
       array.low = offsets.emplace_back(reserve(array.sideSize * sizeof(Row), 0));
     }
@@ -152,9 +154,9 @@ void KernelCall::place(std::span<const Location> segments) {
   if (std::exchange(tabledOffsets, {}) != offsets)
     for (Index index = 0; index < arrays.size(); ++index)
       if (kernel.arrays[index].storage == Storage::Rows) {
-        std::vector<Row> table = tableOfRows(plan.footprint.arrays[index], [&](ByteRange bytes) {
-          return locate(bytes.begin, bytes).offset;
-        });
+        std::vector<Row> table =
+            tableOfRows(kernel.arrays[index], plan.footprint.arrays[index],
+                        [&](ByteRange bytes) { return locate(bytes.begin, bytes).offset; });
         stream.write(*work, arrays[index].low, table.data(), {table.size() * sizeof(Row)});
       }
   tabledOffsets = std::move(offsets);
@@ -219,6 +221,8 @@ std::uint64_t KernelCall::valueOf(const bundle::Parameter &parameter) const {
     return ticketPlace;
   case Field::Slices:
     return slices;
+  case Field::Log:
+    return logPlace;
   case Field::Wave:
   case Field::Ticket:
   case Field::Verdict:
@@ -339,6 +343,20 @@ KernelCall::combine(std::span<const std::vector<std::byte>> states, Uniforms &un
   return results;
 }
 
+void KernelCall::readOutput() {
+  output = {};
+  std::uint32_t used = 0;
+  stream.read(*work, logPlace, &used, {sizeof used});
+  if (used == 0)
+    return;
+  // A later slice may yet fail, and a check has the host run the loop as well.
+  if (plan.footprint.slice || settings().checks.any())
+    throw Fallback(Fallback::Kind::Failure, "an iteration printed [tornado-failing-path]");
+  std::vector<std::uint64_t> words(std::min(used, bundle::logWords - 1));
+  stream.read(*work, logPlace + 8, words.data(), {8 * words.size()});
+  output = OutputLog(kernel, words);
+}
+
 const std::vector<std::uint64_t> &KernelCall::readResults() {
   // The first word is the fault.
   std::size_t first = !plan.mayBeUndone;
@@ -346,7 +364,17 @@ const std::vector<std::uint64_t> &KernelCall::readResults() {
     stream.read(*resultBuffer, first * 8, &results[first], {(results.size() - first) * 8});
   switch (bundle::Fault(results[0])) {
   case bundle::Fault::None:
+    if (!kernel.outputs.empty())
+      readOutput();
     return results;
+  case bundle::Fault::Exhausted:
+    throw Fallback(Fallback::Kind::Surprising,
+                   "an iteration recursed too deeply, or allocated or printed too much "
+                   "[tornado-too-large]");
+  case bundle::Fault::UnknownTarget:
+    throw Fallback(Fallback::Kind::Surprising,
+                   "it called a function through a pointer that its kernel lacks "
+                   "[tornado-indirect-call]");
   case bundle::Fault::FailingPath:
     throw Fallback(Fallback::Kind::Failure,
                    "an iteration took a path that fails [tornado-failing-path]");

@@ -2,6 +2,7 @@
 #define TORNADO_RUNTIME_LAUNCH_KERNELCALL_H
 
 #include "Footprint/Uniforms.h"
+#include "Launch/OutputLog.h"
 #include "Launch/Specialiser.h"
 
 namespace tornado::runtime {
@@ -46,6 +47,9 @@ public:
 
   std::string describe() const;
 
+  /// Of the launch whose results were read last.
+  OutputLog output;
+
 private:
   /// A parameter's node if it is one, and its place among `parameters`.
   struct Slot {
@@ -65,6 +69,7 @@ private:
   void setPlacedParameters();
   void setParameters(Uniforms &uniforms, const Verdicts &verdicts);
   std::size_t groupFor(const Kernel &other) const;
+  void readOutput();
   void enqueueLaterWaves(Kernel &wave);
   void enqueueFinish(const Buffer *states, std::int64_t groups);
   std::string namesOf(const std::function<bool(Index)> &isWanted) const;
@@ -77,7 +82,7 @@ private:
   std::string options;
   Kernel *run = nullptr, *merge = nullptr, *finish = nullptr, *count = nullptr;
   std::size_t mergedBytes = 0, workBytes = 0;
-  std::int64_t partials = 0, ticketPlace = 0, slices = 0;
+  std::int64_t partials = 0, ticketPlace = 0, slices = 0, logPlace = 0;
   std::uint32_t ticket = 0;
   std::vector<Placed> arrays;
   std::vector<ByteRange> zeroed;

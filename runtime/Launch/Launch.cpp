@@ -2,6 +2,7 @@
 
 #include "Host/Handlers.h"
 #include "Launch/Handover.h"
+#include "Launch/Rivals.h"
 #include "Launch/SlicedLaunch.h"
 #include "Support/Messages.h"
 #include "Support/Overhead.h"
@@ -237,7 +238,10 @@ private:
     });
   }
 
-  KeptExecution *findKept() { return site.executions.find(surveyor.run(), residency, workspace); }
+  KeptExecution *findKept() {
+    refuseRivalThreads(loop);
+    return site.executions.find(surveyor.run(), residency, workspace);
+  }
 
   /// While all is on the host, a loop whose arguments keep changing makes do with an earlier
   /// survey for most of its runs.

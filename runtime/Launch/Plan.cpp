@@ -1,5 +1,6 @@
 #include "Launch/Plan.h"
 
+#include "Launch/Rivals.h"
 #include "Launch/Variants.h"
 #include "Support/Settings.h"
 
@@ -104,6 +105,7 @@ Plan::Plan(Footprint surveyed, Evaluator &evaluator, const Target &target)
     throw Fallback(Fallback::Kind::Surprising,
                    info.name + " lacks " + (info.hasDoubles ? "64-bit atomics" : "doubles") +
                        " [tornado-device]");
+  refuseRivalProcesses(footprint, evaluator);
   planCopies();
   if (isExplicit())
     return;

@@ -13,11 +13,21 @@ std::size_t pointersOf(const ArrayUse &use) {
   return count;
 }
 
-std::size_t slotsFor(const ArrayUse &use) { return std::bit_ceil(2 * pointersOf(use) + 1); }
+std::size_t slotsFor(const bundle::Array &array, const ArrayUse &use) {
+  return array.isLinked ? std::max<std::size_t>(use.rows.size(), 1)
+                        : std::bit_ceil(2 * pointersOf(use) + 1);
+}
 
-std::vector<Row> tableOfRows(const ArrayUse &use,
+std::vector<Row> tableOfRows(const bundle::Array &array, const ArrayUse &use,
                              const std::function<std::int64_t(ByteRange)> &offsetOf) {
-  std::vector<Row> slots(slotsFor(use));
+  std::vector<Row> slots(slotsFor(array, use));
+  if (array.isLinked) {
+    std::ranges::transform(use.rows, slots.begin(), [&](const auto &entry) {
+      ByteRange bytes = entry.second.bytes;
+      return Row{std::int64_t(bytes.begin), offsetOf(bytes), 0, std::int64_t(sizeOf(bytes))};
+    });
+    return slots;
+  }
   auto insert = [&](std::uintptr_t pointer, ByteRange bytes, std::int64_t offset) {
     // This follows the kernel's `find_row`.
     std::size_t slot = pointer * 0x9e3779b97f4a7c15 >> 24, mask = slots.size() - 1;

@@ -1,4 +1,5 @@
-// The hash table in which a kernel looks up the host's pointers to rows.
+// The table in which a kernel looks up the host's pointers: by their hashes for rows, and by their
+// order for a linked structure.
 #ifndef TORNADO_RUNTIME_LAUNCH_ROWTABLE_H
 #define TORNADO_RUNTIME_LAUNCH_ROWTABLE_H
 
@@ -15,9 +16,9 @@ struct Row {
 
 /// Pointers that occur twice may count twice.
 std::size_t pointersOf(const ArrayUse &use);
-std::size_t slotsFor(const ArrayUse &use);
+std::size_t slotsFor(const bundle::Array &array, const ArrayUse &use);
 /// `offsetOf` tells where some of the host's bytes start in the array's buffer.
-std::vector<Row> tableOfRows(const ArrayUse &use,
+std::vector<Row> tableOfRows(const bundle::Array &array, const ArrayUse &use,
                              const std::function<std::int64_t(ByteRange)> &offsetOf);
 
 } // namespace tornado::runtime

@@ -32,10 +32,11 @@ Site &Workspace::findSite(const LoadedLoop &loaded, const Scope *scope) {
         site.properties.device == "auto" && !settings().requireDevice && !settings().checks.any();
     site.isOnHost = site.properties.device == "host";
     site.account = accountOf(loop, own);
+    site.speaksForParts = site.properties.kernel.file.empty();
     for (Index part : std::span(loop.parts).subspan(!loop.parts.empty())) {
       const LoadedLoop *later = findLoop(loaded.unit, part, loop.instance);
       site.speaksForParts &=
-          later && site.properties.kernel.file.empty() &&
+          later &&
           site.properties ==
               propertiesFor({own.schedule, own.task, later->model.loop.name}, own.properties);
       if (later)

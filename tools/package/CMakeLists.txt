@@ -18,6 +18,11 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/tornado)
 foreach(header IN LISTS public_headers)
   configure_file(${header} ${PROJECT_BINARY_DIR}/include/tornado/ COPYONLY)
 endforeach()
+file(GLOB algorithm_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/tornado/stdpar/*)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/tornado/stdpar)
+foreach(header IN LISTS algorithm_headers)
+  configure_file(${header} ${PROJECT_BINARY_DIR}/include/tornado/stdpar/ COPYONLY)
+endforeach()
 
 # The samples, and a project that has fetched this one, use the package of the build tree.
 include(${cmake_folder}/TornadoConfig.cmake)
@@ -34,6 +39,7 @@ install(TARGETS tornado-runtime tornado-runtime-static tornado-heap tornado-bloc
   LIBRARY DESTINATION lib COMPONENT runtime NAMELINK_COMPONENT development
   ARCHIVE DESTINATION lib COMPONENT development)
 install(FILES ${public_headers} DESTINATION include/tornado COMPONENT development)
+install(FILES ${algorithm_headers} DESTINATION include/tornado/stdpar COMPONENT development)
 install(DIRECTORY ${cmake_folder} DESTINATION lib/cmake COMPONENT development)
 install(FILES ${PROJECT_BINARY_DIR}/lib/pkgconfig/tornado.pc DESTINATION lib/pkgconfig
   COMPONENT development)

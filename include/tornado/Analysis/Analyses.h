@@ -11,11 +11,11 @@ class LoopInfo;
 
 namespace tornado {
 
-/// Refuses volatile and atomic accesses that the user wrote.
-void refuseSynchronisation(llvm::Function &function);
+void refuseVolatileObjects(llvm::Function &function);
 
 /// Refuses the calls that inlining has left and that no device has.
 void refuseCalls(llvm::Function &function);
+bool deviceCanMake(const llvm::CallBase &call);
 
 /// Refuses the instructions and types that OpenCL C lacks.
 void refuseUnprintable(llvm::Function &function);

@@ -3,6 +3,8 @@
 #ifndef TORNADO_ANALYSIS_CALLTARGETS_H
 #define TORNADO_ANALYSIS_CALLTARGETS_H
 
+#include "tornado/Support/Outlined.h"
+
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstrTypes.h>
 #include <llvm/IR/Module.h>
@@ -13,8 +15,8 @@ namespace tornado {
 
 class CallTargets {
 public:
-  /// Considers the functions that have `attribute::callTarget`.
-  explicit CallTargets(llvm::Module &module);
+  /// Considers the functions that have this attribute.
+  explicit CallTargets(llvm::Module &module, const char *mark = attribute::callTarget);
 
   /// Those with guards come first. A direct call has its callee, which may be null.
   llvm::SmallVector<llvm::Function *> of(const llvm::CallBase &call) const;

@@ -119,6 +119,9 @@ struct LoopCode {
   /// For each named reduction, its first value in pieces of equal size.
   std::vector<std::vector<Index>> namedInitials;
   bool checksScratchScalars = false;
+  /// Whether its atomic operations would order its other accesses, and whether volatile variables
+  /// keep the compilers from joining operations on reals.
+  bool ordersAccesses = false, roundsEachStep = false;
   /// Of an explicit kernel.
   std::vector<GroupVariable> groupVariables;
   bool hasBarriers = false;

@@ -23,6 +23,7 @@ enum class Pseudo {
   Builtin,      ///< `i64 (builtin, dimension, i64)`: its last argument, which a device has at hand.
   GroupMemory,  ///< `ptr (number)`: a variable that an explicit kernel's group shares.
   Mapped,       ///< `T (question, loop, ...)`: what follows from a loop's mapping.
+  Linked,       ///< `ptr (link, i64)`: an address in a structure that is linked by pointers.
   GetState,     ///< `T (field)`
   SetState,     ///< `void (field, T)`
   Result,       ///< `void (cell, T)`: what a cell holds after the loop.
@@ -30,6 +31,7 @@ enum class Pseudo {
   Store,        ///< `void (ptr, T, alignment)`: a store that LLVM cannot forward or merge.
   Output,       ///< `void (slot, T)`
   Share,        ///< `T (operator, T)`: the combination of a team's values.
+  Print,        ///< `void (output, i64...)`: logs a call that prints.
   Fail,         ///< `void (fault)`: gives up the launch.
   FailIf,       ///< `void (i1, fault)`: gives it up too, but the work-item goes on.
   FailIfShared, ///< `void (array, i1)`: the same, if iterations share the array's elements.

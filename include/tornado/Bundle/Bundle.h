@@ -49,14 +49,57 @@ struct Array {
   unsigned granule = 1;
   /// Whether the kernel has the code for iterations that write the same element.
   bool mayBeContended = false;
-  /// Whether it is a variable that is only written. Iterations may then write one element, but with
-  /// different values only the host would leave the last.
+  /// Whether no write to it is an update. Iterations may then write one element, but with different
+  /// values only the host would leave the last.
   bool comparesWrites = false;
   /// Whether a `reduction` clause asks for floating-point sums that are the same on each run.
   bool wantsPartialSums = false;
   /// Whether the kernel has the code to add into a copy in local memory.
   bool mayHaveBins = false;
+  /// For rows: whether links lead to them, and not the expression of its base.
+  bool isLinked = false;
 };
+
+/// Pointers that come from one place in the code, in a structure that is linked by pointers.
+struct Link {
+  /// Places at even distances, in bytes from the pointer.
+  struct Part {
+    std::int64_t low = 0, high = 0;
+    std::uint64_t stride = 0;
+    /// Whether they go on to both ends of the object that the pointer leads into.
+    bool isAnywhere = false;
+  };
+  /// The pointers in a part belong to another link, or to this one.
+  struct Step {
+    Part part;
+    Index target = none;
+  };
+  /// The node of its only pointer, unless steps lead to it.
+  Index start = none;
+  std::vector<Step> steps{};
+  /// What the kernel reads through the pointers, and the array to which that belongs.
+  std::vector<Part> parts{};
+  Index array = none;
+};
+
+/// A call that prints. Its record in the kernel's log has a word for the iteration's stamp, one for
+/// the call's index, one for the function's address, and one for each argument that is no text.
+struct Output {
+  struct Argument {
+    enum class Kind : std::uint8_t { Integer, Real, Text, Last = Text };
+    Kind kind = Kind::Integer;
+    std::string text;
+  };
+  /// The runtime passes this many of each to any such function, the reals all in registers.
+  static constexpr unsigned mostIntegers = 16, mostReals = 8;
+  std::vector<Argument> arguments;
+};
+
+/// The size of the log, whose first word counts the words that follow.
+constexpr unsigned logWords = 1 << 16;
+
+/// What a work-item has for the blocks that it allocates, where a launch cannot tell their sizes.
+constexpr unsigned arenaBytes = 32 << 10;
 
 enum class Operator : std::uint8_t { Add, Mul, And, Or, Xor, SMin, SMax, UMin, UMax, Last = UMax };
 
@@ -130,7 +173,8 @@ struct Parameter {
     TicketPlace,
     Slices, ///< Where the teams' slices of scratch memory start in the work buffer.
     Wave,   ///< The anti-diagonal of tiles that this launch of a wavefront takes.
-    Last = Wave
+    Log,    ///< Where the log of output starts in the work buffer.
+    Last = Log
   };
   Kind kind = Kind::Node;
   Index index = 0;
@@ -244,6 +288,8 @@ struct Kernel {
   std::vector<Region> regions;
   std::vector<Array> arrays;
   std::vector<Access> accesses;
+  std::vector<Link> links;
+  std::vector<Output> outputs;
   std::vector<Extent> extents;
   std::vector<Result> results;
   std::vector<Parameter> parameters;
@@ -253,6 +299,8 @@ struct Kernel {
   std::vector<Index> nest;
   /// How many of them the user vouches for, if any. The others need a proof at launch.
   unsigned trustedDepth = 1;
+  /// For a fusion: how many of them it has to prove independent.
+  unsigned fusedDepth = 0;
   /// The size of what a work-item accumulates, or 0.
   unsigned stateBytes = 0;
   /// A rough count of the host's cycles for one pass through each region.
@@ -272,6 +320,8 @@ struct Kernel {
   bool notesFaults = false;
   /// Whether it may read what the sequential loop would not.
   bool speculates = false;
+  /// Whether it updates objects that other threads of the program may update at the same time.
+  bool hasAtomicObjects = false;
   bool needsDoubles = false, needsLongAtomics = false;
   Arithmetic arithmetic = Arithmetic::Strict;
 };
@@ -303,6 +353,8 @@ struct Loop {
   std::vector<Variable> variables{};
   /// A stored CheckData, or empty.
   std::string checkData{};
+  /// Whether all threads of a team of OpenMP meet to launch it.
+  bool isSharedByTeam = false;
 };
 
 /// The instance of the loop that stands for the instantiations that the compiler did not see.
@@ -329,7 +381,9 @@ enum class Fault : std::uint8_t {
   Contention,
   ReadBeforeWrite,
   Order,
-  Last = Order
+  Exhausted, ///< The levels of recursion, the arena or the log have run out.
+  UnknownTarget,
+  Last = UnknownTarget
 };
 
 } // namespace tornado::bundle

@@ -13,7 +13,7 @@ struct WrapperOptions {
   bool staticRuntime = false;
   bool wholeProgram = false, separateFiles = false;
   bool libraries = false;
-  bool fromOpenMp = false, fromOpenAcc = false;
+  bool fromOpenMp = false, fromOpenAcc = false, fromStdPar = false;
   bool automatic = false;
   bool help = false;
   bool version = false;

@@ -23,6 +23,10 @@ constexpr const char *result = "__tornado_result";
 constexpr const char *stop = "__tornado_stop";
 /// `void ()`: parts a constructor's initialisers from its body. It may throw, as the body may.
 constexpr const char *body = "__tornado_body";
+/// `void ()`: the threads of a team wait for each other.
+constexpr const char *barrier = "__tornado_barrier";
+/// `int ()`: the number of a thread in its team, wherever in the teams' region it stands.
+constexpr const char *thread = "__tornado_thread";
 } // namespace marker
 
 /// Attributes that tell what calling a function means for data on a device.
@@ -46,6 +50,8 @@ constexpr const char *unshared = "tornado-unshared";
 constexpr const char *library = "tornado-library";
 /// Its address may be taken, and the glue can tell that address.
 constexpr const char *callTarget = "tornado-call-target";
+/// The same, and a kernel may run it.
+constexpr const char *kernelTarget = "tornado-kernel-target";
 } // namespace attribute
 
 /// Metadata on a load that gives the address of a table of virtual functions.
@@ -58,6 +64,9 @@ constexpr const char *threadCopySuffix = ".thread";
 /// Ends the name of a local variable that stands for a static one, while a guard's statement
 /// initialises it.
 constexpr const char *staticCopySuffix = ".static";
+
+/// Ends the name of a local variable that the threads of a team share.
+constexpr const char *teamVariableSuffix = ".team";
 
 enum class SectionKind { In, Out, InOut, Reduction, NamedReduction, Private, PrivateVariable };
 
@@ -92,14 +101,15 @@ struct Outlined {
   std::vector<NamedReduction> reductions;
   /// Whether somebody says that the iterations are independent. If not, each launch proves it.
   bool isVouchedFor = true;
-  /// Whether a path that writes to standard error counts as failing, as it mostly does.
-  bool defersComplaints = false;
   /// Whether the function is one work-item of an explicit kernel. Its last object is then a
   /// `tornado_shape`.
   bool isWorkItem = false;
   /// Whether no directive gives it another meaning than the sequential one, so that its iterations
   /// may pass values on.
   bool isSequential = false;
+  /// For a work-item: whether it is a thread of OpenMP's teams. Its last two objects are then the
+  /// numbers of teams and of their threads.
+  bool isThreadOfTeam = false;
 };
 
 struct FloatingPoint {

@@ -12,7 +12,7 @@ class Simplifier;
 
 /// The index by which the runtime asks the glue for a global, or nothing if the glue cannot name
 /// it.
-using GlobalFinder = std::function<std::optional<Index>(const llvm::GlobalVariable &)>;
+using GlobalFinder = std::function<std::optional<Index>(const llvm::GlobalValue &)>;
 
 /// Takes the outlined loops of one module to IR that prints as OpenCL C.
 class Lowering {
@@ -40,7 +40,7 @@ private:
   void lowerWorkItem(LoopCode &code);
   void lowerInlined(LoopCode &code);
   void findUniforms(LoopCode &code);
-  void legalise(llvm::Function &function, const LoopCode *code);
+  void legalise(llvm::Function &function, LoopCode *code);
 
   GlobalFinder findGlobal;
   std::unique_ptr<Simplifier> simplifier;

@@ -1,0 +1,144 @@
+#include "tornado/Analysis/PointerOrigins.h"
+
+#include "tornado/Analysis/Pseudo.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/CFG.h>
+
+#include <numeric>
+
+using namespace llvm;
+
+namespace tornado {
+namespace {
+
+bool canHoldAddress(const Type *type) { return type->isPointerTy() || type->isIntegerTy(64); }
+
+bool isOnlyStored(const Instruction &load) { return all_of(load.users(), IsaPred<StoreInst>); }
+
+Origins itself(Value *root) {
+  Origins origins;
+  origins.roots.insert(root);
+  return origins;
+}
+
+/// Whether they are different fields, in whichever elements of an array.
+bool areOtherFields(const MemoryAccess &first, const MemoryAccess &second) {
+  Address a = first.address(), b = second.address();
+  std::int64_t period = 0;
+  for (const Address::Term &term : concat<Address::Term>(a.terms, b.terms))
+    period = std::gcd(period, term.scale);
+  if (a.root != b.root || !period)
+    return false;
+  std::uint64_t distance = ((b.constant - a.constant) % period + period) % period;
+  return distance >= first.size() && period - distance >= second.size();
+}
+
+} // namespace
+
+bool Origins::merge(const Origins &other) {
+  bool isNewlyShifted = other.isShifted && !std::exchange(isShifted, true);
+  return roots.set_union(other.roots) || isNewlyShifted;
+}
+
+PointerOrigins::PointerOrigins(Function &function, RootTest isOwn) : isOwn(std::move(isOwn)) {
+  for (const MemoryAccess &access : MemoryAccess::allIn(function))
+    (isa<StoreInst>(access.instruction) ? stores : loads).push_back(access);
+  ReversePostOrderTraversal<Function *> order(&function);
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (BasicBlock *block : order)
+      for (Instruction &instruction : *block)
+        if (Origins found = compute(instruction); !found.roots.empty())
+          changed |= known[&instruction].merge(found);
+    addressStores.clear();
+    copy_if(stores, std::back_inserter(addressStores), [&](const MemoryAccess &store) {
+      return !of(store.instruction->getOperand(0)).roots.empty() &&
+             !ownPartOf(store.pointer->get()).roots.empty();
+    });
+  }
+}
+
+Origins PointerOrigins::of(Value *value) const {
+  if (isa<Instruction>(value))
+    return known.lookup(value);
+  auto *expression = dyn_cast<ConstantExpr>(value);
+  if (!expression)
+    return isa<GlobalValue, Argument>(value) ? itself(value) : Origins();
+  Origins origins = of(expression->getOperand(0));
+  origins.isShifted = true;
+  return origins;
+}
+
+Origins PointerOrigins::ownPartOf(Value *value) const {
+  Origins origins = of(value);
+  origins.roots.remove_if(std::not_fn(isOwn));
+  return origins;
+}
+
+bool PointerOrigins::staysInside(const MemoryAccess &access) const {
+  Origins origins = of(access.pointer->get());
+  return !origins.roots.empty() && all_of(origins.roots, isOwn);
+}
+
+bool PointerOrigins::mayMeet(const MemoryAccess &first, const MemoryAccess &second) const {
+  Origins others = of(second.pointer->get());
+  return any_of(ownPartOf(first.pointer->get()).roots,
+                [&](Value *root) { return others.roots.contains(root); }) &&
+         !first.address().isApartFrom(first.size(), second.address(), second.size()) &&
+         !areOtherFields(first, second);
+}
+
+bool PointerOrigins::mayBeRead(const MemoryAccess &store) const {
+  return any_of(loads, [&](const MemoryAccess &load) { return mayMeet(store, load); });
+}
+
+Origins PointerOrigins::loadedBy(const MemoryAccess &load) const {
+  Origins origins;
+  // A packed structure is copied in smaller pieces.
+  if (!canHoldAddress(load.type) && !isOnlyStored(*load.instruction))
+    return origins;
+  Origins places = of(load.pointer->get());
+  if (canHoldAddress(load.type) && !all_of(places.roots, isOwn))
+    origins.roots.insert(load.instruction);
+  if (any_of(places.roots, isOwn))
+    for (const MemoryAccess &store : addressStores)
+      if (mayMeet(load, store))
+        origins.merge(of(store.instruction->getOperand(0)));
+  return origins;
+}
+
+Origins PointerOrigins::compute(Instruction &instruction) const {
+  if (isOwn(&instruction))
+    return itself(&instruction);
+  if (std::optional<MemoryAccess> access = MemoryAccess::of(&instruction))
+    return isa<StoreInst>(instruction) ? Origins() : loadedBy(*access);
+  if (!canHoldAddress(instruction.getType()))
+    return {};
+
+  Origins origins;
+  if (auto *step = dyn_cast<GetElementPtrInst>(&instruction)) {
+    origins = of(step->getPointerOperand());
+    origins.isShifted |= !step->hasAllZeroIndices();
+  } else if (isa<PHINode, SelectInst, FreezeInst, PtrToIntInst>(instruction)) {
+    for (Value *operand : instruction.operand_values())
+      origins.merge(of(operand));
+  } else if (isa<IntToPtrInst>(instruction)) {
+    origins = of(instruction.getOperand(0));
+    if (isa<BinaryOperator, CastInst>(instruction.getOperand(0)) && origins.roots.empty())
+      origins.roots.insert(&instruction);
+  } else if (isa<BinaryOperator>(instruction)) {
+    // The difference of two addresses is none.
+    if (instruction.getOpcode() == Instruction::Sub &&
+        !ownPartOf(instruction.getOperand(1)).roots.empty())
+      return {};
+    for (Value *operand : instruction.operand_values())
+      origins.merge(ownPartOf(operand));
+    origins.isShifted = true;
+  } else if (instruction.getType()->isPointerTy() || isPseudo(&instruction, Pseudo::Uniform)) {
+    origins.roots.insert(&instruction);
+  }
+  return origins;
+}
+
+} // namespace tornado

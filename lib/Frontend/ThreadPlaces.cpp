@@ -1,0 +1,140 @@
+#include "ThreadPlaces.h"
+
+#include "Clauses.h"
+#include "Mentions.h"
+#include "Reach.h"
+
+using namespace clang;
+
+namespace tornado {
+namespace {
+
+constexpr const char *threadNumber = "omp_get_thread_num";
+
+/// The array and the subscript, if it is an element.
+std::pair<Expr *, Expr *> asElement(Stmt *statement) {
+  if (auto *element = dyn_cast<ArraySubscriptExpr>(statement))
+    return {element->getBase(), element->getIdx()};
+  if (auto *call = dyn_cast<CXXOperatorCallExpr>(statement);
+      call && call->getOperator() == OO_Subscript && call->getNumArgs() == 2)
+    return {call->getArg(0), call->getArg(1)};
+  auto *sum = dyn_cast<BinaryOperator>(statement);
+  if (sum && sum->getOpcode() == BO_Add && sum->getLHS()->getType()->isPointerType())
+    return {sum->getLHS(), sum->getRHS()};
+  return {};
+}
+
+/// The variable from which subscripts, fields and pointers lead to a place.
+const ValueDecl *ownerOf(Expr *place) {
+  place = place->IgnoreParenImpCasts();
+  if (const ValueDecl *named = declarationNamedBy(place))
+    return named;
+  if (Expr *array = asElement(place).first)
+    return ownerOf(array);
+  if (auto *unary = dyn_cast<UnaryOperator>(place))
+    return ownerOf(unary->getSubExpr());
+  auto *member = dyn_cast<MemberExpr>(place);
+  return member ? ownerOf(member->getBase()) : nullptr;
+}
+
+class PlaceCheck {
+public:
+  PlaceCheck(Stmt *loop, Declarations numbered) : numbered(std::move(numbered)) {
+    anyPart(loop, [&](Stmt *part) {
+      auto *assignment = dyn_cast<BinaryOperator>(part);
+      auto *step = dyn_cast<UnaryOperator>(part);
+      Expr *target = assignment && assignment->isAssignmentOp() ? assignment->getLHS()
+                     : step && step->isIncrementDecrementOp()   ? step->getSubExpr()
+                                                                : nullptr;
+      if (target && !declarationNamedBy(target))
+        written.insert(ownerOf(target));
+      return false;
+    });
+    written.erase(nullptr);
+  }
+
+  bool holdsFor(Stmt *statement, bool isSubscript = false) {
+    const ValueDecl *named = isa<DeclRefExpr>(statement) ? declarationNamedBy(statement) : nullptr;
+    if (asksForThreadNumber(statement) || (named && numbered.contains(named)))
+      return isSubscript || written.contains(named);
+    if (auto *declarations = dyn_cast<DeclStmt>(statement))
+      return llvm::all_of(declarations->decls(), [&](Decl *declared) {
+        auto *variable = dyn_cast<VarDecl>(declared);
+        // Its own uses come later, and are checked then.
+        if (variable && variable->hasInit() && !holdsFor(variable->getInit()))
+          numbered.insert(variable);
+        return !variable || !numbered.contains(variable) || variable->getType()->isIntegerType() ||
+               written.contains(variable);
+      });
+    if (auto [array, index] = asElement(statement); array)
+      return holdsFor(array) && holdsFor(index, written.contains(ownerOf(array)));
+    auto *binary = dyn_cast<BinaryOperator>(statement);
+    isSubscript &= isa<ParenExpr, CastExpr>(statement) ||
+                   (binary && (binary->isAdditiveOp() || binary->getOpcode() == BO_Mul));
+    return llvm::all_of(partsOf(statement),
+                        [&](Stmt *part) { return holdsFor(part, isSubscript); });
+  }
+
+private:
+  Declarations numbered, written;
+};
+
+bool isSharedOut(const MarkedLoop &marked, const Source &source) {
+  const Directive *directive = source.log.pragmas[marked.pragma].directive;
+  return directive && source.isLive(*directive) && directive->has("for") &&
+         !directive->has("teams") && !hasFixedShares(marked, source);
+}
+
+/// In all of the file, or in one range of it.
+std::ptrdiff_t countTokens(StringRef spelling, const Source &source,
+                           std::optional<TokenRange> range = {}) {
+  ArrayRef tokens(source.stream.tokens);
+  return std::ranges::count(range ? tokens.slice(range->first, range->last + 1 - range->first)
+                                  : tokens,
+                            spelling.str(), &SourceToken::spelling);
+}
+
+} // namespace
+
+bool asksForThreadNumber(const Stmt *statement) {
+  const auto *call = dyn_cast<CallExpr>(statement);
+  const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+  return callee && callee->getIdentifier() && callee->getName() == threadNumber;
+}
+
+bool hasFixedShares(const MarkedLoop &marked, const Source &source) {
+  const Directive &directive = *source.log.pragmas[marked.pragma].directive;
+  // The default schedule is static in practice, and a later loop may count on the same shares.
+  return hasStaticSchedule(directive) ||
+         (!directive.has("schedule") &&
+          llvm::any_of(
+              source.directivesIn(
+                  {marked.loop->getEndLoc(), marked.function->getBody()->getEndLoc()}),
+              [](const Directive *later) { return later->has("for") && !later->has("parallel"); }));
+}
+
+bool onlyChoosesPlaces(const MarkedLoop &marked, const Declarations &numbered,
+                       const Source &source) {
+  if (!isSharedOut(marked, source))
+    return false;
+  // A loop in another region that asks for the number may count on the same shares too.
+  ArrayRef tokens(source.stream.tokens);
+  auto calls = llvm::count_if(llvm::zip(tokens, tokens.drop_front()), [](auto pair) {
+    return std::get<1>(pair).spelling == threadNumber && std::get<0>(pair).spelling != "int";
+  });
+  std::optional<TokenRange> own = source.tokensOf(marked.loop->getSourceRange());
+  return own &&
+         (source.log.pragmas[marked.pragma].directive->has("schedule") ||
+          calls == std::max<std::ptrdiff_t>(countTokens(threadNumber, source, own), 1)) &&
+         PlaceCheck(marked.loop, numbered).holdsFor(marked.loop);
+}
+
+bool isScratchOfLoop(const NamedDecl &variable, const MarkedLoop &marked, const Source &source) {
+  const auto *array = dyn_cast<VarDecl>(&variable);
+  std::optional<TokenRange> own = source.tokensOf(marked.loop->getSourceRange());
+  return array && own && isSharedOut(marked, source) && array->getType()->isConstantArrayType() &&
+         !array->hasExternalFormalLinkage() && !isOnlyRead(array, marked.loop) &&
+         countTokens(array->getName(), source) == countTokens(array->getName(), source, own) + 1;
+}
+
+} // namespace tornado
