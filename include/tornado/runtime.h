@@ -72,7 +72,7 @@ struct tornado_life {
 };
 
 /* What the glue has found out about one run of a loop. */
-enum tornado_wish {
+enum tornado_clearance {
   TORNADO_DOUBTED = -5,        /* The host has not confirmed what its kernel assumes. */
   TORNADO_CANCELLABLE = -4,    /* A thread of its team may never reach it. */
   TORNADO_OTHER_THREADS = -3,  /* Other threads may make its atomic updates too. */
@@ -83,7 +83,7 @@ enum tornado_wish {
   TORNADO_TEAM_WENT_ON /* It has to stay on the host, but placement is to judge it. */
 };
 
-/* Says which assumption of the next launch is wrong, and returns the wish for that launch. */
+/* Says which assumption of the next launch is wrong, and returns the clearance for that launch. */
 TORNADO_API int tornado_doubt(const char *why);
 
 /* Runs one marked loop on a device and returns 1, or changes nothing and returns 0, and then the
@@ -91,7 +91,7 @@ TORNADO_API int tornado_doubt(const char *why);
  *
  * `site` numbers the unit's pragmas, and `instance` tells a template's instantiations apart.
  * `objects` holds the variables that the loop uses, and after them other objects of known size.
- * `wanted` is a `tornado_wish`. Without a `frame`, the results are on the host when
+ * `wanted` is a `tornado_clearance`. Without a `frame`, the results are on the host when
  * this returns. */
 TORNADO_API int tornado_launch(struct tornado_unit *unit, unsigned site, unsigned long instance,
                                const struct tornado_object *objects, unsigned object_count,
@@ -134,11 +134,11 @@ TORNADO_API void tornado_guard(struct tornado_frame *frame, unsigned guard,
                                const struct tornado_object *objects, unsigned object_count,
                                int callees_are_guarded);
 
-/* The extent of a `schedule` pragma. `token` is a local variable. A `resident` object of size 0
+/* The extent of a `schedule` pragma. `marker` is a local variable. A `resident` object of size 0
  * stands for the heap block or the static array that it points into. */
-TORNADO_API int tornado_begin_schedule(struct tornado_frame *frame, int *token, const char *name,
+TORNADO_API int tornado_begin_schedule(struct tornado_frame *frame, int *marker, const char *name,
                                        const struct tornado_object *resident, unsigned count);
-TORNADO_API void tornado_end_schedule(int *token);
+TORNADO_API void tornado_end_schedule(int *marker);
 
 /* An OpenMP region in a guarded function, at these levels of nesting. `tornado_fork` comes before
  * it, and each thread has a frame of its own within it. The threads then share their data on the
@@ -152,11 +152,11 @@ TORNADO_API void tornado_leave_team(struct tornado_frame *frame);
 TORNADO_API int tornado_share(struct tornado_frame *frame, int level);
 
 /* For a loop that all threads of an OpenMP team reach. Either all are told to meet, or each gets a
- * `tornado_wish` for its own `tornado_launch`, which it leaves out for 0. */
+ * `tornado_clearance` for its own `tornado_launch`, which it leaves out for 0. */
 enum { TORNADO_MEET = TORNADO_TEAM_WENT_ON + 1 };
 TORNADO_API int tornado_approach(struct tornado_frame *frame, int level);
 /* One of them opens a meeting, and all join it with a digest of their own variables. That returns a
- * `tornado_wish` to the first thread once all are there, and 0 to the others. The first tells
+ * `tornado_clearance` to the first thread once all are there, and 0 to the others. The first tells
  * whether it has launched the loop, and after a barrier all hear it. */
 TORNADO_API void *tornado_open_team(unsigned long digest, int level);
 TORNADO_API int tornado_join_team(void *team, unsigned long digest, int thread, int threads);

@@ -64,7 +64,7 @@ public:
         frame(site.frame ? '&' + frameName(*site.frame) : "0") {}
 
   std::string text(SiteUse use) const {
-    std::string statements = use == SiteUse::Counted ? count(wish())
+    std::string statements = use == SiteUse::Counted ? count(clearance())
                              : site.threads.isShared ? launchForTeam()
                                                      : launch();
     // Only inside braces is a pragma sure not to count as a statement.
@@ -80,7 +80,7 @@ public:
   }
 
   std::string expression(SiteUse use) const {
-    return asExpression(use == SiteUse::Counted ? count(wish()) : launch());
+    return asExpression(use == SiteUse::Counted ? count(clearance()) : launch());
   }
 
 private:
@@ -89,11 +89,11 @@ private:
            (site.key.empty() ? "0" : "(tornado_name_types(), " + site.key + ')') + ", ";
   }
 
-  /// A `tornado_wish`, which is `otherwise` unless something speaks against a device.
-  std::string wish(const std::string &otherwise = std::to_string(TORNADO_WANTED)) const {
+  /// A `tornado_clearance`, which is `otherwise` unless something speaks against a device.
+  std::string clearance(const std::string &otherwise = std::to_string(TORNADO_WANTED)) const {
     std::string text;
-    auto unless = [&](const std::string &obstacle, tornado_wish wish) {
-      text += obstacle + " ? " + std::to_string(wish) + " : ";
+    auto unless = [&](const std::string &obstacle, tornado_clearance clearance) {
+      text += obstacle + " ? " + std::to_string(clearance) + " : ";
     };
     if (!site.condition.empty())
       unless("!(" + site.condition + ')', TORNADO_UNWANTED);
@@ -136,7 +136,7 @@ private:
 
   /// Statements, of which the last has the value of the launch.
   std::string launch() const {
-    return "  int tornado_wanted = " + wish() + ", tornado_done = 0;\n" +
+    return "  int tornado_wanted = " + clearance() + ", tornado_done = 0;\n" +
            attempt("tornado_wanted") + "  tornado_done;\n";
   }
 
@@ -163,7 +163,7 @@ private:
                              {"count", asExpression(count(std::to_string(TORNADO_CANCELLABLE)))},
                              {"digest", digest},
                              {"attempt", attempt("tornado_wanted < 0 ? tornado_wanted : " +
-                                                 wish("tornado_wanted"))}});
+                                                 clearance("tornado_wanted"))}});
   }
 
   /// Whether the loop leaves a value in the variable that the program uses anyway. Asking for any

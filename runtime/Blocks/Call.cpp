@@ -40,7 +40,7 @@ bool isFirstWarningOf(const char *function) {
 LibraryCall::LibraryCall(tornado_call &call)
     : call(call), thread(Thread::current()), outside(thread),
       residency(thread.workspace->residency), isGuarded(thread.token.kind != Token::Kind::None),
-      custody(enterAsCallee(call.frame)) {
+      guardedCaller(enterAsCallee(call.frame)) {
   call.timing = nullptr;
 }
 
@@ -100,7 +100,7 @@ int LibraryCall::run(const Routine &routine, std::span<const Argument> arguments
   // Like a loop without iterations, it touches nothing and is no run.
   if (routine.operands().back().count() == 0)
     return 0;
-  if (thread.rehearsal) {
+  if (thread.dryRun) {
     tornado_leave(&call.frame);
     return 1;
   }
@@ -157,7 +157,7 @@ const char *LibraryCall::offer(const Routine &routine, const Operands &operands,
 
   examineHandlers(residency.empty());
   // A library changes the process as a driver does, and they must not both at once.
-  thread.workspace->errand.wait();
+  thread.workspace->background.wait();
   DeviceChoice choice = chooseDevice(properties.device, properties.deviceOrigin);
   if (!choice.device)
     throw Fallback(Fallback::Kind::Surprising, choice.whyNone + " [tornado-device]");
@@ -175,7 +175,7 @@ const char *LibraryCall::offer(const Routine &routine, const Operands &operands,
 void LibraryCall::execute(const Routine &routine, const Operands &operands, Device &device) {
   Cause cause = because("the call needs it");
   Stopwatch setUp;
-  Routine::Venue venue{device.info(), residency.stream(device, 0), site->account};
+  Routine::Venue venue{device.info(), residency.queue(device, 0), site->account};
   routine.prepare(venue);
   if (isAutomatic)
     HeldContest(routine.family())->noteSetUp(setUp.seconds());
@@ -186,7 +186,7 @@ void LibraryCall::execute(const Routine &routine, const Operands &operands, Devi
     missingBytes += residency.meets(segment.bytes) ? 0 : segment.needed.bytes();
   Stopwatch copying;
   std::vector<Binding> bindings =
-      residency.bind(segments, device, venue.stream, site->properties.memoryLimit, cause);
+      residency.bind(segments, device, venue.queue, site->properties.memoryLimit, cause);
   noteCopySpeed(missingBytes, copying.seconds());
 
   std::string text = "call '" + std::string(call.name) + "'";
@@ -194,7 +194,7 @@ void LibraryCall::execute(const Routine &routine, const Operands &operands, Devi
     logLine(text + " runs on " + venue.device.label + " as " + routine.family());
   Step step = settings().logPlan ? logStep("launch " + text + " on " + venue.device.label) : 0;
   for (std::size_t index = 0; index < segments.size(); ++index) {
-    bindings[index].replica->order(venue.stream, segments[index].isWritten);
+    bindings[index].replica->order(venue.queue, segments[index].isWritten);
     bindings[index].replica->noteStep(step, segments[index].isWritten);
   }
   residency.hasQueuedWork = true;
@@ -218,7 +218,7 @@ void LibraryCall::execute(const Routine &routine, const Operands &operands, Devi
   if (settings().checks.any())
     reportGap(settings().checks, text, "only loops are checked");
   for (const Segment &segment : segments)
-    if (!custody.covers(segment.bytes))
+    if (!guardedCaller.covers(segment.bytes))
       residency.write(segment.bytes, because("it is a temporary"));
   if (site->properties.mode == Mode::Blocking)
     residency.wait(cause);

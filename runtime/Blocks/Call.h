@@ -51,7 +51,7 @@ private:
   Residency &residency;
   /// Whether the caller has guards, and so lets data stay.
   bool isGuarded;
-  const Custody &custody;
+  const GuardedCaller &guardedCaller;
   const Site *site = nullptr;
   std::unique_ptr<Site> ofTask;
   bool isAutomatic = false;

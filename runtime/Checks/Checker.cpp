@@ -31,7 +31,7 @@ Device *deviceToCheckOn(Workspace &workspace, const LaunchRequest &request) {
   const bundle::Loop &loop = request.loop.model.loop;
   if (loop.origin == bundle::Origin::Kernel)
     throw Fallback(Fallback::Kind::Expected, "only loops are checked");
-  if (request.wish == TORNADO_UNWANTED)
+  if (request.clearance == TORNADO_UNWANTED)
     staysOnHost("its 'if' clause is false");
   if (!loop.refusal.empty()) {
     if (settings().checks.races && !loop.checkData.empty() && !bundle::isAttempt(loop.origin))
@@ -39,7 +39,7 @@ Device *deviceToCheckOn(Workspace &workspace, const LaunchRequest &request) {
                     describe(loop) + " is not parallel: " + bundle::readCheckData(loop).conflict);
     staysOnHost(loop.refusal);
   }
-  if (request.wish != TORNADO_WANTED || !request.arguments.haveSizes(loop.objectSizes))
+  if (request.clearance != TORNADO_WANTED || !request.arguments.haveSizes(loop.objectSizes))
     staysOnHost("TORNADO_LOG=fallback says why");
 
   Uniforms uniforms;
@@ -59,7 +59,7 @@ Device *deviceToCheckOn(Workspace &workspace, const LaunchRequest &request) {
   return site.choice->device;
 }
 
-void checkByTrace(CheckedRun &run, const DeviceInfo &device, Stream &stream) {
+void checkByTrace(CheckedRun &run, const DeviceInfo &device, Queue &queue) {
   // A loop that nobody vouches for makes no claim, and runs in parallel only with a proof.
   bool isClaimed = run.kernel.trustedDepth > 0, seeksRaces = isClaimed && settings().checks.races;
   if (!seeksRaces && !settings().checks.bounds)
@@ -73,7 +73,7 @@ void checkByTrace(CheckedRun &run, const DeviceInfo &device, Stream &stream) {
     if (run.footprint.trips[region] && run.footprint.trips[region]->high == 0)
       return;
 
-  Trace trace(run, device, stream);
+  Trace trace(run, device, queue);
   if (seeksRaces) {
     trace.runForRaces([&](const SharedCell &cell) { judgeSharedCell(run, cell); });
     reportAliasedScalars(run);
@@ -108,11 +108,11 @@ std::unique_ptr<CheckedRun> Checker::examine(Workspace &workspace, const LaunchR
     run = std::make_unique<CheckedRun>(CheckedLoop::of(request.loop), request.arguments,
                                        caller.lives);
     residentWatch->learnNames(*run);
-    if (StreamWatch *streams = residency.tenant ? StreamWatch::instance() : nullptr)
-      streams->check(*run, residency);
+    if (StreamWatch *queues = residency.scheduleId ? StreamWatch::instance() : nullptr)
+      queues->check(*run, residency);
     for (const Segment &segment : run->demands.segments)
       residency.read(segment.bytes, workspace.cause);
-    checkByTrace(*run, device->info(), residency.stream(*device, 0));
+    checkByTrace(*run, device->info(), residency.queue(*device, 0));
   } catch (const std::exception &error) {
     reportUnchecked(run ? Checks{.bounds = true, .races = true} : everyCheck, loop, error.what());
   }
@@ -121,7 +121,7 @@ std::unique_ptr<CheckedRun> Checker::examine(Workspace &workspace, const LaunchR
 
 bool Checker::launch(Workspace &workspace, const LaunchRequest &request, Caller caller) {
   const bundle::Loop &loop = request.loop.model.loop;
-  if (request.rehearsal)
+  if (request.dryRun)
     return launcher.launch(workspace, request);
   if (repeated == &request.loop) {
     reportUnchecked({.results = true}, loop, "the host's run did not reach the loop's end");

@@ -52,10 +52,10 @@ Properties inBlocks() {
 
 } // namespace
 
-Trace::Trace(CheckedRun &run, const DeviceInfo &device, Stream &stream)
-    : run(run), stream(stream), properties(inBlocks()),
+Trace::Trace(CheckedRun &run, const DeviceInfo &device, Queue &queue)
+    : run(run), queue(queue), properties(inBlocks()),
       plan(footprintToTrace(run), run.loop.data.counters.size(), {device, properties}),
-      call(plan, stream, {}, /*maySpecialise=*/false) {
+      call(plan, queue, {}, /*maySpecialise=*/false) {
   fillPool();
   for (Index array = 0; array < plan.arrays.size(); ++array) {
     const ArrayUse &use = plan.footprint.arrays[array];
@@ -95,7 +95,7 @@ void Trace::fillPool() {
       for (ByteRange part : readablePartsOf(used))
         std::memcpy(&contents[offsetInPool(part.begin, part)], pointerTo(part), sizeOf(part));
     });
-  pool = stream.allocate(contents.size());
+  pool = queue.allocate(contents.size());
   for (Location &location : locations) {
     location.buffer = pool.get();
     location.bufferBytes = contents.size();
@@ -127,15 +127,15 @@ std::vector<Trace::Cell> Trace::watch(ByteRange window) {
                 .cells = std::int64_t(cellsAt),
                 .originals = std::int64_t(originalsAt),
                 .scalars = std::int64_t(scalarsAt)};
-  std::unique_ptr<Buffer> record = stream.allocate(originalsAt + sizeOf(window));
-  stream.write(*record, 0, &header, {sizeof header});
+  std::unique_ptr<Buffer> record = queue.allocate(originalsAt + sizeOf(window));
+  queue.write(*record, 0, &header, {sizeof header});
   if (!views.empty())
-    stream.write(*record, sizeof header, views.data(), {viewBytes});
-  stream.write(*pool, 0, contents.data(), {contents.size()});
+    queue.write(*record, sizeof header, views.data(), {viewBytes});
+  queue.write(*pool, 0, contents.data(), {contents.size()});
   if (originalsAt > scalarsAt)
-    stream.zero(*record, scalarsAt, originalsAt - scalarsAt);
+    queue.zero(*record, scalarsAt, originalsAt - scalarsAt);
   if (!cells.empty())
-    stream.copy(*record, originalsAt, *pool, window.begin, sizeOf(window));
+    queue.copy(*record, originalsAt, *pool, window.begin, sizeOf(window));
 
   call.place(locations);
   call.runAloneWith(*record);
@@ -150,9 +150,9 @@ std::vector<Trace::Cell> Trace::watch(ByteRange window) {
       throw;
   }
 
-  stream.read(*record, 0, &header, {sizeof header});
+  queue.read(*record, 0, &header, {sizeof header});
   if (!cells.empty())
-    stream.read(*record, cellsAt, cells.data(), {cellBytes});
+    queue.read(*record, cellsAt, cells.data(), {cellBytes});
   auto joined = [&](unsigned low) {
     return header.stray[low + 1] << 32 | std::uint32_t(header.stray[low]);
   };
@@ -164,7 +164,7 @@ std::vector<Trace::Cell> Trace::watch(ByteRange window) {
 std::optional<SharedScalar> Trace::readScalars(const Buffer &record, std::size_t offset) {
   for (Index number = 0; number < run.loop.data.earlyReads.size(); ++number) {
     ScalarUses uses;
-    stream.read(record, offset + number * sizeof uses, &uses, {sizeof uses});
+    queue.read(record, offset + number * sizeof uses, &uses, {sizeof uses});
     if (uses.reader && uses.writer)
       return SharedScalar{number, ~uses.reader, ~uses.writer};
   }
@@ -195,7 +195,7 @@ void Trace::runForRaces(const std::function<void(const SharedCell &)> &onSharedC
     window = {window.end, std::min(window.end + windowBytes, writtenBytes)};
     std::vector<Cell> cells = watch(window);
     std::vector<std::byte> after(sizeOf(window));
-    stream.read(*pool, window.begin, after.data(), {after.size()});
+    queue.read(*pool, window.begin, after.data(), {after.size()});
     for (std::size_t index = 0; index < cells.size(); ++index) {
       const Cell &cell = cells[index];
       if (!cell[1] || ~cell[2] >> visitorBits == cell[3] >> visitorBits)

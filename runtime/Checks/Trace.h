@@ -45,7 +45,7 @@ struct SharedScalar {
 class Trace {
 public:
   /// The host must have the current contents of the run's arrays. Each array is cut to its object.
-  Trace(CheckedRun &run, const DeviceInfo &device, Stream &stream);
+  Trace(CheckedRun &run, const DeviceInfo &device, Queue &queue);
 
   /// Runs the loop, and looks only for strays.
   void runForBounds();
@@ -81,7 +81,7 @@ private:
   std::array<Visit, 4> visitsOf(const Cell &cell) const;
 
   CheckedRun &run;
-  Stream &stream;
+  Queue &queue;
   Properties properties;
   Plan plan;
   KernelCall call;

@@ -18,7 +18,7 @@ public:
     /// For any thread, at any time. False if another has done it. A failure is kept for the launch.
     std::function<bool()> run;
   };
-  /// Thrown out of `Stream::kernel`, if the gate's judge does not let the build pass.
+  /// Thrown out of `Queue::kernel`, if the gate's judge does not let the build pass.
   struct Postponed {};
   using Judge = std::function<bool(const Build &)>;
 

@@ -1,29 +1,29 @@
 target_sources(tornado-device-objects PRIVATE
+  BackgroundJobs.cpp
   BinaryCache.cpp
   BufferPool.cpp
   BuildLog.cpp
   Calibration.cpp
-  ChildGuard.cpp
   DeviceList.cpp
   DeviceSelection.cpp
   DriverUse.cpp
-  Errand.cpp
   EventWatch.cpp
   HandWrittenPrograms.cpp
   HelperThreads.cpp
+  HiddenChildren.cpp
   LastThread.cpp
-  Mailbox.cpp
   OpenCl.cpp
   OpenClDevice.cpp
-  OpenClStream.cpp
-  Outbox.cpp
+  OpenClQueue.cpp
   OwnAllocator.cpp
   PinnedMemory.cpp
   ProcessState.cpp
   ProgramStore.cpp
   PtxRepair.cpp
   ResourceLimits.cpp
+  ResultBuffer.cpp
   RowCopy.cpp
   SideBySide.cpp
   Stager.cpp
+  UploadBuffer.cpp
   WorkerThreads.cpp)

@@ -22,17 +22,17 @@ double calibrate(Device &device) {
   constexpr int fewestRounds = 16, mostRounds = 1 << 24;
   // Long enough to hide what a launch costs, also across a network.
   constexpr double telling = 5e-3;
-  std::unique_ptr<Stream> stream = device.openStream();
-  Kernel &kernel = stream->kernel(
+  std::unique_ptr<Queue> queue = device.openQueue();
+  Kernel &kernel = queue->kernel(
       calibrationSource, std::hash<std::string_view>()(calibrationSource), "", "calibrate", {});
   std::size_t groups = groupsOfUnit * device.info().computeUnits,
               groupSize = std::min(largestGroup, kernel.maxGroupSize());
-  std::unique_ptr<Buffer> sums = stream->allocate(groups * groupSize * sizeof(float));
+  std::unique_ptr<Buffer> sums = queue->allocate(groups * groupSize * sizeof(float));
   auto secondsFor = [&](int rounds) {
     std::array<KernelArgument, 2> arguments{sums.get(), std::as_bytes(std::span(&rounds, 1))};
     Stopwatch stopwatch;
-    stream->run(kernel, arguments, {{groups, 1, 1}, {groupSize, 1, 1}}, {});
-    stream->finish();
+    queue->run(kernel, arguments, {{groups, 1, 1}, {groupSize, 1, 1}}, {});
+    queue->finish();
     return stopwatch.seconds();
   };
 

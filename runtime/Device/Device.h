@@ -105,10 +105,10 @@ struct NativeHandles {
 
 /// An in-order queue, for one thread at a time. Its destructor waits for queued work. Every member
 /// throws DeviceError on failure. If work fails after it has been queued, all that the device holds
-/// is in doubt, and from then on none of its streams reads or queues anything.
-class Stream {
+/// is in doubt, and from then on none of its queues reads or queues anything.
+class Queue {
 public:
-  virtual ~Stream() = default;
+  virtual ~Queue() = default;
 
   /// Takes the kernel from memory, or else from the cache on disk, or else builds it. Programs are
   /// told apart by `sourceHash`, a hash of `source`, and by `options`.
@@ -123,7 +123,7 @@ public:
   virtual std::unique_ptr<Buffer> wrap(void *host, std::size_t bytes, bool writable) = 0;
   /// A buffer that is quicker to read than others, for a result that is read before the next call
   /// of this. Null if the device has none of that size, or has not been asked often enough yet.
-  virtual const Buffer *mailbox(std::size_t bytes) = 0;
+  virtual const Buffer *resultBuffer(std::size_t bytes) = 0;
 
   /// Copies have finished with the host's memory when they return. A period is that of the copy
   /// alone, if a profile is wanted.
@@ -144,8 +144,8 @@ public:
   /// How many kernels the device has accepted. Each may have changed its buffers.
   virtual std::uint64_t kernelsQueued() const = 0;
 
-  /// Makes later work wait for all that another stream of the device has been given.
-  virtual void follow(Stream &other) = 0;
+  /// Makes later work wait for all that another queue of the device has been given.
+  virtual void follow(Queue &other) = 0;
   /// Asks the device to start on queued work. A refusal only delays it.
   virtual void start() = 0;
   /// Waits for queued work.
@@ -157,11 +157,11 @@ class Device {
 public:
   virtual ~Device() = default;
   virtual const DeviceInfo &info() const = 0;
-  /// Creates the context ahead of need. Throws as `openStream` does.
+  /// Creates the context ahead of need. Throws as `openQueue` does.
   virtual void prepare() {}
   /// The first call creates the context. Throws DeviceError, also when the process is exiting or
   /// was forked after OpenCL had started.
-  virtual std::unique_ptr<Stream> openStream() = 0;
+  virtual std::unique_ptr<Queue> openQueue() = 0;
 };
 
 } // namespace tornado::runtime

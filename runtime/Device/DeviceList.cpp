@@ -75,9 +75,9 @@ Inventory search() {
   }
   exitAfterProgramsThreads();
   Stopwatch stopwatch;
-  CompilerGuard guard;
-  guard.deferSignals();
-  EnvironmentGuard environment;
+  KeptProcessState kept;
+  kept.deferSignals();
+  KeptEnvironment environment;
   WorkerThreads workers;
   Inventory found;
   try {

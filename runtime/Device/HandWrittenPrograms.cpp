@@ -67,8 +67,8 @@ DescribedKernel ProgramStore::handWritten(const ProgramText &text, const std::st
     std::lock_guard lock(program.mutex);
     if (!program.isSettled) {
       requireRoomToBuild();
-      CompilerGuard guard;
-      guard.deferSignals();
+      KeptProcessState kept;
+      kept.deferSignals();
       double start = secondsNow();
       program.handle = buildHandWritten(text, allOptions);
       program.isSettled = true;

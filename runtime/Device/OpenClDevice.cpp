@@ -1,7 +1,7 @@
 #include "Device/OpenClDevice.h"
 
 #include "Device/DriverUse.h"
-#include "Device/OpenClStream.h"
+#include "Device/OpenClQueue.h"
 #include "Device/ProcessState.h"
 #include "Device/ResourceLimits.h"
 #include "Device/WorkerThreads.h"
@@ -87,15 +87,15 @@ DeviceContext::DeviceContext(cl_context context, cl_device_id device, const Devi
       buffers(context, info), programs(context, device, info, BinaryCache(settings().cacheDir)),
       stager(context, device, info), context(context), device(device) {}
 
-DeviceContext::Queue DeviceContext::takeQueue() {
+DeviceContext::NativeQueue DeviceContext::takeQueue() {
   std::lock_guard lock(mutex);
   if (!idleQueues.empty()) {
-    Queue queue = idleQueues.back();
+    NativeQueue queue = idleQueues.back();
     idleQueues.pop_back();
     return queue;
   }
-  CompilerGuard guard;
-  guard.deferSignals();
+  KeptProcessState kept;
+  kept.deferSignals();
   WorkerThreads workers;
   cl_int status = CL_SUCCESS;
   cl_command_queue queue = cl().clCreateCommandQueue(
@@ -104,7 +104,7 @@ DeviceContext::Queue DeviceContext::takeQueue() {
   return {queue, queueCount++};
 }
 
-void DeviceContext::giveBack(Queue queue) {
+void DeviceContext::giveBack(NativeQueue queue) {
   std::lock_guard lock(mutex);
   idleQueues.push_back(queue);
 }
@@ -118,12 +118,12 @@ void OpenClDevice::prepare() {
     context();
 }
 
-std::unique_ptr<Stream> OpenClDevice::openStream() {
+std::unique_ptr<Queue> OpenClDevice::openQueue() {
   // This comes before any lock, which a forked child may have inherited locked.
   DriverUse use;
   if (!use.granted())
     throw DeviceError(use.whyRefused());
-  return makeStream(context());
+  return makeQueue(context());
 }
 
 DeviceContext &OpenClDevice::context() {
@@ -135,9 +135,9 @@ DeviceContext &OpenClDevice::context() {
 
   requireRoomToBuild();
   Stopwatch stopwatch;
-  CompilerGuard guard;
-  guard.deferSignals();
-  EnvironmentGuard environment;
+  KeptProcessState kept;
+  kept.deferSignals();
+  KeptEnvironment environment;
   WorkerThreads workers;
   std::array<cl_context_properties, 3> properties{
       CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(platform), 0};

@@ -9,17 +9,17 @@
 
 namespace tornado::runtime {
 
-/// What the streams of one device share. It lives as long as the process.
+/// What the queues of one device share. It lives as long as the process.
 class DeviceContext {
 public:
   DeviceContext(cl_context context, cl_device_id device, const DeviceInfo &info);
 
-  struct Queue {
+  struct NativeQueue {
     cl_command_queue handle;
     unsigned number;
   };
-  Queue takeQueue();
-  void giveBack(Queue queue);
+  NativeQueue takeQueue();
+  void giveBack(NativeQueue queue);
   cl_context handle() const { return context; }
   cl_device_id deviceHandle() const { return device; }
 
@@ -39,7 +39,7 @@ private:
   cl_context context;
   cl_device_id device;
   std::mutex mutex;
-  std::vector<Queue> idleQueues;
+  std::vector<NativeQueue> idleQueues;
   unsigned queueCount = 0;
   std::atomic<cl_int> lateFailure = CL_SUCCESS;
 };
@@ -50,7 +50,7 @@ public:
 
   const DeviceInfo &info() const override { return description; }
   void prepare() override;
-  std::unique_ptr<Stream> openStream() override;
+  std::unique_ptr<Queue> openQueue() override;
 
 private:
   DeviceContext &context();

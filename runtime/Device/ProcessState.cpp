@@ -24,12 +24,12 @@ extern "C" __attribute__((weak, visibility("default"))) void __lsan_enable();
 
 namespace tornado::runtime {
 
-LeakGuard::LeakGuard() {
+IgnoredLeaks::IgnoredLeaks() {
   if (__lsan_disable)
     __lsan_disable();
 }
 
-LeakGuard::~LeakGuard() {
+IgnoredLeaks::~IgnoredLeaks() {
   if (__lsan_enable)
     __lsan_enable();
 }
@@ -78,7 +78,7 @@ std::map<std::string, std::string> readEnvironment() {
 
 } // namespace
 
-CompilerGuard::CompilerGuard() {
+KeptProcessState::KeptProcessState() {
   pthread_sigmask(SIG_SETMASK, nullptr, &mask);
   sigaltstack(nullptr, &alternateStack);
   SharedState &state = sharedState();
@@ -90,7 +90,7 @@ CompilerGuard::CompilerGuard() {
   state.locale = std::setlocale(LC_ALL, nullptr);
 }
 
-CompilerGuard::~CompilerGuard() {
+KeptProcessState::~KeptProcessState() {
   closeBeforeDriverTearDown();
   {
     SharedState &state = sharedState();
@@ -105,9 +105,9 @@ CompilerGuard::~CompilerGuard() {
   pthread_sigmask(SIG_SETMASK, &mask, nullptr);
 }
 
-EnvironmentGuard::EnvironmentGuard() : saved(readEnvironment()) {}
+KeptEnvironment::KeptEnvironment() : saved(readEnvironment()) {}
 
-EnvironmentGuard::~EnvironmentGuard() {
+KeptEnvironment::~KeptEnvironment() {
   for (const auto &[name, value] : readEnvironment()) {
     auto original = saved.find(name);
     if (original == saved.end())

@@ -1,9 +1,9 @@
-// Drivers change state that belongs to the program. These guards put it back.
+// Drivers change state that belongs to the program. These put it back.
 #ifndef TORNADO_RUNTIME_DEVICE_PROCESSSTATE_H
 #define TORNADO_RUNTIME_DEVICE_PROCESSSTATE_H
 
-#include "Device/ChildGuard.h"
 #include "Device/HelperThreads.h"
+#include "Device/HiddenChildren.h"
 #include "Support/Overhead.h"
 
 #include <cfenv>
@@ -23,50 +23,50 @@ public:
 };
 
 /// Gives the driver, and threads that it starts, the default floating-point environment.
-class FloatGuard : Uncopyable {
+class DefaultFloats : Uncopyable {
 public:
-  FloatGuard() {
+  DefaultFloats() {
     std::fegetenv(&saved);
     std::fesetenv(FE_DFL_ENV);
   }
-  ~FloatGuard() { std::fesetenv(&saved); }
+  ~DefaultFloats() { std::fesetenv(&saved); }
 
 private:
   std::fenv_t saved{};
 };
 
 #ifdef __x86_64__
-/// For queueing, which uses no x87 instructions, whose state is most of a FloatGuard's cost.
-class QuickFloatGuard : Uncopyable {
+/// For queueing, which uses no x87 instructions, whose state is most of what DefaultFloats costs.
+class QuickDefaultFloats : Uncopyable {
 public:
-  QuickFloatGuard() {
+  QuickDefaultFloats() {
     constexpr unsigned raisedFlags = 0x3f, usualControl = 0x1f80;
     if ((status & ~raisedFlags) != usualControl)
       whole.emplace();
   }
-  ~QuickFloatGuard() { __builtin_ia32_ldmxcsr(status); }
+  ~QuickDefaultFloats() { __builtin_ia32_ldmxcsr(status); }
 
 private:
   unsigned status = __builtin_ia32_stmxcsr();
-  std::optional<FloatGuard> whole;
+  std::optional<DefaultFloats> whole;
 };
 #else
-using QuickFloatGuard = FloatGuard;
+using QuickDefaultFloats = DefaultFloats;
 #endif
 
 /// Keeps LeakSanitizer from failing the program over what a driver's compiler leaks.
-class LeakGuard : Uncopyable {
+class IgnoredLeaks : Uncopyable {
 public:
-  LeakGuard();
-  ~LeakGuard();
+  IgnoredLeaks();
+  ~IgnoredLeaks();
 };
 
 /// For calls that may start a driver or its compiler: restores signal handlers, the signal mask,
 /// the alternate stack and the locale, and keeps our exit handler ahead of the driver's.
-class CompilerGuard : Uncopyable {
+class KeptProcessState : Uncopyable {
 public:
-  CompilerGuard();
-  ~CompilerGuard();
+  KeptProcessState();
+  ~KeptProcessState();
 
   /// Holds back asynchronous signals until the program's handlers are back. Threads that the driver
   /// starts meanwhile are helpers.
@@ -74,19 +74,19 @@ public:
 
 private:
   SetUpWait setUp;
-  ChildGuard children;
+  HiddenChildren children;
   std::optional<HelperMark> mark;
-  FloatGuard floats;
-  LeakGuard leaks;
+  DefaultFloats floats;
+  IgnoredLeaks leaks;
   sigset_t mask{};
   stack_t alternateStack{};
 };
 
 /// Undoes changes to environment variables, which the program's children would inherit.
-class EnvironmentGuard : Uncopyable {
+class KeptEnvironment : Uncopyable {
 public:
-  EnvironmentGuard();
-  ~EnvironmentGuard();
+  KeptEnvironment();
+  ~KeptEnvironment();
 
 private:
   std::map<std::string, std::string> saved;

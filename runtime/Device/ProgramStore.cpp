@@ -52,8 +52,8 @@ OpenClKernel &ProgramStore::kernel(const std::string &source, std::uint64_t sour
   if (!program.handle)
     throw DeviceError(program.failure);
 
-  CompilerGuard guard;
-  guard.deferSignals();
+  KeptProcessState kept;
+  kept.deferSignals();
   cl_int status = CL_SUCCESS;
   cl_kernel handle = cl().clCreateKernel(program.handle.get(), name, &status);
   check(status, "creating a kernel");
@@ -80,8 +80,8 @@ bool ProgramStore::settle(Program &program, const std::string &source, const std
                           Account account) {
   if (program.isSettled)
     return false;
-  CompilerGuard guard;
-  guard.deferSignals();
+  KeptProcessState kept;
+  kept.deferSignals();
   try {
     requireRoomToBuild();
     program.handle = loadOrBuild(source, options, account);

@@ -96,8 +96,8 @@ Stager::Stager(cl_context context, cl_device_id device, const DeviceInfo &info)
     : context(context), device(device), isUseful(!info.sharesHostMemory && !info.isRemote) {}
 
 bool Stager::openChannels(std::vector<Channel> &channels) {
-  CompilerGuard guard;
-  guard.deferSignals();
+  KeptProcessState kept;
+  kept.deferSignals();
   std::size_t count = std::min<std::size_t>(mostChannels, usableCores());
   std::byte *pinned = nullptr;
   while (channels.size() < count) {

@@ -17,9 +17,9 @@ constexpr Range anyIteration{0, Wide(1) << 62};
 /// What an inner loop without a known count is taken to run, for weighing the work.
 constexpr double typicalTrips = 16;
 
-class Surveyor {
+class FootprintFinder {
 public:
-  Surveyor(Footprint &footprint, Evaluator &evaluator)
+  FootprintFinder(Footprint &footprint, Evaluator &evaluator)
       : footprint(footprint), model(footprint.model), kernel(model.kernel), evaluator(evaluator),
         // After a failure the sequential loop stops, and may never have gone where the kernel does.
         canBeCertain(!kernel.mayFail && !kernel.speculates) {}
@@ -30,10 +30,10 @@ public:
     for (Index index = 0; index < kernel.arrays.size(); ++index)
       if (kernel.arrays[index].storage != Storage::Rows)
         footprint.arrays[index].base = evaluator.constantOf(kernel.arrays[index].base);
-    survey();
+    summary();
     if (wouldGainFromScans()) {
       evaluator.enableScans();
-      survey();
+      summary();
     }
     for (Index index = 0; index < kernel.accesses.size(); ++index)
       place(index);
@@ -67,7 +67,7 @@ private:
                    {0, std::max<std::int64_t>(evaluator.constantOf(extent.bytes), 0)}, 0);
   }
 
-  void survey() {
+  void summary() {
     footprint.shapes.assign(kernel.accesses.size(), {});
     footprint.trips.assign(kernel.regions.size(), Range{0, 0});
     footprint.work = 0;
@@ -388,7 +388,7 @@ private:
 
 Footprint::Footprint(const LoopModel &model, Evaluator &evaluator, std::optional<Slice> slice)
     : model(model), slice(slice), arrays(model.kernel.arrays.size()) {
-  Surveyor(*this, evaluator).run();
+  FootprintFinder(*this, evaluator).run();
 }
 
 void Footprint::forget(Index array) {

@@ -168,8 +168,8 @@ void prepareStatement(Thread &thread, const Frame &frame, const bundle::Guard *g
     }
   IntervalSet kept = isForeign && !obstacle ? keptBesideUnseenCode(thread, frame) : IntervalSet();
   if (obstacle || (isForeign && (exposesResident || kept.empty()))) {
-    // A rehearsal must not reach beyond its own process.
-    if (thread.rehearsal)
+    // A dry run must not reach beyond its own process.
+    if (thread.dryRun)
       _exit(0);
     thread.touches.resize(frame.firstTouch);
     cause.phrase = obstacle ? obstacle : cause.phrase;
@@ -223,7 +223,8 @@ void guard(Frame &frame, unsigned number, std::span<const tornado_object> object
 }
 
 bool launch(tornado_unit &unit, unsigned site, std::uint64_t instance,
-            std::span<const tornado_object> objects, tornado_wish wish, tornado_frame *frame) {
+            std::span<const tornado_object> objects, tornado_clearance clearance,
+            tornado_frame *frame) {
   Thread &thread = threadForCall();
   if (thread.isEmulating)
     return false;
@@ -231,7 +232,7 @@ bool launch(tornado_unit &unit, unsigned site, std::uint64_t instance,
   std::optional<OutsideTeam> outside;
   std::unique_lock<SpinLock> lock;
   Outlook outlook;
-  bool teamWentOn = wish == TORNADO_TEAM_WENT_ON;
+  bool teamWentOn = clearance == TORNADO_TEAM_WENT_ON;
   if (teamWentOn) {
     lock = thread.lockTeam();
   } else if (!std::exchange(thread.launchesForTeam, false) && thread.leader) {
@@ -244,15 +245,15 @@ bool launch(tornado_unit &unit, unsigned site, std::uint64_t instance,
 
   std::span<const StatedExtent> extents = std::exchange(thread.statedExtents, {});
   LoadedLoop *loop = thread.isHelper ? nullptr : findLoop(unit, site, instance);
-  const Frame *custody = frame && Frame::of(*frame).function ? &Frame::of(*frame) : nullptr;
+  const Frame *guardedCaller = frame && Frame::of(*frame).function ? &Frame::of(*frame) : nullptr;
   bool isDone = false;
   if (loop) {
     LaunchRequest request{*loop,
                           {objects, unit.find_global, &workspace, extents},
-                          teamWentOn ? TORNADO_WANTED : wish,
+                          teamWentOn ? TORNADO_WANTED : clearance,
                           thread.scope(),
-                          custody,
-                          thread.rehearsal,
+                          guardedCaller,
+                          thread.dryRun,
                           doubt,
                           teamWentOn ? &outlook : nullptr,
                           instance,
@@ -371,7 +372,8 @@ int tornado_launch(tornado_unit *unit, unsigned site, unsigned long instance,
   if (frame)
     entered(*frame);
   hasMemoryFor([&] {
-    isDone = launch(*unit, site, instance, {objects, object_count}, tornado_wish(wanted), frame);
+    isDone =
+        launch(*unit, site, instance, {objects, object_count}, tornado_clearance(wanted), frame);
   });
   settle();
   return isDone;
@@ -429,7 +431,7 @@ void tornado_guard(tornado_frame *frame, unsigned number, const tornado_object *
         [&] { guard(entered(*frame), number, {objects, object_count}, callees_are_guarded != 0); });
 }
 
-int tornado_begin_schedule(tornado_frame *frame, int *token, const char *name,
+int tornado_begin_schedule(tornado_frame *frame, int *marker, const char *name,
                            const tornado_object *resident, unsigned count) {
   KeptErrno kept;
   if (!isOpenToGlue())
@@ -439,7 +441,7 @@ int tornado_begin_schedule(tornado_frame *frame, int *token, const char *name,
   shielded([&] {
     Thread &thread = Thread::current();
     thread.leaveUnseenCode();
-    OpenSchedule opened{&scopeNamed(name), token, stackMark, residentIn(thread)};
+    OpenSchedule opened{&scopeNamed(name), marker, stackMark, residentIn(thread)};
     for (tornado_object object : std::span(resident, count))
       opened.resident.add(extentOf(object));
     recordExecution(*opened.scope->profile);
@@ -450,14 +452,14 @@ int tornado_begin_schedule(tornado_frame *frame, int *token, const char *name,
   return 0;
 }
 
-void tornado_end_schedule(int *token) {
+void tornado_end_schedule(int *marker) {
   KeptErrno kept;
   if (!isOpenToGlue())
     return;
   shielded([&] {
     Thread::current().leaveUnseenCode();
     std::vector<OpenSchedule> &schedules = Thread::current().schedules;
-    schedules.erase(std::ranges::find(schedules, token, &OpenSchedule::token), schedules.end());
+    schedules.erase(std::ranges::find(schedules, marker, &OpenSchedule::marker), schedules.end());
   });
 }
 

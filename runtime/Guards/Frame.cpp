@@ -37,7 +37,7 @@ bool Frame::leavesToCaller(ByteRange variable) const {
          contains(threadsStack(), {own, variable.end}) && !mayBeUnwinding();
 }
 
-const Custody &enterAsCallee(tornado_frame &frame) {
+const GuardedCaller &enterAsCallee(tornado_frame &frame) {
   // To the guards, all of them are one function that has no statements.
   struct Unit {
     std::string text = bundle::write({{}, {{"<library>", 0, 0, 0, {}}}});

@@ -6,7 +6,7 @@
 namespace tornado::runtime {
 
 /// The runtime's part of a `tornado_frame`.
-struct Frame final : Custody {
+struct Frame final : GuardedCaller {
   static Frame &of(tornado_frame &frame) {
     return *std::launder(reinterpret_cast<Frame *>(frame.state));
   }
@@ -46,7 +46,7 @@ Frame &entered(tornado_frame &shared);
 
 /// As `enter`, for a function of the runtime's own that takes over data as guarded functions do. It
 /// ends with `tornado_leave`, and its frame lies on the program's stack.
-const Custody &enterAsCallee(tornado_frame &frame);
+const GuardedCaller &enterAsCallee(tornado_frame &frame);
 
 } // namespace tornado::runtime
 

@@ -45,14 +45,14 @@ void prepareForExit() {
     thread->token = {};
     thread->workspace->residency.evictAll({{}, "", 0, "the program exits"});
     // A driver that is still at work would be closed to the loops of all exit handlers.
-    thread->workspace->errand.wait();
+    thread->workspace->background.wait();
     if (gettid() == getpid())
       finishEarlyStart();
   });
 }
 
 Thread::Thread() : meetings(needForMeetings()), isHelper(isHelperThread()) {
-  own.residency.mayBequeath = gettid() != getpid();
+  own.residency.watchesBlocks = gettid() != getpid();
   programsHooks();
   if (gettid() == getpid()) {
     static thread_local const ExitWatch watch;
@@ -67,16 +67,16 @@ Thread::Thread() : meetings(needForMeetings()), isHelper(isHelperThread()) {
 Thread::~Thread() {
   tornado_this_thread = {};
   if (!own.residency.empty())
-    own.residency.bequeath(threadsStack(), {{}, "", 0, "its thread has ended"});
+    own.residency.writeBackSurvivors(threadsStack(), {{}, "", 0, "its thread has ended"});
 }
 
 bool Thread::isAlone() const {
-  // A rehearsal must not reach beyond its own process either.
-  return !rehearsal && !programsHooks().startsThreads && (leader || !isInParallelRegion());
+  // A dry run must not reach beyond its own process either.
+  return !dryRun && !programsHooks().startsThreads && (leader || !isInParallelRegion());
 }
 
 bool Thread::isBusy() const {
-  return token.kind != Token::Kind::None || token.obstacle || rehearsal || workspace->isBusy() ||
+  return token.kind != Token::Kind::None || token.obstacle || dryRun || workspace->isBusy() ||
          (!schedules.empty() && !schedules.back().resident.empty());
 }
 

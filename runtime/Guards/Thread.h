@@ -35,7 +35,7 @@ struct Token {
 /// A `schedule` pragma that is running.
 struct OpenSchedule {
   const Scope *scope = nullptr;
-  const int *token = nullptr;
+  const int *marker = nullptr;
   /// Below the locals of its function.
   std::uintptr_t stackMark = 0;
   /// Its own and that of the schedules around it.
@@ -93,7 +93,7 @@ struct Thread {
   /// For what it launches by itself while it is in a team.
   std::unique_ptr<Workspace> aside;
   const Scope *task = nullptr;
-  const Rehearsal *rehearsal = nullptr;
+  const DryRun *dryRun = nullptr;
   /// What the arguments of its next launch say of themselves.
   std::span<const StatedExtent> statedExtents;
   /// Whether it is running a kernel's work-items, perhaps on other stacks than its own.

@@ -10,7 +10,7 @@ namespace tornado::runtime {
 
 IntervalSet keptBesideUnseenCode(const Thread &thread, const Frame &frame) {
   // Unseen code may move a fiber to another thread, which has a table of its own.
-  if (thread.task || thread.rehearsal || !contains(threadsStack(), bytesOf(&frame, 1)))
+  if (thread.task || thread.dryRun || !contains(threadsStack(), bytesOf(&frame, 1)))
     return residentIn(thread);
   return residentIn(thread) | thread.workspace->residency.unescapedSpans();
 }

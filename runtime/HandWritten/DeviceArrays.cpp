@@ -50,7 +50,7 @@ DeviceArrays::DeviceArrays(std::vector<HostArray> arrays, const Venue &venue) : 
 
   makeSegments();
   auto bind = [&] {
-    return venue.residency.bind(segments, venue.device, venue.stream, venue.properties.memoryLimit,
+    return venue.residency.bind(segments, venue.device, venue.queue, venue.properties.memoryLimit,
                                 venue.cause);
   };
   try {
@@ -65,7 +65,7 @@ DeviceArrays::DeviceArrays(std::vector<HostArray> arrays, const Venue &venue) : 
   }
   for (std::size_t index = 0; index < segments.size(); ++index)
     if (Replica *replica = bindings[index].replica)
-      replica->order(venue.stream, segments[index].isWritten);
+      replica->order(venue.queue, segments[index].isWritten);
   venue.residency.hasQueuedWork = true;
   for (Place &place : places)
     if (!isEmpty(place.span))
@@ -119,13 +119,13 @@ void DeviceArrays::giveBuffer(Place &place) {
     place.buffer = &replica->buffer();
     return;
   }
-  place.own = replica ? venue.stream.allocate(sizeOf(place.span))
-                      : venue.stream.wrap(pointerTo(place.span), sizeOf(place.span),
-                                          segments[place.segment].isWritten);
+  place.own = replica ? venue.queue.allocate(sizeOf(place.span))
+                      : venue.queue.wrap(pointerTo(place.span), sizeOf(place.span),
+                                         segments[place.segment].isWritten);
   place.buffer = place.own.get();
   if (ByteRange given = (array.needed | array.maybeWritten).extent(); replica && !isEmpty(given))
-    venue.stream.copy(*place.own, given.begin - array.pointer, replica->buffer(),
-                      replica->offsetOf(given.begin), sizeOf(given));
+    venue.queue.copy(*place.own, given.begin - array.pointer, replica->buffer(),
+                     replica->offsetOf(given.begin), sizeOf(given));
 }
 
 void DeviceArrays::gather(Place &place) {
@@ -135,7 +135,7 @@ void DeviceArrays::gather(Place &place) {
     venue.residency.read(array.needed, cause);
   else
     venue.residency.write(array.used(), cause);
-  place.own = venue.stream.allocate(array.rows.size() * sizeOf(array.rows[0]));
+  place.own = venue.queue.allocate(array.rows.size() * sizeOf(array.rows[0]));
   place.buffer = place.own.get();
   if (array.needed.empty())
     return;
@@ -143,7 +143,7 @@ void DeviceArrays::gather(Place &place) {
     place.packed.insert(place.packed.end(), pointerTo(row), pointerTo(row) + sizeOf(row));
   std::size_t bytes = place.packed.size();
   noteCopy({venue.device.info(), array.name, true, bytes,
-            venue.stream.write(*place.own, 0, place.packed.data(), {bytes})},
+            venue.queue.write(*place.own, 0, place.packed.data(), {bytes})},
            cause, {});
 }
 
@@ -151,7 +151,7 @@ void DeviceArrays::scatter(const Place &place) {
   const HostArray &array = place.array;
   std::vector<std::byte> changed(array.rows.size() * sizeOf(array.rows[0]));
   noteCopy({venue.device.info(), array.name, false, changed.size(),
-            venue.stream.read(*place.own, 0, changed.data(), {changed.size()})},
+            venue.queue.read(*place.own, 0, changed.data(), {changed.size()})},
            venue.cause.because("its rows are scattered"), {});
   std::size_t offset = 0;
   for (ByteRange row : array.rows) {
@@ -185,10 +185,10 @@ void DeviceArrays::finish(const std::function<bool(ByteRange)> &mayStay) {
       scatter(place);
     else if (const Replica *replica = bindings[place.segment].replica)
       for (ByteRange range : written)
-        venue.stream.copy(replica->buffer(), replica->offsetOf(range.begin), *place.own,
-                          range.begin - place.array.pointer, sizeOf(range));
+        venue.queue.copy(replica->buffer(), replica->offsetOf(range.begin), *place.own,
+                         range.begin - place.array.pointer, sizeOf(range));
     else
-      venue.stream.finish();
+      venue.queue.finish();
   }
   for (std::size_t index = 0; index < segments.size(); ++index)
     if (bindings[index].replica) {
@@ -199,7 +199,7 @@ void DeviceArrays::finish(const std::function<bool(ByteRange)> &mayStay) {
   if (venue.properties.mode == Mode::Blocking || std::ranges::any_of(segments, &Segment::isInPlace))
     residency.wait(venue.cause);
   else if (venue.properties.mode == Mode::OutOfOrder)
-    venue.stream.start();
+    venue.queue.start();
   for (const Segment &segment : segments)
     if (!mayStay(segment.bytes) && residency.meets(segment.bytes))
       residency.mayWrite(segment.bytes, venue.cause.because("it cannot stay after this launch"));

@@ -32,7 +32,7 @@ public:
   struct Venue {
     Residency &residency;
     Device &device;
-    Stream &stream;
+    Queue &queue;
     const Properties &properties;
     /// Whether the code can work on the host's memory.
     bool mayWorkInPlace;

@@ -37,9 +37,9 @@ std::string UserKernel::Parameter::spelling() const {
   return inQuotes(text + elementNameOf(*this) + (type.ends_with('*') ? " *" : " ") + name);
 }
 
-UserKernel::UserKernel(Stream &stream, const DeviceInfo &device, const ProgramText &program,
+UserKernel::UserKernel(Queue &queue, const DeviceInfo &device, const ProgramText &program,
                        const std::string &options, const std::string &name, Account account)
-    : device(device), built(stream.handWritten(program, options, name, account)) {
+    : device(device), built(queue.handWritten(program, options, name, account)) {
   for (const Signature::Parameter &described : built.signature.parameters) {
     const Parameter &parameter =
         parameters.emplace_back(Parameter{described, builtInType(elementNameOf(described))});
@@ -48,11 +48,11 @@ UserKernel::UserKernel(Stream &stream, const DeviceInfo &device, const ProgramTe
                         inQuotes(parameter.type) + ", which only a native call can make");
   }
   if (!program.isBinary && built.signature.isDescribed)
-    measureOwnTypes(stream, program, options);
+    measureOwnTypes(queue, program, options);
 }
 
 /// A driver gives only the name of a structure or a typedef, so a kernel has to tell the rest.
-void UserKernel::measureOwnTypes(Stream &stream, const ProgramText &program,
+void UserKernel::measureOwnTypes(Queue &queue, const ProgramText &program,
                                  const std::string &options) {
   std::vector<Parameter *> unknown;
   std::string statements;
@@ -79,11 +79,11 @@ __kernel void tornado_measure(__global ulong *tornado_facts) {
   };
   std::vector<Facts> facts(unknown.size());
   std::size_t bytes = facts.size() * sizeof(Facts);
-  std::unique_ptr<Buffer> buffer = stream.allocate(bytes);
+  std::unique_ptr<Buffer> buffer = queue.allocate(bytes);
   std::array<KernelArgument, 1> arguments{buffer.get()};
-  stream.run(stream.handWritten(programOf(probe, false), options, "tornado_measure", {}).kernel,
-             arguments, {}, {});
-  stream.read(*buffer, 0, facts.data(), {bytes});
+  queue.run(queue.handWritten(programOf(probe, false), options, "tornado_measure", {}).kernel,
+            arguments, {}, {});
+  queue.read(*buffer, 0, facts.data(), {bytes});
   for (std::size_t index = 0; index < unknown.size(); ++index) {
     auto [size, typeClass] = facts[index];
     unknown[index]->element = KernelType{{kindOfClass(typeClass), size}, size};
@@ -106,9 +106,9 @@ void UserKernel::check(const Grid &grid, std::uint64_t localBytes) const {
                       device.name + " has " + std::to_string(device.localMemoryBytes));
 }
 
-void UserKernel::run(Stream &stream, std::span<const KernelArgument> arguments, const Grid &grid,
+void UserKernel::run(Queue &queue, std::span<const KernelArgument> arguments, const Grid &grid,
                      Account account) const try {
-  stream.run(built.kernel, arguments, grid, account);
+  queue.run(built.kernel, arguments, grid, account);
 } catch (const DeviceError &error) {
   if (grid.groupSize[0] * grid.groupSize[1] * grid.groupSize[2] <= maxGroupSize())
     throw;

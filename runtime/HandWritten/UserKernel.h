@@ -21,12 +21,12 @@ public:
     std::string spelling() const;
   };
 
-  UserKernel(Stream &stream, const DeviceInfo &device, const ProgramText &program,
+  UserKernel(Queue &queue, const DeviceInfo &device, const ProgramText &program,
              const std::string &options, const std::string &name, Account account);
 
   /// Says so if the device cannot have these groups.
   void check(const Grid &grid, std::uint64_t localBytes) const;
-  void run(Stream &stream, std::span<const KernelArgument> arguments, const Grid &grid,
+  void run(Queue &queue, std::span<const KernelArgument> arguments, const Grid &grid,
            Account account) const;
 
   const Signature &signature() const { return built.signature; }
@@ -35,7 +35,7 @@ public:
   std::vector<Parameter> parameters;
 
 private:
-  void measureOwnTypes(Stream &stream, const ProgramText &program, const std::string &options);
+  void measureOwnTypes(Queue &queue, const ProgramText &program, const std::string &options);
 
   const DeviceInfo &device;
   DescribedKernel built;

@@ -9,7 +9,7 @@ namespace tornado::runtime {
 namespace {
 
 /// One batch goes in while another is computed and a third comes out.
-constexpr unsigned mostLanes = 3;
+constexpr unsigned mostWorkers = 3;
 constexpr std::size_t mostBatches = 1 << 16;
 /// Nothing overlaps the first copy and the last, so larger batches are slower.
 constexpr double preferredBatchBytes = 256 << 20;
@@ -26,22 +26,22 @@ std::uint64_t evenCount(std::uint64_t most, std::uint64_t left) {
 /// Gives each batch to the device that would be the first to finish it.
 class Dealer {
 public:
-  Dealer(std::span<const Partner> partners, unsigned lanesOfDevice)
-      : partners(partners), lanesOfDevice(lanesOfDevice), dealt(partners.size()) {}
+  Dealer(std::span<const Partner> partners, unsigned workersOfDevice)
+      : partners(partners), workersOfDevice(workersOfDevice), dealt(partners.size()) {}
 
-  std::size_t nextLane() {
+  std::size_t nextWorker() {
     auto finishOf = [&](std::size_t index) {
       return double(dealt[index] + 1) / partners[index].fraction;
     };
     std::size_t chosen = 0;
     for (std::size_t index = 1; index < partners.size(); ++index)
       chosen = finishOf(index) < finishOf(chosen) ? index : chosen;
-    return chosen * lanesOfDevice + dealt[chosen]++ % lanesOfDevice;
+    return chosen * workersOfDevice + dealt[chosen]++ % workersOfDevice;
   }
 
 private:
   std::span<const Partner> partners;
-  unsigned lanesOfDevice;
+  unsigned workersOfDevice;
   std::vector<std::size_t> dealt;
 };
 
@@ -85,7 +85,7 @@ void BatchPlan::chooseHeld() {
   std::vector<IntervalSet> probes;
   for (std::uint64_t first : {std::uint64_t(0), slicer.trips - count}) {
     Evaluator evaluator = slicer.newEvaluator();
-    probes.push_back(spansOf(slicer.survey({first, count}, evaluator)));
+    probes.push_back(spansOf(slicer.summary({first, count}, evaluator)));
   }
   std::vector<ByteRange> contended;
   for (Index index = 0; index < whole.arrays.size(); ++index)
@@ -142,25 +142,25 @@ void BatchPlan::cutForOverlap(std::span<const Partner> partners) {
   // The simulator aborts when two threads use it at once.
   bool isSimulated = std::ranges::any_of(
       partners, [](Partner partner) { return partner.device->info().platform == "Oclgrind"; });
-  for (unsigned lanesOfDevice = isSimulated ? 1 : mostLanes;; --lanesOfDevice) {
-    std::optional<std::string> problem = cut(partners, lanesOfDevice);
+  for (unsigned workersOfDevice = isSimulated ? 1 : mostWorkers;; --workersOfDevice) {
+    std::optional<std::string> problem = cut(partners, workersOfDevice);
     if (!problem)
       return;
-    if (lanesOfDevice == 1)
+    if (workersOfDevice == 1)
       refuse(*problem);
   }
 }
 
 std::optional<std::string> BatchPlan::cut(std::span<const Partner> partners,
-                                          unsigned lanesOfDevice) {
+                                          unsigned workersOfDevice) {
   batches.clear();
-  lanes.clear();
+  workers.clear();
   std::uint64_t total = UINT64_MAX, inBuffer = UINT64_MAX;
   for (Partner partner : partners) {
     Room room(partner.device->info(), whole.target.properties.memoryLimit);
     total = std::min(total, room.total);
     inBuffer = std::min(inBuffer, room.inBuffer);
-    lanes.insert(lanes.end(), lanesOfDevice, partner.device);
+    workers.insert(workers.end(), workersOfDevice, partner.device);
   }
   if (auto largest = std::ranges::max_element(
           held, {}, [](const Segment &segment) { return sizeOf(segment.bytes); });
@@ -168,10 +168,10 @@ std::optional<std::string> BatchPlan::cut(std::span<const Partner> partners,
     return "each would need all " + std::to_string(sizeOf(largest->bytes)) + " bytes of '" +
            largest->name + "'";
   // Buffers are rounded up by as much as a sixteenth.
-  double budget = double(total - heldBytes.bytes()) / lanesOfDevice * 16 / 17;
-  // 1 for spans that fill a lane.
-  auto fullnessOf = [&](const IntervalSet &spans, double bytesOfLane) {
-    double fullness = double(spans.bytes()) / bytesOfLane;
+  double budget = double(total - heldBytes.bytes()) / workersOfDevice * 16 / 17;
+  // 1 for spans that fill a worker.
+  auto fullnessOf = [&](const IntervalSet &spans, double bytesOfWorker) {
+    double fullness = double(spans.bytes()) / bytesOfWorker;
     for (ByteRange span : spans)
       fullness = std::max(fullness, double(sizeOf(span)) / double(inBuffer));
     return fullness;
@@ -189,12 +189,12 @@ std::optional<std::string> BatchPlan::cut(std::span<const Partner> partners,
   if (std::min(needed, double(slicer.trips)) > mostBatches)
     return tooMany;
 
-  Dealer dealer(partners, lanesOfDevice);
+  Dealer dealer(partners, workersOfDevice);
   std::uint64_t count = shrunk(slicer.trips, needed);
   for (std::uint64_t first = 0; first < slicer.trips;) {
     count = evenCount(count, slicer.trips - first);
     Evaluator evaluator = slicer.newEvaluator();
-    Footprint footprint = slicer.survey({first, count, unsigned(batches.size())}, evaluator);
+    Footprint footprint = slicer.summary({first, count, unsigned(batches.size())}, evaluator);
     IntervalSet spans = spansOf(footprint) - heldBytes;
     double fullness = fullnessOf(spans, count > 1 ? preferred : budget);
     if (fullness > 1 && count == 1)
@@ -205,7 +205,7 @@ std::optional<std::string> BatchPlan::cut(std::span<const Partner> partners,
     }
     if (batches.size() == mostBatches)
       return tooMany;
-    addBatch(std::move(footprint), evaluator, dealer.nextLane());
+    addBatch(std::move(footprint), evaluator, dealer.nextWorker());
     first += count;
     // Iterations may differ in size.
     count *= fullness < 0.4 ? 2 : 1;
@@ -213,17 +213,18 @@ std::optional<std::string> BatchPlan::cut(std::span<const Partner> partners,
   return std::nullopt;
 }
 
-void BatchPlan::addBatch(Footprint footprint, Evaluator &evaluator, std::size_t lane) {
+void BatchPlan::addBatch(Footprint footprint, Evaluator &evaluator, std::size_t worker) {
   // With the same bounds, all batches have the same bins, and so the same kernel.
   for (Index index = 0; index < footprint.arrays.size(); ++index)
     if (ByteRange all = whole.footprint.arrays[index].bytes;
         whole.kernel.arrays[index].storage != Storage::Private && heldBytes.meets(all))
       footprint.arrays[index].bytes = all;
-  const Plan &plan = batches
-                         .emplace_back(Batch{Plan(std::move(footprint), evaluator,
-                                                  {lanes[lane]->info(), whole.target.properties}),
-                                             lane})
-                         .plan;
+  const Plan &plan =
+      batches
+          .emplace_back(Batch{Plan(std::move(footprint), evaluator,
+                                   {workers[worker]->info(), whole.target.properties}),
+                              worker})
+          .plan;
   mayBeUndone |= plan.mayBeUndone;
   if (plan.demands.needsPool)
     refuse("its rows lie too far apart");
@@ -247,7 +248,7 @@ std::optional<std::string> BatchPlan::findConflict() const {
 
 std::string BatchPlan::describe() const {
   std::string text = std::to_string(batches.size()) + " batches, " +
-                     std::to_string(std::min(lanes.size(), batches.size())) + " at a time";
+                     std::to_string(std::min(workers.size(), batches.size())) + " at a time";
   for (const Segment &segment : held)
     text += (&segment == &held.front() ? ", which share '" : ", '") + segment.name + "'";
   return text + (mayBeUndone && !isRepeatable ? ", after a trial" : "");

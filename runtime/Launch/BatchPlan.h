@@ -19,7 +19,7 @@ class BatchPlan {
 public:
   struct Batch {
     Plan plan;
-    std::size_t lane;
+    std::size_t worker;
   };
 
   /// Where batches have to run in order, `first` takes them all. Throws Fallback.
@@ -31,8 +31,8 @@ public:
 
   /// What all batches need stays on the devices from the first to the last.
   std::vector<Segment> held;
-  /// A lane runs one batch at a time. Those of a device overlap their copies and their kernels.
-  std::vector<Device *> lanes;
+  /// A worker runs one batch at a time. Those of a device overlap their copies and their kernels.
+  std::vector<Device *> workers;
   std::deque<Batch> batches;
   /// Whether kernels must run one after the other, because they write what is held.
   bool takesTurns = false;
@@ -43,10 +43,10 @@ public:
 private:
   void chooseHeld();
   bool readsWhatIsStored() const;
-  /// Returns why it cannot be done with so many lanes on each device.
-  std::optional<std::string> cut(std::span<const Partner> partners, unsigned lanesOfDevice);
+  /// Returns why it cannot be done with so many workers on each device.
+  std::optional<std::string> cut(std::span<const Partner> partners, unsigned workersOfDevice);
   void cutForOverlap(std::span<const Partner> partners);
-  void addBatch(Footprint footprint, Evaluator &evaluator, std::size_t lane);
+  void addBatch(Footprint footprint, Evaluator &evaluator, std::size_t worker);
   std::optional<std::string> findConflict() const;
   [[noreturn]] void refuse(const std::string &reason) const;
 

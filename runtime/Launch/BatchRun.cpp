@@ -14,10 +14,10 @@ BatchRun::BatchRun(BatchPlan &plan, Uniforms &uniforms, const Cause &cause)
       requireCopyable(segment.doubtful(), segment.name);
   for (const Segment &segment : plan.held)
     requireCopyable(segment.doubtful(), segment.name);
-  for (Device *device : plan.lanes)
-    lanes.push_back({*device, device->openStream()});
+  for (Device *device : plan.workers)
+    workers.push_back({*device, device->openQueue()});
   for (BatchPlan::Batch &batch : plan.batches)
-    KernelCall built(batch.plan, *lanes[batch.lane].stream, cause.account, false);
+    KernelCall built(batch.plan, *workers[batch.worker].queue, cause.account, false);
 }
 
 std::vector<std::uint64_t> BatchRun::run() {
@@ -45,17 +45,17 @@ std::vector<std::uint64_t> BatchRun::pass(bool isTrial) {
   std::list<Replica> held;
   hold(held);
   turn = 0;
-  runSideBySide(lanes.size(), [&](std::size_t number) { runLane(number, isTrial); });
+  runSideBySide(workers.size(), [&](std::size_t number) { runWorker(number, isTrial); });
 
   BatchPlan::Batch &first = plan.batches[0];
-  Lane &lane = lanes[first.lane];
-  std::vector<std::uint64_t> results = KernelCall(first.plan, *lane.stream, cause.account, false)
+  Worker &worker = workers[first.worker];
+  std::vector<std::uint64_t> results = KernelCall(first.plan, *worker.queue, cause.account, false)
                                            .combine(states, uniforms, verdicts);
   if (isTrial)
     return results;
   try {
     for (std::size_t index = 0; index < plan.held.size(); ++index)
-      store(*lane.held[index], plan.held[index]);
+      store(*worker.held[index], plan.held[index]);
   } catch (const std::exception &error) {
     dataIsLost(describe(first.plan.footprint.model.loop) + " failed after it had changed data",
                error);
@@ -64,25 +64,26 @@ std::vector<std::uint64_t> BatchRun::pass(bool isTrial) {
 }
 
 void BatchRun::hold(std::list<Replica> &replicas) {
-  for (Lane &lane : lanes)
-    lane.held.clear();
+  for (Worker &worker : workers)
+    worker.held.clear();
   for (const BatchPlan::Batch &batch : plan.batches) {
-    Lane &lane = lanes[batch.lane];
-    if (lane.held.size() == plan.held.size())
+    Worker &worker = workers[batch.worker];
+    if (worker.held.size() == plan.held.size())
       continue;
     for (const Segment &segment : plan.held)
-      lane.held.push_back(&supply(replicas, segment, lane));
-    lane.stream->finish();
-    for (Lane &other : lanes)
-      if (&other != &lane && &other.device == &lane.device)
-        other.held = lane.held;
+      worker.held.push_back(&supply(replicas, segment, worker));
+    worker.queue->finish();
+    for (Worker &other : workers)
+      if (&other != &worker && &other.device == &worker.device)
+        other.held = worker.held;
   }
 }
 
-Replica &BatchRun::supply(std::list<Replica> &replicas, const Segment &segment, Lane &lane) const {
-  Replica &replica = replicas.emplace_back(lane.device, *lane.stream, segment.bytes, segment.bytes,
-                                           segment.base, segment.name);
-  replica.supply(segment.needed, segment.maybeWritten, *lane.stream, cause);
+Replica &BatchRun::supply(std::list<Replica> &replicas, const Segment &segment,
+                          Worker &worker) const {
+  Replica &replica = replicas.emplace_back(worker.device, *worker.queue, segment.bytes,
+                                           segment.bytes, segment.base, segment.name);
+  replica.supply(segment.needed, segment.maybeWritten, *worker.queue, cause);
   replica.valid.add(segment.certainlyWritten);
   replica.countData();
   return replica;
@@ -93,43 +94,43 @@ void BatchRun::store(Replica &replica, const Segment &segment) const {
   replica.writeBack(segment.bytes, cause.because("the loop runs in batches"));
 }
 
-void BatchRun::runLane(std::size_t number, bool isTrial) {
+void BatchRun::runWorker(std::size_t number, bool isTrial) {
   Stopwatch stopwatch;
   try {
     for (std::size_t batch = 0; batch < plan.batches.size() && !hasFailed; ++batch)
-      if (plan.batches[batch].lane == number)
-        runBatch(batch, lanes[number], isTrial);
+      if (plan.batches[batch].worker == number)
+        runBatch(batch, workers[number], isTrial);
   } catch (...) {
     std::lock_guard lock(mutex);
     hasFailed = true;
     turnEnded.notify_all();
     throw;
   }
-  lanes[number].seconds += stopwatch.seconds();
+  workers[number].seconds += stopwatch.seconds();
 }
 
-void BatchRun::runBatch(std::size_t number, Lane &lane, bool isTrial) {
+void BatchRun::runBatch(std::size_t number, Worker &worker, bool isTrial) {
   Plan &own = plan.batches[number].plan;
   std::list<Replica> passing;
   std::vector<Location> locations;
   for (const Segment &segment : own.demands.segments) {
     const Segment *held = plan.heldAround(segment);
     const Replica &replica =
-        held ? *lane.held[held - plan.held.data()] : supply(passing, segment, lane);
+        held ? *worker.held[held - plan.held.data()] : supply(passing, segment, worker);
     locations.push_back(
         {&replica.buffer(), replica.bufferBytes(), replica.offsetOf(segment.bytes.begin)});
   }
-  KernelCall call(own, *lane.stream, cause.account, false);
+  KernelCall call(own, *worker.queue, cause.account, false);
   call.place(locations);
 
-  if (plan.takesTurns && !awaitTurn(number, lane))
+  if (plan.takesTurns && !awaitTurn(number, worker))
     return;
   call.enqueue(uniforms, verdicts);
   call.readResults();
   states[number] = call.readStates();
-  lane.iterations += own.footprint.slice->count;
+  worker.iterations += own.footprint.slice->count;
   // The sequential loop stores nothing past an iteration that fails.
-  if (plan.mayBeUndone && !awaitTurn(number, lane))
+  if (plan.mayBeUndone && !awaitTurn(number, worker))
     return;
   if (plan.takesTurns || plan.mayBeUndone)
     endTurn();
@@ -143,11 +144,11 @@ void BatchRun::runBatch(std::size_t number, Lane &lane, bool isTrial) {
       store(*replica++, segment);
 }
 
-bool BatchRun::awaitTurn(std::size_t batch, Lane &lane) {
+bool BatchRun::awaitTurn(std::size_t batch, Worker &worker) {
   Stopwatch stopwatch;
   std::unique_lock lock(mutex);
   turnEnded.wait(lock, [&] { return turn == batch || hasFailed; });
-  lane.seconds -= stopwatch.seconds();
+  worker.seconds -= stopwatch.seconds();
   return !hasFailed;
 }
 
@@ -159,9 +160,9 @@ void BatchRun::endTurn() {
 
 Shares::Sample BatchRun::sampleOf(const Device &device) const {
   Shares::Sample sample;
-  for (const Lane &lane : lanes)
-    if (&lane.device == &device)
-      sample = {sample.iterations + lane.iterations, std::max(sample.seconds, lane.seconds)};
+  for (const Worker &worker : workers)
+    if (&worker.device == &device)
+      sample = {sample.iterations + worker.iterations, std::max(sample.seconds, worker.seconds)};
   return sample;
 }
 

@@ -23,10 +23,10 @@ public:
   Shares::Sample sampleOf(const Device &device) const;
 
 private:
-  struct Lane {
+  struct Worker {
     Device &device;
-    std::unique_ptr<Stream> stream;
-    /// One for each of the plan's held segments. The lanes of a device share them.
+    std::unique_ptr<Queue> queue;
+    /// One for each of the plan's held segments. The workers of a device share them.
     std::vector<Replica *> held{};
     std::uint64_t iterations = 0;
     double seconds = 0;
@@ -35,18 +35,18 @@ private:
   /// A trial stores nothing.
   std::vector<std::uint64_t> pass(bool isTrial);
   void hold(std::list<Replica> &replicas);
-  void runLane(std::size_t number, bool isTrial);
-  void runBatch(std::size_t number, Lane &lane, bool isTrial);
-  Replica &supply(std::list<Replica> &replicas, const Segment &segment, Lane &lane) const;
+  void runWorker(std::size_t number, bool isTrial);
+  void runBatch(std::size_t number, Worker &worker, bool isTrial);
+  Replica &supply(std::list<Replica> &replicas, const Segment &segment, Worker &worker) const;
   void store(Replica &replica, const Segment &segment) const;
   /// False if a batch has failed.
-  bool awaitTurn(std::size_t batch, Lane &lane);
+  bool awaitTurn(std::size_t batch, Worker &worker);
   void endTurn();
 
   BatchPlan &plan;
   Uniforms &uniforms;
   Cause cause;
-  std::vector<Lane> lanes;
+  std::vector<Worker> workers;
   /// By batch.
   std::vector<std::vector<std::byte>> states;
   /// Those of the first pass.

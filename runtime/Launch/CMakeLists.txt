@@ -1,9 +1,13 @@
 target_sources(tornado-runtime-objects PRIVATE
   BatchPlan.cpp
   BatchRun.cpp
+  CacheHints.cpp
   Demands.cpp
   EarlyStart.cpp
   Execution.cpp
+  FootprintFinder.cpp
+  FootprintSummary.cpp
+  Geometry.cpp
   Handover.cpp
   KeptExecution.cpp
   KernelCall.cpp
@@ -18,14 +22,10 @@ target_sources(tornado-runtime-objects PRIVATE
   Rivals.cpp
   RowPool.cpp
   RowTable.cpp
-  Schedule.cpp
   Shares.cpp
   SlicedLaunch.cpp
   Slicer.cpp
   Specialiser.cpp
-  Streams.cpp
-  Survey.cpp
-  Surveyor.cpp
   Units.cpp
   Variants.cpp
   Workspace.cpp)

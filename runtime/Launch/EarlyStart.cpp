@@ -8,9 +8,9 @@
 namespace tornado::runtime {
 
 /// An exit waits for it, so it needs no destructor.
-static Errand &earlyErrand() {
-  static Errand &errand = *new Errand;
-  return errand;
+static BackgroundJobs &earlyJobs() {
+  static BackgroundJobs &background = *new BackgroundJobs;
+  return background;
 }
 
 static void startNamedDevice() {
@@ -29,11 +29,11 @@ void startDriverEarly() {
       programsHooks().noticesDriver)
     return;
   if (settings().device != "auto")
-    earlyErrand().start({startNamedDevice});
+    earlyJobs().start({startNamedDevice});
   else
-    startDeviceIfItPaid(earlyErrand());
+    startDeviceIfItPaid(earlyJobs());
 }
 
-void finishEarlyStart() { earlyErrand().wait(); }
+void finishEarlyStart() { earlyJobs().wait(); }
 
 } // namespace tornado::runtime

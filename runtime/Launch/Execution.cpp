@@ -18,11 +18,11 @@ std::string describe(const bundle::Loop &loop) {
 
 Execution::Execution(Footprint footprint, Evaluator &evaluator, const Target &target,
                      const Options &options)
-    : plan(std::move(footprint), evaluator, target), device(options.device), stream(options.stream),
+    : plan(std::move(footprint), evaluator, target), device(options.device), queue(options.queue),
       residency(options.residency), cause(options.cause),
       // A task schedule may have been promised that all its kernels are built.
-      call(plan, stream, cause.account, !residency.tenant),
-      library(plan, {device.info(), stream, cause.account}) {
+      call(plan, queue, cause.account, !residency.scheduleId),
+      library(plan, {device.info(), queue, cause.account}) {
   for (const Segment &segment : plan.demands.segments)
     if (segment.isInPlace && plan.kernel.speculates)
       requireCopyable(segment.bytes, segment.name);
@@ -58,14 +58,14 @@ void Execution::bind() {
   std::vector<Location> locations;
   wrapped.clear();
   if (plan.demands.needsPool) {
-    pool.emplace(segments, residency, stream, device.info(), cause);
+    pool.emplace(segments, residency, queue, device.info(), cause);
     for (std::size_t offset : pool->offsets)
       locations.push_back({pool->buffer.get(), pool->sent.size(), std::int64_t(offset)});
     return call.place(locations);
   }
 
   auto bindAll = [&] {
-    return residency.bind(segments, device, stream, plan.target.properties.memoryLimit, cause);
+    return residency.bind(segments, device, queue, plan.target.properties.memoryLimit, cause);
   };
   try {
     bindings = bindAll();
@@ -86,7 +86,7 @@ void Execution::bind() {
     }
     std::size_t lead = bytes.begin % sizeof(std::int64_t);
     wrapped.push_back(
-        stream.wrap(pointerTo(bytes) - lead, lead + sizeOf(bytes), segments[index].isWritten));
+        queue.wrap(pointerTo(bytes) - lead, lead + sizeOf(bytes), segments[index].isWritten));
     locations.push_back({wrapped.back().get(), lead + sizeOf(bytes), std::int64_t(lead)});
   }
   call.place(locations);
@@ -100,10 +100,10 @@ std::vector<Execution::Backup> Execution::saveWhatMayBeUndone() {
     Replica *replica = bindings[index].replica;
     if (!replica || !segment.isWritten || !replica->dirty.meets(segment.bytes))
       continue;
-    Backup &backup = backups.emplace_back(
-        Backup{stream.allocate(sizeOf(segment.bytes)), replica, segment.bytes});
-    stream.copy(*backup.buffer, 0, replica->buffer(), replica->offsetOf(segment.bytes.begin),
-                sizeOf(segment.bytes));
+    Backup &backup =
+        backups.emplace_back(Backup{queue.allocate(sizeOf(segment.bytes)), replica, segment.bytes});
+    queue.copy(*backup.buffer, 0, replica->buffer(), replica->offsetOf(segment.bytes.begin),
+               sizeOf(segment.bytes));
   }
   return backups;
 }
@@ -111,8 +111,8 @@ std::vector<Execution::Backup> Execution::saveWhatMayBeUndone() {
 void Execution::undo(const std::vector<Backup> &backups) {
   try {
     for (const Backup &backup : backups)
-      stream.copy(backup.replica->buffer(), backup.replica->offsetOf(backup.bytes.begin),
-                  *backup.buffer, 0, sizeOf(backup.bytes));
+      queue.copy(backup.replica->buffer(), backup.replica->offsetOf(backup.bytes.begin),
+                 *backup.buffer, 0, sizeOf(backup.bytes));
   } catch (const DeviceError &error) {
     dataIsLost(describe(plan.footprint.model.loop) + " could not be undone", error);
   }
@@ -136,13 +136,13 @@ void Execution::run(Uniforms &uniforms, const Verdicts &earlier) {
   const std::vector<Segment> &segments = plan.demands.segments;
   for (std::size_t index = 0; index < bindings.size(); ++index)
     if (Replica *replica = bindings[index].replica)
-      replica->order(stream, segments[index].isWritten);
+      replica->order(queue, segments[index].isWritten);
   std::vector<Backup> backups = saveWhatMayBeUndone();
-  bool usesLibrary = library.isChosen(uniforms, !residency.tenant);
+  bool usesLibrary = library.isChosen(uniforms, !residency.scheduleId);
   if (settings().logKernels || settings().logPlan)
     log(usesLibrary);
 
-  std::uint64_t kernelsBefore = stream.kernelsQueued();
+  std::uint64_t kernelsBefore = queue.kernelsQueued();
   const std::vector<std::uint64_t> *words = nullptr;
   Verdicts verdicts;
   residency.hasQueuedWork = true;
@@ -158,7 +158,7 @@ void Execution::run(Uniforms &uniforms, const Verdicts &earlier) {
     undo(backups);
     throw;
   } catch (const std::exception &error) {
-    if (stream.kernelsQueued() != kernelsBefore && writesOnlyCopy())
+    if (queue.kernelsQueued() != kernelsBefore && writesOnlyCopy())
       dataIsLost(describe(plan.footprint.model.loop) + " failed after it had changed data", error);
     undo({});
     throw;
@@ -188,7 +188,7 @@ void Execution::noteWrites() {
     if (segments[index].isInPlace) {
       // A failure has to throw here, because `wait` knows only of losses on a device.
       if (segments[index].isWritten)
-        stream.finish();
+        queue.finish();
       continue;
     }
     if (settledAt != residency.changes.generation())
@@ -199,7 +199,7 @@ void Execution::noteWrites() {
   if (usedHostMemory || plan.target.properties.mode == Mode::Blocking)
     residency.wait(cause);
   else if (plan.target.properties.mode == Mode::OutOfOrder)
-    stream.start();
+    queue.start();
   pool.reset();
   wrapped.clear();
   settledAt =
@@ -209,11 +209,11 @@ void Execution::noteWrites() {
 void Execution::prepareSlice() {
   for (std::size_t index = 0; index < bindings.size(); ++index)
     if (Replica *replica = bindings[index].replica)
-      replica->order(stream, plan.demands.segments[index].isWritten);
+      replica->order(queue, plan.demands.segments[index].isWritten);
   sliceBackups = saveWhatMayBeUndone();
   if (settings().logKernels || settings().logPlan)
     log(false);
-  kernelsBeforeSlice = stream.kernelsQueued();
+  kernelsBeforeSlice = queue.kernelsQueued();
   residency.hasQueuedWork = true;
 }
 
@@ -231,7 +231,7 @@ void Execution::keepSlice() {
 }
 
 void Execution::undoSlice(const std::exception *error) {
-  if (error && stream.kernelsQueued() != kernelsBeforeSlice && writesOnlyCopy())
+  if (error && queue.kernelsQueued() != kernelsBeforeSlice && writesOnlyCopy())
     dataIsLost(describe(plan.footprint.model.loop) + " failed after it had changed data", *error);
   if (error)
     sliceBackups.clear();

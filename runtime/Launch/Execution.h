@@ -13,7 +13,7 @@ class Execution {
 public:
   struct Options {
     Device &device;
-    Stream &stream;
+    Queue &queue;
     Residency &residency;
     Cause cause;
   };
@@ -61,7 +61,7 @@ private:
   void log(bool usesLibrary);
 
   Device &device;
-  Stream &stream;
+  Queue &queue;
   Residency &residency;
   Cause cause;
   KernelCall call;

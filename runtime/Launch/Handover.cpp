@@ -11,17 +11,17 @@ void recallLeftovers(const Footprint &footprint, Residency &residency, const Cau
 
 void Handover::results() const {
   Residency &residency = workspace.residency;
-  for (const bundle::Result &result : surveyor.model.kernel.results)
+  for (const bundle::Result &result : finder.model.kernel.results)
     if (std::uintptr_t address = residency.empty() ? 0 : uniforms.valueOf(result.address))
       residency.write(ByteRange{address, address + result.size}, cause);
 }
 
 bool Handover::footprint() const {
-  if (!hasFootprint || surveyor.model.kernel.mayFail)
+  if (!hasFootprint || finder.model.kernel.mayFail)
     return false;
-  const Survey *known = nullptr;
+  const FootprintSummary *known = nullptr;
   try {
-    known = &surveyor.currentSurvey();
+    known = &finder.currentSummary();
   } catch (const Fallback &) {
     return false;
   }
@@ -37,10 +37,10 @@ bool Handover::footprint() const {
 
 void Handover::leftovers() const {
   Residency &residency = workspace.residency;
-  if (!residency.tenant || residency.empty() || !hasFootprint)
+  if (!residency.scheduleId || residency.empty() || !hasFootprint)
     return;
   try {
-    recallLeftovers(surveyor.footprint(), residency, cause);
+    recallLeftovers(finder.footprint(), residency, cause);
   } catch (const Fallback &) {
     return;
   }

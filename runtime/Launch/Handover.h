@@ -1,7 +1,7 @@
 #ifndef TORNADO_RUNTIME_LAUNCH_HANDOVER_H
 #define TORNADO_RUNTIME_LAUNCH_HANDOVER_H
 
-#include "Launch/Surveyor.h"
+#include "Launch/FootprintFinder.h"
 #include "Launch/Workspace.h"
 
 namespace tornado::runtime {
@@ -16,7 +16,7 @@ struct Handover {
 
   Workspace &workspace;
   Uniforms &uniforms;
-  Surveyor &surveyor;
+  FootprintFinder &finder;
   Cause cause;
   /// Whether the loop has a kernel and iterations.
   bool hasFootprint;

@@ -31,11 +31,11 @@ Verdicts verdictsIn(const Plan &plan, std::span<const std::uint64_t> words) {
                                                         : Verdicts();
 }
 
-KernelCall::KernelCall(Plan &plan, Stream &stream, Account account, bool maySpecialise)
-    : plan(plan), kernel(plan.kernel), stream(stream), account(account),
+KernelCall::KernelCall(Plan &plan, Queue &queue, Account account, bool maySpecialise)
+    : plan(plan), kernel(plan.kernel), queue(queue), account(account),
       specialiser(plan, maySpecialise && !plan.footprint.slice), options(plan.buildOptions()),
       run(&kernelNamed("run")) {
-  if (!plan.isExplicit() && run->maxGroupSize() < plan.schedule.groupSize()) {
+  if (!plan.isExplicit() && run->maxGroupSize() < plan.geometry.groupSize()) {
     plan.limitGroup(run->maxGroupSize());
     options = plan.buildOptions();
     run = &kernelNamed("run");
@@ -45,7 +45,7 @@ KernelCall::KernelCall(Plan &plan, Stream &stream, Account account, bool maySpec
       mergedBytes = std::max<std::size_t>(mergedBytes, plan.arrays[index].sideSize);
   merge = mergedBytes ? &kernelNamed("merge") : nullptr;
   count = kernel.carried == bundle::Carried::Scan ? &kernelNamed("count") : nullptr;
-  recordVariants(account, {.workItems = plan.schedule.items()});
+  recordVariants(account, {.workItems = plan.geometry.items()});
   deliversResults = plan.finishesItself();
   finish = kernel.stateBytes && !deliversResults ? &kernelNamed("finish") : nullptr;
 
@@ -58,13 +58,13 @@ KernelCall::KernelCall(Plan &plan, Stream &stream, Account account, bool maySpec
   values.resize(slots.size());
   parameters.resize(roundUp(size, 8));
   if (kernel.parametersInBuffer)
-    parameterBuffer = stream.allocate(parameters.size());
+    parameterBuffer = queue.allocate(parameters.size());
   results.resize(1 + std::ranges::count(kernel.results, bundle::none, &bundle::Result::value) +
                  plan.verdictCount);
 }
 
 Kernel &KernelCall::kernelNamed(const char *name) {
-  return stream.kernel(kernel.source, plan.footprint.model.sourceHash, options, name, account);
+  return queue.kernel(kernel.source, plan.footprint.model.sourceHash, options, name, account);
 }
 
 void KernelCall::place(std::span<const Location> segments) {
@@ -76,7 +76,7 @@ void KernelCall::place(std::span<const Location> segments) {
     location.offset += std::int64_t(pointer - plan.demands.segments[index].bytes.begin);
     return location;
   };
-  std::size_t size = 0, items = plan.schedule.items();
+  std::size_t size = 0, items = plan.geometry.items();
   zeroed.clear();
   auto reserve = [&](std::size_t bytes, std::size_t zeroBytes) {
     zeroed.push_back({size, size + zeroBytes});
@@ -88,8 +88,8 @@ void KernelCall::place(std::span<const Location> segments) {
   ticketPlace = reserve(plan.replaysHugeTerms ? sizeof(std::uint32_t) : 0, 0);
   logPlace = kernel.outputs.empty() ? 0 : reserve(8 * std::size_t(bundle::logWords), 8);
   // A scan's totals follow the partial results.
-  partials = reserve(plan.schedule.groups() * kernel.stateBytes * (count ? 2 : 1), 0);
-  if (const auto &phases = plan.schedule.phases)
+  partials = reserve(plan.geometry.groups() * kernel.stateBytes * (count ? 2 : 1), 0);
+  if (const auto &phases = plan.geometry.phases)
     slices = reserve((items >> phases->teamBits) * phases->sliceBytes, 0);
 
   tableBytes = 0;
@@ -138,12 +138,12 @@ void KernelCall::place(std::span<const Location> segments) {
     throw Fallback(Fallback::Kind::Surprising,
                    "its private arrays do not fit the device [tornado-device]");
   if (!work || size != workBytes) {
-    std::unique_ptr<Buffer> made = stream.allocate(size);
+    std::unique_ptr<Buffer> made = queue.allocate(size);
     // Each launch leaves its count of groups at zero.
     if (deliversResults)
-      stream.zero(*made, arrivalsOffset, sizeof(std::uint32_t));
+      queue.zero(*made, arrivalsOffset, sizeof(std::uint32_t));
     if (plan.replaysHugeTerms)
-      stream.zero(*made, ticketPlace, sizeof(std::uint32_t));
+      queue.zero(*made, ticketPlace, sizeof(std::uint32_t));
     work = std::move(made);
     workBytes = size;
     tabledOffsets.clear();
@@ -157,7 +157,7 @@ void KernelCall::place(std::span<const Location> segments) {
         std::vector<Row> table =
             tableOfRows(kernel.arrays[index], plan.footprint.arrays[index],
                         [&](ByteRange bytes) { return locate(bytes.begin, bytes).offset; });
-        stream.write(*work, arrays[index].low, table.data(), {table.size() * sizeof(Row)});
+        queue.write(*work, arrays[index].low, table.data(), {table.size() * sizeof(Row)});
       }
   tabledOffsets = std::move(offsets);
 
@@ -194,7 +194,7 @@ std::uint64_t KernelCall::valueOf(const bundle::Parameter &parameter) const {
   Index index = parameter.index;
   switch (parameter.kind) {
   case Field::Count:
-    return index < plan.schedule.counts.size() ? plan.schedule.counts[index] : 1;
+    return index < plan.geometry.counts.size() ? plan.geometry.counts[index] : 1;
   case Field::Origin:
     return arrays[index].origin;
   case Field::Low:
@@ -206,7 +206,7 @@ std::uint64_t KernelCall::valueOf(const bundle::Parameter &parameter) const {
   case Field::SideSize:
     return arrays[index].sideSize;
   case Field::Items:
-    return plan.schedule.items();
+    return plan.geometry.items();
   case Field::Skipped:
     return plan.footprint.slice ? plan.footprint.slice->first : 0;
   case Field::StampBase:
@@ -255,7 +255,7 @@ void KernelCall::setParameters(Uniforms &uniforms, const Verdicts &verdicts) {
     else if (own.kind == Field::Ticket && plan.replaysHugeTerms)
       storeNumber(fields + slots[index].offset, ticket = ticket % UINT32_MAX + 1, own.size);
   if (parameterBuffer)
-    stream.write(*parameterBuffer, 0, parameters.data(), {parameters.size()});
+    queue.write(*parameterBuffer, 0, parameters.data(), {parameters.size()});
 }
 
 std::size_t KernelCall::groupFor(const Kernel &other) const {
@@ -265,41 +265,41 @@ std::size_t KernelCall::groupFor(const Kernel &other) const {
 void KernelCall::enqueue(Uniforms &uniforms, const Verdicts &verdicts) {
   setParameters(uniforms, verdicts);
   for (ByteRange range : zeroed)
-    stream.zero(*work, range.begin, sizeOf(range));
+    queue.zero(*work, range.begin, sizeOf(range));
 
   // A merge may find a fault after the results have left.
-  if (const Buffer *mailbox =
-          deliversResults && !merge ? stream.mailbox(8 * results.size()) : nullptr)
-    arguments.back() = resultBuffer = mailbox;
+  if (const Buffer *mapped =
+          deliversResults && !merge ? queue.resultBuffer(8 * results.size()) : nullptr)
+    arguments.back() = resultBuffer = mapped;
 
   Kernel *specialised = verdicts.empty()
-                            ? specialiser.kernelFor(values, stream, account)
-                            : &stream.kernel(kernel.source, plan.footprint.model.sourceHash,
-                                             options + " -DSECOND_PASS", "run", account);
+                            ? specialiser.kernelFor(values, queue, account)
+                            : &queue.kernel(kernel.source, plan.footprint.model.sourceHash,
+                                            options + " -DSECOND_PASS", "run", account);
   if (count)
-    stream.run(*count, std::span(arguments).first(arguments.size() - deliversResults),
-               plan.schedule.grid, account);
-  stream.run(specialised ? *specialised : *run, arguments, plan.schedule.grid, account);
-  if (plan.schedule.waves > 1)
+    queue.run(*count, std::span(arguments).first(arguments.size() - deliversResults),
+              plan.geometry.grid, account);
+  queue.run(specialised ? *specialised : *run, arguments, plan.geometry.grid, account);
+  if (plan.geometry.waves > 1)
     enqueueLaterWaves(specialised ? *specialised : *run);
   if (merge) {
     std::size_t groups =
         std::min<std::size_t>(mergedBytes / groupFor(*merge) + 1, plan.target.device.computeUnits);
-    stream.run(*merge, std::span(arguments).first(arguments.size() - deliversResults),
-               {{groups, 1, 1}, {groupFor(*merge), 1, 1}}, account);
+    queue.run(*merge, std::span(arguments).first(arguments.size() - deliversResults),
+              {{groups, 1, 1}, {groupFor(*merge), 1, 1}}, account);
   }
   if (finish && !plan.footprint.slice)
-    enqueueFinish(work.get(), std::int64_t(plan.schedule.groups()));
+    enqueueFinish(work.get(), std::int64_t(plan.geometry.groups()));
 }
 
 void KernelCall::enqueueLaterWaves(Kernel &wave) {
   auto parameter = std::ranges::find(kernel.parameters, Field::Wave, &bundle::Parameter::kind);
   const Slot &slot = slots.at(parameter - kernel.parameters.begin());
-  for (std::uint64_t number = 1; number < plan.schedule.waves; ++number) {
+  for (std::uint64_t number = 1; number < plan.geometry.waves; ++number) {
     storeNumber(&parameters[slot.offset], number, slot.size);
     if (parameterBuffer)
-      stream.write(*parameterBuffer, 0, parameters.data(), {parameters.size()});
-    stream.run(wave, arguments, plan.schedule.grid, account);
+      queue.write(*parameterBuffer, 0, parameters.data(), {parameters.size()});
+    queue.run(wave, arguments, plan.geometry.grid, account);
   }
   storeNumber(&parameters[slot.offset], 0, slot.size);
 }
@@ -309,13 +309,13 @@ void KernelCall::enqueueFinish(const Buffer *states, std::int64_t groups) {
                                     std::as_bytes(std::span(&groups, 1))};
   if (parameterBuffer)
     own[0] = parameterBuffer.get();
-  stream.run(*finish, own, {{1, 1, 1}, {groupFor(*finish), 1, 1}}, account);
+  queue.run(*finish, own, {{1, 1, 1}, {groupFor(*finish), 1, 1}}, account);
 }
 
 std::vector<std::byte> KernelCall::readStates() {
-  std::vector<std::byte> states(plan.schedule.groups() * kernel.stateBytes);
-  stream.read(*work, partials, states.data(), {states.size()});
-  stream.finish();
+  std::vector<std::byte> states(plan.geometry.groups() * kernel.stateBytes);
+  queue.read(*work, partials, states.data(), {states.size()});
+  queue.finish();
   return states;
 }
 
@@ -333,27 +333,27 @@ KernelCall::combine(std::span<const std::vector<std::byte>> states, Uniforms &un
     }
   arrays.resize(plan.arrays.size());
   partials = std::int64_t(roundUp(8 * results.size(), 64));
-  std::unique_ptr<Buffer> buffer = stream.allocate(partials + all.size());
-  stream.write(*buffer, partials, all.data(), {all.size()});
+  std::unique_ptr<Buffer> buffer = queue.allocate(partials + all.size());
+  queue.write(*buffer, partials, all.data(), {all.size()});
   setPlacedParameters();
   setParameters(uniforms, verdicts);
   enqueueFinish(buffer.get(), std::int64_t(all.size() / kernel.stateBytes));
-  stream.read(*buffer, bundle::resultsOffset, results.data() + 1, {(results.size() - 1) * 8});
-  stream.finish();
+  queue.read(*buffer, bundle::resultsOffset, results.data() + 1, {(results.size() - 1) * 8});
+  queue.finish();
   return results;
 }
 
 void KernelCall::readOutput() {
   output = {};
   std::uint32_t used = 0;
-  stream.read(*work, logPlace, &used, {sizeof used});
+  queue.read(*work, logPlace, &used, {sizeof used});
   if (used == 0)
     return;
   // A later slice may yet fail, and a check has the host run the loop as well.
   if (plan.footprint.slice || settings().checks.any())
     throw Fallback(Fallback::Kind::Failure, "an iteration printed [tornado-failing-path]");
   std::vector<std::uint64_t> words(std::min(used, bundle::logWords - 1));
-  stream.read(*work, logPlace + 8, words.data(), {8 * words.size()});
+  queue.read(*work, logPlace + 8, words.data(), {8 * words.size()});
   output = OutputLog(kernel, words);
 }
 
@@ -361,7 +361,7 @@ const std::vector<std::uint64_t> &KernelCall::readResults() {
   // The first word is the fault.
   std::size_t first = !plan.mayBeUndone;
   if (first < results.size())
-    stream.read(*resultBuffer, first * 8, &results[first], {(results.size() - first) * 8});
+    queue.read(*resultBuffer, first * 8, &results[first], {(results.size() - first) * 8});
   switch (bundle::Fault(results[0])) {
   case bundle::Fault::None:
     if (!kernel.outputs.empty())
@@ -414,7 +414,7 @@ std::string KernelCall::describe() const {
     return std::to_string(sizes[0]) + 'x' + std::to_string(sizes[1]) + 'x' +
            std::to_string(sizes[2]);
   };
-  return triple(plan.schedule.grid.groups) + " groups of " + triple(plan.schedule.grid.groupSize) +
+  return triple(plan.geometry.grid.groups) + " groups of " + triple(plan.geometry.grid.groupSize) +
          ", " + describeMapping(plan) + ", built with " + options;
 }
 

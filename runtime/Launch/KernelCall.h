@@ -27,7 +27,7 @@ Verdicts verdictsIn(const Plan &plan, std::span<const std::uint64_t> words);
 class KernelCall {
 public:
   /// Builds the kernels, which may narrow the plan's groups.
-  KernelCall(Plan &plan, Stream &stream, Account account, bool maySpecialise);
+  KernelCall(Plan &plan, Queue &queue, Account account, bool maySpecialise);
 
   /// Lays out the work buffer. Throws Fallback.
   void place(std::span<const Location> segments);
@@ -76,7 +76,7 @@ private:
 
   Plan &plan;
   const bundle::Kernel &kernel;
-  Stream &stream;
+  Queue &queue;
   Account account;
   Specialiser specialiser;
   std::string options;
@@ -91,7 +91,8 @@ private:
   std::size_t tableBytes = 0;
   std::vector<std::int64_t> tabledOffsets;
   std::unique_ptr<Buffer> work, parameterBuffer;
-  /// Whether the kernel has a last argument for the results and the fault: `work` or a mailbox.
+  /// Whether the kernel has a last argument for the results and the fault: `work` or a result
+  /// buffer.
   bool deliversResults = false;
   const Buffer *resultBuffer = nullptr;
   std::vector<Slot> slots;

@@ -24,8 +24,8 @@ HostPasses::Key keyOf(const LaunchRequest &request) {
   return {request.loop.unit, request.loop.model.loop.site, request.instance};
 }
 
-const char *obstacleOf(tornado_wish wish) {
-  switch (wish) {
+const char *obstacleOf(tornado_clearance clearance) {
+  switch (clearance) {
   case TORNADO_CANCELLABLE:
     return "OMP_CANCELLATION lets threads leave its team early [tornado-synchronisation]";
   case TORNADO_OTHER_THREADS:
@@ -46,8 +46,8 @@ public:
         workspace(workspace), residency(workspace.residency), request(request),
         model(request.loop.model), loop(model.loop), site(site),
         cause{site.account, loop.file, loop.line, "the loop needs it"},
-        surveyor(model, request.arguments, uniforms, site.surveys, launcher.key) {
-    surveyor.mayRace = request.outlook;
+        finder(model, request.arguments, uniforms, site.summaries, launcher.key) {
+    finder.mayRace = request.outlook;
     workspace.cause = cause.because("the loop's launch depends on it");
   }
 
@@ -68,22 +68,22 @@ public:
 
 private:
   bool choose() {
-    if (!loop.refusal.empty() && request.wish == TORNADO_UNWANTED) {
+    if (!loop.refusal.empty() && request.clearance == TORNADO_UNWANTED) {
       workspace.flush(cause.because(hostRunsIt));
       return reportHost(unwanted);
     }
     if (!loop.refusal.empty()) {
-      site.staysQuietly = !isObserved() && !request.rehearsal;
+      site.staysQuietly = !isObserved() && !request.dryRun;
       throw Fallback(loop.instance == bundle::otherInstances ? Fallback::Kind::Surprising
                                                              : Fallback::Kind::Expected,
                      loop.refusal);
     }
-    if (request.wish == TORNADO_DOUBTED)
+    if (request.clearance == TORNADO_DOUBTED)
       throw Fallback(Fallback::Kind::Surprising,
                      request.doubt + std::string(" [tornado-compilers-differ]"));
     // The team has not met, so the glue has handed over no variables.
-    if (request.wish == TORNADO_CANCELLABLE)
-      throw Fallback(Fallback::Kind::Expected, obstacleOf(request.wish));
+    if (request.clearance == TORNADO_CANCELLABLE)
+      throw Fallback(Fallback::Kind::Expected, obstacleOf(request.clearance));
     if (!request.arguments.haveSizes(loop.objectSizes))
       throw Fallback(Fallback::Kind::Surprising,
                      "a variable has another size for the host compiler "
@@ -100,14 +100,14 @@ private:
       handover().results();
       return false;
     }
-    if (request.wish == TORNADO_UNWANTED)
+    if (request.clearance == TORNADO_UNWANTED)
       return chooseHost(unwanted);
     if (!request.outlook)
-      site.threadsDiffered = request.wish == TORNADO_THREADS_DIFFER;
+      site.threadsDiffered = request.clearance == TORNADO_THREADS_DIFFER;
     if (site.threadsDiffered)
       return fallBack({Fallback::Kind::Expected, obstacleOf(TORNADO_THREADS_DIFFER)});
-    if (request.wish != TORNADO_WANTED)
-      return fallBack({Fallback::Kind::Expected, obstacleOf(request.wish)});
+    if (request.clearance != TORNADO_WANTED)
+      return fallBack({Fallback::Kind::Expected, obstacleOf(request.clearance)});
     if (site.runsToSkip > 0) {
       --site.runsToSkip;
       return giveWay();
@@ -126,8 +126,8 @@ private:
                      "its counter would wrap round before it ends [tornado-trip-count]");
     if (const char *obstacle = request.loop.reals.obstacleInThread())
       return fallBack({Fallback::Kind::Surprising, obstacle});
-    if (request.rehearsal)
-      return rehearse();
+    if (request.dryRun)
+      return runDry();
     if (request.outlook)
       return place();
     if (!site.isAutomatic || !site.properties.kernel.file.empty())
@@ -148,8 +148,8 @@ private:
     bool isTask = request.scope && !request.scope->task.empty();
     std::size_t loadsOfCount = uniforms.loads.size();
     placement.emplace(Placement::Context{request.loop.placement, site.placement, workspace.ledger,
-                                         isTask ? nullptr : &workspace.errand,
-                                         request.custody && trips < site.tripsInBatches},
+                                         isTask ? nullptr : &workspace.background,
+                                         request.guardedCaller && trips < site.tripsInBatches},
                       uniforms, request.arguments);
     if (placement->isTiny() && residency.empty()) {
       overhead.leaveOutOfBudget();
@@ -163,7 +163,7 @@ private:
       request.outlook->isLong = true;
     if (placement->isOverBudget([&] { return residency.bytesOnDevices().bytes(); }))
       return retreat(isTask);
-    if (placement->isTiny() && !surveyor.survey().meets(residency))
+    if (placement->isTiny() && !finder.summary().meets(residency))
       return placeOnHost();
     // Otherwise one saving would count twice, and pay for kernels that will not be used.
     if (residency.empty() && isPartOfWaitingFusion())
@@ -213,13 +213,13 @@ private:
   bool placeOnHost() {
     site.staysQuietly = Placement::lacksDevice() && !isObserved();
     chooseHost(placement->whyHost());
-    Errand *errand =
-        !request.custody && workspace.hasNoticeableErrand() ? &workspace.errand : nullptr;
+    BackgroundJobs *background =
+        !request.guardedCaller && workspace.hasNoticeableJob() ? &workspace.background : nullptr;
     bool holdsParts = !loop.parts.empty() && placement->isFavoured();
-    if (std::optional<HostRun> timed = placement->timeHost(); timed || errand || holdsParts) {
+    if (std::optional<HostRun> timed = placement->timeHost(); timed || background || holdsParts) {
       Awaited &run = awaitHost();
       run.timed = timed;
-      run.errand = errand;
+      run.background = background;
       run.holdsParts = holdsParts;
     }
     return false;
@@ -240,16 +240,16 @@ private:
 
   KeptExecution *findKept() {
     refuseRivalThreads(loop);
-    return site.executions.find(surveyor.run(), residency, workspace);
+    return site.executions.find(finder.run(), residency, workspace);
   }
 
   /// While all is on the host, a loop whose arguments keep changing makes do with an earlier
-  /// survey for most of its runs.
+  /// summary for most of its runs.
   DataNeeds needsOfData() {
-    if (residency.empty() && !site.surveys.empty() && !surveyor.keptSurvey() &&
-        !placement->canAffordSurvey())
-      return site.surveys.front().needsIn(residency);
-    return surveyor.survey().needsIn(residency);
+    if (residency.empty() && !site.summaries.empty() && !finder.keptSummary() &&
+        !placement->canAffordSummary())
+      return site.summaries.front().needsIn(residency);
+    return finder.summary().needsIn(residency);
   }
 
   Device &device() {
@@ -263,34 +263,35 @@ private:
     return *site.choice->device;
   }
 
-  bool rehearse() {
+  bool runDry() {
     const DeviceInfo &info = device().info();
-    Footprint taken = surveyor.takeFootprint();
-    (*request.rehearsal)(
+    Footprint taken = finder.takeFootprint();
+    (*request.dryRun)(
         request.loop, info,
-        Plan(std::move(taken), surveyor.evaluator(), {info, site.properties}).buildOptions());
+        Plan(std::move(taken), finder.evaluator(), {info, site.properties}).buildOptions());
     return true;
   }
 
-  Stream &streamOn(Device &chosen) {
+  Queue &queueOn(Device &chosen) {
     unsigned position =
         request.scope && !request.scope->task.empty() ? request.scope->position : loop.site;
-    return residency.stream(chosen, laneFor(site.properties, position));
+    return residency.queue(chosen, queueNumberFor(site.properties, position));
   }
 
   /// False if the hand-written kernel is for another device.
   bool runReplacement() {
-    workspace.errand.wait();
+    workspace.background.wait();
     Device &chosen = device();
     if (!site.replacement && !Replacement::isMeantFor(chosen, site.properties.kernel))
       return false;
     if (!site.replacement)
       site.replacement =
-          std::make_unique<Replacement>(model, site.properties, chosen, streamOn(chosen), cause);
+          std::make_unique<Replacement>(model, site.properties, chosen, queueOn(chosen), cause);
     site.replacement->run(
-        {workspace, request.arguments, uniforms, surveyor.key(),
-         [&](ByteRange bytes) { return request.custody && request.custody->covers(bytes); }});
-    if (!request.custody)
+        {workspace, request.arguments, uniforms, finder.key(), [&](ByteRange bytes) {
+           return request.guardedCaller && request.guardedCaller->covers(bytes);
+         }});
+    if (!request.guardedCaller)
       residency.wait(cause);
     recordDeviceRun(site.account, chosen.info().label);
     return true;
@@ -298,10 +299,10 @@ private:
 
   KeptExecution &makeExecution() {
     Device &chosen = device();
-    Footprint taken = surveyor.takeFootprint();
-    return site.executions.add(surveyor.run(), std::move(taken), surveyor.evaluator(),
+    Footprint taken = finder.takeFootprint();
+    return site.executions.add(finder.run(), std::move(taken), finder.evaluator(),
                                Target{chosen.info(), site.properties},
-                               Execution::Options{chosen, streamOn(chosen), residency, cause});
+                               Execution::Options{chosen, queueOn(chosen), residency, cause});
   }
 
   void execute(KeptExecution &kept, bool isNew) {
@@ -312,22 +313,22 @@ private:
     else
       kept.execution.bind();
     if (isNew) {
-      workspace.remember(surveyor.evaluator().scanned);
+      workspace.remember(finder.evaluator().scanned);
       kept.date(residency);
     }
     kept.execution.run(uniforms);
     noteDeviceRun(plan.target.device);
     if (!placement)
-      return release(plan, request.custody);
+      return release(plan, request.guardedCaller);
 
     // The ledger leaves out a device that works in place, so what that copies counts as its time.
     if (!placement->movesData())
-      release(plan, plan.mayBeUndone ? nullptr : request.custody);
+      release(plan, plan.mayBeUndone ? nullptr : request.guardedCaller);
     if (placement->timesDevice())
       residency.wait(cause);
     placement->deviceRan(isNew, secondsToSend);
     if (placement->movesData())
-      release(plan, request.custody);
+      release(plan, request.guardedCaller);
   }
 
   void noteDeviceRun(const DeviceInfo &info) {
@@ -341,35 +342,37 @@ private:
   bool runInSlices() {
     SlicedLaunch sliced(
         site, device(),
-        {workspace, model, request.loop.reals, request.arguments, uniforms, surveyor.key(), cause});
+        {workspace, model, request.loop.reals, request.arguments, uniforms, finder.key(), cause});
     if (!sliced.repeat()) {
-      const Footprint &whole = surveyor.footprint();
-      if (!sliced.run(whole, surveyor.evaluator()))
+      const Footprint &whole = finder.footprint();
+      if (!sliced.run(whole, finder.evaluator()))
         return false;
     }
     noteDeviceRun(*sliced.used.front());
     for (const DeviceInfo *info : sliced.used)
       recordDeviceUse(site.account, info->label);
     for (const Plan *plan : sliced.resident)
-      release(*plan, request.custody);
+      release(*plan, request.guardedCaller);
     return true;
   }
 
   /// Gives the host what cannot stay on the device.
-  void release(const Plan &plan, const Custody *custody) {
+  void release(const Plan &plan, const GuardedCaller *guardedCaller) {
     for (const Segment &segment : plan.demands.segments)
       if (segment.isInPlace && segment.isWritten && residency.meets(segment.bytes))
         residency.discard(segment.bytes);
-      else if (!(custody && custody->covers(segment.bytes)) && residency.meets(segment.bytes))
+      else if (!(guardedCaller && guardedCaller->covers(segment.bytes)) &&
+               residency.meets(segment.bytes))
         residency.mayWrite(segment.bytes,
-                           cause.because(custody ? "it is a temporary, or within reach at any time"
-                                                 : "it cannot stay after this loop"));
-    if (!custody)
+                           cause.because(guardedCaller
+                                             ? "it is a temporary, or within reach at any time"
+                                             : "it cannot stay after this loop"));
+    if (!guardedCaller)
       residency.wait(cause);
   }
 
   Handover handover() {
-    return {workspace, uniforms, surveyor, cause.because(hostRunsIt), trips > 0};
+    return {workspace, uniforms, finder, cause.because(hostRunsIt), trips > 0};
   }
 
   /// A fusion's own loops come next, and see to their data themselves.
@@ -400,13 +403,13 @@ private:
 
   bool reportHost(std::string_view reason) {
     recordHostRun(site.account, reason);
-    if (site.account.loop && !request.rehearsal)
+    if (site.account.loop && !request.dryRun)
       awaitHost().profiled = {site.account, secondsNow()};
     if (settings().logFallback)
       logLine(describe(loop) + " runs on the host: " + std::string(reason));
     if (settings().logPlan)
       logStep("run " + describe(loop) + " on the host");
-    return request.rehearsal != nullptr;
+    return request.dryRun != nullptr;
   }
 
   bool fallBack(const Fallback &fallback) {
@@ -438,7 +441,7 @@ private:
   const bundle::Loop &loop;
   Site &site;
   Cause cause;
-  Surveyor surveyor;
+  FootprintFinder finder;
   std::optional<Placement> placement;
   std::uint64_t trips = 0;
 };
@@ -462,7 +465,7 @@ bool Launcher::launch(Workspace &workspace, const LaunchRequest &request) {
   Site &site = workspace.siteOf(request.loop, request.scope);
   quietRuns += site.isAutomatic || site.isOnHost || (site.choice && !site.choice->device);
   passes.revoke(keyOf(request));
-  if (!workspace.isBusy() && !request.rehearsal && staysOnHost(site, request))
+  if (!workspace.isBusy() && !request.dryRun && staysOnHost(site, request))
     return false;
   bool isDone = shielded([&] { return Run(*this, workspace, site, request).run(); });
   if (isDone) {
@@ -482,8 +485,8 @@ void Launcher::finishHostRun(const tornado_unit &unit, unsigned site) {
   if (found->profiled.account.loop)
     shielded(
         [&] { recordHostTime(found->profiled.account, secondsNow() - found->profiled.start); });
-  if (found->errand)
-    found->errand->wait();
+  if (found->background)
+    found->background->wait();
   onHost.erase(found, onHost.end());
 }
 

@@ -8,16 +8,16 @@
 namespace tornado::runtime {
 
 /// Tells whether the runtime will hear of all that the host does to a range from now on.
-class Custody {
+class GuardedCaller {
 public:
   virtual bool covers(ByteRange bytes) const = 0;
 
 protected:
-  ~Custody() = default;
+  ~GuardedCaller() = default;
 };
 
 /// Is told of a kernel that would have run.
-using Rehearsal =
+using DryRun =
     std::function<void(const LoadedLoop &, const DeviceInfo &, const std::string &options)>;
 
 /// What placement says of a run that has to stay on the host.
@@ -31,11 +31,11 @@ struct Outlook {
 struct LaunchRequest {
   LoadedLoop &loop;
   Arguments arguments;
-  tornado_wish wish = TORNADO_WANTED;
+  tornado_clearance clearance = TORNADO_WANTED;
   const Scope *scope = nullptr;
   /// Null if nothing can stay on the device.
-  const Custody *custody = nullptr;
-  const Rehearsal *rehearsal = nullptr;
+  const GuardedCaller *guardedCaller = nullptr;
+  const DryRun *dryRun = nullptr;
   /// The reason for `TORNADO_DOUBTED`.
   const char *doubt = "";
   /// Not null if other threads have begun the loop on the host.
@@ -81,7 +81,7 @@ private:
     const LoadedLoop *loop;
     std::optional<HostRun> timed;
     /// To wait for, because no guard will.
-    Errand *errand = nullptr;
+    BackgroundJobs *background = nullptr;
     /// Whether it is a fusion that lacks only its set-up, so that its loops stay on the host.
     bool holdsParts = false;
     struct {

@@ -25,10 +25,10 @@ LibraryVariant::LibraryVariant(const Plan &plan, const Routine::Venue &venue)
     : plan(plan), venue(venue) {
   recordVariants(venue.account, {.hasLibrary = plan.kernel.product.left != none});
   // Tiles have been chosen only if the arrays are distinct, and each point has its own element.
-  Switch wish = plan.target.properties.library;
-  isOffered = wish != Switch::Off && plan.kernel.product.left != none && plan.schedule.tile &&
+  Switch requested = plan.target.properties.library;
+  isOffered = requested != Switch::Off && plan.kernel.product.left != none && plan.geometry.tile &&
               std::ranges::none_of(plan.demands.segments, &Segment::isInPlace) && findOperands();
-  if (isOffered && wish == Switch::Automatic) {
+  if (isOffered && requested == Switch::Automatic) {
     constexpr double fewestMultiplications = 1 << 28;
     isOffered =
         settings().measuresPlacement &&
@@ -71,7 +71,7 @@ bool LibraryVariant::findOperands() {
   if (store == kernel.tiled.accesses.end() || store->level == none || (step != 1 && step != 2) ||
       !steps || !steps->isSingle())
     return false;
-  sizes = {plan.schedule.counts[0], plan.schedule.tile->columnCount, std::size_t(steps->high)};
+  sizes = {plan.geometry.counts[0], plan.geometry.tile->columnCount, std::size_t(steps->high)};
   element = kernel.accesses[store->access].size == sizeof(float) ? Element::Float : Element::Double;
 
   std::array found{operandOf(kernel.product.left, {0, step}, {sizes.rows, sizes.steps}),
@@ -155,13 +155,13 @@ bool LibraryVariant::enqueue() {
 bool LibraryVariant::startTiming() {
   if (!HeldContest(contest)->wantsTiming(Contest::Rival, product->shape()))
     return false;
-  venue.stream.finish();
+  venue.queue.finish();
   timedFrom = secondsNow();
   return true;
 }
 
 void LibraryVariant::finishTiming() {
-  venue.stream.finish();
+  venue.queue.finish();
   HeldContest(contest)->noteTiming(Contest::Rival, product->shape(), product->operations(),
                                    secondsNow() - timedFrom);
 }

@@ -29,24 +29,24 @@ std::string describePhases(const bundle::Kernel &kernel, const Phases &phases) {
 } // namespace
 
 std::string describeMapping(const Plan &plan) {
-  const Schedule &schedule = plan.schedule;
-  std::string loops = loopsInWords(schedule.counts.size());
+  const Geometry &geometry = plan.geometry;
+  std::string loops = loopsInWords(geometry.counts.size());
   if (plan.isExplicit())
     return "as its launch says";
-  if (schedule.phases)
-    return describePhases(plan.kernel, *schedule.phases);
+  if (geometry.phases)
+    return describePhases(plan.kernel, *geometry.phases);
   if (plan.kernel.carried == bundle::Carried::Scan)
     return "a scan in two passes";
   if (plan.kernel.carried == bundle::Carried::Wavefront)
-    return "a wavefront of tiles in " + std::to_string(schedule.waves) + " launches";
-  if (schedule.tile)
-    return "in tiles of " + std::to_string(schedule.tile->rows) + " by " +
-           std::to_string(schedule.tile->columns);
-  if (schedule.isCoarse)
+    return "a wavefront of tiles in " + std::to_string(geometry.waves) + " launches";
+  if (geometry.tile)
+    return "in tiles of " + std::to_string(geometry.tile->rows) + " by " +
+           std::to_string(geometry.tile->columns);
+  if (geometry.isCoarse)
     return "a block of iterations of " + loops + " for each work-item";
-  if (schedule.sharesSteps)
-    return "a team of " + std::to_string(schedule.team) + " for each iteration of " + loops;
-  unsigned each = schedule.span * schedule.lanes;
+  if (geometry.sharesSteps)
+    return "a team of " + std::to_string(geometry.team) + " for each iteration of " + loops;
+  unsigned each = geometry.span * geometry.lanes;
   return (each > 1 ? "a work-item for every " + std::to_string(each) + " iterations of "
                    : "a work-item for each iteration of ") +
          loops;

@@ -90,11 +90,11 @@ bool worksInPlace(const DeviceInfo &device) {
   return device.isHostProcessor && settings().zeroCopy;
 }
 
-Plan::Plan(Footprint surveyed, Evaluator &evaluator, const Target &target)
-    : footprint(std::move(surveyed)), kernel(footprint.model.kernel), target(target),
+Plan::Plan(Footprint found, Evaluator &evaluator, const Target &target)
+    : footprint(std::move(found)), kernel(footprint.model.kernel), target(target),
       hazards(findHazards(footprint, evaluator, usefulDepth(footprint, target))),
-      schedule(isExplicit() ? givenSchedule(footprint, evaluator, target.device)
-                            : chooseSchedule(footprint, hazards.depth, target)),
+      geometry(isExplicit() ? givenGeometry(footprint, evaluator, target.device)
+                            : chooseGeometry(footprint, hazards.depth, target)),
       arrays(kernel.arrays.size()),
       replaysHugeTerms(mayMeetHugeTerms(kernel, hazards) &&
                        !changesItsInputs(footprint, /*countsAccumulators=*/false)),
@@ -114,29 +114,29 @@ Plan::Plan(Footprint surveyed, Evaluator &evaluator, const Target &target)
                    "it is a scan, and writes an array that overlaps another [tornado-overlap]");
   chooseVariant(*this);
   choosePhases(evaluator);
-  chooseGrid(schedule, kernel, target, groupLimit(kernel, target), mostItems);
+  chooseGrid(geometry, kernel, target, groupLimit(kernel, target), mostItems);
 }
 
-Plan::Plan(Footprint surveyed, unsigned depth, const Target &target)
-    : footprint(std::move(surveyed)), kernel(footprint.model.kernel), target(target),
+Plan::Plan(Footprint found, unsigned depth, const Target &target)
+    : footprint(std::move(found)), kernel(footprint.model.kernel), target(target),
       hazards{depth, std::vector<Contention>(kernel.arrays.size(), {.isAtomic = true})},
-      schedule(chooseSchedule(footprint, depth, target)), arrays(kernel.arrays.size()),
+      geometry(chooseGeometry(footprint, depth, target)), arrays(kernel.arrays.size()),
       mayBeUndone(true), demands(footprint, {.largestBuffer = target.device.maxBufferBytes}) {
   demands.areDistinct = false;
-  schedule.bins.resize(arrays.size());
+  geometry.bins.resize(arrays.size());
   planCopies();
-  chooseGrid(schedule, kernel, target, groupLimit(kernel, target), mostItems);
+  chooseGrid(geometry, kernel, target, groupLimit(kernel, target), mostItems);
 }
 
 bool Plan::mayGiveUp() const {
-  return hasChecks(footprint, hazards, schedule.phases.has_value()) ||
+  return hasChecks(footprint, hazards, geometry.phases.has_value()) ||
          (mayMeetHugeTerms(kernel, hazards) && !replaysHugeTerms);
 }
 
 void Plan::choosePhases(Evaluator &evaluator) {
-  const Properties &wishes = target.properties;
-  if (kernel.phased.loops.empty() || schedule.isCoarse || schedule.tile || schedule.sharesSteps ||
-      footprint.slice || wishes.local[0] || wishes.threads ||
+  const Properties &properties = target.properties;
+  if (kernel.phased.loops.empty() || geometry.isCoarse || geometry.tile || geometry.sharesSteps ||
+      footprint.slice || properties.local[0] || properties.threads ||
       std::ranges::any_of(arrays, &Array::hasPartialSums))
     return;
   std::optional<Phases> phases =
@@ -149,12 +149,12 @@ void Plan::choosePhases(Evaluator &evaluator) {
                    std::min(privateBudget, target.device.maxBufferBytes / 4)});
   if (!phases)
     return;
-  Schedule phased;
+  Geometry phased;
   phased.counts = phases->counts;
   phased.team = phases->meets ? 1U << phases->teamBits : 1;
   phased.bins.assign(arrays.size(), 0);
-  phased.hasNarrowOffsets = schedule.hasNarrowOffsets;
-  phased.hasNarrowCounters = schedule.hasNarrowCounters && phases->hasNarrowCounters;
+  phased.hasNarrowOffsets = geometry.hasNarrowOffsets;
+  phased.hasNarrowCounters = geometry.hasNarrowCounters && phases->hasNarrowCounters;
   bool needsLess = false;
   for (std::size_t index = 0; index < phases->scratch.size(); ++index)
     if (Index array = kernel.phased.scratch[index].array;
@@ -163,31 +163,31 @@ void Plan::choosePhases(Evaluator &evaluator) {
       needsLess = true;
     }
   phased.phases = std::move(phases);
-  schedule = std::move(phased);
+  geometry = std::move(phased);
   needsLess |= std::exchange(mayBeUndone, mayGiveUp()) != mayGiveUp();
   if (needsLess)
     demands = Demands(footprint, optionsFor(*this));
 }
 
 void Plan::limitGroup(std::size_t most) {
-  if (schedule.phases && schedule.phases->meets)
+  if (geometry.phases && geometry.phases->meets)
     throw Fallback(Fallback::Kind::Surprising,
                    target.device.name + " has too few registers for its teams [tornado-device]");
-  schedule.tile.reset();
-  if (std::exchange(schedule.sharesSteps, false))
-    schedule.team = schedule.lanes = 1;
-  chooseGrid(schedule, kernel, target, std::bit_floor(most), mostItems);
+  geometry.tile.reset();
+  if (std::exchange(geometry.sharesSteps, false))
+    geometry.team = geometry.lanes = 1;
+  chooseGrid(geometry, kernel, target, std::bit_floor(most), mostItems);
 }
 
 bool Plan::finishesItself() const {
-  bool hasFence = target.device.isNvidia || (target.device.isHostProcessor && schedule.isCoarse);
+  bool hasFence = target.device.isNvidia || (target.device.isHostProcessor && geometry.isCoarse);
   return hasFence && !footprint.slice &&
          std::ranges::count(kernel.parameters, bundle::Parameter::Kind::Arrivals,
                             &bundle::Parameter::kind);
 }
 
 bool Plan::hasCopies(Index array) const {
-  return !schedule.phases &&
+  return !geometry.phases &&
          (kernel.arrays[array].storage >= Storage::Private || arrays[array].hasPartialSums);
 }
 
@@ -218,7 +218,7 @@ void Plan::planCopies() {
       mostItems = std::min(mostItems, std::max<std::size_t>(1, budget / copySize(index)));
     }
     Wide iterations = 1;
-    for (std::uint64_t count : schedule.counts)
+    for (std::uint64_t count : geometry.counts)
       iterations *= count;
     if ((contention.isClaimed || kernel.arrays[index].storage == Storage::Scratch) &&
         iterations >= UINT32_MAX)
@@ -242,22 +242,22 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
   define("DEPTH", hazards.depth);
   if (footprint.slice)
     define("SLICED", 1);
-  define("COARSE", schedule.isCoarse);
-  define("ONE_EACH", schedule.coversIterations);
-  define("SPAN", schedule.span);
-  define("PATCH", schedule.patch);
-  define("SKEW", schedule.skew);
-  define("LANES", schedule.lanes);
-  if (schedule.lanes > 1)
-    define("LANE_STRIDE", schedule.isCoarse || schedule.dense ? 1 : schedule.grid.groupSize[0]);
-  define("TEAM", schedule.team);
-  define("ACROSS", schedule.isAcross);
-  define("TILED", schedule.tile.has_value());
-  if (schedule.phases) {
-    text += definitionsFor(*schedule.phases);
-    define("ONE_BARRIER", schedule.phases->meets && target.device.isHostProcessor);
+  define("COARSE", geometry.isCoarse);
+  define("ONE_EACH", geometry.coversIterations);
+  define("SPAN", geometry.span);
+  define("PATCH", geometry.patch);
+  define("SKEW", geometry.skew);
+  define("LANES", geometry.lanes);
+  if (geometry.lanes > 1)
+    define("LANE_STRIDE", geometry.isCoarse || geometry.dense ? 1 : geometry.grid.groupSize[0]);
+  define("TEAM", geometry.team);
+  define("ACROSS", geometry.isAcross);
+  define("TILED", geometry.tile.has_value());
+  if (geometry.phases) {
+    text += definitionsFor(*geometry.phases);
+    define("ONE_BARRIER", geometry.phases->meets && target.device.isHostProcessor);
   }
-  if (const auto &tile = schedule.tile) {
+  if (const auto &tile = geometry.tile) {
     define("TILE_ROWS", tile->rows);
     define("TILE_COLUMNS", tile->columns);
     define("TILE_STEPS", tile->steps);
@@ -272,26 +272,26 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
     define(name, bits);
     text += "UL";
   };
-  defineMask("DENSE", schedule.dense);
-  defineMask("PREFETCHED", schedule.streams.prefetched);
-  defineMask("BYPASSING", schedule.streams.bypassing);
-  define("OVERLAPS", schedule.overlaps);
-  define("BANKS", schedule.banks);
-  define("TOGETHER", schedule.sharesSteps);
+  defineMask("DENSE", geometry.dense);
+  defineMask("PREFETCHED", geometry.cacheHints.prefetched);
+  defineMask("BYPASSING", geometry.cacheHints.bypassing);
+  define("OVERLAPS", geometry.overlaps);
+  define("BANKS", geometry.banks);
+  define("TOGETHER", geometry.sharesSteps);
   text += " -DFIXED_VALUES=" + fixedValues;
   define("GROUP", groupLimit(kernel, target));
-  for (unsigned axis = 0; isExplicit() && axis < schedule.axes.size(); ++axis)
-    define("GROUP_" + std::to_string(axis), schedule.grid.groupSize[axis]);
+  for (unsigned axis = 0; isExplicit() && axis < geometry.axes.size(); ++axis)
+    define("GROUP_" + std::to_string(axis), geometry.grid.groupSize[axis]);
   define("NVIDIA", target.device.isNvidia);
   define("FINISHES", finishesItself());
   // `restrict` would let a compiler keep an element in a register across a barrier.
   bool hasBarriers =
-      (schedule.phases && schedule.phases->meets) || kernel.carried == bundle::Carried::Wavefront;
+      (geometry.phases && geometry.phases->meets) || kernel.carried == bundle::Carried::Wavefront;
   text += demands.areDistinct && !hasBarriers ? " -DRESTRICT=restrict" : " -DRESTRICT=";
-  text += schedule.hasNarrowCounters ? " -Dcounter_t=int" : " -Dcounter_t=long";
-  text += schedule.hasNarrowOffsets ? " -Doffset_t=int" : " -Doffset_t=long";
-  for (unsigned level = 0; level < schedule.axes.size(); ++level)
-    define("AXIS_" + std::to_string(level), schedule.axes[level]);
+  text += geometry.hasNarrowCounters ? " -Dcounter_t=int" : " -Dcounter_t=long";
+  text += geometry.hasNarrowOffsets ? " -Doffset_t=int" : " -Doffset_t=long";
+  for (unsigned level = 0; level < geometry.axes.size(); ++level)
+    define("AXIS_" + std::to_string(level), geometry.axes[level]);
   for (Index index = 0; index < arrays.size(); ++index) {
     std::string number = std::to_string(index);
     define("CHECK_" + number, footprint.arrays[index].needsCheck);
@@ -300,7 +300,7 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
       define("CLAIM_" + number, hazards.arrays[index].isClaimed);
     }
     if (kernel.arrays[index].mayHaveBins)
-      define("BINS_" + number, schedule.bins[index]);
+      define("BINS_" + number, geometry.bins[index]);
     if (kernel.arrays[index].wantsPartialSums)
       define("PARTIAL_" + number, arrays[index].hasPartialSums);
   }

@@ -3,7 +3,7 @@
 
 #include "Footprint/Hazards.h"
 #include "Launch/Demands.h"
-#include "Launch/Schedule.h"
+#include "Launch/Geometry.h"
 
 namespace tornado::runtime {
 
@@ -16,9 +16,9 @@ struct Plan {
   };
 
   /// Throws Fallback.
-  Plan(Footprint surveyed, Evaluator &evaluator, const Target &target);
+  Plan(Footprint found, Evaluator &evaluator, const Target &target);
   /// For a tracer, which assumes nothing of how iterations meet, and has no variants.
-  Plan(Footprint surveyed, unsigned depth, const Target &target);
+  Plan(Footprint found, unsigned depth, const Target &target);
 
   /// Whether the program has chosen the grid.
   bool isExplicit() const { return !kernel.groups.size.empty(); }
@@ -37,7 +37,7 @@ struct Plan {
   const bundle::Kernel &kernel;
   Target target;
   Hazards hazards;
-  Schedule schedule;
+  Geometry geometry;
   std::vector<Array> arrays;
   /// Whether one work-item may run the loop again, for the huge terms of shared sums.
   bool replaysHugeTerms = false;

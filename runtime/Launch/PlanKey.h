@@ -30,7 +30,7 @@ private:
 /// The values that a footprint was made from, and the objects that it was confined to.
 class PlanKey {
 public:
-  /// One run of the loop. Its values are those of `Surveyor::key`.
+  /// One run of the loop. Its values are those of `FootprintFinder::key`.
   struct Run {
     const std::vector<std::int64_t> &values;
     const Arguments &arguments;

@@ -46,8 +46,8 @@ bool Replacement::isMeantFor(Device &device, const KernelSetting &setting) {
 }
 
 Replacement::Replacement(const LoopModel &model, const Properties &properties, Device &device,
-                         Stream &stream, const Cause &cause)
-    : model(model), properties(properties), device(device), stream(stream), cause(cause),
+                         Queue &queue, const Cause &cause)
+    : model(model), properties(properties), device(device), queue(queue), cause(cause),
       kernel(build()) {
   if (!kernel.signature().isDescribed)
     fail(device.info().name + " does not tell the names of a kernel's parameters");
@@ -69,7 +69,7 @@ void Replacement::fail(const std::string &problem) const {
 UserKernel Replacement::build() const try {
   if (model.loop.origin == bundle::Origin::Kernel)
     fail("only a loop can be replaced; launch the hand-written kernel as a task");
-  return {stream,
+  return {queue,
           device.info(),
           programInFile(properties.kernel.file, false),
           properties.buildOptions,
@@ -127,7 +127,7 @@ bool Replacement::mayBeWritten(const Variable &variable) const {
 }
 
 /// A kernel may use the gaps between the loop's accesses, as one that loads whole tiles does.
-std::vector<HostArray> Replacement::survey(Evaluator &evaluator) const {
+std::vector<HostArray> Replacement::arraysOf(Evaluator &evaluator) const {
   Footprint footprint(model, evaluator);
   findHazards(footprint, evaluator, 1);
   Demands demands(footprint, {.largestBuffer = UINT64_MAX});
@@ -185,17 +185,17 @@ bool Replacement::leadsTo(const Variable &variable, Index address, Uniforms *uni
 }
 
 HostArray Replacement::arrayFor(const UserKernel::Parameter &parameter, const Variable &variable,
-                                std::span<const HostArray> surveyed, const Request &request) const {
+                                std::span<const HostArray> found, const Request &request) const {
   Uniforms &uniforms = request.uniforms;
   HostArray array;
   array.name = variable.name;
   array.pointer = uniforms.valueOf(variable.address);
   array.elementSize = parameter.element ? parameter.element->size : 1;
   array.isConstant = parameter.space == Signature::Space::Constant;
-  for (Index index = 0; index < surveyed.size(); ++index)
-    if (!surveyed[index].used().empty() &&
+  for (Index index = 0; index < found.size(); ++index)
+    if (!found[index].used().empty() &&
         leadsTo(variable, model.kernel.arrays[index].base, &uniforms))
-      array.add(surveyed[index]);
+      array.add(found[index]);
 
   // The loop's own kernel has the host load and store the elements that all iterations share.
   auto addElement = [&](Index address, std::size_t size, bool isWritten) {
@@ -223,7 +223,7 @@ HostArray Replacement::arrayFor(const UserKernel::Parameter &parameter, const Va
   return array;
 }
 
-void Replacement::requireAllWrites(std::span<const HostArray> surveyed, Uniforms &uniforms) const {
+void Replacement::requireAllWrites(std::span<const HostArray> found, Uniforms &uniforms) const {
   auto require = [&](Index address, const std::string &name) {
     for (std::size_t index = 0; index < variables.size(); ++index)
       if (const UserKernel::Parameter &parameter = kernel.parameters[index];
@@ -233,8 +233,8 @@ void Replacement::requireAllWrites(std::span<const HostArray> surveyed, Uniforms
     fail("the loop writes " + inQuotes(name) +
          ", and the kernel has no 'global' pointer to it that is not const");
   };
-  for (Index index = 0; index < surveyed.size(); ++index)
-    if (!surveyed[index].written().empty())
+  for (Index index = 0; index < found.size(); ++index)
+    if (!found[index].written().empty())
       require(model.kernel.arrays[index].base, model.kernel.arrays[index].name);
   for (const bundle::Result &result : model.kernel.results)
     if (result.value == bundle::none)
@@ -292,7 +292,7 @@ void Replacement::run(const Request &request) {
   std::vector<HostArray> fresh;
   auto known = std::ranges::find(kept, request.key, &Footprints::key);
   if (known == kept.end() || request.uniforms.hasFailed) {
-    fresh = survey(evaluator.emplace(model, request.arguments));
+    fresh = arraysOf(evaluator.emplace(model, request.arguments));
     known = kept.end();
     // Otherwise it rests on data, which may change.
     if (evaluator->peeked.empty() && evaluator->scanned.empty() && !evaluator->hasAssumed) {
@@ -300,13 +300,13 @@ void Replacement::run(const Request &request) {
       kept.push_front({request.key, fresh});
     }
   }
-  std::span<const HostArray> surveyed = known == kept.end() ? fresh : known->arrays;
+  std::span<const HostArray> found = known == kept.end() ? fresh : known->arrays;
 
-  requireAllWrites(surveyed, request.uniforms);
+  requireAllWrites(found, request.uniforms);
   std::vector<HostArray> arrays(variables.size());
   for (std::size_t index = 0; index < arrays.size(); ++index)
     if (const UserKernel::Parameter &parameter = kernel.parameters[index]; parameter.isArray())
-      arrays[index] = arrayFor(parameter, *variables[index], surveyed, request);
+      arrays[index] = arrayFor(parameter, *variables[index], found, request);
   execute(std::move(arrays), request);
   if (evaluator)
     request.workspace.remember(evaluator->scanned);
@@ -324,7 +324,7 @@ void Replacement::execute(std::vector<HostArray> arrays, const Request &request)
     }
 
   DeviceArrays buffers(std::move(arrays),
-                       {residency, device, stream, properties, worksInPlace(device.info()), cause});
+                       {residency, device, queue, properties, worksInPlace(device.info()), cause});
   std::vector<KernelArgument> arguments;
   for (std::size_t index = 0; index < variables.size(); ++index)
     if (const UserKernel::Parameter &parameter = kernel.parameters[index]; parameter.isArray())
@@ -340,7 +340,7 @@ void Replacement::execute(std::vector<HostArray> arrays, const Request &request)
 
   try {
     kernel.check(grid, 0);
-    kernel.run(stream, arguments, grid, cause.account);
+    kernel.run(queue, arguments, grid, cause.account);
     buffers.finish(request.mayStay);
   } catch (const std::exception &error) {
     fail(error.what());

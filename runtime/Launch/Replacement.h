@@ -28,7 +28,7 @@ public:
   static bool isMeantFor(Device &device, const KernelSetting &setting);
 
   /// Builds the kernel.
-  Replacement(const LoopModel &model, const Properties &properties, Device &device, Stream &stream,
+  Replacement(const LoopModel &model, const Properties &properties, Device &device, Queue &queue,
               const Cause &cause);
 
   /// If it throws Fallback or DeviceError, the program's data is as it was.
@@ -47,12 +47,12 @@ private:
   const bundle::Variable *variableNamed(const std::string &name) const;
   void checkType(const UserKernel::Parameter &parameter, const bundle::Variable *variable) const;
 
-  std::vector<HostArray> survey(Evaluator &evaluator) const;
+  std::vector<HostArray> arraysOf(Evaluator &evaluator) const;
   bool leadsTo(const bundle::Variable &variable, Index address, Uniforms *uniforms) const;
   bool mayBeWritten(const bundle::Variable &variable) const;
   HostArray arrayFor(const UserKernel::Parameter &parameter, const bundle::Variable &variable,
-                     std::span<const HostArray> surveyed, const Request &request) const;
-  void requireAllWrites(std::span<const HostArray> surveyed, Uniforms &uniforms) const;
+                     std::span<const HostArray> found, const Request &request) const;
+  void requireAllWrites(std::span<const HostArray> found, Uniforms &uniforms) const;
   std::int64_t numberOf(const bundle::Variable *variable, const Request &request) const;
   Grid gridFor(const Request &request) const;
   void execute(std::vector<HostArray> arrays, const Request &request);
@@ -60,7 +60,7 @@ private:
   const LoopModel &model;
   const Properties &properties;
   Device &device;
-  Stream &stream;
+  Queue &queue;
   Cause cause;
   UserKernel kernel;
   /// For each parameter.

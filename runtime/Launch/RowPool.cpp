@@ -6,9 +6,9 @@
 
 namespace tornado::runtime {
 
-RowPool::RowPool(std::span<const Segment> segments, Residency &residency, Stream &stream,
+RowPool::RowPool(std::span<const Segment> segments, Residency &residency, Queue &queue,
                  const DeviceInfo &device, const Cause &cause)
-    : segments(segments), stream(stream), device(device), cause(cause) {
+    : segments(segments), queue(queue), device(device), cause(cause) {
   // Each byte keeps its place within a word.
   constexpr std::size_t word = 8;
   // Asking about each of many short rows would cost more than copying them.
@@ -20,7 +20,7 @@ RowPool::RowPool(std::span<const Segment> segments, Residency &residency, Stream
   for (const Segment &segment : segments)
     size = roundUp(offsets.emplace_back(size + segment.bytes.begin % word) + sizeOf(segment.bytes),
                    word);
-  buffer = stream.allocate(size);
+  buffer = queue.allocate(size);
   sent.resize(size);
   for (std::size_t index = 0; index < segments.size(); ++index) {
     ByteRange bytes = segments[index].bytes;
@@ -28,9 +28,8 @@ RowPool::RowPool(std::span<const Segment> segments, Residency &residency, Stream
       segments[index].isWritten ? residency.write(bytes, cause) : residency.read(bytes, cause);
     std::memcpy(&sent[offsets[index]], pointerTo(bytes), sizeOf(bytes));
   }
-  noteCopy(
-      {device, segments.back().name, true, size, stream.write(*buffer, 0, sent.data(), {size})},
-      cause, {});
+  noteCopy({device, segments.back().name, true, size, queue.write(*buffer, 0, sent.data(), {size})},
+           cause, {});
 }
 
 void RowPool::fetch() {
@@ -39,7 +38,7 @@ void RowPool::fetch() {
     return;
   std::vector<std::byte> changed(sent.size());
   noteCopy({device, written->name, false, sent.size(),
-            stream.read(*buffer, 0, changed.data(), {sent.size()})},
+            queue.read(*buffer, 0, changed.data(), {sent.size()})},
            cause.because("its rows lie too far apart to stay on the device"), {});
   for (std::size_t index = 0; index < segments.size(); ++index)
     if (segments[index].isWritten)

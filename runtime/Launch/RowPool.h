@@ -9,7 +9,7 @@ namespace tornado::runtime {
 class RowPool {
 public:
   /// Allocates and copies in. Throws DeviceError.
-  RowPool(std::span<const Segment> segments, Residency &residency, Stream &stream,
+  RowPool(std::span<const Segment> segments, Residency &residency, Queue &queue,
           const DeviceInfo &device, const Cause &cause);
 
   /// Brings back the bytes that the kernel changed.
@@ -22,7 +22,7 @@ public:
 
 private:
   std::span<const Segment> segments;
-  Stream &stream;
+  Queue &queue;
   const DeviceInfo &device;
   Cause cause;
 };

@@ -153,7 +153,7 @@ std::optional<std::string> SlicedLaunch::judge(const Slicer &slicer,
   WriteSets writes;
   for (const Part &part : parts) {
     Evaluator evaluator = slicer.newEvaluator();
-    const Plan &plan = plans.emplace_back(slicer.survey(part.slice, evaluator), evaluator,
+    const Plan &plan = plans.emplace_back(slicer.summary(part.slice, evaluator), evaluator,
                                           Target{part.device->info(), site.properties});
     if (plan.demands.needsPool)
       return "its rows lie too far apart";
@@ -187,14 +187,14 @@ KeptSplit &SlicedLaunch::makeSplit(const Slicer &slicer, const std::vector<Part>
   std::map<Scan, Range> scans = ofWhole.scanned;
   for (const Part &part : parts) {
     Evaluator evaluator = slicer.newEvaluator();
-    Footprint footprint = slicer.survey(part.slice, evaluator);
+    Footprint footprint = slicer.summary(part.slice, evaluator);
     // That the slices are independent rests on the data that the whole was judged by.
     evaluator.scanned.insert(ofWhole.scanned.begin(), ofWhole.scanned.end());
     evaluator.peeked.insert(evaluator.peeked.end(), ofWhole.peeked.begin(), ofWhole.peeked.end());
     split.emplace_back(context.key, std::move(footprint), evaluator,
                        Target{part.device->info(), site.properties},
-                       Execution::Options{*part.device, residency.stream(*part.device, 0),
-                                          residency, context.cause});
+                       Execution::Options{*part.device, residency.queue(*part.device, 0), residency,
+                                          context.cause});
     scans.merge(evaluator.scanned);
   }
   // A range is known to be unchanged only while it lies in one mirror.

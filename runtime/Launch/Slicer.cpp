@@ -7,9 +7,9 @@ using tornado::bundle::Storage;
 namespace tornado::runtime {
 
 Slicer::Slicer(const Plan &whole, const Arguments &arguments)
-    : whole(whole), trips(whole.schedule.counts[0]), arguments(arguments) {}
+    : whole(whole), trips(whole.geometry.counts[0]), arguments(arguments) {}
 
-Footprint Slicer::survey(Slice slice, Evaluator &evaluator) const {
+Footprint Slicer::summary(Slice slice, Evaluator &evaluator) const {
   slice.loopTrips = trips;
   slice.mayBeUndone = whole.mayBeUndone;
   Footprint footprint(whole.footprint.model, evaluator, slice);

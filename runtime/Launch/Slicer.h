@@ -1,4 +1,5 @@
-// Surveys slices of a loop. Only the plan of the whole loop can show that they are independent.
+// Finds the footprints of slices of a loop. Only the plan of the whole loop can show that they are
+// independent.
 #ifndef TORNADO_RUNTIME_LAUNCH_SLICER_H
 #define TORNADO_RUNTIME_LAUNCH_SLICER_H
 
@@ -11,7 +12,7 @@ public:
   Slicer(const Plan &whole, const Arguments &arguments);
 
   /// `evaluator` must be unused. Throws Fallback.
-  Footprint survey(Slice slice, Evaluator &evaluator) const;
+  Footprint summary(Slice slice, Evaluator &evaluator) const;
   Evaluator newEvaluator() const { return {whole.footprint.model, arguments}; }
 
   const Plan &whole;

@@ -34,7 +34,7 @@ Specialiser::Specialiser(const Plan &plan, bool isAllowed)
     : plan(plan), isWatching(isAllowed && !plan.kernel.parametersInBuffer &&
                              (plan.kernel.dividesByArgument || hasShortLoopOfArgument(plan))) {}
 
-Kernel *Specialiser::kernelFor(std::span<const std::uint64_t> values, Stream &stream,
+Kernel *Specialiser::kernelFor(std::span<const std::uint64_t> values, Queue &queue,
                                Account account) {
   if (!isWatching)
     return nullptr;
@@ -62,8 +62,8 @@ Kernel *Specialiser::kernelFor(std::span<const std::uint64_t> values, Stream &st
   try {
     if (model.specialisations < mostBuildsOfLoop) {
       built = BuildGate::optionally([&]() -> Kernel & {
-        return stream.kernel(plan.kernel.source, model.sourceHash, plan.buildOptions(assignments),
-                             "run", account);
+        return queue.kernel(plan.kernel.source, model.sourceHash, plan.buildOptions(assignments),
+                            "run", account);
       });
       if (!built)
         return nullptr;
@@ -74,7 +74,7 @@ Kernel *Specialiser::kernelFor(std::span<const std::uint64_t> values, Stream &st
       logLine("loop '" + model.loop.name + "' keeps its general kernel: " + error.what());
     built = nullptr;
   }
-  isWatching = built && built->maxGroupSize() >= plan.schedule.groupSize();
+  isWatching = built && built->maxGroupSize() >= plan.geometry.groupSize();
   return isWatching ? built : nullptr;
 }
 

@@ -12,7 +12,7 @@ public:
   Specialiser(const Plan &plan, bool isAllowed);
 
   /// For each launch, with each parameter's value. Null if the general kernel has to run.
-  Kernel *kernelFor(std::span<const std::uint64_t> values, Stream &stream, Account account);
+  Kernel *kernelFor(std::span<const std::uint64_t> values, Queue &queue, Account account);
 
 private:
   const Plan &plan;

@@ -16,20 +16,20 @@ class VariantChooser {
 public:
   explicit VariantChooser(Plan &plan)
       : plan(plan), footprint(plan.footprint), kernel(plan.kernel), device(plan.target.device),
-        schedule(plan.schedule), depth(schedule.counts.size()) {
-    for (std::uint64_t count : schedule.counts)
+        geometry(plan.geometry), depth(geometry.counts.size()) {
+    for (std::uint64_t count : geometry.counts)
       iterations *= count;
   }
 
   void run() {
-    const Properties &wishes = plan.target.properties;
-    schedule.bins.assign(kernel.arrays.size(), 0);
-    if (wishes.scheme == Scheme::Serial || wishes.local[0] || wishes.threads ||
+    const Properties &properties = plan.target.properties;
+    geometry.bins.assign(kernel.arrays.size(), 0);
+    if (properties.scheme == Scheme::Serial || properties.local[0] || properties.threads ||
         kernel.carried != bundle::Carried::Nothing)
       return;
     if (plan.demands.areDistinct && (chooseTiles() || chooseTeam() || chooseSweep())) {
-      schedule.span = 1;
-      schedule.skew = 0;
+      geometry.span = 1;
+      geometry.skew = 0;
       return;
     }
     chooseBins();
@@ -71,10 +71,10 @@ private:
     const bundle::TiledVariant &tiled = kernel.tiled;
     if (tiled.columns == none || plan.mayBeUndone || !plan.target.properties.mayTile)
       return false;
-    std::uint64_t rows = schedule.counts[0], columns = tripsOf(tiled.columns);
+    std::uint64_t rows = geometry.counts[0], columns = tripsOf(tiled.columns);
 
     if (std::min(rows, columns) < shortestSide || tripsOf(tiled.steps) < fewestSteps ||
-        rows > mostRows || !schedule.hasNarrowCounters ||
+        rows > mostRows || !geometry.hasNarrowCounters ||
         std::ranges::any_of(tiled.accesses,
                             [&](PointAccess point) {
                               return kernel.accesses[point.access].writes() &&
@@ -83,7 +83,7 @@ private:
         !arePointwise(tiled.accesses, 1))
       return false;
 
-    Schedule::Tile tile;
+    Geometry::Tile tile;
     tile.columnCount = columns;
     unsigned widest = tiled.carriedBytes;
     for (const bundle::TiledVariant::Input &input : tiled.inputs) {
@@ -93,19 +93,19 @@ private:
           magnitude(footprint.shapes[input.access].offset.strides[input.level]) ==
               kernel.accesses[input.access].size);
     }
-    if (schedule.isCoarse ? !shapeForCores(tile, widest) : !shapeForGroups(tile, widest))
+    if (geometry.isCoarse ? !shapeForCores(tile, widest) : !shapeForGroups(tile, widest))
       return false;
-    schedule.tile = std::move(tile);
+    geometry.tile = std::move(tile);
     return true;
   }
 
   /// A block fills twelve vector registers.
-  bool shapeForCores(Schedule::Tile &tile, unsigned widest) const {
+  bool shapeForCores(Geometry::Tile &tile, unsigned widest) const {
     tile.blockRows = 6;
     tile.blockColumns = (device.hasWideVectors ? 128 : 64) / std::bit_ceil(std::max(widest, 4U));
     constexpr std::uint64_t mostBlocks = 16;
     tile.rows = tile.blockRows *
-                std::min(mostBlocks, divideUp(schedule.counts[0],
+                std::min(mostBlocks, divideUp(geometry.counts[0],
                                               std::size_t(tile.blockRows) * device.computeUnits));
     tile.columns = tile.blockColumns * std::min(mostBlocks >> device.hasWideVectors,
                                                 divideUp(tile.columnCount, tile.blockColumns));
@@ -113,9 +113,9 @@ private:
     // The tile and its inputs lie on the stack of one of the driver's threads.
     constexpr unsigned longestSide = 256;
     auto [rows, columns, steps] = plan.target.properties.tile;
-    auto fit = [&](unsigned &side, std::size_t wish, unsigned unit) {
-      if (wish)
-        side = roundUp(std::min<std::size_t>(wish, longestSide), unit);
+    auto fit = [&](unsigned &side, std::size_t requested, unsigned unit) {
+      if (requested)
+        side = roundUp(std::min<std::size_t>(requested, longestSide), unit);
     };
     fit(tile.rows, rows, tile.blockRows);
     fit(tile.columns, columns, tile.blockColumns);
@@ -123,9 +123,9 @@ private:
     return device.kind == DeviceKind::Cpu;
   }
 
-  bool shapeForGroups(Schedule::Tile &tile, unsigned widest) const {
+  bool shapeForGroups(Geometry::Tile &tile, unsigned widest) const {
     auto tiles = [&] {
-      return divideUp(schedule.counts[0], tile.rows) * divideUp(tile.columnCount, tile.columns);
+      return divideUp(geometry.counts[0], tile.rows) * divideUp(tile.columnCount, tile.columns);
     };
     auto localBytes = [&] {
       std::uint64_t bytes = 0;
@@ -143,9 +143,9 @@ private:
     if (tiles() < device.computeUnits || localBytes() > device.localMemoryBytes)
       tile.rows = tile.columns = 64;
     auto [rows, columns, steps] = plan.target.properties.tile;
-    auto fit = [](unsigned &side, std::size_t wish, std::size_t least, std::size_t most) {
-      if (wish)
-        side = std::bit_floor(std::clamp(wish, least, most));
+    auto fit = [](unsigned &side, std::size_t requested, std::size_t least, std::size_t most) {
+      if (requested)
+        side = std::bit_floor(std::clamp(requested, least, most));
     };
     fit(tile.rows, rows, 64, 256);
     fit(tile.columns, columns, 64, 256);
@@ -193,7 +193,7 @@ private:
     constexpr std::uint64_t warp = 32, longestLoop = 1 << 30, fewestTurnsOfGroup = 8,
                             narrowestAcross = 16, turnsOfMember = 4;
     // A team that gives up has to end at once, which only NVIDIA's can.
-    if (schedule.isCoarse || depth != kernel.nest.size() || group < 2 * warp ||
+    if (geometry.isCoarse || depth != kernel.nest.size() || group < 2 * warp ||
         (plan.mayBeUndone && (!device.isNvidia || kernel.stateBytes)) ||
         std::ranges::any_of(
             variant.loops, [&](Index region) { return tripsOf(region) >= longestLoop; }) ||
@@ -207,36 +207,36 @@ private:
       if (!device.isNvidia)
         team = steps >= group / 2 ? group : 1;
     } else if (variant.isRegular && !plan.mayBeUndone) {
-      schedule.isAcross = true;
+      geometry.isAcross = true;
       team =
           std::min({std::bit_floor(steps / warp), std::bit_ceil(wanted), group / narrowestAcross});
     }
-    schedule.team = unsigned(std::max<std::uint64_t>(team, 1));
-    schedule.sharesSteps = schedule.team > 1;
+    geometry.team = unsigned(std::max<std::uint64_t>(team, 1));
+    geometry.sharesSteps = geometry.team > 1;
     // More lanes than these cost registers, and so work-items that could run at once.
     constexpr unsigned bytesUnderWay = 16;
     unsigned widest = 4;
     for (const bundle::Access &access : kernel.accesses)
       widest = std::max(widest, access.size);
-    if (schedule.sharesSteps && variant.hasLanes && steps >= turnsOfMember * schedule.team)
-      schedule.lanes = (schedule.isAcross ? 2 : 1) * bytesUnderWay / widest;
-    return schedule.sharesSteps;
+    if (geometry.sharesSteps && variant.hasLanes && steps >= turnsOfMember * geometry.team)
+      geometry.lanes = (geometry.isAcross ? 2 : 1) * bytesUnderWay / widest;
+    return geometry.sharesSteps;
   }
 
   /// A CPU's vectors go along the inner loops, if that is how their elements lie.
   bool chooseSweep() {
     constexpr std::uint64_t fewestSteps = 4 * vectorLanes;
     const bundle::TeamVariant &variant = kernel.team;
-    if (!schedule.isCoarse || device.kind != DeviceKind::Cpu || !variant.hasLanes ||
-        depth != kernel.nest.size() || !schedule.hasNarrowCounters || !isContiguousInSteps() ||
+    if (!geometry.isCoarse || device.kind != DeviceKind::Cpu || !variant.hasLanes ||
+        depth != kernel.nest.size() || !geometry.hasNarrowCounters || !isContiguousInSteps() ||
         !arePointwise(variant.accesses, depth) || !denseAlong(depth) ||
         std::ranges::none_of(variant.loops,
                              [&](Index region) { return stepsOf(region) >= fewestSteps; }))
       return false;
-    schedule.sharesSteps = true;
-    schedule.lanes = vectorLanes;
-    schedule.dense = denseAlong(depth);
-    schedule.streams = findStreams(footprint, device, depth);
+    geometry.sharesSteps = true;
+    geometry.lanes = vectorLanes;
+    geometry.dense = denseAlong(depth);
+    geometry.cacheHints = findCacheHints(footprint, device, depth);
     return true;
   }
 
@@ -265,20 +265,20 @@ private:
       const Plan::Array &array = plan.arrays[access.array];
       std::uint64_t bytes = array.high - array.low, count = bytes / access.size;
       if (!kernel.arrays[access.array].mayHaveBins || !plan.hazards.arrays[access.array].isAtomic ||
-          array.hasPartialSums || schedule.bins[access.array] || bytes > room ||
-          (schedule.isCoarse && device.kind != DeviceKind::Cpu) ||
+          array.hasPartialSums || geometry.bins[access.array] || bytes > room ||
+          (geometry.isCoarse && device.kind != DeviceKind::Cpu) ||
           footprint.work < double(count * updatesPerBin * kernel.costs[1]))
         continue;
-      schedule.bins[access.array] = unsigned(count);
-      schedule.span = 1;
-      schedule.skew = 0;
+      geometry.bins[access.array] = unsigned(count);
+      geometry.span = 1;
+      geometry.skew = 0;
       room -= bytes;
       isNearBase &= std::max(-array.low, array.high) <= nearBase;
     }
     constexpr std::uint64_t banks = 32, bytesForBanks = 32 << 10;
     if (std::uint64_t used = whole - room;
-        used && isNearBase && !schedule.isCoarse && !kernel.stateBytes)
-      schedule.banks = std::bit_floor(std::clamp<std::uint64_t>(
+        used && isNearBase && !geometry.isCoarse && !kernel.stateBytes)
+      geometry.banks = std::bit_floor(std::clamp<std::uint64_t>(
           std::min({bytesForBanks, device.localMemoryBytes, iterations / updatesPerBin}) / used, 1,
           banks));
   }
@@ -287,7 +287,7 @@ private:
     constexpr unsigned mostLaneState = 64;
     if (!kernel.hasLockstep || depth != kernel.nest.size() || kernel.stateBytes > mostLaneState)
       return;
-    schedule.isCoarse ? chooseLanesForCores() : chooseLanesForGroups();
+    geometry.isCoarse ? chooseLanesForCores() : chooseLanesForGroups();
   }
 
   /// Whether an iteration that runs twice leaves the same memory.
@@ -304,19 +304,19 @@ private:
     constexpr unsigned severalVectors = 32;
     if (device.kind != DeviceKind::Cpu ||
         !(gainsFromVectors(footprint, device) ||
-          std::ranges::any_of(schedule.bins, std::identity())) ||
-        schedule.counts.back() < vectorLanes)
+          std::ranges::any_of(geometry.bins, std::identity())) ||
+        geometry.counts.back() < vectorLanes)
       return;
-    schedule.dense = denseAlong(depth - 1);
-    schedule.streams = findStreams(footprint, device, depth - 1);
-    schedule.overlaps = depth > 1 && mayRepeatIterations();
+    geometry.dense = denseAlong(depth - 1);
+    geometry.cacheHints = findCacheHints(footprint, device, depth - 1);
+    geometry.overlaps = depth > 1 && mayRepeatIterations();
     // Several sums hide each other's latency, and use more of each row that an inner loop visits.
     bool isInInnerLoop = false;
     for (Index index = 0; index < std::min<std::size_t>(kernel.accesses.size(), 64); ++index)
-      isInInnerLoop |= (schedule.dense >> index & 1) &&
+      isInInnerLoop |= (geometry.dense >> index & 1) &&
                        footprint.model.regions[kernel.accesses[index].region].depth > depth;
-    schedule.lanes = isInInnerLoop && !kernel.callsMath && !kernel.stateBytes &&
-                             schedule.counts.back() >= 16 * severalVectors
+    geometry.lanes = isInInnerLoop && !kernel.callsMath && !kernel.stateBytes &&
+                             geometry.counts.back() >= 16 * severalVectors
                          ? severalVectors
                          : vectorLanes;
   }
@@ -325,15 +325,15 @@ private:
     constexpr unsigned bytesUnderWay = 16, cheapIteration = 60;
     unsigned widest = 1;
     for (const bundle::Access &access : kernel.accesses)
-      widest = std::max(widest, schedule.bins[access.array] ? 0 : access.size);
+      widest = std::max(widest, geometry.bins[access.array] ? 0 : access.size);
     if (depth != 1 || footprint.model.hasInnerLoops || kernel.costs[1] > cheapIteration ||
         iterations < device.computeUnits * itemsPerUnit * bytesUnderWay / std::max(widest, 2U))
       return;
     if (widest <= 2)
-      schedule.dense = denseAlong(0);
+      geometry.dense = denseAlong(0);
     // A reduction stores nothing, so its loads alone must keep the memory busy.
-    schedule.lanes =
-        schedule.dense
+    geometry.lanes =
+        geometry.dense
             ? 2 * bytesUnderWay
             : std::min(vectorLanes, (kernel.stateBytes ? 2 : 1) * bytesUnderWay / widest);
   }
@@ -342,7 +342,7 @@ private:
   const Footprint &footprint;
   const bundle::Kernel &kernel;
   const DeviceInfo &device;
-  Schedule &schedule;
+  Geometry &geometry;
   unsigned depth;
   std::uint64_t iterations = 1;
 };

@@ -5,7 +5,7 @@
 
 namespace tornado::runtime {
 
-/// Gives the plan's schedule the kernel's variant that is right for its footprint, and fastest.
+/// Gives the plan's geometry the kernel's variant that is right for its footprint, and fastest.
 void chooseVariant(Plan &plan);
 
 } // namespace tornado::runtime

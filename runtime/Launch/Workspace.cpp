@@ -107,8 +107,8 @@ bool Workspace::guardsOutweighCopies() {
 
 void Workspace::flush(const Cause &why, const IntervalSet &kept) {
   residency.flush(why, kept);
-  if (hasNoticeableErrand())
-    errand.wait();
+  if (hasNoticeableJob())
+    background.wait();
 }
 
 } // namespace tornado::runtime

@@ -3,10 +3,10 @@
 
 #include "Device/DeviceList.h"
 #include "Host/Hooks.h"
+#include "Launch/FootprintSummary.h"
 #include "Launch/KeptExecution.h"
 #include "Launch/Replacement.h"
 #include "Launch/Shares.h"
-#include "Launch/Survey.h"
 #include "Launch/Units.h"
 #include "Support/Shield.h"
 
@@ -46,7 +46,7 @@ struct Site {
   /// For a loop that needs a proof: how often in a row it had none, and the pause that follows.
   unsigned failures = 0, runsToSkip = 0;
   SitePlacement placement;
-  std::list<Survey> surveys;
+  std::list<FootprintSummary> summaries;
   /// Made at its first run, if its properties ask for one.
   std::unique_ptr<Replacement> replacement;
   /// For `device=all`. The last used split comes first.
@@ -76,9 +76,9 @@ struct TaskSite {
 };
 
 /// The lane of a device for the loop or task at this position.
-inline unsigned laneFor(const Properties &properties, unsigned position) {
-  constexpr unsigned laneCount = 8;
-  return properties.mode == Mode::OutOfOrder ? 1 + position % laneCount : 0;
+inline unsigned queueNumberFor(const Properties &properties, unsigned position) {
+  constexpr unsigned queueCount = 8;
+  return properties.mode == Mode::OutOfOrder ? 1 + position % queueCount : 0;
 }
 
 /// Data on devices, and the plans that refer to it. One thread at a time uses it.
@@ -100,16 +100,16 @@ public:
 
   void prepare(ByteRange bytes) override;
   std::optional<Range> recall(const Scan &scan) override;
-  bool isCoherent() const override { return !residency.tenant; }
+  bool isCoherent() const override { return !residency.scheduleId; }
   /// For the scans of a launch that has just been given its data.
   void remember(const std::map<Scan, Range> &found);
 
   /// Comes before code that Tornado cannot see.
   void flush(const Cause &why, const IntervalSet &kept = {});
   /// Whether the host's statements need their guards.
-  bool isBusy() { return residency.isBusy() || hasNoticeableErrand(); }
+  bool isBusy() { return residency.isBusy() || hasNoticeableJob(); }
   /// Whether a driver is at work, and unseen code has to wait for that.
-  bool hasNoticeableErrand() { return errand.isRunning() && programsHooks().noticesDriver; }
+  bool hasNoticeableJob() { return background.isRunning() && programsHooks().noticesDriver; }
 
   /// Counts a guard, and tells whether those since the last launch have taken longer than it would
   /// to bring all data back and send it again.
@@ -121,7 +121,7 @@ public:
   bool isBudgeted = false;
   Residency residency;
   Ledger ledger;
-  Errand errand;
+  BackgroundJobs background;
   /// Of what `prepare` fetches.
   Cause cause;
 

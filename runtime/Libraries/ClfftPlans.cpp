@@ -48,8 +48,8 @@ PlanHandle bake(const PlanKey &key, void *context) {
     }
   int rank = int(lengths.size());
 
-  CompilerGuard guard;
-  guard.deferSignals();
+  KeptProcessState kept;
+  kept.deferSignals();
   PlanHandle plan = 0;
   planStep("clfftSetup", static_cast<void *>(nullptr));
   planStep("clfftCreateDefaultPlan", &plan, context, rank, lengths.data());

@@ -9,7 +9,7 @@ namespace tornado::runtime {
 void requireClfft();
 
 /// Transforms packed elements at the start of the first buffer, in place, by a plan that is kept.
-/// Only for use within `Stream::lend`. Throws Fallback if there can be no plan, and DeviceError if
+/// Only for use within `Queue::lend`. Throws Fallback if there can be no plan, and DeviceError if
 /// the transform fails.
 void enqueueClfft(const NativeHandles &handles, const Layout &layout, int sign);
 

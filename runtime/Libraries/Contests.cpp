@@ -53,10 +53,10 @@ void enqueueInContest(const std::string &name, const Routine &routine, const Rou
   std::string shape = routine.shape();
   if (!settings().measuresPlacement || !HeldContest(name)->wantsTiming(Contest::Library, shape))
     return void(routine.enqueue(venue, places));
-  venue.stream.finish();
+  venue.queue.finish();
   Stopwatch stopwatch;
   bool isTypical = routine.enqueue(venue, places);
-  venue.stream.finish();
+  venue.queue.finish();
   if (isTypical)
     HeldContest(name)->noteTiming(Contest::Library, shape, routine.operations(),
                                   stopwatch.seconds());

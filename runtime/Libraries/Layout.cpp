@@ -24,7 +24,7 @@ struct Move {
                 fromStrides[4]{};
 };
 
-void runMover(Stream &stream, Placed to, const Layout &toLayout, Placed from,
+void runMover(Queue &queue, Placed to, const Layout &toLayout, Placed from,
               const Layout &fromLayout, Account account) {
   constexpr std::size_t word = 4, largestGroup = 256;
   Move move{.total = toLayout.count(),
@@ -36,13 +36,13 @@ void runMover(Stream &stream, Placed to, const Layout &toLayout, Placed from,
     move.toStrides[axis] = toLayout.axes[axis].stride;
     move.fromStrides[axis] = fromLayout.axes[axis].stride;
   }
-  Kernel &kernel = stream.kernel(moverSource, std::hash<std::string_view>()(moverSource),
-                                 "-cl-std=CL1.2", "move", account);
+  Kernel &kernel = queue.kernel(moverSource, std::hash<std::string_view>()(moverSource),
+                                "-cl-std=CL1.2", "move", account);
   std::size_t group = std::min(largestGroup, kernel.maxGroupSize());
   std::array<KernelArgument, 3> arguments{std::as_bytes(std::span(&move, 1)), to.buffer,
                                           from.buffer};
-  stream.run(kernel, arguments, {{move.total * move.words / group + 1, 1, 1}, {group, 1, 1}},
-             account);
+  queue.run(kernel, arguments, {{move.total * move.words / group + 1, 1, 1}, {group, 1, 1}},
+            account);
 }
 
 } // namespace
@@ -99,20 +99,20 @@ Pattern Layout::at(std::uintptr_t address) const {
   return pattern;
 }
 
-void copyElements(Stream &stream, Placed to, const Layout &toLayout, Placed from,
+void copyElements(Queue &queue, Placed to, const Layout &toLayout, Placed from,
                   const Layout &fromLayout, Account account) {
   if (toLayout.isPacked() && fromLayout.isPacked())
-    stream.copy(*to.buffer, to.offset, *from.buffer, from.offset,
-                toLayout.count() * sizeOf(toLayout.element));
+    queue.copy(*to.buffer, to.offset, *from.buffer, from.offset,
+               toLayout.count() * sizeOf(toLayout.element));
   else
-    runMover(stream, to, toLayout, from, fromLayout, account);
+    runMover(queue, to, toLayout, from, fromLayout, account);
 }
 
-void clearElements(Stream &stream, Placed array, const Layout &layout, Account account) {
+void clearElements(Queue &queue, Placed array, const Layout &layout, Account account) {
   if (layout.reach() == layout.count())
-    stream.zero(*array.buffer, array.offset, layout.count() * sizeOf(layout.element));
+    queue.zero(*array.buffer, array.offset, layout.count() * sizeOf(layout.element));
   else
-    runMover(stream, array, layout, {}, layout, account);
+    runMover(queue, array, layout, {}, layout, account);
 }
 
 } // namespace tornado::runtime

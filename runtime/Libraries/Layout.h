@@ -44,9 +44,9 @@ struct Placed {
 };
 
 /// These leave the gaps between the elements alone. Both layouts have the same counts.
-void copyElements(Stream &stream, Placed to, const Layout &toLayout, Placed from,
+void copyElements(Queue &queue, Placed to, const Layout &toLayout, Placed from,
                   const Layout &fromLayout, Account account);
-void clearElements(Stream &stream, Placed array, const Layout &layout, Account account);
+void clearElements(Queue &queue, Placed array, const Layout &layout, Account account);
 
 } // namespace tornado::runtime
 

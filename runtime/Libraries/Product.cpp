@@ -146,10 +146,10 @@ bool Product::enqueue(const Venue &venue, std::span<const Placed> places) const 
   }
   // Some of CLBlast's kernels multiply what was there by 0, and would keep a NaN.
   if (!readsResult())
-    clearElements(venue.stream, places[2], layouts[2], venue.account);
+    clearElements(venue.queue, places[2], layouts[2], venue.account);
 
   bool mayBuild = isNewKind(venue.device, family() + shape());
-  venue.stream.lend(buffers, mayBuild, venue.account, [&](const NativeHandles &handles) {
+  venue.queue.lend(buffers, mayBuild, venue.account, [&](const NativeHandles &handles) {
     // Only its last kernel writes to C, so a failure leaves that alone.
     if (int status = call(handles, offsets))
       throw Fallback(Fallback::Kind::Surprising, family() + " failed with status " +

@@ -8,10 +8,10 @@ namespace tornado::runtime {
 /// Work that a tuned library can do on a device, with its sizes but without its addresses.
 class Routine {
 public:
-  /// The device, its stream, and whom the time is charged to.
+  /// The device, its queue, and whom the time is charged to.
   struct Venue {
     const DeviceInfo &device;
-    Stream &stream;
+    Queue &queue;
     Account account;
   };
 

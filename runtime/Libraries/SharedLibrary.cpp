@@ -10,7 +10,7 @@ namespace tornado::runtime {
 
 SharedLibrary::SharedLibrary(const char *file, const char *release) : file(file) {
   // No thread may be in the library when its destructors run.
-  CompilerGuard guard;
+  KeptProcessState kept;
   handle = dlopen(file, RTLD_NOW | RTLD_LOCAL);
   if (!handle)
     failure = dlerror();

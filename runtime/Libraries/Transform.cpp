@@ -16,25 +16,25 @@ class Probe {
 public:
   using Complex = std::array<double, 2>;
 
-  Probe(Stream &stream, const Buffer &buffer, Element element)
-      : stream(stream), buffer(buffer), size(sizeOf(element)), isWide(isDouble(element)) {}
+  Probe(Queue &queue, const Buffer &buffer, Element element)
+      : queue(queue), buffer(buffer), size(sizeOf(element)), isWide(isDouble(element)) {}
 
   void setToOne(std::size_t index) {
     Complex wide{1, 0};
     std::array<float, 2> narrow{1, 0};
-    stream.write(buffer, index * size, isWide ? static_cast<void *>(&wide) : &narrow, {size});
+    queue.write(buffer, index * size, isWide ? static_cast<void *>(&wide) : &narrow, {size});
   }
 
   bool isNear(std::size_t index, Complex expected, double scale) {
     Complex wide{};
     std::array<float, 2> narrow{};
-    stream.read(buffer, index * size, isWide ? static_cast<void *>(&wide) : &narrow, {size});
+    queue.read(buffer, index * size, isWide ? static_cast<void *>(&wide) : &narrow, {size});
     return std::hypot((wide[0] + narrow[0]) / scale - expected[0],
                       (wide[1] + narrow[1]) / scale - expected[1]) < (isWide ? 1e-13 : 1e-5);
   }
 
 private:
-  Stream &stream;
+  Queue &queue;
   const Buffer &buffer;
   std::size_t size;
   bool isWide;
@@ -79,17 +79,16 @@ void Transform::checkSizes() const {
 }
 
 void Transform::run(const Venue &venue, const Buffer &buffer, int direction, bool mayBuild) const {
-  venue.stream.lend(std::array{&buffer}, mayBuild, venue.account,
-                    [&](const NativeHandles &handles) {
-                      // PoCL would print a count of clFFT's warnings on the program's standard
-                      // error.
-                      std::optional<EnvironmentGuard> environment;
-                      if (mayBuild && venue.device.kind == DeviceKind::Cpu) {
-                        environment.emplace();
-                        setenv("POCL_EXTRA_BUILD_FLAGS", "-w", /*replace=*/0);
-                      }
-                      enqueueClfft(handles, layouts[0], direction);
-                    });
+  venue.queue.lend(std::array{&buffer}, mayBuild, venue.account, [&](const NativeHandles &handles) {
+    // PoCL would print a count of clFFT's warnings on the program's standard
+    // error.
+    std::optional<KeptEnvironment> environment;
+    if (mayBuild && venue.device.kind == DeviceKind::Cpu) {
+      environment.emplace();
+      setenv("POCL_EXTRA_BUILD_FLAGS", "-w", /*replace=*/0);
+    }
+    enqueueClfft(handles, layouts[0], direction);
+  });
 }
 
 /// An impulse must become a plane wave, and that the impulse again.
@@ -101,9 +100,9 @@ bool Transform::givesKnownAnswer(const Venue &venue) const {
   // At the end of each axis, so that the wave turns once along each.
   std::size_t impulse = points - 1;
 
-  std::unique_ptr<Buffer> buffer = venue.stream.allocate(bytes);
-  Probe probe(venue.stream, *buffer, layout.element);
-  venue.stream.zero(*buffer, 0, bytes);
+  std::unique_ptr<Buffer> buffer = venue.queue.allocate(bytes);
+  Probe probe(venue.queue, *buffer, layout.element);
+  venue.queue.zero(*buffer, 0, bytes);
   probe.setToOne(lastOfBatch + impulse);
   run(venue, *buffer, -1, true);
   bool isRight = true;
@@ -150,14 +149,14 @@ bool Transform::enqueue(const Venue &venue, std::span<const Placed> places) cons
   bool isInPlace = from.buffer == to.buffer && from.offset == to.offset && input.isPacked();
   std::unique_ptr<Buffer> scratch;
   if (to.offset != 0 || !output.isPacked() || (from.buffer == to.buffer && !isInPlace)) {
-    scratch = venue.stream.allocate(input.count() * sizeOf(input.element));
+    scratch = venue.queue.allocate(input.count() * sizeOf(input.element));
     work = {scratch.get(), 0};
   }
   if (scratch || !isInPlace)
-    copyElements(venue.stream, work, input.packed(), from, input, venue.account);
+    copyElements(venue.queue, work, input.packed(), from, input, venue.account);
   run(venue, *work.buffer, sign, false);
   if (scratch)
-    copyElements(venue.stream, to, output, work, input.packed(), venue.account);
+    copyElements(venue.queue, to, output, work, input.packed(), venue.account);
   return true;
 }
 

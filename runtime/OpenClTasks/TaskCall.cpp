@@ -61,15 +61,15 @@ public:
     workspace.cause = cause.because("the task's launch depends on it");
   }
 
-  void run(std::span<const tornado_argument> given, const Custody &custody) {
+  void run(std::span<const tornado_argument> given, const GuardedCaller &guardedCaller) {
     // A driver changes the process, and must not do so on two threads at once.
-    workspace.errand.wait();
+    workspace.background.wait();
     Device &device = chosenDevice();
     const Scope *scope = thread.scope();
     unsigned position = scope && !scope->task.empty() ? scope->position : launch.line;
-    Stream &stream = workspace.residency.stream(device, laneFor(site.properties, position));
+    Queue &queue = workspace.residency.queue(device, queueNumberFor(site.properties, position));
     if (definition.program && !site.kernel)
-      site.kernel.emplace(stream, device.info(), *definition.program,
+      site.kernel.emplace(queue, device.info(), *definition.program,
                           definition.options + ' ' + site.properties.buildOptions, definition.name,
                           site.account);
 
@@ -79,14 +79,14 @@ public:
       site.kernel->check(launch.grid, arguments.localBytes);
     // A library's vector loads need more alignment than the host's arrays have.
     bool mayWorkInPlace = site.kernel && worksInPlace(device.info());
-    DeviceArrays buffers(std::move(arguments.arrays), {workspace.residency, device, stream,
+    DeviceArrays buffers(std::move(arguments.arrays), {workspace.residency, device, queue,
                                                        site.properties, mayWorkInPlace, cause});
     log(device.info(), buffers);
     if (site.kernel)
-      site.kernel->run(stream, arguments.on(buffers), launch.grid, site.account);
+      site.kernel->run(queue, arguments.on(buffers), launch.grid, site.account);
     else
-      callNative(stream, arguments.on(buffers));
-    buffers.finish([&](ByteRange bytes) { return custody.covers(bytes); });
+      callNative(queue, arguments.on(buffers));
+    buffers.finish([&](ByteRange bytes) { return guardedCaller.covers(bytes); });
     recordDeviceRun(site.account, device.info().label);
     if (settings().checks.any())
       reportGap(settings().checks, "task " + inQuotes(definition.name), "only loops are checked");
@@ -116,14 +116,14 @@ private:
     buffers.logLaunch(text);
   }
 
-  void callNative(Stream &stream, const std::vector<KernelArgument> &arguments) {
+  void callNative(Queue &queue, const std::vector<KernelArgument> &arguments) {
     std::vector<const Buffer *> buffers;
     for (const KernelArgument &argument : arguments)
       if (const auto *buffer = std::get_if<const Buffer *>(&argument); buffer && *buffer)
         buffers.push_back(*buffer);
 
     bool isFirst = !std::exchange(site.hasRun, true);
-    stream.lend(buffers, isFirst, site.account, [&](const NativeHandles &handles) {
+    queue.lend(buffers, isFirst, site.account, [&](const NativeHandles &handles) {
       void *const noBuffer = nullptr;
       void *const *nextBuffer = handles.buffers.data();
       std::vector<const void *> values;
@@ -134,12 +134,12 @@ private:
         else
           values.push_back(std::get<std::span<const std::byte>>(argument).data());
 
-      tornado_opencl_queue queue{static_cast<_cl_context *>(handles.context),
-                                 static_cast<_cl_device_id *>(handles.device),
-                                 static_cast<_cl_command_queue *>(handles.queue)};
+      tornado_opencl_queue native{static_cast<_cl_context *>(handles.context),
+                                  static_cast<_cl_device_id *>(handles.device),
+                                  static_cast<_cl_command_queue *>(handles.queue)};
       std::uint64_t callsBefore = thread.calls;
       CodeOwner owner(CodeOwner::Program);
-      int status = task.function(&queue, values.data(), task.context);
+      int status = task.function(&native, values.data(), task.context);
       // They have moved the data from under it.
       if (thread.calls != callsBefore)
         throw std::invalid_argument("its function ran code that has marked loops or launches");
@@ -174,11 +174,11 @@ void tornado_run_opencl(const tornado_opencl_task *task, const tornado_argument 
     if (thread.token.kind == Token::Kind::None)
       thread.launcher.regretQuiet();
 
-    const Custody &custody = enterAsCallee(frame);
+    const GuardedCaller &guardedCaller = enterAsCallee(frame);
     examineHandlers(thread.workspace->residency.empty());
     try {
-      if (!thread.rehearsal && std::ranges::count(launch.grid.groups, 0) == 0)
-        TaskCall(*task, launch, thread).run({arguments, count}, custody);
+      if (!thread.dryRun && std::ranges::count(launch.grid.groups, 0) == 0)
+        TaskCall(*task, launch, thread).run({arguments, count}, guardedCaller);
     } catch (const std::exception &error) {
       dataIsLost(std::string(launch.file) + ':' + std::to_string(launch.line) + ": " +
                      (task->function ? "call " : "kernel ") + inQuotes(task->name) + " cannot run",

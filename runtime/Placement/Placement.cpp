@@ -107,7 +107,7 @@ bool startDevice() {
   try {
     if (device) {
       SharedStrategy()->deviceFound(device->info());
-      device->openStream();
+      device->openQueue();
     }
   } catch (const DeviceError &) { // NOLINT(bugprone-empty-catch): the launch will report it.
   }
@@ -140,9 +140,9 @@ void HostRun::finish() const {
   storeHistoryIfDue(now);
 }
 
-void startDeviceIfItPaid(Errand &errand) {
+void startDeviceIfItPaid(BackgroundJobs &background) {
   if (isMeasuring() && SharedStrategy()->foreseesGain())
-    errand.start({timedSetUp(SetUp::Start, startDevice)});
+    background.start({timedSetUp(SetUp::Start, startDevice)});
 }
 
 Placement::Placement(const Context &context, Uniforms &uniforms, const Arguments &arguments)
@@ -158,7 +158,7 @@ void Placement::findCase() {
   const LoopPlacement &loop = context.loop;
   run = known && category == size.category ? known : SharedStrategy()->find(loop.traits, size);
   if (!run) {
-    Workload workload = loop.sizer.survey(arguments);
+    Workload workload = loop.sizer.estimate(arguments);
     SharedStrategy strategy;
     run = &strategy->add(loop.traits, size, workload);
     if (!isMeasuring())
@@ -197,10 +197,10 @@ bool Placement::isPromising() {
   return gain > 0;
 }
 
-bool Placement::canAffordSurvey() {
-  constexpr double secondsBetweenSurveys = 1e-3;
-  double &since = context.site.gainSinceSurvey;
-  since = since + gain < secondsBetweenSurveys ? since + gain : 0;
+bool Placement::canAffordSummary() {
+  constexpr double secondsBetweenSummaries = 1e-3;
+  double &since = context.site.gainSinceSummary;
+  since = since + gain < secondsBetweenSummaries ? since + gain : 0;
   return since == 0;
 }
 
@@ -254,8 +254,8 @@ Urgency Placement::urgencyOf(SetUp step) const {
   // The loops around this one are on the device, and their data would move to and fro.
   if (holdsData)
     urgency = std::max(urgency, Urgency::Background);
-  return urgency == Urgency::Background && !(context.errand && isMeasuring()) ? Urgency::Now
-                                                                              : urgency;
+  return urgency == Urgency::Background && !(context.background && isMeasuring()) ? Urgency::Now
+                                                                                  : urgency;
 }
 
 /// A driver may make the host wait for a kernel that was built in the background: when it is first
@@ -287,10 +287,10 @@ bool Placement::isReady() {
                     : next == SetUp::None ? Urgency::Now
                                           : urgencyOf(next);
   // While the kernels of the loops around it are built, its data would only move to and fro.
-  bool awaitsOthers = next == SetUp::None && !holdsData && !paysForCopies && context.errand &&
-                      context.errand->isRunning();
+  bool awaitsOthers = next == SetUp::None && !holdsData && !paysForCopies && context.background &&
+                      context.background->isRunning();
   if (urgency == Urgency::Now ? !awaitsOthers
-                              : urgency == Urgency::Background && !context.errand->has(run))
+                              : urgency == Urgency::Background && !context.background->has(run))
     return true;
   reason = urgency == Urgency::NotYet ? notWorthIt : notReady;
   context.ledger.forgive(uses);
@@ -310,11 +310,11 @@ bool Placement::perform(SetUp step, Urgency urgency, const std::function<bool()>
     return true;
   }
   reason = urgency == Urgency::NotYet ? notWorthIt : notReady;
-  if (urgency == Urgency::Background && !context.errand->has(run))
+  if (urgency == Urgency::Background && !context.background->has(run))
     apart([&] {
       double worth = SharedStrategy()->worthOfKernel(*run, advantage);
       if (unsigned builders = SharedStrategy()->builders();
-          !context.errand->start({timed, run, worth}, builders))
+          !context.background->start({timed, run, worth}, builders))
         performNow();
     });
   return false;
@@ -325,7 +325,7 @@ bool Placement::admits(const BuildGate::Build &build) {
   SetUp step = build.isCached || !isMeasuring() ? SetUp::Load : SetUp::Build;
   if (isCommitted)
     return perform(step,
-                   build.isOptional && context.errand && context.canStay && isMeasuring()
+                   build.isOptional && context.background && context.canStay && isMeasuring()
                        ? Urgency::Background
                        : Urgency::Now,
                    build.run);

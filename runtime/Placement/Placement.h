@@ -2,8 +2,8 @@
 #ifndef TORNADO_RUNTIME_PLACEMENT_PLACEMENT_H
 #define TORNADO_RUNTIME_PLACEMENT_PLACEMENT_H
 
+#include "Device/BackgroundJobs.h"
 #include "Device/BuildGate.h"
-#include "Device/Errand.h"
 #include "Placement/Ledger.h"
 #include "Placement/Shortcut.h"
 #include "Placement/Strategy.h"
@@ -46,7 +46,7 @@ struct SitePlacement {
   Shortcut shortcut;
   std::array<std::pair<std::uint64_t, Case *>, 7> cases{};
   std::uint64_t tinyRuns = 0, deviceRuns = 0;
-  double gainSinceSurvey = 0;
+  double gainSinceSummary = 0;
   /// After fallbacks: how many there were in a row, and the runs until the next attempt.
   unsigned failures = 0, pause = 0;
 };
@@ -60,7 +60,7 @@ struct HostRun {
 };
 
 /// Starts the device that `auto` takes, if the history says that it will pay.
-void startDeviceIfItPaid(Errand &errand);
+void startDeviceIfItPaid(BackgroundJobs &background);
 
 /// The placement of one run. Its members are called in the order in which they stand.
 class Placement {
@@ -70,7 +70,7 @@ public:
     SitePlacement &site;
     Ledger &ledger;
     /// Null where the program could run unseen code while a job is under way.
-    Errand *errand;
+    BackgroundJobs *background;
     /// Whether the arrays can stay on the device after the loop.
     bool canStay;
   };
@@ -88,7 +88,7 @@ public:
   bool isPromising();
   /// Whether `prefersDevice` has to be told of the arrays.
   bool movesData() const { return hasOwnMemory; }
-  bool canAffordSurvey();
+  bool canAffordSummary();
   /// False also while the device is not ready. The uses must outlive this object.
   bool prefersDevice(DataNeeds needs);
   /// Whether the device is the better place, ready or not.

@@ -84,7 +84,7 @@ Size Sizer::measure(Uniforms &uniforms) const {
   return size;
 }
 
-Workload Sizer::survey(const Arguments &arguments) const {
+Workload Sizer::estimate(const Arguments &arguments) const {
   Evaluator evaluator(model, arguments);
   Workload workload;
   visit(1, 1, evaluator, workload);

@@ -25,7 +25,7 @@ public:
   /// Takes nanoseconds.
   Size measure(Uniforms &uniforms) const;
   /// Takes microseconds, and follows counts that depend on outer counters. Throws Fallback.
-  Workload survey(const Arguments &arguments) const;
+  Workload estimate(const Arguments &arguments) const;
   /// Whether each inner loop has one count throughout a run.
   bool isExact() const { return hasOnlyUniformCounts; }
 

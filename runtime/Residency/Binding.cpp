@@ -109,7 +109,7 @@ void Residency::makeRoom(const std::vector<ByteRange> &spans, Device &device, st
   for (auto &[end, mirror] : mirrors)
     if (Replica *replica = replicaOn(mirror, device);
         replica && !wanted.meets(mirror.span) &&
-        (!tenant || mirror.tenant || !mirror.mayDieUnseen()))
+        (!scheduleId || mirror.scheduleId || !mirror.mayDieUnseen()))
       candidates.push_back({&mirror, replica});
   std::ranges::sort(candidates, {}, [](Binding binding) { return binding.replica->lastUse; });
   for (auto [mirror, replica] : candidates) {
@@ -129,10 +129,10 @@ void Residency::makeRoom(const std::vector<ByteRange> &spans, Device &device, st
 }
 
 /// Does not throw, since the larger replica may have the only copy of data and is not in the table.
-void Residency::moveInto(Replica &larger, Replica &replica, Stream &stream, const Cause &cause) {
+void Residency::moveInto(Replica &larger, Replica &replica, Queue &queue, const Cause &cause) {
   try {
     if (&replica.device == &larger.device)
-      return larger.absorb(replica, stream);
+      return larger.absorb(replica, queue);
   } catch (const DeviceError &error) {
     if (settings().logFallback)
       logLine("'" + replica.name + "' moves through the host: " + error.what());
@@ -141,13 +141,13 @@ void Residency::moveInto(Replica &larger, Replica &replica, Stream &stream, cons
 }
 
 Binding Residency::cover(ByteRange span, bool mayReserve, const Segment &segment, Device &device,
-                         Stream &stream, const Cause &cause) {
+                         Queue &queue, const Cause &cause) {
   auto first = mirrors.upper_bound(span.begin), last = first;
   if (first != mirrors.end() && first->second.span == span) {
     Mirror &mirror = first->second;
     if (!replicaOn(mirror, device)) {
       mirror.retention.reset();
-      mirror.replicas.emplace_back(device, stream, span, span, segment.base, segment.name);
+      mirror.replicas.emplace_back(device, queue, span, span, segment.base, segment.name);
     }
     return {&mirror, replicaOn(mirror, device)};
   }
@@ -164,19 +164,19 @@ Binding Residency::cover(ByteRange span, bool mayReserve, const Segment &segment
       larger.replicas.splice(larger.replicas.end(), replicas, roomy);
   }
   if (larger.replicas.empty())
-    larger.replicas.emplace_back(device, stream, span, mayReserve ? roomFor(span) : span,
+    larger.replicas.emplace_back(device, queue, span, mayReserve ? roomFor(span) : span,
                                  segment.base, segment.name);
   Replica &made = larger.replicas.front();
   for (auto at = first; at != last; ++at)
     for (Replica &replica : at->second.replicas)
-      moveInto(made, replica, stream, cause);
+      moveInto(made, replica, queue, cause);
   for (auto at = first; at != last; ++at)
     larger.bases = hull(larger.bases, at->second.bases);
   if (std::optional<ByteRange> block =
-          tenant || mayBequeath ? heapBlockAt(span.begin) : std::nullopt;
+          scheduleId || watchesBlocks ? heapBlockAt(span.begin) : std::nullopt;
       block && span.end <= block->end)
     larger.block = BlockWatch(block->begin);
-  if (tenant && larger.block && std::ranges::count(watchedBlocks, larger.block) == 0)
+  if (scheduleId && larger.block && std::ranges::count(watchedBlocks, larger.block) == 0)
     watchedBlocks.push_back(larger.block);
   changes.note(span);
   mirrors.erase(first, last);
@@ -184,8 +184,7 @@ Binding Residency::cover(ByteRange span, bool mayReserve, const Segment &segment
 }
 
 std::vector<Binding> Residency::bind(std::span<const Segment> segments, Device &device,
-                                     Stream &stream, std::uint64_t memoryLimit,
-                                     const Cause &cause) {
+                                     Queue &queue, std::uint64_t memoryLimit, const Cause &cause) {
   const DeviceInfo &info = device.info();
   Room room(info, memoryLimit);
   for (const Segment &segment : segments)
@@ -220,7 +219,7 @@ std::vector<Binding> Residency::bind(std::span<const Segment> segments, Device &
     while (!overlap(*span, segment.bytes))
       ++span;
     auto [mirror, replica] = bindings[index] =
-        cover(*span, mayReserve, segment, device, stream, cause);
+        cover(*span, mayReserve, segment, device, queue, cause);
     mirror->bases = hull(hull(mirror->bases, mirror->span), {segment.base, segment.base + 1});
     for (Replica &other : mirror->replicas)
       if (&other != replica)
@@ -231,7 +230,7 @@ std::vector<Binding> Residency::bind(std::span<const Segment> segments, Device &
       requireCopyable(doubtful, segment.name);
       replica->probed.add(doubtful);
     }
-    bool changed = replica->supply(segment.needed, segment.maybeWritten, stream, cause);
+    bool changed = replica->supply(segment.needed, segment.maybeWritten, queue, cause);
     if (changed)
       changes.note(mirror->span);
     if (changed && mirror->lastLapse)
@@ -261,7 +260,7 @@ void Residency::noteWrites(const Segment &segment, Binding binding) {
 void Residency::noteUse(Binding binding, bool writes, Account account) {
   binding.replica->lastUse = ++clock;
   binding.mirror->touches = 0;
-  binding.mirror->tenant = tenant;
+  binding.mirror->scheduleId = scheduleId;
   if (writes) {
     binding.mirror->lastWrite = clock;
     binding.replica->lastWriter = account;

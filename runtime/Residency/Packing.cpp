@@ -76,21 +76,21 @@ void runPackingKernel(const Packer &packer, const Parcel &parcel, const Buffer &
   static const std::uint64_t hash = bundle::hash(packingSource);
   // The host waits for its data, so this build cannot be postponed.
   BuildGate open([](const BuildGate::Build &) { return true; });
-  Kernel &kernel = packer.stream.kernel(packingSource, hash, "-cl-std=CL1.2", "pack", {});
+  Kernel &kernel = packer.queue.kernel(packingSource, hash, "-cl-std=CL1.2", "pack", {});
   std::array<std::uint32_t, 4> shape{std::uint32_t(parcel.pieces.size()), parcel.packedBytes,
                                      parcel.unit, isToArray};
   std::array<KernelArgument, 3> arguments{&packer.buffer, &carrier,
                                           std::as_bytes(std::span(shape))};
   std::size_t group = std::min(largestGroup, kernel.maxGroupSize());
   std::size_t items = std::min<std::size_t>(parcel.packedBytes / parcel.unit, mostItems);
-  packer.stream.run(kernel, arguments, {{divideUp(items, group), 1, 1}, {group, 1, 1}}, {});
+  packer.queue.run(kernel, arguments, {{divideUp(items, group), 1, 1}, {group, 1, 1}}, {});
 }
 
 template <class Move> IntervalSet inParcels(const Packer &packer, IntervalSet bytes, Move move) {
   try {
     while (!bytes.empty()) {
       Parcel parcel(bytes, packer.origin);
-      move(parcel, *packer.stream.allocate(parcel.tableBytes() + parcel.packedBytes));
+      move(parcel, *packer.queue.allocate(parcel.tableBytes() + parcel.packedBytes));
       bytes.remove(ByteRange{parcel.ranges.front().begin, parcel.ranges.back().end});
     }
   } catch (const DeviceError &error) {
@@ -128,7 +128,7 @@ IntervalSet Packer::send(const IntervalSet &bytes,
     for (std::size_t at = parcel.tableBytes(); ByteRange range : parcel.ranges)
       std::memcpy(&staged[std::exchange(at, at + sizeOf(range))], source(range.begin),
                   sizeOf(range));
-    Period period = stream.write(carrier, 0, staged.data(), {staged.size()});
+    Period period = queue.write(carrier, 0, staged.data(), {staged.size()});
     runPackingKernel(*this, parcel, carrier, true);
     copy.add(parcel.packedBytes, period);
   });
@@ -137,11 +137,11 @@ IntervalSet Packer::send(const IntervalSet &bytes,
 IntervalSet Packer::fetch(const IntervalSet &bytes,
                           const std::function<void(ByteRange, const std::byte *)> &store) const {
   return inParcels(*this, bytes, [&](const Parcel &parcel, const Buffer &carrier) {
-    stream.write(carrier, 0, parcel.pieces.data(), {parcel.tableBytes()});
+    queue.write(carrier, 0, parcel.pieces.data(), {parcel.tableBytes()});
     runPackingKernel(*this, parcel, carrier, false);
     std::vector<std::byte> staged(parcel.packedBytes);
     copy.add(staged.size(),
-             stream.read(carrier, parcel.tableBytes(), staged.data(), {staged.size()}));
+             queue.read(carrier, parcel.tableBytes(), staged.data(), {staged.size()}));
     for (std::size_t at = 0; ByteRange range : parcel.ranges)
       store(range, &staged[std::exchange(at, at + sizeOf(range))]);
   });

@@ -37,7 +37,7 @@ struct Packer {
   IntervalSet fetch(const IntervalSet &bytes,
                     const std::function<void(ByteRange, const std::byte *)> &store) const;
 
-  Stream &stream;
+  Queue &queue;
   const Buffer &buffer;
   std::uintptr_t origin;
   Copy &copy;

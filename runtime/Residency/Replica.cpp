@@ -85,12 +85,12 @@ void storeChanges(ByteRange to, const std::byte *original, const std::byte *chan
   }
 }
 
-Replica::Replica(Device &device, Stream &stream, ByteRange span, ByteRange room,
+Replica::Replica(Device &device, Queue &queue, ByteRange span, ByteRange room,
                  std::uintptr_t lineStart, std::string name)
     : device(device), name(std::move(name)),
       // Each byte keeps its place within a word, and narrow atomics rewrite whole words.
       covered{room.begin - (room.begin - lineStart / word * word) % line, roundUp(room.end, word)},
-      memory(stream.allocate(sizeOf(covered))), writer(&stream) {
+      memory(queue.allocate(sizeOf(covered))), writer(&queue) {
   usageOf(device) += bufferBytes();
   if (settings().logPlan)
     writeStep = logStep("allocate " + std::to_string(sizeOf(span)) + " bytes for '" + this->name +
@@ -119,19 +119,19 @@ std::byte *Replica::twinOf(std::uintptr_t address) {
   return twin.get() + offsetOf(address);
 }
 
-void Replica::order(Stream &stream, bool writes) {
-  if (writer != &stream && std::ranges::find(readers, &stream) == readers.end()) {
-    stream.follow(*writer);
-    readers.push_back(&stream);
+void Replica::order(Queue &queue, bool writes) {
+  if (writer != &queue && std::ranges::find(readers, &queue) == readers.end()) {
+    queue.follow(*writer);
+    readers.push_back(&queue);
   }
   if (!writes)
     return;
   readers.push_back(writer);
-  for (Stream *other : readers)
-    if (other != &stream)
-      stream.follow(*other);
+  for (Queue *other : readers)
+    if (other != &queue)
+      queue.follow(*other);
   readers.clear();
-  writer = &stream;
+  writer = &queue;
 }
 
 std::vector<Step> Replica::stepsBefore(bool writes) const {
@@ -149,14 +149,14 @@ void Replica::noteStep(Step step, bool writes) {
   }
 }
 
-void Replica::absorb(Replica &other, Stream &stream) {
+void Replica::absorb(Replica &other, Queue &queue) {
   ByteRange extent = other.valid.extent();
   if (isEmpty(extent))
     return;
-  other.order(stream, false);
-  order(stream, true);
-  stream.copy(*memory, offsetOf(extent.begin), *other.memory, other.offsetOf(extent.begin),
-              sizeOf(extent));
+  other.order(queue, false);
+  order(queue, true);
+  queue.copy(*memory, offsetOf(extent.begin), *other.memory, other.offsetOf(extent.begin),
+             sizeOf(extent));
   for (ByteRange range : other.twinned)
     std::memcpy(twinOf(range.begin), other.twinOf(range.begin), sizeOf(range));
   valid.add(other.valid);
@@ -172,29 +172,29 @@ void Replica::absorb(Replica &other, Stream &stream) {
 }
 
 void Replica::send(const IntervalSet &bytes,
-                   const std::function<const std::byte *(std::uintptr_t)> &source, Stream &stream,
+                   const std::function<const std::byte *(std::uintptr_t)> &source, Queue &queue,
                    Copy &copy) {
   auto isFree = [&](ByteRange gap) { return !valid.meets(gap); };
   IntervalSet rest = isWorthPacking(bytes, commandsFor(bytes, isFree, false))
-                         ? Packer{stream, *memory, covered.begin, copy}.send(bytes, source)
+                         ? Packer{queue, *memory, covered.begin, copy}.send(bytes, source)
                          : bytes;
   inBatches(
       rest, isFree,
       [&](ByteRange first, Rows rows) {
         copy.add(rows.bytes * rows.count,
-                 stream.write(*memory, offsetOf(first.begin), source(first.begin), rows));
+                 queue.write(*memory, offsetOf(first.begin), source(first.begin), rows));
       },
       [&](Ranges cluster) {
         std::vector<std::byte> staged(cluster.back().end - cluster[0].begin);
         for (ByteRange range : cluster)
           std::memcpy(&staged[range.begin - cluster[0].begin], source(range.begin), sizeOf(range));
         copy.add(staged.size(),
-                 stream.write(*memory, offsetOf(cluster[0].begin), staged.data(), {staged.size()}));
+                 queue.write(*memory, offsetOf(cluster[0].begin), staged.data(), {staged.size()}));
       });
   valid.add(bytes);
 }
 
-bool Replica::supply(const IntervalSet &needed, const IntervalSet &toTwin, Stream &stream,
+bool Replica::supply(const IntervalSet &needed, const IntervalSet &toTwin, Queue &queue,
                      const Cause &cause) {
   if (dirty.coversAll(toTwin) && valid.coversAll(needed))
     return false;
@@ -203,19 +203,19 @@ bool Replica::supply(const IntervalSet &needed, const IntervalSet &toTwin, Strea
     return false;
   for (ByteRange range : fresh)
     std::memcpy(twinOf(range.begin), pointerTo(range), sizeOf(range));
-  order(stream, true);
+  order(queue, true);
   Copy copy{device.info(), name, true};
   // Another thread may change the host's bytes at any time, so the device gets the twin's.
-  send(fresh - stable, [&](std::uintptr_t address) { return twinOf(address); }, stream, copy);
+  send(fresh - stable, [&](std::uintptr_t address) { return twinOf(address); }, queue, copy);
   twinned.add(fresh);
-  send(missing, [](std::uintptr_t address) { return pointerTo({address, address}); }, stream, copy);
+  send(missing, [](std::uintptr_t address) { return pointerTo({address, address}); }, queue, copy);
   bytesCopied += copy.bytes;
   if (copy.bytes)
     noteStep(noteCopy(copy, cause, stepsBefore(true)), true);
   return true;
 }
 
-void Replica::fetch(const IntervalSet &bytes, bool storesChangesOnly, Stream &stream, Copy &copy) {
+void Replica::fetch(const IntervalSet &bytes, bool storesChangesOnly, Queue &queue, Copy &copy) {
   auto store = [&](ByteRange range, const std::byte *from) {
     if (storesChangesOnly)
       storeChanges(range, twinOf(range.begin), from);
@@ -223,7 +223,7 @@ void Replica::fetch(const IntervalSet &bytes, bool storesChangesOnly, Stream &st
   };
   auto anyGap = [](ByteRange) { return true; };
   IntervalSet rest = isWorthPacking(bytes, commandsFor(bytes, anyGap, storesChangesOnly))
-                         ? Packer{stream, *memory, covered.begin, copy}.fetch(bytes, store)
+                         ? Packer{queue, *memory, covered.begin, copy}.fetch(bytes, store)
                          : bytes;
   std::unique_ptr<std::byte[]> staged;
   auto throughStaging = [&](Ranges cluster) {
@@ -234,7 +234,7 @@ void Replica::fetch(const IntervalSet &bytes, bool storesChangesOnly, Stream &st
     for (ByteRange piece{whole.begin, whole.begin}; piece.end < whole.end;) {
       piece = {piece.end, std::min(piece.end + stagingBytes, whole.end)};
       copy.add(sizeOf(piece),
-               stream.read(*memory, offsetOf(piece.begin), staged.get(), {sizeOf(piece)}));
+               queue.read(*memory, offsetOf(piece.begin), staged.get(), {sizeOf(piece)}));
       for (ByteRange range : cluster)
         if (range = intersection(range, piece); !isEmpty(range))
           store(range, &staged[range.begin - piece.begin]);
@@ -245,7 +245,7 @@ void Replica::fetch(const IntervalSet &bytes, bool storesChangesOnly, Stream &st
       [&](ByteRange first, Rows rows) {
         if (!storesChangesOnly)
           return copy.add(rows.bytes * rows.count,
-                          stream.read(*memory, offsetOf(first.begin), pointerTo(first), rows));
+                          queue.read(*memory, offsetOf(first.begin), pointerTo(first), rows));
         for (std::size_t row = 0; row < rows.count;
              ++row, first = {first.begin + rows.pitch, first.end + rows.pitch})
           throughStaging({&first, 1});

@@ -18,7 +18,7 @@ class Replica {
 public:
   /// Covers `span` and may grow to `room`, placed so that the address `lineStart` is at the start
   /// of a line of memory.
-  Replica(Device &device, Stream &stream, ByteRange span, ByteRange room, std::uintptr_t lineStart,
+  Replica(Device &device, Queue &queue, ByteRange span, ByteRange room, std::uintptr_t lineStart,
           std::string name);
   ~Replica();
   Replica(const Replica &) = delete;
@@ -35,10 +35,10 @@ public:
   }
 
   /// Takes over the contents of a replica that lies within this one.
-  void absorb(Replica &other, Stream &stream);
+  void absorb(Replica &other, Queue &queue);
   /// Copies from the host what the device lacks. Those of `toTwin` get a twin, unless they are
   /// dirty. Returns whether anything changed.
-  bool supply(const IntervalSet &needed, const IntervalSet &toTwin, Stream &stream,
+  bool supply(const IntervalSet &needed, const IntervalSet &toTwin, Queue &queue,
               const Cause &cause);
   /// Stores the dirty ones among these bytes to the host. Returns whether there were any.
   bool writeBack(const IntervalSet &bytes, const Cause &cause);
@@ -53,8 +53,8 @@ public:
   /// Tells the profile how much of the buffer has been used.
   void countData();
 
-  /// Makes the stream wait for the others' work that conflicts with a use.
-  void order(Stream &stream, bool writes);
+  /// Makes the queue wait for the others' work that conflicts with a use.
+  void order(Queue &queue, bool writes);
   /// The steps of the plan that such a use must follow.
   std::vector<Step> stepsBefore(bool writes) const;
   void noteStep(Step step, bool writes);
@@ -76,9 +76,9 @@ public:
 private:
   std::byte *twinOf(std::uintptr_t address);
   void send(const IntervalSet &bytes,
-            const std::function<const std::byte *(std::uintptr_t)> &source, Stream &stream,
+            const std::function<const std::byte *(std::uintptr_t)> &source, Queue &queue,
             Copy &copy);
-  void fetch(const IntervalSet &bytes, bool storesChangesOnly, Stream &stream, Copy &copy);
+  void fetch(const IntervalSet &bytes, bool storesChangesOnly, Queue &queue, Copy &copy);
 
   /// The host's addresses of the buffer's bytes.
   ByteRange covered;
@@ -86,8 +86,8 @@ private:
   std::unique_ptr<std::byte[]> twin;
   IntervalSet twinned;
   std::int64_t bytesCounted = 0;
-  Stream *writer;
-  std::vector<Stream *> readers;
+  Queue *writer;
+  std::vector<Queue *> readers;
   Step writeStep = 0;
   std::vector<Step> readSteps;
 };

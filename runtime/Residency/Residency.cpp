@@ -20,26 +20,26 @@ void dataIsLost(const std::string &what, const std::exception &error) {
   fatal(what + ": " + error.what());
 }
 
-Stream &Residency::stream(Device &device, unsigned lane) {
-  std::unique_ptr<Stream> &known = streams[{&device, lane}];
+Queue &Residency::queue(Device &device, unsigned number) {
+  std::unique_ptr<Queue> &known = queues[{&device, number}];
   if (!known)
-    known = device.openStream();
+    known = device.openQueue();
   return *known;
 }
 
 void Residency::start() {
-  for (auto &[place, stream] : streams)
-    if (stream && hasQueuedWork)
-      stream->start();
+  for (auto &[place, queue] : queues)
+    if (queue && hasQueuedWork)
+      queue->start();
 }
 
 void Residency::wait(const Cause &cause) {
   if (!std::exchange(hasQueuedWork, false))
     return;
-  for (auto &[place, stream] : streams)
+  for (auto &[place, queue] : queues)
     try {
-      if (stream)
-        stream->finish();
+      if (queue)
+        queue->finish();
     } catch (const DeviceError &error) {
       // If the host has everything, it takes over at the next launch.
       if (const Replica *replica = findOnlyCopyOn(*place.first))
@@ -146,7 +146,7 @@ void Residency::read(const IntervalSet &bytes, const Cause &cause) {
   forEachMirror(bytes.extent(), [&](Mirror &mirror) {
     // What a schedule has let go of may be dead, so only an access to it alone brings it back.
     constexpr std::size_t beyondAnyArray = std::size_t(1) << 40;
-    if (tenant && !mirror.tenant && sizeOf(bytes.extent()) > beyondAnyArray)
+    if (scheduleId && !mirror.scheduleId && sizeOf(bytes.extent()) > beyondAnyArray)
       return;
     for (Replica &replica : mirror.replicas)
       writeBack(replica, bytes, cause);
@@ -187,7 +187,7 @@ void Residency::expire(const IntervalSet &bytes) {
     if (!bytes.meets(mirror.span))
       return;
     invalidate(mirror, bytes, nullptr);
-    mayKeep &= mirror.tenant == tenant && !mirror.mayDieUnseen();
+    mayKeep &= mirror.scheduleId == scheduleId && !mirror.mayDieUnseen();
   });
   if (!mayKeep)
     prune(bytes.extent());
@@ -201,7 +201,7 @@ void Residency::expectMessages(const Cause &cause) {
   std::vector<IntervalSet> doubtful;
   forEachMirror(allMemory, [&](Mirror &mirror) {
     // What a schedule has let go of may be dead.
-    if (tenant && !mirror.tenant)
+    if (scheduleId && !mirror.scheduleId)
       return;
     IntervalSet &bytes = doubtful.emplace_back(mirror.span);
     for (const Replica &replica : mirror.replicas)
@@ -254,7 +254,7 @@ IntervalSet Residency::spansWithin(ByteRange range,
 
 void Residency::watch(ByteRange range) {
   forgetRetained(range);
-  if (isEmpty(range) || meets(range) || tenant)
+  if (isEmpty(range) || meets(range) || scheduleId)
     return;
   Mirror &mirror = mirrors[range.end];
   mirror.span = range;
@@ -273,12 +273,12 @@ IntervalSet Residency::widened(IntervalSet bytes, bool writes) {
   return bytes;
 }
 
-void Residency::endTenancy(std::uint64_t ended, bool isLastSchedule) {
+void Residency::endSchedule(std::uint64_t ended, bool isLastSchedule) {
   forgetFreed();
   forEachMirror(allMemory, [&](Mirror &mirror) {
-    if (mirror.tenant == ended)
-      mirror.tenant = 0;
-    if (mirror.tenant)
+    if (mirror.scheduleId == ended)
+      mirror.scheduleId = 0;
+    if (mirror.scheduleId)
       return;
 
     for (Replica &replica : mirror.replicas)
@@ -293,8 +293,8 @@ void Residency::endTenancy(std::uint64_t ended, bool isLastSchedule) {
 
 void Residency::distrust(std::uint64_t changed) {
   forEachMirror(allMemory, [&](Mirror &mirror) {
-    if (mirror.tenant == changed && mirror.mayDieUnseen())
-      mirror.tenant = 0;
+    if (mirror.scheduleId == changed && mirror.mayDieUnseen())
+      mirror.scheduleId = 0;
   });
 }
 
@@ -312,7 +312,7 @@ void Residency::forgetFreed() {
     discard(IntervalSet(std::move(freed)));
 }
 
-void Residency::bequeath(ByteRange stack, const Cause &cause) {
+void Residency::writeBackSurvivors(ByteRange stack, const Cause &cause) {
   std::vector<ByteRange> dead{stack};
   for (const auto &[end, mirror] : mirrors)
     if ((mirror.block && mirror.block.isFreed()) || !isMapped(mirror.span))

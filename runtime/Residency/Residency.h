@@ -30,8 +30,8 @@ struct Mirror {
   /// The host's statements that have moved a part of it since a kernel used it.
   std::size_t touches = 0;
   /// For task schedules: the one that used it last, which is 0 once it has let go.
-  std::uint64_t tenant = 0;
-  /// For those and for `bequeath`: the heap block that it lies in.
+  std::uint64_t scheduleId = 0;
+  /// For those and for `writeBackSurvivors`: the heap block that it lies in.
   BlockWatch block;
   /// Whether a file or another process has the same memory, once that has been asked.
   mutable std::optional<Sharing> knownSharing;
@@ -77,7 +77,7 @@ struct Binding {
 class Residency {
 public:
   /// Work in different lanes of a device may overlap.
-  Stream &stream(Device &device, unsigned lane);
+  Queue &queue(Device &device, unsigned number);
   void start();
   void wait(const Cause &cause);
 
@@ -103,7 +103,7 @@ public:
 
   /// Gives the segments that are not in place replicas with current contents. Throws Fallback and
   /// DeviceError.
-  std::vector<Binding> bind(std::span<const Segment> segments, Device &device, Stream &stream,
+  std::vector<Binding> bind(std::span<const Segment> segments, Device &device, Queue &queue,
                             std::uint64_t memoryLimit, const Cause &cause);
   /// After a kernel has been queued.
   void noteWrites(const Segment &segment, Binding binding);
@@ -140,23 +140,23 @@ public:
   IntervalSet widened(IntervalSet bytes, bool writes);
 
   /// Lets go of what a task schedule used. Data that only a device has stays for the next one.
-  void endTenancy(std::uint64_t ended, bool isLastSchedule);
+  void endSchedule(std::uint64_t ended, bool isLastSchedule);
   /// For a schedule that has new arguments: the old ones may be gone, if nothing would tell.
   void distrust(std::uint64_t changed);
   /// Forgets the mirrors whose heap blocks have been freed by code that has no guards.
   void forgetFreed();
   /// For a thread that was cancelled, and so has left its functions without a word: writes back
   /// what outlives it.
-  void bequeath(ByteRange stack, const Cause &cause);
+  void writeBackSurvivors(ByteRange stack, const Cause &cause);
 
   /// Grows with each use.
   std::uint64_t clock = 0;
   /// Has a mirror's span whenever one of its sets of bytes changes, or one of its replicas goes.
   ChangeLog changes;
-  std::uint64_t tenant = 0;
+  std::uint64_t scheduleId = 0;
   bool hasQueuedWork = false;
-  /// Whether mirrors watch their heap blocks for `bequeath`.
-  bool mayBequeath = false;
+  /// Whether mirrors watch their heap blocks for `writeBackSurvivors`.
+  bool watchesBlocks = false;
   /// Tells whether the host's memory changes only in ways that this table hears of. Without it,
   /// nothing is retained.
   std::function<bool()> isAlone;
@@ -189,11 +189,11 @@ private:
   std::vector<ByteRange> spansFor(std::span<const Segment> segments) const;
   void makeRoom(const std::vector<ByteRange> &spans, Device &device, std::uint64_t limit,
                 const Cause &cause);
-  void moveInto(Replica &larger, Replica &replica, Stream &stream, const Cause &cause);
+  void moveInto(Replica &larger, Replica &replica, Queue &queue, const Cause &cause);
   Binding cover(ByteRange span, bool mayReserve, const Segment &segment, Device &device,
-                Stream &stream, const Cause &cause);
+                Queue &queue, const Cause &cause);
 
-  std::map<std::pair<Device *, unsigned>, std::unique_ptr<Stream>> streams;
+  std::map<std::pair<Device *, unsigned>, std::unique_ptr<Queue>> queues;
   /// By the end of their spans, which do not overlap.
   Table mirrors;
   /// The mirrors that have retained bytes and no valid ones. Guards need not know of them.

@@ -20,7 +20,7 @@ bool isFreed(const Mirror &mirror) {
 } // namespace
 
 bool Residency::retain(Mirror &mirror, const IntervalSet &bytes) {
-  if (!isAlone || tenant || mirror.replicas.size() != 1 || dormant.size() >= mostDormant)
+  if (!isAlone || scheduleId || mirror.replicas.size() != 1 || dormant.size() >= mostDormant)
     return false;
   Replica &replica = mirror.replicas.front();
   // Other threads and programs cannot evict it.
@@ -70,12 +70,12 @@ void Residency::wake(ByteRange range, const Device &device) {
     Table::node_type node = dormant.extract(at++);
     Mirror &mirror = node.mapped();
     changes.note(mirror.span);
-    // `bequeath` takes a mirror for dead if a part of it is not mapped.
-    if (isFreed(mirror) || (mayBequeath && !isMapped(mirror.span))) {
+    // `writeBackSurvivors` takes a mirror for dead if a part of it is not mapped.
+    if (isFreed(mirror) || (watchesBlocks && !isMapped(mirror.span))) {
       backoff.note(mirror.span.begin, Outcome::Useless);
     } else if (&mirror.replicas.front().device == &device && !meets(mirror.span)) {
       mirror.lastLapse = ++clock;
-      if (mayBequeath && mirror.retention->block)
+      if (watchesBlocks && mirror.retention->block)
         mirror.block = BlockWatch(mirror.retention->block->begin);
       mirrors.insert(std::move(node));
     }

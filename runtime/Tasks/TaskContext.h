@@ -10,12 +10,12 @@ namespace tornado::runtime {
 /// While it lives, the thread's guarded functions leave their data in a schedule's workspace.
 class TaskContext {
 public:
-  TaskContext(Workspace &workspace, const Scope &task, const Rehearsal *rehearsal)
+  TaskContext(Workspace &workspace, const Scope &task, const DryRun *dryRun)
       : thread(Thread::current()), outside(thread), schedules(std::exchange(thread.schedules, {})),
         calls(thread.calls) {
     thread.workspace = &workspace;
     thread.task = &task;
-    thread.rehearsal = rehearsal;
+    thread.dryRun = dryRun;
     thread.token = {Token::Kind::Direct,
                     0,
                     nullptr,
@@ -26,7 +26,7 @@ public:
   ~TaskContext() {
     thread.workspace = &thread.own;
     thread.task = nullptr;
-    thread.rehearsal = nullptr;
+    thread.dryRun = nullptr;
     thread.token = {};
     thread.schedules = std::move(schedules);
   }

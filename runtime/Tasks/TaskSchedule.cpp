@@ -54,7 +54,7 @@ public:
   std::size_t &scheduleCount;
 };
 
-constinit std::atomic<std::uint64_t> lastTenant = 0;
+constinit std::atomic<std::uint64_t> lastScheduleId = 0;
 
 std::string checkedName(const std::string &name) {
   if (name.empty() || name.find_first_of(".,=") != std::string::npos)
@@ -76,7 +76,7 @@ void checkDevice(const std::string &request) {
 
 TaskSchedule::TaskSchedule(std::string ownName)
     : name(std::move(ownName)), place("schedule '" + checkedName(name) + "'"),
-      profile(profileSchedule(name)), tenant(++lastTenant) {
+      profile(profileSchedule(name)), scheduleId(++lastScheduleId) {
   ++SharedData().scheduleCount;
 }
 
@@ -90,7 +90,7 @@ TaskSchedule::~TaskSchedule() {
     shared.workspace.residency.wait(causeOf(""));
     for (const Task &task : tasks)
       shared.workspace.forget(task.scope);
-    shared.workspace.residency.endTenancy(tenant, --shared.scheduleCount == 0);
+    shared.workspace.residency.endSchedule(scheduleId, --shared.scheduleCount == 0);
   });
 }
 
@@ -116,7 +116,7 @@ void TaskSchedule::addTask(const std::string &taskName, tornado_task function, v
   }
   known->function = function;
   known->context = context;
-  SharedData().workspace.residency.distrust(tenant);
+  SharedData().workspace.residency.distrust(scheduleId);
 }
 
 void TaskSchedule::applySettings(std::map<std::string, std::string> wanted) {
@@ -183,12 +183,12 @@ bool TaskSchedule::runTask(Task &task, Workspace &workspace) {
   return true;
 }
 
-void TaskSchedule::run(const Streams &moved) {
+void TaskSchedule::run(const CacheHints &moved) {
   if (!failure.empty())
     return;
   SharedData shared;
   Residency &residency = shared.workspace.residency;
-  residency.tenant = tenant;
+  residency.scheduleId = scheduleId;
   recordExecution(profile);
   if (runtime::settings().logPlan)
     logLine("plan of " + place);

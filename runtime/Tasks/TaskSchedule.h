@@ -19,7 +19,7 @@ struct Task {
 /// kernels and copies follows from what each touches. Members throw std::invalid_argument.
 class TaskSchedule {
 public:
-  struct Streams {
+  struct CacheHints {
     std::vector<ByteRange> in, out;
   };
 
@@ -41,19 +41,19 @@ public:
   void submit();
   void wait();
 
-  Streams streams;
+  CacheHints streams;
   std::string lastError;
 
 private:
   Task &taskNamed(std::string_view taskName);
   void applySettings(std::map<std::string, std::string> wanted);
-  void run(const Streams &moved);
+  void run(const CacheHints &moved);
   bool runTask(Task &task, Workspace &workspace);
   Cause causeOf(const char *phrase) const { return {{nullptr, &profile}, place, 0, phrase}; }
 
   std::string name, place;
   ScheduleProfile &profile;
-  std::uint64_t tenant, lastJob = 0;
+  std::uint64_t scheduleId, lastJob = 0;
   std::deque<Task> tasks;
   /// By their paths after the schedule's name.
   std::map<std::string, std::string> settings;

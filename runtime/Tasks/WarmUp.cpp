@@ -55,12 +55,12 @@ int isolate(int report) {
   return report;
 }
 
-[[noreturn]] void rehearse(const Task &task, int report) {
+[[noreturn]] void runDry(const Task &task, int report) {
   report = isolate(report);
   std::set<Wanted> reported;
   unsigned launches = 0;
-  Rehearsal rehearsal = [&](const LoadedLoop &loop, const DeviceInfo &device,
-                            const std::string &options) {
+  DryRun dryRun = [&](const LoadedLoop &loop, const DeviceInfo &device,
+                      const std::string &options) {
     Wanted wanted{reinterpret_cast<std::uintptr_t>(&loop.unit), loop.model.loop.site,
                   loop.model.loop.instance, device.index, options};
     bundle::Writer writer;
@@ -70,7 +70,7 @@ int isolate(int report) {
       _exit(0);
   };
   Workspace empty;
-  TaskContext context(empty, task.scope, &rehearsal);
+  TaskContext context(empty, task.scope, &dryRun);
   task.function(task.context);
   _exit(0);
 }
@@ -81,7 +81,7 @@ std::string reportOf(const Task &task) {
     return "";
   pid_t child = fork();
   if (child == 0)
-    rehearse(task, ends[1]);
+    runDry(task, ends[1]);
   close(ends[1]);
   std::string text;
   std::array<char, 4096> piece{};
@@ -110,7 +110,7 @@ void buildAhead(const Task &task, Workspace &workspace) {
         *findLoop(*reinterpret_cast<tornado_unit *>(wanted.unit), wanted.site, wanted.instance);
     try {
       shielded([&] {
-        workspace.residency.stream(*devices()[wanted.device], 0)
+        workspace.residency.queue(*devices()[wanted.device], 0)
             .kernel(loop.model.kernel.source, loop.model.sourceHash, wanted.options, "run",
                     workspace.siteOf(loop, &task.scope).account);
       });

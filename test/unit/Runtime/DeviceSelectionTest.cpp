@@ -14,7 +14,7 @@ struct ListedDevice final : Device {
     description.sharesHostMemory = sharesHostMemory;
   }
   const DeviceInfo &info() const override { return description; }
-  std::unique_ptr<Stream> openStream() override { throw DeviceError("only listed"); }
+  std::unique_ptr<Queue> openQueue() override { throw DeviceError("only listed"); }
 
   DeviceInfo description;
 };

@@ -1,4 +1,4 @@
-#include "Launch/Streams.h"
+#include "Launch/CacheHints.h"
 
 namespace tornado::runtime {
 namespace {
@@ -10,9 +10,9 @@ constexpr Wide nearBytes = 128 << 10;
 /// The lines at the ends of a run are written in parts, which is slow without a cache.
 constexpr Wide shortestBypassingRun = 2 << 10;
 
-class StreamFinder {
+class CacheHintFinder {
 public:
-  StreamFinder(const Footprint &footprint, unsigned level)
+  CacheHintFinder(const Footprint &footprint, unsigned level)
       : footprint(footprint), accesses(footprint.model.kernel.accesses), level(level) {
     for (Index index = 0; index < std::min<std::size_t>(accesses.size(), 64); ++index)
       if (footprint.model.regions[accesses[index].region].depth == level + 1 &&
@@ -20,18 +20,18 @@ public:
         runs.push_back(index);
   }
 
-  Streams find(std::uint64_t cacheBytes) const {
-    Streams streams;
+  CacheHints find(std::uint64_t cacheBytes) const {
+    CacheHints cacheHints;
     Wide total = 0;
     for (Index index : runs)
       total += isLeading(index) ? bytesOf(index) : 0;
     for (Index index : runs) {
       if (total >= 2 * Wide(cacheBytes) && mayBypass(index))
-        streams.bypassing |= std::uint64_t(1) << index;
+        cacheHints.bypassing |= std::uint64_t(1) << index;
       else if (total >= cacheBytes && isLeading(index) && bytesOf(index) > nearBytes)
-        streams.prefetched |= std::uint64_t(1) << index;
+        cacheHints.prefetched |= std::uint64_t(1) << index;
     }
-    return streams;
+    return cacheHints;
   }
 
 private:
@@ -84,10 +84,10 @@ private:
 
 } // namespace
 
-Streams findStreams(const Footprint &footprint, const DeviceInfo &device, unsigned level) {
+CacheHints findCacheHints(const Footprint &footprint, const DeviceInfo &device, unsigned level) {
   if (!device.cacheBytes)
     return {};
-  return StreamFinder(footprint, level)
+  return CacheHintFinder(footprint, level)
       .find(std::max(device.cacheBytes, device.computeUnits * leastCachePerCore));
 }
 

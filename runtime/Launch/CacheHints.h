@@ -1,7 +1,7 @@
 // What a CPU's kernel does about arrays that it runs through from end to end, and that outgrow the
 // caches.
-#ifndef TORNADO_RUNTIME_LAUNCH_STREAMS_H
-#define TORNADO_RUNTIME_LAUNCH_STREAMS_H
+#ifndef TORNADO_RUNTIME_LAUNCH_CACHEHINTS_H
+#define TORNADO_RUNTIME_LAUNCH_CACHEHINTS_H
 
 #include "Device/Device.h"
 #include "Footprint/Footprint.h"
@@ -9,7 +9,7 @@
 namespace tornado::runtime {
 
 /// A bit for each access.
-struct Streams {
+struct CacheHints {
   /// Those that are first to reach a line of memory, and so should ask for it early.
   std::uint64_t prefetched = 0;
   /// The stores that fill whole lines, which would be evicted before anything read them.
@@ -19,7 +19,7 @@ struct Streams {
 };
 
 /// For vectors that go along the loops at `level`.
-Streams findStreams(const Footprint &footprint, const DeviceInfo &device, unsigned level);
+CacheHints findCacheHints(const Footprint &footprint, const DeviceInfo &device, unsigned level);
 
 } // namespace tornado::runtime
 

@@ -1,4 +1,4 @@
-#include "Launch/Schedule.h"
+#include "Launch/Geometry.h"
 
 #include <bit>
 #include <numeric>
@@ -32,8 +32,8 @@ std::size_t blocksFor(const Target &target) {
          (target.device.kind == DeviceKind::Cpu ? blocksPerCore : blocksPerGpuUnit);
 }
 
-std::uint64_t iterationsOf(const Schedule &schedule) {
-  return std::reduce(schedule.counts.begin(), schedule.counts.end(), std::uint64_t(1),
+std::uint64_t iterationsOf(const Geometry &geometry) {
+  return std::reduce(geometry.counts.begin(), geometry.counts.end(), std::uint64_t(1),
                      std::multiplies());
 }
 
@@ -78,26 +78,26 @@ bool hasOnlyShortLoops(const Footprint &footprint, std::size_t depth) {
 }
 
 /// Gives each work-item several rows if an iteration is too short to hide its own loads' latency.
-void chooseSpan(const Footprint &footprint, Schedule &schedule) {
+void chooseSpan(const Footprint &footprint, Geometry &geometry) {
   constexpr unsigned span = 4, cheapIteration = 150, lineBytes = 128;
   constexpr std::uint64_t manyIterations = 1 << 20, longRow = 256;
   const bundle::Kernel &kernel = footprint.model.kernel;
-  std::size_t depth = schedule.counts.size();
+  std::size_t depth = geometry.counts.size();
   auto levelOn = [&](unsigned axis) {
-    return std::ranges::find(schedule.axes, axis) - schedule.axes.begin();
+    return std::ranges::find(geometry.axes, axis) - geometry.axes.begin();
   };
-  if (schedule.isCoarse || depth < 2 || depth > noAxis || kernel.stateBytes ||
-      iterationsOf(schedule) < manyIterations || schedule.counts[levelOn(1)] < 4 * span ||
+  if (geometry.isCoarse || depth < 2 || depth > noAxis || kernel.stateBytes ||
+      iterationsOf(geometry) < manyIterations || geometry.counts[levelOn(1)] < 4 * span ||
       kernel.costs[kernel.nest[depth - 1]] > cheapIteration || !hasOnlyShortLoops(footprint, depth))
     return;
-  schedule.span = span;
+  geometry.span = span;
   for (Index index = 0; index < kernel.accesses.size(); ++index) {
     const Value &offset = footprint.shapes[index].offset;
     unsigned size = kernel.accesses[index].size;
     if (kernel.accesses[index].writes() && offset.strides[levelOn(0)] == size &&
-        offset.strides[levelOn(1)] % lineBytes == 0 && schedule.counts[levelOn(0)] >= longRow)
-      schedule.skew = std::uint64_t(offset.rest.low) % lineBytes / size;
-    schedule.isCrossed |= magnitude(offset.strides[levelOn(1)]) == size &&
+        offset.strides[levelOn(1)] % lineBytes == 0 && geometry.counts[levelOn(0)] >= longRow)
+      geometry.skew = std::uint64_t(offset.rest.low) % lineBytes / size;
+    geometry.isCrossed |= magnitude(offset.strides[levelOn(1)]) == size &&
                           magnitude(offset.strides[levelOn(0)]) >= lineBytes;
   }
 }
@@ -131,25 +131,25 @@ unsigned sideOfSquares(Wide stride, const std::vector<std::uint64_t> &counts) {
   return isLarge && stride % competingStride ? longSide : shortSide;
 }
 
-void chooseSquares(const Footprint &footprint, Schedule &schedule) {
+void chooseSquares(const Footprint &footprint, Geometry &geometry) {
   constexpr unsigned patch = 4, cheapIteration = 30;
   const bundle::Kernel &kernel = footprint.model.kernel;
-  std::size_t depth = schedule.counts.size();
+  std::size_t depth = geometry.counts.size();
   Wide stride = crossingStride(footprint, depth);
   if (!stride)
     return;
-  schedule.span = sideOfSquares(stride, schedule.counts);
+  geometry.span = sideOfSquares(stride, geometry.counts);
   if (kernel.costs[kernel.nest[depth - 1]] <= cheapIteration &&
       !hasLoopsWithinNest(footprint.model))
-    schedule.patch = patch;
+    geometry.patch = patch;
 }
 
-std::array<std::size_t, 3> chooseGroup(const Schedule &schedule,
+std::array<std::size_t, 3> chooseGroup(const Geometry &geometry,
                                        const std::array<std::uint64_t, 3> &counts,
                                        const DeviceInfo &device, std::size_t room) {
   // A few rows in a group share the lines that a stencil reads.
-  const std::size_t rowsInGroup = schedule.isCrossed  ? 32
-                                  : schedule.span > 1 ? 1
+  const std::size_t rowsInGroup = geometry.isCrossed  ? 32
+                                  : geometry.span > 1 ? 1
                                                       : 2,
                     deepestGroup = 64;
   std::array<std::size_t, 3> size{};
@@ -165,12 +165,12 @@ std::array<std::size_t, 3> chooseGroup(const Schedule &schedule,
 }
 
 /// The size that `local` asks for, as far as the kernel can have it.
-std::array<std::size_t, 3> wishedGroup(const Schedule &schedule, const bundle::Kernel &kernel,
-                                       const Target &target, std::size_t room) {
+std::array<std::size_t, 3> requestedGroup(const Geometry &geometry, const bundle::Kernel &kernel,
+                                          const Target &target, std::size_t room) {
   std::array<std::size_t, 3> size = target.properties.local;
   for (unsigned axis = 0; axis < noAxis; ++axis) {
     std::size_t most = std::min(room, target.device.maxGroupSides[axis]);
-    size[axis] = axis < schedule.axes.size() ? std::clamp<std::size_t>(size[axis], 1, most) : 1;
+    size[axis] = axis < geometry.axes.size() ? std::clamp<std::size_t>(size[axis], 1, most) : 1;
     // Partial results are combined in pairs.
     if (kernel.stateBytes)
       size[axis] = std::bit_floor(size[axis]);
@@ -179,19 +179,19 @@ std::array<std::size_t, 3> wishedGroup(const Schedule &schedule, const bundle::K
   return size;
 }
 
-void chooseWidths(const Footprint &footprint, Schedule &schedule) {
+void chooseWidths(const Footprint &footprint, Geometry &geometry) {
   const bundle::Kernel &kernel = footprint.model.kernel;
   // Loops whose bounds come from data keep the source's own counters.
-  schedule.hasNarrowCounters = !footprint.slice || footprint.slice->loopTrips < narrowLimit;
+  geometry.hasNarrowCounters = !footprint.slice || footprint.slice->loopTrips < narrowLimit;
   for (Index index = 1; index < kernel.regions.size(); ++index)
     if (kernel.regions[index].kind == bundle::Region::Kind::Loop)
-      schedule.hasNarrowCounters &=
+      geometry.hasNarrowCounters &=
           footprint.trips[index] && footprint.trips[index]->high < narrowLimit;
 
-  schedule.hasNarrowOffsets = !schedule.isCoarse && footprint.rows.empty();
+  geometry.hasNarrowOffsets = !geometry.isCoarse && footprint.rows.empty();
   for (const bundle::Access &access : kernel.accesses)
     if (const ArrayUse &use = footprint.arrays[access.array]; !isEmpty(use.bytes))
-      schedule.hasNarrowOffsets &= std::max(magnitude(Wide(use.bytes.begin) - use.base),
+      geometry.hasNarrowOffsets &= std::max(magnitude(Wide(use.bytes.begin) - use.base),
                                             magnitude(Wide(use.bytes.end) - use.base)) /
                                        access.size <=
                                    narrowLimit;
@@ -215,15 +215,15 @@ bool gainsFromVectors(const Footprint &footprint, const DeviceInfo &device) {
   const bundle::Kernel &kernel = footprint.model.kernel;
   // Eight narrower elements make a shorter vector than the compiler's own.
   auto isWide = [](const bundle::Access &access) { return access.size >= 4; };
-  auto streams = [&] {
+  auto cacheHints = [&] {
     return std::ranges::all_of(kernel.accesses, isWide) &&
            !crossingStride(footprint, kernel.nest.size()) &&
-           findStreams(footprint, device, kernel.nest.size() - 1);
+           findCacheHints(footprint, device, kernel.nest.size() - 1);
   };
   // A compiler vectorises the others by itself.
   return kernel.team.hasLanes ||
          (kernel.hasLockstep && (kernel.callsMath || kernel.stateBytes ||
-                                 hasLoopsWithinNest(footprint.model) || streams()));
+                                 hasLoopsWithinNest(footprint.model) || cacheHints()));
 }
 
 unsigned usefulDepth(const Footprint &footprint, const Target &target) {
@@ -249,40 +249,40 @@ std::size_t groupLimit(const bundle::Kernel &kernel, const Target &target) {
                                    1, std::min({preferred, target.device.maxGroupSize, fitting})));
 }
 
-Schedule chooseSchedule(const Footprint &footprint, unsigned depth, const Target &target) {
+Geometry chooseGeometry(const Footprint &footprint, unsigned depth, const Target &target) {
   const bundle::Kernel &kernel = footprint.model.kernel;
-  Schedule schedule;
-  schedule.isCoarse = wantsCoarse(target);
+  Geometry geometry;
+  geometry.isCoarse = wantsCoarse(target);
   for (Index region : std::span(kernel.nest).first(depth))
-    schedule.counts.push_back(std::uint64_t(footprint.trips[region]->high));
-  schedule.axes = schedule.isCoarse ? std::vector<unsigned>(depth, noAxis)
-                                    : chooseAxes(footprint, schedule.counts);
+    geometry.counts.push_back(std::uint64_t(footprint.trips[region]->high));
+  geometry.axes = geometry.isCoarse ? std::vector<unsigned>(depth, noAxis)
+                                    : chooseAxes(footprint, geometry.counts);
 
   if (kernel.carried == bundle::Carried::Wavefront) {
     // Longer sides make fewer launches, and leave each of them fewer tiles.
-    schedule.span = 64;
-    schedule.waves = divideUp(schedule.counts[0], schedule.span) +
-                     divideUp(schedule.counts[1], schedule.span) - 1;
-    chooseWidths(footprint, schedule);
-    return schedule;
+    geometry.span = 64;
+    geometry.waves = divideUp(geometry.counts[0], geometry.span) +
+                     divideUp(geometry.counts[1], geometry.span) - 1;
+    chooseWidths(footprint, geometry);
+    return geometry;
   }
-  chooseSpan(footprint, schedule);
-  if (schedule.isCoarse && !needsOrder(footprint.model) &&
+  chooseSpan(footprint, geometry);
+  if (geometry.isCoarse && !needsOrder(footprint.model) &&
       !gainsFromVectors(footprint, target.device))
-    chooseSquares(footprint, schedule);
-  chooseWidths(footprint, schedule);
-  return schedule;
+    chooseSquares(footprint, geometry);
+  chooseWidths(footprint, geometry);
+  return geometry;
 }
 
-Schedule givenSchedule(const Footprint &footprint, Evaluator &evaluator, const DeviceInfo &device) {
+Geometry givenGeometry(const Footprint &footprint, Evaluator &evaluator, const DeviceInfo &device) {
   const bundle::Kernel &kernel = footprint.model.kernel;
-  Schedule schedule;
+  Geometry geometry;
   for (Index region : kernel.nest) {
-    unsigned axis = noAxis - 1 - schedule.axes.size();
-    schedule.axes.push_back(axis);
-    schedule.counts.push_back(evaluator.constantOf(kernel.regions[region].node));
-    schedule.grid.groupSize[axis] = evaluator.constantOf(kernel.groups.size[axis]);
-    schedule.grid.groups[axis] = schedule.counts.back() / schedule.grid.groupSize[axis];
+    unsigned axis = noAxis - 1 - geometry.axes.size();
+    geometry.axes.push_back(axis);
+    geometry.counts.push_back(evaluator.constantOf(kernel.regions[region].node));
+    geometry.grid.groupSize[axis] = evaluator.constantOf(kernel.groups.size[axis]);
+    geometry.grid.groups[axis] = geometry.counts.back() / geometry.grid.groupSize[axis];
   }
   auto require = [&](std::uint64_t needed, std::uint64_t limit, const char *what) {
     if (needed > limit)
@@ -290,86 +290,85 @@ Schedule givenSchedule(const Footprint &footprint, Evaluator &evaluator, const D
                                                      what + ", and " + device.name + " allows " +
                                                      std::to_string(limit) + " [tornado-device]");
   };
-  require(schedule.groupSize(), device.maxGroupSize, " work-items");
+  require(geometry.groupSize(), device.maxGroupSize, " work-items");
   for (unsigned axis = 0; axis < noAxis; ++axis)
-    require(schedule.grid.groupSize[axis], device.maxGroupSides[axis], " work-items in a row");
+    require(geometry.grid.groupSize[axis], device.maxGroupSides[axis], " work-items in a row");
   require(kernel.groups.localBytes, device.localMemoryBytes, " bytes of local memory");
-  chooseWidths(footprint, schedule);
-  return schedule;
+  chooseWidths(footprint, geometry);
+  return geometry;
 }
 
-void chooseGrid(Schedule &schedule, const bundle::Kernel &kernel, const Target &target,
+void chooseGrid(Geometry &geometry, const bundle::Kernel &kernel, const Target &target,
                 std::size_t mostInGroup, std::size_t mostItems) {
-  Grid &grid = schedule.grid;
+  Grid &grid = geometry.grid;
   if (target.properties.threads)
     mostItems = std::min(mostItems, target.properties.threads);
-  if (const auto &tile = schedule.tile) {
+  if (const auto &tile = geometry.tile) {
     grid = {
-        {divideUp(tile->columnCount, tile->columns), divideUp(schedule.counts[0], tile->rows), 1},
-        {schedule.isCoarse ? 1 : tileGroup, 1, 1}};
+        {divideUp(tile->columnCount, tile->columns), divideUp(geometry.counts[0], tile->rows), 1},
+        {geometry.isCoarse ? 1 : tileGroup, 1, 1}};
     return;
   }
   if (kernel.carried == bundle::Carried::Wavefront) {
-    grid = {{divideUp(std::ranges::min(schedule.counts), schedule.span), 1, 1},
-            {std::min<std::size_t>(schedule.span, mostInGroup), 1, 1}};
+    grid = {{divideUp(std::ranges::min(geometry.counts), geometry.span), 1, 1},
+            {std::min<std::size_t>(geometry.span, mostInGroup), 1, 1}};
     return;
   }
-  if (const auto &phases = schedule.phases) {
+  if (const auto &phases = geometry.phases) {
     std::size_t team = std::size_t(1) << phases->teamBits,
                 size = phases->meets ? team : mostInGroup;
     std::size_t items =
-        std::min({iterationsOf(schedule), phases->mostTeams, std::size_t(narrowLimit) / team}) *
+        std::min({iterationsOf(geometry), phases->mostTeams, std::size_t(narrowLimit) / team}) *
         team;
     if (kernel.stateBytes)
-      items =
-          std::min(items, roundUp(computeUnitsOf(target) * groupsPerUnit * mostInGroup, team));
+      items = std::min(items, roundUp(computeUnitsOf(target) * groupsPerUnit * mostInGroup, team));
     // Small groups reach more of the units.
     while (!phases->meets && size > subgroupSize && items < size * computeUnitsOf(target))
       size /= 2;
     grid = {{divideUp(items, size), 1, 1}, {size, 1, 1}};
     return;
   }
-  if (schedule.team > 1) {
+  if (geometry.team > 1) {
     std::size_t size = groupLimit(kernel, target),
                 most = kernel.stateBytes ? computeUnitsOf(target) * groupsPerUnit
                                          : std::size_t(narrowLimit) / size;
-    grid = {{std::min(divideUp(iterationsOf(schedule), size / schedule.team), most), 1, 1},
+    grid = {{std::min(divideUp(iterationsOf(geometry), size / geometry.team), most), 1, 1},
             {size, 1, 1}};
     return;
   }
-  if (schedule.isCoarse) {
-    grid.groups[0] = std::min({iterationsOf(schedule), blocksFor(target), mostItems});
+  if (geometry.isCoarse) {
+    grid.groups[0] = std::min({iterationsOf(geometry), blocksFor(target), mostItems});
     return;
   }
 
   std::array<std::uint64_t, 3> counts{1, 1, 1};
-  for (unsigned level = 0; level < schedule.axes.size(); ++level)
-    if (schedule.axes[level] < noAxis)
-      counts[schedule.axes[level]] = schedule.counts[level];
-  counts[0] = divideUp(counts[0] + schedule.skew, schedule.lanes);
-  counts[1] = divideUp(counts[1], schedule.span);
+  for (unsigned level = 0; level < geometry.axes.size(); ++level)
+    if (geometry.axes[level] < noAxis)
+      counts[geometry.axes[level]] = geometry.counts[level];
+  counts[0] = divideUp(counts[0] + geometry.skew, geometry.lanes);
+  counts[1] = divideUp(counts[1], geometry.span);
   std::size_t room = std::min(mostInGroup, mostItems);
-  grid.groupSize = hasLocalSize(target) ? wishedGroup(schedule, kernel, target, room)
-                                        : chooseGroup(schedule, counts, target.device, room);
+  grid.groupSize = hasLocalSize(target) ? requestedGroup(geometry, kernel, target, room)
+                                        : chooseGroup(geometry, counts, target.device, room);
 
   // Fewer groups leave fewer partial results, and each work-item then takes several iterations.
-  std::size_t groups = mostItems / schedule.groupSize();
-  if (kernel.stateBytes || std::ranges::any_of(schedule.bins, std::identity()))
+  std::size_t groups = mostItems / geometry.groupSize();
+  if (kernel.stateBytes || std::ranges::any_of(geometry.bins, std::identity()))
     groups = std::min(groups, computeUnitsOf(target) *
-                                  (schedule.banks > 1 ? bankedGroupsPerUnit : groupsPerUnit) *
-                                  divideUp(mostInGroup, schedule.groupSize()));
-  schedule.coversIterations = schedule.axes.size() <= noAxis;
+                                  (geometry.banks > 1 ? bankedGroupsPerUnit : groupsPerUnit) *
+                                  divideUp(mostInGroup, geometry.groupSize()));
+  geometry.coversIterations = geometry.axes.size() <= noAxis;
   for (unsigned axis = 0; axis < noAxis; ++axis) {
     std::size_t needed = divideUp(counts[axis], grid.groupSize[axis]);
     grid.groups[axis] = std::min(
         {needed, groups, axis ? mostOuterGroups : std::size_t(narrowLimit) / grid.groupSize[0]});
     groups /= grid.groups[axis];
-    schedule.coversIterations &= grid.groups[axis] == needed;
+    geometry.coversIterations &= grid.groups[axis] == needed;
   }
-  if (schedule.span > 1 && !schedule.coversIterations) {
-    schedule.span = 1;
-    schedule.skew = 0;
-    chooseGrid(schedule, kernel, target, mostInGroup, mostItems);
+  if (geometry.span > 1 && !geometry.coversIterations) {
+    geometry.span = 1;
+    geometry.skew = 0;
+    chooseGrid(geometry, kernel, target, mostInGroup, mostItems);
   }
 }
 

@@ -1,4 +1,4 @@
-#include "Device/ChildGuard.h"
+#include "Device/HiddenChildren.h"
 
 #include <csignal>
 #include <mutex>
@@ -42,7 +42,7 @@ void resendChildSignal(siginfo_t news) {
 
 } // namespace
 
-ChildGuard::ChildGuard() {
+HiddenChildren::HiddenChildren() {
   std::lock_guard lock(childMutex);
   ChildHandling &found = childHandling;
   if (found.guards++ != 0)
@@ -61,7 +61,7 @@ ChildGuard::ChildGuard() {
   takeDefaultChildAction();
 }
 
-ChildGuard::~ChildGuard() {
+HiddenChildren::~HiddenChildren() {
   std::unique_lock lock(childMutex);
   if (--childHandling.guards != 0 || !childHandling.isReplaced)
     return;

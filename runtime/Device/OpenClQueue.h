@@ -1,5 +1,5 @@
-#ifndef TORNADO_RUNTIME_DEVICE_OPENCLSTREAM_H
-#define TORNADO_RUNTIME_DEVICE_OPENCLSTREAM_H
+#ifndef TORNADO_RUNTIME_DEVICE_OPENCLQUEUE_H
+#define TORNADO_RUNTIME_DEVICE_OPENCLQUEUE_H
 
 #include "Device/Device.h"
 
@@ -8,7 +8,7 @@ namespace tornado::runtime {
 class DeviceContext;
 
 /// The calling thread must hold a granted DriverUse.
-std::unique_ptr<Stream> makeStream(DeviceContext &context);
+std::unique_ptr<Queue> makeQueue(DeviceContext &context);
 
 } // namespace tornado::runtime
 

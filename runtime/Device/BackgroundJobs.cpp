@@ -1,4 +1,4 @@
-#include "Device/Errand.h"
+#include "Device/BackgroundJobs.h"
 
 #include "Device/DriverUse.h"
 #include "Device/ProcessState.h"
@@ -12,7 +12,7 @@
 
 namespace tornado::runtime {
 
-void Errand::Shared::work(std::list<Job>::iterator first) {
+void BackgroundJobs::Shared::work(std::list<Job>::iterator first) {
   DriverUse use;
   begun.release();
   for (auto job = first;;) {
@@ -28,7 +28,7 @@ void Errand::Shared::work(std::list<Job>::iterator first) {
   }
 }
 
-bool Errand::start(Job job, std::size_t mostThreads) {
+bool BackgroundJobs::start(Job job, std::size_t mostThreads) {
   if (shared && shared->process != getpid())
     wait();
   // A signal could come while the driver has the handler, and a driver needs the loader's lock.
@@ -57,7 +57,7 @@ bool Errand::start(Job job, std::size_t mostThreads) {
   return true;
 }
 
-bool Errand::has(const void *subject) {
+bool BackgroundJobs::has(const void *subject) {
   if (!isRunning() || shared->process != getpid())
     return false;
   std::lock_guard lock(shared->mutex);
@@ -65,7 +65,7 @@ bool Errand::has(const void *subject) {
          std::ranges::count(shared->running, subject, &Job::subject);
 }
 
-void Errand::wait() {
+void BackgroundJobs::wait() {
   if (!shared)
     return;
   shielded([this] {

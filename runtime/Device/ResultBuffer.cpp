@@ -1,10 +1,10 @@
-#include "Device/Mailbox.h"
+#include "Device/ResultBuffer.h"
 
 #include <cstring>
 
 namespace tornado::runtime {
 
-DeviceMemory createMailbox(cl_context context, cl_device_id device) {
+DeviceMemory createResultBuffer(cl_context context, cl_device_id device) {
   using Creator = cl_mem (*)(cl_context, cl_mem_flags, cl_bitfield, std::size_t, void *, cl_int *);
   constexpr cl_bitfield locatedOnHost = 1; // CL_MEM_LOCATION_HOST_NV, which few headers have.
 
@@ -17,21 +17,21 @@ DeviceMemory createMailbox(cl_context context, cl_device_id device) {
   auto create = reinterpret_cast<Creator>(
       cl().clGetExtensionFunctionAddressForPlatform(platform, "clCreateBufferNV"));
   cl_int status = CL_INVALID_OPERATION;
-  cl_mem memory =
-      create ? create(context, CL_MEM_READ_WRITE, locatedOnHost, mailboxBytes, nullptr, &status)
-             : nullptr;
+  cl_mem memory = create ? create(context, CL_MEM_READ_WRITE, locatedOnHost, resultBufferBytes,
+                                  nullptr, &status)
+                         : nullptr;
   return status == CL_SUCCESS ? unpooled(memory) : nullptr;
 }
 
-cl_int readMailbox(cl_command_queue queue, cl_mem mailbox, std::size_t offset, void *to,
-                   std::size_t bytes) {
+cl_int readResultBuffer(cl_command_queue queue, cl_mem resultBuffer, std::size_t offset, void *to,
+                        std::size_t bytes) {
   cl_int status = CL_SUCCESS;
-  void *mapped = cl().clEnqueueMapBuffer(queue, mailbox, CL_TRUE, CL_MAP_READ, 0, offset + bytes, 0,
-                                         nullptr, nullptr, &status);
+  void *mapped = cl().clEnqueueMapBuffer(queue, resultBuffer, CL_TRUE, CL_MAP_READ, 0,
+                                         offset + bytes, 0, nullptr, nullptr, &status);
   if (status != CL_SUCCESS)
     return status;
   std::memcpy(to, static_cast<std::byte *>(mapped) + offset, bytes);
-  return cl().clEnqueueUnmapMemObject(queue, mailbox, mapped, 0, nullptr, nullptr);
+  return cl().clEnqueueUnmapMemObject(queue, resultBuffer, mapped, 0, nullptr, nullptr);
 }
 
 } // namespace tornado::runtime

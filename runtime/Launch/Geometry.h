@@ -1,10 +1,10 @@
 // Maps a loop's iterations onto one device's work-items.
-#ifndef TORNADO_RUNTIME_LAUNCH_SCHEDULE_H
-#define TORNADO_RUNTIME_LAUNCH_SCHEDULE_H
+#ifndef TORNADO_RUNTIME_LAUNCH_GEOMETRY_H
+#define TORNADO_RUNTIME_LAUNCH_GEOMETRY_H
 
 #include "Device/Device.h"
 #include "Footprint/Footprint.h"
-#include "Launch/Streams.h"
+#include "Launch/CacheHints.h"
 #include "Mapping/Phases.h"
 #include "Support/Properties.h"
 #include "Support/Rounding.h"
@@ -14,14 +14,14 @@ namespace tornado::runtime {
 /// The work-items that share a tile on a GPU.
 constexpr std::size_t tileGroup = 256;
 
-struct Schedule {
+struct Geometry {
   /// A block of iterations for each work-item, as CPUs like it, and not one iteration.
   bool isCoarse = false;
   /// For each loop that is a dimension: its iterations, and its axis of the grid, or 3 for none.
   std::vector<std::uint64_t> counts;
   std::vector<unsigned> axes;
   /// A work-item's iterations along the second axis, and the idle work-items that start the first.
-  /// For a coarse schedule, the span is the side of the squares in which it takes two loops.
+  /// For a coarse geometry, the span is the side of the squares in which it takes two loops.
   unsigned span = 1, skew = 0;
   /// The side of the unrolled parts of such a square.
   unsigned patch = 1;
@@ -31,7 +31,7 @@ struct Schedule {
   unsigned lanes = 1, team = 1;
   /// A bit for each access whose lanes' elements lie side by side.
   std::uint64_t dense = 0;
-  Streams streams;
+  CacheHints cacheHints;
   /// Whether the last lanes of a row repeat some iterations, so that none is left to run alone.
   bool overlaps = false;
   /// Whether lanes and members take steps of the inner loops, and not iterations of the nest.
@@ -62,7 +62,7 @@ struct Schedule {
   std::size_t items() const { return groups() * groupSize(); }
 };
 
-/// A device, and the user's wishes for running a loop on it.
+/// A device, and the user's properties for running a loop on it.
 struct Target {
   const DeviceInfo &device;
   const Properties &properties;
@@ -82,13 +82,13 @@ unsigned usefulDepth(const Footprint &footprint, const Target &target);
 /// The size of the largest group, for which the kernel is built.
 std::size_t groupLimit(const bundle::Kernel &kernel, const Target &target);
 
-Schedule chooseSchedule(const Footprint &footprint, unsigned depth, const Target &target);
+Geometry chooseGeometry(const Footprint &footprint, unsigned depth, const Target &target);
 
 /// An explicit kernel's, with the grid that it was launched with. Throws Fallback.
-Schedule givenSchedule(const Footprint &footprint, Evaluator &evaluator, const DeviceInfo &device);
+Geometry givenGeometry(const Footprint &footprint, Evaluator &evaluator, const DeviceInfo &device);
 
 /// Fills in the grid. `mostItems` is what there is memory for.
-void chooseGrid(Schedule &schedule, const bundle::Kernel &kernel, const Target &target,
+void chooseGrid(Geometry &geometry, const bundle::Kernel &kernel, const Target &target,
                 std::size_t mostInGroup, std::size_t mostItems);
 
 } // namespace tornado::runtime

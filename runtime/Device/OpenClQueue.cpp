@@ -1,13 +1,13 @@
-#include "Device/OpenClStream.h"
+#include "Device/OpenClQueue.h"
 
 #include "Device/DriverUse.h"
 #include "Device/EventWatch.h"
-#include "Device/Mailbox.h"
 #include "Device/OpenClDevice.h"
-#include "Device/Outbox.h"
 #include "Device/ProcessState.h"
 #include "Device/ResourceLimits.h"
+#include "Device/ResultBuffer.h"
 #include "Device/RowCopy.h"
+#include "Device/UploadBuffer.h"
 #include "Support/Overhead.h"
 #include "Support/Settings.h"
 
@@ -41,7 +41,7 @@ constexpr std::size_t mostQueued = 1 << 14;
 /// A copy or a buffer below this size is not worth a change in the order of work.
 constexpr std::size_t notableBytes = 256 << 10;
 
-/// A stream may outlive the driver, so each call asks anew.
+/// A queue may outlive the driver, so each call asks anew.
 class Permission : DriverUse {
 public:
   Permission() {
@@ -68,23 +68,23 @@ struct Launch {
   }
 };
 
-class OpenClStream final : public Stream {
+class OpenClQueue final : public Queue {
 public:
-  explicit OpenClStream(DeviceContext &context)
-      : context(context), taken(context.takeQueue()), queue(taken.handle),
-        outbox(context.handle(), queue) {}
+  explicit OpenClQueue(DeviceContext &context)
+      : context(context), taken(context.takeQueue()), native(taken.handle),
+        uploads(context.handle(), native) {}
 
-  ~OpenClStream() override {
+  ~OpenClQueue() override {
     DriverUse use;
     if (!use.granted())
       return;
     if (beside)
       context.giveBack(*beside);
-    hasQueuedWork |= outbox.close();
+    hasQueuedWork |= uploads.close();
     if (!hasQueuedWork || drain() == CL_SUCCESS)
       context.giveBack(taken);
     else
-      cl().clReleaseCommandQueue(queue);
+      cl().clReleaseCommandQueue(native);
   }
 
   Kernel &kernel(const std::string &source, std::uint64_t sourceHash, const std::string &options,
@@ -112,16 +112,16 @@ public:
     return std::make_unique<OpenClBuffer>(context.buffers.wrap(host, bytes, writable), bytes);
   }
 
-  const Buffer *mailbox(std::size_t bytes) override {
+  const Buffer *resultBuffer(std::size_t bytes) override {
     // So many reads have lost about as much time as its creation takes.
     constexpr std::uint64_t requestsBeforeCreation = 64;
-    if (++mailboxRequests == requestsBeforeCreation) {
+    if (++resultBufferRequests == requestsBeforeCreation) {
       Permission permission;
-      FloatGuard floats;
-      if (DeviceMemory memory = createMailbox(context.handle(), context.deviceHandle()))
-        ownMailbox.emplace(std::move(memory), mailboxBytes);
+      DefaultFloats floats;
+      if (DeviceMemory memory = createResultBuffer(context.handle(), context.deviceHandle()))
+        ownResultBuffer.emplace(std::move(memory), resultBufferBytes);
     }
-    return ownMailbox && bytes <= mailboxBytes ? &*ownMailbox : nullptr;
+    return ownResultBuffer && bytes <= resultBufferBytes ? &*ownResultBuffer : nullptr;
   }
 
   Period write(const Buffer &to, std::size_t offset, const void *from, Rows rows) override {
@@ -151,7 +151,7 @@ public:
     keepUntilDone(to);
     keepUntilDone(from);
     enqueueWatched("copying within the device", [&](cl_event *event) {
-      return cl().clEnqueueCopyBuffer(queue, handleOf(from), handleOf(to), fromOffset, toOffset,
+      return cl().clEnqueueCopyBuffer(native, handleOf(from), handleOf(to), fromOffset, toOffset,
                                       bytes, 0, nullptr, event);
     });
   }
@@ -163,7 +163,7 @@ public:
     std::size_t patternBytes = (offset | bytes) % sizeof pattern == 0 ? sizeof pattern : 1;
     keepUntilDone(buffer);
     enqueueWatched("clearing a buffer", [&](cl_event *event) {
-      return cl().clEnqueueFillBuffer(queue, handleOf(buffer), &pattern, patternBytes, offset,
+      return cl().clEnqueueFillBuffer(native, handleOf(buffer), &pattern, patternBytes, offset,
                                       bytes, 0, nullptr, event);
     });
   }
@@ -184,12 +184,12 @@ public:
     // A driver may compile again for each group size, on a thread of its own. PoCL does so for a
     // wide grid too.
     constexpr std::size_t wideGrid = 65535;
-    std::optional<CompilerGuard> guard;
+    std::optional<KeptProcessState> kept;
     if (std::pair shape(grid.groupSize, context.isPocl && std::ranges::max(items) >= wideGrid);
         !kernel.shapesRun.contains(shape)) {
       requireRoomToBuild();
       kernel.shapesRun.insert(shape);
-      guard.emplace();
+      kept.emplace();
     }
     double start = context.timesKernels ? secondsNow() : 0;
 
@@ -197,7 +197,7 @@ public:
     for (cl_uint index = 0; index < arguments.size(); index++)
       check(setArgument(kernel, index, arguments[index]), "setting a kernel's argument");
     SharedEvent end = enqueueWatched("launching a kernel", [&](cl_event *event) {
-      return cl().clEnqueueNDRangeKernel(queue, kernel.handle, 3, nullptr, items.data(),
+      return cl().clEnqueueNDRangeKernel(native, kernel.handle, 3, nullptr, items.data(),
                                          grid.groupSize.data(), 0, nullptr, event);
     });
     if (context.timesKernels)
@@ -205,9 +205,9 @@ public:
     ++kernelCount;
 
     // PoCL miscounts references, and aborts, when one kernel runs on several queues at once.
-    if (guard || context.isPocl)
+    if (kept || context.isPocl)
       finish();
-    if (guard && context.timesKernels && context.isPocl)
+    if (kept && context.timesKernels && context.isPocl)
       recordBuild(account, context.info.label, 0,
                   {start, std::max(0.0, secondsNow() - start - lastKernelSeconds)});
   }
@@ -220,7 +220,7 @@ public:
     if (context.timesKernels || memoryInUse.size() > mostQueued ||
         (kernelCount + 1) % mostQueued == 0)
       finish();
-    NativeHandles handles{context.handle(), queue, {}, context.deviceHandle()};
+    NativeHandles handles{context.handle(), native, {}, context.deviceHandle()};
     for (const Buffer *buffer : buffers) {
       keepUntilDone(*buffer);
       handles.buffers.push_back(handleOf(*buffer));
@@ -229,12 +229,12 @@ public:
     // A function of the user's that comes back here is told so afterwards, and must not hang.
     static constinit std::recursive_mutex mutex;
     std::lock_guard lock(mutex);
-    std::optional<CompilerGuard> guard;
+    std::optional<KeptProcessState> kept;
     if (mayBuild) {
       requireRoomToBuild();
-      guard.emplace().deferSignals();
+      kept.emplace().deferSignals();
     }
-    QuickFloatGuard floats;
+    QuickDefaultFloats floats;
     double start = secondsNow();
     hasQueuedWork = true;
     library(handles);
@@ -250,30 +250,30 @@ public:
 
   std::uint64_t kernelsQueued() const override { return kernelCount; }
 
-  void follow(Stream &stream) override {
-    auto &other = static_cast<OpenClStream &>(stream);
+  void follow(Queue &queue) override {
+    auto &other = static_cast<OpenClQueue &>(queue);
     if (!other.hasQueuedWork)
       return;
     Permission permission;
     cl_event marker = nullptr;
     other.enqueue("marking a queue", [&] {
-      return cl().clEnqueueMarkerWithWaitList(other.queue, 0, nullptr, &marker);
+      return cl().clEnqueueMarkerWithWaitList(other.native, 0, nullptr, &marker);
     });
     Owned<cl_event> owned(marker);
     followsOther = true;
     watch.follow(other.watch);
-    other.enqueue("starting a queue", [&] { return cl().clFlush(other.queue); });
+    other.enqueue("starting a queue", [&] { return cl().clFlush(other.native); });
     enqueue("waiting for another queue",
-            [&] { return cl().clEnqueueBarrierWithWaitList(queue, 1, &marker, nullptr); });
+            [&] { return cl().clEnqueueBarrierWithWaitList(native, 1, &marker, nullptr); });
   }
 
   void start() override {
     if (!hasQueuedWork)
       return;
     DriverUse use;
-    QuickFloatGuard floats;
+    QuickDefaultFloats floats;
     if (use.granted())
-      cl().clFlush(queue);
+      cl().clFlush(native);
   }
 
   void finish() override {
@@ -327,7 +327,7 @@ private:
   template <class Call> void enqueue(const char *action, Call call) {
     Permission permission;
     context.requireSound();
-    QuickFloatGuard floats;
+    QuickDefaultFloats floats;
     hasQueuedWork = true;
     context.buffers.withRoom(action, call);
   }
@@ -354,7 +354,7 @@ private:
     if (isInUse(buffer))
       finish();
     start();
-    FloatGuard floats;
+    DefaultFloats floats;
     double begin = secondsNow();
     context.stager.copy(handleOf(buffer), offset, static_cast<std::byte *>(host), rows, isToDevice);
     return {begin, secondsNow() - begin};
@@ -375,7 +375,7 @@ private:
     start();
     if (!beside)
       beside = context.takeQueue();
-    FloatGuard floats;
+    DefaultFloats floats;
     double begin = secondsNow();
     RowCopy copy{handleOf(buffer), offset, static_cast<std::byte *>(host),
                  rows.pitch,       rows,   isToDevice};
@@ -386,7 +386,7 @@ private:
     return {begin, secondsNow() - begin};
   }
 
-  /// A write that the host does not wait for. Nothing if the outbox does not take it.
+  /// A write that the host does not wait for. Nothing if the upload buffer does not take it.
   std::optional<Period> post(const Buffer &buffer, std::size_t offset, const void *host,
                              Rows rows) {
     if (context.info.isRemote || (context.info.sharesHostMemory && settings().zeroCopy))
@@ -395,13 +395,13 @@ private:
     if (!launches.empty())
       finish();
     double start = context.timesKernels ? secondsNow() : 0;
-    std::byte *packed = outbox.take(static_cast<const std::byte *>(host), rows);
+    std::byte *packed = uploads.take(static_cast<const std::byte *>(host), rows);
     if (!packed)
       return std::nullopt;
     RowCopy copy{handleOf(buffer), offset, packed, rows.bytes, rows, true, true};
     std::vector<Owned<cl_event>> events;
     enqueue("copying to the device",
-            [&] { return copy.enqueue(queue, wantsEvents() ? &events : nullptr); });
+            [&] { return copy.enqueue(native, wantsEvents() ? &events : nullptr); });
     for (Owned<cl_event> &event : events)
       watch.add(event.release());
     if (!context.timesKernels)
@@ -421,15 +421,15 @@ private:
     double start = context.timesKernels ? secondsNow() : 0;
     RowCopy copy{handleOf(buffer), offset, static_cast<std::byte *>(host),
                  rows.pitch,       rows,   isToDevice};
-    bool isMailbox = !isToDevice && ownMailbox && &buffer == &*ownMailbox;
+    bool isResultBuffer = !isToDevice && ownResultBuffer && &buffer == &*ownResultBuffer;
     enqueue(isToDevice ? "copying to the device" : "copying from the device", [&] {
-      return isMailbox ? readMailbox(queue, copy.buffer, offset, host, rows.bytes)
-                       : perform(copy, queue);
+      return isResultBuffer ? readResultBuffer(native, copy.buffer, offset, host, rows.bytes)
+                            : perform(copy, native);
     });
     // After a read, all earlier work is done.
     if (!isToDevice) {
       memoryInUse.clear();
-      outbox.clear();
+      uploads.clear();
       hasQueuedWork = false;
     }
     return {start, context.timesKernels ? secondsNow() - start : 0};
@@ -437,8 +437,8 @@ private:
 
   cl_int drain() {
     DeviceWait wait;
-    FloatGuard floats;
-    cl_int status = cl().clFinish(queue);
+    DefaultFloats floats;
+    cl_int status = cl().clFinish(native);
     if (status == CL_SUCCESS)
       status = watch.settle();
     if (status != CL_SUCCESS)
@@ -450,19 +450,19 @@ private:
     }
     launches.clear();
     memoryInUse.clear();
-    outbox.clear();
+    uploads.clear();
     followsOther = false;
     hasQueuedWork = false;
     return status;
   }
 
   DeviceContext &context;
-  DeviceContext::Queue taken;
-  cl_command_queue queue;
-  Outbox outbox;
-  std::optional<DeviceContext::Queue> beside;
-  std::optional<OpenClBuffer> ownMailbox;
-  std::uint64_t mailboxRequests = 0;
+  DeviceContext::NativeQueue taken;
+  cl_command_queue native;
+  UploadBuffer uploads;
+  std::optional<DeviceContext::NativeQueue> beside;
+  std::optional<OpenClBuffer> ownResultBuffer;
+  std::uint64_t resultBufferRequests = 0;
   bool hasQueuedWork = false, followsOther = false;
   EventWatch watch;
   /// Only for a profile.
@@ -474,8 +474,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Stream> makeStream(DeviceContext &context) {
-  return std::make_unique<OpenClStream>(context);
+std::unique_ptr<Queue> makeQueue(DeviceContext &context) {
+  return std::make_unique<OpenClQueue>(context);
 }
 
 } // namespace tornado::runtime

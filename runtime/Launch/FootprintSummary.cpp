@@ -1,4 +1,4 @@
-#include "Launch/Survey.h"
+#include "Launch/FootprintSummary.h"
 
 #include "Launch/Demands.h"
 
@@ -6,8 +6,8 @@
 
 namespace tornado::runtime {
 
-Survey::Survey(std::vector<std::int64_t> values, const Footprint &footprint,
-               const Evaluator &evaluator)
+FootprintSummary::FootprintSummary(std::vector<std::int64_t> values, const Footprint &footprint,
+                                   const Evaluator &evaluator)
     : key(std::move(values), footprint, evaluator),
       isComplete(!footprint.model.kernel.mayFail &&
                  std::ranges::none_of(footprint.arrays, &ArrayUse::needsCheck)),
@@ -32,7 +32,7 @@ Survey::Survey(std::vector<std::int64_t> values, const Footprint &footprint,
   }
 }
 
-bool Survey::relocateTo(const PlanKey::Run &run) {
+bool FootprintSummary::relocateTo(const PlanKey::Run &run) {
   std::optional<Relocation> relocation = hasPool ? std::nullopt : key.relocationTo(run);
   if (!relocation)
     return false;
@@ -43,12 +43,12 @@ bool Survey::relocateTo(const PlanKey::Run &run) {
   return true;
 }
 
-bool Survey::meets(const Residency &residency) const {
+bool FootprintSummary::meets(const Residency &residency) const {
   return !isComplete ||
          std::ranges::any_of(uses, [&](const DataUse &use) { return residency.meets(use.extent); });
 }
 
-DataNeeds Survey::needsIn(const Residency &residency) {
+DataNeeds FootprintSummary::needsIn(const Residency &residency) {
   if (std::exchange(generation, residency.changes.generation()) != residency.changes.generation()) {
     auto [valid, dirty] = residency.validAndDirtyBytes(isComplete ? ByteRange{} : allMemory);
     bytesAtRisk = valid + dirty;

@@ -1,4 +1,4 @@
-#include "Device/Errand.h"
+#include "Device/BackgroundJobs.h"
 
 #include "ChildProcess.h"
 
@@ -20,43 +20,43 @@ template <class Function> static bool holdsWithoutHandlers(Function function) {
   return status == 0;
 }
 
-TEST_CASE("Jobs run side by side", "[errand]") {
+TEST_CASE("Jobs run side by side", "[background]") {
   auto trial = [] {
-    Errand errand;
+    BackgroundJobs background;
     std::latch all(3);
     for (int job = 0; job < 3; ++job)
-      errand.start({[&] { all.arrive_and_wait(); }}, 3);
-    errand.wait();
-    return all.try_wait() && !errand.isRunning();
+      background.start({[&] { all.arrive_and_wait(); }}, 3);
+    background.wait();
+    return all.try_wait() && !background.isRunning();
   };
   CHECK(holdsWithoutHandlers(trial));
 }
 
-TEST_CASE("The waiting job that is worth most comes first", "[errand]") {
+TEST_CASE("The waiting job that is worth most comes first", "[background]") {
   auto trial = [] {
-    Errand errand;
+    BackgroundJobs background;
     std::latch queued(1), done(3);
     std::vector<int> order;
-    errand.start({[&] { queued.wait(); }});
+    background.start({[&] { queued.wait(); }});
     for (int worth : {2, 3, 1})
-      errand.start({[&, worth] {
-                      order.push_back(worth);
-                      done.count_down();
-                    },
-                    &order, double(worth)});
-    bool wasKnown = errand.has(&order) && !errand.has(&queued);
+      background.start({[&, worth] {
+                          order.push_back(worth);
+                          done.count_down();
+                        },
+                        &order, double(worth)});
+    bool wasKnown = background.has(&order) && !background.has(&queued);
     queued.count_down();
     done.wait();
-    errand.wait();
-    return wasKnown && !errand.has(&order) && order == std::vector{3, 2, 1};
+    background.wait();
+    return wasKnown && !background.has(&order) && order == std::vector{3, 2, 1};
   };
   CHECK(holdsWithoutHandlers(trial));
 }
 
-TEST_CASE("No job is taken beside a signal handler", "[errand]") {
+TEST_CASE("No job is taken beside a signal handler", "[background]") {
   auto trial = [] {
     std::signal(SIGUSR1, [](int) {});
-    return !Errand().start({[] {}});
+    return !BackgroundJobs().start({[] {}});
   };
   CHECK(holdsWithoutHandlers(trial));
 }

@@ -1,5 +1,5 @@
-#ifndef TORNADO_RUNTIME_DEVICE_OUTBOX_H
-#define TORNADO_RUNTIME_DEVICE_OUTBOX_H
+#ifndef TORNADO_RUNTIME_DEVICE_UPLOADBUFFER_H
+#define TORNADO_RUNTIME_DEVICE_UPLOADBUFFER_H
 
 #include "Device/Device.h"
 #include "Device/PinnedMemory.h"
@@ -8,11 +8,11 @@ namespace tornado::runtime {
 
 /// Pinned memory for one queue's writes of middling size. The host leaves its bytes here and goes
 /// on while they travel, which takes half as long as waiting for the driver to take them.
-class Outbox {
+class UploadBuffer {
 public:
-  Outbox(cl_context context, cl_command_queue queue) : context(context), queue(queue) {}
-  Outbox(const Outbox &) = delete;
-  Outbox &operator=(const Outbox &) = delete;
+  UploadBuffer(cl_context context, cl_command_queue queue) : context(context), queue(queue) {}
+  UploadBuffer(const UploadBuffer &) = delete;
+  UploadBuffer &operator=(const UploadBuffer &) = delete;
 
   /// Packs the rows, and returns where. Null if they are of another size, if there is no room, or
   /// if too few have come yet to pay for the pinning.

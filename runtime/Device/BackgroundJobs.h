@@ -1,5 +1,5 @@
-#ifndef TORNADO_RUNTIME_DEVICE_ERRAND_H
-#define TORNADO_RUNTIME_DEVICE_ERRAND_H
+#ifndef TORNADO_RUNTIME_DEVICE_BACKGROUNDJOBS_H
+#define TORNADO_RUNTIME_DEVICE_BACKGROUNDJOBS_H
 
 #include <atomic>
 #include <functional>
@@ -18,7 +18,7 @@ namespace tornado::runtime {
 ///
 /// A driver that starts or builds changes the environment and the signal handlers, and has child
 /// processes. So the owner must wait for the jobs before the program runs code that could notice.
-class Errand {
+class BackgroundJobs {
 public:
   struct Job {
     /// It must not throw.
@@ -29,10 +29,10 @@ public:
     double worth = 0;
   };
 
-  Errand() = default;
-  ~Errand() { wait(); }
-  Errand(const Errand &) = delete;
-  Errand &operator=(const Errand &) = delete;
+  BackgroundJobs() = default;
+  ~BackgroundJobs() { wait(); }
+  BackgroundJobs(const BackgroundJobs &) = delete;
+  BackgroundJobs &operator=(const BackgroundJobs &) = delete;
 
   /// False if no other thread could safely run it.
   bool start(Job job, std::size_t mostThreads = 1);

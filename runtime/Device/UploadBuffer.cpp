@@ -1,4 +1,4 @@
-#include "Device/Outbox.h"
+#include "Device/UploadBuffer.h"
 
 #include "Device/ProcessState.h"
 #include "Support/Rounding.h"
@@ -12,7 +12,7 @@
 
 namespace tornado::runtime {
 
-constexpr std::size_t outboxBytes = 1 << 20;
+constexpr std::size_t uploadBytes = 1 << 20;
 
 /// The host will not read the copy, which would push what it does need out of its cache.
 static void copyPastCache(std::byte *to, const std::byte *from, std::size_t bytes) {
@@ -29,15 +29,15 @@ static void copyPastCache(std::byte *to, const std::byte *from, std::size_t byte
   std::memcpy(to + done, from + done, bytes - done);
 }
 
-std::byte *Outbox::take(const std::byte *host, Rows rows) {
+std::byte *UploadBuffer::take(const std::byte *host, Rows rows) {
   constexpr std::size_t smallestWrite = 64 << 10, line = 64;
   constexpr std::uint64_t requestsBeforePinning = 16;
   std::size_t bytes = rows.bytes * rows.count;
-  if (bytes < smallestWrite || bytes > outboxBytes - used)
+  if (bytes < smallestWrite || bytes > uploadBytes - used)
     return nullptr;
   if (++requests == requestsBeforePinning) {
-    FloatGuard floats;
-    pinned = pinMemory(context, queue, outboxBytes);
+    DefaultFloats floats;
+    pinned = pinMemory(context, queue, uploadBytes);
   }
   if (!pinned.bytes)
     return nullptr;
@@ -47,7 +47,7 @@ std::byte *Outbox::take(const std::byte *host, Rows rows) {
   return packed;
 }
 
-bool Outbox::close() {
+bool UploadBuffer::close() {
   auto [buffer, bytes] = std::exchange(pinned, {});
   if (!bytes)
     return false;

@@ -1,5 +1,5 @@
-#ifndef TORNADO_RUNTIME_LAUNCH_SURVEY_H
-#define TORNADO_RUNTIME_LAUNCH_SURVEY_H
+#ifndef TORNADO_RUNTIME_LAUNCH_FOOTPRINTSUMMARY_H
+#define TORNADO_RUNTIME_LAUNCH_FOOTPRINTSUMMARY_H
 
 #include "Launch/PlanKey.h"
 #include "Placement/Ledger.h"
@@ -8,8 +8,9 @@
 namespace tornado::runtime {
 
 /// The ranges of a footprint, kept with the values that shaped it, for runs that have no plan.
-struct Survey {
-  Survey(std::vector<std::int64_t> values, const Footprint &footprint, const Evaluator &evaluator);
+struct FootprintSummary {
+  FootprintSummary(std::vector<std::int64_t> values, const Footprint &footprint,
+                   const Evaluator &evaluator);
 
   /// False if it does not fit that run's arrays.
   bool relocateTo(const PlanKey::Run &run);

@@ -1,17 +1,17 @@
-#ifndef TORNADO_RUNTIME_DEVICE_CHILDGUARD_H
-#define TORNADO_RUNTIME_DEVICE_CHILDGUARD_H
+#ifndef TORNADO_RUNTIME_DEVICE_HIDDENCHILDREN_H
+#define TORNADO_RUNTIME_DEVICE_HIDDENCHILDREN_H
 
 namespace tornado::runtime {
 
 /// Lets a driver run a linker and wait for it, whatever the program does with SIGCHLD, and keeps
 /// the program from hearing of that child. What its own children do meanwhile takes effect
 /// afterwards.
-class ChildGuard {
+class HiddenChildren {
 public:
-  ChildGuard();
-  ~ChildGuard();
-  ChildGuard(const ChildGuard &) = delete;
-  ChildGuard &operator=(const ChildGuard &) = delete;
+  HiddenChildren();
+  ~HiddenChildren();
+  HiddenChildren(const HiddenChildren &) = delete;
+  HiddenChildren &operator=(const HiddenChildren &) = delete;
 };
 
 } // namespace tornado::runtime

@@ -1,10 +1,10 @@
-#include "Launch/Surveyor.h"
+#include "Launch/FootprintFinder.h"
 
 #include <utility>
 
 namespace tornado::runtime {
 
-const std::vector<std::int64_t> &Surveyor::key() {
+const std::vector<std::int64_t> &FootprintFinder::key() {
   if (std::exchange(hasKey, true))
     return values;
   values.clear();
@@ -25,7 +25,7 @@ const std::vector<std::int64_t> &Surveyor::key() {
   return values;
 }
 
-Footprint &Surveyor::footprint() {
+Footprint &FootprintFinder::footprint() {
   if (!made) {
     latestEvaluator = std::make_unique<Evaluator>(model, arguments);
     made.emplace(model, *latestEvaluator);
@@ -33,25 +33,27 @@ Footprint &Surveyor::footprint() {
   return *made;
 }
 
-Footprint Surveyor::takeFootprint() {
+Footprint FootprintFinder::takeFootprint() {
   Footprint taken = std::move(footprint());
   made.reset();
   return taken;
 }
 
-Survey *Surveyor::keptSurvey() {
-  auto found = std::ranges::find_if(kept, [&](const Survey &each) { return each.key == key(); });
+FootprintSummary *FootprintFinder::keptSummary() {
+  auto found =
+      std::ranges::find_if(kept, [&](const FootprintSummary &each) { return each.key == key(); });
   if (found == kept.end())
-    found = std::ranges::find_if(kept, [&](Survey &each) { return each.relocateTo(run()); });
+    found =
+        std::ranges::find_if(kept, [&](FootprintSummary &each) { return each.relocateTo(run()); });
   if (found == kept.end() || uniforms.hasFailed)
     return nullptr;
   kept.splice(kept.begin(), kept, found);
   return &*found;
 }
 
-Survey &Surveyor::survey() {
+FootprintSummary &FootprintFinder::summary() {
   constexpr std::size_t mostKept = 8;
-  if (Survey *known = keptSurvey())
+  if (FootprintSummary *known = keptSummary())
     return *known;
   const Footprint &touched = footprint();
   kept.emplace_front(key(), touched, evaluator()).isLasting &= !mayRace;
@@ -60,8 +62,8 @@ Survey &Surveyor::survey() {
   return kept.front();
 }
 
-const Survey &Surveyor::currentSurvey() {
-  Survey &known = survey();
+const FootprintSummary &FootprintFinder::currentSummary() {
+  FootprintSummary &known = summary();
   if (!known.isLasting) {
     const Footprint &touched = footprint();
     known = {key(), touched, evaluator()};
