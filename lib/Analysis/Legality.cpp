@@ -7,6 +7,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
@@ -71,22 +72,65 @@ Refusal refusalOfCall(const CallBase &call) {
   return {Reason::MissingDefinition, place, calls + ", whose definition is not visible"};
 }
 
+/// Names the functions of a library through which the user's line leads to the instruction.
+std::vector<Diagnostic> callsLeadingTo(const Instruction &instruction) {
+  const Place users = placeOf(&instruction);
+  const DILocation *innermost = instruction.getDebugLoc().get();
+  std::string chain;
+  for (const DILocation *at = innermost;
+       at && !(at->getLine() == users.line && at->getFilename() == users.file);
+       at = at->getInlinedAt())
+    chain.insert(0, quote(at->getScope()->getSubprogram()->getName().split('<').first) +
+                        (chain.empty() ? "" : ", then "));
+  if (chain.empty())
+    return {};
+  return {{Severity::Note,
+           {innermost->getFilename().str(), innermost->getLine(), 0},
+           "that is here, reached through " + chain}};
+}
+
+/// Gathers what is wrong with a loop, so that the user does not find it out step by step.
+class Objections {
+public:
+  void add(const Instruction &instruction, Refusal refusal) {
+    constexpr std::size_t mostShown = 8;
+    if (found.size() == mostShown || std::ranges::count(found, refusal.cause, &Refusal::cause))
+      return;
+    refusal.notes = callsLeadingTo(instruction);
+    found.push_back(std::move(refusal));
+  }
+
+  void addType(const Instruction &instruction, Type *type) {
+    if (nodeBits(type) || type->isVoidTy() || type->isLabelTy() || type->isMetadataTy())
+      return;
+    std::string name = type->isX86_FP80Ty()        ? "'long double'"
+                       : type->isFloatingPointTy() ? "a floating-point type that devices lack"
+                       : type->isIntegerTy()
+                           ? "an integer of more than 64 bits in a way that Tornado cannot split"
+                           : "a vector or aggregate value that Tornado cannot split";
+    add(instruction, {Reason::UnsupportedType, placeOf(&instruction), "it uses " + name});
+  }
+
+  void refuse() {
+    if (found.empty())
+      return;
+    // What another file could cure comes last, because that would not cure the rest.
+    std::rotate(found.begin(), find_if_not(found, std::mem_fn(&Refusal::needsOtherFiles)),
+                found.end());
+    Refusal first = std::move(found.front());
+    first.further.assign(found.begin() + 1, found.end());
+    throw std::move(first);
+  }
+
+private:
+  std::vector<Refusal> found;
+};
+
 bool isPrintableIntrinsic(Intrinsic::ID id) {
   return is_contained({Intrinsic::smin, Intrinsic::smax, Intrinsic::umin, Intrinsic::umax,
                        Intrinsic::abs, Intrinsic::ctpop, Intrinsic::ctlz, Intrinsic::cttz,
                        Intrinsic::is_fpclass, Intrinsic::lifetime_start},
                       id);
-}
-
-void refuseType(const Instruction &instruction, Type *type) {
-  if (nodeBits(type) || type->isVoidTy() || type->isLabelTy() || type->isMetadataTy())
-    return;
-  std::string name = type->isX86_FP80Ty()        ? "'long double'"
-                     : type->isFloatingPointTy() ? "a floating-point type that devices lack"
-                     : type->isIntegerTy()
-                         ? "an integer of more than 64 bits"
-                         : "a vector or aggregate value that Tornado cannot split";
-  throw Refusal{Reason::UnsupportedType, placeOf(&instruction), "it uses " + name};
 }
 
 } // namespace
@@ -118,57 +162,50 @@ std::string mathFunctionOf(const CallBase &call) {
   return callee->isDeclaration() ? functions.lookup(name).str() : "";
 }
 
-void refuseVolatileObjects(Function &function) {
-  for (Instruction &instruction : instructions(function))
-    if (instruction.isVolatile())
-      throw Refusal{Reason::Synchronisation, placeOf(&instruction), "it uses a volatile object"};
-}
-
 bool deviceCanMake(const CallBase &call) {
   return isa<IntrinsicInst>(call) || pseudoKind(&call) || !mathFunctionOf(call).empty() ||
          call.getCalledOperand()->getName().starts_with("__tornado_");
 }
 
-void refuseCalls(Function &function) {
-  std::optional<Refusal> first;
+void refuseHostCode(Function &function) {
+  Objections objections;
   for (Instruction &instruction : instructions(function)) {
     for (Value *operand : instruction.operands())
       if (operand->getType()->isX86_FP80Ty())
-        refuseType(instruction, operand->getType());
+        objections.addType(instruction, operand->getType());
+    if (instruction.isVolatile())
+      objections.add(instruction,
+                     {Reason::Synchronisation, placeOf(&instruction), "it uses a volatile object"});
     auto *call = dyn_cast<CallBase>(&instruction);
     // A device's function leaves the sign nowhere.
     if (call && mathFunctionOf(*call) == "lgamma" && function.getParent()->getNamedValue("signgam"))
-      throw Refusal{Reason::Synchronisation, placeOf(call),
-                    "it calls 'lgamma', which sets 'signgam', and the program uses that"};
-    if (!call || deviceCanMake(*call))
-      continue;
-    // A missing definition comes last, because supplying it would not cure the others.
-    Refusal refusal = refusalOfCall(*call);
-    if (refusal.reason != Reason::MissingDefinition)
-      throw refusal;
-    if (!first)
-      first = refusal;
+      objections.add(*call, {Reason::Synchronisation, placeOf(call),
+                             "it calls 'lgamma', which sets 'signgam', and the program uses that"});
+    if (call && !deviceCanMake(*call))
+      objections.add(*call, refusalOfCall(*call));
   }
-  if (first)
-    throw Refusal(*first);
+  objections.refuse();
 }
 
 void refuseUnprintable(Function &function) {
-  refuseCalls(function);
+  refuseHostCode(function);
+  Objections objections;
   for (Instruction &instruction : instructions(function)) {
     if (isa<AtomicCmpXchgInst>(instruction) ||
         (isa<ExtractValueInst>(instruction) && isa<AtomicCmpXchgInst>(instruction.getOperand(0))))
       continue;
-    refuseType(instruction, instruction.getType());
+    objections.addType(instruction, instruction.getType());
     for (Value *operand : instruction.operands())
-      refuseType(instruction, operand->getType());
+      objections.addType(instruction, operand->getType());
     if (auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction))
       if (!isPrintableIntrinsic(intrinsic->getIntrinsicID()) && mathFunctionOf(*intrinsic).empty())
-        throw refusalOfCall(*intrinsic);
+        objections.add(instruction, refusalOfCall(*intrinsic));
     if (isa<IndirectBrInst, CallBrInst, VAArgInst, AddrSpaceCastInst>(instruction))
-      throw Refusal{Reason::UnsupportedCode, placeOf(&instruction),
-                    "it needs the instruction " + quote(instruction.getOpcodeName())};
+      objections.add(instruction,
+                     {Reason::UnsupportedCode, placeOf(&instruction),
+                      "it needs the instruction " + quote(instruction.getOpcodeName())});
   }
+  objections.refuse();
 }
 
 Loop &rootLoop(const LoopInfo &loops) {

@@ -24,9 +24,13 @@ void markBody(CXXConstructorDecl &constructor) {
 }
 
 void defineBodyMarker(llvm::Module &module) {
-  if (llvm::Function *function = module.getFunction(marker::body))
-    llvm::ReturnInst::Create(module.getContext(),
-                             llvm::BasicBlock::Create(module.getContext(), "", function));
+  llvm::Function *function = module.getFunction(marker::body);
+  if (!function)
+    return;
+  // The description of a declaration would be invalid for a definition.
+  function->setSubprogram(nullptr);
+  llvm::ReturnInst::Create(module.getContext(),
+                           llvm::BasicBlock::Create(module.getContext(), "", function));
 }
 
 } // namespace tornado

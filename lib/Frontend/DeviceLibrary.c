@@ -250,6 +250,36 @@ const char *DEFINE(strstr)(const char *text, const unsigned char *wanted) {
   return text + at;
 }
 
+// The GNU C++ library keeps the steps through its ordered containers out of its headers. Their
+// head is red, is its root's parent, and has that root as its own.
+typedef struct TreeNode {
+  int isBlack;
+  const struct TreeNode *parent, *children[2];
+} TreeNode;
+
+static const TreeNode *neighbourOf(const TreeNode *node, int side) {
+  if (node->children[side]) {
+    for (node = node->children[side]; node->children[!side];)
+      node = node->children[!side];
+    return node;
+  }
+  const TreeNode *parent = node->parent;
+  for (; node == parent->children[side]; parent = node->parent)
+    node = parent;
+  // From the last node, a root with no later child leads past the head.
+  return node->children[side] == parent ? node : parent;
+}
+
+static const TreeNode *nodeBefore(const TreeNode *node) {
+  return !node->isBlack && node->parent->parent == node ? node->children[1] : neighbourOf(node, 0);
+}
+
+typedef const TreeNode *Node;
+Node DEFINE(_ZSt18_Rb_tree_incrementPKSt18_Rb_tree_node_base)(Node at) { return neighbourOf(at, 1); }
+Node DEFINE(_ZSt18_Rb_tree_incrementPSt18_Rb_tree_node_base)(Node at) { return neighbourOf(at, 1); }
+Node DEFINE(_ZSt18_Rb_tree_decrementPKSt18_Rb_tree_node_base)(Node at) { return nodeBefore(at); }
+Node DEFINE(_ZSt18_Rb_tree_decrementPSt18_Rb_tree_node_base)(Node at) { return nodeBefore(at); }
+
 // The generator of POSIX, on 48 bits.
 static unsigned long next48(unsigned short state[3]) {
   unsigned long bits = state[0] | (unsigned long)state[1] << 16 | (unsigned long)state[2] << 32;

@@ -166,10 +166,12 @@ private:
           }
       };
       for (Stmt *statement : old->body()) {
-        // The statement for an `atomic` pragma starts at that pragma.
+        // The statement for `atomic` or `unroll` starts at that pragma.
         auto *wrapper = dyn_cast<IfStmt>(statement);
         bool isWrapper = wrapper && wrapper->getElse() && !source.tokenAt(wrapper->getBeginLoc());
-        addBarriersAt((isWrapper ? wrapper->getElse() : statement)->getBeginLoc());
+        Stmt *written = isWrapper ? wrapper->getElse() : statement;
+        auto *hinted = dyn_cast<AttributedStmt>(written);
+        addBarriersAt((hinted ? hinted->getSubStmt() : written)->getBeginLoc());
         statements.push_back(statement);
       }
       addBarriersAt(old->getRBracLoc());

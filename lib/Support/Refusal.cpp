@@ -12,7 +12,8 @@ struct Description {
 Description describe(Reason reason) {
   switch (reason) {
   case Reason::Allocation:
-    return {"allocation", "allocate before the loop, and name scratch space in a 'private' clause"};
+    return {"allocation",
+            "free each block in the iteration that allocates it, or allocate before the loop"};
   case Reason::ClangRejects:
     return {"clang-rejects", "move the loop to a file that Clang can compile too"};
   case Reason::CompilersDiffer:
@@ -48,7 +49,7 @@ Description describe(Reason reason) {
   case Reason::ThreadNumber:
     return {"thread-number", "declare what a thread has to itself inside the loop"};
   case Reason::Recursion:
-    return {"recursion", "rewrite the recursion as a loop"};
+    return {"recursion", "give its arrays a fixed size, or rewrite the recursion as a loop"};
   case Reason::Synchronisation:
     return {"synchronisation", "use a plain variable, with '#pragma tornado atomic' if need be"};
   case Reason::TooLarge:
@@ -80,6 +81,10 @@ std::vector<Diagnostic> Refusal::explain(const std::string &noun, const std::str
        noun + ' ' + quote(loopName) + " stays on the host: " + summary()}};
   group.insert(group.end(), notes.begin(), notes.end());
   group.push_back({Severity::Note, loop, "to offload this " + noun + ", " + describe(reason).cure});
+  for (const Refusal &other : further) {
+    std::vector<Diagnostic> own = other.explain(noun, loopName, loop, severity);
+    group.insert(group.end(), own.begin(), own.end());
+  }
   return group;
 }
 

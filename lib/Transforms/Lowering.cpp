@@ -98,10 +98,9 @@ void Lowering::lowerInlined(LoopCode &code) {
   if (emulateNarrowReals(function))
     inliner->flatten(function);
   checkpoint(function, "inlining");
-  refuseCalls(function);
-  refuseExcessiveSize(function);
   simplifyLocalSynchronisation(code, *simplifier);
-  refuseVolatileObjects(function);
+  refuseHostCode(function);
+  refuseExcessiveSize(function);
 
   bindInputs(code, findGlobal);
   bool usesAtomicValues = takeAtomicOperations(code);
@@ -159,9 +158,8 @@ void Lowering::legalise(Function &function, LoopCode *code) {
 
 void Lowering::lowerCombiner(Function &combiner) {
   inliner->flatten(combiner);
-  refuseCalls(combiner);
+  refuseHostCode(combiner);
   refuseExcessiveSize(combiner);
-  refuseVolatileObjects(combiner);
   do
     simplifier->combine(combiner);
   while (splitPackedIntegers(combiner) || expandMemoryCalls(combiner));

@@ -5,6 +5,7 @@
 #include "tornado/Support/OutputFunctions.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
@@ -118,19 +119,21 @@ bool takeOutput(LoopCode &code, const GlobalFinder &findGlobal) {
   if (start == inst_end(function) || none_of(instructions(function), prints))
     return false;
   straightenInsertions(function);
-  // A loop that prints in each iteration has nothing to gain.
+  // A loop that prints in each iteration has nothing to gain, unless those are long.
   PostDominatorTree later(function);
-  SmallVector<BasicBlock *> conditional;
-  for (BasicBlock &block : function)
-    if (!later.dominates(&block, start->getParent()))
-      conditional.push_back(&block);
-  for (BasicBlock *block : conditional) {
-    for (Instruction &instruction : make_early_inc_range(*block))
-      if (auto *call = dyn_cast<CallInst>(&instruction))
+  bool hasInnerLoops = LoopInfo(DominatorTree(function)).getLoopsInPreorder().size() > 1;
+  SmallVector<BasicBlock *> failing;
+  for (BasicBlock &block : function) {
+    bool isConditional = !later.dominates(&block, start->getParent());
+    for (Instruction &instruction : make_early_inc_range(block))
+      if (auto *call = dyn_cast<CallInst>(&instruction); call && (isConditional || hasInnerLoops))
         log(*call, code, findGlobal);
-    if (any_of(*block, [](Instruction &i) { return prints(i) && !isa<PtrToIntInst>(i); }))
-      failAt(&*block->getFirstNonPHIOrDbgOrAlloca(), bundle::Fault::FailingPath);
+    if (isConditional &&
+        any_of(block, [](Instruction &i) { return prints(i) && !isa<PtrToIntInst>(i); }))
+      failing.push_back(&block);
   }
+  for (BasicBlock *block : failing)
+    failAt(&*block->getFirstNonPHIOrDbgOrAlloca(), bundle::Fault::FailingPath);
   removeUnreachableBlocks(function);
   return true;
 }

@@ -181,9 +181,7 @@ private:
       loop.variables = findVariables(loop.kernel, instance, glue.globals);
       return true;
     } catch (const Refusal &refusal) {
-      bool needsOtherFiles =
-          refusal.reason == Reason::MissingDefinition || refusal.reason == Reason::IndirectCall;
-      if (!needsOtherFiles || !linkData || bundle::isAttempt(site.origin)) {
+      if (!refusal.needsOtherFiles() || !linkData || bundle::isAttempt(site.origin)) {
         refuse(loop, site.place, refusal, reporter, options.report);
         return false;
       }

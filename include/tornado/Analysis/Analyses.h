@@ -11,10 +11,8 @@ class LoopInfo;
 
 namespace tornado {
 
-void refuseVolatileObjects(llvm::Function &function);
-
-/// Refuses the calls that inlining has left and that no device has.
-void refuseCalls(llvm::Function &function);
+/// Refuses `long double`, volatile objects, and the calls that inlining has left and no device has.
+void refuseHostCode(llvm::Function &function);
 bool deviceCanMake(const llvm::CallBase &call);
 
 /// Refuses the instructions and types that OpenCL C lacks.

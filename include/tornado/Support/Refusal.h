@@ -43,7 +43,13 @@ struct Refusal {
   Place place;
   std::string cause;
   std::vector<Diagnostic> notes = {};
+  /// What else the same step has found.
+  std::vector<Refusal> further = {};
 
+  /// Whether the rest of a whole program may cure it.
+  bool needsOtherFiles() const {
+    return reason == Reason::MissingDefinition || reason == Reason::IndirectCall;
+  }
   /// The cause and the stable name of its reason.
   std::string summary() const;
   /// A warning or an error at the cause, and notes that point at the loop and give the cure.

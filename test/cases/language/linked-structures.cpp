@@ -75,6 +75,10 @@ int main() {
     for (int i = 0; i < n; i++) {
       auto found = lists.find(i % 70);
       out[i] = *squares.lower_bound(i * 11);
+      auto above = squares.upper_bound(i * 80);
+      for (auto at = above; at != squares.end(); ++at)
+        out[i] += *at % 7;
+      out[i] += *std::prev(above) + lists.rbegin()->first;
       if (found != lists.end())
         for (int value : found->second)
           out[i] += value;

@@ -28,7 +28,7 @@ int main(void) {
 // CHECK: allocation.c:[[#@LINE-12]]:{{[0-9]+}}: warning: loop 'main' stays on the host:
 // CHECK-SAME: it calls 'malloc', which allocates or frees memory [tornado-allocation]
 // CHECK: allocation.c:[[#@LINE-18]]:{{[0-9]+}}: note: to offload this loop,
-// CHECK-SAME: allocate before the loop, and name scratch space in a 'private' clause
+// CHECK-SAME: free each block in the iteration that allocates it, or allocate before the loop
 // CHECK: -- run
 // CHECK-NEXT: -- run with a device required
 // CHECK-NEXT: tornado: error: {{.*}} [tornado-allocation]
