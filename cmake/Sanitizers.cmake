@@ -9,7 +9,8 @@ endif()
 # Most of the time would go into instrumenting the same templates again, so each folder becomes one
 # translation unit, as it does for clang-tidy.
 function(tornado_compile_by_folder)
-  foreach(target IN LISTS ARGN)
+  get_property(layers GLOBAL PROPERTY TORNADO_RUNTIME_LAYERS)
+  foreach(target IN LISTS layers ARGN)
     if(NOT TARGET ${target})
       continue()
     endif()
@@ -26,5 +27,4 @@ function(tornado_compile_by_folder)
   endforeach()
 endfunction()
 
-cmake_language(DEFER CALL tornado_compile_by_folder
-  tornado-runtime-objects tornado-device-objects tornado-driver unit-tests)
+cmake_language(DEFER CALL tornado_compile_by_folder tornado-driver unit-tests)

@@ -14,36 +14,25 @@ target_include_directories(tornado-runtime-options SYSTEM INTERFACE
   ${TORNADO_OPENCL_INCLUDE_DIR} ${TORNADO_XXHASH_INCLUDE_DIR})
 target_link_libraries(tornado-runtime-options INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
 
-add_library(tornado-device-objects OBJECT)
-add_subdirectory(Device)
-add_subdirectory(Support)
-target_link_libraries(tornado-device-objects PRIVATE tornado-runtime-options)
-target_include_directories(tornado-device-objects SYSTEM PRIVATE ${TORNADO_TOML_INCLUDE_DIR})
+# Each layer may include only those before it, which test/runtime/layers.test checks.
+set(core
+  Support Device Host Footprint Residency Mapping Placement Planning Execution Launch Guards)
+set(features
+  Slices Libraries HandWritten Checks Kernels Blocks OpenClTasks Tasks Features)
 
-add_library(tornado-devices STATIC $<TARGET_OBJECTS:tornado-device-objects>)
+set(objects $<TARGET_OBJECTS:tornado-bundle>)
+foreach(folder IN LISTS core features)
+  string(TOLOWER tornado-runtime-${folder} layer)
+  add_library(${layer} OBJECT)
+  target_link_libraries(${layer} PRIVATE tornado-runtime-options)
+  add_subdirectory(${folder})
+  list(APPEND objects $<TARGET_OBJECTS:${layer}>)
+  set_property(GLOBAL APPEND PROPERTY TORNADO_RUNTIME_LAYERS ${layer})
+endforeach()
+
+add_library(tornado-devices STATIC
+  $<TARGET_OBJECTS:tornado-runtime-support> $<TARGET_OBJECTS:tornado-runtime-device>)
 target_link_libraries(tornado-devices PUBLIC tornado-runtime-options)
-
-add_library(tornado-runtime-objects OBJECT)
-add_subdirectory(Host)
-add_subdirectory(Footprint)
-add_subdirectory(Residency)
-add_subdirectory(Mapping)
-add_subdirectory(Placement)
-add_subdirectory(Libraries)
-add_subdirectory(HandWritten)
-add_subdirectory(Launch)
-add_subdirectory(Checks)
-add_subdirectory(Guards)
-add_subdirectory(Kernels)
-add_subdirectory(Blocks)
-add_subdirectory(OpenClTasks)
-add_subdirectory(Tasks)
-target_link_libraries(tornado-runtime-objects PRIVATE tornado-runtime-options)
-
-set(objects
-  $<TARGET_OBJECTS:tornado-runtime-objects>
-  $<TARGET_OBJECTS:tornado-device-objects>
-  $<TARGET_OBJECTS:tornado-bundle>)
 
 add_library(tornado-runtime SHARED ${objects})
 target_link_libraries(tornado-runtime PRIVATE tornado-runtime-options)
@@ -58,7 +47,7 @@ target_link_options(tornado-runtime PRIVATE
   LINKER:-z,nodelete LINKER:-z,now
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Support/Exports.map)
 set_target_properties(tornado-runtime PROPERTIES
-  OUTPUT_NAME tornado VERSION ${PROJECT_VERSION} SOVERSION 0
+  OUTPUT_NAME tornado VERSION 1.${PROJECT_VERSION} SOVERSION 1
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/Support/Exports.map)
 # The driver looks for the wrappers of library calls beside the runtime.
 add_dependencies(tornado-runtime tornado-blocks)

@@ -149,9 +149,9 @@ const char *LibraryCall::offer(const Routine &routine, const Operands &operands,
   if (const char *obstacle = RealsUse{.hasAny = true, .mayFlush = true}.obstacleInThread())
     throw Fallback(Fallback::Kind::Surprising, obstacle);
   // After many tiny loops, guards stop handing out the tokens that let this call's data stay.
-  thread.launcher.expectDevice();
+  thread.launcher.quiet.end();
   if (!isGuarded)
-    thread.launcher.regretQuiet();
+    thread.launcher.quiet.regret();
   if (isAutomatic && !prefersLibrary(routine, operands, residency, isGuarded))
     return hostIsFaster;
 

@@ -1,4 +1,4 @@
-target_sources(tornado-runtime-objects PRIVATE
+target_sources(${layer} PRIVATE
   Bounds.cpp
   CheckedLoop.cpp
   CheckedRun.cpp
@@ -12,4 +12,4 @@ target_sources(tornado-runtime-objects PRIVATE
   Tolerance.cpp
   Trace.cpp
   Verdicts.cpp)
-tornado_embed_text(tornado-runtime-objects Trace.cl)
+tornado_embed_text(${layer} Trace.cl)

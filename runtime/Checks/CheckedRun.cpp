@@ -1,7 +1,7 @@
 #include "Checks/CheckedRun.h"
 
+#include "Execution/Execution.h"
 #include "Host/Mappings.h"
-#include "Launch/Execution.h"
 
 using tornado::bundle::Op;
 

@@ -3,7 +3,7 @@
 
 #include "Checks/CheckedLoop.h"
 #include "Footprint/Uniforms.h"
-#include "Launch/Demands.h"
+#include "Planning/Demands.h"
 
 namespace tornado::runtime {
 

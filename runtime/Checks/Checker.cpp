@@ -108,8 +108,8 @@ std::unique_ptr<CheckedRun> Checker::examine(Workspace &workspace, const LaunchR
     run = std::make_unique<CheckedRun>(CheckedLoop::of(request.loop), request.arguments,
                                        caller.lives);
     residentWatch->learnNames(*run);
-    if (StreamWatch *queues = residency.scheduleId ? StreamWatch::instance() : nullptr)
-      queues->check(*run, residency);
+    if (StreamWatch *streams = residency.scheduleId ? StreamWatch::instance() : nullptr)
+      streams->check(*run, residency);
     for (const Segment &segment : run->demands.segments)
       residency.read(segment.bytes, workspace.cause);
     checkByTrace(*run, device->info(), residency.queue(*device, 0));

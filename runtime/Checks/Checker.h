@@ -1,8 +1,8 @@
-// TORNADO_CHECK: stands between the glue and the launcher of one thread.
+// The inspector for TORNADO_CHECK.
 #ifndef TORNADO_RUNTIME_CHECKS_CHECKER_H
 #define TORNADO_RUNTIME_CHECKS_CHECKER_H
 
-#include "Launch/Launch.h"
+#include "Guards/Inspector.h"
 
 namespace tornado::runtime {
 
@@ -10,29 +10,16 @@ class CheckedRun;
 class Comparison;
 class ResidentWatch;
 
-/// Any member may end the program with a finding.
-class Checker {
+class Checker final : public Inspector {
 public:
-  struct Caller {
-    /// The local variables that are in scope.
-    const tornado_life *lives = nullptr;
-    /// Whether the threads of a team would share the host's loop.
-    bool isTeam = false;
-  };
-
   explicit Checker(Launcher &launcher);
-  ~Checker();
+  ~Checker() override;
 
-  /// As Launcher's. To compare results, it returns false although the device has run the loop.
-  bool launch(Workspace &workspace, const LaunchRequest &request, Caller caller);
-  /// Returns whether `hostLeft` should follow.
-  bool hostRan(const tornado_unit &unit, unsigned site);
-  void hostLeft(std::span<const tornado_object> copies);
-
-  /// Code that Tornado cannot see comes next, and is said to leave these bytes alone.
-  void enterUnseenCode(const IntervalSet &resident, std::string_view file, unsigned line);
-  /// Comes before anything else that the runtime does for the thread.
-  void leaveUnseenCode();
+  bool launch(Workspace &workspace, const LaunchRequest &request, Caller caller) override;
+  bool hostRan(const tornado_unit &unit, unsigned site) override;
+  void hostLeft(std::span<const tornado_object> copies) override;
+  void enterUnseenCode(const IntervalSet &resident, std::string_view file, unsigned line) override;
+  void leaveUnseenCode() override;
 
 private:
   /// Checks all that can be before the launch. Null if results cannot be compared.

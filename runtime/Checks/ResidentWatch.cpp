@@ -3,7 +3,7 @@
 #include "Checks/OtherThreads.h"
 #include "Checks/Verdicts.h"
 #include "Host/Mappings.h"
-#include "Launch/Geometry.h"
+#include "Planning/Geometry.h"
 
 #include <cstdlib>
 #include <utility>

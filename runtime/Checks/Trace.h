@@ -3,7 +3,7 @@
 #define TORNADO_RUNTIME_CHECKS_TRACE_H
 
 #include "Checks/CheckedRun.h"
-#include "Launch/KernelCall.h"
+#include "Execution/KernelCall.h"
 
 namespace tornado::runtime {
 

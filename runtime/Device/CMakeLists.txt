@@ -1,4 +1,4 @@
-target_sources(tornado-device-objects PRIVATE
+target_sources(${layer} PRIVATE
   BackgroundJobs.cpp
   BinaryCache.cpp
   BufferPool.cpp
@@ -9,6 +9,7 @@ target_sources(tornado-device-objects PRIVATE
   DriverUse.cpp
   EventWatch.cpp
   HandWrittenPrograms.cpp
+  Hardware.cpp
   HelperThreads.cpp
   HiddenChildren.cpp
   LastThread.cpp

@@ -1,6 +1,7 @@
 #ifndef TORNADO_RUNTIME_DEVICE_DEVICE_H
 #define TORNADO_RUNTIME_DEVICE_DEVICE_H
 
+#include "Device/Hardware.h"
 #include "Device/Signature.h"
 #include "Support/Profile.h"
 
@@ -38,8 +39,8 @@ struct DeviceInfo {
   std::uint64_t memoryBytes = 0, maxBufferBytes = 0, localMemoryBytes = 0;
   bool hasDoubles = false, hasLongAtomics = false, hasExactDivision = false;
   bool hasFloatDenormals = false;
-  /// Whether kernels may use PTX.
-  bool isNvidia = false;
+  Hardware hardware;
+  DriverTraits driver;
   /// True of CPUs and integrated GPUs.
   bool sharesHostMemory = false;
   /// Whether it is the host's own processor under PoCL, for which a wrapped buffer is known to be

@@ -19,7 +19,14 @@ template <class T> T property(cl_device_id device, cl_device_info key) {
   return queryValue<T>(cl().clGetDeviceInfo, device, key);
 }
 
-constexpr std::string_view poclName = "Portable Computing Language";
+/// 0 unless the driver tells.
+unsigned subgroupWidthOf(cl_device_id device, const std::string &extensions) {
+  constexpr cl_device_info wavefrontWidth = 0x4043; // CL_DEVICE_WAVEFRONT_WIDTH_AMD
+  cl_uint width = 0;
+  if (extensions.find("cl_amd_device_attribute_query") != std::string::npos)
+    cl().clGetDeviceInfo(device, wavefrontWidth, sizeof width, &width, nullptr);
+  return width;
+}
 
 std::array<std::size_t, 3> groupSidesOf(cl_device_id device) {
   std::vector<std::size_t> sides(
@@ -46,7 +53,7 @@ DeviceInfo describe(cl_platform_id platform, cl_device_id device,
   if (std::ranges::any_of(earlier, [&](Device *other) { return other->info().name == info.name; }))
     info.label += " #" + std::to_string(info.index);
   info.platform = trimmed(queryText(cl().clGetPlatformInfo, platform, CL_PLATFORM_NAME));
-  info.isNvidia = info.platform.starts_with("NVIDIA");
+  info.driver = traitsOfDriver(info.platform);
   info.vendor = text(CL_DEVICE_VENDOR);
   info.driverVersion = text(CL_DRIVER_VERSION);
   info.kind = kindOf(property<cl_device_type>(device, CL_DEVICE_TYPE));
@@ -62,7 +69,7 @@ DeviceInfo describe(cl_platform_id platform, cl_device_id device,
   info.sharesHostMemory = property<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE;
   info.isRemote = text(CL_DEVICE_VERSION).find("pocl-remote") != std::string::npos;
   info.isHostProcessor = info.kind == DeviceKind::Cpu && info.sharesHostMemory &&
-                         info.platform == poclName && !info.isRemote;
+                         info.driver.wrapsInPlace && !info.isRemote;
 #ifdef __x86_64__
   if (info.isHostProcessor) {
     info.hasWideVectors = __builtin_cpu_supports("avx512f");
@@ -72,6 +79,9 @@ DeviceInfo describe(cl_platform_id platform, cl_device_id device,
 #endif
 
   std::string extensions = text(CL_DEVICE_EXTENSIONS);
+  if (info.kind == DeviceKind::Gpu)
+    info.hardware = hardwareOfGpu(property<cl_uint>(device, CL_DEVICE_VENDOR_ID),
+                                  subgroupWidthOf(device, extensions));
   info.hasDoubles = extensions.find("cl_khr_fp64") != std::string::npos;
   info.hasLongAtomics = extensions.find("cl_khr_int64_base_atomics") != std::string::npos;
   auto floats = property<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG);
@@ -83,8 +93,8 @@ DeviceInfo describe(cl_platform_id platform, cl_device_id device,
 } // namespace
 
 DeviceContext::DeviceContext(cl_context context, cl_device_id device, const DeviceInfo &info)
-    : info(info), timesKernels(!settings().profile.empty()), isPocl(info.platform == poclName),
-      buffers(context, info), programs(context, device, info, BinaryCache(settings().cacheDir)),
+    : info(info), timesKernels(!settings().profile.empty()), buffers(context, info),
+      programs(context, device, info, BinaryCache(settings().cacheDir)),
       stager(context, device, info), context(context), device(device) {}
 
 DeviceContext::NativeQueue DeviceContext::takeQueue() {

@@ -30,7 +30,6 @@ public:
 
   const DeviceInfo &info;
   const bool timesKernels;
-  const bool isPocl;
   BufferPool buffers;
   ProgramStore programs;
   Stager stager;

@@ -185,7 +185,8 @@ public:
     // wide grid too.
     constexpr std::size_t wideGrid = 65535;
     std::optional<KeptProcessState> kept;
-    if (std::pair shape(grid.groupSize, context.isPocl && std::ranges::max(items) >= wideGrid);
+    if (std::pair shape(grid.groupSize,
+                        driver().compilesAtLaunch && std::ranges::max(items) >= wideGrid);
         !kernel.shapesRun.contains(shape)) {
       requireRoomToBuild();
       kernel.shapesRun.insert(shape);
@@ -204,10 +205,9 @@ public:
       launches.push_back({end, account, start});
     ++kernelCount;
 
-    // PoCL miscounts references, and aborts, when one kernel runs on several queues at once.
-    if (kept || context.isPocl)
+    if (kept || driver().needsKernelsInTurn)
       finish();
-    if (kept && context.timesKernels && context.isPocl)
+    if (kept && context.timesKernels && driver().compilesAtLaunch)
       recordBuild(account, context.info.label, 0,
                   {start, std::max(0.0, secondsNow() - start - lastKernelSeconds)});
   }
@@ -239,7 +239,7 @@ public:
     hasQueuedWork = true;
     library(handles);
     ++kernelCount;
-    if (mayBuild || context.timesKernels || context.isPocl)
+    if (mayBuild || context.timesKernels || driver().needsKernelsInTurn)
       finish();
     Period period{start, secondsNow() - start};
     if (mayBuild)
@@ -332,9 +332,10 @@ private:
     context.buffers.withRoom(action, call);
   }
 
-  /// An event costs microseconds on NVIDIA's GPUs, where every call after a failure reports it
-  /// anyway.
-  bool wantsEvents() const { return context.timesKernels || !context.info.isNvidia; }
+  const DriverTraits &driver() const { return context.info.driver; }
+
+  /// An event costs microseconds.
+  bool wantsEvents() const { return context.timesKernels || !driver().reportsEarlierFailures; }
 
   /// For a command that the host does not wait for.
   template <class Call> SharedEvent enqueueWatched(const char *action, Call call) {

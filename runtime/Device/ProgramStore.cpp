@@ -112,7 +112,7 @@ Owned<cl_program> ProgramStore::loadOrBuild(const std::string &source, const std
 
   Owned<cl_program> program = buildSource(source, options);
   if (std::optional<std::string> repaired =
-          info.isNvidia ? repairPtx(binaryOf(program.get())) : std::nullopt) {
+          info.driver.takesPtx ? repairPtx(binaryOf(program.get())) : std::nullopt) {
     program = buildBinary(*repaired, options);
     if (!program)
       throw DeviceError("building the repaired kernel for " + info.name + " failed");

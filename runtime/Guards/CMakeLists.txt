@@ -1,8 +1,9 @@
-target_sources(tornado-runtime-objects PRIVATE
+target_sources(${layer} PRIVATE
   Entry.cpp
   Frame.cpp
   Meeting.cpp
   MeetingPolicy.cpp
   Team.cpp
   Thread.cpp
-  Touches.cpp UnseenCode.cpp)
+  Touches.cpp
+  UnseenCode.cpp)

@@ -111,8 +111,8 @@ void leave(const Frame &frame) {
   const Token &token = thread.token = frame.received;
   thread.touches.resize(std::min<std::size_t>(thread.touches.size(), frame.firstTouch));
   if (token.kind != Token::Kind::Direct && workspace.isBusy()) {
-    thread.launcher.expectDevice();
-    thread.launcher.regretQuiet();
+    thread.launcher.quiet.end();
+    thread.launcher.quiet.regret();
     guarding(thread, [&] {
       workspace.flush(token.obstacle ? causeAt(thread, token.caller, token.line, token.obstacle)
                                      : causeAt(thread, frame.function,
@@ -259,11 +259,11 @@ bool launch(tornado_unit &unit, unsigned site, std::uint64_t instance,
                           instance,
                           mayGetPass};
     auto check = [&] {
-      return thread.checker->launch(
+      return thread.inspector->launch(
           workspace, request,
           {frame ? frame->lives : token.lives, std::exchange(thread.sharesLoop, false)});
     };
-    isDone = thread.checker ? shielded(check) : thread.launcher.launch(workspace, request);
+    isDone = thread.inspector ? shielded(check) : thread.launcher.launch(workspace, request);
   } else {
     shielded([&] { workspace.flush(causeAt(thread, nullptr, 0, unseenCode)); });
   }
@@ -396,15 +396,15 @@ int tornado_host_ran(tornado_unit *unit, unsigned site) {
     return 0;
   KeptErrno kept;
   auto lock = thread->leader == thread ? thread->lockTeam() : std::unique_lock<SpinLock>();
-  thread->launcher.hostRan(*unit, site);
-  tornado_this_thread.awaits_end = thread->checker || thread->launcher.awaitsHost();
-  return thread->checker && shielded([&] { return thread->checker->hostRan(*unit, site); });
+  thread->launcher.hostRuns.finish(*unit, site);
+  tornado_this_thread.awaits_end = thread->inspector || !thread->launcher.hostRuns.empty();
+  return thread->inspector && shielded([&] { return thread->inspector->hostRan(*unit, site); });
 }
 
 void tornado_host_left(const tornado_object *objects, unsigned object_count) {
   KeptErrno kept;
-  if (Checker *checker = Thread::current().checker.get())
-    shielded([&] { checker->hostLeft({objects, object_count}); });
+  if (Inspector *inspector = Thread::current().inspector.get())
+    shielded([&] { inspector->hostLeft({objects, object_count}); });
 }
 
 int tornado_enter(tornado_frame *frame, tornado_unit *unit, unsigned function,

@@ -58,9 +58,9 @@ Thread::Thread() : meetings(needForMeetings()), isHelper(isHelperThread()) {
     static thread_local const ExitWatch watch;
     startDriverEarly();
   }
-  if (settings().checks.any())
-    checker = std::make_unique<Checker>(launcher);
-  else // Any thread of a team may ask.
+  inspector = makeInspector(launcher);
+  // Any thread of a team may ask.
+  if (!inspector)
     own.residency.isAlone = [] { return current().isAlone() && !programsHooks().handlesPages; };
 }
 
@@ -82,9 +82,9 @@ bool Thread::isBusy() const {
 
 void Thread::settle() {
   bool needsNoCalls =
-      isQuiet() && !isBusy() && !scope() && !checker && !isEmulating && !CodeOwner::isRuntime();
+      isQuiet() && !isBusy() && !scope() && !inspector && !isEmulating && !CodeOwner::isRuntime();
   tornado_this_thread.quiet = needsNoCalls ? &launcher.passes : nullptr;
-  tornado_this_thread.awaits_end = checker || launcher.awaitsHost();
+  tornado_this_thread.awaits_end = inspector || !launcher.hostRuns.empty();
 }
 
 Cause causeAt(const Thread &thread, const bundle::GuardedFunction *function, unsigned line,

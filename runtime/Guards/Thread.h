@@ -1,10 +1,10 @@
 #ifndef TORNADO_RUNTIME_GUARDS_THREAD_H
 #define TORNADO_RUNTIME_GUARDS_THREAD_H
 
-#include "Checks/Checker.h"
+#include "Guards/Inspector.h"
 #include "Guards/MeetingPolicy.h"
 #include "Guards/Touches.h"
-#include "Launch/Launch.h"
+#include "Launch/Launcher.h"
 #include "Support/SpinLock.h"
 
 #include <mutex>
@@ -64,15 +64,15 @@ struct Thread {
   bool isAlone() const;
 
   /// Whether its next loops are likely to stay on the host.
-  bool isQuiet() const { return leader ? !leader->meetings.isMeeting() : launcher.isQuiet(); }
+  bool isQuiet() const { return leader ? !leader->meetings.isMeeting() : launcher.quiet.isLong(); }
   /// Whether the host's statements need their guards. This and `settle` need the team's lock.
   bool isBusy() const;
   /// Tells the glue which calls it may leave out. It comes last before the program goes on.
   void settle();
 
   void leaveUnseenCode() const {
-    if (checker)
-      shielded([&] { checker->leaveUnseenCode(); });
+    if (inspector)
+      shielded([&] { inspector->leaveUnseenCode(); });
   }
 
   Workspace own;
@@ -105,7 +105,7 @@ struct Thread {
 
   Launcher launcher;
   /// Null unless TORNADO_CHECK is set.
-  std::unique_ptr<Checker> checker;
+  std::unique_ptr<Inspector> inspector;
   Token token;
   /// Of the statements that wait for their callees, outermost first.
   std::vector<Touch> touches;

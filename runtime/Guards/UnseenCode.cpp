@@ -38,14 +38,14 @@ void expectUnseenCode() {
 
 void enterUnseenCode(const Thread &thread) {
   const Token &token = thread.token;
-  if (!thread.checker || token.kind != Token::Kind::Foreign || thread.leader)
+  if (!thread.inspector || token.kind != Token::Kind::Foreign || thread.leader)
     return;
   shielded([&] {
     IntervalSet promised = residentIn(thread);
     for (std::size_t index = token.firstTouch; index < thread.touches.size(); ++index)
       if (thread.touches[index].kind < bundle::Effect::Kind::Wait)
         promised.remove(thread.touches[index].bytes.extent());
-    thread.checker->enterUnseenCode(promised, token.caller->file, token.line);
+    thread.inspector->enterUnseenCode(promised, token.caller->file, token.line);
   });
 }
 

@@ -1,5 +1,7 @@
-target_sources(tornado-runtime-objects PRIVATE
+target_sources(${layer} PRIVATE
   DeviceArrays.cpp
   Programs.cpp
+  Replacement.cpp
+  ReplacingExecutor.cpp
   Types.cpp
   UserKernel.cpp)

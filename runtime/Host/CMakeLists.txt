@@ -1,8 +1,8 @@
-target_sources(tornado-runtime-objects PRIVATE
+target_sources(${layer} PRIVATE
   Cancellation.cpp
   FileStamp.cpp
-  HeapBlocks.cpp
   Handlers.cpp
+  HeapBlocks.cpp
   Hooks.cpp
   Imports.cpp
   Mappings.cpp
@@ -10,4 +10,5 @@ target_sources(tornado-runtime-objects PRIVATE
   PageWatch.cpp
   Protections.cpp
   ReadableMemory.cpp
-  StaticObjects.cpp Unescaped.cpp)
+  StaticObjects.cpp
+  Unescaped.cpp)

@@ -1,31 +1,15 @@
-target_sources(tornado-runtime-objects PRIVATE
-  BatchPlan.cpp
-  BatchRun.cpp
-  CacheHints.cpp
-  Demands.cpp
+target_sources(${layer} PRIVATE
+  Admission.cpp
+  DevicePath.cpp
   EarlyStart.cpp
-  Execution.cpp
   FootprintFinder.cpp
   FootprintSummary.cpp
-  Geometry.cpp
   Handover.cpp
-  KeptExecution.cpp
-  KernelCall.cpp
-  Launch.cpp
-  LibraryVariant.cpp
-  MappingWords.cpp
-  OutputLog.cpp
-  Plan.cpp
-  PlanKey.cpp
+  HostPath.cpp
+  HostRuns.cpp
+  Launcher.cpp
   Reals.cpp
-  Replacement.cpp
-  Rivals.cpp
-  RowPool.cpp
-  RowTable.cpp
-  Shares.cpp
-  SlicedLaunch.cpp
-  Slicer.cpp
-  Specialiser.cpp
+  Run.cpp
   Units.cpp
-  Variants.cpp
+  Weighing.cpp
   Workspace.cpp)

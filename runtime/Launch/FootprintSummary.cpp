@@ -1,6 +1,6 @@
 #include "Launch/FootprintSummary.h"
 
-#include "Launch/Demands.h"
+#include "Planning/Demands.h"
 
 #include <utility>
 

@@ -1,8 +1,8 @@
 #ifndef TORNADO_RUNTIME_LAUNCH_FOOTPRINTSUMMARY_H
 #define TORNADO_RUNTIME_LAUNCH_FOOTPRINTSUMMARY_H
 
-#include "Launch/PlanKey.h"
 #include "Placement/Ledger.h"
+#include "Planning/PlanKey.h"
 #include "Residency/Residency.h"
 
 namespace tornado::runtime {

@@ -1,7 +1,5 @@
 #include "Launch/Handover.h"
 
-#include "Launch/Slicer.h"
-
 namespace tornado::runtime {
 
 void recallLeftovers(const Footprint &footprint, Residency &residency, const Cause &cause) {

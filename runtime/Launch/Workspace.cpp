@@ -30,6 +30,7 @@ Site &Workspace::findSite(const LoadedLoop &loaded, const Scope *scope) {
     site.properties = propertiesFor({own.schedule, own.task, loop.name}, own.properties);
     site.isAutomatic =
         site.properties.device == "auto" && !settings().requireDevice && !settings().checks.any();
+    site.isBudgeted = site.isAutomatic && settings().measuresPlacement;
     site.isOnHost = site.properties.device == "host";
     site.account = accountOf(loop, own);
     site.speaksForParts = site.properties.kernel.file.empty();
@@ -48,24 +49,8 @@ Site &Workspace::findSite(const LoadedLoop &loaded, const Scope *scope) {
   return site;
 }
 
-TaskSite &Workspace::siteOfTask(const TaskSite::Key &key, const std::string &name,
-                                const Scope *scope) {
-  if (auto known = taskSites.find({scope, key}); known != taskSites.end()) {
-    if (!scope || known->second.version == scope->version)
-      return known->second;
-    taskSites.erase(known);
-  }
-  const Scope own = scope ? *scope : Scope();
-  TaskSite &site = taskSites[{scope, key}];
-  site.version = own.version;
-  site.properties = propertiesFor({own.schedule, own.task, name}, own.properties);
-  site.account = {settings().profile.empty() ? nullptr : &profileLoop(name, "", key.file, key.line),
-                  own.profile};
-  return site;
-}
-
 void Workspace::forget(const Scope &scope) {
-  std::erase_if(taskSites, [&](const auto &entry) { return entry.first.first == &scope; });
+  std::erase_if(attachments, [&](const auto &entry) { return entry.first.first == &scope; });
   latestSites.clear();
   std::erase_if(sites, [&](const auto &entry) { return entry.first.first == &scope; });
 }

@@ -2,11 +2,10 @@
 #define TORNADO_RUNTIME_LAUNCH_WORKSPACE_H
 
 #include "Device/DeviceList.h"
+#include "Execution/KeptExecution.h"
 #include "Host/Hooks.h"
+#include "Launch/Executor.h"
 #include "Launch/FootprintSummary.h"
-#include "Launch/KeptExecution.h"
-#include "Launch/Replacement.h"
-#include "Launch/Shares.h"
 #include "Launch/Units.h"
 #include "Support/Shield.h"
 
@@ -23,11 +22,10 @@ struct Scope {
   unsigned position = 0;
 };
 
-/// One run's slices, each for another device.
-using KeptSplit = std::list<KeptExecution>;
-
 /// A loop in one scope.
 struct Site {
+  bool lacksDevice() const { return choice && !choice->device; }
+
   std::uint64_t version = 0;
   Properties properties;
   Account account;
@@ -36,6 +34,8 @@ struct Site {
   KeptExecutions executions;
   /// Whether the choice between the device and the host is Tornado's, or made for the host.
   bool isAutomatic = false, isOnHost = false;
+  /// Whether its launches count against placement's budget.
+  bool isBudgeted = false;
   /// Whether its runs on the host need no word to anyone.
   bool staysQuietly = false;
   /// Whether the threads of a team had different arguments when they last met at it.
@@ -47,35 +47,19 @@ struct Site {
   unsigned failures = 0, runsToSkip = 0;
   SitePlacement placement;
   std::list<FootprintSummary> summaries;
-  /// Made at its first run, if its properties ask for one.
-  std::unique_ptr<Replacement> replacement;
-  /// For `device=all`. The last used split comes first.
-  std::optional<Shares> shares;
-  std::list<KeptSplit> splits;
+  /// Made at first need.
+  std::unique_ptr<Executor> replacing, slicing;
   /// The fewest iterations with which its data did not fit the device.
   std::uint64_t tripsInBatches = UINT64_MAX;
 };
 
-/// A launch of a hand-written task in one scope.
-struct TaskSite {
-  struct Key {
-    const void *task = nullptr;
-    const char *file = nullptr;
-    unsigned line = 0;
-
-    auto operator<=>(const Key &) const = default;
-  };
-
-  std::uint64_t version = 0;
-  Properties properties;
-  Account account;
-  std::optional<DeviceChoice> choice{};
-  /// Nothing for a native call.
-  std::optional<UserKernel> kernel{};
-  bool hasRun = false;
+/// What a feature keeps in a workspace for as long as a scope lasts.
+class Attachment {
+public:
+  virtual ~Attachment() = default;
 };
 
-/// The lane of a device for the loop or task at this position.
+/// The number of a device's queue for the loop or task at this position.
 inline unsigned queueNumberFor(const Properties &properties, unsigned position) {
   constexpr unsigned queueCount = 8;
   return properties.mode == Mode::OutOfOrder ? 1 + position % queueCount : 0;
@@ -95,7 +79,13 @@ public:
         return *site;
     return *shielded([&] { return &findSite(loop, scope); });
   }
-  TaskSite &siteOfTask(const TaskSite::Key &key, const std::string &name, const Scope *scope);
+  template <class T> T &attachmentTo(const Scope *scope) {
+    static constexpr char kind = 0;
+    std::unique_ptr<Attachment> &known = attachments[{scope, &kind}];
+    if (!known)
+      known = std::make_unique<T>();
+    return static_cast<T &>(*known);
+  }
   void forget(const Scope &scope);
 
   void prepare(ByteRange bytes) override;
@@ -129,7 +119,7 @@ private:
   Site &findSite(const LoadedLoop &loaded, const Scope *scope);
 
   std::map<std::pair<const Scope *, const LoadedLoop *>, Site> sites;
-  std::map<std::pair<const Scope *, TaskSite::Key>, TaskSite> taskSites;
+  std::map<std::pair<const Scope *, const void *>, std::unique_ptr<Attachment>> attachments;
   /// By the loop's number.
   std::vector<std::pair<const Scope *, Site *>> latestSites;
   std::map<Scan, std::pair<Range, std::uint64_t>> scans;

@@ -1,8 +1,9 @@
-target_sources(tornado-runtime-objects PRIVATE
+target_sources(${layer} PRIVATE
   ClfftPlans.cpp
   Contest.cpp
   Contests.cpp
   Layout.cpp
+  LibraryVariant.cpp
   Product.cpp
   SharedLibrary.cpp
   Transform.cpp)

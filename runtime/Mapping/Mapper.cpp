@@ -15,14 +15,16 @@ using Space = tornado::runtime::ScratchHome::Space;
 namespace tornado::runtime {
 namespace {
 
-/// Enough work-items to hide a GPU's latencies.
-constexpr double itemsPerUnit = 1024;
-/// The logarithms of a subgroup's width, and of the largest team that never meets.
-constexpr unsigned subgroupBits = 5, mostTeamBits = 16;
+/// The logarithm of the largest team that never meets.
+constexpr unsigned mostTeamBits = 16;
 /// A driver reserves this much for each work-item that the device can hold.
 constexpr std::int64_t mostPrivateBytes = 8192;
 /// The estimates are rough, and the plain nest has variants that they do not count.
 constexpr double leastGain = 1.5;
+
+double itemsToFill(const Resources &resources) {
+  return double(resources.hardware.itemsPerUnit) * resources.computeUnits;
+}
 
 struct Candidate {
   TreeMapping mapping;
@@ -75,9 +77,7 @@ private:
   }
 
   /// How many times over the work-items fill the device.
-  double roundsOf(double items) const {
-    return std::max(1.0, items / (itemsPerUnit * resources.computeUnits));
-  }
+  double roundsOf(double items) const { return std::max(1.0, items / itemsToFill(resources)); }
 
   bool canBeOnGrid(Index loop) {
     std::optional<Range> trips = tree.footprint.trips[tree.loops[loop].region];
@@ -231,9 +231,9 @@ private:
       }
     }
     if (phases.sliceBytes)
-      phases.mostTeams = std::min<std::size_t>(
-          resources.workBytes / phases.sliceBytes,
-          std::size_t(2 * itemsPerUnit * resources.computeUnits) >> phases.teamBits);
+      phases.mostTeams =
+          std::min<std::size_t>(resources.workBytes / phases.sliceBytes,
+                                std::size_t(2 * itemsToFill(resources)) >> phases.teamBits);
     return phases.mostTeams >= (phases.teamBits ? 1 : resources.groupSize);
   }
 
@@ -241,6 +241,7 @@ private:
   const std::vector<bundle::ScratchArray> &scratch;
   const Hazards &hazards;
   const Resources &resources;
+  const unsigned subgroupBits = std::countr_zero(resources.hardware.subgroupWidth);
   Conflicts conflicts;
   Costs costs;
   /// Whether the candidate that is being tried has teams, and whether one fits a group.
@@ -276,7 +277,7 @@ std::optional<Phases> mapLoopTree(const Footprint &footprint, Evaluator &evaluat
   bool hasCopies = std::ranges::any_of(
       kernel.phased.scratch, [](const bundle::ScratchArray &array) { return array.array != none; });
   // A check of the results compares scratch arrays that the program has no more use for.
-  if ((iterations >= itemsPerUnit * resources.computeUnits && !hasCopies) ||
+  if ((iterations >= itemsToFill(resources) && !hasCopies) ||
       (footprint.model.hasScratchArrays() && settings().checks.results) ||
       !canBeMapped(footprint, hazards))
     return std::nullopt;

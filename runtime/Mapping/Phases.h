@@ -3,6 +3,7 @@
 #ifndef TORNADO_RUNTIME_MAPPING_PHASES_H
 #define TORNADO_RUNTIME_MAPPING_PHASES_H
 
+#include "Device/Hardware.h"
 #include "Footprint/Hazards.h"
 
 namespace tornado::runtime {
@@ -59,6 +60,7 @@ struct Resources {
   unsigned computeUnits = 1;
   std::size_t groupSize = 1;
   std::uint64_t localBytes = 0, workBytes = 0;
+  Hardware hardware;
 };
 
 /// Nothing if no mapping is both proved and clearly faster than the nest of `hazards.depth` loops.

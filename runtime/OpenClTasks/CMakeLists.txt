@@ -1,3 +1,4 @@
-target_sources(tornado-runtime-objects PRIVATE
+target_sources(${layer} PRIVATE
   TaskArguments.cpp
-  TaskCall.cpp)
+  TaskCall.cpp
+  TaskSite.cpp)

@@ -5,6 +5,7 @@
 #include "HandWritten/Programs.h"
 #include "Host/Handlers.h"
 #include "OpenClTasks/TaskArguments.h"
+#include "OpenClTasks/TaskSite.h"
 #include "Support/Encoding.h"
 #include "Support/ForkSafeMutex.h"
 #include "Support/Lazy.h"
@@ -55,8 +56,8 @@ public:
   TaskCall(const tornado_opencl_task &task, const PendingLaunch &launch, Thread &thread)
       : task(task), launch(launch), thread(thread), workspace(*thread.workspace),
         definition(definitionOf(task)),
-        site(workspace.siteOfTask({&definition, launch.file, launch.line}, definition.name,
-                                  thread.scope())),
+        site(siteOfTask(workspace, {&definition, launch.file, launch.line}, definition.name,
+                        thread.scope())),
         cause{site.account, launch.file, launch.line, "the task needs it"} {
     workspace.cause = cause.because("the task's launch depends on it");
   }
@@ -170,9 +171,9 @@ void tornado_run_opencl(const tornado_opencl_task *task, const tornado_argument 
     Thread &thread = Thread::current();
     OutsideTeam outside(thread);
     // After many tiny loops, guards stop handing out the tokens that let this task's data stay.
-    thread.launcher.expectDevice();
+    thread.launcher.quiet.end();
     if (thread.token.kind == Token::Kind::None)
-      thread.launcher.regretQuiet();
+      thread.launcher.quiet.regret();
 
     const GuardedCaller &guardedCaller = enterAsCallee(frame);
     examineHandlers(thread.workspace->residency.empty());

@@ -1,6 +1,7 @@
 #include "Placement/History.h"
 
 #include "Support/Cores.h"
+#include "Support/Settings.h"
 #include "tornado/Bundle/Archive.h"
 
 #include <algorithm>
@@ -56,11 +57,10 @@ std::string describeMachine() {
   if (stat("/etc/OpenCL/vendors", &drivers) == 0)
     text += ' ' + std::to_string(drivers.st_mtime);
   for (const char *name : {"CUDA_VISIBLE_DEVICES", "OCL_ICD_FILENAMES", "OCL_ICD_VENDORS",
-                           "OMP_NUM_THREADS", "POCL_DEVICES", "POCL_MAX_PTHREAD_COUNT",
-                           "TORNADO_CHECK", "TORNADO_CONFIG", "TORNADO_SET", "TORNADO_ZERO_COPY"})
+                           "OMP_NUM_THREADS", "POCL_DEVICES", "POCL_MAX_PTHREAD_COUNT"})
     if (const char *value = secure_getenv(name))
       text += std::string(" ") + name + '=' + value;
-  return text;
+  return text + settings().keyOfTimes;
 }
 
 } // namespace

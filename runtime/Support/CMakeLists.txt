@@ -1,4 +1,4 @@
-target_sources(tornado-device-objects PRIVATE
+target_sources(${layer} PRIVATE
   ConfigFile.cpp
   Encoding.cpp
   ForkSafeMutex.cpp
@@ -15,3 +15,4 @@ target_sources(tornado-device-objects PRIVATE
   Shield.cpp
   SpareStack.cpp
   Text.cpp)
+target_include_directories(${layer} SYSTEM PRIVATE ${TORNADO_TOML_INCLUDE_DIR})

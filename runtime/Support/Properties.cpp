@@ -10,7 +10,6 @@
 #include "Support/Settings.h"
 #include "Support/Text.h"
 
-#include <cstdlib>
 #include <stdexcept>
 
 #include <unistd.h>
@@ -23,19 +22,14 @@ constinit ForkSafeMutex sourcesMutex;
 constinit PropertySources *loadedSources = nullptr;
 constinit std::atomic<pid_t> loadingProcess = 0;
 
-std::string variable(const char *name) {
-  const char *value = secure_getenv(name);
-  return trimmed(value ? value : "");
-}
-
 /// Under the lock, because the file may be a pipe that can be read only once.
 PropertySources &sources() {
   std::lock_guard lock(sourcesMutex);
   if (loadedSources)
     return *loadedSources;
   try {
-    PropertySet fromVariable = parsePropertyList(variable("TORNADO_SET"));
-    std::string path = variable("TORNADO_CONFIG");
+    PropertySet fromVariable = parsePropertyList(settings().propertyList);
+    const std::string &path = settings().configFile;
     PropertySet fromFile = path.empty() ? PropertySet() : readConfigFile(path);
     loadedSources =
         new PropertySources(settings().device, std::move(fromVariable), std::move(fromFile));

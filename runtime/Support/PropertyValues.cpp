@@ -139,7 +139,74 @@ std::uint64_t readSize(const std::string &value) {
   throw BadValue{"; expected auto, or a size such as 512MiB, 1.5GB or 4096"};
 }
 
+/// A setting, with its value normalised.
+struct Given {
+  const std::string &value;
+  const PropertySet::Setting &setting;
+};
+
+void readDevice(Properties &properties, Given given) {
+  if (given.value.empty())
+    throw BadValue{"; expected auto, gpu, cpu, all, host, an index or part of a name"};
+  properties.device = given.value;
+  properties.deviceOrigin = given.setting.origin;
+}
+
+void readKernel(Properties &properties, Given given) {
+  if (given.value.empty())
+    throw BadValue{"; expected auto, or the path of a file of OpenCL C"};
+  properties.kernel.file = given.value == "auto" ? "" : given.setting.value;
+  properties.kernel.origin = given.value == "auto" ? "" : given.setting.origin;
+}
+
+void readKernelDevice(Properties &properties, Given given) {
+  if (given.value.empty() || given.value == "host")
+    throw BadValue{"; expected auto, gpu, cpu, an index or part of a name"};
+  properties.kernel.device = given.value;
+}
+
+struct Property {
+  std::string_view key;
+  void (*read)(Properties &, Given);
+};
+
+constexpr Property allProperties[] = {
+    {"device", readDevice},
+    {"scheme",
+     [](Properties &to, Given given) {
+       to.scheme = readWord<Scheme>(given.value, {"auto", "serial", "fine", "coarse"});
+     }},
+    {"mode",
+     [](Properties &to, Given given) {
+       to.mode = readWord<Mode>(given.value, {"blocking", "in-order", "out-of-order"});
+     }},
+    {"local", [](Properties &to, Given given) { to.local = readLocal(given.value); }},
+    {"threads", [](Properties &to, Given given) { to.threads = readThreads(given.value); }},
+    {"tile",
+     [](Properties &to, Given given) {
+       to.tile = readTile(given.value);
+       to.mayTile = given.value != "off";
+     }},
+    {"library",
+     [](Properties &to, Given given) {
+       to.library = readWord<Switch>(given.value, {"auto", "off", "on"});
+     }},
+    {"memory_limit", [](Properties &to, Given given) { to.memoryLimit = readSize(given.value); }},
+    {"build_options", [](Properties &to, Given given) { to.buildOptions = given.setting.value; }},
+    {"kernel", readKernel},
+    {"kernel_device", readKernelDevice},
+    {"kernel_grid",
+     [](Properties &to, Given given) { to.kernel.grid = readGrid(given.setting.value); }},
+};
+
 } // namespace
+
+std::vector<std::string> keysOfProperties() {
+  std::vector<std::string> keys;
+  for (const Property &property : allProperties)
+    keys.emplace_back(property.key);
+  return keys;
+}
 
 std::string keyOf(std::string_view path) {
   return replaced(lowerCase(trimmed(path.substr(path.rfind('.') + 1))), '-', '_');
@@ -147,47 +214,11 @@ std::string keyOf(std::string_view path) {
 
 void applyProperty(Properties &properties, const std::string &key,
                    const PropertySet::Setting &setting) try {
-  std::string value = normalised(setting.value);
-  if (key == "device") {
-    if (value.empty())
-      throw BadValue{"; expected auto, gpu, cpu, all, host, an index or part of a name"};
-    properties.device = value;
-    properties.deviceOrigin = setting.origin;
-  } else if (key == "scheme") {
-    properties.scheme = readWord<Scheme>(value, {"auto", "serial", "fine", "coarse"});
-  } else if (key == "mode") {
-    properties.mode = readWord<Mode>(value, {"blocking", "in-order", "out-of-order"});
-  } else if (key == "local") {
-    properties.local = readLocal(value);
-  } else if (key == "threads") {
-    properties.threads = readThreads(value);
-  } else if (key == "tile") {
-    properties.tile = readTile(value);
-    properties.mayTile = value != "off";
-  } else if (key == "library") {
-    properties.library = readWord<Switch>(value, {"auto", "off", "on"});
-  } else if (key == "memory_limit") {
-    properties.memoryLimit = readSize(value);
-  } else if (key == "build_options") {
-    properties.buildOptions = setting.value;
-  } else if (key == "kernel") {
-    if (value.empty())
-      throw BadValue{"; expected auto, or the path of a file of OpenCL C"};
-    properties.kernel.file = value == "auto" ? "" : setting.value;
-    properties.kernel.origin = value == "auto" ? "" : setting.origin;
-  } else if (key == "kernel_device") {
-    if (value.empty() || value == "host")
-      throw BadValue{"; expected auto, gpu, cpu, an index or part of a name"};
-    properties.kernel.device = value;
-  } else if (key == "kernel_grid") {
-    properties.kernel.grid = readGrid(setting.value);
-  } else {
-    const std::vector<std::string> keys = {
-        "device",  "scheme",       "mode",          "local",  "threads",       "tile",
-        "library", "memory_limit", "build_options", "kernel", "kernel_device", "kernel_grid"};
+  const Property *property = std::ranges::find(allProperties, key, &Property::key);
+  if (property == std::end(allProperties))
     throw std::invalid_argument(setting.origin + ": unknown key " + inQuotes(key) +
-                                suggestion(key, keys));
-  }
+                                suggestion(key, keysOfProperties()));
+  property->read(properties, {normalised(setting.value), setting});
 } catch (const BadValue &bad) {
   throw std::invalid_argument(setting.origin + ": " + inQuotes(setting.value) +
                               " is not a valid value of " + inQuotes(key) + bad.advice);

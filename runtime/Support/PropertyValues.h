@@ -13,6 +13,8 @@ std::string keyOf(std::string_view path);
 void applyProperty(Properties &properties, const std::string &key,
                    const PropertySet::Setting &setting);
 
+std::vector<std::string> keysOfProperties();
+
 } // namespace tornado::runtime
 
 #endif

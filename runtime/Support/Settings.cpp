@@ -12,9 +12,11 @@
 namespace tornado::runtime {
 namespace {
 
-[[noreturn]] void reject(const char *name, const std::string &value, const char *valid) {
-  throw std::invalid_argument(std::string(name) + ": '" + value + "' is not valid; use " + valid);
-}
+/// What a value's reader throws.
+struct Invalid {
+  std::string value;
+  const char *valid;
+};
 
 bool meansOn(const std::string &value) {
   std::string word = lowerCase(value);
@@ -34,12 +36,12 @@ std::string absolutePath(const std::string &path) {
 }
 
 std::string parseProfile(const std::string &value) {
-  if (value.empty() || meansOff(value))
+  if (meansOff(value))
     return {};
   if (meansOn(value))
     return "1";
   if (!lowerCase(value).ends_with(".json"))
-    reject("TORNADO_PROFILE", value, "0, 1 or a file name that ends in .json");
+    throw Invalid{value, "0, 1 or a file name that ends in .json"};
   return absolutePath(value);
 }
 
@@ -66,12 +68,12 @@ Checks parseChecks(const std::string &list) {
     else if (name == "all")
       checks = {true, true, true};
     else if (!name.empty())
-      reject("TORNADO_CHECK", word, "results, bounds, races or all, separated by commas");
+      throw Invalid{word, "results, bounds, races or all, separated by commas"};
   }
   return checks;
 }
 
-void parseLog(std::string_view list, Settings &result) {
+void readLog(Settings &result, const std::string &list) {
   for (const std::string &word : wordsOf(list)) {
     std::string topic = lowerCase(word);
     if (topic == "fallback")
@@ -85,7 +87,7 @@ void parseLog(std::string_view list, Settings &result) {
     else if (topic == "all")
       result.logFallback = result.logPlan = result.logCopies = result.logKernels = true;
     else if (!topic.empty())
-      reject("TORNADO_LOG", word, "fallback, plan, copies, kernels or all, separated by commas");
+      throw Invalid{word, "fallback, plan, copies, kernels or all, separated by commas"};
   }
 }
 
@@ -103,45 +105,86 @@ std::optional<unsigned> parseLocalRank(const std::function<std::string(const cha
   return std::nullopt;
 }
 
+void readPlacement(Settings &result, const std::string &value) {
+  result.measuresPlacement = lowerCase(value) == "measured";
+  if (!result.measuresPlacement && lowerCase(value) != "estimated")
+    throw Invalid{value, "measured or estimated"};
+}
+
+template <bool Settings::*field> void readSwitch(Settings &result, const std::string &value) {
+  if (!meansOn(value) && !meansOff(value))
+    throw Invalid{value, "0 or 1"};
+  result.*field = meansOn(value);
+}
+
+template <auto field, auto parse> void readWith(Settings &result, const std::string &value) {
+  result.*field = parse(value);
+}
+
+std::string asWritten(const std::string &value) { return value; }
+
+struct Variable {
+  const char *name;
+  /// For a value that is not empty.
+  void (*read)(Settings &, const std::string &);
+  /// Whether what was measured under one value is wrong under another.
+  bool changesTimes = false;
+};
+
+constexpr Variable variables[] = {
+    {"TORNADO_DEVICE", readWith<&Settings::device, lowerCase>},
+    {"TORNADO_PLACEMENT", readPlacement},
+    {"TORNADO_REQUIRE_DEVICE", readSwitch<&Settings::requireDevice>},
+    {"TORNADO_ZERO_COPY", readSwitch<&Settings::zeroCopy>, true},
+    {"TORNADO_WATCH_PAGES", readSwitch<&Settings::watchesPages>},
+    {"TORNADO_SHARE_ALLOCATOR", readSwitch<&Settings::sharesAllocator>},
+    {"TORNADO_SET", readWith<&Settings::propertyList, asWritten>, true},
+    {"TORNADO_CONFIG", readWith<&Settings::configFile, asWritten>, true},
+    {"TORNADO_PROFILE", readWith<&Settings::profile, parseProfile>},
+    {"TORNADO_LOG", readLog},
+    {"TORNADO_CHECK", readWith<&Settings::checks, parseChecks>, true},
+    {"TORNADO_CACHE_DIR", readWith<&Settings::cacheDir, absolutePath>},
+};
+
+std::string usualCacheDir(const std::function<std::string(const char *)> &text) {
+  if (std::string caches = text("XDG_CACHE_HOME"); caches.starts_with('/'))
+    return caches + "/tornado";
+  std::string home = text("HOME");
+  return home.starts_with('/') ? home + "/.cache/tornado" : "";
+}
+
 } // namespace
+
+std::vector<std::string> namesOfVariables() {
+  std::vector<std::string> names;
+  for (const Variable &variable : variables)
+    names.emplace_back(variable.name);
+  return names;
+}
 
 Settings parseSettings(const std::function<const char *(const char *)> &getVariable) {
   auto text = [&](const char *name) {
     const char *value = getVariable(name);
     return trimmed(value ? value : "");
   };
-  auto readSwitch = [&](const char *name, bool &setting) {
-    std::string value = text(name);
-    if (meansOn(value) || meansOff(value))
-      setting = meansOn(value);
-    else if (!value.empty())
-      reject(name, value, "0 or 1");
-  };
-
   Settings result;
-  if (std::string device = text("TORNADO_DEVICE"); !device.empty())
-    result.device = lowerCase(device);
   result.localRank = parseLocalRank(text);
-  readSwitch("TORNADO_REQUIRE_DEVICE", result.requireDevice);
-  readSwitch("TORNADO_ZERO_COPY", result.zeroCopy);
-  readSwitch("TORNADO_WATCH_PAGES", result.watchesPages);
-  readSwitch("TORNADO_SHARE_ALLOCATOR", result.sharesAllocator);
-  if (std::string basis = text("TORNADO_PLACEMENT"); lowerCase(basis) == "estimated")
-    result.measuresPlacement = false;
-  else if (!basis.empty() && lowerCase(basis) != "measured")
-    reject("TORNADO_PLACEMENT", basis, "measured or estimated");
-  result.profile = parseProfile(text("TORNADO_PROFILE"));
-  parseLog(text("TORNADO_LOG"), result);
-  result.checks = parseChecks(text("TORNADO_CHECK"));
-  // Working in place would hide a missing stream, and who wrote which bytes.
+  result.cacheDir = usualCacheDir(text);
+  for (const Variable &variable : variables) {
+    std::string value = text(variable.name);
+    if (value.empty())
+      continue;
+    try {
+      variable.read(result, value);
+    } catch (const Invalid &invalid) {
+      throw std::invalid_argument(std::string(variable.name) + ": '" + invalid.value +
+                                  "' is not valid; use " + invalid.valid);
+    }
+    if (variable.changesTimes)
+      result.keyOfTimes += std::string(" ") + variable.name + '=' + value;
+  }
+  // Working in place would hide a missing `stream_in`, and who wrote which bytes.
   result.zeroCopy &= !result.checks.results && !result.checks.races;
-
-  if (std::string chosen = text("TORNADO_CACHE_DIR"); !chosen.empty())
-    result.cacheDir = absolutePath(chosen);
-  else if (std::string caches = text("XDG_CACHE_HOME"); caches.starts_with('/'))
-    result.cacheDir = caches + "/tornado";
-  else if (std::string home = text("HOME"); home.starts_with('/'))
-    result.cacheDir = home + "/.cache/tornado";
   return result;
 }
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace tornado::runtime {
 
@@ -32,6 +33,10 @@ struct Settings {
   std::string cacheDir;
   bool logFallback = false, logPlan = false, logCopies = false, logKernels = false;
   Checks checks;
+  /// The properties' sources, unread.
+  std::string propertyList, configFile;
+  /// Differs between settings under which loops take different times.
+  std::string keyOfTimes;
 };
 
 /// The environment's settings, as they were at the first call. A bad value ends the program.
@@ -39,6 +44,9 @@ const Settings &settings();
 
 /// Throws std::invalid_argument, with a message for the user, on a bad value.
 Settings parseSettings(const std::function<const char *(const char *)> &getVariable);
+
+/// All of the runtime's variables.
+std::vector<std::string> namesOfVariables();
 
 } // namespace tornado::runtime
 

@@ -1,4 +1,4 @@
-target_sources(tornado-runtime-objects PRIVATE
+target_sources(${layer} PRIVATE
   Api.cpp
   TaskSchedule.cpp
   WarmUp.cpp

@@ -1,4 +1,4 @@
-#include "Launch/Shares.h"
+#include "Slices/Shares.h"
 
 #include <catch2/catch.hpp>
 

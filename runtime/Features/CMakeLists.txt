@@ -1,0 +1,2 @@
+target_sources(${layer} PRIVATE
+  Features.cpp)

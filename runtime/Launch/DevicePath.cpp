@@ -1,0 +1,96 @@
+#include "Launch/DevicePath.h"
+
+#include "Host/Handlers.h"
+#include "Planning/Rivals.h"
+
+namespace tornado::runtime {
+namespace {
+
+bool runInSlices(Run &run) {
+  std::unique_ptr<Executor> &slicing = run.site.slicing;
+  if (!slicing)
+    slicing = makeSlicingExecutor();
+  if (!slicing->take(run))
+    return false;
+  if (run.placement)
+    run.placement->deviceRan(run.site.placement.deviceRuns == 0, 0);
+  return true;
+}
+
+KeptExecution &makeExecution(Run &run) {
+  Device &device = run.device();
+  Footprint footprint = run.finder.takeFootprint();
+  return run.site.executions.add(
+      run.finder.run(), std::move(footprint), run.finder.evaluator(),
+      Target{device.info(), run.site.properties},
+      Execution::Options{device, run.queueOn(device), run.residency, run.cause});
+}
+
+/// Returns the seconds that its copies took, if placement times them.
+double execute(Run &run, KeptExecution &kept, bool isNew) {
+  double secondsToSend = 0;
+  if (run.placement && run.placement->movesData())
+    secondsToSend = run.placement->apart([&] { kept.execution.bind(); });
+  else
+    kept.execution.bind();
+  if (isNew) {
+    run.workspace.remember(run.finder.evaluator().scanned);
+    kept.date(run.residency);
+  }
+  kept.execution.run(run.uniforms);
+  run.noteDeviceRun(kept.execution.plan.target.device);
+  return secondsToSend;
+}
+
+void executeAndMeasure(Run &run, KeptExecution &kept, bool isNew) {
+  Placement &placement = *run.placement;
+  const Plan &plan = kept.execution.plan;
+  placement.commit();
+  double secondsToSend = execute(run, kept, isNew);
+  // The ledger leaves out a device that works in place, so what that copies counts as its time.
+  if (!placement.movesData())
+    run.release(plan, !plan.mayBeUndone);
+  if (placement.timesDevice())
+    run.residency.wait(run.cause);
+  placement.deviceRan(isNew, secondsToSend);
+  if (placement.movesData())
+    run.release(plan);
+}
+
+} // namespace
+
+bool runOnDevice(Run &run) {
+  examineHandlers(run.residency.empty());
+  std::optional<BuildGate> gate;
+  if (run.placement) {
+    gate.emplace([&run](const BuildGate::Build &build) { return run.placement->admits(build); });
+    if (run.placement->timesDevice())
+      run.placement->apart([&] { run.residency.wait(run.cause); });
+  }
+  refuseRivalThreads(run.loop);
+  KeptExecution *kept = run.site.executions.find(run.finder.run(), run.residency, run.workspace);
+  bool isNew = !kept;
+  try {
+    if (isNew && runInSlices(run))
+      return true;
+    kept = isNew ? &makeExecution(run) : kept;
+  } catch (const BuildGate::Postponed &) {
+    return false;
+  }
+  if (run.placement) {
+    executeAndMeasure(run, *kept, isNew);
+  } else {
+    execute(run, *kept, isNew);
+    run.release(kept->execution.plan);
+  }
+  return true;
+}
+
+void runDry(Run &run) {
+  const DeviceInfo &info = run.device().info();
+  Footprint footprint = run.finder.takeFootprint();
+  Plan plan(std::move(footprint), run.finder.evaluator(), {info, run.site.properties});
+  (*run.request.dryRun)(run.request.loop, info, plan.buildOptions());
+}
+
+} // namespace tornado::runtime

@@ -1,0 +1,55 @@
+#include "Launch/Run.h"
+
+namespace tornado::runtime {
+
+bool areHostRunsObserved() {
+  return !settings().profile.empty() || settings().logFallback || settings().logPlan;
+}
+
+Run::Run(LaunchState &thread, Workspace &workspace, Site &site, const LaunchRequest &request)
+    : overhead(site.account, site.isBudgeted), thread(thread), uniforms(thread.uniforms),
+      workspace(workspace), residency(workspace.residency), request(request),
+      model(request.loop.model), loop(model.loop), site(site),
+      cause{site.account, loop.file, loop.line, "the loop needs it"},
+      finder(model, request.arguments, uniforms, site.summaries, thread.key) {
+  finder.mayRace = request.outlook;
+  workspace.cause = cause.because("the loop's launch depends on it");
+}
+
+Device &Run::device() {
+  if (!site.choice)
+    site.choice = chooseDevice(site.properties.device, site.properties.deviceOrigin);
+  if (!site.choice->device)
+    throw Fallback(site.properties.device == "auto" ? Fallback::Kind::Expected
+                                                    : Fallback::Kind::Surprising,
+                   site.choice->whyNone + " [tornado-device]");
+  request.loop.reals.require(site.choice->device->info(), site.properties.device);
+  return *site.choice->device;
+}
+
+Queue &Run::queueOn(Device &chosen) {
+  return residency.queue(
+      chosen, queueNumberFor(site.properties, isInTask() ? request.scope->position : loop.site));
+}
+
+void Run::noteDeviceRun(const DeviceInfo &info) {
+  site.failures = 0;
+  recordDeviceRun(site.account, info.label);
+  for (Account later : site.laterParts)
+    recordDeviceRun(later, info.label);
+}
+
+void Run::release(const Plan &plan, bool letsDataStay) {
+  bool isGuarded = letsDataStay && request.guardedCaller;
+  for (const Segment &segment : plan.demands.segments)
+    if (segment.isInPlace && segment.isWritten && residency.meets(segment.bytes))
+      residency.discard(segment.bytes);
+    else if (!(isGuarded && mayStay(segment.bytes)) && residency.meets(segment.bytes))
+      residency.mayWrite(segment.bytes,
+                         cause.because(isGuarded ? "it is a temporary, or within reach at any time"
+                                                 : "it cannot stay after this loop"));
+  if (!isGuarded)
+    residency.wait(cause);
+}
+
+} // namespace tornado::runtime

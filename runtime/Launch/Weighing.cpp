@@ -1,0 +1,74 @@
+#include "Launch/Weighing.h"
+
+namespace tornado::runtime {
+namespace {
+
+/// `loadsOfCount` are those that gave its count of iterations.
+void noteTinyRun(Run &run, std::size_t loadsOfCount) {
+  run.overhead.leaveOutOfBudget();
+  // Remembering is wasted on a loop whose size keeps changing.
+  constexpr std::uint64_t runsPerShortcut = 16;
+  SitePlacement &site = run.site.placement;
+  if (site.tinyRuns % runsPerShortcut == 1 && !run.isInTask() && !areHostRunsObserved())
+    site.shortcut.remember(run.model, run.uniforms, loadsOfCount, run.request.arguments.objects);
+}
+
+/// With nothing on a device, guards fall idle and the program runs as its plain build does.
+void retreat(Run &run) {
+  if (run.residency.empty())
+    run.overhead.leaveOutOfBudget();
+  else if (run.workspace.isBudgeted && !run.isInTask())
+    run.residency.flush(run.cause.because(run.placement->whyHost()));
+}
+
+/// While all is on the host, a loop whose arguments keep changing makes do with an earlier summary
+/// for most of its runs.
+DataNeeds needsOfData(Run &run) {
+  if (run.residency.empty() && !run.site.summaries.empty() && !run.finder.keptSummary() &&
+      !run.placement->canAffordSummary())
+    return run.site.summaries.front().needsIn(run.residency);
+  return run.finder.summary().needsIn(run.residency);
+}
+
+} // namespace
+
+// It goes from the cheapest reasons for the host to the dearest.
+bool placeOnDevice(Run &run) {
+  const LaunchRequest &request = run.request;
+  Residency &residency = run.residency;
+  std::size_t loadsOfCount = run.uniforms.loads.size();
+  // The program's own code runs between tasks, with no guard.
+  Placement &placement = run.placement.emplace(
+      Placement::Context{request.loop.placement, run.site.placement, run.workspace.ledger,
+                         run.isInTask() ? nullptr : &run.workspace.background,
+                         request.guardedCaller && run.trips < run.site.tripsInBatches},
+      run.uniforms, request.arguments);
+  if (placement.isTiny() && residency.empty()) {
+    noteTinyRun(run, loadsOfCount);
+    return false;
+  }
+  if (request.outlook)
+    request.outlook->isLong = true;
+  if (placement.isOverBudget([&] { return residency.bytesOnDevices().bytes(); })) {
+    retreat(run);
+    return false;
+  }
+  if (placement.isTiny() && !run.finder.summary().meets(residency))
+    return false;
+  // Otherwise one saving would count twice, and pay for kernels that will not be used.
+  if (residency.empty() && run.thread.hostRuns.holdsBack(request.loop))
+    return false;
+  if (placement.isPromising()) {
+    run.thread.quiet.end();
+  } else if (residency.empty()) {
+    run.overhead.leaveOutOfBudget();
+    return false;
+  }
+  if (!placement.prefersDevice(placement.movesData() ? needsOfData(run) : DataNeeds{}))
+    return false;
+  if (request.outlook)
+    request.outlook->secondsMissed = placement.decline("its team had stopped meeting at loops");
+  return !request.outlook;
+}
+
+} // namespace tornado::runtime

@@ -1,0 +1,10 @@
+target_sources(${layer} PRIVATE
+  CacheHints.cpp
+  Demands.cpp
+  Geometry.cpp
+  MappingWords.cpp
+  Plan.cpp
+  PlanKey.cpp
+  Rivals.cpp
+  RowTable.cpp
+  Variants.cpp)

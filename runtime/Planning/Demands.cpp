@@ -1,0 +1,187 @@
+#include "Planning/Demands.h"
+
+#include "Residency/Pattern.h"
+#include "Support/Settings.h"
+
+using tornado::bundle::Storage;
+using Kind = tornado::bundle::Access::Kind;
+
+namespace tornado::runtime {
+namespace {
+
+bool hasScatteredRows(const ArrayUse &use, std::uint64_t largestBuffer) {
+  constexpr std::size_t tolerableFactor = 4, tolerableWaste = 4 << 20;
+  std::size_t used = 0;
+  for (const auto &[pointer, row] : use.rows)
+    used += sizeOf(row.bytes);
+  return !use.rows.empty() &&
+         sizeOf(extentOf(use)) >
+             std::min(used * tolerableFactor + tolerableWaste, largestBuffer / 2);
+}
+
+/// Whether no whole page fits between its runs.
+bool touchesEachPage(const Pattern &pattern) {
+  constexpr std::size_t smallestPage = 4096;
+  std::size_t reach = pattern.run;
+  for (Pattern::Repeat repeat : pattern.repeats) {
+    if (repeat.stride >= reach + smallestPage)
+      return false;
+    reach += repeat.stride * (repeat.count - 1);
+  }
+  return true;
+}
+
+void appendJoined(std::vector<ByteRange> &ranges, ByteRange range) {
+  if (!ranges.empty() && ranges.back().end == range.begin)
+    ranges.back().end = range.end;
+  else
+    ranges.push_back(range);
+}
+
+/// The accesses to one segment.
+struct Uses {
+  std::vector<ByteRange> needed, certainlyRead, certainlyWritten, maybeWritten, besideCertain;
+  std::vector<Pattern> reads, writes;
+
+  void addRead(const Pattern &pattern) {
+    if (pattern.repeats.empty())
+      certainlyRead.push_back(pattern.extent());
+    // The rows are worth listing only where each wait for messages would drop them otherwise.
+    else if (auto rows = settings().localRank ? pattern.intervals() : std::nullopt)
+      certainlyRead.insert(certainlyRead.end(), rows->begin(), rows->end());
+    // Small gaps are faster to send along.
+    std::size_t bytes = pattern.run;
+    for (Pattern::Repeat repeat : pattern.repeats)
+      bytes = std::min(bytes, SIZE_MAX / repeat.count) * repeat.count;
+    std::optional<IntervalSet> sparse =
+        bytes < sizeOf(pattern.extent()) / 2 ? pattern.intervals() : std::nullopt;
+    if (sparse) {
+      needed.insert(needed.end(), sparse->begin(), sparse->end());
+      besideCertain.insert(besideCertain.end(), sparse->begin(), sparse->end());
+    } else {
+      addWithGaps(pattern, needed);
+    }
+  }
+
+  void addWithGaps(const Pattern &pattern, std::vector<ByteRange> &ranges) {
+    ranges.push_back(pattern.extent());
+    if (touchesEachPage(pattern))
+      besideCertain.push_back(pattern.extent());
+  }
+
+  void add(const bundle::Access &access, const Shape &shape, const ArrayUse &use) {
+    // A checked access may go anywhere within its array's bounds.
+    ByteRange bytes = use.needsCheck && access.checkable ? use.bytes : shape.bytes;
+    if (isEmpty(bytes))
+      return;
+    if (access.reads() && access.kind != Kind::Reread)
+      shape.isCertain ? reads.push_back(patternOf(shape, use.base, access.size))
+                      : needed.push_back(bytes);
+    // Nothing is kept of a kernel that has failed.
+    bool fillsPattern =
+        shape.isCertain || (shape.isCertainUnlessFailing &&
+                            shape.bytes == bytesAt(use.base, shape.offset.range, access.size));
+    if (access.writes() && fillsPattern)
+      writes.push_back(patternOf(shape, use.base, access.size));
+    else if (access.writes())
+      (use.isOverwritten ? certainlyWritten : maybeWritten).push_back(bytes);
+  }
+
+  void moveInto(Segment &segment) {
+    for (const Pattern &pattern : merged(std::move(reads)))
+      addRead(pattern);
+    for (const Pattern &pattern : merged(std::move(writes)))
+      if (std::optional<IntervalSet> exact = pattern.intervals())
+        certainlyWritten.insert(certainlyWritten.end(), exact->begin(), exact->end());
+      else
+        addWithGaps(pattern, maybeWritten);
+    segment.needed = IntervalSet(std::move(needed));
+    segment.besideCertain = IntervalSet(std::move(besideCertain));
+    segment.certainlyRead = IntervalSet(std::move(certainlyRead));
+    segment.certainlyWritten = IntervalSet(std::move(certainlyWritten));
+    segment.maybeWritten = IntervalSet(std::move(maybeWritten)) - segment.certainlyWritten;
+  }
+};
+
+} // namespace
+
+ByteRange extentOf(const ArrayUse &use) {
+  ByteRange extent = use.bytes;
+  for (const auto &[pointer, row] : use.rows)
+    extent = hull(extent, row.bytes);
+  return extent;
+}
+
+IntervalSet spansOf(const Footprint &footprint) {
+  std::vector<ByteRange> spans;
+  for (Index index = 0; index < footprint.arrays.size(); ++index)
+    if (footprint.model.kernel.arrays[index].storage != Storage::Private)
+      spans.push_back(extentOf(footprint.arrays[index]));
+  return IntervalSet(std::move(spans));
+}
+
+Demands::Demands(const Footprint &footprint, Options options) {
+  const bundle::Kernel &kernel = footprint.model.kernel;
+  needsPool = std::ranges::any_of(footprint.arrays, [&](const ArrayUse &use) {
+    return hasScatteredRows(use, options.largestBuffer);
+  });
+  std::vector<Segment> parts;
+  auto addPart = [&](ByteRange bytes, Index array, bool isWritten) {
+    Segment &part = parts.emplace_back();
+    part.bytes = bytes;
+    part.name = kernel.arrays[array].name;
+    part.base = footprint.arrays[array].base;
+    part.isWritten = isWritten;
+  };
+  for (Index index = 0; index < kernel.arrays.size(); ++index) {
+    const ArrayUse &use = footprint.arrays[index];
+    if (needsPool && !use.rows.empty())
+      for (const auto &[pointer, row] : use.rows)
+        addPart(row.bytes, index, row.isWritten);
+    else if (kernel.arrays[index].storage != Storage::Private && !isEmpty(extentOf(use)))
+      addPart(extentOf(use), index, use.isWritten);
+  }
+
+  std::ranges::sort(parts, {}, [](const Segment &part) { return part.bytes.begin; });
+  areDistinct = footprint.rows.empty();
+  for (Segment &part : parts) {
+    if (segments.empty() || !overlap(segments.back().bytes, part.bytes)) {
+      segments.push_back(std::move(part));
+      continue;
+    }
+    segments.back().bytes = hull(segments.back().bytes, part.bytes);
+    segments.back().isWritten |= part.isWritten;
+    areDistinct &= !segments.back().isWritten;
+  }
+  if (needsPool)
+    return;
+  for (Segment &segment : segments)
+    segment.isInPlace = footprint.rows.empty() &&
+                        (segment.isWritten ? options.writesInPlace : options.readsInPlace);
+
+  std::vector<Uses> uses(segments.size());
+  for (Index index = 0; index < kernel.accesses.size(); ++index) {
+    const bundle::Access &access = kernel.accesses[index];
+    const ArrayUse &use = footprint.arrays[access.array];
+    if (kernel.arrays[access.array].storage != Storage::Private && !isEmpty(use.bytes) &&
+        !segments[segmentOf(use.bytes)].isInPlace)
+      uses[segmentOf(use.bytes)].add(access, footprint.shapes[index], use);
+  }
+  for (const ArrayUse &use : footprint.arrays)
+    for (const auto &[pointer, row] : use.rows) {
+      Uses &own = uses[segmentOf(row.bytes)];
+      appendJoined(own.needed, row.bytes);
+      if (row.isWritten)
+        appendJoined(own.maybeWritten, row.bytes);
+    }
+  for (std::size_t index = 0; index < segments.size(); ++index)
+    uses[index].moveInto(segments[index]);
+}
+
+std::size_t Demands::segmentOf(ByteRange bytes) const {
+  return std::ranges::upper_bound(segments, bytes.begin, {},
+                                  [](const Segment &segment) { return segment.bytes.begin; }) -
+         segments.begin() - 1;
+}
+
+} // namespace tornado::runtime

@@ -1,0 +1,55 @@
+#include "Planning/MappingWords.h"
+
+namespace tornado::runtime {
+namespace {
+
+std::string loopsInWords(std::size_t depth) {
+  return depth == 1 ? "the loop" : "the outer " + std::to_string(depth) + " loops";
+}
+
+std::string describePhases(const bundle::Kernel &kernel, const Phases &phases) {
+  constexpr const char *kinds[] = {"run by all", "run by one", "", "spread", "divided"};
+  constexpr const char *spaces[] = {"private memory", "local memory", "the work buffer"};
+  std::string text =
+      phases.teamBits ? "a team of " + std::to_string(1U << phases.teamBits) : "a work-item";
+  text += " for each iteration of " + loopsInWords(phases.counts.size());
+  for (std::size_t index = phases.counts.size(); phases.teamBits && index < phases.loops.size();
+       ++index) {
+    const LoopMapping &loop = phases.loops[index];
+    if (loop.kind != LoopMapping::Kind::Everyone)
+      text += "; line " + std::to_string(kernel.phased.loops[index].line) + ' ' +
+              kinds[int(loop.kind)] + (loop.isFenced ? " between barriers" : "");
+  }
+  for (std::size_t index = 0; index < phases.scratch.size(); ++index)
+    text += "; '" + kernel.phased.scratch[index].name + "' in " +
+            spaces[int(phases.scratch[index].space)];
+  return text;
+}
+
+} // namespace
+
+std::string describeMapping(const Plan &plan) {
+  const Geometry &geometry = plan.geometry;
+  std::string loops = loopsInWords(geometry.counts.size());
+  if (plan.isExplicit())
+    return "as its launch says";
+  if (geometry.phases)
+    return describePhases(plan.kernel, *geometry.phases);
+  if (plan.kernel.carried == bundle::Carried::Scan)
+    return "a scan in two passes";
+  if (plan.kernel.carried == bundle::Carried::Wavefront)
+    return "a wavefront of tiles in " + std::to_string(geometry.waves) + " launches";
+  if (geometry.tile)
+    return "in tiles of " + std::to_string(geometry.tile->rows) + " by " +
+           std::to_string(geometry.tile->columns);
+  if (geometry.isCoarse)
+    return "a block of iterations of " + loops + " for each work-item";
+  if (geometry.sharesSteps)
+    return "a team of " + std::to_string(geometry.team) + " for each iteration of " + loops;
+  unsigned each = geometry.span * geometry.lanes;
+  return (each > 1 ? "a work-item for every " + std::to_string(each) + " iterations of "
+                   : "a work-item for each iteration of ") +
+         loops;
+}
+
+} // namespace tornado::runtime

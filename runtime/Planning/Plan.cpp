@@ -1,0 +1,312 @@
+#include "Planning/Plan.h"
+
+#include "Planning/Rivals.h"
+#include "Planning/Variants.h"
+#include "Support/Settings.h"
+
+#include <bit>
+#include <utility>
+
+using tornado::bundle::Storage;
+
+namespace tornado::runtime {
+namespace {
+
+/// For all work-items' copies of arrays. Those that are merged afterwards cost time too.
+constexpr std::size_t privateBudget = std::size_t(1) << 30, mergedBudget = std::size_t(64) << 20;
+constexpr std::size_t fewestPartialSums = 256;
+
+/// Whether a second run would not find the data that the first did.
+bool changesItsInputs(const Footprint &footprint, bool countsAccumulators = true) {
+  std::vector<ByteRange> read, written;
+  auto add = [&](Index index, ByteRange bytes) {
+    const bundle::Access &access = footprint.model.kernel.accesses[index];
+    if (access.reads() && access.kind != bundle::Access::Kind::Reread &&
+        (countsAccumulators || access.kind != bundle::Access::Kind::Accumulate))
+      read.push_back(bytes);
+    if (access.writes())
+      written.push_back(bytes);
+  };
+  for (Index index = 0; index < footprint.shapes.size(); ++index)
+    add(index, footprint.shapes[index].bytes);
+  for (const RowUse &row : footprint.rows)
+    add(row.access, row.bytes);
+  IntervalSet inputs(std::move(read));
+  return std::ranges::any_of(written, [&](ByteRange bytes) { return inputs.meets(bytes); });
+}
+
+bool mayMeetHugeTerms(const bundle::Kernel &kernel, const Hazards &hazards) {
+  return std::ranges::count(kernel.parameters, bundle::Parameter::Kind::Ticket,
+                            &bundle::Parameter::kind) &&
+         std::ranges::any_of(hazards.arrays, &Contention::isAtomic);
+}
+
+/// A phased kernel has a proof for its scratch arrays, which others check as they go.
+bool hasChecks(const Footprint &footprint, const Hazards &hazards, bool isPhased) {
+  const bundle::Kernel &kernel = footprint.model.kernel;
+  bool mayFail =
+      kernel.mayFail || kernel.notesFaults || (footprint.slice && footprint.slice->mayBeUndone);
+  for (Index index = 0; index < kernel.arrays.size(); ++index)
+    if (!isPhased || kernel.arrays[index].storage < Storage::Private)
+      mayFail |= footprint.arrays[index].needsCheck || hazards.arrays[index].isClaimed ||
+                 kernel.arrays[index].storage == Storage::Scratch;
+  for (const bundle::Parameter &parameter : kernel.parameters)
+    if (parameter.kind == bundle::Parameter::Kind::IsShared)
+      mayFail |= hazards.arrays[parameter.index].isAtomic;
+    else if (parameter.kind == bundle::Parameter::Kind::Verdict && parameter.index == 0)
+      mayFail |= changesItsInputs(footprint);
+  return mayFail;
+}
+
+/// Whether a short iteration has many loads under way. With a reduction's end in the same kernel,
+/// NVIDIA's compiler leaves that too few registers unless it is told how many it may have.
+bool isWideStencil(const Footprint &footprint) {
+  constexpr unsigned manyAccesses = 16, mostAccesses = 48, mostStateBytes = 32;
+  const bundle::Kernel &kernel = footprint.model.kernel;
+  return kernel.accesses.size() >= manyAccesses && kernel.accesses.size() <= mostAccesses &&
+         kernel.stateBytes <= mostStateBytes && !kernel.callsMath &&
+         !hasLoopsWithinNest(footprint.model);
+}
+
+Demands::Options optionsFor(const Plan &plan) {
+  // They rewrite the whole word, of which the rest may not be the loop's.
+  bool hasNarrowAtomics =
+      std::ranges::any_of(plan.kernel.accesses, [&](const bundle::Access &access) {
+        return access.size < 4 && (access.kind == bundle::Access::Kind::Atomic ||
+                                   plan.hazards.arrays[access.array].isAtomic);
+      });
+  // A library's vector loads need more alignment than the host's arrays have.
+  bool inPlace = worksInPlace(plan.target.device) && (plan.kernel.product.left == bundle::none ||
+                                                      plan.target.properties.library != Switch::On);
+  const std::optional<Slice> &slice = plan.footprint.slice;
+  inPlace &= !slice || slice->mayWorkInPlace;
+  return {inPlace, inPlace && !plan.mayBeUndone && !hasNarrowAtomics,
+          slice ? UINT64_MAX : plan.target.device.maxBufferBytes};
+}
+
+} // namespace
+
+bool worksInPlace(const DeviceInfo &device) {
+  return device.isHostProcessor && settings().zeroCopy;
+}
+
+Plan::Plan(Footprint found, Evaluator &evaluator, const Target &target)
+    : footprint(std::move(found)), kernel(footprint.model.kernel), target(target),
+      hazards(findHazards(footprint, evaluator, usefulDepth(footprint, target))),
+      geometry(isExplicit() ? givenGeometry(footprint, evaluator, target.device)
+                            : chooseGeometry(footprint, hazards.depth, target)),
+      arrays(kernel.arrays.size()),
+      replaysHugeTerms(mayMeetHugeTerms(kernel, hazards) &&
+                       !changesItsInputs(footprint, /*countsAccumulators=*/false)),
+      mayBeUndone(mayGiveUp()), demands(footprint, optionsFor(*this)) {
+  const DeviceInfo &info = target.device;
+  if ((kernel.needsDoubles && !info.hasDoubles) ||
+      (kernel.needsLongAtomics && !info.hasLongAtomics))
+    throw Fallback(Fallback::Kind::Surprising,
+                   info.name + " lacks " + (info.hasDoubles ? "64-bit atomics" : "doubles") +
+                       " [tornado-device]");
+  refuseRivalProcesses(footprint, evaluator);
+  planCopies();
+  if (isExplicit())
+    return;
+  if (kernel.carried == bundle::Carried::Scan && !demands.areDistinct)
+    throw Fallback(Fallback::Kind::Surprising,
+                   "it is a scan, and writes an array that overlaps another [tornado-overlap]");
+  chooseVariant(*this);
+  choosePhases(evaluator);
+  chooseGrid(geometry, kernel, target, groupLimit(kernel, target), mostItems);
+}
+
+Plan::Plan(Footprint found, unsigned depth, const Target &target)
+    : footprint(std::move(found)), kernel(footprint.model.kernel), target(target),
+      hazards{depth, std::vector<Contention>(kernel.arrays.size(), {.isAtomic = true})},
+      geometry(chooseGeometry(footprint, depth, target)), arrays(kernel.arrays.size()),
+      mayBeUndone(true), demands(footprint, {.largestBuffer = target.device.maxBufferBytes}) {
+  demands.areDistinct = false;
+  geometry.bins.resize(arrays.size());
+  planCopies();
+  chooseGrid(geometry, kernel, target, groupLimit(kernel, target), mostItems);
+}
+
+bool Plan::mayGiveUp() const {
+  return hasChecks(footprint, hazards, geometry.phases.has_value()) ||
+         (mayMeetHugeTerms(kernel, hazards) && !replaysHugeTerms);
+}
+
+void Plan::choosePhases(Evaluator &evaluator) {
+  const Properties &properties = target.properties;
+  if (kernel.phased.loops.empty() || geometry.isCoarse || geometry.tile || geometry.sharesSteps ||
+      footprint.slice || properties.local[0] || properties.threads ||
+      std::ranges::any_of(arrays, &Array::hasPartialSums))
+    return;
+  std::optional<Phases> phases = mapLoopTree(
+      footprint, evaluator, hazards,
+      {computeUnitsOf(target), groupLimit(kernel, target),
+       target.device.localMemoryBytes -
+           std::min<std::uint64_t>(target.device.localMemoryBytes,
+                                   groupLimit(kernel, target) *
+                                       (kernel.stateBytes + sizeof(std::int64_t) + 1)),
+       std::min(privateBudget, target.device.maxBufferBytes / 4), target.device.hardware});
+  if (!phases)
+    return;
+  Geometry phased;
+  phased.counts = phases->counts;
+  phased.team = phases->meets ? 1U << phases->teamBits : 1;
+  phased.bins.assign(arrays.size(), 0);
+  phased.hasNarrowOffsets = geometry.hasNarrowOffsets;
+  phased.hasNarrowCounters = geometry.hasNarrowCounters && phases->hasNarrowCounters;
+  bool needsLess = false;
+  for (std::size_t index = 0; index < phases->scratch.size(); ++index)
+    if (Index array = kernel.phased.scratch[index].array;
+        array != bundle::none && !phases->scratch[index].isKept) {
+      footprint.forget(array);
+      needsLess = true;
+    }
+  phased.phases = std::move(phases);
+  geometry = std::move(phased);
+  needsLess |= std::exchange(mayBeUndone, mayGiveUp()) != mayGiveUp();
+  if (needsLess)
+    demands = Demands(footprint, optionsFor(*this));
+}
+
+void Plan::limitGroup(std::size_t most) {
+  if (geometry.phases && geometry.phases->meets)
+    throw Fallback(Fallback::Kind::Surprising,
+                   target.device.name + " has too few registers for its teams [tornado-device]");
+  geometry.tile.reset();
+  if (std::exchange(geometry.sharesSteps, false))
+    geometry.team = geometry.lanes = 1;
+  chooseGrid(geometry, kernel, target, std::bit_floor(most), mostItems);
+}
+
+bool Plan::finishesItself() const {
+  bool hasFence =
+      target.device.driver.takesPtx || (target.device.isHostProcessor && geometry.isCoarse);
+  return hasFence && !footprint.slice &&
+         std::ranges::count(kernel.parameters, bundle::Parameter::Kind::Arrivals,
+                            &bundle::Parameter::kind);
+}
+
+bool Plan::hasCopies(Index array) const {
+  return !geometry.phases &&
+         (kernel.arrays[array].storage >= Storage::Private || arrays[array].hasPartialSums);
+}
+
+std::size_t Plan::copySize(Index array) const {
+  std::size_t size = arrays[array].sideSize;
+  return kernel.arrays[array].storage == Storage::Scratch
+             ? size + size / kernel.arrays[array].granule * 4
+             : size;
+}
+
+void Plan::planCopies() {
+  for (Index index = 0; index < arrays.size(); ++index) {
+    const ArrayUse &use = footprint.arrays[index];
+    Array &array = arrays[index];
+    Contention &contention = hazards.arrays[index];
+    contention.isAtomic &= !contention.isClaimed;
+    if (!isEmpty(use.bytes)) {
+      array.low = std::int64_t(use.bytes.begin - use.base);
+      array.high = std::int64_t(use.bytes.end - use.base);
+    }
+    array.sideSize = roundUp(array.high - (array.low & -8), 64);
+    array.hasPartialSums = kernel.arrays[index].wantsPartialSums && contention.isAtomic &&
+                           array.sideSize * fewestPartialSums <= mergedBudget;
+    if (hasCopies(index) && array.sideSize) {
+      std::size_t budget = kernel.arrays[index].storage == Storage::Private
+                               ? std::min(privateBudget, target.device.maxBufferBytes / 4)
+                               : mergedBudget;
+      mostItems = std::min(mostItems, std::max<std::size_t>(1, budget / copySize(index)));
+    }
+    Wide iterations = 1;
+    for (std::uint64_t count : geometry.counts)
+      iterations *= count;
+    if ((contention.isClaimed || kernel.arrays[index].storage == Storage::Scratch) &&
+        iterations >= UINT32_MAX)
+      throw Fallback(Fallback::Kind::Surprising,
+                     "it has too many iterations to tell which one wrote '" +
+                         kernel.arrays[index].name + "' [tornado-too-large]");
+  }
+}
+
+std::string Plan::buildOptions(const std::string &fixedValues) const {
+  std::string text = "-cl-std=CL1.2 -w";
+  if (kernel.arithmetic == bundle::Arithmetic::Fast)
+    text += " -cl-mad-enable -cl-no-signed-zeros";
+  else if (target.device.hasExactDivision)
+    text += " -cl-fp32-correctly-rounded-divide-sqrt";
+  if (target.device.driver.takesPtx && finishesItself() && isWideStencil(footprint))
+    text += " -cl-nv-maxrregcount=64";
+  auto define = [&](const std::string &name, std::size_t value) {
+    text += " -D" + name + '=' + std::to_string(value);
+  };
+  define("DEPTH", hazards.depth);
+  if (footprint.slice)
+    define("SLICED", 1);
+  define("COARSE", geometry.isCoarse);
+  define("ONE_EACH", geometry.coversIterations);
+  define("SPAN", geometry.span);
+  define("PATCH", geometry.patch);
+  define("SKEW", geometry.skew);
+  define("LANES", geometry.lanes);
+  if (geometry.lanes > 1)
+    define("LANE_STRIDE", geometry.isCoarse || geometry.dense ? 1 : geometry.grid.groupSize[0]);
+  define("TEAM", geometry.team);
+  define("ACROSS", geometry.isAcross);
+  define("TILED", geometry.tile.has_value());
+  if (geometry.phases) {
+    text += definitionsFor(*geometry.phases);
+    define("ONE_BARRIER", geometry.phases->meets && target.device.isHostProcessor);
+  }
+  if (const auto &tile = geometry.tile) {
+    define("TILE_ROWS", tile->rows);
+    define("TILE_COLUMNS", tile->columns);
+    define("TILE_STEPS", tile->steps);
+    define("BLOCK_ROWS", tile->blockRows);
+    define("BLOCK_COLUMNS", tile->blockColumns);
+    define("WIDE_VECTORS", target.device.hasWideVectors);
+    define("VECTOR_POPCOUNT", target.device.hasVectorPopcount);
+    for (std::size_t input = 0; input < tile->isAlongSteps.size(); ++input)
+      define("ALONG_" + std::to_string(input), tile->isAlongSteps[input]);
+  }
+  auto defineMask = [&](const std::string &name, std::uint64_t bits) {
+    define(name, bits);
+    text += "UL";
+  };
+  defineMask("DENSE", geometry.dense);
+  defineMask("PREFETCHED", geometry.cacheHints.prefetched);
+  defineMask("BYPASSING", geometry.cacheHints.bypassing);
+  define("OVERLAPS", geometry.overlaps);
+  define("BANKS", geometry.banks);
+  define("TOGETHER", geometry.sharesSteps);
+  text += " -DFIXED_VALUES=" + fixedValues;
+  define("GROUP", groupLimit(kernel, target));
+  for (unsigned axis = 0; isExplicit() && axis < geometry.axes.size(); ++axis)
+    define("GROUP_" + std::to_string(axis), geometry.grid.groupSize[axis]);
+  define("NVIDIA", target.device.driver.takesPtx);
+  define("FINISHES", finishesItself());
+  // `restrict` would let a compiler keep an element in a register across a barrier.
+  bool hasBarriers =
+      (geometry.phases && geometry.phases->meets) || kernel.carried == bundle::Carried::Wavefront;
+  text += demands.areDistinct && !hasBarriers ? " -DRESTRICT=restrict" : " -DRESTRICT=";
+  text += geometry.hasNarrowCounters ? " -Dcounter_t=int" : " -Dcounter_t=long";
+  text += geometry.hasNarrowOffsets ? " -Doffset_t=int" : " -Doffset_t=long";
+  for (unsigned level = 0; level < geometry.axes.size(); ++level)
+    define("AXIS_" + std::to_string(level), geometry.axes[level]);
+  for (Index index = 0; index < arrays.size(); ++index) {
+    std::string number = std::to_string(index);
+    define("CHECK_" + number, footprint.arrays[index].needsCheck);
+    if (kernel.arrays[index].mayBeContended) {
+      define("ATOMIC_" + number, hazards.arrays[index].isAtomic);
+      define("CLAIM_" + number, hazards.arrays[index].isClaimed);
+    }
+    if (kernel.arrays[index].mayHaveBins)
+      define("BINS_" + number, geometry.bins[index]);
+    if (kernel.arrays[index].wantsPartialSums)
+      define("PARTIAL_" + number, arrays[index].hasPartialSums);
+  }
+  return target.properties.buildOptions.empty() ? text
+                                                : text + ' ' + target.properties.buildOptions;
+}
+
+} // namespace tornado::runtime

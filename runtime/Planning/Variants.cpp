@@ -1,0 +1,358 @@
+#include "Planning/Variants.h"
+
+#include <bit>
+
+using tornado::bundle::none;
+using tornado::bundle::PointAccess;
+
+namespace tornado::runtime {
+namespace {
+
+constexpr unsigned vectorLanes = 8;
+
+class VariantChooser {
+public:
+  explicit VariantChooser(Plan &plan)
+      : plan(plan), footprint(plan.footprint), kernel(plan.kernel), device(plan.target.device),
+        geometry(plan.geometry), depth(geometry.counts.size()) {
+    for (std::uint64_t count : geometry.counts)
+      iterations *= count;
+  }
+
+  void run() {
+    const Properties &properties = plan.target.properties;
+    geometry.bins.assign(kernel.arrays.size(), 0);
+    if (properties.scheme == Scheme::Serial || properties.local[0] || properties.threads ||
+        kernel.carried != bundle::Carried::Nothing)
+      return;
+    if (plan.demands.areDistinct && (chooseTiles() || chooseTeam() || chooseSweep())) {
+      geometry.span = 1;
+      geometry.skew = 0;
+      return;
+    }
+    chooseBins();
+    chooseLanes();
+  }
+
+private:
+  /// Whether each array's accesses are to one element for each iteration of the first `levels`
+  /// loops and each step of the loop that is spread, and the element that is kept in a value is
+  /// sure to be stored.
+  bool arePointwise(const std::vector<PointAccess> &points, unsigned levels) const {
+    std::map<Index, std::pair<Value, bool>> arrays;
+    for (PointAccess point : points) {
+      const bundle::Access &access = kernel.accesses[point.access];
+      const Shape &shape = footprint.shapes[point.access];
+      Contention contention = plan.hazards.arrays[access.array];
+      Value offset = shape.offset;
+      if (!shape.isReached || !offset.isAffine() || contention.isAtomic || contention.isClaimed)
+        return false;
+      if (point.level != none)
+        std::swap(offset.strides[levels], offset.strides[point.level]);
+      auto &[first, isStored] = arrays.try_emplace(access.array, offset, false).first->second;
+      isStored |= (access.writes() && shape.isCertain) || point.level != none;
+      if (offset.rest != first.rest || offset.strides != first.strides ||
+          (point.level != none && magnitude(offset.strides[levels]) < access.size) ||
+          std::any_of(offset.strides.begin() + levels + (point.level != none), offset.strides.end(),
+                      std::identity()))
+        return false;
+    }
+    return std::ranges::all_of(arrays, [](const auto &array) { return array.second.second; });
+  }
+
+  std::uint64_t itemsToFill() const {
+    return std::uint64_t(device.hardware.itemsPerUnit) * device.computeUnits;
+  }
+
+  std::uint64_t tripsOf(Index region) const {
+    return footprint.trips[region] ? std::uint64_t(footprint.trips[region]->high) : UINT64_MAX;
+  }
+
+  bool chooseTiles() {
+    constexpr std::uint64_t shortestSide = 16, fewestSteps = 8, mostRows = 65535 * 64;
+    const bundle::TiledVariant &tiled = kernel.tiled;
+    if (tiled.columns == none || plan.mayBeUndone || !plan.target.properties.mayTile)
+      return false;
+    std::uint64_t rows = geometry.counts[0], columns = tripsOf(tiled.columns);
+
+    if (std::min(rows, columns) < shortestSide || tripsOf(tiled.steps) < fewestSteps ||
+        rows > mostRows || !geometry.hasNarrowCounters ||
+        std::ranges::any_of(tiled.accesses,
+                            [&](PointAccess point) {
+                              return kernel.accesses[point.access].writes() &&
+                                     !footprint.shapes[point.access].isCertain;
+                            }) ||
+        !arePointwise(tiled.accesses, 1))
+      return false;
+
+    Geometry::Tile tile;
+    tile.columnCount = columns;
+    unsigned widest = tiled.carriedBytes;
+    for (const bundle::TiledVariant::Input &input : tiled.inputs) {
+      widest = std::max(widest, input.size);
+      tile.isAlongSteps.push_back(
+          input.access != none &&
+          magnitude(footprint.shapes[input.access].offset.strides[input.level]) ==
+              kernel.accesses[input.access].size);
+    }
+    if (geometry.isCoarse ? !shapeForCores(tile, widest) : !shapeForGroups(tile, widest))
+      return false;
+    geometry.tile = std::move(tile);
+    return true;
+  }
+
+  /// A block fills twelve vector registers.
+  bool shapeForCores(Geometry::Tile &tile, unsigned widest) const {
+    tile.blockRows = 6;
+    tile.blockColumns = (device.hasWideVectors ? 128 : 64) / std::bit_ceil(std::max(widest, 4U));
+    constexpr std::uint64_t mostBlocks = 16;
+    tile.rows = tile.blockRows *
+                std::min(mostBlocks, divideUp(geometry.counts[0],
+                                              std::size_t(tile.blockRows) * device.computeUnits));
+    tile.columns = tile.blockColumns * std::min(mostBlocks >> device.hasWideVectors,
+                                                divideUp(tile.columnCount, tile.blockColumns));
+    tile.steps = 128;
+    // The tile and its inputs lie on the stack of one of the driver's threads.
+    constexpr unsigned longestSide = 256;
+    auto [rows, columns, steps] = plan.target.properties.tile;
+    auto fit = [&](unsigned &side, std::size_t requested, unsigned unit) {
+      if (requested)
+        side = roundUp(std::min<std::size_t>(requested, longestSide), unit);
+    };
+    fit(tile.rows, rows, tile.blockRows);
+    fit(tile.columns, columns, tile.blockColumns);
+    fit(tile.steps, steps, 1);
+    return device.kind == DeviceKind::Cpu;
+  }
+
+  bool shapeForGroups(Geometry::Tile &tile, unsigned widest) const {
+    auto tiles = [&] {
+      return divideUp(geometry.counts[0], tile.rows) * divideUp(tile.columnCount, tile.columns);
+    };
+    auto localBytes = [&] {
+      std::uint64_t bytes = 0;
+      for (const bundle::TiledVariant::Input &input : kernel.tiled.inputs)
+        bytes += 2 * tile.steps * ((input.isColumn ? tile.columns : tile.rows) + 4) * input.size;
+      return bytes;
+    };
+    tile.steps = widest <= 4 ? 16 : 8;
+    tile.rows = widest <= 8 ? 128 : 64;
+    tile.columns = tile.rows;
+    // With wide values a unit has registers for one such tile, so the last few cost a whole round.
+    constexpr std::uint64_t fewestRounds = 6;
+    if (widest > 4 && tiles() < fewestRounds * device.computeUnits)
+      tile.columns = 64;
+    if (tiles() < device.computeUnits || localBytes() > device.localMemoryBytes)
+      tile.rows = tile.columns = 64;
+    auto [rows, columns, steps] = plan.target.properties.tile;
+    auto fit = [](unsigned &side, std::size_t requested, std::size_t least, std::size_t most) {
+      if (requested)
+        side = std::bit_floor(std::clamp(requested, least, most));
+    };
+    fit(tile.rows, rows, 64, 256);
+    fit(tile.columns, columns, 64, 256);
+    fit(tile.steps, steps, 4, 32);
+    while (tile.steps > 4 && localBytes() > device.localMemoryBytes)
+      tile.steps /= 2;
+    // A few tiles would leave most of the device idle.
+    return localBytes() <= device.localMemoryBytes &&
+           groupLimit(kernel, plan.target) == tileGroup && tiles() * 8 >= device.computeUnits;
+  }
+
+  /// The mean, for bounds that come from data. Those of a sparse row reach over the whole matrix.
+  std::uint64_t stepsOf(Index region) const {
+    return footprint.model.nodes[kernel.regions[region].node].isOpaque
+               ? tripsOf(region) / iterations
+               : tripsOf(region);
+  }
+
+  /// Whether the inner loops read more bytes along their steps than along the nest's last loop.
+  bool isContiguousInSteps() const {
+    int score = 0;
+    for (Index index = 0; index < kernel.accesses.size(); ++index) {
+      const bundle::Access &access = kernel.accesses[index];
+      const Value &offset = footprint.shapes[index].offset;
+      if (footprint.model.regions[access.region].depth <= depth)
+        continue;
+      Wide alongSteps = magnitude(offset.strides[depth]),
+           alongNest = magnitude(offset.strides[depth - 1]);
+      bool isOwnRow = offset.isAffine()
+                          ? alongNest > alongSteps && alongSteps
+                          : footprint.model.nodes[access.offset].counters >> (depth - 1) & 1;
+      score += isOwnRow && alongSteps <= 2 * access.size ? 1
+               : alongNest && alongSteps > alongNest     ? -1
+                                                         : 0;
+    }
+    return score > 0;
+  }
+
+  bool chooseTeam() {
+    const bundle::TeamVariant &variant = kernel.team;
+    std::uint64_t group = groupLimit(kernel, plan.target), steps = 0;
+    for (Index region : variant.loops)
+      steps = std::max(steps, stepsOf(region));
+
+    const std::uint64_t subgroup = device.hardware.subgroupWidth;
+    constexpr std::uint64_t turnsAcross = 32, longestLoop = 1 << 30, fewestTurnsOfGroup = 8,
+                            narrowestAcross = 16, turnsOfMember = 4;
+    // A team that gives up has to end at once, which takes PTX.
+    if (geometry.isCoarse || depth != kernel.nest.size() || group < 2 * subgroup ||
+        (plan.mayBeUndone && (!device.driver.takesPtx || kernel.stateBytes)) ||
+        std::ranges::any_of(
+            variant.loops, [&](Index region) { return tripsOf(region) >= longestLoop; }) ||
+        !arePointwise(variant.accesses, depth))
+      return false;
+
+    std::uint64_t wanted = divideUp(2 * itemsToFill(), iterations), team = 1;
+    if (isContiguousInSteps()) {
+      team = std::min(std::bit_floor(steps / turnsOfMember),
+                      steps >= fewestTurnsOfGroup * group ? group : subgroup);
+      // Without shuffles, members combine their values through a whole group's barriers.
+      if (!device.driver.takesPtx)
+        team = steps >= group / 2 ? group : 1;
+    } else if (variant.isRegular && !plan.mayBeUndone) {
+      geometry.isAcross = true;
+      team = std::min(
+          {std::bit_floor(steps / turnsAcross), std::bit_ceil(wanted), group / narrowestAcross});
+    }
+    geometry.team = unsigned(std::max<std::uint64_t>(team, 1));
+    geometry.sharesSteps = geometry.team > 1;
+    // More lanes than these cost registers, and so work-items that could run at once.
+    constexpr unsigned bytesUnderWay = 16;
+    unsigned widest = 4;
+    for (const bundle::Access &access : kernel.accesses)
+      widest = std::max(widest, access.size);
+    if (geometry.sharesSteps && variant.hasLanes && steps >= turnsOfMember * geometry.team)
+      geometry.lanes = (geometry.isAcross ? 2 : 1) * bytesUnderWay / widest;
+    return geometry.sharesSteps;
+  }
+
+  /// A CPU's vectors go along the inner loops, if that is how their elements lie.
+  bool chooseSweep() {
+    constexpr std::uint64_t fewestSteps = 4 * vectorLanes;
+    const bundle::TeamVariant &variant = kernel.team;
+    if (!geometry.isCoarse || device.kind != DeviceKind::Cpu || !variant.hasLanes ||
+        depth != kernel.nest.size() || !geometry.hasNarrowCounters || !isContiguousInSteps() ||
+        !arePointwise(variant.accesses, depth) || !denseAlong(depth) ||
+        std::ranges::none_of(variant.loops,
+                             [&](Index region) { return stepsOf(region) >= fewestSteps; }))
+      return false;
+    geometry.sharesSteps = true;
+    geometry.lanes = vectorLanes;
+    geometry.dense = denseAlong(depth);
+    geometry.cacheHints = findCacheHints(footprint, device, depth);
+    return true;
+  }
+
+  /// A bit for each access that goes from one element to the next along a loop, and is not checked.
+  std::uint64_t denseAlong(unsigned level) const {
+    std::uint64_t dense = 0;
+    for (Index index = 0; index < std::min<std::size_t>(kernel.accesses.size(), 64); ++index) {
+      const bundle::Access &access = kernel.accesses[index];
+      const Value &offset = footprint.shapes[index].offset;
+      Contention contention = plan.hazards.arrays[access.array];
+      if (offset.isAffine() && offset.strides[level] == access.size && !contention.isAtomic &&
+          !contention.isClaimed && !footprint.arrays[access.array].needsCheck)
+        dense |= std::uint64_t(1) << index;
+    }
+    return dense;
+  }
+
+  void chooseBins() {
+    constexpr std::uint64_t updatesPerBin = 64;
+    const std::uint64_t whole = device.localMemoryBytes / (kernel.stateBytes ? 4 : 2);
+    std::uint64_t room = whole;
+    // A subscript times the number of banks has to fit an `int`.
+    constexpr std::int64_t nearBase = 1 << 24;
+    bool isNearBase = true;
+    for (const bundle::Access &access : kernel.accesses) {
+      const Plan::Array &array = plan.arrays[access.array];
+      std::uint64_t bytes = array.high - array.low, count = bytes / access.size;
+      if (!kernel.arrays[access.array].mayHaveBins || !plan.hazards.arrays[access.array].isAtomic ||
+          array.hasPartialSums || geometry.bins[access.array] || bytes > room ||
+          (geometry.isCoarse && device.kind != DeviceKind::Cpu) ||
+          footprint.work < double(count * updatesPerBin * kernel.costs[1]))
+        continue;
+      geometry.bins[access.array] = unsigned(count);
+      geometry.span = 1;
+      geometry.skew = 0;
+      room -= bytes;
+      isNearBase &= std::max(-array.low, array.high) <= nearBase;
+    }
+    constexpr std::uint64_t bytesForBanks = 32 << 10;
+    if (std::uint64_t used = whole - room;
+        used && isNearBase && !geometry.isCoarse && !kernel.stateBytes)
+      geometry.banks = std::bit_floor(std::clamp<std::uint64_t>(
+          std::min({bytesForBanks, device.localMemoryBytes, iterations / updatesPerBin}) / used, 1,
+          device.hardware.localBanks));
+  }
+
+  void chooseLanes() {
+    constexpr unsigned mostLaneState = 64;
+    if (!kernel.hasLockstep || depth != kernel.nest.size() || kernel.stateBytes > mostLaneState)
+      return;
+    geometry.isCoarse ? chooseLanesForCores() : chooseLanesForGroups();
+  }
+
+  /// Whether an iteration that runs twice leaves the same memory.
+  bool mayRepeatIterations() const {
+    return plan.demands.areDistinct &&
+           std::ranges::none_of(kernel.accesses, [&](const bundle::Access &access) {
+             Contention contention = plan.hazards.arrays[access.array];
+             return footprint.arrays[access.array].isWritten &&
+                    (access.reads() || contention.isAtomic || contention.isClaimed);
+           });
+  }
+
+  void chooseLanesForCores() {
+    constexpr unsigned severalVectors = 32;
+    if (device.kind != DeviceKind::Cpu ||
+        !(gainsFromVectors(footprint, device) ||
+          std::ranges::any_of(geometry.bins, std::identity())) ||
+        geometry.counts.back() < vectorLanes)
+      return;
+    geometry.dense = denseAlong(depth - 1);
+    geometry.cacheHints = findCacheHints(footprint, device, depth - 1);
+    geometry.overlaps = depth > 1 && mayRepeatIterations();
+    // Several sums hide each other's latency, and use more of each row that an inner loop visits.
+    bool isInInnerLoop = false;
+    for (Index index = 0; index < std::min<std::size_t>(kernel.accesses.size(), 64); ++index)
+      isInInnerLoop |= (geometry.dense >> index & 1) &&
+                       footprint.model.regions[kernel.accesses[index].region].depth > depth;
+    geometry.lanes = isInInnerLoop && !kernel.callsMath && !kernel.stateBytes &&
+                             geometry.counts.back() >= 16 * severalVectors
+                         ? severalVectors
+                         : vectorLanes;
+  }
+
+  void chooseLanesForGroups() {
+    constexpr unsigned bytesUnderWay = 16, cheapIteration = 60;
+    unsigned widest = 1;
+    for (const bundle::Access &access : kernel.accesses)
+      widest = std::max(widest, geometry.bins[access.array] ? 0 : access.size);
+    if (depth != 1 || footprint.model.hasInnerLoops || kernel.costs[1] > cheapIteration ||
+        iterations < itemsToFill() * bytesUnderWay / std::max(widest, 2U))
+      return;
+    if (widest <= 2)
+      geometry.dense = denseAlong(0);
+    // A reduction stores nothing, so its loads alone must keep the memory busy.
+    geometry.lanes =
+        geometry.dense
+            ? 2 * bytesUnderWay
+            : std::min(vectorLanes, (kernel.stateBytes ? 2 : 1) * bytesUnderWay / widest);
+  }
+
+  Plan &plan;
+  const Footprint &footprint;
+  const bundle::Kernel &kernel;
+  const DeviceInfo &device;
+  Geometry &geometry;
+  unsigned depth;
+  std::uint64_t iterations = 1;
+};
+
+} // namespace
+
+void chooseVariant(Plan &plan) { VariantChooser(plan).run(); }
+
+} // namespace tornado::runtime

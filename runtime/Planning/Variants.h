@@ -1,0 +1,13 @@
+#ifndef TORNADO_RUNTIME_PLANNING_VARIANTS_H
+#define TORNADO_RUNTIME_PLANNING_VARIANTS_H
+
+#include "Planning/Plan.h"
+
+namespace tornado::runtime {
+
+/// Gives the plan's geometry the kernel's variant that is right for its footprint, and fastest.
+void chooseVariant(Plan &plan);
+
+} // namespace tornado::runtime
+
+#endif

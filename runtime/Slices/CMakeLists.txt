@@ -1,0 +1,7 @@
+target_sources(${layer} PRIVATE
+  BatchPlan.cpp
+  BatchRun.cpp
+  Shares.cpp
+  SlicedLaunch.cpp
+  Slicer.cpp
+  SlicingExecutor.cpp)
