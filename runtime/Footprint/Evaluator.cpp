@@ -293,10 +293,6 @@ ByteRange Evaluator::notePeek(ByteRange bytes) {
   return peeked.emplace_back(bytes);
 }
 
-std::uintptr_t Evaluator::peekPointer(std::uintptr_t address) {
-  return std::uintptr_t(readNumber(notePeek({address, address + sizeof address})).range.low);
-}
-
 Value Evaluator::peek(Index index) {
   const Node &node = nodes[index];
   Value address = valueOf(node.operands[0]);
