@@ -47,7 +47,7 @@ target_link_options(tornado-runtime PRIVATE
   LINKER:-z,nodelete LINKER:-z,now
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Support/Exports.map)
 set_target_properties(tornado-runtime PROPERTIES
-  OUTPUT_NAME tornado VERSION 1.${PROJECT_VERSION} SOVERSION 1
+  OUTPUT_NAME tornado VERSION 1.0.0 SOVERSION 1
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/Support/Exports.map)
 # The driver looks for the wrappers of library calls beside the runtime.
 add_dependencies(tornado-runtime tornado-blocks)

@@ -9,6 +9,8 @@ if(TORNADO_SANITIZERS)
 endif()
 add_executable(unit-tests ${sources})
 target_include_directories(unit-tests PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
+set_source_files_properties(Runtime/SupportTest.cpp PROPERTIES
+  COMPILE_DEFINITIONS TORNADO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(unit-tests PRIVATE
   Catch2::Catch2 ${tools} tornado-bundle tornado-runtime-static)
 set_target_properties(unit-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -7,7 +7,7 @@
 //       lost     it and all later calls are refused
 //   FAULTY_POSE="WORD..."  makes the device seem another, which keeps to the limits that it states:
 //       gpu, other-cpu, no-doubles, small-groups, small-memory, old, big-endian, embedded,
-//       flushing
+//       flushing; and with gpu: amd, intel
 #ifndef TORNADO_TEST_FAULTS_LAYER_H
 #define TORNADO_TEST_FAULTS_LAYER_H
 

@@ -62,6 +62,8 @@ cl_int getDeviceInfo(cl_device_id device, cl_device_info key, size_t size, void 
     return reply.value<cl_device_type>(CL_DEVICE_TYPE_GPU);
   if (key == CL_DEVICE_HOST_UNIFIED_MEMORY && posesAs("gpu"))
     return reply.value<cl_bool>(CL_FALSE);
+  if (key == CL_DEVICE_VENDOR_ID && posesAs("gpu"))
+    return reply.value<cl_uint>(posesAs("amd") ? 0x1002 : posesAs("intel") ? 0x8086 : 0);
   if (key == CL_DEVICE_EXTENSIONS && posesAs("no-doubles"))
     return reply.text("cl_khr_byte_addressable_store");
   if (key == CL_DEVICE_MAX_WORK_GROUP_SIZE && posesAs("small-groups"))

@@ -1,12 +1,14 @@
 #include "ChildProcess.h"
 #include "Support/Encoding.h"
 #include "Support/Messages.h"
+#include "Support/PropertyValues.h"
 #include "Support/Settings.h"
 #include "Support/Text.h"
 
 #include <catch2/catch.hpp>
 
 #include <array>
+#include <fstream>
 #include <map>
 
 using namespace tornado::runtime;
@@ -17,6 +19,24 @@ static Settings parse(const std::map<std::string, std::string> &variables) {
     auto found = variables.find(name);
     return found == variables.end() ? nullptr : found->second.c_str();
   });
+}
+
+TEST_CASE("The manual has a row for each variable and each property", "[runtime]") {
+  std::ifstream manual(TORNADO_SOURCE_DIR "/docs/settings.md");
+  std::string firstCells;
+  for (std::string line; std::getline(manual, line);)
+    if (line.starts_with("| `"))
+      firstCells += line.substr(0, line.find('|', 1));
+  std::ranges::replace(firstCells, '=', '`');
+  for (const std::vector<std::string> &names : {namesOfVariables(), keysOfProperties()})
+    for (const std::string &name : names)
+      CHECK_THAT(firstCells, Contains('`' + name + '`'));
+}
+
+TEST_CASE("Only settings that change the times of loops part their histories", "[runtime]") {
+  CHECK(parse({{"TORNADO_LOG", "all"}}).keyOfTimes == parse({}).keyOfTimes);
+  CHECK(parse({{"TORNADO_SET", "local=8"}}).keyOfTimes !=
+        parse({{"TORNADO_SET", "local=4"}}).keyOfTimes);
 }
 
 TEST_CASE("Settings ignore case and blanks, and take empty as unset", "[runtime]") {
