@@ -41,6 +41,8 @@ struct tornado_thread {
   unsigned long loops_to_pass;
 };
 TORNADO_API extern __thread struct tornado_thread tornado_this_thread;
+/* Its address, for glue that may not name it. */
+TORNADO_API struct tornado_thread *tornado_thread_here(void);
 
 enum tornado_entry {
   TORNADO_NOT_ENTERED, /* The function goes without guards. */

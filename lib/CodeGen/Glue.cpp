@@ -23,7 +23,15 @@ struct tornado_glue_thread { void *tornado_quiet; int tornado_awaits_end, tornad
 /// a fiber moves to another thread.
 constexpr const char *threadDeclaration =
     R"(extern ${c}__thread struct tornado_glue_thread tornado_glue_this_thread __asm__("tornado_this_thread") __attribute__((__visibility__("default")));
+static ${quiet} __inline__ __attribute__((__always_inline__)) struct tornado_glue_thread *tornado_glue_thread_here(void) { return &tornado_glue_this_thread; }
 )";
+
+/// Code that a target region reaches must not name a thread's variable, so it asks the runtime.
+std::string threadAccess(const Unit &unit, bool isCxx) {
+  if (unit.stream.hasTargetPragmas)
+    return runtimeFunction("struct tornado_glue_thread *", "thread_here", "void", isCxx);
+  return fill(threadDeclaration, {{"c", isCxx ? "\"C\" " : ""}, {"quiet", quiet}});
+}
 
 constexpr const char *runDeclaration =
     "static int tornado_run(unsigned tornado_site, unsigned long tornado_instance, const struct "
@@ -168,7 +176,7 @@ static struct tornado_glue_unit *tornado_unit_here(void) {
 ${quiet} __attribute__((__noinline__))
 ${run} {
   const char *tornado_why;
-  void *tornado_quiet = tornado_glue_this_thread.tornado_quiet;
+  void *tornado_quiet = tornado_glue_thread_here()->tornado_quiet;
   if (tornado_quiet && tornado_glue_stays_on_host(tornado_quiet, tornado_unit_here(), tornado_site, tornado_instance, tornado_objects, tornado_count))
     return 0;
   tornado_why = tornado_doubt_of(tornado_site);
@@ -179,7 +187,7 @@ ${run} {
 
 ${quiet} __attribute__((__noinline__))
 ${ran} {
-  return tornado_glue_this_thread.tornado_awaits_end && tornado_glue_host_ran(tornado_unit_here(), tornado_site);
+  return tornado_glue_thread_here()->tornado_awaits_end && tornado_glue_host_ran(tornado_unit_here(), tornado_site);
 }
 )",
                      {{"quiet", quiet},
@@ -202,8 +210,7 @@ Glue makeGlue(const Unit &unit, const GlueInput &input) {
     glue.edits.clear();
   else
     glue.prologue +=
-        fill(threadDeclaration, {{"c", input.isCxx ? "\"C\" " : ""}}) + runDeclaration + ";\n" +
-        ranDeclaration + ";\n" +
+        threadAccess(unit, input.isCxx) + runDeclaration + ";\n" + ranDeclaration + ";\n" +
         runtimeFunction("void", "host_left", "const struct tornado_glue_object *, unsigned",
                         input.isCxx) +
         (usesKeys ? fill(identities, {{"multiplier", std::to_string(keyMultiplier)}}) : "");

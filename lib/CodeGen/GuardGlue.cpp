@@ -16,9 +16,9 @@ using PointKind = GuardPoint::Kind;
 constexpr const char *guardHelpers =
     R"(struct tornado_glue_life { struct tornado_glue_frame *tornado_frame; struct tornado_glue_life *tornado_previous; struct tornado_glue_object tornado_variable; unsigned tornado_guard; };
 static struct tornado_glue_unit *tornado_unit_here(void);
-static ${quiet} __attribute__((__noinline__)) int tornado_is_quiet(void) { return tornado_glue_this_thread.tornado_quiet != 0; }
+static ${quiet} __attribute__((__noinline__)) int tornado_is_quiet(void) { return tornado_glue_thread_here()->tornado_quiet != 0; }
 static ${quiet} __attribute__((__noinline__)) int tornado_begin_frame(struct tornado_glue_frame *tornado_frame, unsigned tornado_function, unsigned long tornado_instance, void *tornado_stack_top) {
-  if (!tornado_glue_this_thread.tornado_quiet) return tornado_glue_enter(tornado_frame, tornado_unit_here(), tornado_function, tornado_instance, tornado_stack_top);
+  if (!tornado_glue_thread_here()->tornado_quiet) return tornado_glue_enter(tornado_frame, tornado_unit_here(), tornado_function, tornado_instance, tornado_stack_top);
   tornado_frame->tornado_busy = 0;
   tornado_frame->tornado_entry = ${putOff};
   tornado_frame->tornado_lives = 0;

@@ -15,10 +15,10 @@ namespace {
 constexpr const char *teamFunctions = R"(
 ${quiet} __attribute__((__noinline__)) static int tornado_near(struct tornado_glue_frame *tornado_frame) {
   int tornado_level = tornado_omp_get_level();
-  if (tornado_level != 1 || !tornado_glue_this_thread.tornado_loops_to_pass)
+  if (tornado_level != 1 || !tornado_glue_thread_here()->tornado_loops_to_pass)
     return tornado_glue_approach(tornado_frame, tornado_level);
-  --tornado_glue_this_thread.tornado_loops_to_pass;
-  return tornado_glue_this_thread.tornado_role;
+  --tornado_glue_thread_here()->tornado_loops_to_pass;
+  return tornado_glue_thread_here()->tornado_role;
 }
 
 ${quiet} static int tornado_gather(void **tornado_team, unsigned long tornado_mixed) {

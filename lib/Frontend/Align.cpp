@@ -222,6 +222,7 @@ private:
 } // namespace
 
 std::vector<Difference> align(TokenStream &stream, const HostTokens &host) {
+  stream.hasTargetPragmas = host.hasTargetPragmas;
   return Aligner(stream, host).run();
 }
 

@@ -112,6 +112,7 @@ private:
       result.marks.push_back({fileName, line, 0});
     auto has = [&](StringRef word) { return llvm::is_contained(words, word); };
     bool isDirective = words[0] == "omp" || words[0] == "acc";
+    result.hasTargetPragmas |= words[0] == "acc" || (isDirective && has("target"));
     if (!file || (isDirective && (words[1] == "declare" || words[1] == "routine")))
       return;
     std::size_t next = result.tokens.size();

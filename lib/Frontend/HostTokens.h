@@ -31,6 +31,7 @@ struct HostTokens {
   std::map<std::size_t, LoopPragma> loopPragmas;
   /// The indices of the tokens that follow an OpenMP or an OpenACC pragma.
   std::set<std::size_t> afterOpenMp, afterOpenAcc;
+  bool hasTargetPragmas = false;
   /// Where each `#pragma tornado parallel` stands.
   std::vector<Place> marks;
   std::vector<HostPragma> pragmas;

@@ -11,6 +11,8 @@
 
 constinit __thread tornado_thread tornado_this_thread{};
 
+tornado_thread *tornado_thread_here() { return &tornado_this_thread; }
+
 namespace tornado::runtime {
 
 namespace {

@@ -18,7 +18,7 @@ _tornado() {
   [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}
 
   if [[ $previous == --tornado-from ]]; then
-    words='openmp openacc openmp,openacc'
+    words='openmp openacc stdpar openmp,openacc'
   elif [[ $previous == --emit ]]; then
     words='source opencl bundle'
   elif [[ ${program##*/} == tornado ]] && ((COMP_CWORD == 1)); then

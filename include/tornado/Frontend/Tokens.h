@@ -70,6 +70,8 @@ struct TokenStream {
   std::vector<SourceToken> tokens;
   std::vector<std::string> fileNames;
   std::vector<SourceBuffer> buffers;
+  /// Whether a pragma can have the host compiler build some of it for a device of its own.
+  bool hasTargetPragmas = false;
 };
 
 struct Edit {
