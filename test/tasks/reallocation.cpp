@@ -8,6 +8,8 @@
 // RUN: env TORNADO_ZERO_COPY=1 ./reallocation && %{totals} run.json device_runs=13 host_runs=0
 #include "Inputs/steps.h"
 
+#include <cstdlib>
+
 static void resize() {
   Cells input, output;
   tornado::TaskSchedule schedule("resize");
@@ -22,6 +24,20 @@ static void resize() {
   }
 }
 
+static bool overlaps(const Cells &cells, const int *freed) {
+  return std::labs(long(cells.data()) - long(freed)) < long(cells.size() * sizeof(int));
+}
+
+// An allocator may hand out other blocks before the one that was freed last.
+static Cells rampOver(const int *freed, int slope) {
+  std::vector<Cells> tried;
+  tried.reserve(1000);
+  do
+    tried.push_back(ramp(slope));
+  while (tried.size() < tried.capacity() && !overlaps(tried.back(), freed));
+  return std::move(tried.back());
+}
+
 // Nothing is streamed, and the device has the only copy of each sum when it is freed.
 static void reuse() {
   Cells sum, step = ramp(1);
@@ -31,8 +47,8 @@ static void reuse() {
   int reuses = 0;
   for (int round = 1; round <= 4; ++round) {
     Cells().swap(sum);
-    sum = ramp(10 * round);
-    reuses += sum.data() == previous;
+    sum = rampOver(previous, 10 * round);
+    reuses += overlaps(sum, previous);
     previous = sum.data();
     schedule.execute().fetch(sum);
     EXPECT(sum == ramp(10 * round + 1));
