@@ -6,13 +6,14 @@
 namespace tornado::runtime {
 namespace {
 
+/// The columns are subgroup, line, banks, work-items of a unit, and its local memory.
 constexpr std::pair<std::uint32_t, Hardware> gpus[] = {
-    // NVIDIA, from "Compute Capabilities" in the CUDA C++ Programming Guide.
-    {0x10de, {.subgroupWidth = 32, .lineBytes = 128, .localBanks = 32, .itemsPerUnit = 1024}},
+    // NVIDIA, from compute capability 9.0 in the CUDA C++ Programming Guide.
+    {0x10de, {32, 128, 32, 1024, 228 << 10}},
     // AMD, from the guides to the GCN and CDNA instruction sets. RDNA reports a width of 32.
-    {0x1002, {.subgroupWidth = 64, .lineBytes = 64, .localBanks = 32, .itemsPerUnit = 1024}},
+    {0x1002, {64, 64, 32, 1024, 64 << 10}},
     // Intel, from the oneAPI GPU Optimization Guide. A unit is a vector engine with 8 threads.
-    {0x8086, {.subgroupWidth = 16, .lineBytes = 64, .localBanks = 16, .itemsPerUnit = 64}},
+    {0x8086, {16, 64, 16, 64, 8 << 10}},
 };
 
 /// By the start of the platform's name.

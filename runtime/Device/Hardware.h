@@ -18,6 +18,8 @@ struct Hardware {
   unsigned localBanks = 32;
   /// The work-items that hide the latencies of one compute unit: half of what it can hold.
   unsigned itemsPerUnit = 1024;
+  /// For all the groups that one unit holds.
+  unsigned localBytesPerUnit = 228 << 10;
 };
 
 struct DriverTraits {

@@ -89,9 +89,9 @@ bool Conflicts::isMembersOwn(Index scratch, const TreeMapping &mapping) {
 
 std::vector<const TreeAccess *> Conflicts::sharedAccessesIn(Index loop,
                                                             const TreeMapping &mapping) {
-  std::vector<bool> isOwn;
-  for (Index scratch = 0; scratch < tree.kernel.phased.scratch.size(); ++scratch)
-    isOwn.push_back(isMembersOwn(scratch, mapping));
+  std::vector<bool> isOwn(tree.kernel.phased.scratch.size());
+  for (Index scratch = 0; scratch < isOwn.size(); ++scratch)
+    isOwn[scratch] = isMembersOwn(scratch, mapping);
   return tree.accessesIn(loop, [&](const TreeAccess &access) {
     return access.scratch == none ? isExposed[access.described->array] : !isOwn[access.scratch];
   });

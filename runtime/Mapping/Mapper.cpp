@@ -63,9 +63,9 @@ public:
 private:
   /// The loops that can be dimensions come first, so a loop's number is its level.
   std::vector<std::uint64_t> countsOf(unsigned depth) const {
-    std::vector<std::uint64_t> counts;
+    std::vector<std::uint64_t> counts(depth);
     for (Index loop = 0; loop < depth; ++loop)
-      counts.push_back(std::uint64_t(tree.footprint.trips[tree.loops[loop].region]->high));
+      counts[loop] = std::uint64_t(tree.footprint.trips[tree.loops[loop].region]->high);
     return counts;
   }
 

@@ -9,9 +9,21 @@ namespace {
 constexpr unsigned noAxis = 3;
 /// A counter plus a stride, or a subscript plus a small constant, must still fit an `int`.
 constexpr Wide narrowLimit = Wide(1) << 30;
-constexpr std::size_t groupsPerUnit = 8, mostOuterGroups = 65535;
-/// So many groups with bins in all banks fit a unit's local memory at once.
-constexpr std::size_t bankedGroupsPerUnit = 6;
+constexpr std::size_t usualGroup = 256, mostOuterGroups = 65535;
+
+/// How many groups of the usual size the device holds at once, if each takes so much local memory.
+/// More would only add partial results.
+std::size_t groupsAtOnce(const Target &target, std::size_t localBytes = 0) {
+  // A driver keeps some for itself in each group.
+  constexpr std::size_t reservedBytes = 1024;
+  const Hardware &hardware = target.device.hardware;
+  auto inAllUnits = [&](std::size_t ofUnit, std::size_t ofGroup) {
+    return ofUnit >= ofGroup ? computeUnitsOf(target) * (ofUnit / ofGroup)
+                             : divideUp(computeUnitsOf(target) * ofUnit, ofGroup);
+  };
+  return std::min(inAllUnits(2 * std::size_t(hardware.itemsPerUnit), usualGroup),
+                  inAllUnits(hardware.localBytesPerUnit, localBytes + reservedBytes));
+}
 
 bool hasLocalSize(const Target &target) { return target.properties.local[0] != 0; }
 
@@ -242,7 +254,7 @@ unsigned usefulDepth(const Footprint &footprint, const Target &target) {
 
 std::size_t groupLimit(const bundle::Kernel &kernel, const Target &target) {
   auto [x, y, z] = target.properties.local;
-  std::size_t preferred = hasLocalSize(target) ? std::bit_ceil(x * y * z) : 256;
+  std::size_t preferred = hasLocalSize(target) ? std::bit_ceil(x * y * z) : usualGroup;
   std::size_t fitting = target.device.localMemoryBytes / 2 / std::max(kernel.stateBytes, 1U);
   return wantsCoarse(target) ? 1
                              : std::bit_floor(std::max<std::size_t>(
@@ -321,7 +333,7 @@ void chooseGrid(Geometry &geometry, const bundle::Kernel &kernel, const Target &
         std::min({iterationsOf(geometry), phases->mostTeams, std::size_t(narrowLimit) / team}) *
         team;
     if (kernel.stateBytes)
-      items = std::min(items, roundUp(computeUnitsOf(target) * groupsPerUnit * mostInGroup, team));
+      items = std::min(items, roundUp(groupsAtOnce(target) * mostInGroup, team));
     // Small groups reach more of the units.
     while (!phases->meets && size > target.device.hardware.subgroupWidth &&
            items < size * computeUnitsOf(target))
@@ -331,8 +343,7 @@ void chooseGrid(Geometry &geometry, const bundle::Kernel &kernel, const Target &
   }
   if (geometry.team > 1) {
     std::size_t size = groupLimit(kernel, target),
-                most = kernel.stateBytes ? computeUnitsOf(target) * groupsPerUnit
-                                         : std::size_t(narrowLimit) / size;
+                most = kernel.stateBytes ? groupsAtOnce(target) : std::size_t(narrowLimit) / size;
     grid = {{std::min(divideUp(iterationsOf(geometry), size / geometry.team), most), 1, 1},
             {size, 1, 1}};
     return;
@@ -355,8 +366,7 @@ void chooseGrid(Geometry &geometry, const bundle::Kernel &kernel, const Target &
   // Fewer groups leave fewer partial results, and each work-item then takes several iterations.
   std::size_t groups = mostItems / geometry.groupSize();
   if (kernel.stateBytes || std::ranges::any_of(geometry.bins, std::identity()))
-    groups = std::min(groups, computeUnitsOf(target) *
-                                  (geometry.banks > 1 ? bankedGroupsPerUnit : groupsPerUnit) *
+    groups = std::min(groups, groupsAtOnce(target, geometry.banks > 1 ? bytesForBanks : 0) *
                                   divideUp(mostInGroup, geometry.groupSize()));
   geometry.coversIterations = geometry.axes.size() <= noAxis;
   for (unsigned axis = 0; axis < noAxis; ++axis) {

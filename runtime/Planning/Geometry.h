@@ -13,6 +13,8 @@ namespace tornado::runtime {
 
 /// The work-items that share a tile on a GPU.
 constexpr std::size_t tileGroup = 256;
+/// For a group's copies of its bins: the local memory that OpenCL promises on every device.
+constexpr std::uint64_t bytesForBanks = 32 << 10;
 
 struct Geometry {
   /// A block of iterations for each work-item, as CPUs like it, and not one iteration.

@@ -279,7 +279,6 @@ private:
       room -= bytes;
       isNearBase &= std::max(-array.low, array.high) <= nearBase;
     }
-    constexpr std::uint64_t bytesForBanks = 32 << 10;
     if (std::uint64_t used = whole - room;
         used && isNearBase && !geometry.isCoarse && !kernel.stateBytes)
       geometry.banks = std::bit_floor(std::clamp<std::uint64_t>(
