@@ -154,7 +154,7 @@ TORNADO_API int tornado_share(struct tornado_frame *frame, int level);
 /* For a loop that all threads of an OpenMP team reach. Either all are told to meet, or each gets a
  * `tornado_clearance` for its own `tornado_launch`, which it leaves out for 0. */
 enum { TORNADO_MEET = TORNADO_TEAM_WENT_ON + 1 };
-TORNADO_API int tornado_approach(struct tornado_frame *frame, int level);
+TORNADO_API int tornado_approach(struct tornado_frame *frame, int level, int thread);
 /* One of them opens a meeting, and all join it with a digest of their own variables. That returns a
  * `tornado_clearance` to the first thread once all are there, and 0 to the others. The first tells
  * whether it has launched the loop, and after a barrier all hear it. */

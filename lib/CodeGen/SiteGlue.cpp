@@ -16,7 +16,7 @@ constexpr const char *teamFunctions = R"(
 ${quiet} __attribute__((__noinline__)) static int tornado_near(struct tornado_glue_frame *tornado_frame) {
   int tornado_level = tornado_omp_get_level();
   if (tornado_level != 1 || !tornado_glue_this_thread.tornado_loops_to_pass)
-    return tornado_glue_approach(tornado_frame, tornado_level);
+    return tornado_glue_approach(tornado_frame, tornado_level, tornado_omp_get_thread_num());
   --tornado_glue_this_thread.tornado_loops_to_pass;
   return tornado_glue_this_thread.tornado_role;
 }
@@ -237,7 +237,7 @@ void addThreadFunctions(const HostThreads &needs, bool isCxx, Glue &glue) {
                    "static int tornado_gather(void **, unsigned long);\n"
                    "static int tornado_disperse(void *, int, struct tornado_glue_frame *);\n";
   glue.epilogue +=
-      runtimeFunction("int", "approach", "struct tornado_glue_frame *, int", isCxx) +
+      runtimeFunction("int", "approach", "struct tornado_glue_frame *, int, int", isCxx) +
       runtimeFunction("void *", "open_team", "unsigned long, int", isCxx) +
       runtimeFunction("int", "join_team", "void *, unsigned long, int, int", isCxx) +
       runtimeFunction("void", "tell_team", "void *, int", isCxx) +

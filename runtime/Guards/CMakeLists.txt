@@ -1,6 +1,7 @@
 target_sources(${layer} PRIVATE
   Entry.cpp
   Frame.cpp
+  HostOnly.cpp
   Meeting.cpp
   MeetingPolicy.cpp
   Team.cpp

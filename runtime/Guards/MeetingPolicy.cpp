@@ -8,19 +8,15 @@ namespace {
 /// Moving the horizon costs each thread a cache miss, which is nothing beside so many loops. As
 /// many may stay on the host after the leader has called.
 constexpr std::uint32_t longestStretch = 64;
-constexpr std::uint32_t endlessStretch = UINT32_MAX;
 /// Enough for the tiny loops between the large ones of a time step.
 constexpr std::uint32_t leastPatience = 16;
 
 } // namespace
 
-MeetingPolicy::MeetingPolicy(Need need) : need(need), patience(leastPatience) {
-  restart(need != Need::Never);
-}
+MeetingPolicy::MeetingPolicy(bool alwaysMeets)
+    : alwaysMeets(alwaysMeets), patience(leastPatience) {}
 
 std::uint32_t MeetingPolicy::loopsToPass(std::uint64_t passed) {
-  if (need == Need::Never && !isMeeting())
-    return endlessStretch;
   std::uint64_t seen = horizon;
   while (seen == passed) {
     std::uint32_t length = stretch.load(std::memory_order_relaxed);
@@ -29,7 +25,7 @@ std::uint32_t MeetingPolicy::loopsToPass(std::uint64_t passed) {
       return length;
     }
   }
-  return std::min<std::uint64_t>((seen & ~closed) - passed, endlessStretch);
+  return std::min<std::uint64_t>((seen & ~closed) - passed, UINT32_MAX);
 }
 
 void MeetingPolicy::restart(bool meets) {
@@ -47,7 +43,7 @@ void MeetingPolicy::beginRegion(bool hasDataOnDevice) {
 
 void MeetingPolicy::endMeeting(bool usesDevice) {
   inVain = usesDevice ? 0 : std::min(inVain + 1, patience);
-  restart(need == Need::Always || inVain < patience);
+  restart(alwaysMeets || inVain < patience);
 }
 
 void MeetingPolicy::callTogether(double secondsMissed) {

@@ -17,15 +17,8 @@ namespace tornado::runtime {
 
 class MeetingPolicy {
 public:
-  enum class Need : std::uint8_t {
-    /// Some loop has to run on a device whenever it can.
-    Always,
-    WhenItPays,
-    /// No loop can run on a device.
-    Never
-  };
-
-  explicit MeetingPolicy(Need need);
+  /// It `alwaysMeets` if some loop has to run on a device whenever it can.
+  explicit MeetingPolicy(bool alwaysMeets);
 
   /// For any thread that has passed so many loops since the last meeting, or since its region
   /// began. Returns how many more it may pass. With 0, it has to meet the others at the next.
@@ -47,7 +40,7 @@ private:
 
   void restart(bool meets);
 
-  const Need need;
+  const bool alwaysMeets;
   /// The meetings in a row that have to be in vain before the team goes without, and how many were.
   std::uint32_t patience, inVain = 0;
   /// These have a cache line to themselves, since all threads read them.

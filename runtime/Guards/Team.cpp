@@ -2,6 +2,7 @@
 #include "tornado/runtime.h"
 
 #include "Guards/Frame.h"
+#include "Guards/HostOnly.h"
 #include "Guards/Meeting.h"
 
 using namespace tornado::runtime;
@@ -65,6 +66,8 @@ int tornado_fork(tornado_frame *frame, int level) {
 }
 
 int tornado_share(tornado_frame *frame, int level) {
+  if (isHostOnly())
+    return 0;
   if (const Thread *thread = Thread::existing(); level > (thread && thread->leader ? 1 : 0)) {
     KeptErrno kept;
     entered(*frame).function = nullptr;
@@ -73,17 +76,26 @@ int tornado_share(tornado_frame *frame, int level) {
   return 0;
 }
 
-int tornado_approach(tornado_frame *frame, int level) {
+int tornado_approach(tornado_frame *frame, int level, int thread) {
   if (level == 0)
     return TORNADO_WANTED;
-  if (Thread *thread = Thread::existing(); thread && thread->leader && level == 1) {
-    if (std::uint32_t loops = thread->leader->meetings.loopsToPass(thread->loopsPassed)) {
-      thread->loopsPassed += loops;
+  if (isHostOnly()) {
+    // The launch only reports the run.
+    int role = thread == 0 ? TORNADO_WANTED : TORNADO_UNWANTED;
+    if (level == 1) {
+      tornado_this_thread.role = role;
+      tornado_this_thread.loops_to_pass = UINT32_MAX;
+    }
+    return role;
+  }
+  if (Thread *own = Thread::existing(); own && own->leader && level == 1) {
+    if (std::uint32_t loops = own->leader->meetings.loopsToPass(own->loopsPassed)) {
+      own->loopsPassed += loops;
       tornado_this_thread.loops_to_pass = loops - 1;
       return tornado_this_thread.role =
-                 thread->leader == thread ? TORNADO_TEAM_WENT_ON : TORNADO_UNWANTED;
+                 own->leader == own ? TORNADO_TEAM_WENT_ON : TORNADO_UNWANTED;
     }
-    restartCount(*thread);
+    restartCount(*own);
   }
   // A later entry would bring back what the meeting leaves on a device.
   if (KeptErrno kept; frame)

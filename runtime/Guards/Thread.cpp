@@ -1,6 +1,7 @@
 #include "Guards/Thread.h"
 
 #include "Device/HelperThreads.h"
+#include "Guards/HostOnly.h"
 #include "Host/Hooks.h"
 #include "Host/Mappings.h"
 #include "Launch/EarlyStart.h"
@@ -20,16 +21,11 @@ struct ExitWatch {
   ~ExitWatch() { prepareForExit(); }
 };
 
-MeetingPolicy::Need needForMeetings() {
-  using Need = MeetingPolicy::Need;
-  // A thread of a team could take a loop of another team at the first level for one of its own.
-  if (programsHooks().restartsNesting || settings().requireDevice || settings().checks.any())
-    return Need::Always;
-  DeviceUse use = deviceUseInEnvironment();
-  // The loop at which a team comes together again differs from run to run.
-  return use == DeviceUse::None                                        ? Need::Never
-         : use == DeviceUse::Automatic && settings().measuresPlacement ? Need::WhenItPays
-                                                                       : Need::Always;
+bool teamsAlwaysMeet() {
+  // With `target` regions, a thread could count a loop of another team as one of its own. Estimates
+  // are to give the same placement each time, but where a team comes together again varies.
+  return programsHooks().restartsNesting || settings().requireDevice || settings().checks.any() ||
+         !settings().measuresPlacement || deviceUseInEnvironment() == DeviceUse::Named;
 }
 
 } // namespace
@@ -51,7 +47,7 @@ void prepareForExit() {
   });
 }
 
-Thread::Thread() : meetings(needForMeetings()), isHelper(isHelperThread()) {
+Thread::Thread() : meetings(teamsAlwaysMeet()), isHelper(isHelperThread()) {
   own.residency.watchesBlocks = gettid() != getpid();
   programsHooks();
   if (gettid() == getpid()) {
@@ -73,6 +69,10 @@ Thread::~Thread() {
 bool Thread::isAlone() const {
   // A dry run must not reach beyond its own process either.
   return !dryRun && !programsHooks().startsThreads && (leader || !isInParallelRegion());
+}
+
+bool Thread::isQuiet() const {
+  return isHostOnly() || (leader ? !leader->meetings.isMeeting() : launcher.quiet.isLong());
 }
 
 bool Thread::isBusy() const {

@@ -64,7 +64,7 @@ struct Thread {
   bool isAlone() const;
 
   /// Whether its next loops are likely to stay on the host.
-  bool isQuiet() const { return leader ? !leader->meetings.isMeeting() : launcher.quiet.isLong(); }
+  bool isQuiet() const;
   /// Whether the host's statements need their guards. This and `settle` need the team's lock.
   bool isBusy() const;
   /// Tells the glue which calls it may leave out. It comes last before the program goes on.

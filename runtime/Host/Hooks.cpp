@@ -62,6 +62,9 @@ static Hooks findHooks() {
   hooks.noticesDriver =
       hooks.handlesPages || hooks.setsHandlers || startsProcesses() || changesProcess();
   hooks.inThreadExit = programMentions({"__cxa_thread_atexit", "__cxa_thread_atexit_impl"});
+  // What a program takes from the static runtime has no dynamic symbol.
+  hooks.mayHaveTasks = opensLibraries || programImports({"tornado_schedule_create"}) ||
+                       !programImports({"tornado_launch"});
   hooks.restartsNesting = programImports({"GOMP_target_ext", "__tgt_target_kernel"});
   hooks.readsSigngam = programMentions({"signgam"});
   return hooks;

@@ -26,6 +26,8 @@ struct Hooks {
   bool noticesDriver = false;
   /// It has thread-local objects, which `exit` may destroy before the runtime hears of it.
   bool inThreadExit = false;
+  /// It may have task schedules, which can name devices themselves.
+  bool mayHaveTasks = false;
   /// It has OpenMP's `target` regions, in which the levels of nesting start again from 0.
   bool restartsNesting = false;
   /// It reads the sign that `lgamma` leaves.

@@ -6,7 +6,6 @@
 #include <thread>
 
 using namespace tornado::runtime;
-using Need = MeetingPolicy::Need;
 
 namespace {
 
@@ -36,8 +35,8 @@ int meetingsIn(int loops, MeetingPolicy &policy, Member &member, bool usesDevice
   return meetings;
 }
 
-int meetingsOfNewTeam(Need need, bool usesDevice) {
-  MeetingPolicy policy(need);
+int meetingsOfNewTeam(bool alwaysMeets, bool usesDevice) {
+  MeetingPolicy policy(alwaysMeets);
   Member member;
   return meetingsIn(1000, policy, member, usesDevice);
 }
@@ -45,14 +44,13 @@ int meetingsOfNewTeam(Need need, bool usesDevice) {
 } // namespace
 
 TEST_CASE("A team stops meeting only where that is of no use", "[runtime]") {
-  CHECK(meetingsOfNewTeam(Need::Never, false) == 0);
-  CHECK(meetingsOfNewTeam(Need::WhenItPays, false) == 16);
-  CHECK(meetingsOfNewTeam(Need::WhenItPays, true) == 1000);
-  CHECK(meetingsOfNewTeam(Need::Always, false) == 1000);
+  CHECK(meetingsOfNewTeam(false, false) == 16);
+  CHECK(meetingsOfNewTeam(false, true) == 1000);
+  CHECK(meetingsOfNewTeam(true, false) == 1000);
 }
 
 TEST_CASE("A region meets from its first loop if a device has data", "[runtime]") {
-  MeetingPolicy policy(GENERATE(Need::WhenItPays, Need::Never));
+  MeetingPolicy policy(false);
   Member first, second, third;
   meetingsIn(100, policy, first);
   policy.beginRegion(false);
@@ -63,7 +61,7 @@ TEST_CASE("A region meets from its first loop if a device has data", "[runtime]"
 
 TEST_CASE("A team of long loops comes at once, and waits longer after a larger loss", "[runtime]") {
   auto meetingsAfterMissing = [](double seconds) {
-    MeetingPolicy policy(Need::WhenItPays);
+    MeetingPolicy policy(false);
     Member member;
     for (int loop = 0; loop < 100; ++loop) {
       meetingsIn(1, policy, member);
@@ -79,7 +77,7 @@ TEST_CASE("A team of long loops comes at once, and waits longer after a larger l
 
 TEST_CASE("Threads that run apart meet at the same loops", "[runtime]") {
   constexpr int threadCount = 4, loops = 200'000, loopsPerCall = 997;
-  MeetingPolicy policy(Need::WhenItPays);
+  MeetingPolicy policy(false);
   std::barrier meeting(threadCount, [&]() noexcept { policy.endMeeting(false); });
   std::array<std::vector<int>, threadCount> meetings;
   {
