@@ -44,7 +44,9 @@ public:
     if (!hasOutput && judgement.doubt)
       throw Refusal(*judgement.doubt);
     if (!hasOutput && code.state.empty())
-      throw Refusal{Reason::FewIterations, {}, "it computes nothing that is kept"};
+      throw Refusal{Reason::FewIterations,
+                    {},
+                    kernel.outputs.empty() ? "it computes nothing that is kept" : "it only prints"};
     return judgement;
   }
 

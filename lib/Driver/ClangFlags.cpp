@@ -141,6 +141,44 @@ void addOpenMpHeader(Words &flags, std::string_view preprocessed, TemporaryFolde
   append(flags, {"-isystem", folder});
 }
 
+/// The two compilers' expansions of a macro only match if they have as many statements around each
+/// argument, so Clang's operations get the outline that gcc's have.
+constexpr const char *atomicsForGcc = R"(#include_next <stdatomic.h>
+#ifndef __cplusplus
+#define __tornado_value(name) __typeof__((void)0, *__object) name
+#define __tornado_swap(how, object, expected, desired, success, failure) \
+  ({ __auto_type __object = (object); __tornado_value(__new) = (desired); \
+     __c11_atomic_compare_exchange_##how(__object, (expected), __new, (success), (failure)); })
+#define atomic_compare_exchange_strong_explicit(...) __tornado_swap(strong, __VA_ARGS__)
+#define atomic_compare_exchange_weak_explicit(...) __tornado_swap(weak, __VA_ARGS__)
+#define atomic_compare_exchange_strong(...) __tornado_swap(strong, __VA_ARGS__, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)
+#define atomic_compare_exchange_weak(...) __tornado_swap(weak, __VA_ARGS__, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)
+#define atomic_store_explicit(object, value, order) \
+  ({ __auto_type __object = (object); __tornado_value(__new) = (value); \
+     __c11_atomic_store(__object, __new, (order)); })
+#define atomic_load_explicit(object, order) \
+  ({ __auto_type __object = (object); __tornado_value(__old); \
+     __old = __c11_atomic_load(__object, (order)); __old; })
+#define atomic_exchange_explicit(object, value, order) \
+  ({ __auto_type __object = (object); __tornado_value(__new) = (value); __tornado_value(__old); \
+     __old = __c11_atomic_exchange(__object, __new, (order)); __old; })
+#define atomic_init(object, value) atomic_store_explicit(object, value, __ATOMIC_RELAXED)
+#define atomic_store(...) atomic_store_explicit(__VA_ARGS__, __ATOMIC_SEQ_CST)
+#define atomic_load(object) atomic_load_explicit(object, __ATOMIC_SEQ_CST)
+#define atomic_exchange(...) atomic_exchange_explicit(__VA_ARGS__, __ATOMIC_SEQ_CST)
+#define __tornado_fetch(how, object, value, order) __c11_atomic_fetch_##how(object, value, order)
+#define atomic_fetch_add_explicit(...) __tornado_fetch(add, __VA_ARGS__)
+#define atomic_fetch_sub_explicit(...) __tornado_fetch(sub, __VA_ARGS__)
+#define atomic_fetch_and_explicit(...) __tornado_fetch(and, __VA_ARGS__)
+#define atomic_fetch_or_explicit(...) __tornado_fetch(or, __VA_ARGS__)
+#define atomic_fetch_xor_explicit(...) __tornado_fetch(xor, __VA_ARGS__)
+#endif
+)";
+
+bool isFromGcc(std::string_view preprocessed) {
+  return contains(preprocessed, "\"<command-line>\"");
+}
+
 // Clang searches its resource folder between -isystem and -idirafter, so it takes the very place of
 // the host's internal folder, which still serves headers that Clang lacks.
 void addFolders(Words &flags, const HostView &view, std::string_view preprocessed,
@@ -157,6 +195,12 @@ void addFolders(Words &flags, const HostView &view, std::string_view preprocesse
       append(flags, {folder.kind == Kind::Quote ? "-iquote" : "-I", folder.path});
   }
   const bool usesAtomics = contains(preprocessed, "/stdatomic.h\"");
+  if (usesAtomics && isFromGcc(preprocessed)) {
+    const fs::path folder = temporaries.newPath("atomics");
+    fs::create_directory(folder);
+    writeFile(folder / "stdatomic.h", atomicsForGcc);
+    append(flags, {"-isystem", folder});
+  }
   for (const std::string &folder : internal)
     append(flags, {"-idirafter", usesAtomics ? withoutAtomicsHeader(folder, temporaries) : folder});
 }
@@ -164,7 +208,7 @@ void addFolders(Words &flags, const HostView &view, std::string_view preprocesse
 /// Spells gcc's extensions in Clang's terms, where Clang must read text that was meant for gcc: its
 /// omp.h, or system headers inside a source that gcc has preprocessed.
 void addGccDialect(Words &flags, const HostView &view, std::string_view preprocessed) {
-  if (!contains(preprocessed, "\"<command-line>\""))
+  if (!isFromGcc(preprocessed))
     return;
   const bool readsGccOutput = view.folders.empty();
   if (readsGccOutput || contains(preprocessed, "/omp.h\""))

@@ -54,10 +54,10 @@ bool executableMentions(const char *symbol) {
 
 bool isFacility(std::string_view path) {
   std::string_view name = path.substr(path.rfind('/') + 1);
-  return std::ranges::any_of(std::initializer_list<std::string_view>{"libc.so", "libm.so",
-                                                                     "ld-linux", "libstdc++",
-                                                                     "libc++", "libgomp", "libomp",
-                                                                     "libmpi", "libtornado"},
+  constexpr std::string_view facilities[] = {"libc.so",   "libm.so",   "ld-linux", "libgcc_s.so",
+                                             "libstdc++", "libc++",    "libgomp",  "libomp",
+                                             "libmpi",    "libtornado"};
+  return std::ranges::any_of(facilities,
                              [&](std::string_view prefix) { return name.starts_with(prefix); });
 }
 

@@ -38,7 +38,7 @@ double execute(Run &run, KeptExecution &kept, bool isNew) {
     kept.date(run.residency);
   }
   kept.execution.run(run.uniforms);
-  run.noteDeviceRun(kept.execution.plan.target.device);
+  run.noteDeviceRun(kept.execution.plan.target.device, &kept.execution.plan.footprint);
   return secondsToSend;
 }
 

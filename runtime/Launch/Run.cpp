@@ -32,9 +32,14 @@ Queue &Run::queueOn(Device &chosen) {
       chosen, queueNumberFor(site.properties, isInTask() ? request.scope->position : loop.site));
 }
 
-void Run::noteDeviceRun(const DeviceInfo &info) {
+void Run::noteDeviceRun(const DeviceInfo &info, const Footprint *footprint) {
   site.failures = 0;
-  recordDeviceRun(site.account, info.label);
+  // The marked loop has run once for each iteration of those around it.
+  std::uint64_t runs = 1;
+  for (Index region : std::span(loop.kernel.nest).first(footprint ? site.enclosingLoops : 0))
+    if (const std::optional<Range> &trips = footprint->trips[region])
+      runs *= static_cast<std::uint64_t>(trips->high);
+  recordDeviceRun(site.account, info.label, runs);
   for (Account later : site.laterParts)
     recordDeviceRun(later, info.label);
 }

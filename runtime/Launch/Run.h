@@ -32,7 +32,7 @@ struct Run {
   Queue &queueOn(Device &chosen);
 
   /// These follow a run on a device. The second gives the host what cannot stay there.
-  void noteDeviceRun(const DeviceInfo &info);
+  void noteDeviceRun(const DeviceInfo &info, const Footprint *footprint = nullptr);
   void release(const Plan &plan, bool letsDataStay = true);
 
   Overhead overhead;

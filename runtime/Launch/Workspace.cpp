@@ -34,6 +34,11 @@ Site &Workspace::findSite(const LoadedLoop &loaded, const Scope *scope) {
     site.isOnHost = site.properties.device == "host";
     site.account = accountOf(loop, own);
     site.speaksForParts = site.properties.kernel.file.empty();
+    if (const LoadedLoop *marked =
+            loop.parts.size() == 1 ? findLoop(loaded.unit, loop.parts[0], loop.instance) : nullptr)
+      site.enclosingLoops =
+          loop.kernel.nest.size() -
+          std::min(loop.kernel.nest.size(), marked->model.loop.kernel.nest.size());
     for (Index part : std::span(loop.parts).subspan(!loop.parts.empty())) {
       const LoadedLoop *later = findLoop(loaded.unit, part, loop.instance);
       site.speaksForParts &=

@@ -43,6 +43,8 @@ struct Site {
   /// For a fusion: whether all its loops have its properties, and the accounts of the later ones.
   bool speaksForParts = true;
   std::vector<Account> laterParts;
+  /// How many of its loops stand around the marked one.
+  std::size_t enclosingLoops = 0;
   /// For a loop that needs a proof: how often in a row it had none, and the pause that follows.
   unsigned failures = 0, runsToSkip = 0;
   SitePlacement placement;

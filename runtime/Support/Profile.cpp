@@ -84,8 +84,8 @@ void recordVariants(Account account, LoopVariants variants) {
     record([&] { account.loop->variants.add(variants); });
 }
 
-void recordDeviceRun(Account account, std::string_view device) {
-  record([&] { recorder().addDeviceRun(account, device); });
+void recordDeviceRun(Account account, std::string_view device, std::uint64_t runs) {
+  record([&] { recorder().addDeviceRun(account, device, runs); });
 }
 
 void recordDeviceUse(Account account, std::string_view device) {

@@ -62,7 +62,7 @@ struct LoopVariants {
 /// Adds to what is known of the account's loop, as in `recordVariants(account, {.hasTiles =
 /// true})`.
 void recordVariants(Account account, LoopVariants variants);
-void recordDeviceRun(Account account, std::string_view device);
+void recordDeviceRun(Account account, std::string_view device, std::uint64_t runs = 1);
 /// For a device that takes a part of such a run.
 void recordDeviceUse(Account account, std::string_view device);
 void recordHostRun(Account account, std::string_view reason);

@@ -46,8 +46,8 @@ void ProfileRecorder::addEvent(Event event) {
   events.push_back(event);
 }
 
-void ProfileRecorder::addDeviceRun(Account account, std::string_view device) {
-  charge(account, [](RunTotals &sum) { sum.deviceRuns++; });
+void ProfileRecorder::addDeviceRun(Account account, std::string_view device, std::uint64_t runs) {
+  charge(account, [&](RunTotals &sum) { sum.deviceRuns += runs; });
   if (account.loop)
     account.loop->device = device;
   addDeviceUse(account, device);

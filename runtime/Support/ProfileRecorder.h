@@ -23,7 +23,7 @@ public:
                     unsigned line);
   ScheduleProfile &schedule(std::string_view name);
 
-  void addDeviceRun(Account account, std::string_view device);
+  void addDeviceRun(Account account, std::string_view device, std::uint64_t runs = 1);
   void addDeviceUse(Account account, std::string_view device);
   void addHostRun(Account account, std::string_view reason);
   void addHostTime(Account account, double seconds);

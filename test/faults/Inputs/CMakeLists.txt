@@ -1,4 +1,4 @@
-add_library(faulty-opencl MODULE Failures.cpp Layer.cpp Poses.cpp)
+add_library(faulty-opencl MODULE Failures.cpp Layer.cpp Poses.cpp Sources.cpp)
 target_include_directories(faulty-opencl SYSTEM PRIVATE ${TORNADO_OPENCL_INCLUDE_DIR})
 
 add_library(faulty-disk MODULE Disk.cpp)

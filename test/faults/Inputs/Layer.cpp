@@ -22,6 +22,7 @@ FAULTY_EXPORT cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *below, 
   *ownEntries = std::min<cl_uint>(entries, sizeof table / sizeof(void *));
   std::memcpy(&table, below, *ownEntries * sizeof(void *));
   faulty::addPoses(table);
+  faulty::addSourceSaving(table);
   faulty::addFailures(table);
   *own = &table;
   return CL_SUCCESS;

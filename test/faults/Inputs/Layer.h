@@ -7,7 +7,8 @@
 //       lost     it and all later calls are refused
 //   FAULTY_POSE="WORD..."  makes the device seem another, which keeps to the limits that it states:
 //       gpu, other-cpu, no-doubles, small-groups, small-memory, old, big-endian, embedded,
-//       flushing; and with gpu: amd, intel
+//       flushing; and with gpu: amd, intel, nvidia
+//   FAULTY_SOURCES=FOLDER  saves each kernel and its options there, and refuses to build it
 #ifndef TORNADO_TEST_FAULTS_LAYER_H
 #define TORNADO_TEST_FAULTS_LAYER_H
 
@@ -23,6 +24,7 @@ namespace faulty {
 /// Each replaces entries of the table with functions that go on to the earlier ones.
 void addPoses(cl_icd_dispatch &table);
 void addFailures(cl_icd_dispatch &table);
+void addSourceSaving(cl_icd_dispatch &table);
 
 /// What a function returns for an error. Those that make something have a last argument for it.
 template <class Result, class... Arguments> Result refuse(cl_int error, Arguments... arguments) {

@@ -24,6 +24,13 @@ bool posesAs(std::string_view word) {
   return words && std::string_view(words).find(word) != std::string_view::npos;
 }
 
+cl_uint posedVendor() {
+  for (auto [word, vendor] : {std::pair{"amd", 0x1002}, {"intel", 0x8086}, {"nvidia", 0x10de}})
+    if (posesAs(word))
+      return vendor;
+  return 0;
+}
+
 /// The last arguments of a clGet...Info function.
 struct Reply {
   size_t size;
@@ -51,7 +58,7 @@ struct Reply {
 cl_int getPlatformInfo(cl_platform_id platform, cl_platform_info key, size_t size, void *place,
                        size_t *needed) {
   if (key == CL_PLATFORM_NAME && (posesAs("gpu") || posesAs("other-cpu")))
-    return Reply{size, place, needed}.text("Faulty");
+    return Reply{size, place, needed}.text(posesAs("nvidia") ? "NVIDIA" : "Faulty");
   return pocl.clGetPlatformInfo(platform, key, size, place, needed);
 }
 
@@ -63,7 +70,7 @@ cl_int getDeviceInfo(cl_device_id device, cl_device_info key, size_t size, void 
   if (key == CL_DEVICE_HOST_UNIFIED_MEMORY && posesAs("gpu"))
     return reply.value<cl_bool>(CL_FALSE);
   if (key == CL_DEVICE_VENDOR_ID && posesAs("gpu"))
-    return reply.value<cl_uint>(posesAs("amd") ? 0x1002 : posesAs("intel") ? 0x8086 : 0);
+    return reply.value(posedVendor());
   if (key == CL_DEVICE_EXTENSIONS && posesAs("no-doubles"))
     return reply.text("cl_khr_byte_addressable_store");
   if (key == CL_DEVICE_MAX_WORK_GROUP_SIZE && posesAs("small-groups"))
