@@ -166,8 +166,11 @@ void Strategy::favour(Case &run, double cycles, double copySeconds) {
   revise(run);
 }
 
-/// A command that has run before without the kernel is not to get slower.
-double Strategy::priceOfBuild() const {
+double Strategy::priceOfBuild(const Case &run) const {
+  // The build would take its core from the program's threads, which all wait for the slowest.
+  if (device().isCpu && run.traits.hostThreads > 1 && run.traits.hostThreads >= cores)
+    return device().build * cpuPatience;
+  // A command that has run before without the kernel is not to get slower.
   return device().build / (prospect ? 1 : processesPerBuild);
 }
 
@@ -181,7 +184,7 @@ double Strategy::savingOfLoop(std::uint64_t loop) const {
 bool Strategy::isWorthStarting(const Case &run) const {
   double setUp = device().start + device().load;
   double blind =
-      setUp * (device().isCpu ? cpuPatience : 1) + (run.known.wasBuilt ? 0 : priceOfBuild());
+      setUp * (device().isCpu ? cpuPatience : 1) + (run.known.wasBuilt ? 0 : priceOfBuild(run));
   bool goesAsForeseen = prospect && saving <= setUpMargin * *prospect;
   return goesAsForeseen ? *prospect >= std::max(setUpMargin * setUp, run.known.wasBuilt ? 0 : blind)
                         : saving >= blind;
@@ -199,8 +202,8 @@ Urgency Strategy::urgencyOf(SetUp step, const Case &run, double advantage) const
   }
   if (certain > (step == SetUp::Load ? device().load : device().build))
     return Urgency::Now;
-  return worthOfKernel(run, advantage) >=
-                 (step == SetUp::Load ? setUpMargin * device().load : priceOfBuild() / builders())
+  return worthOfKernel(run, advantage) >= (step == SetUp::Load ? setUpMargin * device().load
+                                                               : priceOfBuild(run) / builders())
              ? Urgency::Background
              : Urgency::NotYet;
 }

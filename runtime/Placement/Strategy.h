@@ -95,7 +95,7 @@ private:
   bool believesDevice(const Case &run) const;
   double deviceSeconds(const Case &run, double cycles) const;
   void revise(Case &run);
-  double priceOfBuild() const;
+  double priceOfBuild(const Case &run) const;
   double savingOfLoop(std::uint64_t loop) const;
   bool isWorthStarting(const Case &run) const;
 

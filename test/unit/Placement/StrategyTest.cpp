@@ -67,6 +67,22 @@ struct HistoryFixture {
 
 } // namespace
 
+TEST_CASE("A processor builds later if the program's threads fill it", "[placement]") {
+  auto urgencyWith = [](double hostThreads) {
+    constexpr unsigned cores = 4;
+    constexpr double cycles = 1e6;
+    Strategy strategy({DeviceCosts::typical(true, cores), {}}, 1, cores);
+    Case &run = strategy.add({.identity = 1, .codeSpeedUp = 8, .hostThreads = hostThreads},
+                             {cycles, 1}, {cycles, cycles});
+    strategy.hostRan(run, cycles, 0.01);
+    for (int count = 0; count < 200; ++count)
+      strategy.favour(run, cycles, 0);
+    return strategy.urgencyOf(SetUp::Build, run, strategy.gain(run, cycles));
+  };
+  CHECK(urgencyWith(1) == Urgency::Background);
+  CHECK(urgencyWith(4) == Urgency::NotYet);
+}
+
 TEST_CASE("Once it has learned, a program is never a tenth slower than on the host",
           "[placement]") {
   bool isCpu = GENERATE(false, true);
