@@ -199,6 +199,8 @@ void addFolders(Words &flags, const HostView &view, std::string_view preprocesse
     const fs::path folder = temporaries.newPath("atomics");
     fs::create_directory(folder);
     writeFile(folder / "stdatomic.h", atomicsForGcc);
+    // The frontend knows a compiler's own folder by this header.
+    writeFile(folder / "varargs.h", "#include_next <varargs.h>\n");
     append(flags, {"-isystem", folder});
   }
   for (const std::string &folder : internal)
