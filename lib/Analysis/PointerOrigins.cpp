@@ -25,7 +25,7 @@ Origins itself(Value *root) {
 }
 
 /// Whether they are different fields, in whichever elements of an array.
-bool areOtherFields(const MemoryAccess &first, const MemoryAccess &second) {
+bool areOtherFieldsOfElements(const MemoryAccess &first, const MemoryAccess &second) {
   Address a = first.address(), b = second.address();
   std::int64_t period = 0;
   for (const Address::Term &term : concat<Address::Term>(a.terms, b.terms))
@@ -126,7 +126,7 @@ bool PointerOrigins::mayMeet(const MemoryAccess &first, const MemoryAccess &seco
   return any_of(ownPartOf(first.pointer->get()).roots,
                 [&](Value *root) { return others.roots.contains(root); }) &&
          !first.address().isApartFrom(first.size(), second.address(), second.size()) &&
-         !areOtherFields(first, second);
+         !areOtherFieldsOfElements(first, second);
 }
 
 bool PointerOrigins::mayBeRead(const MemoryAccess &store) const {

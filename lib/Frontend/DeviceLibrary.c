@@ -275,7 +275,9 @@ static const TreeNode *nodeBefore(const TreeNode *node) {
 }
 
 typedef const TreeNode *Node;
-Node DEFINE(_ZSt18_Rb_tree_incrementPKSt18_Rb_tree_node_base)(Node at) { return neighbourOf(at, 1); }
+Node DEFINE(_ZSt18_Rb_tree_incrementPKSt18_Rb_tree_node_base)(Node at) {
+  return neighbourOf(at, 1);
+}
 Node DEFINE(_ZSt18_Rb_tree_incrementPSt18_Rb_tree_node_base)(Node at) { return neighbourOf(at, 1); }
 Node DEFINE(_ZSt18_Rb_tree_decrementPKSt18_Rb_tree_node_base)(Node at) { return nodeBefore(at); }
 Node DEFINE(_ZSt18_Rb_tree_decrementPSt18_Rb_tree_node_base)(Node at) { return nodeBefore(at); }
@@ -331,8 +333,9 @@ unsigned DEFINE(__narrow_real)(unsigned long bits, int width, int from, int to) 
   int dropped = from - to + (scaled < 1 ? 1 - scaled : 0);
   dropped = dropped < 62 ? dropped : 62;
   // A carry out of the digits goes into the exponent.
-  unsigned long size = ((digits + (1ul << (dropped - 1)) - 1 + (digits >> dropped & 1)) >> dropped) +
-                       ((unsigned long)(scaled < 1 ? 0 : scaled - 1) << to);
+  unsigned long size =
+      ((digits + (1ul << (dropped - 1)) - 1 + (digits >> dropped & 1)) >> dropped) +
+      ((unsigned long)(scaled < 1 ? 0 : scaled - 1) << to);
   return sign | (size < infinity ? size : infinity);
 }
 #endif

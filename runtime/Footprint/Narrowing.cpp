@@ -60,8 +60,8 @@ private:
   void visit(Index region) {
     for (Index access : model.regions[region].accesses)
       if (auto found = offsets.find(access); found != offsets.end()) {
-        Value own = withoutInnerStrides(
-            evaluator.math().interpret(evaluator.valueOf(kernel.accesses[access].offset), 64, true));
+        Value own = withoutInnerStrides(evaluator.math().interpret(
+            evaluator.valueOf(kernel.accesses[access].offset), 64, true));
         found->second = found->second ? joined(*found->second, own) : own;
       }
     for (Index child : model.regions[region].children)
@@ -73,8 +73,8 @@ private:
   static Value joined(const Value &a, const Value &b) {
     if (a.strides != b.strides)
       return Value::in(a.range | b.range);
-    return {a.range | b.range, a.rest | b.rest,
-            gcd(gcd(a.step, b.step), a.rest.low - b.rest.low), a.strides};
+    return {a.range | b.range, a.rest | b.rest, gcd(gcd(a.step, b.step), a.rest.low - b.rest.low),
+            a.strides};
   }
 
   bool enter(Index index) {
