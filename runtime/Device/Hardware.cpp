@@ -8,11 +8,11 @@ namespace {
 
 /// The columns are subgroup, line, banks, work-items of a unit, and its local memory.
 constexpr std::pair<std::uint32_t, Hardware> gpus[] = {
-    // NVIDIA, from compute capability 9.0 in the CUDA C++ Programming Guide.
+    // NVIDIA, at compute capability 9.0. Only this row has been tried on its hardware.
     {0x10de, {32, 128, 32, 1024, 228 << 10}},
-    // AMD, from the guides to the GCN and CDNA instruction sets. RDNA reports a width of 32.
+    // AMD, for GCN and CDNA. RDNA reports a width of 32.
     {0x1002, {64, 64, 32, 1024, 64 << 10}},
-    // Intel, from the oneAPI GPU Optimization Guide. A unit is a vector engine with 8 threads.
+    // Intel. A unit is a vector engine with 8 threads.
     {0x8086, {16, 64, 16, 64, 8 << 10}},
 };
 
