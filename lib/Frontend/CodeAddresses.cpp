@@ -4,7 +4,10 @@ using namespace clang;
 
 namespace tornado {
 
-bool hasReliableSymbol(const llvm::Function &code) {
+bool hasReliableSymbol(const llvm::Function &code, const FunctionDecl &function) {
+  // Clang makes these only on their first mention, and not at all if that is the glue's.
+  if (isa<CXXDestructorDecl>(function) || function.isImplicit() || function.isDefaulted())
+    return false;
   StringRef name = code.getName();
   return llvm::all_of(name, [](char byte) { return llvm::isAlnum(byte) || byte == '_'; }) &&
          !(name.starts_with("_Z") && name.contains("Ul")) && !code.isDeclarationForLinker() &&
@@ -36,7 +39,7 @@ void listCodeAddresses(CodeGenerator &generator, Agreement &agreement, bool whol
     auto *function = declared ? const_cast<FunctionDecl *>(declared->getDefinition()) : nullptr;
     // Another file may take the address of an external function.
     bool isTaken = code.hasAddressTaken();
-    if (!function || !hasReliableSymbol(code) ||
+    if (!function || !hasReliableSymbol(code, *function) ||
         !(isTaken || (wholeProgram && code.hasExternalLinkage())))
       continue;
     std::string name = code.getName().str();

@@ -9,7 +9,7 @@ namespace tornado {
 
 /// Whether the host compiler gives this very code the same symbol. Lambdas are numbered apart, and
 /// the linker may keep a header's function from a file that has no guards.
-bool hasReliableSymbol(const llvm::Function &code);
+bool hasReliableSymbol(const llvm::Function &code, const clang::FunctionDecl &function);
 
 /// Comes after the guards have been placed, and for a whole program after its definitions have been
 /// compared with the host's.

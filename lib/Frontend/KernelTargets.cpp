@@ -72,7 +72,7 @@ bool KernelTargets::take(llvm::Function &code, AssumptionSet &assumptions) {
       dyn_cast_or_null<FunctionDecl>(generator.GetDeclForMangledName(code.getName()));
   auto *function = declared ? const_cast<FunctionDecl *>(declared->getDefinition()) : nullptr;
   const ClassTemplateSpecializationDecl *handler = function ? handlerOfLambda(*function) : nullptr;
-  if (!function || !(handler || hasReliableSymbol(code)) ||
+  if (!function || !(handler || hasReliableSymbol(code, *function)) ||
       !agrees(code, *function, handler ? handler->getTemplateArgs()[1].getAsType() : QualType(),
               assumptions))
     return false;

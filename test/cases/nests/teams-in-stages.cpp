@@ -1,6 +1,8 @@
 // A team sets up, runs two parallel regions, and finishes alone, with variables that its threads share.
 // flags: -fopenmp
 // tornado-flags: --tornado-from=openmp
+// The plain build must get all the teams that it asks for, which LLVM's runtime limits to the cores.
+// env: KMP_TEAMS_THREAD_LIMIT=1024 KMP_WARNINGS=0
 #include <cstdio>
 #include <omp.h>
 #include <vector>
