@@ -32,7 +32,7 @@ function(add_cases name)
 endfunction()
 
 add_cases(cases-gcc FOLDERS . OPTIONS --host gcc)
-add_cases(cases-clang FOLDERS core c cpp fallback adopt language OPTIONS --host clang)
+add_cases(cases-clang FOLDERS core c cpp fallback adopt language stale OPTIONS --host clang)
 add_cases(cases-oclgrind FOLDERS core OPTIONS --oclgrind)
 
 # Random programs. Oclgrind builds a kernel some twenty times as fast as PoCL does.

@@ -64,8 +64,10 @@ ObjectGlue objectGlue(const std::vector<Capture> &captures, bool isCxx) {
     if (capture.isContainer)
       containers += expand("    {${x}.data(), ${x}.size() * sizeof(*${x}.data())},\n");
   }
+  // The spare last entry keeps the list from being a constant. In one, Clang would take the address
+  // of a global variable itself, where OpenMP has given the thread a copy.
   return {copies + "  __extension__ struct tornado_glue_object tornado_objects[] = {\n" + objects +
-              containers + "    {0, 0}};\n" + fills,
+              containers + "    {tornado_objects, 0}};\n" + fills,
           copiesBack};
 }
 
