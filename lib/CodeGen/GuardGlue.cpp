@@ -16,7 +16,12 @@ using PointKind = GuardPoint::Kind;
 constexpr const char *guardHelpers =
     R"(struct tornado_glue_life { struct tornado_glue_frame *tornado_frame; struct tornado_glue_life *tornado_previous; struct tornado_glue_object tornado_variable; unsigned tornado_guard; };
 static struct tornado_glue_unit *tornado_unit_here(void);
-static ${quiet} __attribute__((__noinline__)) int tornado_is_quiet(void) { return tornado_glue_thread_here()->tornado_quiet != 0; }
+static ${quiet} int tornado_always(void) { return 1; }
+static ${quiet} __attribute__((__noinline__, __pure__)) int tornado_has_work(struct tornado_glue_frame *tornado_frame, int (*tornado_hands_over)(void), int tornado_slot) {
+  if (tornado_frame->tornado_busy) return 1;
+  if (tornado_glue_thread_here()->tornado_quiet) return 0;
+  return (tornado_slot >= 0 && ${linkHandsOver}) || (tornado_hands_over && tornado_hands_over());
+}
 static ${quiet} __attribute__((__noinline__)) int tornado_begin_frame(struct tornado_glue_frame *tornado_frame, unsigned tornado_function, unsigned long tornado_instance, void *tornado_stack_top) {
   if (!tornado_glue_thread_here()->tornado_quiet) return tornado_glue_enter(tornado_frame, tornado_unit_here(), tornado_function, tornado_instance, tornado_stack_top);
   tornado_frame->tornado_busy = 0;
@@ -47,6 +52,37 @@ constexpr const char *teamHelpers =
 }
 static ${quiet} __inline__ void tornado_end_team(struct tornado_glue_frame *tornado_frame) { if (tornado_frame->tornado_entry) tornado_glue_leave_team(tornado_frame); }
 )";
+
+std::string areDefined(const std::set<std::string> &symbols) {
+  return llvm::join(llvm::map_range(symbols,
+                                    [](const std::string &symbol) {
+                                      return fill("&${symbol} && ${symbol} == tornado_glue_enter",
+                                                  {{"symbol", symbol}});
+                                    }),
+                    " && ");
+}
+
+/// Functions that tell whether a statement's callees all have guards. Written out in each guard,
+/// their branches would double the host compiler's time.
+class CalleeTests {
+public:
+  const std::string &testFor(const std::set<std::string> &symbols) {
+    return names.try_emplace(symbols, "tornado_have_guards" + std::to_string(names.size()))
+        .first->second;
+  }
+
+  std::string definitions() const {
+    std::string text;
+    for (const auto &[symbols, name] : names)
+      text += fill("static ${quiet} __attribute__((__noinline__)) int ${name}(void) { return "
+                   "${test}; }\n",
+                   {{"quiet", quiet}, {"name", name}, {"test", areDefined(symbols)}});
+    return text;
+  }
+
+private:
+  std::map<std::set<std::string>, std::string> names;
+};
 
 class GuardWriter {
 public:
@@ -80,7 +116,7 @@ public:
   }
 
   /// Empty if the point needs no glue.
-  std::string glueFor(const GuardPoint &point, const GuardUse &use) {
+  std::string glueFor(const GuardPoint &point, const GuardUse &use, CalleeTests &callees) {
     if (point.kind == PointKind::ScheduleBegin)
       return " {" + quietly(beginSchedule(point));
     if (point.kind == PointKind::ScheduleEnd)
@@ -99,7 +135,7 @@ public:
       return "";
     if (point.kind == PointKind::Life)
       return quietly(life(point, *use.number));
-    std::string statement = guard(point, use);
+    std::string statement = guard(point, use, callees);
     switch (point.kind) {
     case PointKind::Declaration:
       return quietly(evaluated("__extension__ ({ " + statement + " 0; })"));
@@ -128,32 +164,21 @@ private:
     return "tornado_" + (what + std::to_string(number)) + '_' + std::to_string(nameCount++);
   }
 
-  static std::string areDefined(const std::set<std::string> &symbols) {
-    return llvm::join(llvm::map_range(symbols,
-                                      [](const std::string &symbol) {
-                                        return fill("&${symbol} && ${symbol} == tornado_glue_enter",
-                                                    {{"symbol", symbol}});
-                                      }),
-                      " && ");
-  }
-
-  std::string guard(const GuardPoint &point, const GuardUse &use) const {
-    std::string linked = use.symbols.empty() ? "0" : '(' + areDefined(use.symbols) + ')';
-    std::vector<std::string> handsOver;
-    if (use.handsOver)
-      handsOver.push_back(use.symbols.empty() ? "1" : linked);
-    if (use.linkSlot)
-      handsOver.push_back(
-          fill("(${table} && ${table}[${slot}])",
-               {{"table", handOverTable(input.unitId)}, {"slot", std::to_string(*use.linkSlot)}}));
+  std::string guard(const GuardPoint &point, const GuardUse &use, CalleeTests &callees) const {
+    std::string linked = use.symbols.empty() ? "0" : callees.testFor(use.symbols);
     std::string test = frame + ".tornado_busy";
-    if (!handsOver.empty())
-      test += " || (" + frame + ".tornado_entry && (" + llvm::join(handsOver, " || ") +
-              ") && !tornado_is_quiet())";
+    if (use.handsOver || use.linkSlot)
+      test = fill("${frame}.tornado_entry && tornado_has_work(&${frame}, ${handsOver}, ${slot})",
+                  {{"frame", frame},
+                   {"handsOver", !use.handsOver        ? "0"
+                                 : use.symbols.empty() ? "tornado_always"
+                                                       : linked},
+                   {"slot", use.linkSlot ? std::to_string(*use.linkSlot) : "-1"}});
     return "if (" + test + ") { " +
            (use.needsObjects ? objectGlue(point.captures, input.isCxx).setUp : "") +
            "tornado_glue_guard(&" + frame + ", " + std::to_string(*use.number) + ", " +
-           (use.needsObjects ? ObjectGlue::arguments : "0, 0") + ", " + linked + "); }";
+           (use.needsObjects ? ObjectGlue::arguments : "0, 0") + ", " + linked +
+           (use.symbols.empty() ? "" : "()") + "); }";
   }
 
   std::string life(const GuardPoint &point, unsigned guard) const {
@@ -229,6 +254,13 @@ std::string defineGuardSymbol(const std::string &symbol, bool isCxx) {
 
 void addGuardGlue(const Unit &unit, const GlueInput &input, Glue &glue) {
   bool isCxx = input.isCxx;
+  std::string linkHandsOver = "0";
+  if (!input.unitId.empty()) {
+    std::string table = handOverTable(input.unitId);
+    glue.prologue += std::string("extern ") + (isCxx ? "\"C\" " : "") + "const char " + table +
+                     "[] __attribute__((__weak__, __visibility__(\"hidden\")));\n";
+    linkHandsOver = table + " && " + table + "[tornado_slot]";
+  }
   // Where guards count as cold, the host compiler spends far less time on them.
   glue.prologue += runtimeFunction("int", "enter", enterParameters, isCxx) +
                    runtimeFunction("void", "leave", "struct tornado_glue_frame *", isCxx) +
@@ -242,6 +274,7 @@ void addGuardGlue(const Unit &unit, const GlueInput &input, Glue &glue) {
                                    isCxx) +
                    runtimeFunction("void", "end_schedule", "int *", isCxx) +
                    fill(guardHelpers, {{"quiet", quiet},
+                                       {"linkHandsOver", linkHandsOver},
                                        {"entered", std::to_string(TORNADO_ENTERED)},
                                        {"putOff", std::to_string(TORNADO_ENTRY_PUT_OFF)}});
   if (llvm::any_of(unit.functions,
@@ -258,11 +291,8 @@ void addGuardGlue(const Unit &unit, const GlueInput &input, Glue &glue) {
     glue.prologue += libraryFunction("omp_get_num_devices", "void", isCxx);
   if (llvm::any_of(unit.functions, std::mem_fn(&GuardedFunction::mapsForOpenAcc)))
     glue.prologue += libraryFunction("acc_get_num_devices", "int", isCxx);
-  if (!input.unitId.empty())
-    glue.prologue += std::string("extern ") + (isCxx ? "\"C\" " : "") + "const char " +
-                     handOverTable(input.unitId) +
-                     "[] __attribute__((__weak__, __visibility__(\"hidden\")));\n";
   std::set<std::string> symbols;
+  CalleeTests callees;
   for (auto [number, function, uses] : llvm::enumerate(unit.functions, input.guards)) {
     GuardWriter writer(function, number, input);
     if (function.inlineToken)
@@ -275,7 +305,7 @@ void addGuardGlue(const Unit &unit, const GlueInput &input, Glue &glue) {
         }))
       glue.edits.push_back({function.bodyToken, Edit::Position::After, writer.entry()});
     for (auto [point, use] : llvm::zip(function.points, uses)) {
-      if (std::string text = writer.glueFor(point, use); !text.empty())
+      if (std::string text = writer.glueFor(point, use, callees); !text.empty())
         glue.edits.push_back({point.token, point.position, text});
       symbols.insert(use.symbols.begin(), use.symbols.end());
     }
@@ -287,6 +317,7 @@ void addGuardGlue(const Unit &unit, const GlueInput &input, Glue &glue) {
   }
   for (const std::string &symbol : symbols)
     glue.prologue += declareGuardSymbol(symbol, isCxx);
+  glue.prologue += callees.definitions();
 }
 
 } // namespace tornado

@@ -234,6 +234,11 @@ private:
     // Glue moves the loops that stay on the host, and a short one that comes to cross a line of the
     // cache can take half as long again. The user's own choice comes later, and so prevails.
     Words words = {"-falign-loops=64"};
+    // Guards multiply a function's blocks, and gcc's global elimination of subexpressions takes
+    // quadratic time in those. It passes over a function whose tables would exceed these kilobytes.
+    const HostView &host = marked.front().view;
+    if (!host.number("__clang__") && host.number("__GNUC__") >= 11)
+      words.emplace_back("--param=max-gcse-memory=8192");
     for (const Argument &argument : invocation.arguments()) {
       if (!argument.input) {
         if (!(argument.traits & (WritesRecord | NotForGlue)) && argument.name != "-x")
