@@ -55,6 +55,9 @@ Refusal refusalOfCall(const CallBase &call) {
   if (Attribute limit = call.getFnAttr("tornado-too-large"); limit.isValid())
     return {Reason::TooLarge, place,
             calls + ", which makes it too large once inlined: " + limit.getValueAsString().str()};
+  if (asksForThread(&call))
+    return {Reason::ThreadNumber, place,
+            quote(name) + " depends on the number of the thread that runs an iteration"};
   static const Regex allocation(
       "^(operator (new|delete)|(m|c|re)alloc$|free$|aligned_alloc|posix_memalign|strn?dup)");
   static const Regex stream("printf|scanf|^f?(put|get)(s|c|char)$|^f(write|read|flush|open|close)$|"
@@ -114,6 +117,9 @@ public:
   void refuse() {
     if (found.empty())
       return;
+    // A switch before a function of another file may be all that needs a thread's number.
+    if (any_of(found, std::mem_fn(&Refusal::needsOtherFiles)))
+      std::erase_if(found, [](const Refusal &each) { return each.reason == Reason::ThreadNumber; });
     // What another file could cure comes last, because that would not cure the rest.
     std::rotate(found.begin(), find_if_not(found, std::mem_fn(&Refusal::needsOtherFiles)),
                 found.end());
@@ -161,6 +167,8 @@ std::string mathFunctionOf(const CallBase &call) {
     return "";
   return callee->isDeclaration() ? functions.lookup(name).str() : "";
 }
+
+bool asksForThread(const Value *value) { return isCallOf(value, "omp_get_thread_num"); }
 
 bool deviceCanMake(const CallBase &call) {
   return isa<IntrinsicInst>(call) || pseudoKind(&call) || !mathFunctionOf(call).empty() ||

@@ -25,7 +25,8 @@ typedef double __attribute__((may_alias)) f64;
     NOTE_FAULT(fault);                                                                             \
     GIVE_UP;                                                                                       \
   } while (0)
-enum { FAILING_PATH = 1, OUT_OF_BOUNDS, CONTENTION, READ_BEFORE_WRITE, ORDER, EXHAUSTED, UNKNOWN_TARGET };
+enum { FAILING_PATH = 1, OUT_OF_BOUNDS, CONTENTION, READ_BEFORE_WRITE, ORDER, EXHAUSTED,
+       UNKNOWN_TARGET, HOST_CODE };
 
 //@ second pass
 // A second pass has a build of its own, so that the first pays nothing for it. In it, each iteration
@@ -73,7 +74,16 @@ typedef struct {
   long pointer, origin, low, high;
 } row_t;
 
+// The row that would start at `address`, which is outside its bounds unless the range holds that.
+INLINE row_t row_within(row_t range, long address) {
+  long into = address - range.pointer;
+  return (row_t){address, range.origin + into, -into, range.high - into};
+}
+
+// A table of one slot has the range in which all rows lie.
 INLINE row_t find_row(global char *table, long slots, long pointer) {
+  if (slots == 1)
+    return row_within(*(global row_t *)table, pointer);
   for (ulong slot = (ulong)pointer * 0x9e3779b97f4a7c15UL >> 24;; ++slot) {
     row_t row = ((global row_t *)table)[slot & (slots - 1)];
     if (row.pointer == pointer || row.pointer == 0)
@@ -82,14 +92,12 @@ INLINE row_t find_row(global char *table, long slots, long pointer) {
 }
 
 //@ links
-// The ranges that were sent of a linked structure are in the order of their addresses. The result
-// is the row that would start at `address`, which is outside its bounds if that was not sent.
+// The ranges that were sent of a linked structure are in the order of their addresses.
 INLINE row_t find_range(global char *table, long count, long address) {
   global row_t *first = (global row_t *)table;
   for (; count > 1; count -= count / 2)
     first += first[count / 2].pointer <= address ? count / 2 : 0;
-  long into = address - first->pointer;
-  return (row_t){address, first->origin + into, -into, first->high - into};
+  return row_within(*first, address);
 }
 
 //@ output

@@ -41,7 +41,7 @@ bool isDoubleDivision(const Instruction &instruction) {
 const char *nameOf(bundle::Fault fault) {
   constexpr const char *names[] = {"",           "FAILING_PATH",      "OUT_OF_BOUNDS",
                                    "CONTENTION", "READ_BEFORE_WRITE", "ORDER",
-                                   "EXHAUSTED",  "UNKNOWN_TARGET"};
+                                   "EXHAUSTED",  "UNKNOWN_TARGET",    "HOST_CODE"};
   static_assert(std::size(names) == int(bundle::Fault::Last) + 1);
   return names[int(fault)];
 }

@@ -118,8 +118,11 @@ DataSharing Construct::sharingOfInner(Stmt *loop, const FunctionDecl &function) 
 }
 
 bool Construct::runsAsFirstThread() const {
-  return isLive && !isTeamsRegion(marked, source) &&
-         (findThreadNumbers(marked, isShared, source).used || !threadPrivatesAmong({}).empty());
+  if (!isLive || isTeamsRegion(marked, source))
+    return false;
+  ThreadNumbers numbers = findThreadNumbers(marked, isShared, source);
+  return (numbers.used && onlyChoosesPlaces(marked, numbers.variables, source)) ||
+         !threadPrivatesAmong({}).empty();
 }
 
 std::vector<const NamedDecl *>
@@ -178,7 +181,9 @@ std::vector<CapturedValue> Construct::findCaptures(CaptureFinder &finder) const 
         (clause.mayHaveSideEffect() || llvm::is_contained(clause.arguments, "[")))
       refuse(Reason::OtherConstruct, "its 'if' clause has a call, a subscript or a side effect");
   ThreadNumbers numbers = findThreadNumbers(marked, isShared, source);
-  if (numbers.used && !onlyChoosesPlaces(marked, numbers.variables, source))
+  // What the loop asks for itself may be needed only behind a switch, which shows in its IR.
+  bool isLeftToLowering = numbers.areAskedWithin && threadPrivatesAmong({}).empty();
+  if (numbers.used && !isLeftToLowering && !onlyChoosesPlaces(marked, numbers.variables, source))
     refuse(Reason::ThreadNumber, quote(numbers.used->getName()) +
                                      " depends on the number of the thread that runs an iteration");
 
@@ -255,7 +260,8 @@ std::vector<const Directive *> Construct::checkUses(ArrayRef<const NamedDecl *> 
     return {};
   SmallVector<std::optional<TokenRange>> code{source.tokensOf(marked.loop->getSourceRange())};
   for (const NamedDecl *used : uses) {
-    if (tellsThreadsApart(used) && !isTeams)
+    // Lowering refuses what needs a thread's number, unless that lies behind a switch.
+    if (tellsThreadsApart(used) && !isTeams && used->getName() != "omp_get_thread_num")
       refuse(Reason::ThreadNumber, quote(used->getName()) + " depends on the threads that run it");
     if (const Stmt *body = isa<FunctionDecl>(used) ? used->getBody() : nullptr)
       code.push_back(source.tokensOf(body->getSourceRange()));

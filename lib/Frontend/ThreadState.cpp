@@ -81,7 +81,12 @@ ThreadNumbers findThreadNumbers(const MarkedLoop &marked, bool isShared, const S
       return !declaration || (variable && !isThreadsOwn(*variable, surroundings, source));
     });
   }
-  return {numbered, usesNumber(marked.loop) ? found : nullptr};
+  const ValueDecl *used = usesNumber(marked.loop) ? found : nullptr;
+  bool areAskedWithin =
+      llvm::none_of(outsideVariablesOf(marked.loop),
+                    [&](const VarDecl *variable) { return numbered.contains(variable); }) &&
+      anyPart(marked.loop, asksForThreadNumber);
+  return {numbered, used, areAskedWithin};
 }
 
 void refuseThreadsCount(VarDecl &variable, Stmt *loop) {

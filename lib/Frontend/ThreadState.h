@@ -15,6 +15,8 @@ struct ThreadNumbers {
   Declarations variables;
   /// One of those, or a function of OpenMP's, that the loop uses. Null if there is none.
   const clang::ValueDecl *used = nullptr;
+  /// Whether the loop gets them only from its own calls of `omp_get_thread_num`.
+  bool areAskedWithin = false;
 };
 
 /// `isShared` says whether all threads of a team reach the loop.

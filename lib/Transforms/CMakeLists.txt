@@ -39,6 +39,7 @@ add_library(tornado-transforms STATIC
   StateOrder.cpp
   Steps.cpp
   StoredPointers.cpp
+  Switches.cpp
   Synchronisation.cpp
   TeamResults.cpp
   Teams.cpp

@@ -44,6 +44,8 @@ void Lowering::lower(LoopCode &code) {
   if (takeOutput(code, findGlobal))
     simplifier->tidy(function);
   localiseAllocations(function, *simplifier);
+  if (failAtSwitches(function))
+    simplifier->tidy(function);
   lowerInlined(code);
   separateThreadCopies(code, *simplifier);
   makeSharedUpdatesAtomic(code, *simplifier);

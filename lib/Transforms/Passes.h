@@ -130,6 +130,9 @@ bool isOutput(const llvm::Function &function);
 /// Logs what only some iterations print, or else has those fail.
 bool takeOutput(LoopCode &code, const GlobalFinder &findGlobal);
 
+/// Has the paths fail on which a setting turns on code that only the host can run.
+bool failAtSwitches(llvm::Function &function);
+
 /// Whether it allocates or frees, as the next pass may allow.
 bool managesMemory(const llvm::Instruction &call);
 /// Makes local arrays of all blocks, if none outlives its iteration.

@@ -1,19 +1,14 @@
 #include "Execution/KeptExecution.h"
 
-#include "Planning/RowTable.h"
-
 #include <cstring>
 #include <utility>
 
 namespace tornado::runtime {
 
-/// Enough for the buffers that a time loop rotates, and for the parts of a mesh that it visits.
-constexpr std::size_t mostKeptExecutions = 32;
-
 static std::size_t rowsOf(const Footprint &footprint) {
   std::size_t rows = 0;
   for (const ArrayUse &use : footprint.arrays)
-    rows += pointersOf(use);
+    rows += use.rows.size();
   return rows;
 }
 

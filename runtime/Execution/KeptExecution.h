@@ -6,6 +6,9 @@
 
 namespace tornado::runtime {
 
+/// Enough for the buffers that a time loop rotates, and for the parts of a mesh that it visits.
+constexpr std::size_t mostKeptExecutions = 32;
+
 /// An execution, with all that its plan was made from.
 struct KeptExecution {
   KeptExecution(std::vector<std::int64_t> values, Footprint footprint, Evaluator &evaluator,
@@ -40,6 +43,8 @@ public:
   KeptExecution *find(const PlanKey::Run &run, const Residency &residency, Memory &memory);
   KeptExecution &add(const PlanKey::Run &run, Footprint footprint, Evaluator &evaluator,
                      const Target &target, const Execution::Options &options);
+  /// Takes back the last `add`.
+  void dropLatest() { kept.pop_front(); }
   void clear() { kept.clear(); }
 
 private:

@@ -375,6 +375,10 @@ const std::vector<std::uint64_t> &KernelCall::readResults() {
     throw Fallback(Fallback::Kind::Surprising,
                    "it called a function through a pointer that its kernel lacks "
                    "[tornado-indirect-call]");
+  case bundle::Fault::HostCode:
+    throw Fallback(Fallback::Kind::Surprising,
+                   "a condition in it turned on code that only the host can run "
+                   "[tornado-failing-path]");
   case bundle::Fault::FailingPath:
     throw Fallback(Fallback::Kind::Failure,
                    "an iteration took a path that fails [tornado-failing-path]");

@@ -250,7 +250,7 @@ private:
     footprint.rows.clear();
     for (ArrayUse &use : footprint.arrays) {
       use.rows.clear();
-      use.tables.clear();
+      use.isOneBlock = false;
     }
     return false;
   }
@@ -287,8 +287,7 @@ private:
     footprint.rows.push_back({first, bytes, -1, index, false});
     RowExtent &extent = use.rows.empty() ? use.rows[first] : use.rows.begin()->second;
     extent.bytes = hull(extent.bytes, bytes);
-    if (!std::ranges::count(use.tables, table))
-      use.tables.push_back(table);
+    use.isOneBlock = true;
     return true;
   }
 

@@ -39,8 +39,8 @@ struct RowExtent {
 struct ArrayUse {
   /// For an array of rows, by pointer.
   std::map<std::uintptr_t, RowExtent> rows;
-  /// If there are any, `rows` has one extent, which stands for all the pointers in these tables.
-  std::vector<Scan> tables;
+  /// Whether `rows` has one extent, which stands for all the pointers.
+  bool isOneBlock = false;
   std::uintptr_t base = 0;
   /// Covers all its accesses.
   ByteRange bytes;

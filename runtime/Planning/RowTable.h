@@ -1,5 +1,5 @@
 // The table in which a kernel looks up the host's pointers: by their hashes for rows, and by their
-// order for a linked structure.
+// order for the ranges of a linked structure. Rows that lie in one block are one such range.
 #ifndef TORNADO_RUNTIME_PLANNING_ROWTABLE_H
 #define TORNADO_RUNTIME_PLANNING_ROWTABLE_H
 
@@ -14,8 +14,6 @@ struct Row {
   std::int64_t pointer = 0, origin = 0, low = 0, high = 0;
 };
 
-/// Pointers that occur twice may count twice.
-std::size_t pointersOf(const ArrayUse &use);
 std::size_t slotsFor(const bundle::Array &array, const ArrayUse &use);
 /// `offsetOf` tells where some of the host's bytes start in the array's buffer.
 std::vector<Row> tableOfRows(const bundle::Array &array, const ArrayUse &use,

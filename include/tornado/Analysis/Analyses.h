@@ -14,6 +14,8 @@ namespace tornado {
 /// Refuses `long double`, volatile objects, and the calls that inlining has left and no device has.
 void refuseHostCode(llvm::Function &function);
 bool deviceCanMake(const llvm::CallBase &call);
+/// Whether it is a call for the number of OpenMP's thread.
+bool asksForThread(const llvm::Value *value);
 
 /// Refuses the instructions and types that OpenCL C lacks.
 void refuseUnprintable(llvm::Function &function);

@@ -383,7 +383,8 @@ enum class Fault : std::uint8_t {
   Order,
   Exhausted, ///< The levels of recursion, the arena or the log have run out.
   UnknownTarget,
-  Last = UnknownTarget
+  HostCode,
+  Last = HostCode
 };
 
 } // namespace tornado::bundle
