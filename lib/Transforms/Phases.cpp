@@ -249,9 +249,15 @@ private:
 
 /// Whether the dimensions of the nest already offer all the parallelism that there is.
 bool isPerfectNest(const LoopCode &code) {
+  // A loop whose steps all update one element is no dimension, but those within it can be spread.
+  auto skipsMiddleLoop = [&](const bundle::Access &access) {
+    unsigned counters = code.nodes.traits(access.offset).counters | 1;
+    return !isMask_32(counters);
+  };
   return code.loops.size() == code.nest.size() && code.kernel.phased.scratch.empty() &&
-         none_of(code.kernel.accesses,
-                 [](const bundle::Access &access) { return access.writes() && access.checkable; });
+         none_of(code.kernel.accesses, [&](const bundle::Access &access) {
+           return access.writes() && (access.checkable || skipsMiddleLoop(access));
+         });
 }
 
 /// Whether the runtime can tell of each access which others it may meet.

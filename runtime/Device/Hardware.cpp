@@ -6,14 +6,15 @@
 namespace tornado::runtime {
 namespace {
 
-/// The columns are subgroup, line, banks, work-items of a unit, and its local memory.
+/// The columns are subgroup, line, banks, work-items of a unit, its local memory, and its
+/// subgroups at once.
 constexpr std::pair<std::uint32_t, Hardware> gpus[] = {
     // NVIDIA, at compute capability 9.0. Only this row has been tried on its hardware.
-    {0x10de, {32, 128, 32, 1024, 228 << 10}},
+    {0x10de, {32, 128, 32, 1024, 228 << 10, 4}},
     // AMD, for GCN and CDNA. RDNA reports a width of 32.
-    {0x1002, {64, 64, 32, 1024, 64 << 10}},
+    {0x1002, {64, 64, 32, 1024, 64 << 10, 4}},
     // Intel. A unit is a vector engine with 8 threads.
-    {0x8086, {16, 64, 16, 64, 8 << 10}},
+    {0x8086, {16, 64, 16, 64, 8 << 10, 1}},
 };
 
 /// By the start of the platform's name.

@@ -20,6 +20,8 @@ struct Hardware {
   unsigned itemsPerUnit = 1024;
   /// For all the groups that one unit holds.
   unsigned localBytesPerUnit = 228 << 10;
+  /// The subgroups for which a unit issues instructions side by side.
+  unsigned subgroupsAtOnce = 4;
 };
 
 struct DriverTraits {

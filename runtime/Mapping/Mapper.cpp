@@ -101,7 +101,8 @@ private:
     double step = INFINITY;
     for (Index across = 0; across < hazards.depth; ++across)
       step = std::min(step, costs.ofWholeStep(last, across, Costs::Scratch::Plain));
-    return roundsOf(iterationsOf(hazards.depth)) * step;
+    double iterations = iterationsOf(hazards.depth);
+    return std::max(roundsOf(iterations), iterations / double(resources.mostPlainItems)) * step;
   }
 
   Candidate candidateFor(unsigned depth, unsigned bits) {

@@ -60,6 +60,8 @@ struct Resources {
   unsigned computeUnits = 1;
   std::size_t groupSize = 1;
   std::uint64_t localBytes = 0, workBytes = 0;
+  /// The work-items for which the plain nest has room, with its copies of arrays.
+  std::size_t mostPlainItems = SIZE_MAX;
   Hardware hardware;
 };
 

@@ -278,6 +278,8 @@ Geometry chooseGeometry(const Footprint &footprint, unsigned depth, const Target
     chooseWidths(footprint, geometry);
     return geometry;
   }
+  constexpr double longIteration = 1e4;
+  geometry.hasLongIterations = footprint.work >= longIteration * double(iterationsOf(geometry));
   chooseSpan(footprint, target.device.hardware.lineBytes, geometry);
   if (geometry.isCoarse && !needsOrder(footprint.model) &&
       !gainsFromVectors(footprint, target.device))
@@ -360,6 +362,13 @@ void chooseGrid(Geometry &geometry, const bundle::Kernel &kernel, const Target &
   counts[0] = divideUp(counts[0] + geometry.skew, geometry.lanes);
   counts[1] = divideUp(counts[1], geometry.span);
   std::size_t room = std::min(mostInGroup, mostItems);
+  // A few long iterations each want a unit's attention, and do not wait for each other's branches
+  // in a subgroup that is partly empty.
+  std::size_t items = std::min<std::size_t>(iterationsOf(geometry), mostItems);
+  while (geometry.hasLongIterations && geometry.lanes == 1 && !geometry.sharesSteps &&
+         !hasLocalSize(target) && room > 1 &&
+         items < room * computeUnitsOf(target) * target.device.hardware.subgroupsAtOnce)
+    room /= 2;
   grid.groupSize = hasLocalSize(target) ? requestedGroup(geometry, kernel, target, room)
                                         : chooseGroup(geometry, counts, target.device, room);
 

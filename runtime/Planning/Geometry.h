@@ -54,6 +54,8 @@ struct Geometry {
   std::optional<Phases> phases;
   /// For a wavefront, whose tiles have the side `span`: its launches.
   std::uint64_t waves = 1;
+  /// Whether one of them takes longer than the launch itself.
+  bool hasLongIterations = false;
   Grid grid;
   bool coversIterations = false, hasNarrowCounters = false, hasNarrowOffsets = false;
 

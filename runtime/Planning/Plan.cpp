@@ -12,8 +12,15 @@ using tornado::bundle::Storage;
 namespace tornado::runtime {
 namespace {
 
-/// For all work-items' copies of arrays. Those that are merged afterwards cost time too.
-constexpr std::size_t privateBudget = std::size_t(1) << 30, mergedBudget = std::size_t(64) << 20;
+/// For all work-items' copies of arrays.
+std::uint64_t privateBudget(const DeviceInfo &device) { return device.maxBufferBytes / 4; }
+/// Those that are cleared and merged cost time too, which only a long loop does not notice.
+std::size_t mergedBudget(const Footprint &footprint, const DeviceInfo &device) {
+  constexpr double always = 64 << 20, cyclesPerByte = 16;
+  return std::size_t(
+      std::max(always, std::min(footprint.work / cyclesPerByte, double(privateBudget(device)))));
+}
+
 constexpr std::size_t fewestPartialSums = 256;
 
 /// Whether a second run would not find the data that the first did.
@@ -139,14 +146,14 @@ void Plan::choosePhases(Evaluator &evaluator) {
       footprint.slice || properties.local[0] || properties.threads ||
       std::ranges::any_of(arrays, &Array::hasPartialSums))
     return;
-  std::optional<Phases> phases = mapLoopTree(
-      footprint, evaluator, hazards,
-      {computeUnitsOf(target), groupLimit(kernel, target),
-       target.device.localMemoryBytes -
-           std::min<std::uint64_t>(target.device.localMemoryBytes,
-                                   groupLimit(kernel, target) *
-                                       (kernel.stateBytes + sizeof(std::int64_t) + 1)),
-       std::min(privateBudget, target.device.maxBufferBytes / 4), target.device.hardware});
+  std::optional<Phases> phases =
+      mapLoopTree(footprint, evaluator, hazards,
+                  {computeUnitsOf(target), groupLimit(kernel, target),
+                   target.device.localMemoryBytes -
+                       std::min<std::uint64_t>(target.device.localMemoryBytes,
+                                               groupLimit(kernel, target) *
+                                                   (kernel.stateBytes + sizeof(std::int64_t) + 1)),
+                   privateBudget(target.device), mostItems, target.device.hardware});
   if (!phases)
     return;
   Geometry phased;
@@ -211,11 +218,11 @@ void Plan::planCopies() {
     }
     array.sideSize = roundUp(array.high - (array.low & -8), 64);
     array.hasPartialSums = kernel.arrays[index].wantsPartialSums && contention.isAtomic &&
-                           array.sideSize * fewestPartialSums <= mergedBudget;
+                           array.sideSize * fewestPartialSums <= mergedBudget(footprint, target.device);
     if (hasCopies(index) && array.sideSize) {
       std::size_t budget = kernel.arrays[index].storage == Storage::Private
-                               ? std::min(privateBudget, target.device.maxBufferBytes / 4)
-                               : mergedBudget;
+                               ? privateBudget(target.device)
+                               : mergedBudget(footprint, target.device);
       mostItems = std::min(mostItems, std::max<std::size_t>(1, budget / copySize(index)));
     }
     Wide iterations = 1;
