@@ -39,12 +39,13 @@ target_link_libraries(tornado-runtime PRIVATE tornado-runtime-options)
 # The library is never unloaded, because the driver's threads and the exit handlers outlive dlclose.
 # It imports no operator new, because gold would wrap that in a C program and then miss libstdc++.
 # Binding a symbol at its first call would take kilobytes of a stack that may be small.
+# It can be run too, as a process that builds kernels.
 # Only sanitizers need to see its calls of the C++ library.
 if(NOT TORNADO_SANITIZERS)
   target_link_options(tornado-runtime PRIVATE -static-libstdc++)
 endif()
 target_link_options(tornado-runtime PRIVATE
-  LINKER:-z,nodelete LINKER:-z,now
+  LINKER:-z,nodelete LINKER:-z,now LINKER:--entry=runTornadoBuilder
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Support/Exports.map)
 set_target_properties(tornado-runtime PROPERTIES
   OUTPUT_NAME tornado VERSION 1.0.0 SOVERSION 1

@@ -36,8 +36,10 @@ public:
 
   /// False if no other thread could safely run it.
   bool start(Job job, std::size_t mostThreads = 1);
+  bool isAtWork() const { return shared && shared->threadsAtWork != 0; }
+  /// The same, but it joins the threads that have ended.
   bool isRunning() {
-    if (shared && shared->threadsAtWork == 0)
+    if (shared && !isAtWork())
       wait();
     return shared != nullptr;
   }

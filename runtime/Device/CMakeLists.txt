@@ -3,6 +3,9 @@ target_sources(${layer} PRIVATE
   BinaryCache.cpp
   BufferPool.cpp
   BuildLog.cpp
+  BuilderMain.cpp
+  BuilderProcess.cpp
+  Builders.cpp
   Calibration.cpp
   DeviceList.cpp
   DeviceSelection.cpp

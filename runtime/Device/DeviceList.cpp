@@ -16,8 +16,12 @@
 #include "Support/Stopwatch.h"
 #include "Support/Text.h"
 
+#include <algorithm>
 #include <bit>
 #include <ostream>
+
+#include <link.h>
+#include <sys/auxv.h>
 
 namespace tornado::runtime {
 namespace {
@@ -28,18 +32,6 @@ struct Inventory {
   /// False if the state of the process did not allow a look.
   bool searched = true;
 };
-
-/// The handles that clGetPlatformIDs or clGetDeviceIDs gives.
-template <class Handle, class Query, class... Keys>
-std::vector<Handle> listHandles(Query query, Keys... keys) {
-  cl_uint count = 0;
-  if (query(keys..., 0, nullptr, &count) != CL_SUCCESS || count == 0)
-    return {};
-  std::vector<Handle> handles(count);
-  if (query(keys..., count, handles.data(), nullptr) != CL_SUCCESS)
-    return {};
-  return handles;
-}
 
 /// Why Tornado cannot use the device, or null.
 const char *defectOf(cl_device_id device) {
@@ -65,6 +57,11 @@ const char *defectOf(cl_device_id device) {
   return nullptr;
 }
 
+bool isStaticProgram() {
+  std::span segments(reinterpret_cast<const ElfW(Phdr) *>(getauxval(AT_PHDR)), getauxval(AT_PHNUM));
+  return std::ranges::none_of(segments, [](const auto &each) { return each.p_type == PT_INTERP; });
+}
+
 Inventory search() {
   if (std::string objection = objectionOfAllocator(); !objection.empty())
     return {{}, objection, false};
@@ -81,6 +78,9 @@ Inventory search() {
   WorkerThreads workers;
   Inventory found;
   try {
+    // A driver would bring a second C library into the process, and crash when it starts a thread.
+    if (isStaticProgram())
+      throw DeviceError("a program linked with -static cannot load OpenCL");
     loadOpenCl();
     for (auto *platform : listHandles<cl_platform_id>(cl().clGetPlatformIDs))
       for (auto *device :

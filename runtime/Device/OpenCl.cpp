@@ -2,26 +2,14 @@
 
 #include "Device/Device.h"
 
-#include <algorithm>
-
 #include <dlfcn.h>
-#include <link.h>
-#include <sys/auxv.h>
 
 namespace tornado::runtime {
 namespace {
 
 constinit OpenCl entryPoints;
 
-bool isStaticProgram() {
-  std::span segments(reinterpret_cast<const ElfW(Phdr) *>(getauxval(AT_PHDR)), getauxval(AT_PHNUM));
-  return std::ranges::none_of(segments, [](const auto &each) { return each.p_type == PT_INTERP; });
-}
-
 void *openLibrary() {
-  // A driver would bring a second C library into the process, and crash when it starts a thread.
-  if (isStaticProgram())
-    throw DeviceError("a program linked with -static cannot load OpenCL");
   // Tools such as Oclgrind preload their own implementation.
   if (dlsym(RTLD_DEFAULT, "clGetPlatformIDs"))
     return RTLD_DEFAULT;
@@ -78,6 +66,16 @@ const OpenCl &cl() { return entryPoints; }
 void check(cl_int status, const char *action) {
   if (status != CL_SUCCESS)
     throw DeviceError(std::string(action) + " failed: " + describe(status));
+}
+
+std::string binaryOf(cl_program program) {
+  std::string binary(
+      queryValue<std::size_t>(cl().clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES), '\0');
+  char *data = binary.data();
+  if (binary.empty() || cl().clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof data,
+                                              static_cast<void *>(&data), nullptr) != CL_SUCCESS)
+    return {};
+  return binary;
 }
 
 bool isOutOfMemory(cl_int status) {

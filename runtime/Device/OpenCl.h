@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 #include <type_traits>
+#include <vector>
 
 // clang-format off
 #define TORNADO_OPENCL_FUNCTIONS(X) \
@@ -61,6 +62,21 @@ template <class T, class Query, class... Keys> T queryValue(Query query, Keys...
   T value{};
   return query(keys..., sizeof value, &value, nullptr) == CL_SUCCESS ? value : T{};
 }
+
+/// The handles that clGetPlatformIDs or clGetDeviceIDs gives.
+template <class Handle, class Query, class... Keys>
+std::vector<Handle> listHandles(Query query, Keys... keys) {
+  cl_uint count = 0;
+  if (query(keys..., 0, nullptr, &count) != CL_SUCCESS || count == 0)
+    return {};
+  std::vector<Handle> handles(count);
+  if (query(keys..., count, handles.data(), nullptr) != CL_SUCCESS)
+    return {};
+  return handles;
+}
+
+/// Of a program that has been built for one device. Empty if the driver gives none.
+std::string binaryOf(cl_program program);
 
 struct OpenClReleaser {
   void operator()(cl_program program) const { cl().clReleaseProgram(program); }

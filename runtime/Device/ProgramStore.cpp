@@ -17,16 +17,6 @@ std::string firstLines(const std::string &text, unsigned count) {
   return trimmed(text.substr(0, end));
 }
 
-std::string binaryOf(cl_program program) {
-  std::string binary(
-      queryValue<std::size_t>(cl().clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES), '\0');
-  char *data = binary.data();
-  if (binary.empty() || cl().clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof data,
-                                              static_cast<void *>(&data), nullptr) != CL_SUCCESS)
-    return {};
-  return binary;
-}
-
 } // namespace
 
 OpenClKernel &ProgramStore::kernel(const std::string &source, std::uint64_t sourceHash,
@@ -110,7 +100,14 @@ Owned<cl_program> ProgramStore::loadOrBuild(const std::string &source, const std
   if (Owned<cl_program> program = wasCached ? nullptr : load())
     return program;
 
-  Owned<cl_program> program = buildSource(source, options);
+  Owned<cl_program> program;
+  if (std::string binary =
+          builders.build(source, options, [&] { program = buildSource(source, options); });
+      !binary.empty())
+    program = buildBinary(binary, options);
+  // This also gives the reason for a failure.
+  if (!program)
+    program = buildSource(source, options);
   if (std::optional<std::string> repaired =
           info.driver.takesPtx ? repairPtx(binaryOf(program.get())) : std::nullopt) {
     program = buildBinary(*repaired, options);

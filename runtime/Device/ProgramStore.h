@@ -2,7 +2,7 @@
 #define TORNADO_RUNTIME_DEVICE_PROGRAMSTORE_H
 
 #include "Device/BinaryCache.h"
-#include "Device/Device.h"
+#include "Device/Builders.h"
 #include "Device/OpenCl.h"
 
 #include <atomic>
@@ -33,7 +33,7 @@ struct OpenClKernel final : Kernel {
 class ProgramStore {
 public:
   ProgramStore(cl_context context, cl_device_id device, const DeviceInfo &info, BinaryCache cache)
-      : context(context), device(device), info(info), cache(std::move(cache)) {}
+      : context(context), device(device), info(info), cache(std::move(cache)), builders(info) {}
 
   OpenClKernel &kernel(const std::string &source, std::uint64_t sourceHash,
                        const std::string &options, const char *name, Account account);
@@ -66,6 +66,7 @@ private:
   cl_device_id device;
   const DeviceInfo &info;
   BinaryCache cache;
+  Builders builders;
   std::mutex mutex;
   std::map<std::uint64_t, std::map<std::string, Program>> programs;
 };

@@ -1,0 +1,69 @@
+#include "Device/BuilderProcess.h"
+
+#include "Device/ProcessState.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/auxv.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace tornado::runtime {
+namespace {
+
+char *fileAt(std::uintptr_t address) {
+  Dl_info object{};
+  bool isKnown = !isInExecutable(address) && dladdr(reinterpret_cast<void *>(address), &object);
+  return isKnown ? const_cast<char *>(object.dli_fname) : nullptr;
+}
+
+/// Has the dynamic loader run this library, with the socket as its input. 0 on failure.
+pid_t runLibrary(int socket) {
+  std::array<char *, 3> words{fileAt(getauxval(AT_BASE)),
+                              fileAt(reinterpret_cast<std::uintptr_t>(&runLibrary)), nullptr};
+  if (!words[0] || !words[1] || getauxval(AT_SECURE))
+    return 0;
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, socket, STDIN_FILENO);
+  for (int stream : {STDOUT_FILENO, STDERR_FILENO})
+    posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_WRONLY, 0);
+  pid_t process = 0;
+  int error = posix_spawn(&process, words[0], &actions, nullptr, words.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  return error ? 0 : process;
+}
+
+} // namespace
+
+std::unique_ptr<BuilderProcess> BuilderProcess::start(const DeviceInfo &device) {
+  std::unique_ptr<BuilderProcess> builder(new BuilderProcess);
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    return nullptr;
+  builder->channel.socket = ends[0];
+  // In the place of a standard stream that is closed, it would get the program's output.
+  builder->process = ends[0] > STDERR_FILENO ? runLibrary(ends[1]) : 0;
+  close(ends[1]);
+  const Channel &channel = builder->channel;
+  bool isReady = builder->process && channel.send(device.platform) && channel.send(device.name) &&
+                 channel.receive();
+  return isReady ? std::move(builder) : nullptr;
+}
+
+BuilderProcess::~BuilderProcess() {
+  dismiss();
+  close(channel.socket);
+  while (process && waitpid(process, nullptr, 0) < 0 && errno == EINTR) {
+  }
+}
+
+void BuilderProcess::dismiss() const { shutdown(channel.socket, SHUT_RDWR); }
+
+std::optional<std::string> BuilderProcess::build(const std::string &source,
+                                                 const std::string &options) const {
+  return channel.send(options) && channel.send(source) ? channel.receive() : std::nullopt;
+}
+
+} // namespace tornado::runtime
