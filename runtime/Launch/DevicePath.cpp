@@ -26,6 +26,22 @@ KeptExecution &makeExecution(Run &run) {
       Execution::Options{device, run.queueOn(device), run.residency, run.cause});
 }
 
+/// Null if placement thinks better of it. A loop's first plans are kept, so they count as its
+/// set-up.
+KeptExecution *makePlacedExecution(Run &run) {
+  KeptExecution *made = nullptr;
+  if (run.site.plansMade++ < mostKeptExecutions) {
+    SetUpWait setUp;
+    run.placement->apart([&] { made = &makeExecution(run); });
+  } else {
+    made = &makeExecution(run);
+  }
+  if (run.placement->acceptsPlan(made->execution.plan.geometry.items()))
+    return made;
+  run.site.executions.dropLatest();
+  return nullptr;
+}
+
 /// Returns the seconds that its copies took, if placement times them.
 double execute(Run &run, KeptExecution &kept, bool isNew) {
   double secondsToSend = 0;
@@ -70,13 +86,17 @@ bool runOnDevice(Run &run) {
   refuseRivalThreads(run.loop);
   KeptExecution *kept = run.site.executions.find(run.finder.run(), run.residency, run.workspace);
   bool isNew = !kept;
+  bool isWanted = !run.placement || run.placement->isFavoured();
   try {
-    if (isNew && runInSlices(run))
+    if (isNew && isWanted && runInSlices(run))
       return true;
-    kept = isNew ? &makeExecution(run) : kept;
+    if (isNew)
+      kept = run.placement ? makePlacedExecution(run) : &makeExecution(run);
   } catch (const BuildGate::Postponed &) {
     return false;
   }
+  if (!kept || !isWanted)
+    return false;
   if (run.placement) {
     executeAndMeasure(run, *kept, isNew);
   } else {

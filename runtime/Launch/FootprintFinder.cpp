@@ -1,5 +1,7 @@
 #include "Launch/FootprintFinder.h"
 
+#include "Execution/KeptExecution.h"
+
 #include <utility>
 
 namespace tornado::runtime {
@@ -52,12 +54,11 @@ FootprintSummary *FootprintFinder::keptSummary() {
 }
 
 FootprintSummary &FootprintFinder::summary() {
-  constexpr std::size_t mostKept = 8;
   if (FootprintSummary *known = keptSummary())
     return *known;
   const Footprint &touched = footprint();
   kept.emplace_front(key(), touched, evaluator()).isLasting &= !mayRace;
-  if (kept.size() > mostKept)
+  if (kept.size() > mostKeptExecutions)
     kept.pop_back();
   return kept.front();
 }

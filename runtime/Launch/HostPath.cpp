@@ -63,12 +63,14 @@ bool stayOnHost(Run &run, const Stay &stay) {
 bool stayAsPlaced(Run &run) {
   Placement &placement = *run.placement;
   run.site.staysQuietly = Placement::lacksDevice() && !areHostRunsObserved();
+  bool isDeviceInUse = !run.residency.empty();
   giveWay(run, placement.whyHost());
   BackgroundJobs *background = !run.request.guardedCaller && run.workspace.hasNoticeableJob()
                                    ? &run.workspace.background
                                    : nullptr;
   bool holdsParts = !run.loop.parts.empty() && placement.isFavoured();
-  if (std::optional<HostRun> timed = placement.timeHost(); timed || background || holdsParts) {
+  if (std::optional<HostRun> timed = placement.timeHost(isDeviceInUse);
+      timed || background || holdsParts) {
     HostRuns::Awaited &awaited = run.thread.hostRuns.await(run.request.loop);
     awaited.timed = timed;
     awaited.background = background;

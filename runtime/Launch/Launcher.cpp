@@ -71,7 +71,8 @@ bool Launcher::launch(Workspace &workspace, const LaunchRequest &request) {
   if (site.isAutomatic || site.isOnHost || site.lacksDevice())
     quiet.count();
   passes.revoke(keyOf(request));
-  if (!workspace.isBusy() && !request.dryRun && needsNoDecision(site, request))
+  if (!workspace.isBusy() && !workspace.background.isRunning() && !request.dryRun &&
+      needsNoDecision(site, request))
     return false;
   bool isDone = shielded([&] {
     Run run(*this, workspace, site, request);

@@ -21,13 +21,23 @@ void retreat(Run &run) {
     run.residency.flush(run.cause.because(run.placement->whyHost()));
 }
 
+/// A loop's first summaries are kept, so they count as its set-up.
+FootprintSummary &summaryOf(Run &run) {
+  if (FootprintSummary *kept = run.finder.keptSummary())
+    return *kept;
+  std::optional<SetUpWait> setUp;
+  if (run.site.summariesMade++ < mostKeptExecutions)
+    setUp.emplace();
+  return run.finder.summary();
+}
+
 /// While all is on the host, a loop whose arguments keep changing makes do with an earlier summary
 /// for most of its runs.
 DataNeeds needsOfData(Run &run) {
   if (run.residency.empty() && !run.site.summaries.empty() && !run.finder.keptSummary() &&
       !run.placement->canAffordSummary())
     return run.site.summaries.front().needsIn(run.residency);
-  return run.finder.summary().needsIn(run.residency);
+  return summaryOf(run).needsIn(run.residency);
 }
 
 } // namespace
@@ -43,7 +53,8 @@ bool placeOnDevice(Run &run) {
                          run.isInTask() ? nullptr : &run.workspace.background,
                          request.guardedCaller && run.trips < run.site.tripsInBatches},
       run.uniforms, request.arguments);
-  if (placement.isTiny() && residency.empty()) {
+  bool mayBuildAhead = !request.outlook && placement.mayBuildAhead();
+  if (placement.isTiny() && residency.empty() && !mayBuildAhead) {
     noteTinyRun(run, loadsOfCount);
     return false;
   }
@@ -53,20 +64,20 @@ bool placeOnDevice(Run &run) {
     retreat(run);
     return false;
   }
-  if (placement.isTiny() && !run.finder.summary().meets(residency))
+  if (placement.isTiny() && !mayBuildAhead && !summaryOf(run).meets(residency))
     return false;
   // Otherwise one saving would count twice, and pay for kernels that will not be used.
   if (residency.empty() && run.thread.hostRuns.holdsBack(request.loop))
     return false;
   if (placement.isPromising()) {
     run.thread.quiet.end();
-  } else if (residency.empty()) {
+  } else if (residency.empty() && !mayBuildAhead) {
     run.overhead.leaveOutOfBudget();
     return false;
   }
   if (!placement.prefersDevice(placement.movesData() ? needsOfData(run) : DataNeeds{}))
     return false;
-  if (request.outlook)
+  if (request.outlook && placement.isFavoured())
     request.outlook->secondsMissed = placement.decline("its team had stopped meeting at loops");
   return !request.outlook;
 }

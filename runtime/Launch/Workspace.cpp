@@ -5,7 +5,11 @@
 namespace tornado::runtime {
 
 Workspace::Workspace() {
-  residency.onCopy = [this](ByteRange range, std::size_t bytes) { ledger.charge(range, bytes); };
+  residency.onCopy = [this](ByteRange range, std::size_t bytes) {
+    // Until all loops have their kernels, a copy says nothing about the array.
+    if (!background.isAtWork())
+      ledger.charge(range, bytes);
+  };
 }
 
 static Account accountOf(const bundle::Loop &loop, const Scope &scope) {

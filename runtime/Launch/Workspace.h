@@ -49,6 +49,8 @@ struct Site {
   unsigned failures = 0, runsToSkip = 0;
   SitePlacement placement;
   std::list<FootprintSummary> summaries;
+  /// How many of each it has made.
+  std::uint64_t summariesMade = 0, plansMade = 0;
   /// Made at first need.
   std::unique_ptr<Executor> replacing, slicing;
   /// The fewest iterations with which its data did not fit the device.

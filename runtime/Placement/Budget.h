@@ -2,6 +2,8 @@
 #ifndef TORNADO_RUNTIME_PLACEMENT_BUDGET_H
 #define TORNADO_RUNTIME_PLACEMENT_BUDGET_H
 
+#include <algorithm>
+
 namespace tornado::runtime {
 
 class Budget {
@@ -9,32 +11,49 @@ public:
   /// In seconds, since the process began.
   struct Books {
     double elapsed = 0;
-    /// The program's time in launches and guards, and what the host would have taken for the loops
-    /// that the device ran.
+    /// What Tornado has cost the program apart from set-up, and what the host would have taken for
+    /// the loops that the device ran.
     double spent = 0, spared = 0;
     /// What it took to send the data that the device still has. That may yet pay.
     double invested = 0;
+    /// What the device saved when the same command line last ran.
+    double foreseen = 0;
   };
+
+  static bool isOverdrawn(const Books &books) {
+    return books.spent - books.spared - books.invested > allowanceOf(books);
+  }
 
   /// Whether all loops have to stay on the host. Once that holds, it does so until the program has
   /// run long enough to afford as much again.
   bool isExhausted(const Books &books) {
-    constexpr double share = 0.05, leastAllowance = 0.1;
-    double allowance = leastAllowance + share * books.elapsed, loss = books.spent - books.spared;
-    wasExhausted = wasExhausted ? loss > allowance / 2 : loss - books.invested > allowance;
+    double loss = books.spent - books.spared;
+    mostInvested = std::max(mostInvested, books.invested);
+    wasExhausted = wasExhausted ? loss > allowanceOf(books) / 2 : isOverdrawn(books);
+    hasFailed = (hasFailed || wasExhausted) && loss > mostInvested;
     return wasExhausted;
   }
 
-  /// Whether another loop may get a kernel, after the program has `waited` so long for a driver
-  /// that was meant to work in the background. The share is larger, since later runs get those
-  /// kernels too.
+  /// Whether it has been exhausted by more than first copies, and the device has not made that up.
+  bool showsFailure() const { return hasFailed; }
+
+  /// Whether another loop may get a kernel, after the program has `waited` so long for first plans,
+  /// and for a driver that was meant to work in the background. The share is larger, since those
+  /// costs do not come again.
   static bool allowsSetUp(const Books &books, double waited) {
     constexpr double share = 0.25, leastAllowance = 0.3;
-    return waited + books.spent - books.spared <= leastAllowance + share * books.elapsed;
+    return waited + books.spent - books.spared <=
+           leastAllowance + share * (books.elapsed + books.foreseen);
   }
 
 private:
-  bool wasExhausted = false;
+  static double allowanceOf(const Books &books) {
+    constexpr double share = 0.05, leastAllowance = 0.1;
+    return leastAllowance + share * (books.elapsed + books.foreseen);
+  }
+
+  bool wasExhausted = false, hasFailed = false;
+  double mostInvested = 0;
 };
 
 } // namespace tornado::runtime

@@ -1,6 +1,7 @@
 target_sources(${layer} PRIVATE
   Experience.cpp
   History.cpp
+  Learner.cpp
   Ledger.cpp
   Placement.cpp
   Shortcut.cpp

@@ -40,6 +40,8 @@ struct Experience {
 
   /// Whether its kernel has been built, at this size or another, and so should be in the cache.
   bool wasBuilt = false;
+  /// Whether the device cost that process more than it saved, whatever the estimates said.
+  bool hasFailed = false;
 
   void forgetDevice() {
     device = {};

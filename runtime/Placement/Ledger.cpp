@@ -11,6 +11,8 @@ constexpr double secondsPerCommand = 12e-6;
 constexpr std::size_t mostEntries = 4096;
 /// In stakes. The debt covers two stays, since a trial may begin at the end of a chain of loops.
 constexpr double mostSavings = 3, mostDebt = 2.5;
+/// A sponsored array may lose all of that debt, and must not take all of the gain with it.
+constexpr double priceOfTrust = 2 * mostDebt;
 /// What an array must then promise, in stakes, so that failed trials cost a few percent.
 constexpr std::array<double, 5> promiseAfterSetbacks{1, 32, 128, 512, 2048};
 
@@ -26,12 +28,13 @@ double Ledger::Entry::limit() const {
                                   setbacks, promiseAfterSetbacks.size() - 1)]);
 }
 
-void Ledger::Entry::add(double seconds) {
+double Ledger::Entry::add(double seconds) {
   balance += seconds;
   if (balance >= limit() && !isTrusted) {
     balance -= limit();
     isTrusted = true;
   }
+  double left = std::max(0.0, balance - limit());
   if (balance >= limit()) {
     balance = limit();
     setbacks = 0;
@@ -40,6 +43,7 @@ void Ledger::Entry::add(double seconds) {
     balance = 0;
     isTrusted = false;
   }
+  return left;
 }
 
 double Ledger::copying(std::size_t bytes) const {
@@ -76,6 +80,22 @@ void Ledger::open(std::span<const DataUse> uses, unsigned setbacks) {
   }
 }
 
+bool Ledger::sponsor(std::span<const DataUse> uses) {
+  auto isTrusted = [&](const DataUse &use) {
+    const Entry *entry = find(use.extent);
+    return entry && entry->isTrusted;
+  };
+  if (std::ranges::none_of(uses, isTrusted))
+    return false;
+  for (const DataUse &use : uses)
+    if (Entry *entry = find(use.extent);
+        entry && !entry->isTrusted && !entry->setbacks && surplus >= priceOfTrust * entry->stake) {
+      surplus -= priceOfTrust * entry->stake;
+      entry->isTrusted = true;
+    }
+  return true;
+}
+
 Quote Ledger::quote(DataNeeds needs, bool canStay) const {
   Quote quote{.onHost = copying(needs.bytesAtRisk)};
   for (const DataUse &use : needs.uses) {
@@ -106,7 +126,9 @@ void Ledger::share(std::span<const DataUse> uses, double seconds, bool includesT
       stakes += entry->stake;
   for (const DataUse &use : uses)
     if (Entry *entry = stakes > 0 ? takerOf(use) : nullptr)
-      entry->add(seconds * entry->stake / stakes);
+      surplus += entry->add(seconds * entry->stake / stakes);
+  if (stakes == 0)
+    surplus += std::max(0.0, seconds);
 }
 
 void Ledger::credit(std::span<const DataUse> uses, double seconds) { share(uses, seconds, true); }

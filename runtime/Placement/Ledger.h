@@ -4,6 +4,9 @@
 // charged to the array, and the time that its loops save is credited to it. While an array is
 // trusted, loops go to the device as if its copies were free. It gains that trust once its loops
 // would have saved as much as moving it costs, and loses it when it falls too far into debt.
+//
+// A time loop has to move as a whole. So what trusted arrays earn beyond their needs is a surplus,
+// which buys trust for the arrays that loops use together with them.
 #ifndef TORNADO_RUNTIME_PLACEMENT_LEDGER_H
 #define TORNADO_RUNTIME_PLACEMENT_LEDGER_H
 
@@ -39,6 +42,9 @@ class Ledger {
 public:
   /// `setbacks` is what earlier processes found, for arrays that are new to this one.
   void open(std::span<const DataUse> uses, unsigned setbacks);
+  /// If one of the arrays is trusted, has the surplus pay for the others that have not yet failed.
+  /// Returns whether one is.
+  bool sponsor(std::span<const DataUse> uses);
   Quote quote(DataNeeds needs, bool canStay) const;
 
   /// The device saved this much, which may be less than nothing.
@@ -63,7 +69,8 @@ private:
     unsigned setbacks = 0;
 
     double limit() const;
-    void add(double seconds);
+    /// Returns what it had no room for.
+    double add(double seconds);
   };
 
   double copying(std::size_t bytes) const;
@@ -73,6 +80,7 @@ private:
 
   /// By the ends of their extents, which do not overlap.
   std::map<std::uintptr_t, Entry> entries;
+  double surplus = 0;
 };
 
 } // namespace tornado::runtime

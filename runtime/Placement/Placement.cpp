@@ -1,17 +1,13 @@
 #include "Placement/Placement.h"
 
 #include "Device/DeviceList.h"
-#include "Placement/Budget.h"
-#include "Support/ForkSafeMutex.h"
-#include "Support/Lazy.h"
+#include "Placement/Learner.h"
 #include "Support/Overhead.h"
 #include "Support/Settings.h"
-#include "Support/Shield.h"
 #include "tornado/Bundle/Format.h"
 
 #include <bit>
-
-#include <unistd.h>
+#include <utility>
 
 /// Null unless the program uses OpenMP.
 extern "C" __attribute__((weak, visibility("default"))) int omp_get_max_threads();
@@ -28,68 +24,14 @@ constexpr unsigned mostFailures = 12;
 enum class DeviceState : std::uint8_t { Unstarted, Starting, Started, Absent };
 
 constinit std::atomic<DeviceState> deviceState = DeviceState::Unstarted;
-constinit ForkSafeMutex strategyMutex;
-/// The process that has made the `Learner`. Its forked children store nothing.
-constinit std::atomic<pid_t> learningProcess = 0;
 
 bool isMeasuring() { return settings().measuresPlacement; }
 
 /// For a set-up that one run was expected to pay for.
 struct ForChosenSetUp : ForSetUp {};
 
-Budget::Books booksBy(double secondsSpared) {
-  return {secondsNow(), Overhead::secondsSpent(), secondsSpared};
-}
-
-struct Learner {
-  Learner()
-      : store(isMeasuring() ? settings().cacheDir : "", Circumstances::ofThisProcess()),
-        strategy(store.load(), store.circumstances.command, store.circumstances.cores) {
-    learningProcess = getpid();
-  }
-
-  HistoryStore store;
-  Strategy strategy;
-  Budget budget;
-};
-
-Learner &learner() {
-  static constinit Lazy<Learner> instance;
-  return instance.get([] { return Learner(); });
-}
-
-/// Holds the lock.
-class SharedStrategy {
-public:
-  Strategy *operator->() const { return &strategy; }
-
-private:
-  Strategy &strategy = learner().strategy;
-  std::lock_guard<ForkSafeMutex> lock{strategyMutex};
-};
-
-void storeHistory(bool isOver) {
-  if (learningProcess != getpid() || !isMeasuring() || !SharedStrategy()->hasLearned())
-    return;
-  const HistoryStore &store = learner().store;
-  History stored = store.load();
-  History summary = SharedStrategy()->summary(stored, isOver);
-  store.save(std::move(summary));
-}
-
-/// After the program's own exit handlers, which may have marked loops.
-__attribute__((destructor(101))) void storeHistoryAtExit() {
-  if (learningProcess == getpid())
-    shielded([] { storeHistory(true); });
-}
-
-/// Long runs get killed, so what they have learned is stored as they go.
-void storeHistoryIfDue(double now) {
-  constexpr double firstPause = 0.5, longestPause = 60;
-  static constinit std::atomic<double> due = firstPause;
-  if (double seen = due;
-      now >= seen && due.compare_exchange_strong(seen, now + std::min(now, longestPause)))
-    storeHistory(false);
+Budget::Books booksOf(const SharedStrategy &strategy) {
+  return strategy->booksAt(secondsNow(), Overhead::secondsSpent());
 }
 
 std::function<void()> timedSetUp(SetUp step, const std::function<bool()> &job) {
@@ -136,7 +78,7 @@ LoopPlacement::LoopPlacement(const LoopModel &model) : sizer(model), traits(trai
 
 void HostRun::finish() const {
   double now = secondsNow();
-  SharedStrategy()->hostRan(*measured, cycles, now - start);
+  SharedStrategy()->hostRan(*measured, cycles, now - start, disturbance);
   storeHistoryIfDue(now);
 }
 
@@ -173,14 +115,29 @@ bool Placement::isOverBudget(const std::function<std::size_t()> &bytesOnDevice) 
   if (!isMeasuring())
     return false;
   SharedStrategy strategy;
-  Budget::Books books = booksBy(strategy->secondsSpared());
+  Budget::Books books = booksOf(strategy);
   // Adding up the device's data takes time, and seldom matters.
-  if (Budget(learner().budget).isExhausted(books))
+  if (Budget::isOverdrawn(books))
     books.invested = double(bytesOnDevice()) * strategy->device().secondsPerByte;
-  if (!learner().budget.isExhausted(books))
+  if (!strategy->budget.isExhausted(books))
     return false;
   reason = "offloading has cost more time than it saved";
   return true;
+}
+
+bool Placement::recurs() const { return run->runs > 1 || run->foreseenRuns > 1; }
+
+bool Placement::areKernelsBeingBuilt() const {
+  return deviceState == DeviceState::Started && context.background &&
+         context.background->isRunning();
+}
+
+bool Placement::mayBuildAhead() {
+  if (!areKernelsBeingBuilt() || SharedStrategy()->builders() == 1)
+    return false;
+  if (!run)
+    findCase();
+  return run->next != SetUp::None && !run->wasRefused && !context.background->has(run);
 }
 
 bool Placement::isPromising() {
@@ -204,6 +161,36 @@ bool Placement::canAffordSummary() {
   return since == 0;
 }
 
+void Placement::weighCopies(DataNeeds needs) {
+  uses = needs.uses;
+  holdsData = holdsOnlyCopy = needs.bytesAtRisk != 0;
+  for (const DataUse &use : uses) {
+    bytesToSend += use.read - std::min(use.read, use.valid);
+    holdsData |= use.valid != 0;
+    holdsOnlyCopy |= use.dirty != 0;
+  }
+  SharedStrategy strategy;
+  Ledger &ledger = context.ledger;
+  if (context.canStay) {
+    ledger.open(uses, run->known.setbacks);
+    run->known.setbacks = ledger.setbacksOf(uses);
+    if (run->runs == 1 && !run->known.setbacks)
+      ledger.promise(uses, gain * double(run->foreseenRuns));
+    isInTimeLoop = (holdsOnlyCopy || recurs()) && ledger.sponsor(uses) && recurs();
+  }
+  Quote quote = ledger.quote(needs, context.canStay);
+  advantage = gain - quote.due + quote.onHost;
+  paysForCopies = gain > quote.onDevice;
+  lacksSamples = run->known.device.samples < 2;
+  if (!isFavoured()) {
+    ledger.promise(uses, context.canStay ? gain : 0);
+    return;
+  }
+  // Until the device has the data, the same first copy is quoted again and again.
+  strategy->favour(*run, size.cycles,
+                   context.site.deviceRuns || !run->favoured.runs ? quote.onDevice : quote.due);
+}
+
 bool Placement::prefersDevice(DataNeeds needs) {
   if (lacksDevice() || context.site.pause) {
     reason = context.site.pause ? "the device could not take it before"
@@ -211,36 +198,13 @@ bool Placement::prefersDevice(DataNeeds needs) {
     context.site.pause -= context.site.pause != 0;
     return false;
   }
-  uses = needs.uses;
-  holdsData = needs.bytesAtRisk != 0;
-  for (const DataUse &use : uses) {
-    bytesToSend += use.read - std::min(use.read, use.valid);
-    holdsData |= use.valid != 0;
-  }
-  {
-    SharedStrategy strategy;
-    Ledger &ledger = context.ledger;
-    if (context.canStay) {
-      ledger.open(uses, run->known.setbacks);
-      run->known.setbacks = ledger.setbacksOf(uses);
-      if (run->runs == 1 && !run->known.setbacks)
-        ledger.promise(uses, gain * double(run->foreseenRuns));
-    }
-    Quote quote = ledger.quote(needs, context.canStay);
-    advantage = gain - quote.due + quote.onHost;
-    paysForCopies = gain > quote.onDevice;
-    if (advantage <= 0) {
-      ledger.promise(uses, context.canStay ? gain : 0);
-      return false;
-    }
-    // Until the device has the data, the same first copy is quoted again and again.
-    strategy->favour(*run, size.cycles,
-                     context.site.deviceRuns || !run->favoured.runs ? quote.onDevice : quote.due);
-    std::uint64_t earlier = context.site.deviceRuns;
-    isTimed = isMeasuring() &&
-              (!hasOwnMemory || run->known.device.samples < 2 || std::has_single_bit(earlier) ||
-               earlier % SitePlacement::runsPerSample == 0);
-  }
+  weighCopies(needs);
+  // It will have to follow its data, once the loops around it have their kernels.
+  if (!isFavoured())
+    return isInTimeLoop && mayBuildAhead() && canAffordKernel();
+  std::uint64_t earlier = context.site.deviceRuns;
+  isTimed = isMeasuring() && (!hasOwnMemory || lacksSamples || std::has_single_bit(earlier) ||
+                              earlier % SitePlacement::runsPerSample == 0);
   if (!isReady())
     return false;
   start = isTimed ? secondsNow() : 0;
@@ -251,9 +215,15 @@ Urgency Placement::urgencyOf(SetUp step) const {
   if (context.loop.isBuiltAhead)
     return Urgency::Now;
   Urgency urgency = SharedStrategy()->urgencyOf(step, *run, advantage);
-  // The loops around this one are on the device, and their data would move to and fro.
-  if (holdsData)
+  bool hasBuilders = SharedStrategy()->builders() > 1;
+  // The loops around this one are on the device, or soon will be, and their data would move to and
+  // fro.
+  bool followsOthers = holdsData || (isInTimeLoop && step != SetUp::Start && hasBuilders);
+  if (followsOthers && (recurs() || step == SetUp::Load))
     urgency = std::max(urgency, Urgency::Background);
+  // A job in the background would cost the host as much.
+  if (urgency == Urgency::Background && step == SetUp::Load && hasBuilders)
+    return Urgency::Now;
   return urgency == Urgency::Background && !(context.background && isMeasuring()) ? Urgency::Now
                                                                                   : urgency;
 }
@@ -264,9 +234,13 @@ bool Placement::canAffordKernel() const {
   if (context.site.deviceRuns || context.loop.isBuiltAhead || !isMeasuring())
     return true;
   SharedStrategy strategy;
-  return advantage > strategy->device().build ||
-         Budget::allowsSetUp(booksBy(strategy->secondsSpared()),
-                             SetUpWait::total - Wait<ForChosenSetUp>::total);
+  return advantage > strategy->device().build || (holdsOnlyCopy && !strategy->device().isCpu) ||
+         Budget::allowsSetUp(booksOf(strategy), SetUpWait::total - Wait<ForChosenSetUp>::total);
+}
+
+/// While the kernels of the loops around it are built, its data would only move to and fro.
+bool Placement::awaitsOthers() const {
+  return !holdsOnlyCopy && !paysForCopies && areKernelsBeingBuilt();
 }
 
 /// Spares a run that would only be postponed the making of a plan.
@@ -286,10 +260,7 @@ bool Placement::isReady() {
   Urgency urgency = !canAffordKernel()    ? Urgency::NotYet
                     : next == SetUp::None ? Urgency::Now
                                           : urgencyOf(next);
-  // While the kernels of the loops around it are built, its data would only move to and fro.
-  bool awaitsOthers = next == SetUp::None && !holdsData && !paysForCopies && context.background &&
-                      context.background->isRunning();
-  if (urgency == Urgency::Now ? !awaitsOthers
+  if (urgency == Urgency::Now ? next != SetUp::None || !awaitsOthers()
                               : urgency == Urgency::Background && !context.background->has(run))
     return true;
   reason = urgency == Urgency::NotYet ? notWorthIt : notReady;
@@ -332,13 +303,25 @@ bool Placement::admits(const BuildGate::Build &build) {
   run->next = step;
   if (perform(step, urgencyOf(step), [job = build.run, waiting = run] {
         bool isDone = job();
-        std::lock_guard lock(strategyMutex);
-        Strategy::kernelBuilt(*waiting);
+        SharedStrategy()->kernelBuilt(*waiting);
         return isDone;
       }))
     return true;
   context.ledger.forgive(uses);
   return false;
+}
+
+bool Placement::acceptsPlan(std::size_t workItems) {
+  SharedStrategy()->kernelBuilt(*run);
+  if (!isFavoured() || awaitsOthers()) {
+    reason = isFavoured() ? notReady : reason;
+    return false;
+  }
+  SharedStrategy strategy;
+  strategy->planHas(*run, double(workItems));
+  double before = std::exchange(gain, strategy->gain(*run, size.cycles));
+  advantage += gain - before;
+  return isFavoured();
 }
 
 void Placement::deviceRan(bool isNewPlan, double secondsToSend) {
@@ -368,11 +351,16 @@ void Placement::fellBack(bool isLoopsFault) {
     SharedStrategy()->deviceRefused(*run);
 }
 
-std::optional<HostRun> Placement::timeHost() {
+std::optional<HostRun> Placement::timeHost(bool isDeviceInUse) {
   bool isDue = !isTiny() || context.site.tinyRuns++ % SitePlacement::tinyRunsPerSample == 0;
   if (!isDue || !run || !isMeasuring())
     return std::nullopt;
-  return HostRun{run, size.cycles, secondsNow()};
+  bool isBeingSetUp = deviceState == DeviceState::Starting ||
+                      (context.background && context.background->isRunning());
+  return HostRun{run, size.cycles, secondsNow(),
+                 isBeingSetUp    ? Disturbance::BySetUp
+                 : isDeviceInUse ? Disturbance::ByDevice
+                                 : Disturbance::None};
 }
 
 } // namespace tornado::runtime

@@ -55,6 +55,7 @@ struct SitePlacement {
 struct HostRun {
   Case *measured = nullptr;
   double cycles = 0, start = 0;
+  Disturbance disturbance = Disturbance::None;
 
   void finish() const;
 };
@@ -84,12 +85,15 @@ public:
   bool isTiny() const { return !run || run->isTiny.load(std::memory_order_relaxed); }
   /// Whether Tornado has cost the program so much that the host has to run all loops for now.
   bool isOverBudget(const std::function<std::size_t()> &bytesOnDevice);
+  /// Whether the loop lacks a kernel, while those of others are being built.
+  bool mayBuildAhead();
   /// Whether the device would be faster if it had the data.
   bool isPromising();
   /// Whether `prefersDevice` has to be told of the arrays.
   bool movesData() const { return hasOwnMemory; }
   bool canAffordSummary();
-  /// False also while the device is not ready. The uses must outlive this object.
+  /// False also while the device is not ready, and true also for a run that is only to ask for its
+  /// kernel. The uses must outlive this object.
   bool prefersDevice(DataNeeds needs);
   /// Whether the device is the better place, ready or not.
   bool isFavoured() const { return advantage > 0; }
@@ -105,12 +109,14 @@ public:
   bool timesDevice() const { return isTimed; }
   /// Leaves the time of a step out of the run's.
   template <class Step> double apart(Step step) {
-    double begin = isTimed ? secondsNow() : 0;
+    double begin = isTimed ? secondsNow() : 0, before = start;
     step();
     double seconds = isTimed ? secondsNow() - begin : 0;
-    start += seconds;
+    start = before + seconds;
     return seconds;
   }
+  /// For a new plan, which knows better than the estimates.
+  bool acceptsPlan(std::size_t workItems);
   /// From now on only optional builds can be postponed.
   void commit() { isCommitted = true; }
   void deviceRan(bool isNewPlan, double secondsToSend);
@@ -118,11 +124,15 @@ public:
   void fellBack(bool isLoopsFault);
 
   /// Comes last before the host runs the loop. Nothing if that run is not to be timed.
-  std::optional<HostRun> timeHost();
+  std::optional<HostRun> timeHost(bool isDeviceInUse);
   const char *whyHost() const { return reason; }
 
 private:
   void findCase();
+  void weighCopies(DataNeeds needs);
+  bool recurs() const;
+  bool areKernelsBeingBuilt() const;
+  bool awaitsOthers() const;
   bool canAffordKernel() const;
   bool isReady();
   bool perform(SetUp step, Urgency urgency, const std::function<bool()> &job);
@@ -138,7 +148,11 @@ private:
   double gain = 0, advantage = 0;
   double start = 0;
   std::size_t bytesToSend = 0;
-  bool hasOwnMemory = false, holdsData = false, paysForCopies = false, isTimed = false,
+  /// Whether the device has some of its data, and whether the host lacks that.
+  bool holdsData = false, holdsOnlyCopy = false;
+  /// Whether it recurs, and shares an array with loops that gain.
+  bool isInTimeLoop = false;
+  bool hasOwnMemory = false, paysForCopies = false, lacksSamples = false, isTimed = false,
        isCommitted = false;
   const char *reason = "the host is estimated to be faster";
 };

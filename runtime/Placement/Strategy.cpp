@@ -23,6 +23,8 @@ constexpr double processesPerBuild = 4;
 constexpr double cpuPatience = 5;
 /// The loser is measured again after the winner has run for this many times what that costs.
 constexpr double oldAge = 200;
+/// The next trial of a command line that has lost then costs a few percent.
+constexpr double patienceAfterFailure = 32;
 constexpr double similarity = 4;
 
 double ratioOf(double a, double b) { return std::max(a / b, b / a); }
@@ -32,6 +34,15 @@ double parallelSpeedUp(const Case &run) {
   return run.known.items * run.traits.codeSpeedUp / (gpuItemSlowdown * run.traits.hostThreads);
 }
 
+/// Waking a team takes up to a millisecond. A thread that shares its core runs half of the time,
+/// in slices of up to 20 ms.
+double mostDelayBy(Disturbance disturbance, double seconds) {
+  constexpr double waking = 1e-3, timeSlice = 0.02;
+  return disturbance == Disturbance::BySetUp    ? seconds / 2 + timeSlice
+         : disturbance == Disturbance::ByDevice ? waking
+                                                : 0;
+}
+
 void grow(Pace &pace, double seconds, double trialSeconds) {
   pace.age += seconds;
   if (pace.isKnown() && pace.age > oldAge * trialSeconds)
@@ -39,6 +50,13 @@ void grow(Pace &pace, double seconds, double trialSeconds) {
 }
 
 } // namespace
+
+Strategy::Strategy(History history, std::uint64_t command, unsigned cores)
+    : history(std::move(history)), command(command), cores(cores) {
+  const std::vector<Experience> &known = this->history.experiences;
+  auto latest = std::ranges::find(known, command, &Experience::command);
+  hasFailed = latest != known.end() && latest->hasFailed;
+}
 
 Case *Strategy::find(const LoopTraits &loop, Size size) {
   auto found = cases.find({loop.identity, size.category});
@@ -148,8 +166,12 @@ void Strategy::offload(Case &run, double cycles) {
   revise(run);
 }
 
+Budget::Books Strategy::booksAt(double elapsed, double spent) const {
+  return {elapsed, spent + delay, spared, 0, hasFailed ? 0 : prospect.value_or(0)};
+}
+
 bool Strategy::foreseesGain() const {
-  return std::ranges::any_of(history.experiences, [&](const Experience &known) {
+  return !hasFailed && std::ranges::any_of(history.experiences, [&](const Experience &known) {
     return known.command == command && known.wasBuilt &&
            known.prospect >= setUpMargin * (device().start + device().load);
   });
@@ -185,6 +207,8 @@ bool Strategy::isWorthStarting(const Case &run) const {
   double setUp = device().start + device().load;
   double blind =
       setUp * (device().isCpu ? cpuPatience : 1) + (run.known.wasBuilt ? 0 : priceOfBuild(run));
+  if (hasFailed)
+    return saving >= blind * patienceAfterFailure;
   bool goesAsForeseen = prospect && saving <= setUpMargin * *prospect;
   return goesAsForeseen ? *prospect >= std::max(setUpMargin * setUp, run.known.wasBuilt ? 0 : blind)
                         : saving >= blind;
@@ -208,9 +232,12 @@ Urgency Strategy::urgencyOf(SetUp step, const Case &run, double advantage) const
              : Urgency::NotYet;
 }
 
-void Strategy::hostRan(Case &run, double cycles, double seconds) {
+void Strategy::hostRan(Case &run, double cycles, double seconds, Disturbance disturbance) {
   measuredSeconds += seconds;
-  run.known.host.add(seconds / cycles);
+  double excused =
+      std::clamp(seconds - hostSeconds(run, cycles), 0.0, mostDelayBy(disturbance, seconds));
+  delay += disturbance == Disturbance::ByDevice && run.known.host.isKnown() ? excused : 0;
+  run.known.host.add((seconds - excused) / cycles);
   grow(run.known.device, seconds,
        run.known.device.secondsPerCycle * cycles + (run.next == SetUp::None ? 0 : device().start));
   revise(run);
@@ -224,6 +251,13 @@ void Strategy::deviceRan(Case &run, double cycles, double seconds, bool isFirst)
     run.known.device.samples = 2;
   grow(run.known.host, seconds, hostSeconds(run, cycles));
   revise(run);
+}
+
+void Strategy::planHas(Case &run, double items) {
+  if (!device().isCpu && items < run.known.items) {
+    run.known.items = items;
+    revise(run);
+  }
 }
 
 void Strategy::deviceRefused(Case &run) {
@@ -274,6 +308,7 @@ History Strategy::summary(const History &stored, bool isOver) const {
     if (!run.isTiny || run.known.cycles * assumedSecondsPerCycle > device().load) {
       Experience &known = result.experiences.emplace_back(run.known);
       known.command = command;
+      known.hasFailed = spared > 0 ? budget.showsFailure() : hasFailed;
       known.runs = std::max(run.runs, isOver ? 0 : run.foreseenRuns);
       known.prospect = std::max(total, isOver ? 0 : prospect.value_or(0));
       if (run.wasRefused && !known.device.isKnown())

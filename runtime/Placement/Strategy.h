@@ -3,6 +3,7 @@
 #ifndef TORNADO_RUNTIME_PLACEMENT_STRATEGY_H
 #define TORNADO_RUNTIME_PLACEMENT_STRATEGY_H
 
+#include "Placement/Budget.h"
 #include "Placement/History.h"
 #include "Placement/Sizer.h"
 
@@ -11,6 +12,15 @@ namespace tornado::runtime {
 /// What has to be done before a kernel can run.
 enum class SetUp : std::uint8_t { None, Start, Load, Build };
 enum class Urgency : std::uint8_t { NotYet, Background, Now };
+
+/// How Tornado itself may have slowed a run on the host.
+enum class Disturbance : std::uint8_t {
+  None,
+  /// The threads have slept through kernels, and their caches have gone cold.
+  ByDevice,
+  /// A driver took a core from them, and they all waited for the thread that had lost it.
+  BySetUp
+};
 
 struct LoopTraits {
   std::uint64_t identity = 0;
@@ -46,8 +56,7 @@ struct Case {
 
 class Strategy {
 public:
-  Strategy(History history, std::uint64_t command, unsigned cores = 1)
-      : history(std::move(history)), command(command), cores(cores) {}
+  Strategy(History history, std::uint64_t command, unsigned cores = 1);
 
   /// Cases live as long as the strategy.
   Case *find(const LoopTraits &loop, Size size);
@@ -59,8 +68,8 @@ public:
   /// Counts a run that the device has got, or would have.
   void favour(Case &run, double cycles, double copySeconds);
   void offload(Case &run, double cycles);
-  /// By the latest that is known of the host's speed.
-  double secondsSpared() const { return spared; }
+  /// By the latest that is known of the host's speed. `spent` is the time in launches and guards.
+  Budget::Books booksAt(double elapsed, double spent) const;
   /// Whether the device paid for its start when the same command line last ran.
   bool foreseesGain() const;
   /// What a kernel for this loop is expected to save.
@@ -70,13 +79,16 @@ public:
   /// For a run that has been favoured, and would save `advantage`.
   Urgency urgencyOf(SetUp step, const Case &run, double advantage) const;
 
-  void hostRan(Case &run, double cycles, double seconds);
+  void hostRan(Case &run, double cycles, double seconds,
+               Disturbance disturbance = Disturbance::None);
   /// The first run of a kernel may include a part of its build.
   void deviceRan(Case &run, double cycles, double seconds, bool isFirst);
   static void kernelBuilt(Case &run) {
     run.known.wasBuilt = true;
     run.next = SetUp::None;
   }
+  /// A plan may have found less parallelism than the loop seemed to have.
+  void planHas(Case &run, double items);
   void deviceRefused(Case &run);
   void setUpTook(SetUp step, double seconds);
   void copyTook(std::size_t bytes, double seconds);
@@ -88,6 +100,8 @@ public:
   /// Puts this process's experience before what is stored, which may have changed meanwhile.
   /// Until the process is `isOver`, what the last one foresaw for the rest of it stands.
   History summary(const History &stored, bool isOver = true) const;
+
+  Budget budget;
 
 private:
   void borrow(Case &run) const;
@@ -106,7 +120,11 @@ private:
   /// What the device saves in all loops so far, and what it did in the whole of the last process.
   double saving = 0;
   std::optional<double> prospect;
+  /// Whether the device cost more than it saved, when this command line last used it.
+  bool hasFailed = false;
   double measuredSeconds = 0, spared = 0;
+  /// What the host's loops have lost by `Disturbance::ByDevice`.
+  double delay = 0;
 };
 
 } // namespace tornado::runtime

@@ -152,7 +152,7 @@ TEST_CASE("What the device has spared follows the host's measured speed", "[plac
   strategy.offload(run, 1e9);
   strategy.offload(run, 1e9);
   strategy.hostRan(run, 1e9, 4);
-  CHECK(strategy.secondsSpared() == Approx(8));
+  CHECK(strategy.booksAt(0, 0).spared == Approx(8));
 }
 
 TEST_CASE_METHOD(HistoryFixture, "History holds for one program on one machine", "[placement]") {

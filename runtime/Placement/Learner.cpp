@@ -1,0 +1,61 @@
+#include "Placement/Learner.h"
+
+#include "Support/Lazy.h"
+#include "Support/Settings.h"
+#include "Support/Shield.h"
+
+#include <unistd.h>
+
+namespace tornado::runtime {
+namespace {
+
+constinit ForkSafeMutex strategyMutex;
+/// The process that has made the `Learner`. Its forked children store nothing.
+constinit std::atomic<pid_t> learningProcess = 0;
+
+struct Learner {
+  Learner()
+      : store(settings().measuresPlacement ? settings().cacheDir : "",
+              Circumstances::ofThisProcess()),
+        strategy(store.load(), store.circumstances.command, store.circumstances.cores) {
+    learningProcess = getpid();
+  }
+
+  HistoryStore store;
+  Strategy strategy;
+};
+
+Learner &learner() {
+  static constinit Lazy<Learner> instance;
+  return instance.get([] { return Learner(); });
+}
+
+void storeHistory(bool isOver) {
+  if (learningProcess != getpid() || !settings().measuresPlacement ||
+      !SharedStrategy()->hasLearned())
+    return;
+  const HistoryStore &store = learner().store;
+  History stored = store.load();
+  History summary = SharedStrategy()->summary(stored, isOver);
+  store.save(std::move(summary));
+}
+
+/// After the program's own exit handlers, which may have marked loops.
+__attribute__((destructor(101))) void storeHistoryAtExit() {
+  if (learningProcess == getpid())
+    shielded([] { storeHistory(true); });
+}
+
+} // namespace
+
+SharedStrategy::SharedStrategy() : strategy(learner().strategy), lock(strategyMutex) {}
+
+void storeHistoryIfDue(double now) {
+  constexpr double firstPause = 0.5, longestPause = 60;
+  static constinit std::atomic<double> due = firstPause;
+  if (double seen = due;
+      now >= seen && due.compare_exchange_strong(seen, now + std::min(now, longestPause)))
+    storeHistory(false);
+}
+
+} // namespace tornado::runtime

@@ -1,0 +1,28 @@
+// What all threads of the process have learned about placement, and its way into the history.
+#ifndef TORNADO_RUNTIME_PLACEMENT_LEARNER_H
+#define TORNADO_RUNTIME_PLACEMENT_LEARNER_H
+
+#include "Placement/Strategy.h"
+#include "Support/ForkSafeMutex.h"
+
+#include <mutex>
+
+namespace tornado::runtime {
+
+/// The process's strategy. Holds its lock.
+class SharedStrategy {
+public:
+  SharedStrategy();
+  Strategy *operator->() const { return &strategy; }
+
+private:
+  Strategy &strategy;
+  std::lock_guard<ForkSafeMutex> lock;
+};
+
+/// Long runs get killed, so what they have learned is stored as they go, and not only at exit.
+void storeHistoryIfDue(double now);
+
+} // namespace tornado::runtime
+
+#endif
