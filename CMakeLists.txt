@@ -41,7 +41,7 @@ add_compile_options(-Wall -Wextra $<$<BOOL:${TORNADO_WERROR}>:-Werror>)
 add_compile_definitions(TORNADO_VERSION="${PROJECT_VERSION}")
 include_directories(include)
 if(TORNADO_SANITIZERS)
-  include(cmake/Sanitizers.cmake)
+  include(test/Sanitizers.cmake)
 endif()
 
 add_subdirectory(lib)
