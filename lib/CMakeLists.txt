@@ -13,7 +13,7 @@ if(NOT TORNADO_BUILD_TRANSLATOR)
   return()
 endif()
 
-find_program(TORNADO_LLVM_CONFIG NAMES llvm-config-19 llvm-config REQUIRED)
+include(FindLlvm.cmake)
 foreach(fact IN ITEMS version includedir libdir bindir)
   execute_process(COMMAND ${TORNADO_LLVM_CONFIG} --${fact} OUTPUT_VARIABLE llvm_${fact}
     OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
@@ -21,8 +21,10 @@ endforeach()
 if(NOT llvm_version MATCHES "^19\\.")
   message(FATAL_ERROR "Tornado needs LLVM 19, and ${TORNADO_LLVM_CONFIG} is ${llvm_version}")
 endif()
-find_library(TORNADO_LLVM_LIBRARY LLVM PATHS ${llvm_libdir} NO_DEFAULT_PATH REQUIRED)
-find_library(TORNADO_CLANG_LIBRARY clang-cpp PATHS ${llvm_libdir} NO_DEFAULT_PATH REQUIRED)
+find_library(TORNADO_LLVM_LIBRARY NAMES LLVM LLVM-19 PATHS ${llvm_libdir} NO_DEFAULT_PATH REQUIRED)
+find_library(TORNADO_CLANG_LIBRARY NAMES clang-cpp libclang-cpp.so.19.1
+  PATHS ${llvm_libdir} NO_DEFAULT_PATH REQUIRED)
+set(TORNADO_LLVM_PROGRAMS ${llvm_bindir} PARENT_SCOPE)
 
 add_library(tornado-llvm INTERFACE)
 target_include_directories(tornado-llvm SYSTEM INTERFACE ${llvm_includedir})

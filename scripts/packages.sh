@@ -1,9 +1,26 @@
 # shellcheck shell=bash
 # Sourced by the other scripts, for install_packages.
 
+# Prints debian, fedora, arch, suse or other. A derived distribution counts as its parent.
+distribution_family() {
+  local name
+  # shellcheck source=/dev/null
+  for name in $(source "${OS_RELEASE:-/etc/os-release}" 2>/dev/null && echo "${ID-} ${ID_LIKE-}"); do
+    case $name in
+      debian | ubuntu) echo debian ;;
+      fedora | rhel | centos) echo fedora ;;
+      arch) echo arch ;;
+      suse | opensuse*) echo suse ;;
+      *) continue ;;
+    esac
+    return
+  done
+  echo other
+}
+
 # Installs those of the named Debian packages that are missing.
 install_packages() {
-  if ! command -v dpkg-query >/dev/null; then
+  if [[ $(distribution_family) != debian ]]; then
     echo "note: this is not Debian, so see to the equivalents of these yourself: $*" >&2
     return
   fi
@@ -26,5 +43,16 @@ install_packages() {
   fi
   echo "Installing ${missing[*]}"
   "${apt[@]}" update -qq
-  "${apt[@]}" install -y -qq --no-install-recommends "${missing[@]}"
+
+  # An older release lacks some, such as LLVM 19. CMake says so if no other copy is there.
+  local available=()
+  for package in "${missing[@]}"; do
+    if apt-cache show "$package" >/dev/null 2>&1; then
+      available+=("$package")
+    else
+      echo "note: this release has no package $package" >&2
+    fi
+  done
+  ((${#available[@]})) || return 0
+  "${apt[@]}" install -y -qq --no-install-recommends "${available[@]}"
 }

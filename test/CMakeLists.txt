@@ -5,7 +5,7 @@ if(TORNADO_BUILD_FUZZERS)
 endif()
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-find_program(TORNADO_FILECHECK FileCheck HINTS /usr/lib/llvm-19/bin REQUIRED)
+find_program(TORNADO_FILECHECK FileCheck HINTS ${TORNADO_LLVM_PROGRAMS} /usr/lib/llvm-19/bin REQUIRED)
 file(REAL_PATH ${TORNADO_FILECHECK} filecheck)
 get_filename_component(TORNADO_LLVM_TOOLS ${filecheck} DIRECTORY)
 find_file(TORNADO_LIT NAMES lit.py lit llvm-lit
