@@ -1,8 +1,10 @@
 find_package(Threads REQUIRED)
-# Only the headers: the ICD loader is opened at run time, and xxHash is compiled in.
+# Only the headers: the ICD loader is opened at run time, and the others are compiled in.
 find_path(TORNADO_OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
 find_path(TORNADO_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_path(TORNADO_TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
+find_path(TORNADO_JSON_INCLUDE_DIR nlohmann/json.hpp REQUIRED)
+find_path(TORNADO_RAPIDJSON_INCLUDE_DIR rapidjson/encodedstream.h REQUIRED)
 
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
@@ -51,11 +53,17 @@ set_target_properties(tornado-runtime PROPERTIES
   OUTPUT_NAME tornado VERSION 1.0.0 SOVERSION 1
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/Support/Exports.map)
 # The driver looks for the wrappers of library calls beside the runtime.
-add_dependencies(tornado-runtime tornado-blocks)
+add_dependencies(tornado-runtime tornado-blocks tornado-openacc)
 
 add_library(tornado-runtime-static STATIC ${objects})
 target_link_libraries(tornado-runtime-static PUBLIC tornado-runtime-options)
 set_target_properties(tornado-runtime-static PROPERTIES OUTPUT_NAME tornado)
+
+# Sanitizers have to see the calls of the C library.
+if(NOT TORNADO_SANITIZERS)
+  add_subdirectory(Support/OldGlibc)
+  tornado_suit_old_glibc(tornado-runtime tornado-runtime-static)
+endif()
 
 # Programs in this tree that link the runtime get their heap tracked, as the driver arranges for
 # users' programs.

@@ -1,5 +1,6 @@
 #include "tornado/Support/Refusal.h"
 
+#include "tornado/Support/Cures.h"
 #include "tornado/Support/Text.h"
 
 namespace tornado {
@@ -71,6 +72,13 @@ Description describe(Reason reason) {
 }
 
 } // namespace
+
+const char *cureFor(std::string_view summary) {
+  for (int index = 0; index <= int(Reason::UntracedPointer); ++index)
+    if (summary.ends_with(Refusal{Reason(index), {}, ""}.summary()))
+      return describe(Reason(index)).cure;
+  return nullptr;
+}
 
 std::string Refusal::summary() const { return cause + " [tornado-" + describe(reason).name + ']'; }
 

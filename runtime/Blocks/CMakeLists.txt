@@ -6,3 +6,4 @@ target_sources(${layer} PRIVATE
   Operands.cpp)
 
 add_subdirectory(Wrappers)
+add_subdirectory(OpenAcc)

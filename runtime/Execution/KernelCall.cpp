@@ -31,6 +31,14 @@ Verdicts verdictsIn(const Plan &plan, std::span<const std::uint64_t> words) {
                                                         : Verdicts();
 }
 
+/// A processor needs one for each core. A GPU hides its latencies with many more, and below an
+/// eighth of those it is mostly idle.
+static std::uint64_t workItemsNeeded(const Target &target) {
+  const DeviceInfo &device = target.device;
+  bool isLikeGpu = device.kind != DeviceKind::Cpu || target.properties.scheme == Scheme::Fine;
+  return std::uint64_t(device.computeUnits) * (isLikeGpu ? device.hardware.itemsPerUnit / 8 : 1);
+}
+
 KernelCall::KernelCall(Plan &plan, Queue &queue, Account account, bool maySpecialise)
     : plan(plan), kernel(plan.kernel), queue(queue), account(account),
       specialiser(plan, maySpecialise && !plan.footprint.slice), options(plan.buildOptions()),
@@ -45,7 +53,8 @@ KernelCall::KernelCall(Plan &plan, Queue &queue, Account account, bool maySpecia
       mergedBytes = std::max<std::size_t>(mergedBytes, plan.arrays[index].sideSize);
   merge = mergedBytes ? &kernelNamed("merge") : nullptr;
   count = kernel.carried == bundle::Carried::Scan ? &kernelNamed("count") : nullptr;
-  recordVariants(account, {.workItems = plan.geometry.items()});
+  recordVariants(account, {.workItems = plan.geometry.items(),
+                           .workItemsNeeded = workItemsNeeded(plan.target)});
   deliversResults = plan.finishesItself();
   finish = kernel.stateBytes && !deliversResults ? &kernelNamed("finish") : nullptr;
 

@@ -1,2 +1,3 @@
 target_sources(${layer} PRIVATE
-  Features.cpp)
+  Features.cpp
+  LostLoops.cpp)

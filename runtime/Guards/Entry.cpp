@@ -13,6 +13,7 @@
 #include "Support/Messages.h"
 #include "Support/Overhead.h"
 #include "Support/Settings.h"
+#include "Support/Variables.h"
 
 #include <utility>
 
@@ -301,6 +302,7 @@ ByteRange extentOf(tornado_object object) {
 
 __attribute__((constructor)) void start() {
   shielded([] {
+    warnOfUnknownVariables();
     startProfile();
     loadProperties();
     mayAllocate = settings().sharesAllocator || !hasOwnMalloc();

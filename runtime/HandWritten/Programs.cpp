@@ -28,8 +28,9 @@ const ProgramText &programInFile(const std::string &path, bool isBinary) {
   std::string contents;
   if (int error = readFile(path, mostBytes, contents))
     throw std::runtime_error("cannot read " + inQuotes(path) + ": " + std::strerror(error));
-  return programOf(
-      isBinary ? std::move(contents) : lineDirectiveFor(path) + decodeTextFile(contents), isBinary);
+  if (!isBinary)
+    contents = lineDirectiveFor(path).append(withoutByteOrderMark(contents));
+  return programOf(std::move(contents), isBinary);
 }
 
 } // namespace tornado::runtime

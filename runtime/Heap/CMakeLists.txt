@@ -1,4 +1,4 @@
-add_library(tornado-heap STATIC HeapMap.c WrapMalloc.c WrapNew.c)
+add_library(tornado-heap STATIC HeapMap.c NoLoops.c WrapMalloc.c WrapNew.c)
 target_include_directories(tornado-heap PRIVATE ..)
 # Small blocks must pass through as tail calls in any build type, and std::bad_alloc must unwind
 # through the wrappers.

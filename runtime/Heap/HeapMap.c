@@ -1,24 +1,14 @@
 #include "Heap/Tracking.h"
 
+#include "Heap/NoLoops.h"
+
 #include <errno.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 
 __attribute__((used)) struct HeapMap *tornadoHeapMap;
 
-#define QUOTE(text) #text
-#define QUOTE_VALUE(macro) QUOTE(macro)
-
-/* The payload is the distance to the pointer, which needs no relocation at load time. */
-/* clang-format off */
-__asm__(".pushsection .note.tornado.heap, \"a\", %note\n"
-        ".balign 4\n"
-        ".long 2f - 1f, 4, " QUOTE_VALUE(TORNADO_HEAP_NOTE_TYPE) "\n"
-        "1: .asciz \"" TORNADO_HEAP_NOTE_NAME "\"\n"
-        "2: .balign 4\n"
-        ".long tornadoHeapMap - .\n"
-        ".popsection");
-/* clang-format on */
+TORNADO_PUBLISH(tornadoHeapMap, TORNADO_HEAP_NOTE_TYPE);
 
 /* This code is linked into the program, and the runtime takes a program that imports `mmap` for
  * one that shares memory with files. So it calls the kernel itself, where it knows how. */
@@ -62,6 +52,7 @@ static void *nodeIn(void **slot, size_t bytes) {
 __attribute__((constructor(101))) static void joinMap(void) {
   void *map = heapFindMap();
   __atomic_store_n(&tornadoHeapMap, nodeIn(&map, sizeof(struct HeapMap)), __ATOMIC_RELEASE);
+  tornadoStandInForRuntime();
 }
 
 static void raiseLargestSize(struct HeapMap *map, size_t size) {

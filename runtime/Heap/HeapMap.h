@@ -5,14 +5,9 @@
 #ifndef TORNADO_RUNTIME_HEAP_HEAPMAP_H
 #define TORNADO_RUNTIME_HEAP_HEAPMAP_H
 
-#include <link.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <string.h>
+#include "Heap/Notes.h"
 
-/* Each linked object publishes its pointer to the map in an ELF note. Unlike a symbol, a note
- * survives version scripts and RTLD_LOCAL. Change the type whenever the layout changes. */
-#define TORNADO_HEAP_NOTE_NAME "Tornado"
+/* Each linked object publishes its pointer to the map. Change this whenever the layout changes. */
 #define TORNADO_HEAP_NOTE_TYPE 0x48656102
 
 enum {
@@ -81,42 +76,9 @@ static inline struct HeapLeaf *heapLeafAt(const struct HeapMap *map, uintptr_t a
                                             __ATOMIC_ACQUIRE);
 }
 
-static inline struct HeapMap *heapMapInNotes(uintptr_t note, uintptr_t end) {
-  while (note + sizeof(ElfW(Nhdr)) <= end) {
-    const ElfW(Nhdr) *header = (const ElfW(Nhdr) *)note;
-    uintptr_t name = note + sizeof *header;
-    uintptr_t payload = name + ((header->n_namesz + 3UL) & ~3UL);
-    note = payload + ((header->n_descsz + 3UL) & ~3UL);
-    if (note <= end && header->n_type == TORNADO_HEAP_NOTE_TYPE &&
-        header->n_namesz == sizeof TORNADO_HEAP_NOTE_NAME &&
-        memcmp((const void *)name, TORNADO_HEAP_NOTE_NAME, header->n_namesz) == 0)
-      return __atomic_load_n((struct HeapMap **)(payload + *(const int32_t *)payload),
-                             __ATOMIC_ACQUIRE);
-  }
-  return NULL;
-}
-
-static inline int heapSearchObject(struct dl_phdr_info *object, size_t size, void *result) {
-  (void)size;
-  for (unsigned i = 0; i < object->dlpi_phnum; i++) {
-    const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-    if (segment->p_type != PT_NOTE)
-      continue;
-    uintptr_t begin = object->dlpi_addr + segment->p_vaddr;
-    struct HeapMap *map = heapMapInNotes(begin, begin + segment->p_memsz);
-    if (map) {
-      *(struct HeapMap **)result = map;
-      return 1;
-    }
-  }
-  return 0;
-}
-
 /* The map that some loaded object has made, or null. */
 static inline struct HeapMap *heapFindMap(void) {
-  struct HeapMap *map = NULL;
-  dl_iterate_phdr(heapSearchObject, (void *)&map);
-  return map;
+  return (struct HeapMap *)findPublished(TORNADO_HEAP_NOTE_TYPE);
 }
 
 /* NOLINTEND(modernize-use-nullptr) */

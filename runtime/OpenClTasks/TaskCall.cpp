@@ -10,6 +10,7 @@
 #include "Support/ForkSafeMutex.h"
 #include "Support/Lazy.h"
 #include "Support/Messages.h"
+#include "Support/Overhead.h"
 #include "Support/Settings.h"
 
 #include <set>
@@ -63,6 +64,7 @@ public:
   }
 
   void run(std::span<const tornado_argument> given, const GuardedCaller &guardedCaller) {
+    RuntimeTime inside;
     // A driver changes the process, and must not do so on two threads at once.
     workspace.background.wait();
     Device &device = chosenDevice();

@@ -6,11 +6,17 @@
 
 namespace tornado::runtime {
 
-/// Keeps what is well-formed UTF-8, and takes any other byte as Latin-1.
+/// Keeps what is well-formed UTF-8, and puts U+FFFD for the rest.
 std::string validUtf8(std::string_view bytes);
 
-/// A text file's contents as valid UTF-8 with no byte order mark. The file may be UTF-16.
+/// A text file's contents as UTF-8 with no byte order mark. The file may be UTF-16. Throws
+/// std::invalid_argument, which names the line, if it is neither.
 std::string decodeTextFile(std::string_view bytes);
+
+/// For a file that may hold any bytes, such as a kernel's source or a program's saved output.
+inline std::string_view withoutByteOrderMark(std::string_view bytes) {
+  return bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+}
 
 /// Valid UTF-8 with control characters spelled `\xNN`, so that a terminal does not act on them.
 std::string printable(std::string_view bytes);

@@ -6,6 +6,7 @@
 #include "Support/Settings.h"
 
 #include <atomic>
+#include <utility>
 
 namespace tornado::runtime {
 
@@ -32,11 +33,41 @@ struct ForDevice {
 struct ForSetUp {
   static bool isTimed() { return true; }
 };
+struct ForEither : ForDevice {};
 
 /// For a kernel or a copy.
-using DeviceWait = Wait<ForDevice>;
+class DeviceWait : public Wait<ForDevice> {
+  Wait<ForEither> either;
+};
 /// For a driver's start or a build.
-using SetUpWait = Wait<ForSetUp>;
+class SetUpWait : public Wait<ForSetUp> {
+  Wait<ForEither> either;
+};
+
+/// Tells the profile that a thread of the program is inside the runtime while it lives. These may
+/// nest.
+class RuntimeTime {
+public:
+  RuntimeTime() {
+    if (!ForDevice::isTimed() || std::exchange(isInside, true))
+      return;
+    start = secondsNow();
+    waitedBefore = Wait<ForEither>::total;
+  }
+  ~RuntimeTime() {
+    if (start < 0)
+      return;
+    isInside = false;
+    recordRuntimeTime(secondsNow() - start, Wait<ForEither>::total - waitedBefore);
+  }
+  RuntimeTime(const RuntimeTime &) = delete;
+  RuntimeTime &operator=(const RuntimeTime &) = delete;
+
+private:
+  static inline constinit thread_local bool isInside = false;
+
+  double start = -1, waitedBefore = 0;
+};
 
 /// Charges the time for which it lives to the profile, less the waits for a device. These do not
 /// nest.
@@ -66,6 +97,7 @@ public:
 private:
   static inline constinit std::atomic<double> spent = 0;
 
+  RuntimeTime inside;
   Account account;
   bool isBudgeted;
   double start, deviceBefore = DeviceWait::total, setUpBefore = SetUpWait::total;

@@ -1,5 +1,6 @@
 #include "Support/Profile.h"
 
+#include "Heap/Notes.h"
 #include "Support/Files.h"
 #include "Support/ForkSafeMutex.h"
 #include "Support/Lazy.h"
@@ -14,6 +15,12 @@
 #include <cstring>
 
 #include <fcntl.h>
+
+// This tells Heap/NoLoops.c that the profile is seen to here.
+extern "C" {
+__attribute__((used)) const char *tornadoRuntimeIsLoaded = "yes";
+}
+TORNADO_PUBLISH(tornadoRuntimeIsLoaded, TORNADO_RUNTIME_NOTE_TYPE);
 
 namespace tornado::runtime {
 namespace {
@@ -54,6 +61,7 @@ __attribute__((destructor(101))) void report() {
   shielded([] {
     ProfileData profile;
     record([&] { profile = recorder().snapshot(); });
+    profile.runSeconds = secondsNow();
     if (settings().profile == "1")
       logLine("profile\n" + formatProfileTable(profile));
     else
@@ -102,6 +110,13 @@ void recordHostTime(Account account, double seconds) {
 
 void recordOverhead(Account account, double seconds) {
   record([&] { recorder().addOverhead(account, std::max(seconds, 0.0)); });
+}
+
+void recordRuntimeTime(double seconds, double waitSeconds) {
+  record([&] {
+    recorder().runtimeSeconds += seconds;
+    recorder().waitSeconds += waitSeconds;
+  });
 }
 
 void recordPlan(Account account) {

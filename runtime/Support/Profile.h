@@ -50,10 +50,13 @@ struct LoopVariants {
   bool hasTiles = false, hasLibrary = false;
   /// Of its largest launch.
   std::uint64_t workItems = 0;
+  /// With fewer than these, most of its device is idle.
+  std::uint64_t workItemsNeeded = 0;
 
   void add(const LoopVariants &more) {
     dimensions = std::max(dimensions, more.dimensions);
     workItems = std::max(workItems, more.workItems);
+    workItemsNeeded = std::max(workItemsNeeded, more.workItemsNeeded);
     hasTiles |= more.hasTiles;
     hasLibrary |= more.hasLibrary;
   }
@@ -69,6 +72,8 @@ void recordHostRun(Account account, std::string_view reason);
 /// The duration of such a run.
 void recordHostTime(Account account, double seconds);
 void recordOverhead(Account account, double seconds);
+/// A thread's time inside the runtime, and how much of that it waited for a driver.
+void recordRuntimeTime(double seconds, double waitSeconds);
 void recordPlan(Account account);
 /// One execution of a schedule.
 void recordExecution(ScheduleProfile &schedule);

@@ -64,6 +64,10 @@ struct ProfileData {
   /// More than the sum of the loops, if some cost was charged to none.
   RunTotals totals;
   double startupSeconds = 0;
+  /// From the loading of the runtime to the exit. 0 if the profile does not say.
+  double runSeconds = 0;
+  /// The program's time inside the runtime, and the part of it that it waited for a driver.
+  double runtimeSeconds = 0, waitSeconds = 0;
   /// The most memory that was held on devices, and the most of the program's data that was there.
   std::uint64_t peakDeviceBytes = 0, peakDataBytes = 0;
   std::vector<LoopSummary> loops;

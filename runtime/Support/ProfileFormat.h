@@ -5,7 +5,7 @@
 
 namespace tornado::runtime {
 
-/// Valid JSON in any locale. Bytes of names that are not UTF-8 are taken as Latin-1.
+/// Valid JSON in any locale. Bytes of names that are not UTF-8 become U+FFFD.
 std::string formatProfileJson(const ProfileData &profile);
 
 } // namespace tornado::runtime

@@ -126,6 +126,8 @@ ProfileData ProfileRecorder::snapshot() const {
   ProfileData data;
   data.totals = totals;
   data.startupSeconds = startupSeconds;
+  data.runtimeSeconds = runtimeSeconds;
+  data.waitSeconds = waitSeconds;
   data.peakDeviceBytes = deviceMemory.peak;
   data.peakDataBytes = deviceData.peak;
   data.eventsLeftOut = eventsLeftOut;

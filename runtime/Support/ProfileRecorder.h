@@ -42,6 +42,7 @@ public:
     void add(std::int64_t change) { peak = std::max(peak, level += change); }
   };
   Gauge deviceMemory, deviceData;
+  double runtimeSeconds = 0, waitSeconds = 0;
 
 private:
   struct Event {

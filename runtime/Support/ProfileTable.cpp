@@ -1,6 +1,7 @@
 #include "Support/ProfileTable.h"
 
 #include "Support/Encoding.h"
+#include "Support/ProfileFindings.h"
 #include "Support/Text.h"
 
 #include <map>
@@ -30,6 +31,15 @@ std::vector<std::string> costRow(const std::string &first, const std::string &se
           list};
 }
 
+std::string formatFindings(const ProfileData &profile) {
+  std::string text;
+  for (unsigned number = 0; const Finding &finding : findingsOf(profile))
+    text += std::to_string(++number) + ". Up to " + formatMilliseconds(finding.seconds) + " ms" +
+            printable(finding.place.empty() ? "" : " at " + finding.place) + ": " +
+            printable(finding.problem) + "\n   " + printable(finding.cure) + '\n';
+  return text.empty() ? "" : "What would save most time:\n" + text + '\n';
+}
+
 } // namespace
 
 std::string fullName(const LoopSummary &loop) {
@@ -53,6 +63,28 @@ std::string formatBytes(std::uint64_t bytes) {
   for (; amount >= 999.995 && unit + 1 < units.size(); unit++)
     amount /= 1000;
   return decimal(amount, 2) + units[unit];
+}
+
+Table timeTable(const ProfileData &profile) {
+  Table rows = {{"time in", "ms", "share"}};
+  if (profile.runSeconds <= 0)
+    return rows;
+  auto add = [&](const char *part, double seconds) {
+    rows.push_back(
+        {part, formatMilliseconds(seconds), decimal(100 * seconds / profile.runSeconds, 0) + '%'});
+  };
+  const RestOfRun rest(profile);
+  add("the host's own code", rest.ownCode);
+  add("loops on the host", profile.totals.hostSeconds);
+  add("Tornado's overhead", rest.overhead);
+  add("start-up", profile.startupSeconds);
+  add("builds", profile.totals.buildSeconds);
+  add("copies", profile.totals.copySeconds);
+  add("kernels", profile.totals.kernelSeconds);
+  if (rest.overlap > profile.runSeconds / 200)
+    add("several of these at once", -rest.overlap);
+  add("the whole run", profile.runSeconds);
+  return rows;
 }
 
 Table loopTable(const ProfileData &profile) {
@@ -103,7 +135,10 @@ std::vector<std::string> profileNotes(const ProfileData &profile) {
 }
 
 std::string formatProfileTable(const ProfileData &profile, std::size_t mostCopies) {
-  std::string text = formatColumns(loopTable(profile));
+  std::string text = formatFindings(profile);
+  if (Table parts = timeTable(profile); parts.size() > 1)
+    text += formatColumns(parts) + '\n';
+  text += formatColumns(loopTable(profile));
   for (const std::string &note : profileNotes(profile))
     text.append(printable(note)).append("\n");
   if (!profile.schedules.empty())

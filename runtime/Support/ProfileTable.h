@@ -11,6 +11,8 @@ constexpr std::size_t copiesShownByDefault = 10;
 /// The first row holds the headings.
 using Table = std::vector<std::vector<std::string>>;
 
+/// The parts of the whole run. Only the headings, if the profile does not say how long that took.
+Table timeTable(const ProfileData &profile);
 /// Ends with a row for the totals.
 Table loopTable(const ProfileData &profile);
 Table scheduleTable(const ProfileData &profile);
@@ -19,7 +21,7 @@ Table copyTable(const ProfileData &profile, std::size_t mostCopies);
 /// Why loops ran on the host, and how long OpenCL took to start.
 std::vector<std::string> profileNotes(const ProfileData &profile);
 
-/// All of the above as text.
+/// The findings, and then all of the above, as text.
 std::string formatProfileTable(const ProfileData &profile,
                                std::size_t mostCopies = copiesShownByDefault);
 

@@ -59,6 +59,14 @@ std::string decimal(double value, int places) {
   return result.ec == std::errc() ? std::string(digits.begin(), result.ptr) : "0";
 }
 
+std::string_view nearestChoice(std::string_view word, std::span<const std::string> choices) {
+  std::string typed = lowerCase(std::string(word));
+  return *std::ranges::min_element(choices, {}, [&](const std::string &choice) {
+    // A word that was cut short is many edits away.
+    return std::pair(!lowerCase(choice).starts_with(typed), editDistance(typed, lowerCase(choice)));
+  });
+}
+
 std::string suggestion(std::string_view word, std::span<const std::string> choices) {
   std::string typed = lowerCase(std::string(word));
   std::multimap<std::size_t, std::string_view> nearestFirst;

@@ -31,6 +31,9 @@ std::string formatColumns(const std::vector<std::vector<std::string>> &rows);
 /// With a point, whatever the program's locale.
 std::string decimal(double value, int places);
 
+/// There must be a choice.
+std::string_view nearestChoice(std::string_view word, std::span<const std::string> choices);
+
 /// The end of a message about an unknown word: "; did you mean 'x'?" if a choice is near, or else
 /// "; expected one of: ...". Empty if there are no choices.
 std::string suggestion(std::string_view word, std::span<const std::string> choices);

@@ -3,6 +3,7 @@
 #include "Checks/StreamWatch.h"
 #include "Device/DeviceSelection.h"
 #include "Support/Messages.h"
+#include "Support/Overhead.h"
 #include "Support/Settings.h"
 #include "Support/Text.h"
 #include "Tasks/TaskContext.h"
@@ -159,11 +160,13 @@ void TaskSchedule::invalidate(ByteRange bytes) {
 
 void TaskSchedule::fetch(ByteRange bytes) {
   awaitAllJobs();
+  RuntimeTime inside;
   shielded([&] { SharedData().workspace.residency.read(bytes, causeOf("it is fetched")); });
 }
 
 void TaskSchedule::warmUp() {
   awaitAllJobs();
+  RuntimeTime inside;
   SharedData shared;
   for (const Task &task : tasks)
     buildAhead(task, shared.workspace);
@@ -198,6 +201,7 @@ void TaskSchedule::run(const CacheHints &moved) {
   bool isDone =
       std::ranges::all_of(tasks, [&](Task &task) { return runTask(task, shared.workspace); });
   shielded([&] {
+    RuntimeTime inside;
     if (isDone)
       for (ByteRange bytes : moved.out)
         residency.read(bytes, causeOf("it is streamed out"));
@@ -223,6 +227,7 @@ void TaskSchedule::submit() {
 
 void TaskSchedule::wait() {
   awaitJob(lastJob);
+  RuntimeTime inside;
   shielded([&] { SharedData().workspace.residency.wait(causeOf("")); });
   if (!failure.empty())
     throw std::invalid_argument(std::exchange(failure, ""));

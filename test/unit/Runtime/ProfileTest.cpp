@@ -1,3 +1,4 @@
+#include "Support/ProfileFindings.h"
 #include "Support/ProfileFormat.h"
 #include "Support/ProfileRecorder.h"
 #include "Support/ProfileTable.h"
@@ -59,7 +60,7 @@ TEST_CASE("Copies add up by line, also beyond the timeline's end", "[runtime]") 
   CHECK(data.eventsLeftOut == 1990);
   CHECK_THAT(formatProfileTable(data, 1),
              Contains("1 of 2") && Contains("a.c:7      grid   to host    1000    4.00 MB") &&
-                 !Contains("a.c:5"));
+                 !Contains("\na.c:5"));
 }
 
 TEST_CASE("The JSON profile lists all the variants that a loop was said to have", "[runtime]") {
@@ -81,6 +82,32 @@ TEST_CASE("The JSON profile escapes any bytes", "[runtime]") {
   std::string json = formatProfileJson(recorder.snapshot());
   CHECK_THAT(json, Contains(R"("totals": {"device_runs": 1,)"));
   CHECK_THAT(json, Contains(R"("startup_seconds": 0.25)"));
-  CHECK_THAT(json, Contains(R"("a\"b\\\u000a")"));
-  CHECK_THAT(json, Contains("\"café café\""));
+  CHECK_THAT(json, Contains(R"("a\"b\\\n")"));
+  CHECK_THAT(json, Contains("\"café caf\uFFFD\""));
+}
+
+TEST_CASE("The parts of a run add up, less what went on at once", "[runtime]") {
+  ProfileData profile;
+  profile.totals = {.kernelSeconds = 4, .copySeconds = 1, .hostSeconds = 2};
+  profile.startupSeconds = 0.5;
+  profile.runSeconds = 10;
+  profile.runtimeSeconds = 5;
+  profile.waitSeconds = 4;
+  RestOfRun rest(profile);
+  CHECK(rest.ownCode == 3);
+  CHECK(rest.overhead == 1);
+  CHECK(rest.overlap == 1.5);
+}
+
+TEST_CASE("Findings come costliest first, and leave out what hardly matters", "[runtime]") {
+  ProfileRecorder recorder(0);
+  recorder.addCopy(readBack({}, 3, 8, 100));
+  for (int step = 0; step < 4; step++)
+    for (auto [line, seconds] : {std::pair{5, 2.0}, {7, 9.0}, {9, 0.01}})
+      recorder.addCopy(readBack({}, line, 8, seconds));
+  std::vector<Finding> findings = findingsOf(recorder.snapshot());
+  REQUIRE(findings.size() == 2);
+  CHECK(findings[0].place == "a.c:7");
+  CHECK(findings[0].seconds == 27);
+  CHECK(findings[1].place == "a.c:5");
 }

@@ -119,7 +119,7 @@ TEST_CASE("A settings file takes TOML's forms of keys and values", "[runtime]") 
   PropertySources sources = sourcesOf("", "\xEF\xBB\xBFmode = 'Blocking'\r\n"
                                           "s0.t1.local = [8, 2]\r\n"
                                           "\"s0.memory_limit\" = 1.5e3\r\n"
-                                          "[\"main#2\"] # caf\xE9\r\n"
+                                          "[\"main#2\"] # café\r\n"
                                           "device = 1\r\n"
                                           "build_options = ['-DA', '-w']\r\n");
   Properties found = sources.resolve({"s0", "t1", "main#2"}, nullptr);
@@ -134,6 +134,7 @@ TEST_CASE("A settings file takes TOML's forms of keys and values", "[runtime]") 
 TEST_CASE("A malformed or missing settings file is explained", "[runtime]") {
   CHECK_THROWS_WITH(resolve("", "\nlocal = 16x4 # wide"),
                     Contains("a.toml:2: not valid TOML") && Contains("as in \"16x4\""));
+  CHECK_THROWS_WITH(resolve("", "\n# caf\xE9\n"), Contains("a.toml: line 2 is not text in UTF-8"));
   CHECK_THROWS_WITH(resolve("", "[main#2]"), Contains("needs quotes"));
   CHECK_THROWS_WITH(resolve("", "device = true"), Contains("a.toml:1: the value of 'device'"));
   for (const char *bad : {"[=]", "[.a]", "[größe]", "[\n", "local = [}", "device = 'a"})

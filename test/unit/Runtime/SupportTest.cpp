@@ -77,9 +77,15 @@ TEST_CASE("A suggestion is the nearest word, or else the choices", "[runtime]") 
 TEST_CASE("Text files are decoded to UTF-8", "[runtime]") {
   using namespace std::string_view_literals;
   CHECK(decodeTextFile("\xEF\xBB\xBFz") == "z");
-  CHECK(decodeTextFile("caf\xE9 caf\xC3\xA9") == "café café");
   CHECK(decodeTextFile("\xFF\xFEz\0\x3D\xD8\x00\xDE"sv) == "z\U0001F600");
-  CHECK(decodeTextFile("\0z\xD8\x3D"sv) == "z\uFFFD");
+  CHECK(decodeTextFile("\0y\0z"sv) == "yz");
+  CHECK(decodeTextFile("").empty());
+  for (std::string_view bad : {"a\ncaf\xE9\n"sv, "abc\n\0def"sv, "\0z\0\n\xD8\x3D"sv})
+    CHECK_THROWS_WITH(decodeTextFile(bad), Contains("line 2 is not text"));
+}
+
+TEST_CASE("Printable text has no stray bytes and no control characters", "[runtime]") {
+  CHECK(printable("caf\xE9 café\u009B\u00A3\n") == "caf\uFFFD café\\x9b\u00A3\\x0a");
 }
 
 TEST_CASE("Columns line up by characters, and show control characters", "[runtime]") {

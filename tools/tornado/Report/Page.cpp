@@ -2,6 +2,7 @@
 
 #include "Markup.h"
 #include "Support/Encoding.h"
+#include "Support/ProfileFindings.h"
 #include "Support/ProfileTable.h"
 #include "Timeline.h"
 
@@ -48,6 +49,20 @@ std::string table(const Table &rows, const std::string &id, std::size_t firstNum
     html += "</tr>\n";
   }
   return html + "</table></div>\n";
+}
+
+std::string findingSection(const ProfileData &profile) {
+  Table rows = {{"up to ms", "place", "finding", "cure"}};
+  for (const Finding &finding : findingsOf(profile))
+    rows.push_back(
+        {formatMilliseconds(finding.seconds), finding.place, finding.problem, finding.cure});
+  return rows.size() > 1 ? heading("What would save most time") + table(rows, "findings", 0, 0)
+                         : "";
+}
+
+std::string timeSection(const ProfileData &profile) {
+  const Table rows = timeTable(profile);
+  return rows.size() > 1 ? heading("The whole run") + table(rows, "run", 1, 2) : "";
 }
 
 std::string summarySection(const RunTotals &totals) {
@@ -125,8 +140,9 @@ std::string loopSection(const ProfileData &profile) {
 std::string formatPage(const ProfileData &profile, const std::string &title) {
   const std::string fullTitle = "Tornado profile: " + title;
   return head + element("title", fullTitle) + "\n<style>\n" + style + "</style>\n" +
-         element("h1", fullTitle) + '\n' + summarySection(profile.totals) + copySection(profile) +
-         timelineSection(profile) + loopSection(profile);
+         element("h1", fullTitle) + '\n' + findingSection(profile) + timeSection(profile) +
+         summarySection(profile.totals) + copySection(profile) + timelineSection(profile) +
+         loopSection(profile);
 }
 
 } // namespace tornado::report

@@ -107,7 +107,11 @@ RunTotals readTotals(const Field &object) {
           .kernelBuilds = object["kernel_builds"].count(),
           .kernelSeconds = object["kernel_seconds"].duration(),
           .copySeconds = object["copy_seconds"].duration(),
-          .buildSeconds = object["build_seconds"].duration()};
+          .buildSeconds = object["build_seconds"].duration(),
+          .launches = object["launches"].count(),
+          .plans = object["plans"].count(),
+          .hostSeconds = object["host_seconds"].duration(),
+          .overheadSeconds = object["overhead_seconds"].duration()};
 }
 
 std::vector<std::string> readDevices(const Field &object) {
@@ -120,7 +124,9 @@ std::vector<std::string> readDevices(const Field &object) {
 }
 
 LoopVariants readVariants(const Field &object) {
-  LoopVariants variants = {.dimensions = object["dimensions"].count()};
+  LoopVariants variants = {.dimensions = object["dimensions"].count(),
+                           .workItems = object["work_items"].count(),
+                           .workItemsNeeded = object["work_items_needed"].count()};
   for (const Field &name : object["variants"].elements())
     variants.add({.hasTiles = name.text() == "tiles", .hasLibrary = name.text() == "library"});
   return variants;
@@ -200,6 +206,9 @@ ProfileData parseProfile(std::string_view contents) {
   ProfileData profile;
   profile.totals = readTotals(root["totals"].required());
   profile.startupSeconds = root["totals"]["startup_seconds"].duration();
+  profile.runSeconds = root["totals"]["run_seconds"].duration();
+  profile.runtimeSeconds = root["totals"]["runtime_seconds"].duration();
+  profile.waitSeconds = root["totals"]["wait_seconds"].duration();
   profile.peakDeviceBytes = root["totals"]["peak_device_bytes"].count();
   profile.peakDataBytes = root["totals"]["peak_data_bytes"].count();
   for (const Field &loop : root["loops"].required().elements())

@@ -53,7 +53,8 @@ private:
   }
 
   void readReference() {
-    state.reference = {runtime::decodeTextFile(driver::readFile(request.reference))};
+    state.reference = {
+        runtime::validUtf8(runtime::withoutByteOrderMark(driver::readFile(request.reference)))};
     state.referenceSource = runtime::inQuotes(request.reference);
   }
 
