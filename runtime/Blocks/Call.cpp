@@ -7,6 +7,7 @@
 #include "Libraries/Contests.h"
 #include "Support/Lazy.h"
 #include "Support/Messages.h"
+#include "Support/Overhead.h"
 #include "Support/Settings.h"
 #include "Support/Stopwatch.h"
 
@@ -113,6 +114,7 @@ int LibraryCall::run(const Routine &routine, std::span<const Argument> arguments
     return 0;
   }
 
+  RuntimeTime inside;
   Operands operands(routine, arguments);
   try {
     const char *reason = offer(routine, operands, rules);
@@ -158,16 +160,17 @@ const char *LibraryCall::offer(const Routine &routine, const Operands &operands,
   examineHandlers(residency.empty());
   // A library changes the process as a driver does, and they must not both at once.
   thread.workspace->background.wait();
-  DeviceChoice choice = chooseDevice(properties.device, properties.deviceOrigin);
+  bool needsDoubles = isDouble(routine.operands()[0].element);
+  DeviceChoice choice = chooseDevice(properties.device, properties.deviceOrigin, needsDoubles);
   if (!choice.device)
     throw Fallback(Fallback::Kind::Surprising, choice.whyNone + " [tornado-device]");
   const DeviceInfo &info = choice.device->info();
   // The host's library is tuned for those very cores.
   if (isAutomatic && worksInPlace(info))
     return hostIsFaster;
-  if (isDouble(routine.operands()[0].element) && !info.hasDoubles)
+  if (needsDoubles && !info.hasDoubles)
     throw Fallback(Fallback::Kind::Surprising, info.name + " lacks doubles [tornado-device]");
-  RealsUse{.hasFloats = !isDouble(routine.operands()[0].element)}.require(info, properties.device);
+  RealsUse{.hasFloats = !needsDoubles}.require(info, properties.device);
   execute(routine, operands, *choice.device);
   return nullptr;
 }

@@ -53,7 +53,8 @@ Device *deviceToCheckOn(Workspace &workspace, const LaunchRequest &request) {
   if (site.isOnHost)
     staysOnHost("its device is 'host'");
   if (!site.choice)
-    site.choice = chooseDevice(site.properties.device, site.properties.deviceOrigin);
+    site.choice = chooseDevice(site.properties.device, site.properties.deviceOrigin,
+                               request.loop.model.kernel.needsDoubles);
   if (!site.choice->device)
     staysOnHost(site.choice->whyNone);
   return site.choice->device;

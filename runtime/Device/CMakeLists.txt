@@ -27,6 +27,7 @@ target_sources(${layer} PRIVATE
   ResourceLimits.cpp
   ResultBuffer.cpp
   RowCopy.cpp
+  SharedPages.cpp
   SideBySide.cpp
   Stager.cpp
   UploadBuffer.cpp

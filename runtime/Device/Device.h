@@ -120,7 +120,8 @@ public:
                                       const std::string &name, Account account) = 0;
 
   virtual std::unique_ptr<Buffer> allocate(std::size_t bytes) = 0;
-  /// The host's memory itself, so it is never mapped. Only for the host's processor.
+  /// The host's memory itself, so it is never mapped. Only for the host's processor, and for
+  /// a GPU that shares pages.
   virtual std::unique_ptr<Buffer> wrap(void *host, std::size_t bytes, bool writable) = 0;
   /// A buffer that is quicker to read than others, for a result that is read before the next call
   /// of this. Null if the device has none of that size, or has not been asked often enough yet.

@@ -8,8 +8,10 @@
 #include "Device/ProcessState.h"
 #include "Device/ResourceLimits.h"
 #include "Device/WorkerThreads.h"
+#include "Support/Encoding.h"
 #include "Support/Lazy.h"
 #include "Support/Messages.h"
+#include "Support/Overhead.h"
 #include "Support/Profile.h"
 #include "Support/Settings.h"
 #include "Support/Shield.h"
@@ -22,6 +24,7 @@
 
 #include <link.h>
 #include <sys/auxv.h>
+#include <unistd.h>
 
 namespace tornado::runtime {
 namespace {
@@ -31,6 +34,8 @@ struct Inventory {
   std::string whyEmpty = "no OpenCL driver offers a device";
   /// False if the state of the process did not allow a look.
   bool searched = true;
+  /// Whether the cause is known to be another than a lack of drivers.
+  bool hasDriver = false;
 };
 
 /// Why Tornado cannot use the device, or null.
@@ -62,6 +67,39 @@ bool isStaticProgram() {
   return std::ranges::none_of(segments, [](const auto &each) { return each.p_type == PT_INTERP; });
 }
 
+/// PoCL offers no device unless it can write its cache, and does not say so.
+std::string unwritableCacheOf(cl_platform_id platform) {
+  if (!queryText(cl().clGetPlatformInfo, platform, CL_PLATFORM_NAME)
+           .starts_with("Portable Computing Language"))
+    return "";
+  for (auto [variable, subfolder] :
+       {std::pair{"POCL_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "/pocl"}, {"HOME", "/.cache/pocl"}})
+    if (const char *folder = std::getenv(variable); folder && *folder)
+      return access((std::string(folder) + subfolder).c_str(), W_OK | X_OK) == 0
+                 ? ""
+                 : std::string("PoCL cannot write its cache to ") +
+                       inQuotes(std::string(folder) + subfolder) + ", which " +
+                       (variable == std::string_view("HOME") ? "is in the home folder"
+                                                             : variable + std::string(" chooses")) +
+                       "; set POCL_CACHE_DIR to a writable folder";
+  return "";
+}
+
+void addDevices(cl_platform_id platform, Inventory &found) {
+  auto handles = listHandles<cl_device_id>(cl().clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL);
+  for (auto *device : handles)
+    if (const char *defect = defectOf(device))
+      found.whyEmpty =
+          trimmed(queryText(cl().clGetDeviceInfo, device, CL_DEVICE_NAME)) + ' ' + defect;
+    else
+      found.devices.push_back(new OpenClDevice(platform, device, found.devices));
+  if (std::string obstacle = handles.empty() ? unwritableCacheOf(platform) : "";
+      !obstacle.empty()) {
+    found.whyEmpty = obstacle;
+    found.hasDriver = true;
+  }
+}
+
 Inventory search() {
   if (std::string objection = objectionOfAllocator(); !objection.empty())
     return {{}, objection, false};
@@ -83,13 +121,7 @@ Inventory search() {
       throw DeviceError("a program linked with -static cannot load OpenCL");
     loadOpenCl();
     for (auto *platform : listHandles<cl_platform_id>(cl().clGetPlatformIDs))
-      for (auto *device :
-           listHandles<cl_device_id>(cl().clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL))
-        if (const char *defect = defectOf(device))
-          found.whyEmpty =
-              trimmed(queryText(cl().clGetDeviceInfo, device, CL_DEVICE_NAME)) + ' ' + defect;
-        else
-          found.devices.push_back(new OpenClDevice(platform, device, found.devices));
+      addDevices(platform, found);
   } catch (const DeviceError &error) {
     found.whyEmpty = error.what();
   }
@@ -104,6 +136,8 @@ Inventory search() {
 const Inventory &inventory() {
   static constinit Lazy<Inventory> instance;
   return instance.get([] {
+    // Another thread may be searching, and this one then waits for a driver too.
+    Wait<ForEither> waiting;
     // Drivers cannot start twice at once. A child forked during the search is refused before it
     // could wait for a thread that it does not have.
     DriverUse use;
@@ -117,20 +151,24 @@ const Inventory &inventory() {
 std::string describeInventory() {
   if (!devices().empty())
     return formatDevices(devices(), settings().localRank.value_or(0));
-  return "No OpenCL device was found, so marked loops run on the host: " + inventory().whyEmpty +
-         ".\n"
-         "To get one on Debian or Ubuntu, `apt install ocl-icd-libopencl1` and a driver:\n"
-         "  any CPU     pocl-opencl-icd\n"
-         "  NVIDIA GPU  nvidia-opencl-icd (on Ubuntu it comes with the NVIDIA driver)\n"
-         "  AMD GPU     mesa-opencl-icd, or ROCm's OpenCL runtime\n"
-         "  Intel GPU   intel-opencl-icd\n";
+  std::string text =
+      "No OpenCL device was found, so marked loops run on the host: " + inventory().whyEmpty +
+      ".\n";
+  if (inventory().hasDriver)
+    return text;
+  return text + "To get one on Debian or Ubuntu, `apt install ocl-icd-libopencl1` and a driver:\n"
+                "  any CPU     pocl-opencl-icd\n"
+                "  NVIDIA GPU  nvidia-opencl-icd (on Ubuntu it comes with the NVIDIA driver)\n"
+                "  AMD GPU     mesa-opencl-icd, or ROCm's OpenCL runtime\n"
+                "  Intel GPU   intel-opencl-icd\n";
 }
 
 } // namespace
 
-DeviceChoice chooseDevice(const std::string &request, const std::string &origin) {
+DeviceChoice chooseDevice(const std::string &request, const std::string &origin,
+                          bool needsDoubles) {
   std::optional<DeviceChoice> choice =
-      selectDevice(devices(), request, settings().localRank.value_or(0));
+      selectDevice(devices(), request, settings().localRank.value_or(0), needsDoubles);
   if (!choice && inventory().searched)
     fatal(origin + ": no device matches '" + request +
           "'; use auto, gpu, cpu, all, host, or an index or part of a name from the list of "

@@ -21,7 +21,8 @@ struct DeviceChoice {
 };
 
 /// `origin` is the setting that asks. An unknown name or index ends the program.
-DeviceChoice chooseDevice(const std::string &request, const std::string &origin);
+DeviceChoice chooseDevice(const std::string &request, const std::string &origin,
+                          bool needsDoubles = false);
 
 } // namespace tornado::runtime
 

@@ -7,15 +7,27 @@
 namespace tornado::runtime {
 namespace {
 
+bool mentions(const std::string &text, const std::string &part) {
+  return lowerCase(text).find(part) != std::string::npos;
+}
+
+/// A graphics driver that imitates a GPU on the processor, whichever kind it claims to be.
+bool isSoftwareRasteriser(const DeviceInfo &info) {
+  return std::ranges::any_of(
+      std::array{"llvmpipe", "softpipe", "swiftshader", "basic render driver"},
+      [&](const char *name) { return mentions(info.name, name); });
+}
+
 auto meritOf(const DeviceInfo &info) {
   bool isGpu = info.kind == DeviceKind::Gpu;
-  return std::tuple(isGpu, isGpu && !info.sharesHostMemory, info.kind != DeviceKind::Cpu,
-                    info.computeUnits);
+  return std::tuple(!isSoftwareRasteriser(info), isGpu, isGpu && !info.sharesHostMemory,
+                    info.kind != DeviceKind::Cpu, info.hasDoubles, info.computeUnits);
 }
 
 /// Two platforms may offer the same hardware.
 bool arePeers(const DeviceInfo &a, const DeviceInfo &b) {
-  return a.kind == b.kind && a.sharesHostMemory == b.sharesHostMemory && a.platform == b.platform;
+  return a.kind == b.kind && a.sharesHostMemory == b.sharesHostMemory && a.platform == b.platform &&
+         a.hasDoubles == b.hasDoubles && isSoftwareRasteriser(a) == isSoftwareRasteriser(b);
 }
 
 template <class Predicate>
@@ -38,10 +50,6 @@ const char *nameOf(DeviceKind kind) {
   return kind == DeviceKind::Gpu ? "gpu" : kind == DeviceKind::Cpu ? "cpu" : "other";
 }
 
-bool mentions(const std::string &text, const std::string &part) {
-  return lowerCase(text).find(part) != std::string::npos;
-}
-
 Device *findNamed(std::span<Device *const> candidates, const std::string &request,
                   unsigned localRank) {
   if (request.find_first_not_of("0123456789") == std::string::npos) {
@@ -62,14 +70,15 @@ Device *findNamed(std::span<Device *const> candidates, const std::string &reques
 } // namespace
 
 std::optional<DeviceChoice> selectDevice(std::span<Device *const> candidates,
-                                         const std::string &request, unsigned localRank) {
+                                         const std::string &request, unsigned localRank,
+                                         bool needsDoubles) {
   bool takesAny = request == "auto" || request == "all";
   if (takesAny || request == "gpu" || request == "cpu") {
-    Device *best = bestOf(candidates, localRank, [&](const DeviceInfo &info) {
-      return takesAny || request == nameOf(info.kind);
-    });
-    if (best)
-      return DeviceChoice{best, {}};
+    for (bool wantsDoubles : {needsDoubles, false})
+      if (Device *best = bestOf(candidates, localRank, [&](const DeviceInfo &info) {
+            return (takesAny || request == nameOf(info.kind)) && (info.hasDoubles || !wantsDoubles);
+          }))
+        return DeviceChoice{best, {}};
     if (candidates.empty())
       return DeviceChoice{nullptr, "there is no OpenCL device"};
     return DeviceChoice{nullptr, "no OpenCL device is a " + request};
@@ -81,13 +90,16 @@ std::optional<DeviceChoice> selectDevice(std::span<Device *const> candidates,
 
 std::string formatDevices(std::span<Device *const> candidates, unsigned localRank) {
   const Device *preferred = bestOf(candidates, localRank, [](const DeviceInfo &) { return true; });
+  const Device *forDoubles = bestOf(candidates, localRank, std::mem_fn(&DeviceInfo::hasDoubles));
   std::vector<std::vector<std::string>> rows;
   rows.push_back({"index", "kind", "name", "platform", "memory"});
   for (const Device *device : candidates) {
     const DeviceInfo &info = device->info();
     rows.push_back({std::to_string(info.index), nameOf(info.kind), info.name, info.platform,
                     std::to_string(info.memoryBytes >> 20) + " MiB",
-                    device == preferred ? "(default)" : ""});
+                    device == preferred    ? "(default)"
+                    : device == forDoubles ? "(default for doubles)"
+                                           : ""});
   }
   return formatColumns(rows);
 }

@@ -10,8 +10,10 @@ namespace tornado::runtime {
 /// Resolves `auto`, `gpu`, `cpu`, an index or part of a name, given in lower case. Gives nothing
 /// for an index or name that no device has. For `all` it gives what takes the work that cannot be
 /// split. The ranks of a machine take turns among the devices that suit as well as the best.
+/// Unless a device is named, work that `needsDoubles` gets one that has them if it can.
 std::optional<DeviceChoice> selectDevice(std::span<Device *const> candidates,
-                                         const std::string &request, unsigned localRank = 0);
+                                         const std::string &request, unsigned localRank = 0,
+                                         bool needsDoubles = false);
 
 /// A table that marks the default device.
 std::string formatDevices(std::span<Device *const> candidates, unsigned localRank = 0);

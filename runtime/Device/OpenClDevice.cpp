@@ -5,6 +5,7 @@
 #include "Device/ProcessState.h"
 #include "Device/ResourceLimits.h"
 #include "Device/WorkerThreads.h"
+#include "Support/Overhead.h"
 #include "Support/Profile.h"
 #include "Support/Settings.h"
 #include "Support/Stopwatch.h"
@@ -133,6 +134,8 @@ std::unique_ptr<Queue> OpenClDevice::openQueue() {
   DriverUse use;
   if (!use.granted())
     throw DeviceError(use.whyRefused());
+  // Another thread may be creating the context.
+  Wait<ForEither> waiting;
   return makeQueue(context());
 }
 

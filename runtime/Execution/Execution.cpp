@@ -1,6 +1,8 @@
 #include "Execution/Execution.h"
 
+#include "Device/SharedPages.h"
 #include "Support/Messages.h"
+#include "Support/Rounding.h"
 #include "Support/Settings.h"
 
 #include <utility>
@@ -84,9 +86,11 @@ void Execution::bind() {
           {&replica->buffer(), replica->bufferBytes(), replica->offsetOf(bytes.begin)});
       continue;
     }
-    std::size_t lead = bytes.begin % sizeof(std::int64_t);
-    wrapped.push_back(
-        queue.wrap(pointerTo(bytes) - lead, lead + sizeOf(bytes), segments[index].isWritten));
+    bool needsPages = !device.info().isHostProcessor;
+    std::size_t lead = bytes.begin % (needsPages ? sharedPageBytes() : sizeof(std::int64_t));
+    wrapped.push_back(queue.wrap(pointerTo(bytes) - lead,
+                                 roundUp(lead + sizeOf(bytes), needsPages ? sharedPageBytes() : 1),
+                                 segments[index].isWritten));
     locations.push_back({wrapped.back().get(), lead + sizeOf(bytes), std::int64_t(lead)});
   }
   call.place(locations);

@@ -18,7 +18,8 @@ Run::Run(LaunchState &thread, Workspace &workspace, Site &site, const LaunchRequ
 
 Device &Run::device() {
   if (!site.choice)
-    site.choice = chooseDevice(site.properties.device, site.properties.deviceOrigin);
+    site.choice = chooseDevice(site.properties.device, site.properties.deviceOrigin,
+                               loop.kernel.needsDoubles);
   if (!site.choice->device)
     throw Fallback(site.properties.device == "auto" ? Fallback::Kind::Expected
                                                     : Fallback::Kind::Surprising,

@@ -1,5 +1,6 @@
 #include "Planning/Plan.h"
 
+#include "Device/SharedPages.h"
 #include "Planning/Rivals.h"
 #include "Planning/Variants.h"
 #include "Support/Settings.h"
@@ -83,8 +84,9 @@ Demands::Options optionsFor(const Plan &plan) {
                                    plan.hazards.arrays[access.array].isAtomic);
       });
   // A library's vector loads need more alignment than the host's arrays have.
-  bool inPlace = worksInPlace(plan.target.device) && (plan.kernel.product.left == bundle::none ||
-                                                      plan.target.properties.library != Switch::On);
+  bool inPlace =
+      (worksInPlace(plan.target.device) || gpuSharesPages(plan.target.device)) &&
+      (plan.kernel.product.left == bundle::none || plan.target.properties.library != Switch::On);
   const std::optional<Slice> &slice = plan.footprint.slice;
   inPlace &= !slice || slice->mayWorkInPlace;
   return {inPlace, inPlace && !plan.mayBeUndone && !hasNarrowAtomics,

@@ -16,6 +16,10 @@
 // Another driver may copy the memory that it is lent, and later overwrite what lies between rows.
 // RUN: env FAULTY_POSE=other-cpu %{run} && %{holds} profile.json 'bytes_to_host > 0' 'host_runs == 0'
 //
+// A GPU that shares the host's memory works in place, unless its driver is found to copy.
+// RUN: env FAULTY_POSE='gpu integrated' %{run} && %{holds} profile.json 'device_runs == 4' 'bytes_to_host < 4000'
+// RUN: env FAULTY_POSE='gpu integrated copying' %{run} && %{holds} profile.json 'device_runs == 4' 'bytes_to_host >= 4000'
+//
 // RUN: env FAULTY_POSE=old TORNADO_DEVICE=cpu %{run} && grep 'is older than OpenCL 1.2' messages
 // RUN: env FAULTY_POSE=big-endian tornado devices | grep 'has another byte order'
 // RUN: env FAULTY_POSE=embedded tornado devices | grep 'lacks rounding to nearest'

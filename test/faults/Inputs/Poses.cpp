@@ -68,7 +68,7 @@ cl_int getDeviceInfo(cl_device_id device, cl_device_info key, size_t size, void 
   if (key == CL_DEVICE_TYPE && posesAs("gpu"))
     return reply.value<cl_device_type>(CL_DEVICE_TYPE_GPU);
   if (key == CL_DEVICE_HOST_UNIFIED_MEMORY && posesAs("gpu"))
-    return reply.value<cl_bool>(CL_FALSE);
+    return reply.value<cl_bool>(posesAs("integrated"));
   if (key == CL_DEVICE_VENDOR_ID && posesAs("gpu"))
     return reply.value(posedVendor());
   if (key == CL_DEVICE_EXTENSIONS && posesAs("no-doubles"))
@@ -149,6 +149,15 @@ cl_mem createSmallBuffer(cl_context context, cl_mem_flags flags, size_t size, vo
   return buffer;
 }
 
+/// It works in place only on whole pages, or with `copying` on none.
+cl_mem createIntegratedBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
+                              cl_int *status) {
+  bool isPaged = (reinterpret_cast<std::uintptr_t>(host) | size) % 4096 == 0;
+  if ((flags & CL_MEM_USE_HOST_PTR) && (!isPaged || posesAs("copying")))
+    flags ^= CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR;
+  return pocl.clCreateBuffer(context, flags, size, host, status);
+}
+
 cl_int releaseSmallBuffer(cl_mem buffer) {
   Allocations &made = allocations();
   std::lock_guard lock(made.mutex);
@@ -167,6 +176,8 @@ void addPoses(cl_icd_dispatch &table) {
     table.clCreateProgramWithSource = createProgramWithoutDoubles;
   if (posesAs("small-groups"))
     table.clEnqueueNDRangeKernel = launchSmallGroups;
+  if (posesAs("integrated"))
+    table.clCreateBuffer = createIntegratedBuffer;
   if (posesAs("small-memory")) {
     table.clCreateBuffer = createSmallBuffer;
     table.clReleaseMemObject = releaseSmallBuffer;

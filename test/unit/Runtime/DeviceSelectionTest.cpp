@@ -50,3 +50,23 @@ TEST_CASE("The ranks of a machine take turns among the best devices", "[runtime]
   CHECK(selectDevice(all, "1", 1)->device == &first);
   CHECK(selectDevice(all, "cpu", 1)->device == &cpu);
 }
+
+TEST_CASE("Work with doubles gets the best device that has them", "[runtime]") {
+  ListedDevice cpu(0, "EPYC 7", DeviceKind::Cpu, true), gpu(1, "Iris", DeviceKind::Gpu, true);
+  cpu.description.hasDoubles = true;
+  std::array<Device *, 2> all{&cpu, &gpu};
+  CHECK(selectDevice(all, "auto")->device == &gpu);
+  CHECK(selectDevice(all, "auto", 0, true)->device == &cpu);
+  CHECK(selectDevice(all, "gpu", 0, true)->device == &gpu);
+  CHECK(selectDevice(all, "iris", 0, true)->device == &gpu);
+  CHECK_THAT(formatDevices(all), Catch::Contains("(default for doubles)\n1"));
+}
+
+TEST_CASE("A software rasteriser comes last", "[runtime]") {
+  ListedDevice rasteriser(0, "llvmpipe (LLVM 15.0.6, 256 bits)", DeviceKind::Gpu, false),
+      cpu(1, "EPYC 7", DeviceKind::Cpu, true);
+  std::array<Device *, 2> all{&rasteriser, &cpu};
+  CHECK(selectDevice(all, "auto")->device == &cpu);
+  CHECK(selectDevice(all, "llvmpipe")->device == &rasteriser);
+  CHECK(selectDevice(std::span(all).first(1), "auto")->device == &rasteriser);
+}
