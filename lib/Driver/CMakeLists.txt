@@ -1,6 +1,11 @@
 add_library(tornado-driver STATIC
+  ../Support/Text.cpp
+  Archivers.cpp
+  CacheStamp.cpp
+  Census.cpp
   ClangFlags.cpp
   Compilation.cpp
+  Constructs.cpp
   Files.cpp
   HostCompiler.cpp
   HostView.cpp

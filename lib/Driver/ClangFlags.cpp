@@ -4,6 +4,7 @@
 #include "tornado/Support/HostMacros.h"
 
 #include <algorithm>
+#include <cctype>
 
 namespace tornado::driver {
 
@@ -70,6 +71,21 @@ void addHostsFlags(Words &flags, const HostView &view) {
   if (!view.number("__clang__") && view.number("__cplusplus") >= cxx20 &&
       view.number("__GXX_ABI_VERSION") < correctedAbi)
     flags.emplace_back("-fclang-abi-compat=15");
+}
+
+/// The translator drops a processor that Clang does not know. Its features show in the host's
+/// macros, such as `__SSE4_2__` for `-msse4.2`.
+void addProcessorFeatures(Words &flags, const HostView &view) {
+  for (const auto &[name, value] : view.macros) {
+    if (name.size() <= 4 || !name.starts_with("__") || !name.ends_with("__"))
+      continue;
+    std::string flag = "-m";
+    for (const unsigned char c : name.substr(2, name.size() - 4))
+      flag += c == '_' ? '.' : static_cast<char>(std::tolower(c));
+    if (const OptionSpec *option = findOption(flag);
+        option && option->form == OptionForm::Negatable && option->traits == ForClang)
+      flags.push_back(flag);
+  }
 }
 
 /// The flags that relax arithmetic override each other in ways that differ between the compilers.
@@ -248,6 +264,8 @@ Words clangFlagsFor(const Invocation &invocation, const HostView &view,
   addArithmetic(flags, view);
   addUsersFlags(flags, invocation, view.language);
   addHostsFlags(flags, view);
+  if (invocation.has({"-march="}))
+    addProcessorFeatures(flags, view);
 
   const MappedFile preprocessed(view.preprocessed);
   addGccDialect(flags, view, preprocessed.text());

@@ -4,6 +4,7 @@
 #include "tornado/Driver/IncludeWatch.h"
 #include "tornado/Driver/Installation.h"
 #include "tornado/Driver/Messages.h"
+#include "tornado/Support/ExitStatuses.h"
 #include "tornado/Support/HostMacros.h"
 
 #include <algorithm>
@@ -15,6 +16,10 @@ static const char *nameOf(Language language) { return language == Language::Cxx 
 
 /// Tornado's headers come last, so that they hide nothing but the library's <execution>.
 static Invocation withOwnHeaders(Words arguments, bool isCxx, const WrapperOptions &options) {
+  // CMake's `tornado_enable` adds this for the tools that read its commands.
+  std::erase_if(arguments, [](const std::string &word) {
+    return word.starts_with("-include") && word.ends_with("/share/tornado/for-editors.h");
+  });
   Invocation given(arguments, isCxx);
   if (given.has({"-nostdinc"}) || std::ranges::none_of(given.inputs(), [](const Input *input) {
         return input->kind == InputKind::Source || input->kind == InputKind::Header;
@@ -22,6 +27,9 @@ static Invocation withOwnHeaders(Words arguments, bool isCxx, const WrapperOptio
     return given;
   if (options.fromStdPar)
     append(arguments, {"-isystem", includeFolder() / "tornado/stdpar"});
+  // Clang has no <openacc.h>.
+  if (options.fromOpenAcc)
+    append(arguments, {"-idirafter", includeFolder() / "tornado/openacc"});
   // A native compiler searches there anyway, and a cross compiler must not.
   if (includeFolder() != "/usr/include")
     append(arguments, {"-idirafter", includeFolder()});
@@ -134,7 +142,7 @@ Outcome Compilation::preprocess(const Input &source, HostView &view) {
 }
 
 Words Compilation::translatorWords() const {
-  Words words = {translatorPath()};
+  Words words;
   if (options.report)
     words.emplace_back("--report");
   if (options.strict)
@@ -144,18 +152,30 @@ Words Compilation::translatorWords() const {
   return words;
 }
 
-static Outcome runTranslator(const Words &words) {
+Outcome runTranslator(const Words &arguments) {
+  Words words = {translatorPath()};
+  append(words, arguments);
   try {
     return run({words});
   } catch (const Error &error) {
-    constexpr int cannotRun = 127;
-    return {words.front(), cannotRun, 0, "", std::string("error: ") + error.what() + "\n"};
+    return {words.front(), cannotStart, 0, "", std::string("error: ") + error.what() + "\n"};
   }
 }
 
-Outcome Compilation::translate(const Input &source, const HostView &view, const std::string &emit,
-                               const std::string &output, const Words &extra) {
+std::string describeFault(const Outcome &translation, const std::string &activity) {
+  if (translation.status != cannotStart)
+    return "internal fault while " + activity;
+  return (isRegularFile(translatorPath()) ? "LLVM 19 is missing, which Tornado needs for "
+                                          : "the translator is missing, which Tornado needs for ") +
+         activity;
+}
+
+Outcome Compilation::translate(const Input &source, const HostView &view, const Census &census,
+                               const std::string &emit, const std::string &output,
+                               const Words &extra) {
   Words words = translatorWords();
+  if (options.report)
+    words.push_back("--passed-over=" + std::to_string(census.loopsPassedOver()));
   append(words, extra);
   append(words, {"--emit=" + emit, std::string("--language=") + nameOf(view.language),
                  "--host-output=" + view.preprocessed, "--output=" + output});
@@ -172,7 +192,7 @@ Outcome Compilation::translate(const Input &source, const HostView &view, const 
   // Guards would show in a report as branches on most lines.
   if (invocation.has({"--coverage", "-coverage", "-ftest-coverage"}))
     words.emplace_back("--no-guards");
-  if (invocation.has({"-w"}))
+  if (!showsWarnings())
     words.emplace_back("--no-warnings");
   if (const auto reason = hostOnlyReason(invocation, view))
     words.push_back("--host-only=" + *reason);

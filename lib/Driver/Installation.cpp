@@ -11,6 +11,7 @@ static fs::path prefix() { return driverPath().parent_path().parent_path(); }
 
 fs::path translatorPath() { return prefix() / "libexec/tornado/tornado-translator"; }
 fs::path includeFolder() { return prefix() / "include"; }
+fs::path dataFolder() { return prefix() / "share/tornado"; }
 fs::path libraryFolder() { return prefix() / "lib"; }
 
 } // namespace tornado::driver

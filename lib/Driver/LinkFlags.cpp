@@ -45,12 +45,30 @@ LinkFlags::LinkFlags(const Compilation &compilation) : compilation(compilation) 
     const MappedFile file(input->kind == InputKind::Other ? input->path : "");
     hasLoops |= contains(file.text(), "tornado_launch");
     wrapsLibraries |= contains(file.text(), librariesMark);
+    hasCxxGlue |= !compilation.host.isCxx() && contains(file.text(), "__gxx_personality_v0") &&
+                  contains(file.text(), "tornado_");
   }
 }
 
 bool LinkFlags::linksRuntime() const {
   // libtool links C++ libraries with -nostdlib, so marked loops do turn up there.
   return applies && (hasLoops || !lacksDefaultLibraries(compilation.invocation));
+}
+
+/// Glue has cleanups, where the C++ source itself may have needed nothing of the C++ library.
+bool LinkFlags::glueNeedsCxxLibrary() const {
+  const auto isCxx = [](const Input *source) { return source->language == Language::Cxx; };
+  return !linksCxxLibrary(compilation) &&
+         (hasCxxGlue || (hasLoops && std::ranges::any_of(compilation.invocation.sources(), isCxx)));
+}
+
+/// gcc's library for OpenMP is that for OpenACC too.
+static bool mayLinkOpenAccLibrary(const Compilation &compilation) {
+  const Invocation &invocation = compilation.invocation;
+  return invocation.has({"-fopenacc", "-fopenmp"}) ||
+         std::ranges::count(invocation.valuesOf({"-l"}), "gomp") ||
+         std::ranges::any_of(invocation.inputs(),
+                             [](const Input *input) { return contains(input->path, "libgomp"); });
 }
 
 static bool mayHoldCalls(const Argument &argument) {
@@ -116,7 +134,12 @@ Words LinkFlags::words() const {
   if (!isStatic && hasLoops)
     addForLinker({"-rpath", folder});
 
+  if (wrapsLibraries && !mayLinkOpenAccLibrary(compilation))
+    addForLinker({folder / "libtornado-openacc.a"});
+
   if (!lacksDefaultLibraries(invocation)) {
+    if (glueNeedsCxxLibrary())
+      words.emplace_back("-Wl,--push-state,--as-needed,-lstdc++,--pop-state");
     // gold also wraps what shared libraries call, which would make a C program need libstdc++.
     const bool hasCxxLibrary = isStatic || linksCxxLibrary(compilation);
     for (const std::string &symbol : split(TORNADO_WRAPPED_SYMBOLS, ' '))

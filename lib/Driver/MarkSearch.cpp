@@ -45,6 +45,16 @@ std::vector<std::string_view> findDirectives(std::string_view text, std::string_
   return found;
 }
 
+/// After `#pragma` or `_Pragma`.
+bool holdsMisspeltMark(std::string_view text) {
+  constexpr std::string_view keyword = "ragma";
+  for (size_t at = findBytes(text, keyword); at != npos; at = findBytes(text, keyword, at + 1))
+    if (const size_t word = text.find_first_not_of(" \t(\"", at + keyword.size());
+        word != npos && isMisspeltMark(firstWord(text.substr(word))))
+      return true;
+  return false;
+}
+
 /// Follows `#include "..."` without evaluating conditions or macros.
 class HeaderSearch {
 public:
@@ -95,6 +105,16 @@ private:
 
 } // namespace
 
+bool isMisspeltMark(std::string_view word) {
+  constexpr size_t mostEdits = 2;
+  if (word == markWord || word.size() > markWord.size() + mostEdits)
+    return false;
+  std::string lower(word);
+  for (char &c : lower)
+    c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return editDistance(lower, markWord) <= mostEdits;
+}
+
 bool mayHoldMark(std::string_view text) {
   for (size_t at = findBytes(text, markWord); at != npos; at = findBytes(text, markWord, at + 1)) {
     const std::string_view rest = text.substr(at + markWord.size());
@@ -105,7 +125,7 @@ bool mayHoldMark(std::string_view text) {
         rest.starts_with("/*") || rest.starts_with("//") || rest.starts_with("/opencl.h"))
       return true;
   }
-  return false;
+  return holdsMisspeltMark(text);
 }
 
 bool fileMayHoldMark(const std::string &path) { return mayHoldMark(MappedFile(path).text()); }

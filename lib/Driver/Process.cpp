@@ -25,7 +25,8 @@ static std::string describeEnd(const Outcome &outcome) {
 
 std::string Outcome::firstError() const {
   for (const std::string &line : split(errors, '\n'))
-    if (contains(line, "error:") || contains(line, "undefined reference"))
+    if (contains(line, "error:") || contains(line, "undefined reference") ||
+        contains(line, "error while loading"))
       return line;
   return describeEnd(*this);
 }

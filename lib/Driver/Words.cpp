@@ -95,7 +95,7 @@ Words expandResponseFiles(const Words &words) {
   return expanded;
 }
 
-static size_t editDistance(std::string_view from, std::string_view to) {
+size_t editDistance(std::string_view from, std::string_view to) {
   std::vector<size_t> row(to.size() + 1);
   std::iota(row.begin(), row.end(), 0);
   for (const char c : from) {

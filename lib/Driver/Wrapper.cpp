@@ -1,10 +1,12 @@
 #include "tornado/Driver/Wrapper.h"
 
+#include "tornado/Driver/CacheStamp.h"
 #include "tornado/Driver/ClangFlags.h"
 #include "tornado/Driver/IncludeWatch.h"
 #include "tornado/Driver/LinkFlags.h"
 #include "tornado/Driver/MarkSearch.h"
 #include "tornado/Driver/Messages.h"
+#include "tornado/Support/ExitStatuses.h"
 #include "tornado/Support/ObjectMarks.h"
 #include "tornado/Support/OpenClTasks.h"
 
@@ -33,12 +35,25 @@ Words profileSilencers(const std::string &errors) {
 /// A source that has marked loops, or that might have.
 struct MarkedSource {
   const Input *input;
-  HostView view;
-  std::string glue, linkData;
+  HostView view = {};
+  Census census = {};
+  std::string glue = {}, linkData = {};
   /// The step that failed, or else the translator's run.
-  Outcome outcome;
+  Outcome outcome = {};
   bool preprocessingFailed = false;
 };
+
+/// Makes the source's glue its own text, and a note to the runtime of the loops that it has lost.
+void giveUp(const MarkedSource &source, const std::string &reason) {
+  writeFile(source.glue,
+            readFile(source.view.preprocessed) +
+                source.census.lostLoopsCode(reason, source.view.language == Language::Cxx));
+  writeFile(source.linkData, "");
+}
+
+std::string reasonFor(const std::string &fault, const Outcome &outcome) {
+  return outcome.status == cannotStart ? fault : fault + " [tornado-internal-fault]";
+}
 
 /// The user's command runs first, on the original sources, and gives all of the host's diagnostics.
 /// It then runs again with glue in place of each marked source. Both write the real outputs, from
@@ -73,7 +88,9 @@ private:
     if (sources.empty())
       return compileWithoutSources();
 
-    const bool suspected = compilation.options.wholeProgram || compilation.options.libraries ||
+    const WrapperOptions &options = compilation.options;
+    const bool suspected = options.wholeProgram || options.libraries || options.report ||
+                           options.strict ||
                            std::any_of(sources.begin(), sources.end(), [&](const Input *source) {
                              return looksMarked(invocation, compilation.readablePath(*source));
                            });
@@ -122,6 +139,8 @@ private:
       if (plainRun && sawUnfamiliarPragma)
         plain = driver::run(originalCommand({}));
       unfinishedOutputs.clear();
+      if (plain->succeeded())
+        plain->errors += noticesOfUnmarked;
       return plain->replay();
     }
     unfinishedOutputs.clear();
@@ -134,7 +153,7 @@ private:
     if (!plain->succeeded())
       return plain->replay();
 
-    writeAll(STDERR_FILENO, plain->errors);
+    writeAll(STDERR_FILENO, plain->errors + noticesOfUnmarked);
     plain->errors.clear();
     if (!reportTranslations(marked))
       return 1;
@@ -158,22 +177,29 @@ private:
       // A pipe can be read only once, and the host has it.
       if (!isRegularFile(compilation.readablePath(*input)))
         continue;
-      MarkedSource source{input, {}, {}, {}, {}};
+      MarkedSource source{input};
       source.outcome = compilation.preprocess(*input, source.view);
       source.preprocessingFailed = !source.outcome.succeeded();
       if (!source.preprocessingFailed) {
         const MappedFile text(source.view.preprocessed);
+        source.census = Census(text.text(), compilation.options);
         if (!needsTranslation(text.text())) {
+          noticesOfUnmarked += source.census.notices(compilation.showsWarnings()) +
+                               source.census.countWithoutKernels(input->path);
           sawUnfamiliarPragma |= hasUnfamiliarPragma(text.text());
           continue;
         }
         source.glue = compilation.temporaries.newPath(fs::path(input->path).stem().string() + ".i");
         source.linkData = compilation.temporaries.newPath("link-data");
         Words extra = {"--link-data=" + source.linkData};
-        source.outcome = compilation.translate(*input, source.view, "glue", source.glue, extra);
+        const auto translate = [&] {
+          return compilation.translate(*input, source.view, source.census, "glue", source.glue,
+                                       extra);
+        };
+        source.outcome = translate();
         if (isInternalFault(source.outcome) && !compilation.options.strict) {
           extra.emplace_back("--no-guards");
-          source.outcome = compilation.translate(*input, source.view, "glue", source.glue, extra);
+          source.outcome = translate();
           if (source.outcome.succeeded())
             printWarning("internal fault while guarding '" + input->path +
                          "'; its data is copied at each loop");
@@ -188,12 +214,19 @@ private:
   /// whether the build goes on.
   bool reportTranslations(std::vector<MarkedSource> &marked) const {
     bool goesOn = true;
-    for (const MarkedSource &source : marked) {
+    for (MarkedSource &source : marked) {
       const std::string name = "'" + source.input->path + "'";
+      writeAll(STDERR_FILENO, source.census.notices(compilation.showsWarnings()));
       if (source.preprocessingFailed) {
         goesOn &= tolerateFault("cannot preprocess " + name, source.outcome);
       } else if (isInternalFault(source.outcome)) {
-        goesOn &= tolerateFault("internal fault while translating " + name, source.outcome);
+        const std::string fault = describeFault(source.outcome, "translating " + name);
+        goesOn &= tolerateFault(fault, source.outcome);
+        writeAll(STDERR_FILENO, source.census.countWithoutKernels(source.input->path));
+        if (source.census.takesLoops()) {
+          giveUp(source, reasonFor(fault, source.outcome));
+          source.outcome = {};
+        }
       } else {
         writeAll(STDERR_FILENO, source.outcome.errors);
         goesOn &= source.outcome.succeeded();
@@ -216,15 +249,21 @@ private:
     if (isFinished && !finishProgram(arguments, joining))
       return 1;
     Outcome outcome = driver::run(compilation.hostCommand(withLinkFlags(arguments)));
-    if (outcome.succeeded()) {
-      finalArguments = arguments;
-    } else {
-      const std::string name = "'" + marked.front().input->path + "'";
-      if (!tolerateFault("internal fault while compiling the code generated for " + name, outcome))
+    if (!outcome.succeeded()) {
+      const std::string fault = "internal fault while compiling the code generated for '" +
+                                marked.front().input->path + "'";
+      if (!tolerateFault(fault, outcome))
         return 1;
-      outcome = driver::run(originalCommand({ignoreOurPragmas}));
+      for (const MarkedSource &source : marked)
+        giveUp(source, reasonFor(fault, outcome));
       isFinished = false;
+      arguments = glueArguments(marked);
+      outcome = driver::run(compilation.hostCommand(withLinkFlags(arguments)));
     }
+    if (outcome.succeeded())
+      finalArguments = arguments;
+    else
+      outcome = driver::run(originalCommand({ignoreOurPragmas}));
     if (outcome.succeeded())
       outcome.errors.clear();
     return outcome.replay();
@@ -293,11 +332,11 @@ private:
   /// `additions`. Returns whether the build goes on.
   bool finishProgram(Words &additions, const Words &joining) {
     unfinishedOutputs.insert(invocation.linkedFile());
-    const std::string fault = "internal fault while finishing '" + invocation.linkedFile() + "'";
+    const std::string activity = "finishing '" + invocation.linkedFile() + "'";
     const std::string source = compilation.temporaries.newPath("tornado-kernels.c");
     const Outcome finishing = compilation.finishProgram(source, joining);
     if (isInternalFault(finishing))
-      return tolerateFault(fault, finishing);
+      return tolerateFault(describeFault(finishing, activity), finishing);
     writeAll(STDERR_FILENO, finishing.errors);
     if (!finishing.succeeded() || MappedFile(source).text().empty())
       return finishing.succeeded();
@@ -306,7 +345,7 @@ private:
     const Outcome compiling = driver::run(
         compilation.hostCommand({"-fPIC", "-w", "-c", "-x", "c", source, "-o", object}));
     if (!compiling.succeeded())
-      return tolerateFault(fault, compiling);
+      return tolerateFault("internal fault while " + activity, compiling);
     append(additions, {"-Xlinker", object});
     return true;
   }
@@ -319,6 +358,8 @@ private:
     else
       printWarning(what + "; its marked loops stay on the host");
     printNote(outcome.firstError());
+    if (outcome.status == cannotStart)
+      printNote("'tornado doctor' says how to mend that");
     return !compilation.options.strict;
   }
 
@@ -356,6 +397,8 @@ private:
   bool isFinished = false;
   /// Whether silencing our pragmas may have cost the user a warning about another one.
   bool sawUnfamiliarPragma = false;
+  /// What there is to say of the sources that need no translation.
+  std::string noticesOfUnmarked;
 };
 
 } // namespace
@@ -366,7 +409,10 @@ int runWrapper(Compilation &compilation) {
   Command command =
       compilation.host.command(compilation.invocation.words(), compilation.temporaries);
   command.capture = false;
-  return run(command).replay();
+  const int status = run(command).replay();
+  if (status == 0)
+    stampForCache(compilation);
+  return status;
 }
 
 } // namespace tornado::driver

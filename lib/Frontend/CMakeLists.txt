@@ -3,6 +3,7 @@ add_library(tornado-frontend STATIC
   Agreement.cpp
   Align.cpp
   Captures.cpp
+  ClangHeaders.cpp
   Clauses.cpp
   Closures.cpp
   CodeAddresses.cpp
@@ -51,8 +52,8 @@ add_library(tornado-frontend STATIC
   Unescaped.cpp
   UnitBuilder.cpp)
 tornado_embed_text(tornado-frontend DeviceLibrary.c)
-# Clang finds its own headers from the path of its driver, which need not exist.
+# Clang wants the path of its driver, which need not exist.
 target_compile_definitions(tornado-frontend PRIVATE TORNADO_CLANG_PATH="${llvm_bindir}/clang")
 target_precompile_headers(tornado-frontend PRIVATE Clang.h)
 target_link_libraries(tornado-frontend PUBLIC tornado-support
-  PRIVATE tornado-analysis ${TORNADO_CLANG_LIBRARY} tornado-llvm)
+  PRIVATE tornado-analysis ${TORNADO_CLANG_LIBRARY} tornado-llvm ${CMAKE_DL_LIBS})

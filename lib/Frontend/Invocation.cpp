@@ -1,16 +1,32 @@
 #include "Invocation.h"
 
+#include "tornado/Frontend/ClangHeaders.h"
+
+#include <llvm/TargetParser/X86TargetParser.h>
+
 using namespace clang;
 
 namespace tornado {
+
+/// gcc knows processors that Clang does not. The driver names their features too.
+static bool namesUnknownProcessor([[maybe_unused]] StringRef flag) {
+#ifdef __x86_64__
+  return flag.consume_front("-march=") && flag != "native" &&
+         llvm::X86::parseArchX86(flag) == llvm::X86::CK_None;
+#else
+  return false;
+#endif
+}
 
 std::unique_ptr<CompilerInstance> createCompiler(const std::string &source,
                                                  const std::optional<std::string> &text, bool isCxx,
                                                  const std::vector<std::string> &flags,
                                                  DiagnosticConsumer &errors) {
-  std::vector<const char *> arguments{TORNADO_CLANG_PATH, "-fsyntax-only"};
+  std::vector<const char *> arguments{TORNADO_CLANG_PATH, "-fsyntax-only", "-resource-dir",
+                                      clangResourceFolder().c_str()};
   for (const std::string &flag : flags)
-    arguments.push_back(flag.c_str());
+    if (!namesUnknownProcessor(flag))
+      arguments.push_back(flag.c_str());
   arguments.insert(arguments.end(),
                    {"-Wno-everything", "-ferror-limit=0", "-gline-tables-only", "-gcolumn-info",
                     "-fno-discard-value-names", "-fno-strict-aliasing", "-fno-math-errno",

@@ -73,8 +73,9 @@ std::set<std::string> confirmGuards(const std::vector<LinkData> &units, llvm::Mo
 class ProgramFinisher {
 public:
   ProgramFinisher(const std::string &path, std::vector<LinkData> linked,
-                  const std::vector<std::string> &wrapped, const ReportOptions &options)
-      : units(std::move(linked)), options(options), whole(linkUnits(units, context)) {
+                  const std::vector<std::string> &wrapped, const ReportOptions &options,
+                  LoopCount &count)
+      : units(std::move(linked)), options(options), count(count), whole(linkUnits(units, context)) {
     // The linker gives other files' calls of these to the wrappers.
     for (const std::string &symbol : wrapped)
       if (llvm::Function *function = whole->getFunction(symbol);
@@ -209,6 +210,7 @@ private:
         try {
           compiler.compile(loop, place, waiting.outlined, unit.floatingPoint);
           cache->add(own, {{loop}, {}});
+          ++count.withKernels;
         } catch (const Refusal &refusal) {
           refuse(loop, place, refusal, reporter, options);
         }
@@ -218,6 +220,7 @@ private:
 
   std::vector<LinkData> units;
   const ReportOptions &options;
+  LoopCount &count;
   Reporter reporter{options.color, options.warnings};
   llvm::LLVMContext context;
   std::unique_ptr<llvm::Module> whole;
@@ -238,12 +241,21 @@ std::optional<std::string> finishProgram(const std::string &path, std::string_vi
                                          const std::vector<std::string> &wrapped,
                                          const ReportOptions &options) {
   std::vector<LinkData> units = findLinkData(program);
-  if (std::ranges::none_of(units, &LinkData::hasMarkedLoops) ||
-      llvm::all_of(units, [](const LinkData &unit) {
-        return unit.bundle.empty() && unit.tentativeSymbols.empty();
+  LoopCount count;
+  for (const LinkData &unit : units) {
+    count.all += unit.count.all;
+    count.withKernels += unit.count.withKernels;
+  }
+  std::optional<std::string> glue = "";
+  if (std::ranges::any_of(units, &LinkData::hasMarkedLoops) &&
+      llvm::any_of(units, [](const LinkData &unit) {
+        return !unit.bundle.empty() || !unit.tentativeSymbols.empty();
       }))
-    return "";
-  return ProgramFinisher(path, std::move(units), wrapped, options).run();
+    glue = ProgramFinisher(path, std::move(units), wrapped, options, count).run();
+  if (options.remarks)
+    Reporter(options.color, options.warnings)
+        .report({{Severity::Remark, {}, count.describe(path)}});
+  return glue;
 }
 
 } // namespace tornado

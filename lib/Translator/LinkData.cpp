@@ -38,7 +38,8 @@ template <class Archive> void fields(Archive &archive, GuardedStatement &stateme
 template <class Archive> void fields(Archive &archive, LinkData &data) {
   archive(data.unitId, data.bitcode, data.bundle, data.globals, data.floatingPoint.fast,
           data.floatingPoint.contract, data.floatingPoint.mayFlush, data.hasMarkedLoops,
-          data.unwinds, data.loops, data.guards, data.statements, data.tentativeSymbols);
+          data.unwinds, data.count.all, data.count.withKernels, data.loops, data.guards,
+          data.statements, data.tentativeSymbols);
 }
 
 namespace {

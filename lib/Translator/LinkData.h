@@ -4,6 +4,7 @@
 
 #include "tornado/Bundle/Envelope.h"
 #include "tornado/Frontend/Unit.h"
+#include "tornado/Support/LoopCount.h"
 
 namespace tornado {
 
@@ -48,6 +49,7 @@ struct LinkData {
   /// Hand-written tasks count too.
   bool hasMarkedLoops = false;
   bool unwinds = false;
+  LoopCount count;
   std::vector<WaitingLoop> loops;
   std::vector<WaitingGuard> guards;
   std::vector<GuardedStatement> statements;

@@ -139,12 +139,14 @@ void checkFusion(const LoopCode &code, unsigned depth, bool onlyEncloses) {
 
 } // namespace
 
-Judgement LoopCompiler::judge(const Place &place, const Outlined &outlined) {
+Judgement LoopCompiler::judge(const Place &place, const Outlined &outlined,
+                              std::vector<ArrayPair> &keptApart) {
   Judgement judgement;
   confineFaults(place, bundle::Origin::Found, [&] {
     LoopCode code(*module.getFunction(outlined.function), outlined);
     lowering.lower(code);
     judgement = judgeIndependence(code);
+    llvm::append_range(keptApart, pairsOfArrays(code.kernel));
   });
   return judgement;
 }

@@ -1,6 +1,7 @@
 #ifndef TORNADO_LIB_TRANSLATOR_LOOPCOMPILER_H
 #define TORNADO_LIB_TRANSLATOR_LOOPCOMPILER_H
 
+#include "Views.h"
 #include "tornado/Analysis/Analyses.h"
 #include "tornado/Transforms/Lowering.h"
 #include "tornado/Translator/Translator.h"
@@ -16,8 +17,9 @@ public:
   /// Fills in the loop's kernel. `depth` is that of a fusion's nests. Throws Refusal.
   void compile(bundle::Loop &loop, const Place &place, const Outlined &outlined,
                FloatingPoint floatingPoint, unsigned depth = 1);
-  /// Looks at an unmarked loop without making its kernel. Throws Refusal.
-  Judgement judge(const Place &place, const Outlined &outlined);
+  /// Looks at an unmarked loop without making its kernel, and adds the arrays that it takes to be
+  /// distinct to `keptApart`. Throws Refusal.
+  Judgement judge(const Place &place, const Outlined &outlined, std::vector<ArrayPair> &keptApart);
 
 private:
   void makeKernel(bundle::Loop &loop, const Place &place, const Outlined &outlined,

@@ -1,6 +1,7 @@
 #include "Survey.h"
 
 #include "LoopCompiler.h"
+#include "Views.h"
 #include "tornado/Support/Text.h"
 
 #include <llvm/IR/Module.h>
@@ -12,6 +13,7 @@ namespace {
 struct Verdict {
   bool isPossible = false, isLikely = true;
   std::optional<Refusal> refusal, doubt;
+  std::vector<ArrayPair> keptApart;
 };
 
 Verdict judge(const Site &site, LoopCompiler *compiler) {
@@ -20,7 +22,7 @@ Verdict judge(const Site &site, LoopCompiler *compiler) {
     try {
       if (instance.refusal)
         throw Refusal(*instance.refusal);
-      Judgement judgement = compiler->judge(site.place, instance.outlined);
+      Judgement judgement = compiler->judge(site.place, instance.outlined, verdict.keptApart);
       verdict.isPossible = true;
       verdict.isLikely &= judgement.isLikely;
       if (judgement.doubt)
@@ -74,16 +76,19 @@ void explain(Reporter &reporter, const Site &site, const std::string &what,
 
 } // namespace
 
-std::optional<std::set<unsigned>> chooseLoops(const TranslationOptions &options) {
+std::optional<std::set<unsigned>> chooseLoops(const TranslationOptions &options, LoopCount &count) {
   Reporter reporter(options.report.color, options.report.warnings);
   std::set<unsigned> chosen;
   bool isRead = survey(options, [&](const Unit &, const Site &site, const Verdict &verdict) {
     // The translation itself reports a fault.
     bool hasFaulted = verdict.refusal && verdict.refusal->reason == Reason::InternalFault;
-    if ((verdict.isPossible || hasFaulted) && site.token)
+    if ((verdict.isPossible || hasFaulted) && site.token) {
       chosen.insert(*site.token);
-    else if (options.report.remarks && verdict.refusal)
-      explain(reporter, site, "this loop stays on the host", *verdict.refusal);
+    } else if (verdict.refusal) {
+      ++count.all;
+      if (options.report.remarks)
+        explain(reporter, site, "this loop stays on the host", *verdict.refusal);
+    }
     return verdict.isPossible && verdict.isLikely;
   });
   return isRead ? std::optional(chosen) : std::nullopt;
@@ -97,6 +102,8 @@ std::optional<std::string> suggestLoops(const TranslationOptions &options) {
     const SourceToken *token = site.token ? &unit.stream.tokens[*site.token] : nullptr;
     if (!obstacle && token->isFromMacro)
       obstacle = Refusal{Reason::UnsupportedCode, {}, "it is independent, but a macro writes it"};
+    if (!obstacle)
+      obstacle = findOverlappingViews(*unit.module, site.place, verdict.keptApart);
     if (obstacle)
       explain(reporter, site, "this loop is not marked", *obstacle);
     if (token)

@@ -24,8 +24,8 @@ std::string recordedPath(llvm::StringRef path, const std::vector<std::string> &f
 
 class Translation {
 public:
-  Translation(Unit &unit, const TranslationOptions &options, Reporter &reporter)
-      : unit(unit), options(options), reporter(reporter) {
+  Translation(Unit &unit, const TranslationOptions &options, Reporter &reporter, LoopCount &count)
+      : unit(unit), options(options), reporter(reporter), count(count) {
     glue.isCxx = options.frontend.isCxx;
     glue.isSource = options.output == TranslationOptions::Output::Source;
     glue.wrapsLibraries = options.wrapsLibraries && !glue.isSource;
@@ -51,6 +51,7 @@ public:
       glue.bundle = bundle::write(result);
     if (linkData) {
       linkData->globals = globalNames;
+      linkData->count = count;
       linkData->bundle = linkData->loops.empty() && linkData->statements.empty() ? "" : glue.bundle;
       glue.unitId = linkData->unitId;
       glue.linkData = writeLinkData(*linkData);
@@ -154,6 +155,14 @@ private:
       result.loops.resize(first);
       return SiteUse::None;
     }
+    if (site.origin != bundle::Origin::Fused) {
+      unsigned ready =
+          llvm::count_if(llvm::drop_begin(result.loops, first),
+                         [](const bundle::Loop &loop) { return loop.refusal.empty(); });
+      count.all += site.instances.size();
+      count.withKernels += ready;
+      count.waitingForLink += offloaded - ready;
+    }
     // What a kernel gives each iteration a copy of may differ between the threads of a team.
     for (const bundle::Loop &loop : llvm::drop_begin(result.loops, first))
       for (const bundle::Array &array : loop.kernel.arrays)
@@ -197,6 +206,7 @@ private:
   Unit &unit;
   const TranslationOptions &options;
   Reporter &reporter;
+  LoopCount &count;
   std::optional<LoopCompiler> compiler;
   std::optional<LinkData> linkData;
   bundle::Bundle result;
@@ -218,8 +228,9 @@ std::optional<Translated> translate(const TranslationOptions &options) {
   bool hasCandidates =
       adoption.isAutomatic ||
       (adoption.openAcc && llvm::StringRef(frontend.hostOutput).contains("#pragma acc"));
-  adoption.chosen =
-      hasCandidates && options.hostOnly.empty() ? chooseLoops(options) : std::set<unsigned>();
+  LoopCount count{.all = options.loopsPassedOver};
+  adoption.chosen = hasCandidates && options.hostOnly.empty() ? chooseLoops(options, count)
+                                                              : std::set<unsigned>();
   if (!adoption.chosen)
     return std::nullopt;
   frontend.guards &=
@@ -236,7 +247,9 @@ std::optional<Translated> translate(const TranslationOptions &options) {
     if (options.report.remarks)
       reporter.report(
           {{Severity::Remark, place, "no data stays on a device here, because " + reason}});
-  Translated output = Translation(*unit, options, reporter).run();
+  Translated output = Translation(*unit, options, reporter, count).run();
+  if (options.report.remarks)
+    reporter.report({{Severity::Remark, {}, count.describe(frontend.source)}});
   return reporter.sawError() ? std::nullopt : std::optional(std::move(output));
 }
 

@@ -23,6 +23,11 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/tornado/stdpar)
 foreach(header IN LISTS algorithm_headers)
   configure_file(${header} ${PROJECT_BINARY_DIR}/include/tornado/stdpar/ COPYONLY)
 endforeach()
+configure_file(${PROJECT_SOURCE_DIR}/include/tornado/openacc/openacc.h
+  ${PROJECT_BINARY_DIR}/include/tornado/openacc/openacc.h COPYONLY)
+foreach(header IN ITEMS for-ccache.h for-editors.h)
+  configure_file(${header} ${PROJECT_BINARY_DIR}/share/tornado/${header} COPYONLY)
+endforeach()
 
 # The samples, and a project that has fetched this one, use the package of the build tree.
 include(${cmake_folder}/TornadoConfig.cmake)
@@ -35,11 +40,13 @@ if(TORNADO_BUILD_TRANSLATOR)
   add_dependencies(Tornado::tornado tornado-translator)
 endif()
 
-install(TARGETS tornado-runtime tornado-runtime-static tornado-heap tornado-blocks
+install(TARGETS tornado-runtime tornado-runtime-static tornado-heap tornado-blocks tornado-openacc
   LIBRARY DESTINATION lib COMPONENT runtime NAMELINK_COMPONENT development
   ARCHIVE DESTINATION lib COMPONENT development)
 install(FILES ${public_headers} DESTINATION include/tornado COMPONENT development)
 install(FILES ${algorithm_headers} DESTINATION include/tornado/stdpar COMPONENT development)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/tornado/openacc DESTINATION include/tornado
+  COMPONENT development)
 install(DIRECTORY ${cmake_folder} DESTINATION lib/cmake COMPONENT development)
 install(FILES ${PROJECT_BINARY_DIR}/lib/pkgconfig/tornado.pc DESTINATION lib/pkgconfig
   COMPONENT development)

@@ -1,9 +1,12 @@
 // The only program that links LLVM. The driver runs it, and takes status 1 for an error of the
 // user's and any other failure for one of Tornado's.
+#include "tornado/Frontend/ClangHeaders.h"
+#include "tornado/Support/ExitStatuses.h"
 #include "tornado/Support/Faults.h"
 #include "tornado/Translator/Translator.h"
 
 #include <CLI/CLI.hpp>
+#include <llvm/Config/llvm-config.h>
 #include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/thread.h>
 
@@ -34,6 +37,10 @@ void writeFile(const std::string &path, const std::string &text) {
 }
 
 int run(int count, char **arguments) {
+  if (clangResourceFolder().empty()) {
+    std::cerr << "error: Clang's own headers, such as stddef.h, are not beside its library\n";
+    return cannotStart;
+  }
   TranslationOptions options;
   std::string language, hostOutput, output, sourceText, linked, linkData;
   std::vector<std::string> wrapped, joining;
@@ -46,6 +53,8 @@ int run(int count, char **arguments) {
                                               {"suggestions", Output::Suggestions}};
 
   CLI::App app("Translates one file for Tornado's driver.");
+  app.set_version_flag("--version", "LLVM " LLVM_VERSION_STRING ", with Clang's headers in " +
+                                        clangResourceFolder());
   app.add_option("--emit", options.output, "What to write")
       ->transform(CLI::CheckedTransformer(outputs));
   app.add_option("--language", language, "c or c++");
@@ -58,6 +67,7 @@ int run(int count, char **arguments) {
   app.add_option("--link-data", linkData, "A file for what the object will tell the link");
   app.add_option("--joining", joining, "Such a file, of an object that the program will gain");
   app.add_option("--wrapped", wrapped, "A symbol that the linker wraps");
+  app.add_option("--passed-over", options.loopsPassedOver, "How many loops no option takes");
   app.add_flag("--report", options.report.remarks, "Describe each loop");
   app.add_flag("--strict", options.report.strict, "Fail if a loop gets no kernel");
   app.add_flag("--whole-program", options.frontend.wholeProgram,

@@ -7,7 +7,8 @@ add_subdirectory(Report)
 add_subdirectory(Tune)
 
 add_executable(tornado
-  CompileDatabase.cpp Main.cpp Patch.cpp SingleSource.cpp Subcommands.cpp Suggest.cpp Translate.cpp)
+  CompileDatabase.cpp Doctor.cpp Main.cpp Patch.cpp SingleSource.cpp Subcommands.cpp Suggest.cpp
+  Translate.cpp)
 target_link_libraries(tornado PRIVATE tornado-report tornado-tune
   tornado-driver tornado-bundle tornado-devices CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Loading the shared C++ library would take longer than all else that the wrapper does. The symbols
@@ -17,8 +18,8 @@ add_dependencies(tornado tornado-runtime tornado-runtime-static tornado-heap)
 install(TARGETS tornado RUNTIME DESTINATION bin)
 
 file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
-foreach(compiler IN LISTS TORNADO_WRAPPERS)
-  set(alias ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/tornado-${compiler})
+foreach(program IN LISTS TORNADO_WRAPPERS ITEMS gcc-ar gcc-ranlib llvm-ar llvm-ranlib)
+  set(alias ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/tornado-${program})
   file(CREATE_LINK tornado ${alias} SYMBOLIC)
   install(FILES ${alias} DESTINATION bin)
 endforeach()

@@ -1,4 +1,6 @@
 #include "Subcommands.h"
+#include "Support/Variables.h"
+#include "tornado/Driver/Archivers.h"
 #include "tornado/Driver/Messages.h"
 #include "tornado/Driver/Signals.h"
 #include "tornado/Driver/Wrapper.h"
@@ -40,6 +42,10 @@ static int wrap(std::optional<HostCompiler> host, const Words &arguments) {
 }
 
 static int dispatch(const std::string &programName, const Words &arguments) {
+  if (isArchiverAlias(programName))
+    return runArchiver(programName, arguments);
+  if (!isNestedWrapper())
+    tornado::runtime::warnOfUnknownVariables();
   if (auto host = HostCompiler::forAlias(programName))
     return wrap(std::move(host), arguments);
   if (arguments.empty())

@@ -3,6 +3,8 @@
 #include "CompileDatabase.h"
 #include "tornado/Driver/Messages.h"
 
+#include <unistd.h>
+
 namespace tornado::driver {
 
 static HostCompiler defaultHostFor(const Words &arguments) {
@@ -24,8 +26,9 @@ std::optional<std::string> translateAlone(Compilation &compilation, const Input 
   const std::string result = compilation.temporaries.newPath("result");
   HostView view;
   const Outcome preprocessing = compilation.preprocess(source, view);
+  const Census census(MappedFile(view.preprocessed).text(), compilation.options);
   const Outcome translation = preprocessing.succeeded()
-                                  ? compilation.translate(source, view, emit, result, extra)
+                                  ? compilation.translate(source, view, census, emit, result, extra)
                                   : Outcome();
 
   if (const Outcome checked = check.wait(); !checked.succeeded()) {
@@ -35,8 +38,9 @@ std::optional<std::string> translateAlone(Compilation &compilation, const Input 
   if (!preprocessing.succeeded())
     throw Error("cannot preprocess '" + source.path + "': " + preprocessing.firstError());
   if (isInternalFault(translation))
-    throw Error("internal fault while translating '" + source.path +
-                "': " + translation.firstError());
+    throw Error(describeFault(translation, "translating '" + source.path + "'") + ": " +
+                translation.firstError());
+  writeAll(STDERR_FILENO, census.notices(compilation.showsWarnings()));
   return translation.replay() == 0 ? std::optional(readFile(result)) : std::nullopt;
 }
 

@@ -1,6 +1,7 @@
 #include "Subcommands.h"
 
 #include "Device/DeviceList.h"
+#include "Doctor.h"
 #include "Report/Report.h"
 #include "Suggest.h"
 #include "Translate.h"
@@ -16,7 +17,8 @@
 namespace tornado::driver {
 
 const Words &subcommandNames() {
-  static const Words names = {"translate", "inspect", "devices", "report", "suggest", "tune"};
+  static const Words names = {"translate", "inspect", "devices", "doctor",
+                              "report",    "suggest", "tune"};
   return names;
 }
 
@@ -161,6 +163,8 @@ int runSubcommand(Words arguments) {
   inspectCommand->add_flag("--brief", brief, "Leave out the kernels' source");
 
   const CLI::App *devicesCommand = app.add_subcommand("devices", "List the OpenCL devices");
+  const CLI::App *doctorCommand =
+      app.add_subcommand("doctor", "Check the installation, and say how to mend it");
 
   report::Request reportRequest;
   const CLI::App *reportCommand = addReport(app, reportRequest);
@@ -196,6 +200,8 @@ int runSubcommand(Words arguments) {
     return translate(request);
   if (*suggestCommand)
     return suggest(suggestRequest);
+  if (*doctorCommand)
+    return examineInstallation(std::cout) ? 0 : 1;
   if (*inspectCommand) {
     inspect(inspected, brief);
   } else if (*devicesCommand) {

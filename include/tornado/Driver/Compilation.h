@@ -1,6 +1,7 @@
 #ifndef TORNADO_DRIVER_COMPILATION_H
 #define TORNADO_DRIVER_COMPILATION_H
 
+#include "tornado/Driver/Census.h"
 #include "tornado/Driver/Files.h"
 #include "tornado/Driver/HostCompiler.h"
 #include "tornado/Driver/HostView.h"
@@ -34,8 +35,11 @@ public:
 
   /// `emit` is one of the translator's forms of output, such as "glue". `extra` has further options
   /// for it.
-  Outcome translate(const Input &source, const HostView &view, const std::string &emit,
-                    const std::string &output, const Words &extra = {});
+  Outcome translate(const Input &source, const HostView &view, const Census &census,
+                    const std::string &emit, const std::string &output, const Words &extra = {});
+
+  /// A report has the warnings too, since they tell of the loops that get no kernel.
+  bool showsWarnings() const { return options.report || !invocation.has({"-w"}); }
 
   /// Writes the C source that completes a linked whole program, which may be empty. `joining`
   /// has files with the link data of objects that it has yet to gain.
@@ -53,6 +57,13 @@ private:
 
 /// Whether the translator failed by a fault of its own, and not over an error of the user's.
 inline bool isInternalFault(const Outcome &translation) { return translation.status > 1; }
+
+/// Names the cause of such a failure, in a sentence that ends with `activity`, such as "translating
+/// 'a.c'". An incomplete installation is no fault of the translator's.
+std::string describeFault(const Outcome &translation, const std::string &activity);
+
+/// Runs the translator with these arguments.
+Outcome runTranslator(const Words &arguments);
 
 } // namespace tornado::driver
 

@@ -11,6 +11,7 @@ const fs::path &driverPath();
 fs::path translatorPath();
 fs::path libraryFolder();
 fs::path includeFolder();
+fs::path dataFolder();
 
 } // namespace tornado::driver
 

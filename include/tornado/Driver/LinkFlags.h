@@ -28,12 +28,14 @@ public:
 
 private:
   bool linksRuntime() const;
+  bool glueNeedsCxxLibrary() const;
 
   const Compilation &compilation;
   bool applies = false;
   bool isStatic = false;
   bool hasLoops = false;
   bool wrapsLibraries = false;
+  bool hasCxxGlue = false;
 };
 
 } // namespace tornado::driver

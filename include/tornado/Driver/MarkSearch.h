@@ -8,7 +8,11 @@
 
 namespace tornado::driver {
 
-/// Whether the word `tornado` stands in source text where it could be, or become, part of a pragma.
+/// Whether the first word of a pragma is nearly `tornado`.
+bool isMisspeltMark(std::string_view word);
+
+/// Whether the word `tornado` stands in source text where it could be, or become, part of a pragma,
+/// or a pragma misspells it.
 bool mayHoldMark(std::string_view text);
 bool fileMayHoldMark(const std::string &path);
 

@@ -26,6 +26,8 @@ std::string joinQuoted(const Words &words);
 /// Replaces each `@file` by the words in it. One that cannot be read stays, as it does in gcc.
 Words expandResponseFiles(const Words &words);
 
+size_t editDistance(std::string_view from, std::string_view to);
+
 /// The choice that takes the fewest edits to reach from `word`.
 std::string nearestWord(std::string_view word, const Words &choices);
 

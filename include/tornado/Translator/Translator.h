@@ -16,6 +16,8 @@ struct TranslationOptions {
   FrontendOptions frontend;
   ReportOptions report;
   bool wrapsLibraries = false;
+  /// The loops that no option takes, for the count of the report.
+  unsigned loopsPassedOver = 0;
   /// A flag that keeps all loops on the host, or empty.
   std::string hostOnly;
   /// Where translated source will be kept, or empty if that is beside the original.
