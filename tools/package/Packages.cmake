@@ -36,4 +36,9 @@ string(JOIN ", " CPACK_DEBIAN_COMPILER_PACKAGE_DEPENDS "libtornado-dev (= ${PROJ
   libclang-common-19-dev libclang-cpp19 libllvm19 libstdc++6 "gcc | c-compiler")
 set(CPACK_DEBIAN_COMPILER_PACKAGE_RECOMMENDS "g++, libc6-dev")
 
+if(TORNADO_BUILD_TRANSLATOR)
+  set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/CarryLlvm.cmake)
+  set(CPACK_TORNADO_TRANSLATOR ${PROJECT_BINARY_DIR}/libexec/tornado/tornado-translator)
+endif()
+
 include(CPack)
