@@ -75,8 +75,7 @@ public:
       test += " && 0";
     if (site.isInConstexpr)
       test.insert(0, "!__builtin_is_constant_evaluated() && ");
-    return "if (" + test + (input.isSource ? ") { TORNADO_END" : ") {") +
-           (use == SiteUse::Launched ? timedElse() : "\n} else\n");
+    return "if (" + test + (input.isSource ? ") { TORNADO_END" : ") {") + timedElse(use);
   }
 
   std::string expression(SiteUse use) const {
@@ -180,7 +179,7 @@ private:
 
   /// An expression that reports the end of the host's loop. TORNADO_CHECK may then ask for the
   /// variables of which the launch had only copies.
-  std::string reportOfEnd() const {
+  std::string reportOfEnd(SiteUse use) const {
     std::string report = "tornado_ran(" + std::to_string(index) + ')';
     std::vector<Capture> left;
     bool hasResults = false;
@@ -189,7 +188,7 @@ private:
       left.push_back(isCopiedResult(capture) || capture.kind == Capture::Kind::Pack ? capture
                                                                                     : Capture());
     }
-    if (!hasResults || site.threads.isShared || !site.parts.empty())
+    if (!hasResults || use == SiteUse::Counted || site.threads.isShared || !site.parts.empty())
       return "(void)" + report;
     return fill("__extension__ ({ ${begin}if (${report}) {\n${setUp}  "
                 "tornado_glue_host_left(${arguments});\n} ${end}(void)0; })",
@@ -203,14 +202,14 @@ private:
   /// The rest of the `if`, whose `else` tells the runtime when the host has finished the loop. Glue
   /// stands only before a loop, so the call is the step of a `for` that runs once. C89 cannot
   /// declare a flag there, and a constexpr function cannot have a label.
-  std::string timedElse() const {
+  std::string timedElse(SiteUse use) const {
     return fill(
         input.isCxx ? "\n} else for (bool tornado_once${n} = true; tornado_once${n}; "
                       "tornado_once${n} = false, ${unless}${report})\n"
                     : "\n  tornado_after${n}:;\n} else for (;; __extension__ ({ ${begin}"
                       "${report}; ${end}goto tornado_after${n}; }))\n",
         {{"n", std::to_string(index)},
-         {"report", reportOfEnd()},
+         {"report", reportOfEnd(use)},
          {"unless", site.isInConstexpr ? "__builtin_is_constant_evaluated() ? void() : " : ""},
          {"begin", input.isSource ? "TORNADO_BEGIN " : ""},
          {"end", input.isSource ? "TORNADO_END " : ""}});
