@@ -65,17 +65,17 @@ bool BackgroundJobs::has(const void *subject) {
          std::ranges::count(shared->running, subject, &Job::subject);
 }
 
-void BackgroundJobs::wait() {
+void BackgroundJobs::wait(Rest rest) {
   if (!shared)
     return;
-  shielded([this] {
+  shielded([this, rest] {
     // A forked child has no such threads.
     if (shared->process != getpid()) {
       std::ignore = shared.release();
       return;
     }
     SetUpWait setUp;
-    {
+    if (rest == Rest::Dropped) {
       std::lock_guard lock(shared->mutex);
       shared->waiting.clear();
     }

@@ -45,8 +45,9 @@ public:
   }
   /// Whether a job for this subject has yet to end.
   bool has(const void *subject);
-  /// Waits for the jobs that have begun, and drops the others.
-  void wait();
+  /// What `wait` does with the jobs that have not begun.
+  enum class Rest { Dropped, Finished };
+  void wait(Rest rest = Rest::Dropped);
 
 private:
   struct Shared {

@@ -31,7 +31,7 @@ KeptExecution &makeExecution(Run &run) {
 KeptExecution *makePlacedExecution(Run &run) {
   KeptExecution *made = nullptr;
   if (run.site.plansMade++ < mostKeptExecutions) {
-    SetUpWait setUp;
+    Wait<ForSetUp> setUp;
     run.placement->apart([&] { made = &makeExecution(run); });
   } else {
     made = &makeExecution(run);

@@ -25,7 +25,7 @@ void retreat(Run &run) {
 FootprintSummary &summaryOf(Run &run) {
   if (FootprintSummary *kept = run.finder.keptSummary())
     return *kept;
-  std::optional<SetUpWait> setUp;
+  std::optional<Wait<ForSetUp>> setUp;
   if (run.site.summariesMade++ < mostKeptExecutions)
     setUp.emplace();
   return run.finder.summary();

@@ -247,6 +247,8 @@ bool Placement::awaitsOthers() const {
 bool Placement::isReady() {
   if (DeviceState state = deviceState; state != DeviceState::Started) {
     Urgency urgency = urgencyOf(SetUp::Start);
+    if (state == DeviceState::Starting && SharedStrategy()->isHostStalled())
+      urgency = Urgency::Now;
     if (state == DeviceState::Starting && urgency != Urgency::Now) {
       reason = notReady;
       return false;
@@ -255,6 +257,12 @@ bool Placement::isReady() {
     if (!perform(SetUp::Start, urgency, startDevice) || deviceState != DeviceState::Started ||
         SharedStrategy()->gain(*run, size.cycles) + advantage - gain <= 0)
       return false;
+  }
+  // The time loop has come round to a kernel that was asked for, so all others have been too.
+  if (areKernelsBeingBuilt() && (run->next == SetUp::None || context.background->has(run)) &&
+      !holdsOnlyCopy && SharedStrategy()->isHostStalled()) {
+    Wait<ForChosenSetUp> chosen;
+    context.background->wait(BackgroundJobs::Rest::Finished);
   }
   SetUp next = run->next;
   Urgency urgency = !canAffordKernel()    ? Urgency::NotYet

@@ -26,6 +26,8 @@ constexpr double oldAge = 200;
 /// The next trial of a command line that has lost then costs a few percent.
 constexpr double patienceAfterFailure = 32;
 constexpr double similarity = 4;
+/// The longest that a thread waits for its turn on a core.
+constexpr double timeSlice = 0.02;
 
 double ratioOf(double a, double b) { return std::max(a / b, b / a); }
 
@@ -34,10 +36,9 @@ double parallelSpeedUp(const Case &run) {
   return run.known.items * run.traits.codeSpeedUp / (gpuItemSlowdown * run.traits.hostThreads);
 }
 
-/// Waking a team takes up to a millisecond. A thread that shares its core runs half of the time,
-/// in slices of up to 20 ms.
+/// Waking a team takes up to a millisecond. A thread that shares its core runs half of the time.
 double mostDelayBy(Disturbance disturbance, double seconds) {
-  constexpr double waking = 1e-3, timeSlice = 0.02;
+  constexpr double waking = 1e-3;
   return disturbance == Disturbance::BySetUp    ? seconds / 2 + timeSlice
          : disturbance == Disturbance::ByDevice ? waking
                                                 : 0;
@@ -232,11 +233,19 @@ Urgency Strategy::urgencyOf(SetUp step, const Case &run, double advantage) const
              : Urgency::NotYet;
 }
 
+bool Strategy::isHostStalled() const {
+  return !device().isCpu && besideSetUp.delay > 2 * (besideSetUp.work + timeSlice);
+}
+
 void Strategy::hostRan(Case &run, double cycles, double seconds, Disturbance disturbance) {
   measuredSeconds += seconds;
   double excused =
       std::clamp(seconds - hostSeconds(run, cycles), 0.0, mostDelayBy(disturbance, seconds));
   delay += disturbance == Disturbance::ByDevice && run.known.host.isKnown() ? excused : 0;
+  if (disturbance == Disturbance::BySetUp)
+    besideSetUp = {besideSetUp.work + seconds - excused, besideSetUp.delay + excused};
+  else
+    besideSetUp = {};
   run.known.host.add((seconds - excused) / cycles);
   grow(run.known.device, seconds,
        run.known.device.secondsPerCycle * cycles + (run.next == SetUp::None ? 0 : device().start));

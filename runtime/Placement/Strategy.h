@@ -76,6 +76,9 @@ public:
   double worthOfKernel(const Case &run, double advantage) const;
   /// How many kernels can be built at once.
   unsigned builders() const { return device().isCpu ? 1 : cores; }
+  /// Whether the host's loops have lately made so little progress beside the set-up that they
+  /// might as well leave it their cores.
+  bool isHostStalled() const;
   /// For a run that has been favoured, and would save `advantage`.
   Urgency urgencyOf(SetUp step, const Case &run, double advantage) const;
 
@@ -125,6 +128,11 @@ private:
   double measuredSeconds = 0, spared = 0;
   /// What the host's loops have lost by `Disturbance::ByDevice`.
   double delay = 0;
+  /// Of the latest series of runs with `Disturbance::BySetUp`: what they should have taken, and
+  /// what they lost.
+  struct {
+    double work = 0, delay = 0;
+  } besideSetUp;
 };
 
 } // namespace tornado::runtime
