@@ -221,8 +221,10 @@ Urgency Placement::urgencyOf(SetUp step) const {
   bool followsOthers = holdsData || (isInTimeLoop && step != SetUp::Start && hasBuilders);
   if (followsOthers && (recurs() || step == SetUp::Load))
     urgency = std::max(urgency, Urgency::Background);
-  // A job in the background would cost the host as much.
-  if (urgency == Urgency::Background && step == SetUp::Load && hasBuilders)
+  // A job in the background would cost the host as much: in starting it, or in fetching the data
+  // for a loop that only needs another variant.
+  if (urgency == Urgency::Background && hasBuilders &&
+      (step == SetUp::Load || (holdsOnlyCopy && context.site.deviceRuns)))
     return Urgency::Now;
   return urgency == Urgency::Background && !(context.background && isMeasuring()) ? Urgency::Now
                                                                                   : urgency;
