@@ -68,7 +68,9 @@ cl_mem BufferPool::takeIdle(std::size_t capacity) {
   std::lock_guard lock(mutex);
   auto found = idle.extract(capacity);
   if (!found) {
-    constexpr std::uint64_t spareBytes = 256 << 10;
+    // A time loop whose phases have temporaries of different sizes would pay the driver in each
+    // step.
+    spareBytes += freed.contains(capacity) ? capacity : 0;
     shrinkTo(spareBytes + mostUsedBytes - std::min(mostUsedBytes, usedBytes + capacity));
     return nullptr;
   }
@@ -92,6 +94,7 @@ void BufferPool::shrinkTo(std::uint64_t mostIdle) {
   while (idleBytes > mostIdle) {
     auto largest = idle.extract(std::prev(idle.end()));
     idleBytes -= largest.key();
+    freed.insert(largest.key());
     recordDeviceMemory(-std::int64_t(largest.key()));
     cl().clReleaseMemObject(largest.mapped());
   }

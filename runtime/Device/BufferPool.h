@@ -6,6 +6,7 @@
 
 #include <map>
 #include <mutex>
+#include <set>
 
 namespace tornado::runtime {
 
@@ -51,6 +52,9 @@ private:
   std::mutex mutex;
   std::multimap<std::size_t, cl_mem> idle;
   std::uint64_t idleBytes = 0, usedBytes = 0, mostUsedBytes = 0;
+  /// The sizes that were freed for the peak's sake, and what may stay idle beyond that peak.
+  std::set<std::size_t> freed;
+  std::uint64_t spareBytes = 256 << 10;
 };
 
 } // namespace tornado::runtime

@@ -50,6 +50,9 @@ __attribute__((noreturn)) void
 runTornadoBuilder() __asm__("runTornadoBuilder");
 
 void runTornadoBuilder() {
+  // As an orphan, it needs nobody to wait while the driver shuts down.
+  if (fork() != 0)
+    _exit(0);
   try {
     tornado::runtime::serve({STDIN_FILENO});
   } catch (const std::exception &) {

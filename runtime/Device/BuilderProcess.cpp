@@ -18,12 +18,12 @@ char *fileAt(std::uintptr_t address) {
   return isKnown ? const_cast<char *>(object.dli_fname) : nullptr;
 }
 
-/// Has the dynamic loader run this library, with the socket as its input. 0 on failure.
-pid_t runLibrary(int socket) {
+/// Has the dynamic loader run this library, with the socket as its input.
+bool runLibrary(int socket) {
   std::array<char *, 3> words{fileAt(getauxval(AT_BASE)),
                               fileAt(reinterpret_cast<std::uintptr_t>(&runLibrary)), nullptr};
   if (!words[0] || !words[1] || getauxval(AT_SECURE))
-    return 0;
+    return false;
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, socket, STDIN_FILENO);
@@ -32,7 +32,10 @@ pid_t runLibrary(int socket) {
   pid_t process = 0;
   int error = posix_spawn(&process, words[0], &actions, nullptr, words.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
-  return error ? 0 : process;
+  // It ends at once, and leaves the work to a child of its own.
+  while (!error && waitpid(process, nullptr, 0) < 0 && errno == EINTR) {
+  }
+  return !error;
 }
 
 } // namespace
@@ -44,22 +47,19 @@ std::unique_ptr<BuilderProcess> BuilderProcess::start(const DeviceInfo &device) 
     return nullptr;
   builder->channel.socket = ends[0];
   // In the place of a standard stream that is closed, it would get the program's output.
-  builder->process = ends[0] > STDERR_FILENO ? runLibrary(ends[1]) : 0;
+  bool hasStarted = ends[0] > STDERR_FILENO && runLibrary(ends[1]);
   close(ends[1]);
   const Channel &channel = builder->channel;
-  bool isReady = builder->process && channel.send(device.platform) && channel.send(device.name) &&
-                 channel.receive();
+  bool isReady =
+      hasStarted && channel.send(device.platform) && channel.send(device.name) && channel.receive();
   return isReady ? std::move(builder) : nullptr;
 }
 
 BuilderProcess::~BuilderProcess() {
-  dismiss();
+  // A child of the program's may have inherited this end.
+  shutdown(channel.socket, SHUT_RDWR);
   close(channel.socket);
-  while (process && waitpid(process, nullptr, 0) < 0 && errno == EINTR) {
-  }
 }
-
-void BuilderProcess::dismiss() const { shutdown(channel.socket, SHUT_RDWR); }
 
 std::optional<std::string> BuilderProcess::build(const std::string &source,
                                                  const std::string &options) const {

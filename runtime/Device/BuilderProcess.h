@@ -6,7 +6,7 @@
 
 namespace tornado::runtime {
 
-/// A child that builds kernels. It must live within `KeptProcessState`s, which hide it.
+/// Another process that builds kernels. It must start within a `KeptProcessState`, which hides it.
 class BuilderProcess {
 public:
   /// Null if it cannot start, as in a program that has the static runtime.
@@ -17,14 +17,11 @@ public:
 
   /// Nothing if the process has died.
   std::optional<std::string> build(const std::string &source, const std::string &options) const;
-  /// Lets it end while others are waited for.
-  void dismiss() const;
 
 private:
   BuilderProcess() = default;
 
   Channel channel;
-  pid_t process = 0;
 };
 
 } // namespace tornado::runtime

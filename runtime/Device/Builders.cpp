@@ -31,9 +31,9 @@ public:
     }
   }
 
-  /// The program runs unseen code between builds, so no child may outlast the last of them.
+  /// The program runs unseen code between builds, which may close any file. So no socket outlasts
+  /// the last of them.
   ~Turn() {
-    std::vector<std::unique_ptr<BuilderProcess>> dismissed;
     std::unique_lock lock(all.mutex);
     all.isBuildingHere &= !isHere;
     if (child)
@@ -41,13 +41,11 @@ public:
     else if (!isHere)
       --all.children;
     if (--all.builds == 0) {
-      dismissed.swap(all.idle);
+      all.idle.clear();
       all.children = 0;
     }
     lock.unlock();
     all.changed.notify_all();
-    for (const std::unique_ptr<BuilderProcess> &each : dismissed)
-      each->dismiss();
   }
 
   Turn(const Turn &) = delete;
@@ -71,10 +69,11 @@ private:
   bool isHere = false;
 };
 
-/// Each child has a context, which takes up to half a gigabyte of the device's memory.
+/// Each child has a context, which takes up to half a gigabyte of the device's memory. A driver
+/// makes those one after another, so many children would all be late.
 Builders::Builders(const DeviceInfo &device)
     : device(device),
-      mostChildren(std::min<std::uint64_t>({usableCores() / 2, device.memoryBytes >> 31, 8})) {}
+      mostChildren(std::min<std::uint64_t>({usableCores() / 2, device.memoryBytes >> 31, 5})) {}
 
 std::string Builders::build(const std::string &source, const std::string &options,
                             const std::function<void()> &buildHere) {

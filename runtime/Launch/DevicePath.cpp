@@ -26,11 +26,14 @@ KeptExecution &makeExecution(Run &run) {
       Execution::Options{device, run.queueOn(device), run.residency, run.cause});
 }
 
-/// Null if placement thinks better of it. A loop's first plans are kept, so they count as its
-/// set-up.
+/// A loop's first plans are kept, so making and binding them counts as its set-up.
+bool isSettingUp(const Site &site) { return site.plansMade <= mostKeptExecutions; }
+
+/// Null if placement thinks better of it.
 KeptExecution *makePlacedExecution(Run &run) {
   KeptExecution *made = nullptr;
-  if (run.site.plansMade++ < mostKeptExecutions) {
+  ++run.site.plansMade;
+  if (isSettingUp(run.site)) {
     Wait<ForSetUp> setUp;
     run.placement->apart([&] { made = &makeExecution(run); });
   } else {
@@ -45,10 +48,14 @@ KeptExecution *makePlacedExecution(Run &run) {
 /// Returns the seconds that its copies took, if placement times them.
 double execute(Run &run, KeptExecution &kept, bool isNew) {
   double secondsToSend = 0;
-  if (run.placement && run.placement->movesData())
+  if (run.placement && run.placement->movesData()) {
+    std::optional<Wait<ForSetUp>> setUp;
+    if (isNew && isSettingUp(run.site))
+      setUp.emplace();
     secondsToSend = run.placement->apart([&] { kept.execution.bind(); });
-  else
+  } else {
     kept.execution.bind();
+  }
   if (isNew) {
     run.workspace.remember(run.finder.evaluator().scanned);
     kept.date(run.residency);

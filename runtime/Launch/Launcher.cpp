@@ -71,7 +71,7 @@ bool Launcher::launch(Workspace &workspace, const LaunchRequest &request) {
   if (site.isAutomatic || site.isOnHost || site.lacksDevice())
     quiet.count();
   passes.revoke(keyOf(request));
-  if (!workspace.isBusy() && !workspace.background.isRunning() && !request.dryRun &&
+  if (!workspace.isBusy() && !workspace.awaitsKernels() && !request.dryRun &&
       needsNoDecision(site, request))
     return false;
   bool isDone = shielded([&] {

@@ -50,7 +50,7 @@ bool placeOnDevice(Run &run) {
   // The program's own code runs between tasks, with no guard.
   Placement &placement = run.placement.emplace(
       Placement::Context{request.loop.placement, run.site.placement, run.workspace.ledger,
-                         run.isInTask() ? nullptr : &run.workspace.background,
+                         run.isInTask() ? nullptr : &run.workspace.background, run.workspace.batch,
                          request.guardedCaller && run.trips < run.site.tripsInBatches},
       run.uniforms, request.arguments);
   bool mayBuildAhead = !request.outlook && placement.mayBuildAhead();

@@ -7,7 +7,7 @@ namespace tornado::runtime {
 Workspace::Workspace() {
   residency.onCopy = [this](ByteRange range, std::size_t bytes) {
     // Until all loops have their kernels, a copy says nothing about the array.
-    if (!background.isAtWork())
+    if (!awaitsKernels())
       ledger.charge(range, bytes);
   };
 }

@@ -102,6 +102,7 @@ public:
   void flush(const Cause &why, const IntervalSet &kept = {});
   /// Whether the host's statements need their guards.
   bool isBusy() { return residency.isBusy() || hasNoticeableJob(); }
+  bool awaitsKernels() const { return batch.isOpen() || background.isAtWork(); }
   /// Whether a driver is at work, and unseen code has to wait for that.
   bool hasNoticeableJob() { return background.isRunning() && programsHooks().noticesDriver; }
 
@@ -116,6 +117,7 @@ public:
   Residency residency;
   Ledger ledger;
   BackgroundJobs background;
+  BuildBatch batch;
   /// Of what `prepare` fetches.
   Cause cause;
 

@@ -210,6 +210,20 @@ private:
     return phases;
   }
 
+  /// Each size is a kernel to build. So an array gets all of the local memory that costs no
+  /// occupancy, and the grids of a multigrid's levels share one kernel.
+  void widen(ScratchHome &home, unsigned teamBits) const {
+    const Hardware &hardware = resources.hardware;
+    std::uint64_t ofTeam =
+        (std::uint64_t(hardware.localBytesPerUnit) << teamBits) / hardware.itemsPerUnit;
+    auto free =
+        std::int64_t(std::bit_floor(std::min(ofTeam, resources.localBytes / 2) / scratch.size()));
+    if (home.low >= 0 && home.high <= free) {
+      home.low = 0;
+      home.high = free;
+    }
+  }
+
   bool placeScratch(Phases &phases, unsigned depth) {
     std::int64_t privateRoom = mostPrivateBytes, localRoom = std::int64_t(resources.localBytes);
     for (Index index = 0; index < scratch.size(); ++index) {
@@ -219,8 +233,10 @@ private:
       // Its last iteration rewrites the bytes between its elements too.
       if (home.isKept && overlapsAnother(tree.footprint.arrays[scratch[index].array]))
         return false;
-      auto bytes = std::int64_t(roundUp(use.high - (use.low & -8) + 8, 64));
       bool isShared = phases.teamBits && !conflicts.isMembersOwn(index, phases.loops);
+      if (isShared && !home.isKept)
+        widen(home, phases.teamBits);
+      auto bytes = std::int64_t(roundUp(home.high - (home.low & -8) + 8, 64));
       phases.meets |= isShared;
       if (std::int64_t &room = isShared ? localRoom : privateRoom; bytes <= room) {
         room -= bytes;

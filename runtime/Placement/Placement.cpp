@@ -1,6 +1,7 @@
 #include "Placement/Placement.h"
 
 #include "Device/DeviceList.h"
+#include "Host/Hooks.h"
 #include "Placement/Learner.h"
 #include "Support/Overhead.h"
 #include "Support/Settings.h"
@@ -66,19 +67,22 @@ LoopTraits traitsOf(const LoopModel &model) {
           : kernel.tiled.steps != bundle::none     ? tiledSpeedUp
           : kernel.callsMath && kernel.hasLockstep ? mathSpeedUp
                                                    : 1,
-          kernel.stateBytes != 0,
-          model.loop.origin == bundle::Origin::Adopted && omp_get_max_threads
-              ? double(omp_get_max_threads())
-              : 1};
+          kernel.stateBytes != 0};
 }
 
 } // namespace
 
-LoopPlacement::LoopPlacement(const LoopModel &model) : sizer(model), traits(traitsOf(model)) {}
+LoopPlacement::LoopPlacement(const LoopModel &model)
+    : sizer(model), traits(traitsOf(model)),
+      isThreaded(model.loop.origin == bundle::Origin::Adopted && omp_get_max_threads) {}
 
 void HostRun::finish() const {
   double now = secondsNow();
-  SharedStrategy()->hostRan(*measured, cycles, now - start, disturbance);
+  {
+    SharedStrategy strategy;
+    strategy->hostRan(*measured, cycles, now - start, disturbance);
+    strategy->hostEnded(*measured, now);
+  }
   storeHistoryIfDue(now);
 }
 
@@ -101,8 +105,10 @@ void Placement::findCase() {
   run = known && category == size.category ? known : SharedStrategy()->find(loop.traits, size);
   if (!run) {
     Workload workload = loop.sizer.estimate(arguments);
+    LoopTraits traits = loop.traits;
+    traits.hostThreads = loop.isThreaded ? omp_get_max_threads() : 1;
     SharedStrategy strategy;
-    run = &strategy->add(loop.traits, size, workload);
+    run = &strategy->add(traits, size, workload);
     if (!isMeasuring())
       strategy->hostRan(*run, 1, assumedSecondsPerCycle);
   }
@@ -129,7 +135,30 @@ bool Placement::recurs() const { return run->runs > 1 || run->foreseenRuns > 1; 
 
 bool Placement::areKernelsBeingBuilt() const {
   return deviceState == DeviceState::Started && context.background &&
-         context.background->isRunning();
+         (context.batch.isOpen() || context.background->isRunning());
+}
+
+bool Placement::hasAskedForKernel() const {
+  return context.batch.has(run) || context.background->has(run);
+}
+
+bool Placement::stallsBesideSetUp() const {
+  SharedStrategy strategy;
+  return !strategy->device().isCpu && (programsHooks().noticesDriver || strategy->fillsCores(*run));
+}
+
+void Placement::buildBatchIfDue() {
+  // After so long, the loops that are missing can have a batch of their own.
+  constexpr double longestRound = 0.5;
+  if (!context.batch.isOpen() || !context.background ||
+      (!holdsOnlyCopy &&
+       secondsNow() <
+           context.batch.openedAt() + std::min(SharedStrategy()->secondsOfRound(), longestRound)))
+    return;
+  SetUpWait wait;
+  Wait<ForChosenSetUp> chosen;
+  unsigned builders = SharedStrategy()->builders();
+  context.batch.run(*context.background, builders);
 }
 
 bool Placement::mayBuildAhead() {
@@ -137,7 +166,7 @@ bool Placement::mayBuildAhead() {
     return false;
   if (!run)
     findCase();
-  return run->next != SetUp::None && !run->wasRefused && !context.background->has(run);
+  return run->next != SetUp::None && !run->wasRefused && !hasAskedForKernel();
 }
 
 bool Placement::isPromising() {
@@ -199,6 +228,9 @@ bool Placement::prefersDevice(DataNeeds needs) {
     return false;
   }
   weighCopies(needs);
+  if (isFavoured() && context.batch.isOpen() &&
+      (run->next == SetUp::None || context.batch.has(run)))
+    buildBatchIfDue();
   // It will have to follow its data, once the loops around it have their kernels.
   if (!isFavoured())
     return isInTimeLoop && mayBuildAhead() && canAffordKernel();
@@ -249,7 +281,7 @@ bool Placement::awaitsOthers() const {
 bool Placement::isReady() {
   if (DeviceState state = deviceState; state != DeviceState::Started) {
     Urgency urgency = urgencyOf(SetUp::Start);
-    if (state == DeviceState::Starting && SharedStrategy()->isHostStalled())
+    if ((state == DeviceState::Starting || urgency == Urgency::Background) && stallsBesideSetUp())
       urgency = Urgency::Now;
     if (state == DeviceState::Starting && urgency != Urgency::Now) {
       reason = notReady;
@@ -260,18 +292,12 @@ bool Placement::isReady() {
         SharedStrategy()->gain(*run, size.cycles) + advantage - gain <= 0)
       return false;
   }
-  // The time loop has come round to a kernel that was asked for, so all others have been too.
-  if (areKernelsBeingBuilt() && (run->next == SetUp::None || context.background->has(run)) &&
-      !holdsOnlyCopy && SharedStrategy()->isHostStalled()) {
-    Wait<ForChosenSetUp> chosen;
-    context.background->wait(BackgroundJobs::Rest::Finished);
-  }
   SetUp next = run->next;
   Urgency urgency = !canAffordKernel()    ? Urgency::NotYet
                     : next == SetUp::None ? Urgency::Now
                                           : urgencyOf(next);
   if (urgency == Urgency::Now ? next != SetUp::None || !awaitsOthers()
-                              : urgency == Urgency::Background && !context.background->has(run))
+                              : urgency == Urgency::Background && !hasAskedForKernel())
     return true;
   reason = urgency == Urgency::NotYet ? notWorthIt : notReady;
   context.ledger.forgive(uses);
@@ -291,11 +317,13 @@ bool Placement::perform(SetUp step, Urgency urgency, const std::function<bool()>
     return true;
   }
   reason = urgency == Urgency::NotYet ? notWorthIt : notReady;
-  if (urgency == Urgency::Background && !context.background->has(run))
+  if (urgency == Urgency::Background && !hasAskedForKernel())
     apart([&] {
-      double worth = SharedStrategy()->worthOfKernel(*run, advantage);
-      if (unsigned builders = SharedStrategy()->builders();
-          !context.background->start({timed, run, worth}, builders))
+      BackgroundJobs::Job asked{timed, run, SharedStrategy()->worthOfKernel(*run, advantage)};
+      unsigned builders = SharedStrategy()->builders();
+      if (!isCommitted && stallsBesideSetUp())
+        context.batch.add(std::move(asked), secondsNow());
+      else if (!context.background->start(std::move(asked), builders))
         performNow();
     });
   return false;

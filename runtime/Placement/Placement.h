@@ -4,6 +4,7 @@
 
 #include "Device/BackgroundJobs.h"
 #include "Device/BuildGate.h"
+#include "Placement/BuildBatch.h"
 #include "Placement/Ledger.h"
 #include "Placement/Shortcut.h"
 #include "Placement/Strategy.h"
@@ -19,6 +20,8 @@ struct LoopPlacement {
 
   const Sizer sizer;
   const LoopTraits traits;
+  /// Whether the host shares it among OpenMP's threads.
+  const bool isThreaded;
   std::atomic<bool> isBuiltAhead = false;
 };
 
@@ -72,6 +75,7 @@ public:
     Ledger &ledger;
     /// Null where the program could run unseen code while a job is under way.
     BackgroundJobs *background;
+    BuildBatch &batch;
     /// Whether the arrays can stay on the device after the loop.
     bool canStay;
   };
@@ -132,6 +136,9 @@ private:
   void weighCopies(DataNeeds needs);
   bool recurs() const;
   bool areKernelsBeingBuilt() const;
+  bool hasAskedForKernel() const;
+  bool stallsBesideSetUp() const;
+  void buildBatchIfDue();
   bool awaitsOthers() const;
   bool canAffordKernel() const;
   bool isReady();

@@ -14,6 +14,16 @@ constexpr unsigned deepestTerm = 31;
 
 bool isLoop(const Region &region) { return region.kind < Region::Kind::Guard; }
 
+/// Over whole ranges of the outer counters, a loop from `j / n` to `j / n + 1` would seem long.
+std::optional<double> tripsAt(std::span<const Wide> counters, Index node, Evaluator &evaluator) {
+  Evaluator::Scope scope(evaluator);
+  for (unsigned level = 0; level < counters.size(); ++level)
+    evaluator.setCounter(level, {counters[level], counters[level]});
+  std::optional<Range> trips = evaluator.tripsOf(node);
+  return trips && trips->high > 0 ? std::optional(double(trips->low + trips->high) / 2)
+                                  : std::nullopt;
+}
+
 } // namespace
 
 Sizer::Sizer(const LoopModel &model) : model(model) {
@@ -87,12 +97,14 @@ Size Sizer::measure(Uniforms &uniforms) const {
 Workload Sizer::estimate(const Arguments &arguments) const {
   Evaluator evaluator(model, arguments);
   Workload workload;
-  visit(1, 1, evaluator, workload);
+  std::vector<Wide> middles;
+  visit(1, 1, middles, evaluator, workload);
   workload.cycles = std::max(workload.cycles, 1.0);
   return workload;
 }
 
-void Sizer::visit(Index index, double runs, Evaluator &evaluator, Workload &workload) const {
+void Sizer::visit(Index index, double runs, std::vector<Wide> &middles, Evaluator &evaluator,
+                  Workload &workload) const {
   Evaluator::Scope scope(evaluator);
   const Region &region = model.kernel.regions[index];
   if (isLoop(region)) {
@@ -102,8 +114,14 @@ void Sizer::visit(Index index, double runs, Evaluator &evaluator, Workload &work
     double mean = trips ? double(trips->low + trips->high) / 2 : guessedTrips;
     if (model.nodes[region.node].isOpaque)
       mean = std::min(mean, guessedTrips);
+    else if (trips && !trips->isSingle())
+      mean =
+          tripsAt(std::span(middles).first(model.regions[index].depth - 1), region.node, evaluator)
+              .value_or(mean);
     evaluator.setCounter(model.regions[index].depth - 1,
                          {0, trips ? trips->high - 1 : Wide(guessedTrips)});
+    middles.resize(model.regions[index].depth - 1);
+    middles.push_back(Wide(mean / 2));
     runs *= mean;
     workload.cycles += runs * model.kernel.costs[index];
     // A scratch array leaves only the loops that somebody vouches for as dimensions.
@@ -113,14 +131,14 @@ void Sizer::visit(Index index, double runs, Evaluator &evaluator, Workload &work
       nest = nest.first(std::max(kernel.trustedDepth, 1U));
     if (std::ranges::count(nest, index) || std::ranges::count(kernel.team.loops, index) ||
         std::ranges::any_of(kernel.phased.loops, [&](bundle::TreeLoop loop) {
-          return loop.region == index && loop.freedom >= bundle::TreeLoop::Freedom::Independent;
+          return loop.region == index && loop.freedom >= bundle::TreeLoop::Freedom::Reducing;
         }))
       workload.items = std::max(workload.items, runs);
   } else if (evaluator.assume(region.node, true) == Evaluator::Truth::Never) {
     return;
   }
   for (Index child : model.regions[index].children)
-    visit(child, runs, evaluator, workload);
+    visit(child, runs, middles, evaluator, workload);
 }
 
 } // namespace tornado::runtime

@@ -41,7 +41,9 @@ private:
 
   void addTerms(Index region, unsigned depth);
   void addHints(Index node, std::vector<bool> &isSeen);
-  void visit(Index region, double runs, Evaluator &evaluator, Workload &workload) const;
+  /// `middles` has a typical value for each counter around the region.
+  void visit(Index region, double runs, std::vector<Wide> &middles, Evaluator &evaluator,
+             Workload &workload) const;
 
   const LoopModel &model;
   /// Outer ones first.

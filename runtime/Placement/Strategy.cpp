@@ -7,6 +7,8 @@ namespace tornado::runtime {
 namespace {
 
 constexpr double queuedSeconds = 6e-6, awaitedSeconds = 20e-6, cpuLaunchSeconds = 60e-6;
+/// Of a small copy each way, and a wait between them.
+constexpr double roundTripSeconds = 50e-6;
 constexpr double gpuSpeedUp = 100, gpuItemSlowdown = 100;
 /// How much faster than its estimate the host may turn out to be.
 constexpr double doubt = 3;
@@ -26,8 +28,6 @@ constexpr double oldAge = 200;
 /// The next trial of a command line that has lost then costs a few percent.
 constexpr double patienceAfterFailure = 32;
 constexpr double similarity = 4;
-/// The longest that a thread waits for its turn on a core.
-constexpr double timeSlice = 0.02;
 
 double ratioOf(double a, double b) { return std::max(a / b, b / a); }
 
@@ -36,9 +36,10 @@ double parallelSpeedUp(const Case &run) {
   return run.known.items * run.traits.codeSpeedUp / (gpuItemSlowdown * run.traits.hostThreads);
 }
 
-/// Waking a team takes up to a millisecond. A thread that shares its core runs half of the time.
+/// Waking a team takes up to a millisecond. A thread that shares its core runs half of the time, in
+/// slices.
 double mostDelayBy(Disturbance disturbance, double seconds) {
-  constexpr double waking = 1e-3;
+  constexpr double waking = 1e-3, timeSlice = 0.02;
   return disturbance == Disturbance::BySetUp    ? seconds / 2 + timeSlice
          : disturbance == Disturbance::ByDevice ? waking
                                                 : 0;
@@ -141,8 +142,9 @@ double Strategy::gain(const Case &run, double cycles) const {
   double host = hostSeconds(run, cycles), onDevice = deviceSeconds(run, cycles);
   if (!run.known.host.isKnown() && believesDevice(run)) {
     // The estimate may be far too high, but few work-items cannot beat the host by much.
-    bool isClose =
-        host < onDevice * clearWin || (!device().isCpu && parallelSpeedUp(run) < clearWin);
+    // Measuring it would cost a loop that runs once in a process all of its gain.
+    double enough = run.foreseenRuns == 1 ? doubt : clearWin;
+    bool isClose = host < onDevice * enough || (!device().isCpu && parallelSpeedUp(run) < enough);
     if (run.known.device.samples > 1 && isClose)
       return 0;
     host = std::min(host / doubt, onDevice * (device().isCpu ? mostCpuSpeedUp : mostGpuSpeedUp));
@@ -153,12 +155,19 @@ double Strategy::gain(const Case &run, double cycles) const {
 void Strategy::revise(Case &run) {
   run.isTiny = run.known.host.isKnown() && hostSeconds(run, run.known.cycles) < launchSeconds(run);
   auto &favoured = run.favoured;
-  double saved = favoured.runs
-                     ? favoured.runs * gain(run, favoured.cycles / favoured.runs) - favoured.copies
-                     : 0;
+  // Until it has been tried, the host may need each run's results.
+  double risk =
+      run.offloaded.cycles > 0 || believesDevice(run) || device().isCpu ? 0 : roundTripSeconds;
+  double saved =
+      favoured.runs
+          ? favoured.runs * (gain(run, favoured.cycles / favoured.runs) - risk) - favoured.copies
+          : 0;
   saving += std::max(0.0, saved - device().load) - std::max(0.0, favoured.saving - device().load);
   favoured.saving = saved;
   double onHost = hostSeconds(run, run.offloaded.cycles);
+  // An estimate that is far too high must not hide all other losses.
+  if (!run.known.host.isKnown() && run.known.device.isKnown())
+    onHost = std::min(onHost, run.known.device.secondsPerCycle * run.offloaded.cycles * gpuSpeedUp);
   spared += onHost - std::exchange(run.offloaded.hostSeconds, onHost);
 }
 
@@ -183,6 +192,7 @@ double Strategy::worthOfKernel(const Case &run, double advantage) const {
 }
 
 void Strategy::favour(Case &run, double cycles, double copySeconds) {
+  firstFavoured = firstFavoured.value_or(latest);
   ++run.favoured.runs;
   run.favoured.cycles += cycles;
   run.favoured.copies += copySeconds;
@@ -191,7 +201,7 @@ void Strategy::favour(Case &run, double cycles, double copySeconds) {
 
 double Strategy::priceOfBuild(const Case &run) const {
   // The build would take its core from the program's threads, which all wait for the slowest.
-  if (device().isCpu && run.traits.hostThreads > 1 && run.traits.hostThreads >= cores)
+  if (device().isCpu && fillsCores(run))
     return device().build * cpuPatience;
   // A command that has run before without the kernel is not to get slower.
   return device().build / (prospect ? 1 : processesPerBuild);
@@ -210,6 +220,9 @@ bool Strategy::isWorthStarting(const Case &run) const {
       setUp * (device().isCpu ? cpuPatience : 1) + (run.known.wasBuilt ? 0 : priceOfBuild(run));
   if (hasFailed)
     return saving >= blind * patienceAfterFailure;
+  // The less of its time a program would save, the sooner small costs eat that up.
+  double elapsed = latest - firstFavoured.value_or(latest);
+  blind *= !device().isCpu && saving < elapsed ? elapsed / std::max(saving, elapsed / 32) : 1;
   bool goesAsForeseen = prospect && saving <= setUpMargin * *prospect;
   return goesAsForeseen ? *prospect >= std::max(setUpMargin * setUp, run.known.wasBuilt ? 0 : blind)
                         : saving >= blind;
@@ -218,9 +231,13 @@ bool Strategy::isWorthStarting(const Case &run) const {
 Urgency Strategy::urgencyOf(SetUp step, const Case &run, double advantage) const {
   double certain = run.known.host.isKnown() || believesDevice(run) ? advantage : advantage / doubt;
   if (step == SetUp::Start) {
-    bool isWorth = isWorthStarting(run);
-    return certain > setUpMargin * (device().start + device().load) &&
-                   (run.known.wasBuilt || isWorth)
+    // Waiting risks no more than the set-up, and not waiting may cost all that is estimated.
+    double setUp = device().start + device().load, estimated = hostSeconds(run, run.known.cycles);
+    bool isWorth = isWorthStarting(run),
+         isLong = !run.known.host.isKnown() && estimated > doubt * setUp &&
+                  estimated > doubt * deviceSeconds(run, run.known.cycles) &&
+                  advantage * 2 > gain(run, run.known.cycles);
+    return (certain > setUpMargin * setUp || isLong) && (run.known.wasBuilt || isWorth)
                ? Urgency::Now
            : isWorth ? Urgency::Background
                      : Urgency::NotYet;
@@ -233,8 +250,20 @@ Urgency Strategy::urgencyOf(SetUp step, const Case &run, double advantage) const
              : Urgency::NotYet;
 }
 
-bool Strategy::isHostStalled() const {
-  return !device().isCpu && besideSetUp.delay > 2 * (besideSetUp.work + timeSlice);
+bool Strategy::fillsCores(const Case &run) const {
+  return run.traits.hostThreads > 1 && run.traits.hostThreads >= cores;
+}
+
+double Strategy::secondsOfRound() const {
+  double longest = 0;
+  for (const auto &[key, run] : cases)
+    longest = std::max(longest, run.favoured.runs > 1 ? run.period : 0);
+  return longest;
+}
+
+void Strategy::hostEnded(Case &run, double now) {
+  run.period = run.lastEnd > 0 ? now - run.lastEnd : 0;
+  latest = run.lastEnd = now;
 }
 
 void Strategy::hostRan(Case &run, double cycles, double seconds, Disturbance disturbance) {
@@ -242,10 +271,6 @@ void Strategy::hostRan(Case &run, double cycles, double seconds, Disturbance dis
   double excused =
       std::clamp(seconds - hostSeconds(run, cycles), 0.0, mostDelayBy(disturbance, seconds));
   delay += disturbance == Disturbance::ByDevice && run.known.host.isKnown() ? excused : 0;
-  if (disturbance == Disturbance::BySetUp)
-    besideSetUp = {besideSetUp.work + seconds - excused, besideSetUp.delay + excused};
-  else
-    besideSetUp = {};
   run.known.host.add((seconds - excused) / cycles);
   grow(run.known.device, seconds,
        run.known.device.secondsPerCycle * cycles + (run.next == SetUp::None ? 0 : device().start));

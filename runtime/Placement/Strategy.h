@@ -40,6 +40,8 @@ struct Case {
   double scale = 1;
   std::uint64_t runs = 0, foreseenRuns = 0;
   bool wasRefused = false;
+  /// When its last run on the host ended, and how long that was after the one before.
+  double lastEnd = 0, period = 0;
   /// These are read without a lock. A tiny run is done before a device could have been asked.
   std::atomic<SetUp> next = SetUp::Load;
   std::atomic<bool> isTiny = false;
@@ -76,14 +78,16 @@ public:
   double worthOfKernel(const Case &run, double advantage) const;
   /// How many kernels can be built at once.
   unsigned builders() const { return device().isCpu ? 1 : cores; }
-  /// Whether the host's loops have lately made so little progress beside the set-up that they
-  /// might as well leave it their cores.
-  bool isHostStalled() const;
+  /// Whether the loop's threads leave no core for a GPU's driver.
+  bool fillsCores(const Case &run) const;
+  /// How long the favoured loops take to come round again.
+  double secondsOfRound() const;
   /// For a run that has been favoured, and would save `advantage`.
   Urgency urgencyOf(SetUp step, const Case &run, double advantage) const;
 
   void hostRan(Case &run, double cycles, double seconds,
                Disturbance disturbance = Disturbance::None);
+  void hostEnded(Case &run, double now);
   /// The first run of a kernel may include a part of its build.
   void deviceRan(Case &run, double cycles, double seconds, bool isFirst);
   static void kernelBuilt(Case &run) {
@@ -128,11 +132,9 @@ private:
   double measuredSeconds = 0, spared = 0;
   /// What the host's loops have lost by `Disturbance::ByDevice`.
   double delay = 0;
-  /// Of the latest series of runs with `Disturbance::BySetUp`: what they should have taken, and
-  /// what they lost.
-  struct {
-    double work = 0, delay = 0;
-  } besideSetUp;
+  /// When a run was first favoured, and when the host last ended one.
+  std::optional<double> firstFavoured;
+  double latest = 0;
 };
 
 } // namespace tornado::runtime
