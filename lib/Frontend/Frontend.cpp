@@ -6,6 +6,8 @@
 #include "UnitBuilder.h"
 #include "tornado/Support/HostMacros.h"
 
+#include <llvm/Support/Path.h>
+
 using namespace clang;
 
 namespace tornado {
@@ -162,6 +164,17 @@ FloatingPoint floatingPointFor(const FrontendOptions &options, const LangOptions
   return result;
 }
 
+/// Clang puts "./" before a header beside a source in the current folder, and gcc does not. Then
+/// each macro that uses `__FILE__` there would differ.
+void nameFilesAsHostDoes(StringRef hostOutput, LangOptions &language) {
+  constexpr StringRef entry = "\n# 1 \"";
+  for (StringRef rest = hostOutput.split(entry).second; !rest.empty();
+       rest = rest.split(entry).second)
+    if (StringRef name = rest.take_until([](char letter) { return letter == '"'; });
+        llvm::sys::path::is_relative(name) && !hostOutput.contains(("\"./" + name + "\"").str()))
+      language.MacroPrefixMap.try_emplace(("./" + name).str(), name);
+}
+
 std::optional<Unit> parse(const FrontendOptions &options, bool posesAsHost,
                           llvm::LLVMContext &context) {
   ErrorSorter errors(options.color);
@@ -170,6 +183,7 @@ std::optional<Unit> parse(const FrontendOptions &options, bool posesAsHost,
   if (!compiler)
     throw std::runtime_error(errors.rejection ? errors.rejection->cause : "Clang did not start");
 
+  nameFilesAsHostDoes(options.hostOutput, compiler->getLangOpts());
   Unit unit;
   unit.floatingPoint = floatingPointFor(options, compiler->getLangOpts());
   Action action([&] {

@@ -53,6 +53,7 @@ bool placeOnDevice(Run &run) {
                          run.isInTask() ? nullptr : &run.workspace.background, run.workspace.batch,
                          request.guardedCaller && run.trips < run.site.tripsInBatches},
       run.uniforms, request.arguments);
+  placement.buildBatchIfDue();
   bool mayBuildAhead = !request.outlook && placement.mayBuildAhead();
   if (placement.isTiny() && residency.empty() && !mayBuildAhead) {
     noteTinyRun(run, loadsOfCount);

@@ -4,6 +4,7 @@ target_sources(${layer} PRIVATE
   Learner.cpp
   Ledger.cpp
   Placement.cpp
+  Readiness.cpp
   Shortcut.cpp
   Sizer.cpp
   Strategy.cpp)

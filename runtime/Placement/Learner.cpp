@@ -15,8 +15,7 @@ constinit std::atomic<pid_t> learningProcess = 0;
 
 struct Learner {
   Learner()
-      : store(settings().measuresPlacement ? settings().cacheDir : "",
-              Circumstances::ofThisProcess()),
+      : store(isMeasuring() ? settings().cacheDir : "", Circumstances::ofThisProcess()),
         strategy(store.load(), store.circumstances.command, store.circumstances.cores) {
     learningProcess = getpid();
   }
@@ -31,8 +30,7 @@ Learner &learner() {
 }
 
 void storeHistory(bool isOver) {
-  if (learningProcess != getpid() || !settings().measuresPlacement ||
-      !SharedStrategy()->hasLearned())
+  if (learningProcess != getpid() || !isMeasuring() || !SharedStrategy()->hasLearned())
     return;
   const HistoryStore &store = learner().store;
   History stored = store.load();

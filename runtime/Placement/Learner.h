@@ -4,16 +4,20 @@
 
 #include "Placement/Strategy.h"
 #include "Support/ForkSafeMutex.h"
+#include "Support/Overhead.h"
 
 #include <mutex>
 
 namespace tornado::runtime {
+
+inline bool isMeasuring() { return settings().measuresPlacement; }
 
 /// The process's strategy. Holds its lock.
 class SharedStrategy {
 public:
   SharedStrategy();
   Strategy *operator->() const { return &strategy; }
+  Budget::Books books() const { return strategy.booksAt(secondsNow(), Overhead::secondsSpent()); }
 
 private:
   Strategy &strategy;

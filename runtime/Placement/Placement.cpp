@@ -1,14 +1,11 @@
 #include "Placement/Placement.h"
 
-#include "Device/DeviceList.h"
-#include "Host/Hooks.h"
 #include "Placement/Learner.h"
 #include "Support/Overhead.h"
 #include "Support/Settings.h"
 #include "tornado/Bundle/Format.h"
 
 #include <bit>
-#include <utility>
 
 /// Null unless the program uses OpenMP.
 extern "C" __attribute__((weak, visibility("default"))) int omp_get_max_threads();
@@ -16,47 +13,9 @@ extern "C" __attribute__((weak, visibility("default"))) int omp_get_max_threads(
 namespace tornado::runtime {
 namespace {
 
-constexpr const char *notReady = "the device is being made ready",
-                     *notWorthIt = "it has not yet been worth making the device ready";
 /// So few that no estimate is wrong by enough, even for a loop that misses every cache.
 constexpr double plainlyTinyCycles = 4000;
 constexpr unsigned mostFailures = 12;
-
-enum class DeviceState : std::uint8_t { Unstarted, Starting, Started, Absent };
-
-constinit std::atomic<DeviceState> deviceState = DeviceState::Unstarted;
-
-bool isMeasuring() { return settings().measuresPlacement; }
-
-/// For a set-up that one run was expected to pay for.
-struct ForChosenSetUp : ForSetUp {};
-
-Budget::Books booksOf(const SharedStrategy &strategy) {
-  return strategy->booksAt(secondsNow(), Overhead::secondsSpent());
-}
-
-std::function<void()> timedSetUp(SetUp step, const std::function<bool()> &job) {
-  return [step, job] {
-    double begin = secondsNow();
-    if (job() && isMeasuring())
-      SharedStrategy()->setUpTook(step, secondsNow() - begin);
-  };
-}
-
-bool startDevice() {
-  DeviceState unstarted = DeviceState::Unstarted;
-  bool isFirst = deviceState.compare_exchange_strong(unstarted, DeviceState::Starting);
-  Device *device = chooseDevice("auto", "").device;
-  try {
-    if (device) {
-      SharedStrategy()->deviceFound(device->info());
-      device->openQueue();
-    }
-  } catch (const DeviceError &) { // NOLINT(bugprone-empty-catch): the launch will report it.
-  }
-  deviceState = device ? DeviceState::Started : DeviceState::Absent;
-  return isFirst && device;
-}
 
 LoopTraits traitsOf(const LoopModel &model) {
   // What tiles and vectors are likely to gain, and a copy for each iteration to lose.
@@ -86,18 +45,11 @@ void HostRun::finish() const {
   storeHistoryIfDue(now);
 }
 
-void startDeviceIfItPaid(BackgroundJobs &background) {
-  if (isMeasuring() && SharedStrategy()->foreseesGain())
-    background.start({timedSetUp(SetUp::Start, startDevice)});
-}
-
 Placement::Placement(const Context &context, Uniforms &uniforms, const Arguments &arguments)
     : context(context), arguments(arguments), size(context.loop.sizer.measure(uniforms)) {
   if (size.cycles > plainlyTinyCycles || !context.loop.sizer.isExact())
     findCase();
 }
-
-bool Placement::lacksDevice() { return deviceState == DeviceState::Absent; }
 
 void Placement::findCase() {
   auto &[category, known] = context.site.cases[size.category % context.site.cases.size()];
@@ -121,7 +73,7 @@ bool Placement::isOverBudget(const std::function<std::size_t()> &bytesOnDevice) 
   if (!isMeasuring())
     return false;
   SharedStrategy strategy;
-  Budget::Books books = booksOf(strategy);
+  Budget::Books books = strategy.books();
   // Adding up the device's data takes time, and seldom matters.
   if (Budget::isOverdrawn(books))
     books.invested = double(bytesOnDevice()) * strategy->device().secondsPerByte;
@@ -129,44 +81,6 @@ bool Placement::isOverBudget(const std::function<std::size_t()> &bytesOnDevice) 
     return false;
   reason = "offloading has cost more time than it saved";
   return true;
-}
-
-bool Placement::recurs() const { return run->runs > 1 || run->foreseenRuns > 1; }
-
-bool Placement::areKernelsBeingBuilt() const {
-  return deviceState == DeviceState::Started && context.background &&
-         (context.batch.isOpen() || context.background->isRunning());
-}
-
-bool Placement::hasAskedForKernel() const {
-  return context.batch.has(run) || context.background->has(run);
-}
-
-bool Placement::stallsBesideSetUp() const {
-  SharedStrategy strategy;
-  return !strategy->device().isCpu && (programsHooks().noticesDriver || strategy->fillsCores(*run));
-}
-
-void Placement::buildBatchIfDue() {
-  // After so long, the loops that are missing can have a batch of their own.
-  constexpr double longestRound = 0.5;
-  if (!context.batch.isOpen() || !context.background ||
-      (!holdsOnlyCopy &&
-       secondsNow() <
-           context.batch.openedAt() + std::min(SharedStrategy()->secondsOfRound(), longestRound)))
-    return;
-  SetUpWait wait;
-  Wait<ForChosenSetUp> chosen;
-  unsigned builders = SharedStrategy()->builders();
-  context.batch.run(*context.background, builders);
-}
-
-bool Placement::mayBuildAhead() {
-  if (!areKernelsBeingBuilt() || SharedStrategy()->builders() == 1)
-    return false;
-  if (!run)
-    findCase();
-  return run->next != SetUp::None && !run->wasRefused && !hasAskedForKernel();
 }
 
 bool Placement::isPromising() {
@@ -205,7 +119,7 @@ void Placement::weighCopies(DataNeeds needs) {
     run->known.setbacks = ledger.setbacksOf(uses);
     if (run->runs == 1 && !run->known.setbacks)
       ledger.promise(uses, gain * double(run->foreseenRuns));
-    isInTimeLoop = (holdsOnlyCopy || recurs()) && ledger.sponsor(uses) && recurs();
+    isInTimeLoop = (holdsOnlyCopy || run->recurs()) && ledger.sponsor(uses) && run->recurs();
   }
   Quote quote = ledger.quote(needs, context.canStay);
   advantage = gain - quote.due + quote.onHost;
@@ -228,9 +142,6 @@ bool Placement::prefersDevice(DataNeeds needs) {
     return false;
   }
   weighCopies(needs);
-  if (isFavoured() && context.batch.isOpen() &&
-      (run->next == SetUp::None || context.batch.has(run)))
-    buildBatchIfDue();
   // It will have to follow its data, once the loops around it have their kernels.
   if (!isFavoured())
     return isInTimeLoop && mayBuildAhead() && canAffordKernel();
@@ -241,125 +152,6 @@ bool Placement::prefersDevice(DataNeeds needs) {
     return false;
   start = isTimed ? secondsNow() : 0;
   return true;
-}
-
-Urgency Placement::urgencyOf(SetUp step) const {
-  if (context.loop.isBuiltAhead)
-    return Urgency::Now;
-  Urgency urgency = SharedStrategy()->urgencyOf(step, *run, advantage);
-  bool hasBuilders = SharedStrategy()->builders() > 1;
-  // The loops around this one are on the device, or soon will be, and their data would move to and
-  // fro.
-  bool followsOthers = holdsData || (isInTimeLoop && step != SetUp::Start && hasBuilders);
-  if (followsOthers && (recurs() || step == SetUp::Load))
-    urgency = std::max(urgency, Urgency::Background);
-  // A job in the background would cost the host as much: in starting it, or in fetching the data
-  // for a loop that only needs another variant.
-  if (urgency == Urgency::Background && hasBuilders &&
-      (step == SetUp::Load || (holdsOnlyCopy && context.site.deviceRuns)))
-    return Urgency::Now;
-  return urgency == Urgency::Background && !(context.background && isMeasuring()) ? Urgency::Now
-                                                                                  : urgency;
-}
-
-/// A driver may make the host wait for a kernel that was built in the background: when it is first
-/// launched, or before code that could notice the build.
-bool Placement::canAffordKernel() const {
-  if (context.site.deviceRuns || context.loop.isBuiltAhead || !isMeasuring())
-    return true;
-  SharedStrategy strategy;
-  return advantage > strategy->device().build || (holdsOnlyCopy && !strategy->device().isCpu) ||
-         Budget::allowsSetUp(booksOf(strategy), SetUpWait::total - Wait<ForChosenSetUp>::total);
-}
-
-/// While the kernels of the loops around it are built, its data would only move to and fro.
-bool Placement::awaitsOthers() const {
-  return !holdsOnlyCopy && !paysForCopies && areKernelsBeingBuilt();
-}
-
-/// Spares a run that would only be postponed the making of a plan.
-bool Placement::isReady() {
-  if (DeviceState state = deviceState; state != DeviceState::Started) {
-    Urgency urgency = urgencyOf(SetUp::Start);
-    if ((state == DeviceState::Starting || urgency == Urgency::Background) && stallsBesideSetUp())
-      urgency = Urgency::Now;
-    if (state == DeviceState::Starting && urgency != Urgency::Now) {
-      reason = notReady;
-      return false;
-    }
-    // The device may turn out to be another than was guessed.
-    if (!perform(SetUp::Start, urgency, startDevice) || deviceState != DeviceState::Started ||
-        SharedStrategy()->gain(*run, size.cycles) + advantage - gain <= 0)
-      return false;
-  }
-  SetUp next = run->next;
-  Urgency urgency = !canAffordKernel()    ? Urgency::NotYet
-                    : next == SetUp::None ? Urgency::Now
-                                          : urgencyOf(next);
-  if (urgency == Urgency::Now ? next != SetUp::None || !awaitsOthers()
-                              : urgency == Urgency::Background && !hasAskedForKernel())
-    return true;
-  reason = urgency == Urgency::NotYet ? notWorthIt : notReady;
-  context.ledger.forgive(uses);
-  return false;
-}
-
-/// Returns whether the job has been done.
-bool Placement::perform(SetUp step, Urgency urgency, const std::function<bool()> &job) {
-  auto timed = timedSetUp(step, job);
-  auto performNow = [&] {
-    SetUpWait wait;
-    Wait<ForChosenSetUp> chosen;
-    timed();
-  };
-  if (urgency == Urgency::Now) {
-    apart(performNow);
-    return true;
-  }
-  reason = urgency == Urgency::NotYet ? notWorthIt : notReady;
-  if (urgency == Urgency::Background && !hasAskedForKernel())
-    apart([&] {
-      BackgroundJobs::Job asked{timed, run, SharedStrategy()->worthOfKernel(*run, advantage)};
-      unsigned builders = SharedStrategy()->builders();
-      if (!isCommitted && stallsBesideSetUp())
-        context.batch.add(std::move(asked), secondsNow());
-      else if (!context.background->start(std::move(asked), builders))
-        performNow();
-    });
-  return false;
-}
-
-bool Placement::admits(const BuildGate::Build &build) {
-  // What is cached differs from one run of the program to the next.
-  SetUp step = build.isCached || !isMeasuring() ? SetUp::Load : SetUp::Build;
-  if (isCommitted)
-    return perform(step,
-                   build.isOptional && context.background && context.canStay && isMeasuring()
-                       ? Urgency::Background
-                       : Urgency::Now,
-                   build.run);
-  run->next = step;
-  if (perform(step, urgencyOf(step), [job = build.run, waiting = run] {
-        bool isDone = job();
-        SharedStrategy()->kernelBuilt(*waiting);
-        return isDone;
-      }))
-    return true;
-  context.ledger.forgive(uses);
-  return false;
-}
-
-bool Placement::acceptsPlan(std::size_t workItems) {
-  SharedStrategy()->kernelBuilt(*run);
-  if (!isFavoured() || awaitsOthers()) {
-    reason = isFavoured() ? notReady : reason;
-    return false;
-  }
-  SharedStrategy strategy;
-  strategy->planHas(*run, double(workItems));
-  double before = std::exchange(gain, strategy->gain(*run, size.cycles));
-  advantage += gain - before;
-  return isFavoured();
 }
 
 void Placement::deviceRan(bool isNewPlan, double secondsToSend) {
@@ -393,10 +185,8 @@ std::optional<HostRun> Placement::timeHost(bool isDeviceInUse) {
   bool isDue = !isTiny() || context.site.tinyRuns++ % SitePlacement::tinyRunsPerSample == 0;
   if (!isDue || !run || !isMeasuring())
     return std::nullopt;
-  bool isBeingSetUp = deviceState == DeviceState::Starting ||
-                      (context.background && context.background->isRunning());
   return HostRun{run, size.cycles, secondsNow(),
-                 isBeingSetUp    ? Disturbance::BySetUp
+                 isBeingSetUp()  ? Disturbance::BySetUp
                  : isDeviceInUse ? Disturbance::ByDevice
                                  : Disturbance::None};
 }

@@ -89,6 +89,7 @@ public:
   bool isTiny() const { return !run || run->isTiny.load(std::memory_order_relaxed); }
   /// Whether Tornado has cost the program so much that the host has to run all loops for now.
   bool isOverBudget(const std::function<std::size_t()> &bytesOnDevice);
+  void buildBatchIfDue();
   /// Whether the loop lacks a kernel, while those of others are being built.
   bool mayBuildAhead();
   /// Whether the device would be faster if it had the data.
@@ -134,11 +135,10 @@ public:
 private:
   void findCase();
   void weighCopies(DataNeeds needs);
-  bool recurs() const;
+  bool isBeingSetUp() const;
   bool areKernelsBeingBuilt() const;
   bool hasAskedForKernel() const;
   bool stallsBesideSetUp() const;
-  void buildBatchIfDue();
   bool awaitsOthers() const;
   bool canAffordKernel() const;
   bool isReady();

@@ -33,7 +33,8 @@ double ratioOf(double a, double b) { return std::max(a / b, b / a); }
 
 /// The most that a GPU can gain from so many work-items.
 double parallelSpeedUp(const Case &run) {
-  return run.known.items * run.traits.codeSpeedUp / (gpuItemSlowdown * run.traits.hostThreads);
+  return run.known.items * std::max(run.traits.codeSpeedUp, 1.0) /
+         (gpuItemSlowdown * run.traits.hostThreads);
 }
 
 /// Waking a team takes up to a millisecond. A thread that shares its core runs half of the time, in
@@ -244,8 +245,10 @@ Urgency Strategy::urgencyOf(SetUp step, const Case &run, double advantage) const
   }
   if (certain > (step == SetUp::Load ? device().load : device().build))
     return Urgency::Now;
-  return worthOfKernel(run, advantage) >= (step == SetUp::Load ? setUpMargin * device().load
-                                                               : priceOfBuild(run) / builders())
+  // The loops of a time loop share the wait for their kernels.
+  return worthOfKernel(run, advantage) >=
+                 (step == SetUp::Load ? setUpMargin * device().load
+                                      : priceOfBuild(run) / (run.recurs() ? builders() : 1))
              ? Urgency::Background
              : Urgency::NotYet;
 }

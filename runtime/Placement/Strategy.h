@@ -34,6 +34,9 @@ struct LoopTraits {
 
 /// One loop at one category of size, in this process.
 struct Case {
+  /// Whether it is in a time loop. Many programs initialise twice, around a run to warm up.
+  bool recurs() const { return std::max(runs, foreseenRuns) > 2; }
+
   LoopTraits traits;
   Experience known;
   /// Corrects the cycles of a `Size`.

@@ -1,0 +1,216 @@
+// The part of a run's placement that starts the device and gets the kernel: now, in the background,
+// in a batch, or not yet.
+#include "Placement/Placement.h"
+
+#include "Device/DeviceList.h"
+#include "Host/Hooks.h"
+#include "Placement/Learner.h"
+#include "Support/Overhead.h"
+
+#include <utility>
+
+namespace tornado::runtime {
+namespace {
+
+constexpr const char *notReady = "the device is being made ready",
+                     *notWorthIt = "it has not yet been worth making the device ready";
+
+enum class DeviceState : std::uint8_t { Unstarted, Starting, Started, Absent };
+
+constinit std::atomic<DeviceState> deviceState = DeviceState::Unstarted;
+
+/// For a set-up that one run was expected to pay for.
+struct ForChosenSetUp : ForSetUp {};
+
+std::function<void()> timedSetUp(SetUp step, const std::function<bool()> &job) {
+  return [step, job] {
+    double begin = secondsNow();
+    if (job() && isMeasuring())
+      SharedStrategy()->setUpTook(step, secondsNow() - begin);
+  };
+}
+
+bool startDevice() {
+  DeviceState unstarted = DeviceState::Unstarted;
+  bool isFirst = deviceState.compare_exchange_strong(unstarted, DeviceState::Starting);
+  Device *device = chooseDevice("auto", "").device;
+  try {
+    if (device) {
+      SharedStrategy()->deviceFound(device->info());
+      device->openQueue();
+    }
+  } catch (const DeviceError &) { // NOLINT(bugprone-empty-catch): the launch will report it.
+  }
+  deviceState = device ? DeviceState::Started : DeviceState::Absent;
+  return isFirst && device;
+}
+
+} // namespace
+
+void startDeviceIfItPaid(BackgroundJobs &background) {
+  if (isMeasuring() && SharedStrategy()->foreseesGain())
+    background.start({timedSetUp(SetUp::Start, startDevice)});
+}
+
+bool Placement::isBeingSetUp() const {
+  return deviceState == DeviceState::Starting ||
+         (context.background && context.background->isRunning());
+}
+
+bool Placement::lacksDevice() { return deviceState == DeviceState::Absent; }
+
+bool Placement::areKernelsBeingBuilt() const {
+  return deviceState == DeviceState::Started && context.background &&
+         (context.batch.isOpen() || context.background->isRunning());
+}
+
+bool Placement::hasAskedForKernel() const {
+  return context.batch.has(run) || context.background->has(run);
+}
+
+bool Placement::stallsBesideSetUp() const {
+  SharedStrategy strategy;
+  return !strategy->device().isCpu && (programsHooks().noticesDriver || strategy->fillsCores(*run));
+}
+
+void Placement::buildBatchIfDue() {
+  // After so long, the loops that are missing can have a batch of their own.
+  constexpr double longestRound = 0.5;
+  if (!context.batch.isOpen() || !context.background ||
+      secondsNow() <
+          context.batch.openedAt() + std::min(SharedStrategy()->secondsOfRound(), longestRound))
+    return;
+  SetUpWait wait;
+  Wait<ForChosenSetUp> chosen;
+  unsigned builders = SharedStrategy()->builders();
+  context.batch.run(*context.background, builders);
+}
+
+bool Placement::mayBuildAhead() {
+  if (!areKernelsBeingBuilt() || SharedStrategy()->builders() == 1)
+    return false;
+  if (!run)
+    findCase();
+  return run->next != SetUp::None && !run->wasRefused && !hasAskedForKernel();
+}
+
+Urgency Placement::urgencyOf(SetUp step) const {
+  if (context.loop.isBuiltAhead)
+    return Urgency::Now;
+  Urgency urgency = SharedStrategy()->urgencyOf(step, *run, advantage);
+  bool hasBuilders = SharedStrategy()->builders() > 1;
+  // The loops around this one are on the device, or soon will be, and their data would move to and
+  // fro.
+  bool followsOthers = holdsData || (isInTimeLoop && step != SetUp::Start && hasBuilders);
+  if (followsOthers && (run->recurs() || step == SetUp::Load))
+    urgency = std::max(urgency, Urgency::Background);
+  // A job in the background would cost the host as much: in starting it, or in fetching the data
+  // for a loop that only needs another variant.
+  if (urgency == Urgency::Background && hasBuilders &&
+      (step == SetUp::Load || (holdsOnlyCopy && context.site.deviceRuns)))
+    return Urgency::Now;
+  return urgency == Urgency::Background && !(context.background && isMeasuring()) ? Urgency::Now
+                                                                                  : urgency;
+}
+
+/// A driver may make the host wait for a kernel that was built in the background: when it is first
+/// launched, or before code that could notice the build.
+bool Placement::canAffordKernel() const {
+  if (context.site.deviceRuns || context.loop.isBuiltAhead || !isMeasuring())
+    return true;
+  SharedStrategy strategy;
+  return advantage > strategy->device().build || (holdsOnlyCopy && !strategy->device().isCpu) ||
+         Budget::allowsSetUp(strategy.books(), SetUpWait::total - Wait<ForChosenSetUp>::total);
+}
+
+/// While the kernels of the loops around it are built, its data would only move to and fro.
+bool Placement::awaitsOthers() const {
+  return !holdsOnlyCopy && !paysForCopies && areKernelsBeingBuilt();
+}
+
+/// Spares a run that would only be postponed the making of a plan.
+bool Placement::isReady() {
+  if (DeviceState state = deviceState; state != DeviceState::Started) {
+    Urgency urgency = urgencyOf(SetUp::Start);
+    if ((state == DeviceState::Starting || urgency == Urgency::Background) && stallsBesideSetUp())
+      urgency = Urgency::Now;
+    if (state == DeviceState::Starting && urgency != Urgency::Now) {
+      reason = notReady;
+      return false;
+    }
+    // The device may turn out to be another than was guessed.
+    if (!perform(SetUp::Start, urgency, startDevice) || deviceState != DeviceState::Started ||
+        SharedStrategy()->gain(*run, size.cycles) + advantage - gain <= 0)
+      return false;
+  }
+  SetUp next = run->next;
+  Urgency urgency = !canAffordKernel()    ? Urgency::NotYet
+                    : next == SetUp::None ? Urgency::Now
+                                          : urgencyOf(next);
+  if (urgency == Urgency::Now ? next != SetUp::None || !awaitsOthers()
+                              : urgency == Urgency::Background && !hasAskedForKernel())
+    return true;
+  reason = urgency == Urgency::NotYet ? notWorthIt : notReady;
+  context.ledger.forgive(uses);
+  return false;
+}
+
+/// Returns whether the job has been done.
+bool Placement::perform(SetUp step, Urgency urgency, const std::function<bool()> &job) {
+  auto timed = timedSetUp(step, job);
+  auto performNow = [&] {
+    SetUpWait wait;
+    Wait<ForChosenSetUp> chosen;
+    timed();
+  };
+  if (urgency == Urgency::Now) {
+    apart(performNow);
+    return true;
+  }
+  reason = urgency == Urgency::NotYet ? notWorthIt : notReady;
+  if (urgency == Urgency::Background && !hasAskedForKernel())
+    apart([&] {
+      BackgroundJobs::Job asked{timed, run, SharedStrategy()->worthOfKernel(*run, advantage)};
+      unsigned builders = SharedStrategy()->builders();
+      if (!isCommitted && stallsBesideSetUp())
+        context.batch.add(std::move(asked), secondsNow());
+      else if (!context.background->start(std::move(asked), builders))
+        performNow();
+    });
+  return false;
+}
+
+bool Placement::admits(const BuildGate::Build &build) {
+  // What is cached differs from one run of the program to the next.
+  SetUp step = build.isCached || !isMeasuring() ? SetUp::Load : SetUp::Build;
+  if (isCommitted)
+    return perform(step,
+                   build.isOptional && context.background && context.canStay && isMeasuring()
+                       ? Urgency::Background
+                       : Urgency::Now,
+                   build.run);
+  run->next = step;
+  if (perform(step, urgencyOf(step), [job = build.run, waiting = run] {
+        bool isDone = job();
+        SharedStrategy()->kernelBuilt(*waiting);
+        return isDone;
+      }))
+    return true;
+  context.ledger.forgive(uses);
+  return false;
+}
+
+bool Placement::acceptsPlan(std::size_t workItems) {
+  SharedStrategy()->kernelBuilt(*run);
+  if (!isFavoured() || awaitsOthers()) {
+    reason = isFavoured() ? notReady : reason;
+    return false;
+  }
+  SharedStrategy strategy;
+  strategy->planHas(*run, double(workItems));
+  double before = std::exchange(gain, strategy->gain(*run, size.cycles));
+  advantage += gain - before;
+  return isFavoured();
+}
+
+} // namespace tornado::runtime
