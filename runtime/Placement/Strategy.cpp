@@ -143,9 +143,8 @@ double Strategy::gain(const Case &run, double cycles) const {
   double host = hostSeconds(run, cycles), onDevice = deviceSeconds(run, cycles);
   if (!run.known.host.isKnown() && believesDevice(run)) {
     // The estimate may be far too high, but few work-items cannot beat the host by much.
-    // Measuring it would cost a loop that runs once in a process all of its gain.
-    double enough = run.foreseenRuns == 1 ? doubt : clearWin;
-    bool isClose = host < onDevice * enough || (!device().isCpu && parallelSpeedUp(run) < enough);
+    bool isClose =
+        host < onDevice * clearWin || (!device().isCpu && parallelSpeedUp(run) < clearWin);
     if (run.known.device.samples > 1 && isClose)
       return 0;
     host = std::min(host / doubt, onDevice * (device().isCpu ? mostCpuSpeedUp : mostGpuSpeedUp));

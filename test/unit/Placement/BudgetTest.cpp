@@ -50,3 +50,14 @@ TEST_CASE("Waits for builds are paid for by time or by gains", "[placement]") {
   CHECK(Budget::allowsSetUp({.elapsed = 10}, 2));
   CHECK(Budget::allowsSetUp({.elapsed = 4, .spent = 1, .spared = 3}, 2));
 }
+
+TEST_CASE("Only a loss beyond first copies that is never made up is a failure", "[placement]") {
+  Budget budget;
+  CHECK_FALSE(budget.isExhausted({.elapsed = 1, .spent = 1, .invested = 1}));
+  CHECK(budget.isExhausted({.elapsed = 2, .spent = 1}));
+  CHECK_FALSE(budget.showsFailure());
+  budget.isExhausted({.elapsed = 3, .spent = 2});
+  CHECK(budget.showsFailure());
+  budget.isExhausted({.elapsed = 90, .spent = 2, .spared = 3});
+  CHECK_FALSE(budget.showsFailure());
+}

@@ -99,3 +99,25 @@ TEST_CASE("An array that earns much does not carry one that loses", "[placement]
   CHECK(ledger.quote({rich}, false).due >= 2 * oneWay);
   CHECK(ledger.quote({poor}, true).due >= 2 * oneWay);
 }
+
+TEST_CASE("What one array earns pays for those that loops use with it", "[placement]") {
+  Ledger ledger;
+  ledger.secondsPerByte = oneWay / arrayBytes;
+  std::array<DataUse, 2> uses{DataUse{{0, arrayBytes}, arrayBytes, arrayBytes},
+                              DataUse{{2 * arrayBytes, 3 * arrayBytes}, arrayBytes, arrayBytes}};
+  auto rich = std::span(uses).first(1), poor = std::span(uses).last(1);
+  ledger.open(uses, 0);
+  ledger.promise(rich, 3 * oneWay);
+  CHECK(ledger.sponsor(uses));
+  CHECK(ledger.quote({poor}, true).due > 0);
+
+  ledger.promise(rich, 100);
+  CHECK_FALSE(ledger.sponsor(poor));
+  CHECK(ledger.sponsor(uses));
+  CHECK(ledger.quote({poor}, true).due == 0);
+
+  // Once its copies have cost it that trust, it has to earn its own.
+  ledger.charge(poor[0].extent, 10 * arrayBytes);
+  ledger.sponsor(uses);
+  CHECK(ledger.quote({poor}, true).due > 0);
+}

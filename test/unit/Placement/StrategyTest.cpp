@@ -155,6 +155,47 @@ TEST_CASE("What the device has spared follows the host's measured speed", "[plac
   CHECK(strategy.booksAt(0, 0).spared == Approx(8));
 }
 
+TEST_CASE("A run that Tornado has disturbed does not make the host look slow", "[placement]") {
+  Strategy strategy(emptyHistory(false), 1);
+  Case &run = strategy.add({1}, {1e5, 1}, {1e5, 1e6});
+  strategy.hostRan(run, 1e5, 1e-4);
+  for (int count = 0; count < 100; ++count) {
+    strategy.hostRan(run, 1e5, 0.01, Disturbance::BySetUp);
+    strategy.hostRan(run, 1e5, 6e-4, Disturbance::ByDevice);
+  }
+  CHECK(strategy.hostSeconds(run, 1e5) == Approx(1e-4));
+  CHECK(strategy.booksAt(0, 0).spent == Approx(100 * 5e-4));
+  for (int count = 0; count < 100; ++count)
+    strategy.hostRan(run, 1e5, 0.1, Disturbance::ByDevice);
+  CHECK(strategy.hostSeconds(run, 1e5) > 0.09);
+}
+
+TEST_CASE("A command line that lost on the device does not start it again soon", "[placement]") {
+  History history = emptyHistory(false);
+  Model model{0.01, 0.01, 1e-4, 1000};
+  model.process(history);
+  Strategy loser(history, 1);
+  double cycles = model.estimate / assumedSecondsPerCycle;
+  loser.offload(loser.add({1}, {cycles, std::uint64_t(cycles)}, {cycles, 1e6}), cycles);
+  REQUIRE(loser.budget.isExhausted(loser.booksAt(10, 5)));
+  history = loser.summary(history, false);
+  for (int process = 0; process < 2; ++process) {
+    model.process(history);
+    CHECK_FALSE(model.hasStarted);
+  }
+  model.runs = 10'000;
+  model.process(history);
+  CHECK(model.hasStarted);
+}
+
+TEST_CASE("A plan with few work-items corrects the estimate", "[placement]") {
+  Strategy strategy(emptyHistory(false), 1);
+  Case &run = strategy.add({.identity = 1, .hostThreads = 16}, {1e8, 1}, {1e8, 1e7});
+  CHECK(strategy.gain(run, 1e8) > 0);
+  strategy.planHas(run, 256);
+  CHECK(strategy.gain(run, 1e8) < 0);
+}
+
 TEST_CASE_METHOD(HistoryFixture, "History holds for one program on one machine", "[placement]") {
   HistoryStore(folder, circumstances).save(learned);
   History same = HistoryStore(folder, circumstances).load();
