@@ -64,8 +64,8 @@ template <class Archive> void fields(Archive &archive, PointAccess &point) {
   archive(point.access, point.level);
 }
 
-template <class Archive> void fields(Archive &archive, TeamVariant &team) {
-  archive(team.loops, team.accesses, team.isRegular, team.hasLanes);
+template <class Archive> void fields(Archive &archive, CrewVariant &crew) {
+  archive(crew.loops, crew.accesses, crew.isRegular, crew.hasLanes);
 }
 
 template <class Archive> void fields(Archive &archive, TreeLoop &loop) {
@@ -101,7 +101,7 @@ template <class Archive> void fields(Archive &archive, Kernel &kernel) {
           kernel.extents, kernel.results, kernel.parameters, kernel.parametersInBuffer, kernel.nest,
           kernel.trustedDepth, kernel.stateBytes, kernel.costs, kernel.mayFail, kernel.speculates,
           kernel.needsDoubles, kernel.needsLongAtomics, kernel.arithmetic, kernel.hasLockstep,
-          kernel.team, kernel.tiled, kernel.callsMath, kernel.dividesByArgument, kernel.product,
+          kernel.crew, kernel.tiled, kernel.callsMath, kernel.dividesByArgument, kernel.product,
           kernel.groups, kernel.phased, kernel.carried, kernel.notesFaults, kernel.links,
           kernel.outputs, kernel.fusedDepth, kernel.hasAtomicObjects);
 }

@@ -17,7 +17,7 @@ void describeShape(const Loop &loop, std::ostream &out) {
   if (kernel.nest.size() > kernel.trustedDepth)
     out << ", or up to " << kernel.nest.size() << " if independent at launch";
   out << "\n  variants: fine, coarse" << (kernel.hasLockstep ? ", lockstep" : "")
-      << (kernel.team.loops.empty() ? "" : ", team")
+      << (kernel.crew.loops.empty() ? "" : ", crew")
       << (kernel.tiled.columns == none ? "" : ", tiled")
       << (kernel.product.left == none ? "" : ", library") << '\n';
 }

@@ -59,10 +59,10 @@ void verifyRegions(const Kernel &kernel) {
 
 void verifyVariants(const Kernel &kernel) {
   auto isLevel = [](Index level) { return level == none || level < maxLoopDepth; };
-  for (const std::vector<PointAccess> *accesses : {&kernel.team.accesses, &kernel.tiled.accesses})
+  for (const std::vector<PointAccess> *accesses : {&kernel.crew.accesses, &kernel.tiled.accesses})
     for (PointAccess point : *accesses)
       require(point.access < kernel.accesses.size() && isLevel(point.level), "variant");
-  for (Index region : kernel.team.loops)
+  for (Index region : kernel.crew.loops)
     require(region < kernel.regions.size() && kernel.nest.size() < maxLoopDepth, "variant");
   const TiledVariant &tiled = kernel.tiled;
   require(tiled.columns == none ||

@@ -323,15 +323,15 @@ Expression ExpressionPrinter::pseudoCall(const CallInst &call) {
   case Pseudo::Member:
     return {"member", Precedence::Primary, Form::Counter};
   case Pseudo::Members:
-    return {"TEAM", Precedence::Primary, Form::Counter};
+    return {"CREW", Precedence::Primary, Form::Counter};
   case Pseudo::Lane:
-    return {"lane * TEAM", Precedence::Product, Form::Counter};
+    return {"lane * CREW", Precedence::Product, Form::Counter};
   case Pseudo::LastLane:
-    return {"(LANES - 1) * TEAM", Precedence::Product, Form::Counter};
+    return {"(LANES - 1) * CREW", Precedence::Product, Form::Counter};
   case Pseudo::AllLanes:
-    return {"LANES * TEAM", Precedence::Product, Form::Counter};
+    return {"LANES * CREW", Precedence::Product, Form::Counter};
   case Pseudo::Mapped: {
-    constexpr const char *functions[] = {"team_bits",  "bits_within", "member_within",
+    constexpr const char *functions[] = {"crew_bits",  "bits_within", "member_within",
                                          "first_step", "step_width",  "leaves_to_leader",
                                          "is_spread"};
     std::string text = functions[constantArgument(&call)] +

@@ -107,7 +107,7 @@ std::string FramePrinter::lockstepFunction(Function &body, LaneValues laneValues
          printBody(body, statements) + "#undef stamp\n#undef s\n}\n#endif\n\n";
 }
 
-std::string FramePrinter::teamFunction(Function &body) {
+std::string FramePrinter::crewFunction(Function &body) {
   program.require("lanes");
   StatementPrinter statements(program, body, program.names, counters, {},
                               findMemberValues(body).value_or(LaneValues()));
@@ -116,7 +116,7 @@ std::string FramePrinter::teamFunction(Function &body) {
          printBody(body, statements) + "}\n#endif\n\n";
 }
 
-std::string FramePrinter::run(Function &body, Function *team, unsigned depth) {
+std::string FramePrinter::run(Function &body, Function *crew, unsigned depth) {
   StatementPrinter statements(program, body, program.names, counters, {});
   std::string text = head("iteration", depth) + printBody(body, statements) + "}\n\n";
   std::optional<LaneValues> laneValues =
@@ -124,8 +124,8 @@ std::string FramePrinter::run(Function &body, Function *team, unsigned depth) {
   kernel.hasLockstep = laneValues.has_value();
   if (laneValues)
     text += lockstepFunction(body, std::move(*laneValues));
-  if (team)
-    text += teamFunction(*team);
+  if (crew)
+    text += crewFunction(*crew);
 
   text += kernelStart();
   text += binLoops(R"(  local ${type} ${bins}[${count} * BANKS + !${count}];
@@ -137,9 +137,9 @@ std::string FramePrinter::run(Function &body, Function *team, unsigned depth) {
 )");
   text +=
       depth > 1 && !hasState(code) ? "#if COARSE && SPAN > 1\n" + blocked(depth) + "#elif" : "#if";
-  text += " COARSE\n" + coarse(depth, kernel.hasLockstep, team);
-  if (team)
-    text += "#elif TOGETHER\n" + inTeams(depth);
+  text += " COARSE\n" + coarse(depth, kernel.hasLockstep, crew);
+  if (crew)
+    text += "#elif TOGETHER\n" + inCrews(depth);
   if (depth == 1 && kernel.hasLockstep)
     text += "#elif LANES > 1\n" + strided();
   if (depth > 1 && !hasState(code))
@@ -273,7 +273,7 @@ std::string splitRow(ArrayRef<std::string> counters, ArrayRef<std::string> count
 }
 
 /// Each work-item takes a block of consecutive iterations, in runs of the innermost loop.
-std::string FramePrinter::coarse(unsigned depth, bool hasLockstep, bool hasTeam) const {
+std::string FramePrinter::coarse(unsigned depth, bool hasLockstep, bool hasCrew) const {
   std::string lockstep = R"(#if LANES > 1 && !TOGETHER
     for (; ${counter} <= last - LANES; ${counter} += LANES)
 ${lockstep}#if OVERLAPS
@@ -287,7 +287,7 @@ ${keep}${lockstep}${restore}      ${counter} = last;
 #endif
 )";
   std::string single = call("iteration", depth, 6);
-  if (hasTeam)
+  if (hasCrew)
     single = "#if TOGETHER\n" + call("together", depth, 6, ", 0, true, 0") + "#else\n" + single +
              "#endif\n";
   return fill(
@@ -299,7 +299,7 @@ ${outer})" +
           (hasLockstep ? lockstep : "") + R"(    for (; ${counter} < last; ++${counter})
 ${call}    at += last - first;
   }
-)" + (hasLockstep || hasTeam ? "  AWAIT_STORES();\n" : ""),
+)" + (hasLockstep || hasCrew ? "  AWAIT_STORES();\n" : ""),
       {{"total", join(ArrayRef(counts).take_front(depth), " * ")},
        {"count", counts[depth - 1]},
        {"outer", splitRow(ArrayRef(counters).take_front(depth - 1), counts)},
@@ -347,12 +347,12 @@ ${call}    }
        {"call", call("iteration", depth, 10)}});
 }
 
-/// Where teams wait for each other, those past the end repeat the last iteration and store nothing.
-std::string FramePrinter::inTeams(unsigned depth) const {
+/// Where crews wait for each other, those past the end repeat the last iteration and store nothing.
+std::string FramePrinter::inCrews(unsigned depth) const {
   return fill(
-      R"(  local long room[TEAM > WARP ? GROUP : 1];
-  const long total = ${total}, own = ACROSS ? get_local_id(0) % APART : get_local_id(0) / TEAM;
-  for (long at = get_group_id(0) * (GROUP / TEAM); at + (ACROSS ? 0 : own) < total; at += get_num_groups(0) * (GROUP / TEAM)) {
+      R"(  local long room[CREW > WARP ? GROUP : 1];
+  const long total = ${total}, own = ACROSS ? get_local_id(0) % APART : get_local_id(0) / CREW;
+  for (long at = get_group_id(0) * (GROUP / CREW); at + (ACROSS ? 0 : own) < total; at += get_num_groups(0) * (GROUP / CREW)) {
     long row = min(at + own, total - 1);
 ${counters}${call}  }
 )",
@@ -426,7 +426,7 @@ std::string FramePrinter::defaults() const {
   std::string text = "#ifndef DEPTH\n#define DEPTH " + std::to_string(depth) + '\n';
   for (const char *definition :
        {"COARSE 0",     "ONE_EACH 0",   "SPAN 1",         "PATCH 1",      "LANES 1",  "DENSE 0",
-        "PREFETCHED 0", "BYPASSING 0",  "OVERLAPS 0",     "BANKS 1",      "TEAM 1",   "TOGETHER 0",
+        "PREFETCHED 0", "BYPASSING 0",  "OVERLAPS 0",     "BANKS 1",      "CREW 1",   "TOGETHER 0",
         "ACROSS 0",     "TILED 0",      "PHASED 0",       "GROUP 64",     "NVIDIA 0", "FINISHES 0",
         "RESTRICT",     "FIXED_VALUES", "counter_t long", "offset_t long"})
     text += std::string("#define ") + definition + '\n';

@@ -11,8 +11,8 @@ class FramePrinter {
 public:
   explicit FramePrinter(Program &program);
 
-  /// The functions and the kernel `run` for one depth of the nest. `team` may be null.
-  std::string run(llvm::Function &body, llvm::Function *team, unsigned depth);
+  /// The functions and the kernel `run` for one depth of the nest. `crew` may be null.
+  std::string run(llvm::Function &body, llvm::Function *crew, unsigned depth);
   /// The same for a contraction.
   std::string tiled(const TileParts &parts);
   /// The same for the whole tree of loops, with a mapping for each.
@@ -43,16 +43,16 @@ private:
   std::string kernelStart() const;
   std::string kernelEnd();
   std::string lockstepFunction(llvm::Function &body, LaneValues laneValues);
-  std::string teamFunction(llvm::Function &body);
+  std::string crewFunction(llvm::Function &body);
   std::string call(const char *name, unsigned depth, unsigned indent, const char *more = "") const;
   std::string rank(llvm::ArrayRef<std::string> places) const;
 
   std::string fine(unsigned depth);
   std::string spanning(unsigned depth) const;
   std::string strided() const;
-  std::string coarse(unsigned depth, bool hasLockstep, bool hasTeam) const;
+  std::string coarse(unsigned depth, bool hasLockstep, bool hasCrew) const;
   std::string blocked(unsigned depth) const;
-  std::string inTeams(unsigned depth) const;
+  std::string inCrews(unsigned depth) const;
   std::string binLoops(const char *pattern);
 
   Program &program;

@@ -13,8 +13,8 @@ typedef double __attribute__((may_alias)) f64;
 
 //@ fail
 // The runtime then drops all that the kernel wrote, and the host runs the loop.
-#if TEAM > 1 && NVIDIA
-// The rest of the team must not wait for it. Only NVIDIA's teams have checks.
+#if CREW > 1 && NVIDIA
+// The rest of the crew must not wait for it. Only NVIDIA's crews have checks.
 #define GIVE_UP asm volatile("exit;")
 #else
 #define GIVE_UP return
@@ -432,12 +432,12 @@ INLINE void ${name}(local ${type} *at, ${type} value) {
 #endif
 }
 
-//@ team
-// A team's members are neighbours in their group, or with ACROSS, the teams are.
-#define APART (ACROSS ? GROUP / TEAM : 1)
-#define MEMBER (get_local_id(0) / APART % TEAM)
+//@ crew
+// A crew's members are neighbours in their group, or with ACROSS, the crews are.
+#define APART (ACROSS ? GROUP / CREW : 1)
+#define MEMBER (get_local_id(0) / APART % CREW)
 // So many members can exchange values without local memory.
-#define WARP (!NVIDIA || ACROSS ? 1 : TEAM < 32 ? TEAM : 32)
+#define WARP (!NVIDIA || ACROSS ? 1 : CREW < 32 ? CREW : 32)
 #if WARP > 1
 #define WARP_MASK (0xffffffffu >> (32 - WARP) << (get_local_id(0) % 32 / WARP * WARP))
 INLINE int swap_with_int(int value, int apart) {
@@ -460,12 +460,12 @@ INLINE ${type} ${name}(${type} value, local long *room) {
     value = ${combined};
   }
 #endif
-#if TEAM > WARP
+#if CREW > WARP
   local ${type} *values = (local ${type} *)room + get_local_id(0) - MEMBER * APART;
   values[MEMBER * APART] = value;
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   value = values[0];
-  for (int at = WARP; at < TEAM; at += WARP) {
+  for (int at = WARP; at < CREW; at += WARP) {
     ${type} other = values[at * APART];
     value = ${combined};
   }

@@ -80,7 +80,7 @@ std::string printVariants(Program &program, FramePrinter &frame, const KernelPar
   else
     for (auto [index, function] : enumerate(parts.bodies))
       add("DEPTH == " + std::to_string(index + 1),
-          frame.run(*function, index + 1 == parts.bodies.size() ? parts.team : nullptr, index + 1));
+          frame.run(*function, index + 1 == parts.bodies.size() ? parts.crew : nullptr, index + 1));
   return text + "#endif\n" + frame.merge();
 }
 

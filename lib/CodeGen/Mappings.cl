@@ -1,12 +1,12 @@
 // Parts of the kernels for trees of loops, scans and wavefronts. They are marked as in Helpers.cl.
 //@ mappings
-// A loop's mapping says what the members of a team do who reach it.
+// A loop's mapping says what the members of a crew do who reach it.
 enum {
   EVERYONE, // They all take each step.
   LEADER,   // The first takes each step, and the others go past.
   ON_GRID,  // They take the one step that their place in the grid gives them.
   SPREAD,   // Each takes every so many steps.
-  DIVIDED,  // They form smaller teams that do so, with at least two to the power of RESERVED each.
+  DIVIDED,  // They form smaller crews that do so, with at least two to the power of RESERVED each.
   KINDS = 7,
   FENCED = 8,        // They meet before and after it.
   FENCED_STORES = 16, // They meet around the stores of its own body.
@@ -43,7 +43,7 @@ typedef struct {
 #define FENCE_STORES(mapping)
 #endif
 #define IS(mapping, kind) (((mapping) & KINDS) == (kind))
-#define team_bits(mapping) TEAM_BITS
+#define crew_bits(mapping) CREW_BITS
 #define is_spread(mapping) IS(mapping, SPREAD)
 #define leaves_to_leader(mapping, member) (IS(mapping, LEADER) && (member) != 0)
 
@@ -72,7 +72,7 @@ INLINE counter_t step_width(int mapping, int bits, int within, counter_t trips) 
 ((local ${type} *)room)[member] = ${value};
 MEET();
 ${result} = *(local ${type} *)room;
-for (int at = 1; at < TEAM; ++at)
+for (int at = 1; at < CREW; ++at)
   ${result} = ${combined};
 MEET();
 #else
@@ -80,24 +80,24 @@ ${result} = ${share}(${value}, room);
 #endif
 //@ scratch home
 #if SLICED_${number}
-  global char *${name} = work + ${slices} + team * SLICE_BYTES + PLACE_${number} - (LOW_${number} & -8);
+  global char *${name} = work + ${slices} + crew * SLICE_BYTES + PLACE_${number} - (LOW_${number} & -8);
 #else
   SPACE_${number} ${type} ${name}store[(HIGH_${number} - (LOW_${number} & -8)) / sizeof(${type}) + 1] __attribute__((aligned(8)));
   SPACE_${number} char *${name} = (SPACE_${number} char *)${name}store - (LOW_${number} & -8);
 #endif
 //@ kept scratch
 #if KEPT_${number}
-    for (long byte = LOW_${number} + member * sizeof(${type}); at == total - 1 && byte < HIGH_${number}; byte += sizeof(${type}) << TEAM_BITS)
+    for (long byte = LOW_${number} + member * sizeof(${type}); at == total - 1 && byte < HIGH_${number}; byte += sizeof(${type}) << CREW_BITS)
       ${copy};
 #endif
 //@ phases
-  local long room[TEAM > WARP ? GROUP : 1];
-  // A team that meets is one group.
-  const long team = MEETS ? get_group_id(0) : get_global_id(0) >> TEAM_BITS;
-  const long teams = MEETS ? get_num_groups(0) : get_global_size(0) >> TEAM_BITS;
-  const int member = get_global_id(0) & ((1 << TEAM_BITS) - 1);
+  local long room[CREW > WARP ? GROUP : 1];
+  // A crew that meets is one group.
+  const long crew = MEETS ? get_group_id(0) : get_global_id(0) >> CREW_BITS;
+  const long crews = MEETS ? get_num_groups(0) : get_global_size(0) >> CREW_BITS;
+  const int member = get_global_id(0) & ((1 << CREW_BITS) - 1);
 ${homes}  const long total = ${total};
-  for (long at = team; at < total; at += teams) {
+  for (long at = crew; at < total; at += crews) {
     long row = at;
 ${counters}${fetch}#if MEETS
     FULL_BARRIER();

@@ -67,7 +67,7 @@ ScratchText printScratch(Program &program) {
 std::string FramePrinter::phased(Function &body) {
   SaveAndRestore printing(program.isPhased, true);
   SaveAndRestore withoutBins(binParameters, std::string());
-  program.require("team");
+  program.require("crew");
 
   // A loop that the launch keeps off the grid has a count of 1 there.
   Names names = program.names;

@@ -97,7 +97,7 @@ std::string combination(Operation op, const Type *type, const std::string &a,
   return fill(pattern, {{"a", a}, {"b", b}, {"op", symbol}, {"type", typeName(type)}});
 }
 
-std::string combinationInTeam(Operation op, const Type *type, const std::string &a,
+std::string combinationInCrew(Operation op, const Type *type, const std::string &a,
                               const std::string &b) {
   return op >= Operation::SMin && type->isFloatingPointTy()
              ? (op == Operation::SMin ? "fmin(" : "fmax(") + a + ", " + b + ')'
@@ -271,13 +271,13 @@ std::string Program::localAddition(Type *type) {
 
 std::string Program::share(Operation op, Type *type) {
   std::string name = std::string("share_") + operatorNames[int(op)] + '_' + memoryTypeName(type);
-  require("team");
+  require("crew");
   if (defined.insert(name).second)
     definitions +=
         fill(helperText("share"), {{"name", name},
                                    {"type", typeName(type)},
                                    {"word", nodeBits(type) == 64 ? "long" : "int"},
-                                   {"combined", combinationInTeam(op, type, "value", "other")}});
+                                   {"combined", combinationInCrew(op, type, "value", "other")}});
   return name;
 }
 

@@ -35,7 +35,7 @@ std::string memoryTypeName(const llvm::Type *type);
 std::string combination(bundle::Operator op, const llvm::Type *type, const std::string &a,
                         const std::string &b);
 /// The same for the results of an inner loop, whose NaN and -0 are signalled apart.
-std::string combinationInTeam(bundle::Operator op, const llvm::Type *type, const std::string &a,
+std::string combinationInCrew(bundle::Operator op, const llvm::Type *type, const std::string &a,
                               const std::string &b);
 /// For the operators that are not idempotent.
 std::string identityOf(bundle::Operator op, const llvm::Type *type);
@@ -56,7 +56,7 @@ public:
   std::string atomicUpdate(bundle::Operator op, llvm::Type *type, Space space = Space::Global);
   /// The same for adding to a group's own memory.
   std::string localAddition(llvm::Type *type);
-  /// The name of a function `T (T, local long *room)` that combines the values of a team.
+  /// The name of a function `T (T, local long *room)` that combines the values of a crew.
   std::string share(bundle::Operator op, llvm::Type *type);
   /// The name of a function `T (global T *, T expected, T wanted)`.
   std::string atomicSwap(llvm::Type *type, Space space);

@@ -212,7 +212,7 @@ void StatementPrinter::addShare(Instruction &share, Lines &lines) {
                       {"result", result},
                       {"value", expressions.asSigned(share.getOperand(1)).text},
                       {"share", program.share(op, share.getType())},
-                      {"combined", combinationInTeam(op, share.getType(), result,
+                      {"combined", combinationInCrew(op, share.getType(), result,
                                                      "((local " + type + " *)room)[at]")}}))
           .rtrim()
           .str());
@@ -305,7 +305,7 @@ void StatementPrinter::addFold(Instruction &fold, Lines &lines) {
   lines.push_back(typeName(fold.getType()) + ' ' + name + ';');
   lines.push_back(
       "EACH_LANE " + name + " = lane ? " +
-      combinationInTeam(bundle::Operator(constantArgument(&fold)), fold.getType(), name, own) +
+      combinationInCrew(bundle::Operator(constantArgument(&fold)), fold.getType(), name, own) +
       " : " + own + ';');
 }
 

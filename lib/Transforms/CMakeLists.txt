@@ -6,6 +6,8 @@ add_library(tornado-transforms STATIC
   Cells.cpp
   Cleanups.cpp
   Counters.cpp
+  CrewResults.cpp
+  Crews.cpp
   FixedAccesses.cpp
   Grid.cpp
   HostCalls.cpp
@@ -41,8 +43,6 @@ add_library(tornado-transforms STATIC
   StoredPointers.cpp
   Switches.cpp
   Synchronisation.cpp
-  TeamResults.cpp
-  Teams.cpp
   ThreadCopies.cpp
   Tiles.cpp
   Uniforms.cpp

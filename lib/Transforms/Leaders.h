@@ -1,4 +1,4 @@
-// All members of a team run the code between its shared loops, but only its leader changes memory.
+// All members of a crew run the code between its shared loops, but only its leader changes memory.
 #ifndef TORNADO_LIB_TRANSFORMS_LEADERS_H
 #define TORNADO_LIB_TRANSFORMS_LEADERS_H
 

@@ -185,14 +185,14 @@ Function *Lowering::makeBody(const LoopCode &code, unsigned depth) {
   return body;
 }
 
-Function *Lowering::makeTeamBody(LoopCode &code) {
-  Function *body = makeTeam(code, *simplifier, /*hasLanes=*/true);
+Function *Lowering::makeCrewBody(LoopCode &code) {
+  Function *body = makeCrew(code, *simplifier, /*hasLanes=*/true);
   if (body && !findMemberValues(*body)) {
     body->eraseFromParent();
-    body = makeTeam(code, *simplifier, /*hasLanes=*/false);
+    body = makeCrew(code, *simplifier, /*hasLanes=*/false);
   }
   if (body)
-    checkpoint(*body, "sharing among a team");
+    checkpoint(*body, "sharing among a crew");
   return body;
 }
 

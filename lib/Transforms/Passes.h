@@ -258,7 +258,7 @@ llvm::Function *sliceIncrement(LoopCode &code, Simplifier &simplifier);
 
 /// These three describe their variant in the kernel, if the loop has one.
 llvm::Function *makePhases(LoopCode &code, Simplifier &simplifier);
-llvm::Function *makeTeam(LoopCode &code, Simplifier &simplifier, bool hasLanes);
+llvm::Function *makeCrew(LoopCode &code, Simplifier &simplifier, bool hasLanes);
 std::optional<TileParts> makeTiles(LoopCode &code, Simplifier &simplifier);
 
 /// Notes in the kernel if its contraction is a matrix product.

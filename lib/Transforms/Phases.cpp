@@ -1,15 +1,15 @@
 // Makes one function from the whole tree of loops, in which a launch chooses each loop's mapping.
 //
-// A team of work-items enters each iteration of the marked loop. At an inner loop, the members that
-// have come that far either all run it, leave it to their leader, or split into smaller teams that
+// A crew of work-items enters each iteration of the marked loop. At an inner loop, the members that
+// have come that far either all run it, leave it to their leader, or split into smaller crews that
 // take every so many steps. The same rule then holds within each step. Mappings are constants when
 // the kernel is built, so what the others would need falls away.
 //
-// Only a team that fills a work-group can meet at barriers, so a loop that needs them within its
+// Only a crew that fills a work-group can meet at barriers, so a loop that needs them within its
 // steps cannot be spread itself. The runtime proves which accesses need them.
+#include "CrewResults.h"
 #include "Leaders.h"
 #include "Steps.h"
-#include "TeamResults.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -48,13 +48,13 @@ public:
     const Loop &root = *copy.loops.getLoopFor(code.nest[0]);
     copy.open(root, 0);
     IRBuilder<> builder(&*copy.function->getEntryBlock().getFirstInsertionPt());
-    Members team{createPseudo(builder, Pseudo::Member, builder.getInt64Ty(), {}),
-                 ask(builder, Question::TeamBits, 0, {})};
+    Members crew{createPseudo(builder, Pseudo::Member, builder.getInt64Ty(), {}),
+                 ask(builder, Question::CrewBits, 0, {})};
     variant.loops = {{1, Freedom::Dimension}};
     for (BasicBlock &block : code.function)
       if (copy.loops.getLoopDepth(&block) <= 1)
-        guarded.push_back({copy.of(&block), team.place, 0});
-    if (!mapChildren(root, 0, team) ||
+        guarded.push_back({copy.of(&block), crew.place, 0});
+    if (!mapChildren(root, 0, crew) ||
         none_of(drop_begin(variant.loops),
                 [](bundle::TreeLoop loop) { return loop.freedom >= Freedom::Reducing; }))
       return nullptr;
@@ -121,7 +121,7 @@ private:
         hasKnownSteps(code, loop) ? steps.findAccumulations() : std::nullopt;
     // Accumulations that nothing uses afterwards are no reason to share a loop.
     if (accumulations && accumulations->empty() == (freedom == Freedom::Sealed)) {
-      TeamResults results(code.kernel, steps.blocks(), copy.of(loop.getLoopPreheader()),
+      CrewResults results(code.kernel, steps.blocks(), copy.of(loop.getLoopPreheader()),
                           std::move(*accumulations));
       if (results.arePossible(loop.isInnermost())) {
         freedom = freedom == Freedom::None ? Freedom::Reducing
@@ -136,24 +136,24 @@ private:
     if (freedom != Freedom::None)
       enclose(loop, number, exits[0], freedom == Freedom::Reducing ? nullptr : outside.place);
     // The runtime lets no two members into one step of any other loop.
-    bool mayHaveTeam =
+    bool mayHaveCrew =
         !loop.isInnermost() || freedom == Freedom::None || freedom == Freedom::Reducing;
     for (BasicBlock *block : ownBlocks(loop, copy.loops)) {
       leaveAtFailures(*copy.of(block), afterFailure);
-      if (mayHaveTeam)
+      if (mayHaveCrew)
         guarded.push_back({copy.of(block), within.place, number});
     }
     return mapChildren(loop, number, within);
   }
 
   Members shareSteps(const Loop &loop, std::pair<Index, Freedom> described, Steps &steps,
-                     TeamResults &results, Members outside, BasicBlock *exit) {
+                     CrewResults &results, Members outside, BasicBlock *exit) {
     auto [number, freedom] = described;
     BasicBlock *preheader = copy.of(loop.getLoopPreheader());
     PHINode *counter = steps.countFromZero();
     auto *test = cast<BranchInst>(counter->getParent()->getTerminator());
     Value *trips = cast<User>(test->getCondition())->getOperand(1);
-    std::vector<TeamReduction> reductions = results.prepare(counter);
+    std::vector<CrewReduction> reductions = results.prepare(counter);
 
     IRBuilder<> builder(preheader->getTerminator());
     Value *place = freedom == Freedom::Dimension
@@ -172,7 +172,7 @@ private:
         ->setOperand(1, width);
     if (!reductions.empty())
       results.combine(exit, ask(builder, Question::IsSpread, number, {}));
-    for (const TeamReduction &reduction : reductions)
+    for (const CrewReduction &reduction : reductions)
       startOnce(reduction.phi, reduction.op, first, preheader);
     return {member, bits};
   }

@@ -1,4 +1,4 @@
-// What it takes to give the steps of an inner loop to the members of a team.
+// What it takes to give the steps of an inner loop to the members of a crew.
 #ifndef TORNADO_LIB_TRANSFORMS_STEPS_H
 #define TORNADO_LIB_TRANSFORMS_STEPS_H
 

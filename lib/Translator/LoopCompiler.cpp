@@ -79,7 +79,7 @@ std::vector<Diagnostic> remarkOn(const bundle::Loop &loop, const Place &place,
     note(code.outlined.objects[reduction.object].name, "is a reduction by a function");
   for (const Cell &cell : code.cells)
     note(cell.name, cell.isUnusedAfter ? "is private" : "is private, and keeps its last value");
-  if (kernel.tiled.columns != bundle::none || !kernel.team.loops.empty() ||
+  if (kernel.tiled.columns != bundle::none || !kernel.crew.loops.empty() ||
       kernel.phased.loops.size() > kernel.nest.size())
     group.push_back({Severity::Note,
                      {place.file, place.line, 0},
@@ -216,7 +216,7 @@ void LoopCompiler::makeKernel(bundle::Loop &loop, const Place &place, const Outl
     if (code.kernel.carried == bundle::Carried::Scan) {
       parts.increment = lowering.makeIncrement(code);
     } else if (code.kernel.carried == bundle::Carried::Nothing) {
-      parts.team = lowering.makeTeamBody(code);
+      parts.crew = lowering.makeCrewBody(code);
       parts.tiles = lowering.makeTileParts(code);
     }
   }

@@ -99,7 +99,7 @@ void KernelCall::place(std::span<const Location> segments) {
   // A scan's totals follow the partial results.
   partials = reserve(plan.geometry.groups() * kernel.stateBytes * (count ? 2 : 1), 0);
   if (const auto &phases = plan.geometry.phases)
-    slices = reserve((items >> phases->teamBits) * phases->sliceBytes, 0);
+    slices = reserve((items >> phases->crewBits) * phases->sliceBytes, 0);
 
   tableBytes = 0;
   std::vector<std::int64_t> offsets;

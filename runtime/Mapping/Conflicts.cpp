@@ -160,7 +160,7 @@ bool Conflicts::stayWithOneMember(const ReachedAccess &a, const ReachedAccess &b
                                   const TreeMapping &mapping) {
   const std::vector<Index> &first = tree.loops[a.access->loop].path,
                            &second = tree.loops[b.access->loop].path;
-  // Each step of a divided loop keeps its smaller team.
+  // Each step of a divided loop keeps its smaller crew.
   for (; levels < std::min(first.size(), second.size()) && first[levels] == second[levels] &&
          mapping[first[levels]].kind == MappingKind::Divided;
        ++levels)

@@ -1,4 +1,4 @@
-// Finds the accesses of one iteration that different members of its team would make to one byte.
+// Finds the accesses of one iteration that different members of its crew would make to one byte.
 #ifndef TORNADO_RUNTIME_MAPPING_CONFLICTS_H
 #define TORNADO_RUNTIME_MAPPING_CONFLICTS_H
 

@@ -28,7 +28,7 @@ double Costs::ofAccess(const TreeAccess &access, Index across, Scratch scratch) 
   double coalesced = perByte * described.size;
   if (access.scratch != none) {
     if (scratch != Scratch::Plain || access.number == none)
-      return scratch == Scratch::OfTeam ? onChip : coalesced;
+      return scratch == Scratch::OfCrew ? onChip : coalesced;
     // Inferred scratch has a stamp beside each element.
     return tree.kernel.arrays[described.array].storage == Storage::Private ? scattered
                                                                            : 2 * scattered;

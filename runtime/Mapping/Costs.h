@@ -8,11 +8,11 @@ namespace tornado::runtime {
 
 class Costs {
 public:
-  /// Of a barrier, and of combining a team's values.
+  /// Of a barrier, and of combining a crew's values.
   static constexpr double meeting = 20, combining = 100;
 
-  /// Who has the copies of scratch arrays: a team, a work-item, or one of the plain nest.
-  enum class Scratch { OfTeam, OfItem, Plain };
+  /// Who has the copies of scratch arrays: a crew, a work-item, or one of the plain nest.
+  enum class Scratch { OfCrew, OfItem, Plain };
 
   explicit Costs(const LoopTree &tree) : tree(tree) {}
 

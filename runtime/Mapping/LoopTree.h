@@ -19,7 +19,7 @@ struct TreeAccess {
   Index scratch = bundle::none;
   /// Among the kernel's accesses, or `none` for a local variable's.
   Index number = bundle::none;
-  /// Whether each member of a team makes it, and not only the leader.
+  /// Whether each member of a crew makes it, and not only the leader.
   bool isRepeated = false;
 };
 using TreeAccesses = std::span<const TreeAccess *const>;

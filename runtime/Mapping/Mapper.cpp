@@ -1,4 +1,4 @@
-// Tries each depth of the grid with each size of team, and takes the fastest that can be proved.
+// Tries each depth of the grid with each size of crew, and takes the fastest that can be proved.
 #include "Mapping/Conflicts.h"
 #include "Mapping/Costs.h"
 #include "Support/Rounding.h"
@@ -15,8 +15,8 @@ using Space = tornado::runtime::ScratchHome::Space;
 namespace tornado::runtime {
 namespace {
 
-/// The logarithm of the largest team that never meets.
-constexpr unsigned mostTeamBits = 16;
+/// The logarithm of the largest crew that never meets.
+constexpr unsigned mostCrewBits = 16;
 /// A driver reserves this much for each work-item that the device can hold.
 constexpr std::int64_t mostPrivateBytes = 8192;
 /// The estimates are rough, and the plain nest has variants that they do not count.
@@ -29,7 +29,7 @@ double itemsToFill(const Resources &resources) {
 struct Candidate {
   TreeMapping mapping;
   double time = 0;
-  unsigned depth = 1, teamBits = 0;
+  unsigned depth = 1, crewBits = 0;
 };
 
 class Mapper {
@@ -46,11 +46,11 @@ public:
         continue;
       candidates.push_back(candidateFor(depth, 0));
       for (unsigned bits = subgroupBits;
-           bits <= mostTeamBits && !tree.loops[depth - 1].children.empty(); ++bits)
+           bits <= mostCrewBits && !tree.loops[depth - 1].children.empty(); ++bits)
         candidates.push_back(candidateFor(depth, bits));
     }
     std::ranges::sort(candidates, {}, [](const Candidate &one) {
-      return std::tuple(one.time, one.teamBits, one.depth);
+      return std::tuple(one.time, one.crewBits, one.depth);
     });
     double limit = timeOfPlainNest() / leastGain;
     for (Candidate &candidate : candidates)
@@ -109,7 +109,7 @@ private:
     Candidate candidate{TreeMapping(tree.loops.size()), 0, depth, bits};
     for (Index loop = 0; loop < depth; ++loop)
       candidate.mapping[loop].kind = Mapped::OnGrid;
-    hasTeam = bits > 0;
+    hasCrew = bits > 0;
     mayMeet = std::size_t(1) << bits <= resources.groupSize;
     candidate.time = roundsOf(std::ldexp(iterationsOf(depth), int(bits))) *
                      mapStep(depth - 1, {bits, bits ? none : depth - 1, false}, candidate.mapping);
@@ -128,8 +128,8 @@ private:
   double mapStep(Index loop, Context context, TreeMapping &mapping) {
     if (context.bits == 0)
       return costs.ofWholeStep(loop, context.across,
-                               hasTeam ? Costs::Scratch::OfTeam : Costs::Scratch::OfItem);
-    double cost = costs.ofStep(loop, context.across, Costs::Scratch::OfTeam);
+                               hasCrew ? Costs::Scratch::OfCrew : Costs::Scratch::OfItem);
+    double cost = costs.ofStep(loop, context.across, Costs::Scratch::OfCrew);
     for (Index child : tree.loops[loop].children)
       cost += mapLoop(child, context, mapping);
     return cost;
@@ -191,10 +191,10 @@ private:
   }
 
   std::optional<Phases> complete(Candidate &candidate) {
-    Phases phases{std::move(candidate.mapping), {}, countsOf(candidate.depth), candidate.teamBits};
-    if (phases.teamBits && std::ranges::none_of(phases.loops, &LoopMapping::sharesSteps))
+    Phases phases{std::move(candidate.mapping), {}, countsOf(candidate.depth), candidate.crewBits};
+    if (phases.crewBits && std::ranges::none_of(phases.loops, &LoopMapping::sharesSteps))
       return std::nullopt;
-    if (phases.teamBits)
+    if (phases.crewBits)
       conflicts.placeFences(phases.loops, candidate.depth);
     for (Index loop = 0; loop < tree.loops.size(); ++loop) {
       const LoopMapping &own = phases.loops[loop];
@@ -205,19 +205,19 @@ private:
           tree.loops[loop].freedom < Freedom::Reducing || (trips && trips->high < 1 << 30);
     }
     if (!placeScratch(phases, candidate.depth) ||
-        (phases.meets && std::size_t(1) << phases.teamBits > resources.groupSize))
+        (phases.meets && std::size_t(1) << phases.crewBits > resources.groupSize))
       return std::nullopt;
     return phases;
   }
 
   /// Each size is a kernel to build. So an array gets all of the local memory that costs no
   /// occupancy, and the grids of a multigrid's levels share one kernel.
-  void widen(ScratchHome &home, unsigned teamBits) const {
+  void widen(ScratchHome &home, unsigned crewBits) const {
     const Hardware &hardware = resources.hardware;
-    std::uint64_t ofTeam =
-        (std::uint64_t(hardware.localBytesPerUnit) << teamBits) / hardware.itemsPerUnit;
+    std::uint64_t ofCrew =
+        (std::uint64_t(hardware.localBytesPerUnit) << crewBits) / hardware.itemsPerUnit;
     auto free =
-        std::int64_t(std::bit_floor(std::min(ofTeam, resources.localBytes / 2) / scratch.size()));
+        std::int64_t(std::bit_floor(std::min(ofCrew, resources.localBytes / 2) / scratch.size()));
     if (home.low >= 0 && home.high <= free) {
       home.low = 0;
       home.high = free;
@@ -233,25 +233,25 @@ private:
       // Its last iteration rewrites the bytes between its elements too.
       if (home.isKept && overlapsAnother(tree.footprint.arrays[scratch[index].array]))
         return false;
-      bool isShared = phases.teamBits && !conflicts.isMembersOwn(index, phases.loops);
+      bool isShared = phases.crewBits && !conflicts.isMembersOwn(index, phases.loops);
       if (isShared && !home.isKept)
-        widen(home, phases.teamBits);
+        widen(home, phases.crewBits);
       auto bytes = std::int64_t(roundUp(home.high - (home.low & -8) + 8, 64));
       phases.meets |= isShared;
       if (std::int64_t &room = isShared ? localRoom : privateRoom; bytes <= room) {
         room -= bytes;
         home.space = isShared ? Space::Local : Space::Private;
-      } else if (phases.teamBits && !isShared) {
+      } else if (phases.crewBits && !isShared) {
         return false;
       } else {
         phases.sliceBytes += bytes;
       }
     }
     if (phases.sliceBytes)
-      phases.mostTeams =
+      phases.mostCrews =
           std::min<std::size_t>(resources.workBytes / phases.sliceBytes,
-                                std::size_t(2 * itemsToFill(resources)) >> phases.teamBits);
-    return phases.mostTeams >= (phases.teamBits ? 1 : resources.groupSize);
+                                std::size_t(2 * itemsToFill(resources)) >> phases.crewBits);
+    return phases.mostCrews >= (phases.crewBits ? 1 : resources.groupSize);
   }
 
   LoopTree tree;
@@ -261,8 +261,8 @@ private:
   const unsigned subgroupBits = std::countr_zero(resources.hardware.subgroupWidth);
   Conflicts conflicts;
   Costs costs;
-  /// Whether the candidate that is being tried has teams, and whether one fits a group.
-  bool hasTeam = false, mayMeet = false;
+  /// Whether the candidate that is being tried has crews, and whether one fits a group.
+  bool hasCrew = false, mayMeet = false;
 };
 
 /// Whether the kernel's subscripts are what the footprint says, even after a member has failed.

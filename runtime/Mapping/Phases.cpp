@@ -10,7 +10,7 @@ std::string definitionsFor(const Phases &phases) {
     text += " -D" + name + '=' + value;
   };
   define("PHASED", "1");
-  define("TEAM_BITS", std::to_string(phases.teamBits));
+  define("CREW_BITS", std::to_string(phases.crewBits));
   define("MEETS", phases.meets ? "1" : "0");
   define("SLICE_BYTES", std::to_string(phases.sliceBytes));
   for (std::size_t index = 0; index < phases.loops.size(); ++index) {

@@ -8,17 +8,17 @@
 
 namespace tornado::runtime {
 
-/// What the members of a team do who reach a loop.
+/// What the members of a crew do who reach a loop.
 struct LoopMapping {
   enum class Kind : std::uint8_t {
     Everyone, ///< They all take each step.
     Leader,   ///< The first takes each step, and the others go past.
     OnGrid,   ///< They take the one step that their place in the grid gives them.
     Spread,   ///< Each takes every so many steps.
-    Divided,  ///< They form smaller teams that do so.
+    Divided,  ///< They form smaller crews that do so.
   };
   Kind kind = Kind::Everyone;
-  /// The logarithm of the fewest members that such a smaller team has.
+  /// The logarithm of the fewest members that such a smaller crew has.
   unsigned reservedBits = 0;
   /// Whether they meet before and after it, and around the stores of its own body.
   bool isFenced = false, fencesStores = false;
@@ -34,7 +34,7 @@ using TreeMapping = std::vector<LoopMapping>;
 struct ScratchHome {
   enum class Space : std::uint8_t { Private, Local, Slice };
   Space space = Space::Private;
-  /// The bytes that it holds, from the array's base, and where they start in a team's slice.
+  /// The bytes that it holds, from the array's base, and where they start in a crew's slice.
   std::int64_t low = 0, high = 0;
   std::size_t place = 0;
   /// Whether the last iteration leaves its copy in the host's array.
@@ -46,13 +46,13 @@ struct Phases {
   std::vector<ScratchHome> scratch;
   /// The most iterations of each loop on the grid.
   std::vector<std::uint64_t> counts;
-  /// The logarithm of a team's size.
-  unsigned teamBits = 0;
-  /// Whether a team needs barriers, and so is one work-group.
+  /// The logarithm of a crew's size.
+  unsigned crewBits = 0;
+  /// Whether a crew needs barriers, and so is one work-group.
   bool meets = false;
   bool hasNarrowCounters = true;
-  /// What each team has in the work buffer, and how many teams there is room for.
-  std::size_t sliceBytes = 0, mostTeams = SIZE_MAX;
+  /// What each crew has in the work buffer, and how many crews there is room for.
+  std::size_t sliceBytes = 0, mostCrews = SIZE_MAX;
 };
 
 /// What a device has for one kernel.

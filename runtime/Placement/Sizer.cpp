@@ -129,7 +129,7 @@ void Sizer::visit(Index index, double runs, std::vector<Wide> &middles, Evaluato
     std::span<const Index> nest = kernel.nest;
     if (model.hasScratchArrays())
       nest = nest.first(std::max(kernel.trustedDepth, 1U));
-    if (std::ranges::count(nest, index) || std::ranges::count(kernel.team.loops, index) ||
+    if (std::ranges::count(nest, index) || std::ranges::count(kernel.crew.loops, index) ||
         std::ranges::any_of(kernel.phased.loops, [&](bundle::TreeLoop loop) {
           return loop.region == index && loop.freedom >= bundle::TreeLoop::Freedom::Reducing;
         }))

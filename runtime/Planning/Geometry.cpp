@@ -233,7 +233,7 @@ bool gainsFromVectors(const Footprint &footprint, const DeviceInfo &device) {
            findCacheHints(footprint, device, kernel.nest.size() - 1);
   };
   // A compiler vectorises the others by itself.
-  return kernel.team.hasLanes ||
+  return kernel.crew.hasLanes ||
          (kernel.hasLockstep && (kernel.callsMath || kernel.stateBytes ||
                                  hasLoopsWithinNest(footprint.model) || cacheHints()));
 }
@@ -329,13 +329,13 @@ void chooseGrid(Geometry &geometry, const bundle::Kernel &kernel, const Target &
     return;
   }
   if (const auto &phases = geometry.phases) {
-    std::size_t team = std::size_t(1) << phases->teamBits,
-                size = phases->meets ? team : mostInGroup;
+    std::size_t crew = std::size_t(1) << phases->crewBits,
+                size = phases->meets ? crew : mostInGroup;
     std::size_t items =
-        std::min({iterationsOf(geometry), phases->mostTeams, std::size_t(narrowLimit) / team}) *
-        team;
+        std::min({iterationsOf(geometry), phases->mostCrews, std::size_t(narrowLimit) / crew}) *
+        crew;
     if (kernel.stateBytes)
-      items = std::min(items, roundUp(groupsAtOnce(target) * mostInGroup, team));
+      items = std::min(items, roundUp(groupsAtOnce(target) * mostInGroup, crew));
     // Small groups reach more of the units.
     while (!phases->meets && size > target.device.hardware.subgroupWidth &&
            items < size * computeUnitsOf(target))
@@ -343,10 +343,10 @@ void chooseGrid(Geometry &geometry, const bundle::Kernel &kernel, const Target &
     grid = {{divideUp(items, size), 1, 1}, {size, 1, 1}};
     return;
   }
-  if (geometry.team > 1) {
+  if (geometry.crew > 1) {
     std::size_t size = groupLimit(kernel, target),
                 most = kernel.stateBytes ? groupsAtOnce(target) : std::size_t(narrowLimit) / size;
-    grid = {{std::min(divideUp(iterationsOf(geometry), size / geometry.team), most), 1, 1},
+    grid = {{std::min(divideUp(iterationsOf(geometry), size / geometry.crew), most), 1, 1},
             {size, 1, 1}};
     return;
   }

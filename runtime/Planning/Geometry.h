@@ -30,7 +30,7 @@ struct Geometry {
   /// An access runs along the second axis, so a group needs many rows to use whole lines.
   bool isCrossed = false;
   /// The iterations that a work-item runs in lockstep, and the work-items that share one.
-  unsigned lanes = 1, team = 1;
+  unsigned lanes = 1, crew = 1;
   /// A bit for each access whose lanes' elements lie side by side.
   std::uint64_t dense = 0;
   CacheHints cacheHints;
@@ -38,7 +38,7 @@ struct Geometry {
   bool overlaps = false;
   /// Whether lanes and members take steps of the inner loops, and not iterations of the nest.
   bool sharesSteps = false;
-  /// Whether a team's members lie apart, so that neighbours take neighbouring iterations.
+  /// Whether a crew's members lie apart, so that neighbours take neighbouring iterations.
   bool isAcross = false;
   /// For each array, how many elements a group first adds up by itself.
   std::vector<unsigned> bins;

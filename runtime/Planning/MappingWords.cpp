@@ -11,9 +11,9 @@ std::string describePhases(const bundle::Kernel &kernel, const Phases &phases) {
   constexpr const char *kinds[] = {"run by all", "run by one", "", "spread", "divided"};
   constexpr const char *spaces[] = {"private memory", "local memory", "the work buffer"};
   std::string text =
-      phases.teamBits ? "a team of " + std::to_string(1U << phases.teamBits) : "a work-item";
+      phases.crewBits ? "a crew of " + std::to_string(1U << phases.crewBits) : "a work-item";
   text += " for each iteration of " + loopsInWords(phases.counts.size());
-  for (std::size_t index = phases.counts.size(); phases.teamBits && index < phases.loops.size();
+  for (std::size_t index = phases.counts.size(); phases.crewBits && index < phases.loops.size();
        ++index) {
     const LoopMapping &loop = phases.loops[index];
     if (loop.kind != LoopMapping::Kind::Everyone)
@@ -45,7 +45,7 @@ std::string describeMapping(const Plan &plan) {
   if (geometry.isCoarse)
     return "a block of iterations of " + loops + " for each work-item";
   if (geometry.sharesSteps)
-    return "a team of " + std::to_string(geometry.team) + " for each iteration of " + loops;
+    return "a crew of " + std::to_string(geometry.crew) + " for each iteration of " + loops;
   unsigned each = geometry.span * geometry.lanes;
   return (each > 1 ? "a work-item for every " + std::to_string(each) + " iterations of "
                    : "a work-item for each iteration of ") +

@@ -160,7 +160,7 @@ void Plan::choosePhases(Evaluator &evaluator) {
     return;
   Geometry phased;
   phased.counts = phases->counts;
-  phased.team = phases->meets ? 1U << phases->teamBits : 1;
+  phased.crew = phases->meets ? 1U << phases->crewBits : 1;
   phased.bins.assign(arrays.size(), 0);
   phased.hasNarrowOffsets = geometry.hasNarrowOffsets;
   phased.hasNarrowCounters = geometry.hasNarrowCounters && phases->hasNarrowCounters;
@@ -181,10 +181,10 @@ void Plan::choosePhases(Evaluator &evaluator) {
 void Plan::limitGroup(std::size_t most) {
   if (geometry.phases && geometry.phases->meets)
     throw Fallback(Fallback::Kind::Surprising,
-                   target.device.name + " has too few registers for its teams [tornado-device]");
+                   target.device.name + " has too few registers for its crews [tornado-device]");
   geometry.tile.reset();
   if (std::exchange(geometry.sharesSteps, false))
-    geometry.team = geometry.lanes = 1;
+    geometry.crew = geometry.lanes = 1;
   chooseGrid(geometry, kernel, target, std::bit_floor(most), mostItems);
 }
 
@@ -260,7 +260,7 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
   define("LANES", geometry.lanes);
   if (geometry.lanes > 1)
     define("LANE_STRIDE", geometry.isCoarse || geometry.dense ? 1 : geometry.grid.groupSize[0]);
-  define("TEAM", geometry.team);
+  define("CREW", geometry.crew);
   define("ACROSS", geometry.isAcross);
   define("TILED", geometry.tile.has_value());
   if (geometry.phases) {

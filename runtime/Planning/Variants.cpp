@@ -25,7 +25,7 @@ public:
     if (properties.scheme == Scheme::Serial || properties.local[0] || properties.threads ||
         kernel.carried != bundle::Carried::Nothing)
       return;
-    if (plan.demands.areDistinct && (chooseTiles() || chooseTeam() || chooseSweep())) {
+    if (plan.demands.areDistinct && (chooseTiles() || chooseCrew() || chooseSweep())) {
       geometry.span = 1;
       geometry.skew = 0;
       return;
@@ -186,8 +186,8 @@ private:
     return score > 0;
   }
 
-  bool chooseTeam() {
-    const bundle::TeamVariant &variant = kernel.team;
+  bool chooseCrew() {
+    const bundle::CrewVariant &variant = kernel.crew;
     std::uint64_t group = groupLimit(kernel, plan.target), steps = 0;
     for (Index region : variant.loops)
       steps = std::max(steps, stepsOf(region));
@@ -195,7 +195,7 @@ private:
     const std::uint64_t subgroup = device.hardware.subgroupWidth;
     constexpr std::uint64_t turnsAcross = 32, longestLoop = 1 << 30, fewestTurnsOfGroup = 8,
                             narrowestAcross = 16, turnsOfMember = 4;
-    // A team that gives up has to end at once, which takes PTX.
+    // A crew that gives up has to end at once, which takes PTX.
     if (geometry.isCoarse || depth != kernel.nest.size() || group < 2 * subgroup ||
         (plan.mayBeUndone && (!device.driver.takesPtx || kernel.stateBytes)) ||
         std::ranges::any_of(
@@ -203,26 +203,26 @@ private:
         !arePointwise(variant.accesses, depth))
       return false;
 
-    std::uint64_t wanted = divideUp(2 * itemsToFill(), iterations), team = 1;
+    std::uint64_t wanted = divideUp(2 * itemsToFill(), iterations), crew = 1;
     if (isContiguousInSteps()) {
-      team = std::min(std::bit_floor(steps / turnsOfMember),
+      crew = std::min(std::bit_floor(steps / turnsOfMember),
                       steps >= fewestTurnsOfGroup * group ? group : subgroup);
       // Without shuffles, members combine their values through a whole group's barriers.
       if (!device.driver.takesPtx)
-        team = steps >= group / 2 ? group : 1;
+        crew = steps >= group / 2 ? group : 1;
     } else if (variant.isRegular && !plan.mayBeUndone) {
       geometry.isAcross = true;
-      team = std::min(
+      crew = std::min(
           {std::bit_floor(steps / turnsAcross), std::bit_ceil(wanted), group / narrowestAcross});
     }
-    geometry.team = unsigned(std::max<std::uint64_t>(team, 1));
-    geometry.sharesSteps = geometry.team > 1;
+    geometry.crew = unsigned(std::max<std::uint64_t>(crew, 1));
+    geometry.sharesSteps = geometry.crew > 1;
     // More lanes than these cost registers, and so work-items that could run at once.
     constexpr unsigned bytesUnderWay = 16;
     unsigned widest = 4;
     for (const bundle::Access &access : kernel.accesses)
       widest = std::max(widest, access.size);
-    if (geometry.sharesSteps && variant.hasLanes && steps >= turnsOfMember * geometry.team)
+    if (geometry.sharesSteps && variant.hasLanes && steps >= turnsOfMember * geometry.crew)
       geometry.lanes = (geometry.isAcross ? 2 : 1) * bytesUnderWay / widest;
     return geometry.sharesSteps;
   }
@@ -230,7 +230,7 @@ private:
   /// A CPU's vectors go along the inner loops, if that is how their elements lie.
   bool chooseSweep() {
     constexpr std::uint64_t fewestSteps = 4 * vectorLanes;
-    const bundle::TeamVariant &variant = kernel.team;
+    const bundle::CrewVariant &variant = kernel.crew;
     if (!geometry.isCoarse || device.kind != DeviceKind::Cpu || !variant.hasLanes ||
         depth != kernel.nest.size() || !geometry.hasNarrowCounters || !isContiguousInSteps() ||
         !arePointwise(variant.accesses, depth) || !denseAlong(depth) ||

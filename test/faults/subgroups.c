@@ -1,10 +1,10 @@
-// A GPU's vendor decides how wide its teams are, and never what they compute.
+// A GPU's vendor decides how wide its crews are, and never what they compute.
 //
 // RUN: %{scratch} && tornado-cc -O1 --tornado-strict %s -o rows
 // RUN: cc -O1 %s -o plain && ./plain > expected && export TORNADO_DEVICE=gpu TORNADO_LOG=kernels
 // RUN: env FAULTY_POSE='gpu amd' ./rows 2> amd | diff expected -
 // RUN: env FAULTY_POSE='gpu intel' ./rows 2> intel | diff expected -
-// RUN: grep 'a team of 64' amd && grep 'a team of 16' intel
+// RUN: grep 'a crew of 64' amd && grep 'a crew of 16' intel
 #include <stdio.h>
 
 enum { ROWS = 8, COLUMNS = 12 };

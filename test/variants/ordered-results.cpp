@@ -113,7 +113,7 @@ template <class Found> static void ofProducts() {
   print("products", found);
 }
 
-// The order is that of the inner loop, which a team must not share out.
+// The order is that of the inner loop, which a crew must not share out.
 static void withinRows() {
 #pragma tornado parallel
   for (int i = 0; i < rows; i++) {

@@ -12,12 +12,12 @@ enum class Pseudo {
   Counter,      ///< `i64 (level)`: the work-item's place in one dimension.
   Stamp,        ///< `i64 ()`: the iteration's rank in sequential order, from 1.
   StateAddress, ///< `ptr (reduction, isFlag)`: the work-item's copy of a named reduction.
-  Member,       ///< `i64 ()`: the work-item's place in its team.
+  Member,       ///< `i64 ()`: the work-item's place in its crew.
   Members,      ///< `i64 ()`
   Lane,         ///< `i64 ()`: how far a member's lane is ahead of its first.
   LastLane,     ///< `i64 ()`
-  AllLanes,     ///< `i64 ()`: the steps that a team takes at once.
-  Leads,        ///< `i1 ()`: whether it finishes the iteration for its team.
+  AllLanes,     ///< `i64 ()`: the steps that a crew takes at once.
+  Leads,        ///< `i1 ()`: whether it finishes the iteration for its crew.
   Fold,         ///< `T (operator, T)`: the combination of a member's lanes.
   Input,        ///< `T (slot)`: an argument of a part of a tiled kernel.
   Builtin,      ///< `i64 (builtin, dimension, i64)`: its last argument, which a device has at hand.
@@ -30,7 +30,7 @@ enum class Pseudo {
   Load,         ///< `T (ptr, alignment)`: a load that LLVM cannot merge with one of another array.
   Store,        ///< `void (ptr, T, alignment)`: a store that LLVM cannot forward or merge.
   Output,       ///< `void (slot, T)`
-  Share,        ///< `T (operator, T)`: the combination of a team's values.
+  Share,        ///< `T (operator, T)`: the combination of a crew's values.
   Print,        ///< `void (output, i64...)`: logs a call that prints.
   Fail,         ///< `void (fault)`: gives up the launch.
   FailIf,       ///< `void (i1, fault)`: gives it up too, but the work-item goes on.
@@ -41,7 +41,7 @@ enum class Pseudo {
 
 /// Helpers.cl has a function for each, whose first argument is the loop's mapping.
 enum class Question {
-  TeamBits,       ///< `i64 ()`: the logarithm of the number of members that enter the marked loop.
+  CrewBits,       ///< `i64 ()`: the logarithm of the number of members that enter the marked loop.
   BitsWithin,     ///< `i64 (bits, trips)`: the same for those that share one of its steps.
   MemberWithin,   ///< `i64 (member, bitsWithin)`
   FirstStep,      ///< `i64 (member, bitsWithin, place in the grid)`

@@ -25,7 +25,7 @@ using LaneValues = llvm::DenseSet<const llvm::Value *>;
 /// loop. Nothing unless all neighbours take the same branches.
 std::optional<LaneValues> findLaneValues(const LoopCode &code, llvm::Function &body);
 
-/// For a team's body: the values that differ between a member's lanes, unless a branch does.
+/// For a crew's body: the values that differ between a member's lanes, unless a branch does.
 std::optional<LaneValues> findMemberValues(llvm::Function &body);
 
 } // namespace tornado

@@ -171,7 +171,7 @@ struct Parameter {
     /// where in the work buffer the first work-item to meet such a term leaves that number.
     Ticket,
     TicketPlace,
-    Slices, ///< Where the teams' slices of scratch memory start in the work buffer.
+    Slices, ///< Where the crews' slices of scratch memory start in the work buffer.
     Wave,   ///< The anti-diagonal of tiles that this launch of a wavefront takes.
     Log,    ///< Where the log of output starts in the work buffer.
     Last = Log
@@ -192,11 +192,11 @@ struct PointAccess {
 };
 
 /// Several work-items share each iteration of the nest, and each takes a part of its inner loops.
-struct TeamVariant {
+struct CrewVariant {
   /// Their regions. Empty if there is no such variant.
   std::vector<Index> loops;
   std::vector<PointAccess> accesses;
-  /// Whether a group may hold several teams that wait for each other.
+  /// Whether a group may hold several crews that wait for each other.
   bool isRegular = false;
   /// Whether a member can take several steps in lockstep.
   bool hasLanes = false;
@@ -205,9 +205,9 @@ struct TeamVariant {
 /// A loop of the tree, with the most that its scalars allow. A launch proves the rest.
 struct TreeLoop {
   enum class Freedom : std::uint8_t {
-    None,        ///< It leaves values that all members of a team need, so all of them run it.
+    None,        ///< It leaves values that all members of a crew need, so all of them run it.
     Sealed,      ///< It leaves none, so one member can run it.
-    Reducing,    ///< It carries only accumulations, which a team can share out and combine.
+    Reducing,    ///< It carries only accumulations, which a crew can share out and combine.
     Independent, ///< It carries and leaves nothing.
     Dimension,   ///< So do the loops around it, which have no other loops and no stores.
     Last = Dimension
@@ -235,7 +235,7 @@ struct PhasedVariant {
   std::vector<ScratchArray> scratch;
   /// Their `array` is an index into `scratch`. They are numbered on from the kernel's accesses.
   std::vector<Access> localAccesses;
-  /// The loads that each member of a team repeats. Of the other accesses, only its leader runs.
+  /// The loads that each member of a crew repeats. Of the other accesses, only its leader runs.
   std::vector<Index> repeatedLoads;
 };
 
@@ -307,7 +307,7 @@ struct Kernel {
   std::vector<unsigned> costs;
   /// Whether neighbours in the nest's innermost loop can run statement by statement together.
   bool hasLockstep = false;
-  TeamVariant team;
+  CrewVariant crew;
   TiledVariant tiled;
   PhasedVariant phased;
   Carried carried = Carried::Nothing;

@@ -13,7 +13,7 @@ struct KernelParts {
   std::vector<llvm::Function *> bodies;
   /// One for each named reduction.
   std::vector<llvm::Function *> combiners;
-  llvm::Function *team = nullptr;
+  llvm::Function *crew = nullptr;
   std::optional<TileParts> tiles{};
   llvm::Function *phased = nullptr;
   /// For a scan.

@@ -27,10 +27,10 @@ public:
 
   /// A function that runs one iteration of the first `depth` loops of the nest.
   llvm::Function *makeBody(const LoopCode &code, unsigned depth);
-  /// The same for the whole nest and a member of a team, or null.
-  llvm::Function *makeTeamBody(LoopCode &code);
+  /// The same for the whole nest and a member of a crew, or null.
+  llvm::Function *makeCrewBody(LoopCode &code);
   std::optional<TileParts> makeTileParts(LoopCode &code);
-  /// One iteration of the marked loop for a member of a team, with a mapping for each loop, or
+  /// One iteration of the marked loop for a member of a crew, with a mapping for each loop, or
   /// null.
   llvm::Function *makePhasedBody(LoopCode &code);
   /// What one iteration of a scan adds to its accumulations. Throws Refusal.

@@ -1,4 +1,4 @@
-// Lanes and teams that share an inner loop keep the NaN or the zero that it does sequentially.
+// Lanes and crews that share an inner loop keep the NaN or the zero that it does sequentially.
 #include "special-values.h"
 
 enum { ROWS = 3 * PATTERNS, COLUMNS = 701 };
@@ -40,7 +40,7 @@ int main(void) {
   }
   print(1);
 
-  // The leader of a team keeps an extreme of its own.
+  // The leader of a crew keeps an extreme of its own.
   float worst = 0;
 #pragma tornado parallel
   for (int i = 0; i < ROWS; i++) {

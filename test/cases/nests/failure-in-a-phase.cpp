@@ -1,4 +1,4 @@
-// A member that fails between barriers does not hang its team, and the host then runs the loop.
+// A member that fails between barriers does not hang its crew, and the host then runs the loop.
 // expect: mixed
 // fallback: failing-path
 // min-work-items: 256

@@ -1,4 +1,4 @@
-#include "TeamResults.h"
+#include "CrewResults.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
@@ -12,7 +12,7 @@ namespace {
 
 /// A member tells the others of a -0 by the number that just beats all zeros, and of a NaN by the
 /// one that beats all numbers. Only a result that is one of these two needs a replay.
-Constant *signalFor(const TeamReduction &extreme, bool isNaN) {
+Constant *signalFor(const CrewReduction &extreme, bool isNaN) {
   Type *type = extreme.phi->getType();
   bool isNegative = extreme.op == bundle::Operator::SMin;
   return ConstantFP::get(
@@ -45,13 +45,13 @@ bool mayLoseNegativeZero(const Accumulation &extreme, const Value *first) {
 
 } // namespace
 
-Value *TeamReduction::emitContribution(IRBuilder<> &builder, Value *value) const {
+Value *CrewReduction::emitContribution(IRBuilder<> &builder, Value *value) const {
   return ordersZeros ? builder.CreateSelect(builder.createIsFPClass(value, fcNegZero),
                                             signalFor(*this, /*isNaN=*/false), value)
                      : value;
 }
 
-TeamResults::TeamResults(const bundle::Kernel &kernel, ArrayRef<BasicBlock *> blocks,
+CrewResults::CrewResults(const bundle::Kernel &kernel, ArrayRef<BasicBlock *> blocks,
                          BasicBlock *preheader, std::vector<Accumulation> accumulations)
     : kernel(kernel), blocks(blocks), preheader(preheader) {
   for (Accumulation &accumulation : accumulations) {
@@ -71,7 +71,7 @@ TeamResults::TeamResults(const bundle::Kernel &kernel, ArrayRef<BasicBlock *> bl
   }
 }
 
-bool TeamResults::arePossible(bool isInnermost) {
+bool CrewResults::arePossible(bool isInnermost) {
   return all_of(results, [&](Result &result) {
     result.isReplayed = result.isDoubtful && canReplay(result, isInnermost);
     return result.isReplayed || !result.isDoubtful || result.own.op == bundle::Operator::Add;
@@ -80,7 +80,7 @@ bool TeamResults::arePossible(bool isInnermost) {
 
 /// A step has elements of its own in a written array. So a load finds the same value again, unless
 /// a store of the same step follows it.
-bool TeamResults::canReplay(const Result &result, bool isInnermost) {
+bool CrewResults::canReplay(const Result &result, bool isInnermost) {
   ValueSet needed;
   needed.insert(result.own.phi);
   for (BasicBlock *block : blocks)
@@ -111,7 +111,7 @@ bool TeamResults::canReplay(const Result &result, bool isInnermost) {
   return true;
 }
 
-void TeamResults::copyLoop(PHINode *counter) {
+void CrewResults::copyLoop(PHINode *counter) {
   ValueToValueMapTy copies;
   for (BasicBlock *block : blocks)
     copies[block] = replay.emplace_back(CloneBasicBlock(block, copies, "", block->getParent()));
@@ -125,7 +125,7 @@ void TeamResults::copyLoop(PHINode *counter) {
         instruction.eraseFromParent();
 }
 
-void TeamResults::addMirrors(Result &result) {
+void CrewResults::addMirrors(Result &result) {
   IRBuilder<> builder(preheader->getTerminator());
   const Accumulation &accumulation = result.accumulation;
   bundle::Operator op = accumulation.op;
@@ -142,10 +142,10 @@ void TeamResults::addMirrors(Result &result) {
   }
 }
 
-std::vector<TeamReduction> TeamResults::prepare(PHINode *counter) {
+std::vector<CrewReduction> CrewResults::prepare(PHINode *counter) {
   if (any_of(results, std::mem_fn(&Result::isReplayed)))
     copyLoop(counter);
-  std::vector<TeamReduction> reductions;
+  std::vector<CrewReduction> reductions;
   for (Result &result : results) {
     if (result.isDoubtful)
       addMirrors(result);
@@ -155,8 +155,8 @@ std::vector<TeamReduction> TeamResults::prepare(PHINode *counter) {
   return reductions;
 }
 
-std::pair<Value *, Value *> TeamResults::emitWhole(IRBuilder<> &builder, const Result &result) {
-  const TeamReduction &own = result.own;
+std::pair<Value *, Value *> CrewResults::emitWhole(IRBuilder<> &builder, const Result &result) {
+  const CrewReduction &own = result.own;
   Value *value = own.emitContribution(builder, own.phi);
   if (result.extreme.takesNaN)
     value = builder.CreateSelect(builder.CreateIsNull(result.mirrors[0].phi), value,
@@ -193,7 +193,7 @@ std::pair<Value *, Value *> TeamResults::emitWhole(IRBuilder<> &builder, const R
   return {whole, builder.CreateOr(doubts)};
 }
 
-SmallVector<BasicBlock *> TeamResults::combine(BasicBlock *after, Value *isShared) {
+SmallVector<BasicBlock *> CrewResults::combine(BasicBlock *after, Value *isShared) {
   BasicBlock *header = blocks[0];
   SmallVector<BasicBlock *> added;
   auto addBlock = [&] {

@@ -1,8 +1,8 @@
-// Lets a team of work-items share one iteration of the nest. All of them run what lies between its
+// Lets a crew of work-items share one iteration of the nest. All of them run what lies between its
 // inner loops, each takes every so many steps of those, and they combine what the loops accumulate.
-// A member takes several steps at once, in lanes. On a CPU, a team has one member.
+// A member takes several steps at once, in lanes. On a CPU, a crew has one member.
+#include "CrewResults.h"
 #include "Steps.h"
-#include "TeamResults.h"
 
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -16,7 +16,7 @@ namespace {
 /// A copy of the loop takes a step in each lane while there are enough, and leaves it the rest.
 /// The header is the first of the blocks.
 void precedeWithLanes(ArrayRef<BasicBlock *> loop, BasicBlock *preheader, PHINode *counter,
-                      ArrayRef<TeamReduction> reductions) {
+                      ArrayRef<CrewReduction> reductions) {
   BasicBlock *header = loop[0];
   ValueToValueMapTy wide;
   SmallVector<BasicBlock *> blocks;
@@ -52,7 +52,7 @@ void precedeWithLanes(ArrayRef<BasicBlock *> loop, BasicBlock *preheader, PHINod
   setTag(counter, Tag::Remainder, 0);
   counter->setIncomingValueForBlock(between, first);
   builder.SetInsertPoint(between->getTerminator());
-  for (const TeamReduction &reduction : reductions) {
+  for (const CrewReduction &reduction : reductions) {
     auto *lanes = cast<PHINode>(wide[reduction.phi]);
     startOnce(lanes, reduction.op, lane, preheader);
     reduction.phi->setIncomingValueForBlock(
@@ -62,9 +62,9 @@ void precedeWithLanes(ArrayRef<BasicBlock *> loop, BasicBlock *preheader, PHINod
   }
 }
 
-class TeamMaker {
+class CrewMaker {
 public:
-  TeamMaker(LoopCode &code, Simplifier &simplifier, bool hasLanes)
+  CrewMaker(LoopCode &code, Simplifier &simplifier, bool hasLanes)
       : code(code), kernel(code.kernel), simplifier(simplifier), hasLanes(hasLanes),
         depth(code.nest.size()), copy(code),
         shared(copy.loops.getLoopFor(code.nest.back())->getSubLoops()) {}
@@ -98,7 +98,7 @@ public:
     simplifier.normaliseLoops(*copy.function);
     isolateLoopTests(*copy.function);
     variant.hasLanes = hasLanes;
-    kernel.team = variant;
+    kernel.crew = variant;
     return copy.release();
   }
 
@@ -136,21 +136,21 @@ private:
     std::optional<std::vector<Accumulation>> accumulations = steps.findAccumulations();
     if (!accumulations)
       return false;
-    TeamResults results(kernel, steps.blocks(), preheader, std::move(*accumulations));
+    CrewResults results(kernel, steps.blocks(), preheader, std::move(*accumulations));
     if (!results.arePossible(loop.isInnermost()))
       return false;
 
     IRBuilder<> builder(preheader->getTerminator());
     Value *member = createPseudo(builder, Pseudo::Member, builder.getInt64Ty(), {});
     PHINode *counter = steps.countFromZero();
-    std::vector<TeamReduction> reductions = results.prepare(counter);
+    std::vector<CrewReduction> reductions = results.prepare(counter);
     counter->setIncomingValueForBlock(preheader, member);
     cast<User>(counter->getIncomingValueForBlock(latch))
         ->setOperand(1, createPseudo(builder, Pseudo::Members, builder.getInt64Ty(), {}));
 
     for (BasicBlock *block : results.combine(copy.of(loop.getUniqueExitBlock())))
       leadsToLoop.insert(block);
-    for (const TeamReduction &reduction : reductions)
+    for (const CrewReduction &reduction : reductions)
       startOnce(reduction.phi, reduction.op, member, preheader);
     if (hasLanes)
       precedeWithLanes(steps.blocks(), preheader, counter, reductions);
@@ -185,7 +185,7 @@ private:
   LoopCopy copy;
   std::vector<Loop *> shared;
   SmallPtrSet<BasicBlock *, 16> leadsToLoop;
-  bundle::TeamVariant variant{{}, {}, true};
+  bundle::CrewVariant variant{{}, {}, true};
   /// The headers of the loops at whose ends the members meet.
   SmallVector<BasicBlock *> reducing;
   bool keepsElement = false;
@@ -201,11 +201,11 @@ bool onlyReduces(const LoopCode &code) {
 
 } // namespace
 
-Function *makeTeam(LoopCode &code, Simplifier &simplifier, bool hasLanes) {
+Function *makeCrew(LoopCode &code, Simplifier &simplifier, bool hasLanes) {
   if (code.loops.size() == code.nest.size() || code.nest.size() == bundle::maxLoopDepth ||
       !onlyReduces(code) || !isPlainLoop(code))
     return nullptr;
-  return TeamMaker(code, simplifier, hasLanes).run();
+  return CrewMaker(code, simplifier, hasLanes).run();
 }
 
 } // namespace tornado

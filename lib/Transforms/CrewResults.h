@@ -1,12 +1,12 @@
-#ifndef TORNADO_LIB_TRANSFORMS_TEAMRESULTS_H
-#define TORNADO_LIB_TRANSFORMS_TEAMRESULTS_H
+#ifndef TORNADO_LIB_TRANSFORMS_CREWRESULTS_H
+#define TORNADO_LIB_TRANSFORMS_CREWRESULTS_H
 
 #include "Order.h"
 
 namespace tornado {
 
 /// What each member and each lane accumulates for itself in an inner loop.
-struct TeamReduction {
+struct CrewReduction {
   llvm::PHINode *phi;
   bundle::Operator op;
   bool ordersZeros = false;
@@ -15,18 +15,18 @@ struct TeamReduction {
   llvm::Value *emitContribution(llvm::IRBuilder<> &builder, llvm::Value *value) const;
 };
 
-/// Combines what a team has accumulated in an inner loop. Where that could differ from the
+/// Combines what a crew has accumulated in an inner loop. Where that could differ from the
 /// sequential result by more than rounding, each member replays all the steps in their order.
-class TeamResults {
+class CrewResults {
 public:
   /// The header is the first of the blocks, and the loop still takes one step after the other.
-  TeamResults(const bundle::Kernel &kernel, llvm::ArrayRef<llvm::BasicBlock *> blocks,
+  CrewResults(const bundle::Kernel &kernel, llvm::ArrayRef<llvm::BasicBlock *> blocks,
               llvm::BasicBlock *preheader, std::vector<Accumulation> accumulations);
 
   /// False if a replay may be needed, and the loop overwrites what that would read.
   bool arePossible(bool isInnermost);
   /// Copies the loop for the replay, adds mirrors, and returns all that the loop then accumulates.
-  std::vector<TeamReduction> prepare(llvm::PHINode *counter);
+  std::vector<CrewReduction> prepare(llvm::PHINode *counter);
   /// Returns the blocks that now lie between the loop and `after`. All members run them.
   /// Unless `isShared` is null or true, each member has taken all steps, and keeps its own results.
   llvm::SmallVector<llvm::BasicBlock *> combine(llvm::BasicBlock *after,
@@ -35,18 +35,18 @@ public:
 private:
   struct Result {
     Accumulation accumulation;
-    TeamReduction own;
+    CrewReduction own;
     llvm::Value *first;
     Extreme extreme{};
     bool isDoubtful = false, isReplayed = false;
-    llvm::SmallVector<TeamReduction, 2> mirrors{};
+    llvm::SmallVector<CrewReduction, 2> mirrors{};
     llvm::PHINode *replayed = nullptr;
   };
 
   bool canReplay(const Result &result, bool isInnermost);
   void copyLoop(llvm::PHINode *counter);
   void addMirrors(Result &result);
-  /// The team's result, and whether it needs a replay, or null.
+  /// The crew's result, and whether it needs a replay, or null.
   static std::pair<llvm::Value *, llvm::Value *> emitWhole(llvm::IRBuilder<> &builder,
                                                            const Result &result);
 
@@ -55,7 +55,7 @@ private:
   llvm::BasicBlock *preheader;
   std::vector<Result> results;
   llvm::SmallVector<llvm::BasicBlock *> replay;
-  /// Whether the replay reads what the team writes.
+  /// Whether the replay reads what the crew writes.
   bool readsWrites = false;
 };
 

@@ -1,4 +1,4 @@
-// Teams of work-items share the inner loops of long rows.
+// Crews of work-items share the inner loops of long rows.
 // RUN: %{scratch} && gcc -O2 %s -o plain && ./plain > expected
 // RUN: tornado-gcc -O2 --tornado-strict %s -o shared
 // RUN: export TORNADO_LOG=kernels TORNADO_ZERO_COPY=0
@@ -19,7 +19,7 @@ static void show(const char *name) {
   printf("%s %.1f\n", name, sum);
 }
 
-// CHECK: loop 'product'{{.*}}-DTEAM=256 -DACROSS=0
+// CHECK: loop 'product'{{.*}}-DCREW=256 -DACROSS=0
 static double product(int rows, int columns) {
   double squares = 0;
 #pragma tornado parallel
@@ -32,7 +32,7 @@ static double product(int rows, int columns) {
   return squares;
 }
 
-// CHECK: loop 'by_columns'{{.*}}-DTEAM={{[248]|16}} -DACROSS=1
+// CHECK: loop 'by_columns'{{.*}}-DCREW={{[248]|16}} -DACROSS=1
 static void by_columns(int rows, int columns, const double *entries) {
 #pragma tornado parallel
   for (int j = 0; j < columns; j++) {
@@ -43,7 +43,7 @@ static void by_columns(int rows, int columns, const double *entries) {
   }
 }
 
-// CHECK: loop 'normalise'{{.*}}-DTEAM=256
+// CHECK: loop 'normalise'{{.*}}-DCREW=256
 static void normalise(int rows, int columns) {
 #pragma tornado parallel
   for (int i = 0; i < rows; i++) {
@@ -56,7 +56,7 @@ static void normalise(int rows, int columns) {
   }
 }
 
-// CHECK: loop 'centre'{{.*}}-DTEAM=256
+// CHECK: loop 'centre'{{.*}}-DCREW=256
 static void centre(int rows, int columns) {
 #pragma tornado parallel
   for (int i = 0; i < rows; i++) {
@@ -70,7 +70,7 @@ static void centre(int rows, int columns) {
   }
 }
 
-// CHECK: loop 'sparse'{{.*}}-DTEAM=256
+// CHECK: loop 'sparse'{{.*}}-DCREW=256
 static void sparse(int rows, const int *starts, const int *columns, const double *values) {
 #pragma tornado parallel
   for (int i = 0; i < rows; i++) {
