@@ -96,14 +96,19 @@ template <class Archive> void fields(Archive &archive, Groups &groups) {
   archive(groups.size, groups.localBytes);
 }
 
+template <class Archive> void fields(Archive &archive, Variant &variant) {
+  archive(variant.kind, variant.depth, variant.preconditions, variant.pieces);
+}
+
 template <class Archive> void fields(Archive &archive, Kernel &kernel) {
-  archive(kernel.source, kernel.nodes, kernel.regions, kernel.arrays, kernel.accesses,
-          kernel.extents, kernel.results, kernel.parameters, kernel.parametersInBuffer, kernel.nest,
-          kernel.trustedDepth, kernel.stateBytes, kernel.costs, kernel.mayFail, kernel.speculates,
-          kernel.needsDoubles, kernel.needsLongAtomics, kernel.arithmetic, kernel.hasLockstep,
-          kernel.crew, kernel.tiled, kernel.callsMath, kernel.dividesByArgument, kernel.product,
-          kernel.groups, kernel.phased, kernel.carried, kernel.notesFaults, kernel.links,
-          kernel.outputs, kernel.fusedDepth, kernel.hasAtomicObjects);
+  archive(kernel.prelude, kernel.pieces, kernel.variants, kernel.nodes, kernel.regions,
+          kernel.arrays, kernel.accesses, kernel.extents, kernel.results, kernel.parameters,
+          kernel.parametersInBuffer, kernel.nest, kernel.trustedDepth, kernel.stateBytes,
+          kernel.costs, kernel.mayFail, kernel.speculates, kernel.needsDoubles,
+          kernel.needsLongAtomics, kernel.arithmetic, kernel.hasLockstep, kernel.crew, kernel.tiled,
+          kernel.callsMath, kernel.dividesByArgument, kernel.product, kernel.groups, kernel.phased,
+          kernel.carried, kernel.notesFaults, kernel.links, kernel.outputs, kernel.fusedDepth,
+          kernel.hasAtomicObjects);
 }
 
 template <class Archive> void fields(Archive &archive, Variable &variable) {

@@ -1,6 +1,7 @@
 #include "tornado/Bundle/Inspect.h"
 
 #include "tornado/Bundle/Format.h"
+#include "tornado/Bundle/VariantText.h"
 
 #include <ostream>
 #include <set>
@@ -16,10 +17,10 @@ void describeShape(const Loop &loop, std::ostream &out) {
   out << "  dimensions: " << kernel.trustedDepth;
   if (kernel.nest.size() > kernel.trustedDepth)
     out << ", or up to " << kernel.nest.size() << " if independent at launch";
-  out << "\n  variants: fine, coarse" << (kernel.hasLockstep ? ", lockstep" : "")
-      << (kernel.crew.loops.empty() ? "" : ", crew")
-      << (kernel.tiled.columns == none ? "" : ", tiled")
-      << (kernel.product.left == none ? "" : ", library") << '\n';
+  out << "\n  variants: ";
+  for (const Variant &variant : kernel.variants)
+    out << (&variant == kernel.variants.data() ? "" : ", ") << nameOf(variant);
+  out << (kernel.product.left == none ? "" : ", library") << '\n';
 }
 
 void describe(const Loop &loop, bool showKernel, std::ostream &out) {
@@ -39,7 +40,7 @@ void describe(const Loop &loop, bool showKernel, std::ostream &out) {
   for (const Result &result : kernel.results)
     out << "  result " << result.name << '\n';
   if (showKernel)
-    out << '\n' << kernel.source << '\n';
+    out << '\n' << listingOf(kernel);
 }
 
 } // namespace

@@ -57,7 +57,22 @@ void verifyRegions(const Kernel &kernel) {
     require(region < kernel.regions.size(), "nest");
 }
 
+/// Whether the kernel has what the runtime reads to choose this variant.
+bool isDescribed(const Kernel &kernel, const Variant &variant) {
+  if (kernel.tiled.columns == none &&
+      (variant.kind == Variant::Kind::Tiles || variant.kind == Variant::Kind::CoarseTiles))
+    return false;
+  return (variant.kind != Variant::Kind::Phases || !kernel.phased.loops.empty()) &&
+         (variant.kind != Variant::Kind::Spans || variant.depth == 2 || variant.depth == 3);
+}
+
 void verifyVariants(const Kernel &kernel) {
+  require(!kernel.variants.empty(), "variant");
+  for (const Variant &variant : kernel.variants) {
+    require(variant.depth <= kernel.nest.size() && isDescribed(kernel, variant), "variant");
+    for (Index piece : variant.pieces)
+      require(piece < kernel.pieces.size(), "variant");
+  }
   auto isLevel = [](Index level) { return level == none || level < maxLoopDepth; };
   for (const std::vector<PointAccess> *accesses : {&kernel.crew.accesses, &kernel.tiled.accesses})
     for (PointAccess point : *accesses)

@@ -14,6 +14,7 @@ add_library(tornado-codegen STATIC
   KernelGlue.cpp
   MacroPins.cpp
   Math.cpp
+  Nests.cpp
   Phases.cpp
   Program.cpp
   Rewrite.cpp

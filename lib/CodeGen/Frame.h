@@ -7,22 +7,32 @@
 
 namespace tornado {
 
+using VariantKind = bundle::Variant::Kind;
+
+/// Its source is in pieces, so that the bundle can store once those that others have too.
+struct PrintedVariant {
+  VariantKind kind;
+  unsigned depth;
+  std::vector<std::string> pieces;
+};
+using PrintedVariants = std::vector<PrintedVariant>;
+
 class FramePrinter {
 public:
   explicit FramePrinter(Program &program);
 
-  /// The functions and the kernel `run` for one depth of the nest. `crew` may be null.
-  std::string run(llvm::Function &body, llvm::Function *crew, unsigned depth);
+  /// The variants for one depth of the nest, each with a kernel `run`. `crew` may be null.
+  PrintedVariants nest(llvm::Function &body, llvm::Function *crew, unsigned depth);
   /// The same for a contraction.
-  std::string tiled(const TileParts &parts);
+  PrintedVariants tiled(const TileParts &parts);
   /// The same for the whole tree of loops, with a mapping for each.
-  std::string phased(llvm::Function &body);
+  PrintedVariant phased(llvm::Function &body);
   /// The same for a scan, and the kernel `count` that goes before it.
-  std::string scan(llvm::Function &body, llvm::Function &increment);
+  PrintedVariants scan(llvm::Function &body, llvm::Function &increment);
   /// The same for one anti-diagonal of a wavefront's tiles.
-  std::string wavefront(llvm::Function &body);
+  PrintedVariants wavefront(llvm::Function &body);
   /// The same for an explicit kernel, in which a work-item has just one.
-  std::string workItem(llvm::Function &body);
+  PrintedVariant workItem(llvm::Function &body);
   /// The kernel `run` in which each access reports itself. runtime/Checks/Trace.cl has its helpers.
   std::string tracer(llvm::Function &body, unsigned depth);
   /// What adds the huge terms of shared sums in the loop's order, if the loop can be run again for
@@ -30,8 +40,8 @@ public:
   std::string hugeTerms(llvm::Function &body);
   /// The kernel that brings the work-items' copies of arrays together, if there are any.
   std::string merge();
-  /// What the runtime defines for a launch, so that the text also builds by itself.
-  std::string defaults() const;
+  /// For the prelude: the macros by which all frames pass arrays and count within a slice.
+  std::string macros() const;
 
 private:
   void addArray(Index index, const bundle::Array &array);
@@ -50,7 +60,8 @@ private:
   std::string fine(unsigned depth);
   std::string spanning(unsigned depth) const;
   std::string strided() const;
-  std::string coarse(unsigned depth, bool hasLockstep, bool hasCrew) const;
+  std::string coarse(unsigned depth, const std::string &lanes, const std::string &single) const;
+  std::string runInLanes(unsigned depth) const;
   std::string blocked(unsigned depth) const;
   std::string inCrews(unsigned depth) const;
   std::string binLoops(const char *pattern);

@@ -291,8 +291,18 @@ INLINE bool is_last_group(global uint *arrivals, long groups, local int *answer)
 #endif
   return *answer;
 }
+
+// The fault goes along with the results.
+#define FINISH_IF_LAST(arrivals)                                                                   \
+  local int is_last;                                                                               \
+  if (is_last_group(arrivals, groups, &is_last)) {                                                 \
+    if (PLACE_IN_GROUP == 0)                                                                       \
+      *(global ulong *)results = *(volatile global uint *)work;                                    \
+    store_results(PASS, work, results, groups, shared);                                            \
+  }
 #else
 #define AND_RESULTS
+#define FINISH_IF_LAST(arrivals)
 #endif
 
 //@ lanes
@@ -476,6 +486,17 @@ INLINE ${type} ${name}(${type} value, local long *room) {
   return value;
 }
 
+//@ this processor
+// PoCL builds for the oldest processor of a family, and for half of its vectors' width. It drops a
+// kernel's own attributes, but not those of a function that stays apart.
+#if WIDE_VECTORS && VECTOR_POPCOUNT && defined __AVX512F__
+#define FOR_THIS_PROCESSOR static __attribute__((noinline, target("tune=x86-64,avx512vpopcntdq")))
+#elif WIDE_VECTORS && defined __AVX512F__
+#define FOR_THIS_PROCESSOR static __attribute__((noinline, target("tune=x86-64")))
+#else
+#define FOR_THIS_PROCESSOR INLINE
+#endif
+
 //@ tiles for groups
 // A group of 16 by 16 takes a tile, and each work-item blocks of 4 by 4 points in it. While the
 // group works through some steps in local memory, it fetches the next.
@@ -520,7 +541,6 @@ ${store}    barrier(CLK_LOCAL_MEM_FENCE);
     if (top + SPREAD(row, down) < rows && left + SPREAD(column, across) < columns)
       end_point(ARRAYS, top + SPREAD(row, down), left + SPREAD(column, across), 0${points});
 }
-
 //@ tiles for cores
 // A work-item takes a tile, and packs some steps of its inputs so that they stay in the cache. A
 // block of points then stays in vector registers through those steps.
@@ -529,15 +549,6 @@ ${store}    barrier(CLK_LOCAL_MEM_FENCE);
 #define EACH_POINT UNROLLED(row, BLOCK_ROWS) UNROLLED(column, BLOCK_COLUMNS)
 // Integer sums may be reordered, so a compiler would run vectors along the steps, one for each point.
 #define IN_ORDER _Pragma("clang loop vectorize(disable) interleave(disable)")
-// PoCL builds for the oldest processor of a family, and for half of its vectors' width. It drops a
-// kernel's own attributes, but not those of a function that stays apart.
-#if WIDE_VECTORS && VECTOR_POPCOUNT && defined __AVX512F__
-#define FOR_THIS_PROCESSOR static __attribute__((noinline, target("tune=x86-64,avx512vpopcntdq")))
-#elif WIDE_VECTORS && defined __AVX512F__
-#define FOR_THIS_PROCESSOR static __attribute__((noinline, target("tune=x86-64")))
-#else
-#define FOR_THIS_PROCESSOR INLINE
-#endif
 
 FOR_THIS_PROCESSOR void take_tile(GIVEN, global char *work${buffers}, counter_t top, counter_t left) {
   TAKE_PARAMETERS;
@@ -560,5 +571,4 @@ ${give}      }
 kernel void run(GIVEN, global char *work${buffers}) {
   take_tile(PASS_GIVEN, work${bufferNames}, get_group_id(1) * TILE_ROWS, get_group_id(0) * TILE_COLUMNS);
 }
-
 //@ end

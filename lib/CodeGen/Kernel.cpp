@@ -57,31 +57,68 @@ void addCheckData(LoopCode &code, const KernelParts &parts, FramePrinter &frame)
   code.checkData.tracer = frame.tracer(*parts.bodies[depth - 1], depth);
 }
 
-std::string printVariants(Program &program, FramePrinter &frame, const KernelParts &parts) {
-  const LoopCode &code = program.code;
+/// The part of the prelude that needs the parameters.
+std::string printSharedFunctions(Program &program, FramePrinter &frame, const KernelParts &parts) {
   std::string text;
-  if (hasState(code)) {
+  if (hasState(program.code)) {
     text += printState(program, parts.combiners);
     text += printFinish(program);
   }
-  text += frame.hugeTerms(*parts.bodies[0]);
-  const char *directive = "#if ";
-  auto add = [&](const std::string &condition, const std::string &variant) {
-    text += std::exchange(directive, "#elif ") + condition + '\n' + variant;
-  };
-  if (parts.phased)
-    add("PHASED", frame.phased(*parts.phased));
-  if (parts.tiles)
-    add("TILED", frame.tiled(*parts.tiles));
   if (parts.increment)
-    add("DEPTH", frame.scan(*parts.bodies[0], *parts.increment));
+    text += helperText("scan helpers");
+  return text + frame.hugeTerms(*parts.bodies[0]);
+}
+
+PrintedVariants printVariants(const LoopCode &code, FramePrinter &frame, const KernelParts &parts) {
+  PrintedVariants variants;
+  if (parts.phased)
+    variants.push_back(frame.phased(*parts.phased));
+  if (parts.tiles)
+    append_range(variants, frame.tiled(*parts.tiles));
+  if (parts.increment)
+    append_range(variants, frame.scan(*parts.bodies[0], *parts.increment));
   else if (code.kernel.carried == bundle::Carried::Wavefront)
-    add("DEPTH", frame.wavefront(*parts.bodies[1]));
+    append_range(variants, frame.wavefront(*parts.bodies[1]));
   else
-    for (auto [index, function] : enumerate(parts.bodies))
-      add("DEPTH == " + std::to_string(index + 1),
-          frame.run(*function, index + 1 == parts.bodies.size() ? parts.crew : nullptr, index + 1));
-  return text + "#endif\n" + frame.merge();
+    for (auto [index, body] : enumerate(parts.bodies))
+      append_range(
+          variants,
+          frame.nest(*body, index + 1 == parts.bodies.size() ? parts.crew : nullptr, index + 1));
+  // A reader starts best with the simplest.
+  sort(variants, [](const PrintedVariant &a, const PrintedVariant &b) {
+    return std::tie(a.kind, a.depth) < std::tie(b.kind, b.depth);
+  });
+  return variants;
+}
+
+std::vector<bundle::Precondition> preconditionsOf(VariantKind kind) {
+  using enum bundle::Precondition;
+  switch (kind) {
+  case VariantKind::Crews:
+    return {DistinctArrays, CrewCanGiveUp, NarrowSteps, MembersOwnElements};
+  case VariantKind::Sweep:
+    return {DistinctArrays, NarrowCounters, MembersOwnElements};
+  case VariantKind::Tiles:
+  case VariantKind::CoarseTiles:
+    return {DistinctArrays, NeverUndone, NarrowCounters, PointsOwnElements};
+  case VariantKind::Phases:
+    return {WholeLoop, NoPartialSums};
+  case VariantKind::Scan:
+  case VariantKind::CoarseScan:
+    return {DistinctArrays};
+  default:
+    return {};
+  }
+}
+
+void addVariant(bundle::Kernel &kernel, const PrintedVariant &printed) {
+  bundle::Variant variant{printed.kind, printed.depth, preconditionsOf(printed.kind)};
+  for (const std::string &piece : printed.pieces) {
+    variant.pieces.push_back(find(kernel.pieces, piece) - kernel.pieces.begin());
+    if (variant.pieces.back() == kernel.pieces.size())
+      kernel.pieces.push_back(piece);
+  }
+  kernel.variants.push_back(std::move(variant));
 }
 
 } // namespace
@@ -89,8 +126,15 @@ std::string printVariants(Program &program, FramePrinter &frame, const KernelPar
 bundle::Kernel emitKernel(LoopCode &code, const KernelParts &parts) {
   Program program(code);
   FramePrinter frame(program);
-  std::string text = code.outlined.isWorkItem ? frame.workItem(*parts.bodies.back())
-                                              : printVariants(program, frame, parts);
+  std::string functions;
+  PrintedVariants variants;
+  if (code.outlined.isWorkItem) {
+    variants.push_back(frame.workItem(*parts.bodies.back()));
+  } else {
+    functions = printSharedFunctions(program, frame, parts);
+    variants = printVariants(code, frame, parts);
+    functions += frame.merge();
+  }
   if (parts.wantsTracer)
     addCheckData(code, parts, frame);
 
@@ -99,9 +143,11 @@ bundle::Kernel emitKernel(LoopCode &code, const KernelParts &parts) {
   kernel.arithmetic = parts.floatingPoint.fast       ? bundle::Arithmetic::Fast
                       : parts.floatingPoint.mayFlush ? bundle::Arithmetic::MayFlush
                                                      : bundle::Arithmetic::Strict;
-  kernel.source = "// " + commentText(parts.title) + "\n#pragma OPENCL FP_CONTRACT " +
-                  (parts.floatingPoint.contract ? "ON" : "OFF") + "\n\n" + frame.defaults() +
-                  declarations + text;
+  kernel.prelude = "// " + commentText(parts.title) + "\n#pragma OPENCL FP_CONTRACT " +
+                   (parts.floatingPoint.contract ? "ON" : "OFF") + "\n\n" + frame.macros() +
+                   declarations + functions;
+  for (const PrintedVariant &variant : variants)
+    addVariant(kernel, variant);
   collectNodes(code.nodes, kernel, code.checkData);
   return kernel;
 }

@@ -32,9 +32,6 @@ enum {
 #define MEET() FULL_BARRIER()
 #define END_PHASES
 #endif
-typedef struct {
-  VARIABLES(SAVED) int resume;
-} saved_t;
 #if MEETS
 #define FENCE_LOOP(mapping) if ((mapping) & FENCED) MEET()
 #define FENCE_STORES(mapping) if ((mapping) & FENCED_STORES) MEET()
@@ -68,16 +65,21 @@ INLINE counter_t step_width(int mapping, int bits, int within, counter_t trips) 
 }
 
 //@ share in phases
-#if ONE_BARRIER
-((local ${type} *)room)[member] = ${value};
-MEET();
-${result} = *(local ${type} *)room;
-for (int at = 1; at < CREW; ++at)
-  ${result} = ${combined};
-MEET();
-#else
-${result} = ${share}(${value}, room);
-#endif
+if (ONE_BARRIER) {
+  ((local ${type} *)room)[member] = ${value};
+  MEET();
+  ${result} = *(local ${type} *)room;
+  for (int at = 1; at < CREW; ++at)
+    ${result} = ${combined};
+  MEET();
+} else {
+  ${result} = ${share}(${value}, room);
+}
+//@ saved variables
+typedef struct {
+  VARIABLES(SAVED) int resume;
+} saved_t;
+
 //@ scratch home
 #if SLICED_${number}
   global char *${name} = work + ${slices} + crew * SLICE_BYTES + PLACE_${number} - (LOW_${number} & -8);
@@ -99,18 +101,16 @@ ${result} = ${share}(${value}, room);
 ${homes}  const long total = ${total};
   for (long at = crew; at < total; at += crews) {
     long row = at;
-${counters}${fetch}#if MEETS
-    FULL_BARRIER();
-#endif
+${counters}${fetch}    if (MEETS)
+      FULL_BARRIER();
     saved_t saved = {0};
     do {
       phases(ARRAYS, ${arguments}, &saved);
-#if MEETS
-      FULL_BARRIER();
-#endif
+      if (MEETS)
+        FULL_BARRIER();
     } while (ONE_BARRIER && saved.resume >= 0);
 ${store}  }
-//@ scan
+//@ scan helpers
 // Each group takes a block of iterations. `count` finds what the blocks add, and `run` then goes
 // through its block in tiles, in which each work-item has a few iterations in a row.
 #define IN_A_ROW 8
@@ -118,7 +118,6 @@ ${store}  }
   const counter_t tile = get_local_size(0) * IN_A_ROW, me = get_local_id(0);                       \
   const long block = (((count) - 1) / (get_num_groups(0) * tile) + 1) * tile;                      \
   const counter_t begin = min((long)get_group_id(0) * block, count), end = min(begin + block, count)
-#define TOTALS ((global state_t *)(work + ${partials}) + get_num_groups(0))
 
 // Returns the whole group's total, and leaves in `own` that of the work-items before this one.
 INLINE state_t scan_group(state_t *own, state_t nothing, local state_t *shared) {
@@ -142,6 +141,9 @@ INLINE state_t scan_group(state_t *own, state_t nothing, local state_t *shared) 
   return total;
 }
 
+//@ scan start
+#define TOTALS ((global state_t *)(work + ${partials}) + get_num_groups(0))
+
 INLINE void take_scanned(state_t *to, state_t from) {
 ${take}}
 
@@ -161,38 +163,40 @@ ${start}  BLOCK_OF(${count});
 ${initials}  for (int other = me; other < get_group_id(0); other += get_local_size(0))
     combine(&earlier, TOTALS[other]);
   combine(&before, scan_group(&earlier, start(PASS), shared));
-#if GROUP > 1
+//@ scan for groups
   for (counter_t next = begin; next < end; next += tile) {
     const counter_t first = next + me * IN_A_ROW, last = min(first + IN_A_ROW, end);
     state_t own = start(PASS), running = before;
     for (counter_t ${counter} = first; ${counter} < last; ++${counter}) {
       state_t *s = &own;
-${innerIncrement}    }
+${increment}    }
     combine(&before, scan_group(&own, start(PASS), shared));
     combine(&running, own);
     take_scanned(s, running);
     for (counter_t ${counter} = first; ${counter} < last; ++${counter})
-${innerIteration}  }
-#else
+${iteration}  }
+//@ scan for cores
   take_scanned(s, before);
   for (counter_t ${counter} = begin; ${counter} < end; ++${counter})
-${iteration}#endif
+${iteration}
+//@ scan end
   take_scanned(s, me == 0 ? TOTALS[get_group_id(0)] : start(PASS));
-//@ wavefront
-  // A group takes one tile, and goes through its anti-diagonals in turn.
+//@ wavefront start
+  // A group takes one tile.
   const long down = max(${wave} - (${columns} - 1) / SPAN, 0L) + get_group_id(0);
   const counter_t top = down * SPAN, left = (${wave} - down) * SPAN;
   const int height = left < 0 ? 0 : clamp(${rows} - top, 0L, (long)SPAN), width = min(${columns} - left, (long)SPAN);
-#if GROUP > 1
+//@ wavefront for groups
+  // It goes through the anti-diagonals of that in turn.
   for (int step = 0; height && step < height + width - 1; ++step) {
     for (int row = get_local_id(0); row < height; row += get_local_size(0))
       if (step >= row && step - row < width) {
         counter_t ${row} = top + row, ${column} = left + step - row;
-${innerIteration}      }
+${iteration}      }
     barrier(CLK_GLOBAL_MEM_FENCE);
   }
-#else
+//@ wavefront for cores
   for (counter_t ${row} = top; ${row} < top + height; ++${row})
     for (counter_t ${column} = left; ${column} < left + width; ++${column})
-${iteration}#endif
+${iteration}
 //@ end

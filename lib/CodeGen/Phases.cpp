@@ -64,10 +64,11 @@ ScratchText printScratch(Program &program) {
 
 } // namespace
 
-std::string FramePrinter::phased(Function &body) {
+PrintedVariant FramePrinter::phased(Function &body) {
   SaveAndRestore printing(program.isPhased, true);
   SaveAndRestore withoutBins(binParameters, std::string());
   program.require("crew");
+  program.require("mappings");
 
   // A loop that the launch keeps off the grid has a count of 1 there.
   Names names = program.names;
@@ -88,17 +89,18 @@ std::string FramePrinter::phased(Function &body) {
   std::string steps = printBody(body, statements), variables = "#define VARIABLES(X)";
   for (auto [index, variable] : enumerate(statements.hoistedVariables()))
     variables += (index % 4 ? " " : " \\\n  ") + variable;
-  return variables + '\n' + helperText("mappings") +
-         signature("PHASES_FUNCTION", "phases", 1, parameters + ", saved_t *saved") +
-         "  BEGIN_PHASES\n" + steps + "  END_PHASES\n}\n\n" + kernelStart() +
-         fill(helperText("phases"),
-              {{"homes", scratch.homes},
-               {"total", join(lengths, " * ")},
-               {"counters", splitRow(places, lengths)},
-               {"fetch", scratch.fetch},
-               {"arguments", arguments + ", member, room" + scratch.arguments},
-               {"store", scratch.store}}) +
-         kernelEnd();
+  std::string text =
+      variables + '\n' + helperText("saved variables") +
+      signature("PHASES_FUNCTION", "phases", 1, parameters + ", saved_t *saved") +
+      "  BEGIN_PHASES\n" + steps + "  END_PHASES\n}\n\n" + kernelStart() +
+      fill(helperText("phases"), {{"homes", scratch.homes},
+                                  {"total", join(lengths, " * ")},
+                                  {"counters", splitRow(places, lengths)},
+                                  {"fetch", scratch.fetch},
+                                  {"arguments", arguments + ", member, room" + scratch.arguments},
+                                  {"store", scratch.store}}) +
+      kernelEnd();
+  return {VariantKind::Phases, 0, {text}};
 }
 
 } // namespace tornado

@@ -9,7 +9,7 @@ using namespace llvm;
 
 namespace tornado {
 
-std::string FramePrinter::scan(Function &body, Function &increment) {
+PrintedVariants FramePrinter::scan(Function &body, Function &increment) {
   SaveAndRestore withoutBinParameters(binParameters, std::string());
   SaveAndRestore withoutBinArguments(binArguments, std::string());
   std::string text, take, initials;
@@ -22,20 +22,24 @@ std::string FramePrinter::scan(Function &body, Function &increment) {
       take += fill("  to->${name} = from.${name};\n", {{"name", name}});
       initials += "  before." + name + " = " + program.parameter(field.initial, field.type) + ";\n";
     }
-  return text +
-         fill(helperText("scan"),
-              {{"partials", program.parameter(bundle::Parameter::Kind::Partials, 0)},
-               {"take", take},
-               {"buffers", buffers},
-               {"count", counts[0]},
-               {"counter", counters[0]},
-               {"start", kernelStart()},
-               {"initials", initials},
-               {"increment", call("increment", 1, 4)},
-               {"innerIncrement", call("increment", 1, 6)},
-               {"iteration", call("iteration", 1, 4)},
-               {"innerIteration", call("iteration", 1, 6)}}) +
-         kernelEnd();
+  text += fill(helperText("scan start"),
+               {{"partials", program.parameter(bundle::Parameter::Kind::Partials, 0)},
+                {"take", take},
+                {"buffers", buffers},
+                {"count", counts[0]},
+                {"counter", counters[0]},
+                {"start", kernelStart()},
+                {"initials", initials},
+                {"increment", call("increment", 1, 4)}});
+  std::string forGroups =
+      fill(helperText("scan for groups"), {{"counter", counters[0]},
+                                           {"increment", call("increment", 1, 6)},
+                                           {"iteration", call("iteration", 1, 6)}});
+  std::string forCores = fill(helperText("scan for cores"),
+                              {{"counter", counters[0]}, {"iteration", call("iteration", 1, 4)}});
+  std::string end = helperText("scan end") + kernelEnd();
+  return {{VariantKind::Scan, 0, {text, forGroups, end}},
+          {VariantKind::CoarseScan, 0, {text, forCores, end}}};
 }
 
 } // namespace tornado

@@ -57,7 +57,7 @@ private:
 
 } // namespace
 
-std::string FramePrinter::tiled(const TileParts &parts) {
+PrintedVariants FramePrinter::tiled(const TileParts &parts) {
   Slots slots(parts, kernel.tiled);
   for (Type *type : parts.slots)
     program.noteType(type);
@@ -81,6 +81,7 @@ std::string FramePrinter::tiled(const TileParts &parts) {
   std::string columns = program.parameter(kernel.regions[kernel.tiled.columns].node, count),
               steps = program.parameter(kernel.regions[kernel.tiled.steps].node, count),
               points = slots.carried(", &carried${n}[row][column]");
+  program.require("this processor");
   std::string forCores =
       fill(helperText("tiles for cores"),
            {{"buffers", buffers},
@@ -132,7 +133,8 @@ std::string FramePrinter::tiled(const TileParts &parts) {
        {"read", slots.inputs("  UNROLLED(at, ${size} / 64) vstore4(*(local ${type}4 "
                              "*)&tile${n}[side][step][at * 64 + ${me} * 4], at, own${n}); \\\n")},
        {"operands", slots.inputs(", &own${n}[${line}]")}});
-  return text + "#if COARSE\n" + forCores + "#else\n" + forGroups + "#endif\n";
+  return {{VariantKind::Tiles, 0, {text, forGroups}},
+          {VariantKind::CoarseTiles, 0, {text, forCores}}};
 }
 
 } // namespace tornado

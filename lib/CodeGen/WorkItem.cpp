@@ -8,7 +8,7 @@ using namespace llvm;
 
 namespace tornado {
 
-std::string FramePrinter::workItem(Function &body) {
+PrintedVariant FramePrinter::workItem(Function &body) {
   std::string variables, parameters, arguments;
   for (auto [variable, name] : zip(code.groupVariables, program.groupNames)) {
     variables +=
@@ -24,15 +24,15 @@ std::string FramePrinter::workItem(Function &body) {
     ids += "  counter_t " + counter + " = get_global_id(" +
            std::to_string(counters.size() - 1 - level) + ");\n";
   StatementPrinter statements(program, body, program.names, counters, {});
-  return head("work_item", counters.size(), parameters.c_str()) + printBody(body, statements) +
-         R"(}
+  std::string text = head("work_item", counters.size(), parameters.c_str()) +
+                     printBody(body, statements) +
+                     R"(}
 
-#ifdef GROUP_0
 __attribute__((reqd_work_group_size(GROUP_0, GROUP_1, GROUP_2)))
-#endif
 kernel void run(GIVEN, global char *work)" +
-         buffers + ") {\n  TAKE_PARAMETERS;\n" + variables + ids +
-         call("work_item", counters.size(), 2, arguments.c_str()) + "}\n";
+                     buffers + ") {\n  TAKE_PARAMETERS;\n" + variables + ids +
+                     call("work_item", counters.size(), 2, arguments.c_str()) + "}\n";
+  return {VariantKind::Explicit, 0, {text}};
 }
 
 } // namespace tornado

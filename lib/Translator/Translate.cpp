@@ -6,6 +6,7 @@
 #include "Variables.h"
 
 #include "tornado/Bundle/Format.h"
+#include "tornado/Bundle/VariantText.h"
 #include "tornado/CodeGen/Glue.h"
 
 #include <llvm/IR/Module.h>
@@ -105,17 +106,11 @@ private:
       function.file = recordedPath(function.file, options.frontend.clangFlags);
   }
 
-  /// Each kernel is a program of its own, so a macro chooses among several.
   std::string listing() const {
-    std::vector<std::string> sources;
+    std::string text;
     for (const bundle::Loop &loop : result.loops)
       if (loop.refusal.empty())
-        sources.push_back(loop.kernel.source);
-    if (sources.size() == 1)
-      return sources[0];
-    std::string text;
-    for (auto [index, source] : llvm::enumerate(sources))
-      text += "#if LOOP == " + std::to_string(index) + '\n' + source + "#endif\n\n";
+        text += bundle::listingOf(loop.kernel);
     return text;
   }
 

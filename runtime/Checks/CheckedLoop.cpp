@@ -11,9 +11,8 @@ constexpr const char *traceHelpers =
     ;
 
 bundle::Loop withTracer(bundle::Loop loop, const bundle::CheckData &data) {
-  // At this depth the source has no `run` of its own, and still declares all that one needs.
-  loop.kernel.source =
-      "#undef DEPTH\n#define DEPTH 0\n" + loop.kernel.source + traceHelpers + data.tracer;
+  loop.kernel.pieces = {traceHelpers + data.tracer};
+  loop.kernel.variants = {{.kind = bundle::Variant::Kind::Tracer, .pieces = {0}}};
   for (bundle::Access &access : loop.kernel.accesses)
     access.checkable = true;
   return loop;

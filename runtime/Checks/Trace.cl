@@ -1,5 +1,5 @@
 
-// Stands between a loop's source and its tracer. Trace.h has the same structures for the host.
+// Stands between a loop's prelude and its tracer. Trace.h has the same structures for the host.
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
 
 typedef struct {

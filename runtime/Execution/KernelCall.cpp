@@ -1,5 +1,6 @@
 #include "Execution/KernelCall.h"
 
+#include "Execution/VariantBuild.h"
 #include "Planning/MappingWords.h"
 #include "Planning/RowTable.h"
 #include "Support/Settings.h"
@@ -73,7 +74,7 @@ KernelCall::KernelCall(Plan &plan, Queue &queue, Account account, bool maySpecia
 }
 
 Kernel &KernelCall::kernelNamed(const char *name) {
-  return queue.kernel(kernel.source, plan.footprint.model.sourceHash, options, name, account);
+  return buildVariant(queue, plan.footprint.model, plan.variant(), options, name, account);
 }
 
 void KernelCall::place(std::span<const Location> segments) {
@@ -283,7 +284,7 @@ void KernelCall::enqueue(Uniforms &uniforms, const Verdicts &verdicts) {
 
   Kernel *specialised = verdicts.empty()
                             ? specialiser.kernelFor(values, queue, account)
-                            : &queue.kernel(kernel.source, plan.footprint.model.sourceHash,
+                            : &buildVariant(queue, plan.footprint.model, plan.variant(),
                                             options + " -DSECOND_PASS", "run", account);
   if (count)
     queue.run(*count, std::span(arguments).first(arguments.size() - deliversResults),
@@ -428,7 +429,8 @@ std::string KernelCall::describe() const {
            std::to_string(sizes[2]);
   };
   return triple(plan.geometry.grid.groups) + " groups of " + triple(plan.geometry.grid.groupSize) +
-         ", " + describeMapping(plan) + ", built with " + options;
+         ", " + describeMapping(plan) + ", built from variant '" +
+         bundle::nameOf(kernel.variants[plan.variant()]) + "' with " + options;
 }
 
 } // namespace tornado::runtime

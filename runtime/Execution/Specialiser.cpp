@@ -1,6 +1,7 @@
 #include "Execution/Specialiser.h"
 
 #include "Device/BuildGate.h"
+#include "Execution/VariantBuild.h"
 #include "Support/Messages.h"
 #include "Support/Settings.h"
 
@@ -62,8 +63,8 @@ Kernel *Specialiser::kernelFor(std::span<const std::uint64_t> values, Queue &que
   try {
     if (model.specialisations < mostBuildsOfLoop) {
       built = BuildGate::optionally([&]() -> Kernel & {
-        return queue.kernel(plan.kernel.source, model.sourceHash, plan.buildOptions(assignments),
-                            "run", account);
+        return buildVariant(queue, model, plan.variant(), plan.buildOptions(assignments), "run",
+                            account);
       });
       if (!built)
         return nullptr;

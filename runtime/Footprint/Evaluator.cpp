@@ -2,6 +2,7 @@
 
 #include "Footprint/LinearForm.h"
 #include "tornado/Bundle/Format.h"
+#include "tornado/Bundle/VariantText.h"
 
 #include <cstring>
 #include <limits>
@@ -105,7 +106,7 @@ bool Arguments::haveSizes(const std::vector<std::uint64_t> &sizes) const {
 
 LoopModel::LoopModel(const bundle::Loop &loop)
     : loop(loop), kernel(loop.kernel), regions(kernel.regions.size()), launchValues(kernel),
-      sourceHash(bundle::hash(kernel.source)) {
+      sourceHash(bundle::hash(bundle::storedTextOf(kernel))) {
   for (const Node &node : kernel.nodes) {
     NodeTraits traits{node.op == Op::Counter ? 1U << node.immediate : 0,
                       node.op == Op::Unknown || node.op == Op::Peek,

@@ -117,7 +117,7 @@ void runDry(Run &run) {
   const DeviceInfo &info = run.device().info();
   Footprint footprint = run.finder.takeFootprint();
   Plan plan(std::move(footprint), run.finder.evaluator(), {info, run.site.properties});
-  (*run.request.dryRun)(run.request.loop, info, plan.buildOptions());
+  (*run.request.dryRun)(run.request.loop, info, plan.variant(), plan.buildOptions());
 }
 
 } // namespace tornado::runtime

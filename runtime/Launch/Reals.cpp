@@ -3,6 +3,7 @@
 #include "Footprint/Bounds.h"
 #include "Host/Hooks.h"
 #include "Support/Shield.h"
+#include "tornado/Bundle/VariantText.h"
 
 namespace tornado::runtime {
 namespace {
@@ -23,12 +24,13 @@ bool mentionsFloats(std::string_view source) {
 } // namespace
 
 RealsUse RealsUse::of(const bundle::Kernel &kernel) {
-  bool hasFloats = mentionsFloats(kernel.source);
+  std::string source = bundle::storedTextOf(kernel);
+  bool hasFloats = mentionsFloats(source);
   bool launchComputes = std::ranges::any_of(
       kernel.nodes, [](const bundle::Node &node) { return node.op >= bundle::Op::FAdd; });
   return {hasFloats, hasFloats || kernel.needsDoubles || launchComputes,
           kernel.arithmetic != bundle::Arithmetic::Strict,
-          programsHooks().readsSigngam && kernel.source.find("lgamma") != std::string::npos};
+          programsHooks().readsSigngam && source.find("lgamma") != std::string::npos};
 }
 
 const char *RealsUse::obstacleInThread() const {

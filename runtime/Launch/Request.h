@@ -15,8 +15,8 @@ protected:
 };
 
 /// Is told of a kernel that would have run.
-using DryRun =
-    std::function<void(const LoadedLoop &, const DeviceInfo &, const std::string &options)>;
+using DryRun = std::function<void(const LoadedLoop &, const DeviceInfo &, Index variant,
+                                  const std::string &options)>;
 
 /// What placement says of a run that has to stay on the host.
 struct Outlook {

@@ -9,7 +9,6 @@ std::string definitionsFor(const Phases &phases) {
   auto define = [&](const std::string &name, const std::string &value) {
     text += " -D" + name + '=' + value;
   };
-  define("PHASED", "1");
   define("CREW_BITS", std::to_string(phases.crewBits));
   define("MEETS", phases.meets ? "1" : "0");
   define("SLICE_BYTES", std::to_string(phases.sliceBytes));

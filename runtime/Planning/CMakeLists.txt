@@ -2,6 +2,7 @@ target_sources(${layer} PRIVATE
   CacheHints.cpp
   Demands.cpp
   Geometry.cpp
+  Legality.cpp
   MappingWords.cpp
   Plan.cpp
   PlanKey.cpp

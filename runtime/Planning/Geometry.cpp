@@ -1,5 +1,7 @@
 #include "Planning/Geometry.h"
 
+#include "Planning/Legality.h"
+
 #include <bit>
 #include <numeric>
 
@@ -98,7 +100,7 @@ void chooseSpan(const Footprint &footprint, unsigned lineBytes, Geometry &geomet
   auto levelOn = [&](unsigned axis) {
     return std::ranges::find(geometry.axes, axis) - geometry.axes.begin();
   };
-  if (geometry.isCoarse || depth < 2 || depth > noAxis || kernel.stateBytes ||
+  if (geometry.isCoarse || !findVariant(kernel, VariantKind::Spans, depth) ||
       iterationsOf(geometry) < manyIterations || geometry.counts[levelOn(1)] < 4 * span ||
       kernel.costs[kernel.nest[depth - 1]] > cheapIteration || !hasOnlyShortLoops(footprint, depth))
     return;
@@ -127,12 +129,6 @@ Wide crossingStride(const Footprint &footprint, std::size_t depth) {
       return magnitude(strides[depth - 1]);
   }
   return 0;
-}
-
-/// Whether each work-item has to take its iterations in the loops' order. It keeps the value that
-/// it met last, or first, and only different work-items' values are compared by their stamps.
-bool needsOrder(const LoopModel &model) {
-  return model.kernel.stateBytes || model.hasScratchArrays();
 }
 
 /// Long sides suit a processor's prefetching, but lines that lie a multiple of a large power of two
@@ -281,7 +277,7 @@ Geometry chooseGeometry(const Footprint &footprint, unsigned depth, const Target
   constexpr double longIteration = 1e4;
   geometry.hasLongIterations = footprint.work >= longIteration * double(iterationsOf(geometry));
   chooseSpan(footprint, target.device.hardware.lineBytes, geometry);
-  if (geometry.isCoarse && !needsOrder(footprint.model) &&
+  if (geometry.isCoarse && findVariant(kernel, VariantKind::Squares, depth) &&
       !gainsFromVectors(footprint, target.device))
     chooseSquares(footprint, geometry);
   chooseWidths(footprint, geometry);

@@ -118,7 +118,7 @@ Plan::Plan(Footprint found, Evaluator &evaluator, const Target &target)
   planCopies();
   if (isExplicit())
     return;
-  if (kernel.carried == bundle::Carried::Scan && !demands.areDistinct)
+  if (kernel.carried == bundle::Carried::Scan && !isLegal(*this, variantKindOf(*this)))
     throw Fallback(Fallback::Kind::Surprising,
                    "it is a scan, and writes an array that overlaps another [tornado-overlap]");
   chooseVariant(*this);
@@ -144,9 +144,8 @@ bool Plan::mayGiveUp() const {
 
 void Plan::choosePhases(Evaluator &evaluator) {
   const Properties &properties = target.properties;
-  if (kernel.phased.loops.empty() || geometry.isCoarse || geometry.tile || geometry.sharesSteps ||
-      footprint.slice || properties.local[0] || properties.threads ||
-      std::ranges::any_of(arrays, &Array::hasPartialSums))
+  if (geometry.isCoarse || geometry.tile || geometry.sharesSteps || properties.local[0] ||
+      properties.threads || !isLegal(*this, VariantKind::Phases))
     return;
   std::optional<Phases> phases =
       mapLoopTree(footprint, evaluator, hazards,
@@ -219,8 +218,9 @@ void Plan::planCopies() {
       array.high = std::int64_t(use.bytes.end - use.base);
     }
     array.sideSize = roundUp(array.high - (array.low & -8), 64);
-    array.hasPartialSums = kernel.arrays[index].wantsPartialSums && contention.isAtomic &&
-                           array.sideSize * fewestPartialSums <= mergedBudget(footprint, target.device);
+    array.hasPartialSums =
+        kernel.arrays[index].wantsPartialSums && contention.isAtomic &&
+        array.sideSize * fewestPartialSums <= mergedBudget(footprint, target.device);
     if (hasCopies(index) && array.sideSize) {
       std::size_t budget = kernel.arrays[index].storage == Storage::Private
                                ? privateBudget(target.device)
@@ -238,6 +238,14 @@ void Plan::planCopies() {
   }
 }
 
+Index Plan::variant() const {
+  const bundle::Variant *found = findVariant(kernel, variantKindOf(*this), hazards.depth);
+  if (!found)
+    throw Fallback(Fallback::Kind::Surprising,
+                   "its bundle lacks the variant that it needs [tornado-internal-fault]");
+  return Index(found - kernel.variants.data());
+}
+
 std::string Plan::buildOptions(const std::string &fixedValues) const {
   std::string text = "-cl-std=CL1.2 -w";
   if (kernel.arithmetic == bundle::Arithmetic::Fast)
@@ -249,9 +257,7 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
   auto define = [&](const std::string &name, std::size_t value) {
     text += " -D" + name + '=' + std::to_string(value);
   };
-  define("DEPTH", hazards.depth);
-  if (footprint.slice)
-    define("SLICED", 1);
+  define("SLICED", footprint.slice.has_value());
   define("COARSE", geometry.isCoarse);
   define("ONE_EACH", geometry.coversIterations);
   define("SPAN", geometry.span);
@@ -262,7 +268,6 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
     define("LANE_STRIDE", geometry.isCoarse || geometry.dense ? 1 : geometry.grid.groupSize[0]);
   define("CREW", geometry.crew);
   define("ACROSS", geometry.isAcross);
-  define("TILED", geometry.tile.has_value());
   if (geometry.phases) {
     text += definitionsFor(*geometry.phases);
     define("ONE_BARRIER", geometry.phases->meets && target.device.isHostProcessor);
@@ -287,7 +292,6 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
   defineMask("BYPASSING", geometry.cacheHints.bypassing);
   define("OVERLAPS", geometry.overlaps);
   define("BANKS", geometry.banks);
-  define("TOGETHER", geometry.sharesSteps);
   text += " -DFIXED_VALUES=" + fixedValues;
   define("GROUP", groupLimit(kernel, target));
   for (unsigned axis = 0; isExplicit() && axis < geometry.axes.size(); ++axis)

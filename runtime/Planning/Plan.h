@@ -26,6 +26,8 @@ struct Plan {
   bool finishesItself() const;
   /// For a kernel that turns out to allow only smaller groups. Throws Fallback.
   void limitGroup(std::size_t most);
+  /// The place among the kernel's variants of the one that runs. Throws Fallback.
+  Index variant() const;
   /// `fixedValues` assigns constants to some of the parameters.
   std::string buildOptions(const std::string &fixedValues = "") const;
 

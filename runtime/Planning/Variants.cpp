@@ -3,7 +3,6 @@
 #include <bit>
 
 using tornado::bundle::none;
-using tornado::bundle::PointAccess;
 
 namespace tornado::runtime {
 namespace {
@@ -25,7 +24,7 @@ public:
     if (properties.scheme == Scheme::Serial || properties.local[0] || properties.threads ||
         kernel.carried != bundle::Carried::Nothing)
       return;
-    if (plan.demands.areDistinct && (chooseTiles() || chooseCrew() || chooseSweep())) {
+    if (chooseTiles() || chooseCrew() || chooseSweep()) {
       geometry.span = 1;
       geometry.skew = 0;
       return;
@@ -35,31 +34,6 @@ public:
   }
 
 private:
-  /// Whether each array's accesses are to one element for each iteration of the first `levels`
-  /// loops and each step of the loop that is spread, and the element that is kept in a value is
-  /// sure to be stored.
-  bool arePointwise(const std::vector<PointAccess> &points, unsigned levels) const {
-    std::map<Index, std::pair<Value, bool>> arrays;
-    for (PointAccess point : points) {
-      const bundle::Access &access = kernel.accesses[point.access];
-      const Shape &shape = footprint.shapes[point.access];
-      Contention contention = plan.hazards.arrays[access.array];
-      Value offset = shape.offset;
-      if (!shape.isReached || !offset.isAffine() || contention.isAtomic || contention.isClaimed)
-        return false;
-      if (point.level != none)
-        std::swap(offset.strides[levels], offset.strides[point.level]);
-      auto &[first, isStored] = arrays.try_emplace(access.array, offset, false).first->second;
-      isStored |= (access.writes() && shape.isCertain) || point.level != none;
-      if (offset.rest != first.rest || offset.strides != first.strides ||
-          (point.level != none && magnitude(offset.strides[levels]) < access.size) ||
-          std::any_of(offset.strides.begin() + levels + (point.level != none), offset.strides.end(),
-                      std::identity()))
-        return false;
-    }
-    return std::ranges::all_of(arrays, [](const auto &array) { return array.second.second; });
-  }
-
   std::uint64_t itemsToFill() const {
     return std::uint64_t(device.hardware.itemsPerUnit) * device.computeUnits;
   }
@@ -71,18 +45,13 @@ private:
   bool chooseTiles() {
     constexpr std::uint64_t shortestSide = 16, fewestSteps = 8, mostRows = 65535 * 64;
     const bundle::TiledVariant &tiled = kernel.tiled;
-    if (tiled.columns == none || plan.mayBeUndone || !plan.target.properties.mayTile)
+    if (!plan.target.properties.mayTile ||
+        !isLegal(plan, geometry.isCoarse ? VariantKind::CoarseTiles : VariantKind::Tiles))
       return false;
     std::uint64_t rows = geometry.counts[0], columns = tripsOf(tiled.columns);
 
     if (std::min(rows, columns) < shortestSide || tripsOf(tiled.steps) < fewestSteps ||
-        rows > mostRows || !geometry.hasNarrowCounters ||
-        std::ranges::any_of(tiled.accesses,
-                            [&](PointAccess point) {
-                              return kernel.accesses[point.access].writes() &&
-                                     !footprint.shapes[point.access].isCertain;
-                            }) ||
-        !arePointwise(tiled.accesses, 1))
+        rows > mostRows)
       return false;
 
     Geometry::Tile tile;
@@ -193,14 +162,9 @@ private:
       steps = std::max(steps, stepsOf(region));
 
     const std::uint64_t subgroup = device.hardware.subgroupWidth;
-    constexpr std::uint64_t turnsAcross = 32, longestLoop = 1 << 30, fewestTurnsOfGroup = 8,
-                            narrowestAcross = 16, turnsOfMember = 4;
-    // A crew that gives up has to end at once, which takes PTX.
-    if (geometry.isCoarse || depth != kernel.nest.size() || group < 2 * subgroup ||
-        (plan.mayBeUndone && (!device.driver.takesPtx || kernel.stateBytes)) ||
-        std::ranges::any_of(
-            variant.loops, [&](Index region) { return tripsOf(region) >= longestLoop; }) ||
-        !arePointwise(variant.accesses, depth))
+    constexpr std::uint64_t turnsAcross = 32, fewestTurnsOfGroup = 8, narrowestAcross = 16,
+                            turnsOfMember = 4;
+    if (geometry.isCoarse || group < 2 * subgroup || !isLegal(plan, VariantKind::Crews))
       return false;
 
     std::uint64_t wanted = divideUp(2 * itemsToFill(), iterations), crew = 1;
@@ -231,9 +195,8 @@ private:
   bool chooseSweep() {
     constexpr std::uint64_t fewestSteps = 4 * vectorLanes;
     const bundle::CrewVariant &variant = kernel.crew;
-    if (!geometry.isCoarse || device.kind != DeviceKind::Cpu || !variant.hasLanes ||
-        depth != kernel.nest.size() || !geometry.hasNarrowCounters || !isContiguousInSteps() ||
-        !arePointwise(variant.accesses, depth) || !denseAlong(depth) ||
+    if (!geometry.isCoarse || device.kind != DeviceKind::Cpu ||
+        !isLegal(plan, VariantKind::Sweep) || !isContiguousInSteps() || !denseAlong(depth) ||
         std::ranges::none_of(variant.loops,
                              [&](Index region) { return stepsOf(region) >= fewestSteps; }))
       return false;
@@ -288,7 +251,8 @@ private:
 
   void chooseLanes() {
     constexpr unsigned mostLaneState = 64;
-    if (!kernel.hasLockstep || depth != kernel.nest.size() || kernel.stateBytes > mostLaneState)
+    if (!isLegal(plan, geometry.isCoarse ? VariantKind::CoarseLanes : VariantKind::Lanes) ||
+        kernel.stateBytes > mostLaneState)
       return;
     geometry.isCoarse ? chooseLanesForCores() : chooseLanesForGroups();
   }
@@ -329,7 +293,7 @@ private:
     unsigned widest = 1;
     for (const bundle::Access &access : kernel.accesses)
       widest = std::max(widest, geometry.bins[access.array] ? 0 : access.size);
-    if (depth != 1 || footprint.model.hasInnerLoops || kernel.costs[1] > cheapIteration ||
+    if (footprint.model.hasInnerLoops || kernel.costs[1] > cheapIteration ||
         iterations < itemsToFill() * bytesUnderWay / std::max(widest, 2U))
       return;
     if (widest <= 2)
@@ -353,5 +317,28 @@ private:
 } // namespace
 
 void chooseVariant(Plan &plan) { VariantChooser(plan).run(); }
+
+VariantKind variantKindOf(const Plan &plan) {
+  using enum bundle::Variant::Kind;
+  const Geometry &geometry = plan.geometry;
+  if (VariantKind only = plan.kernel.variants.front().kind; only == Explicit || only == Tracer)
+    return only;
+  if (geometry.phases)
+    return Phases;
+  if (geometry.tile)
+    return geometry.isCoarse ? CoarseTiles : Tiles;
+  bool hasGroups = groupLimit(plan.kernel, plan.target) > 1;
+  if (plan.kernel.carried == bundle::Carried::Scan)
+    return hasGroups ? Scan : CoarseScan;
+  if (plan.kernel.carried == bundle::Carried::Wavefront)
+    return hasGroups ? Wavefront : CoarseWavefront;
+  if (geometry.sharesSteps)
+    return geometry.isCoarse ? Sweep : Crews;
+  if (geometry.lanes > 1)
+    return geometry.isCoarse ? CoarseLanes : Lanes;
+  if (geometry.span > 1)
+    return geometry.isCoarse ? Squares : Spans;
+  return geometry.isCoarse ? Coarse : Fine;
+}
 
 } // namespace tornado::runtime

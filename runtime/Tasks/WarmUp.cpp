@@ -1,5 +1,6 @@
 #include "Tasks/WarmUp.h"
 
+#include "Execution/VariantBuild.h"
 #include "Support/Files.h"
 #include "Support/Messages.h"
 #include "Tasks/TaskContext.h"
@@ -23,13 +24,14 @@ struct Wanted {
   Index site = 0;
   std::uint64_t instance = 0;
   unsigned device = 0;
+  Index variant = 0;
   std::string options;
 
   auto operator<=>(const Wanted &) const = default;
 };
 
 template <class Archive> void fields(Archive &archive, Wanted &wanted) {
-  archive(wanted.unit, wanted.site, wanted.instance, wanted.device, wanted.options);
+  archive(wanted.unit, wanted.site, wanted.instance, wanted.device, wanted.variant, wanted.options);
 }
 
 /// Closes the program's files, lets it open none, and drops its signal handlers. Returns the
@@ -59,10 +61,14 @@ int isolate(int report) {
   report = isolate(report);
   std::set<Wanted> reported;
   unsigned launches = 0;
-  DryRun dryRun = [&](const LoadedLoop &loop, const DeviceInfo &device,
+  DryRun dryRun = [&](const LoadedLoop &loop, const DeviceInfo &device, Index variant,
                       const std::string &options) {
-    Wanted wanted{reinterpret_cast<std::uintptr_t>(&loop.unit), loop.model.loop.site,
-                  loop.model.loop.instance, device.index, options};
+    Wanted wanted{reinterpret_cast<std::uintptr_t>(&loop.unit),
+                  loop.model.loop.site,
+                  loop.model.loop.instance,
+                  device.index,
+                  variant,
+                  options};
     bundle::Writer writer;
     writer(wanted);
     if ((reported.insert(wanted).second && !writeAll(report, writer.text)) ||
@@ -110,9 +116,9 @@ void buildAhead(const Task &task, Workspace &workspace) {
         *findLoop(*reinterpret_cast<tornado_unit *>(wanted.unit), wanted.site, wanted.instance);
     try {
       shielded([&] {
-        workspace.residency.queue(*devices()[wanted.device], 0)
-            .kernel(loop.model.kernel.source, loop.model.sourceHash, wanted.options, "run",
-                    workspace.siteOf(loop, &task.scope).account);
+        buildVariant(workspace.residency.queue(*devices()[wanted.device], 0), loop.model,
+                     wanted.variant, wanted.options, "run",
+                     workspace.siteOf(loop, &task.scope).account);
       });
       loop.placement.waiveSetUp();
     } catch (const DeviceError &) { // NOLINT(bugprone-empty-catch): the launch will report it.

@@ -27,7 +27,7 @@ double dot(int n, const double *x, const double *y, double total) {
 // CHECK-LABEL: // square,
 // CHECK-NOT: barrier
 // CHECK: kernel void run(
-// CHECK-NOT: kernel void
+// CHECK-NOT: kernel void {{[^r]}}
 void square(int n, double *x) {
   double scratch;
 #pragma tornado parallel

@@ -28,6 +28,7 @@ void collatz(int n, int *steps) {
 // CHECK: {{^    +(for|while|do) }}
 // CHECK: 40503
 // CHECK-NOT: 40503
+// CHECK: kernel void run(
 // CHECK: void lockstep(
 // CHECK: 40503
 // CHECK-NOT: 40503

@@ -109,18 +109,18 @@ int main(void) {
   fill(1), transposed(), show();
 
   // Unlike BLAS, the loop keeps a NaN that it multiplies by 0.
-  // CHECK-COUNT-2: loop 'scaledFirst'{{.*}}-DTILED=1
+  // CHECK-COUNT-2: loop 'scaledFirst'{{.*}}tiles' with
   fill(NAN), scaledFirst(2, 0), show();
   fill(1), a[5] = NAN, scaledFirst(0, 1), show();
-  // CHECK-NEXT: loop 'overwritten'{{.*}}-DTILED=0
+  // CHECK-NEXT: loop 'overwritten'{{.*}}variant '{{(fine|coarse|coarse-lanes|crews|sweep|phases)(-2d)?}}'
   fill(1);
   for (int i = 0; i < LEAD * LEAD; i++)
     b[i] = i % 61 == 0;
   overwritten(M, 20, 20, c, b, c), show();
-  // CHECK-NEXT: loop 'mixed'{{.*}}-DTILED=1
-  // CHECK-NEXT: loop 'biased'{{.*}}-DTILED=1
-  // CHECK-NEXT: loop 'sliding'{{.*}}-DTILED=1
-  // CHECK-NEXT: loop 'damped'{{.*}}-DTILED=1
+  // CHECK-NEXT: loop 'mixed'{{.*}}tiles' with
+  // CHECK-NEXT: loop 'biased'{{.*}}tiles' with
+  // CHECK-NEXT: loop 'sliding'{{.*}}tiles' with
+  // CHECK-NEXT: loop 'damped'{{.*}}tiles' with
   fill(1), others(2), show();
   return 0;
 }

@@ -2,7 +2,7 @@
 // the kernel of the same work in plain numbers, and nothing in private memory.
 //
 // DEFINE: %{body} = tornado translate --strict --emit=opencl %s -o - -- -O0
-// DEFINE: %{innermost} = sed -n '/DEPTH == 2/,/^kernel/p' | sed '/^ *\/\//d; /CHECK_\|CLAIM_\|FAIL/d'
+// DEFINE: %{innermost} = sed -n '/Variant .fine-2d/,/^kernel/p' | sed '/^ *\/\//d; /CHECK_\|CLAIM_\|FAIL/d'
 // DEFINE: %{count} = grep -oE ' [-+*/?] |\[|\b(sqrt|while|for|if|goto)\b' | sort | uniq -c
 // RUN: %{body} | %{innermost} > %t.typed
 // RUN: %{body} -DPLAIN | %{innermost} > %t.plain

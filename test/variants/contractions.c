@@ -20,7 +20,7 @@ static void show(const char *name, const void *data, size_t bytes) {
   printf("%s %lu\n", name, hash);
 }
 
-// CHECK: loop 'summed'{{.*}}-DTILED=1
+// CHECK: loop 'summed'{{.*}}tiles' with
 static void summed(int m, int n, int k, const float *left, const float *right, float *out) {
 #pragma tornado parallel
   for (int i = 0; i < m; i++)
@@ -32,7 +32,7 @@ static void summed(int m, int n, int k, const float *left, const float *right, f
     }
 }
 
-// CHECK: loop 'transposed'{{.*}}-DTILED=1{{.*}}-DALONG_0=0 -DALONG_1=1
+// CHECK: loop 'transposed'{{.*}}tiles' with{{.*}}-DALONG_0=0 -DALONG_1=1
 static void transposed(int m, int n, int k) {
 #pragma tornado parallel
   for (int i = 0; i < m; i++)
@@ -41,7 +41,7 @@ static void transposed(int m, int n, int k) {
         c[j * LEAD + i] += a[l * LEAD + i] * b[j * LEAD + l];
 }
 
-// CHECK: loop 'scaled'{{.*}}-DTILED=1
+// CHECK: loop 'scaled'{{.*}}tiles' with
 static void scaled(double alpha, double beta) {
 #pragma tornado parallel
   for (int i = 0; i < M; i++) {
@@ -55,8 +55,8 @@ static void scaled(double alpha, double beta) {
   }
 }
 
-// CHECK: loop 'others'{{.*}}-DTILED=1
-// CHECK: loop 'others#2'{{.*}}-DTILED=1
+// CHECK: loop 'others'{{.*}}tiles' with
+// CHECK: loop 'others#2'{{.*}}tiles' with
 static void others(void) {
 #pragma tornado parallel
   for (int i = 0; i < M; i++)
@@ -76,7 +76,7 @@ static void others(void) {
 }
 
 // Each column reads what the one before it wrote, so columns are no dimension.
-// CHECK: loop 'chained'{{.*}}-DTILED=0
+// CHECK: loop 'chained'{{.*}}variant '{{(fine|coarse|coarse-lanes|crews|sweep|phases)(-2d)?}}'
 static void chained(int m, int n, int k, int back) {
 #pragma tornado parallel
   for (int i = 0; i < m; i++)
@@ -116,7 +116,7 @@ int main(void) {
   show("chained", c, sizeof c);
 
   // The result is also the left factor, so a row's later columns see its earlier ones.
-  // CHECK: loop 'summed'{{.*}}-DTILED=0
+  // CHECK: loop 'summed'{{.*}}variant '{{(fine|coarse|coarse-lanes|crews|sweep|phases)(-2d)?}}'
   for (int i = 0; i < LEAD * LEAD; i++)
     b[i] = i % 61 == 0;
   summed(M, 20, 20, a, b, a);

@@ -39,7 +39,7 @@ int main(void) {
   }
   print(line, COLUMNS);
 
-  // CORES: loop 'rows'{{.*}}-DLANES=8{{.*}}-DTOGETHER=1
+  // CORES: loop 'rows'{{.*}}variant 'sweep'{{.*}}-DLANES=8
 #pragma tornado parallel name(rows)
   for (int i = 0; i < ROWS; i++) {
     float largest = -99, sum = i;

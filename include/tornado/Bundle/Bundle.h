@@ -6,6 +6,7 @@
 #include "tornado/Bundle/DataType.h"
 #include "tornado/Bundle/Guards.h"
 #include "tornado/Bundle/Origin.h"
+#include "tornado/Bundle/Variant.h"
 
 #include <string>
 #include <vector>
@@ -282,8 +283,11 @@ struct Groups {
 };
 
 struct Kernel {
-  /// OpenCL C with every variant, which macros choose from.
-  std::string source;
+  /// The OpenCL C that all variants build on: types, parameters and helpers.
+  std::string prelude;
+  /// The rest of their sources. What several have in common is stored once.
+  std::vector<std::string> pieces;
+  std::vector<Variant> variants;
   std::vector<Node> nodes;
   std::vector<Region> regions;
   std::vector<Array> arrays;

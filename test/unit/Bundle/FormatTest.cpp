@@ -1,6 +1,7 @@
 #include "tornado/Bundle/Format.h"
 #include "tornado/Bundle/CheckData.h"
 #include "tornado/Bundle/Envelope.h"
+#include "tornado/Bundle/VariantText.h"
 
 #include <catch2/catch.hpp>
 
@@ -11,7 +12,9 @@ namespace {
 
 Kernel someKernel() {
   Kernel kernel;
-  kernel.source = std::string("3:abc\n") + '\0' + "\xff 12 ";
+  kernel.prelude = std::string("3:abc\n") + '\0' + "\xff 12 ";
+  kernel.pieces = {"start", "end"};
+  kernel.variants = {{Variant::Kind::Lanes, 1, {Precondition::WholeLoop}, {1, 0}}};
   kernel.nodes = {{Op::Constant, 64, {none, none, none}, INT64_MIN},
                   {Op::Counter, 32, {none, none, none}, 0},
                   {Op::Mul, 64, {0, 1, none}, 0}};
@@ -55,7 +58,10 @@ TEST_CASE("A bundle reads back as it was written", "[bundle]") {
   const Loop &loop = bundle.loops[0];
   CHECK(loop.file == "a b.c");
   CHECK(loop.instance == otherInstances);
-  CHECK(loop.kernel.source == someKernel().source);
+  const Variant &variant = loop.kernel.variants.at(0);
+  CHECK(nameOf(variant) == "lanes");
+  CHECK(variant.preconditions == std::vector{Precondition::WholeLoop});
+  CHECK(programOf(loop.kernel, variant) == someKernel().prelude + "endstart");
   CHECK(loop.kernel.nodes == someKernel().nodes);
   CHECK(loop.kernel.accesses.at(0).accumulation == Operator::UMax);
   CHECK(loop.kernel.results.at(0).value == none);
@@ -147,6 +153,17 @@ TEST_CASE("An index that is out of range is refused", "[bundle]") {
   refusesPast(kernel.extents[0].bytes, 3, "extent");
   refusesPast(kernel.results[0].value, 3, "result");
   refusesPast(kernel.parameters[0].index, 1, "parameter");
+  refusesPast(kernel.variants[0].pieces[0], 2, "variant");
+  refusesPast(kernel.variants[0].depth, 2, "variant");
+}
+
+TEST_CASE("A kernel needs a variant, and each variant its description", "[bundle]") {
+  Kernel kernel = someKernel();
+  kernel.variants[0].kind =
+      GENERATE(Variant::Kind::Tiles, Variant::Kind::Phases, Variant::Kind::Spans);
+  CHECK_THROWS_WITH(read(write(bundleOf(kernel))), Contains("invalid variant"));
+  kernel.variants.clear();
+  CHECK_THROWS_WITH(read(write(bundleOf(kernel))), Contains("invalid variant"));
 }
 
 TEST_CASE("A bundle past a limit is refused with that limit", "[bundle]") {

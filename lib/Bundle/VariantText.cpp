@@ -1,0 +1,88 @@
+#include "tornado/Bundle/VariantText.h"
+
+#include <iterator>
+
+namespace tornado::bundle {
+namespace {
+
+struct KindInWords {
+  const char *name, *summary;
+};
+
+constexpr KindInWords kindsInWords[] = {
+    {"fine", "a work-item for each iteration"},
+    {"lanes", "each work-item takes a few iterations in lockstep"},
+    {"spans", "each work-item takes a few neighbouring rows"},
+    {"crews", "a crew of work-items shares the inner loops of each iteration"},
+    {"coarse", "a block of iterations for each work-item"},
+    {"coarse-lanes", "a block of iterations for each work-item, in vectors"},
+    {"squares", "each work-item takes squares of the last two loops"},
+    {"sweep", "a block of iterations for each work-item, with vectors along the inner loops"},
+    {"tiles", "a work-group for each tile of a contraction"},
+    {"coarse-tiles", "a work-item for each tile of a contraction"},
+    {"phases", "a crew for each iteration, with the mapping that a launch proves for each loop"},
+    {"scan", "two passes, with a work-group for each block of iterations"},
+    {"coarse-scan", "two passes, with a work-item for each block of iterations"},
+    {"wavefront", "a work-group for each tile of an anti-diagonal"},
+    {"coarse-wavefront", "a work-item for each tile of an anti-diagonal"},
+    {"explicit", "the grid that the program gives"},
+    {"tracer", "each access reports itself"},
+};
+static_assert(std::size(kindsInWords) == std::size_t(Variant::Kind::Last) + 1);
+
+constexpr const char *preconditionsInWords[] = {
+    "no array that is written overlaps another",
+    "no iteration can give up",
+    "no iteration can give up, or the device can end a whole crew at once",
+    "the counters fit an int",
+    "the inner loops have fewer than 2^30 steps",
+    "each element that is written belongs to one member",
+    "each point is sure to write an element of its own",
+    "the launch runs the whole loop, and not a slice",
+    "no array has partial sums for each work-item",
+};
+static_assert(std::size(preconditionsInWords) == std::size_t(Precondition::Last) + 1);
+
+std::string sourceOf(const Kernel &kernel, const Variant &variant) {
+  std::string text;
+  for (Index piece : variant.pieces)
+    text += kernel.pieces[piece];
+  return text;
+}
+
+std::string headingOf(const Variant &variant) {
+  std::string text = "// Variant '" + nameOf(variant) +
+                     "': " + kindsInWords[std::size_t(variant.kind)].summary + ".\n";
+  if (variant.depth > 1)
+    text += "// Only if the outer " + std::to_string(variant.depth) + " loops are independent.\n";
+  for (Precondition precondition : variant.preconditions)
+    text += std::string("// Only if ") + preconditionsInWords[std::size_t(precondition)] + ".\n";
+  return text;
+}
+
+} // namespace
+
+std::string nameOf(const Variant &variant) {
+  std::string name = kindsInWords[std::size_t(variant.kind)].name;
+  return variant.depth > 1 ? name + '-' + std::to_string(variant.depth) + 'd' : name;
+}
+
+std::string programOf(const Kernel &kernel, const Variant &variant) {
+  return kernel.prelude + sourceOf(kernel, variant);
+}
+
+std::string storedTextOf(const Kernel &kernel) {
+  std::string text = kernel.prelude;
+  for (const std::string &piece : kernel.pieces)
+    text += piece;
+  return text;
+}
+
+std::string listingOf(const Kernel &kernel) {
+  std::string text = kernel.prelude;
+  for (const Variant &variant : kernel.variants)
+    text += headingOf(variant) + sourceOf(kernel, variant) + '\n';
+  return text;
+}
+
+} // namespace tornado::bundle
