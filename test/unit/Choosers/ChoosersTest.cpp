@@ -1,0 +1,110 @@
+#include "../Passes/Examples.h"
+#include "TestLaunch.h"
+
+#include "Planning/Legality.h"
+
+#include <catch2/catch.hpp>
+
+using namespace tornado;
+using namespace tornado::runtime;
+
+TEST_CASE("A GPU gets a work-item for each iteration, and a CPU a few blocks", "[geometry]") {
+  TestLaunch launch(examples::axpy, {{"n", 1000}});
+  CHECK(launch.variantFor(fakeGpu()) == "fine");
+  const Geometry fine = launch.planFor(fakeGpu()).geometry;
+  CHECK(fine.coversIterations);
+  CHECK(fine.items() == 1024);
+
+  CHECK(launch.variantFor(fakeCpu()) == "coarse");
+  CHECK(launch.planFor(fakeCpu()).geometry.items() == 64);
+  launch.properties.scheme = Scheme::Serial;
+  CHECK(launch.planFor(fakeCpu()).geometry.items() == 1);
+}
+
+TEST_CASE("Neighbouring work-items write neighbouring elements", "[geometry]") {
+  TestLaunch launch(examples::transpose, {{"n", 512}});
+  CHECK(launch.planFor(fakeGpu()).geometry.axes == std::vector<unsigned>{0, 1});
+}
+
+TEST_CASE("Only a large transpose is taken in spans or squares", "[geometry]") {
+  TestLaunch small(examples::transpose, {{"n", 100}}), large(examples::transpose, {{"n", 2048}});
+  CHECK(small.variantFor(fakeGpu()) == "fine-2d");
+  CHECK(large.variantFor(fakeGpu()) == "spans-2d");
+  CHECK(small.variantFor(fakeCpu()) == "coarse");
+  CHECK(large.variantFor(fakeCpu()) == "squares-2d");
+}
+
+TEST_CASE("A reduction has no more groups than the device holds at once", "[geometry]") {
+  TestLaunch launch(examples::sum, {{"n", 1 << 24}, {"total", 0}});
+  const Geometry &geometry = launch.planFor(fakeGpu()).geometry;
+  CHECK(geometry.items() == 2 * fakeGpu().hardware.itemsPerUnit * fakeGpu().computeUnits);
+  CHECK_FALSE(geometry.coversIterations);
+}
+
+TEST_CASE("A long stream has lanes, unless the user has shaped the groups", "[variants]") {
+  TestLaunch launch(examples::axpy, {{"n", 1 << 24}});
+  CHECK(launch.variantFor(fakeGpu()) == "lanes");
+  launch.properties.local = {64, 1, 1};
+  CHECK(launch.variantFor(fakeGpu()) == "fine");
+}
+
+TEST_CASE("A product runs in tiles where that is legal", "[variants]") {
+  TestLaunch launch(examples::product, {{"n", 1024}});
+  CHECK(launch.variantFor(fakeGpu()) == "tiles");
+  CHECK(launch.variantFor(fakeCpu()) == "coarse-tiles");
+
+  SECTION("and not if it writes one of its factors") {
+    launch.alias("c", "a");
+    const Plan &plan = launch.planFor(fakeGpu());
+    CHECK_FALSE(isLegal(plan, VariantKind::Tiles));
+    CHECK_FALSE(plan.geometry.tile);
+  }
+  SECTION("and not if the built kernel allows only smaller groups") {
+    Plan &plan = launch.planFor(fakeGpu());
+    plan.limitGroup(128);
+    CHECK(plan.kernel.variants[plan.variant()].kind == VariantKind::Fine);
+    CHECK(plan.geometry.groupSize() == 128);
+  }
+}
+
+TEST_CASE("Long rows are shared by a crew, or by the lanes of a vector", "[variants]") {
+  TestLaunch launch(examples::rowSums, {{"n", 64}, {"m", 8192}});
+  CHECK(launch.variantFor(fakeGpu()) == "crews");
+  CHECK(launch.planFor(fakeGpu()).geometry.crew == 256);
+  CHECK(launch.variantFor(fakeCpu()) == "sweep");
+}
+
+TEST_CASE("A crew is smaller than a group only where members can shuffle", "[variants]") {
+  TestLaunch launch(examples::rowSums, {{"n", 4096}, {"m", 256}});
+  DeviceInfo device = fakeGpu();
+  CHECK(launch.planFor(device).geometry.crew == device.hardware.subgroupWidth);
+  device.driver.takesPtx = false;
+  CHECK(launch.planFor(device).geometry.crew == 256);
+}
+
+TEST_CASE("A scan that writes over its input is left to the host", "[variants]") {
+  TestLaunch launch(examples::runningSum, {{"n", 1 << 20}, {"total", 0}});
+  CHECK(launch.variantFor(fakeGpu()) == "scan");
+  CHECK(launch.variantFor(fakeCpu()) == "coarse-scan");
+  launch.alias("y", "x");
+  CHECK_THROWS_WITH(launch.planFor(fakeGpu()), Catch::Contains("[tornado-overlap]"));
+}
+
+TEST_CASE("Few iterations spread their inner loops, and meet at their scratch", "[mapper]") {
+  TestLaunch launch(examples::scratchRows, {{"n", 16}});
+  DeviceInfo device = fakeGpu();
+  const std::optional<Phases> phases = launch.planFor(device).geometry.phases;
+  REQUIRE(phases);
+  CHECK(phases->loops[1].kind == LoopMapping::Kind::Spread);
+  CHECK(phases->loops[2].kind == LoopMapping::Kind::Spread);
+  CHECK((phases->loops[1].isFenced || phases->loops[2].isFenced));
+  CHECK(phases->meets);
+  CHECK(phases->scratch[0].space == ScratchHome::Space::Local);
+
+  SECTION("which lies in the work buffer if local memory is short") {
+    device.localMemoryBytes = 2 << 10;
+    CHECK(launch.planFor(device).geometry.phases.value().scratch[0].space ==
+          ScratchHome::Space::Slice);
+  }
+  SECTION("but not on a CPU") { CHECK_FALSE(launch.planFor(fakeCpu()).geometry.phases); }
+}
