@@ -71,7 +71,9 @@ bool placeOnDevice(Run &run) {
   if (residency.empty() && run.thread.hostRuns.holdsBack(request.loop))
     return false;
   if (placement.isPromising()) {
-    run.thread.quiet.end();
+    // Guards that hand tokens over cost a team much, and are of no use without a device.
+    if (Placement::isDeviceStarted())
+      run.thread.quiet.end();
   } else if (residency.empty() && !mayBuildAhead) {
     run.overhead.leaveOutOfBudget();
     return false;

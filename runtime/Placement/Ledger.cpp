@@ -91,7 +91,7 @@ bool Ledger::sponsor(std::span<const DataUse> uses) {
     if (Entry *entry = find(use.extent);
         entry && !entry->isTrusted && !entry->setbacks && surplus >= priceOfTrust * entry->stake) {
       surplus -= priceOfTrust * entry->stake;
-      entry->isTrusted = true;
+      entry->isTrusted = entry->isUnearned = true;
     }
   return true;
 }
@@ -136,6 +136,21 @@ void Ledger::credit(std::span<const DataUse> uses, double seconds) { share(uses,
 void Ledger::promise(std::span<const DataUse> uses, double seconds) {
   if (seconds > 0)
     share(uses, seconds, false);
+}
+
+void Ledger::advance(std::span<const DataUse> uses, double seconds) {
+  for (const DataUse &use : uses)
+    if (Entry *entry = find(use.extent))
+      entry->isUnearned |= seconds > 0 && !entry->isTrusted;
+  promise(uses, seconds);
+}
+
+double Ledger::takeUnearned(std::span<const DataUse> uses) {
+  double stakes = 0;
+  for (const DataUse &use : uses)
+    if (Entry *entry = find(use.extent); entry && entry->isTrusted)
+      stakes += std::exchange(entry->isUnearned, false) ? entry->stake : 0;
+  return stakes;
 }
 
 void Ledger::charge(ByteRange range, std::size_t bytes) {

@@ -51,6 +51,11 @@ public:
   void credit(std::span<const DataUse> uses, double seconds);
   /// The device would have saved this much.
   void promise(std::span<const DataUse> uses, double seconds);
+  /// The same, for runs that are yet to come.
+  void advance(std::span<const DataUse> uses, double seconds);
+  /// The stakes of those that were trusted in advance, or by a sponsor. Each counts once. The others
+  /// have paid theirs with the runs that they stayed on the host for.
+  double takeUnearned(std::span<const DataUse> uses);
   void charge(ByteRange range, std::size_t bytes);
   /// Cancels the debts, for copies that will not be needed once a kernel is built.
   void forgive(std::span<const DataUse> uses);
@@ -65,7 +70,7 @@ private:
     /// The cost of sending the array and of fetching what is written.
     double stake = 0;
     double balance = 0;
-    bool isTrusted = false;
+    bool isTrusted = false, isUnearned = false;
     unsigned setbacks = 0;
 
     double limit() const;

@@ -94,7 +94,8 @@ bool Placement::isPromising() {
   gain = strategy->gain(*run, size.cycles);
   hasOwnMemory = !strategy->device().isCpu || !settings().zeroCopy;
   context.ledger.secondsPerByte = strategy->device().secondsPerByte;
-  return gain > 0;
+  // A loop that cannot help to pay for the device's start is not worth a look at its arrays.
+  return gain > (isDeviceStarted() ? 0 : strategy->riskOf(*run));
 }
 
 bool Placement::canAffordSummary() {
@@ -118,7 +119,7 @@ void Placement::weighCopies(DataNeeds needs) {
     ledger.open(uses, run->known.setbacks);
     run->known.setbacks = ledger.setbacksOf(uses);
     if (run->runs == 1 && !run->known.setbacks)
-      ledger.promise(uses, gain * double(run->foreseenRuns));
+      ledger.advance(uses, gain * double(run->foreseenRuns));
     isInTimeLoop = (holdsOnlyCopy || run->recurs()) && ledger.sponsor(uses) && run->recurs();
   }
   Quote quote = ledger.quote(needs, context.canStay);
@@ -130,8 +131,9 @@ void Placement::weighCopies(DataNeeds needs) {
     return;
   }
   // Until the device has the data, the same first copy is quoted again and again.
+  double unearned = ledger.takeUnearned(uses);
   strategy->favour(*run, size.cycles,
-                   context.site.deviceRuns || !run->favoured.runs ? quote.onDevice : quote.due);
+                   context.site.deviceRuns ? quote.onDevice : quote.due + unearned);
 }
 
 bool Placement::prefersDevice(DataNeeds needs) {

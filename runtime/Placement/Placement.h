@@ -85,6 +85,8 @@ public:
 
   /// Whether a search has found that there is none.
   static bool lacksDevice();
+  /// Whether its start has at least begun.
+  static bool isDeviceStarted();
   /// Whether the host would be done before a device could have been asked.
   bool isTiny() const { return !run || run->isTiny.load(std::memory_order_relaxed); }
   /// Whether Tornado has cost the program so much that the host has to run all loops for now.

@@ -59,6 +59,8 @@ bool Placement::isBeingSetUp() const {
 
 bool Placement::lacksDevice() { return deviceState == DeviceState::Absent; }
 
+bool Placement::isDeviceStarted() { return deviceState != DeviceState::Unstarted; }
+
 bool Placement::areKernelsBeingBuilt() const {
   return deviceState == DeviceState::Started && context.background &&
          (context.batch.isOpen() || context.background->isRunning());

@@ -152,12 +152,14 @@ double Strategy::gain(const Case &run, double cycles) const {
   return host - onDevice * margin;
 }
 
+double Strategy::riskOf(const Case &run) const {
+  return run.offloaded.cycles > 0 || believesDevice(run) || device().isCpu ? 0 : roundTripSeconds;
+}
+
 void Strategy::revise(Case &run) {
   run.isTiny = run.known.host.isKnown() && hostSeconds(run, run.known.cycles) < launchSeconds(run);
   auto &favoured = run.favoured;
-  // Until it has been tried, the host may need each run's results.
-  double risk =
-      run.offloaded.cycles > 0 || believesDevice(run) || device().isCpu ? 0 : roundTripSeconds;
+  double risk = riskOf(run);
   double saved =
       favoured.runs
           ? favoured.runs * (gain(run, favoured.cycles / favoured.runs) - risk) - favoured.copies
@@ -220,9 +222,10 @@ bool Strategy::isWorthStarting(const Case &run) const {
       setUp * (device().isCpu ? cpuPatience : 1) + (run.known.wasBuilt ? 0 : priceOfBuild(run));
   if (hasFailed)
     return saving >= blind * patienceAfterFailure;
-  // The less of its time a program would save, the sooner small costs eat that up.
-  double elapsed = latest - firstFavoured.value_or(latest);
-  blind *= !device().isCpu && saving < elapsed ? elapsed / std::max(saving, elapsed / 32) : 1;
+  // Where less than half of the time would be saved, small costs can eat that up.
+  double share = saving / std::max(latest - firstFavoured.value_or(latest), saving);
+  if (!device().isCpu && share > 0)
+    blind /= std::min(2 * share, 1.0);
   bool goesAsForeseen = prospect && saving <= setUpMargin * *prospect;
   return goesAsForeseen ? *prospect >= std::max(setUpMargin * setUp, run.known.wasBuilt ? 0 : blind)
                         : saving >= blind;

@@ -70,6 +70,8 @@ public:
   double hostSeconds(const Case &run, double cycles) const;
   /// What the device saves on a run, copies aside.
   double gain(const Case &run, double cycles) const;
+  /// What it may lose of that: until it has been tried, the host may need each run's results.
+  double riskOf(const Case &run) const;
   /// Counts a run that the device has got, or would have.
   void favour(Case &run, double cycles, double copySeconds);
   void offload(Case &run, double cycles);

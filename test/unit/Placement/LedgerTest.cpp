@@ -115,6 +115,8 @@ TEST_CASE("What one array earns pays for those that loops use with it", "[placem
   CHECK_FALSE(ledger.sponsor(poor));
   CHECK(ledger.sponsor(uses));
   CHECK(ledger.quote({poor}, true).due == 0);
+  CHECK(ledger.takeUnearned(uses) == Approx(2 * oneWay).epsilon(0.01));
+  CHECK(ledger.takeUnearned(uses) == 0);
 
   // Once its copies have cost it that trust, it has to earn its own.
   ledger.charge(poor[0].extent, 10 * arrayBytes);
