@@ -134,7 +134,9 @@ bool Placement::awaitsOthers() const {
 bool Placement::isReady() {
   if (DeviceState state = deviceState; state != DeviceState::Started) {
     Urgency urgency = urgencyOf(SetUp::Start);
-    if ((state == DeviceState::Starting || urgency == Urgency::Background) && stallsBesideSetUp())
+    // After a loop that initialises, sequential code may well leave the driver its core.
+    if ((state == DeviceState::Starting ? run->recurs() : urgency == Urgency::Background) &&
+        stallsBesideSetUp())
       urgency = Urgency::Now;
     if (state == DeviceState::Starting && urgency != Urgency::Now) {
       reason = notReady;
