@@ -1,5 +1,6 @@
 #include "tornado/Analysis/LoopCode.h"
 
+#include "tornado/Analysis/Accumulation.h"
 #include "tornado/Analysis/Address.h"
 #include "tornado/Analysis/Pseudo.h"
 
@@ -9,6 +10,8 @@
 using namespace llvm;
 
 namespace tornado {
+
+bool StateField::bearsRepetition() const { return kind != Kind::Reduction || isIdempotent(op); }
 namespace {
 
 class UniformFinder {

@@ -85,8 +85,7 @@ private:
       outerFields.erase(source);
     }
     for (auto [phi, field] : outerFields)
-      if (code.state[field].kind == StateField::Kind::Reduction &&
-          !isIdempotent(code.state[field].op))
+      if (!code.state[field].bearsRepetition())
         return false;
     for (Instruction &instruction : *inner.getHeader())
       if (!fields.contains(dyn_cast<PHINode>(&instruction)) &&

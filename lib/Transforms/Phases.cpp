@@ -89,8 +89,11 @@ private:
   }
 
   bool mapChildren(const Loop &loop, Index number, Members members) {
+    // What surrounds a loop on the grid runs once for each of its steps. All accumulation is there,
+    // since no value leaves such a loop.
     bool onlyLeadsOn =
         variant.loops[number].freedom == Freedom::Dimension && loop.getSubLoops().size() == 1 &&
+        all_of(code.state, std::mem_fn(&StateField::bearsRepetition)) &&
         none_of(ownBlocks(loop, copy.loops), [](BasicBlock *block) {
           return any_of(*block,
                         [](Instruction &i) { return MemoryAccess::of(&i) && !isa<LoadInst>(i); });

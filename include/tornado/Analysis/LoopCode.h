@@ -60,6 +60,9 @@ struct StateField {
   bool isRescaled = false;
   /// For a reduction: whether iterations use its running value.
   bool isScanned = false;
+
+  /// Whether it ends the same if an iteration updates it twice.
+  bool bearsRepetition() const;
 };
 
 /// A loop that runs while `start + step * iteration` passes a test against `bound`.
