@@ -155,7 +155,32 @@ def _with_planes(loop: list[str], shown: list[str]) -> Routine:
         *(f'printf("%u\\n", {each});' for each in ("digest", *shown))])
 
 
+def _write_chain(random: Random) -> Routine:
+    """Each loop holds one other, and results are gathered at any level."""
+    def updates(element: str) -> list[str]:
+        return random.sample((
+            f"sum += {element};", "count++;", f"mixed ^= {element};",
+            f"if ({element} % 3 == 0) count += 2;", f"last = {element};",
+            f"if ({element} > top) top = {element}, where = p;",
+            f"second[p][0][0] += {element};"),
+            random.choices((0, 1, 2), (3, 2, 1))[0])
+
+    body = ["first[p][r][k] += fixed[k] + r;", *updates("fixed[k + r]")]
+    for header, element in (("for (int k = 0; k < n; k++)", "fixed[r + p]"),
+                            (f"for (int r = 0; r < {_ROWS}; r++)",
+                             "fixed[p]")):
+        parts = [block(header, body), updates(element)]
+        random.shuffle(parts)
+        body = parts[0] + parts[1]
+    scalars = ["sum", "count", "mixed", "last", "top", "where"]
+    return _with_planes(
+        [*(f"unsigned {scalar} = 1;" for scalar in scalars), PARALLEL,
+         *block(f"for (int p = 0; p < {_PLANES}; p++)", body)], scalars)
+
+
 def write_tree(random: Random) -> Routine:
+    if random.random() < 0.2:
+        return _write_chain(random)
     writer, shown = _TreeWriter(random), ["sum"]
     before = ["unsigned sum = 1;"]
     body = []
