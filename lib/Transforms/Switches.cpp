@@ -99,6 +99,7 @@ bool failAtSwitches(Function &function) {
     if (asksForThread(&instruction)) {
       auto &question = cast<CallBase>(instruction);
       question.setDoesNotAccessMemory();
+      question.setDoesNotThrow();
       question.addFnAttr(Attribute::WillReturn);
       changed = true;
     }
