@@ -53,8 +53,8 @@ public:
   void promise(std::span<const DataUse> uses, double seconds);
   /// The same, for runs that are yet to come.
   void advance(std::span<const DataUse> uses, double seconds);
-  /// The stakes of those that were trusted in advance, or by a sponsor. Each counts once. The others
-  /// have paid theirs with the runs that they stayed on the host for.
+  /// The stakes of those that were trusted in advance, or by a sponsor. Each counts once. The
+  /// others have paid theirs with the runs that they stayed on the host for.
   double takeUnearned(std::span<const DataUse> uses);
   void charge(ByteRange range, std::size_t bytes);
   /// Cancels the debts, for copies that will not be needed once a kernel is built.
