@@ -6,7 +6,10 @@
 #include "UnitBuilder.h"
 #include "tornado/Support/HostMacros.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
+
+#include <set>
 
 using namespace clang;
 
@@ -164,14 +167,20 @@ FloatingPoint floatingPointFor(const FrontendOptions &options, const LangOptions
   return result;
 }
 
+/// What follows each `opening`, up to the next quotation mark.
+std::set<StringRef> namesAfter(StringRef opening, StringRef text) {
+  std::set<StringRef> names;
+  for (StringRef rest : llvm::drop_begin(llvm::split(text, opening)))
+    names.insert(rest.split('"').first);
+  return names;
+}
+
 /// Clang puts "./" before a header beside a source in the current folder, and gcc does not. Then
 /// each macro that uses `__FILE__` there would differ.
 void nameFilesAsHostDoes(StringRef hostOutput, LangOptions &language) {
-  constexpr StringRef entry = "\n# 1 \"";
-  for (StringRef rest = hostOutput.split(entry).second; !rest.empty();
-       rest = rest.split(entry).second)
-    if (StringRef name = rest.take_until([](char letter) { return letter == '"'; });
-        llvm::sys::path::is_relative(name) && !hostOutput.contains(("\"./" + name + "\"").str()))
+  std::set<StringRef> dotted = namesAfter("\"./", hostOutput);
+  for (StringRef name : namesAfter("\n# 1 \"", hostOutput))
+    if (llvm::sys::path::is_relative(name) && !dotted.contains(name))
       language.MacroPrefixMap.try_emplace(("./" + name).str(), name);
 }
 
