@@ -12,6 +12,7 @@ using namespace llvm;
 namespace tornado {
 
 bool StateField::bearsRepetition() const { return kind != Kind::Reduction || isIdempotent(op); }
+
 namespace {
 
 class UniformFinder {

@@ -52,6 +52,18 @@ private:
   DataUse use{{arrayBytes, 2 * arrayBytes}, arrayBytes, arrayBytes};
 };
 
+struct TwoArrays {
+  TwoArrays() {
+    ledger.secondsPerByte = oneWay / arrayBytes;
+    ledger.open(uses, 0);
+  }
+
+  Ledger ledger;
+  std::array<DataUse, 2> uses{DataUse{{0, arrayBytes}, arrayBytes, arrayBytes},
+                              DataUse{{2 * arrayBytes, 3 * arrayBytes}, arrayBytes, arrayBytes}};
+  std::span<DataUse> rich = std::span(uses).first(1), poor = std::span(uses).last(1);
+};
+
 } // namespace
 
 TEST_CASE("A chain of any length takes about the time of its better place", "[placement]") {
@@ -86,13 +98,8 @@ TEST_CASE("Tiny loops follow their array to the device, and later bring it back"
   CHECK(chain.copies == 3);
 }
 
-TEST_CASE("An array that earns much does not carry one that loses", "[placement]") {
-  Ledger ledger;
-  ledger.secondsPerByte = oneWay / arrayBytes;
-  std::array<DataUse, 2> uses{DataUse{{0, arrayBytes}, arrayBytes, arrayBytes},
-                              DataUse{{2 * arrayBytes, 3 * arrayBytes}, arrayBytes, arrayBytes}};
-  auto rich = std::span(uses).first(1), poor = std::span(uses).last(1);
-  ledger.open(uses, 0);
+TEST_CASE_METHOD(TwoArrays, "An array that earns much does not carry one that loses",
+                 "[placement]") {
   ledger.promise(rich, 100);
   ledger.promise(poor, oneWay);
   CHECK(ledger.quote({rich}, true).due == 0);
@@ -100,13 +107,8 @@ TEST_CASE("An array that earns much does not carry one that loses", "[placement]
   CHECK(ledger.quote({poor}, true).due >= 2 * oneWay);
 }
 
-TEST_CASE("What one array earns pays for those that loops use with it", "[placement]") {
-  Ledger ledger;
-  ledger.secondsPerByte = oneWay / arrayBytes;
-  std::array<DataUse, 2> uses{DataUse{{0, arrayBytes}, arrayBytes, arrayBytes},
-                              DataUse{{2 * arrayBytes, 3 * arrayBytes}, arrayBytes, arrayBytes}};
-  auto rich = std::span(uses).first(1), poor = std::span(uses).last(1);
-  ledger.open(uses, 0);
+TEST_CASE_METHOD(TwoArrays, "What one array earns pays for those that loops use with it",
+                 "[placement]") {
   ledger.promise(rich, 3 * oneWay);
   CHECK(ledger.sponsor(uses));
   CHECK(ledger.quote({poor}, true).due > 0);
