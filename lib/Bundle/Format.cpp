@@ -69,7 +69,7 @@ template <class Archive> void fields(Archive &archive, CrewVariant &crew) {
 }
 
 template <class Archive> void fields(Archive &archive, TreeLoop &loop) {
-  archive(loop.region, loop.freedom, loop.line);
+  archive(loop.region, loop.freedom, loop.line, loop.storeFences, loop.combinations);
 }
 
 template <class Archive> void fields(Archive &archive, ScratchArray &scratch) {
@@ -77,7 +77,8 @@ template <class Archive> void fields(Archive &archive, ScratchArray &scratch) {
 }
 
 template <class Archive> void fields(Archive &archive, PhasedVariant &phased) {
-  archive(phased.loops, phased.scratch, phased.localAccesses, phased.repeatedLoads);
+  archive(phased.loops, phased.scratch, phased.localAccesses, phased.repeatedLoads,
+          phased.savedBytes);
 }
 
 template <class Archive> void fields(Archive &archive, TiledVariant::Input &input) {
@@ -108,7 +109,7 @@ template <class Archive> void fields(Archive &archive, Kernel &kernel) {
           kernel.needsLongAtomics, kernel.arithmetic, kernel.hasLockstep, kernel.crew, kernel.tiled,
           kernel.callsMath, kernel.dividesByArgument, kernel.product, kernel.groups, kernel.phased,
           kernel.carried, kernel.notesFaults, kernel.links, kernel.outputs, kernel.fusedDepth,
-          kernel.hasAtomicObjects);
+          kernel.hasAtomicObjects, kernel.scannedBytes);
 }
 
 template <class Archive> void fields(Archive &archive, Variable &variable) {

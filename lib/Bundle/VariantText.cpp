@@ -5,28 +5,26 @@
 namespace tornado::bundle {
 namespace {
 
-struct KindInWords {
-  const char *name, *summary;
-};
-
-constexpr KindInWords kindsInWords[] = {
-    {"fine", "a work-item for each iteration"},
-    {"lanes", "each work-item takes a few iterations in lockstep"},
-    {"spans", "each work-item takes a few neighbouring rows"},
-    {"crews", "a crew of work-items shares the inner loops of each iteration"},
-    {"coarse", "a block of iterations for each work-item"},
-    {"coarse-lanes", "a block of iterations for each work-item, in vectors"},
-    {"squares", "each work-item takes squares of the last two loops"},
-    {"sweep", "a block of iterations for each work-item, with vectors along the inner loops"},
-    {"tiles", "a work-group for each tile of a contraction"},
-    {"coarse-tiles", "a work-item for each tile of a contraction"},
-    {"phases", "a crew for each iteration, with the mapping that a launch proves for each loop"},
-    {"scan", "two passes, with a work-group for each block of iterations"},
-    {"coarse-scan", "two passes, with a work-item for each block of iterations"},
-    {"wavefront", "a work-group for each tile of an anti-diagonal"},
-    {"coarse-wavefront", "a work-item for each tile of an anti-diagonal"},
-    {"explicit", "the grid that the program gives"},
-    {"tracer", "each access reports itself"},
+constexpr const char *kindsInWords[] = {
+    "a work-item for each iteration",
+    "each work-item takes a few iterations in lockstep",
+    "each work-item takes a few neighbouring rows",
+    "a crew of work-items shares the inner loops of each iteration",
+    "a block of iterations for each work-item",
+    "a block of iterations for each work-item, in vectors",
+    "each work-item takes squares of the last two loops",
+    "a block of iterations for each work-item, with vectors along the inner loops",
+    "a work-group for each tile of a contraction",
+    "a work-item for each tile of a contraction",
+    "a crew for each iteration, with the mapping that a launch proves for each loop",
+    "the same with crews of several work-groups, and a launch from each meeting to the next",
+    "two passes, with a work-group for each block of iterations",
+    "one pass, in which each work-group waits for the totals of earlier tiles",
+    "two passes, with a work-item for each block of iterations",
+    "a work-group for each tile of an anti-diagonal",
+    "a work-item for each tile of an anti-diagonal",
+    "the grid that the program gives",
+    "each access reports itself",
 };
 static_assert(std::size(kindsInWords) == std::size_t(Variant::Kind::Last) + 1);
 
@@ -40,6 +38,8 @@ constexpr const char *preconditionsInWords[] = {
     "each point is sure to write an element of its own",
     "the launch runs the whole loop, and not a slice",
     "no array has partial sums for each work-item",
+    "the device has 64-bit atomics",
+    "the device is a processor, whose stack holds a tile",
 };
 static_assert(std::size(preconditionsInWords) == std::size_t(Precondition::Last) + 1);
 
@@ -51,8 +51,8 @@ std::string sourceOf(const Kernel &kernel, const Variant &variant) {
 }
 
 std::string headingOf(const Variant &variant) {
-  std::string text = "// Variant '" + nameOf(variant) +
-                     "': " + kindsInWords[std::size_t(variant.kind)].summary + ".\n";
+  std::string text =
+      "// Variant '" + nameOf(variant) + "': " + kindsInWords[std::size_t(variant.kind)] + ".\n";
   if (variant.depth > 1)
     text += "// Only if the outer " + std::to_string(variant.depth) + " loops are independent.\n";
   for (Precondition precondition : variant.preconditions)
@@ -63,7 +63,7 @@ std::string headingOf(const Variant &variant) {
 } // namespace
 
 std::string nameOf(const Variant &variant) {
-  std::string name = kindsInWords[std::size_t(variant.kind)].name;
+  std::string name = variantNames[std::size_t(variant.kind)];
   return variant.depth > 1 ? name + '-' + std::to_string(variant.depth) + 'd' : name;
 }
 

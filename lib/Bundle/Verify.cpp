@@ -62,12 +62,15 @@ bool isDescribed(const Kernel &kernel, const Variant &variant) {
   if (kernel.tiled.columns == none &&
       (variant.kind == Variant::Kind::Tiles || variant.kind == Variant::Kind::CoarseTiles))
     return false;
-  return (variant.kind != Variant::Kind::Phases || !kernel.phased.loops.empty()) &&
+  bool isOfTree = variant.kind == Variant::Kind::Phases || variant.kind == Variant::Kind::Stages;
+  return (!isOfTree || !kernel.phased.loops.empty()) &&
+         (variant.kind != Variant::Kind::Squares || variant.depth >= 2) &&
          (variant.kind != Variant::Kind::Spans || variant.depth == 2 || variant.depth == 3);
 }
 
 void verifyVariants(const Kernel &kernel) {
   require(!kernel.variants.empty(), "variant");
+  require((kernel.carried == Carried::Scan) == (kernel.scannedBytes > 0), "scan");
   for (const Variant &variant : kernel.variants) {
     require(variant.depth <= kernel.nest.size() && isDescribed(kernel, variant), "variant");
     for (Index piece : variant.pieces)
@@ -159,7 +162,11 @@ std::size_t indexLimit(const Kernel &kernel, Parameter::Kind kind) {
   case Parameter::Kind::Ticket:
   case Parameter::Kind::TicketPlace:
   case Parameter::Kind::Slices:
-  case Parameter::Kind::Wave:
+  case Parameter::Kind::Launch:
+  case Parameter::Kind::Launches:
+  case Parameter::Kind::Rooms:
+  case Parameter::Kind::Waiting:
+  case Parameter::Kind::Totals:
   case Parameter::Kind::Log:
     return 1;
   default:

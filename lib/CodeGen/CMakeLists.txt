@@ -14,6 +14,7 @@ add_library(tornado-codegen STATIC
   KernelGlue.cpp
   MacroPins.cpp
   Math.cpp
+  Merge.cpp
   Nests.cpp
   Phases.cpp
   Program.cpp
@@ -24,10 +25,20 @@ add_library(tornado-codegen STATIC
   State.cpp
   Statements.cpp
   Tiles.cpp
-  Wavefronts.cpp
   WorkItem.cpp)
-tornado_embed_text(tornado-codegen Helpers.cl)
-tornado_embed_text(tornado-codegen Mappings.cl)
-tornado_embed_text(tornado-codegen Math.cl)
+foreach(file IN ITEMS Frames.cl Helpers.cl Mappings.cl Math.cl Scans.cl)
+  tornado_embed_text(tornado-codegen ${file})
+endforeach()
+
+# Each variant's frame becomes a part that has the name of its file.
+file(GLOB frames CONFIGURE_DEPENDS Frames/*.cl)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${frames})
+set(parts "")
+foreach(frame IN LISTS frames)
+  cmake_path(GET frame STEM name)
+  file(READ ${frame} text)
+  string(APPEND parts "R\"text(\n//@ frame ${name}\n${text}//@ end)text\"\n")
+endforeach()
+file(CONFIGURE OUTPUT AllFrames.inc CONTENT "@parts@" @ONLY)
 target_precompile_headers(tornado-codegen REUSE_FROM tornado-analysis)
 target_link_libraries(tornado-codegen PUBLIC tornado-analysis)

@@ -2,7 +2,6 @@
 
 #include "ControlFlow.h"
 #include "State.h"
-#include "tornado/Support/Text.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -16,6 +15,27 @@ namespace tornado {
 
 static std::string bufferOf(Index array) { return "buffer" + std::to_string(array); }
 
+static std::string frameOf(VariantKind kind) {
+  return helperText(std::string("frame ") + bundle::variantNames[std::size_t(kind)]);
+}
+
+std::string macro(StringRef name, StringRef value) {
+  return (StringRef(("#define " + name + " " + value.ltrim()).str()).rtrim() + "\n").str();
+}
+
+std::string listItem(ArrayRef<std::string> arguments) {
+  return " X(" + join(arguments, ", ") + ')';
+}
+
+std::string baseOf(Program &program, Index array) {
+  return bufferOf(array) + " + " + program.parameter(Field::Origin, array);
+}
+
+PrintedVariant::PrintedVariant(VariantKind kind, unsigned depth, std::vector<std::string> functions)
+    : kind(kind), depth(depth), pieces(std::move(functions)) {
+  pieces.push_back(frameOf(kind));
+}
+
 FramePrinter::FramePrinter(Program &program)
     : program(program), code(program.code), kernel(code.kernel) {
   for (BasicBlock *header : code.nest) {
@@ -27,10 +47,10 @@ FramePrinter::FramePrinter(Program &program)
   if (code.outlined.isWorkItem)
     return;
   sliceMacros =
-      "#define SKIPPED (SLICED ? (counter_t)" + program.parameter(Field::Skipped, 0) + " : 0)\n";
+      macro("SKIPPED", "(SLICED ? (counter_t)" + program.parameter(Field::Skipped, 0) + " : 0)");
   if (hasState(code))
     sliceMacros +=
-        "#define STAMP_BASE (SLICED ? " + program.parameter(Field::StampBase, 0) + " : 0)\n";
+        macro("STAMP_BASE", "(SLICED ? " + program.parameter(Field::StampBase, 0) + " : 0)");
 }
 
 void FramePrinter::addArray(Index index, const bundle::Array &array) {
@@ -44,176 +64,76 @@ void FramePrinter::addArray(Index index, const bundle::Array &array) {
   if (array.storage != Storage::Rows)
     address += " + " + program.parameter(Field::Origin, index);
   // `restrict` would let a compiler keep an element in a register across a barrier.
-  bool changesAtBarriers = code.hasBarriers && any_of(kernel.accesses, [&](auto &access) {
-                             return access.array == index && access.writes();
-                           });
-  std::string qualifier = changesAtBarriers ? "" : "RESTRICT ";
+  bool isWritten = any_of(kernel.accesses, [&](const bundle::Access &access) {
+    return access.array == index && access.writes();
+  });
+  std::string qualifier = !isWritten ? "RESTRICT " : code.hasBarriers ? "" : "RESTRICT_WRITTEN ";
   buffers += ", global char *" + qualifier + bufferOf(index);
   bufferNames += ", " + bufferOf(index);
   arrayParameters += ", " + pointer + (array.storage == Storage::Shared ? qualifier : "") +
                      program.arrayNames[index];
   arrayNames += ", " + program.arrayNames[index];
   arrayArguments += ", (" + pointer + ")(" + address + ')';
-  if (array.mayHaveBins) {
-    binParameters +=
-        ", local " + typeName(program.elementTypes[index]) + " *bins" + std::to_string(index);
-    binArguments += ", bins" + std::to_string(index) + " + (OWN_BANK - " +
-                    program.parameter(Field::Low, index) + " / " +
-                    std::to_string(program.elementTypes[index]->getPrimitiveSizeInBits() / 8) +
-                    " * BANKS)";
-  }
+  if (array.mayHaveBins)
+    addBins(index);
 }
 
-std::string FramePrinter::signature(const char *qualifiers, const char *name, unsigned depth,
-                                    const std::string &more) const {
-  std::string parameters = "PARAMETERS, global char *work" + arrayParameters + binParameters;
-  for (const std::string &counter : ArrayRef(counters).take_front(depth))
-    parameters += ", counter_t " + counter;
-  return qualifiers + std::string(" void ") + name + '(' + parameters + ", long stamp" +
-         (hasState(code) ? ", state_t *s" : "") + more + ") {\n";
+void FramePrinter::addBins(Index index) {
+  program.require("group");
+  program.require("bins");
+  Type *element = program.elementTypes[index];
+  std::string type = typeName(element), name = "bins" + std::to_string(index),
+              low = program.parameter(Field::Low, index);
+  binParameters += ", local " + type + " *" + name;
+  binNames += ", " + name;
+  binArguments +=
+      formatv(", {0} + (OWN_BANK - {1} / {2} * BANKS)", name, low, nodeBits(element) / 8);
+  binnedArrays += listItem({std::to_string(index), type, element->isIntegerTy() ? 'u' + type : type,
+                            program.atomicUpdate(bundle::Operator::Add, element),
+                            baseOf(program, index) + " + " + low});
 }
 
-std::string FramePrinter::head(const char *name, unsigned depth, const char *more) const {
-  std::string text = signature("INLINE", name, depth, more);
-  if (!code.outlined.isWorkItem)
-    text += "  " + counters[0] + " += SKIPPED;\n";
-  return hasState(code) ? text + "  stamp += STAMP_BASE;\n" : text;
+std::string FramePrinter::contextParameters() const {
+  return "PARAMETERS, global char *work" + arrayParameters + binParameters +
+         (hasState(code) ? ", state_t *s" : "");
 }
 
-std::string FramePrinter::rank(ArrayRef<std::string> places) const {
-  std::string text = "(long)" + places[0];
-  for (unsigned level = 1; level < places.size(); ++level)
-    text = formatv(level > 1 ? "({0}) * {1} + {2}" : "{0} * {1} + {2}", text, counts[level],
-                   places[level])
+std::string FramePrinter::stateArgument() const { return hasState(code) ? ", s" : ""; }
+
+std::string FramePrinter::head(const char *name, unsigned depth, const std::string &more) const {
+  std::string places = counters[0] + (code.outlined.isWorkItem ? " = at[0]" : " = at[0] + SKIPPED");
+  std::string rank = "(long)at[0]";
+  for (unsigned level = 1; level < depth; ++level) {
+    places += formatv(", {0} = at[{1}]", counters[level], level);
+    rank = formatv(level > 1 ? "({0}) * {1} + at[{2}]" : "{0} * {1} + at[{2}]", rank, counts[level],
+                   level)
                .str();
-  return text + " + 1";
-}
-
-std::string FramePrinter::call(const char *name, unsigned depth, unsigned indent,
-                               const char *more) const {
-  ArrayRef<std::string> places = ArrayRef(counters).take_front(depth);
-  return std::string(indent, ' ') + name + "(ARRAYS" + binArguments + ", " + join(places, ", ") +
-         ", " + rank(places) + (hasState(code) ? ", s" : "") + more + ");\n";
-}
-
-std::string FramePrinter::kernelStart() const {
-  std::string text = "kernel void run(GIVEN, global char *work" + buffers +
-                     (hasState(code) ? " AND_RESULTS" : "") + ") {\n  TAKE_PARAMETERS;\n";
-  if (hasState(code))
-    text += "  local state_t shared[GROUP];\n  state_t s[LANES];\n  for (int lane = 0; lane < "
-            "LANES; ++lane)\n    s[lane] = start(PASS);\n";
-  return text;
-}
-
-std::string FramePrinter::kernelEnd() {
-  std::string text;
-  if (hasState(code))
-    text += fill(R"(  for (int lane = 1; lane < LANES; ++lane)
-    combine(s, s[lane]);
-  long group = (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);
-  long groups = get_num_groups(0) * get_num_groups(1) * get_num_groups(2);
-  leave_partial(s, shared, work + ${partials}, groups, group);
-  FINISH_IF_LAST((global uint *)(work + ${arrivals}))
-)",
-                 {{"partials", program.parameter(Field::Partials, 0)},
-                  {"arrivals", program.parameter(Field::Arrivals, 0)}});
-  return text + "}\n";
-}
-
-/// The pattern for each array that a group may count in its own memory first.
-std::string FramePrinter::binLoops(const char *pattern) {
-  std::string text;
-  for (auto [index, array] : enumerate(kernel.arrays)) {
-    if (!array.mayHaveBins)
-      continue;
-    program.require("group");
-    program.require("bins");
-    text += fill(pattern,
-                 {{"type", typeName(program.elementTypes[index])},
-                  {"bins", "bins" + std::to_string(index)},
-                  {"count", switchFor("BINS", index)},
-                  {"sum", combination(bundle::Operator::Add, program.elementTypes[index], "sum",
-                                      "bins" + std::to_string(index) +
-                                          "[at * BANKS + (at + bank) % BANKS]")},
-                  {"add", program.atomicUpdate(bundle::Operator::Add, program.elementTypes[index])},
-                  {"buffer", bufferOf(index)},
-                  {"origin", program.parameter(Field::Origin, index)},
-                  {"low", program.parameter(Field::Low, index)}});
   }
-  return text;
+  return std::string("INLINE void ") + name + '(' + contextParameters() + ", const counter_t *at" +
+         more + ") {\n  const counter_t " + places + ";\n  const long stamp = " + rank +
+         (hasState(code) ? " + 1 + STAMP_BASE;\n" : " + 1;\n");
 }
 
-std::string splitRow(ArrayRef<std::string> counters, ArrayRef<std::string> counts) {
-  std::string text;
-  for (unsigned level = counters.size(); level-- > 0;)
-    text += fill(level ? "    counter_t ${counter} = row % ${count};\n    row /= ${count};\n"
-                       : "    counter_t ${counter} = row;\n",
-                 {{"counter", counters[level]}, {"count", counts[level]}});
-  return text;
+std::string FramePrinter::function(const char *name, Function &body, unsigned depth,
+                                   const std::string &more, LaneValues laneValues) {
+  StatementPrinter statements(program, body, program.names, counters, {}, std::move(laneValues));
+  return head(name, depth, more) + printBody(body, statements) + "}\n\n";
 }
 
 std::string FramePrinter::tracer(Function &body, unsigned depth) {
-  constexpr const char *parameter = ", global trace_t *trace";
   SaveAndRestore tracing(program.isTracing, true);
-  StatementPrinter statements(program, body, program.names, counters, {});
-  return head("traced", depth, parameter) + printBody(body, statements) +
-         fill(R"(}
-
-kernel void run(GIVEN, global char *work${buffers}${parameter}) {
-  TAKE_PARAMETERS;
-${state}${bins}  EACH_TRACED(at, ${total}) {
-    long row = at;
-${counters}${call}  }
-}
-)",
-              {{"buffers", buffers},
-               {"parameter", parameter},
-               {"state", hasState(code) ? "  state_t s[1];\n  s[0] = start(PASS);\n" : ""},
-               {"bins", binLoops("  local ${type} ${bins}[1];\n")},
-               {"total", join(ArrayRef(counts).take_front(depth), " * ")},
-               {"counters", splitRow(ArrayRef(counters).take_front(depth), counts)},
-               {"call", call("traced", depth, 4, ", trace")}});
-}
-
-std::string FramePrinter::merge() {
-  std::string loops;
-  for (auto [index, array] : enumerate(kernel.arrays)) {
-    if (array.storage != Storage::Scratch && !array.wantsPartialSums)
-      continue;
-    program.require("fail");
-    auto field = [&, number = index](Field kind) { return program.parameter(kind, number); };
-    loops += fill(
-        array.wantsPartialSums
-            ? R"(  for (long at = get_global_id(0) * ${granule}; ${partial} && at < ${high} - ${low}; at += get_global_size(0) * ${granule}) {
-    ${type} sum = 0;
-    for (long other = 0; other < ${items}; ++other)
-      sum += *(global ${type} *)(work + ${side} + other * ${size} + at);
-    if (sum != 0)
-      *(global ${type} *)(${buffer} + ${origin} + ${low} + at) += sum;
-  }
-)"
-            : R"(  for (long at = get_global_id(0); at < ${size} / ${granule}; at += get_global_size(0))
-    if (!scratch_merge(work + ${side}, ${size}, ${granule}, ${items}, at, ${buffer} + ${origin} + (${low} & -8)))
-      FAIL(READ_BEFORE_WRITE);
-)",
-        {{"granule", std::to_string(array.granule)},
-         {"partial", switchFor("PARTIAL", index)},
-         {"high", field(Field::High)},
-         {"low", field(Field::Low)},
-         {"type", memoryTypeName(program.elementTypes[index])},
-         {"items", program.parameter(Field::Items, 0)},
-         {"side", field(Field::Side)},
-         {"size", field(Field::SideSize)},
-         {"origin", field(Field::Origin)},
-         {"buffer", bufferOf(index)}});
-  }
-  return loops.empty() ? ""
-                       : "kernel void merge(PARAMETERS, global char *work" + buffers + ") {\n" +
-                             loops + "}\n\n";
+  return function("traced", body, depth, ", global trace_t *trace") + frameOf(VariantKind::Tracer);
 }
 
 std::string FramePrinter::macros() const {
-  return sliceMacros + "#define ARRAYS PASS, work" + arrayArguments + "\n\n";
+  std::string count;
+  for (auto [level, field] : enumerate(counts))
+    count += formatv("(level) == {0} ? {1} : ", level, field);
+  return sliceMacros + macro("BUFFERS", "GIVEN, global char *work" + buffers) +
+         macro("PASS_BUFFERS", "PASS_GIVEN, work" + bufferNames) +
+         macro("ARRAYS", "PASS, work" + arrayArguments) +
+         macro("CONTEXT", "ARRAYS" + binArguments + stateArgument()) +
+         macro("COUNT(level)", '(' + count + "1)") + macro("EACH_BINNED(X)", binnedArrays) + '\n';
 }
 
 } // namespace tornado

@@ -177,16 +177,6 @@ INLINE uint swap_part(global char *at, uint mask, uint expected, uint wanted) {
 //@ long atomics
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 
-//@ for each
-// An axis from 3 up is no dimension of the grid. With ONE_EACH, the grid covers the iterations.
-#define FIRST(axis) ((axis) < 3 ? get_global_id((axis) % 3) : 0)
-#define STRIDE(axis) ((axis) < 3 ? get_global_size((axis) % 3) : 1)
-// The first SKEW work-items of a row idle, so that the others' accesses start on a line of memory.
-#define PLACE(axis, at) ((counter_t)FIRST(axis) * ((axis) == 1 ? SPAN : 1) + ((axis) == 1 ? (at) : (axis) == 0 ? -SKEW : 0))
-#define FOR_EACH(at, axis, count)                                                                  \
-  for (counter_t at = FIRST(axis), once = 1; at < (counter_t)(count) && once;                      \
-       at += STRIDE(axis), once = !ONE_EACH)
-
 //@ group
 #define PLACE_IN_GROUP (uint)((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0))
 #define SIZE_OF_GROUP (uint)(get_local_size(0) * get_local_size(1) * get_local_size(2))
@@ -417,11 +407,6 @@ INLINE double moderate_quotient(double x, double y) {
 #define DIVIDE_LANES(values, x, y) EACH_LANE values[lane] = x[lane] / y[lane]
 #endif
 
-//@ bins
-#define EACH_BIN(count) for (int at = PLACE_IN_GROUP; at < (count); at += SIZE_OF_GROUP)
-// Each bin has a copy in every so many banks of local memory, so that neighbours do not collide.
-#define OWN_BANK (int)(PLACE_IN_GROUP % BANKS)
-
 //@ local addition
 INLINE void ${name}(local ${type} *at, ${type} value) {
 #if GROUP > 1
@@ -486,89 +471,4 @@ INLINE ${type} ${name}(${type} value, local long *room) {
   return value;
 }
 
-//@ this processor
-// PoCL builds for the oldest processor of a family, and for half of its vectors' width. It drops a
-// kernel's own attributes, but not those of a function that stays apart.
-#if WIDE_VECTORS && VECTOR_POPCOUNT && defined __AVX512F__
-#define FOR_THIS_PROCESSOR static __attribute__((noinline, target("tune=x86-64,avx512vpopcntdq")))
-#elif WIDE_VECTORS && defined __AVX512F__
-#define FOR_THIS_PROCESSOR static __attribute__((noinline, target("tune=x86-64")))
-#else
-#define FOR_THIS_PROCESSOR INLINE
-#endif
-
-//@ tiles for groups
-// A group of 16 by 16 takes a tile, and each work-item blocks of 4 by 4 points in it. While the
-// group works through some steps in local memory, it fetches the next.
-#define UNROLLED(at, count) _Pragma("unroll") for (int at = 0; at < (count); ++at)
-#define EACH_POINT UNROLLED(row, TILE_ROWS / 16) UNROLLED(column, TILE_COLUMNS / 16)
-#define SPREAD(point, me) ((point) / 4 * 64 + (me) * 4 + (point) % 4)
-// Neighbours fetch what lies side by side in memory.
-#define FETCHED_STEP(along, size) ((along) ? me % TILE_STEPS : (me + at * 256) / (size))
-#define FETCHED_LINE(along, size) ((along) ? (me + at * 256) / TILE_STEPS : me % (size))
-#define FETCH(limit) \
-${fetch}
-#define STEP { \
-${read}  EACH_POINT step_point(PASS${points}${operands}); }
-
-kernel __attribute__((reqd_work_group_size(256, 1, 1))) void run(GIVEN, global char *work${buffers}) {
-  TAKE_PARAMETERS;
-${declarations}  const counter_t rows = ${rows}, columns = ${columns}, steps = ${steps};
-  const counter_t top = get_group_id(1) * TILE_ROWS, left = get_group_id(0) * TILE_COLUMNS;
-  const int me = get_local_id(0), across = me % 16, down = me / 16;
-  EACH_POINT start_point(ARRAYS, min(top + SPREAD(row, down), rows - 1), min(left + SPREAD(column, across), columns - 1), 0${points});
-  counter_t next = 0;
-#define CLAMPED(step) min(step, steps - 1)
-  FETCH(CLAMPED)
-  for (int side = 0; next < steps; side ^= 1) {
-${store}    barrier(CLK_LOCAL_MEM_FENCE);
-    next += TILE_STEPS;
-    if (next + TILE_STEPS <= steps) {
-      FETCH()
-    } else if (next < steps) {
-      FETCH(CLAMPED)
-    }
-    if (next <= steps) {
-      UNROLLED(step, TILE_STEPS) STEP
-    } else {
-#pragma unroll 1
-      for (int step = 0; step < steps - next + TILE_STEPS; ++step) STEP
-    }
-  }
-  // Points beyond the edge have loaded elements that others are about to store.
-  barrier(CLK_GLOBAL_MEM_FENCE);
-  EACH_POINT
-    if (top + SPREAD(row, down) < rows && left + SPREAD(column, across) < columns)
-      end_point(ARRAYS, top + SPREAD(row, down), left + SPREAD(column, across), 0${points});
-}
-//@ tiles for cores
-// A work-item takes a tile, and packs some steps of its inputs so that they stay in the cache. A
-// block of points then stays in vector registers through those steps.
-#define UNROLLED(at, count) _Pragma("unroll") for (int at = 0; at < (count); ++at)
-#define EACH(at, count) for (int at = 0; at < (count); ++at)
-#define EACH_POINT UNROLLED(row, BLOCK_ROWS) UNROLLED(column, BLOCK_COLUMNS)
-// Integer sums may be reordered, so a compiler would run vectors along the steps, one for each point.
-#define IN_ORDER _Pragma("clang loop vectorize(disable) interleave(disable)")
-
-FOR_THIS_PROCESSOR void take_tile(GIVEN, global char *work${buffers}, counter_t top, counter_t left) {
-  TAKE_PARAMETERS;
-${declarations}  const counter_t rows = ${rows}, columns = ${columns}, steps = ${steps};
-  const int height = min(rows - top, (counter_t)TILE_ROWS), width = min(columns - left, (counter_t)TILE_COLUMNS);
-  EACH(row, TILE_ROWS) EACH(column, TILE_COLUMNS)
-    start_point(ARRAYS, top + min(row, height - 1), left + min(column, width - 1), 0${tile});
-  for (counter_t next = 0; next < steps; next += TILE_STEPS) {
-    const int depth = min(steps - next, (counter_t)TILE_STEPS);
-${pack}    for (int across = 0; across < width; across += BLOCK_COLUMNS)
-      for (int down = 0; down < height; down += BLOCK_ROWS) {
-${take}        IN_ORDER EACH(step, depth)
-          EACH_POINT step_point(PASS${points}${operands});
-${give}      }
-  }
-  EACH(row, height) EACH(column, width)
-    end_point(ARRAYS, top + row, left + column, 0${tile});
-}
-
-kernel void run(GIVEN, global char *work${buffers}) {
-  take_tile(PASS_GIVEN, work${bufferNames}, get_group_id(1) * TILE_ROWS, get_group_id(0) * TILE_COLUMNS);
-}
 //@ end

@@ -59,20 +59,22 @@ void addCheckData(LoopCode &code, const KernelParts &parts, FramePrinter &frame)
 
 /// The part of the prelude that needs the parameters.
 std::string printSharedFunctions(Program &program, FramePrinter &frame, const KernelParts &parts) {
-  std::string text;
+  std::string text = helperText("nest");
   if (hasState(program.code)) {
     text += printState(program, parts.combiners);
     text += printFinish(program);
+  } else {
+    text += helperText("no state");
   }
   if (parts.increment)
-    text += helperText("scan helpers");
+    text += frame.runningValues();
   return text + frame.hugeTerms(*parts.bodies[0]);
 }
 
 PrintedVariants printVariants(const LoopCode &code, FramePrinter &frame, const KernelParts &parts) {
   PrintedVariants variants;
   if (parts.phased)
-    variants.push_back(frame.phased(*parts.phased));
+    append_range(variants, frame.phased(*parts.phased));
   if (parts.tiles)
     append_range(variants, frame.tiled(*parts.tiles));
   if (parts.increment)
@@ -99,10 +101,14 @@ std::vector<bundle::Precondition> preconditionsOf(VariantKind kind) {
   case VariantKind::Sweep:
     return {DistinctArrays, NarrowCounters, MembersOwnElements};
   case VariantKind::Tiles:
-  case VariantKind::CoarseTiles:
     return {DistinctArrays, NeverUndone, NarrowCounters, PointsOwnElements};
+  case VariantKind::CoarseTiles:
+    return {DistinctArrays, NeverUndone, NarrowCounters, PointsOwnElements, Processor};
   case VariantKind::Phases:
+  case VariantKind::Stages:
     return {WholeLoop, NoPartialSums};
+  case VariantKind::ChainedScan:
+    return {DistinctArrays, LongAtomics};
   case VariantKind::Scan:
   case VariantKind::CoarseScan:
     return {DistinctArrays};
@@ -129,6 +135,7 @@ bundle::Kernel emitKernel(LoopCode &code, const KernelParts &parts) {
   std::string functions;
   PrintedVariants variants;
   if (code.outlined.isWorkItem) {
+    functions = helperText("nest");
     variants.push_back(frame.workItem(*parts.bodies.back()));
   } else {
     functions = printSharedFunctions(program, frame, parts);

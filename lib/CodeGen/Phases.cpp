@@ -1,11 +1,9 @@
-// The frame of a tree of loops. The runtime defines each loop's mapping, and the home of each
+// The variants of a tree of loops. The runtime defines each loop's mapping, and the home of each
 // scratch array.
 #include "ControlFlow.h"
 #include "Frame.h"
-#include "State.h"
-#include "tornado/Support/Text.h"
 
-#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 using namespace llvm;
@@ -13,10 +11,6 @@ using Field = tornado::bundle::Parameter::Kind;
 
 namespace tornado {
 namespace {
-
-struct ScratchText {
-  std::string parameters, arguments, homes, fetch, store;
-};
 
 /// With the width of its elements, the device's compiler can keep an array in registers.
 std::string elementOf(const bundle::Kernel &kernel, Index scratch) {
@@ -28,79 +22,76 @@ std::string elementOf(const bundle::Kernel &kernel, Index scratch) {
   return 'i' + std::to_string(8 * size);
 }
 
-ScratchText printScratch(Program &program) {
+std::string listScratch(Program &program) {
   const bundle::Kernel &kernel = program.code.kernel;
-  ScratchText text;
+  std::string all, kept;
   for (auto [index, scratch] : enumerate(kernel.phased.scratch)) {
     std::string number = std::to_string(index), name = program.scratchNames[index];
-    text.parameters += ", " + switchFor("SPACE", index) + " char *" + name;
-    text.arguments += ", " + name;
-    text.homes +=
-        fill(helperText("scratch home"), {{"number", number},
-                                          {"name", name},
-                                          {"type", elementOf(kernel, index)},
-                                          {"slices", program.parameter(Field::Slices, 0)}});
-    if (scratch.isUnusedAfter)
-      continue;
-    // The last iteration writes all that any does, and leaves that in the host's array.
-    std::string type = 'i' + std::to_string(8 * kernel.arrays[scratch.array].granule);
-    auto copy = [&, array = scratch.array](const char *pattern) {
-      std::string own = fill("*(SPACE_${number} ${type} *)(${name} + byte)",
-                             {{"number", number}, {"type", type}, {"name", name}});
-      std::string hosts = fill("*(global ${type} *)(buffer${array} + ${origin} + byte)",
-                               {{"type", type},
-                                {"array", std::to_string(array)},
-                                {"origin", program.parameter(Field::Origin, array)}});
-      return fill(helperText("kept scratch"),
-                  {{"number", number},
-                   {"type", type},
-                   {"copy", fill(pattern, {{"own", own}, {"hosts", hosts}})}});
-    };
-    text.fetch += copy("${own} = ${hosts}");
-    text.store += copy("${hosts} = ${own}");
+    all += listItem({number, name, elementOf(kernel, index)});
+    if (!scratch.isUnusedAfter)
+      kept +=
+          listItem({number, name, 'i' + std::to_string(8 * kernel.arrays[scratch.array].granule),
+                    baseOf(program, scratch.array)});
   }
-  return text;
+  return macro("EACH_SCRATCH(X)", all) + macro("EACH_KEPT(X)", kept);
+}
+
+std::string listVariables(ArrayRef<HoistedVariable> variables, bool areSaved) {
+  std::string list;
+  unsigned count = 0;
+  for (const HoistedVariable &variable : variables)
+    if (variable.mayOutliveMeeting == areSaved)
+      list += (++count % 4 ? "" : " \\\n ") + listItem({variable.type, variable.name});
+  return list;
+}
+
+/// At least the size of `saved_t`.
+unsigned bytesToSave(ArrayRef<HoistedVariable> variables) {
+  constexpr unsigned word = 8, row = 4 * word;
+  unsigned bytes = word;
+  for (const HoistedVariable &variable : variables)
+    bytes += !variable.mayOutliveMeeting ? 0 : variable.type == "row_t" ? row : word;
+  return bytes;
 }
 
 } // namespace
 
-PrintedVariant FramePrinter::phased(Function &body) {
+PrintedVariants FramePrinter::phased(Function &body) {
   SaveAndRestore printing(program.isPhased, true);
-  SaveAndRestore withoutBins(binParameters, std::string());
   program.require("crew");
   program.require("mappings");
+  program.expose(Field::Slices, "SLICES");
+  program.expose(Field::Launch, "LAUNCH");
+  program.expose(Field::Launches, "LAUNCHES");
+  program.expose(Field::Rooms, "ROOMS");
+  program.expose(Field::Waiting, "WAITING");
 
-  // A loop that the launch keeps off the grid has a count of 1 there.
   Names names = program.names;
-  std::vector<std::string> places{counters[0]}, lengths{counts[0]};
-  std::string parameters;
-  for (const bundle::TreeLoop &loop : drop_begin(kernel.phased.loops))
-    if (loop.freedom == bundle::TreeLoop::Freedom::Dimension) {
-      lengths.push_back(program.parameter(Field::Count, places.size()));
-      parameters += ", counter_t " + places.emplace_back(names.take("place"));
-    }
-  ScratchText scratch = printScratch(program);
-  parameters += ", counter_t member, local long *room" + scratch.parameters;
-  std::string arguments = places[0] + ", at + 1" + (hasState(code) ? ", s" : "");
-  for (const std::string &place : drop_begin(places))
-    arguments += ", " + place;
+  std::vector<std::string> places{counters[0]};
+  std::string placeValues = counters[0] + " = at[0]", homes;
+  for (const bundle::TreeLoop &loop : drop_begin(kernel.phased.loops)) {
+    if (loop.freedom != bundle::TreeLoop::Freedom::Dimension)
+      continue;
+    std::size_t level = places.size();
+    placeValues += formatv(", {0} = at[{1}]", places.emplace_back(names.take("place")), level);
+    if (level == counts.size())
+      counts.push_back(program.parameter(Field::Count, level));
+  }
+  for (auto [index, name] : enumerate(program.scratchNames))
+    homes += ", " + switchFor("SPACE", index) + " char *" + name;
 
   StatementPrinter statements(program, body, names, places, {});
-  std::string steps = printBody(body, statements), variables = "#define VARIABLES(X)";
-  for (auto [index, variable] : enumerate(statements.hoistedVariables()))
-    variables += (index % 4 ? " " : " \\\n  ") + variable;
+  std::string steps = printBody(body, statements);
+  kernel.phased.savedBytes = bytesToSave(statements.hoistedVariables());
   std::string text =
-      variables + '\n' + helperText("saved variables") +
-      signature("PHASES_FUNCTION", "phases", 1, parameters + ", saved_t *saved") +
-      "  BEGIN_PHASES\n" + steps + "  END_PHASES\n}\n\n" + kernelStart() +
-      fill(helperText("phases"), {{"homes", scratch.homes},
-                                  {"total", join(lengths, " * ")},
-                                  {"counters", splitRow(places, lengths)},
-                                  {"fetch", scratch.fetch},
-                                  {"arguments", arguments + ", member, room" + scratch.arguments},
-                                  {"store", scratch.store}}) +
-      kernelEnd();
-  return {VariantKind::Phases, 0, {text}};
+      listScratch(program) +
+      macro("SAVED_VARIABLES(X)", listVariables(statements.hoistedVariables(), true)) +
+      macro("PASSING_VARIABLES(X)", listVariables(statements.hoistedVariables(), false)) +
+      helperText("saved variables") + "PHASES_FUNCTION void phases(" + contextParameters() +
+      ", const counter_t *at, long stamp, counter_t member, ROOM_SPACE long *room" + homes +
+      ", saved_t *saved) {\n  const counter_t " + placeValues + ";\n  BEGIN_PHASES\n" + steps +
+      "  END_PHASES\n}\n\n";
+  return {{VariantKind::Phases, 0, {text}}, {VariantKind::Stages, 0, {text}}};
 }
 
 } // namespace tornado

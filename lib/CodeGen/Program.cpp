@@ -15,9 +15,12 @@ namespace tornado {
 namespace {
 
 constexpr const char *helpers =
+#include "AllFrames.inc"
+#include "Frames.cl.inc"
 #include "Helpers.cl.inc"
 #include "Mappings.cl.inc"
 #include "Math.cl.inc"
+#include "Scans.cl.inc"
     ;
 
 constexpr const char *operatorNames[] = {"add", "mul", "and",  "or",  "xor",
@@ -157,9 +160,11 @@ std::string Program::parameter(Index node, const Type *type) {
 
 std::string Program::parameter(ParameterKind kind, Index index) {
   constexpr const char *roles[] = {
-      "",       "count",        "origin",  "low",        "high",     "side",    "side_size",
-      "items",  "partials",     "skipped", "stamp_base", "arrivals", "verdict", "is_shared",
-      "ticket", "ticket_place", "slices",  "wave",       "log"};
+      "",          "count",     "origin",   "low",          "high",       "side",
+      "side_size", "items",     "partials", "skipped",      "stamp_base", "arrivals",
+      "verdict",   "is_shared", "ticket",   "ticket_place", "slices",     "launch",
+      "log",       "launches",  "rooms",    "waiting",      "totals"};
+  static_assert(std::size(roles) == std::size_t(ParameterKind::Last) + 1);
   std::string name = roles[int(kind)];
   if (kind == ParameterKind::Count)
     name += std::to_string(index);
@@ -189,6 +194,10 @@ std::string Program::table(const GlobalVariable &global, Type *element) {
   }
   definitions += "\n};\n\n";
   return entry->second;
+}
+
+void Program::expose(ParameterKind kind, StringRef macro) {
+  define(macro, ("#define " + macro + " " + parameter(kind, 0) + "\n").str());
 }
 
 void Program::require(StringRef part) { define(part, helperText(part)); }
@@ -278,6 +287,15 @@ std::string Program::share(Operation op, Type *type) {
                                    {"type", typeName(type)},
                                    {"word", nodeBits(type) == 64 ? "long" : "int"},
                                    {"combined", combinationInCrew(op, type, "value", "other")}});
+  return name;
+}
+
+std::string Program::gather(Operation op, Type *type) {
+  std::string name = std::string("gather_") + operatorNames[int(op)] + '_' + memoryTypeName(type);
+  define(name,
+         fill(helperText("gather"), {{"name", name},
+                                     {"type", typeName(type)},
+                                     {"combined", combinationInCrew(op, type, "value", "other")}}));
   return name;
 }
 

@@ -20,7 +20,7 @@ private:
   llvm::StringMap<unsigned> nextNumber;
 };
 
-/// The part of Helpers.cl, Mappings.cl or Math.cl with this name.
+/// The part with this name, from the OpenCL C in this folder.
 std::string helperText(llvm::StringRef part);
 
 /// The width of the OpenCL type that holds an integer of this many bits.
@@ -50,6 +50,8 @@ public:
   /// An expression that reads a parameter, which is added if it is new.
   std::string parameter(Index node, const llvm::Type *type);
   std::string parameter(bundle::Parameter::Kind kind, Index index);
+  /// Defines a macro by which the frames read a parameter.
+  void expose(bundle::Parameter::Kind kind, llvm::StringRef macro);
   /// The name of a constant table, as an array of `element`.
   std::string table(const llvm::GlobalVariable &global, llvm::Type *element);
   /// The name of a function `T (global T *, T)` that updates atomically, and returns the old value.
@@ -58,9 +60,11 @@ public:
   std::string localAddition(llvm::Type *type);
   /// The name of a function `T (T, local long *room)` that combines the values of a crew.
   std::string share(bundle::Operator op, llvm::Type *type);
+  /// The name of one that combines values which they have left in memory.
+  std::string gather(bundle::Operator op, llvm::Type *type);
   /// The name of a function `T (global T *, T expected, T wanted)`.
   std::string atomicSwap(llvm::Type *type, Space space);
-  /// Declares a part of Helpers.cl.
+  /// Declares a part, unless it has been.
   void require(llvm::StringRef part);
   /// Declares this text, unless another has been under the same name.
   void define(llvm::StringRef name, const std::string &text);

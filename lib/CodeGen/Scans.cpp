@@ -1,45 +1,59 @@
-// The frame of a scan.
-#include "ControlFlow.h"
+// The variants of a scan.
 #include "Frame.h"
-#include "tornado/Support/Text.h"
 
-#include <llvm/Support/SaveAndRestore.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FormatVariadic.h>
 
 using namespace llvm;
 
 namespace tornado {
 
-PrintedVariants FramePrinter::scan(Function &body, Function &increment) {
-  SaveAndRestore withoutBinParameters(binParameters, std::string());
-  SaveAndRestore withoutBinArguments(binArguments, std::string());
-  std::string text, take, initials;
-  for (auto [name, function] : {std::pair{"increment", &increment}, {"iteration", &body}}) {
-    StatementPrinter statements(program, *function, program.names, counters, {});
-    text += head(name, 1) + printBody(*function, statements) + "}\n\n";
+std::string FramePrinter::runningValues() {
+  std::string fields, assignments;
+  std::vector<std::string> values, initials;
+  unsigned alignment = 4;
+  for (auto [field, name] : zip(code.state, program.stateNames)) {
+    if (!field.isScanned)
+      continue;
+    fields +=
+        formatv("  {0} {1};\n", field.type->isIntegerTy(1) ? "char" : typeName(field.type), name);
+    assignments += formatv("  s->{0} = from.{0};\n", name);
+    values.push_back("s." + name);
+    initials.push_back(program.parameter(field.initial, field.type));
+    unsigned size = containerBits(nodeBits(field.type)) / 8;
+    kernel.scannedBytes = alignTo(kernel.scannedBytes, size) + size;
+    alignment = std::max(alignment, size);
   }
-  for (auto [field, name] : zip(code.state, program.stateNames))
-    if (field.isScanned) {
-      take += fill("  to->${name} = from.${name};\n", {{"name", name}});
-      initials += "  before." + name + " = " + program.parameter(field.initial, field.type) + ";\n";
-    }
-  text += fill(helperText("scan start"),
-               {{"partials", program.parameter(bundle::Parameter::Kind::Partials, 0)},
-                {"take", take},
-                {"buffers", buffers},
-                {"count", counts[0]},
-                {"counter", counters[0]},
-                {"start", kernelStart()},
-                {"initials", initials},
-                {"increment", call("increment", 1, 4)}});
-  std::string forGroups =
-      fill(helperText("scan for groups"), {{"counter", counters[0]},
-                                           {"increment", call("increment", 1, 6)},
-                                           {"iteration", call("iteration", 1, 6)}});
-  std::string forCores = fill(helperText("scan for cores"),
-                              {{"counter", counters[0]}, {"iteration", call("iteration", 1, 4)}});
-  std::string end = helperText("scan end") + kernelEnd();
-  return {{VariantKind::Scan, 0, {text, forGroups, end}},
-          {VariantKind::CoarseScan, 0, {text, forCores, end}}};
+  kernel.scannedBytes = alignTo(kernel.scannedBytes, alignment);
+  program.expose(bundle::Parameter::Kind::Totals, "TOTALS");
+  return "typedef struct {\n" + fields + "} __attribute__((aligned(4))) scanned_t;\n\n" +
+         "INLINE scanned_t scanned_in(state_t s) { return (scanned_t){" + join(values, ", ") +
+         "}; }\nINLINE scanned_t first_scanned(PARAMETERS) { return (scanned_t){" +
+         join(initials, ", ") + "}; }\nINLINE void set_scanned(state_t *s, scanned_t from) {\n" +
+         assignments + "}\n\n" + helperText("running values");
+}
+
+/// Whether its other results are the same however the iterations fall to the work-groups.
+static bool bearsAnyDivision(const LoopCode &code) {
+  return code.namedInitials.empty() && none_of(code.state, [](const StateField &field) {
+           return !field.isScanned && field.kind == StateField::Kind::Reduction &&
+                  field.type->isFloatingPointTy() && field.op <= bundle::Operator::Mul;
+         });
+}
+
+PrintedVariants FramePrinter::scan(Function &body, Function &increment) {
+  std::string functions = function("increment", increment, 1);
+  functions += function("iteration", body, 1);
+  std::string blocks = helperText("blocks of a scan"),
+              tiles = macro("CONTEXT_PARAMETERS", contextParameters()) +
+                      macro("PASS_CONTEXT", "PASS, work" + arrayNames + binNames + ", s") +
+                      helperText("tiles of a scan");
+  PrintedVariants variants{{VariantKind::Scan, 0, {functions, blocks, tiles}},
+                           {VariantKind::CoarseScan, 0, {functions, blocks}}};
+  if (bearsAnyDivision(code))
+    variants.push_back(
+        {VariantKind::ChainedScan, 0, {functions, tiles, helperText("chain of a scan")}});
+  return variants;
 }
 
 } // namespace tornado

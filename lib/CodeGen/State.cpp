@@ -286,23 +286,12 @@ std::string printFinish(Program &program) {
   if (!checks.doubts.empty())
     addVerdict(join(checks.doubts, " ||\n      ") + " ? " +
                std::to_string(std::int64_t(bundle::hostDecides)) + " : 0");
-  return fill(
-      R"(INLINE void store_results(PARAMETERS, global char *work, global char *results, long groups, local state_t *shared) {
-  state_t s = start(PASS), first = s;
-  if (!take_partials(&s, shared, work + ${partials}, groups))
-    return;
-${initials}  combine(&first, s);
-${results}}
-
-kernel void finish(PARAMETERS, global char *work, long groups) {
-  local state_t shared[GROUP];
-  store_results(PASS, work, work, groups, shared);
-}
-
-)",
-      {{"partials", program.parameter(bundle::Parameter::Kind::Partials, 0)},
-       {"initials", initials},
-       {"results", checks.repairs + results}});
+  program.expose(bundle::Parameter::Kind::Partials, "PARTIALS");
+  program.expose(bundle::Parameter::Kind::Arrivals, "ARRIVALS");
+  return "INLINE void write_results(PARAMETERS, global char *results, state_t s) {\n"
+         "  state_t first = start(PASS);\n" +
+         initials + "  combine(&first, s);\n" + checks.repairs + results + "}\n\n" +
+         helperText("state");
 }
 
 } // namespace tornado

@@ -7,6 +7,7 @@
 #include "tornado/Support/Text.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/Path.h>
@@ -87,6 +88,8 @@ StatementPrinter::StatementPrinter(Program &program, Function &function, Names n
       accesses(program, expressions, [this](const Value *root) { return rootNames.at(root); }) {
   for (auto [argument, name] : zip(function.args(), arguments))
     rootNames[&argument] = name;
+  if (program.isPhased)
+    loops.analyze(DominatorTree(function));
   countUses();
 }
 
@@ -172,7 +175,7 @@ Lines StatementPrinter::declarations() {
       values[&instruction] = {hasLanes ? name + "[lane]" : name, Precedence::Primary,
                               isCounter ? Form::Counter : Form::Plain};
       std::string declaration =
-          introduce(isCounter ? "counter_t" : typeName(instruction.getType()), name);
+          introduce(instruction, isCounter ? "counter_t" : typeName(instruction.getType()), name);
       if (!program.isPhased)
         lines.push_back(declaration + (hasLanes ? "[LANES];" : ";"));
     }
@@ -192,30 +195,45 @@ std::string StatementPrinter::declare(const Instruction &instruction, const Expr
                           isCounter ? Form::Counter : Form::Plain};
   if (hasLanes)
     laneDeclaration = type + ' ' + name + "[LANES];";
-  return (hasLanes ? values[&instruction].text : introduce(type, name)) + " = " + value.text + ';';
+  return (hasLanes ? values[&instruction].text : introduce(instruction, type, name)) + " = " +
+         value.text + ';';
 }
 
-std::string StatementPrinter::introduce(const std::string &type, const std::string &name) {
+bool StatementPrinter::isUsedOnlyIn(const Value &value, const Loop &loop) const {
+  return all_of(mentions.lookup(&value), [&](const Instruction *user) {
+    return loop.contains(user) && (!isNameLike(user) || isUsedOnlyIn(*user, loop));
+  });
+}
+
+bool StatementPrinter::mayOutliveMeeting(const Instruction &instruction) const {
+  auto isMeeting = [](const Instruction &other) {
+    return isPseudo(&other, Pseudo::Fence) || isPseudo(&other, Pseudo::Share);
+  };
+  const Loop *loop = loops.getLoopFor(instruction.getParent());
+  return !loop || !isUsedOnlyIn(instruction, *loop) ||
+         any_of(loop->blocks(), [&](const BasicBlock *block) { return any_of(*block, isMeeting); });
+}
+
+std::string StatementPrinter::introduce(const Instruction &instruction, const std::string &type,
+                                        const std::string &name) {
   if (!program.isPhased)
     return type + ' ' + name;
-  hoisted.push_back("X(" + type + ", " + name + ')');
+  hoisted.push_back({type, name, mayOutliveMeeting(instruction)});
   return name;
 }
 
 void StatementPrinter::addShare(Instruction &share, Lines &lines) {
   auto op = bundle::Operator(constantArgument(&share));
-  std::string type = typeName(share.getType()), result = introduce(type, nameFor(share));
+  std::string type = typeName(share.getType()), result = introduce(share, type, nameFor(share));
   values[&share] = {result};
-  lines.push_back(
-      StringRef(fill(helperText("share in phases"),
-                     {{"type", type},
-                      {"result", result},
-                      {"value", expressions.asSigned(share.getOperand(1)).text},
-                      {"share", program.share(op, share.getType())},
-                      {"combined", combinationInCrew(op, share.getType(), result,
-                                                     "((local " + type + " *)room)[at]")}}))
-          .rtrim()
-          .str());
+  lines.push_back(StringRef(fill(helperText("share in phases"),
+                                 {{"type", type},
+                                  {"result", result},
+                                  {"value", expressions.asSigned(share.getOperand(1)).text},
+                                  {"share", program.share(op, share.getType())},
+                                  {"gather", program.gather(op, share.getType())}}))
+                      .rtrim()
+                      .str());
 }
 
 bool StatementPrinter::isPlainArithmetic(const Value *value) const {
@@ -357,8 +375,9 @@ void StatementPrinter::addStatements(Instruction &instruction, Lines &lines) {
     lines.emplace_back("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);");
     return;
   } else if (isPseudo(&instruction, Pseudo::Fence)) {
-    return lines.push_back((constantArgument(&instruction, 1) ? "FENCE_STORES(" : "FENCE_LOOP(") +
-                           switchFor("LOOP", constantArgument(&instruction)) + ");");
+    constexpr const char *places[] = {"FENCED_BEFORE", "FENCED_AFTER", "FENCED_STORES"};
+    return lines.push_back("FENCE(" + switchFor("LOOP", constantArgument(&instruction)) + ", " +
+                           places[constantArgument(&instruction, 1)] + ");");
   } else if (isPseudo(&instruction, Pseudo::FailIf)) {
     program.require("fail");
     return lines.push_back("if (" + expressions.of(instruction.getOperand(0)).text +
@@ -391,7 +410,7 @@ void StatementPrinter::addStatements(Instruction &instruction, Lines &lines) {
       program.require("links");
     rootNames[&instruction] = names.take("row");
     lines.push_back(fill("${row} = ${find}(work + ${table}, ${slots}, ${pointer});",
-                         {{"row", introduce("row_t", rootNames[&instruction])},
+                         {{"row", introduce(instruction, "row_t", rootNames[&instruction])},
                           {"find", isLinked ? "find_range" : "find_row"},
                           {"table", program.parameter(Field::Low, *array)},
                           {"slots", program.parameter(Field::SideSize, *array)},

@@ -6,9 +6,16 @@
 #include "Access.h"
 #include "tornado/Analysis/Variants.h"
 
+#include <llvm/Analysis/LoopInfo.h>
+
 namespace tornado {
 
 using Lines = std::vector<std::string>;
+
+struct HoistedVariable {
+  std::string type, name;
+  bool mayOutliveMeeting;
+};
 
 class StatementPrinter {
 public:
@@ -20,8 +27,8 @@ public:
   /// Of local arrays and of phis.
   Lines declarations();
   /// A phased function may leave any scope at a barrier, and come back. So it declares no
-  /// variable itself, and this lists them as `X(type, name)` once it has been printed.
-  const Lines &hoistedVariables() const { return hoisted; }
+  /// variable itself, and this lists them once it has been printed.
+  const std::vector<HoistedVariable> &hoistedVariables() const { return hoisted; }
   /// All but the terminator.
   Lines statementsOf(llvm::BasicBlock &block);
   /// Gives the phis of `to` their values.
@@ -38,7 +45,10 @@ private:
   void addInLockstep(llvm::Instruction &instruction, Lines &lines);
   std::string vectorMove(llvm::Instruction &instruction);
   /// What starts the statement that gives a variable its value.
-  std::string introduce(const std::string &type, const std::string &name);
+  std::string introduce(const llvm::Instruction &instruction, const std::string &type,
+                        const std::string &name);
+  bool isUsedOnlyIn(const llvm::Value &value, const llvm::Loop &loop) const;
+  bool mayOutliveMeeting(const llvm::Instruction &instruction) const;
   void addShare(llvm::Instruction &share, Lines &lines);
   void addPrint(llvm::CallInst &print, Lines &lines);
   void addFold(llvm::Instruction &fold, Lines &lines);
@@ -55,7 +65,9 @@ private:
   LaneValues laneValues;
   /// The declaration of such an array, which has to stand before that loop.
   std::string laneDeclaration;
-  Lines hoisted;
+  /// These two are for a phased function.
+  std::vector<HoistedVariable> hoisted;
+  llvm::LoopInfo loops;
   ExpressionPrinter expressions;
   AccessPrinter accesses;
   /// The instructions whose text mentions each value, once for each mention.

@@ -31,8 +31,9 @@ void guard(ArrayRef<Instruction *> run, Value *member, std::optional<Index> fenc
   IRBuilder<> builder(next);
   auto fence = [&] {
     if (fencedLoop)
-      createPseudo(builder, Pseudo::Fence, builder.getVoidTy(),
-                   {builder.getInt32(*fencedLoop), builder.getTrue()});
+      createPseudo(
+          builder, Pseudo::Fence, builder.getVoidTy(),
+          {builder.getInt32(*fencedLoop), builder.getInt32(int(FencePlace::BesideStores))});
   };
   fence();
   BasicBlock *head = next->getParent();

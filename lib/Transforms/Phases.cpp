@@ -5,12 +5,13 @@
 // take every so many steps. The same rule then holds within each step. Mappings are constants when
 // the kernel is built, so what the others would need falls away.
 //
-// Only a crew that fills a work-group can meet at barriers, so a loop that needs them within its
-// steps cannot be spread itself. The runtime proves which accesses need them.
+// Only a whole crew can meet, at a barrier or between launches, so a loop that needs meetings
+// within its steps cannot be spread itself. The runtime proves which accesses need them.
 #include "CrewResults.h"
 #include "Leaders.h"
 #include "Steps.h"
 
+#include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
@@ -44,6 +45,8 @@ public:
       : code(code), variant(code.kernel.phased), simplifier(simplifier), copy(code) {}
 
   Function *run() {
+    for (BasicBlock *block : ReversePostOrderTraversal(&code.function))
+      order.try_emplace(block, order.size());
     closeLoops();
     const Loop &root = *copy.loops.getLoopFor(code.nest[0]);
     copy.open(root, 0);
@@ -63,6 +66,7 @@ public:
     for (auto [block, member, loop] : guarded)
       for (Instruction *load : leaveStoresToLeader(*block, member, loop))
         noteRepeated(*load);
+    countStoreFences();
     leaveAtOneEnd();
     simplifier.prune(*copy.function);
     simplifier.normaliseLoops(*copy.function);
@@ -98,8 +102,11 @@ private:
           return any_of(*block,
                         [](Instruction &i) { return MemoryAccess::of(&i) && !isa<LoadInst>(i); });
         });
-    return all_of(loop.getSubLoops(),
-                  [&](const Loop *inner) { return map(*inner, members, onlyLeadsOn); });
+    SmallVector<const Loop *> children(loop.begin(), loop.end());
+    sort(children, [&](const Loop *a, const Loop *b) {
+      return order.lookup(a->getHeader()) < order.lookup(b->getHeader());
+    });
+    return all_of(children, [&](const Loop *inner) { return map(*inner, members, onlyLeadsOn); });
   }
 
   bool map(const Loop &loop, Members outside, bool mayBeDimension) {
@@ -118,6 +125,8 @@ private:
     Freedom freedom = exits.size() == 1 && exits[0]->phis().empty() && !steps.leavesValues()
                           ? Freedom::Sealed
                           : Freedom::None;
+    variant.loops.push_back({code.loops.lookup(loop.getHeader()).region, freedom,
+                             placeOf(loop.getHeader()->getTerminator()).line});
     Members within = outside;
     BasicBlock *afterFailure = exits[0];
     std::optional<std::vector<Accumulation>> accumulations =
@@ -134,8 +143,7 @@ private:
         afterFailure = steps.blocks()[0]->getTerminator()->getSuccessor(1);
       }
     }
-    variant.loops.push_back({code.loops.lookup(loop.getHeader()).region, freedom,
-                             placeOf(loop.getHeader()->getTerminator()).line});
+    variant.loops[number].freedom = freedom;
     if (freedom != Freedom::None)
       enclose(loop, number, exits[0], freedom == Freedom::Reducing ? nullptr : outside.place);
     // The runtime lets no two members into one step of any other loop.
@@ -174,7 +182,9 @@ private:
     cast<User>(counter->getIncomingValueForBlock(copy.of(loop.getLoopLatch())))
         ->setOperand(1, width);
     if (!reductions.empty())
-      results.combine(exit, ask(builder, Question::IsSpread, number, {}));
+      for (BasicBlock *added : results.combine(exit, ask(builder, Question::IsSpread, number, {})))
+        variant.loops[number].combinations +=
+            count_if(*added, [](Instruction &i) { return isPseudo(&i, Pseudo::Share); });
     for (const CrewReduction &reduction : reductions)
       startOnce(reduction.phi, reduction.op, first, preheader);
     return {member, bits};
@@ -184,10 +194,11 @@ private:
   void enclose(const Loop &loop, Index number, BasicBlock *exit, Value *member) {
     BasicBlock *preheader = copy.of(loop.getLoopPreheader());
     IRBuilder<> builder(exit->getContext());
-    for (Instruction *place : {&*exit->getFirstInsertionPt(), preheader->getTerminator()}) {
-      builder.SetInsertPoint(place);
+    for (auto [next, place] : {std::pair{&*exit->getFirstInsertionPt(), FencePlace::AfterLoop},
+                               {preheader->getTerminator(), FencePlace::BeforeLoop}}) {
+      builder.SetInsertPoint(next);
       createPseudo(builder, Pseudo::Fence, builder.getVoidTy(),
-                   {builder.getInt32(number), builder.getFalse()});
+                   {builder.getInt32(number), builder.getInt32(int(place))});
     }
     if (!member)
       return;
@@ -230,6 +241,13 @@ private:
     ReturnInst::Create(end->getContext(), end);
   }
 
+  void countStoreFences() {
+    for (Instruction &fence : instructions(*copy.function))
+      if (isPseudo(&fence, Pseudo::Fence) &&
+          FencePlace(constantArgument(&fence, 1)) == FencePlace::BesideStores)
+        ++variant.loops[constantArgument(&fence)].storeFences;
+  }
+
   void noteRepeated(const Instruction &load) {
     if (std::optional<Index> local = tagOf(&load, Tag::Local))
       variant.repeatedLoads.push_back(code.kernel.accesses.size() + *local);
@@ -248,6 +266,8 @@ private:
   Simplifier &simplifier;
   LoopCopy copy;
   std::vector<GuardedBlock> guarded;
+  /// Of the original's blocks. Within a step, none leads to an earlier one.
+  DenseMap<const BasicBlock *, unsigned> order;
 };
 
 /// Whether the dimensions of the nest already offer all the parallelism that there is.

@@ -74,9 +74,3 @@ static void note_visit(global trace_t *trace, ulong visitor, long first, long si
 #define TRACE_EARLY_READ(number) atom_max(SCALAR(number), ~(ulong)stamp)
 #define TRACE_SCALAR(number, written) atom_max(SCALAR(number) + 1, written == stamp ? ~(ulong)stamp : 0UL)
 
-// Each work-item takes a block of consecutive iterations.
-#define EACH_TRACED(at, total)                                                                     \
-  for (long block = ((total) - 1) / get_global_size(0) + 1, at = get_global_id(0) * block,         \
-            end = min(at + block, total);                                                          \
-       at < end; ++at)
-

@@ -17,6 +17,16 @@ namespace {
 /// Between the fault and the results.
 constexpr std::size_t arrivalsOffset = 4;
 
+/// A chained scan counts the tiles that have been taken, and marks each word of their totals.
+std::size_t bytesOfTotals(const Plan &plan) {
+  const Geometry &geometry = plan.geometry;
+  if (!geometry.isChained)
+    return geometry.groups() * plan.kernel.scannedBytes;
+  return sizeof(std::uint64_t) +
+         2 * divideUp(geometry.counts[0], geometry.groupSize() * geometry.span) *
+             plan.kernel.scannedBytes;
+}
+
 [[noreturn]] void leaveOrderToHost() {
   throw Fallback(Fallback::Kind::Failure,
                  "with these values, an accumulation depends on its order [tornado-order]");
@@ -36,7 +46,7 @@ Verdicts verdictsIn(const Plan &plan, std::span<const std::uint64_t> words) {
 /// eighth of those it is mostly idle.
 static std::uint64_t workItemsNeeded(const Target &target) {
   const DeviceInfo &device = target.device;
-  bool isLikeGpu = device.kind != DeviceKind::Cpu || target.properties.scheme == Scheme::Fine;
+  bool isLikeGpu = device.kind != DeviceKind::Cpu || posesAsGpu(target);
   return std::uint64_t(device.computeUnits) * (isLikeGpu ? device.hardware.itemsPerUnit / 8 : 1);
 }
 
@@ -53,7 +63,9 @@ KernelCall::KernelCall(Plan &plan, Queue &queue, Account account, bool maySpecia
     if (plan.hasCopies(index) && kernel.arrays[index].storage != Storage::Private)
       mergedBytes = std::max<std::size_t>(mergedBytes, plan.arrays[index].sideSize);
   merge = mergedBytes ? &kernelNamed("merge") : nullptr;
-  count = kernel.carried == bundle::Carried::Scan ? &kernelNamed("count") : nullptr;
+  count = kernel.carried == bundle::Carried::Scan && !plan.geometry.isChained
+              ? &kernelNamed("count")
+              : nullptr;
   recordVariants(account, {.workItems = plan.geometry.items(),
                            .workItemsNeeded = workItemsNeeded(plan.target)});
   deliversResults = plan.finishesItself();
@@ -90,17 +102,23 @@ void KernelCall::place(std::span<const Location> segments) {
   zeroed.clear();
   auto reserve = [&](std::size_t bytes, std::size_t zeroBytes) {
     zeroed.push_back({size, size + zeroBytes});
-    return std::int64_t(std::exchange(size, roundUp(size + bytes, 64)));
+    return std::int64_t(
+        std::exchange(size, roundUp(size + bytes, plan.target.device.hardware.lineBytes)));
   };
   reserve(bundle::resultsOffset + 8 * (kernel.results.size() + plan.verdictCount),
           plan.mayBeUndone ? bundle::resultsOffset : 0);
   std::size_t reservedFirst = size;
   ticketPlace = reserve(plan.replaysHugeTerms ? sizeof(std::uint32_t) : 0, 0);
   logPlace = kernel.outputs.empty() ? 0 : reserve(8 * std::size_t(bundle::logWords), 8);
-  // A scan's totals follow the partial results.
-  partials = reserve(plan.geometry.groups() * kernel.stateBytes * (count ? 2 : 1), 0);
-  if (const auto &phases = plan.geometry.phases)
+  partials = reserve(plan.geometry.groups() * kernel.stateBytes, 0);
+  totals = reserve(bytesOfTotals(plan), plan.geometry.isChained ? bytesOfTotals(plan) : 0);
+  if (const auto &phases = plan.geometry.phases) {
     slices = reserve((items >> phases->crewBits) * phases->sliceBytes, 0);
+    // A room has a place for each member, and for those who gather.
+    rooms = reserve(phases->isStaged ? 2 * items * sizeof(std::int64_t) : 0, 0);
+    waiting = reserve(
+        phases->isStaged ? items * (kernel.phased.savedBytes + kernel.stateBytes + 8) : 0, 0);
+  }
 
   tableBytes = 0;
   std::vector<std::int64_t> offsets;
@@ -233,7 +251,15 @@ std::uint64_t KernelCall::valueOf(const bundle::Parameter &parameter) const {
     return slices;
   case Field::Log:
     return logPlace;
-  case Field::Wave:
+  case Field::Launches:
+    return plan.geometry.launches;
+  case Field::Rooms:
+    return rooms;
+  case Field::Waiting:
+    return waiting;
+  case Field::Totals:
+    return totals;
+  case Field::Launch:
   case Field::Ticket:
   case Field::Verdict:
   case Field::Node:
@@ -290,8 +316,8 @@ void KernelCall::enqueue(Uniforms &uniforms, const Verdicts &verdicts) {
     queue.run(*count, std::span(arguments).first(arguments.size() - deliversResults),
               plan.geometry.grid, account);
   queue.run(specialised ? *specialised : *run, arguments, plan.geometry.grid, account);
-  if (plan.geometry.waves > 1)
-    enqueueLaterWaves(specialised ? *specialised : *run);
+  if (plan.geometry.launches > 1)
+    enqueueLaterLaunches(specialised ? *specialised : *run);
   if (merge) {
     std::size_t groups =
         std::min<std::size_t>(mergedBytes / groupFor(*merge) + 1, plan.target.device.computeUnits);
@@ -302,14 +328,14 @@ void KernelCall::enqueue(Uniforms &uniforms, const Verdicts &verdicts) {
     enqueueFinish(work.get(), std::int64_t(plan.geometry.groups()));
 }
 
-void KernelCall::enqueueLaterWaves(Kernel &wave) {
-  auto parameter = std::ranges::find(kernel.parameters, Field::Wave, &bundle::Parameter::kind);
+void KernelCall::enqueueLaterLaunches(Kernel &repeated) {
+  auto parameter = std::ranges::find(kernel.parameters, Field::Launch, &bundle::Parameter::kind);
   const Slot &slot = slots.at(parameter - kernel.parameters.begin());
-  for (std::uint64_t number = 1; number < plan.geometry.waves; ++number) {
+  for (std::uint64_t number = 1; number < plan.geometry.launches; ++number) {
     storeNumber(&parameters[slot.offset], number, slot.size);
     if (parameterBuffer)
       queue.write(*parameterBuffer, 0, parameters.data(), {parameters.size()});
-    queue.run(wave, arguments, plan.geometry.grid, account);
+    queue.run(repeated, arguments, plan.geometry.grid, account);
   }
   storeNumber(&parameters[slot.offset], 0, slot.size);
 }

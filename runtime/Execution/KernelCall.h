@@ -70,7 +70,7 @@ private:
   void setParameters(Uniforms &uniforms, const Verdicts &verdicts);
   std::size_t groupFor(const Kernel &other) const;
   void readOutput();
-  void enqueueLaterWaves(Kernel &wave);
+  void enqueueLaterLaunches(Kernel &repeated);
   void enqueueFinish(const Buffer *states, std::int64_t groups);
   std::string namesOf(const std::function<bool(Index)> &isWanted) const;
 
@@ -82,7 +82,9 @@ private:
   std::string options;
   Kernel *run = nullptr, *merge = nullptr, *finish = nullptr, *count = nullptr;
   std::size_t mergedBytes = 0, workBytes = 0;
-  std::int64_t partials = 0, ticketPlace = 0, slices = 0, logPlace = 0;
+  /// Places in the work buffer.
+  std::int64_t partials = 0, ticketPlace = 0, slices = 0, logPlace = 0, totals = 0, rooms = 0,
+               waiting = 0;
   std::uint32_t ticket = 0;
   std::vector<Placed> arrays;
   std::vector<ByteRange> zeroed;

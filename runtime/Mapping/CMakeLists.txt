@@ -4,4 +4,5 @@ target_sources(${layer} PRIVATE
   Coverage.cpp
   LoopTree.cpp
   Mapper.cpp
-  Phases.cpp)
+  Phases.cpp
+  Scratch.cpp)

@@ -232,21 +232,38 @@ bool Conflicts::needsNoMeeting(Index loop, const TreeMapping &mapping) {
 }
 
 void Conflicts::placeFences(TreeMapping &mapping, unsigned depth) {
-  std::vector<const TreeAccess *> accesses = sharedAccessesIn(0, mapping);
-  auto fenceOf = [&](const TreeAccess &write) -> bool & {
-    for (Index loop : tree.loops[write.loop].path)
+  // The outermost loop around an access that not all members go through together.
+  auto phaseOf = [&](const ReachedAccess &one) {
+    for (Index loop : tree.loops[one.access->loop].path)
       if (mapping[loop].sharesSteps() || mapping[loop].kind == MappingKind::Leader)
-        return mapping[loop].isFenced;
-    return mapping[write.loop].fencesStores;
+        return loop;
+    return none;
   };
-  tree.visitBody(0, 0, [&](bool) {
-    return forEachPair(collect(0, accesses),
-                       [&](const ReachedAccess &write, const ReachedAccess &other) {
-                         bool &fence = fenceOf(*write.access);
-                         fence = fence || !stayWithOneMember(write, other, depth, mapping);
-                         return true;
-                       });
-  });
+  // Whether a loop that is not on the grid repeats them both.
+  auto takeTurns = [&](Index earlier, Index later) {
+    const std::vector<Index> &path = tree.loops[earlier].path;
+    return path.size() > depth + 1 && tree.encloses(path[depth], later);
+  };
+  auto separate = [&](const ReachedAccess &write, const ReachedAccess &other) {
+    Index own = phaseOf(write), others = phaseOf(other);
+    auto [earlier, later] = std::minmax(own, others);
+    std::array<bool *, 2> fences{};
+    if (own == none)
+      fences.fill(&mapping[write.access->loop].fencesStores);
+    else if (others == none)
+      fences = {&mapping[own].isFencedBefore, &mapping[own].isFencedAfter};
+    else if (takeTurns(earlier, later))
+      fences = {&mapping[earlier].isFencedBefore, &mapping[later].isFencedBefore};
+    else if (earlier != later)
+      fences.fill(&mapping[later].isFencedBefore);
+    // `needsNoMeeting` has seen to the accesses of one run of a phase.
+    if (fences[0] && !(*fences[0] && *fences[1]) &&
+        !stayWithOneMember(write, other, depth, mapping))
+      *fences[0] = *fences[1] = true;
+    return true;
+  };
+  std::vector<const TreeAccess *> accesses = sharedAccessesIn(0, mapping);
+  tree.visitBody(0, 0, [&](bool) { return forEachPair(collect(0, accesses), separate); });
 }
 
 } // namespace tornado::runtime

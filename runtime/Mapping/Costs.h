@@ -10,6 +10,8 @@ class Costs {
 public:
   /// Of a barrier, and of combining a crew's values.
   static constexpr double meeting = 20, combining = 100;
+  /// Of a further launch, with what its work-items keep until the next: as much as twenty accesses.
+  static constexpr double stage = 640;
 
   /// Who has the copies of scratch arrays: a crew, a work-item, or one of the plain nest.
   enum class Scratch { OfCrew, OfItem, Plain };

@@ -1,7 +1,7 @@
 // Tries each depth of the grid with each size of crew, and takes the fastest that can be proved.
 #include "Mapping/Conflicts.h"
 #include "Mapping/Costs.h"
-#include "Support/Rounding.h"
+#include "Mapping/Scratch.h"
 #include "Support/Settings.h"
 
 #include <bit>
@@ -10,57 +10,81 @@
 
 using tornado::bundle::none;
 using Mapped = tornado::runtime::LoopMapping::Kind;
-using Space = tornado::runtime::ScratchHome::Space;
 
 namespace tornado::runtime {
 namespace {
 
-/// The logarithm of the largest crew that never meets.
+/// The logarithm of the largest crew.
 constexpr unsigned mostCrewBits = 16;
-/// A driver reserves this much for each work-item that the device can hold.
-constexpr std::int64_t mostPrivateBytes = 8192;
 /// The estimates are rough, and the plain nest has variants that they do not count.
 constexpr double leastGain = 1.5;
-
-double itemsToFill(const Resources &resources) {
-  return double(resources.hardware.itemsPerUnit) * resources.computeUnits;
-}
+/// A queue holds about so many launches.
+constexpr double mostStages = 1024;
 
 struct Candidate {
   TreeMapping mapping;
   double time = 0;
   unsigned depth = 1, crewBits = 0;
+  bool isStaged = false;
 };
 
 class Mapper {
 public:
   Mapper(const Footprint &footprint, Evaluator &evaluator, const Hazards &hazards,
-         const Resources &resources)
+         const Resources &resources, Demand demand)
       : tree(footprint, evaluator), scratch(tree.kernel.phased.scratch), hazards(hazards),
-        resources(resources), conflicts(tree, hazards), costs(tree) {}
+        resources(resources), demand(demand), conflicts(tree, hazards), costs(tree) {}
 
   std::optional<Phases> run() {
+    std::vector<Candidate> candidates = listCandidates();
+    std::optional<Phases> best;
+    double limit = demand == Demand::Speed ? timeOfPlainNest() / leastGain : INFINITY;
+    // Only a complete candidate knows its stages, and those add to its time.
+    for (Candidate &candidate : candidates)
+      if (std::optional<Phases> phases =
+              candidate.time < limit ? complete(candidate) : std::nullopt) {
+        double time = candidate.time + double(phases->launches - 1) * Costs::stage;
+        if (time < limit) {
+          limit = time;
+          best = std::move(phases);
+        }
+      }
+    return best;
+  }
+
+private:
+  bool fitsGroup(unsigned crewBits) const {
+    return std::size_t(1) << crewBits <= resources.groupSize;
+  }
+
+  /// Stages have all their work-items at once, and more than the device holds would gain nothing.
+  bool mayBeStaged(unsigned depth, unsigned bits) const {
+    return demand != Demand::Phases && (demand == Demand::Stages || !fitsGroup(bits)) &&
+           std::ldexp(iterationsOf(depth), int(bits)) <= 2 * double(resources.itemsToFill());
+  }
+
+  /// The fastest come first.
+  std::vector<Candidate> listCandidates() {
     std::vector<Candidate> candidates;
     for (unsigned depth = 1; depth <= tree.loops.size() && canBeOnGrid(depth - 1); ++depth) {
       if (!hasScratchForEachStep(depth - 1))
         continue;
-      candidates.push_back(candidateFor(depth, 0));
+      if (demand != Demand::Stages)
+        candidates.push_back(candidateFor(depth, 0, false));
       for (unsigned bits = subgroupBits;
-           bits <= mostCrewBits && !tree.loops[depth - 1].children.empty(); ++bits)
-        candidates.push_back(candidateFor(depth, bits));
+           bits <= mostCrewBits && !tree.loops[depth - 1].children.empty(); ++bits) {
+        if (demand != Demand::Stages)
+          candidates.push_back(candidateFor(depth, bits, false));
+        if (mayBeStaged(depth, bits))
+          candidates.push_back(candidateFor(depth, bits, true));
+      }
     }
     std::ranges::sort(candidates, {}, [](const Candidate &one) {
-      return std::tuple(one.time, one.crewBits, one.depth);
+      return std::tuple(one.time, one.crewBits, one.depth, one.isStaged);
     });
-    double limit = timeOfPlainNest() / leastGain;
-    for (Candidate &candidate : candidates)
-      if (std::optional<Phases> phases =
-              candidate.time < limit ? complete(candidate) : std::nullopt)
-        return phases;
-    return std::nullopt;
+    return candidates;
   }
 
-private:
   /// The loops that can be dimensions come first, so a loop's number is its level.
   std::vector<std::uint64_t> countsOf(unsigned depth) const {
     std::vector<std::uint64_t> counts(depth);
@@ -77,7 +101,9 @@ private:
   }
 
   /// How many times over the work-items fill the device.
-  double roundsOf(double items) const { return std::max(1.0, items / itemsToFill(resources)); }
+  double roundsOf(double items) const {
+    return std::max(1.0, items / double(resources.itemsToFill()));
+  }
 
   bool canBeOnGrid(Index loop) {
     std::optional<Range> trips = tree.footprint.trips[tree.loops[loop].region];
@@ -105,12 +131,12 @@ private:
     return std::max(roundsOf(iterations), iterations / double(resources.mostPlainItems)) * step;
   }
 
-  Candidate candidateFor(unsigned depth, unsigned bits) {
-    Candidate candidate{TreeMapping(tree.loops.size()), 0, depth, bits};
+  Candidate candidateFor(unsigned depth, unsigned bits, bool isStaged) {
+    Candidate candidate{TreeMapping(tree.loops.size()), 0, depth, bits, isStaged};
     for (Index loop = 0; loop < depth; ++loop)
       candidate.mapping[loop].kind = Mapped::OnGrid;
     hasCrew = bits > 0;
-    mayMeet = std::size_t(1) << bits <= resources.groupSize;
+    mayMeet = isStaged || fitsGroup(bits);
     candidate.time = roundsOf(std::ldexp(iterationsOf(depth), int(bits))) *
                      mapStep(depth - 1, {bits, bits ? none : depth - 1, false}, candidate.mapping);
     return candidate;
@@ -177,91 +203,69 @@ private:
     return best;
   }
 
-  bool overlapsAnother(const ArrayUse &written) const {
-    return written.isWritten &&
-           std::ranges::any_of(tree.footprint.arrays, [&](const ArrayUse &other) {
-             return &other != &written && overlap(written.bytes, other.bytes);
-           });
-  }
-
   /// A reduction's replay takes different arrays for different memory.
   bool areArraysDistinct() const {
-    return std::ranges::none_of(tree.footprint.arrays,
-                                [&](const ArrayUse &use) { return overlapsAnother(use); });
+    return std::ranges::none_of(tree.footprint.arrays, [&](const ArrayUse &use) {
+      return overlapsAnother(tree.footprint, use);
+    });
+  }
+
+  /// The most that a crew can meet in one iteration of the grid.
+  double meetingsOf(const Phases &phases) const {
+    std::vector<double> steps(tree.loops.size(), 1);
+    double meetings = 0;
+    for (Index loop = 0; loop < tree.loops.size(); ++loop) {
+      const LoopMapping &own = phases.loops[loop];
+      const bundle::TreeLoop &described = tree.kernel.phased.loops[loop];
+      double runs = loop ? steps[tree.loops[loop].parent] : 1;
+      std::optional<Range> trips = tree.footprint.trips[described.region];
+      // A loop that may leave early also runs the part before its test once more.
+      bool mayLeaveEarly = tree.kernel.regions[described.region].kind != bundle::Region::Kind::Loop;
+      if (own.kind != Mapped::OnGrid)
+        steps[loop] = runs * (trips ? double(trips->high) + mayLeaveEarly : mostStages);
+      // The members combine a value in two rounds.
+      meetings += runs * (own.isFencedBefore + own.isFencedAfter +
+                          (own.kind == Mapped::Spread ? 2 * described.combinations : 0)) +
+                  (own.fencesStores ? steps[loop] * described.storeFences : 0);
+    }
+    return meetings;
   }
 
   std::optional<Phases> complete(Candidate &candidate) {
     Phases phases{std::move(candidate.mapping), {}, countsOf(candidate.depth), candidate.crewBits};
+    phases.isStaged = candidate.isStaged;
     if (phases.crewBits && std::ranges::none_of(phases.loops, &LoopMapping::sharesSteps))
       return std::nullopt;
     if (phases.crewBits)
       conflicts.placeFences(phases.loops, candidate.depth);
     for (Index loop = 0; loop < tree.loops.size(); ++loop) {
       const LoopMapping &own = phases.loops[loop];
-      phases.meets |= own.isFenced || own.fencesStores ||
+      phases.meets |= own.isFencedBefore || own.isFencedAfter || own.fencesStores ||
                       (own.kind == Mapped::Spread && tree.loops[loop].freedom == Freedom::Reducing);
       std::optional<Range> trips = tree.footprint.trips[tree.loops[loop].region];
       phases.hasNarrowCounters &=
           tree.loops[loop].freedom < Freedom::Reducing || (trips && trips->high < 1 << 30);
     }
-    if (!placeScratch(phases, candidate.depth) ||
-        (phases.meets && std::size_t(1) << phases.crewBits > resources.groupSize))
+    if (!placeScratch(tree, conflicts, resources, phases))
       return std::nullopt;
+    if (!phases.isStaged)
+      return phases.meets && !fitsGroup(phases.crewBits) ? std::nullopt : std::optional(phases);
+    double meetings = meetingsOf(phases);
+    if (meetings >= mostStages)
+      return std::nullopt;
+    phases.launches = 1 + std::uint64_t(meetings) + (phases.keepsScratch() ? 2 : 0);
     return phases;
-  }
-
-  /// Each size is a kernel to build. So an array gets all of the local memory that costs no
-  /// occupancy, and the grids of a multigrid's levels share one kernel.
-  void widen(ScratchHome &home, unsigned crewBits) const {
-    const Hardware &hardware = resources.hardware;
-    std::uint64_t ofCrew =
-        (std::uint64_t(hardware.localBytesPerUnit) << crewBits) / hardware.itemsPerUnit;
-    auto free =
-        std::int64_t(std::bit_floor(std::min(ofCrew, resources.localBytes / 2) / scratch.size()));
-    if (home.low >= 0 && home.high <= free) {
-      home.low = 0;
-      home.high = free;
-    }
-  }
-
-  bool placeScratch(Phases &phases, unsigned depth) {
-    std::int64_t privateRoom = mostPrivateBytes, localRoom = std::int64_t(resources.localBytes);
-    for (Index index = 0; index < scratch.size(); ++index) {
-      const ScratchUse &use = *conflicts.useInStep(index, depth - 1);
-      ScratchHome &home = phases.scratch.emplace_back(ScratchHome{
-          Space::Slice, use.low, use.high, phases.sliceBytes, !scratch[index].isUnusedAfter});
-      // Its last iteration rewrites the bytes between its elements too.
-      if (home.isKept && overlapsAnother(tree.footprint.arrays[scratch[index].array]))
-        return false;
-      bool isShared = phases.crewBits && !conflicts.isMembersOwn(index, phases.loops);
-      if (isShared && !home.isKept)
-        widen(home, phases.crewBits);
-      auto bytes = std::int64_t(roundUp(home.high - (home.low & -8) + 8, 64));
-      phases.meets |= isShared;
-      if (std::int64_t &room = isShared ? localRoom : privateRoom; bytes <= room) {
-        room -= bytes;
-        home.space = isShared ? Space::Local : Space::Private;
-      } else if (phases.crewBits && !isShared) {
-        return false;
-      } else {
-        phases.sliceBytes += bytes;
-      }
-    }
-    if (phases.sliceBytes)
-      phases.mostCrews =
-          std::min<std::size_t>(resources.workBytes / phases.sliceBytes,
-                                std::size_t(2 * itemsToFill(resources)) >> phases.crewBits);
-    return phases.mostCrews >= (phases.crewBits ? 1 : resources.groupSize);
   }
 
   LoopTree tree;
   const std::vector<bundle::ScratchArray> &scratch;
   const Hazards &hazards;
   const Resources &resources;
+  const Demand demand;
   const unsigned subgroupBits = std::countr_zero(resources.hardware.subgroupWidth);
   Conflicts conflicts;
   Costs costs;
-  /// Whether the candidate that is being tried has crews, and whether one fits a group.
+  /// Whether the candidate that is being tried has crews, and whether their members can meet.
   bool hasCrew = false, mayMeet = false;
 };
 
@@ -286,7 +290,8 @@ bool canBeMapped(const Footprint &footprint, const Hazards &hazards) {
 } // namespace
 
 std::optional<Phases> mapLoopTree(const Footprint &footprint, Evaluator &evaluator,
-                                  const Hazards &hazards, const Resources &resources) {
+                                  const Hazards &hazards, const Resources &resources,
+                                  Demand demand) {
   const bundle::Kernel &kernel = footprint.model.kernel;
   double iterations = 1;
   for (Index region : std::span(kernel.nest).first(hazards.depth))
@@ -294,11 +299,11 @@ std::optional<Phases> mapLoopTree(const Footprint &footprint, Evaluator &evaluat
   bool hasCopies = std::ranges::any_of(
       kernel.phased.scratch, [](const bundle::ScratchArray &array) { return array.array != none; });
   // A check of the results compares scratch arrays that the program has no more use for.
-  if ((iterations >= itemsToFill(resources) && !hasCopies) ||
+  if ((demand == Demand::Speed && iterations >= double(resources.itemsToFill()) && !hasCopies) ||
       (footprint.model.hasScratchArrays() && settings().checks.results) ||
       !canBeMapped(footprint, hazards))
     return std::nullopt;
-  return Mapper(footprint, evaluator, hazards, resources).run();
+  return Mapper(footprint, evaluator, hazards, resources, demand).run();
 }
 
 } // namespace tornado::runtime

@@ -11,11 +11,14 @@ std::string definitionsFor(const Phases &phases) {
   };
   define("CREW_BITS", std::to_string(phases.crewBits));
   define("MEETS", phases.meets ? "1" : "0");
+  define("STAGED", phases.isStaged ? "1" : "0");
+  define("KEEPS_SCRATCH", phases.keepsScratch() ? "1" : "0");
   define("SLICE_BYTES", std::to_string(phases.sliceBytes));
   for (std::size_t index = 0; index < phases.loops.size(); ++index) {
     const LoopMapping &loop = phases.loops[index];
     std::string mapping = kinds[int(loop.kind)];
-    mapping += loop.isFenced ? "+FENCED" : "";
+    mapping += loop.isFencedBefore ? "+FENCED_BEFORE" : "";
+    mapping += loop.isFencedAfter ? "+FENCED_AFTER" : "";
     mapping += loop.fencesStores ? "+FENCED_STORES" : "";
     mapping += loop.reservedBits ? "+RESERVED*" + std::to_string(loop.reservedBits) : "";
     define("LOOP_" + std::to_string(index), mapping);
@@ -24,7 +27,7 @@ std::string definitionsFor(const Phases &phases) {
     const ScratchHome &home = phases.scratch[index];
     std::string number = std::to_string(index);
     define("SPACE_" + number, spaces[int(home.space)]);
-    define("SLICED_" + number, home.space == ScratchHome::Space::Slice ? "1" : "0");
+    define("HOME_" + number, home.space == ScratchHome::Space::Slice ? "IN_SLICE" : "ON_CHIP");
     define("LOW_" + number, std::to_string(home.low));
     define("HIGH_" + number, std::to_string(home.high));
     define("PLACE_" + number, std::to_string(home.place));

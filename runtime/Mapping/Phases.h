@@ -5,6 +5,7 @@
 
 #include "Device/Hardware.h"
 #include "Footprint/Hazards.h"
+#include "Support/Rounding.h"
 
 namespace tornado::runtime {
 
@@ -20,8 +21,8 @@ struct LoopMapping {
   Kind kind = Kind::Everyone;
   /// The logarithm of the fewest members that such a smaller crew has.
   unsigned reservedBits = 0;
-  /// Whether they meet before and after it, and around the stores of its own body.
-  bool isFenced = false, fencesStores = false;
+  /// Whether they meet before it, after it, and around the stores of its own body.
+  bool isFencedBefore = false, isFencedAfter = false, fencesStores = false;
 
   bool sharesSteps() const { return kind >= Kind::Spread; }
   /// Whether each of its steps has a single member.
@@ -48,11 +49,17 @@ struct Phases {
   std::vector<std::uint64_t> counts;
   /// The logarithm of a crew's size.
   unsigned crewBits = 0;
-  /// Whether a crew needs barriers, and so is one work-group.
-  bool meets = false;
+  /// Whether a crew's members wait for each other, and whether they do so between launches.
+  bool meets = false, isStaged = false;
+  std::uint64_t launches = 1;
   bool hasNarrowCounters = true;
   /// What each crew has in the work buffer, and how many crews there is room for.
   std::size_t sliceBytes = 0, mostCrews = SIZE_MAX;
+
+  /// Such a crew is one work-group.
+  bool hasBarriers() const { return meets && !isStaged; }
+  bool keepsScratch() const { return std::ranges::any_of(scratch, &ScratchHome::isKept); }
+  std::uint64_t iterations() const { return productOf(counts); }
 };
 
 /// What a device has for one kernel.
@@ -63,11 +70,18 @@ struct Resources {
   /// The work-items for which the plain nest has room, with its copies of arrays.
   std::size_t mostPlainItems = SIZE_MAX;
   Hardware hardware;
+
+  std::size_t itemsToFill() const { return std::size_t(hardware.itemsPerUnit) * computeUnits; }
 };
 
-/// Nothing if no mapping is both proved and clearly faster than the nest of `hazards.depth` loops.
+/// What a mapping has to offer: a clear gain over the nest of `hazards.depth` loops, or only to be
+/// of one variant.
+enum class Demand : std::uint8_t { Speed, Phases, Stages };
+
+/// The fastest such mapping that can be proved, if any.
 std::optional<Phases> mapLoopTree(const Footprint &footprint, Evaluator &evaluator,
-                                  const Hazards &hazards, const Resources &resources);
+                                  const Hazards &hazards, const Resources &resources,
+                                  Demand demand);
 
 /// The options that build the kernel for these choices.
 std::string definitionsFor(const Phases &phases);

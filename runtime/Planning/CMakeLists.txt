@@ -8,4 +8,5 @@ target_sources(${layer} PRIVATE
   PlanKey.cpp
   Rivals.cpp
   RowTable.cpp
+  Spans.cpp
   Variants.cpp)

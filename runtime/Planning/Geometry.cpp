@@ -1,6 +1,6 @@
 #include "Planning/Geometry.h"
 
-#include "Planning/Legality.h"
+#include "Planning/Spans.h"
 
 #include <bit>
 #include <numeric>
@@ -29,8 +29,15 @@ std::size_t groupsAtOnce(const Target &target, std::size_t localBytes = 0) {
 
 bool hasLocalSize(const Target &target) { return target.properties.local[0] != 0; }
 
+Scheme schemeOf(const Target &target) {
+  const Properties &properties = target.properties;
+  return !properties.variant                     ? properties.scheme
+         : bundle::isCoarse(*properties.variant) ? Scheme::Coarse
+                                                 : Scheme::Fine;
+}
+
 bool wantsCoarse(const Target &target) {
-  Scheme scheme = target.properties.scheme;
+  Scheme scheme = schemeOf(target);
   return scheme == Scheme::Automatic
              ? target.device.kind == DeviceKind::Cpu && !hasLocalSize(target)
              : scheme != Scheme::Fine;
@@ -38,17 +45,12 @@ bool wantsCoarse(const Target &target) {
 
 std::size_t blocksFor(const Target &target) {
   constexpr std::size_t blocksPerCore = 8, blocksPerGpuUnit = 256;
-  if (target.properties.scheme == Scheme::Serial)
+  if (schemeOf(target) == Scheme::Serial)
     return 1;
   if (target.properties.threads)
     return target.properties.threads;
   return target.device.computeUnits *
          (target.device.kind == DeviceKind::Cpu ? blocksPerCore : blocksPerGpuUnit);
-}
-
-std::uint64_t iterationsOf(const Geometry &geometry) {
-  return std::reduce(geometry.counts.begin(), geometry.counts.end(), std::uint64_t(1),
-                     std::multiplies());
 }
 
 /// How well neighbouring work-items along a loop would use the lines of memory that they fetch.
@@ -76,80 +78,6 @@ std::vector<unsigned> chooseAxes(const Footprint &footprint,
   for (unsigned axis = 0; axis < levels.size(); ++axis)
     axes[levels[axis]] = axis;
   return axes;
-}
-
-/// Whether the loops within an iteration are few and fixed enough for a driver to unroll them all.
-bool hasOnlyShortLoops(const Footprint &footprint, std::size_t depth) {
-  constexpr Wide longestUnrolled = 8;
-  for (Index index = 1; index < footprint.trips.size(); ++index) {
-    unsigned level = footprint.model.regions[index].depth;
-    std::optional<Range> trips = footprint.trips[index];
-    if (level > depth + 2 ||
-        (level > depth && !(trips && trips->isSingle() && trips->high <= longestUnrolled)))
-      return false;
-  }
-  return true;
-}
-
-/// Gives each work-item several rows if an iteration is too short to hide its own loads' latency.
-void chooseSpan(const Footprint &footprint, unsigned lineBytes, Geometry &geometry) {
-  constexpr unsigned span = 4, cheapIteration = 150;
-  constexpr std::uint64_t manyIterations = 1 << 20, longRow = 256;
-  const bundle::Kernel &kernel = footprint.model.kernel;
-  std::size_t depth = geometry.counts.size();
-  auto levelOn = [&](unsigned axis) {
-    return std::ranges::find(geometry.axes, axis) - geometry.axes.begin();
-  };
-  if (geometry.isCoarse || !findVariant(kernel, VariantKind::Spans, depth) ||
-      iterationsOf(geometry) < manyIterations || geometry.counts[levelOn(1)] < 4 * span ||
-      kernel.costs[kernel.nest[depth - 1]] > cheapIteration || !hasOnlyShortLoops(footprint, depth))
-    return;
-  geometry.span = span;
-  for (Index index = 0; index < kernel.accesses.size(); ++index) {
-    const Value &offset = footprint.shapes[index].offset;
-    unsigned size = kernel.accesses[index].size;
-    if (kernel.accesses[index].writes() && offset.strides[levelOn(0)] == size &&
-        offset.strides[levelOn(1)] % lineBytes == 0 && geometry.counts[levelOn(0)] >= longRow)
-      geometry.skew = std::uint64_t(offset.rest.low) % lineBytes / size;
-    geometry.isCrossed |= magnitude(offset.strides[levelOn(1)]) == size &&
-                          magnitude(offset.strides[levelOn(0)]) >= lineBytes;
-  }
-}
-
-/// The stride of the last of these loops, if it crosses the lines of memory that the one before it
-/// runs along. Otherwise 0.
-Wide crossingStride(const Footprint &footprint, std::size_t depth) {
-  constexpr Wide pageBytes = 1024;
-  const bundle::Kernel &kernel = footprint.model.kernel;
-  for (Index index = 0; depth > 1 && index < kernel.accesses.size(); ++index) {
-    const auto &strides = footprint.shapes[index].offset.strides;
-    if (footprint.model.regions[kernel.accesses[index].region].depth == depth &&
-        magnitude(strides[depth - 1]) >= pageBytes &&
-        magnitude(strides[depth - 2]) == kernel.accesses[index].size)
-      return magnitude(strides[depth - 1]);
-  }
-  return 0;
-}
-
-/// Long sides suit a processor's prefetching, but lines that lie a multiple of a large power of two
-/// apart compete for a few places in its cache.
-unsigned sideOfSquares(Wide stride, const std::vector<std::uint64_t> &counts) {
-  constexpr unsigned shortSide = 64, longSide = 256, competingStride = 512;
-  bool isLarge = std::min(counts.end()[-1], counts.end()[-2]) >= 4 * longSide;
-  return isLarge && stride % competingStride ? longSide : shortSide;
-}
-
-void chooseSquares(const Footprint &footprint, Geometry &geometry) {
-  constexpr unsigned patch = 4, cheapIteration = 30;
-  const bundle::Kernel &kernel = footprint.model.kernel;
-  std::size_t depth = geometry.counts.size();
-  Wide stride = crossingStride(footprint, depth);
-  if (!stride)
-    return;
-  geometry.span = sideOfSquares(stride, geometry.counts);
-  if (kernel.costs[kernel.nest[depth - 1]] <= cheapIteration &&
-      !hasLoopsWithinNest(footprint.model))
-    geometry.patch = patch;
 }
 
 std::array<std::size_t, 3> chooseGroup(const Geometry &geometry,
@@ -207,11 +135,13 @@ void chooseWidths(const Footprint &footprint, Geometry &geometry) {
 
 } // namespace
 
+bool posesAsGpu(const Target &target) {
+  return target.device.kind == DeviceKind::Cpu && schemeOf(target) == Scheme::Fine;
+}
+
 unsigned computeUnitsOf(const Target &target) {
   constexpr unsigned unitsOfLargeGpu = 128;
-  return target.device.kind == DeviceKind::Cpu && target.properties.scheme == Scheme::Fine
-             ? unitsOfLargeGpu
-             : target.device.computeUnits;
+  return posesAsGpu(target) ? unitsOfLargeGpu : target.device.computeUnits;
 }
 
 bool hasLoopsWithinNest(const LoopModel &model) {
@@ -240,7 +170,8 @@ unsigned usefulDepth(const Footprint &footprint, const Target &target) {
   for (Wide items = 1; depth < kernel.nest.size(); ++depth) {
     std::optional<Range> trips = footprint.trips[kernel.nest[depth]];
     if (!trips || trips->high == 0 || items * trips->high >= Wide(1) << 62 ||
-        (depth && wantsCoarse(target) && !gainsFromVectors(footprint, target.device) &&
+        (depth && wantsCoarse(target) && !target.properties.variant &&
+         !gainsFromVectors(footprint, target.device) &&
          !crossingStride(footprint, kernel.nest.size()) && items >= blocksFor(target)))
       break;
     items *= trips->high;
@@ -269,17 +200,13 @@ Geometry chooseGeometry(const Footprint &footprint, unsigned depth, const Target
   if (kernel.carried == bundle::Carried::Wavefront) {
     // Longer sides make fewer launches, and leave each of them fewer tiles.
     geometry.span = 64;
-    geometry.waves = divideUp(geometry.counts[0], geometry.span) +
-                     divideUp(geometry.counts[1], geometry.span) - 1;
+    geometry.launches = divideUp(geometry.counts[0], geometry.span) +
+                        divideUp(geometry.counts[1], geometry.span) - 1;
     chooseWidths(footprint, geometry);
     return geometry;
   }
   constexpr double longIteration = 1e4;
-  geometry.hasLongIterations = footprint.work >= longIteration * double(iterationsOf(geometry));
-  chooseSpan(footprint, target.device.hardware.lineBytes, geometry);
-  if (geometry.isCoarse && findVariant(kernel, VariantKind::Squares, depth) &&
-      !gainsFromVectors(footprint, target.device))
-    chooseSquares(footprint, geometry);
+  geometry.hasLongIterations = footprint.work >= longIteration * double(geometry.iterations());
   chooseWidths(footprint, geometry);
   return geometry;
 }
@@ -324,11 +251,24 @@ void chooseGrid(Geometry &geometry, const bundle::Kernel &kernel, const Target &
             {std::min<std::size_t>(geometry.span, mostInGroup), 1, 1}};
     return;
   }
+  if (kernel.carried == bundle::Carried::Scan && !geometry.isCoarse) {
+    std::size_t size = std::bit_floor(std::min(mostInGroup, mostItems));
+    grid = {{std::min({divideUp(geometry.counts[0], size * geometry.span), groupsAtOnce(target),
+                       mostItems / size}),
+             1, 1},
+            {size, 1, 1}};
+    return;
+  }
+  if (const auto &phases = geometry.phases; phases && phases->isStaged) {
+    std::size_t crew = std::size_t(1) << phases->crewBits, size = std::min(crew, mostInGroup);
+    grid = {{geometry.iterations() * (crew / size), 1, 1}, {size, 1, 1}};
+    return;
+  }
   if (const auto &phases = geometry.phases) {
     std::size_t crew = std::size_t(1) << phases->crewBits,
                 size = phases->meets ? crew : mostInGroup;
     std::size_t items =
-        std::min({iterationsOf(geometry), phases->mostCrews, std::size_t(narrowLimit) / crew}) *
+        std::min({geometry.iterations(), phases->mostCrews, std::size_t(narrowLimit) / crew}) *
         crew;
     if (kernel.stateBytes)
       items = std::min(items, roundUp(groupsAtOnce(target) * mostInGroup, crew));
@@ -342,12 +282,12 @@ void chooseGrid(Geometry &geometry, const bundle::Kernel &kernel, const Target &
   if (geometry.crew > 1) {
     std::size_t size = groupLimit(kernel, target),
                 most = kernel.stateBytes ? groupsAtOnce(target) : std::size_t(narrowLimit) / size;
-    grid = {{std::min(divideUp(iterationsOf(geometry), size / geometry.crew), most), 1, 1},
+    grid = {{std::min(divideUp(geometry.iterations(), size / geometry.crew), most), 1, 1},
             {size, 1, 1}};
     return;
   }
   if (geometry.isCoarse) {
-    grid.groups[0] = std::min({iterationsOf(geometry), blocksFor(target), mostItems});
+    grid.groups[0] = std::min({geometry.iterations(), blocksFor(target), mostItems});
     return;
   }
 
@@ -360,7 +300,7 @@ void chooseGrid(Geometry &geometry, const bundle::Kernel &kernel, const Target &
   std::size_t room = std::min(mostInGroup, mostItems);
   // A few long iterations each want a unit's attention, and do not wait for each other's branches
   // in a subgroup that is partly empty.
-  std::size_t items = std::min<std::size_t>(iterationsOf(geometry), mostItems);
+  std::size_t items = std::min<std::size_t>(geometry.iterations(), mostItems);
   while (geometry.hasLongIterations && geometry.lanes == 1 && !geometry.sharesSteps &&
          !hasLocalSize(target) && room > 1 &&
          items < room * computeUnitsOf(target) * target.device.hardware.subgroupsAtOnce)

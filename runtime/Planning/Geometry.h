@@ -46,19 +46,25 @@ struct Geometry {
   unsigned banks = 1;
   struct Tile {
     unsigned rows = 0, columns = 0, steps = 0, blockRows = 0, blockColumns = 0;
+    /// The points of a work-item that lie side by side.
+    unsigned run = 0;
     std::uint64_t columnCount = 0;
     /// For each input, whether its steps lie side by side in memory.
     std::vector<bool> isAlongSteps;
   };
   std::optional<Tile> tile;
   std::optional<Phases> phases;
-  /// For a wavefront, whose tiles have the side `span`: its launches.
-  std::uint64_t waves = 1;
-  /// Whether one of them takes longer than the launch itself.
+  /// Whether a scan, whose work-items each add up `span` iterations, takes a single pass.
+  bool isChained = false;
+  /// Of one run: its stages, or the anti-diagonals of a wavefront, whose tiles have the side
+  /// `span`.
+  std::uint64_t launches = 1;
+  /// Whether one iteration takes longer than the launch itself.
   bool hasLongIterations = false;
   Grid grid;
   bool coversIterations = false, hasNarrowCounters = false, hasNarrowOffsets = false;
 
+  std::uint64_t iterations() const { return productOf(counts); }
   std::size_t groups() const { return grid.groups[0] * grid.groups[1] * grid.groups[2]; }
   std::size_t groupSize() const {
     return grid.groupSize[0] * grid.groupSize[1] * grid.groupSize[2];
@@ -73,6 +79,7 @@ struct Target {
 };
 
 /// A processor that is asked for a GPU's scheme shows the mapping of a large one.
+bool posesAsGpu(const Target &target);
 unsigned computeUnitsOf(const Target &target);
 
 bool hasLoopsWithinNest(const LoopModel &model);

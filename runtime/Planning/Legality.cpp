@@ -68,6 +68,10 @@ bool holds(Precondition precondition, const Plan &plan) {
     return !plan.footprint.slice;
   case Precondition::NoPartialSums:
     return std::ranges::none_of(plan.arrays, &Plan::Array::hasPartialSums);
+  case Precondition::LongAtomics:
+    return plan.target.device.hasLongAtomics;
+  case Precondition::Processor:
+    return plan.target.device.kind == DeviceKind::Cpu;
   }
   return false;
 }

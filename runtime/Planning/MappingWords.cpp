@@ -7,18 +7,24 @@ std::string loopsInWords(std::size_t depth) {
   return depth == 1 ? "the loop" : "the outer " + std::to_string(depth) + " loops";
 }
 
+const char *fencesInWords(const LoopMapping &loop) {
+  return loop.isFencedAfter ? " between meetings" : loop.isFencedBefore ? " after a meeting" : "";
+}
+
 std::string describePhases(const bundle::Kernel &kernel, const Phases &phases) {
   constexpr const char *kinds[] = {"run by all", "run by one", "", "spread", "divided"};
   constexpr const char *spaces[] = {"private memory", "local memory", "the work buffer"};
   std::string text =
       phases.crewBits ? "a crew of " + std::to_string(1U << phases.crewBits) : "a work-item";
   text += " for each iteration of " + loopsInWords(phases.counts.size());
+  if (phases.isStaged)
+    text += ", in " + std::to_string(phases.launches) + " stages";
   for (std::size_t index = phases.counts.size(); phases.crewBits && index < phases.loops.size();
        ++index) {
     const LoopMapping &loop = phases.loops[index];
     if (loop.kind != LoopMapping::Kind::Everyone)
       text += "; line " + std::to_string(kernel.phased.loops[index].line) + ' ' +
-              kinds[int(loop.kind)] + (loop.isFenced ? " between barriers" : "");
+              kinds[int(loop.kind)] + fencesInWords(loop);
   }
   for (std::size_t index = 0; index < phases.scratch.size(); ++index)
     text += "; '" + kernel.phased.scratch[index].name + "' in " +
@@ -36,9 +42,9 @@ std::string describeMapping(const Plan &plan) {
   if (geometry.phases)
     return describePhases(plan.kernel, *geometry.phases);
   if (plan.kernel.carried == bundle::Carried::Scan)
-    return "a scan in two passes";
+    return geometry.isChained ? "a scan in one pass" : "a scan in two passes";
   if (plan.kernel.carried == bundle::Carried::Wavefront)
-    return "a wavefront of tiles in " + std::to_string(geometry.waves) + " launches";
+    return "a wavefront of tiles in " + std::to_string(geometry.launches) + " launches";
   if (geometry.tile)
     return "in tiles of " + std::to_string(geometry.tile->rows) + " by " +
            std::to_string(geometry.tile->columns);

@@ -144,22 +144,29 @@ bool Plan::mayGiveUp() const {
 
 void Plan::choosePhases(Evaluator &evaluator) {
   const Properties &properties = target.properties;
-  if (geometry.isCoarse || geometry.tile || geometry.sharesSteps || properties.local[0] ||
-      properties.threads || !isLegal(*this, VariantKind::Phases))
+  std::optional<VariantKind> forced = forcedVariant(*this);
+  Demand demand = forced == VariantKind::Phases   ? Demand::Phases
+                  : forced == VariantKind::Stages ? Demand::Stages
+                                                  : Demand::Speed;
+  if (demand == Demand::Speed &&
+      (forced || geometry.isCoarse || geometry.tile || geometry.sharesSteps ||
+       properties.local[0] || properties.threads || !isLegal(*this, VariantKind::Phases)))
     return;
+  // Each work-item has its state there, and a place for a value that its crew combines.
+  std::size_t group = groupLimit(kernel, target);
+  std::uint64_t taken = group * (kernel.stateBytes + 2 * sizeof(std::int64_t)),
+                localBytes = target.device.localMemoryBytes;
   std::optional<Phases> phases =
       mapLoopTree(footprint, evaluator, hazards,
-                  {computeUnitsOf(target), groupLimit(kernel, target),
-                   target.device.localMemoryBytes -
-                       std::min<std::uint64_t>(target.device.localMemoryBytes,
-                                               groupLimit(kernel, target) *
-                                                   (kernel.stateBytes + sizeof(std::int64_t) + 1)),
-                   privateBudget(target.device), mostItems, target.device.hardware});
+                  {computeUnitsOf(target), group, localBytes - std::min(localBytes, taken),
+                   privateBudget(target.device), mostItems, target.device.hardware},
+                  demand);
   if (!phases)
     return;
   Geometry phased;
   phased.counts = phases->counts;
-  phased.crew = phases->meets ? 1U << phases->crewBits : 1;
+  phased.crew = phases->hasBarriers() ? 1U << phases->crewBits : 1;
+  phased.launches = phases->launches;
   phased.bins.assign(arrays.size(), 0);
   phased.hasNarrowOffsets = geometry.hasNarrowOffsets;
   phased.hasNarrowCounters = geometry.hasNarrowCounters && phases->hasNarrowCounters;
@@ -178,7 +185,7 @@ void Plan::choosePhases(Evaluator &evaluator) {
 }
 
 void Plan::limitGroup(std::size_t most) {
-  if (geometry.phases && geometry.phases->meets)
+  if (geometry.phases && geometry.phases->hasBarriers())
     throw Fallback(Fallback::Kind::Surprising,
                    target.device.name + " has too few registers for its crews [tornado-device]");
   geometry.tile.reset();
@@ -257,6 +264,7 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
   auto define = [&](const std::string &name, std::size_t value) {
     text += " -D" + name + '=' + std::to_string(value);
   };
+  define("DEPTH", geometry.counts.size());
   define("SLICED", footprint.slice.has_value());
   define("COARSE", geometry.isCoarse);
   define("ONE_EACH", geometry.coversIterations);
@@ -270,12 +278,14 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
   define("ACROSS", geometry.isAcross);
   if (geometry.phases) {
     text += definitionsFor(*geometry.phases);
-    define("ONE_BARRIER", geometry.phases->meets && target.device.isHostProcessor);
+    define("RESUMES",
+           geometry.phases->isStaged || (geometry.phases->meets && target.device.isHostProcessor));
   }
   if (const auto &tile = geometry.tile) {
     define("TILE_ROWS", tile->rows);
     define("TILE_COLUMNS", tile->columns);
     define("TILE_STEPS", tile->steps);
+    define("TILE_RUN", tile->run);
     define("BLOCK_ROWS", tile->blockRows);
     define("BLOCK_COLUMNS", tile->blockColumns);
     define("WIDE_VECTORS", target.device.hasWideVectors);
@@ -299,9 +309,10 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
   define("NVIDIA", target.device.driver.takesPtx);
   define("FINISHES", finishesItself());
   // `restrict` would let a compiler keep an element in a register across a barrier.
-  bool hasBarriers =
-      (geometry.phases && geometry.phases->meets) || kernel.carried == bundle::Carried::Wavefront;
-  text += demands.areDistinct && !hasBarriers ? " -DRESTRICT=restrict" : " -DRESTRICT=";
+  bool hasBarriers = (geometry.phases && geometry.phases->hasBarriers()) ||
+                     kernel.carried == bundle::Carried::Wavefront;
+  text += demands.areDistinct ? " -DRESTRICT=restrict" : " -DRESTRICT=";
+  text += hasBarriers ? " -DRESTRICT_WRITTEN=" : " -DRESTRICT_WRITTEN=RESTRICT";
   text += geometry.hasNarrowCounters ? " -Dcounter_t=int" : " -Dcounter_t=long";
   text += geometry.hasNarrowOffsets ? " -Doffset_t=int" : " -Doffset_t=long";
   for (unsigned level = 0; level < geometry.axes.size(); ++level)

@@ -1,5 +1,7 @@
 #include "Planning/Variants.h"
 
+#include "Planning/Spans.h"
+
 #include <bit>
 
 using tornado::bundle::none;
@@ -13,27 +15,58 @@ class VariantChooser {
 public:
   explicit VariantChooser(Plan &plan)
       : plan(plan), footprint(plan.footprint), kernel(plan.kernel), device(plan.target.device),
-        geometry(plan.geometry), depth(geometry.counts.size()) {
-    for (std::uint64_t count : geometry.counts)
-      iterations *= count;
-  }
+        geometry(plan.geometry), depth(geometry.counts.size()), iterations(geometry.iterations()),
+        forced(forcedVariant(plan)) {}
 
   void run() {
     const Properties &properties = plan.target.properties;
     geometry.bins.assign(kernel.arrays.size(), 0);
-    if (properties.scheme == Scheme::Serial || properties.local[0] || properties.threads ||
-        kernel.carried != bundle::Carried::Nothing)
+    if (kernel.carried == bundle::Carried::Scan)
+      chooseScan();
+    if (kernel.carried != bundle::Carried::Nothing)
+      return;
+    geometry.isCoarse ? chooseSquares() : chooseSpans();
+    if (!forced &&
+        (properties.scheme == Scheme::Serial || properties.local[0] || properties.threads))
       return;
     if (chooseTiles() || chooseCrew() || chooseSweep()) {
       geometry.span = 1;
       geometry.skew = 0;
       return;
     }
-    chooseBins();
+    if (!forced || geometry.span == 1)
+      chooseBins();
     chooseLanes();
   }
 
 private:
+  bool mayTake(VariantKind kind) const { return forced ? forced == kind : isLegal(plan, kind); }
+
+  void chooseSpans() {
+    if (mayTake(VariantKind::Spans) && (forced || gainsFromSpans(footprint, geometry)))
+      shapeSpans(footprint, device.hardware, geometry);
+  }
+
+  void chooseSquares() {
+    if (mayTake(VariantKind::Squares) &&
+        (forced || (crossingStride(footprint, depth) && !gainsFromVectors(footprint, device))))
+      shapeSquares(footprint, geometry);
+  }
+
+  void chooseScan() {
+    // With the local memory for so many, a unit still holds all the work-items that it can.
+    constexpr std::uint64_t bytesOfItem = 64, cyclesOfItem = 1024;
+    if (geometry.isCoarse)
+      return;
+    // Only NVIDIA's GPUs are known to let all groups that have started go on.
+    geometry.isChained = mayTake(VariantKind::ChainedScan) && (forced || device.driver.takesPtx);
+    std::uint64_t most =
+        std::min({bytesOfItem / kernel.scannedBytes,
+                  cyclesOfItem * iterations / std::uint64_t(std::max(footprint.work, 1.0)),
+                  forced ? UINT64_MAX : iterations / itemsToFill()});
+    geometry.span = unsigned(std::bit_floor(std::max<std::uint64_t>(most, 2)) - 1);
+  }
+
   std::uint64_t itemsToFill() const {
     return std::uint64_t(device.hardware.itemsPerUnit) * device.computeUnits;
   }
@@ -46,12 +79,12 @@ private:
     constexpr std::uint64_t shortestSide = 16, fewestSteps = 8, mostRows = 65535 * 64;
     const bundle::TiledVariant &tiled = kernel.tiled;
     if (!plan.target.properties.mayTile ||
-        !isLegal(plan, geometry.isCoarse ? VariantKind::CoarseTiles : VariantKind::Tiles))
+        !mayTake(geometry.isCoarse ? VariantKind::CoarseTiles : VariantKind::Tiles))
       return false;
     std::uint64_t rows = geometry.counts[0], columns = tripsOf(tiled.columns);
 
-    if (std::min(rows, columns) < shortestSide || tripsOf(tiled.steps) < fewestSteps ||
-        rows > mostRows)
+    if (std::min(rows, columns) < (forced ? 1 : shortestSide) ||
+        tripsOf(tiled.steps) < (forced ? 1 : fewestSteps) || rows > mostRows)
       return false;
 
     Geometry::Tile tile;
@@ -91,7 +124,7 @@ private:
     fit(tile.rows, rows, tile.blockRows);
     fit(tile.columns, columns, tile.blockColumns);
     fit(tile.steps, steps, 1);
-    return device.kind == DeviceKind::Cpu;
+    return true;
   }
 
   bool shapeForGroups(Geometry::Tile &tile, unsigned widest) const {
@@ -104,6 +137,8 @@ private:
         bytes += 2 * tile.steps * ((input.isColumn ? tile.columns : tile.rows) + 4) * input.size;
       return bytes;
     };
+    // One load from local memory takes 16 bytes, and longer runs would meet in its banks.
+    tile.run = widest <= 4 ? 4 : 2;
     tile.steps = widest <= 4 ? 16 : 8;
     tile.rows = widest <= 8 ? 128 : 64;
     tile.columns = tile.rows;
@@ -125,7 +160,8 @@ private:
       tile.steps /= 2;
     // A few tiles would leave most of the device idle.
     return localBytes() <= device.localMemoryBytes &&
-           groupLimit(kernel, plan.target) == tileGroup && tiles() * 8 >= device.computeUnits;
+           groupLimit(kernel, plan.target) == tileGroup &&
+           (forced || tiles() * 8 >= device.computeUnits);
   }
 
   /// The mean, for bounds that come from data. Those of a sparse row reach over the whole matrix.
@@ -164,7 +200,7 @@ private:
     const std::uint64_t subgroup = device.hardware.subgroupWidth;
     constexpr std::uint64_t turnsAcross = 32, fewestTurnsOfGroup = 8, narrowestAcross = 16,
                             turnsOfMember = 4;
-    if (geometry.isCoarse || group < 2 * subgroup || !isLegal(plan, VariantKind::Crews))
+    if (geometry.isCoarse || group < 2 * subgroup || !mayTake(VariantKind::Crews))
       return false;
 
     std::uint64_t wanted = divideUp(2 * itemsToFill(), iterations), crew = 1;
@@ -178,6 +214,10 @@ private:
       geometry.isAcross = true;
       crew = std::min(
           {std::bit_floor(steps / turnsAcross), std::bit_ceil(wanted), group / narrowestAcross});
+    }
+    if (crew <= 1 && forced) {
+      geometry.isAcross = false;
+      crew = device.driver.takesPtx ? subgroup : group;
     }
     geometry.crew = unsigned(std::max<std::uint64_t>(crew, 1));
     geometry.sharesSteps = geometry.crew > 1;
@@ -195,10 +235,12 @@ private:
   bool chooseSweep() {
     constexpr std::uint64_t fewestSteps = 4 * vectorLanes;
     const bundle::CrewVariant &variant = kernel.crew;
-    if (!geometry.isCoarse || device.kind != DeviceKind::Cpu ||
-        !isLegal(plan, VariantKind::Sweep) || !isContiguousInSteps() || !denseAlong(depth) ||
-        std::ranges::none_of(variant.loops,
-                             [&](Index region) { return stepsOf(region) >= fewestSteps; }))
+    auto gains = [&] {
+      return device.kind == DeviceKind::Cpu && isContiguousInSteps() && denseAlong(depth) &&
+             std::ranges::any_of(variant.loops,
+                                 [&](Index region) { return stepsOf(region) >= fewestSteps; });
+    };
+    if (!geometry.isCoarse || !mayTake(VariantKind::Sweep) || !(forced || gains()))
       return false;
     geometry.sharesSteps = true;
     geometry.lanes = vectorLanes;
@@ -251,8 +293,8 @@ private:
 
   void chooseLanes() {
     constexpr unsigned mostLaneState = 64;
-    if (!isLegal(plan, geometry.isCoarse ? VariantKind::CoarseLanes : VariantKind::Lanes) ||
-        kernel.stateBytes > mostLaneState)
+    if (!mayTake(geometry.isCoarse ? VariantKind::CoarseLanes : VariantKind::Lanes) ||
+        (!forced && kernel.stateBytes > mostLaneState))
       return;
     geometry.isCoarse ? chooseLanesForCores() : chooseLanesForGroups();
   }
@@ -269,10 +311,10 @@ private:
 
   void chooseLanesForCores() {
     constexpr unsigned severalVectors = 32;
-    if (device.kind != DeviceKind::Cpu ||
-        !(gainsFromVectors(footprint, device) ||
-          std::ranges::any_of(geometry.bins, std::identity())) ||
-        geometry.counts.back() < vectorLanes)
+    bool gains = device.kind == DeviceKind::Cpu && geometry.counts.back() >= vectorLanes &&
+                 (gainsFromVectors(footprint, device) ||
+                  std::ranges::any_of(geometry.bins, std::identity()));
+    if (!forced && !gains)
       return;
     geometry.dense = denseAlong(depth - 1);
     geometry.cacheHints = findCacheHints(footprint, device, depth - 1);
@@ -293,8 +335,9 @@ private:
     unsigned widest = 1;
     for (const bundle::Access &access : kernel.accesses)
       widest = std::max(widest, geometry.bins[access.array] ? 0 : access.size);
-    if (footprint.model.hasInnerLoops || kernel.costs[1] > cheapIteration ||
-        iterations < itemsToFill() * bytesUnderWay / std::max(widest, 2U))
+    bool gains = !footprint.model.hasInnerLoops && kernel.costs[1] <= cheapIteration &&
+                 iterations >= itemsToFill() * bytesUnderWay / std::max(widest, 2U);
+    if (!forced && !gains)
       return;
     if (widest <= 2)
       geometry.dense = denseAlong(0);
@@ -311,10 +354,16 @@ private:
   const DeviceInfo &device;
   Geometry &geometry;
   unsigned depth;
-  std::uint64_t iterations = 1;
+  std::uint64_t iterations;
+  std::optional<VariantKind> forced;
 };
 
 } // namespace
+
+std::optional<VariantKind> forcedVariant(const Plan &plan) {
+  std::optional<VariantKind> wanted = plan.target.properties.variant;
+  return wanted && isLegal(plan, *wanted) ? wanted : std::nullopt;
+}
 
 void chooseVariant(Plan &plan) { VariantChooser(plan).run(); }
 
@@ -324,12 +373,12 @@ VariantKind variantKindOf(const Plan &plan) {
   if (VariantKind only = plan.kernel.variants.front().kind; only == Explicit || only == Tracer)
     return only;
   if (geometry.phases)
-    return Phases;
+    return geometry.phases->isStaged ? Stages : Phases;
   if (geometry.tile)
     return geometry.isCoarse ? CoarseTiles : Tiles;
   bool hasGroups = groupLimit(plan.kernel, plan.target) > 1;
   if (plan.kernel.carried == bundle::Carried::Scan)
-    return hasGroups ? Scan : CoarseScan;
+    return geometry.isChained ? ChainedScan : hasGroups ? Scan : CoarseScan;
   if (plan.kernel.carried == bundle::Carried::Wavefront)
     return hasGroups ? Wavefront : CoarseWavefront;
   if (geometry.sharesSteps)

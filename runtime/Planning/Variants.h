@@ -6,6 +6,9 @@
 
 namespace tornado::runtime {
 
+/// The one that the user has asked for, if it is legal.
+std::optional<VariantKind> forcedVariant(const Plan &plan);
+
 /// Gives the plan's geometry the kernel's variant that is right for its footprint, and fastest.
 void chooseVariant(Plan &plan);
 

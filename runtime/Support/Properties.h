@@ -2,9 +2,12 @@
 #ifndef TORNADO_RUNTIME_SUPPORT_PROPERTIES_H
 #define TORNADO_RUNTIME_SUPPORT_PROPERTIES_H
 
+#include "tornado/Bundle/Variant.h"
+
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -40,6 +43,8 @@ struct Properties {
   /// The setting that named the device, for messages.
   std::string deviceOrigin = "TORNADO_DEVICE";
   Scheme scheme = Scheme::Automatic;
+  /// The variant to take at any size, wherever it is legal.
+  std::optional<bundle::Variant::Kind> variant;
   Mode mode = Mode::InOrder;
   std::array<std::size_t, 3> local{};
   std::size_t threads = 0;

@@ -41,6 +41,14 @@ Enum readWord(const std::string &value, const std::vector<std::string> &names) {
   return static_cast<Enum>(found - names.begin());
 }
 
+std::optional<bundle::Variant::Kind> readVariant(const std::string &value) {
+  using Kind = bundle::Variant::Kind;
+  std::vector<std::string> names(bundle::variantNames, bundle::variantNames + int(Kind::Explicit));
+  names.emplace_back("auto");
+  auto kind = readWord<Kind>(value, names);
+  return kind < Kind::Explicit ? std::optional(kind) : std::nullopt;
+}
+
 template <class Number> std::optional<Number> readNumber(const std::string &text) {
   Number number = 0;
   auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
@@ -176,6 +184,7 @@ constexpr Property allProperties[] = {
      [](Properties &to, Given given) {
        to.scheme = readWord<Scheme>(given.value, {"auto", "serial", "fine", "coarse"});
      }},
+    {"variant", [](Properties &to, Given given) { to.variant = readVariant(given.value); }},
     {"mode",
      [](Properties &to, Given given) {
        to.mode = readWord<Mode>(given.value, {"blocking", "in-order", "out-of-order"});

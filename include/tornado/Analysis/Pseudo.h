@@ -36,10 +36,12 @@ enum class Pseudo {
   FailIf,       ///< `void (i1, fault)`: gives it up too, but the work-item goes on.
   FailIfShared, ///< `void (array, i1)`: the same, if iterations share the array's elements.
   Barrier,      ///< `void ()`
-  Fence,        ///< `void (loop, isForStores)`: a barrier, if the loop's mapping asks for it.
+  Fence,        ///< `void (loop, place)`: a barrier, if the loop's mapping asks for it.
 };
 
-/// Helpers.cl has a function for each, whose first argument is the loop's mapping.
+enum class FencePlace { BeforeLoop, AfterLoop, BesideStores };
+
+/// Mappings.cl has a function for each, whose first argument is the loop's mapping.
 enum class Question {
   CrewBits,       ///< `i64 ()`: the logarithm of the number of members that enter the marked loop.
   BitsWithin,     ///< `i64 (bits, trips)`: the same for those that share one of its steps.

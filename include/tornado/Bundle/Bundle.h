@@ -172,10 +172,18 @@ struct Parameter {
     /// where in the work buffer the first work-item to meet such a term leaves that number.
     Ticket,
     TicketPlace,
-    Slices, ///< Where the crews' slices of scratch memory start in the work buffer.
-    Wave,   ///< The anti-diagonal of tiles that this launch of a wavefront takes.
-    Log,    ///< Where the log of output starts in the work buffer.
-    Last = Log
+    Slices,   ///< Where the crews' slices of scratch memory start in the work buffer.
+    Launch,   ///< The launch's number among those of one run: a stage, or a wavefront's
+              ///< anti-diagonal.
+    Log,      ///< Where the log of output starts in the work buffer.
+    Launches, ///< How many there are in one run.
+    /// Where these start in the work buffer: the rooms in which crews combine values between
+    /// stages, what their members keep until the next stage, and the totals of a scan's blocks or
+    /// tiles.
+    Rooms,
+    Waiting,
+    Totals,
+    Last = Totals
   };
   Kind kind = Kind::Node;
   Index index = 0;
@@ -216,6 +224,9 @@ struct TreeLoop {
   Index region = none;
   Freedom freedom = Freedom::None;
   unsigned line = 0;
+  /// The places where a crew may meet: beside the stores of one step, and to combine a value after
+  /// the last.
+  unsigned storeFences = 0, combinations = 0;
 };
 
 /// An array of which each iteration of the marked loop has a copy.
@@ -231,13 +242,16 @@ struct ScratchArray {
 
 /// The whole tree of loops, in which a launch gives each loop a mapping.
 struct PhasedVariant {
-  /// Parents come before their children. Empty if there is no such variant.
+  /// Parents come before their children, and those in the order in which they run. Empty if there
+  /// is no such variant.
   std::vector<TreeLoop> loops;
   std::vector<ScratchArray> scratch;
   /// Their `array` is an index into `scratch`. They are numbered on from the kernel's accesses.
   std::vector<Access> localAccesses;
   /// The loads that each member of a crew repeats. Of the other accesses, only its leader runs.
   std::vector<Index> repeatedLoads;
+  /// What a member keeps from one stage to the next, apart from the kernel's state.
+  unsigned savedBytes = 0;
 };
 
 /// What the marked loop's iterations pass on to each other, apart from reductions.
@@ -307,6 +321,8 @@ struct Kernel {
   unsigned fusedDepth = 0;
   /// The size of what a work-item accumulates, or 0.
   unsigned stateBytes = 0;
+  /// The part of that whose running values a scan uses.
+  unsigned scannedBytes = 0;
   /// A rough count of the host's cycles for one pass through each region.
   std::vector<unsigned> costs;
   /// Whether neighbours in the nest's innermost loop can run statement by statement together.

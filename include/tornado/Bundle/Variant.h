@@ -18,12 +18,14 @@ enum class Precondition : std::uint8_t {
   PointsOwnElements,
   WholeLoop,
   NoPartialSums,
-  Last = NoPartialSums
+  LongAtomics,
+  Processor,
+  Last = Processor
 };
 
 /// One way to run a loop, with a source of its own that follows the kernel's prelude.
 struct Variant {
-  /// VariantText.cpp has their names, and says what each does.
+  /// VariantText.cpp says what each does.
   enum class Kind : std::uint8_t {
     Fine,
     Lanes,
@@ -36,7 +38,9 @@ struct Variant {
     Tiles,
     CoarseTiles,
     Phases,
+    Stages,
     Scan,
+    ChainedScan,
     CoarseScan,
     Wavefront,
     CoarseWavefront,
@@ -51,6 +55,21 @@ struct Variant {
   /// Its source, as indices into the kernel's pieces.
   std::vector<Index> pieces{};
 };
+
+/// For each kind. Those before `explicit` can be asked for by a setting.
+constexpr const char *variantNames[] = {
+    "fine",    "lanes",        "spans",       "crews",        "coarse",           "coarse-lanes",
+    "squares", "sweep",        "tiles",       "coarse-tiles", "phases",           "stages",
+    "scan",    "chained-scan", "coarse-scan", "wavefront",    "coarse-wavefront", "explicit",
+    "tracer"};
+static_assert(std::size(variantNames) == std::size_t(Variant::Kind::Last) + 1);
+
+/// Whether it is made for a processor's cores, and not for work-groups.
+constexpr bool isCoarse(Variant::Kind kind) {
+  using enum Variant::Kind;
+  return (kind >= Coarse && kind <= Sweep) || kind == CoarseTiles || kind == CoarseScan ||
+         kind == CoarseWavefront;
+}
 
 } // namespace tornado::bundle
 

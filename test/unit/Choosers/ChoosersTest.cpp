@@ -84,7 +84,10 @@ TEST_CASE("A crew is smaller than a group only where members can shuffle", "[var
 
 TEST_CASE("A scan that writes over its input is left to the host", "[variants]") {
   TestLaunch launch(examples::runningSum, {{"n", 1 << 20}, {"total", 0}});
-  CHECK(launch.variantFor(fakeGpu()) == "scan");
+  CHECK(launch.variantFor(fakeGpu()) == "chained-scan");
+  DeviceInfo other = fakeGpu();
+  other.driver = {};
+  CHECK(launch.variantFor(other) == "scan");
   CHECK(launch.variantFor(fakeCpu()) == "coarse-scan");
   launch.alias("y", "x");
   CHECK_THROWS_WITH(launch.planFor(fakeGpu()), Catch::Contains("[tornado-overlap]"));
@@ -97,7 +100,8 @@ TEST_CASE("Few iterations spread their inner loops, and meet at their scratch", 
   REQUIRE(phases);
   CHECK(phases->loops[1].kind == LoopMapping::Kind::Spread);
   CHECK(phases->loops[2].kind == LoopMapping::Kind::Spread);
-  CHECK((phases->loops[1].isFenced || phases->loops[2].isFenced));
+  CHECK_FALSE(phases->loops[1].isFencedBefore);
+  CHECK(phases->loops[2].isFencedBefore);
   CHECK(phases->meets);
   CHECK(phases->scratch[0].space == ScratchHome::Space::Local);
 

@@ -1,0 +1,151 @@
+// What the frames of scans build on. Its parts are marked as in Helpers.cl. `scanned_t` has the
+// fields of the state whose running values the loop uses.
+//@ running values
+INLINE scanned_t nothing(PARAMETERS) { return scanned_in(start(PASS)); }
+
+INLINE scanned_t joined(PARAMETERS, scanned_t earlier, scanned_t later) {
+  state_t first = start(PASS), second = first;
+  set_scanned(&first, earlier);
+  set_scanned(&second, later);
+  combine(&first, second);
+  return scanned_in(first);
+}
+
+// The room in which a group combines its states is free until the kernel's end.
+#define SUMS ((local scanned_t *)shared)
+
+// Returns the whole group's total, and leaves in `own` that of the work-items before this one.
+INLINE scanned_t scan_group(PARAMETERS, scanned_t *own, local scanned_t *sums) {
+  scanned_t total = *own;
+  *own = nothing(PASS);
+#if GROUP > 1
+  const uint self = get_local_id(0), size = get_local_size(0);
+  sums[self] = total;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (uint apart = 1; apart < size; apart *= 2) {
+    const scanned_t earlier = self >= apart ? sums[self - apart] : *own;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    sums[self] = total = joined(PASS, earlier, total);
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  *own = self ? sums[self - 1] : *own;
+  total = sums[size - 1];
+  barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+  return total;
+}
+
+#define TILE (counter_t)(get_local_size(0) * SPAN)
+
+// Each word that one group gives to others goes with a mark that it is there, so it needs no fence.
+#if NVIDIA
+#define PUT_WORD(at, word) (*(volatile global ulong *)(at) = (word))
+#define GET_WORD(at) (*(volatile global ulong *)(at))
+#elif defined cl_khr_int64_base_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#define PUT_WORD(at, word) atom_xchg(at, word)
+#define GET_WORD(at) atom_add(at, 0UL)
+#endif
+
+//@ blocks of a scan
+#define BLOCK_TOTALS ((global scanned_t *)(work + TOTALS))
+
+typedef struct {
+  counter_t begin, end;
+} block_t;
+
+INLINE block_t own_block(PARAMETERS) {
+  const long length = ((COUNT(0) - 1) / (get_num_groups(0) * TILE) + 1) * TILE;
+  const long begin = min((long)get_group_id(0) * length, COUNT(0));
+  const block_t block = {begin, min(begin + length, COUNT(0))};
+  return block;
+}
+
+kernel void count(BUFFERS) {
+  BEGIN_RUN;
+  const block_t block = own_block(PASS);
+  for (counter_t at = block.begin + get_local_id(0); at < block.end; at += get_local_size(0))
+    increment(CONTEXT, &at);
+  scanned_t own = scanned_in(*s);
+  const scanned_t total = scan_group(PASS, &own, SUMS);
+  if (get_local_id(0) == 0)
+    BLOCK_TOTALS[get_group_id(0)] = total;
+}
+
+INLINE scanned_t before_block(PARAMETERS, global char *work, local scanned_t *sums) {
+  scanned_t earlier = nothing(PASS);
+  for (int other = get_local_id(0); other < get_group_id(0); other += get_local_size(0))
+    earlier = joined(PASS, earlier, BLOCK_TOTALS[other]);
+  return joined(PASS, first_scanned(PASS), scan_group(PASS, &earlier, sums));
+}
+
+//@ tiles of a scan
+// Neighbouring work-items run neighbouring iterations, so that their accesses coalesce. In local
+// memory each adds up SPAN in a row, and an odd SPAN keeps them in different banks there.
+#define IN_TILE(step) (int)(step * get_local_size(0) + get_local_id(0))
+#define IN_A_ROW(step) (get_local_id(0) * SPAN + step)
+
+// Returns the total of the tile from `first`, and leaves what precedes each iteration within it.
+INLINE scanned_t scan_tile(CONTEXT_PARAMETERS, counter_t first, counter_t end, local scanned_t *tile, local scanned_t *sums) {
+  scanned_t added[SPAN], before = nothing(PASS);
+  UNROLLED(step, SPAN) {
+    state_t s[1] = {start(PASS)};
+    // With no branch around them, all the loads are under way at once.
+    const counter_t at = min(first + IN_TILE(step), end - 1);
+    increment(PASS_CONTEXT, &at);
+    added[step] = first + IN_TILE(step) < end ? scanned_in(*s) : before;
+  }
+  UNROLLED(step, SPAN) tile[IN_TILE(step)] = added[step];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  UNROLLED(step, SPAN) before = joined(PASS, before, added[step] = tile[IN_A_ROW(step)]);
+  const scanned_t total = scan_group(PASS, &before, sums);
+  UNROLLED(step, SPAN) {
+    tile[IN_A_ROW(step)] = before;
+    before = joined(PASS, before, added[step]);
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return total;
+}
+
+#define RUN_IN_TILE(step)                                                                          \
+  {                                                                                                \
+    const counter_t at = first + IN_TILE(step);                                                    \
+    set_scanned(s, joined(PASS, before, tile[IN_TILE(step)]));                                     \
+    iteration(PASS_CONTEXT, &at);                                                                  \
+  }
+INLINE void run_tile(CONTEXT_PARAMETERS, counter_t first, counter_t end, local scanned_t *tile, scanned_t before) {
+  if (SPAN > 1 && end - first >= TILE)
+    UNROLLED(step, SPAN) RUN_IN_TILE(step)
+  else
+    ROLLED for (int step = 0; step < SPAN && IN_TILE(step) < end - first; ++step) RUN_IN_TILE(step)
+}
+
+//@ chain of a scan
+#define SCANNED_WORDS (int)(sizeof(scanned_t) / 4)
+
+INLINE uint take_ticket(global uint *taken, local uint *ticket) {
+  if (get_local_id(0) == 0)
+    *ticket = atomic_inc(taken);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return *ticket;
+}
+
+INLINE void publish(global ulong *published, long tile, scanned_t total) {
+  UNROLLED(word, SCANNED_WORDS)
+    PUT_WORD(published + tile * SCANNED_WORDS + word, upsample(1u, (uint)((i32 *)&total)[word]));
+}
+
+INLINE scanned_t awaited(global ulong *published, long tile) {
+  scanned_t total;
+  for (ulong are_there = 0; !(are_there >> 32);) {
+    are_there = ~0UL;
+    UNROLLED(word, SCANNED_WORDS) {
+      const ulong marked = GET_WORD(published + tile * SCANNED_WORDS + word);
+      ((i32 *)&total)[word] = (int)marked;
+      are_there &= marked;
+    }
+  }
+  return total;
+}
+
+//@ end

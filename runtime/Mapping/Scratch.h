@@ -1,0 +1,18 @@
+// Finds a home for each copy of a scratch array.
+#ifndef TORNADO_RUNTIME_MAPPING_SCRATCH_H
+#define TORNADO_RUNTIME_MAPPING_SCRATCH_H
+
+#include "Mapping/Conflicts.h"
+
+namespace tornado::runtime {
+
+/// Whether an array is written, and shares bytes with another.
+bool overlapsAnother(const Footprint &footprint, const ArrayUse &written);
+
+/// For loops that have their mappings. False if there is no room.
+bool placeScratch(const LoopTree &tree, Conflicts &conflicts, const Resources &resources,
+                  Phases &phases);
+
+} // namespace tornado::runtime
+
+#endif
