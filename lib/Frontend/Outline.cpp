@@ -15,7 +15,11 @@ namespace tornado {
 namespace {
 
 /// The parallel algorithms ask this, and call the library's own if it is true.
-constexpr const char *hostQuestion = "tornado_is_on_host";
+bool asksIfOnHost(const Stmt *statement) {
+  const auto *question = dyn_cast<CallExpr>(statement);
+  const FunctionDecl *callee = question ? question->getDirectCallee() : nullptr;
+  return callee && callee->getIdentifier() && callee->getName() == "tornado_is_on_host";
+}
 
 /// The variable that an expression reads, looking through copies.
 const ValueDecl *variableOf(const Expr *expression) {
@@ -122,12 +126,10 @@ private:
     bool isFirstThread = Construct(marked, source).runsAsFirstThread();
     Stmt *root = marked.loop;
     forEachSlot(root, [&](Stmt *&slot) {
-      auto *question = dyn_cast<CallExpr>(slot);
-      const FunctionDecl *callee = question ? question->getDirectCallee() : nullptr;
-      if (callee && callee->getIdentifier() && callee->getName() == hostQuestion)
+      if (asksIfOnHost(slot))
         swap(slot, CXXBoolLiteralExpr::Create(context, false, context.BoolTy, location));
       else if (isFirstThread && asksForThreadNumber(slot))
-        swap(slot, integer(0, question->getType()));
+        swap(slot, integer(0, cast<Expr>(slot)->getType()));
     });
   }
 
@@ -262,6 +264,10 @@ public:
     outlined.objects.back().name = "size";
     FunctionDecl *function = declare(name, values.size());
     Stmt *body = marked.loop;
+    forEachSlot(body, [&](Stmt *&slot) {
+      if (asksIfOnHost(slot))
+        swap(slot, CXXBoolLiteralExpr::Create(context, false, context.BoolTy, location));
+    });
     redirectCaptures(body, function);
     emit(function, body);
     return outlined;
