@@ -26,6 +26,8 @@ constexpr bool tornado_is_on_host() noexcept { return true; }
 
 namespace tornado::stdpar {
 
+using Index = std::ptrdiff_t;
+
 template <class Iterator> using Element = typename std::iterator_traits<Iterator>::value_type;
 
 template <class Iterator, class = void> inline constexpr bool isRandomAccess = false;

@@ -3,10 +3,9 @@
 #define TORNADO_STDPAR_SORTS_H
 
 #include "tornado-maps.h"
+#include "tornado-radix-sort.h"
 
 namespace tornado::stdpar {
-
-using Index = std::ptrdiff_t;
 
 /// The elements of a merge that one iteration finds, after one search.
 inline constexpr Index mergedAtOnce = 8;
@@ -82,6 +81,14 @@ void sortByMerging(Policy &policy, In first, In last, Order order) {
   std::copy(policy, from, from + count, first);
 }
 
+template <bool isStable, class Policy, class In, class Order>
+void sortElements(Policy &policy, In first, In last, Order order) {
+  if constexpr (radix::canSort<Element<In>, Order>)
+    if (radix::sort<isStable>(policy, first, last, order))
+      return;
+  sortByMerging<isStable>(policy, first, last, order);
+}
+
 } // namespace tornado::stdpar
 
 // NOLINTBEGIN(readability-identifier-naming,cert-dcl58-cpp): these overload the standard's.
@@ -113,7 +120,7 @@ Out merge(Policy &policy, In first, In last, Second second, Second end, Out out)
 
 template <class Policy, class In, class Order, tornado::stdpar::TakenWithBuffer<Policy, In> = 0>
 void sort(Policy &policy, In first, In last, Order order) {
-  tornado::stdpar::sortByMerging<false>(policy, first, last, order);
+  tornado::stdpar::sortElements<false>(policy, first, last, order);
 }
 
 template <class Policy, class In, tornado::stdpar::Taken<Policy, In> = 0>
@@ -123,7 +130,7 @@ void sort(Policy &policy, In first, In last) {
 
 template <class Policy, class In, class Order, tornado::stdpar::TakenWithBuffer<Policy, In> = 0>
 void stable_sort(Policy &policy, In first, In last, Order order) {
-  tornado::stdpar::sortByMerging<true>(policy, first, last, order);
+  tornado::stdpar::sortElements<true>(policy, first, last, order);
 }
 
 template <class Policy, class In, tornado::stdpar::Taken<Policy, In> = 0>
