@@ -49,7 +49,8 @@ T reduce(Policy &policy, In first, In last, T total, Combine combine) {
 
 template <class Policy, class In, class T, tornado::stdpar::Taken<Policy, In> = 0>
 T reduce(Policy &policy, In first, In last, T total) {
-  return std::reduce(policy, first, last, total, plus<>());
+  // The library adds elements to each other too, which must not overflow a narrower type of theirs.
+  return std::reduce(policy, first, last, total, plus<T>());
 }
 
 template <class Policy, class In, tornado::stdpar::Taken<Policy, In> = 0>
