@@ -1,6 +1,7 @@
 """The benchmarks, and the ways in which each is built."""
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import partial
 from pathlib import Path
 
 from . import layout
@@ -41,10 +42,14 @@ class Benchmark:
     further_sources: tuple[str, ...] = ()
     # For an explicit kernel, the program whose hand-written one it repeats.
     original: str = ""
+    # Where the plain program is, under samples/benchmarks.
+    folder: str = ""
+    # What the program's own source needs, from any compiler and from Tornado.
+    flags: tuple[str, ...] = ()
+    tornado_flags: tuple[str, ...] = ()
 
     def source(self, variant: Variant) -> Path:
-        folder = ("opencl" if variant is Variant.OPENCL
-                  else "explicit" if self.original else "")
+        folder = "opencl" if variant is Variant.OPENCL else self.folder
         return layout.SOURCES / folder / f"{self.original or self.name}.c"
 
     def has(self, variant: Variant) -> bool:
@@ -92,10 +97,30 @@ GRANDE = [
 ]
 # Nor do the explicit kernels, whose only rivals are the same in OpenCL C.
 EXPLICIT = [replace(each, name=f"explicit-{each.name}", original=each.name,
-                    variants=DEVICE_ONLY)
+                    folder="explicit", variants=DEVICE_ONLY)
             for each in PROGRAMS
             if each.name in ("matvec", "softmax", "transpose")]
-STEADY = [*PROGRAMS, *GRANDE, *EXPLICIT]
+# The nests have a mean of their own, against hand-written kernels alone.
+nest = partial(Benchmark, folder="nests",
+               variants=(*DEVICE_ONLY, Variant.PLAIN))
+SCAN = nest("scan", 2**27, 2**24, 2**16, streamed_bytes=8)
+NESTS = [
+    nest("planes", 400, 200, 30),
+    nest("line-solves", 320, 160, 30),
+    nest("butterflies", 256, 64, 6),
+    nest("blocks", 8000, 3000, 300),
+    nest("siblings", 2048, 1024, 100),
+    nest("stages", 2**23, 2**21, 10000),
+    nest("attention", 4096, 1024, 100, FLOAT),
+    nest("weight-gradients", 1024, 256, 50, FLOAT),
+    nest("innermost", 400, 200, 30),
+    SCAN,
+    nest("filter", 2**27, 2**24, 2**16),
+    nest("wavefront", 8192, 4096, 300, tornado_flags=("--tornado-auto",)),
+    nest("teams", 2**27, 2**22, 2**14, flags=("-fopenmp",),
+         tornado_flags=("--tornado-from=openmp",)),
+]
+STEADY = [*PROGRAMS, *GRANDE, *EXPLICIT, *NESTS]
 
 # Each of these is measured in a way of its own.
 JACOBI = Benchmark("jacobi", 4096, 512, 64, variants=DEVICE_ONLY)
@@ -108,6 +133,9 @@ BATCHED = Benchmark("batched-triad", 2**28, 2**24, 2**18, streamed_bytes=24,
                     variants=(Variant.TORNADO,))
 CUBLAS = Benchmark("cublas", 4096, 700, 100, variants=(Variant.OPENCL,))
 BENCHMARKS = [*STEADY, JACOBI, LAUNCH, BANDWIDTH, UPLOAD, BATCHED, CUBLAS]
+# What each name of --only selects. The scan's target needs the bandwidth.
+SELECTIONS = {**{each.name: [each] for each in BENCHMARKS},
+              "flat": [*PROGRAMS, BANDWIDTH], "nests": [*NESTS, BANDWIDTH]}
 
 
 def is_among(name: str, benchmarks: list[Benchmark]) -> bool:
@@ -115,4 +143,4 @@ def is_among(name: str, benchmarks: list[Benchmark]) -> bool:
 
 
 def counts_in_means(name: str) -> bool:
-    return not is_among(name, GRANDE + EXPLICIT)
+    return not is_among(name, GRANDE + EXPLICIT + NESTS)

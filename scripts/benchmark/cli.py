@@ -13,8 +13,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from . import chart, layout, pack, programs, results, tables
-from .catalog import (BENCHMARKS, CPU_PEERS, GPU_PEERS, PROGRAMS, Benchmark,
-                      Variant)
+from .catalog import (BENCHMARKS, CPU_PEERS, GPU_PEERS, PROGRAMS, SELECTIONS,
+                      Benchmark, Variant)
 from .compile_cost import measure_costs
 from .compilers import Toolchains, as_cuda_toolkit
 from .process import Failure, progress
@@ -39,8 +39,9 @@ def parse_options() -> argparse.Namespace:
              "or this is a pack, else cpu)")
     add("--quick", action="store_true", help="use small sizes")
     add("--only", action="extend", nargs="+", metavar="NAME",
-        choices=[benchmark.name for benchmark in BENCHMARKS],
-        help="some of %(choices)s")
+        choices=list(SELECTIONS),
+        help="some of %(choices)s; the last two are groups, which include "
+             "bandwidth")
     add("--variant", action="extend", nargs="+", metavar="NAME",
         choices=[variant.value for variant in Variant],
         help="some of %(choices)s (default: tornado, the device's peers and "
@@ -155,7 +156,8 @@ def dispatch(options: argparse.Namespace, scratch: Path) -> int:
     if options.show:
         return present(results.load(options.show), options)
     benchmarks = [benchmark for benchmark in BENCHMARKS
-                  if not options.only or benchmark.name in options.only]
+                  if not options.only or any(benchmark in SELECTIONS[name]
+                                             for name in options.only)]
     if layout.IS_PACKED:
         return run_benchmarks(benchmarks, options.device or "gpu",
                               Toolchains(), options, scratch)

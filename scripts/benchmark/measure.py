@@ -43,6 +43,13 @@ def read_profile(benchmark: Benchmark, settings: Settings) -> Profile:
     return Profile(device, totals, profile["copies"])
 
 
+def require_offloaded(profile: Profile, calls: int) -> None:
+    """A loop that --tornado-auto leaves on the host is in no profile."""
+    if profile.totals["device_runs"] < calls:
+        raise Failure(f"{profile.totals['device_runs']} runs were on the "
+                      f"device in {calls} calls")
+
+
 def require_resident(profile: Profile, calls: int) -> None:
     for copy in profile.copies:
         if copy["count"] >= calls:
@@ -78,6 +85,7 @@ def measure_stage(group: dict[Benchmark, Result], variant: Variant,
                 measured = measurement_of(report, program.seconds)
                 if is_cold:
                     profile = read_profile(benchmark, settings)
+                    require_offloaded(profile, int(report["calls"]))
                     require_resident(profile, int(report["calls"]))
                     measured.device = profile.device
                     measured.cold_process = measured.process

@@ -35,8 +35,9 @@ def archive_path(folder: Path, variant: Variant) -> Path:
     return folder / f"{variant.value}.tar.xz"
 
 
-def pack_libraries(program: Path, variant: Variant, archive: Path) -> None:
-    libraries = libraries_of(program, variant)
+def pack_libraries(built: list[Path], variant: Variant, archive: Path) -> None:
+    libraries = {name: path for program in built
+                 for name, path in libraries_of(program, variant).items()}
     # Clang's take a minute to compress, and seldom change.
     if variant in GPU_PEERS and archive.exists() and all(
             path.stat().st_ctime < archive.stat().st_mtime
@@ -68,8 +69,8 @@ def pack(benchmarks: list[Benchmark], variants: list[Variant],
     for variant in variants:
         paths = (programs.program_path(built, benchmark, variant)
                  for benchmark in BENCHMARKS)
-        if program := next(filter(Path.exists, paths), None):
-            pack_libraries(program, variant, archive_path(archives, variant))
+        if present := list(filter(Path.exists, paths)):
+            pack_libraries(present, variant, archive_path(archives, variant))
     shutil.copy(layout.SCRIPTS / "bench", folder)
     shutil.copytree(layout.PACKAGE, folder / layout.PACKAGE.name,
                     ignore=shutil.ignore_patterns("__pycache__"),

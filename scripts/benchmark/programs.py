@@ -25,6 +25,14 @@ def build_one(benchmark: Benchmark, variant: Variant, compiler: Compiler,
     program.unlink(missing_ok=True)
     source = benchmark.source(variant)
     inputs: Command = [source]
+    flags = [*benchmark.flags,
+             *(benchmark.tornado_flags if variant is Variant.TORNADO else ())]
+    compiled = program.with_suffix(".o")
+    # By itself, or --tornado-auto would take the harness's loops too.
+    if flags:
+        run([*compiler.command, *flags, "-c", source, "-o", compiled],
+            compiler.env)
+        inputs = [compiled, *benchmark.flags]
     if variant is Variant.OPENCL:
         inputs = [source, source.with_name("device.c"), "-lOpenCL", "-ldl"]
         for kernels in source.parent.glob("*.cl"):
@@ -36,6 +44,7 @@ def build_one(benchmark: Benchmark, variant: Variant, compiler: Compiler,
               for name in ("harness.c", *benchmark.further_sources)]
     run([*compiler.command, "-s", *shared, *inputs, "-lm", "-pthread", "-o",
          program], compiler.env)
+    compiled.unlink(missing_ok=True)
 
 
 def build(benchmarks: list[Benchmark], variants: list[Variant],

@@ -3,7 +3,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from .catalog import PROGRAMS, Benchmark, Variant
+from .catalog import NESTS, PROGRAMS, Benchmark, Variant
 from .programs import library_folder, program_path
 
 
@@ -29,7 +29,8 @@ class Settings:
     def can_run(self, benchmark: Benchmark, variant: Variant) -> bool:
         # A GPU's kernels are no rival on a CPU, but a quick run checks them.
         if (variant is Variant.OPENCL and self.is_cpu and not self.is_quick
-                and benchmark in PROGRAMS and not benchmark.is_tuned_for_cpu):
+                and benchmark in PROGRAMS + NESTS
+                and not benchmark.is_tuned_for_cpu):
             return False
         return (variant in self.variants
                 and program_path(self.programs, benchmark, variant).exists())

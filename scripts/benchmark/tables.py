@@ -4,8 +4,8 @@ import platform
 import re
 from pathlib import Path
 
-from .catalog import (EXPLICIT, GRANDE, LABELS, Variant, counts_in_means,
-                      is_among)
+from .catalog import (EXPLICIT, GRANDE, LABELS, NESTS, Variant,
+                      counts_in_means, is_among)
 from .compile_cost import Cost
 from .launch_cost import LaunchCost
 from .results import Placement, Result, Run
@@ -17,6 +17,7 @@ Then Tornado's speed as a multiple of the faster peer's and of the hand-written
 version's. Each variant checked its result, and their checksums agree."""
 GRANDE_LEGEND = "The same for Java Grande's kernels, which are in no mean."
 EXPLICIT_LEGEND = "The same for explicit kernels, which are in no mean."
+NESTS_LEGEND = "The same for nests, which have a mean of their own."
 PROCESS_LEGEND = """\
 The whole process in ms, with set-up, one call and the check. Cold is with
 empty kernel caches, which is how all variants but Tornado are run."""
@@ -155,7 +156,8 @@ def run_time_report(run: Run) -> str:
         parts += [PROCESS_LEGEND + shared, process_table(run), STEADY_LEGEND]
     if counted := [each for each in run.results if counts_in_means(each.name)]:
         parts.append(steady_table(run, counted))
-    for legend, kind in ((GRANDE_LEGEND, GRANDE), (EXPLICIT_LEGEND, EXPLICIT)):
+    for legend, kind in ((GRANDE_LEGEND, GRANDE), (EXPLICIT_LEGEND, EXPLICIT),
+                         (NESTS_LEGEND, NESTS)):
         if apart := [each for each in run.results
                      if is_among(each.name, kind)]:
             parts += [legend, steady_table(run, apart)]

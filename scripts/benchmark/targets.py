@@ -3,8 +3,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from statistics import geometric_mean
 
-from .catalog import (EXPLICIT, FLOAT_PRODUCT, PROGRAMS, Variant,
-                      counts_in_means, is_among)
+from .catalog import (EXPLICIT, FLOAT_PRODUCT, NESTS, PROGRAMS, SCAN,
+                      Benchmark, Variant, counts_in_means, is_among)
 from .results import Run
 
 
@@ -30,16 +30,22 @@ def speed_ups(run: Run, *rivals: Variant) -> dict[str, float]:
             and (ratio := result.speed_up(*rivals))}
 
 
-def mean_verdict(rival: str, target: float,
+def speed_ups_over_hand(run: Run, kind: list[Benchmark]) -> dict[str, float]:
+    return {result.name: ratio for result in run.results
+            if is_among(result.name, kind)
+            and (ratio := result.speed_up(Variant.OPENCL))}
+
+
+def mean_verdict(subject: str, target: float,
                  ratios: dict[str, float]) -> Verdict:
-    return at_least(f"Against {rival}, geometric mean", target,
+    return at_least(f"{subject}, geometric mean", target,
                     geometric_mean(ratios.values()) if ratios else None,
                     f" ({len(ratios)} programs)")
 
 
 def peer_verdicts(run: Run, rival: str, floor: float) -> Iterator[Verdict]:
     ratios = speed_ups(run, *run.peers)
-    yield mean_verdict(rival, 2, ratios)
+    yield mean_verdict(f"Against {rival}", 2, ratios)
     worst = min(ratios, key=ratios.__getitem__, default="")
     yield at_least(f"Against {rival}, worst program", floor, ratios.get(worst),
                    f" ({worst})")
@@ -55,19 +61,26 @@ def rate_of(run: Run, name: str, work: Callable[[int], float]) -> float | None:
                  for result in run.results if result.name == name), None)
 
 
+def bandwidth_verdict(run: Run, program: Benchmark, target: float) -> Verdict:
+    rate = rate_of(run, program.name,
+                   lambda size: size * program.streamed_bytes)
+    copy_rate = run.references.get("copy_bytes_per_second")
+    return at_least(f"{program.name} against copy bandwidth", target,
+                    quotient(rate, copy_rate),
+                    f" ({(rate or 0) / 1e9:.0f} GB/s)")
+
+
 def gpu_verdicts(run: Run) -> Iterator[Verdict]:
     figures = run.references
     yield from peer_verdicts(run, "the faster peer", 0.95)
-    yield mean_verdict("hand-written kernels", 0.9,
+    yield mean_verdict("Against hand-written kernels", 0.97,
                        speed_ups(run, Variant.OPENCL))
     for program in PROGRAMS:
         if program.streamed_bytes:
-            rate = rate_of(run, program.name,
-                           lambda size: size * program.streamed_bytes)
-            yield at_least(
-                f"{program.name} against copy bandwidth", 0.9,
-                quotient(rate, figures.get("copy_bytes_per_second")),
-                f" ({(rate or 0) / 1e9:.0f} GB/s)")
+            yield bandwidth_verdict(run, program, 0.9)
+    yield mean_verdict("Nests against hand-written kernels", 0.8,
+                       speed_ups_over_hand(run, NESTS))
+    yield bandwidth_verdict(run, SCAN, 0.7)
     flops = rate_of(run, FLOAT_PRODUCT.name, lambda size: 2 * size**3)
     cublas = quotient(2 * figures.get("cublas_size", 0)**3,
                       figures.get("cublas_seconds"))
@@ -110,9 +123,8 @@ def explicit_verdict(run: Run) -> Verdict:
     subject = "Explicit kernels' time against OpenCL C's, worst program"
     limit = 1.05
     target = f"{limit}x or less"
-    times = {result.name: 1 / ratio for result in run.results
-             if is_among(result.name, EXPLICIT)
-             and (ratio := result.speed_up(Variant.OPENCL))}
+    times = {name: 1 / ratio
+             for name, ratio in speed_ups_over_hand(run, EXPLICIT).items()}
     if not times:
         return Verdict(subject, target)
     worst = max(times, key=times.__getitem__)

@@ -1,21 +1,7 @@
-#define HELD 16
+#define REAL float
+#include "combine.cl"
 
-// Every work-item gets the group's maximum or sum.
-float combine(float value, bool is_sum, local float *shared) {
-  const int lane = get_local_id(0);
-  shared[lane] = value;
-  barrier(CLK_LOCAL_MEM_FENCE);
-  for (int width = get_local_size(0) / 2; width > 0; width /= 2) {
-    if (lane < width) {
-      const float other = shared[lane + width];
-      shared[lane] = value = is_sum ? value + other : fmax(value, other);
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-  }
-  value = shared[0];
-  barrier(CLK_LOCAL_MEM_FENCE);
-  return value;
-}
+#define HELD 16
 
 // A group holds a row in its registers, so each element is read once and written once.
 kernel void softmax(int n, global const float *restrict in, global float *restrict out,
