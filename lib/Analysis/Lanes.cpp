@@ -15,7 +15,9 @@ static std::optional<LaneValues> withUsers(ValueSet varying) {
     for (User *user : varying[next]->users())
       if (!isPseudo(user, Pseudo::Fold))
         varying.insert(user);
-  if (any_of(varying, IsaPred<BranchInst>))
+  // The lanes share their branches and their rows.
+  if (any_of(varying,
+             [](Value *value) { return isa<BranchInst>(value) || tagOf(value, Tag::Row); }))
     return std::nullopt;
   return LaneValues(varying.begin(), varying.end());
 }

@@ -86,7 +86,8 @@ template <class Archive> void fields(Archive &archive, TiledVariant::Input &inpu
 }
 
 template <class Archive> void fields(Archive &archive, TiledVariant &tiled) {
-  archive(tiled.columns, tiled.steps, tiled.inputs, tiled.accesses, tiled.carriedBytes);
+  archive(tiled.rowLevels, tiled.columns, tiled.steps, tiled.inputs, tiled.accesses,
+          tiled.carriedBytes);
 }
 
 template <class Archive> void fields(Archive &archive, MatrixProduct &product) {

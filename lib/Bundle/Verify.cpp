@@ -84,7 +84,9 @@ void verifyVariants(const Kernel &kernel) {
     require(region < kernel.regions.size() && kernel.nest.size() < maxLoopDepth, "variant");
   const TiledVariant &tiled = kernel.tiled;
   require(tiled.columns == none ||
-              (tiled.columns < kernel.regions.size() && tiled.steps < kernel.regions.size()),
+              (tiled.columns < kernel.regions.size() && !tiled.steps.empty() &&
+               std::ranges::max(tiled.steps) < kernel.regions.size() &&
+               tiled.rowLevels - 1 < std::min<std::size_t>(kernel.nest.size(), maxLoopDepth - 1)),
           "variant");
   for (const TiledVariant::Input &input : tiled.inputs)
     require(input.access == none ||

@@ -38,6 +38,15 @@ bool isSumOfReals(const bundle::Access &described, const Type *type) {
          described.accumulation == bundle::Operator::Add && type->isFloatingPointTy();
 }
 
+static bool isMultipleOf(const Address &address, std::int64_t size) {
+  return address.constant % size == 0 &&
+         all_of(address.terms, [&](const Address::Term &term) { return term.scale % size == 0; });
+}
+
+bool isToWholeElement(const MemoryAccess &access) {
+  return access.alignment >= access.size() && isMultipleOf(access.address(), access.size());
+}
+
 bool AccessPrinter::isSimple(const MemoryAccess &access) const {
   if (program.isTracing)
     return false;
@@ -54,6 +63,7 @@ AccessPrinter::Target AccessPrinter::targetOf(const MemoryAccess &access) {
           program.isPhased ? scratchOf(kernel, *access.instruction) : std::nullopt) {
     target.base = program.scratchNames[*scratch];
     target.space = switchFor("SPACE", *scratch) + ' ';
+    target.distance = switchFor("APART", *scratch);
   } else if (std::optional<Index> tag = tagOf(access.instruction, Tag::Access)) {
     target.access = &kernel.accesses[*tag];
     Index array = target.access->array;
@@ -103,8 +113,7 @@ Expression AccessPrinter::byteOffset(const Address &address) {
 
 std::optional<std::string> AccessPrinter::subscript(const Address &address, std::int64_t size,
                                                     bool isHostMemory) {
-  if (address.constant % size ||
-      any_of(address.terms, [&](auto &term) { return term.scale % size; }))
+  if (!isMultipleOf(address, size))
     return std::nullopt;
   // The runtime makes `offset_t` narrow only if it holds every subscript with room to spare.
   constexpr std::int64_t room = 1 << 20;
@@ -167,7 +176,7 @@ std::string AccessPrinter::lvalue(const MemoryAccess &access, const Target &targ
                            : std::nullopt) {
     bool hasType = target.element && memoryTypeName(target.element) == type;
     return (hasType ? target.base : "((" + target.space + type + " *)" + target.base + ')') + '[' +
-           *index + ']';
+           (target.distance.empty() ? *index : '(' + *index + ") * " + target.distance) + ']';
   } else {
     bytes = "((" + target.space + "char *)" + target.base + " + " +
             byteOffset(target.address).within(Precedence::Product) + ')';

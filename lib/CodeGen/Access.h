@@ -20,6 +20,9 @@ struct AccessText {
 /// The statement that gives up if `test` holds, and iterations share the array's elements.
 std::string failIfShared(Program &program, Index array, const std::string &test);
 
+/// Whether it is aligned, at a multiple of its own size from its root.
+bool isToWholeElement(const MemoryAccess &access);
+
 bool isSumOfReals(const bundle::Access &described, const llvm::Type *type);
 
 class AccessPrinter {
@@ -40,6 +43,8 @@ private:
     Address address;
     /// A pointer to the root, with its address space and, if it has one, its element type.
     std::string base, space;
+    /// For a copy of scratch: the factor of its subscripts.
+    std::string distance;
     llvm::Type *element = nullptr;
     /// Null for the kernel's own memory.
     const bundle::Access *access = nullptr;

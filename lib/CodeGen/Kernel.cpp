@@ -93,7 +93,7 @@ PrintedVariants printVariants(const LoopCode &code, FramePrinter &frame, const K
   return variants;
 }
 
-std::vector<bundle::Precondition> preconditionsOf(VariantKind kind) {
+std::vector<bundle::Precondition> preconditionsOf(VariantKind kind, const bundle::Kernel &kernel) {
   using enum bundle::Precondition;
   switch (kind) {
   case VariantKind::Crews:
@@ -101,9 +101,15 @@ std::vector<bundle::Precondition> preconditionsOf(VariantKind kind) {
   case VariantKind::Sweep:
     return {DistinctArrays, NarrowCounters, MembersOwnElements};
   case VariantKind::Tiles:
-    return {DistinctArrays, NeverUndone, NarrowCounters, PointsOwnElements};
-  case VariantKind::CoarseTiles:
-    return {DistinctArrays, NeverUndone, NarrowCounters, PointsOwnElements, Processor};
+  case VariantKind::CoarseTiles: {
+    std::vector all{DistinctArrays, NeverUndone, NarrowCounters, PointsOwnElements};
+    if (kind == VariantKind::CoarseTiles)
+      all.push_back(Processor);
+    // A slice counts in the marked loop's iterations, and not in rows.
+    if (kernel.tiled.rowLevels > 1)
+      all.push_back(WholeLoop);
+    return all;
+  }
   case VariantKind::Phases:
   case VariantKind::Stages:
     return {WholeLoop, NoPartialSums};
@@ -118,7 +124,7 @@ std::vector<bundle::Precondition> preconditionsOf(VariantKind kind) {
 }
 
 void addVariant(bundle::Kernel &kernel, const PrintedVariant &printed) {
-  bundle::Variant variant{printed.kind, printed.depth, preconditionsOf(printed.kind)};
+  bundle::Variant variant{printed.kind, printed.depth, preconditionsOf(printed.kind, kernel)};
   for (const std::string &piece : printed.pieces) {
     variant.pieces.push_back(find(kernel.pieces, piece) - kernel.pieces.begin());
     if (variant.pieces.back() == kernel.pieces.size())

@@ -78,8 +78,10 @@ INLINE counter_t step_width(int mapping, int bits, int within, counter_t trips) 
 
 #define FIND_HOME(n, name, type) HOME_##n(n, name, type)
 #define AND_HOME(n, name, type) , name
+// The elements of a copy lie APART, with those of the neighbours' copies between them.
 #define IN_SLICE(n, name, type)                                                                    \
-  global char *name = work + SLICES + crew * SLICE_BYTES + PLACE_##n - (LOW_##n & -8);
+  global char *name = work + SLICES + (crews + INTERLEAVED_##n - 1) / INTERLEAVED_##n * INTERLEAVED_##n * PLACE_##n + \
+                      (crew - crew % APART_##n) * SIZE_##n + crew % APART_##n * sizeof(type) - (LOW_##n & -8) * APART_##n;
 #define ON_CHIP(n, name, type)                                                                     \
   SPACE_##n type name##store[(HIGH_##n - (LOW_##n & -8)) / sizeof(type) + 1] __attribute__((aligned(8))); \
   SPACE_##n char *name = (SPACE_##n char *)name##store - (LOW_##n & -8);
@@ -89,9 +91,9 @@ INLINE counter_t step_width(int mapping, int bits, int within, counter_t trips) 
   for (long byte = LOW_##n + member * sizeof(type); KEPT_##n && rank == total - 1 && byte < HIGH_##n; \
        byte += sizeof(type) * MEMBERS)
 #define FETCH_KEPT(n, name, type, hosts)                                                           \
-  EACH_KEPT_BYTE(n, type) *(SPACE_##n type *)(name + byte) = *(global type *)(hosts + byte);
+  EACH_KEPT_BYTE(n, type) *(SPACE_##n type *)(name + byte * APART_##n) = *(global type *)(hosts + byte);
 #define STORE_KEPT(n, name, type, hosts)                                                           \
-  EACH_KEPT_BYTE(n, type) *(global type *)(hosts + byte) = *(SPACE_##n type *)(name + byte);
+  EACH_KEPT_BYTE(n, type) *(global type *)(hosts + byte) = *(SPACE_##n type *)(name + byte * APART_##n);
 
 //@ share in phases
 if (RESUMES) {

@@ -13,27 +13,38 @@ namespace tornado {
 namespace {
 
 /// With the width of its elements, the device's compiler can keep an array in registers.
-std::string elementOf(const bundle::Kernel &kernel, Index scratch) {
+unsigned widthOf(const bundle::Kernel &kernel, Index scratch) {
   unsigned size = 1;
   for (const bundle::Access &access : kernel.accesses)
     size = std::max(size, access.array == kernel.phased.scratch[scratch].array ? access.size : 0);
   for (const bundle::Access &access : kernel.phased.localAccesses)
     size = std::max(size, access.array == scratch ? access.size : 0);
-  return 'i' + std::to_string(8 * size);
+  return size;
 }
 
-std::string listScratch(Program &program) {
+/// Whether all accesses to it are to whole elements, which can then lie apart.
+bool hasOneElementType(const bundle::Kernel &kernel, Index scratch, Function &body) {
+  return all_of(MemoryAccess::allIn(body), [&](const MemoryAccess &access) {
+    return scratchOf(kernel, *access.instruction) != scratch ||
+           (access.size() == widthOf(kernel, scratch) && isToWholeElement(access));
+  });
+}
+
+std::string listScratch(Program &program, Function &body) {
   const bundle::Kernel &kernel = program.code.kernel;
-  std::string all, kept;
+  std::string distances, all, kept;
   for (auto [index, scratch] : enumerate(kernel.phased.scratch)) {
     std::string number = std::to_string(index), name = program.scratchNames[index];
-    all += listItem({number, name, elementOf(kernel, index)});
+    distances +=
+        macro(switchFor("APART", index),
+              hasOneElementType(kernel, index, body) ? switchFor("INTERLEAVED", index) : "1");
+    all += listItem({number, name, 'i' + std::to_string(8 * widthOf(kernel, index))});
     if (!scratch.isUnusedAfter)
       kept +=
           listItem({number, name, 'i' + std::to_string(8 * kernel.arrays[scratch.array].granule),
                     baseOf(program, scratch.array)});
   }
-  return macro("EACH_SCRATCH(X)", all) + macro("EACH_KEPT(X)", kept);
+  return distances + macro("EACH_SCRATCH(X)", all) + macro("EACH_KEPT(X)", kept);
 }
 
 std::string listVariables(ArrayRef<HoistedVariable> variables, bool areSaved) {
@@ -84,7 +95,7 @@ PrintedVariants FramePrinter::phased(Function &body) {
   std::string steps = printBody(body, statements);
   kernel.phased.savedBytes = bytesToSave(statements.hoistedVariables());
   std::string text =
-      listScratch(program) +
+      listScratch(program, body) +
       macro("SAVED_VARIABLES(X)", listVariables(statements.hoistedVariables(), true)) +
       macro("PASSING_VARIABLES(X)", listVariables(statements.hoistedVariables(), false)) +
       helperText("saved variables") + "PHASES_FUNCTION void phases(" + contextParameters() +

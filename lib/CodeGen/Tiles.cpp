@@ -3,6 +3,8 @@
 
 #include "ControlFlow.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 using namespace llvm;
 
 namespace tornado {
@@ -51,7 +53,9 @@ PrintedVariants FramePrinter::tiled(const TileParts &parts) {
   };
   text += macro("EACH_CARRIED(X)", carried) + macro("EACH_INPUT(X)", inputs);
   text += macro("COLUMN_COUNT", countOf(kernel.tiled.columns));
-  text += macro("STEP_COUNT", countOf(kernel.tiled.steps)) + '\n';
+  text += macro("ROW_COUNT", join(ArrayRef(counts).take_front(kernel.tiled.rowLevels), " * "));
+  text +=
+      macro("STEP_COUNT", join(to_vector(map_range(kernel.tiled.steps, countOf)), " * ")) + '\n';
   program.require("tile");
   return {{VariantKind::Tiles, 0, {text}}, {VariantKind::CoarseTiles, 0, {text}}};
 }

@@ -43,7 +43,7 @@ public:
     language.CPlusPlus = language.CPlusPlus11 = true;
   }
 
-  std::vector<Difference> run(const HostTokens &host) {
+  IgnoredExtensions run(const HostTokens &host) {
     for (unsigned token = 0; token + 2 < tokens.size(); ++token) {
       if (tokens[token].isFromSystem)
         continue;
@@ -62,7 +62,7 @@ public:
       for (auto [index, pragma] : llvm::enumerate(host.pragmas))
         if (!isHarmless(pragma.text))
           addPragma(pragma, ArrayRef(host.pragmas).drop_front(index + 1));
-    return std::move(found);
+    return {std::move(found), setsOptimisations};
   }
 
 private:
@@ -99,7 +99,7 @@ private:
     }
   }
 
-  bool meansTheSame(StringRef scope, StringRef name, StringRef arguments) const {
+  bool meansTheSame(StringRef scope, StringRef name, StringRef arguments) {
     if (scope.starts_with("omp"))
       return !source.usesOpenMp();
     if (source.hostIsClang || scope.empty() || isIn(harmlessAttributes, name))
@@ -113,11 +113,11 @@ private:
     return isClangs == (scope == "gnu");
   }
 
-  bool onlyOptimises(StringRef arguments) const {
+  bool onlyOptimises(StringRef arguments) {
     SmallVector<StringRef> options;
     llvm::SplitString(arguments, options, " \t\",()");
-    // Any level turns off what -Ofast has turned on, and the kernel would keep it.
-    return !language.NoHonorNaNs && llvm::all_of(options, [](StringRef option) {
+    setsOptimisations = true;
+    return llvm::all_of(options, [](StringRef option) {
       option.consume_front("-f") || option.consume_front("-");
       option.consume_front("no-");
       return option.starts_with("O") || llvm::all_of(option, llvm::isDigit) ||
@@ -126,7 +126,7 @@ private:
   }
 
   /// Outside its namespaces gcc has a handful of pragmas, and ignores those of other tools.
-  bool isHarmless(StringRef text) const {
+  bool isHarmless(StringRef text) {
     auto [first, rest] = llvm::getToken(text, " \t(");
     auto [second, arguments] = llvm::getToken(rest, " \t(");
     if (first == "GCC")
@@ -189,6 +189,7 @@ private:
   const Preprocessor &preprocessor;
   LangOptions language;
   std::vector<Difference> found;
+  bool setsOptimisations = false;
 };
 
 bool isWideBitField(const Expr *operand, const ASTContext &context) {
@@ -203,8 +204,8 @@ bool isWideBitField(const Expr *operand, const ASTContext &context) {
 
 } // namespace
 
-std::vector<Difference> findIgnoredExtensions(const Source &source, const HostTokens &host,
-                                              const Preprocessor &preprocessor) {
+IgnoredExtensions findIgnoredExtensions(const Source &source, const HostTokens &host,
+                                        const Preprocessor &preprocessor) {
   return ExtensionFinder(source, preprocessor).run(host);
 }
 

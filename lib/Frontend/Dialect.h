@@ -6,10 +6,16 @@
 
 namespace tornado {
 
-/// The stretches under attributes and pragmas that Clang ignores, unless they are known to change
-/// no result.
-std::vector<Difference> findIgnoredExtensions(const Source &source, const HostTokens &host,
-                                              const clang::Preprocessor &preprocessor);
+/// The attributes and pragmas that Clang ignores.
+struct IgnoredExtensions {
+  /// The stretches under them, unless they are known to change no result.
+  std::vector<Difference> differences;
+  /// Whether one sets options of optimisation, which turns off what -Ofast has turned on.
+  bool mayEndFastMath = false;
+};
+
+IgnoredExtensions findIgnoredExtensions(const Source &source, const HostTokens &host,
+                                        const clang::Preprocessor &preprocessor);
 
 /// In C, gcc computes with a bit-field of 33 to 63 bits in that many bits, and Clang in 64. Returns
 /// an operand for which that matters, or null.

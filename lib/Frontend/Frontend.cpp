@@ -75,9 +75,9 @@ private:
 class Consumer : public ASTConsumer {
 public:
   Consumer(CompilerInstance &compiler, const FrontendOptions &options, llvm::LLVMContext &context,
-           ErrorSorter &errors, bool posesAsHost, Unit &unit)
+           ErrorSorter &errors, bool posesAsHost, Unit &unit, bool &needsStrictMath)
       : compiler(compiler), options(options), errors(errors), unit(unit),
-        source(compiler.getPreprocessor(), posesAsHost),
+        needsStrictMath(needsStrictMath), source(compiler.getPreprocessor(), posesAsHost),
         generator(CreateLLVMCodeGen(compiler.getDiagnostics(), options.source,
                                     &compiler.getVirtualFileSystem(),
                                     compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(),
@@ -101,6 +101,9 @@ public:
 
   void HandleTranslationUnit(ASTContext &context) override {
     source.finish(options.hostOutput);
+    needsStrictMath = source.mayEndFastMath && compiler.getLangOpts().NoHonorNaNs;
+    if (needsStrictMath)
+      return;
     checkPlacement(source.log, source.seen, context.getDiagnostics());
     markKernels(context, source);
     if (errors.pragmaErrors().empty())
@@ -137,6 +140,7 @@ private:
   const FrontendOptions &options;
   ErrorSorter &errors;
   Unit &unit;
+  bool &needsStrictMath;
   Source source;
   std::unique_ptr<CodeGenerator> generator;
   std::deque<std::function<void()>> held;
@@ -184,6 +188,16 @@ void nameFilesAsHostDoes(StringRef hostOutput, LangOptions &language) {
       language.MacroPrefixMap.try_emplace(("./" + name).str(), name);
 }
 
+/// Strict arithmetic suits the functions that have the fast kind too. The macros stay the host's.
+FrontendOptions withStrictMath(FrontendOptions options) {
+  std::vector<std::string> &flags = options.clangFlags;
+  if (std::erase(flags, "-ffast-math"))
+    flags.emplace_back("-D__FAST_MATH__=1");
+  std::erase(flags, "-ffinite-math-only");
+  flags.insert(flags.end(), {"-fhonor-nans", "-U__FINITE_MATH_ONLY__", "-D__FINITE_MATH_ONLY__=1"});
+  return options;
+}
+
 std::optional<Unit> parse(const FrontendOptions &options, bool posesAsHost,
                           llvm::LLVMContext &context) {
   ErrorSorter errors(options.color);
@@ -195,10 +209,14 @@ std::optional<Unit> parse(const FrontendOptions &options, bool posesAsHost,
   nameFilesAsHostDoes(options.hostOutput, compiler->getLangOpts());
   Unit unit;
   unit.floatingPoint = floatingPointFor(options, compiler->getLangOpts());
+  bool needsStrictMath = false;
   Action action([&] {
-    return std::make_unique<Consumer>(*compiler, options, context, errors, posesAsHost, unit);
+    return std::make_unique<Consumer>(*compiler, options, context, errors, posesAsHost, unit,
+                                      needsStrictMath);
   });
   compiler->ExecuteAction(action);
+  if (needsStrictMath)
+    return parse(withStrictMath(options), posesAsHost, context);
   // Code that takes Clang for gcc may use what only gcc has.
   if (posesAsHost && errors.rejection)
     return parse(options, false, context);

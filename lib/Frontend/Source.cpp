@@ -196,7 +196,9 @@ void Source::finish(std::string_view hostOutput) {
   // gcc spells this with a hyphen.
   hostIsClang = hostOutput.substr(0, 8192).find("\"<command line>\"") != std::string_view::npos;
   hostMarks = std::move(host.marks);
-  llvm::append_range(differences, findIgnoredExtensions(*this, host, preprocessor));
+  IgnoredExtensions ignored = findIgnoredExtensions(*this, host, preprocessor);
+  llvm::append_range(differences, ignored.differences);
+  mayEndFastMath = ignored.mayEndFastMath;
 
   for (const Directive &directive : log.directives)
     if (std::optional<unsigned> token = tokenAfter(directive)) {

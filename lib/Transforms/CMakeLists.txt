@@ -5,6 +5,7 @@ add_library(tornado-transforms STATIC
   Barriers.cpp
   Cells.cpp
   Cleanups.cpp
+  Contraction.cpp
   Counters.cpp
   CrewResults.cpp
   Crews.cpp

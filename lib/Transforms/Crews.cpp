@@ -203,7 +203,7 @@ bool onlyReduces(const LoopCode &code) {
 
 Function *makeCrew(LoopCode &code, Simplifier &simplifier, bool hasLanes) {
   if (code.loops.size() == code.nest.size() || code.nest.size() == bundle::maxLoopDepth ||
-      !onlyReduces(code) || !isPlainLoop(code))
+      !onlyReduces(code) || !isPlainLoop(code, /*mayReadRows=*/true))
     return nullptr;
   return CrewMaker(code, simplifier, hasLanes).run();
 }

@@ -123,11 +123,15 @@ std::map<Index, std::vector<Instruction *>> accessesOfWrittenArrays(const bundle
   return accesses;
 }
 
-bool isPlainLoop(const LoopCode &code) {
+bool isPlainLoop(const LoopCode &code, bool mayReadRows) {
+  auto isPlain = [&](const bundle::Access &access) {
+    const bundle::Array &array = code.kernel.arrays[access.array];
+    return array.storage == bundle::Storage::Shared ||
+           (mayReadRows && array.storage == bundle::Storage::Rows && !array.isLinked &&
+            !access.writes());
+  };
   return !code.kernel.mayFail && !code.checksScratchScalars && code.namedInitials.empty() &&
-         all_of(
-             code.kernel.arrays,
-             [](const bundle::Array &array) { return array.storage == bundle::Storage::Shared; }) &&
+         all_of(code.kernel.accesses, isPlain) &&
          none_of(instructions(code.function),
                  [](Instruction &i) { return isa<AllocaInst>(i) || i.isAtomic(); });
 }

@@ -50,8 +50,8 @@ llvm::Value *recompute(llvm::Value *value, llvm::IRBuilder<> &builder,
 std::map<Index, std::vector<llvm::Instruction *>>
 accessesOfWrittenArrays(const bundle::Kernel &kernel, llvm::Function &function);
 
-/// Whether no iteration can give up, update atomically, or use memory of its own.
-bool isPlainLoop(const LoopCode &code);
+/// Whether no iteration can give up, update atomically, or use memory of its own or rows.
+bool isPlainLoop(const LoopCode &code, bool mayReadRows = false);
 
 } // namespace tornado
 

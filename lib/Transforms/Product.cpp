@@ -25,8 +25,8 @@ public:
 
   std::optional<bundle::MatrixProduct> run() {
     StoreInst *store = onlyStore();
-    if (!store || !(type->isFloatTy() || type->isDoubleTy()) ||
-        store->getValueOperand()->getType() != type ||
+    if (!store || tiled.rowLevels > 1 || tiled.steps.size() > 1 ||
+        !(type->isFloatTy() || type->isDoubleTy()) || store->getValueOperand()->getType() != type ||
         parts.slots.size() != 1 + parts.inputs.size())
       return std::nullopt;
     Terms start = expand(outputOf(*parts.start)), step = expand(outputOf(*parts.step)),

@@ -1,10 +1,15 @@
-// Finds contractions. The loops that write become the columns, whatever their place in the nest, so
-// that each point is a start, one loop of steps, and an end. If a step takes only values of its row
-// and values of its column, a tile of points can share them.
-#include "LoopCopy.h"
+// Cuts a contraction into parts, so that each point is a start, one loop of steps, and an end. If a
+// step takes only values of its row and values of its column, a tile of points can share them.
+#include "Contraction.h"
 
 #include "tornado/Analysis/Accumulation.h"
 #include "tornado/Analysis/Analyses.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 
 using namespace llvm;
 
@@ -12,7 +17,24 @@ namespace tornado {
 namespace {
 
 constexpr unsigned mostInputs = 6, mostCarried = 4, mostStepInstructions = 40;
-enum Dependence : unsigned { OnRow = 1, OnColumn = 2, OnStep = 4, OnCarried = 8 };
+enum Role : unsigned { Row, Column, Step, Roles };
+enum Dependence : unsigned {
+  OnRow = 1 << Row,
+  OnColumn = 1 << Column,
+  OnStep = 1 << Step,
+  OnCarried = 1 << Roles
+};
+
+/// Until the counters are split, each of the loops that share a role has one of its own.
+unsigned counterOf(Role role, unsigned level) { return level * Roles + role; }
+Role roleOf(const Value *counter) { return Role(constantArgument(counter) % Roles); }
+
+bool usesSteps(Function &part) {
+  return any_of(instructions(part), [](Instruction &instruction) {
+    return isPseudo(&instruction, Pseudo::Counter) && roleOf(&instruction) == Step &&
+           !instruction.use_empty();
+  });
+}
 
 class TileMaker {
 public:
@@ -20,72 +42,128 @@ public:
       : code(code), kernel(code.kernel), simplifier(simplifier), copy(code) {}
 
   std::optional<TileParts> run() {
-    if (!findLoops())
+    std::optional<Contraction> found = findContraction(code, copy.loops);
+    if (!found)
       return std::nullopt;
-    copy.open(rootLoop(copy.loops), 0);
-    for (const Loop *loop : columns)
-      copy.open(*loop, 1);
+    roles = std::move(*found);
+    openLoops();
     simplifier.prune(*copy.function);
     for (const auto &[array, accesses] : accessesOfWrittenArrays(kernel, code.function))
       if (!copy.promote(array))
         return std::nullopt;
     simplifier.prune(*copy.function);
+    turnBranchesIntoChoices();
+    simplifier.prune(*copy.function);
     simplifier.normaliseLoops(*copy.function);
     if (!findSteps() || !makeParts())
       return std::nullopt;
+    std::vector<Function *> withCounters = parts.inputs;
+    withCounters.insert(withCounters.end(), {parts.start, parts.end});
+    for (Function *part : withCounters) {
+      splitCounters(*part);
+      leaveRowsToFirstColumn(*part);
+    }
+    variant.rowLevels = roles.rowLevels;
+    variant.columns = code.loops[roles.columns[0]->getHeader()].region;
+    for (const Loop *loop : roles.steps)
+      variant.steps.push_back(code.loops[loop->getHeader()].region);
+    variant.accesses = roles.writtenAccesses;
     kernel.tiled = variant;
     return parts;
   }
 
 private:
-  Index tripsOf(const Loop *loop) const {
-    const LoopFacts facts = code.loops.lookup(loop->getHeader());
-    Index node = facts.counter && facts.region != bundle::none ? kernel.regions[facts.region].node
-                                                               : bundle::none;
-    return node != bundle::none && code.nodes.traits(node).isUniform() ? node : bundle::none;
+  /// Leaves only the innermost loop of steps.
+  void openLoops() {
+    DominatorTree dominators(*copy.function);
+    LoopInfo loops(dominators);
+    if (roles.steps.size() > 1)
+      formLCSSARecursively(*loops.getLoopFor(copy.of(roles.steps[0]->getHeader())), dominators,
+                           &loops, nullptr);
+    for (unsigned level = 0; level < roles.rowLevels; ++level)
+      copy.open(*copy.loops.getLoopFor(code.nest[level]), counterOf(Row, level));
+    for (const Loop *loop : roles.columns)
+      copy.open(*loop, Column);
+    for (auto [level, loop] : enumerate(drop_end(roles.steps)))
+      copy.open(*loop, counterOf(Step, level));
   }
 
-  /// The one inner loop that an access's address follows.
-  const Loop *columnLoopOf(Instruction *access) const {
-    const Expressions::Traits &traits =
-        code.nodes.traits(kernel.accesses[*tagOf(access, Tag::Access)].offset);
-    for (const Loop *loop = copy.loops.getLoopFor(access->getParent()); !loop->isOutermost();
-         loop = loop->getParentLoop())
-      if (!traits.isOpaque && traits.counters == (1U | 1U << (loop->getLoopDepth() - 1)))
-        return loop;
-    return nullptr;
-  }
-
-  bool carriesNothing(const Loop *loop) const {
-    return hasSingleElement(loop->getHeader()->phis()) &&
-           all_of(*loop->getHeader(), [&](Instruction &value) {
-             return all_of(value.users(),
-                           [&](User *user) { return loop->contains(cast<Instruction>(user)); });
-           });
-  }
-
-  bool findLoops() {
-    for (const auto &[array, accesses] : accessesOfWrittenArrays(kernel, code.function))
-      for (Instruction *access : accesses) {
-        const Loop *loop = columnLoopOf(access);
-        if (!loop || !carriesNothing(loop) || tripsOf(loop) == bundle::none)
-          return false;
-        columns.insert(loop);
-        variant.accesses.push_back({*tagOf(access, Tag::Access), loop->getLoopDepth() - 1});
+  /// Where a condition guards only arithmetic, as it does once an element is kept in a value.
+  void turnBranchesIntoChoices() {
+    for (BasicBlock &block : *copy.function) {
+      BasicBlock *head = block.getSinglePredecessor(), *join = block.getSingleSuccessor();
+      auto *branch = head ? dyn_cast<BranchInst>(head->getTerminator()) : nullptr;
+      if (!branch || !join || !is_contained(successors(head), join) || !join->hasNPredecessors(2) ||
+          !all_of(drop_end(block), [](Instruction &i) {
+            return !i.mayReadOrWriteMemory() && isSafeToSpeculativelyExecute(&i);
+          }))
+        continue;
+      hoistAllInstructionsInto(head, branch, &block);
+      IRBuilder<> builder(branch);
+      for (PHINode &phi : make_early_inc_range(join->phis())) {
+        auto via = [&](unsigned side) {
+          return phi.getIncomingValueForBlock(branch->getSuccessor(side) == join ? head : &block);
+        };
+        phi.replaceAllUsesWith(builder.CreateSelect(branch->getCondition(), via(0), via(1)));
+        phi.eraseFromParent();
       }
-    SmallVector<Loop *, 4> others = copy.loops.getLoopsInPreorder();
-    erase_if(others, [&](Loop *loop) { return loop->isOutermost() || columns.contains(loop); });
-    if (columns.empty() || others.size() != 1 || tripsOf(others[0]) == bundle::none ||
-        any_of(columns, [&](const Loop *loop) {
-          return tripsOf(loop) != tripsOf(columns[0]) || any_of(columns, [&](const Loop *other) {
-                   return other != loop && other->contains(loop);
-                 });
-        }))
-      return false;
-    variant.columns = code.loops[columns[0]->getHeader()].region;
-    variant.steps = code.loops[others[0]->getHeader()].region;
-    stepLevel = others[0]->getLoopDepth() - 1;
-    return true;
+      branch->setCondition(builder.getTrue());
+    }
+  }
+
+  /// Has the counter of each loop follow from the row's or the step's number.
+  void splitCounters(Function &part) const {
+    std::array<std::vector<Index>, Roles> counts;
+    for (BasicBlock *header : ArrayRef(code.nest).take_front(roles.rowLevels))
+      counts[Row].push_back(uniformTripsOf(code, copy.loops.getLoopFor(header)));
+    for (const Loop *loop : roles.steps)
+      counts[Step].push_back(uniformTripsOf(code, loop));
+    for (Instruction *counter : to_vector(make_pointer_range(instructions(part)))) {
+      if (!isPseudo(counter, Pseudo::Counter) || counts[roleOf(counter)].size() < 2)
+        continue;
+      // Tiles have narrow counters, which divide much faster.
+      IRBuilder<> builder(counter);
+      auto narrow = [&](Pseudo kind, Index argument) {
+        return builder.CreateTrunc(
+            createPseudo(builder, kind, counter->getType(), builder.getInt32(argument)),
+            builder.getInt32Ty());
+      };
+      unsigned level = constantArgument(counter) / Roles;
+      Value *value = narrow(Pseudo::Counter, roleOf(counter));
+      for (Index count : drop_begin(counts[roleOf(counter)], level + 1))
+        value = builder.CreateUDiv(value, narrow(Pseudo::Uniform, count));
+      if (level)
+        value = builder.CreateURem(value, narrow(Pseudo::Uniform, counts[roleOf(counter)][level]));
+      counter->replaceAllUsesWith(builder.CreateSExt(value, counter->getType()));
+      counter->eraseFromParent();
+    }
+  }
+
+  /// The device's compiler then drops what the other points would compute for them.
+  void leaveRowsToFirstColumn(Function &part) const {
+    for (const MemoryAccess &access : MemoryAccess::allIn(part)) {
+      Instruction *instruction = access.instruction;
+      std::optional<Index> tag = tagOf(instruction, Tag::Access);
+      auto array = roles.arraysOfRows.find(tag ? kernel.accesses[*tag].array : bundle::none);
+      if (array == roles.arraysOfRows.end())
+        continue;
+      IRBuilder<> builder(instruction);
+      Value *isUsed = builder.CreateIsNull(
+          createPseudo(builder, Pseudo::Counter, builder.getInt64Ty(), builder.getInt32(Column)));
+      for (Index guard : array->second)
+        isUsed = builder.CreateAnd(isUsed, createPseudo(builder, Pseudo::Uniform, isUsed->getType(),
+                                                        builder.getInt32(guard)));
+      BasicBlock *head = instruction->getParent();
+      Instruction *end = SplitBlockAndInsertIfThen(isUsed, instruction, /*Unreachable=*/false);
+      if (isa<LoadInst>(instruction)) {
+        builder.SetInsertPoint(instruction);
+        PHINode *loaded = builder.CreatePHI(access.type, 2);
+        instruction->replaceAllUsesWith(loaded);
+        loaded->addIncoming(instruction, end->getParent());
+        loaded->addIncoming(Constant::getNullValue(access.type), head);
+      }
+      instruction->moveBefore(end);
+    }
   }
 
   /// Every point must run all the steps, and all of a step.
@@ -109,7 +187,7 @@ private:
     if (!instruction || isa<PHINode>(value))
       return !instruction ? 0 : value == counter ? OnStep : OnCarried;
     if (isPseudo(value, Pseudo::Counter))
-      return constantArgument(value) ? OnColumn : OnRow;
+      return 1U << roleOf(value);
     if (auto found = dependences.find(value); found != dependences.end())
       return found->second;
     unsigned all = 0;
@@ -156,7 +234,8 @@ private:
       shared |= load ? dependenceOf(input) : 0;
       variant.inputs.push_back({(dependenceOf(input) & OnColumn) != 0,
                                 unsigned(divideCeil(PowerOf2Ceil(nodeBits(input->getType())), 8)),
-                                load ? *tagOf(load, Tag::Access) : bundle::none, stepLevel});
+                                load ? *tagOf(load, Tag::Access) : bundle::none,
+                                roles.steps.back()->getLoopDepth() - 1});
     }
     return shared == (OnRow | OnColumn | OnStep) && inputs.size() <= mostInputs &&
            step.size() <= mostStepInstructions;
@@ -171,7 +250,8 @@ private:
     IRBuilder<> builder(BasicBlock::Create(context, "", part));
     builder.SetInsertPoint(builder.CreateRetVoid());
     DenseMap<Value *, Value *> known{
-        {counter, createPseudo(builder, Pseudo::Counter, counter->getType(), builder.getInt32(2))}};
+        {counter, createPseudo(builder, Pseudo::Counter, counter->getType(),
+                               builder.getInt32(counterOf(Step, roles.steps.size() - 1)))}};
     for (auto [slot, value] : enumerate(concat<Value *>(carried, inputs)))
       if (takesSlots)
         known[value] =
@@ -194,7 +274,8 @@ private:
       firsts.push_back(
           cast<PHINode>(value)->getIncomingValueForBlock(&copy.function->getEntryBlock()));
       nexts.push_back(cast<PHINode>(value)->getIncomingValueForBlock(body));
-      variant.carriedBytes += divideCeil(nodeBits(value->getType()), 8);
+      if (dependenceOf(nexts.back()) & OnColumn)
+        variant.carriedBytes += divideCeil(nodeBits(value->getType()), 8);
     }
     for (Value *value : concat<Value *>(carried, inputs))
       parts.slots.push_back(value->getType());
@@ -202,8 +283,8 @@ private:
     parts.step = makePart(nexts, 0, true);
     for (auto [index, input] : enumerate(inputs))
       parts.inputs.push_back(makePart(input, carried.size() + index, false));
-    if (!parts.start || !parts.step || is_contained(parts.inputs, nullptr) ||
-        any_of(counter->users(), [&](User *user) {
+    if (!parts.start || !parts.step || usesSteps(*parts.start) || usesSteps(*parts.step) ||
+        is_contained(parts.inputs, nullptr) || any_of(counter->users(), [&](User *user) {
           return !is_contained({header, body}, cast<Instruction>(user)->getParent());
         }))
       return false;
@@ -216,6 +297,8 @@ private:
     cast<BranchInst>(header->getTerminator())->setCondition(builder.getFalse());
     simplifier.prune(*copy.function);
     simplifier.normaliseLoops(*copy.function);
+    if (usesSteps(*copy.function))
+      return false;
     parts.end = copy.release();
     return true;
   }
@@ -224,8 +307,7 @@ private:
   bundle::Kernel &kernel;
   Simplifier &simplifier;
   LoopCopy copy;
-  SetVector<const Loop *> columns;
-  Index stepLevel = 0;
+  Contraction roles;
   BasicBlock *header = nullptr, *body = nullptr;
   PHINode *counter = nullptr;
   SmallVector<Value *> carried, inputs;

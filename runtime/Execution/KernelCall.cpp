@@ -113,7 +113,8 @@ void KernelCall::place(std::span<const Location> segments) {
   partials = reserve(plan.geometry.groups() * kernel.stateBytes, 0);
   totals = reserve(bytesOfTotals(plan), plan.geometry.isChained ? bytesOfTotals(plan) : 0);
   if (const auto &phases = plan.geometry.phases) {
-    slices = reserve((items >> phases->crewBits) * phases->sliceBytes, 0);
+    slices =
+        reserve(roundUp(items >> phases->crewBits, phases->interleaved) * phases->sliceBytes, 0);
     // A room has a place for each member, and for those who gather.
     rooms = reserve(phases->isStaged ? 2 * items * sizeof(std::int64_t) : 0, 0);
     waiting = reserve(
@@ -295,7 +296,7 @@ void KernelCall::setParameters(Uniforms &uniforms, const Verdicts &verdicts) {
 }
 
 std::size_t KernelCall::groupFor(const Kernel &other) const {
-  return std::bit_floor(std::min(other.maxGroupSize(), groupLimit(kernel, plan.target)));
+  return std::bit_floor(std::min(other.maxGroupSize(), plan.largestGroup()));
 }
 
 void KernelCall::enqueue(Uniforms &uniforms, const Verdicts &verdicts) {

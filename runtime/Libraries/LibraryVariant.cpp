@@ -66,8 +66,9 @@ bool LibraryVariant::findOperands() {
     return kernel.accesses[point.access].writes();
   });
   // The factors are loaded within all three loops, in one order or the other.
-  unsigned step = plan.footprint.model.regions[kernel.tiled.steps].depth - 1, column = 3 - step;
-  std::optional<Range> steps = plan.footprint.trips[kernel.tiled.steps];
+  unsigned step = plan.footprint.model.regions[kernel.tiled.steps.back()].depth - 1,
+           column = 3 - step;
+  std::optional<Range> steps = plan.footprint.trips[kernel.tiled.steps.back()];
   if (store == kernel.tiled.accesses.end() || store->level == none || (step != 1 && step != 2) ||
       !steps || !steps->isSingle())
     return false;

@@ -1,4 +1,5 @@
 target_sources(${layer} PRIVATE
+  Candidates.cpp
   Conflicts.cpp
   Costs.cpp
   Coverage.cpp

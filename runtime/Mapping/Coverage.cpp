@@ -2,6 +2,8 @@
 
 #include "Residency/Pattern.h"
 
+#include <bit>
+
 using tornado::bundle::none;
 using tornado::bundle::Region;
 
@@ -144,6 +146,24 @@ private:
   Wide budget = 50000;
 };
 
+/// Programs declare arrays for their largest problem. Each size is a kernel to build, so this cuts
+/// off only large parts.
+ScratchUse usedPartOf(ScratchUse whole, const LoopTree &tree, TreeAccesses accesses) {
+  constexpr Wide leastBytes = 2048;
+  std::vector<ReachedAccess> reached;
+  tree.visitBody(0, 0, [&](bool) {
+    tree.collect(tree.loops[0].region, accesses, false, 0, reached);
+    return true;
+  });
+  Wide end = leastBytes;
+  for (const ReachedAccess &one : reached)
+    end = std::max(end, one.shape.offset.isAffine() ? one.shape.offset.range.high + one.size
+                                                    : Wide(whole.high));
+  if (whole.low == 0 && 2 * end <= whole.high)
+    whole.high = std::int64_t(std::bit_ceil(std::uint64_t(end)));
+  return whole;
+}
+
 } // namespace
 
 std::optional<ScratchUse> findUseInStep(const LoopTree &tree, Index scratch, Index loop) {
@@ -162,7 +182,7 @@ std::optional<ScratchUse> findUseInStep(const LoopTree &tree, Index scratch, Ind
   auto scope = std::ranges::find(tree.loops, described.scope, &LoopTree::Loop::region);
   if (isVariable &&
       (loop == 0 || (scope != tree.loops.end() && tree.encloses(loop, scope - tree.loops.begin()))))
-    return whole;
+    return usedPartOf(whole, tree, accesses);
 
   CoverageWalk coverage(tree, loop);
   IntervalSet written;
@@ -174,7 +194,7 @@ std::optional<ScratchUse> findUseInStep(const LoopTree &tree, Index scratch, Ind
       }))
     return std::nullopt;
   if (isVariable)
-    return whole;
+    return usedPartOf(whole, tree, accesses);
   if (coverage.touched.empty())
     return ScratchUse{0, 0, true};
   ByteRange touched = coverage.touched.extent();

@@ -13,7 +13,6 @@ std::string definitionsFor(const Phases &phases) {
   define("MEETS", phases.meets ? "1" : "0");
   define("STAGED", phases.isStaged ? "1" : "0");
   define("KEEPS_SCRATCH", phases.keepsScratch() ? "1" : "0");
-  define("SLICE_BYTES", std::to_string(phases.sliceBytes));
   for (std::size_t index = 0; index < phases.loops.size(); ++index) {
     const LoopMapping &loop = phases.loops[index];
     std::string mapping = kinds[int(loop.kind)];
@@ -31,6 +30,9 @@ std::string definitionsFor(const Phases &phases) {
     define("LOW_" + number, std::to_string(home.low));
     define("HIGH_" + number, std::to_string(home.high));
     define("PLACE_" + number, std::to_string(home.place));
+    define("SIZE_" + number, std::to_string(home.bytes));
+    define("INTERLEAVED_" + number,
+           std::to_string(home.space == ScratchHome::Space::Slice ? phases.interleaved : 1) + 'L');
     define("KEPT_" + number, home.isKept ? "1" : "0");
   }
   return text;

@@ -35,9 +35,10 @@ using TreeMapping = std::vector<LoopMapping>;
 struct ScratchHome {
   enum class Space : std::uint8_t { Private, Local, Slice };
   Space space = Space::Private;
-  /// The bytes that it holds, from the array's base, and where they start in a crew's slice.
+  /// The bytes that it holds, from the array's base.
   std::int64_t low = 0, high = 0;
-  std::size_t place = 0;
+  /// What each crew has for the arrays before it in the work buffer, and for this one.
+  std::size_t place = 0, bytes = 0;
   /// Whether the last iteration leaves its copy in the host's array.
   bool isKept = false;
 };
@@ -53,6 +54,8 @@ struct Phases {
   bool meets = false, isStaged = false;
   std::uint64_t launches = 1;
   bool hasNarrowCounters = true;
+  /// So many neighbouring crews have their copies in the work buffer element by element.
+  unsigned interleaved = 1;
   /// What each crew has in the work buffer, and how many crews there is room for.
   std::size_t sliceBytes = 0, mostCrews = SIZE_MAX;
 
@@ -71,6 +74,7 @@ struct Resources {
   std::size_t mostPlainItems = SIZE_MAX;
   Hardware hardware;
 
+  bool fitsGroup(unsigned crewBits) const { return std::size_t(1) << crewBits <= groupSize; }
   std::size_t itemsToFill() const { return std::size_t(hardware.itemsPerUnit) * computeUnits; }
 };
 

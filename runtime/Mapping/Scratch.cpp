@@ -29,21 +29,21 @@ bool overlapsAnother(const Footprint &footprint, const ArrayUse &written) {
 }
 
 bool placeScratch(const LoopTree &tree, Conflicts &conflicts, const Resources &resources,
-                  Phases &phases) {
+                  bool mayBeLocal, Phases &phases) {
   // A driver reserves this much for each work-item that the device can hold.
   constexpr std::int64_t mostPrivateBytes = 8192;
   const std::vector<bundle::ScratchArray> &scratch = tree.kernel.phased.scratch;
   std::int64_t privateRoom = mostPrivateBytes,
-               localRoom = phases.isStaged ? 0 : std::int64_t(resources.localBytes);
+               localRoom = mayBeLocal ? std::int64_t(resources.localBytes) : 0;
   for (Index index = 0; index < scratch.size(); ++index) {
     const ScratchUse &use = *conflicts.useInStep(index, phases.counts.size() - 1);
     ScratchHome &home = phases.scratch.emplace_back(ScratchHome{
-        Space::Slice, use.low, use.high, phases.sliceBytes, !scratch[index].isUnusedAfter});
+        Space::Slice, use.low, use.high, phases.sliceBytes, 0, !scratch[index].isUnusedAfter});
     // Its last iteration rewrites the bytes between its elements too.
     if (home.isKept && overlapsAnother(tree.footprint, tree.footprint.arrays[scratch[index].array]))
       return false;
     bool isShared = phases.crewBits && !conflicts.isMembersOwn(index, phases.loops);
-    if (isShared && !home.isKept && !phases.isStaged)
+    if (isShared && !home.isKept && mayBeLocal)
       widen(home, resources, phases.crewBits, scratch.size());
     auto bytes = std::int64_t(roundUp(home.high - (home.low & -8) + 8, 64));
     phases.meets |= isShared;
@@ -54,11 +54,13 @@ bool placeScratch(const LoopTree &tree, Conflicts &conflicts, const Resources &r
       return false;
     } else {
       // Each crew's copy starts on a line of memory.
-      phases.sliceBytes += roundUp(bytes, resources.hardware.lineBytes);
+      home.bytes = roundUp(bytes, resources.hardware.lineBytes);
+      phases.sliceBytes += home.bytes;
     }
   }
   if (!phases.sliceBytes)
     return true;
+  phases.interleaved = phases.crewBits ? 1 : resources.hardware.subgroupWidth;
   phases.mostCrews = resources.workBytes / phases.sliceBytes;
   if (phases.isStaged)
     return phases.mostCrews >= phases.iterations();

@@ -11,7 +11,7 @@ bool overlapsAnother(const Footprint &footprint, const ArrayUse &written);
 
 /// For loops that have their mappings. False if there is no room.
 bool placeScratch(const LoopTree &tree, Conflicts &conflicts, const Resources &resources,
-                  Phases &phases);
+                  bool mayBeLocal, Phases &phases);
 
 } // namespace tornado::runtime
 

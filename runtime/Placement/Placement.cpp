@@ -23,7 +23,7 @@ LoopTraits traitsOf(const LoopModel &model) {
   const bundle::Kernel &kernel = model.kernel;
   return {model.sourceHash ^ bundle::hash(model.loop.file + ':' + model.loop.name),
           model.hasScratchArrays()                 ? scratchSpeedUp
-          : kernel.tiled.steps != bundle::none     ? tiledSpeedUp
+          : kernel.tiled.columns != bundle::none   ? tiledSpeedUp
           : kernel.callsMath && kernel.hasLockstep ? mathSpeedUp
                                                    : 1,
           kernel.stateBytes != 0};

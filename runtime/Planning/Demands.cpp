@@ -143,7 +143,7 @@ Demands::Demands(const Footprint &footprint, Options options) {
   }
 
   std::ranges::sort(parts, {}, [](const Segment &part) { return part.bytes.begin; });
-  areDistinct = footprint.rows.empty();
+  areDistinct = footprint.rowsAreOnlyRead();
   for (Segment &part : parts) {
     if (segments.empty() || !overlap(segments.back().bytes, part.bytes)) {
       segments.push_back(std::move(part));

@@ -170,7 +170,7 @@ unsigned usefulDepth(const Footprint &footprint, const Target &target) {
   for (Wide items = 1; depth < kernel.nest.size(); ++depth) {
     std::optional<Range> trips = footprint.trips[kernel.nest[depth]];
     if (!trips || trips->high == 0 || items * trips->high >= Wide(1) << 62 ||
-        (depth && wantsCoarse(target) && !target.properties.variant &&
+        (depth >= kernel.tiled.rowLevels && wantsCoarse(target) && !target.properties.variant &&
          !gainsFromVectors(footprint, target.device) &&
          !crossingStride(footprint, kernel.nest.size()) && items >= blocksFor(target)))
       break;
@@ -241,9 +241,8 @@ void chooseGrid(Geometry &geometry, const bundle::Kernel &kernel, const Target &
   if (target.properties.threads)
     mostItems = std::min(mostItems, target.properties.threads);
   if (const auto &tile = geometry.tile) {
-    grid = {
-        {divideUp(tile->columnCount, tile->columns), divideUp(geometry.counts[0], tile->rows), 1},
-        {geometry.isCoarse ? 1 : tileGroup, 1, 1}};
+    grid = {{divideUp(tile->columnCount, tile->columns), divideUp(tile->rowCount, tile->rows), 1},
+            {geometry.isCoarse ? 1 : tileGroup, 1, 1}};
     return;
   }
   if (kernel.carried == bundle::Carried::Wavefront) {

@@ -48,7 +48,7 @@ struct Geometry {
     unsigned rows = 0, columns = 0, steps = 0, blockRows = 0, blockColumns = 0;
     /// The points of a work-item that lie side by side.
     unsigned run = 0;
-    std::uint64_t columnCount = 0;
+    std::uint64_t rowCount = 0, columnCount = 0;
     /// For each input, whether its steps lie side by side in memory.
     std::vector<bool> isAlongSteps;
   };

@@ -34,11 +34,18 @@ bool arePointwise(const Plan &plan, const std::vector<PointAccess> &points, unsi
   return std::ranges::all_of(arrays, [](const auto &array) { return array.second.second; });
 }
 
-bool areWritesCertain(const Plan &plan, const std::vector<PointAccess> &points) {
-  return std::ranges::all_of(points, [&](PointAccess point) {
-    return !plan.kernel.accesses[point.access].writes() ||
-           plan.footprint.shapes[point.access].isCertain;
+bool doPointsOwnElements(const Plan &plan) {
+  const bundle::TiledVariant &tiled = plan.kernel.tiled;
+  std::vector<PointAccess> points = tiled.accesses;
+  // The kernel tests the conditions under which it uses an array of the rows.
+  std::erase_if(points, [&](PointAccess point) {
+    return point.level == none && !plan.footprint.shapes[point.access].isReached;
   });
+  return plan.hazards.depth >= tiled.rowLevels && arePointwise(plan, points, tiled.rowLevels) &&
+         std::ranges::all_of(points, [&](PointAccess point) {
+           return !plan.kernel.accesses[point.access].writes() ||
+                  plan.footprint.shapes[point.access].isCertain;
+         });
 }
 
 bool holds(Precondition precondition, const Plan &plan) {
@@ -62,8 +69,7 @@ bool holds(Precondition precondition, const Plan &plan) {
   case Precondition::MembersOwnElements:
     return arePointwise(plan, kernel.crew.accesses, plan.hazards.depth);
   case Precondition::PointsOwnElements:
-    return areWritesCertain(plan, kernel.tiled.accesses) &&
-           arePointwise(plan, kernel.tiled.accesses, 1);
+    return doPointsOwnElements(plan);
   case Precondition::WholeLoop:
     return !plan.footprint.slice;
   case Precondition::NoPartialSums:

@@ -202,6 +202,12 @@ bool Plan::finishesItself() const {
                             &bundle::Parameter::kind);
 }
 
+std::size_t Plan::largestGroup() const {
+  // A scan's tiles are laid out for the very size.
+  return kernel.carried == bundle::Carried::Scan ? geometry.groupSize()
+                                                 : groupLimit(kernel, target);
+}
+
 bool Plan::hasCopies(Index array) const {
   return !geometry.phases &&
          (kernel.arrays[array].storage >= Storage::Private || arrays[array].hasPartialSums);
@@ -303,7 +309,7 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
   define("OVERLAPS", geometry.overlaps);
   define("BANKS", geometry.banks);
   text += " -DFIXED_VALUES=" + fixedValues;
-  define("GROUP", groupLimit(kernel, target));
+  define("GROUP", largestGroup());
   for (unsigned axis = 0; isExplicit() && axis < geometry.axes.size(); ++axis)
     define("GROUP_" + std::to_string(axis), geometry.grid.groupSize[axis]);
   define("NVIDIA", target.device.driver.takesPtx);

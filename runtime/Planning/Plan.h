@@ -24,6 +24,8 @@ struct Plan {
   bool isExplicit() const { return !kernel.groups.size.empty(); }
   /// Whether the last group combines the partial results, which saves the launch of `finish`.
   bool finishesItself() const;
+  /// That for which its kernels are built.
+  std::size_t largestGroup() const;
   /// For a kernel that turns out to allow only smaller groups. Throws Fallback.
   void limitGroup(std::size_t most);
   /// The place among the kernel's variants of the one that runs. Throws Fallback.

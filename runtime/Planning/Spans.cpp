@@ -23,18 +23,6 @@ bool hasOnlyShortLoops(const Footprint &footprint, std::size_t depth) {
   return true;
 }
 
-/// The most rows beside its own that an iteration's inner loops read of one array.
-Wide haloOf(const Footprint &footprint, const Geometry &geometry) {
-  Wide halo = 0;
-  for (const Shape &shape : footprint.shapes) {
-    Wide row = magnitude(shape.offset.strides[levelOn(geometry, 1)]);
-    for (std::size_t level = geometry.counts.size(); row && level < shape.box.size(); ++level)
-      if (magnitude(shape.offset.strides[level]) == row)
-        halo = std::max(halo, shape.box[level].high - shape.box[level].low);
-  }
-  return halo;
-}
-
 /// Long sides suit a processor's prefetching, but lines that lie a multiple of a large power of two
 /// apart compete for a few places in its cache.
 unsigned sideOfSquares(Wide stride, const std::vector<std::uint64_t> &counts) {
@@ -61,8 +49,9 @@ void shapeSpans(const Footprint &footprint, const Hardware &hardware, Geometry &
   constexpr std::uint64_t longRow = 256;
   const bundle::Kernel &kernel = footprint.model.kernel;
   std::size_t along = levelOn(geometry, 0), across = levelOn(geometry, 1);
-  // A span loads its halo too, which should be the smaller part.
-  geometry.span = haloOf(footprint, geometry) >= usualSpan ? 2 * usualSpan : usualSpan;
+  geometry.span = usualSpan;
+  if (const char *b = getenv("TDBG_SPAN"))
+    geometry.span = atoi(b); // TDBG
   for (Index index = 0; index < kernel.accesses.size(); ++index) {
     const Value &offset = footprint.shapes[index].offset;
     unsigned size = kernel.accesses[index].size;

@@ -54,14 +54,16 @@ private:
   }
 
   void chooseScan() {
-    // With the local memory for so many, a unit still holds all the work-items that it can.
-    constexpr std::uint64_t bytesOfItem = 64, cyclesOfItem = 1024;
+    // A long tile hides the wait for the others, and its code is unrolled.
+    constexpr std::uint64_t longestSpan = 31, cyclesOfItem = 1024;
     if (geometry.isCoarse)
       return;
     // Only NVIDIA's GPUs are known to let all groups that have started go on.
     geometry.isChained = mayTake(VariantKind::ChainedScan) && (forced || device.driver.takesPtx);
+    std::uint64_t ofItem = device.localMemoryBytes / groupLimit(kernel, plan.target),
+                  room = ofItem - std::min<std::uint64_t>(ofItem, kernel.stateBytes + 1);
     std::uint64_t most =
-        std::min({bytesOfItem / kernel.scannedBytes,
+        std::min({longestSpan + 1, room / kernel.scannedBytes,
                   cyclesOfItem * iterations / std::uint64_t(std::max(footprint.work, 1.0)),
                   forced ? UINT64_MAX : iterations / itemsToFill()});
     geometry.span = unsigned(std::bit_floor(std::max<std::uint64_t>(most, 2)) - 1);
@@ -77,17 +79,23 @@ private:
 
   bool chooseTiles() {
     constexpr std::uint64_t shortestSide = 16, fewestSteps = 8, mostRows = 65535 * 64;
+    // Their counter has to fit an `int`.
+    constexpr double mostSteps = 1 << 30;
     const bundle::TiledVariant &tiled = kernel.tiled;
     if (!plan.target.properties.mayTile ||
         !mayTake(geometry.isCoarse ? VariantKind::CoarseTiles : VariantKind::Tiles))
       return false;
-    std::uint64_t rows = geometry.counts[0], columns = tripsOf(tiled.columns);
-
+    std::uint64_t rows = productOf(std::span(geometry.counts).first(tiled.rowLevels)),
+                  columns = tripsOf(tiled.columns);
+    double steps = 1;
+    for (Index region : tiled.steps)
+      steps *= double(tripsOf(region));
     if (std::min(rows, columns) < (forced ? 1 : shortestSide) ||
-        tripsOf(tiled.steps) < (forced ? 1 : fewestSteps) || rows > mostRows)
+        steps < double(forced ? 1 : fewestSteps) || steps >= mostSteps || rows > mostRows)
       return false;
 
     Geometry::Tile tile;
+    tile.rowCount = rows;
     tile.columnCount = columns;
     unsigned widest = tiled.carriedBytes;
     for (const bundle::TiledVariant::Input &input : tiled.inputs) {
@@ -109,7 +117,7 @@ private:
     tile.blockColumns = (device.hasWideVectors ? 128 : 64) / std::bit_ceil(std::max(widest, 4U));
     constexpr std::uint64_t mostBlocks = 16;
     tile.rows = tile.blockRows *
-                std::min(mostBlocks, divideUp(geometry.counts[0],
+                std::min(mostBlocks, divideUp(tile.rowCount,
                                               std::size_t(tile.blockRows) * device.computeUnits));
     tile.columns = tile.blockColumns * std::min(mostBlocks >> device.hasWideVectors,
                                                 divideUp(tile.columnCount, tile.blockColumns));
@@ -129,7 +137,7 @@ private:
 
   bool shapeForGroups(Geometry::Tile &tile, unsigned widest) const {
     auto tiles = [&] {
-      return divideUp(geometry.counts[0], tile.rows) * divideUp(tile.columnCount, tile.columns);
+      return divideUp(tile.rowCount, tile.rows) * divideUp(tile.columnCount, tile.columns);
     };
     auto localBytes = [&] {
       std::uint64_t bytes = 0;
@@ -166,9 +174,14 @@ private:
 
   /// The mean, for bounds that come from data. Those of a sparse row reach over the whole matrix.
   std::uint64_t stepsOf(Index region) const {
-    return footprint.model.nodes[kernel.regions[region].node].isOpaque
-               ? tripsOf(region) / iterations
-               : tripsOf(region);
+    const bundle::Node &trips = kernel.nodes[kernel.regions[region].node];
+    const auto &traits = footprint.model.nodes;
+    if (!traits[kernel.regions[region].node].isOpaque)
+      return tripsOf(region);
+    bool hasOwnLength = trips.op == bundle::Op::Trips && !traits[trips.operands[0]].isOpaque &&
+                        footprint.trips[region] && !isGuess(*footprint.trips[region]);
+    return hasOwnLength ? std::uint64_t(footprint.trips[region]->low + tripsOf(region)) / 2
+                        : tripsOf(region) / iterations;
   }
 
   /// Whether the inner loops read more bytes along their steps than along the nest's last loop.
@@ -181,7 +194,10 @@ private:
         continue;
       Wide alongSteps = magnitude(offset.strides[depth]),
            alongNest = magnitude(offset.strides[depth - 1]);
-      bool isOwnRow = offset.isAffine()
+      const bundle::Array &array = kernel.arrays[access.array];
+      bool isOwnRow = array.storage == bundle::Storage::Rows
+                          ? footprint.model.nodes[array.base].counters >> (depth - 1) & 1
+                      : offset.isAffine()
                           ? alongNest > alongSteps && alongSteps
                           : footprint.model.nodes[access.offset].counters >> (depth - 1) & 1;
       score += isOwnRow && alongSteps <= 2 * access.size ? 1
@@ -365,7 +381,15 @@ std::optional<VariantKind> forcedVariant(const Plan &plan) {
   return wanted && isLegal(plan, *wanted) ? wanted : std::nullopt;
 }
 
-void chooseVariant(Plan &plan) { VariantChooser(plan).run(); }
+void chooseVariant(Plan &plan) {
+  VariantChooser(plan).run();
+  if (const char *b = getenv("TDBG_LANES"))
+    plan.geometry.lanes = atoi(b); // TDBG
+  if (const char *b = getenv("TDBG_CREW"))
+    plan.geometry.crew = atoi(b); // TDBG
+  if (const char *b = getenv("TDBG_SCAN"))
+    plan.geometry.span = atoi(b); // TDBG
+}
 
 VariantKind variantKindOf(const Plan &plan) {
   using enum bundle::Variant::Kind;

@@ -271,8 +271,12 @@ struct TiledVariant {
     /// A load behind it, and the level of the step's loop there. `none` if it has none.
     Index access = none, level = none;
   };
-  /// Regions. `none` if there is no such variant.
-  Index columns = none, steps = none;
+  /// The outer loops of the nest that together count the rows.
+  unsigned rowLevels = 1;
+  /// A region, or `none` if there is no such variant.
+  Index columns = none;
+  /// The regions that together count the steps, from the outermost.
+  std::vector<Index> steps;
   std::vector<Input> inputs;
   std::vector<PointAccess> accesses;
   /// What a point carries from step to step.

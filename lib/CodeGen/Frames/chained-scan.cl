@@ -6,18 +6,18 @@ kernel void run(BUFFERS AND_RESULTS) {
   local scanned_t tile[GROUP * SPAN];
   local uint ticket;
   global ulong *published = (global ulong *)(work + TOTALS) + 1;
-  const int self = get_local_id(0), size = get_local_size(0);
+  const int self = get_local_id(0);
   const long tiles = (COUNT(0) - 1) / TILE + 1;
   scanned_t whole = nothing(PASS);
   for (long number; (number = take_ticket((global uint *)(work + TOTALS), &ticket)) < tiles;) {
     const scanned_t total = scan_tile(CONTEXT, number * TILE, COUNT(0), tile, SUMS);
-    const int place = number & (size - 1);
-    if (self == 0 && place < size - 1)
+    const int place = number & (GROUP - 1);
+    if (self == 0 && place < GROUP - 1)
       publish(published, number, total);
     const long other = number - place - 1 + self;
     scanned_t earlier = other >= 0 && other < number ? awaited(published, other) : nothing(PASS);
     const scanned_t before = scan_group(PASS, &earlier, SUMS);
-    if (self == 0 && place == size - 1)
+    if (self == 0 && place == GROUP - 1)
       publish(published, number, joined(PASS, before, total));
     if (self == 0 && number == tiles - 1)
       whole = joined(PASS, before, total);

@@ -27,7 +27,7 @@ FOR_THIS_PROCESSOR void take_tile(BUFFERS, counter_t top, counter_t left) {
   TAKE_PARAMETERS;
   EACH_CARRIED(DECLARE_CARRIED)
   EACH_INPUT(DECLARE_INPUT)
-  const counter_t rows = COUNT(0), columns = COLUMN_COUNT, steps = STEP_COUNT;
+  const counter_t rows = ROW_COUNT, columns = COLUMN_COUNT, steps = STEP_COUNT;
   const int height = min(rows - top, (counter_t)TILE_ROWS), width = min(columns - left, (counter_t)TILE_COLUMNS);
   EACH(row, TILE_ROWS) EACH(column, TILE_COLUMNS)
     start_point(ARRAYS, top + min(row, height - 1), left + min(column, width - 1) EACH_CARRIED(AND_IN_TILE));

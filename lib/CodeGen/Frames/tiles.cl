@@ -29,7 +29,7 @@ kernel __attribute__((reqd_work_group_size(256, 1, 1))) void run(BUFFERS) {
   TAKE_PARAMETERS;
   EACH_CARRIED(DECLARE_CARRIED)
   EACH_INPUT(DECLARE_INPUT)
-  const counter_t rows = COUNT(0), columns = COLUMN_COUNT, steps = STEP_COUNT;
+  const counter_t rows = ROW_COUNT, columns = COLUMN_COUNT, steps = STEP_COUNT;
   const counter_t top = get_group_id(1) * TILE_ROWS, left = get_group_id(0) * TILE_COLUMNS;
   const int me = get_local_id(0), across = me % 16, down = me / 16;
   EACH_POINT start_point(ARRAYS, min(top + IN_TILE(row, down), rows - 1),
