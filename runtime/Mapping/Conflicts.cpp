@@ -231,7 +231,7 @@ bool Conflicts::needsNoMeeting(Index loop, const TreeMapping &mapping) {
              (entangled % (1U << level) && tree.visitBody(loop, entangled % (1U << level), check));
 }
 
-void Conflicts::placeFences(TreeMapping &mapping, unsigned depth) {
+bool Conflicts::placeFences(TreeMapping &mapping, unsigned depth, bool areAllowed) {
   // The outermost loop around an access that not all members go through together.
   auto phaseOf = [&](const ReachedAccess &one) {
     for (Index loop : tree.loops[one.access->loop].path)
@@ -257,13 +257,13 @@ void Conflicts::placeFences(TreeMapping &mapping, unsigned depth) {
     else if (earlier != later)
       fences.fill(&mapping[later].isFencedBefore);
     // `needsNoMeeting` has seen to the accesses of one run of a phase.
-    if (fences[0] && !(*fences[0] && *fences[1]) &&
-        !stayWithOneMember(write, other, depth, mapping))
-      *fences[0] = *fences[1] = true;
-    return true;
+    if (!fences[0] || (*fences[0] && *fences[1]) || stayWithOneMember(write, other, depth, mapping))
+      return true;
+    *fences[0] = *fences[1] = true;
+    return areAllowed;
   };
   std::vector<const TreeAccess *> accesses = sharedAccessesIn(0, mapping);
-  tree.visitBody(0, 0, [&](bool) { return forEachPair(collect(0, accesses), separate); });
+  return tree.visitBody(0, 0, [&](bool) { return forEachPair(collect(0, accesses), separate); });
 }
 
 } // namespace tornado::runtime

@@ -15,8 +15,9 @@ public:
   bool canJoinGrid(Index loop);
   /// For a loop that shares its steps: whether its members need not meet within it.
   bool needsNoMeeting(Index loop, const TreeMapping &mapping);
-  /// Has the members meet wherever they must, under a grid of `depth` loops.
-  void placeFences(TreeMapping &mapping, unsigned depth);
+  /// Has the members meet wherever they must, under a grid of `depth` loops. False if they must,
+  /// and may not.
+  bool placeFences(TreeMapping &mapping, unsigned depth, bool areAllowed);
 
   const std::optional<ScratchUse> &useInStep(Index scratch, Index loop);
   /// Whether each member can have a copy for itself.

@@ -75,8 +75,13 @@ private:
     phases.isStaged = candidate.isStaged;
     if (phases.crewBits && std::ranges::none_of(phases.loops, &LoopMapping::sharesSteps))
       return std::nullopt;
-    if (phases.crewBits)
-      conflicts.placeFences(phases.loops, candidate.depth);
+    if (!placeScratch(tree, conflicts, resources, candidate.load.scratch == Costs::Scratch::OnChip,
+                      phases))
+      return std::nullopt;
+    bool mayMeet = phases.isStaged || resources.fitsGroup(phases.crewBits);
+    if ((phases.meets && !mayMeet) ||
+        (phases.crewBits && !conflicts.placeFences(phases.loops, candidate.depth, mayMeet)))
+      return std::nullopt;
     for (Index loop = 0; loop < tree.loops.size(); ++loop) {
       const LoopMapping &own = phases.loops[loop];
       phases.meets |= own.isFencedBefore || own.isFencedAfter || own.fencesStores ||
@@ -85,12 +90,8 @@ private:
       phases.hasNarrowCounters &=
           tree.loops[loop].freedom < Freedom::Reducing || (trips && trips->high < 1 << 30);
     }
-    if (!placeScratch(tree, conflicts, resources, candidate.load.scratch == Costs::Scratch::OnChip,
-                      phases))
-      return std::nullopt;
     if (!phases.isStaged)
-      return phases.meets && !resources.fitsGroup(phases.crewBits) ? std::nullopt
-                                                                   : std::optional(phases);
+      return phases;
     double meetings = meetingsOf(phases);
     if (meetings >= mostStages)
       return std::nullopt;
