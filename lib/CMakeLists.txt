@@ -18,17 +18,26 @@ foreach(fact IN ITEMS version includedir libdir bindir)
   execute_process(COMMAND ${TORNADO_LLVM_CONFIG} --${fact} OUTPUT_VARIABLE llvm_${fact}
     OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
-if(NOT llvm_version MATCHES "^19\\.")
-  message(FATAL_ERROR "Tornado needs LLVM 19, and ${TORNADO_LLVM_CONFIG} is ${llvm_version}")
+string(REGEX MATCH "^[0-9]+" llvm_major ${llvm_version})
+if(NOT llvm_major IN_LIST tornado_llvm_versions)
+  message(FATAL_ERROR
+    "Tornado needs LLVM ${tornado_llvm_choice}, and ${TORNADO_LLVM_CONFIG} is ${llvm_version}")
 endif()
-find_library(TORNADO_LLVM_LIBRARY NAMES LLVM LLVM-19 PATHS ${llvm_libdir} NO_DEFAULT_PATH REQUIRED)
-find_library(TORNADO_CLANG_LIBRARY NAMES clang-cpp libclang-cpp.so.19.1
+find_library(TORNADO_LLVM_LIBRARY NAMES LLVM LLVM-${llvm_major}
+  PATHS ${llvm_libdir} NO_DEFAULT_PATH REQUIRED)
+find_library(TORNADO_CLANG_LIBRARY NAMES clang-cpp libclang-cpp.so.${llvm_major}.1
   PATHS ${llvm_libdir} NO_DEFAULT_PATH REQUIRED)
 set(TORNADO_LLVM_PROGRAMS ${llvm_bindir} PARENT_SCOPE)
+set(TORNADO_LLVM_MAJOR ${llvm_major} PARENT_SCOPE)
 
 add_library(tornado-llvm INTERFACE)
 target_include_directories(tornado-llvm SYSTEM INTERFACE ${llvm_includedir})
 target_link_libraries(tornado-llvm INTERFACE ${TORNADO_LLVM_LIBRARY})
+# The oldest version lacks the replacements for some of what the others deprecate, such as BranchInst.
+list(GET tornado_llvm_versions 0 oldest)
+if(llvm_major GREATER oldest)
+  target_compile_options(tornado-llvm INTERFACE -Wno-deprecated-declarations)
+endif()
 
 add_subdirectory(Support)
 add_subdirectory(Frontend)

@@ -1,6 +1,7 @@
 #include "EntryValues.h"
 
-#include <llvm/ADT/MapVector.h>
+#include "tornado/Analysis/LlvmVersions.h"
+
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/Dominators.h>
@@ -31,7 +32,7 @@ Index EntryValues::nodeOf(Value *value) {
 }
 
 Index EntryValues::addressOf(GEPOperator &address) {
-  MapVector<Value *, APInt> terms;
+  OffsetTerms terms;
   APInt constant(64, 0);
   if (any_of(address.operands(), [&](Value *operand) { return nodeOf(operand) == none; }) ||
       !address.collectOffset(layout, 64, terms, constant))

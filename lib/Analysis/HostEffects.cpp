@@ -57,13 +57,11 @@ std::string phraseFor(const Function *callee) {
 BasicBlock *beforeTestForNull(BasicBlock *block, Value *pointer) {
   using namespace PatternMatch;
   BasicBlock *before = block->getSinglePredecessor(), *ifTrue = nullptr, *ifFalse = nullptr;
-  ICmpInst::Predicate test{};
-  return before &&
-                 match(before->getTerminator(),
-                       m_Br(m_ICmp(test, m_Specific(pointer), m_Zero()), ifTrue, ifFalse)) &&
-                 test == (block == ifTrue ? ICmpInst::ICMP_NE : ICmpInst::ICMP_EQ)
-             ? before
-             : block;
+  Value *test = nullptr;
+  if (!before || !match(before->getTerminator(), m_Br(m_Value(test), ifTrue, ifFalse)))
+    return block;
+  ICmpInst::Predicate leadsHere = block == ifTrue ? ICmpInst::ICMP_NE : ICmpInst::ICMP_EQ;
+  return match(test, m_SpecificICmp(leadsHere, m_Specific(pointer), m_Zero())) ? before : block;
 }
 
 bool isLocal(const Value *pointer) { return isa<AllocaInst>(getUnderlyingObject(pointer)); }

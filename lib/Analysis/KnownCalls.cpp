@@ -1,7 +1,7 @@
 #include "tornado/Analysis/HostEffects.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringSwitch.h>
+#include <llvm/ADT/StringMap.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -123,16 +123,13 @@ constexpr const char *synchronisingPrefixes[] = {"pthread_",
 std::uint64_t sizeOfMpiType(const Value *type) {
   if (const auto *handle = dyn_cast<ConstantInt>(type))
     return handle->getZExtValue() >> 24 == 0x4c ? handle->getZExtValue() >> 8 & 0xff : 0;
+  static const StringMap<std::uint64_t> sizes{
+      {"char", 1},           {"unsigned_char", 1}, {"byte", 1},     {"short", 2},
+      {"unsigned_short", 2}, {"int", 4},           {"unsigned", 4}, {"float", 4},
+      {"int32_t", 4},        {"uint32_t", 4},      {"long", 8},     {"unsigned_long", 8},
+      {"long_long_int", 8},  {"double", 8},        {"int64_t", 8},  {"uint64_t", 8}};
   StringRef name = type->getName();
-  return !name.consume_front("ompi_mpi_")
-             ? 0
-             : StringSwitch<std::uint64_t>(name)
-                   .Cases("char", "unsigned_char", "byte", 1)
-                   .Cases("short", "unsigned_short", 2)
-                   .Cases("int", "unsigned", "float", "int32_t", "uint32_t", 4)
-                   .Cases("long", "unsigned_long", "long_long_int", "double", "int64_t", "uint64_t",
-                          8)
-                   .Default(0);
+  return name.consume_front("ompi_mpi_") ? sizes.lookup(name) : 0;
 }
 
 /// Only `%s` and `%n` follow a pointer. False for the latter, and for a format that is no constant.

@@ -165,7 +165,7 @@ Outcome runTranslator(const Words &arguments) {
 std::string describeFault(const Outcome &translation, const std::string &activity) {
   if (translation.status != cannotStart)
     return "internal fault while " + activity;
-  return (isRegularFile(translatorPath()) ? "LLVM 19 is missing, which Tornado needs for "
+  return (isRegularFile(translatorPath()) ? "LLVM is missing, which Tornado needs for "
                                           : "the translator is missing, which Tornado needs for ") +
          activity;
 }

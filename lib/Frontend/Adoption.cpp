@@ -31,7 +31,7 @@ public:
       : context(context), source(source), adoption(adoption) {}
 
   void run() {
-    Findings findings = search(context, source);
+    Findings findings = searchUnit(context, source);
     for (auto [function, mayBeConstant] : findings.functions)
       if (Stmt *body = function->getBody(); !mayBeConstant)
         visit(body);

@@ -104,7 +104,7 @@ bool Agreement::holdsFor(const NamedDecl &definition, const llvm::GlobalObject &
       for (const ParmVarDecl *parameter : function->parameters())
         collectTags(parameter->getType(), tags);
       if (const auto *method = dyn_cast<CXXMethodDecl>(function))
-        collectTags(context.getTagDeclType(method->getParent()), tags);
+        collectTags(declaredType(*method->getParent()), tags);
     } else if (const auto *variable = dyn_cast<VarDecl>(&definition)) {
       collectTags(variable->getType(), tags);
     }

@@ -1,3 +1,4 @@
+#include "ClangVersions.h"
 #include "Invocation.h"
 #include "tornado/Frontend/Frontend.h"
 
@@ -23,7 +24,8 @@ std::unique_ptr<llvm::Module> compileDeviceLibrary(llvm::LLVMContext &context) {
   // The text serves both precisions.
   std::string text = std::string("#define SINGLE 0\n") + librarySource +
                      "#undef SINGLE\n#define SINGLE 1\n" + librarySource;
-  clang::TextDiagnosticPrinter errors(llvm::errs(), new clang::DiagnosticOptions);
+  DiagnosticOptionsOwner options;
+  clang::TextDiagnosticPrinter errors(llvm::errs(), options.get());
   std::unique_ptr<clang::CompilerInstance> compiler =
       createCompiler("<device library>", text, /*isCxx=*/false, {"-fno-builtin"}, errors);
   clang::EmitLLVMOnlyAction action(&context);

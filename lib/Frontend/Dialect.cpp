@@ -1,5 +1,6 @@
 #include "Dialect.h"
 
+#include "ClangVersions.h"
 #include "Reach.h"
 #include "tornado/Support/Text.h"
 
@@ -196,7 +197,7 @@ bool isWideBitField(const Expr *operand, const ASTContext &context) {
   if (const auto *step = dyn_cast<UnaryOperator>(operand); step && step->isIncrementDecrementOp())
     operand = step->getSubExpr();
   const FieldDecl *field = operand->getSourceBitField();
-  unsigned width = field ? field->getBitWidthValue(context) : 0;
+  unsigned width = field ? widthOf(*field) : 0;
   return width > context.getIntWidth(context.IntTy) &&
          width < context.getIntWidth(field->getType());
 }

@@ -1,6 +1,7 @@
 #include "tornado/Frontend/Frontend.h"
 
 #include "Adoption.h"
+#include "ClangVersions.h"
 #include "Invocation.h"
 #include "Kernels.h"
 #include "UnitBuilder.h"
@@ -20,7 +21,9 @@ namespace {
 /// program, so the latter only mean that Clang cannot make its kernels.
 class ErrorSorter : public DiagnosticConsumer {
 public:
-  explicit ErrorSorter(bool color) : printer(stream, options(color)) {
+  explicit ErrorSorter(bool color) {
+    showColors(options, color);
+    options->ShowPresumedLoc = true;
     stream.enable_colors(color);
   }
 
@@ -58,16 +61,10 @@ public:
   std::optional<Refusal> rejection;
 
 private:
-  static DiagnosticOptions *options(bool color) {
-    auto *options = new DiagnosticOptions;
-    options->ShowColors = color;
-    options->ShowPresumedLoc = true;
-    return options;
-  }
-
+  DiagnosticOptionsOwner options;
   std::string text, ours, inClauses;
   llvm::raw_string_ostream stream{text};
-  TextDiagnosticPrinter printer;
+  TextDiagnosticPrinter printer{stream, options.get()};
   std::string *target = nullptr;
 };
 
@@ -127,7 +124,7 @@ private:
     }
     if (isWellFormed()) {
       builder.finish(*generator);
-      unit.module.reset(generator->ReleaseModule());
+      unit.module = std::unique_ptr<llvm::Module>(generator->ReleaseModule());
     } else if (errors.rejection) {
       builder.refuseAll(*errors.rejection);
     }

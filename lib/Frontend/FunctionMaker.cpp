@@ -1,5 +1,7 @@
 #include "FunctionMaker.h"
 
+#include "ClangVersions.h"
+
 using namespace clang;
 
 namespace tornado {
@@ -60,7 +62,7 @@ FunctionDecl *FunctionMaker::declare(const std::string &name, std::size_t count)
   auto *function = FunctionDecl::Create(
       context, context.getTranslationUnitDecl(), location, location, &context.Idents.get(name),
       context.getFunctionType(context.VoidTy, pointers, {}), nullptr, SC_Extern);
-  function->addAttr(AsmLabelAttr::CreateImplicit(context, name, /*IsLiteralLabel=*/false));
+  function->addAttr(symbolAttribute(context, name));
   std::vector<ParmVarDecl *> parameters;
   for (QualType pointer : pointers) {
     parameters.push_back(ParmVarDecl::Create(context, function, location, location, nullptr,
@@ -120,8 +122,7 @@ Stmt *FunctionMaker::redirectExtent(const Expr *extent, ParmVarDecl *parameter) 
   for (Type *type : context.getTypes())
     if (auto *array = dyn_cast<VariableArrayType>(type); array && array->getSizeExpr() == extent)
       swap(*Stmt::child_iterator(array), size);
-  QualType type =
-      context.getVariableArrayType(context.CharTy, size, ArraySizeModifier::Normal, 0, {});
+  QualType type = variableCharArray(context, size);
   auto *alias = TypedefDecl::Create(context, parameter->getDeclContext(), location, location,
                                     nullptr, context.getTrivialTypeSourceInfo(type));
   return new (context) DeclStmt(DeclGroupRef(alias), location, location);

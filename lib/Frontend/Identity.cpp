@@ -1,5 +1,6 @@
 #include "Identity.h"
 
+#include "ClangVersions.h"
 #include "Types.h"
 #include "tornado/Frontend/Frontend.h"
 #include "tornado/Support/Text.h"
@@ -30,8 +31,7 @@ std::vector<Level> levelsOf(const FunctionDecl &function) {
       if (current->getPrimaryTemplate() && pattern->getDescribedFunctionTemplate())
         levels.push_back({pattern->getDescribedFunctionTemplate()->getTemplateParameters(),
                           current->getTemplateSpecializationArgs()->asArray(), current, pattern});
-      for (unsigned list = 0; list < pattern->getNumTemplateParameterLists(); ++list)
-        renamed.push_back(pattern->getTemplateParameterList(list));
+      llvm::append_range(renamed, outerParameterLists(*pattern));
       // A friend that is defined in a class template depends on its arguments.
       if (current->getFriendObjectKind() && current->getLexicalParent()->isRecord())
         scope = current->getLexicalParent();

@@ -1,5 +1,6 @@
 #include "Invocation.h"
 
+#include "ClangVersions.h"
 #include "tornado/Frontend/ClangHeaders.h"
 
 #include <llvm/TargetParser/X86TargetParser.h>
@@ -32,8 +33,9 @@ std::unique_ptr<CompilerInstance> createCompiler(const std::string &source,
                     "-fno-discard-value-names", "-fno-strict-aliasing", "-fno-math-errno",
                     "-U_FORTIFY_SOURCE", "-x", isCxx ? "c++" : "c", "-"});
 
+  DiagnosticOptionsOwner driverOptions;
   CreateInvocationOptions options;
-  options.Diags = CompilerInstance::createDiagnostics(new DiagnosticOptions, &errors, false);
+  options.Diags = makeDiagnostics(driverOptions, errors);
   std::shared_ptr<CompilerInvocation> invocation = createInvocation(arguments, options);
   if (!invocation)
     return nullptr;
@@ -54,8 +56,7 @@ std::unique_ptr<CompilerInstance> createCompiler(const std::string &source,
   // Otherwise Clang counts the errors on standard error.
   invocation->getDiagnosticOpts().ShowCarets = false;
 
-  auto compiler = std::make_unique<CompilerInstance>();
-  compiler->setInvocation(invocation);
+  std::unique_ptr<CompilerInstance> compiler = makeInstance(invocation);
   compiler->createDiagnostics(&errors, /*ShouldOwnClient=*/false);
   return compiler;
 }

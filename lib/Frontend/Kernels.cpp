@@ -88,7 +88,7 @@ void markKernels(ASTContext &context, Source &source) {
     pragma.origin = bundle::Origin::Kernel;
     pragma.token = source.tokenAt(brace->getLocation());
     if (!findings)
-      findings = search(context, source);
+      findings = searchUnit(context, source);
     for (FunctionDecl *function : llvm::make_first_range(findings->functions)) {
       Stmt *body = function->getBody();
       auto *attempt = dyn_cast_or_null<CXXTryStmt>(body);

@@ -1,5 +1,6 @@
 #include "Layouts.h"
 
+#include "ClangVersions.h"
 #include "Reach.h"
 #include "tornado/Support/Text.h"
 
@@ -19,9 +20,9 @@ bool hasSettledTail(const CXXRecordDecl &record) {
   const ASTRecordLayout &layout = context.getASTRecordLayout(&record);
   std::uint64_t end = 0;
   for (const FieldDecl *field : record.fields())
-    end = std::max(end, layout.getFieldOffset(field->getFieldIndex()) +
-                            (field->isBitField() ? field->getBitWidthValue(context)
-                                                 : context.getTypeSize(field->getType())));
+    end = std::max(
+        end, layout.getFieldOffset(field->getFieldIndex()) +
+                 (field->isBitField() ? widthOf(*field) : context.getTypeSize(field->getType())));
   return end == std::uint64_t(context.toBits(layout.getSize())) ||
          (record.isCLike() && !record.hasInClassInitializer()) ||
          llvm::any_of(record.ctors(), std::mem_fn(&CXXConstructorDecl::isUserProvided));
@@ -127,9 +128,9 @@ private:
   /// A bit-field has no address, so the host reads it from bytes in which only its bits are set.
   void addBitField(const FieldDecl &field, std::uint64_t offset) {
     constexpr std::uint64_t largestPattern = 4096;
-    QualType type = context.getTagDeclType(&tag);
+    QualType type = declaredType(tag);
     std::uint64_t size = context.getTypeSizeInChars(type).getQuantity();
-    unsigned width = field.getBitWidthValue(context);
+    unsigned width = widthOf(field);
     if (size > largestPattern || width > 64 || field.getAccess() == AS_private ||
         field.getAccess() == AS_protected) {
       isComplete = false;
@@ -164,7 +165,7 @@ private:
 /// A variable or a function of the same name would hide the type, without its keyword.
 std::string elaboratedName(const TagDecl &tag) {
   const ASTContext &context = tag.getASTContext();
-  std::string name = spellType(context.getTagDeclType(&tag), context);
+  std::string name = spellType(declaredType(tag), context);
   if (name.empty() || !context.getLangOpts().CPlusPlus)
     return name;
   return (tag.getIdentifier() ? tag.getKindName().str() + " ::" : " ::") + name;
@@ -211,14 +212,13 @@ std::optional<Assumption> assumeLayout(const TagDecl &declared, const Source &so
   const auto *record = dyn_cast_or_null<RecordDecl>(tag);
   if (!tag || tag->isInvalidDecl() || tag->isDependentType() || (record && record->isLambda()))
     return std::nullopt;
-  const ASTContext &context = tag->getASTContext();
   bool isSettled = !record || hasSettledLayout(*record);
   std::string name = elaboratedName(*tag);
   // The library's own types may have other names and members for the host. Only its templates can
   // be unsettled, by their arguments.
   if (!source.isCompared(tag->getLocation())) {
     TagSet parts;
-    collectTags(context.getTagDeclType(tag), parts);
+    collectTags(declaredType(*tag), parts);
     if (isSettled || name.empty() || tag->getName().starts_with("_") ||
         llvm::none_of(parts,
                       [&](const TagDecl *part) { return source.isCompared(part->getLocation()); }))
@@ -228,8 +228,7 @@ std::optional<Assumption> assumeLayout(const TagDecl &declared, const Source &so
   LayoutDescriber describer(*tag, name, source);
   std::optional<Assumption> assumption;
   if (!name.empty())
-    assumption =
-        describer.run(alias ? context.getTypeDeclType(alias) : context.getTagDeclType(tag));
+    assumption = describer.run(alias ? declaredType(*alias) : declaredType(*tag));
   // An anonymous member is confirmed with the type that it is in.
   bool isMember = record && record->isAnonymousStructOrUnion() &&
                   llvm::none_of(record->fields(), std::mem_fn(&FieldDecl::isBitField));

@@ -149,7 +149,7 @@ Stmt **bodyOfFor(Stmt *statement) {
   return last;
 }
 
-Findings search(ASTContext &context, const Source &source) {
+Findings searchUnit(ASTContext &context, const Source &source) {
   Searcher searcher(source);
   searcher.visitMembers(context.getTranslationUnitDecl());
   return std::move(searcher.findings);

@@ -39,7 +39,7 @@ struct Findings {
   llvm::DenseMap<const clang::Decl *, LocalType> localTypes;
 };
 
-Findings search(clang::ASTContext &context, const Source &source);
+Findings searchUnit(clang::ASTContext &context, const Source &source);
 
 /// Recognises the statement that a `parallel` pragma was turned into. A kernel's `loop` is its
 /// body.

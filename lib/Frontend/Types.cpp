@@ -1,5 +1,7 @@
 #include "Types.h"
 
+#include "ClangVersions.h"
+
 using namespace clang;
 
 namespace tornado {
@@ -7,7 +9,8 @@ namespace {
 
 PrintingPolicy policyFor(const ASTContext &context) {
   PrintingPolicy policy = context.getPrintingPolicy();
-  policy.SuppressUnwrittenScope = policy.FullyQualifiedName = policy.PrintCanonicalTypes = true;
+  policy.SuppressUnwrittenScope = policy.FullyQualifiedName = true;
+  printCanonically(policy);
   policy.AlwaysIncludeTypeForTemplateArgument = true;
   return policy;
 }
@@ -86,6 +89,10 @@ void collectTags(QualType type, TagSet &tags) {
   if (const auto *record = dyn_cast<CXXRecordDecl>(tag); record && record->hasDefinition())
     for (const CXXBaseSpecifier &base : record->bases())
       collectTags(base.getType(), tags);
+}
+
+QualType declaredType(const TypeDecl &declaration) {
+  return declaration.getASTContext().getTypeDeclType(&declaration);
 }
 
 std::string nameOfFunction(const FunctionDecl *function) {

@@ -11,6 +11,8 @@ using TagSet = llvm::SetVector<const clang::TagDecl *>;
 /// Adds the classes and enumerations that can be reached from a value of this type.
 void collectTags(clang::QualType type, TagSet &tags);
 
+clang::QualType declaredType(const clang::TypeDecl &declaration);
+
 /// Whether the variable is an element of a function parameter pack.
 bool isFromPack(const clang::ValueDecl &variable);
 

@@ -22,7 +22,7 @@ namespace tornado {
 
 UnitBuilder::UnitBuilder(Sema &sema, Source &source, const FrontendOptions &options, Unit &unit)
     : sema(sema), source(source), options(options), unit(unit),
-      findings(search(sema.Context, source)), captureFinder(sema.Context, source) {
+      findings(searchUnit(sema.Context, source)), captureFinder(sema.Context, source) {
   for (auto [index, pragma] : llvm::enumerate(source.log.pragmas))
     if (pragma.kind == Pragma::Kind::Parallel)
       addSite(index);

@@ -64,8 +64,10 @@ void protectBarriers(Module &module) {
 
 void takeTeamVariables(LoopCode &code) {
   for (Instruction *instruction : to_vector(make_pointer_range(instructions(code.function))))
-    if (instruction->isLifetimeStartOrEnd() &&
-        instruction->getOperand(1)->getName().contains(teamVariableSuffix))
+    if (instruction->isLifetimeStartOrEnd() && std::prev(cast<CallInst>(instruction)->arg_end())
+                                                   ->get()
+                                                   ->getName()
+                                                   .contains(teamVariableSuffix))
       instruction->eraseFromParent();
   for (Instruction *instruction : to_vector(make_pointer_range(instructions(code.function)))) {
     auto *local = dyn_cast<AllocaInst>(instruction);

@@ -1,6 +1,7 @@
 #include "Passes.h"
 
 #include "tornado/Analysis/Analyses.h"
+#include "tornado/Analysis/LlvmVersions.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
@@ -20,7 +21,7 @@ public:
   LoopCounter(LoopCode &code, Loop &loop, const DominatorTree &dominators,
               ScalarEvolution &evolution)
       : code(code), loop(loop), header(loop.getHeader()), dominators(dominators),
-        evolution(evolution), expander(evolution, header->getDataLayout(), "step") {}
+        evolution(evolution), expander(makeExpander(evolution, "step")) {}
 
   void run() {
     for (PHINode &phi : header->phis())

@@ -1,5 +1,7 @@
 #include "CrewResults.h"
 
+#include "tornado/Analysis/LlvmVersions.h"
+
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>

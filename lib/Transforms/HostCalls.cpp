@@ -3,6 +3,7 @@
 
 #include "tornado/Analysis/CallTargets.h"
 #include "tornado/Analysis/HostEffects.h"
+#include "tornado/Analysis/LlvmVersions.h"
 
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/CallPromotionUtils.h>
@@ -87,7 +88,7 @@ bool addCallsOfComparison(CallBase &call) {
   Value *count = builder.CreateBinaryIntrinsic(Intrinsic::umax, call.getArgOperand(first + 1),
                                                ConstantInt::get(size->getType(), 1));
   auto eachElement = [&] {
-    auto [body, index] = SplitBlockAndInsertSimpleForLoop(count, &*builder.GetInsertPoint());
+    auto [body, index] = insertCountedLoop(count, *builder.GetInsertPoint());
     builder.SetInsertPoint(body);
     return builder.CreatePtrAdd(elements, builder.CreateMul(index, size));
   };

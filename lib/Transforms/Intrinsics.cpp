@@ -47,6 +47,15 @@ Value *emitFunnelShift(IRBuilder<> &builder, IntrinsicInst &call) {
                           builder.CreateLShr(low, amount));
 }
 
+Value *emitThreeWayComparison(IRBuilder<> &builder, CmpIntrinsic &call) {
+  auto holds = [&](CmpInst::Predicate predicate) {
+    return builder.CreateZExt(builder.CreateICmp(predicate, call.getLHS(), call.getRHS()),
+                              call.getType());
+  };
+  Value *isGreater = holds(call.getGTPredicate());
+  return builder.CreateSub(isGreater, holds(call.getLTPredicate()));
+}
+
 Value *emitReversal(IRBuilder<> &builder, Value *value, unsigned width) {
   unsigned bits = value->getType()->getIntegerBitWidth();
   Value *result = ConstantInt::get(value->getType(), 0);
@@ -126,6 +135,9 @@ Value *expand(IntrinsicInst &call) {
   case Intrinsic::fshl:
   case Intrinsic::fshr:
     return emitFunnelShift(builder, call);
+  case Intrinsic::scmp:
+  case Intrinsic::ucmp:
+    return emitThreeWayComparison(builder, cast<CmpIntrinsic>(call));
   case Intrinsic::bswap:
     return emitReversal(builder, call.getArgOperand(0), 8);
   case Intrinsic::bitreverse:

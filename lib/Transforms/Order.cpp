@@ -1,5 +1,7 @@
 #include "Order.h"
 
+#include "tornado/Analysis/LlvmVersions.h"
+
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
@@ -30,8 +32,7 @@ PHINode *mirrorChain(const ValueSet &chain, Value *first, MirrorStep step) {
     auto operands = drop_begin(member->operands(), isa<SelectInst>(member));
     IRBuilder<> builder(member);
     if (isa<PHINode>(member) || count_if(operands, inChain) > 1) {
-      Instruction *merge = merges.emplace_back(member->clone());
-      merge->clearSubclassOptionalData();
+      Instruction *merge = merges.emplace_back(cloneWithoutFlags(*member));
       merge->mutateType(isReal ? member->getType() : first->getType());
       mirrors[member] = builder.Insert(merge);
       continue;

@@ -1,5 +1,7 @@
 #include "Passes.h"
 
+#include "tornado/Analysis/LlvmVersions.h"
+
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -103,12 +105,7 @@ struct Simplifier::Managers {
   StringMap<FunctionPassManager> pipelines;
 };
 
-Simplifier::Simplifier() : managers(std::make_unique<Managers>()) {
-  // Clang passes pairs of floats as vectors.
-  if (cl::Option *option = cl::getRegisteredOptions().lookup("scalarize-load-store");
-      option && !option->getNumOccurrences())
-    option->addOccurrence(0, option->ArgStr, "true");
-}
+Simplifier::Simplifier() : managers(std::make_unique<Managers>()) {}
 
 Simplifier::~Simplifier() = default;
 
@@ -117,11 +114,14 @@ void Simplifier::tidy(Function &function) {
 }
 
 void Simplifier::combine(Function &function) {
-  managers->run(function, "sroa<modify-cfg>,scalarizer");
+  // Clang passes pairs of floats as vectors.
+  static const std::string scalarizer = scalarizerPass();
+  managers->run(function, "sroa<modify-cfg>," + scalarizer);
   shieldAccesses(function);
   managers->run(function,
                 "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,sroa<modify-cfg>,"
-                "early-cse<memssa>,instcombine<no-verify-fixpoint>,scalarizer,adce,simplifycfg");
+                "early-cse<memssa>,instcombine<no-verify-fixpoint>," +
+                    scalarizer + ",adce,simplifycfg");
   unshieldAccesses(function);
 }
 

@@ -3,6 +3,7 @@
 
 #include "tornado/Analysis/Accumulation.h"
 #include "tornado/Analysis/Analyses.h"
+#include "tornado/Analysis/LlvmVersions.h"
 #include "tornado/Support/Text.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -322,9 +323,8 @@ private:
     currentStamp();
     DenseMap<Value *, Value *> mirrors;
     for (Value *member : chain) {
-      Instruction *mirror = cast<Instruction>(member)->clone();
+      Instruction *mirror = cloneWithoutFlags(*cast<Instruction>(member));
       mirror->mutateType(now->getType());
-      mirror->clearSubclassOptionalData();
       mirror->setName("stamp");
       mirror->insertBefore(cast<Instruction>(member));
       mirrors[member] = mirror;

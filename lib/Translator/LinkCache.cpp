@@ -1,11 +1,11 @@
 #include "LinkCache.h"
 
+#include "tornado/Analysis/LlvmVersions.h"
 #include "tornado/Bundle/Archive.h"
 #include "tornado/Bundle/Envelope.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/BLAKE3.h>
-#include <llvm/Support/CachePruning.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
@@ -91,7 +91,7 @@ void LinkCache::save() const {
     stream << cacheEnvelope.seal(writer.text);
     return llvm::Error::success();
   }));
-  llvm::pruneCache(folder, {});
+  pruneCacheFolder(folder);
 }
 
 } // namespace tornado

@@ -31,9 +31,10 @@ set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS "libtornado1 (= ${PROJECT_VERSION})
 set(CPACK_DEBIAN_COMPILER_PACKAGE_NAME tornado)
 set(CPACK_DEBIAN_COMPILER_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_COMPILER_DESCRIPTION "The compiler wrappers, the tornado command and the manual.")
-# dpkg-shlibdeps overlooks libllvm19, and cannot know that the translator reads Clang's headers.
+# dpkg-shlibdeps overlooks libllvm, and cannot know that the translator reads Clang's headers.
 string(JOIN ", " CPACK_DEBIAN_COMPILER_PACKAGE_DEPENDS "libtornado-dev (= ${PROJECT_VERSION})"
-  libclang-common-19-dev libclang-cpp19 libllvm19 libstdc++6 "gcc | c-compiler")
+  libclang-common-${TORNADO_LLVM_MAJOR}-dev libclang-cpp${TORNADO_LLVM_MAJOR}
+  libllvm${TORNADO_LLVM_MAJOR} libstdc++6 "gcc | c-compiler")
 set(CPACK_DEBIAN_COMPILER_PACKAGE_RECOMMENDS "g++, libc6-dev")
 
 if(TORNADO_BUILD_TRANSLATOR)

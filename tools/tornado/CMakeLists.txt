@@ -9,6 +9,8 @@ add_subdirectory(Tune)
 add_executable(tornado
   CompileDatabase.cpp Doctor.cpp Main.cpp Patch.cpp SingleSource.cpp Subcommands.cpp Suggest.cpp
   Translate.cpp)
+set_source_files_properties(Doctor.cpp PROPERTIES
+  COMPILE_DEFINITIONS TORNADO_LLVM_MAJOR="${TORNADO_LLVM_MAJOR}")
 target_link_libraries(tornado PRIVATE tornado-report tornado-tune
   tornado-driver tornado-bundle tornado-devices CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Loading the shared C++ library would take longer than all else that the wrapper does. The symbols

@@ -8,6 +8,7 @@
 #include "tornado/Driver/Installation.h"
 #include "tornado/Driver/Messages.h"
 #include "tornado/Driver/Signals.h"
+#include "tornado/Support/Text.h"
 
 #include <sstream>
 
@@ -69,10 +70,12 @@ private:
     if (!isRegularFile(translatorPath()))
       return fail("LLVM", "the translator is missing from '" + translatorPath().string() + "'",
                   "Install Tornado again, or build it with TORNADO_BUILD_TRANSLATOR on.");
-    return fail("LLVM", "LLVM 19 is missing: " + version.firstError(),
-                "On Debian or Ubuntu, install libclang-cpp19 and libclang-common-19-dev.\n"
-                "If LLVM 19 is elsewhere, add its lib folder to LD_LIBRARY_PATH.\n"
-                "Tornado's tarball brings its own.");
+    return fail("LLVM",
+                fill("LLVM ${n} is missing: ", {{"n", TORNADO_LLVM_MAJOR}}) + version.firstError(),
+                fill("On Debian or Ubuntu, install libclang-cpp${n} and libclang-common-${n}-dev.\n"
+                     "If LLVM ${n} is elsewhere, add its lib folder to LD_LIBRARY_PATH.\n"
+                     "Tornado's tarball brings its own.",
+                     {{"n", TORNADO_LLVM_MAJOR}}));
   }
 
   bool checkCache() {
