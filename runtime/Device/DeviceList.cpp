@@ -159,7 +159,7 @@ std::string describeInventory() {
   return text + "To get one on Debian or Ubuntu, `apt install ocl-icd-libopencl1` and a driver:\n"
                 "  any CPU     pocl-opencl-icd\n"
                 "  NVIDIA GPU  nvidia-opencl-icd (on Ubuntu it comes with the NVIDIA driver)\n"
-                "  AMD GPU     mesa-opencl-icd, or ROCm's OpenCL runtime\n"
+                "  AMD GPU     ROCm's OpenCL runtime\n"
                 "  Intel GPU   intel-opencl-icd\n";
 }
 

@@ -50,6 +50,24 @@ const char *nameOf(DeviceKind kind) {
   return kind == DeviceKind::Gpu ? "gpu" : kind == DeviceKind::Cpu ? "cpu" : "other";
 }
 
+bool takesAny(const std::string &request) { return request == "auto" || request == "all"; }
+
+bool namesDevice(const std::string &request) {
+  return !takesAny(request) && request != "gpu" && request != "cpu";
+}
+
+bool isOfKind(const DeviceInfo &info, const std::string &request) {
+  return takesAny(request) || request == nameOf(info.kind);
+}
+
+Device *findOfKind(std::span<Device *const> candidates, const std::string &request,
+                   unsigned localRank, bool needsDoubles) {
+  return bestOf(candidates, localRank, [&](const DeviceInfo &info) {
+    return isOfKind(info, request) && !info.driver.miscompiles &&
+           (info.hasDoubles || !needsDoubles);
+  });
+}
+
 Device *findNamed(std::span<Device *const> candidates, const std::string &request,
                   unsigned localRank) {
   if (request.find_first_not_of("0123456789") == std::string::npos) {
@@ -72,15 +90,17 @@ Device *findNamed(std::span<Device *const> candidates, const std::string &reques
 std::optional<DeviceChoice> selectDevice(std::span<Device *const> candidates,
                                          const std::string &request, unsigned localRank,
                                          bool needsDoubles) {
-  bool takesAny = request == "auto" || request == "all";
-  if (takesAny || request == "gpu" || request == "cpu") {
+  if (!namesDevice(request)) {
     for (bool wantsDoubles : {needsDoubles, false})
-      if (Device *best = bestOf(candidates, localRank, [&](const DeviceInfo &info) {
-            return (takesAny || request == nameOf(info.kind)) && (info.hasDoubles || !wantsDoubles);
-          }))
+      if (Device *best = findOfKind(candidates, request, localRank, wantsDoubles))
         return DeviceChoice{best, {}};
     if (candidates.empty())
       return DeviceChoice{nullptr, "there is no OpenCL device"};
+    for (const Device *device : candidates)
+      if (isOfKind(device->info(), request))
+        return DeviceChoice{nullptr,
+                            "the driver " + device->info().platform +
+                                " is known to give wrong results, so it is used only when named"};
     return DeviceChoice{nullptr, "no OpenCL device is a " + request};
   }
   if (Device *named = findNamed(candidates, request, localRank))
@@ -88,18 +108,24 @@ std::optional<DeviceChoice> selectDevice(std::span<Device *const> candidates,
   return std::nullopt;
 }
 
+bool answersTo(Device &device, const std::string &request) {
+  return namesDevice(request) ? findNamed(std::array{&device}, request, 0) != nullptr
+                              : isOfKind(device.info(), request);
+}
+
 std::string formatDevices(std::span<Device *const> candidates, unsigned localRank) {
-  const Device *preferred = bestOf(candidates, localRank, [](const DeviceInfo &) { return true; });
-  const Device *forDoubles = bestOf(candidates, localRank, std::mem_fn(&DeviceInfo::hasDoubles));
+  const Device *preferred = findOfKind(candidates, "auto", localRank, false);
+  const Device *forDoubles = findOfKind(candidates, "auto", localRank, true);
   std::vector<std::vector<std::string>> rows;
   rows.push_back({"index", "kind", "name", "platform", "memory"});
   for (const Device *device : candidates) {
     const DeviceInfo &info = device->info();
     rows.push_back({std::to_string(info.index), nameOf(info.kind), info.name, info.platform,
                     std::to_string(info.memoryBytes >> 20) + " MiB",
-                    device == preferred    ? "(default)"
-                    : device == forDoubles ? "(default for doubles)"
-                                           : ""});
+                    device == preferred       ? "(default)"
+                    : device == forDoubles    ? "(default for doubles)"
+                    : info.driver.miscompiles ? "(only when named)"
+                                              : ""});
   }
   return formatColumns(rows);
 }

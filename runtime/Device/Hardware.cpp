@@ -22,6 +22,8 @@ constexpr std::pair<std::string_view, DriverTraits> drivers[] = {
     {"NVIDIA", {.takesPtx = true, .reportsEarlierFailures = true}},
     {"Portable Computing Language",
      {.compilesAtLaunch = true, .needsKernelsInTurn = true, .wrapsInPlace = true}},
+    // docs/limits.md has the faults.
+    {"rusticl", {.miscompiles = true}},
 };
 
 } // namespace

@@ -36,6 +36,8 @@ struct DriverTraits {
   bool needsKernelsInTurn = false;
   /// A buffer that wraps the host's memory on its CPU device is that memory itself.
   bool wrapsInPlace = false;
+  /// It is known to give wrong results, so its devices are used only when they are named.
+  bool miscompiles = false;
 };
 
 /// For a GPU with this PCI vendor. `reportedWidth` is 0 unless its driver tells that of a subgroup.

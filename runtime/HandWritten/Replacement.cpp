@@ -40,9 +40,7 @@ ByteRange bytesAtNode(Uniforms &uniforms, Index address, std::size_t size) {
 } // namespace
 
 bool Replacement::isMeantFor(Device &device, const KernelSetting &setting) {
-  std::array<Device *, 1> only{&device};
-  std::optional<DeviceChoice> choice = selectDevice(only, setting.device);
-  return choice && choice->device;
+  return answersTo(device, setting.device);
 }
 
 Replacement::Replacement(const LoopModel &model, const Properties &properties, Device &device,

@@ -119,7 +119,7 @@ void SlicedLaunch::findPartners() {
   const bundle::Kernel &kernel = context.model.loop.kernel;
   for (Device *device : devices())
     if (const DeviceInfo &info = device->info();
-        (info.hasDoubles || !kernel.needsDoubles) &&
+        !info.driver.miscompiles && (info.hasDoubles || !kernel.needsDoubles) &&
         (info.hasLongAtomics || !kernel.needsLongAtomics) &&
         context.reals.suits(info, site.properties.device))
       partners.push_back({device});

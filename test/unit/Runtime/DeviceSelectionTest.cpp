@@ -70,3 +70,20 @@ TEST_CASE("A software rasteriser comes last", "[runtime]") {
   CHECK(selectDevice(all, "llvmpipe")->device == &rasteriser);
   CHECK(selectDevice(std::span(all).first(1), "auto")->device == &rasteriser);
 }
+
+TEST_CASE("A driver that miscompiles is used only when it is named", "[runtime]") {
+  ListedDevice gpu(0, "Radeon", DeviceKind::Gpu, false), cpu(1, "EPYC 7", DeviceKind::Cpu, true);
+  gpu.description.platform = "rusticl";
+  gpu.description.driver = traitsOfDriver("rusticl");
+  std::array<Device *, 2> all{&gpu, &cpu};
+  CHECK(selectDevice(all, GENERATE("auto", "all"))->device == &cpu);
+  CHECK(selectDevice(all, "gpu")->device == nullptr);
+  CHECK_THAT(selectDevice(std::span(all).first(1), "auto")->whyNone,
+             Catch::Contains("wrong results"));
+  for (const char *name : {"0", "radeon", "rusticl"})
+    CHECK(selectDevice(all, name)->device == &gpu);
+  CHECK_THAT(formatDevices(all), Catch::Contains("(only when named)\n1"));
+  CHECK(answersTo(gpu, "auto"));
+  CHECK(answersTo(gpu, "radeon"));
+  CHECK_FALSE(answersTo(gpu, "cpu"));
+}
