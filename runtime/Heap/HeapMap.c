@@ -22,6 +22,13 @@ static void *mapZeros(size_t bytes) {
                    : "D"(0L), "S"(bytes), "d"(protection), "r"(flags)
                    : "rcx", "r8", "r9", "r10", "r11", "cc", "memory");
   return result < 0 ? NULL : (void *)result;
+#elif defined(__aarch64__)
+  register long result __asm__("x0") = 0;
+  __asm__ volatile("mov x1, %1; mov x2, %2; mov x3, %3; mov x4, -1; mov x5, 0; mov x8, %4; svc 0"
+                   : "+r"(result)
+                   : "r"(bytes), "r"(protection), "r"(flags), "i"(SYS_mmap)
+                   : "x1", "x2", "x3", "x4", "x5", "x8", "memory");
+  return result < 0 ? NULL : (void *)result;
 #else
   void *pages = mmap(NULL, bytes, (int)protection, (int)flags, -1, 0);
   return pages == MAP_FAILED ? NULL : pages;

@@ -138,6 +138,13 @@ bool isMapped(ByteRange range) {
 
 bool probeReadable(ByteRange range) {
   constexpr int populateRead = 22; // MADV_POPULATE_READ, which older headers lack.
+  // qemu answers all advice with success, even that for the null page.
+  static constinit std::atomic<bool> isHeeded = false;
+  if (!isHeeded) {
+    if (madvise(nullptr, 1, populateRead) == 0)
+      return false;
+    isHeeded = true;
+  }
   std::uintptr_t begin = pageStart(range.begin);
   return madvise(reinterpret_cast<void *>(begin), range.end - begin, populateRead) == 0;
 }

@@ -41,9 +41,18 @@ public:
   QuietFloats() { std::feholdexcept(&saved); }
   ~QuietFloats() { std::fesetenv(&saved); }
 
-  FloatMode mode() const { return {std::fegetround() != FE_TONEAREST, traps, false}; }
+  FloatMode mode() const { return {std::fegetround() != FE_TONEAREST, traps, flushes()}; }
 
 private:
+  bool flushes() const {
+#ifdef __aarch64__
+    constexpr unsigned flushing = 1 << 24;
+    return saved.__fpcr & flushing;
+#else
+    return false;
+#endif
+  }
+
   bool traps = fegetexcept() > 0;
   std::fenv_t saved{};
 };

@@ -17,7 +17,14 @@ set_source_files_properties(Runtime/SupportTest.cpp PROPERTIES
   COMPILE_DEFINITIONS TORNADO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(unit-tests PRIVATE
   unit-main ${tools} tornado-bundle tornado-runtime-static)
-set_target_properties(unit-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set_target_properties(unit-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
+  UNITY_BUILD_MODE GROUP)
+# File-local names differ only within a folder.
+foreach(source IN LISTS sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME folder)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
 
 set(cache ${PROJECT_BINARY_DIR}/test/cache)
 add_test(NAME unit COMMAND unit-tests)
