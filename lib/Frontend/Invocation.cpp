@@ -23,8 +23,9 @@ std::unique_ptr<CompilerInstance> createCompiler(const std::string &source,
                                                  const std::optional<std::string> &text, bool isCxx,
                                                  const std::vector<std::string> &flags,
                                                  DiagnosticConsumer &errors) {
-  std::vector<const char *> arguments{TORNADO_CLANG_PATH, "-fsyntax-only", "-resource-dir",
-                                      clangResourceFolder().c_str()};
+  // The configuration files of an installed Clang would add flags that the host compiler lacks.
+  std::vector<const char *> arguments{TORNADO_CLANG_PATH, "-fsyntax-only", "--no-default-config",
+                                      "-resource-dir", clangResourceFolder().c_str()};
   for (const std::string &flag : flags)
     if (!namesUnknownProcessor(flag))
       arguments.push_back(flag.c_str());

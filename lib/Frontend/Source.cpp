@@ -65,6 +65,8 @@ private:
 
 Source::Source(Preprocessor &preprocessor, bool posesAsHost)
     : preprocessor(preprocessor), manager(preprocessor.getSourceManager()) {
+  if (posesAsHost)
+    restoreGccBuiltins(preprocessor);
   preprocessor.addPPCallbacks(std::make_unique<Callbacks>(*this, posesAsHost));
   preprocessor.setTokenWatcher([this](const Token &token) {
     if (!token.isAnnotation() && token.isNot(tok::eof))

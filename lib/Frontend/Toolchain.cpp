@@ -2,6 +2,7 @@
 
 #include "tornado/Support/HostMacros.h"
 
+#include <clang/Basic/TargetInfo.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
@@ -18,6 +19,21 @@ bool isToolchainHeader(StringRef path) {
   constexpr std::size_t noticeBytes = 1024;
   auto text = llvm::MemoryBuffer::getFile(path);
   return text && (*text)->getBuffer().take_front(noticeBytes).contains("GNU C Library");
+}
+
+void restoreGccBuiltins(Preprocessor &preprocessor) {
+  // Eigen calls this one.
+  constexpr const char *definitions = R"(# 1 "<built-in>" 3
+#if !__has_builtin(__builtin_ia32_sqrtsd)
+typedef double __tornado_v2df __attribute__((__vector_size__(16)));
+static __inline__ __tornado_v2df __builtin_ia32_sqrtsd(__tornado_v2df __pair) {
+  __pair[0] = __builtin_sqrt(__pair[0]);
+  return __pair;
+}
+#endif
+)";
+  if (preprocessor.getTargetInfo().hasFeature("sse2"))
+    preprocessor.setPredefines(definitions + preprocessor.getPredefines());
 }
 
 bool CompilerIdentity::readHostMacros() {

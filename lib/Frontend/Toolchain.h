@@ -10,6 +10,10 @@ namespace tornado {
 /// For a system header that no other header of the toolchain's has included.
 bool isToolchainHeader(llvm::StringRef path);
 
+/// Defines built-in functions that newer versions of Clang have dropped, and that libraries call
+/// when they take it for gcc.
+void restoreGccBuiltins(clang::Preprocessor &preprocessor);
+
 /// The macros that say which compiler is reading. While they are the host's, code that asks takes
 /// the same branches for both compilers.
 class CompilerIdentity {

@@ -93,6 +93,15 @@ std::array<Value *, 2> emitFrexp(IRBuilder<> &builder, Value *number) {
   return {builder.CreateLdexp(number, builder.CreateNeg(exponent)), exponent};
 }
 
+/// The fraction and the whole part, both with the number's sign.
+std::array<Value *, 2> emitModf(IRBuilder<> &builder, Value *number) {
+  Value *whole = builder.CreateUnaryIntrinsic(Intrinsic::trunc, number);
+  Value *rest = builder.CreateFSub(number, whole);
+  Value *fraction = builder.CreateSelect(builder.createIsFPClass(number, fcInf),
+                                         ConstantFP::getZero(number->getType()), rest);
+  return {builder.CreateCopySign(fraction, number), whole};
+}
+
 /// For a call that returns two values. Null if something needs them together.
 Value *replaceParts(IntrinsicInst &call, std::array<Value *, 2> parts) {
   for (User *user : make_early_inc_range(call.users()))
@@ -131,6 +140,14 @@ Value *expand(IntrinsicInst &call) {
                              call.getType(), checked->getBinaryOp() == Instruction::Add ? -1 : 0);
     return builder.CreateSelect(overflows, limit, result);
   }
+  // LLVM 19 has no numbers for these.
+  StringRef name = Intrinsic::getBaseName(call.getIntrinsicID());
+  if (name == "llvm.modf")
+    return replaceParts(call, emitModf(builder, call.getArgOperand(0)));
+  if (name == "llvm.sincos")
+    return replaceParts(call,
+                        {builder.CreateUnaryIntrinsic(Intrinsic::sin, call.getArgOperand(0)),
+                         builder.CreateUnaryIntrinsic(Intrinsic::cos, call.getArgOperand(0))});
   switch (call.getIntrinsicID()) {
   case Intrinsic::fshl:
   case Intrinsic::fshr:
