@@ -15,6 +15,12 @@ target_include_directories(tornado-runtime-options INTERFACE ${CMAKE_CURRENT_SOU
 target_include_directories(tornado-runtime-options SYSTEM INTERFACE
   ${TORNADO_OPENCL_INCLUDE_DIR} ${TORNADO_XXHASH_INCLUDE_DIR})
 target_link_libraries(tornado-runtime-options INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
+include(CheckCXXSymbolExists)
+check_cxx_symbol_exists(close_range unistd.h TORNADO_HAS_CLOSE_RANGE)
+if(NOT TORNADO_HAS_CLOSE_RANGE)
+  target_compile_options(tornado-runtime-options INTERFACE
+    $<$<COMPILE_LANGUAGE:CXX>:-include${CMAKE_CURRENT_SOURCE_DIR}/Support/OldGlibc/Undeclared.h>)
+endif()
 
 # Each layer may include only those before it, which test/runtime/layers.test checks.
 set(core

@@ -3,7 +3,9 @@ target_include_directories(tornado-heap PRIVATE ..)
 # Small blocks must pass through as tail calls in any build type, and std::bad_alloc must unwind
 # through the wrappers.
 target_compile_options(tornado-heap PRIVATE -O2 -fno-plt -fno-lto -fno-sanitize=all -fexceptions)
-set_target_properties(tornado-heap PROPERTIES C_STANDARD 11 C_VISIBILITY_PRESET hidden)
+# A C program must be able to leave out the wrappers of `new`, so each source is a member of its own.
+set_target_properties(tornado-heap PROPERTIES C_STANDARD 11 C_VISIBILITY_PRESET hidden
+  UNITY_BUILD OFF)
 
 set(TORNADO_WRAPPED_SYMBOLS
   malloc calloc realloc reallocarray aligned_alloc posix_memalign memalign free exit
