@@ -1,0 +1,3 @@
+repo:
+  namespace: tornado
+  api: v2.0
