@@ -47,6 +47,15 @@ Value *emitFunnelShift(IRBuilder<> &builder, IntrinsicInst &call) {
                           builder.CreateLShr(low, amount));
 }
 
+Value *emitThreeWayComparison(IRBuilder<> &builder, CmpIntrinsic &call) {
+  auto holds = [&](CmpInst::Predicate predicate) {
+    return builder.CreateZExt(builder.CreateICmp(predicate, call.getLHS(), call.getRHS()),
+                              call.getType());
+  };
+  Value *isGreater = holds(call.getGTPredicate());
+  return builder.CreateSub(isGreater, holds(call.getLTPredicate()));
+}
+
 Value *emitReversal(IRBuilder<> &builder, Value *value, unsigned width) {
   unsigned bits = value->getType()->getIntegerBitWidth();
   Value *result = ConstantInt::get(value->getType(), 0);
@@ -82,6 +91,15 @@ std::array<Value *, 2> emitFrexp(IRBuilder<> &builder, Value *number) {
       builder.CreateSelect(builder.createIsFPClass(number, fcNormal | fcSubnormal),
                            builder.CreateAdd(leading, builder.getInt32(1)), builder.getInt32(0));
   return {builder.CreateLdexp(number, builder.CreateNeg(exponent)), exponent};
+}
+
+/// The fraction and the whole part, both with the number's sign.
+std::array<Value *, 2> emitModf(IRBuilder<> &builder, Value *number) {
+  Value *whole = builder.CreateUnaryIntrinsic(Intrinsic::trunc, number);
+  Value *rest = builder.CreateFSub(number, whole);
+  Value *fraction = builder.CreateSelect(builder.createIsFPClass(number, fcInf),
+                                         ConstantFP::getZero(number->getType()), rest);
+  return {builder.CreateCopySign(fraction, number), whole};
 }
 
 /// For a call that returns two values. Null if something needs them together.
@@ -122,10 +140,21 @@ Value *expand(IntrinsicInst &call) {
                              call.getType(), checked->getBinaryOp() == Instruction::Add ? -1 : 0);
     return builder.CreateSelect(overflows, limit, result);
   }
+  // LLVM 19 has no numbers for these.
+  StringRef name = Intrinsic::getBaseName(call.getIntrinsicID());
+  if (name == "llvm.modf")
+    return replaceParts(call, emitModf(builder, call.getArgOperand(0)));
+  if (name == "llvm.sincos")
+    return replaceParts(call,
+                        {builder.CreateUnaryIntrinsic(Intrinsic::sin, call.getArgOperand(0)),
+                         builder.CreateUnaryIntrinsic(Intrinsic::cos, call.getArgOperand(0))});
   switch (call.getIntrinsicID()) {
   case Intrinsic::fshl:
   case Intrinsic::fshr:
     return emitFunnelShift(builder, call);
+  case Intrinsic::scmp:
+  case Intrinsic::ucmp:
+    return emitThreeWayComparison(builder, cast<CmpIntrinsic>(call));
   case Intrinsic::bswap:
     return emitReversal(builder, call.getArgOperand(0), 8);
   case Intrinsic::bitreverse:
