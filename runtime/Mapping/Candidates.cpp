@@ -111,14 +111,6 @@ std::vector<Candidate> Candidates::list(Demand demand) {
          bits <= mostCrewBits && !tree.loops[depth - 1].children.empty(); ++bits)
       addCrews(depth, bits, *scratchBytes, demand, candidates);
   }
-  if (const char *b = getenv("TDBG_BITS"))
-    std::erase_if(candidates, [&](auto &c) {
-      return c.crewBits != atoi(b) % 100u || (atoi(b) >= 100 && c.depth != atoi(b) / 100u);
-    }); // TDBG
-  if (const char *b = getenv("TDBG_SLICES"))
-    std::erase_if(candidates, [&](auto &c) {
-      return (c.load.scratch == Costs::Scratch::InSlices) != atoi(b);
-    }); // TDBG
   for (Candidate &candidate : candidates)
     map(candidate, false);
   std::ranges::sort(candidates, {}, [](const Candidate &one) {

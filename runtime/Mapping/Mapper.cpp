@@ -27,13 +27,6 @@ public:
     std::optional<Phases> best;
     double limit =
         demand == Demand::Speed ? candidates.timeOfPlainNest(hazards.depth) / leastGain : INFINITY;
-    if (getenv("TDBG_LIST")) {
-      fprintf(stderr, "tornado: plain/1.5 %.0f", limit);
-      for (auto &c : candidates.list(demand))
-        fprintf(stderr, " %u%02u%s%s=%.0f", c.depth, c.crewBits, c.isStaged ? "t" : "",
-                c.load.scratch == Costs::Scratch::InSlices ? "s" : "", c.time);
-      fprintf(stderr, "\n");
-    } // TDBG
     for (Candidate &candidate : candidates.list(demand)) {
       if (candidate.time < limit)
         candidates.prove(candidate);

@@ -50,8 +50,6 @@ void shapeSpans(const Footprint &footprint, const Hardware &hardware, Geometry &
   const bundle::Kernel &kernel = footprint.model.kernel;
   std::size_t along = levelOn(geometry, 0), across = levelOn(geometry, 1);
   geometry.span = usualSpan;
-  if (const char *b = getenv("TDBG_SPAN"))
-    geometry.span = atoi(b); // TDBG
   for (Index index = 0; index < kernel.accesses.size(); ++index) {
     const Value &offset = footprint.shapes[index].offset;
     unsigned size = kernel.accesses[index].size;

@@ -381,15 +381,7 @@ std::optional<VariantKind> forcedVariant(const Plan &plan) {
   return wanted && isLegal(plan, *wanted) ? wanted : std::nullopt;
 }
 
-void chooseVariant(Plan &plan) {
-  VariantChooser(plan).run();
-  if (const char *b = getenv("TDBG_LANES"))
-    plan.geometry.lanes = atoi(b); // TDBG
-  if (const char *b = getenv("TDBG_CREW"))
-    plan.geometry.crew = atoi(b); // TDBG
-  if (const char *b = getenv("TDBG_SCAN"))
-    plan.geometry.span = atoi(b); // TDBG
-}
+void chooseVariant(Plan &plan) { VariantChooser(plan).run(); }
 
 VariantKind variantKindOf(const Plan &plan) {
   using enum bundle::Variant::Kind;

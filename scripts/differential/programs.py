@@ -21,6 +21,11 @@ from .trees import write_scan, write_tree
 _ORDER_LENGTH = 31
 _CLAUSE_OPERATORS = ("+", "*", "min", "max", "&", "|", "^", "&&", "||")
 
+# A launch whose loop cannot have the variant makes its own choice.
+_VARIANTS = ["lanes", "spans", "crews", "coarse-lanes", "squares", "sweep",
+             "tiles", "coarse-tiles", "phases", "stages"]
+_SCAN_VARIANTS = ["scan", "chained-scan", "coarse-scan"]
+
 
 @dataclass
 class Loop:
@@ -288,10 +293,15 @@ class _Writer:
             calls.append(self._routine(self._file_name("tree"),
                                        write_tree(random)))
             # Only a GPU's scheme spreads inner loops.
-            self._program.loops[-1].properties = {"scheme": "fine"}
+            self._program.loops[-1].properties = random.choice([
+                {"scheme": "fine"}, {"variant": "phases"},
+                {"variant": "stages"}])
         if random.random() < 0.15:
             calls.append(self._routine(self._file_name("scan"),
                                        write_scan(random)))
+            if random.random() < 0.7:
+                self._program.loops[-1].properties = {
+                    "variant": random.choice(_SCAN_VARIANTS)}
         return calls
 
     def _routine(self, name: str, routine: Routine) -> str:
@@ -349,6 +359,8 @@ class _Writer:
         return [clause for clause in optional if self._random.random() < 0.15]
 
     def _draw_properties(self) -> dict[str, str]:
+        if self._random.random() < 0.4:
+            return {"variant": self._random.choice(_VARIANTS)}
         return self._random.choice([
             {}, {"scheme": "coarse"}, {"scheme": "fine"}, {"scheme": "fine"},
             {"scheme": "fine", "threads": self._random.choice(["3", "16"])},

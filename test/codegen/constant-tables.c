@@ -12,6 +12,7 @@ static int weight(int i) {
 }
 
 // CHECK-LABEL: // fixed,
+// CHECK: #define BUFFERS {{.*}} buffer0{{$}}
 // CHECK: constant uint [[PRIMES:[a-z0-9_]*primes_?]][] = {
 // CHECK-NEXT: 0x2, 0x3, 0x5, 0x7, 0xb,
 // CHECK: constant ushort [[WEIGHTS:[a-z0-9_]*weights_?]][] = {
@@ -19,7 +20,7 @@ static int weight(int i) {
 // CHECK: void iteration(
 // CHECK-DAG: [[PRIMES]]
 // CHECK-DAG: [[WEIGHTS]]
-// CHECK: kernel void run({{.*}} buffer0) {
+// CHECK: kernel void run(
 void fixed(int n, int *out) {
 #pragma tornado parallel
   for (int i = 0; i < n; i++)

@@ -20,8 +20,10 @@ void stretch(const std::vector<Metres> &from, std::vector<float> &to, float fact
     to[i] = apply(from[i]);
 }
 // CHECK-NOT: {{softened|operator|_Z}}
+// CHECK: #define BUFFERS {{.*}} buffer0, {{[^,]*}} buffer1{{$}}
+// CHECK-NOT: {{softened|operator|_Z}}
 // CHECK: void iteration(
 // CHECK-NOT: {{softened|operator|_Z}}
 // CHECK: sqrt({{.*}} + 0.25f)
 // CHECK-NOT: {{softened|operator|_Z}}
-// CHECK: kernel void run({{.*}} buffer0, {{[^,]*}} buffer1) {
+// CHECK: kernel void run(

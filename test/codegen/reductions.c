@@ -8,14 +8,14 @@
 // CHECK: void combine(
 // CHECK-NEXT: a->[[TOTAL]] = a->[[TOTAL]] + b.[[TOTAL]];
 // CHECK: barrier(CLK_LOCAL_MEM_FENCE);
+// CHECK: = p.[[TOTAL]];
+// CHECK: local state_t
+// CHECK: leave_partial(
 // CHECK: void store_results(
 // CHECK: take_partials(
-// CHECK: = p.[[TOTAL]];
 // CHECK: kernel void finish(
 // CHECK: store_results(
 // CHECK: kernel void run(
-// CHECK: local state_t
-// CHECK: leave_partial(
 double dot(int n, const double *x, const double *y, double total) {
 #pragma tornado parallel
   for (int i = 0; i < n; i++)

@@ -3,9 +3,10 @@
 //
 // RUN: %{kernels} | FileCheck %s
 
-// CHECK: // brighten, from {{.*}}source-names.c:[[#@LINE+4]]
+// CHECK: // brighten, from {{.*}}source-names.c:[[#@LINE+5]]
 // CHECK: float gain{{_?}};
-// CHECK: void iteration({{.*}} image{{_?}}, {{.*}} counter_t pixel{{_?}},
+// CHECK: void iteration({{.*}} image{{_?}},
+// CHECK-NEXT: counter_t pixel{{_?}} =
 void brighten(int count, float gain, const float *image, float *local) {
 #pragma tornado parallel
   for (int pixel = 0; pixel < count; pixel++)

@@ -11,7 +11,7 @@
 // CHECK: // Variant 'fine': a work-item for each iteration.
 // CHECK-NEXT: void iteration(
 // CHECK: kernel void run(
-// CHECK: FOR_EACH(
+// CHECK: EACH_LEVEL(FOR_EACH)
 // CHECK: // Variant 'lanes':
 // CHECK: void lockstep(
 // CHECK: // Variant 'coarse':

@@ -82,7 +82,7 @@ static void sparse(int rows, const int *starts, const int *columns, const double
 }
 
 // The second loop reads the row backwards, which other members have written, so they meet before it.
-// CHECK: loop 'mirror'{{.*}} spread between barriers
+// CHECK: loop 'mirror'{{.*}} spread after a meeting
 static void mirror(int rows, int columns) {
 #pragma tornado parallel
   for (int i = 0; i < rows; i++) {

@@ -112,3 +112,23 @@ TEST_CASE("Few iterations spread their inner loops, and meet at their scratch", 
   }
   SECTION("but not on a CPU") { CHECK_FALSE(launch.planFor(fakeCpu()).geometry.phases); }
 }
+
+TEST_CASE("A legal variant can be forced at a size that would not choose it", "[variants]") {
+  using Kind = bundle::Variant::Kind;
+  auto [code, kind] = GENERATE(table<const char *, Kind>({{examples::axpy, Kind::Lanes},
+                                                          {examples::rowSums, Kind::Crews},
+                                                          {examples::product, Kind::Tiles},
+                                                          {examples::scratchRows, Kind::Phases},
+                                                          {examples::scratchRows, Kind::Stages},
+                                                          {examples::runningSum, Kind::Scan}}));
+  TestLaunch launch(code, {{"n", 5}, {"m", 3}, {"a", 0}, {"total", 0}});
+  launch.properties.variant = kind;
+  CHECK_THAT(launch.variantFor(fakeGpu()),
+             Catch::StartsWith(bundle::variantNames[std::size_t(kind)]));
+}
+
+TEST_CASE("A forced variant gives way if its preconditions fail", "[variants]") {
+  TestLaunch launch(examples::runningSum, {{"n", 1 << 20}, {"total", 0}});
+  launch.properties.variant = bundle::Variant::Kind::Tiles;
+  CHECK(launch.variantFor(fakeGpu()) == "chained-scan");
+}

@@ -19,7 +19,7 @@ static std::string variantNamesOf(const char *code) {
 
 TEST_CASE("A loop has the variants that its structure allows", "[passes]") {
   CHECK(variantNamesOf(examples::axpy) == "fine lanes coarse coarse-lanes");
-  CHECK(variantNamesOf(examples::runningSum) == "scan coarse-scan");
+  CHECK(variantNamesOf(examples::runningSum) == "scan chained-scan coarse-scan");
   CHECK(variantNamesOf(examples::transpose) ==
         "fine fine-2d spans-2d coarse coarse-2d coarse-lanes-2d squares-2d");
   CHECK_THAT(variantNamesOf(examples::product), Catch::Contains("tiles coarse-tiles"));
@@ -46,7 +46,7 @@ TEST_CASE("A variant has one kernel to run, and no alternatives but for its arra
 
 TEST_CASE("What variants have in common is stored once", "[passes]") {
   std::string stored = storedTextOf(TestLoop(examples::axpy).compile().kernel);
-  for (const char *part : {"void iteration(", "void lockstep(", "kernel void run("}) {
+  for (const char *part : {"void iteration(", "void lockstep("}) {
     REQUIRE(stored.find(part) != std::string::npos);
     CHECK(stored.find(part) == stored.rfind(part));
   }
