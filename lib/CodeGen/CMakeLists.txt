@@ -5,7 +5,6 @@ add_library(tornado-codegen STATIC
   ControlFlow.cpp
   EscapeGlue.cpp
   Expression.cpp
-  Frame.cpp
   Glue.cpp
   GlueParts.cpp
   GuardGlue.cpp
@@ -21,24 +20,25 @@ add_library(tornado-codegen STATIC
   Rewrite.cpp
   Scans.cpp
   SiteGlue.cpp
+  Skeleton.cpp
   Splice.cpp
   State.cpp
   Statements.cpp
   Tiles.cpp
   WorkItem.cpp)
-foreach(file IN ITEMS Frames.cl Helpers.cl Mappings.cl Math.cl Scans.cl)
+foreach(file IN ITEMS Skeletons.cl Helpers.cl Mappings.cl Math.cl Scans.cl)
   tornado_embed_text(tornado-codegen ${file})
 endforeach()
 
-# Each variant's frame becomes a part that has the name of its file.
-file(GLOB frames CONFIGURE_DEPENDS Frames/*.cl)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${frames})
+# Each variant's skeleton becomes a part that has the name of its file.
+file(GLOB skeletons CONFIGURE_DEPENDS Skeletons/*.cl)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${skeletons})
 set(parts "")
-foreach(frame IN LISTS frames)
-  cmake_path(GET frame STEM name)
-  file(READ ${frame} text)
-  string(APPEND parts "R\"text(\n//@ frame ${name}\n${text}//@ end)text\"\n")
+foreach(skeleton IN LISTS skeletons)
+  cmake_path(GET skeleton STEM name)
+  file(READ ${skeleton} text)
+  string(APPEND parts "R\"text(\n//@ skeleton ${name}\n${text}//@ end)text\"\n")
 endforeach()
-file(CONFIGURE OUTPUT AllFrames.inc CONTENT "@parts@" @ONLY)
+file(CONFIGURE OUTPUT AllSkeletons.inc CONTENT "@parts@" @ONLY)
 target_precompile_headers(tornado-codegen REUSE_FROM tornado-analysis)
 target_link_libraries(tornado-codegen PUBLIC tornado-analysis)

@@ -2,7 +2,7 @@
 // leave them out, and the first to meet one runs the whole loop again, and adds only those. Giving
 // up instead would make the host wait for each launch.
 #include "Access.h"
-#include "Frame.h"
+#include "Skeleton.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -22,7 +22,7 @@ static bool canBeReplayed(const bundle::Kernel &kernel) {
          });
 }
 
-std::string FramePrinter::hugeTerms(Function &body) {
+std::string VariantPrinter::hugeTerms(Function &body) {
   std::set<std::string> switches;
   for (const MemoryAccess &access : MemoryAccess::allIn(body))
     if (std::optional<Index> tag = tagOf(access.instruction, Tag::Access))

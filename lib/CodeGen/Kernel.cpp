@@ -1,6 +1,6 @@
 #include "tornado/CodeGen/Kernel.h"
 
-#include "Frame.h"
+#include "Skeleton.h"
 #include "State.h"
 #include "tornado/Analysis/Rounding.h"
 #include "tornado/Support/Text.h"
@@ -49,16 +49,17 @@ void collectNodes(const Expressions &nodes, bundle::Kernel &kernel, bundle::Chec
 }
 
 /// The tracer tells apart the iterations of all the loops that the user vouches for.
-void addCheckData(LoopCode &code, const KernelParts &parts, FramePrinter &frame) {
+void addCheckData(LoopCode &code, const KernelParts &parts, VariantPrinter &printer) {
   unsigned depth = std::max(code.kernel.trustedDepth, 1U);
   for (BasicBlock *header : ArrayRef(code.nest).take_front(depth))
     code.checkData.counters.push_back(code.loops[header].sourceCounter);
   describeValues(code, code.checkData);
-  code.checkData.tracer = frame.tracer(*parts.bodies[depth - 1], depth);
+  code.checkData.tracer = printer.tracer(*parts.bodies[depth - 1], depth);
 }
 
 /// The part of the prelude that needs the parameters.
-std::string printSharedFunctions(Program &program, FramePrinter &frame, const KernelParts &parts) {
+std::string printSharedFunctions(Program &program, VariantPrinter &printer,
+                                 const KernelParts &parts) {
   std::string text = helperText("nest");
   if (hasState(program.code)) {
     text += printState(program, parts.combiners);
@@ -67,25 +68,26 @@ std::string printSharedFunctions(Program &program, FramePrinter &frame, const Ke
     text += helperText("no state");
   }
   if (parts.increment)
-    text += frame.runningValues();
-  return text + frame.hugeTerms(*parts.bodies[0]);
+    text += printer.runningValues();
+  return text + printer.hugeTerms(*parts.bodies[0]);
 }
 
-PrintedVariants printVariants(const LoopCode &code, FramePrinter &frame, const KernelParts &parts) {
+PrintedVariants printVariants(const LoopCode &code, VariantPrinter &printer,
+                              const KernelParts &parts) {
   PrintedVariants variants;
   if (parts.phased)
-    append_range(variants, frame.phased(*parts.phased));
+    append_range(variants, printer.phased(*parts.phased));
   if (parts.tiles)
-    append_range(variants, frame.tiled(*parts.tiles));
+    append_range(variants, printer.tiled(*parts.tiles));
   if (parts.increment)
-    append_range(variants, frame.scan(*parts.bodies[0], *parts.increment));
+    append_range(variants, printer.scan(*parts.bodies[0], *parts.increment));
   else if (code.kernel.carried == bundle::Carried::Wavefront)
-    append_range(variants, frame.wavefront(*parts.bodies[1]));
+    append_range(variants, printer.wavefront(*parts.bodies[1]));
   else
     for (auto [index, body] : enumerate(parts.bodies))
       append_range(
           variants,
-          frame.nest(*body, index + 1 == parts.bodies.size() ? parts.crew : nullptr, index + 1));
+          printer.nest(*body, index + 1 == parts.bodies.size() ? parts.crew : nullptr, index + 1));
   // A reader starts best with the simplest.
   sort(variants, [](const PrintedVariant &a, const PrintedVariant &b) {
     return std::tie(a.kind, a.depth) < std::tie(b.kind, b.depth);
@@ -137,19 +139,19 @@ void addVariant(bundle::Kernel &kernel, const PrintedVariant &printed) {
 
 bundle::Kernel emitKernel(LoopCode &code, const KernelParts &parts) {
   Program program(code);
-  FramePrinter frame(program);
+  VariantPrinter printer(program);
   std::string functions;
   PrintedVariants variants;
   if (code.outlined.isWorkItem) {
     functions = helperText("nest");
-    variants.push_back(frame.workItem(*parts.bodies.back()));
+    variants.push_back(printer.workItem(*parts.bodies.back()));
   } else {
-    functions = printSharedFunctions(program, frame, parts);
-    variants = printVariants(code, frame, parts);
-    functions += frame.merge();
+    functions = printSharedFunctions(program, printer, parts);
+    variants = printVariants(code, printer, parts);
+    functions += printer.merge();
   }
   if (parts.wantsTracer)
-    addCheckData(code, parts, frame);
+    addCheckData(code, parts, printer);
 
   std::string declarations = program.declarations();
   bundle::Kernel kernel = code.kernel;
@@ -157,7 +159,7 @@ bundle::Kernel emitKernel(LoopCode &code, const KernelParts &parts) {
                       : parts.floatingPoint.mayFlush ? bundle::Arithmetic::MayFlush
                                                      : bundle::Arithmetic::Strict;
   kernel.prelude = "// " + commentText(parts.title) + "\n#pragma OPENCL FP_CONTRACT " +
-                   (parts.floatingPoint.contract ? "ON" : "OFF") + "\n\n" + frame.macros() +
+                   (parts.floatingPoint.contract ? "ON" : "OFF") + "\n\n" + printer.macros() +
                    declarations + functions;
   for (const PrintedVariant &variant : variants)
     addVariant(kernel, variant);

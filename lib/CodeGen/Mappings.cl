@@ -1,4 +1,4 @@
-// What the frames for trees of loops build on. Its parts are marked as in Helpers.cl.
+// What the skeletons for trees of loops build on. Its parts are marked as in Helpers.cl.
 //@ mappings
 // A loop's mapping says what the members of a crew do who reach it.
 enum {

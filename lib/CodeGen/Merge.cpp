@@ -1,5 +1,5 @@
 // The kernel that runs after a loop whose work-items have had copies of arrays.
-#include "Frame.h"
+#include "Skeleton.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -8,7 +8,7 @@ using Field = tornado::bundle::Parameter::Kind;
 
 namespace tornado {
 
-std::string FramePrinter::merge() {
+std::string VariantPrinter::merge() {
   std::string statements;
   for (Index index = 0; index < kernel.arrays.size(); ++index) {
     const bundle::Array &array = kernel.arrays[index];

@@ -1,13 +1,13 @@
 // The variants of a plain nest. They differ in how they give its iterations to work-items.
 #include "ControlFlow.h"
-#include "Frame.h"
+#include "Skeleton.h"
 #include "State.h"
 
 using namespace llvm;
 
 namespace tornado {
 
-PrintedVariants FramePrinter::nest(Function &body, Function *crew, unsigned depth) {
+PrintedVariants VariantPrinter::nest(Function &body, Function *crew, unsigned depth) {
   std::string iteration = function("iteration", body, depth), lockstep, together;
   std::optional<LaneValues> laneValues =
       depth == counters.size() ? findLaneValues(code, body) : std::nullopt;
@@ -43,7 +43,7 @@ PrintedVariants FramePrinter::nest(Function &body, Function *crew, unsigned dept
 }
 
 /// Each lane has its own counter, stamp and state.
-std::string FramePrinter::lockstepFunction(Function &body, LaneValues laneValues) {
+std::string VariantPrinter::lockstepFunction(Function &body, LaneValues laneValues) {
   std::vector<std::string> places = counters;
   places.back() = '(' + places.back() + " + lane * LANE_STRIDE)";
   StatementPrinter statements(program, body, program.names, places, {}, std::move(laneValues));
@@ -52,7 +52,7 @@ std::string FramePrinter::lockstepFunction(Function &body, LaneValues laneValues
          printBody(body, statements) + "#undef stamp\n#undef s\n}\n\n";
 }
 
-PrintedVariants FramePrinter::wavefront(Function &body) {
+PrintedVariants VariantPrinter::wavefront(Function &body) {
   program.expose(bundle::Parameter::Kind::Launch, "LAUNCH");
   std::string functions = function("iteration", body, 2) + helperText("wavefront");
   return {{VariantKind::Wavefront, 0, {functions}}, {VariantKind::CoarseWavefront, 0, {functions}}};

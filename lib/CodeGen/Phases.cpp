@@ -1,7 +1,7 @@
 // The variants of a tree of loops. The runtime defines each loop's mapping, and the home of each
 // scratch array.
 #include "ControlFlow.h"
-#include "Frame.h"
+#include "Skeleton.h"
 
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -67,7 +67,7 @@ unsigned bytesToSave(ArrayRef<HoistedVariable> variables) {
 
 } // namespace
 
-PrintedVariants FramePrinter::phased(Function &body) {
+PrintedVariants VariantPrinter::phased(Function &body) {
   SaveAndRestore printing(program.isPhased, true);
   program.require("crew");
   program.require("mappings");

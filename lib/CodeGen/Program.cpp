@@ -15,12 +15,12 @@ namespace tornado {
 namespace {
 
 constexpr const char *helpers =
-#include "AllFrames.inc"
-#include "Frames.cl.inc"
+#include "AllSkeletons.inc"
 #include "Helpers.cl.inc"
 #include "Mappings.cl.inc"
 #include "Math.cl.inc"
 #include "Scans.cl.inc"
+#include "Skeletons.cl.inc"
     ;
 
 constexpr const char *operatorNames[] = {"add", "mul", "and",  "or",  "xor",

@@ -50,7 +50,7 @@ public:
   /// An expression that reads a parameter, which is added if it is new.
   std::string parameter(Index node, const llvm::Type *type);
   std::string parameter(bundle::Parameter::Kind kind, Index index);
-  /// Defines a macro by which the frames read a parameter.
+  /// Defines a macro by which the skeletons read a parameter.
   void expose(bundle::Parameter::Kind kind, llvm::StringRef macro);
   /// The name of a constant table, as an array of `element`.
   std::string table(const llvm::GlobalVariable &global, llvm::Type *element);

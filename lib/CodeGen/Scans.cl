@@ -1,4 +1,4 @@
-// What the frames of scans build on. Its parts are marked as in Helpers.cl. `scanned_t` has the
+// What the skeletons of scans build on. Its parts are marked as in Helpers.cl. `scanned_t` has the
 // fields of the state whose running values the loop uses.
 //@ running values
 #define SCANNED_WORDS (int)(sizeof(scanned_t) / 4)

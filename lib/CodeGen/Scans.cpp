@@ -1,5 +1,5 @@
 // The variants of a scan.
-#include "Frame.h"
+#include "Skeleton.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -8,7 +8,7 @@ using namespace llvm;
 
 namespace tornado {
 
-std::string FramePrinter::runningValues() {
+std::string VariantPrinter::runningValues() {
   std::string fields, assignments;
   std::vector<std::string> values, initials;
   unsigned alignment = 4;
@@ -41,7 +41,7 @@ static bool bearsAnyDivision(const LoopCode &code) {
          });
 }
 
-PrintedVariants FramePrinter::scan(Function &body, Function &increment) {
+PrintedVariants VariantPrinter::scan(Function &body, Function &increment) {
   std::string functions = function("increment", increment, 1);
   functions += function("iteration", body, 1);
   std::string blocks = helperText("blocks of a scan"),

@@ -1,5 +1,5 @@
 // The variants of a contraction. Its parts become functions of one point.
-#include "Frame.h"
+#include "Skeleton.h"
 
 #include "ControlFlow.h"
 
@@ -9,7 +9,7 @@ using namespace llvm;
 
 namespace tornado {
 
-PrintedVariants FramePrinter::tiled(const TileParts &parts) {
+PrintedVariants VariantPrinter::tiled(const TileParts &parts) {
   const std::size_t carriedCount = parts.slots.size() - parts.inputs.size();
   auto slots = [&](std::size_t first, std::size_t end) {
     std::string parameters;

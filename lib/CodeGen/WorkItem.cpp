@@ -1,11 +1,11 @@
 // The variant of an explicit kernel.
-#include "Frame.h"
+#include "Skeleton.h"
 
 using namespace llvm;
 
 namespace tornado {
 
-PrintedVariant FramePrinter::workItem(Function &body) {
+PrintedVariant VariantPrinter::workItem(Function &body) {
   std::string variables, parameters;
   for (auto [variable, name] : zip(code.groupVariables, program.groupNames)) {
     variables +=

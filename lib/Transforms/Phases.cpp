@@ -225,7 +225,7 @@ private:
   }
 
   /// All members come to the failures that are left. They go to the function's end from there, as
-  /// a return would pass by what the frame puts at that place.
+  /// a return would pass by what the skeleton puts at that place.
   void leaveAtOneEnd() {
     auto *end = BasicBlock::Create(copy.function->getContext());
     for (BasicBlock &block : *copy.function) {

@@ -1,4 +1,4 @@
-// What the kernels in Frames/ build on. Its parts are marked as in Helpers.cl. For each loop, the
+// What the kernels in Skeletons/ build on. Its parts are marked as in Helpers.cl. For each loop, the
 // compiler defines these macros:
 //   BUFFERS, PASS_BUFFERS   the parameters of a kernel, and the same as arguments
 //   ARRAYS                  the arguments that give a function the loop's parameters and arrays

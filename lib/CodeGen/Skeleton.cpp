@@ -1,4 +1,4 @@
-#include "Frame.h"
+#include "Skeleton.h"
 
 #include "ControlFlow.h"
 #include "State.h"
@@ -15,8 +15,8 @@ namespace tornado {
 
 static std::string bufferOf(Index array) { return "buffer" + std::to_string(array); }
 
-static std::string frameOf(VariantKind kind) {
-  return helperText(std::string("frame ") + bundle::variantNames[std::size_t(kind)]);
+static std::string skeletonOf(VariantKind kind) {
+  return helperText(std::string("skeleton ") + bundle::variantNames[std::size_t(kind)]);
 }
 
 std::string macro(StringRef name, StringRef value) {
@@ -33,10 +33,10 @@ std::string baseOf(Program &program, Index array) {
 
 PrintedVariant::PrintedVariant(VariantKind kind, unsigned depth, std::vector<std::string> functions)
     : kind(kind), depth(depth), pieces(std::move(functions)) {
-  pieces.push_back(frameOf(kind));
+  pieces.push_back(skeletonOf(kind));
 }
 
-FramePrinter::FramePrinter(Program &program)
+VariantPrinter::VariantPrinter(Program &program)
     : program(program), code(program.code), kernel(code.kernel) {
   for (BasicBlock *header : code.nest) {
     counts.push_back(program.parameter(Field::Count, counters.size()));
@@ -53,7 +53,7 @@ FramePrinter::FramePrinter(Program &program)
         macro("STAMP_BASE", "(SLICED ? " + program.parameter(Field::StampBase, 0) + " : 0)");
 }
 
-void FramePrinter::addArray(Index index, const bundle::Array &array) {
+void VariantPrinter::addArray(Index index, const bundle::Array &array) {
   std::string pointer = "global " + memoryTypeName(program.elementTypes[index]) + " *",
               address = bufferOf(index);
   if (array.storage == Storage::Private) {
@@ -78,7 +78,7 @@ void FramePrinter::addArray(Index index, const bundle::Array &array) {
     addBins(index);
 }
 
-void FramePrinter::addBins(Index index) {
+void VariantPrinter::addBins(Index index) {
   program.require("group");
   program.require("bins");
   Type *element = program.elementTypes[index];
@@ -93,14 +93,14 @@ void FramePrinter::addBins(Index index) {
                             baseOf(program, index) + " + " + low});
 }
 
-std::string FramePrinter::contextParameters() const {
+std::string VariantPrinter::contextParameters() const {
   return "PARAMETERS, global char *work" + arrayParameters + binParameters +
          (hasState(code) ? ", state_t *s" : "");
 }
 
-std::string FramePrinter::stateArgument() const { return hasState(code) ? ", s" : ""; }
+std::string VariantPrinter::stateArgument() const { return hasState(code) ? ", s" : ""; }
 
-std::string FramePrinter::head(const char *name, unsigned depth, const std::string &more) const {
+std::string VariantPrinter::head(const char *name, unsigned depth, const std::string &more) const {
   std::string places = counters[0] + (code.outlined.isWorkItem ? " = at[0]" : " = at[0] + SKIPPED");
   std::string rank = "(long)at[0]";
   for (unsigned level = 1; level < depth; ++level) {
@@ -114,18 +114,19 @@ std::string FramePrinter::head(const char *name, unsigned depth, const std::stri
          (hasState(code) ? " + 1 + STAMP_BASE;\n" : " + 1;\n");
 }
 
-std::string FramePrinter::function(const char *name, Function &body, unsigned depth,
-                                   const std::string &more, LaneValues laneValues) {
+std::string VariantPrinter::function(const char *name, Function &body, unsigned depth,
+                                     const std::string &more, LaneValues laneValues) {
   StatementPrinter statements(program, body, program.names, counters, {}, std::move(laneValues));
   return head(name, depth, more) + printBody(body, statements) + "}\n\n";
 }
 
-std::string FramePrinter::tracer(Function &body, unsigned depth) {
+std::string VariantPrinter::tracer(Function &body, unsigned depth) {
   SaveAndRestore tracing(program.isTracing, true);
-  return function("traced", body, depth, ", global trace_t *trace") + frameOf(VariantKind::Tracer);
+  return function("traced", body, depth, ", global trace_t *trace") +
+         skeletonOf(VariantKind::Tracer);
 }
 
-std::string FramePrinter::macros() const {
+std::string VariantPrinter::macros() const {
   std::string count;
   for (auto [level, field] : enumerate(counts))
     count += formatv("(level) == {0} ? {1} : ", level, field);

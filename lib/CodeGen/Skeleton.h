@@ -1,7 +1,7 @@
-// Prints a loop's variants. Each is the loop's own functions, and then a frame: the kernel from
-// Frames/ that gives each work-item its iterations. A frame is the same text for all loops.
-#ifndef TORNADO_LIB_CODEGEN_FRAME_H
-#define TORNADO_LIB_CODEGEN_FRAME_H
+// Prints a loop's variants. Each is the loop's own functions, and then a skeleton: the kernel from
+// Skeletons/ that gives each work-item its iterations. A skeleton is the same text for all loops.
+#ifndef TORNADO_LIB_CODEGEN_SKELETON_H
+#define TORNADO_LIB_CODEGEN_SKELETON_H
 
 #include "Program.h"
 #include "tornado/Analysis/Variants.h"
@@ -12,7 +12,7 @@ using VariantKind = bundle::Variant::Kind;
 
 /// Its source is in pieces, so that the bundle can store once those that others have too.
 struct PrintedVariant {
-  /// The frame comes after `functions`.
+  /// The skeleton comes after `functions`.
   PrintedVariant(VariantKind kind, unsigned depth, std::vector<std::string> functions);
 
   VariantKind kind;
@@ -21,9 +21,9 @@ struct PrintedVariant {
 };
 using PrintedVariants = std::vector<PrintedVariant>;
 
-class FramePrinter {
+class VariantPrinter {
 public:
-  explicit FramePrinter(Program &program);
+  explicit VariantPrinter(Program &program);
 
   /// The variants for one depth of the nest. `crew` may be null.
   PrintedVariants nest(llvm::Function &body, llvm::Function *crew, unsigned depth);
@@ -47,7 +47,7 @@ public:
   std::string hugeTerms(llvm::Function &body);
   /// The kernel that brings the work-items' copies of arrays together, if there are any.
   std::string merge();
-  /// The macros that Frames.cl lists.
+  /// The macros that Skeletons.cl lists.
   std::string macros() const;
 
 private:
