@@ -33,7 +33,7 @@ endfunction()
 
 add_cases(cases-gcc FOLDERS . OPTIONS --host gcc)
 add_cases(cases-clang FOLDERS core c cpp fallback adopt language stale OPTIONS --host clang)
-add_cases(cases-oclgrind FOLDERS core OPTIONS --oclgrind)
+add_cases(cases-oclgrind FOLDERS core nests OPTIONS --oclgrind)
 
 # Random programs. Oclgrind builds a kernel some twenty times as fast as PoCL does.
 set(difftest Python3::Interpreter ${PROJECT_SOURCE_DIR}/scripts/difftest

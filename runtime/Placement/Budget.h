@@ -20,14 +20,20 @@ public:
     double foreseen = 0;
   };
 
-  static bool isOverdrawn(const Books &books) {
-    return books.spent - books.spared - books.invested > allowanceOf(books);
+  bool isOverdrawn(const Books &books) const {
+    return lossOf(books) - books.invested > allowanceOf(books);
+  }
+
+  /// A time loop moves loop by loop, and until the last has moved, its data goes to and fro. That
+  /// says nothing of the steps to come. But it may at most double what the `setUp` has cost.
+  void writeOffMove(const Books &books, double setUp) {
+    writtenOff = std::max(writtenOff, std::min(books.spent - books.spared, setUp));
   }
 
   /// Whether all loops have to stay on the host. Once that holds, it does so until the program has
   /// run long enough to afford as much again.
   bool isExhausted(const Books &books) {
-    double loss = books.spent - books.spared;
+    double loss = lossOf(books);
     mostInvested = std::max(mostInvested, books.invested);
     wasExhausted = wasExhausted ? loss > allowanceOf(books) / 2 : isOverdrawn(books);
     hasFailed = (hasFailed || wasExhausted) && loss > mostInvested;
@@ -47,13 +53,15 @@ public:
   }
 
 private:
+  double lossOf(const Books &books) const { return books.spent - books.spared - writtenOff; }
+
   static double allowanceOf(const Books &books) {
     constexpr double share = 0.05, leastAllowance = 0.1;
     return leastAllowance + share * (books.elapsed + books.foreseen);
   }
 
   bool wasExhausted = false, hasFailed = false;
-  double mostInvested = 0;
+  double mostInvested = 0, writtenOff = 0;
 };
 
 } // namespace tornado::runtime

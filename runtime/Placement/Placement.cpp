@@ -75,7 +75,7 @@ bool Placement::isOverBudget(const std::function<std::size_t()> &bytesOnDevice) 
   SharedStrategy strategy;
   Budget::Books books = strategy.books();
   // Adding up the device's data takes time, and seldom matters.
-  if (Budget::isOverdrawn(books))
+  if (strategy->budget.isOverdrawn(books))
     books.invested = double(bytesOnDevice()) * strategy->device().secondsPerByte;
   if (!strategy->budget.isExhausted(books))
     return false;
@@ -163,6 +163,8 @@ void Placement::deviceRan(bool isNewPlan, double secondsToSend) {
   double now = isTimed ? secondsNow() : 0;
   {
     SharedStrategy strategy;
+    if (hasOwnMemory && run->offloaded.cycles == 0 && isMeasuring())
+      strategy->budget.writeOffMove(strategy.books(), strategy->device().start + SetUpWait::total);
     strategy->offload(*run, size.cycles);
     if (isTimed) {
       strategy->deviceRan(*run, size.cycles, now - start, isNewPlan);

@@ -19,7 +19,8 @@ static void multiply(int rows, double **values, int **columns, const int *length
 }
 
 int main(void) {
-  static double *values[ROWS], x[ROWS], y[ROWS], block[ROWS * LONGEST];
+  double *x = malloc(ROWS * sizeof *x);
+  static double *values[ROWS], y[ROWS], block[ROWS * LONGEST];
   static int *columns[ROWS], lengths[ROWS];
   for (int i = 0, used = 0; i < ROWS; used += lengths[i++]) {
     lengths[i] = i * 7 % LONGEST;

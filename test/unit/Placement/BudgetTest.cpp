@@ -44,6 +44,14 @@ TEST_CASE("Data that is still on the device is no loss yet", "[placement]") {
   CHECK_FALSE(budget.isExhausted({.elapsed = 100, .spent = 2}));
 }
 
+TEST_CASE("What a time loop loses while it moves is written off, up to its set-up", "[placement]") {
+  Budget budget;
+  budget.writeOffMove({.elapsed = 1, .spent = 0.4}, 0.5);
+  CHECK_FALSE(budget.isExhausted({.elapsed = 1, .spent = 0.5}));
+  budget.writeOffMove({.elapsed = 2, .spent = 0.8}, 0.5);
+  CHECK(budget.isExhausted({.elapsed = 2, .spent = 0.8}));
+}
+
 TEST_CASE("Waits for builds are paid for by time or by gains", "[placement]") {
   CHECK(Budget::allowsSetUp({.elapsed = 0.1}, 0.2));
   CHECK_FALSE(Budget::allowsSetUp({.elapsed = 4}, 2));
