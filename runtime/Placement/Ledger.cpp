@@ -96,6 +96,8 @@ bool Ledger::sponsor(std::span<const DataUse> uses) {
   return true;
 }
 
+void Ledger::endow(double seconds) { surplus += std::exchange(isEndowed, true) ? 0 : seconds; }
+
 Quote Ledger::quote(DataNeeds needs, bool canStay) const {
   Quote quote{.onHost = copying(needs.bytesAtRisk)};
   for (const DataUse &use : needs.uses) {

@@ -45,6 +45,8 @@ public:
   /// If one of the arrays is trusted, has the surplus pay for the others that have not yet failed.
   /// Returns whether one is.
   bool sponsor(std::span<const DataUse> uses);
+  /// Adds to the surplus, the first time only.
+  void endow(double seconds);
   Quote quote(DataNeeds needs, bool canStay) const;
 
   /// The device saved this much, which may be less than nothing.
@@ -86,6 +88,7 @@ private:
   /// By the ends of their extents, which do not overlap.
   std::map<std::uintptr_t, Entry> entries;
   double surplus = 0;
+  bool isEndowed = false;
 };
 
 } // namespace tornado::runtime

@@ -116,6 +116,10 @@ void Placement::weighCopies(DataNeeds needs) {
   SharedStrategy strategy;
   Ledger &ledger = context.ledger;
   if (context.canStay) {
+    // A time loop that moves bit by bit loses until its last array has moved. So it is worth
+    // risking as much on moving it at once as the driver's start has cost.
+    if (isDeviceStarted())
+      ledger.endow(strategy->device().start);
     ledger.open(uses, run->known.setbacks);
     run->known.setbacks = ledger.setbacksOf(uses);
     if (run->runs == 1 && !run->known.setbacks)

@@ -125,3 +125,19 @@ TEST_CASE_METHOD(TwoArrays, "What one array earns pays for those that loops use 
   ledger.sponsor(uses);
   CHECK(ledger.quote({poor}, true).due > 0);
 }
+
+TEST_CASE_METHOD(TwoArrays, "An endowment moves the arrays that nothing has paid for yet",
+                 "[placement]") {
+  ledger.promise(rich, 3 * oneWay);
+  SECTION("at once") {
+    ledger.endow(100);
+    ledger.sponsor(uses);
+    CHECK(ledger.quote({poor}, true).due == 0);
+  }
+  SECTION("but a second one adds nothing") {
+    ledger.endow(oneWay);
+    ledger.endow(100);
+    ledger.sponsor(uses);
+    CHECK(ledger.quote({poor}, true).due > 0);
+  }
+}
