@@ -137,6 +137,22 @@ BENCHMARKS = [*STEADY, JACOBI, LAUNCH, BANDWIDTH, UPLOAD, BATCHED, CUBLAS]
 SELECTIONS = {**{each.name: [each] for each in BENCHMARKS},
               "flat": [*PROGRAMS, BANDWIDTH], "nests": [*NESTS, BANDWIDTH]}
 
+# A short loop that happens to cross a cache line can take twice as long, which
+# would hide the cost that is being measured.
+ALIGNED = "-falign-loops=64"
+# Only --overheads runs these. A size is a number of steps.
+overhead = partial(Benchmark, folder="overheads", flags=(ALIGNED,),
+                   variants=(Variant.TORNADO, Variant.PLAIN))
+openmp_overhead = partial(overhead, flags=(ALIGNED, "-fopenmp"),
+                          tornado_flags=("--tornado-from=openmp",))
+NOWAIT = openmp_overhead("nowait", 200000, 200000, 100)
+TINY = overhead("tiny", 3000000, 3000000, 1000)
+LAUNCHES = overhead("launches", 2000, 2000, 10)
+HOST_LOOP = overhead("host-loop", 500, 500, 5,
+                     tornado_flags=("--tornado-auto",))
+MANY_LOOPS = openmp_overhead("many-loops", 2000, 200, 1)
+OVERHEADS = [NOWAIT, TINY, LAUNCHES, HOST_LOOP, MANY_LOOPS]
+
 
 def is_among(name: str, benchmarks: list[Benchmark]) -> bool:
     return any(name == benchmark.name for benchmark in benchmarks)

@@ -13,8 +13,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from . import chart, layout, pack, programs, results, tables
-from .catalog import (BENCHMARKS, CPU_PEERS, GPU_PEERS, PROGRAMS, SELECTIONS,
-                      Benchmark, Variant)
+from .catalog import (BENCHMARKS, CPU_PEERS, GPU_PEERS, OVERHEADS, PROGRAMS,
+                      SELECTIONS, Benchmark, Variant)
 from .compile_cost import measure_costs
 from .compilers import Toolchains, as_cuda_toolkit
 from .process import Failure, progress
@@ -47,7 +47,8 @@ def parse_options() -> argparse.Namespace:
         help="some of %(choices)s (default: tornado, the device's peers and "
              "opencl, which includes bandwidth and cublas)")
     add("--repetitions", type=positive, default=5, metavar="N",
-        help="batches of calls, or compilations, to time (default: 5)")
+        help="batches of calls, compilations or pairs of runs to time "
+             "(default: 5)")
     add("--rounds", type=positive, default=1, metavar="N",
         help="turns that the variants of a program take, of which each "
              "one's median counts; for a noisy machine (default: 1)")
@@ -66,6 +67,10 @@ def parse_options() -> argparse.Namespace:
                            "build, at six sizes and with few and many calls, "
                            "and measure the device's memory, as a run of "
                            "all variants on a CPU does too")
+    mode.add_argument("--overheads", action="store_true",
+                      help="only measure the costs of short loops, of "
+                           "launches that differ from step to step, and of a "
+                           "first run")
     mode.add_argument("--show", type=Path, metavar="FILE",
                       help="run nothing, and report an earlier --json")
     parser.set_defaults(pack=None, compile=False)
@@ -83,7 +88,10 @@ def parse_options() -> argparse.Namespace:
         mode.add_argument("--compile", action="store_true",
                           help="measure compile times and the cost of "
                                "tracking heap blocks instead")
-    return parser.parse_args()
+    options = parser.parse_args()
+    if options.overheads and (options.only or options.variant):
+        parser.error("--overheads takes neither --only nor --variant")
+    return options
 
 
 def find_tornado(chosen: Path | None) -> Path:
@@ -105,6 +113,8 @@ def best_device(tornado_bin: Path) -> str:
 def chosen_variants(options: argparse.Namespace, device: str) -> list[Variant]:
     if options.placement:
         return [Variant.TORNADO]
+    if options.overheads:
+        return [Variant.TORNADO, Variant.PLAIN]
     if options.variant:
         return [each for each in Variant if each.value in options.variant]
     return [Variant.TORNADO, *(CPU_PEERS if device == "cpu" else GPU_PEERS),
@@ -118,7 +128,9 @@ def conclude(failures: list[str]) -> int:
 
 
 def present(run: results.Run, options: argparse.Namespace) -> int:
-    print(tables.run_time_report(run), flush=True)
+    report = (tables.overhead_report if run.overheads
+              else tables.run_time_report)
+    print(report(run), flush=True)
     if options.chart:
         options.chart.write_text(chart.draw(run), encoding="utf-8")
     return conclude([message.splitlines()[0] for message in run.failures])
@@ -128,7 +140,8 @@ def run_benchmarks(benchmarks: list[Benchmark], device: str,
                    toolchains: Toolchains, options: argparse.Namespace,
                    scratch: Path) -> int:
     variants = chosen_variants(options, device)
-    places = options.placement or (device == "cpu" and not options.variant)
+    places = options.placement or (
+        device == "cpu" and not options.variant and not options.overheads)
     spare_cores = min(MAX_JOBS, len(os.sched_getaffinity(0)) // 2)
     jobs = options.jobs or (1 if device == "cpu" else max(1, spare_cores))
     suite = Suite(Settings(scratch, device, variants, options.quick,
@@ -137,12 +150,16 @@ def run_benchmarks(benchmarks: list[Benchmark], device: str,
                   options.json)
     if options.placement:
         benchmarks = [each for each in benchmarks if each in PROGRAMS]
+    if options.overheads:
+        benchmarks = OVERHEADS
     built = [*variants, Variant.PLAIN] if places else variants
     for failure in (pack.unpack(benchmarks, built, scratch) if layout.IS_PACKED
                     else programs.build(benchmarks, built, toolchains,
                                         scratch)):
         suite.fail(failure)
-    if not options.placement:
+    if options.overheads:
+        suite.overheads()
+    elif not options.placement:
         suite.references(benchmarks)
         suite.steady_states(benchmarks)
         suite.launch(benchmarks)
@@ -165,6 +182,8 @@ def dispatch(options: argparse.Namespace, scratch: Path) -> int:
     toolchains = Toolchains(tornado_bin, options.cuda and as_cuda_toolkit(
         options.cuda, scratch / "cuda"))
     if options.pack:
+        if not options.only:
+            benchmarks += OVERHEADS
         return conclude(pack.pack(benchmarks, chosen_variants(options, "gpu"),
                                   toolchains, options.pack))
     if options.compile:

@@ -31,9 +31,13 @@ def profiling_environment(benchmark: Benchmark,
             "TORNADO_PROFILE": str(profile_path(benchmark, settings))}
 
 
+def load_profile(benchmark: Benchmark, settings: Settings) -> Any:
+    return json.loads(profile_path(benchmark, settings).read_text())
+
+
 def read_profile(benchmark: Benchmark, settings: Settings) -> Profile:
     """Fails unless every loop ran on the device."""
-    profile = json.loads(profile_path(benchmark, settings).read_text())
+    profile = load_profile(benchmark, settings)
     totals = profile["totals"]
     if totals["host_runs"] or not totals["device_runs"]:
         raise Failure(f"{totals['device_runs']} runs were on the device and "

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from . import layout, programs
-from .catalog import BENCHMARKS, GPU_PEERS, Benchmark, Variant
+from .catalog import BENCHMARKS, GPU_PEERS, OVERHEADS, Benchmark, Variant
 from .compilers import Toolchains, nvptx_plugin
 from .process import Failure, progress, run
 
@@ -68,7 +68,7 @@ def pack(benchmarks: list[Benchmark], variants: list[Variant],
     failures = programs.build(benchmarks, variants, toolchains, built)
     for variant in variants:
         paths = (programs.program_path(built, benchmark, variant)
-                 for benchmark in BENCHMARKS)
+                 for benchmark in BENCHMARKS + OVERHEADS)
         if present := list(filter(Path.exists, paths)):
             pack_libraries(present, variant, archive_path(archives, variant))
     shutil.copy(layout.SCRIPTS / "bench", folder)

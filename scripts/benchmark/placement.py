@@ -1,7 +1,7 @@
 """Checks that Tornado's default settings are no slower than a plain build,
 and how much of the device's memory a program takes."""
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from .catalog import Benchmark, Variant
@@ -32,11 +32,23 @@ def sizes_of(benchmark: Benchmark, settings: Settings) -> list[int]:
                     for step in range(SIZES - 1))]
 
 
+def placed_by(device: str) -> dict[str, str]:
+    """The environment in which loops may run on the host."""
+    return {"TORNADO_DEVICE": device, "TORNADO_REQUIRE_DEVICE": "0"}
+
+
+def median_pair(first: Callable[[], float], second: Callable[[], float],
+                count: int) -> tuple[float, float]:
+    """Times the two in turns, and chooses among the pairs by their ratio."""
+    pairs = sorted(((first(), second()) for _ in range(count)),
+                   key=lambda pair: pair[0] / pair[1])
+    return pairs[count // 2]
+
+
 def measure_case(benchmark: Benchmark, size: int, calls: int,
                  settings: Settings) -> Placement:
     def seconds_of(variant: Variant) -> float:
-        env = {**settings.environment(benchmark, variant),
-               "TORNADO_DEVICE": "auto", "TORNADO_REQUIRE_DEVICE": "0"}
+        env = {**settings.environment(benchmark, variant), **placed_by("auto")}
         return run(settings.command(benchmark, variant, calls, size),
                    env).seconds
 
@@ -49,10 +61,9 @@ def measure_case(benchmark: Benchmark, size: int, calls: int,
         best.tornado = min(best.tornado, seconds_of(Variant.TORNADO))
         if rounds >= MIN_ROUNDS and best.is_no_slower:
             return best
-    pairs = sorted(((seconds_of(Variant.PLAIN), seconds_of(Variant.TORNADO))
-                    for _ in range(RETRIAL_PAIRS)),
-                   key=lambda pair: pair[1] / pair[0])
-    plain, tornado = pairs[len(pairs) // 2]
+    plain, tornado = median_pair(lambda: seconds_of(Variant.PLAIN),
+                                 lambda: seconds_of(Variant.TORNADO),
+                                 RETRIAL_PAIRS)
     return replace(best, plain=plain, tornado=tornado, was_retried=True)
 
 

@@ -56,6 +56,27 @@ class Placement:
 
 
 @dataclass
+class Overhead:
+    """Whole processes, or with the device named, one run of a loop."""
+
+    name: str
+    placed: str
+    against: str
+    tornado: float
+    rival: float
+    limit: float | None
+    device: str | None
+    # The totals of a run with a profile.
+    plans: int
+    launches: int
+    copied_bytes: int
+
+    @property
+    def ratio(self) -> float:
+        return self.tornado / self.rival
+
+
+@dataclass
 class Run:
     host: str
     is_cpu: bool
@@ -66,6 +87,7 @@ class Run:
     placements: list[Placement] = field(default_factory=list)
     # For each program, the device's memory over the data on it.
     memory: dict[str, float] = field(default_factory=dict)
+    overheads: list[Overhead] = field(default_factory=list)
     launch: dict[str, object] | None = None
     failures: list[str] = field(default_factory=list)
     # The variants that come from an earlier run.
@@ -100,6 +122,8 @@ def load(path: Path) -> Run:
         saved["results"] = [Result(**each) for each in saved["results"]]
         saved["placements"] = [Placement(**each)
                                for each in saved["placements"]]
+        saved["overheads"] = [Overhead(**each)
+                              for each in saved.get("overheads", [])]
         return Run(**saved)
     except (KeyError, TypeError, ValueError) as error:
         raise Failure(f"{path} is not a saved run: {error!r}") from error

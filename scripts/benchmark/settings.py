@@ -42,11 +42,15 @@ class Settings:
                 str(size or self.size_of(benchmark)),
                 str(repetitions or self.repetitions)]
 
+    def cache_folder(self, benchmark: Benchmark, variant: Variant) -> Path:
+        folder = self.programs / "caches" / variant.value / benchmark.name
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder
+
     def environment(self, benchmark: Benchmark,
                     variant: Variant) -> dict[str, str]:
         """Each program starts with empty caches, the drivers' included."""
-        folder = self.programs / "caches" / variant.value / benchmark.name
-        folder.mkdir(parents=True, exist_ok=True)
+        folder = self.cache_folder(benchmark, variant)
         caches = {name: str(folder / name) for name in
                   ("TORNADO_CACHE_DIR", "POCL_CACHE_DIR", "CUDA_CACHE_PATH")}
         libraries = [str(library_folder(self.programs, variant)),

@@ -8,6 +8,7 @@ from . import tables
 from .catalog import DEVICE_ONLY, LAUNCH, PROGRAMS, STEADY, Benchmark, Variant
 from .launch_cost import measure_launch
 from .measure import compare_checksums, measure
+from .overheads import COMPARISONS, measure_overhead
 from .placement import measure_memory, measure_placement, memory_ratio
 from .process import Failure, failing_plainly, progress
 from .references import REFERENCES, TORNADOS_FIGURES
@@ -82,6 +83,14 @@ class Suite:
                 cost = measure_launch(self.settings)
                 self.run.launch = asdict(cost)
                 print(tables.launch_report(cost), end="\n\n", flush=True)
+
+    def overheads(self) -> None:
+        for comparison in COMPARISONS:
+            name = f"{comparison.name} ({comparison.way.label})"
+            with self.step(name):
+                found = measure_overhead(comparison, self.settings)
+                self.run.overheads.append(found)
+                progress(f"{name}: {found.ratio:.2f}")
 
     def placements(self, benchmarks: list[Benchmark]) -> None:
         for benchmark in benchmarks:

@@ -2,6 +2,7 @@
 import os
 import platform
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from .catalog import (EXPLICIT, GRANDE, LABELS, NESTS, Variant,
@@ -9,7 +10,7 @@ from .catalog import (EXPLICIT, GRANDE, LABELS, NESTS, Variant,
 from .compile_cost import Cost
 from .launch_cost import LaunchCost
 from .results import Placement, Result, Run
-from .targets import verdicts
+from .targets import Verdict, overhead_verdicts, verdicts
 
 STEADY_LEGEND = """\
 The steady state: the median time of a call in ms, with its data on the device.
@@ -27,6 +28,10 @@ warm caches, over the plain build. Each makes two calls, or many."""
 MEMORY_LEGEND = """\
 The most memory that Tornado held on the device, over the most data that was
 there."""
+OVERHEAD_LEGEND = """\
+Tornado's time over its rival's, in the median of several pairs of runs. A time
+is for the whole process, or with the device named, for one run of a loop. The
+counts are from one more run. Each result agreed with the plain build's."""
 # The name of each reference, its unit, and how many of that it has in one.
 FIGURES = {
     "copy_bytes_per_second": ("Copy within the device", "GB/s", 1e-9),
@@ -85,6 +90,8 @@ def heading(run: Run) -> str:
     devices = {f"- Device ({label}): {measured.device}"
                for result in run.results for variant, label in LABELS.items()
                if (measured := result.of(variant)) and measured.device}
+    devices |= {f"- Device (Tornado): {each.device}"
+                for each in run.overheads if each.device}
     borrowed = [f"- From an earlier run: {', '.join(run.borrowed)}"]
     return "\n".join([f"- Host: {run.host}", *sorted(devices),
                       *(borrowed if run.borrowed else [])])
@@ -148,6 +155,12 @@ def placement_table(placements: list[Placement]) -> str:
     return table(["Program", "Calls", *sizes], rows, labels=2)
 
 
+def verdict_table(found: Iterable[Verdict]) -> str:
+    return table(["Comparison", "Target", "Measured", "Outcome"], [
+        [each.subject, each.target, each.measured, OUTCOMES[each.is_met]]
+        for each in found], labels=4)
+
+
 def run_time_report(run: Run) -> str:
     parts = [heading(run)]
     if run.results:
@@ -171,10 +184,22 @@ def run_time_report(run: Run) -> str:
             [label, f"{run.references[name] * scale:.2f} {unit}"]
             for name, (label, unit, scale) in FIGURES.items()
             if name in run.references]))
-    parts.append(table(["Comparison", "Target", "Measured", "Outcome"], [
-        [each.subject, each.target, each.measured, OUTCOMES[each.is_met]]
-        for each in verdicts(run)], labels=4))
+    parts.append(verdict_table(verdicts(run)))
     return "\n\n".join(parts)
+
+
+def overhead_report(run: Run) -> str:
+    rows = [[each.name, each.placed, each.against, f"{each.ratio:.2f}",
+             f"{each.tornado * 1e6:.1f} us" if each.device
+             else f"{milliseconds(each.tornado)} ms",
+             *(f"{count:,}"
+               for count in (each.plans, each.launches, each.copied_bytes))]
+            for each in run.overheads]
+    return "\n\n".join([
+        heading(run), OVERHEAD_LEGEND,
+        table(["Cost", "Device", "Against", "Ratio", "Time", "Plans",
+               "Launches", "Bytes copied"], rows, labels=3),
+        verdict_table(overhead_verdicts(run))])
 
 
 def launch_cells(bare: float, tornado: float) -> list[str]:

@@ -24,6 +24,12 @@ def at_least(subject: str, target: float, value: float | None,
                    value >= target)
 
 
+def overhead_verdicts(run: Run) -> list[Verdict]:
+    return [Verdict(f"{each.name}, {each.placed}", f"{each.limit:g}x or less",
+                    f"{each.ratio:.3f}x", each.ratio <= each.limit)
+            for each in run.overheads if each.limit]
+
+
 def speed_ups(run: Run, *rivals: Variant) -> dict[str, float]:
     return {result.name: ratio for result in run.results
             if counts_in_means(result.name)
