@@ -24,10 +24,10 @@ std::string VariantPrinter::merge() {
         array.wantsPartialSums
             ? "  MERGE_SUMS(" + join_items(", ", std::to_string(index),
                                            memoryTypeName(program.elementTypes[index]), copies,
-                                           size, base + " + " + low,
+                                           size, join_items(" + ", base, low),
                                            program.parameter(Field::High, index) + " - " + low)
             : "  MERGE_SCRATCH(" + join_items(", ", copies, size, std::to_string(array.granule),
-                                              base + " + (" + low + " & -8)");
+                                              join_items("", base, " + (", low, " & -8)"));
     statements += ")\n";
   }
   return statements.empty() ? ""

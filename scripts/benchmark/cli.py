@@ -13,8 +13,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from . import chart, layout, pack, programs, results, tables
-from .catalog import (BENCHMARKS, CPU_PEERS, GPU_PEERS, OVERHEADS, PROGRAMS,
-                      SELECTIONS, Benchmark, Variant)
+from .catalog import (BENCHMARKS, CPU_PEERS, GPU_PEERS, NESTS, OVERHEADS,
+                      PROGRAMS, SELECTIONS, Benchmark, Variant)
 from .compile_cost import measure_costs
 from .compilers import Toolchains, as_cuda_toolkit
 from .process import Failure, progress
@@ -150,6 +150,9 @@ def run_benchmarks(benchmarks: list[Benchmark], device: str,
                   options.json)
     if options.placement:
         benchmarks = [each for each in benchmarks if each in PROGRAMS]
+    # The nests show how a GPU is filled.
+    if device == "cpu" and not options.only:
+        benchmarks = [each for each in benchmarks if each not in NESTS]
     if options.overheads:
         benchmarks = OVERHEADS
     built = [*variants, Variant.PLAIN] if places else variants
