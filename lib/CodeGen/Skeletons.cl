@@ -24,11 +24,13 @@
 #define LEVELS_8(X) LEVELS_7(X) X(7)
 #define MOST_LEVELS 8
 
-// An axis from 3 up is no dimension of the grid. With ONE_EACH, the grid covers the iterations.
+// An axis from 3 up is no dimension of the grid. Along one that has its bit in COVERED, a
+// work-item has one iteration at most, and the driver sees that there is no loop.
 #define FOR_EACH(level)                                                                            \
   for (bool once = (at[level] = AXIS_##level < 3 ? get_global_id(AXIS_##level % 3) : 0, true);     \
        at[level] < (counter_t)COUNT(level) && once;                                                \
-       at[level] += AXIS_##level < 3 ? get_global_size(AXIS_##level % 3) : 1, once = !ONE_EACH)
+       at[level] += AXIS_##level < 3 ? get_global_size(AXIS_##level % 3) : 1,                      \
+       once = !(COVERED >> AXIS_##level & 1))
 
 // The iterations of the outer `levels` loops, and the counters of the one that has this rank.
 #define TIMES_COUNT(level) * (level < levels ? COUNT(level) : 1)

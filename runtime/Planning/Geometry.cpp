@@ -312,15 +312,15 @@ void chooseGrid(Geometry &geometry, const bundle::Kernel &kernel, const Target &
   if (kernel.stateBytes || std::ranges::any_of(geometry.bins, std::identity()))
     groups = std::min(groups, groupsAtOnce(target, geometry.banks > 1 ? bytesForBanks : 0) *
                                   divideUp(mostInGroup, geometry.groupSize()));
-  geometry.coversIterations = geometry.axes.size() <= noAxis;
+  geometry.coveredAxes = 0;
   for (unsigned axis = 0; axis < noAxis; ++axis) {
     std::size_t needed = divideUp(counts[axis], grid.groupSize[axis]);
     grid.groups[axis] = std::min(
         {needed, groups, axis ? mostOuterGroups : std::size_t(narrowLimit) / grid.groupSize[0]});
     groups /= grid.groups[axis];
-    geometry.coversIterations &= grid.groups[axis] == needed;
+    geometry.coveredAxes |= unsigned(grid.groups[axis] == needed) << axis;
   }
-  if (geometry.span > 1 && !geometry.coversIterations) {
+  if (geometry.span > 1 && !geometry.coversIterations()) {
     geometry.span = 1;
     geometry.skew = 0;
     chooseGrid(geometry, kernel, target, mostInGroup, mostItems);

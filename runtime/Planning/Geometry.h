@@ -62,8 +62,11 @@ struct Geometry {
   /// Whether one iteration takes longer than the launch itself.
   bool hasLongIterations = false;
   Grid grid;
-  bool coversIterations = false, hasNarrowCounters = false, hasNarrowOffsets = false;
+  /// A bit for each axis along which the grid has a work-item for each iteration.
+  unsigned coveredAxes = 0;
+  bool hasNarrowCounters = false, hasNarrowOffsets = false;
 
+  bool coversIterations() const { return axes.size() <= 3 && coveredAxes == 0b111; }
   std::uint64_t iterations() const { return productOf(counts); }
   std::size_t groups() const { return grid.groups[0] * grid.groups[1] * grid.groups[2]; }
   std::size_t groupSize() const {

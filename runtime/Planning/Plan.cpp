@@ -273,7 +273,7 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
   define("DEPTH", geometry.counts.size());
   define("SLICED", footprint.slice.has_value());
   define("COARSE", geometry.isCoarse);
-  define("ONE_EACH", geometry.coversIterations);
+  define("COVERED", geometry.coveredAxes);
   define("SPAN", geometry.span);
   define("PATCH", geometry.patch);
   define("SKEW", geometry.skew);

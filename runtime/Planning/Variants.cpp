@@ -62,8 +62,10 @@ private:
     geometry.isChained = mayTake(VariantKind::ChainedScan) && (forced || device.driver.takesPtx);
     std::uint64_t ofItem = device.localMemoryBytes / groupLimit(kernel, plan.target),
                   room = ofItem - std::min<std::uint64_t>(ofItem, kernel.stateBytes + 1);
+    // The second half of a tile finds its data in the cache, unless claims have pushed it out.
+    bool hasClaims = std::ranges::any_of(plan.hazards.arrays, &Contention::isClaimed);
     std::uint64_t most =
-        std::min({longestSpan + 1, room / kernel.scannedBytes,
+        std::min({(longestSpan + 1) >> hasClaims, room / kernel.scannedBytes,
                   cyclesOfItem * iterations / std::uint64_t(std::max(footprint.work, 1.0)),
                   forced ? UINT64_MAX : iterations / itemsToFill()});
     geometry.span = unsigned(std::bit_floor(std::max<std::uint64_t>(most, 2)) - 1);
@@ -169,7 +171,7 @@ private:
     // A few tiles would leave most of the device idle.
     return localBytes() <= device.localMemoryBytes &&
            groupLimit(kernel, plan.target) == tileGroup &&
-           (forced || tiles() * 8 >= device.computeUnits);
+           (forced || tiles() * 8 >= computeUnitsOf(plan.target));
   }
 
   /// The mean, for bounds that come from data. Those of a sparse row reach over the whole matrix.

@@ -3,7 +3,7 @@
 // RUN: tornado-gcc -O2 --tornado-strict %s -o tiled
 // RUN: export TORNADO_LOG=kernels TORNADO_ZERO_COPY=0
 // RUN: %{offloads} ./tiled 2> log | diff expected - && FileCheck %s < log
-// RUN: TORNADO_SET=scheme=fine %{offloads} ./tiled 2> log | diff expected - && FileCheck %s < log
+// RUN: TORNADO_SET=variant=tiles %{offloads} ./tiled 2> log | diff expected - && FileCheck %s < log
 #include <stdio.h>
 
 enum { M = 150, N = 133, K = 77, LEAD = 160 };

@@ -12,7 +12,7 @@ TEST_CASE("A GPU gets a work-item for each iteration, and a CPU a few blocks", "
   TestLaunch launch(examples::axpy, {{"n", 1000}});
   CHECK(launch.variantFor(fakeGpu()) == "fine");
   const Geometry fine = launch.planFor(fakeGpu()).geometry;
-  CHECK(fine.coversIterations);
+  CHECK(fine.coversIterations());
   CHECK(fine.items() == 1024);
 
   CHECK(launch.variantFor(fakeCpu()) == "coarse");
@@ -38,7 +38,7 @@ TEST_CASE("A reduction has no more groups than the device holds at once", "[geom
   TestLaunch launch(examples::sum, {{"n", 1 << 24}, {"total", 0}});
   const Geometry &geometry = launch.planFor(fakeGpu()).geometry;
   CHECK(geometry.items() == 2 * fakeGpu().hardware.itemsPerUnit * fakeGpu().computeUnits);
-  CHECK_FALSE(geometry.coversIterations);
+  CHECK_FALSE(geometry.coversIterations());
 }
 
 TEST_CASE("A long stream has lanes, unless the user has shaped the groups", "[variants]") {
