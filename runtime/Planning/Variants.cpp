@@ -168,10 +168,11 @@ private:
     fit(tile.steps, steps, 4, 32);
     while (tile.steps > 4 && localBytes() > device.localMemoryBytes)
       tile.steps /= 2;
+    bool isRequested = forced || rows || columns || steps;
     // A few tiles would leave most of the device idle.
     return localBytes() <= device.localMemoryBytes &&
            groupLimit(kernel, plan.target) == tileGroup &&
-           (forced || tiles() * 8 >= computeUnitsOf(plan.target));
+           (isRequested || tiles() * 8 >= computeUnitsOf(plan.target));
   }
 
   /// The mean, for bounds that come from data. Those of a sparse row reach over the whole matrix.
