@@ -7,7 +7,8 @@ add_library(tornado-frontend STATIC
   Clauses.cpp
   Closures.cpp
   CodeAddresses.cpp
-  Construct.cpp Constructors.cpp
+  Construct.cpp
+  Constructors.cpp
   DataSharing.cpp
   DeviceLibrary.cpp
   Dialect.cpp
@@ -42,6 +43,7 @@ add_library(tornado-frontend STATIC
   Reductions.cpp
   Search.cpp
   Source.cpp
+  StatementKinds.cpp
   TeamPragmas.cpp
   TeamsRegion.cpp
   ThreadCopies.cpp

@@ -1,6 +1,7 @@
 #include "Fusion.h"
 
-#include "GuardPoints.h"
+#include "Reach.h"
+#include "StatementKinds.h"
 
 using namespace clang;
 

@@ -2,6 +2,7 @@
 
 #include "Constructors.h"
 #include "Outline.h"
+#include "StatementKinds.h"
 #include "Types.h"
 #include "tornado/Support/OpenClTasks.h"
 #include "tornado/Support/Text.h"

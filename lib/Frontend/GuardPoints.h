@@ -40,15 +40,6 @@ struct Unguardable {
 /// Throws Unguardable.
 GuardPlan placeGuards(const Definition &definition, const Reach &reach, const Source &source);
 
-/// Local scalars never stay on a device, so code that uses nothing else needs no guard.
-bool touchesMemory(clang::Stmt *statement);
-
-/// With the semicolon, which most statements' ranges leave out.
-std::optional<unsigned> lastTokenOf(clang::Stmt *statement, const Source &source);
-
-/// Whether other threads may run, or be waited for, within these tokens.
-bool hasTeamPragma(TokenRange range, const Source &source);
-
 } // namespace tornado
 
 #endif

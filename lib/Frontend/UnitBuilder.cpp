@@ -10,6 +10,7 @@
 #include "LoopShape.h"
 #include "NamedData.h"
 #include "Outline.h"
+#include "StatementKinds.h"
 #include "TeamsRegion.h"
 #include "Unescaped.h"
 #include "tornado/Support/Faults.h"
