@@ -62,14 +62,22 @@ Refusal refusalOfCall(const CallBase &call) {
       "^(operator (new|delete)|(m|c|re)alloc$|free$|aligned_alloc|posix_memalign|strn?dup)");
   static const Regex stream("printf|scanf|^f?(put|get)(s|c|char)$|^f(write|read|flush|open|close)$|"
                             "^(read|write|perror)$|^std::.*(stream|operator<<|operator>>|endl)");
-  static const Regex locking(
-      "^(pthread_|omp_|mtx_|__cxa_guard|__atomic_|s?rand(om)?$|[dlm]rand48$)");
+  static const Regex generator("^(s?rand(om)?|[dlm]rand48)$");
+  static const Regex lock("^(pthread_(mutex|spin)_|mtx_|omp_(set|unset|test)_(nest_)?lock)");
+  static const Regex sharedState("^(pthread_|omp_|__cxa_guard|__atomic_)");
   if (allocation.match(name))
     return {Reason::Allocation, place, calls + ", which allocates or frees memory"};
   if (stream.match(name) || isOutputFunction(callee->getName()))
     return {Reason::InputOutput, place, calls + ", which does input or output"};
-  if (locking.match(name))
-    return {Reason::Synchronisation, place, calls + ", which works on state that threads share"};
+  Refusal shares{Reason::Synchronisation, place,
+                 calls + ", which works on state that threads share"};
+  if (generator.match(name))
+    return std::move(shares).curedBy(
+        "seed a generator in each iteration, with 'rand_r' or <random>");
+  if (lock.match(name))
+    return std::move(shares).curedBy("update with '#pragma tornado atomic' in place of the lock");
+  if (sharedState.match(name))
+    return shares;
   if (callee->isIntrinsic() || !callee->isDeclaration())
     return {Reason::UnsupportedCode, place, calls + ", which cannot be compiled for a device"};
   return {Reason::MissingDefinition, place, calls + ", whose definition is not visible"};
@@ -182,13 +190,17 @@ void refuseHostCode(Function &function) {
       if (operand->getType()->isX86_FP80Ty())
         objections.addType(instruction, operand->getType());
     if (instruction.isVolatile())
-      objections.add(instruction,
-                     {Reason::Synchronisation, placeOf(&instruction), "it uses a volatile object"});
+      objections.add(
+          instruction,
+          Refusal{Reason::Synchronisation, placeOf(&instruction), "it uses a volatile object"}
+              .curedBy("use a plain variable, with '#pragma tornado atomic' if need be"));
     auto *call = dyn_cast<CallBase>(&instruction);
     // A device's function leaves the sign nowhere.
     if (call && mathFunctionOf(*call) == "lgamma" && function.getParent()->getNamedValue("signgam"))
-      objections.add(*call, {Reason::Synchronisation, placeOf(call),
-                             "it calls 'lgamma', which sets 'signgam', and the program uses that"});
+      objections.add(*call,
+                     Refusal{Reason::Synchronisation, placeOf(call),
+                             "it calls 'lgamma', which sets 'signgam', and the program uses that"}
+                         .curedBy("find the sign without 'signgam'"));
     if (call && !deviceCanMake(*call))
       objections.add(*call, refusalOfCall(*call));
   }

@@ -52,7 +52,7 @@ Description describe(Reason reason) {
   case Reason::Recursion:
     return {"recursion", "give its arrays a fixed size, or rewrite the recursion as a loop"};
   case Reason::Synchronisation:
-    return {"synchronisation", "use a plain variable, with '#pragma tornado atomic' if need be"};
+    return {"synchronisation", "keep locks, barriers and state that threads share out of the loop"};
   case Reason::TooLarge:
     return {"too-large", "split the loop into several"};
   case Reason::TripCount:
@@ -88,7 +88,8 @@ std::vector<Diagnostic> Refusal::explain(const std::string &noun, const std::str
       {severity, place.line ? place : loop,
        noun + ' ' + quote(loopName) + " stays on the host: " + summary()}};
   group.insert(group.end(), notes.begin(), notes.end());
-  group.push_back({Severity::Note, loop, "to offload this " + noun + ", " + describe(reason).cure});
+  group.push_back({Severity::Note, loop,
+                   "to offload this " + noun + ", " + (cure ? cure : describe(reason).cure)});
   for (const Refusal &other : further) {
     std::vector<Diagnostic> own = other.explain(noun, loopName, loop, severity);
     group.insert(group.end(), own.begin(), own.end());

@@ -124,7 +124,8 @@ void deferFailures(Function &function) {
   for (BasicBlock &block : function)
     if (fails(&block))
       throw Refusal{Reason::Synchronisation, placeOf(&block.front()),
-                    "a work-item may fail here while others wait for it at a barrier"};
+                    "a work-item may fail here while others wait for it at a barrier"}
+          .curedBy("record the failure in a variable, and let the work-item go on");
 }
 
 } // namespace tornado

@@ -92,7 +92,8 @@ void refuseWaiting(const MemoryAccess &access, const LoopInfo &loops) {
         return dependents.contains(block->getTerminator());
       }))
     throw Refusal{Reason::Synchronisation, placeOf(access.instruction),
-                  "it waits here for another thread"};
+                  "it waits here for another thread"}
+        .curedBy("split it into two loops where it waits");
 }
 
 /// Puts it as the statement after an `atomic` pragma, which may turn out to be an accumulation.
@@ -159,7 +160,8 @@ bool takeAtomicOperations(LoopCode &code) {
   for (const MemoryAccess &access : accesses) {
     if (!nodeBits(access.type) || access.alignment < access.size())
       throw Refusal{Reason::Synchronisation, placeOf(access.instruction),
-                    "this atomic object is no aligned number of up to 64 bits"};
+                    "this atomic object is no aligned number of up to 64 bits"}
+          .curedBy("make the atomic object an aligned number");
     if (access.instruction->use_empty())
       continue;
     refuseWaiting(access, loops);

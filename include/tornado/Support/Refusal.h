@@ -45,6 +45,13 @@ struct Refusal {
   std::vector<Diagnostic> notes = {};
   /// What else the same step has found.
   std::vector<Refusal> further = {};
+  /// In place of its reason's, which has to suit every cause.
+  const char *cure = nullptr;
+
+  Refusal curedBy(const char *own) && {
+    cure = own;
+    return std::move(*this);
+  }
 
   /// Whether the rest of a whole program may cure it.
   bool needsOtherFiles() const {

@@ -17,7 +17,7 @@ int main(void) {
 // CHECK: synchronisation.c:[[#@LINE-4]]:{{[0-9]+}}: warning: loop 'main' stays on the host:
 // CHECK-SAME: it calls 'rand', which works on state that threads share [tornado-synchronisation]
 // CHECK: synchronisation.c:[[#@LINE-11]]:{{[0-9]+}}: note: to offload this loop,
-// CHECK-SAME: use a plain variable, with '#pragma tornado atomic' if need be
+// CHECK-SAME: seed a generator in each iteration, with 'rand_r' or <random>
 // CHECK: -- run
 // CHECK-NEXT: -- run with a device required
 // CHECK-NEXT: tornado: error: {{.*}} [tornado-synchronisation]
