@@ -70,7 +70,7 @@ constexpr std::pair<const char *, const char *> table[] = {
      "__cxa_atexit atexit "
      "__assert_fail _ZSt9terminatev "
      "__cxa_throw __cxa_rethrow __cxa_begin_catch __cxa_end_catch __cxa_free_exception "
-     "__cxa_throw_bad_array_new_length __clang_call_terminate __tornado_atomic",
+     "__cxa_throw_bad_array_new_length __clang_call_terminate __tornado_atomic __tornado_barrier",
      ""},
 
     {"clock omp_get_wtime MPI_Wtime sleep usleep _ZNSt6chrono3_V212steady_clock3nowEv "

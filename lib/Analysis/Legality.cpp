@@ -1,6 +1,7 @@
 #include "tornado/Analysis/Analyses.h"
 
 #include "tornado/Analysis/Pseudo.h"
+#include "tornado/Support/Outlined.h"
 #include "tornado/Support/OutputFunctions.h"
 #include "tornado/Support/Text.h"
 
@@ -58,6 +59,14 @@ Refusal refusalOfCall(const CallBase &call) {
   if (asksForThread(&call))
     return {Reason::ThreadNumber, place,
             quote(name) + " depends on the number of the thread that runs an iteration"};
+  if (isCallOf(&call, marker::barrier))
+    return {Reason::Synchronisation, place,
+            "this pragma has a meaning only for the host's threads"};
+  if (isWithheld(*callee))
+    return Refusal{Reason::Synchronisation, place,
+                   calls + " of another file, which " +
+                       callee->getFnAttribute(attribute::needsThreads).getValueAsString().str()}
+        .curedBy("give the loop a version of that function without OpenMP or OpenACC");
   static const Regex allocation(
       "^(operator (new|delete)|(m|c|re)alloc$|free$|aligned_alloc|posix_memalign|strn?dup)");
   static const Regex stream("printf|scanf|^f?(put|get)(s|c|char)$|^f(write|read|flush|open|close)$|"
@@ -180,7 +189,12 @@ bool asksForThread(const Value *value) { return isCallOf(value, "omp_get_thread_
 
 bool deviceCanMake(const CallBase &call) {
   return isa<IntrinsicInst>(call) || pseudoKind(&call) || !mathFunctionOf(call).empty() ||
-         call.getCalledOperand()->getName().starts_with("__tornado_");
+         (call.getCalledOperand()->getName().starts_with("__tornado_") &&
+          !isCallOf(&call, marker::barrier));
+}
+
+bool isWithheld(const Function &function) {
+  return function.isDeclaration() && function.hasFnAttribute(attribute::needsThreads);
 }
 
 void refuseHostCode(Function &function) {

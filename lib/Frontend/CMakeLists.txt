@@ -23,6 +23,7 @@ add_library(tornado-frontend STATIC
   GuardPoints.cpp
   HostTokens.cpp
   Identity.cpp
+  InnerDirectives.cpp
   Invocation.cpp
   Jumps.cpp
   KernelTargets.cpp
@@ -35,6 +36,7 @@ add_library(tornado-frontend STATIC
   Mentions.cpp
   NamedData.cpp
   NodeMaker.cpp
+  OmpBarriers.cpp
   Outline.cpp
   OutlineStatement.cpp
   Pragma.cpp

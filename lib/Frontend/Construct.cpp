@@ -1,7 +1,7 @@
 #include "Construct.h"
 
 #include "Clauses.h"
-#include "Liveness.h"
+#include "InnerDirectives.h"
 #include "Mentions.h"
 #include "Reach.h"
 #include "TeamsRegion.h"
@@ -12,14 +12,6 @@ using namespace clang;
 
 namespace tornado {
 namespace {
-
-/// A work-sharing loop does not: each thread of its team would run all of it.
-bool meansTheSameInOneThread(const Directive &directive) {
-  if (!directive.isLoop())
-    return directive.hasAny({"atomic", "critical", "cache"});
-  bool bindsToCaller = directive.hasAny({"for", "loop", "distribute"}) && !directive.isRegion();
-  return !directive.hasAny({"ordered", "target"}) && (directive.isOpenAcc || !bindsToCaller);
-}
 
 /// Whether the iterations run once in all, shared among threads that the directive itself starts or
 /// that all reach it.
@@ -37,17 +29,6 @@ bool runsEachIterationOnce(const Directive &directive) {
   return directive.isRegion() || !directive.hasAny({"loop", "distribute"});
 }
 
-DataSharing sharingOfSimdPart(const Directive &directive, Stmt *loop, const FunctionDecl &function,
-                              const Source &source) {
-  Directive part = directive;
-  std::erase_if(part.clauses, [](const Clause &clause) {
-    return !llvm::is_contained({"collapse", "private", "lastprivate", "linear", "reduction"},
-                               clause.name);
-  });
-  part.clauses.push_back({"simd", {}});
-  return findDataSharing(part, loop, function, {}, source);
-}
-
 } // namespace
 
 Construct::Construct(const MarkedLoop &marked, const Source &source)
@@ -59,6 +40,10 @@ Construct::Construct(const MarkedLoop &marked, const Source &source)
 
 void Construct::refuse(Reason reason, const std::string &cause) const {
   throw Refusal{reason, {}, cause};
+}
+
+bool Construct::isMarkedOnly() const {
+  return pragma.origin == bundle::Origin::Marked && !pragma.directive;
 }
 
 bool Construct::isInSharedLoop() const {
@@ -99,24 +84,6 @@ DataSharing Construct::sharing() const {
   return ignored;
 }
 
-DataSharing Construct::sharingOfInner(Stmt *loop) const {
-  return sharingOfInner(loop, *marked.function);
-}
-
-DataSharing Construct::sharingOfInner(Stmt *loop, const FunctionDecl &function) const {
-  const Directive *inner = directiveOf(loop, source);
-  if (!inner || !(source.isLive(*inner) || source.obeysOnlySimd(*inner)))
-    return {};
-  refuseUnknownClauses(*inner, source);
-  DataSharing found = source.isLive(*inner) ? findDataSharing(*inner, loop, function, {}, source)
-                                            : sharingOfSimdPart(*inner, loop, function, source);
-  for (const auto &variables : {found.discarded, found.unsettled})
-    if (!variables.empty())
-      throw Refusal{Reason::OtherConstruct, source.placeOf(inner->keyword),
-                    "this loop may change its own copy of " + quote(variables[0]->getName())};
-  return found;
-}
-
 bool Construct::runsAsFirstThread() const {
   if (!isLive || isTeamsRegion(marked, source))
     return false;
@@ -129,12 +96,7 @@ std::vector<const NamedDecl *>
 Construct::threadPrivatesAmong(ArrayRef<const NamedDecl *> uses) const {
   std::vector<const NamedDecl *> found(uses.begin(), uses.end());
   llvm::append_range(found, outsideVariablesOf(marked.loop));
-  std::set<std::string> names;
-  for (const Directive &other : source.log.directives)
-    if (source.isLive(other))
-      names.merge(other.namesIn({"threadprivate"}));
-  std::erase_if(found,
-                [&](const NamedDecl *used) { return !names.contains(used->getNameAsString()); });
+  std::erase_if(found, [&](const NamedDecl *used) { return !isThreadPrivate(*used, source); });
   return found;
 }
 
@@ -225,65 +187,51 @@ std::vector<CapturedValue> Construct::findCaptures(CaptureFinder &finder) const 
   return values;
 }
 
-/// A callee is compiled as it is written, so the copies that its directives ask for must not show.
-void Construct::checkCallee(const FunctionDecl &callee) const {
-  anyPart(callee.getBody(), [&](Stmt *loop) {
-    DataSharing copies = sharingOfInner(loop, callee);
-    auto refuseCopy = [&](const VarDecl *variable) {
-      throw Refusal{Reason::OtherConstruct, source.placeOf(loop->getBeginLoc()),
-                    "this loop has its own copy of " + quote(variable->getName())};
-    };
-    for (const VarDecl *variable : copies.privates) {
-      QualType type = variable->getType();
-      bool isLocalScalar = variable->hasLocalStorage() && type->isScalarType();
-      if (!type.isTrivialType(callee.getASTContext()) ||
-          !(isPrivateThroughout(*variable, callee, source) ||
-            (isLocalScalar && isOverwrittenAfter(*variable, loop, callee.getBody()))))
-        refuseCopy(variable);
-    }
-    for (const ClauseReduction &reduction : copies.reductions)
-      if (!reduction.assignments.empty())
-        refuseCopy(reduction.variable);
-    return false;
-  });
-}
-
-std::vector<const Directive *> Construct::checkUses(ArrayRef<const NamedDecl *> uses) const {
-  for (const NamedDecl *used : uses)
-    if (const auto *callee = dyn_cast<FunctionDecl>(used);
-        callee && callee->getDefinition() && callee->getBody() &&
-        !source.directivesIn(callee->getBody()->getSourceRange()).empty())
-      checkCallee(*callee->getDefinition());
+void Construct::checkThreadsState(ArrayRef<const NamedDecl *> uses) const {
   bool isTeams = isTeamsRegion(marked, source);
-  if (pragma.origin == bundle::Origin::Kernel || marked.enclosed ||
-      (pragma.origin == bundle::Origin::Marked && !directive))
-    return {};
-  SmallVector<std::optional<TokenRange>> code{source.tokensOf(marked.loop->getSourceRange())};
-  for (const NamedDecl *used : uses) {
-    // Lowering refuses what needs a thread's number, unless that lies behind a switch.
+  // Lowering refuses what needs a thread's number, unless that lies behind a switch.
+  for (const NamedDecl *used : uses)
     if (tellsThreadsApart(used) && !isTeams && used->getName() != "omp_get_thread_num")
       refuse(Reason::ThreadNumber, quote(used->getName()) + " depends on the threads that run it");
-    if (const Stmt *body = isa<FunctionDecl>(used) ? used->getBody() : nullptr)
-      code.push_back(source.tokensOf(body->getSourceRange()));
-  }
-
-  std::vector<const Directive *> inside;
-  for (const Directive &other : source.log.directives) {
-    std::optional<unsigned> token = source.tokenAfter(other);
-    if (token && llvm::any_of(code, [&](auto range) {
-          return range && range->contains(*token) && *token != range->first;
-        }))
-      inside.push_back(&other);
-  }
   for (const NamedDecl *variable : threadPrivatesAmong(uses))
     if (isTeams || !isScratchOfLoop(*variable, marked, source))
       refuse(Reason::ThreadNumber, "each thread has its own " + quote(variable->getName()));
+}
+
+std::vector<const Directive *> Construct::checkUses(ArrayRef<const NamedDecl *> uses) const {
+  std::vector<const FunctionDecl *> callees;
+  for (const NamedDecl *used : uses)
+    if (const auto *callee = dyn_cast<FunctionDecl>(used);
+        callee && callee->getDefinition() && callee->getBody())
+      callees.push_back(callee->getDefinition());
+  for (const FunctionDecl *callee : callees)
+    refuseCopiesIn(*callee, source);
+  if (pragma.origin == bundle::Origin::Kernel)
+    return {};
+
+  std::vector<const Directive *> inside;
+  llvm::append_range(inside, source.directivesIn(marked.loop->getSourceRange()));
+  for (Stmt *follower : marked.followers)
+    llvm::append_range(inside, source.directivesIn(follower->getSourceRange()));
+  for (const FunctionDecl *callee : callees)
+    llvm::append_range(inside, source.directivesIn(callee->getBody()->getSourceRange()));
+  if (marked.enclosed || isMarkedOnly())
+    return inside;
+
+  checkThreadsState(uses);
+  auto refuseDirective = [&](const Directive &other) {
+    throw Refusal{Reason::Synchronisation, source.placeOf(other.keyword),
+                  "this pragma has a meaning only for the host's threads"};
+  };
+  if (isTeamsRegion(marked, source)) {
+    for (const FunctionDecl *callee : callees)
+      if (const Directive *other = findUnfitForTeams(*callee, source))
+        refuseDirective(*other);
+    return inside;
+  }
   for (const Directive *other : inside)
-    if (source.isLive(*other) &&
-        !(isTeams ? other->has("atomic") || code[0]->contains(*source.tokenAfter(*other))
-                  : meansTheSameInOneThread(*other)))
-      throw Refusal{Reason::Synchronisation, source.placeOf(other->keyword),
-                    "this pragma has a meaning only for the host's threads"};
+    if (source.isLive(*other) && !meansTheSameInOneThread(*other))
+      refuseDirective(*other);
   return inside;
 }
 

@@ -15,6 +15,8 @@ public:
   /// Whether the host compiler obeys its directive.
   bool isObeyed() const { return isLive; }
   bool hasDirective() const { return directive; }
+  /// Whether it has only Tornado's pragma, so that one thread runs all of it.
+  bool isMarkedOnly() const;
   /// Whether it lies in another loop that the host's threads share, and so takes no glue.
   bool isInSharedLoop() const;
   /// Throws Refusal if no glue can stand before it.
@@ -26,22 +28,19 @@ public:
 
   /// These throw Refusal.
   DataSharing sharing() const;
-  /// For a loop within this one.
-  DataSharing sharingOfInner(clang::Stmt *loop) const;
   std::vector<CapturedValue> findCaptures(CaptureFinder &finder) const;
 
   /// For the loop and all that it reaches. Throws Refusal, or else returns the directives there.
   std::vector<const Directive *> checkUses(llvm::ArrayRef<const clang::NamedDecl *> uses) const;
 
 private:
-  DataSharing sharingOfInner(clang::Stmt *loop, const clang::FunctionDecl &function) const;
   /// The globals that stand for a copy in this loop.
   std::set<std::string> replacedVariables(const DataSharing &copies) const;
   std::vector<CapturedValue> findCapturesOfEnclosure(CaptureFinder &finder) const;
   /// The `threadprivate` variables that are among these, or that the loop names.
   std::vector<const clang::NamedDecl *>
   threadPrivatesAmong(llvm::ArrayRef<const clang::NamedDecl *> uses) const;
-  void checkCallee(const clang::FunctionDecl &callee) const;
+  void checkThreadsState(llvm::ArrayRef<const clang::NamedDecl *> uses) const;
   [[noreturn]] void refuse(Reason reason, const std::string &cause) const;
 
   const MarkedLoop &marked;

@@ -263,6 +263,23 @@ DataSharing findDataSharing(const Directive &directive, Stmt *loop, const Functi
   return SharingFinder(directive, loop, function, surroundings, source).run();
 }
 
+DataSharing sharingOfSimdPart(const Directive &directive, Stmt *loop, const FunctionDecl &function,
+                              const Source &source) {
+  Directive part = directive;
+  std::erase_if(part.clauses, [](const Clause &clause) {
+    return !llvm::is_contained({"collapse", "private", "lastprivate", "linear", "reduction"},
+                               clause.name);
+  });
+  part.clauses.push_back({"simd", {}});
+  return findDataSharing(part, loop, function, {}, source);
+}
+
+bool isThreadPrivate(const NamedDecl &variable, const Source &source) {
+  return llvm::any_of(source.log.directives, [&](const Directive &directive) {
+    return source.isLive(directive) && directive.listing(variable, {"threadprivate"});
+  });
+}
+
 bool isThreadsOwn(const VarDecl &variable, const Surroundings &surroundings, const Source &source) {
   for (auto [outer, first] : llvm::reverse(surroundings)) {
     if (outer->listing(variable, {"private", "firstprivate", "reduction"}))

@@ -23,6 +23,12 @@ DataSharing findDataSharing(const Directive &directive, clang::Stmt *loop,
                             const clang::FunctionDecl &function, const Surroundings &surroundings,
                             const Source &source);
 
+/// The same for a directive of which the host compiler obeys only what `simd` says.
+DataSharing sharingOfSimdPart(const Directive &directive, clang::Stmt *loop,
+                              const clang::FunctionDecl &function, const Source &source);
+
+bool isThreadPrivate(const clang::NamedDecl &variable, const Source &source);
+
 /// Whether each thread of the team that runs these constructs has its own.
 bool isThreadsOwn(const clang::VarDecl &variable, const Surroundings &surroundings,
                   const Source &source);

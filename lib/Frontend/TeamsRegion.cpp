@@ -2,6 +2,7 @@
 
 #include "FunctionMaker.h"
 #include "Mentions.h"
+#include "OmpBarriers.h"
 #include "Reach.h"
 #include "tornado/Support/Text.h"
 
@@ -136,48 +137,22 @@ public:
                       .reductions = {},
                       .isWorkItem = true,
                       .isThreadOfTeam = true};
+    if (!barriersStandInBlocks(marked.loop, source))
+      throw Refusal{Reason::OtherConstruct, {}, "one of its barriers stands outside a block"};
     FunctionDecl *function = declare(name, values.size());
     Stmt *body = marked.loop;
     if (source.log.pragmas[marked.pragma].directive->has("parallel"))
       addBarriers(body);
     else
       body = shareOut(*cast<CompoundStmt>(body));
-    if (barriers != llvm::count_if(source.directivesIn(marked.loop->getSourceRange()), isBarrier))
-      throw Refusal{Reason::OtherConstruct, {}, "one of its barriers stands outside a block"};
     redirectCaptures(body, function);
     emit(function, body);
     return outlined;
   }
 
 private:
-  static bool isBarrier(const Directive *directive) { return directive->has("barrier"); }
-
-  void addBarriers(Stmt *&root) {
-    forEachSlot(root, [&](Stmt *&slot) {
-      auto *old = dyn_cast<CompoundStmt>(slot);
-      if (!old)
-        return;
-      std::vector<Stmt *> statements;
-      auto addBarriersAt = [&](SourceLocation location) {
-        for (const Directive *directive : directivesAt(location, source))
-          if (isBarrier(directive)) {
-            statements.push_back(call(marker::barrier, {}));
-            ++barriers;
-          }
-      };
-      for (Stmt *statement : old->body()) {
-        // The statement for `atomic` or `unroll` starts at that pragma.
-        auto *wrapper = dyn_cast<IfStmt>(statement);
-        bool isWrapper = wrapper && wrapper->getElse() && !source.tokenAt(wrapper->getBeginLoc());
-        Stmt *written = isWrapper ? wrapper->getElse() : statement;
-        auto *hinted = dyn_cast<AttributedStmt>(written);
-        addBarriersAt((hinted ? hinted->getSubStmt() : written)->getBeginLoc());
-        statements.push_back(statement);
-      }
-      addBarriersAt(old->getRBracLoc());
-      if (statements.size() > old->size())
-        swap(slot, block(statements));
-    });
+  void addBarriers(Stmt *&code) {
+    markBarriers(code, context, source, [&](Stmt *&slot, Stmt *block) { swap(slot, block); });
   }
 
   /// Each statement sees what those before it have written, whichever threads ran them.
@@ -223,7 +198,6 @@ private:
 
   const MarkedLoop &marked;
   const Source &source;
-  std::ptrdiff_t barriers = 0;
 };
 
 } // namespace

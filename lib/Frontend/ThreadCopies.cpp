@@ -1,6 +1,7 @@
 #include "ThreadCopies.h"
 
 #include "Construct.h"
+#include "InnerDirectives.h"
 #include "Reach.h"
 
 using namespace clang;
@@ -11,11 +12,10 @@ ThreadCopies::ThreadCopies(const MarkedLoop &marked, FunctionMaker &maker, Sema 
                            const Source &source)
     : NodeMaker(marked.loop->getSourceRange(), sema.Context), marked(marked), maker(maker),
       sema(sema) {
-  Construct construct(marked, source);
-  sharings[marked.loop] = construct.sharing();
+  sharings[marked.loop] = Construct(marked, source).sharing();
   anyPart(marked.loop, [&](Stmt *part) {
     if (part != marked.loop && directiveOf(part, source))
-      sharings[part] = construct.sharingOfInner(part);
+      sharings[part] = sharingOfInner(part, *marked.function, source);
     return false;
   });
 }

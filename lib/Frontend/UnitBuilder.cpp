@@ -4,6 +4,7 @@
 #include "Construct.h"
 #include "Enclosures.h"
 #include "Fusion.h"
+#include "InnerDirectives.h"
 #include "KernelTargets.h"
 #include "Kernels.h"
 #include "LibraryRule.h"
@@ -256,6 +257,28 @@ void UnitBuilder::outlineLoops(CodeGenerator &generator) {
       outlineSite(index, generator);
   if (options.guards)
     guards.emplace(sema, source, findings, captureFinder, generator, options.wholeProgram);
+  // They are no statements of the user's, so they must get no guards.
+  markBarriersOfCallees(findings, source);
+}
+
+void UnitBuilder::checkUses(Site &site, Instance &instance, const MarkedLoop &loop,
+                            ArrayRef<const NamedDecl *> uses) const {
+  Construct construct(loop, source);
+  for (const Directive *inside : construct.checkUses(uses)) {
+    // Only Tornado's pragma says that iterations keep apart even in a critical section.
+    instance.outlined.isVouchedFor &=
+        construct.isMarkedOnly() || !inside->hasAny({"critical", "compare"});
+    site.threads.excludesOthers |= source.isLive(*inside) && inside->hasAny({"critical", "atomic"});
+  }
+  instance.outlined.isVouchedFor &= !construct.runsAsFirstThread();
+  // The glue is written before the link shows what another file's function does.
+  auto isInOtherFile = [&](const NamedDecl *used) {
+    const auto *function = dyn_cast<FunctionDecl>(used);
+    return function && !function->isDefined() && !function->getBuiltinID() &&
+           source.isUserCode(function->getLocation());
+  };
+  site.threads.excludesOthers |= options.wholeProgram && source.followsTeams && !site.signature &&
+                                 llvm::any_of(uses, isInOtherFile);
 }
 
 void UnitBuilder::finish(CodeGenerator &generator) {
@@ -269,20 +292,11 @@ void UnitBuilder::finish(CodeGenerator &generator) {
       if (instance.refusal)
         continue;
       try {
-        std::vector<const Directive *> directives;
         confineFaults(site.place, site.origin, [&] {
           llvm::Function *code = generator.GetModule()->getFunction(instance.outlined.function);
-          directives = Construct(*loop, source)
-                           .checkUses(agreement.check(code, *loop, own, site.assumptions));
+          checkUses(site, instance, *loop, agreement.check(code, *loop, own, site.assumptions));
           targets.mark(*code, site.assumptions);
         });
-        instance.outlined.isVouchedFor &= !Construct(*loop, source).runsAsFirstThread();
-        for (const Directive *inside : directives) {
-          // Nobody has said that iterations keep apart in a critical section.
-          instance.outlined.isVouchedFor &= !inside->hasAny({"critical", "compare"});
-          site.threads.excludesOthers |=
-              source.isLive(*inside) && inside->hasAny({"critical", "atomic"});
-        }
       } catch (const Refusal &refusal) {
         instance.refusal = refusal;
       }
@@ -320,6 +334,8 @@ void UnitBuilder::finish(CodeGenerator &generator) {
     listUnescaped(generator, source, findings, unit);
     listCodeAddresses(generator, agreement, options.wholeProgram, unit);
   }
+  if (options.wholeProgram)
+    markThreadedFunctions(generator, source);
   listOutputFunctions(*generator.GetModule(), unit);
   unit.unwinds = sema.getLangOpts().Exceptions;
 }

@@ -91,7 +91,8 @@ void takeGroupOperations(LoopCode &code) {
       Value *&address = addresses[variable];
       address = address ? address : addGroupVariable(code, *variable, *instruction);
       instruction->replaceAllUsesWith(address);
-    } else if (isCallOf(instruction, barrierFunction) || isCallOf(instruction, marker::barrier)) {
+    } else if (isCallOf(instruction, barrierFunction) ||
+               (code.outlined.isThreadOfTeam && isCallOf(instruction, marker::barrier))) {
       createPseudo(builder, Pseudo::Barrier, builder.getVoidTy(), {});
       code.hasBarriers = true;
     } else if (isCallOf(instruction, updateFunction)) {

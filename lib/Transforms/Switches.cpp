@@ -50,7 +50,9 @@ Value *settingBehind(Value *condition, bool truth) {
 /// A function of the program's own may yet be found in another file.
 bool needsHost(const Instruction &instruction) {
   const auto *call = dyn_cast<CallBase>(&instruction);
+  const Function *callee = call ? call->getCalledFunction() : nullptr;
   return (call && !deviceCanMake(*call) && describeCall(*call)) ||
+         (callee && isWithheld(*callee)) ||
          any_of(instruction.operands(),
                 [](const Value *operand) { return asksForThread(operand); });
 }

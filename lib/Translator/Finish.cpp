@@ -3,6 +3,7 @@
 #include "LinkCache.h"
 #include "LinkData.h"
 #include "LoopCompiler.h"
+#include "ThreadedFunctions.h"
 #include "TimeLoops.h"
 
 #include "tornado/Bundle/Format.h"
@@ -189,6 +190,7 @@ private:
   }
 
   bool finishLoops() {
+    withholdThreadedFunctions(*whole);
     LoopCompiler compiler(
         *whole,
         [&](const llvm::GlobalValue &global) {

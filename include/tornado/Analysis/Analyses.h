@@ -14,6 +14,8 @@ namespace tornado {
 /// Refuses `long double`, volatile objects, and the calls that inlining has left and no device has.
 void refuseHostCode(llvm::Function &function);
 bool deviceCanMake(const llvm::CallBase &call);
+/// Whether the link step has taken its body away, because it needs the host's threads.
+bool isWithheld(const llvm::Function &function);
 /// Whether it is a call for the number of OpenMP's thread.
 bool asksForThread(const llvm::Value *value);
 

@@ -44,6 +44,10 @@ constexpr const char *constructor = "tornado-constructor";
 constexpr const char *opaque = "tornado-opaque";
 /// The host compiler reads it otherwise, so its body tells only which functions it may call.
 constexpr const char *divergent = "tornado-divergent";
+/// It means something else without the host's threads. The value says why, after "which".
+constexpr const char *needsThreads = "tornado-needs-threads";
+/// It has a loop of OpenMP or OpenACC, which a kernel runs as a plain one.
+constexpr const char *hasSharedLoop = "tornado-has-shared-loop";
 /// Of a static local variable that no marked loop can name.
 constexpr const char *unshared = "tornado-unshared";
 /// Of a function of the C or C++ library: what it does, in the notation of KnownCalls.cpp.

@@ -1,0 +1,4 @@
+void count_in(long *bin) {
+#pragma omp atomic
+  ++*bin;
+}
