@@ -162,6 +162,11 @@ std::string epilogue(const Unit &unit, const GlueInput &input, bool usesKeys) {
           runtimeFunction("int", "host_ran", "struct tornado_glue_unit *, unsigned", input.isCxx);
   std::string chosen = "&tornado_own";
   if (isLinked) {
+    // gcc builds all that a `declare target` function leads to for a device too, and rejects many
+    // of the finder's variables there. It does not see the finder behind a second name.
+    text += linkage + hidden +
+            "void tornado_find_own(unsigned, struct tornado_glue_object *) __asm__(" +
+            stringLiteral(std::exchange(finder, "tornado_find_own")) + ");\n";
     text += linkage + hidden + "struct tornado_glue_unit tornado_linked_" + input.unitId + ";\n";
     chosen = fill("&${linked} ? &${linked} : &tornado_own",
                   {{"linked", "tornado_linked_" + input.unitId}});

@@ -257,8 +257,14 @@ void addGuardGlue(const Unit &unit, const GlueInput &input, Glue &glue) {
   std::string linkHandsOver = "0";
   if (!input.unitId.empty()) {
     std::string table = handOverTable(input.unitId);
+    // In a `declare target` function, gcc accepts no array of unknown size.
+    unsigned slots = 0;
+    for (const std::vector<GuardUse> &uses : input.guards)
+      for (const GuardUse &use : uses)
+        slots = std::max(slots, use.linkSlot ? *use.linkSlot + 1 : 0);
     glue.prologue += std::string("extern ") + (isCxx ? "\"C\" " : "") + "const char " + table +
-                     "[] __attribute__((__weak__, __visibility__(\"hidden\")));\n";
+                     '[' + std::to_string(slots + 1) +
+                     "] __attribute__((__weak__, __visibility__(\"hidden\")));\n";
     linkHandsOver = table + " && " + table + "[tornado_slot]";
   }
   // Where guards count as cold, the host compiler spends far less time on them.
