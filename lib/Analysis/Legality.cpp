@@ -67,6 +67,10 @@ Refusal refusalOfCall(const CallBase &call) {
                    calls + " of another file, which " +
                        callee->getFnAttribute(attribute::needsThreads).getValueAsString().str()}
         .curedBy("give the loop a version of that function without OpenMP or OpenACC");
+  if (callee->hasFnAttribute(attribute::divergent))
+    return Refusal{Reason::CompilersDiffer, place,
+                   calls + " of another file, which the host compiler may not read as Clang does"}
+        .curedBy("call that function from a marked loop in its own file, to see what differs");
   static const Regex allocation(
       "^(operator (new|delete)|(m|c|re)alloc$|free$|aligned_alloc|posix_memalign|strn?dup)");
   static const Regex stream("printf|scanf|^f?(put|get)(s|c|char)$|^f(write|read|flush|open|close)$|"

@@ -1,3 +1,4 @@
+#include "Definitions.h"
 #include "Dependencies.h"
 #include "GuardCompiler.h"
 #include "LinkCache.h"
@@ -33,6 +34,12 @@ std::unique_ptr<llvm::Module> linkUnits(const std::vector<LinkData> &units,
     if (linker.linkInModule(std::move(*module)))
       throw std::runtime_error("the files' definitions conflict");
   }
+  // A refusal can then give the real cause.
+  for (const LinkData &unit : units)
+    for (const std::string &name : unit.emptiedFunctions)
+      if (llvm::Function *function = whole->getFunction(name);
+          function && function->isDeclaration())
+        function->addFnAttr(attribute::divergent);
   return whole;
 }
 
@@ -85,8 +92,7 @@ public:
     guardSymbols = confirmGuards(units, *whole);
     for (llvm::Function &function : *whole)
       if (function.hasFnAttribute(attribute::divergent)) {
-        function.setComdat(nullptr);
-        function.deleteBody();
+        dropDefinition(function);
       } else if (function.hasFnAttribute(attribute::callTarget) &&
                  !function.hasFnAttribute(attribute::opaque)) {
         function.addFnAttr(attribute::kernelTarget);

@@ -1,5 +1,6 @@
 #include "LinkData.h"
 
+#include "Definitions.h"
 #include "tornado/Bundle/Archive.h"
 #include "tornado/Support/OpenClTasks.h"
 
@@ -39,12 +40,12 @@ template <class Archive> void fields(Archive &archive, LinkData &data) {
   archive(data.unitId, data.bitcode, data.bundle, data.globals, data.floatingPoint.fast,
           data.floatingPoint.contract, data.floatingPoint.mayFlush, data.hasMarkedLoops,
           data.unwinds, data.count.all, data.count.withKernels, data.loops, data.guards,
-          data.statements, data.tentativeSymbols);
+          data.statements, data.tentativeSymbols, data.emptiedFunctions);
 }
 
 namespace {
 
-constexpr bundle::Envelope envelope{"LINKDATA", 2};
+constexpr bundle::Envelope envelope{"LINKDATA", 3};
 
 std::string bitcodeOf(const llvm::Module &module) {
   std::string bitcode;
@@ -57,19 +58,25 @@ std::string bitcodeOf(const llvm::Module &module) {
 
 LinkData exportUnit(Unit &unit) {
   llvm::Module &module = *unit.module;
+  // A static function is the unit's own even without its body, or another file's of the same name
+  // would take its place.
+  llvm::SmallPtrSet<llvm::GlobalObject *, 4> emptiedStatics;
+  std::vector<llvm::Function *> emptied;
   for (const std::string &name : unit.divergentFunctions) {
     llvm::GlobalObject &object = *llvm::cast<llvm::GlobalObject>(module.getNamedValue(name));
     auto *function = llvm::dyn_cast<llvm::Function>(&object);
-    if (function && (function->hasFnAttribute(attribute::guarded) ||
-                     function->hasFnAttribute(attribute::guardedIf))) {
-      function->addFnAttr(attribute::divergent);
-      continue;
-    }
-    object.setComdat(nullptr);
-    if (function)
-      function->deleteBody();
-    else
+    if (!function) {
+      object.setComdat(nullptr);
       llvm::cast<llvm::GlobalVariable>(object).setConstant(false);
+    } else if (function->hasFnAttribute(attribute::guarded) ||
+               function->hasFnAttribute(attribute::guardedIf)) {
+      function->addFnAttr(attribute::divergent);
+    } else {
+      if (function->hasInternalLinkage())
+        emptiedStatics.insert(function);
+      dropDefinition(*function);
+      emptied.push_back(function);
+    }
   }
 
   // Another file's copy of such a function may have no guards.
@@ -93,12 +100,15 @@ LinkData exportUnit(Unit &unit) {
   for (llvm::GlobalObject &object : module.global_objects()) {
     std::string name = object.getName().str();
     auto global = unit.globals.find(name);
-    if (object.hasInternalLinkage() || (name.starts_with("__tornado_") && !object.isDeclaration()))
+    if (object.hasInternalLinkage() || emptiedStatics.contains(&object) ||
+        (name.starts_with("__tornado_") && !object.isDeclaration()))
       object.setName(renamed(name));
     if (global != unit.globals.end() && (!object.use_empty() || !object.isDeclaration()))
       globals[object.getName().str()] = global->second;
   }
   unit.globals = std::move(globals);
+  for (const llvm::Function *function : emptied)
+    data.emptiedFunctions.push_back(function->getName().str());
   for (Site &site : unit.sites)
     for (Instance &instance : site.instances) {
       instance.outlined.function = renamed(instance.outlined.function);

@@ -55,6 +55,8 @@ struct LinkData {
   std::vector<GuardedStatement> statements;
   /// For each function that has guards if it reaches a marked loop: the symbols that say so.
   std::vector<std::vector<std::string>> tentativeSymbols;
+  /// Those that have lost their bodies, because the host compiler may read them otherwise.
+  std::vector<std::string> emptiedFunctions;
 };
 
 /// Gives the unit's own symbols names that no other unit has, and saves the module as it is then.

@@ -1,5 +1,6 @@
 #include "ThreadedFunctions.h"
 
+#include "Definitions.h"
 #include "tornado/Support/Outlined.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -35,10 +36,8 @@ void withholdThreadedFunctions(llvm::Module &program) {
   for (llvm::Function &function : program)
     // The frontend has checked the loops themselves.
     if (function.hasFnAttribute(attribute::needsThreads) &&
-        !function.getName().starts_with("__tornado_")) {
-      function.setComdat(nullptr);
-      function.deleteBody();
-    }
+        !function.getName().starts_with("__tornado_"))
+      dropDefinition(function);
 }
 
 } // namespace tornado
