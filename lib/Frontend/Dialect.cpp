@@ -35,6 +35,13 @@ bool isIn(StringRef list, StringRef word) {
   return llvm::is_contained(llvm::split(list, ' '), word);
 }
 
+/// Clang obeys these within a block, while a device builds all of a kernel in one way.
+bool isAboutPrecision(const HostPragma &pragma) {
+  auto [first, rest] = llvm::getToken(pragma.text, " \t(");
+  StringRef second = llvm::getToken(rest, " \t(").first;
+  return first == "float_control" || first == "STDC" || (first == "clang" && second == "fp");
+}
+
 class ExtensionFinder {
 public:
   ExtensionFinder(const Source &source, const Preprocessor &preprocessor)
@@ -63,7 +70,8 @@ public:
       for (auto [index, pragma] : llvm::enumerate(host.pragmas))
         if (!isHarmless(pragma.text))
           addPragma(pragma, ArrayRef(host.pragmas).drop_front(index + 1));
-    return {std::move(found), setsOptimisations};
+    bool setsPrecision = source.hostIsClang && llvm::any_of(host.pragmas, isAboutPrecision);
+    return {std::move(found), setsOptimisations || setsPrecision, setsPrecision};
   }
 
 private:

@@ -6,12 +6,12 @@
 
 namespace tornado {
 
-/// The attributes and pragmas that Clang ignores.
+/// The attributes and pragmas that Clang or a device ignores.
 struct IgnoredExtensions {
   /// The stretches under them, unless they are known to change no result.
   std::vector<Difference> differences;
-  /// Whether one sets options of optimisation, which turns off what -Ofast has turned on.
-  bool mayEndFastMath = false;
+  /// Whether one may turn off what -Ofast has turned on, or the fusing of products with sums.
+  bool mayEndFastMath = false, mayEndContraction = false;
 };
 
 IgnoredExtensions findIgnoredExtensions(const Source &source, const HostTokens &host,

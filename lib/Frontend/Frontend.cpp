@@ -101,6 +101,7 @@ public:
     needsStrictMath = source.mayEndFastMath && compiler.getLangOpts().NoHonorNaNs;
     if (needsStrictMath)
       return;
+    unit.floatingPoint.contract &= !source.mayEndContraction;
     checkPlacement(source.log, source.seen, context.getDiagnostics());
     markKernels(context, source);
     if (errors.pragmaErrors().empty())

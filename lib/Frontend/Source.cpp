@@ -201,6 +201,7 @@ void Source::finish(std::string_view hostOutput) {
   IgnoredExtensions ignored = findIgnoredExtensions(*this, host, preprocessor);
   llvm::append_range(differences, ignored.differences);
   mayEndFastMath = ignored.mayEndFastMath;
+  mayEndContraction = ignored.mayEndContraction;
 
   for (const Directive &directive : log.directives)
     if (std::optional<unsigned> token = tokenAfter(directive)) {

@@ -49,8 +49,9 @@ public:
   std::vector<Difference> differences;
   std::string_view hostText;
   bool hostIsClang = false;
-  /// Whether some of its functions may not have the fast arithmetic that the flags ask for.
-  bool mayEndFastMath = false;
+  /// Whether some of its functions may not have the fast arithmetic that the flags ask for, or may
+  /// not fuse products with sums.
+  bool mayEndFastMath = false, mayEndContraction = false;
   /// Whether OpenMP's loops count as marked, so that guards follow its teams too.
   bool followsTeams = false;
   /// The `parallel` pragmas that the host compiler sees.

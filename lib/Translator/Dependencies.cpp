@@ -56,11 +56,32 @@ const std::vector<llvm::GlobalValue *> &Dependencies::referencesOf(llvm::GlobalV
   return entry->second;
 }
 
-std::string Dependencies::describe(llvm::ArrayRef<llvm::Function *> roots, bool entersGuarded) {
+llvm::SetVector<llvm::GlobalValue *> Dependencies::reach(llvm::ArrayRef<llvm::Function *> roots,
+                                                         bool entersGuarded) {
   llvm::SetVector<llvm::GlobalValue *> reached(roots.begin(), roots.end());
-  std::string text;
   for (std::size_t next = 0; next < reached.size(); ++next) {
     llvm::GlobalValue &global = *reached[next];
+    llvm::AttributeSet attributes = attributesOf(global);
+    if (entersGuarded || !attributes.hasAttribute(attribute::guarded) ||
+        attributes.hasAttribute(attribute::constructor))
+      reached.insert(referencesOf(global).begin(), referencesOf(global).end());
+  }
+  return reached;
+}
+
+std::set<std::string> Dependencies::unitsOfCode(llvm::ArrayRef<llvm::Function *> roots) {
+  std::set<std::string> unitIds;
+  for (llvm::GlobalValue *global : reach(roots, /*entersGuarded=*/true))
+    if (auto *function = llvm::dyn_cast<llvm::Function>(global);
+        function && function->hasFnAttribute(definingUnit))
+      unitIds.insert(function->getFnAttribute(definingUnit).getValueAsString().str());
+  return unitIds;
+}
+
+std::string Dependencies::describe(llvm::ArrayRef<llvm::Function *> roots, bool entersGuarded) {
+  std::string text;
+  for (llvm::GlobalValue *reached : reach(roots, entersGuarded)) {
+    llvm::GlobalValue &global = *reached;
     llvm::AttributeSet attributes = attributesOf(global);
     // The linker numbers the private constants of one name, whose unit tells them apart anyway.
     text += global.hasPrivateLinkage() ? "" : global.getName();
@@ -71,9 +92,6 @@ std::string Dependencies::describe(llvm::ArrayRef<llvm::Function *> roots, bool 
       if (attribute.isStringAttribute() && attribute.getKindAsString().starts_with("tornado-"))
         text += ' ' + attribute.getAsString();
     text += '\n';
-    if (entersGuarded || !attributes.hasAttribute(attribute::guarded) ||
-        attributes.hasAttribute(attribute::constructor))
-      reached.insert(referencesOf(global).begin(), referencesOf(global).end());
   }
   return text;
 }

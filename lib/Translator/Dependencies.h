@@ -4,7 +4,10 @@
 
 #include "tornado/Analysis/CallTargets.h"
 
+#include <llvm/ADT/SetVector.h>
+
 #include <functional>
+#include <set>
 
 namespace tornado {
 
@@ -20,8 +23,12 @@ public:
   /// A text that changes whenever something does that these functions lead to. A guard does not
   /// look into callees that have guards, and a kernel does.
   std::string describe(llvm::ArrayRef<llvm::Function *> roots, bool entersGuarded);
+  /// The units that define the functions which a kernel of these may run.
+  std::set<std::string> unitsOfCode(llvm::ArrayRef<llvm::Function *> roots);
 
 private:
+  llvm::SetVector<llvm::GlobalValue *> reach(llvm::ArrayRef<llvm::Function *> roots,
+                                             bool entersGuarded);
   const std::vector<llvm::GlobalValue *> &referencesOf(llvm::GlobalValue &global);
 
   CallTargets targets;

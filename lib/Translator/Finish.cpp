@@ -16,6 +16,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
+#include <llvm/Support/FormatVariadic.h>
 
 namespace tornado {
 namespace {
@@ -28,7 +29,7 @@ std::unique_ptr<llvm::Module> linkUnits(const std::vector<LinkData> &units,
     auto module = llvm::parseBitcodeFile({unit.bitcode, unit.unitId}, context);
     if (!module)
       throw std::runtime_error(llvm::toString(module.takeError()));
-    // Files may have been compiled with different flags, which kernels do not depend on.
+    // Files may have been compiled with flags that LLVM would not link.
     (*module)->getModuleFlagsMetadata()->eraseFromParent();
     noteDefiningUnit(**module, unit.unitId);
     if (linker.linkInModule(std::move(*module)))
@@ -150,10 +151,26 @@ private:
         std::vector<llvm::Function *> roots{whole->getFunction(waiting.outlined.function)};
         for (const NamedReduction &reduction : waiting.outlined.reductions)
           roots.push_back(whole->getFunction(reduction.combiner));
+        FloatingPoint allowed = strictestOf(unit, dependencies.unitsOfCode(roots));
+        arithmetic[waiting.outlined.function] = allowed;
         inputs[waiting.outlined.function] =
-            own + dependencies.describe(roots, /*entersGuarded=*/true);
+            own + dependencies.describe(roots, /*entersGuarded=*/true) +
+            llvm::formatv("{0} {1} {2}", allowed.fast, allowed.contract, allowed.mayFlush).str();
       }
     }
+  }
+
+  /// A device builds all of a kernel in one way, and programs keep the code that needs exact
+  /// arithmetic in files with flags of their own.
+  FloatingPoint strictestOf(const LinkData &own, const std::set<std::string> &unitIds) const {
+    FloatingPoint allowed = own.floatingPoint;
+    for (const LinkData &unit : units)
+      if (unitIds.contains(unit.unitId)) {
+        allowed.fast &= unit.floatingPoint.fast;
+        allowed.contract &= unit.floatingPoint.contract;
+        allowed.mayFlush &= unit.floatingPoint.mayFlush;
+      }
+    return allowed;
   }
 
   bundle::Guard guardFor(const WaitingGuard &waiting, HostLowering &lowering) {
@@ -216,7 +233,7 @@ private:
           continue;
         }
         try {
-          compiler.compile(loop, place, waiting.outlined, unit.floatingPoint);
+          compiler.compile(loop, place, waiting.outlined, arithmetic.at(waiting.outlined.function));
           cache->add(own, {{loop}, {}});
           ++count.withKernels;
         } catch (const Refusal &refusal) {
@@ -240,6 +257,8 @@ private:
   std::optional<LinkCache> cache;
   /// By the function of a waiting guard or loop: all that it is made from.
   std::map<std::string, std::string> inputs;
+  /// By the function of a waiting loop.
+  std::map<std::string, FloatingPoint> arithmetic;
   unsigned reused = 0, made = 0;
 };
 
