@@ -37,16 +37,18 @@ void markThreaded(const FunctionDecl &function, llvm::Function &code, const Sour
   } catch (const Refusal &) {
     code.addFnAttr(attribute::needsThreads, "has a loop with its own copy of a variable");
   }
-  // Lowering sees the markers.
-  if (!findUnfitForTeams(function, source))
-    return;
-  for (const Directive *directive : directivesOf(function, source))
-    if (!source.isLive(*directive) || isTakenAtomic(*directive, source))
+  // Lowering sees the markers of the barriers in such a function.
+  bool isFitForTeams = !findUnfitForTeams(function, source);
+  for (const Directive *directive : directivesOf(function, source)) {
+    if (!source.isLive(*directive) || (isFitForTeams && directive->has("barrier")))
       continue;
+    if (isTakenAtomic(*directive, source))
+      code.addFnAttr(attribute::hasOmpAtomic);
     else if (directive->isLoop() && meansTheSameInOneThread(*directive))
       code.addFnAttr(attribute::hasSharedLoop);
     else
       code.addFnAttr(attribute::needsThreads, "has a pragma for the host's threads");
+  }
 }
 
 void markUsers(llvm::Value &value, const std::string &cause) {

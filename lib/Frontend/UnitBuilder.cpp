@@ -271,14 +271,6 @@ void UnitBuilder::checkUses(Site &site, Instance &instance, const MarkedLoop &lo
     site.threads.excludesOthers |= source.isLive(*inside) && inside->hasAny({"critical", "atomic"});
   }
   instance.outlined.isVouchedFor &= !construct.runsAsFirstThread();
-  // The glue is written before the link shows what another file's function does.
-  auto isInOtherFile = [&](const NamedDecl *used) {
-    const auto *function = dyn_cast<FunctionDecl>(used);
-    return function && !function->isDefined() && !function->getBuiltinID() &&
-           source.isUserCode(function->getLocation());
-  };
-  site.threads.excludesOthers |= options.wholeProgram && source.followsTeams && !site.signature &&
-                                 llvm::any_of(uses, isInOtherFile);
 }
 
 void UnitBuilder::finish(CodeGenerator &generator) {
@@ -337,6 +329,7 @@ void UnitBuilder::finish(CodeGenerator &generator) {
   if (options.wholeProgram)
     markThreadedFunctions(generator, source);
   listOutputFunctions(*generator.GetModule(), unit);
+  unit.followsTeams = source.followsTeams;
   unit.unwinds = sema.getLangOpts().Exceptions;
 }
 

@@ -78,6 +78,12 @@ std::set<std::string> Dependencies::unitsOfCode(llvm::ArrayRef<llvm::Function *>
   return unitIds;
 }
 
+bool Dependencies::reaches(llvm::ArrayRef<llvm::Function *> roots, llvm::StringRef attribute) {
+  return llvm::any_of(reach(roots, /*entersGuarded=*/true), [&](llvm::GlobalValue *global) {
+    return attributesOf(*global).hasAttribute(attribute);
+  });
+}
+
 std::string Dependencies::describe(llvm::ArrayRef<llvm::Function *> roots, bool entersGuarded) {
   std::string text;
   for (llvm::GlobalValue *reached : reach(roots, entersGuarded)) {

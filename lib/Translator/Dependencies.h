@@ -25,6 +25,8 @@ public:
   std::string describe(llvm::ArrayRef<llvm::Function *> roots, bool entersGuarded);
   /// The units that define the functions which a kernel of these may run.
   std::set<std::string> unitsOfCode(llvm::ArrayRef<llvm::Function *> roots);
+  /// Whether one of those functions has the attribute.
+  bool reaches(llvm::ArrayRef<llvm::Function *> roots, llvm::StringRef attribute);
 
 private:
   llvm::SetVector<llvm::GlobalValue *> reach(llvm::ArrayRef<llvm::Function *> roots,

@@ -151,6 +151,8 @@ private:
         std::vector<llvm::Function *> roots{whole->getFunction(waiting.outlined.function)};
         for (const NamedReduction &reduction : waiting.outlined.reductions)
           roots.push_back(whole->getFunction(reduction.combiner));
+        if (!waiting.excludesOthers && dependencies.reaches(roots, attribute::hasOmpAtomic))
+          mayLoseUpdates.insert(&waiting);
         FloatingPoint allowed = strictestOf(unit, dependencies.unitsOfCode(roots));
         arithmetic[waiting.outlined.function] = allowed;
         inputs[waiting.outlined.function] =
@@ -233,6 +235,12 @@ private:
           continue;
         }
         try {
+          if (mayLoseUpdates.contains(&waiting))
+            throw Refusal{Reason::Synchronisation,
+                          {},
+                          "it reaches an 'omp atomic' of another file, whose variable other "
+                          "threads may share"}
+                .curedBy("compile the loop's file with -fopenmp and --tornado-from=openmp too");
           compiler.compile(loop, place, waiting.outlined, arithmetic.at(waiting.outlined.function));
           cache->add(own, {{loop}, {}});
           ++count.withKernels;
@@ -259,6 +267,7 @@ private:
   std::map<std::string, std::string> inputs;
   /// By the function of a waiting loop.
   std::map<std::string, FloatingPoint> arithmetic;
+  std::set<const WaitingLoop *> mayLoseUpdates;
   unsigned reused = 0, made = 0;
 };
 

@@ -22,7 +22,7 @@ template <class Archive> void fields(Archive &archive, NamedReduction &reduction
 template <class Archive> void fields(Archive &archive, WaitingLoop &loop) {
   archive(loop.index, loop.column, loop.outlined.function, loop.outlined.objects,
           loop.outlined.reductions, loop.outlined.isVouchedFor, loop.outlined.isWorkItem,
-          loop.outlined.isSequential, loop.outlined.isThreadOfTeam);
+          loop.outlined.isSequential, loop.outlined.isThreadOfTeam, loop.excludesOthers);
 }
 
 template <class Archive> void fields(Archive &archive, WaitingGuard &guard) {
@@ -45,7 +45,7 @@ template <class Archive> void fields(Archive &archive, LinkData &data) {
 
 namespace {
 
-constexpr bundle::Envelope envelope{"LINKDATA", 3};
+constexpr bundle::Envelope envelope{"LINKDATA", 4};
 
 std::string bitcodeOf(const llvm::Module &module) {
   std::string bitcode;

@@ -13,6 +13,8 @@ struct WaitingLoop {
   /// In the unit's bundle.
   unsigned index = 0, column = 0;
   Outlined outlined;
+  /// Whether its glue keeps it on the host inside another team.
+  bool excludesOthers = false;
 };
 
 /// A guard whose statement calls a function of another file, or through a pointer.

@@ -175,7 +175,7 @@ private:
     return !site.token ? SiteUse::None : offloaded ? SiteUse::Launched : SiteUse::Counted;
   }
 
-  bool compileInstance(bundle::Loop &loop, const Site &site, const Instance &instance) {
+  bool compileInstance(bundle::Loop &loop, Site &site, const Instance &instance) {
     try {
       if (!options.hostOnly.empty())
         throw Refusal{Reason::HostFlag, {}, "no kernel can follow " + options.hostOnly};
@@ -192,8 +192,10 @@ private:
       loop.refusal =
           refusal.cause + ", and the program was not linked with --tornado-whole-program";
       glue.waitingSites.insert(loop.site);
-      linkData->loops.push_back(
-          {unsigned(result.loops.size() - 1), site.place.column, instance.outlined});
+      // The glue is written before the link shows whether another file's function has atomics.
+      site.threads.excludesOthers |= unit.followsTeams && !site.signature;
+      linkData->loops.push_back({unsigned(result.loops.size() - 1), site.place.column,
+                                 instance.outlined, site.threads.excludesOthers});
       return true;
     }
   }

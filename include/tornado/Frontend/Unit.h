@@ -227,6 +227,8 @@ struct Unit {
   std::vector<std::pair<unsigned, unsigned>> unescapedBlocks;
   /// Whether its functions run their cleanups when an exception passes.
   bool unwinds = false;
+  /// Whether OpenMP's loops count as marked, so that its glue can ask for the host's teams.
+  bool followsTeams = false;
   std::vector<Assumption> assumptions;
   /// Those of the module's other definitions, on which any kernel of a whole program may rest.
   AssumptionSet exportedAssumptions;

@@ -48,6 +48,8 @@ constexpr const char *divergent = "tornado-divergent";
 constexpr const char *needsThreads = "tornado-needs-threads";
 /// It has a loop of OpenMP or OpenACC, which a kernel runs as a plain one.
 constexpr const char *hasSharedLoop = "tornado-has-shared-loop";
+/// It has an `omp atomic`, whose update in a kernel is not atomic for the host's threads.
+constexpr const char *hasOmpAtomic = "tornado-has-omp-atomic";
 /// Of a static local variable that no marked loop can name.
 constexpr const char *unshared = "tornado-unshared";
 /// Of a function of the C or C++ library: what it does, in the notation of KnownCalls.cpp.
