@@ -1,4 +1,4 @@
-// The stored form of a bundle. docs/bundle.md describes it.
+// The stored form of a bundle. lib/Bundle/README.md describes it.
 #ifndef TORNADO_BUNDLE_FORMAT_H
 #define TORNADO_BUNDLE_FORMAT_H
 
