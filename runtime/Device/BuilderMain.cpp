@@ -4,13 +4,17 @@
 #include "Device/OpenCl.h"
 #include "Support/Text.h"
 
+#include <span>
+
+#include <poll.h>
 #include <unistd.h>
 
 namespace tornado::runtime {
 namespace {
 
-cl_device_id deviceNamed(const std::string &platformName, const std::string &name) {
-  for (auto *platform : listHandles<cl_platform_id>(cl().clGetPlatformIDs))
+cl_device_id deviceNamed(std::span<const cl_platform_id> platforms, const std::string &platformName,
+                         const std::string &name) {
+  for (auto *platform : platforms)
     if (trimmed(queryText(cl().clGetPlatformInfo, platform, CL_PLATFORM_NAME)) == platformName)
       for (auto *device :
            listHandles<cl_device_id>(cl().clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL))
@@ -27,15 +31,28 @@ std::string compile(cl_context context, const std::string &source, const std::st
   return isBuilt ? binaryOf(program.get()) : "";
 }
 
+/// A builder stays for the kernels that come late. Also, a context's end holds up the allocations of
+/// all processes, and most of those follow straight after the builds.
+std::optional<std::string> awaitRequest(const Channel &parent) {
+  constexpr int idleMilliseconds = 3000;
+  pollfd request{parent.socket, POLLIN, 0};
+  return poll(&request, 1, idleMilliseconds) == 0 ? std::nullopt : parent.receive();
+}
+
 void serve(Channel parent) {
-  std::optional<std::string> platform = parent.receive(), name = parent.receive();
+  // NVIDIA's driver makes contexts one after another, and each far sooner with only one channel.
+  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 1);
   loadOpenCl();
-  cl_device_id device = platform && name ? deviceNamed(*platform, *name) : nullptr;
+  // The drivers start here, while the parent still looks for its device.
+  std::vector platforms = listHandles<cl_platform_id>(cl().clGetPlatformIDs);
+  std::optional<std::string> platform = parent.receive(), name = parent.receive();
+  cl_device_id device = platform && name ? deviceNamed(platforms, *platform, *name) : nullptr;
   cl_context context =
       device ? cl().clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr) : nullptr;
-  for (bool isHeard = context && parent.send(""); isHeard;) {
-    std::optional<std::string> options = parent.receive(), source = parent.receive();
-    isHeard = options && source && parent.send(compile(context, *source, *options));
+  for (bool isHeard = context; isHeard;) {
+    std::optional<std::string> options = awaitRequest(parent),
+                               source = options ? parent.receive() : std::nullopt;
+    isHeard = source && parent.send("") && parent.send(compile(context, *source, *options));
   }
 }
 
@@ -53,6 +70,9 @@ void runTornadoBuilder() {
   // As an orphan, it needs nobody to wait while the driver shuts down.
   if (fork() != 0)
     _exit(0);
+  // Others may wait for the program to close a pipe that this process has inherited.
+  constexpr long closeRange = 436; // SYS_close_range, which older headers lack.
+  syscall(closeRange, STDERR_FILENO + 1, ~0U, 0);
   try {
     tornado::runtime::serve({STDIN_FILENO});
   } catch (const std::exception &) {

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/auxv.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -38,32 +39,44 @@ bool runLibrary(int socket) {
   return !error;
 }
 
+std::pair<dev_t, ino_t> identityOf(int file) {
+  struct stat status{};
+  fstat(file, &status);
+  return {status.st_dev, status.st_ino};
+}
+
 } // namespace
 
-std::unique_ptr<BuilderProcess> BuilderProcess::start(const DeviceInfo &device) {
-  std::unique_ptr<BuilderProcess> builder(new BuilderProcess);
+std::unique_ptr<BuilderProcess> BuilderProcess::start() {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
     return nullptr;
+  std::unique_ptr<BuilderProcess> builder(new BuilderProcess);
   builder->channel.socket = ends[0];
+  builder->identity = identityOf(ends[0]);
   // In the place of a standard stream that is closed, it would get the program's output.
   bool hasStarted = ends[0] > STDERR_FILENO && runLibrary(ends[1]);
   close(ends[1]);
-  const Channel &channel = builder->channel;
-  bool isReady =
-      hasStarted && channel.send(device.platform) && channel.send(device.name) && channel.receive();
-  return isReady ? std::move(builder) : nullptr;
+  return hasStarted ? std::move(builder) : nullptr;
 }
 
 BuilderProcess::~BuilderProcess() {
+  if (!hasItsSocket())
+    return;
   // A child of the program's may have inherited this end.
   shutdown(channel.socket, SHUT_RDWR);
   close(channel.socket);
 }
 
-std::optional<std::string> BuilderProcess::build(const std::string &source,
-                                                 const std::string &options) const {
-  return channel.send(options) && channel.send(source) ? channel.receive() : std::nullopt;
+bool BuilderProcess::hasItsSocket() const { return identityOf(channel.socket) == identity; }
+
+void BuilderProcess::open(const DeviceInfo &device) const {
+  if (hasItsSocket() && channel.send(device.platform))
+    channel.send(device.name);
+}
+
+bool BuilderProcess::takes(const std::string &source, const std::string &options) const {
+  return hasItsSocket() && channel.send(options) && channel.send(source) && channel.receive();
 }
 
 } // namespace tornado::runtime

@@ -6,22 +6,31 @@
 
 namespace tornado::runtime {
 
-/// Another process that builds kernels. It must start within a `KeptProcessState`, which hides it.
+/// Another process that builds kernels. It ends by itself after a while without work.
 class BuilderProcess {
 public:
-  /// Null if it cannot start, as in a program that has the static runtime.
-  static std::unique_ptr<BuilderProcess> start(const DeviceInfo &device);
+  /// Returns while the process loads the drivers. Null if it cannot start, as in a program that has
+  /// the static runtime. Must be called within a `KeptProcessState`, which hides the process.
+  static std::unique_ptr<BuilderProcess> start();
   ~BuilderProcess();
   BuilderProcess(const BuilderProcess &) = delete;
   BuilderProcess &operator=(const BuilderProcess &) = delete;
 
-  /// Nothing if the process has died.
-  std::optional<std::string> build(const std::string &source, const std::string &options) const;
+  /// Comes once, and does not wait either.
+  void open(const DeviceInfo &device) const;
+  /// False if the process has ended, or cannot be reached.
+  bool takes(const std::string &source, const std::string &options) const;
+  /// For what it has taken. Nothing if it has died of that.
+  std::optional<std::string> binary() const { return channel.receive(); }
 
 private:
   BuilderProcess() = default;
 
+  /// Between builds the program runs, and may close any file and open another in its place.
+  bool hasItsSocket() const;
+
   Channel channel;
+  std::pair<dev_t, ino_t> identity;
 };
 
 } // namespace tornado::runtime

@@ -1,29 +1,38 @@
 #include "Device/Builders.h"
 
 #include "Device/DriverUse.h"
+#include "Device/ProcessState.h"
 #include "Support/Cores.h"
 
 #include <utility>
 
 namespace tornado::runtime {
+namespace {
+
+/// A child takes as long to start as so many builds do.
+constexpr unsigned longQueue = 4;
+
+using Children = std::vector<std::unique_ptr<BuilderProcess>>;
+constinit std::atomic<Children *> startedAhead = nullptr;
+
+unsigned childrenForCores() { return std::min(usableCores(), Builders::most) - 1; }
+
+} // namespace
 
 /// One build's hold on this process's compiler, or on a child.
 class Builders::Turn {
 public:
   explicit Turn(Builders &all) : all(all) {
-    // A child takes as long to start as several builds do.
-    constexpr unsigned longQueue = 4;
     constexpr std::chrono::milliseconds longWait(400);
     std::unique_lock lock(all.mutex);
     ++all.builds;
-    ++all.waiting;
+    all.changed.notify_all();
     for (bool isLate = false; all.isBuildingHere && all.idle.empty() && !child;)
-      if (all.children < all.mostChildren && (isLate || all.waiting >= longQueue))
+      if (all.children < all.mostChildren && (isLate || all.builds > longQueue))
         startChild(lock);
       else
         isLate = all.changed.wait_for(lock, longWait) == std::cv_status::timeout;
-    --all.waiting;
-    if (!child && all.idle.empty()) {
+    if (!child && !all.isBuildingHere) {
       isHere = all.isBuildingHere = true;
     } else if (!child) {
       child = std::move(all.idle.back());
@@ -31,8 +40,6 @@ public:
     }
   }
 
-  /// The program runs unseen code between builds, which may close any file. So no socket outlasts
-  /// the last of them.
   ~Turn() {
     std::unique_lock lock(all.mutex);
     all.isBuildingHere &= !isHere;
@@ -40,10 +47,7 @@ public:
       all.idle.push_back(std::move(child));
     else if (!isHere)
       --all.children;
-    if (--all.builds == 0) {
-      all.idle.clear();
-      all.children = 0;
-    }
+    --all.builds;
     lock.unlock();
     all.changed.notify_all();
   }
@@ -52,15 +56,16 @@ public:
   Turn &operator=(const Turn &) = delete;
 
   std::unique_ptr<BuilderProcess> child;
+  bool isNew = false;
 
 private:
   void startChild(std::unique_lock<std::mutex> &lock) {
     ++all.children;
-    --all.waiting;
+    isNew = true;
     lock.unlock();
-    child = BuilderProcess::start(all.device);
+    if ((child = BuilderProcess::start()))
+      child->open(all.device);
     lock.lock();
-    ++all.waiting;
     if (!child)
       all.mostChildren = --all.children;
   }
@@ -69,31 +74,54 @@ private:
   bool isHere = false;
 };
 
-/// Each child has a context, which takes up to half a gigabyte of the device's memory. A driver
-/// makes those one after another, so many children would all be late.
+void Builders::startAhead(unsigned kernels) {
+  DriverUse use;
+  if (kernels < longQueue || !use.granted())
+    return;
+  KeptProcessState kept;
+  auto children = std::make_unique<Children>();
+  for (unsigned count = std::min(kernels / 2, childrenForCores()); count > 0; --count)
+    if (std::unique_ptr<BuilderProcess> child = BuilderProcess::start())
+      children->push_back(std::move(child));
+  delete startedAhead.exchange(children.release());
+}
+
+/// A child's context takes up to half a gigabyte of the device's memory.
 Builders::Builders(const DeviceInfo &device)
     : device(device),
-      mostChildren(std::min<std::uint64_t>({usableCores() / 2, device.memoryBytes >> 31, 5})) {}
+      mostChildren(device.kind == DeviceKind::Gpu
+                       ? std::min<std::uint64_t>(childrenForCores(), device.memoryBytes >> 31)
+                       : 0) {
+  if (std::unique_ptr<Children> early{startedAhead.exchange(nullptr)})
+    idle = std::move(*early);
+  children = std::min<unsigned>(idle.size(), mostChildren);
+  idle.resize(children);
+  for (const std::unique_ptr<BuilderProcess> &child : idle)
+    child->open(device);
+}
 
 std::string Builders::build(const std::string &source, const std::string &options,
                             const std::function<void()> &buildHere) {
-  if (device.kind != DeviceKind::Gpu) {
-    buildHere();
-    return {};
-  }
-  Turn turn(*this);
-  if (anotherThreadIsExiting())
-    throw DeviceError("the process is exiting");
-  if (!turn.child) {
-    buildHere();
-    return {};
-  }
-  std::optional<std::string> binary = turn.child->build(source, options);
-  if (!binary) {
+  while (device.kind == DeviceKind::Gpu) {
+    Turn turn(*this);
+    if (anotherThreadIsExiting())
+      throw DeviceError("the process is exiting");
+    if (!turn.child) {
+      buildHere();
+      return {};
+    }
+    bool isTaken = turn.child->takes(source, options);
+    if (std::optional<std::string> binary = isTaken ? turn.child->binary() : std::nullopt)
+      return *binary;
     turn.child.reset();
-    throw DeviceError("the compiler of " + device.name + " crashed on the kernel");
+    if (isTaken)
+      throw DeviceError("the compiler of " + device.name + " crashed on the kernel");
+    // An old one has only ended for lack of work.
+    if (std::lock_guard lock(mutex); turn.isNew)
+      mostChildren = 0;
   }
-  return *binary;
+  buildHere();
+  return {};
 }
 
 } // namespace tornado::runtime

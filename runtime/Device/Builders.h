@@ -14,6 +14,15 @@ namespace tornado::runtime {
 
 class Builders {
 public:
+  /// With the one in this process. Each child has a context, and a driver makes those one after
+  /// another, so more would all be late.
+  static constexpr unsigned most = 9;
+
+  /// For a process that is about to look for its device, and to build so many kernels. A child takes
+  /// as long to start as that search does, so the two go side by side.
+  static void startAhead(unsigned kernels);
+
+  /// Takes over the children that were started ahead.
   explicit Builders(const DeviceInfo &device);
 
   /// Either calls `buildHere`, or returns the binary from a child, which is empty if the source has
@@ -28,8 +37,8 @@ private:
   std::mutex mutex;
   std::condition_variable changed;
   std::vector<std::unique_ptr<BuilderProcess>> idle;
-  /// The builds that have been asked for and have not ended, and those of them that have not begun.
-  unsigned builds = 0, waiting = 0;
+  /// Those that have been asked for and have not ended.
+  unsigned builds = 0;
   unsigned children = 0, mostChildren;
   bool isBuildingHere = false;
 };

@@ -1,7 +1,7 @@
 // Messages between the runtime and a process that builds kernels for it.
 //
-// The runtime names a device, and the builder answers once it has opened that. The runtime then
-// sends options and a source for each kernel, and gets a binary, which is empty after a failure.
+// The runtime names a platform and a device. It then sends options and a source for each kernel,
+// and gets an empty receipt and later a binary, which is empty after a failure.
 #ifndef TORNADO_RUNTIME_DEVICE_CHANNEL_H
 #define TORNADO_RUNTIME_DEVICE_CHANNEL_H
 

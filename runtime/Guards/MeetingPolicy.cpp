@@ -35,10 +35,10 @@ void MeetingPolicy::restart(bool meets) {
     horizon = start;
 }
 
-void MeetingPolicy::beginRegion(bool hasDataOnDevice) {
-  if (hasDataOnDevice)
+void MeetingPolicy::beginRegion(bool usesDevice) {
+  if (usesDevice)
     inVain = 0;
-  restart(hasDataOnDevice || isMeeting());
+  restart(usesDevice || isMeeting());
 }
 
 void MeetingPolicy::endMeeting(bool usesDevice) {

@@ -26,7 +26,7 @@ public:
   bool isMeeting() const { return horizon.load(std::memory_order_relaxed) & closed; }
 
   /// These come while no other thread of the team runs, and start the count of loops anew.
-  void beginRegion(bool hasDataOnDevice);
+  void beginRegion(bool usesDevice);
   void endMeeting(bool usesDevice);
 
   /// For the leader, after a loop that was long enough for a device. The team can then be called

@@ -58,7 +58,7 @@ int tornado_fork(tornado_frame *frame, int level) {
   } else if (around.function) {
     // Unseen code may have moved a fiber here from another thread.
     around.owner = &thread;
-    thread.meetings.beginRegion(thread.own.residency.isBusy());
+    thread.meetings.beginRegion(thread.own.wantsMeetings());
   }
   tornado_this_thread.quiet = nullptr;
   // The team may leave data on a device.
@@ -119,7 +119,7 @@ void tornado_tell_team(void *team, int is_done) {
   Meeting &meeting = *static_cast<Meeting *>(team);
   meeting.isDone = is_done;
   if (Thread *thread = Thread::existing(); thread && thread->leader && meeting.isOutermost())
-    thread->leader->meetings.endMeeting(is_done || thread->workspace->residency.isBusy());
+    thread->leader->meetings.endMeeting(is_done || thread->workspace->wantsMeetings());
 }
 
 int tornado_hear_team(void *team, tornado_frame *frame) {

@@ -103,6 +103,8 @@ public:
   /// Whether the host's statements need their guards.
   bool isBusy() { return residency.isBusy() || hasNoticeableJob(); }
   bool awaitsKernels() const { return batch.isOpen() || background.isAtWork(); }
+  /// Only a team that meets can launch its loop, or ask for the kernel in time for a batch.
+  bool wantsMeetings() const { return residency.isBusy() || batch.isOpen(); }
   /// Whether a driver is at work, and unseen code has to wait for that.
   bool hasNoticeableJob() { return background.isRunning() && programsHooks().noticesDriver; }
 

@@ -13,6 +13,10 @@ constexpr std::size_t mostEntries = 4096;
 constexpr double mostSavings = 3, mostDebt = 2.5;
 /// A sponsored array may lose all of that debt, and must not take all of the gain with it.
 constexpr double priceOfTrust = 2 * mostDebt;
+/// A loop on the host between two kernels needs a wait and a few copies.
+constexpr double leastCostOfSplit = 4 * secondsPerCommand;
+/// Small loops may use up half of what the others save.
+constexpr double priceOfCarrying = 2;
 /// What an array must then promise, in stakes, so that failed trials cost a few percent.
 constexpr std::array<double, 5> promiseAfterSetbacks{1, 32, 128, 512, 2048};
 
@@ -87,12 +91,15 @@ bool Ledger::sponsor(std::span<const DataUse> uses) {
   };
   if (std::ranges::none_of(uses, isTrusted))
     return false;
-  for (const DataUse &use : uses)
-    if (Entry *entry = find(use.extent);
-        entry && !entry->isTrusted && !entry->setbacks && surplus >= priceOfTrust * entry->stake) {
-      surplus -= priceOfTrust * entry->stake;
+  for (const DataUse &use : uses) {
+    Entry *entry = find(use.extent);
+    if (!entry || entry->isTrusted)
+      continue;
+    if (double price = std::max(priceOfTrust * entry->stake, entry->limit()); surplus >= price) {
+      surplus -= price;
       entry->isTrusted = entry->isUnearned = true;
     }
+  }
   return true;
 }
 
@@ -133,7 +140,16 @@ void Ledger::share(std::span<const DataUse> uses, double seconds, bool includesT
     surplus += std::max(0.0, seconds);
 }
 
-void Ledger::credit(std::span<const DataUse> uses, double seconds) { share(uses, seconds, true); }
+bool Ledger::carries(double loss) const {
+  return loss >= 0 && loss <= leastCostOfSplit && surplus >= priceOfCarrying * loss;
+}
+
+void Ledger::credit(std::span<const DataUse> uses, double seconds) {
+  if (carries(-seconds))
+    surplus += priceOfCarrying * seconds;
+  else
+    share(uses, seconds, true);
+}
 
 void Ledger::promise(std::span<const DataUse> uses, double seconds) {
   if (seconds > 0)

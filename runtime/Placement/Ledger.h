@@ -6,7 +6,8 @@
 // would have saved as much as moving it costs, and loses it when it falls too far into debt.
 //
 // A time loop has to move as a whole. So what trusted arrays earn beyond their needs is a surplus,
-// which buys trust for the arrays that loops use together with them.
+// which buys trust for the arrays that loops use together with them. It also carries the small loops
+// among them, which lose a little by each launch, and would cost more if they split the time loop.
 #ifndef TORNADO_RUNTIME_PLACEMENT_LEDGER_H
 #define TORNADO_RUNTIME_PLACEMENT_LEDGER_H
 
@@ -42,13 +43,15 @@ class Ledger {
 public:
   /// `setbacks` is what earlier processes found, for arrays that are new to this one.
   void open(std::span<const DataUse> uses, unsigned setbacks);
-  /// If one of the arrays is trusted, has the surplus pay for the others that have not yet failed.
-  /// Returns whether one is.
+  /// If one of the arrays is trusted, has the surplus pay for the others, and far more for those
+  /// that have failed. Returns whether one is.
   bool sponsor(std::span<const DataUse> uses);
   /// Adds to the surplus, the first time only.
   void endow(double seconds);
   Quote quote(DataNeeds needs, bool canStay) const;
 
+  /// Whether the surplus would make up for a run that loses so much.
+  bool carries(double loss) const;
   /// The device saved this much, which may be less than nothing.
   void credit(std::span<const DataUse> uses, double seconds);
   /// The device would have saved this much.

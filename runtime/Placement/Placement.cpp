@@ -16,6 +16,8 @@ namespace {
 /// So few that no estimate is wrong by enough, even for a loop that misses every cache.
 constexpr double plainlyTinyCycles = 4000;
 constexpr unsigned mostFailures = 12;
+/// An advantage that pays for nothing, in seconds.
+constexpr double tieBreak = 1e-9;
 
 LoopTraits traitsOf(const LoopModel &model) {
   // What tiles and vectors are likely to gain, and a copy for each iteration to lose.
@@ -127,7 +129,8 @@ void Placement::weighCopies(DataNeeds needs) {
     isInTimeLoop = (holdsOnlyCopy || run->recurs()) && ledger.sponsor(uses) && run->recurs();
   }
   Quote quote = ledger.quote(needs, context.canStay);
-  advantage = gain - quote.due + quote.onHost;
+  bool isCarried = isInTimeLoop && holdsData && ledger.carries(-gain);
+  advantage = (isCarried ? tieBreak : gain) - quote.due + quote.onHost;
   paysForCopies = gain > quote.onDevice;
   lacksSamples = run->known.device.samples < 2;
   if (!isFavoured()) {
@@ -150,7 +153,7 @@ bool Placement::prefersDevice(DataNeeds needs) {
   weighCopies(needs);
   // It will have to follow its data, once the loops around it have their kernels.
   if (!isFavoured())
-    return isInTimeLoop && mayBuildAhead() && canAffordKernel();
+    return (isInTimeLoop || context.batch.isOpen()) && mayBuildAhead() && canAffordKernel();
   std::uint64_t earlier = context.site.deviceRuns;
   isTimed = isMeasuring() && (!hasOwnMemory || lacksSamples || std::has_single_bit(earlier) ||
                               earlier % SitePlacement::runsPerSample == 0);

@@ -1,6 +1,7 @@
 #include "Placement/Strategy.h"
 
 #include <cmath>
+#include <set>
 #include <utility>
 
 namespace tornado::runtime {
@@ -255,6 +256,14 @@ Urgency Strategy::urgencyOf(SetUp step, const Case &run, double advantage) const
              : Urgency::NotYet;
 }
 
+unsigned Strategy::kernelsLacking() const {
+  std::set<std::uint64_t> loops;
+  for (const auto &[key, run] : cases)
+    if (run.recurs() && !run.known.wasBuilt && !run.wasRefused)
+      loops.insert(run.known.loop);
+  return loops.size();
+}
+
 bool Strategy::fillsCores(const Case &run) const {
   return run.traits.hostThreads > 1 && run.traits.hostThreads >= cores;
 }
@@ -285,6 +294,9 @@ void Strategy::hostRan(Case &run, double cycles, double seconds, Disturbance dis
 void Strategy::deviceRan(Case &run, double cycles, double seconds, bool isFirst) {
   measuredSeconds += seconds;
   kernelBuilt(run);
+  // Only a run that is timed is waited for.
+  if (!device().isCpu && !run.traits.hasResults)
+    seconds = std::max(seconds - (awaitedSeconds - queuedSeconds), std::min(seconds, queuedSeconds));
   run.known.device.add(seconds / cycles);
   if (!isFirst)
     run.known.device.samples = 2;

@@ -3,6 +3,7 @@
 #ifndef TORNADO_RUNTIME_PLACEMENT_STRATEGY_H
 #define TORNADO_RUNTIME_PLACEMENT_STRATEGY_H
 
+#include "Device/Builders.h"
 #include "Placement/Budget.h"
 #include "Placement/History.h"
 #include "Placement/Sizer.h"
@@ -82,7 +83,9 @@ public:
   /// What a kernel for this loop is expected to save.
   double worthOfKernel(const Case &run, double advantage) const;
   /// How many kernels can be built at once.
-  unsigned builders() const { return device().isCpu ? 1 : cores; }
+  unsigned builders() const { return device().isCpu ? 1 : std::min(cores, Builders::most); }
+  /// The loops that recur, and have never had a kernel.
+  unsigned kernelsLacking() const;
   /// Whether the loop's threads leave no core for a GPU's driver.
   bool fillsCores(const Case &run) const;
   /// How long the favoured loops take to come round again.

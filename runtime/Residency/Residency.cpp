@@ -70,11 +70,13 @@ bool Residency::meets(ByteRange range) const {
 }
 
 Sharing Mirror::sharing() const {
+  // Asking the kernel takes up to a millisecond, and a time loop may make many mirrors.
+  auto isPlainlyOwn = [&] {
+    return isInMainHeap(span) || contains(threadsStack(), span) ||
+           contains(liveBlockAt(span.begin).value_or(ByteRange{}), span);
+  };
   if (!knownSharing)
-    knownSharing =
-        !programsHooks().mapsMemory || isInMainHeap(span) || contains(threadsStack(), span)
-            ? Sharing::None
-            : sharingOf(span);
+    knownSharing = !programsHooks().mapsMemory || isPlainlyOwn() ? Sharing::None : sharingOf(span);
   return *knownSharing;
 }
 
