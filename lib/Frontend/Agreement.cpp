@@ -33,12 +33,13 @@ std::vector<const llvm::GlobalValue *> reachedSymbols(const llvm::Function *star
   return symbols;
 }
 
-void refuseConflict(const Expr *conflict, const Source &source) {
-  if (conflict)
-    throw Refusal{
-        Reason::EvaluationOrder, source.placeOf(conflict->getExprLoc()),
-        "one operand here changes what another uses, and compilers differ in which comes first"};
-}
+/// gcc has had that order since version 7, and a flag turns it off.
+constexpr const char *namesCalleeFirst =
+    "__extension__({ struct tornado_order { bool tornado_is_named; "
+    "tornado_order &tornado_name() { tornado_is_named = true; return *this; } "
+    "bool tornado_ask() { return tornado_is_named; } "
+    "bool tornado_pass(bool tornado_given) { return tornado_given; } } tornado_probe = {false}; "
+    "tornado_probe.tornado_name().tornado_pass(tornado_probe.tornado_ask()); })";
 
 } // namespace
 
@@ -71,21 +72,21 @@ std::vector<const NamedDecl *> Agreement::check(const llvm::Function *outlined,
       collectTags(variable->getType(), shared);
 
   TagSet exposed = shared;
+  AssumptionSet needed;
   SmallVector<Stmt *> statements(code.followers.begin(), code.followers.end());
   if (code.loop)
     statements.push_back(code.loop);
   for (Stmt *statement : statements) {
     examine(statement, exposed);
     if (!source.hostIsClang)
-      refuseConflict(order.findConflict(statement, *code.function), source);
+      assumeOrder(order.findConflicts(statement, *code.function), needed);
   }
   for (const NamedDecl *used : uses)
     if (const auto *function = dyn_cast<FunctionDecl>(used))
-      exposed.set_union(examine(*function));
+      exposed.set_union(examine(*function, needed));
   llvm::append_range(uses, exposed);
   divergence.check(code, uses, tested);
 
-  AssumptionSet needed;
   assumeLayouts(exposed, needed);
   for (const llvm::GlobalValue *symbol : symbols)
     assumeDefinition(*symbol, needed);
@@ -100,7 +101,7 @@ bool Agreement::holdsFor(const NamedDecl &definition, const llvm::GlobalObject &
     divergence.check(definition);
     TagSet tags;
     if (const auto *function = dyn_cast<FunctionDecl>(&definition)) {
-      tags = examine(*function);
+      tags = examine(*function, assumptions);
       for (const ParmVarDecl *parameter : function->parameters())
         collectTags(parameter->getType(), tags);
       if (const auto *method = dyn_cast<CXXMethodDecl>(function))
@@ -118,16 +119,19 @@ bool Agreement::holdsFor(const NamedDecl &definition, const llvm::GlobalObject &
   }
 }
 
-const TagSet &Agreement::examine(const FunctionDecl &declared) {
-  if (auto known = exposedTags.find(&declared); known != exposedTags.end())
-    return known->second;
-  TagSet tags;
-  if (const FunctionDecl *function = nullptr; Stmt *body = declared.getBody(function)) {
-    examine(body, tags);
-    if (!source.hostIsClang && source.isCompared(function->getLocation()))
-      refuseConflict(order.findConflict(*function), source);
+const TagSet &Agreement::examine(const FunctionDecl &declared, AssumptionSet &assumptions) {
+  auto known = examined.find(&declared);
+  if (known == examined.end()) {
+    Examined own;
+    if (const FunctionDecl *function = nullptr; Stmt *body = declared.getBody(function)) {
+      examine(body, own.tags);
+      if (!source.hostIsClang && source.isCompared(function->getLocation()))
+        assumeOrder(order.findConflicts(*function), own.assumptions);
+    }
+    known = examined.emplace(&declared, std::move(own)).first;
   }
-  return exposedTags[&declared] = std::move(tags);
+  assumptions.insert(known->second.assumptions.begin(), known->second.assumptions.end());
+  return known->second.tags;
 }
 
 void Agreement::examine(Stmt *code, TagSet &tags) const {
@@ -137,6 +141,19 @@ void Agreement::examine(Stmt *code, TagSet &tags) const {
                               : findWideBitField(code, context))
     throw Refusal{Reason::CompilersDiffer, source.placeOf(field->getExprLoc()),
                   "gcc computes with this bit-field in its own width, unless it is cast first"};
+}
+
+void Agreement::assumeOrder(EvaluationOrder::Conflicts conflicts, AssumptionSet &assumptions) {
+  if (conflicts.open)
+    throw Refusal{
+        Reason::EvaluationOrder, source.placeOf(conflicts.open->getExprLoc()),
+        "one operand here changes what another uses, and compilers differ in which comes first"};
+  if (!conflicts.anySettled)
+    return;
+  if (!settledOrder)
+    settledOrder = add({"the host compiler does not evaluate operands in the order of C++17", "true",
+                        namesCalleeFirst, ""});
+  assumptions.insert(*settledOrder);
 }
 
 void Agreement::assumeLayouts(const TagSet &tags, AssumptionSet &assumptions) {

@@ -32,9 +32,16 @@ public:
                 AssumptionSet &assumptions);
 
 private:
-  /// Checks a function's own code, and returns the types that it exposes.
-  const TagSet &examine(const clang::FunctionDecl &function);
+  /// What a function's own code exposes, and what it assumes.
+  struct Examined {
+    TagSet tags;
+    AssumptionSet assumptions;
+  };
+
+  /// Checks that code, adds its assumptions, and returns the types.
+  const TagSet &examine(const clang::FunctionDecl &function, AssumptionSet &assumptions);
   void examine(clang::Stmt *code, TagSet &tags) const;
+  void assumeOrder(EvaluationOrder::Conflicts conflicts, AssumptionSet &assumptions);
   void assumeLayouts(const TagSet &tags, AssumptionSet &assumptions);
   void assumeDefinition(const llvm::GlobalValue &symbol, AssumptionSet &assumptions);
   unsigned add(Assumption assumption);
@@ -46,7 +53,8 @@ private:
   DivergenceCheck divergence;
   EvaluationOrder order;
   ClosureLayouts closures;
-  std::map<const clang::FunctionDecl *, TagSet> exposedTags;
+  std::map<const clang::FunctionDecl *, Examined> examined;
+  std::optional<unsigned> settledOrder;
   /// By type or by symbol.
   llvm::DenseMap<const void *, std::optional<unsigned>> assumed;
 };

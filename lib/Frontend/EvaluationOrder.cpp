@@ -254,11 +254,14 @@ private:
            !isa<Expr, DeclStmt, ReturnStmt>(parent);
   }
 
+  static bool isOverloadedShift(Stmt *statement) {
+    auto *overloaded = dyn_cast<CXXOperatorCallExpr>(statement);
+    return overloaded &&
+           llvm::is_contained({OO_LessLess, OO_GreaterGreater}, overloaded->getOperator());
+  }
+
+  /// Before C++17.
   bool hasOpenOrder(Stmt *statement, const Stmt *parent) const {
-    bool isCxx17 = context.getLangOpts().CPlusPlus17;
-    if (auto *overloaded = dyn_cast<CXXOperatorCallExpr>(statement))
-      return !isCxx17 ||
-             !llvm::is_contained({OO_LessLess, OO_GreaterGreater}, overloaded->getOperator());
     if (auto *construction = dyn_cast<CXXConstructExpr>(statement))
       return !construction->isListInitialization();
     auto *binary = dyn_cast<BinaryOperator>(statement);
@@ -291,24 +294,26 @@ private:
       return {};
     bool isOpen = hasOpenOrder(statement, parent);
     Accesses accesses, first;
-    // Since C++17, what names the callee comes before the arguments.
     auto *call = dyn_cast<CallExpr>(statement);
-    const Stmt *callee =
-        call && !isa<CXXOperatorCallExpr>(call) && context.getLangOpts().CPlusPlus17
-            ? call->getCallee()
-            : nullptr;
+    const Stmt *callee = call && !isa<CXXOperatorCallExpr>(call) && context.getLangOpts().CPlusPlus
+                             ? call->getCallee()
+                             : nullptr;
     auto writes = [](const Access &access) {
       return access.writes && !access.location.isTemporary;
+    };
+    auto noteRivalry = [&](const Accesses &earlier, const Accesses &later, bool isSettled) {
+      if (isOpen && !earlier.empty() && !later.empty() &&
+          (llvm::any_of(earlier, writes) || llvm::any_of(later, writes)))
+        summary.rivalries.push_back({cast<Expr>(statement), earlier, later, isSettled});
     };
     for (Stmt *part : partsOf(statement)) {
       Accesses own = walk(part, isa<ParenExpr, ImplicitCastExpr>(statement) ? parent : statement);
       if (isa<Expr>(part) && !followsAddress(statement, part))
         keep(cast<Expr>(part));
-      if (isOpen && !own.empty() && !accesses.empty() &&
-          (llvm::any_of(own, writes) || llvm::any_of(accesses, writes)))
-        summary.rivalries.push_back({cast<Expr>(statement), accesses, own});
+      noteRivalry(accesses, own, isOverloadedShift(statement));
       (part == callee ? first : accesses).merge(own);
     }
+    noteRivalry(first, accesses, true);
     accesses.merge(first);
     addOwnAccesses(statement, accesses);
     return accesses;
@@ -348,25 +353,33 @@ bool EvaluationOrder::mayMeet(const Access &first, const Access &second) const {
          !hasOnlyItsName(first.location) && !hasOnlyItsName(second.location);
 }
 
-const Expr *EvaluationOrder::firstConflict(const Summary &summary, Stmt *within) const {
+EvaluationOrder::Conflicts EvaluationOrder::conflictsIn(const Summary &summary,
+                                                        Stmt *within) const {
+  auto isConflict = [&](const Rivalry &rivalry) {
+    return llvm::any_of(rivalry.earlier,
+                        [&](const Access &first) {
+                          return llvm::any_of(rivalry.later, [&](const Access &second) {
+                            return mayMeet(first, second);
+                          });
+                        }) &&
+           (!within || anyPart(within, [&](Stmt *part) { return part == rivalry.expression; }));
+  };
+  Conflicts found;
   for (const Rivalry &rivalry : summary.rivalries)
-    if (llvm::any_of(rivalry.earlier,
-                     [&](const Access &first) {
-                       return llvm::any_of(rivalry.later, [&](const Access &second) {
-                         return mayMeet(first, second);
-                       });
-                     }) &&
-        (!within || anyPart(within, [&](Stmt *part) { return part == rivalry.expression; })))
-      return rivalry.expression;
-  return nullptr;
+    if (rivalry.isSettled)
+      found.anySettled = found.anySettled || isConflict(rivalry);
+    else if (isConflict(rivalry))
+      return {rivalry.expression};
+  return found;
 }
 
-const Expr *EvaluationOrder::findConflict(Stmt *statement, const FunctionDecl &owner) {
-  return firstConflict(summaryOf(owner), statement);
+EvaluationOrder::Conflicts EvaluationOrder::findConflicts(Stmt *statement,
+                                                          const FunctionDecl &owner) {
+  return conflictsIn(summaryOf(owner), statement);
 }
 
-const Expr *EvaluationOrder::findConflict(const FunctionDecl &function) {
-  return firstConflict(summaryOf(function), nullptr);
+EvaluationOrder::Conflicts EvaluationOrder::findConflicts(const FunctionDecl &function) {
+  return conflictsIn(summaryOf(function), nullptr);
 }
 
 } // namespace tornado

@@ -14,9 +14,16 @@ class EvaluationOrder {
 public:
   explicit EvaluationOrder(const clang::ASTContext &context) : context(context) {}
 
-  /// Null if there is none.
-  const clang::Expr *findConflict(clang::Stmt *statement, const clang::FunctionDecl &owner);
-  const clang::Expr *findConflict(const clang::FunctionDecl &function);
+  struct Conflicts {
+    /// The first whose order is open, or null.
+    const clang::Expr *open = nullptr;
+    /// Whether there is one that C++17 settles: in a call, what names the callee comes before the
+    /// arguments, and a shift goes from the left. gcc keeps to that under older standards too.
+    bool anySettled = false;
+  };
+
+  Conflicts findConflicts(clang::Stmt *statement, const clang::FunctionDecl &owner);
+  Conflicts findConflicts(const clang::FunctionDecl &function);
 
 private:
   /// Where an object is. With no variable and not `isPointee`, it may be anywhere.
@@ -42,10 +49,11 @@ private:
   };
   using Accesses = std::set<Access>;
 
-  /// Operands of which some write, and whose order is open.
+  /// Operands of which some write.
   struct Rivalry {
     const clang::Expr *expression;
     Accesses earlier, later;
+    bool isSettled;
   };
 
   struct Summary {
@@ -60,7 +68,7 @@ private:
 
   const Summary &summaryOf(const clang::FunctionDecl &definition);
   bool mayMeet(const Access &first, const Access &second) const;
-  const clang::Expr *firstConflict(const Summary &summary, clang::Stmt *within) const;
+  Conflicts conflictsIn(const Summary &summary, clang::Stmt *within) const;
 
   const clang::ASTContext &context;
   std::map<const clang::FunctionDecl *, Summary> summaries;
