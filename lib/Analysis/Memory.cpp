@@ -35,6 +35,13 @@ struct Site {
   Instruction *load = nullptr;
 };
 
+/// Whether it is to a later field of a record that is made of whole vectors.
+bool isToField(const Site &site) {
+  return site.address.constant % bundle::vectorBytes != 0 && !site.address.terms.empty() &&
+         all_of(site.address.terms,
+                [](const Address::Term &term) { return term.scale % bundle::vectorBytes == 0; });
+}
+
 class Describer {
 public:
   explicit Describer(LoopCode &code)
@@ -317,6 +324,7 @@ private:
     array.wantsPartialSums =
         array.storage == Storage::Shared && sectionOf(array.base, SectionKind::Reduction);
 
+    array.hasRecords = array.storage == Storage::Shared && any_of(sites, isToField);
     array.mayHaveBins = array.storage == Storage::Shared && array.mayBeContended;
     for (const Site &site : sites) {
       array.granule = std::min<std::uint64_t>(

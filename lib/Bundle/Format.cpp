@@ -19,7 +19,7 @@ template <class Archive> void fields(Archive &archive, Region &region) {
 
 template <class Archive> void fields(Archive &archive, Array &array) {
   archive(array.name, array.storage, array.base, array.first, array.bytes, array.granule,
-          array.mayBeContended, array.comparesWrites, array.wantsPartialSums, array.mayHaveBins,
+          array.mayBeContended, array.comparesWrites, array.wantsPartialSums, array.mayHaveBins, array.hasRecords,
           array.isLinked);
 }
 
@@ -69,7 +69,7 @@ template <class Archive> void fields(Archive &archive, CrewVariant &crew) {
 }
 
 template <class Archive> void fields(Archive &archive, TreeLoop &loop) {
-  archive(loop.region, loop.freedom, loop.line, loop.storeFences, loop.combinations);
+  archive(loop.region, loop.freedom, loop.line, loop.storeFences, loop.combinations, loop.onlyRepeatsInner);
 }
 
 template <class Archive> void fields(Archive &archive, ScratchArray &scratch) {

@@ -9,6 +9,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/Support/FormatVariadic.h>
 
 using namespace llvm;
 
@@ -29,7 +30,13 @@ std::string unrollHintFor(const Loop &loop) {
     return "#pragma unroll 1";
   if (std::optional<int> count = getOptionalIntLoopAttribute(&loop, "llvm.loop.unroll.count"))
     return "#pragma unroll " + std::to_string(*count);
-  return getBooleanLoopAttribute(&loop, "llvm.loop.unroll.enable") ? "#pragma unroll" : "";
+  if (getBooleanLoopAttribute(&loop, "llvm.loop.unroll.enable"))
+    return "#pragma unroll";
+  std::optional<Index> number = tagOf(loop.getHeader()->getTerminator(), Tag::TreeLoop);
+  bool isNearInnermost = all_of(loop, std::mem_fn(&Loop::isInnermost));
+  return number && isNearInnermost && loop.getSubLoops().size() <= 1
+             ? formatv("#ifdef UNROLL_{0}\n#pragma unroll UNROLL_{0}\n#endif", *number).str()
+             : "";
 }
 
 class Structurer {

@@ -332,7 +332,7 @@ Expression ExpressionPrinter::pseudoCall(const CallInst &call) {
     return {"LANES * CREW", Precedence::Product, Form::Counter};
   case Pseudo::Mapped: {
     constexpr const char *functions[] = {"crew_bits",  "bits_within", "member_within",
-                                         "first_step", "step_width",  "leaves_to_leader",
+                                         "first_step", "step_width",  "end_of_steps", "goes_past",
                                          "is_spread"};
     std::string text = functions[constantArgument(&call)] +
                        ("(LOOP_" + std::to_string(constantArgument(&call, 1)));

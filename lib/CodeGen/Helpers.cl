@@ -6,6 +6,12 @@ typedef int __attribute__((may_alias)) i32;
 typedef long __attribute__((may_alias)) i64;
 typedef float __attribute__((may_alias)) f32;
 #define INLINE static inline __attribute__((always_inline))
+// A driver that knows where a record begins moves its fields together.
+#if ALIGNED
+typedef uint4 buffer_t;
+#else
+typedef char buffer_t;
+#endif
 
 //@ doubles
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

@@ -11,7 +11,11 @@ enum {
   FENCED_BEFORE = 8, // They meet before it, after it, and around the stores of its own body.
   FENCED_AFTER = 16,
   FENCED_STORES = 32,
-  RESERVED = 64
+  // A loop only repeats a spread one, in which no member has more than one step. Those with none go
+  // past, and the driver can keep what the others accumulate in registers.
+  REPEATS_STEP = 64,
+  SINGLE_STEP = 128,
+  RESERVED = 256
 };
 #define FULL_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define MEMBERS (1 << CREW_BITS)
@@ -54,7 +58,9 @@ enum {
 #define IS(mapping, kind) (((mapping) & KINDS) == (kind))
 #define crew_bits(mapping) CREW_BITS
 #define is_spread(mapping) IS(mapping, SPREAD)
-#define leaves_to_leader(mapping, member) (IS(mapping, LEADER) && (member) != 0)
+#define end_of_steps(mapping, first, trips) ((mapping) & SINGLE_STEP ? (first) + 1 : (trips))
+#define goes_past(mapping, member, trips)                                                          \
+  (IS(mapping, LEADER) ? (member) != 0 : (mapping) & REPEATS_STEP && (member) >= (trips))
 
 // A loop with few steps leaves the more members to each of them.
 INLINE counter_t bits_within(int mapping, int bits, counter_t trips) {
@@ -83,7 +89,7 @@ INLINE counter_t step_width(int mapping, int bits, int within, counter_t trips) 
   global char *name = work + SLICES + (crews + INTERLEAVED_##n - 1) / INTERLEAVED_##n * INTERLEAVED_##n * PLACE_##n + \
                       (crew - crew % APART_##n) * SIZE_##n + crew % APART_##n * sizeof(type) - (LOW_##n & -8) * APART_##n;
 #define ON_CHIP(n, name, type)                                                                     \
-  SPACE_##n type name##store[(HIGH_##n - (LOW_##n & -8)) / sizeof(type) + 1] __attribute__((aligned(8))); \
+  SPACE_##n type name##store[(HIGH_##n - (LOW_##n & -8)) / sizeof(type) + 1] __attribute__((aligned(16))); \
   SPACE_##n char *name = (SPACE_##n char *)name##store - (LOW_##n & -8);
 
 // The last iteration writes all of a kept array that any does, and leaves that in the host's.

@@ -15,6 +15,8 @@ namespace tornado {
 
 static std::string bufferOf(Index array) { return "buffer" + std::to_string(array); }
 
+static std::string bytesOf(Index array) { return "(global char *)" + bufferOf(array); }
+
 static std::string skeletonOf(VariantKind kind) {
   return helperText(std::string("skeleton ") + bundle::variantNames[std::size_t(kind)]);
 }
@@ -28,7 +30,7 @@ std::string listItem(ArrayRef<std::string> arguments) {
 }
 
 std::string baseOf(Program &program, Index array) {
-  return bufferOf(array) + " + " + program.parameter(Field::Origin, array);
+  return bytesOf(array) + " + " + program.parameter(Field::Origin, array);
 }
 
 PrintedVariant::PrintedVariant(VariantKind kind, unsigned depth, std::vector<std::string> functions)
@@ -55,20 +57,23 @@ VariantPrinter::VariantPrinter(Program &program)
 
 void VariantPrinter::addArray(Index index, const bundle::Array &array) {
   std::string pointer = "global " + memoryTypeName(program.elementTypes[index]) + " *",
-              address = bufferOf(index);
+              address = bytesOf(index);
   if (array.storage == Storage::Private) {
     program.require("item");
     address = "work + " + program.parameter(Field::Side, index) + " + item() * " +
               program.parameter(Field::SideSize, index);
   }
-  if (array.storage != Storage::Rows)
+  if (array.hasRecords)
+    address += formatv(" + ({0} & -{1})", program.parameter(Field::Origin, index),
+                       switchFor("ALIGNMENT", index));
+  else if (array.storage != Storage::Rows)
     address += " + " + program.parameter(Field::Origin, index);
   // `restrict` would let a compiler keep an element in a register across a barrier.
   bool isWritten = any_of(kernel.accesses, [&](const bundle::Access &access) {
     return access.array == index && access.writes();
   });
   std::string qualifier = !isWritten ? "RESTRICT " : code.hasBarriers ? "" : "RESTRICT_WRITTEN ";
-  buffers += ", global char *" + qualifier + bufferOf(index);
+  buffers += ", global buffer_t *" + qualifier + bufferOf(index);
   bufferNames += ", " + bufferOf(index);
   arrayParameters += ", " + pointer + (array.storage == Storage::Shared ? qualifier : "") +
                      program.arrayNames[index];

@@ -88,7 +88,7 @@ private:
     SmallVector<Value *> arguments{builder.getInt32(int(question)), builder.getInt32(loop)};
     append_range(arguments, given);
     return createPseudo(builder, Pseudo::Mapped,
-                        builder.getIntNTy(question >= Question::LeavesToLeader ? 1 : 64),
+                        builder.getIntNTy(question >= Question::GoesPast ? 1 : 64),
                         arguments);
   }
 
@@ -144,6 +144,7 @@ private:
       }
     }
     variant.loops[number].freedom = freedom;
+    setTag(copy.of(loop.getHeader())->getTerminator(), Tag::TreeLoop, number);
     if (freedom != Freedom::None)
       enclose(loop, number, exits[0], freedom == Freedom::Reducing ? nullptr : outside.place);
     // The runtime lets no two members into one step of any other loop.
@@ -178,6 +179,11 @@ private:
     for (auto [value, name] :
          {std::pair{bits, "bits"}, {first, "first"}, {width, "width"}, {member, "member"}})
       value->setName(name);
+    if (freedom != Freedom::Reducing && isAllOfItsParent(loop)) {
+      allowSingleStep(loop, trips);
+      cast<User>(test->getCondition())
+          ->setOperand(1, ask(builder, Question::EndOfSteps, number, {first, trips}));
+    }
     counter->setIncomingValueForBlock(preheader, first);
     cast<User>(counter->getIncomingValueForBlock(copy.of(loop.getLoopLatch())))
         ->setOperand(1, width);
@@ -188,6 +194,30 @@ private:
     for (const CrewReduction &reduction : reductions)
       startOnce(reduction.phi, reduction.op, first, preheader);
     return {member, bits};
+  }
+
+  /// Whether the loop around it does nothing else that could be seen, and runs it equally long in
+  /// each step.
+  bool isAllOfItsParent(const Loop &loop) const {
+    const Loop &parent = *loop.getParentLoop();
+    const CountedLoop counted = *code.loops.lookup(loop.getHeader()).counted;
+    auto onlyComputes = [](BasicBlock *block) {
+      return none_of(successors(block), failureIn) &&
+             none_of(*block, std::mem_fn(&Instruction::mayHaveSideEffects));
+    };
+    return loop.isInnermost() && parent.getSubLoops().size() == 1 && entryTests.contains(&parent) &&
+           parent.isLoopInvariant(counted.start) && parent.isLoopInvariant(counted.bound) &&
+           parent.isLoopInvariant(counted.step) && all_of(ownBlocks(parent, copy.loops), onlyComputes);
+  }
+
+  /// Lets the members that have no step in the loop go past its parent.
+  void allowSingleStep(const Loop &loop, Value *trips) {
+    auto [test, parent] = entryTests.lookup(loop.getParentLoop());
+    if (auto *counting = dyn_cast<Instruction>(trips);
+        counting && !DominatorTree(*copy.function).dominates(counting, test))
+      counting->moveBefore(test);
+    test->setArgOperand(test->arg_size() - 1, trips);
+    variant.loops[parent].onlyRepeatsInner = true;
   }
 
   /// Puts fences around a loop. With a `member`, all but the leader can also go past it.
@@ -202,7 +232,8 @@ private:
     }
     if (!member)
       return;
-    Value *skips = ask(builder, Question::LeavesToLeader, number, member);
+    auto *skips = cast<CallInst>(ask(builder, Question::GoesPast, number, {member, builder.getInt64(0)}));
+    entryTests[&loop] = {skips, number};
     BasicBlock *entry = preheader->splitBasicBlock(preheader->getTerminator());
     ReplaceInstWithInst(preheader->getTerminator(), BranchInst::Create(exit, entry, skips));
   }
@@ -266,6 +297,8 @@ private:
   Simplifier &simplifier;
   LoopCopy copy;
   std::vector<GuardedBlock> guarded;
+  /// What decides whether a member goes past a loop, with the loop's number.
+  DenseMap<const Loop *, std::pair<CallInst *, Index>> entryTests;
   /// Of the original's blocks. Within a step, none leads to an earlier one.
   DenseMap<const BasicBlock *, unsigned> order;
 };

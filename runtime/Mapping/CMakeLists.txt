@@ -6,4 +6,5 @@ target_sources(${layer} PRIVATE
   LoopTree.cpp
   Mapper.cpp
   Phases.cpp
-  Scratch.cpp)
+  Scratch.cpp
+  Unrolling.cpp)

@@ -130,7 +130,8 @@ void Candidates::map(Candidate &candidate, bool withProofs) {
   Activity activity = candidate.crewBits
                           ? Activity{1, std::ldexp(1 / subgroupWidth, int(candidate.crewBits))}
                           : activityOfItems(last);
-  candidate.time = costs.timeOf(Costs::start, activity, load) +
+  double doublings = std::max(candidate.crewBits - std::log2(subgroupWidth), 0.0);
+  candidate.time = doublings * Costs::largerCrew + costs.timeOf(Costs::start, activity, load) +
                    mapStep(last, {candidate.crewBits, activity, false}, candidate.mapping);
 }
 
@@ -154,7 +155,7 @@ std::pair<Candidates::Context, double> Candidates::shareSteps(Index loop, Contex
   if (double members = std::ldexp(1, int(outside.bits)); members > subgroupWidth)
     activity.subgroups *=
         std::ceil(std::ldexp(trips / subgroupWidth, int(bits))) * subgroupWidth / (steps * members);
-  activity.across = tree.loops[loop].level;
+  activity.betweenRows = std::exchange(activity.across, tree.loops[loop].level);
   activity.neighbours = std::min(crews, trips);
   return {{bits, activity, true}, steps};
 }

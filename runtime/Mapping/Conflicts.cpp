@@ -226,9 +226,12 @@ bool Conflicts::needsNoMeeting(Index loop, const TreeMapping &mapping) {
     });
   };
   // A subscript such as `i << stage` is affine for each value of the outer counter.
-  return verdict->second =
-             tree.visitBody(loop, 0, check) ||
-             (entangled % (1U << level) && tree.visitBody(loop, entangled % (1U << level), check));
+  if (tree.visitBody(loop, 0, check))
+    return verdict->second = true;
+  // Each further counter multiplies the cases, so the outermost is tried by itself first.
+  const unsigned outer = entangled % (1U << level), outermost = outer & -outer;
+  return verdict->second = outer && (tree.visitBody(loop, outermost, check) ||
+                                     (outer != outermost && tree.visitBody(loop, outer, check)));
 }
 
 bool Conflicts::placeFences(TreeMapping &mapping, unsigned depth, bool areAllowed) {
@@ -244,6 +247,13 @@ bool Conflicts::placeFences(TreeMapping &mapping, unsigned depth, bool areAllowe
     const std::vector<Index> &path = tree.loops[earlier].path;
     return path.size() > depth + 1 && tree.encloses(path[depth], later);
   };
+  // A fence before the phase would be repeated by each loop around it that the other lies outside.
+  auto fenceBefore = [&](Index phase, Index other) {
+    const std::vector<Index> &path = tree.loops[phase].path;
+    return &mapping[*std::find_if(path.begin() + depth, path.end() - 1, [&](Index loop) {
+              return tree.loops[loop].freedom != Freedom::None && !tree.encloses(loop, other);
+            })].isFencedBefore;
+  };
   auto separate = [&](const ReachedAccess &write, const ReachedAccess &other) {
     Index own = phaseOf(write), others = phaseOf(other);
     auto [earlier, later] = std::minmax(own, others);
@@ -253,9 +263,9 @@ bool Conflicts::placeFences(TreeMapping &mapping, unsigned depth, bool areAllowe
     else if (others == none)
       fences = {&mapping[own].isFencedBefore, &mapping[own].isFencedAfter};
     else if (takeTurns(earlier, later))
-      fences = {&mapping[earlier].isFencedBefore, &mapping[later].isFencedBefore};
+      fences = {fenceBefore(earlier, later), fenceBefore(later, earlier)};
     else if (earlier != later)
-      fences.fill(&mapping[later].isFencedBefore);
+      fences.fill(fenceBefore(later, earlier));
     // `needsNoMeeting` has seen to the accesses of one run of a phase.
     if (!fences[0] || (*fences[0] && *fences[1]) || stayWithOneMember(write, other, depth, mapping))
       return true;

@@ -1,6 +1,7 @@
 #include "Mapping/Costs.h"
 
 #include <cmath>
+#include <numeric>
 
 using tornado::bundle::none;
 using tornado::bundle::Storage;
@@ -17,11 +18,33 @@ constexpr double unknownStride = 1 << 20;
 
 } // namespace
 
-Costs::Costs(const LoopTree &tree, const Resources &resources) : tree(tree), resources(resources) {
-  std::vector<const TreeAccess *> accesses = tree.accessesIn(0, [](auto &) { return true; });
-  tree.visitBody(0, 0, [&](bool) {
+Costs::Costs(const LoopTree &tree, const Resources &resources)
+    : tree(tree), resources(resources), usualTrips(tree.footprint.trips) {
+  survey(tree.loops[0].region, tree.accessesIn(0, [](auto &) { return true; }), false);
+}
+
+/// The stages of a transform trade the length of one inner loop for that of another, and change
+/// their strides. So a short loop that keeps its order is judged by its middle step.
+void Costs::survey(Index region, TreeAccesses accesses, bool isInMiddleStep) {
+  constexpr Wide mostStages = 32;
+  Evaluator::Scope scope(tree.evaluator);
+  LoopTree::Entry entry = tree.enter(region, 0);
+  if (!entry.isReached)
+    return;
+  if (isInMiddleStep && entry.trips)
+    usualTrips[region] = entry.trips;
+  if (auto loop = std::ranges::find(tree.loops, region, &LoopTree::Loop::region);
+      loop != tree.loops.end() && loop->freedom <= Freedom::Sealed && !loop->children.empty() &&
+      entry.trips && entry.trips->high <= mostStages) {
+    tree.evaluator.setCounter(loop->level, {entry.trips->high / 2, entry.trips->high / 2});
+    isInMiddleStep = true;
+  }
+  tree.forEachPart(region, accesses, [&](Index child, TreeAccesses part) {
     std::vector<ReachedAccess> reached;
-    tree.collect(tree.loops[0].region, accesses, false, 0, reached);
+    if (child == region)
+      tree.collect(region, part, false, 0, reached);
+    else
+      survey(child, part, isInMiddleStep);
     for (const ReachedAccess &one : reached)
       ++patterns[patternOf(one)];
     return true;
@@ -53,7 +76,7 @@ double Costs::typicalTrips(Index loop) const {
   // The range of a bound that varies is often far too wide.
   constexpr double guess = 16, longestTrusted = 1024;
   Index region = tree.loops[loop].region;
-  std::optional<Range> trips = tree.footprint.trips[region];
+  std::optional<Range> trips = usualTrips[region];
   if (!trips)
     return guess;
   if (trips->isSingle())
@@ -78,6 +101,15 @@ double Costs::timeOf(Work work, Activity activity, Load load) const {
              (activity.subgroups * work.issue + activity.items * work.bytes / bytesPerCycle);
 }
 
+/// Neighbours whose words lie in one bank of local memory take their turns.
+double Costs::turnsInBanks(double neighbours, double stride) const {
+  constexpr double wordBytes = 4;
+  const unsigned banks = resources.hardware.localBanks;
+  return stride < wordBytes || stride == unknownStride
+             ? 1
+             : std::ceil(neighbours * std::gcd(unsigned(stride / wordBytes), banks) / banks);
+}
+
 /// A subgroup's access takes a cycle for each line that it touches.
 Work Costs::ofAccess(const Pattern &pattern, Activity activity, Scratch scratch) const {
   const double size = pattern.size, lanes = activity.items / activity.subgroups;
@@ -85,8 +117,10 @@ Work Costs::ofAccess(const Pattern &pattern, Activity activity, Scratch scratch)
     return std::clamp(std::ceil(items * stride / resources.hardware.lineBytes), 1.0, items);
   };
   bool isScratch = pattern.kind != Pattern::Kind::Shared;
+  double stride = activity.across == none ? 0 : pattern.strides[activity.across];
+  double neighbours = std::min(activity.neighbours, lanes);
   if (isScratch && scratch == Scratch::OnChip)
-    return {localLatency, linesOf(lanes, size)};
+    return {localLatency, std::max(linesOf(lanes, size), turnsInBanks(neighbours, stride))};
   if (isScratch && (scratch == Scratch::OfItem ||
                     (scratch == Scratch::Plain && pattern.kind == Pattern::Kind::Local)))
     return {memoryLatency, linesOf(lanes, size), size};
@@ -94,9 +128,9 @@ Work Costs::ofAccess(const Pattern &pattern, Activity activity, Scratch scratch)
   if (isScratch && scratch == Scratch::Plain)
     return {memoryLatency, (pattern.kind == Pattern::Kind::Inferred ? 2 : 1) * lanes, sectorBytes};
 
-  double stride = activity.across == none ? 0 : pattern.strides[activity.across];
-  double neighbours = std::min(activity.neighbours, lanes);
-  double lines = linesOf(neighbours, stride) * lanes / neighbours;
+  double rowStride =
+      activity.betweenRows == none ? unknownStride : pattern.strides[activity.betweenRows];
+  double lines = linesOf(neighbours, stride) * linesOf(lanes / neighbours, rowStride);
   // Atomic updates of one element take their turns.
   if (stride == 0)
     return {memoryLatency, pattern.writes ? 4 * lanes : lines, size / neighbours};

@@ -24,6 +24,8 @@ struct Activity {
   /// The level at which neighbours differ, if any, and how many such neighbours lie in a row.
   Index across = bundle::none;
   double neighbours = 1;
+  /// The level at which such rows of neighbours differ, if a loop has been divided among them.
+  Index betweenRows = bundle::none;
 };
 
 class Costs {
@@ -33,6 +35,8 @@ public:
   static constexpr Work start{200, 20};
   /// Of a further launch, with what its work-items keep until the next.
   static constexpr double stage = 12000;
+  /// Each size of crew is a kernel to build, so a doubling has to save a fair part of a launch.
+  static constexpr double largerCrew = stage / 4;
 
   /// Where the copies of scratch arrays are: a crew's in local memory or in the work buffer, each
   /// work-item's own, or those of the plain nest.
@@ -69,11 +73,15 @@ private:
     auto operator<=>(const Pattern &) const = default;
   };
 
+  void survey(Index region, TreeAccesses accesses, bool isInMiddleStep);
   Pattern patternOf(const ReachedAccess &reached) const;
+  double turnsInBanks(double neighbours, double stride) const;
   Work ofAccess(const Pattern &pattern, Activity activity, Scratch scratch) const;
 
   const LoopTree &tree;
   const Resources &resources;
+  /// For each region.
+  std::vector<std::optional<Range>> usualTrips;
   /// With how many accesses each stands for.
   std::map<Pattern, unsigned> patterns;
 };

@@ -1,6 +1,7 @@
 // Takes the fastest candidate that can be proved, and completes it with its fences and scratch.
 #include "Mapping/Candidates.h"
 #include "Mapping/Scratch.h"
+#include "Mapping/Unrolling.h"
 #include "Support/Settings.h"
 
 #include <cmath>
@@ -77,12 +78,13 @@ private:
       return std::nullopt;
     for (Index loop = 0; loop < tree.loops.size(); ++loop) {
       const LoopMapping &own = phases.loops[loop];
-      phases.meets |= own.isFencedBefore || own.isFencedAfter || own.fencesStores ||
+      phases.meets |= own.isFenced() ||
                       (own.kind == Mapped::Spread && tree.loops[loop].freedom == Freedom::Reducing);
       std::optional<Range> trips = tree.footprint.trips[tree.loops[loop].region];
       phases.hasNarrowCounters &=
           tree.loops[loop].freedom < Freedom::Reducing || (trips && trips->high < 1 << 30);
     }
+    overlapSteps(tree, phases);
     if (!phases.isStaged)
       return phases;
     double meetings = meetingsOf(phases);
@@ -126,8 +128,11 @@ std::optional<Phases> mapLoopTree(const Footprint &footprint, Evaluator &evaluat
   double iterations = 1;
   for (Index region : std::span(kernel.nest).first(hazards.depth))
     iterations *= footprint.trips[region] ? double(footprint.trips[region]->high) : 1;
-  bool hasCopies = std::ranges::any_of(
-      kernel.phased.scratch, [](const bundle::ScratchArray &array) { return array.array != none; });
+  // A work-item's own array is slow too, once it outgrows the registers.
+  constexpr std::uint64_t bytesOfRegisters = 512;
+  bool hasCopies = std::ranges::any_of(kernel.phased.scratch, [](const bundle::ScratchArray &array) {
+    return array.array != none || array.bytes > bytesOfRegisters;
+  });
   // A check of the results compares scratch arrays that the program has no more use for.
   if ((demand == Demand::Speed && iterations >= double(resources.itemsToFill()) && !hasCopies) ||
       (footprint.model.hasScratchArrays() && settings().checks.results) ||

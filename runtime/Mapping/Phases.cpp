@@ -19,8 +19,12 @@ std::string definitionsFor(const Phases &phases) {
     mapping += loop.isFencedBefore ? "+FENCED_BEFORE" : "";
     mapping += loop.isFencedAfter ? "+FENCED_AFTER" : "";
     mapping += loop.fencesStores ? "+FENCED_STORES" : "";
+    mapping += loop.repeatsStep ? "+REPEATS_STEP" : "";
+    mapping += loop.hasSingleStep ? "+SINGLE_STEP" : "";
     mapping += loop.reservedBits ? "+RESERVED*" + std::to_string(loop.reservedBits) : "";
     define("LOOP_" + std::to_string(index), mapping);
+    if (loop.unrolling)
+      define("UNROLL_" + std::to_string(index), std::to_string(loop.unrolling));
   }
   for (std::size_t index = 0; index < phases.scratch.size(); ++index) {
     const ScratchHome &home = phases.scratch[index];

@@ -23,7 +23,12 @@ struct LoopMapping {
   unsigned reservedBits = 0;
   /// Whether they meet before it, after it, and around the stores of its own body.
   bool isFencedBefore = false, isFencedAfter = false, fencesStores = false;
+  /// Whether it only repeats a spread loop in which no member has more than one step, or is that.
+  bool repeatsStep = false, hasSingleStep = false;
+  /// The steps that are to be unrolled, or 0 if the driver decides.
+  unsigned unrolling = 0;
 
+  bool isFenced() const { return isFencedBefore || isFencedAfter || fencesStores; }
   bool sharesSteps() const { return kind >= Kind::Spread; }
   /// Whether each of its steps has a single member.
   bool isSolitary() const { return kind == Kind::Leader || kind == Kind::Spread; }

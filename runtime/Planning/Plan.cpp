@@ -6,6 +6,7 @@
 #include "Support/Settings.h"
 
 #include <bit>
+#include <ranges>
 #include <utility>
 
 using tornado::bundle::Storage;
@@ -74,6 +75,14 @@ bool isWideStencil(const Footprint &footprint) {
   return kernel.accesses.size() >= manyAccesses && kernel.accesses.size() <= mostAccesses &&
          kernel.stateBytes <= mostStateBytes && !kernel.callsMath &&
          !hasLoopsWithinNest(footprint.model);
+}
+
+/// Whether an array of records begins on a vector's boundary, and all buffers do too. Only residency
+/// sees to those.
+bool isAligned(const Plan &plan, Index array) {
+  return plan.kernel.arrays[array].hasRecords && !plan.footprint.slice && !plan.demands.needsPool &&
+         plan.footprint.arrays[array].base % bundle::vectorBytes == 0 &&
+         std::ranges::none_of(plan.demands.segments, &Segment::isInPlace);
 }
 
 Demands::Options optionsFor(const Plan &plan) {
@@ -306,6 +315,8 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
   defineMask("DENSE", geometry.dense);
   defineMask("PREFETCHED", geometry.cacheHints.prefetched);
   defineMask("BYPASSING", geometry.cacheHints.bypassing);
+  define("ALIGNED", std::ranges::any_of(std::views::iota(Index(0), Index(arrays.size())),
+                                        [&](Index array) { return isAligned(*this, array); }));
   define("OVERLAPS", geometry.overlaps);
   define("BANKS", geometry.banks);
   text += " -DFIXED_VALUES=" + fixedValues;
@@ -332,6 +343,8 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
     }
     if (kernel.arrays[index].mayHaveBins)
       define("BINS_" + number, geometry.bins[index]);
+    if (kernel.arrays[index].hasRecords)
+      define("ALIGNMENT_" + number, isAligned(*this, index) ? bundle::vectorBytes : 1);
     if (kernel.arrays[index].wantsPartialSums)
       define("PARTIAL_" + number, arrays[index].hasPartialSums);
   }

@@ -3,6 +3,7 @@
 #include "Residency/Packing.h"
 #include "Support/Rounding.h"
 #include "Support/Settings.h"
+#include "tornado/Bundle/Bundle.h"
 
 #include <atomic>
 #include <cstring>
@@ -88,8 +89,9 @@ void storeChanges(ByteRange to, const std::byte *original, const std::byte *chan
 Replica::Replica(Device &device, Queue &queue, ByteRange span, ByteRange room,
                  std::uintptr_t lineStart, std::string name)
     : device(device), name(std::move(name)),
-      // Each byte keeps its place within a word, and narrow atomics rewrite whole words.
-      covered{room.begin - (room.begin - lineStart / word * word) % line, roundUp(room.end, word)},
+      // Each byte keeps its place within a vector, and narrow atomics rewrite whole words.
+      covered{room.begin - (room.begin - lineStart + lineStart % bundle::vectorBytes) % line,
+              roundUp(room.end, word)},
       memory(queue.allocate(sizeOf(covered))), writer(&queue) {
   usageOf(device) += bufferBytes();
   if (settings().logPlan)

@@ -151,6 +151,7 @@ enum class Tag {
   Row,       ///< The array of rows that this pointer leads to.
   Counter,   ///< It counts a loop's iterations, so it can be narrow if the launch allows.
   Remainder, ///< It counts the few steps that are left over, which are not worth unrolling.
+  TreeLoop,  ///< The loop of the phased variant whose header it ends.
   EarlyRead, ///< The check data's early read for which it fails.
 };
 void setTag(llvm::Instruction *instruction, Tag tag, Index value);

@@ -48,7 +48,8 @@ enum class Question {
   MemberWithin,   ///< `i64 (member, bitsWithin)`
   FirstStep,      ///< `i64 (member, bitsWithin, place in the grid)`
   StepWidth,      ///< `i64 (bits, bitsWithin, trips)`
-  LeavesToLeader, ///< `i1 (member)`
+  EndOfSteps,     ///< `i64 (first step, trips)`
+  GoesPast,       ///< `i1 (member, trips of the loop that it only repeats)`
   IsSpread,       ///< `i1 ()`
 };
 

@@ -57,6 +57,8 @@ struct Array {
   bool wantsPartialSums = false;
   /// Whether the kernel has the code to add into a copy in local memory.
   bool mayHaveBins = false;
+  /// Whether it is reached in fields of records, whose size is a multiple of `vectorBytes`.
+  bool hasRecords = false;
   /// For rows: whether links lead to them, and not the expression of its base.
   bool isLinked = false;
 };
@@ -227,6 +229,8 @@ struct TreeLoop {
   /// The places where a crew may meet: beside the stores of one step, and to combine a value after
   /// the last.
   unsigned storeFences = 0, combinations = 0;
+  /// Whether all that it does is done in one innermost loop, of the same length in each step.
+  bool onlyRepeatsInner = false;
 };
 
 /// An array of which each iteration of the marked loop has a copy.
@@ -392,6 +396,8 @@ struct Bundle {
 /// The layout of the work buffer: a Fault, then the results, eight bytes each, and then the
 /// verdicts.
 constexpr unsigned resultsOffset = 8;
+/// The most that a GPU moves in one access, and the alignment that allocators keep.
+constexpr unsigned vectorBytes = 16;
 
 /// A verdict of 0 says that a reduction has the sequential result, and this one that only the host
 /// can tell. Any other asks for a second pass, in which a sum is scaled down, and an extreme starts
