@@ -19,8 +19,8 @@ template <class Archive> void fields(Archive &archive, Region &region) {
 
 template <class Archive> void fields(Archive &archive, Array &array) {
   archive(array.name, array.storage, array.base, array.first, array.bytes, array.granule,
-          array.mayBeContended, array.comparesWrites, array.wantsPartialSums, array.mayHaveBins, array.hasRecords,
-          array.isLinked);
+          array.mayBeContended, array.comparesWrites, array.wantsPartialSums, array.mayHaveBins,
+          array.hasRecords, array.isLinked);
 }
 
 template <class Archive> void fields(Archive &archive, Link::Part &part) {
@@ -69,7 +69,8 @@ template <class Archive> void fields(Archive &archive, CrewVariant &crew) {
 }
 
 template <class Archive> void fields(Archive &archive, TreeLoop &loop) {
-  archive(loop.region, loop.freedom, loop.line, loop.storeFences, loop.combinations, loop.onlyRepeatsInner);
+  archive(loop.region, loop.freedom, loop.line, loop.storeFences, loop.combinations,
+          loop.onlyRepeatsInner);
 }
 
 template <class Archive> void fields(Archive &archive, ScratchArray &scratch) {

@@ -35,7 +35,7 @@ std::string unrollHintFor(const Loop &loop) {
   std::optional<Index> number = tagOf(loop.getHeader()->getTerminator(), Tag::TreeLoop);
   bool isNearInnermost = all_of(loop, std::mem_fn(&Loop::isInnermost));
   return number && isNearInnermost && loop.getSubLoops().size() <= 1
-             ? formatv("#ifdef UNROLL_{0}\n#pragma unroll UNROLL_{0}\n#endif", *number).str()
+             ? formatv("#if UNROLL_{0}\n#pragma unroll UNROLL_{0}\n#endif", *number).str()
              : "";
 }
 

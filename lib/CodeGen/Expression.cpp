@@ -332,8 +332,8 @@ Expression ExpressionPrinter::pseudoCall(const CallInst &call) {
     return {"LANES * CREW", Precedence::Product, Form::Counter};
   case Pseudo::Mapped: {
     constexpr const char *functions[] = {"crew_bits",  "bits_within", "member_within",
-                                         "first_step", "step_width",  "end_of_steps", "goes_past",
-                                         "is_spread"};
+                                         "first_step", "step_width",  "end_of_steps",
+                                         "goes_past",  "is_spread"};
     std::string text = functions[constantArgument(&call)] +
                        ("(LOOP_" + std::to_string(constantArgument(&call, 1)));
     for (const Value *argument : drop_begin(call.args(), 2))

@@ -151,8 +151,8 @@ void Agreement::assumeOrder(EvaluationOrder::Conflicts conflicts, AssumptionSet 
   if (!conflicts.anySettled)
     return;
   if (!settledOrder)
-    settledOrder = add({"the host compiler does not evaluate operands in the order of C++17", "true",
-                        namesCalleeFirst, ""});
+    settledOrder = add({"the host compiler does not evaluate operands in the order of C++17",
+                        "true", namesCalleeFirst, ""});
   assumptions.insert(*settledOrder);
 }
 

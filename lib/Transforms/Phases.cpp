@@ -88,8 +88,7 @@ private:
     SmallVector<Value *> arguments{builder.getInt32(int(question)), builder.getInt32(loop)};
     append_range(arguments, given);
     return createPseudo(builder, Pseudo::Mapped,
-                        builder.getIntNTy(question >= Question::GoesPast ? 1 : 64),
-                        arguments);
+                        builder.getIntNTy(question >= Question::GoesPast ? 1 : 64), arguments);
   }
 
   bool mapChildren(const Loop &loop, Index number, Members members) {
@@ -207,7 +206,8 @@ private:
     };
     return loop.isInnermost() && parent.getSubLoops().size() == 1 && entryTests.contains(&parent) &&
            parent.isLoopInvariant(counted.start) && parent.isLoopInvariant(counted.bound) &&
-           parent.isLoopInvariant(counted.step) && all_of(ownBlocks(parent, copy.loops), onlyComputes);
+           parent.isLoopInvariant(counted.step) &&
+           all_of(ownBlocks(parent, copy.loops), onlyComputes);
   }
 
   /// Lets the members that have no step in the loop go past its parent.
@@ -232,7 +232,8 @@ private:
     }
     if (!member)
       return;
-    auto *skips = cast<CallInst>(ask(builder, Question::GoesPast, number, {member, builder.getInt64(0)}));
+    auto *skips =
+        cast<CallInst>(ask(builder, Question::GoesPast, number, {member, builder.getInt64(0)}));
     entryTests[&loop] = {skips, number};
     BasicBlock *entry = preheader->splitBasicBlock(preheader->getTerminator());
     ReplaceInstWithInst(preheader->getTerminator(), BranchInst::Create(exit, entry, skips));

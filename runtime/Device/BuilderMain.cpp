@@ -31,8 +31,8 @@ std::string compile(cl_context context, const std::string &source, const std::st
   return isBuilt ? binaryOf(program.get()) : "";
 }
 
-/// A builder stays for the kernels that come late. Also, a context's end holds up the allocations of
-/// all processes, and most of those follow straight after the builds.
+/// A builder stays for the kernels that come late. Also, a context's end holds up the allocations
+/// of all processes, and most of those follow straight after the builds.
 std::optional<std::string> awaitRequest(const Channel &parent) {
   constexpr int idleMilliseconds = 3000;
   pollfd request{parent.socket, POLLIN, 0};

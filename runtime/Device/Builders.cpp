@@ -14,8 +14,10 @@ constexpr unsigned longQueue = 4;
 
 using Children = std::vector<std::unique_ptr<BuilderProcess>>;
 constinit std::atomic<Children *> startedAhead = nullptr;
+/// Otherwise no socket outlasts the builds, since the program may look at its files.
+constinit std::atomic<bool> mayKeepChildren = false;
 
-unsigned childrenForCores() { return std::min(usableCores(), Builders::most) - 1; }
+unsigned childrenForCores() { return std::min(usableCores() / 2, Builders::most); }
 
 } // namespace
 
@@ -27,12 +29,14 @@ public:
     std::unique_lock lock(all.mutex);
     ++all.builds;
     all.changed.notify_all();
-    for (bool isLate = false; all.isBuildingHere && all.idle.empty() && !child;)
-      if (all.children < all.mostChildren && (isLate || all.builds > longQueue))
+    // A build here would keep the children's binaries from being loaded.
+    for (bool isLate = false; (all.isBuildingHere || all.children) && all.idle.empty() && !child;)
+      if (all.children < all.mostChildren &&
+          (isLate || (all.builds > longQueue && !all.wereStartedAhead)))
         startChild(lock);
       else
         isLate = all.changed.wait_for(lock, longWait) == std::cv_status::timeout;
-    if (!child && !all.isBuildingHere) {
+    if (!child && all.idle.empty()) {
       isHere = all.isBuildingHere = true;
     } else if (!child) {
       child = std::move(all.idle.back());
@@ -47,7 +51,10 @@ public:
       all.idle.push_back(std::move(child));
     else if (!isHere)
       --all.children;
-    --all.builds;
+    if (--all.builds == 0 && !mayKeepChildren) {
+      all.idle.clear();
+      all.children = 0;
+    }
     lock.unlock();
     all.changed.notify_all();
   }
@@ -76,6 +83,7 @@ private:
 
 void Builders::startAhead(unsigned kernels) {
   DriverUse use;
+  mayKeepChildren = true;
   if (kernels < longQueue || !use.granted())
     return;
   KeptProcessState kept;
@@ -96,6 +104,7 @@ Builders::Builders(const DeviceInfo &device)
     idle = std::move(*early);
   children = std::min<unsigned>(idle.size(), mostChildren);
   idle.resize(children);
+  wereStartedAhead = children != 0;
   for (const std::unique_ptr<BuilderProcess> &child : idle)
     child->open(device);
 }

@@ -14,12 +14,13 @@ namespace tornado::runtime {
 
 class Builders {
 public:
-  /// With the one in this process. Each child has a context, and a driver makes those one after
-  /// another, so more would all be late.
-  static constexpr unsigned most = 9;
+  /// Each child has a context, and a driver makes those one after another, so more would all be
+  /// late.
+  static constexpr unsigned most = 8;
 
-  /// For a process that is about to look for its device, and to build so many kernels. A child takes
-  /// as long to start as that search does, so the two go side by side.
+  /// For a process that is about to look for its device, and to build so many kernels. A child
+  /// takes as long to start as that search does, so the two go side by side. From now on children
+  /// stay between builds, so this is only for a program that could not notice them.
   static void startAhead(unsigned kernels);
 
   /// Takes over the children that were started ahead.
@@ -40,7 +41,7 @@ private:
   /// Those that have been asked for and have not ended.
   unsigned builds = 0;
   unsigned children = 0, mostChildren;
-  bool isBuildingHere = false;
+  bool isBuildingHere = false, wereStartedAhead = false;
 };
 
 } // namespace tornado::runtime

@@ -68,9 +68,7 @@ bool mayMeet(const Touch &touch, ByteRange bytes) {
 /// Leaves out the arrays in which the touch cannot lie.
 IntervalSet narrowed(const IntervalSet &bytes, const Touch &touch, Residency &residency) {
   if (isStatic(touch))
-    return bytes & residency.spansWithin(bytes.extent(), [](const Mirror &mirror) {
-      return isInLoadedObject(mirror.span);
-    });
+    return bytes & residency.spansWithin(bytes.extent(), &Mirror::isStatic);
   if (!touch.object)
     return bytes;
   PointedObject object(touch.object);

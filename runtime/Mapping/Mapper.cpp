@@ -130,9 +130,10 @@ std::optional<Phases> mapLoopTree(const Footprint &footprint, Evaluator &evaluat
     iterations *= footprint.trips[region] ? double(footprint.trips[region]->high) : 1;
   // A work-item's own array is slow too, once it outgrows the registers.
   constexpr std::uint64_t bytesOfRegisters = 512;
-  bool hasCopies = std::ranges::any_of(kernel.phased.scratch, [](const bundle::ScratchArray &array) {
-    return array.array != none || array.bytes > bytesOfRegisters;
-  });
+  bool hasCopies =
+      std::ranges::any_of(kernel.phased.scratch, [](const bundle::ScratchArray &array) {
+        return array.array != none || array.bytes > bytesOfRegisters;
+      });
   // A check of the results compares scratch arrays that the program has no more use for.
   if ((demand == Demand::Speed && iterations >= double(resources.itemsToFill()) && !hasCopies) ||
       (footprint.model.hasScratchArrays() && settings().checks.results) ||

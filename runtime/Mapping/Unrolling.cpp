@@ -65,8 +65,7 @@ private:
     const LoopMapping &within = mapping[inner];
     const auto &trips = tree.model.nodes[tree.kernel.regions[tree.loops[inner].region].node];
     return within.kind == Mapped::Spread && !within.isFenced() && !trips.isOpaque &&
-           !trips.isEstimate &&
-           mostTrips(inner) <= std::uint64_t(1) << bits;
+           !trips.isEstimate && mostTrips(inner) <= std::uint64_t(1) << bits;
   }
 
   const LoopTree &tree;

@@ -25,9 +25,10 @@ public:
   }
 
   /// A time loop moves loop by loop, and until the last has moved, its data goes to and fro. That
-  /// says nothing of the steps to come. But it may at most double what the `setUp` has cost.
-  void writeOffMove(const Books &books, double setUp) {
-    writtenOff = std::max(writtenOff, std::min(books.spent - books.spared, setUp));
+  /// says nothing of the steps to come. But it may at most double what the `builds` have cost, for
+  /// which it had to wait.
+  void writeOffMove(const Books &books, double builds) {
+    writtenOff = std::max(writtenOff, std::min(books.spent - books.spared, builds));
   }
 
   /// Whether all loops have to stay on the host. Once that holds, it does so until the program has

@@ -15,8 +15,8 @@ constexpr double mostSavings = 3, mostDebt = 2.5;
 constexpr double priceOfTrust = 2 * mostDebt;
 /// A loop on the host between two kernels needs a wait and a few copies.
 constexpr double leastCostOfSplit = 4 * secondsPerCommand;
-/// Small loops may use up half of what the others save.
-constexpr double priceOfCarrying = 2;
+/// Of what the other loops save.
+constexpr double shareForSmallLoops = 0.5;
 /// What an array must then promise, in stakes, so that failed trials cost a few percent.
 constexpr std::array<double, 5> promiseAfterSetbacks{1, 32, 128, 512, 2048};
 
@@ -64,8 +64,10 @@ Ledger::Entry *Ledger::find(ByteRange range) {
 }
 
 void Ledger::open(std::span<const DataUse> uses, unsigned setbacks) {
-  if (entries.size() > mostEntries)
+  if (entries.size() > mostEntries) {
     entries.clear();
+    allStakes = 0;
+  }
   for (const DataUse &use : uses) {
     Entry *entry = find(use.extent);
     if (!entry || !contains(entry->extent, use.extent)) {
@@ -76,11 +78,14 @@ void Ledger::open(std::span<const DataUse> uses, unsigned setbacks) {
         if (met->stake > joined.stake)
           joined = *met;
         joined.extent = extent;
+        allStakes -= met->stake;
         entries.erase(std::uintptr_t(met->extent.end));
       }
       entry = &(entries[joined.extent.end] = joined);
+      allStakes += joined.stake;
     }
-    entry->stake = std::max(entry->stake, copying(use.read) + copying(use.written));
+    double stake = std::max(entry->stake, copying(use.read) + copying(use.written));
+    allStakes += stake - std::exchange(entry->stake, stake);
   }
 }
 
@@ -141,14 +146,17 @@ void Ledger::share(std::span<const DataUse> uses, double seconds, bool includesT
 }
 
 bool Ledger::carries(double loss) const {
-  return loss >= 0 && loss <= leastCostOfSplit && surplus >= priceOfCarrying * loss;
+  return loss >= 0 && loss <= leastCostOfSplit && loss <= forSmallLoops;
 }
 
 void Ledger::credit(std::span<const DataUse> uses, double seconds) {
-  if (carries(-seconds))
-    surplus += priceOfCarrying * seconds;
-  else
-    share(uses, seconds, true);
+  if (carries(-seconds)) {
+    forSmallLoops += seconds;
+    return;
+  }
+  share(uses, seconds, true);
+  // Those of a long series are better off on the host, once they have lost what moving all costs.
+  forSmallLoops = std::min(forSmallLoops + shareForSmallLoops * std::max(seconds, 0.0), allStakes);
 }
 
 void Ledger::promise(std::span<const DataUse> uses, double seconds) {

@@ -6,8 +6,9 @@
 // would have saved as much as moving it costs, and loses it when it falls too far into debt.
 //
 // A time loop has to move as a whole. So what trusted arrays earn beyond their needs is a surplus,
-// which buys trust for the arrays that loops use together with them. It also carries the small loops
-// among them, which lose a little by each launch, and would cost more if they split the time loop.
+// which buys trust for the arrays that loops use together with them. What they save also carries
+// the small loops among them, which lose a little by each launch, and would cost more if they split
+// the time loop.
 #ifndef TORNADO_RUNTIME_PLACEMENT_LEDGER_H
 #define TORNADO_RUNTIME_PLACEMENT_LEDGER_H
 
@@ -50,7 +51,7 @@ public:
   void endow(double seconds);
   Quote quote(DataNeeds needs, bool canStay) const;
 
-  /// Whether the surplus would make up for a run that loses so much.
+  /// Whether recent savings would make up for a run that loses so much.
   bool carries(double loss) const;
   /// The device saved this much, which may be less than nothing.
   void credit(std::span<const DataUse> uses, double seconds);
@@ -90,7 +91,7 @@ private:
 
   /// By the ends of their extents, which do not overlap.
   std::map<std::uintptr_t, Entry> entries;
-  double surplus = 0;
+  double allStakes = 0, surplus = 0, forSmallLoops = 0;
   bool isEndowed = false;
 };
 

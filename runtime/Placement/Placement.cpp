@@ -170,8 +170,8 @@ void Placement::deviceRan(bool isNewPlan, double secondsToSend) {
   double now = isTimed ? secondsNow() : 0;
   {
     SharedStrategy strategy;
-    if (hasOwnMemory && run->offloaded.cycles == 0 && isMeasuring())
-      strategy->budget.writeOffMove(strategy.books(), strategy->device().start + SetUpWait::total);
+    if (hasOwnMemory && context.site.deviceRuns == 1 && isMeasuring())
+      strategy->budget.writeOffMove(strategy.books(), strategy->secondsOfBuilds());
     strategy->offload(*run, size.cycles);
     if (isTimed) {
       strategy->deviceRan(*run, size.cycles, now - start, isNewPlan);

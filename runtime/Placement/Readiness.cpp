@@ -33,7 +33,7 @@ std::function<void()> timedSetUp(SetUp step, const std::function<bool()> &job) {
 bool startDevice() {
   DeviceState unstarted = DeviceState::Unstarted;
   bool isFirst = deviceState.compare_exchange_strong(unstarted, DeviceState::Starting);
-  if (isFirst && SharedStrategy()->builders() > 1) {
+  if (isFirst && !programsHooks().noticesDriver && SharedStrategy()->builders() > 1) {
     unsigned kernels = SharedStrategy()->kernelsLacking();
     Builders::startAhead(kernels);
   }
@@ -108,7 +108,8 @@ Urgency Placement::urgencyOf(SetUp step) const {
   // The loops around this one are on the device, or soon will be, and their data would move to and
   // fro.
   bool followsOthers = holdsData || (isInTimeLoop && step != SetUp::Start && hasBuilders);
-  // A batch is open for one round of a time loop, and a kernel that misses it needs a stop of its own.
+  // A batch is open for one round of a time loop, and a kernel that misses it needs a stop of its
+  // own.
   bool joinsBatch = context.batch.isOpen() && step != SetUp::Start;
   if (joinsBatch || (followsOthers && (run->recurs() || step == SetUp::Load)))
     urgency = std::max(urgency, Urgency::Background);

@@ -276,7 +276,9 @@ double Strategy::secondsOfRound() const {
 }
 
 void Strategy::hostEnded(Case &run, double now) {
-  run.period = run.lastEnd > 0 ? now - run.lastEnd : 0;
+  // A loop may run several times in a row before the others have their turn.
+  constexpr double fading = 0.9;
+  run.period = run.lastEnd > 0 ? std::max(now - run.lastEnd, fading * run.period) : 0;
   latest = run.lastEnd = now;
 }
 
@@ -296,7 +298,8 @@ void Strategy::deviceRan(Case &run, double cycles, double seconds, bool isFirst)
   kernelBuilt(run);
   // Only a run that is timed is waited for.
   if (!device().isCpu && !run.traits.hasResults)
-    seconds = std::max(seconds - (awaitedSeconds - queuedSeconds), std::min(seconds, queuedSeconds));
+    seconds =
+        std::max(seconds - (awaitedSeconds - queuedSeconds), std::min(seconds, queuedSeconds));
   run.known.device.add(seconds / cycles);
   if (!isFirst)
     run.known.device.samples = 2;
@@ -319,6 +322,7 @@ void Strategy::deviceRefused(Case &run) {
 
 void Strategy::setUpTook(SetUp step, double seconds) {
   measuredSeconds += seconds;
+  buildSeconds += step == SetUp::Build ? seconds : 0;
   DeviceCosts &costs = history.device;
   approach(step == SetUp::Start  ? costs.start
            : step == SetUp::Load ? costs.load

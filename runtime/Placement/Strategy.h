@@ -44,7 +44,7 @@ struct Case {
   double scale = 1;
   std::uint64_t runs = 0, foreseenRuns = 0;
   bool wasRefused = false;
-  /// When its last run on the host ended, and how long that was after the one before.
+  /// When its last run on the host ended, and the longest of its recent pauses.
   double lastEnd = 0, period = 0;
   /// These are read without a lock. A tiny run is done before a device could have been asked.
   std::atomic<SetUp> next = SetUp::Load;
@@ -86,6 +86,8 @@ public:
   unsigned builders() const { return device().isCpu ? 1 : std::min(cores, Builders::most); }
   /// The loops that recur, and have never had a kernel.
   unsigned kernelsLacking() const;
+  /// What this process's builds have taken, as if they had been spread over all builders.
+  double secondsOfBuilds() const { return buildSeconds / builders(); }
   /// Whether the loop's threads leave no core for a GPU's driver.
   bool fillsCores(const Case &run) const;
   /// How long the favoured loops take to come round again.
@@ -137,7 +139,7 @@ private:
   std::optional<double> prospect;
   /// Whether the device cost more than it saved, when this command line last used it.
   bool hasFailed = false;
-  double measuredSeconds = 0, spared = 0;
+  double measuredSeconds = 0, buildSeconds = 0, spared = 0;
   /// What the host's loops have lost by `Disturbance::ByDevice`.
   double delay = 0;
   /// When a run was first favoured, and when the host last ended one.

@@ -77,8 +77,8 @@ bool isWideStencil(const Footprint &footprint) {
          !hasLoopsWithinNest(footprint.model);
 }
 
-/// Whether an array of records begins on a vector's boundary, and all buffers do too. Only residency
-/// sees to those.
+/// Whether an array of records begins on a vector's boundary, and all buffers do too. Only
+/// residency sees to those.
 bool isAligned(const Plan &plan, Index array) {
   return plan.kernel.arrays[array].hasRecords && !plan.footprint.slice && !plan.demands.needsPool &&
          plan.footprint.arrays[array].base % bundle::vectorBytes == 0 &&

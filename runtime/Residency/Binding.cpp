@@ -99,7 +99,12 @@ void Residency::makeRoom(const std::vector<ByteRange> &spans, Device &device, st
       added += sizeOf(span);
   if (!added)
     return;
-  dropFreedDormant();
+  // A look at each of many would cost a small array far more than its copy does.
+  constexpr std::uint64_t bytesPerLook = 4096;
+  if ((addedSinceSweep += added) >= dormant.size() * bytesPerLook) {
+    addedSinceSweep = 0;
+    dropFreedDormant();
+  }
   if (Replica::bytesOn(device) + added <= limit)
     return;
 

@@ -80,6 +80,12 @@ Sharing Mirror::sharing() const {
   return *knownSharing;
 }
 
+bool Mirror::isStatic() const {
+  if (!knownToBeStatic)
+    knownToBeStatic = isInLoadedObject(span);
+  return *knownToBeStatic;
+}
+
 bool Residency::isShared(ByteRange range) {
   bool isShared = false;
   if (programsHooks().mapsMemory)

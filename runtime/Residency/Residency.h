@@ -39,7 +39,11 @@ struct Mirror {
   /// The unescaped object that it starts in, which may be empty, once that has been asked.
   mutable std::optional<ByteRange> unescapedObject;
 
+  /// Whether it is among the variables of the executable or a library, once that has been asked.
+  mutable std::optional<bool> knownToBeStatic;
+
   Sharing sharing() const;
+  bool isStatic() const;
 
   /// Whether it is neither in such a block nor static.
   bool mayDieUnseen() const { return !block && !staticObjectAt(span.begin); }
@@ -198,6 +202,8 @@ private:
   Table mirrors;
   /// The mirrors that have retained bytes and no valid ones. Guards need not know of them.
   Table dormant;
+  /// The bytes that have been allocated since the freed ones were last dropped from those.
+  std::uint64_t addedSinceSweep = 0;
   RetentionBackoff backoff;
   /// At least the mirrors' blocks. Each guard in a task looks at all of them.
   std::vector<BlockWatch> watchedBlocks;

@@ -56,6 +56,7 @@ void Residency::makeDormant(Table::node_type node) {
   Mirror &mirror = node.mapped();
   mirror.replicas.front().forgetHost();
   mirror.knownSharing.reset();
+  mirror.knownToBeStatic.reset();
   mirror.unescapedObject.reset();
   mirror.block = {};
   for (auto at = dormant.upper_bound(mirror.span.begin);

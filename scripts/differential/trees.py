@@ -87,6 +87,14 @@ class _TreeWriter:
         self._values.append(name)
         return [*lines, self._fill(f"{{element}} += {name};")]
 
+    def _repetition(self, depth: int) -> list[str]:
+        counter = self._name("turn")
+        self._values.append(f"(unsigned){counter}")
+        inner = self._pass(depth)
+        self._values.pop()
+        return block(f"for (int {counter} = 0; {counter} < n / 3; "
+                     f"{counter}++)", inner)
+
     def _statement(self, depth: int) -> list[str]:
         return [self._fill("{element} = {value};")]
 
@@ -131,8 +139,9 @@ class _TreeWriter:
         nests = 2 if depth < 2 else 0
         lines = [line for kind in self._random.choices(
             (self._pass, self._accumulation, self._statement, self._scratch,
-             self._stages, self._rows_loop, self._condition),
-            (6, 3, 1, 2, 1, 2 * nests, nests / 2),
+             self._stages, self._repetition, self._rows_loop,
+             self._condition),
+            (6, 3, 1, 2, 1, 3, 2 * nests, nests / 2),
             k=self._random.randint(1, 3)) for line in kind(depth)]
         self._rows, self._values = rows, values
         return lines

@@ -43,14 +43,14 @@ enum class FencePlace { BeforeLoop, AfterLoop, BesideStores };
 
 /// Mappings.cl has a function for each, whose first argument is the loop's mapping.
 enum class Question {
-  CrewBits,       ///< `i64 ()`: the logarithm of the number of members that enter the marked loop.
-  BitsWithin,     ///< `i64 (bits, trips)`: the same for those that share one of its steps.
-  MemberWithin,   ///< `i64 (member, bitsWithin)`
-  FirstStep,      ///< `i64 (member, bitsWithin, place in the grid)`
-  StepWidth,      ///< `i64 (bits, bitsWithin, trips)`
-  EndOfSteps,     ///< `i64 (first step, trips)`
-  GoesPast,       ///< `i1 (member, trips of the loop that it only repeats)`
-  IsSpread,       ///< `i1 ()`
+  CrewBits,     ///< `i64 ()`: the logarithm of the number of members that enter the marked loop.
+  BitsWithin,   ///< `i64 (bits, trips)`: the same for those that share one of its steps.
+  MemberWithin, ///< `i64 (member, bitsWithin)`
+  FirstStep,    ///< `i64 (member, bitsWithin, place in the grid)`
+  StepWidth,    ///< `i64 (bits, bitsWithin, trips)`
+  EndOfSteps,   ///< `i64 (first step, trips)`
+  GoesPast,     ///< `i1 (member, trips of the loop that it only repeats)`
+  IsSpread,     ///< `i1 ()`
 };
 
 /// The functions of <tornado/kernel.h> that take a dimension.

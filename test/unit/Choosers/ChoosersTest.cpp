@@ -113,6 +113,53 @@ TEST_CASE("Few iterations spread their inner loops, and meet at their scratch", 
   SECTION("but not on a CPU") { CHECK_FALSE(launch.planFor(fakeCpu()).geometry.phases); }
 }
 
+TEST_CASE("Members that each keep one sum meet only before the loop that adds to them",
+          "[mapper]") {
+  TestLaunch launch(R"(
+    void mix(int n, int width, const float *values, float *mixed) {
+      #pragma tornado parallel
+      for (int head = 0; head < 8; head++) {
+        float weight[1024];
+        for (int t = 0; t < n; t++)
+          weight[t] = values[t] * head;
+        for (int t = 0; t < n; t++)
+          for (int i = 0; i < width; i++)
+            mixed[head * width + i] += weight[t] * values[t * width + i];
+      }
+    })",
+                    {{"n", 1000}, {"width", GENERATE(24U, 4000U)}});
+  launch.properties.variant = bundle::Variant::Kind::Phases;
+  const Plan &plan = launch.planFor(fakeGpu());
+  const TreeMapping &loops = plan.geometry.phases.value().loops;
+  REQUIRE(loops[3].kind == LoopMapping::Kind::Spread);
+  CHECK(loops[2].isFencedBefore);
+  CHECK_FALSE(loops[3].isFenced());
+  bool fitsCrew = plan.footprint.trips[plan.kernel.phased.loops[3].region]->high <= 32;
+  CHECK(loops[2].repeatsStep == fitsCrew);
+  CHECK(loops[3].hasSingleStep == fitsCrew);
+}
+
+TEST_CASE("The stages of a transform are divided, whichever of their loops is long", "[mapper]") {
+  TestLaunch launch(R"(
+    void transform(int n, const double *in, double *out) {
+      #pragma tornado parallel
+      for (int row = 0; row < n; row++) {
+        double cells[1024];
+        for (int i = 0; i < 1024; i++)
+          cells[i] = in[row * 1024 + i];
+        for (int half = 1; half < 1024; half *= 2)
+          for (int pair = 0; pair < 512 / half; pair++)
+            for (int k = 0; k < half; k++)
+              cells[2 * pair * half + k] += cells[2 * pair * half + half + k];
+        out[row] = cells[0];
+      }
+    })",
+                    {{"n", 4096}});
+  const TreeMapping loops = launch.planFor(fakeGpu()).geometry.phases.value().loops;
+  CHECK(loops[3].kind == LoopMapping::Kind::Divided);
+  CHECK(loops[4].kind == LoopMapping::Kind::Spread);
+}
+
 TEST_CASE("A legal variant can be forced at a size that would not choose it", "[variants]") {
   using Kind = bundle::Variant::Kind;
   auto [code, kind] = GENERATE(table<const char *, Kind>({{examples::axpy, Kind::Lanes},

@@ -119,11 +119,34 @@ TEST_CASE_METHOD(TwoArrays, "What one array earns pays for those that loops use 
   CHECK(ledger.quote({poor}, true).due == 0);
   CHECK(ledger.takeUnearned(uses) == Approx(2 * oneWay).epsilon(0.01));
   CHECK(ledger.takeUnearned(uses) == 0);
+}
 
-  // Once its copies have cost it that trust, it has to earn its own.
+TEST_CASE_METHOD(TwoArrays, "An array that has lost its trust costs a sponsor far more",
+                 "[placement]") {
+  ledger.promise(rich, 30 * oneWay);
+  ledger.sponsor(uses);
+  REQUIRE(ledger.quote({poor}, true).due == 0);
   ledger.charge(poor[0].extent, 10 * arrayBytes);
   ledger.sponsor(uses);
   CHECK(ledger.quote({poor}, true).due > 0);
+
+  ledger.credit(rich, 100 * oneWay);
+  ledger.sponsor(uses);
+  CHECK(ledger.quote({poor}, true).due == 0);
+}
+
+TEST_CASE_METHOD(TwoArrays, "The large loops of a time loop carry its small ones", "[placement]") {
+  constexpr double smallLoss = 1e-5;
+  ledger.promise(uses, 100);
+  CHECK_FALSE(ledger.carries(smallLoss));
+  for (unsigned step = 0; step < 100; ++step) {
+    ledger.credit(rich, 0.02);
+    for (unsigned loop = 0; loop < 600; ++loop)
+      ledger.credit(poor, -smallLoss);
+  }
+  CHECK(ledger.carries(smallLoss));
+  CHECK(ledger.quote({poor}, true).due == 0);
+  CHECK_FALSE(ledger.carries(1e-3));
 }
 
 TEST_CASE_METHOD(TwoArrays, "An endowment moves the arrays that nothing has paid for yet",

@@ -67,6 +67,32 @@ struct HistoryFixture {
 
 } // namespace
 
+TEST_CASE("Builders are started for the loops that recur and lack a kernel", "[placement]") {
+  Strategy strategy(emptyHistory(false), 1, 16);
+  auto add = [&](std::uint64_t loop, std::uint64_t category, std::uint64_t runs) -> Case & {
+    Case &run = strategy.add({loop}, {1e6, category}, {1e6, 1e6});
+    run.runs = runs;
+    return run;
+  };
+  add(1, 1, 5);
+  add(1, 2, 5);
+  add(2, 1, 1);
+  Strategy::kernelBuilt(add(3, 1, 5));
+  CHECK(strategy.kernelsLacking() == 1);
+}
+
+TEST_CASE("A GPU's time for a loop leaves out the wait that only timing needs", "[placement]") {
+  Strategy strategy(emptyHistory(false), 1);
+  Case &queued = strategy.add({1}, {1e6, 1}, {1e6, 1e6}),
+       &awaited = strategy.add({.identity = 2, .hasResults = true}, {1e6, 1}, {1e6, 1e6});
+  for (Case *run : {&queued, &awaited}) {
+    strategy.hostRan(*run, 1e6, 20e-6);
+    strategy.deviceRan(*run, 1e6, 25e-6, false);
+  }
+  CHECK(strategy.gain(queued, 1e6) > 0);
+  CHECK(strategy.gain(awaited, 1e6) < 0);
+}
+
 TEST_CASE("A processor builds later if the program's threads fill it", "[placement]") {
   auto urgencyWith = [](double hostThreads) {
     constexpr unsigned cores = 4;
