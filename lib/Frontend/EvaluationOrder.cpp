@@ -260,6 +260,14 @@ private:
            llvm::is_contained({OO_LessLess, OO_GreaterGreater}, overloaded->getOperator());
   }
 
+  bool namesCalleeFirst(const CallExpr &call) const {
+    // gcc takes a call of `operator=` for an assignment, whose right side comes first.
+    const FunctionDecl *callee = call.getDirectCallee();
+    if (isa<CXXOperatorCallExpr>(call) || (callee && callee->getOverloadedOperator() == OO_Equal))
+      return false;
+    return isa<CXXMemberCallExpr>(call) || context.getLangOpts().CPlusPlus17;
+  }
+
   /// Before C++17.
   bool hasOpenOrder(Stmt *statement, const Stmt *parent) const {
     if (auto *construction = dyn_cast<CXXConstructExpr>(statement))
@@ -295,9 +303,7 @@ private:
     bool isOpen = hasOpenOrder(statement, parent);
     Accesses accesses, first;
     auto *call = dyn_cast<CallExpr>(statement);
-    const Stmt *callee = call && !isa<CXXOperatorCallExpr>(call) && context.getLangOpts().CPlusPlus
-                             ? call->getCallee()
-                             : nullptr;
+    const Stmt *callee = call && namesCalleeFirst(*call) ? call->getCallee() : nullptr;
     auto writes = [](const Access &access) {
       return access.writes && !access.location.isTemporary;
     };

@@ -18,7 +18,8 @@ public:
     /// The first whose order is open, or null.
     const clang::Expr *open = nullptr;
     /// Whether there is one that C++17 settles: in a call, what names the callee comes before the
-    /// arguments, and a shift goes from the left. gcc keeps to that under older standards too.
+    /// arguments, and a shift goes from the left. Under older standards, gcc keeps to that for
+    /// members and shifts.
     bool anySettled = false;
   };
 

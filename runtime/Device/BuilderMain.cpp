@@ -45,8 +45,9 @@ void serve(Channel parent) {
   loadOpenCl();
   // The drivers start here, while the parent still looks for its device.
   std::vector platforms = listHandles<cl_platform_id>(cl().clGetPlatformIDs);
-  std::optional<std::string> platform = parent.receive(), name = parent.receive();
-  cl_device_id device = platform && name ? deviceNamed(platforms, *platform, *name) : nullptr;
+  std::optional<std::string> platform = awaitRequest(parent),
+                             name = platform ? parent.receive() : std::nullopt;
+  cl_device_id device = name ? deviceNamed(platforms, *platform, *name) : nullptr;
   cl_context context =
       device ? cl().clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr) : nullptr;
   for (bool isHeard = context; isHeard;) {

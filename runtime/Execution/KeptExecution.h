@@ -43,6 +43,8 @@ public:
   KeptExecution *find(const PlanKey::Run &run, const Residency &residency, Memory &memory);
   KeptExecution &add(const PlanKey::Run &run, Footprint footprint, Evaluator &evaluator,
                      const Target &target, const Execution::Options &options);
+  /// Of the plan that was used last.
+  std::optional<unsigned> crewBits() const;
   /// Takes back the last `add`.
   void dropLatest() { kept.pop_front(); }
   void clear() { kept.clear(); }

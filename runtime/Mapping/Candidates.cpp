@@ -130,8 +130,9 @@ void Candidates::map(Candidate &candidate, bool withProofs) {
   Activity activity = candidate.crewBits
                           ? Activity{1, std::ldexp(1 / subgroupWidth, int(candidate.crewBits))}
                           : activityOfItems(last);
-  double doublings = std::max(candidate.crewBits - std::log2(subgroupWidth), 0.0);
-  candidate.time = doublings * Costs::largerCrew + costs.timeOf(Costs::start, activity, load) +
+  bool needsBuild = resources.builtCrewBits.value_or(candidate.crewBits) != candidate.crewBits;
+  candidate.time = (needsBuild ? Costs::otherCrew : 0) +
+                   costs.timeOf(Costs::start, activity, load) +
                    mapStep(last, {candidate.crewBits, activity, false}, candidate.mapping);
 }
 

@@ -78,6 +78,8 @@ struct Resources {
   /// The work-items for which the plain nest has room, with its copies of arrays.
   std::size_t mostPlainItems = SIZE_MAX;
   Hardware hardware;
+  /// The size of crew that has a kernel already.
+  std::optional<unsigned> builtCrewBits{};
 
   bool fitsGroup(unsigned crewBits) const { return std::size_t(1) << crewBits <= groupSize; }
   std::size_t itemsToFill() const { return std::size_t(hardware.itemsPerUnit) * computeUnits; }

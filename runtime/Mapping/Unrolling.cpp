@@ -33,9 +33,12 @@ public:
   }
 
 private:
+  /// A proved bound.
   std::uint64_t mostTrips(Index loop) const {
-    std::optional<Range> trips = tree.footprint.trips[tree.loops[loop].region];
-    return trips ? std::uint64_t(trips->high) : INT64_MAX;
+    Index region = tree.loops[loop].region;
+    const auto &count = tree.model.nodes[tree.kernel.regions[region].node];
+    std::optional<Range> trips = tree.footprint.trips[region];
+    return trips && !count.isOpaque && !count.isEstimate ? std::uint64_t(trips->high) : INT64_MAX;
   }
 
   /// The least that `bits_within` in Mappings.cl gives.
@@ -63,9 +66,8 @@ private:
       return false;
     Index inner = tree.loops[loop].children[0];
     const LoopMapping &within = mapping[inner];
-    const auto &trips = tree.model.nodes[tree.kernel.regions[tree.loops[inner].region].node];
-    return within.kind == Mapped::Spread && !within.isFenced() && !trips.isOpaque &&
-           !trips.isEstimate && mostTrips(inner) <= std::uint64_t(1) << bits;
+    return within.kind == Mapped::Spread && !within.isFenced() &&
+           mostTrips(inner) <= std::uint64_t(1) << bits;
   }
 
   const LoopTree &tree;

@@ -78,9 +78,10 @@ bool isWideStencil(const Footprint &footprint) {
 }
 
 /// Whether an array of records begins on a vector's boundary, and all buffers do too. Only
-/// residency sees to those.
+/// residency sees to those, and a trace has a pool of its own.
 bool isAligned(const Plan &plan, Index array) {
   return plan.kernel.arrays[array].hasRecords && !plan.footprint.slice && !plan.demands.needsPool &&
+         variantKindOf(plan) != VariantKind::Tracer &&
          plan.footprint.arrays[array].base % bundle::vectorBytes == 0 &&
          std::ranges::none_of(plan.demands.segments, &Segment::isInPlace);
 }
@@ -165,11 +166,11 @@ void Plan::choosePhases(Evaluator &evaluator) {
   std::size_t group = groupLimit(kernel, target);
   std::uint64_t taken = group * (kernel.stateBytes + 2 * sizeof(std::int64_t)),
                 localBytes = target.device.localMemoryBytes;
-  std::optional<Phases> phases =
-      mapLoopTree(footprint, evaluator, hazards,
-                  {computeUnitsOf(target), group, localBytes - std::min(localBytes, taken),
-                   privateBudget(target.device), mostItems, target.device.hardware},
-                  demand);
+  std::optional<Phases> phases = mapLoopTree(
+      footprint, evaluator, hazards,
+      {computeUnitsOf(target), group, localBytes - std::min(localBytes, taken),
+       privateBudget(target.device), mostItems, target.device.hardware, target.builtCrewBits},
+      demand);
   if (!phases)
     return;
   Geometry phased;
@@ -315,10 +316,10 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
   defineMask("DENSE", geometry.dense);
   defineMask("PREFETCHED", geometry.cacheHints.prefetched);
   defineMask("BYPASSING", geometry.cacheHints.bypassing);
-  define("ALIGNED", std::ranges::any_of(std::views::iota(Index(0), Index(arrays.size())),
-                                        [&](Index array) { return isAligned(*this, array); }));
   define("OVERLAPS", geometry.overlaps);
   define("BANKS", geometry.banks);
+  define("ALIGNED", std::ranges::any_of(std::views::iota(Index(0), Index(arrays.size())),
+                                        [&](Index array) { return isAligned(*this, array); }));
   text += " -DFIXED_VALUES=" + fixedValues;
   define("GROUP", largestGroup());
   for (unsigned axis = 0; isExplicit() && axis < geometry.axes.size(); ++axis)

@@ -110,6 +110,10 @@ TEST_CASE("Few iterations spread their inner loops, and meet at their scratch", 
     CHECK(launch.planFor(device).geometry.phases.value().scratch[0].space ==
           ScratchHome::Space::Slice);
   }
+  SECTION("and keep a size of crew that has a kernel, if another would save little") {
+    launch.builtCrewBits = phases->crewBits - 1;
+    CHECK(launch.planFor(device).geometry.phases.value().crewBits == launch.builtCrewBits);
+  }
   SECTION("but not on a CPU") { CHECK_FALSE(launch.planFor(fakeCpu()).geometry.phases); }
 }
 

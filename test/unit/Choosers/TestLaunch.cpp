@@ -48,7 +48,8 @@ Plan &TestLaunch::planFor(DeviceInfo info) {
   device = std::move(info);
   Arguments arguments{objects, nullptr, this};
   Evaluator evaluator(*model, arguments);
-  return plan.emplace(Footprint(*model, evaluator), evaluator, Target{device, properties});
+  return plan.emplace(Footprint(*model, evaluator), evaluator,
+                      Target{device, properties, builtCrewBits});
 }
 
 std::string TestLaunch::variantFor(DeviceInfo info) {

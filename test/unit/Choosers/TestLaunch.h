@@ -25,6 +25,7 @@ public:
   std::string variantFor(DeviceInfo info);
 
   Properties properties;
+  std::optional<unsigned> builtCrewBits;
 
 private:
   void prepare(ByteRange) override {}
