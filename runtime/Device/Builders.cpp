@@ -70,7 +70,8 @@ private:
     ++all.children;
     isNew = true;
     lock.unlock();
-    if ((child = BuilderProcess::start()))
+    child = BuilderProcess::start();
+    if (child)
       child->open(all.device);
     lock.lock();
     if (!child)

@@ -101,7 +101,8 @@ void Residency::makeRoom(const std::vector<ByteRange> &spans, Device &device, st
     return;
   // A look at each of many would cost a small array far more than its copy does.
   constexpr std::uint64_t bytesPerLook = 4096;
-  if ((addedSinceSweep += added) >= dormant.size() * bytesPerLook) {
+  addedSinceSweep += added;
+  if (addedSinceSweep >= dormant.size() * bytesPerLook) {
     addedSinceSweep = 0;
     dropFreedDormant();
   }
