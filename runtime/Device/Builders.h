@@ -1,5 +1,5 @@
 // A GPU's driver builds one program at a time, however many threads ask. So while builds queue up,
-// child processes take some of them.
+// child processes take them.
 #ifndef TORNADO_RUNTIME_DEVICE_BUILDERS_H
 #define TORNADO_RUNTIME_DEVICE_BUILDERS_H
 

@@ -97,8 +97,8 @@ void addLoop(const LoopSummary &loop, const ProfileData &profile, Findings &find
     findings.push_back({launching, place,
                         name + "is so short that preparing its " +
                             counted(totals.deviceRuns, "run") + " took longer than its kernels.",
-                        "Give each run more work: mark a loop around it, or join it with its "
-                        "neighbours."});
+                        "Give each run more work: join it with its neighbours, or mark a loop "
+                        "around it whose iterations are independent."});
 }
 
 void addWholeProgram(const ProfileData &profile, Findings &findings) {
