@@ -112,7 +112,11 @@ Builders::Builders(const DeviceInfo &device)
 
 std::string Builders::build(const std::string &source, const std::string &options,
                             const std::function<void()> &buildHere) {
-  while (device.kind == DeviceKind::Gpu) {
+  if (device.kind != DeviceKind::Gpu) {
+    buildHere();
+    return {};
+  }
+  for (;;) {
     Turn turn(*this);
     if (anotherThreadIsExiting())
       throw DeviceError("the process is exiting");
@@ -130,8 +134,6 @@ std::string Builders::build(const std::string &source, const std::string &option
     if (std::lock_guard lock(mutex); turn.isNew)
       mostChildren = 0;
   }
-  buildHere();
-  return {};
 }
 
 } // namespace tornado::runtime

@@ -225,9 +225,9 @@ bool Conflicts::needsNoMeeting(Index loop, const TreeMapping &mapping) {
       return stayWithOneMember(write, other, level, mapping);
     });
   };
-  // A subscript such as `i << stage` is affine for each value of the outer counter.
   if (tree.visitBody(loop, 0, check))
     return verdict->second = true;
+  // A subscript such as `i << stage` is affine for each value of the outer counter.
   // Each further counter multiplies the cases, so the outermost is tried by itself first.
   const unsigned outer = entangled % (1U << level), outermost = outer & -outer;
   return verdict->second = outer && (tree.visitBody(loop, outermost, check) ||

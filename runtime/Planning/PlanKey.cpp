@@ -8,9 +8,6 @@ using tornado::bundle::Storage;
 namespace tornado::runtime {
 namespace {
 
-/// A plan may depend on an array's address up to this, which is what allocators keep.
-constexpr std::intptr_t keptAlignment = 16;
-
 /// A key has the shaping nodes, the address of each load, and then each object's address and size.
 std::size_t firstObjectIn(const PlanKey::Run &run) {
   return run.values.size() - 2 * run.arguments.objects.size();
@@ -124,7 +121,8 @@ bool PlanKey::canMoveVariables(const Relocation &relocation, const Run &run) con
 
 /// Whether the array would be bounded as it was.
 bool PlanKey::canMove(const Array &array, std::intptr_t distance, const Run &run) const {
-  if (distance % keptAlignment)
+  // A plan may depend on whether an array begins on a vector's boundary.
+  if (distance % bundle::vectorBytes)
     return false;
   if (array.bound == Bound::None)
     return true;
