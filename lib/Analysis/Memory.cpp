@@ -260,6 +260,7 @@ private:
     if (auto *local = dyn_cast<AllocaInst>(root)) {
       array.name = local->getName();
       array.storage = Storage::Private;
+      array.isElastic = tagOf(local, Tag::Elastic).has_value();
       array.base = array.first = nodes.constant(0);
       array.bytes = nodes.binary(
           Op::Mul, nodes.resize(regions.nodeOf(local->getArraySize()), 64, false),

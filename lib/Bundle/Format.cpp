@@ -20,7 +20,7 @@ template <class Archive> void fields(Archive &archive, Region &region) {
 template <class Archive> void fields(Archive &archive, Array &array) {
   archive(array.name, array.storage, array.base, array.first, array.bytes, array.granule,
           array.mayBeContended, array.comparesWrites, array.wantsPartialSums, array.mayHaveBins,
-          array.hasRecords, array.isLinked);
+          array.hasRecords, array.isLinked, array.isElastic);
 }
 
 template <class Archive> void fields(Archive &archive, Link::Part &part) {

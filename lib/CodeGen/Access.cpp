@@ -5,6 +5,8 @@
 #include "tornado/Analysis/Variants.h"
 #include "tornado/Support/Text.h"
 
+#include <llvm/Support/FormatVariadic.h>
+
 using namespace llvm;
 using tornado::bundle::Storage;
 using Field = tornado::bundle::Parameter::Kind;
@@ -345,6 +347,12 @@ Expression AccessPrinter::atomic(const MemoryAccess &access, const std::string &
   return {program.atomicUpdate(op, access.type, space) + '(' + pointer + ", " + operand.text + ')'};
 }
 
+std::string AccessPrinter::checkSwitch(const bundle::Access &access) const {
+  std::size_t number = &access - kernel.accesses.data();
+  return formatv("{0} && !({1} >> {2} & 1)", switchFor("CHECK", access.array),
+                 switchFor("PROVED", number / bundle::accessesInMask), number % bundle::accessesInMask);
+}
+
 AccessText AccessPrinter::print(const MemoryAccess &access) {
   program.noteType(access.type);
   Target target = targetOf(access);
@@ -352,19 +360,20 @@ AccessText AccessPrinter::print(const MemoryAccess &access) {
   if (std::optional<std::string> report = program.isTracing ? trace(access, target) : std::nullopt)
     text.statements.push_back(*report);
   bool accumulates = target.access && target.access->kind == AccessKind::Accumulate;
-  std::string strays;
+  std::string strays,
+      fault = target.array && target.array->isElastic ? "EXHAUSTED" : "OUT_OF_BOUNDS";
   if (target.access && target.access->checkable &&
       (program.mustGoOn() || !(accumulates && access.writes()))) {
     program.require("bounds");
     program.require("fail");
     strays = fill("${check} && outside(${at}, ${size}, ${low}, ${high})",
-                  {{"check", switchFor("CHECK", target.access->array)},
+                  {{"check", checkSwitch(*target.access)},
                    {"at", byteOffset(target.address).text},
                    {"size", std::to_string(access.size())},
                    {"low", target.field(Field::Low)},
                    {"high", target.field(Field::High)}});
     if (!program.mustGoOn())
-      text.statements.push_back("if (" + std::exchange(strays, "") + ")\n  FAIL(OUT_OF_BOUNDS);");
+      text.statements.push_back("if (" + std::exchange(strays, "") + ")\n  FAIL(" + fault + ");");
   }
   const std::string &place = text.place = lvalue(access, target);
   if (isa<StoreInst>(access.instruction))
@@ -379,10 +388,10 @@ AccessText AccessPrinter::print(const MemoryAccess &access) {
     text.value = access.type->isIntegerTy(1) ? castTo("bool", {place}) : Expression{place};
   // The group's other work-items wait for this one, so it only leaves out the access.
   if (!strays.empty() && isa<StoreInst>(access.instruction))
-    text.statements.back() = "if (" + strays + ") {\n  NOTE_FAULT(OUT_OF_BOUNDS);\n} else {\n" +
+    text.statements.back() = "if (" + strays + ") {\n  NOTE_FAULT(" + fault + ");\n} else {\n" +
                              text.statements.back() + "\n}";
   else if (!strays.empty())
-    text.value = {strays + " ? (NOTE_FAULT(OUT_OF_BOUNDS), 0) : " + text.value.text,
+    text.value = {strays + " ? (NOTE_FAULT(" + fault + "), 0) : " + text.value.text,
                   Precedence::Conditional};
   return text;
 }

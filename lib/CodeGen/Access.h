@@ -59,6 +59,8 @@ private:
                                        bool isHostMemory);
   std::string scratchCopy(const Target &target);
   std::string lvalue(const MemoryAccess &access, const Target &target);
+  /// The condition, of build constants, under which the access is checked against its bounds.
+  std::string checkSwitch(const bundle::Access &access) const;
   std::string claimMark(const MemoryAccess &access, const bundle::Access &described);
   std::string store(const MemoryAccess &access, const Target &target, const std::string &place);
   std::string sharedUpdate(const MemoryAccess &access, const Target &target,

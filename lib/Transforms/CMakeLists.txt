@@ -9,6 +9,7 @@ add_library(tornado-transforms STATIC
   Counters.cpp
   CrewResults.cpp
   Crews.cpp
+  Exchange.cpp
   FixedAccesses.cpp
   Grid.cpp
   HostCalls.cpp
@@ -38,6 +39,7 @@ add_library(tornado-transforms STATIC
   Simplifier.cpp
   Sizes.cpp
   Speculate.cpp
+  Stack.cpp
   State.cpp
   StateOrder.cpp
   Steps.cpp

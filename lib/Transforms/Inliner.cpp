@@ -88,7 +88,8 @@ void dropHints(Function &function) {
   unsigned vtableLoad = function.getContext().getMDKindID(vtableLoadMark);
   for (Instruction &instruction : make_early_inc_range(instructions(function))) {
     MDNode *loop = instruction.getMetadata(LLVMContext::MD_loop);
-    instruction.dropUnknownNonDebugMetadata({LLVMContext::MD_range, vtableLoad});
+    if (!tagOf(&instruction, Tag::Elastic))
+      instruction.dropUnknownNonDebugMetadata({LLVMContext::MD_range, vtableLoad});
     if (loop &&
         any_of(unrollHints, [&](StringRef hint) { return findOptionMDForLoopID(loop, hint); }))
       instruction.setMetadata(LLVMContext::MD_loop, loop);
@@ -191,7 +192,7 @@ SmallVector<Function *> Inliner::cycleThrough(Function &function) const {
 
 void Inliner::removeRecursion(ArrayRef<Function *> cycle) {
   Function &head = *cycle[0];
-  Function *loop = any_of(cycle, std::mem_fn(&Function::isVarArg)) ? nullptr : mergeIntoLoop(cycle);
+  Function *loop = any_of(cycle, std::mem_fn(&Function::isVarArg)) ? nullptr : mergeIntoLoop(cycle, simplifier);
   for (Function *member : cycle)
     if (loop) {
       progress.erase(member);

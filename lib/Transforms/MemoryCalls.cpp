@@ -91,13 +91,15 @@ private:
 
 } // namespace
 
+void expandMemoryCall(MemIntrinsic &call) { Expander(call).run(); }
+
 bool expandMemoryCalls(Function &function) {
   SmallVector<MemIntrinsic *> calls;
   for (Instruction &instruction : instructions(function))
     if (auto *call = dyn_cast<MemIntrinsic>(&instruction))
       calls.push_back(call);
   for (MemIntrinsic *call : calls)
-    Expander(*call).run();
+    expandMemoryCall(*call);
   return !calls.empty();
 }
 

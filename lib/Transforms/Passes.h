@@ -13,6 +13,7 @@ namespace llvm {
 class DominatorTree;
 class Loop;
 class LoopInfo;
+class MemIntrinsic;
 class ScalarEvolution;
 } // namespace llvm
 
@@ -96,7 +97,7 @@ private:
 };
 
 /// A function that does what the first of these does, and calls none of them. Null if it cannot be.
-llvm::Function *mergeIntoLoop(llvm::ArrayRef<llvm::Function *> functions);
+llvm::Function *mergeIntoLoop(llvm::ArrayRef<llvm::Function *> functions, Simplifier &simplifier);
 
 /// Turns loads from constant tables of pointers into choices, and calls of those into branches.
 bool openConstantTables(llvm::Function &function);
@@ -186,6 +187,7 @@ void makeSharedUpdatesAtomic(LoopCode &code, Simplifier &simplifier);
 
 /// Turns `memcpy`, `memmove` and `memset` into loads and stores.
 bool expandMemoryCalls(llvm::Function &function);
+void expandMemoryCall(llvm::MemIntrinsic &call);
 
 /// Splits integers that only carry two fields through memory, and those of odd sizes.
 bool splitPackedIntegers(llvm::Function &function);

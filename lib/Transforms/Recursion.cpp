@@ -1,14 +1,14 @@
 // OpenCL C has no calls that return to where they came from more than once. Functions that call
-// each other become one loop, which keeps what each level needs afterwards in arrays. A run that
-// goes deeper than those allow fails, and the host does it.
-#include "Passes.h"
+// each other become one loop, which keeps what each level needs afterwards on a stack. A run that
+// goes deeper than that allows fails, and the host does it.
+#include "Exchange.h"
+#include "LocalUses.h"
+#include "Stack.h"
 
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
@@ -16,11 +16,8 @@ using namespace llvm;
 namespace tornado {
 namespace {
 
-/// Enough for a balanced tree of any size, and for the standard library's sort.
-constexpr unsigned mostLevels = 64;
-
-/// Whether a path leads from one of these blocks to a use, without passing the definition.
-bool isLiveAtAny(Instruction &value, const SmallPtrSetImpl<BasicBlock *> &blocks) {
+/// The blocks from whose start a path leads to a use, without passing the definition.
+SetVector<BasicBlock *> whereLive(Instruction &value) {
   SetVector<BasicBlock *> live;
   auto note = [&](BasicBlock *block) {
     if (block != value.getParent())
@@ -32,59 +29,88 @@ bool isLiveAtAny(Instruction &value, const SmallPtrSetImpl<BasicBlock *> &blocks
   }
   for (std::size_t next = 0; next < live.size(); ++next)
     for_each(predecessors(live[next]), note);
-  return any_of(live, [&](BasicBlock *block) { return blocks.contains(block); });
+  return live;
+}
+
+/// Whether a callee may reach the variable, or its contents may be used after a call.
+bool outlastsCalls(AllocaInst &local, ArrayRef<BasicBlock *> continuations) {
+  SmallPtrSet<const User *, 8> users;
+  for (Use *use : finalUsesOf(local)) {
+    if (!onlyAccesses(*use))
+      return true;
+    users.insert(use->getUser());
+  }
+  SetVector<BasicBlock *> reached(continuations.begin(), continuations.end());
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    BasicBlock *block = reached[next];
+    auto first = find_if(*block, [&](Instruction &user) { return users.contains(&user); });
+    if (first == block->end())
+      reached.insert(succ_begin(block), succ_end(block));
+    else if (!first->isLifetimeStartOrEnd())
+      return true;
+  }
+  return false;
 }
 
 class Merger {
 public:
-  explicit Merger(ArrayRef<Function *> functions)
-      : context(functions[0]->getContext()), builder(context),
-        merged(Function::Create(functions[0]->getFunctionType(), GlobalValue::InternalLinkage,
-                                functions[0]->getName(), functions[0]->getParent())),
-        entry(newBlock("entry")) {
-    merged->setAttributes(functions[0]->getAttributes().removeFnAttributes(context));
-    builder.SetInsertPoint(entry);
-    level = builder.CreateAlloca(builder.getInt32Ty(), nullptr, "level");
-    place = builder.CreateAlloca(builder.getInt32Ty(), nullptr, "place");
-    returnPlaces = builder.CreateAlloca(ArrayType::get(builder.getInt16Ty(), mostLevels), nullptr,
-                                        "return_place");
-    for (Function *function : functions) {
-      Member &member = members[function];
-      for (Argument &argument : function->args())
-        member.arguments.push_back(builder.CreateAlloca(argument.getType()));
-      if (!function->getReturnType()->isVoidTy())
-        member.result = builder.CreateAlloca(function->getReturnType());
-    }
-  }
+  explicit Merger(const Exchanging &functions)
+      : merged(*functions.entry), bodies(functions.bodies), builder(merged.getContext()),
+        stack(merged), level(newVariable("level")), place(newVariable("place")) {}
 
-  Function *run() {
-    BasicBlock *dispatch = newBlock("dispatch"), *done = newBlock("done");
-    builder.SetInsertPoint(dispatch);
-    choice = builder.CreateSwitch(builder.CreateLoad(builder.getInt32Ty(), place), done);
-    for (auto &[function, member] : members)
-      member.start = addPlace(newBlock("start"));
-    Member &first = members.front().second;
-    builder.SetInsertPoint(entry);
-    builder.CreateStore(builder.getInt32(-1), level);
-    descend(first, SmallVector<Value *>(make_pointer_range(merged->args())), builder.getInt32(0));
-    builder.SetInsertPoint(done);
-    first.result
-        ? builder.CreateRet(builder.CreateLoad(first.result->getAllocatedType(), first.result))
-        : builder.CreateRetVoid();
-    for (auto &[function, member] : members)
-      addBody(*function, member);
-    return merged;
+  void run() {
+    auto &outermost = cast<CallInst>(*find_if(instructions(merged), [&](Instruction &instruction) {
+      return isRecursiveCall(instruction);
+    }));
+    BasicBlock *start = outermost.getParent(),
+               *done = start->splitBasicBlock(outermost.getNextNode(), "done");
+    builder.SetInsertPoint(newBlock("dispatch"));
+    choice = builder.CreateSwitch(load(place), done);
+    for (Function *body : bodies)
+      starts[body] = addPlace(&body->getEntryBlock());
+    for (Function *body : bodies)
+      takeIn(*body, outermost);
+    stack.allocate(/*isDeep=*/!keepsVariablesInMemory);
+
+    start->getTerminator()->eraseFromParent();
+    builder.SetInsertPoint(start);
+    builder.CreateStore(builder.getInt32(0), level);
+    goTo(starts[bodies[0]]);
+    outermost.eraseFromParent();
+    for (const Call &call : calls)
+      descend(call);
+    BasicBlock *back = makeAscent(done);
+    for (ReturnInst *exit : exits) {
+      BranchInst::Create(back, exit->getParent());
+      exit->eraseFromParent();
+    }
+    for (Function *body : bodies)
+      body->eraseFromParent();
   }
 
 private:
-  /// Arguments and results are taken up at once, so all levels share their places.
-  struct Member {
-    SmallVector<AllocaInst *> arguments;
-    AllocaInst *result = nullptr;
-    ConstantInt *start = nullptr;
+  struct Call {
+    CallInst *instruction;
+    /// It begins with the place to return to.
+    Stack::Frame frame;
   };
 
-  BasicBlock *newBlock(const char *name) { return BasicBlock::Create(context, name, merged); }
+  bool isRecursiveCall(Instruction &instruction) const {
+    auto *call = dyn_cast<CallInst>(&instruction);
+    return call && is_contained(bodies, call->getCalledFunction());
+  }
+
+  BasicBlock *newBlock(const char *name) {
+    return BasicBlock::Create(merged.getContext(), name, &merged);
+  }
+
+  AllocaInst *newVariable(const char *name) {
+    return new AllocaInst(builder.getInt32Ty(), 0, name, merged.getEntryBlock().begin());
+  }
+
+  Value *load(AllocaInst *variable) {
+    return builder.CreateLoad(variable->getAllocatedType(), variable);
+  }
 
   ConstantInt *addPlace(BasicBlock *block) {
     ConstantInt *number = builder.getInt32(choice->getNumCases() + 1);
@@ -92,152 +118,156 @@ private:
     return number;
   }
 
-  Value *atThisLevel(AllocaInst *array) {
-    return builder.CreateInBoundsGEP(
-        array->getAllocatedType(), array,
-        {builder.getInt32(0), builder.CreateLoad(builder.getInt32Ty(), level)});
-  }
-
   void goTo(Value *number) {
     builder.CreateStore(number, place);
     builder.CreateBr(choice->getParent());
   }
 
-  void changeLevel(int by) {
-    builder.CreateStore(
-        builder.CreateNSWAdd(builder.CreateLoad(builder.getInt32Ty(), level), builder.getInt32(by)),
-        level);
-  }
-
-  void descend(const Member &callee, ArrayRef<Value *> arguments, Value *returnPlace) {
-    for (auto [argument, slot] : zip(arguments, callee.arguments))
-      builder.CreateStore(argument, slot);
-    changeLevel(1);
-    builder.CreateStore(builder.CreateTrunc(returnPlace, builder.getInt16Ty()),
-                        atThisLevel(returnPlaces));
-    goTo(callee.start);
-  }
-
-  /// The copy starts by loading its arguments.
-  Function *copyOf(Function &function, const Member &member) {
-    ValueToValueMapTy map;
-    Function *copy = CloneFunction(&function, map);
-    builder.SetInsertPointPastAllocas(copy);
-    for (auto [argument, slot] : zip(copy->args(), member.arguments)) {
-      Value *value = builder.CreateLoad(argument.getType(), slot, argument.getName());
-      if (Type *type = argument.getParamByValType()) {
-        AllocaInst *own = builder.CreateAlloca(type, nullptr, argument.getName());
-        own->setAlignment(std::max(own->getAlign(), argument.getParamAlign().valueOrOne()));
-        builder.CreateMemCpy(own, own->getAlign(), value, argument.getParamAlign(),
-                             function.getDataLayout().getTypeAllocSize(type));
-        value = own;
-      }
-      argument.replaceAllUsesWith(value);
-    }
-    return copy;
-  }
-
-  void addBody(Function &function, const Member &member) {
-    Function *body = copyOf(function, member);
-    SmallVector<CallInst *> calls;
+  void takeIn(Function &body, CallInst &outermost) {
+    SmallVector<CallInst *> own;
+    SmallVector<AllocaInst *> locals;
+    for (Instruction &instruction : instructions(body))
+      if (isRecursiveCall(instruction))
+        own.push_back(cast<CallInst>(&instruction));
+      else if (auto *local = dyn_cast<AllocaInst>(&instruction))
+        locals.push_back(local);
+      else if (auto *exit = dyn_cast<ReturnInst>(&instruction))
+        exits.push_back(exit);
+    SmallVector<BasicBlock *> continuations;
+    for (CallInst *call : own)
+      continuations.push_back(call->getParent()->splitBasicBlock(call->getNextNode(), "resume"));
+    erase_if(locals, [&](AllocaInst *local) { return !outlastsCalls(*local, continuations); });
     for (Instruction &instruction : make_early_inc_range(instructions(body)))
-      if (auto *call = dyn_cast<CallInst>(&instruction);
-          call && members.contains(call->getCalledFunction()))
-        calls.push_back(call);
-      else if (instruction.isLifetimeStartOrEnd())
+      if (instruction.isLifetimeStartOrEnd())
         instruction.eraseFromParent();
-    SmallPtrSet<BasicBlock *, 4> continuations;
-    for (CallInst *call : calls) {
-      continuations.insert(call->getParent()->splitBasicBlock(call->getNextNode(), "resume"));
-      takeResult(*call);
-    }
-    for (Instruction *value : to_vector(make_pointer_range(instructions(body))))
-      if (!isa<AllocaInst>(value) && isLiveAtAny(*value, continuations))
-        DemoteRegToStack(*value);
-    for (Instruction *instruction : to_vector(make_pointer_range(instructions(body))))
-      if (auto *local = dyn_cast<AllocaInst>(instruction))
-        giveEachLevel(*local);
-      else if (auto *exit = dyn_cast<ReturnInst>(instruction))
-        ascend(*exit, member);
-    for_each(calls, [&](CallInst *call) { replaceCall(*call); });
 
-    builder.SetInsertPoint(choice->findCaseValue(member.start)->getCaseSuccessor());
-    builder.CreateBr(&body->getEntryBlock());
-    merged->splice(merged->end(), body);
-    body->eraseFromParent();
+    for (auto [argument, given] : zip(body.args(), outermost.args()))
+      argument.replaceAllUsesWith(given);
+    hoistFixedAddresses(body, outermost);
+    layOutFrames(body, own, continuations);
+    for (AllocaInst *local : locals)
+      giveEachLevel(*local);
+    for (Instruction &instruction : make_early_inc_range(instructions(body)))
+      if (isa<AllocaInst>(instruction))
+        instruction.moveBefore(level);
+    merged.splice(merged.end(), &body);
   }
 
-  void takeResult(CallInst &call) {
-    if (AllocaInst *result = members[call.getCalledFunction()].result) {
-      builder.SetInsertPoint(&call.getParent()->getSingleSuccessor()->front());
-      call.replaceAllUsesWith(builder.CreateLoad(call.getType(), result));
+  /// On the stack, such an address would keep its variable in memory.
+  void hoistFixedAddresses(Function &body, Instruction &before) {
+    for (Instruction &instruction : make_early_inc_range(instructions(body)))
+      if (isa<GetElementPtrInst>(instruction) && all_of(instruction.operands(), [&](Value *operand) {
+            auto *defined = dyn_cast<Instruction>(operand);
+            return !defined || defined->getFunction() == &merged;
+          }))
+        instruction.moveBefore(&before);
+  }
+
+  /// Each call saves only what is used after it.
+  void layOutFrames(Function &body, ArrayRef<CallInst *> own, ArrayRef<BasicBlock *> continuations) {
+    SmallVector<std::pair<Instruction *, SetVector<BasicBlock *>>> waiting;
+    for (Instruction &value : instructions(body))
+      if (SetVector<BasicBlock *> live = whereLive(value);
+          !isa<AllocaInst>(value) &&
+          any_of(continuations, [&](BasicBlock *block) { return live.contains(block); }))
+        waiting.emplace_back(&value, std::move(live));
+    SmallVector<SmallVector<AllocaInst *>> variables(own.size(), {place});
+    for (auto &[value, live] : waiting) {
+      AllocaInst *variable = DemoteRegToStack(*value);
+      for (auto [continuation, kept] : zip(continuations, variables))
+        if (live.contains(continuation))
+          kept.push_back(variable);
     }
+    for (auto [call, kept] : zip(own, variables))
+      calls.push_back({call, stack.layOut(kept)});
   }
 
   void giveEachLevel(AllocaInst &local) {
+    keepsVariablesInMemory = true;
     builder.SetInsertPoint(level);
     std::uint64_t size = alignTo(*local.getAllocationSize(local.getDataLayout()), local.getAlign());
-    AllocaInst *array =
-        builder.CreateAlloca(ArrayType::get(ArrayType::get(builder.getInt8Ty(), size), mostLevels),
-                             nullptr, local.getName());
+    AllocaInst *array = builder.CreateAlloca(
+        ArrayType::get(ArrayType::get(builder.getInt8Ty(), size), Stack::nearLevels), nullptr,
+        local.getName());
     array->setAlignment(local.getAlign());
+    array->copyMetadata(local);
     while (!local.use_empty()) {
       Use &use = *local.use_begin();
       auto *phi = dyn_cast<PHINode>(use.getUser());
       builder.SetInsertPoint(phi ? phi->getIncomingBlock(use)->getTerminator()
                                  : cast<Instruction>(use.getUser()));
-      phi ? phi->setIncomingValueForBlock(phi->getIncomingBlock(use), atThisLevel(array))
-          : use.set(atThisLevel(array));
+      Value *own = builder.CreateInBoundsGEP(array->getAllocatedType(), array,
+                                             {builder.getInt32(0), load(level)});
+      phi ? phi->setIncomingValueForBlock(phi->getIncomingBlock(use), own) : use.set(own);
     }
     local.eraseFromParent();
   }
 
-  void ascend(ReturnInst &exit, const Member &member) {
-    builder.SetInsertPoint(&exit);
-    if (member.result)
-      builder.CreateStore(exit.getReturnValue(), member.result);
-    Value *number = builder.CreateZExt(
-        builder.CreateLoad(builder.getInt16Ty(), atThisLevel(returnPlaces)), builder.getInt32Ty());
-    changeLevel(-1);
-    goTo(number);
-    exit.eraseFromParent();
-  }
-
-  void replaceCall(CallInst &call) {
-    BasicBlock *block = call.getParent(), *deeper = newBlock("call"), *full = newBlock("full");
-    ConstantInt *returnPlace = addPlace(block->getSingleSuccessor());
-    builder.SetInsertPoint(block->getTerminator());
-    builder.SetCurrentDebugLocation(call.getDebugLoc());
-    builder.CreateCondBr(builder.CreateICmpSLT(builder.CreateLoad(builder.getInt32Ty(), level),
-                                               builder.getInt32(mostLevels - 1)),
-                         deeper, full);
+  void descend(const Call &call) {
+    BasicBlock *block = call.instruction->getParent(), *continuation = block->getSingleSuccessor(),
+               *deeper = newBlock("call"), *full = newBlock("full");
     block->getTerminator()->eraseFromParent();
-    builder.SetInsertPoint(deeper);
-    descend(members[call.getCalledFunction()], SmallVector<Value *>(call.args()), returnPlace);
+    builder.SetInsertPoint(block);
+    builder.SetCurrentDebugLocation(call.instruction->getDebugLoc());
+    Value *own = load(level);
+    builder.CreateCondBr(builder.CreateICmpSLT(own, builder.getInt32(stack.levels() - 1)), deeper,
+                         full);
     builder.SetInsertPoint(full);
     failAt(builder.CreateUnreachable(), bundle::Fault::Exhausted);
-    call.eraseFromParent();
+
+    builder.SetInsertPoint(deeper);
+    builder.CreateStore(addPlace(continuation), place);
+    Instruction *step = builder.CreateStore(builder.CreateNSWAdd(own, builder.getInt32(1)), level);
+    goTo(starts[call.instruction->getCalledFunction()]);
+    builder.SetInsertPoint(step);
+    stack.save(builder, own, call.frame);
+
+    builder.SetInsertPoint(&continuation->front());
+    stack.restore(builder, load(level), ArrayRef(call.frame).drop_front());
+    call.instruction->eraseFromParent();
   }
 
-  LLVMContext &context;
+  /// Where all returns go.
+  BasicBlock *makeAscent(BasicBlock *done) {
+    BasicBlock *back = newBlock("return"), *up = newBlock("up");
+    builder.SetInsertPoint(back);
+    builder.SetCurrentDebugLocation({});
+    Value *own = load(level);
+    builder.CreateCondBr(builder.CreateIsNull(own), done, up);
+    builder.SetInsertPoint(up);
+    Value *callers = builder.CreateNSWSub(own, builder.getInt32(1));
+    builder.CreateStore(callers, level);
+    builder.SetInsertPoint(builder.CreateBr(choice->getParent()));
+    if (!calls.empty())
+      stack.restore(builder, callers, calls[0].frame[0]);
+    return back;
+  }
+
+  Function &merged;
+  ArrayRef<Function *> bodies;
   IRBuilder<> builder;
-  Function *merged;
-  BasicBlock *entry;
-  AllocaInst *level = nullptr, *place = nullptr, *returnPlaces = nullptr;
+  Stack stack;
+  AllocaInst *level, *place;
   SwitchInst *choice = nullptr;
-  MapVector<Function *, Member> members;
+  DenseMap<Function *, ConstantInt *> starts;
+  std::vector<Call> calls;
+  SmallVector<ReturnInst *> exits;
+  /// Their addresses must lead into one array, so all levels are near ones.
+  bool keepsVariablesInMemory = false;
 };
 
 } // namespace
 
-Function *mergeIntoLoop(ArrayRef<Function *> functions) {
+Function *mergeIntoLoop(ArrayRef<Function *> functions, Simplifier &simplifier) {
   for (Function *function : functions)
     if (any_of(instructions(function), [](Instruction &instruction) {
           auto *local = dyn_cast<AllocaInst>(&instruction);
           return local && !local->isStaticAlloca();
         }))
       return nullptr;
-  Function *merged = Merger(functions).run();
+  Exchanging exchanging = passThroughExchange(functions, simplifier);
+  Merger(exchanging).run();
+  Function *merged = exchanging.entry;
 
   // A function's lines all belong to one description, so they become lines of the first's.
   DISubprogram *first = functions[0]->getSubprogram();

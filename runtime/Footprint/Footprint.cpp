@@ -215,6 +215,7 @@ private:
     if (storage != Storage::Rows && shape.isReached) {
       shape.bytes = reachOf(access, shape, use.base, needsCheck);
       use.bytes = hull(use.bytes, shape.bytes);
+      shape.isProved = !needsCheck && !isEstimate(access);
     }
     if ((needsCheck || isEstimate(access)) && !access.checkable)
       throw Fallback(Fallback::Kind::Surprising,
@@ -418,6 +419,7 @@ void Footprint::limit(Index array, ByteRange allowed) {
   arrays[array].needsCheck = true;
   for (Index index = 0; index < shapes.size(); ++index)
     if (Shape &shape = shapes[index]; model.kernel.accesses[index].array == array) {
+      shape.isProved = false;
       if (!shape.isCertain)
         shape.bytes = intersection(shape.bytes, allowed);
       arrays[array].bytes = hull(arrays[array].bytes, shape.bytes);

@@ -17,6 +17,8 @@ struct Shape {
   ByteRange bytes;
   /// Whether it would be certain if no iteration could fail.
   bool isCertainUnlessFailing = false;
+  /// Whether it stays within `bytes`, whatever other accesses to its array may do.
+  bool isProved = false;
 };
 
 /// What an access does behind one of a table's pointers.

@@ -23,6 +23,19 @@ std::size_t mergedBudget(const Footprint &footprint, const DeviceInfo &device) {
       std::max(always, std::min(footprint.work / cyclesPerByte, double(privateBudget(device)))));
 }
 
+/// The part of its elastic arrays that each work-item gets. Making their buffer takes time too, so a
+/// short run has a small one.
+double elasticShare(const Footprint &footprint, const Geometry &geometry, const DeviceInfo &device) {
+  constexpr double always = 512 << 10, cyclesPerByte = 256;
+  double wanted = 0;
+  for (Index index = 0; index < footprint.arrays.size(); ++index)
+    if (footprint.model.kernel.arrays[index].isElastic)
+      wanted += double(sizeOf(footprint.arrays[index].bytes)) * double(geometry.iterations());
+  double budget =
+      std::min(std::max(always, footprint.work / cyclesPerByte), double(privateBudget(device)));
+  return wanted > budget ? budget / wanted : 1;
+}
+
 constexpr std::size_t fewestPartialSums = 256;
 
 /// Whether a second run would not find the data that the first did.
@@ -84,6 +97,16 @@ bool isAligned(const Plan &plan, Index array) {
          variantKindOf(plan) != VariantKind::Tracer &&
          plan.footprint.arrays[array].base % bundle::vectorBytes == 0 &&
          std::ranges::none_of(plan.demands.segments, &Segment::isInPlace);
+}
+
+/// A bit for each access that needs no check, although its array does.
+std::vector<std::uint64_t> provedAccesses(const Footprint &footprint) {
+  const std::vector<bundle::Access> &accesses = footprint.model.kernel.accesses;
+  std::vector<std::uint64_t> words(divideUp(accesses.size(), bundle::accessesInMask));
+  for (Index index = 0; index < accesses.size(); ++index)
+    if (footprint.shapes[index].isProved && footprint.arrays[accesses[index].array].needsCheck)
+      words[index / bundle::accessesInMask] |= std::uint64_t(1) << index % bundle::accessesInMask;
+  return words;
 }
 
 Demands::Options optionsFor(const Plan &plan) {
@@ -231,6 +254,7 @@ std::size_t Plan::copySize(Index array) const {
 }
 
 void Plan::planCopies() {
+  double share = elasticShare(footprint, geometry, target.device);
   for (Index index = 0; index < arrays.size(); ++index) {
     const ArrayUse &use = footprint.arrays[index];
     Array &array = arrays[index];
@@ -240,6 +264,8 @@ void Plan::planCopies() {
       array.low = std::int64_t(use.bytes.begin - use.base);
       array.high = std::int64_t(use.bytes.end - use.base);
     }
+    if (kernel.arrays[index].isElastic)
+      array.high = std::int64_t(double(array.high) * share) & -64;
     array.sideSize = roundUp(array.high - (array.low & -8), 64);
     array.hasPartialSums =
         kernel.arrays[index].wantsPartialSums && contention.isAtomic &&
@@ -313,6 +339,8 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
     define(name, bits);
     text += "UL";
   };
+  for (auto [number, bits] = std::pair(0U, provedAccesses(footprint)); std::uint64_t word : bits)
+    defineMask("PROVED_" + std::to_string(number++), word);
   defineMask("DENSE", geometry.dense);
   defineMask("PREFETCHED", geometry.cacheHints.prefetched);
   defineMask("BYPASSING", geometry.cacheHints.bypassing);

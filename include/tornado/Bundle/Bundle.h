@@ -61,6 +61,9 @@ struct Array {
   bool hasRecords = false;
   /// For rows: whether links lead to them, and not the expression of its base.
   bool isLinked = false;
+  /// For private memory: whether a launch gives it only what it can spare. A run that needs more
+  /// fails.
+  bool isElastic = false;
 };
 
 /// Pointers that come from one place in the code, in a structure that is linked by pointers.
@@ -129,6 +132,9 @@ struct Access {
   bool writes() const { return kind >= Kind::Write; }
   bool reads() const { return kind != Kind::Write && kind != Kind::WriteAlike; }
 };
+
+/// A build constant has a bit for each of so many of a kernel's first accesses.
+constexpr unsigned accessesInMask = 64;
 
 /// The section of a clause.
 struct Extent {
