@@ -119,6 +119,8 @@ private:
     const auto *conversion = dyn_cast<CastExpr>(pointer);
     if (!conversion)
       return {};
+    if (conversion->getCastKind() == CK_NullToPointer)
+      return {.isTemporary = true};
     const Expr *operand = conversion->getSubExpr();
     if (conversion->getCastKind() == CK_ArrayToPointerDecay)
       return locationOf(operand);
@@ -146,22 +148,27 @@ private:
       summary.kept.insert(location);
   }
 
-  Access accessTo(const Expr *lvalue, bool writes) const {
-    QualType type = lvalue->getType().getCanonicalType().getUnqualifiedType();
+  /// The same for all types that may stand for each other, and null for one that may for any.
+  const Type *aliasingTypeOf(QualType type) const {
+    type = type.getCanonicalType().getUnqualifiedType();
     if (const auto *enumeration = type->getAs<EnumType>())
       type = enumeration->getDecl()->getIntegerType().getCanonicalType();
     if (type->isSignedIntegerType() && !type->isCharType() && !type->isWideCharType())
       type = context.getCorrespondingUnsignedType(type);
     if (type->isPointerType())
       type = context.VoidPtrTy;
+    bool isTyped = type->isScalarType() && !type->isCharType() && !type->isAnyComplexType();
+    return isTyped ? type.getTypePtr() : nullptr;
+  }
+
+  Access accessTo(const Expr *lvalue, bool writes) const {
     const auto *member = dyn_cast<MemberExpr>(lvalue->IgnoreParens());
     const auto *field = member ? dyn_cast<FieldDecl>(member->getMemberDecl()) : nullptr;
     if (field && field->getType()->isReferenceType())
       field = nullptr;
-    bool isTyped = type->isScalarType() && !type->isCharType() && !type->isAnyComplexType() &&
-                   !(field && field->getParent()->isUnion());
-    return {locationOf(lvalue), isTyped ? type.getTypePtr() : nullptr, isTyped ? field : nullptr,
-            writes};
+    const Type *type =
+        field && field->getParent()->isUnion() ? nullptr : aliasingTypeOf(lvalue->getType());
+    return {locationOf(lvalue), type, type ? field : nullptr, writes};
   }
 
   /// `object` is what the callee knows as `this`.
@@ -205,7 +212,13 @@ private:
       if (type.isNull())
         continue;
       bool writes = isCopy ? argument == object : mayWrite && !type.isConstQualified();
-      accesses.insert({referentOf(argument), nullptr, nullptr, writes, !isCopy});
+      // Whatever the callee takes a variable for, others can reach it only as what it is.
+      Location location = referentOf(argument);
+      const Type *declared =
+          location.isVariable()
+              ? aliasingTypeOf(context.getBaseElementType(location.variable->getType()))
+              : nullptr;
+      accesses.insert({location, declared, nullptr, writes, !isCopy});
       if (!isCopy)
         keep(argument);
     }
