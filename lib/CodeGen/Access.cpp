@@ -349,8 +349,9 @@ Expression AccessPrinter::atomic(const MemoryAccess &access, const std::string &
 
 std::string AccessPrinter::checkSwitch(const bundle::Access &access) const {
   std::size_t number = &access - kernel.accesses.data();
-  return formatv("{0} && !({1} >> {2} & 1)", switchFor("CHECK", access.array),
-                 switchFor("PROVED", number / bundle::accessesInMask), number % bundle::accessesInMask);
+  return formatv("IS_CHECKED({0}, {1} >> {2})", switchFor("CHECK", access.array),
+                 switchFor("PROVED", number / bundle::accessesInMask),
+                 number % bundle::accessesInMask);
 }
 
 AccessText AccessPrinter::print(const MemoryAccess &access) {

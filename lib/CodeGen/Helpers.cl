@@ -45,6 +45,7 @@ enum { FAILING_PATH = 1, OUT_OF_BOUNDS, CONTENTION, READ_BEFORE_WRITE, ORDER, EX
 #define ADD_IF_AGAIN(test, total, bits, value) IF_AGAIN(test, (total) + ldexp(value, -(bits)), value)
 
 //@ bounds
+#define IS_CHECKED(of_array, is_proved) ((of_array) & ~(is_proved) & 1)
 INLINE bool outside(long at, long size, long low, long high) {
   return at < low || at > high - size;
 }

@@ -1,6 +1,7 @@
-// Arguments and results are taken up at once, so all levels of a recursion can pass them through one
-// block of memory, which later becomes registers. C++ passes its temporaries by address, and each of
-// those would stay in memory at every level. So their values are passed, where that cannot show.
+// Arguments and results are taken up at once, so all levels of a recursion can pass them through
+// one block of memory, which later becomes registers. C++ passes its temporaries by address, and
+// each of those would stay in memory at every level. So their values are passed, where that cannot
+// show.
 #include "Exchange.h"
 
 #include "LocalUses.h"
@@ -214,7 +215,9 @@ private:
     auto reserve = [&](std::uint64_t bytes) {
       return std::exchange(blockBytes, blockBytes + alignTo(bytes, blockAlignment));
     };
-    auto sizeOf = [&](Type *type) { return type->isVoidTy() ? 0 : layout.getTypeAllocSize(type).getFixedValue(); };
+    auto sizeOf = [&](Type *type) {
+      return type->isVoidTy() ? 0 : layout.getTypeAllocSize(type).getFixedValue();
+    };
     outermostPlace = reserve(sizeof(std::int32_t));
     for (auto &[function, member] : members) {
       member.resultPlace = reserve(sizeOf(function->getReturnType()));
@@ -294,18 +297,20 @@ private:
     }
     AllocaInst *own = builder.CreateAlloca(ArrayType::get(builder.getInt8Ty(), parameter.bytes),
                                            nullptr, argument.getName());
-    own->setAlignment(
-        std::max(parameter.alignment, layout.getABITypeAlign(argument.getPointeeInMemoryValueType())));
+    own->setAlignment(std::max(parameter.alignment,
+                               layout.getABITypeAlign(argument.getPointeeInMemoryValueType())));
     if (parameter.passing == Passing::Copied)
       copyOut(parameter, block, own);
     return own;
   }
 
-  /// Nothing is known of the outermost caller's object, so that level reads it when the source does.
+  /// Nothing is known of the outermost caller's object, so that level reads it when the source
+  /// does.
   void takeFields(const Member &member, Argument &argument, const Parameter &parameter) {
     Value *block = member.body->getArg(0);
     Value *isOutermost = &member == &members.front().second
-                             ? builder.CreateIsNotNull(load(builder.getInt32Ty(), block, outermostPlace, "is_outermost"))
+                             ? builder.CreateIsNotNull(load(builder.getInt32Ty(), block,
+                                                            outermostPlace, "is_outermost"))
                              : nullptr;
     std::map<Parameter::FieldKey, Value *> values;
     for (const auto &[key, field] : parameter.fields)
@@ -325,7 +330,8 @@ private:
     }
   }
 
-  /// `shared` are the block and the outermost call's arguments. Returns the callee's result, if any.
+  /// `shared` are the block and the outermost call's arguments. Returns the callee's result, if
+  /// any.
   Value *emitCall(const Member &callee, Type *resultType, ArrayRef<Value *> arguments,
                   ArrayRef<Value *> shared, bool isOutermost) {
     Value *block = shared[0];
@@ -347,9 +353,10 @@ private:
 
   void replaceCall(const Member &callee, CallInst &call) {
     builder.SetInsertPoint(&call);
-    if (Value *result = emitCall(callee, call.getType(), SmallVector<Value *>(call.args()),
-                                 SmallVector<Value *>(make_pointer_range(call.getFunction()->args())),
-                                 /*isOutermost=*/false))
+    if (Value *result =
+            emitCall(callee, call.getType(), SmallVector<Value *>(call.args()),
+                     SmallVector<Value *>(make_pointer_range(call.getFunction()->args())),
+                     /*isOutermost=*/false))
       call.replaceAllUsesWith(result);
     call.eraseFromParent();
   }

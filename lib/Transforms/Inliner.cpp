@@ -192,7 +192,8 @@ SmallVector<Function *> Inliner::cycleThrough(Function &function) const {
 
 void Inliner::removeRecursion(ArrayRef<Function *> cycle) {
   Function &head = *cycle[0];
-  Function *loop = any_of(cycle, std::mem_fn(&Function::isVarArg)) ? nullptr : mergeIntoLoop(cycle, simplifier);
+  Function *loop =
+      any_of(cycle, std::mem_fn(&Function::isVarArg)) ? nullptr : mergeIntoLoop(cycle, simplifier);
   for (Function *member : cycle)
     if (loop) {
       progress.erase(member);

@@ -156,7 +156,8 @@ private:
   /// On the stack, such an address would keep its variable in memory.
   void hoistFixedAddresses(Function &body, Instruction &before) {
     for (Instruction &instruction : make_early_inc_range(instructions(body)))
-      if (isa<GetElementPtrInst>(instruction) && all_of(instruction.operands(), [&](Value *operand) {
+      if (isa<GetElementPtrInst>(instruction) &&
+          all_of(instruction.operands(), [&](Value *operand) {
             auto *defined = dyn_cast<Instruction>(operand);
             return !defined || defined->getFunction() == &merged;
           }))
@@ -164,7 +165,8 @@ private:
   }
 
   /// Each call saves only what is used after it.
-  void layOutFrames(Function &body, ArrayRef<CallInst *> own, ArrayRef<BasicBlock *> continuations) {
+  void layOutFrames(Function &body, ArrayRef<CallInst *> own,
+                    ArrayRef<BasicBlock *> continuations) {
     SmallVector<std::pair<Instruction *, SetVector<BasicBlock *>>> waiting;
     for (Instruction &value : instructions(body))
       if (SetVector<BasicBlock *> live = whereLive(value);

@@ -17,7 +17,7 @@ int main(int count, char **) {
   static long out[N];
 #pragma tornado parallel
   for (int i = 0; i < N; i++)
-    out[i] += depthOf(i);
+    out[i] += depthOf(500 * i);
 #pragma tornado parallel
   for (int i = 0; i < N; i++) {
     std::vector<long> values;
