@@ -87,13 +87,6 @@ KeptExecution *KeptExecutions::find(const PlanKey::Run &run, const Residency &re
   return &*found;
 }
 
-std::optional<unsigned> KeptExecutions::crewBits() const {
-  if (kept.empty())
-    return std::nullopt;
-  const std::optional<Phases> &phases = kept.front().execution.plan.geometry.phases;
-  return phases ? std::optional(phases->crewBits) : std::nullopt;
-}
-
 KeptExecution &KeptExecutions::add(const PlanKey::Run &run, Footprint footprint,
                                    Evaluator &evaluator, const Target &target,
                                    const Execution::Options &options) {

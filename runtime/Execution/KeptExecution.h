@@ -2,6 +2,7 @@
 #define TORNADO_RUNTIME_EXECUTION_KEPTEXECUTION_H
 
 #include "Execution/Execution.h"
+#include "Mapping/Precedent.h"
 #include "Planning/PlanKey.h"
 
 namespace tornado::runtime {
@@ -43,11 +44,11 @@ public:
   KeptExecution *find(const PlanKey::Run &run, const Residency &residency, Memory &memory);
   KeptExecution &add(const PlanKey::Run &run, Footprint footprint, Evaluator &evaluator,
                      const Target &target, const Execution::Options &options);
-  /// Of the plan that was used last.
-  std::optional<unsigned> crewBits() const;
   /// Takes back the last `add`.
   void dropLatest() { kept.pop_front(); }
   void clear() { kept.clear(); }
+
+  Precedent precedent{mostKeptExecutions};
 
 private:
   std::list<KeptExecution> kept;

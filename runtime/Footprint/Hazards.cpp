@@ -104,7 +104,7 @@ private:
     };
     forEachPair([&](Index write, Index other) {
       if (baseOf(write) != baseOf(other) &&
-          meet(reachOf(write), reachOf(other)) == Meeting::Possible) {
+          meet(reachOf(write), reachOf(other)) == Collision::Possible) {
         cut(write, other);
         cut(other, write);
       }
@@ -121,7 +121,7 @@ private:
       check(access,
             overlap(footprint.shapes[access].bytes, bytes) &&
                 meet(reachOf(access), {fixed, bytes.begin, unsigned(bytes.end - bytes.begin), 0}) !=
-                    Meeting::Never);
+                    Collision::Never);
     for (const RowUse &row : footprint.rows)
       check(row.access, overlap(row.bytes, bytes));
   }
@@ -162,7 +162,7 @@ private:
       if (kernel.accesses[write].array != kernel.accesses[other].array &&
           (arrayOf(write).storage == Storage::Scratch ||
            arrayOf(other).storage == Storage::Scratch) &&
-          meet(reachOf(write), reachOf(other)) != Meeting::Never)
+          meet(reachOf(write), reachOf(other)) != Collision::Never)
         refuse(describe(write) + ", and " + describe(other) +
                ", are views of one scratch array [tornado-overlap]");
     });
@@ -205,9 +205,9 @@ private:
       rowsOfOneIteration.insert({{first.array, second.array}, {second.array, first.array}});
       return a.pointer == b.pointer && counters == 1;
     }
-    Meeting meeting = a.isDense && b.isDense && a.iteration >= 0 && b.iteration >= 0
-                          ? Meeting::Certain
-                          : Meeting::Possible;
+    Collision meeting = a.isDense && b.isDense && a.iteration >= 0 && b.iteration >= 0
+                            ? Collision::Certain
+                            : Collision::Possible;
     if (std::optional<std::string> problem = resolve(a.access, b.access, meeting))
       refuse(*problem);
     return false;
@@ -216,9 +216,9 @@ private:
   /// Tiles run from the top left to the bottom right, and so do the points within each.
   Hazards checkWavefront() {
     forEachPair([&](Index write, Index other) {
-      if (meetAgainstColumns(reachOf(write), reachOf(other)) != Meeting::Never ||
-          meetAgainstColumns(reachOf(other), reachOf(write)) != Meeting::Never ||
-          (reachOf(other).depth < 2 && meet(reachOf(write), reachOf(other)) != Meeting::Never))
+      if (meetAgainstColumns(reachOf(write), reachOf(other)) != Collision::Never ||
+          meetAgainstColumns(reachOf(other), reachOf(write)) != Collision::Never ||
+          (reachOf(other).depth < 2 && meet(reachOf(write), reachOf(other)) != Collision::Never))
         refuse(dependence(write, other));
     });
     if (std::ranges::any_of(kernel.nest, [&](Index region) {
@@ -245,7 +245,7 @@ private:
   }
 
   /// Notes what makes it safe for two iterations to meet in these accesses, or says why it is not.
-  std::optional<std::string> resolve(Index write, Index other, Meeting meeting) {
+  std::optional<std::string> resolve(Index write, Index other, Collision meeting) {
     const Access &first = kernel.accesses[write], &second = kernel.accesses[other];
     if (storeAlike(write, other))
       return std::nullopt;
@@ -257,21 +257,22 @@ private:
     if (kernel.trustedDepth == 0 &&
         (!areAtomic || isFusion || first.size != second.size ||
          (first.kind == Kind::Atomic && footprint.model.loop.origin == bundle::Origin::Found)))
-      return meeting == Meeting::Certain
+      return meeting == Collision::Certain
                  ? dependence(write, other)
                  : describe(write) + ", and " + describe(other) +
                        ", may be the same element in different iterations [tornado-unproved]";
     // A scan's pragma does not say that the elements which its running values choose are distinct.
     if (kernel.carried == bundle::Carried::Scan && !areAtomic) {
       if (first.array != second.array || first.reads() || second.reads() ||
-          meeting == Meeting::Certain || !arrayOf(write).mayBeContended)
+          meeting == Collision::Certain || !arrayOf(write).mayBeContended)
         return dependence(write, other);
       found[first.array].isClaimed = true;
       return std::nullopt;
     }
     bool areRows =
         arrayOf(write).storage == Storage::Rows || arrayOf(other).storage == Storage::Rows;
-    if (!areAtomic && (meeting == Meeting::Certain || (baseOf(write) != baseOf(other) && !areRows)))
+    if (!areAtomic &&
+        (meeting == Collision::Certain || (baseOf(write) != baseOf(other) && !areRows)))
       return dependence(write, other);
 
     // Otherwise the pragma is the only word that they do not meet. An update that is not known for
@@ -309,8 +310,8 @@ private:
           (first.array == kernel.accesses[other].array &&
            arrayOf(write).storage == Storage::Scratch))
         return;
-      Meeting meeting = meetAcross(reachOf(write), reachOf(other), level);
-      if (meeting != Meeting::Never)
+      Collision meeting = meetAcross(reachOf(write), reachOf(other), level);
+      if (meeting != Collision::Never)
         problem = needsProof || (level > 0 && !arrayOf(write).mayBeContended)
                       ? ""
                       : resolve(write, other, meeting);

@@ -49,7 +49,7 @@ public:
     }
   }
 
-  Meeting solve() {
+  Collision solve() {
     std::ranges::sort(terms, std::greater(), &Term::coefficient);
     Term smaller{};
     for (auto term = terms.rbegin(); term != terms.rend(); smaller = *term++) {
@@ -57,8 +57,8 @@ public:
       term->divisor = gcd(term->coefficient, smaller.divisor);
     }
     if (isImpossible || !search(0, target))
-      return Meeting::Never;
-    return isExact && budget > 0 ? Meeting::Certain : Meeting::Possible;
+      return Collision::Never;
+    return isExact && budget > 0 ? Collision::Certain : Collision::Possible;
   }
 
   bool isExact;
@@ -102,7 +102,7 @@ private:
 };
 
 /// For the iterations in which `b` is later at `level` than `a`.
-Meeting meetInOrder(const Reach &a, const Reach &b, unsigned level) {
+Collision meetInOrder(const Reach &a, const Reach &b, unsigned level) {
   Equation equation(a, b);
   const auto &stridesA = a.shape.offset.strides, &stridesB = b.shape.offset.strides;
   equation.addShared(a, b, level);
@@ -126,16 +126,16 @@ Meeting meetInOrder(const Reach &a, const Reach &b, unsigned level) {
 
 } // namespace
 
-Meeting meet(const Reach &a, const Reach &b) { return meetWithin(a, b, 0); }
+Collision meet(const Reach &a, const Reach &b) { return meetWithin(a, b, 0); }
 
-Meeting meetWithin(const Reach &a, const Reach &b, unsigned levels) {
+Collision meetWithin(const Reach &a, const Reach &b, unsigned levels) {
   Equation equation(a, b);
   equation.addShared(a, b, levels);
   equation.addCounters(a, b, levels);
   return equation.solve();
 }
 
-Meeting meetAgainstColumns(const Reach &a, const Reach &b) {
+Collision meetAgainstColumns(const Reach &a, const Reach &b) {
   const auto &strides = a.shape.offset.strides;
   if (a.depth != 2 || b.depth != 2 || strides != b.shape.offset.strides)
     return meet(a, b);
@@ -148,22 +148,22 @@ Meeting meetAgainstColumns(const Reach &a, const Reach &b) {
   return equation.solve();
 }
 
-Meeting meetAcross(const Reach &a, const Reach &b, unsigned level) {
-  Meeting meeting = meetInOrder(a, b, level);
+Collision meetAcross(const Reach &a, const Reach &b, unsigned level) {
+  Collision meeting = meetInOrder(a, b, level);
   if (&a.shape != &b.shape)
     meeting = std::max(meeting, meetInOrder(b, a, level));
-  if (meeting != Meeting::Possible || level != 0 || !a.shape.isCertain || !b.shape.isCertain)
+  if (meeting != Collision::Possible || level != 0 || !a.shape.isCertain || !b.shape.isCertain)
     return meeting;
   // Without the order the equation is exact, and if they cannot meet in one iteration it settles
   // it.
-  Meeting anywhere = meet(a, b);
-  if (anywhere != Meeting::Certain)
+  Collision anywhere = meet(a, b);
+  if (anywhere != Collision::Certain)
     return anywhere;
   Equation together(a, b);
   together.add(Wide(a.shape.offset.strides[0]) - b.shape.offset.strides[0],
                a.shape.box[0] & b.shape.box[0]);
   together.addCounters(a, b, 1);
-  return together.solve() == Meeting::Never ? Meeting::Certain : Meeting::Possible;
+  return together.solve() == Collision::Never ? Collision::Certain : Collision::Possible;
 }
 
 } // namespace tornado::runtime

@@ -6,7 +6,7 @@
 
 namespace tornado::runtime {
 
-enum class Meeting { Never, Possible, Certain };
+enum class Collision { Never, Possible, Certain };
 
 struct Reach {
   const Shape &shape;
@@ -17,16 +17,16 @@ struct Reach {
 };
 
 /// In any two iterations.
-Meeting meet(const Reach &a, const Reach &b);
+Collision meet(const Reach &a, const Reach &b);
 
 /// In two iterations that agree in the counters outside `level`, and differ in that one.
-Meeting meetAcross(const Reach &a, const Reach &b, unsigned level);
+Collision meetAcross(const Reach &a, const Reach &b, unsigned level);
 
 /// In two iterations that agree in the first `levels` counters.
-Meeting meetWithin(const Reach &a, const Reach &b, unsigned levels);
+Collision meetWithin(const Reach &a, const Reach &b, unsigned levels);
 
 /// In a nest of two, where `b` is in a later row and an earlier column than `a`.
-Meeting meetAgainstColumns(const Reach &a, const Reach &b);
+Collision meetAgainstColumns(const Reach &a, const Reach &b);
 
 } // namespace tornado::runtime
 

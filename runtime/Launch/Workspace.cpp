@@ -32,8 +32,10 @@ Site &Workspace::findSite(const LoadedLoop &loaded, const Scope *scope) {
     site = {};
     site.version = own.version;
     site.properties = propertiesFor({own.schedule, own.task, loop.name}, own.properties);
-    site.isAutomatic =
-        site.properties.device == "auto" && !settings().requireDevice && !settings().checks.any();
+    // The host would give OpenMP's teams fewer threads, and code for GPUs often counts on all.
+    bool isTeams = loop.origin == bundle::Origin::Adopted && !loop.kernel.groups.size.empty();
+    site.isAutomatic = site.properties.device == "auto" && !isTeams && !settings().requireDevice &&
+                       !settings().checks.any();
     site.isBudgeted = site.isAutomatic && settings().measuresPlacement;
     site.isOnHost = site.properties.device == "host";
     site.account = accountOf(loop, own);

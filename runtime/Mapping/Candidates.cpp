@@ -119,6 +119,24 @@ std::vector<Candidate> Candidates::list(Demand demand) {
   return candidates;
 }
 
+std::optional<Candidate> Candidates::repeat(const Candidate &earlier) {
+  for (Index loop = 0; loop < earlier.depth; ++loop)
+    if (!canBeOnGrid(loop))
+      return std::nullopt;
+  std::vector<Candidate> alike;
+  if (std::optional<double> scratchBytes = scratchBytesOf(earlier.depth - 1))
+    addCrews(earlier.depth, earlier.crewBits, *scratchBytes, Demand::Speed, alike);
+  auto same = std::ranges::find_if(alike, [&](const Candidate &candidate) {
+    return candidate.isStaged == earlier.isStaged && candidate.load.scratch == earlier.load.scratch;
+  });
+  if (same == alike.end())
+    return std::nullopt;
+  required = &earlier.mapping;
+  prove(*same);
+  required = nullptr;
+  return std::isfinite(same->time) ? std::optional(std::move(*same)) : std::nullopt;
+}
+
 void Candidates::map(Candidate &candidate, bool withProofs) {
   load = candidate.load;
   mayMeet = candidate.isStaged || resources.fitsGroup(candidate.crewBits);
@@ -130,9 +148,7 @@ void Candidates::map(Candidate &candidate, bool withProofs) {
   Activity activity = candidate.crewBits
                           ? Activity{1, std::ldexp(1 / subgroupWidth, int(candidate.crewBits))}
                           : activityOfItems(last);
-  bool needsBuild = resources.builtCrewBits.value_or(candidate.crewBits) != candidate.crewBits;
-  candidate.time = (needsBuild ? Costs::otherCrew : 0) +
-                   costs.timeOf(Costs::start, activity, load) +
+  candidate.time = costs.timeOf(Costs::start, activity, load) +
                    mapStep(last, {candidate.crewBits, activity, false}, candidate.mapping);
 }
 
@@ -166,6 +182,9 @@ double Candidates::mapLoop(Index loop, Context context, TreeMapping &mapping) {
   const TreeMapping untouched = mapping;
   double trips = costs.typicalTrips(loop), best = INFINITY;
   auto consider = [&](LoopMapping own, std::pair<Context, double> within, Work extra) {
+    if (required &&
+        ((*required)[loop].kind != own.kind || (*required)[loop].reservedBits != own.reservedBits))
+      return;
     TreeMapping tried = untouched;
     tried[loop] = own;
     double time = within.second * mapStep(loop, within.first, tried) +

@@ -26,6 +26,8 @@ public:
   std::vector<Candidate> list(Demand demand);
   /// Maps the inner loops anew, only in ways that can be proved.
   void prove(Candidate &candidate) { map(candidate, true); }
+  /// The same mapping for this run, if it can be proved.
+  std::optional<Candidate> repeat(const Candidate &earlier);
 
   double timeOfPlainNest(unsigned depth) const;
   /// The loops that can be dimensions come first, so a loop's number is its level.
@@ -63,6 +65,7 @@ private:
   /// Of the candidate that is being mapped.
   Costs::Load load;
   bool mayMeet = false, needsProofs = false;
+  const TreeMapping *required = nullptr;
 };
 
 } // namespace tornado::runtime

@@ -153,7 +153,7 @@ bool Conflicts::mayMeet(const ReachedAccess &a, const ReachedAccess &b, unsigned
   Reach first = reachOf(a, shapes[0], differing ? differing->first : 0);
   Reach second = reachOf(b, shapes[1], differing ? differing->second : 0);
   return (differing ? meetAcross(first, second, levels) : meetWithin(first, second, levels)) !=
-         Meeting::Never;
+         Collision::Never;
 }
 
 bool Conflicts::stayWithOneMember(const ReachedAccess &a, const ReachedAccess &b, unsigned levels,

@@ -35,8 +35,6 @@ public:
   static constexpr Work start{200, 20};
   /// Of a further launch, with what its work-items keep until the next.
   static constexpr double stage = 12000;
-  /// Each size of crew is a kernel to build, so another has to save as much as a launch.
-  static constexpr double otherCrew = stage;
 
   /// Where the copies of scratch arrays are: a crew's in local memory or in the work buffer, each
   /// work-item's own, or those of the plain nest.

@@ -1,5 +1,5 @@
 // Takes the fastest candidate that can be proved, and completes it with its fences and scratch.
-#include "Mapping/Candidates.h"
+#include "Mapping/Precedent.h"
 #include "Mapping/Scratch.h"
 #include "Mapping/Unrolling.h"
 #include "Support/Settings.h"
@@ -24,24 +24,59 @@ public:
       : tree(footprint, evaluator), hazards(hazards), resources(resources),
         conflicts(tree, hazards), candidates(tree, conflicts, resources) {}
 
-  std::optional<Phases> run(Demand demand) {
-    std::optional<Phases> best;
-    double limit =
-        demand == Demand::Speed ? candidates.timeOfPlainNest(hazards.depth) / leastGain : INFINITY;
+  std::optional<Phases> run(Demand demand) { return search(demand).phases; }
+
+  std::optional<Phases> follow(Precedent &precedent, bool isReviewed) {
+    std::optional<Choice> kept = repeat(precedent);
+    if (kept && !isReviewed)
+      return std::move(kept->phases);
+    Choice best = search(Demand::Speed);
+    if (kept && (best.time >= kept->time || !precedent.yieldsTo(kept->time - best.time)))
+      return std::move(kept->phases);
+    precedent.exists = true;
+    precedent.candidate = std::move(best.candidate);
+    return std::move(best.phases);
+  }
+
+private:
+  /// Without a candidate, it is the plain nest.
+  struct Choice {
+    double time = INFINITY;
+    std::optional<Candidate> candidate{};
+    std::optional<Phases> phases{};
+  };
+
+  Choice plainNest() const { return {candidates.timeOfPlainNest(hazards.depth) / leastGain}; }
+
+  /// For a candidate that has been proved.
+  std::optional<Choice> choiceOf(const Candidate &candidate) {
+    std::optional<Phases> phases = complete(candidate);
+    if (!phases)
+      return std::nullopt;
+    return Choice{candidate.time + double(phases->launches - 1) * Costs::stage, candidate,
+                  std::move(phases)};
+  }
+
+  Choice search(Demand demand) {
+    Choice best = demand == Demand::Speed ? plainNest() : Choice{};
     for (Candidate &candidate : candidates.list(demand)) {
-      if (candidate.time < limit)
+      if (candidate.time < best.time)
         candidates.prove(candidate);
-      std::optional<Phases> phases = candidate.time < limit ? complete(candidate) : std::nullopt;
-      double time = phases ? candidate.time + double(phases->launches - 1) * Costs::stage : limit;
-      if (time < limit) {
-        limit = time;
-        best = std::move(phases);
-      }
+      std::optional<Choice> choice =
+          candidate.time < best.time ? choiceOf(candidate) : std::nullopt;
+      if (choice && choice->time < best.time)
+        best = std::move(*choice);
     }
     return best;
   }
 
-private:
+  std::optional<Choice> repeat(const Precedent &precedent) {
+    if (!precedent.candidate)
+      return precedent.exists ? std::optional(plainNest()) : std::nullopt;
+    std::optional<Candidate> candidate = candidates.repeat(*precedent.candidate);
+    return candidate ? choiceOf(*candidate) : std::nullopt;
+  }
+
   /// The most that a crew can meet in one iteration of the grid.
   double meetingsOf(const Phases &phases) const {
     std::vector<double> steps(tree.loops.size(), 1);
@@ -63,9 +98,8 @@ private:
     return meetings;
   }
 
-  std::optional<Phases> complete(Candidate &candidate) {
-    Phases phases{
-        std::move(candidate.mapping), {}, candidates.countsOf(candidate.depth), candidate.crewBits};
+  std::optional<Phases> complete(const Candidate &candidate) {
+    Phases phases{candidate.mapping, {}, candidates.countsOf(candidate.depth), candidate.crewBits};
     phases.isStaged = candidate.isStaged;
     if (phases.crewBits && std::ranges::none_of(phases.loops, &LoopMapping::sharesSteps))
       return std::nullopt;
@@ -122,8 +156,8 @@ bool canBeMapped(const Footprint &footprint, const Hazards &hazards) {
 } // namespace
 
 std::optional<Phases> mapLoopTree(const Footprint &footprint, Evaluator &evaluator,
-                                  const Hazards &hazards, const Resources &resources,
-                                  Demand demand) {
+                                  const Hazards &hazards, const Resources &resources, Demand demand,
+                                  Precedent *precedent) {
   const bundle::Kernel &kernel = footprint.model.kernel;
   double iterations = 1;
   for (Index region : std::span(kernel.nest).first(hazards.depth))
@@ -139,7 +173,12 @@ std::optional<Phases> mapLoopTree(const Footprint &footprint, Evaluator &evaluat
       (footprint.model.hasScratchArrays() && settings().checks.results) ||
       !canBeMapped(footprint, hazards))
     return std::nullopt;
-  return Mapper(footprint, evaluator, hazards, resources).run(demand);
+  if (demand != Demand::Speed || !precedent)
+    return Mapper(footprint, evaluator, hazards, resources).run(demand);
+  bool isReviewed = precedent->isDueForReview(footprint.work);
+  if (!isReviewed && precedent->exists && !precedent->candidate)
+    return std::nullopt;
+  return Mapper(footprint, evaluator, hazards, resources).follow(*precedent, isReviewed);
 }
 
 } // namespace tornado::runtime

@@ -78,8 +78,6 @@ struct Resources {
   /// The work-items for which the plain nest has room, with its copies of arrays.
   std::size_t mostPlainItems = SIZE_MAX;
   Hardware hardware;
-  /// The size of crew that has a kernel already.
-  std::optional<unsigned> builtCrewBits{};
 
   bool fitsGroup(unsigned crewBits) const { return std::size_t(1) << crewBits <= groupSize; }
   std::size_t itemsToFill() const { return std::size_t(hardware.itemsPerUnit) * computeUnits; }
@@ -89,10 +87,12 @@ struct Resources {
 /// of one variant.
 enum class Demand : std::uint8_t { Speed, Phases, Stages };
 
-/// The fastest such mapping that can be proved, if any.
+class Precedent;
+
+/// The fastest such mapping that can be proved, if any. `precedent` may be null.
 std::optional<Phases> mapLoopTree(const Footprint &footprint, Evaluator &evaluator,
-                                  const Hazards &hazards, const Resources &resources,
-                                  Demand demand);
+                                  const Hazards &hazards, const Resources &resources, Demand demand,
+                                  Precedent *precedent);
 
 /// The options that build the kernel for these choices.
 std::string definitionsFor(const Phases &phases);

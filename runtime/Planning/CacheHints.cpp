@@ -14,7 +14,8 @@ class CacheHintFinder {
 public:
   CacheHintFinder(const Footprint &footprint, unsigned level)
       : footprint(footprint), accesses(footprint.model.kernel.accesses), level(level) {
-    for (Index index = 0; index < std::min<std::size_t>(accesses.size(), bundle::accessesInMask); ++index)
+    for (Index index = 0; index < std::min<std::size_t>(accesses.size(), bundle::accessesInMask);
+         ++index)
       if (footprint.model.regions[accesses[index].region].depth == level + 1 &&
           offsetOf(index).isAffine() && offsetOf(index).strides[level] == accesses[index].size)
         runs.push_back(index);

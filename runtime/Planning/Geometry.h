@@ -79,8 +79,8 @@ struct Geometry {
 struct Target {
   const DeviceInfo &device;
   const Properties &properties;
-  /// Of the loop's latest plan, if that had a tree's crews.
-  std::optional<unsigned> builtCrewBits{};
+  /// What the loop's earlier plans chose for its tree, or null.
+  Precedent *precedent = nullptr;
 };
 
 /// A processor that is asked for a GPU's scheme shows the mapping of a large one.

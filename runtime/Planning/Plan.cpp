@@ -23,9 +23,10 @@ std::size_t mergedBudget(const Footprint &footprint, const DeviceInfo &device) {
       std::max(always, std::min(footprint.work / cyclesPerByte, double(privateBudget(device)))));
 }
 
-/// The part of its elastic arrays that each work-item gets. Making their buffer takes time too, so a
-/// short run has a small one.
-double elasticShare(const Footprint &footprint, const Geometry &geometry, const DeviceInfo &device) {
+/// The part of its elastic arrays that each work-item gets. Making their buffer takes time too, so
+/// a short run has a small one.
+double elasticShare(const Footprint &footprint, const Geometry &geometry,
+                    const DeviceInfo &device) {
   constexpr double always = 512 << 10, cyclesPerByte = 256;
   double wanted = 0;
   for (Index index = 0; index < footprint.arrays.size(); ++index)
@@ -189,11 +190,11 @@ void Plan::choosePhases(Evaluator &evaluator) {
   std::size_t group = groupLimit(kernel, target);
   std::uint64_t taken = group * (kernel.stateBytes + 2 * sizeof(std::int64_t)),
                 localBytes = target.device.localMemoryBytes;
-  std::optional<Phases> phases = mapLoopTree(
-      footprint, evaluator, hazards,
-      {computeUnitsOf(target), group, localBytes - std::min(localBytes, taken),
-       privateBudget(target.device), mostItems, target.device.hardware, target.builtCrewBits},
-      demand);
+  std::optional<Phases> phases =
+      mapLoopTree(footprint, evaluator, hazards,
+                  {computeUnitsOf(target), group, localBytes - std::min(localBytes, taken),
+                   privateBudget(target.device), mostItems, target.device.hardware},
+                  demand, target.precedent);
   if (!phases)
     return;
   Geometry phased;

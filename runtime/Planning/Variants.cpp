@@ -271,7 +271,8 @@ private:
   /// A bit for each access that goes from one element to the next along a loop, and is not checked.
   std::uint64_t denseAlong(unsigned level) const {
     std::uint64_t dense = 0;
-    for (Index index = 0; index < std::min<std::size_t>(kernel.accesses.size(), bundle::accessesInMask); ++index) {
+    for (Index index = 0;
+         index < std::min<std::size_t>(kernel.accesses.size(), bundle::accessesInMask); ++index) {
       const bundle::Access &access = kernel.accesses[index];
       const Value &offset = footprint.shapes[index].offset;
       Contention contention = plan.hazards.arrays[access.array];
@@ -340,7 +341,8 @@ private:
     geometry.overlaps = depth > 1 && mayRepeatIterations();
     // Several sums hide each other's latency, and use more of each row that an inner loop visits.
     bool isInInnerLoop = false;
-    for (Index index = 0; index < std::min<std::size_t>(kernel.accesses.size(), bundle::accessesInMask); ++index)
+    for (Index index = 0;
+         index < std::min<std::size_t>(kernel.accesses.size(), bundle::accessesInMask); ++index)
       isInInnerLoop |= (geometry.dense >> index & 1) &&
                        footprint.model.regions[kernel.accesses[index].region].depth > depth;
     geometry.lanes = isInInnerLoop && !kernel.callsMath && !kernel.stateBytes &&

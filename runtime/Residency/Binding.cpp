@@ -22,14 +22,15 @@ Replica *replicaOn(Mirror &mirror, const Device &device) {
 }
 
 /// A loop over an array's interior is usually followed by one over all of it, and moving to a
-/// larger buffer needs both at once.
-ByteRange roomFor(ByteRange span) {
+/// larger buffer needs both at once. A range that has outgrown three buffers is likely to go on.
+ByteRange roomFor(ByteRange span, unsigned outgrownBuffers) {
   constexpr std::size_t smallest = 64 << 10;
-  if (sizeOf(span) < smallest)
+  bool keepsGrowing = outgrownBuffers > 2;
+  if (sizeOf(span) < smallest && !keepsGrowing)
     return span;
   std::optional<ByteRange> object = heapBlockAt(span.begin);
   ByteRange room = hull(span, object ? *object : staticObjectAt(span.begin).value_or(span));
-  std::size_t spare = sizeOf(span) / 8;
+  std::size_t spare = keepsGrowing ? sizeOf(span) : sizeOf(span) / 8;
   if (sizeOf(room) <= sizeOf(span) + spare)
     return room;
   // The object may hold several arrays.
@@ -162,6 +163,7 @@ Binding Residency::cover(ByteRange span, bool mayReserve, const Segment &segment
   larger.span = span;
   larger.born = larger.lastWrite = ++clock;
   for (; last != mirrors.end() && overlap(last->second.span, span); ++last) {
+    larger.outgrownBuffers = std::max(larger.outgrownBuffers, last->second.outgrownBuffers);
     std::list<Replica> &replicas = last->second.replicas;
     auto roomy = std::ranges::find_if(replicas, [&](const Replica &replica) {
       return &replica.device == &device && contains(replica.room(), span);
@@ -169,9 +171,12 @@ Binding Residency::cover(ByteRange span, bool mayReserve, const Segment &segment
     if (roomy != replicas.end() && larger.replicas.empty())
       larger.replicas.splice(larger.replicas.end(), replicas, roomy);
   }
-  if (larger.replicas.empty())
-    larger.replicas.emplace_back(device, queue, span, mayReserve ? roomFor(span) : span,
+  if (larger.replicas.empty()) {
+    larger.outgrownBuffers += first != last;
+    larger.replicas.emplace_back(device, queue, span,
+                                 mayReserve ? roomFor(span, larger.outgrownBuffers) : span,
                                  segment.base, segment.name);
+  }
   Replica &made = larger.replicas.front();
   for (auto at = first; at != last; ++at)
     for (Replica &replica : at->second.replicas)

@@ -29,6 +29,7 @@ struct Mirror {
   std::unique_ptr<Retention> retention;
   /// The host's statements that have moved a part of it since a kernel used it.
   std::size_t touches = 0;
+  unsigned outgrownBuffers = 0;
   /// For task schedules: the one that used it last, which is 0 once it has let go.
   std::uint64_t scheduleId = 0;
   /// For those and for `writeBackSurvivors`: the heap block that it lies in.

@@ -132,7 +132,7 @@ bool BatchPlan::readsWhatIsStored() const {
       if (accesses[read].reads() && accesses[read].kind != bundle::Access::Kind::Reread &&
           storageAt(read) != Storage::Private && overlap(extentAt(write), extentAt(read)) &&
           !(isForeseen(write) && isForeseen(read) &&
-            meet(reachAt(write), reachAt(read)) == Meeting::Never))
+            meet(reachAt(write), reachAt(read)) == Collision::Never))
         return true;
   }
   return false;

@@ -1,6 +1,8 @@
 #include "../Passes/Examples.h"
 #include "TestLaunch.h"
 
+#include "Mapping/Precedent.h"
+
 #include "Planning/Legality.h"
 
 #include <catch2/catch.hpp>
@@ -110,11 +112,35 @@ TEST_CASE("Few iterations spread their inner loops, and meet at their scratch", 
     CHECK(launch.planFor(device).geometry.phases.value().scratch[0].space ==
           ScratchHome::Space::Slice);
   }
-  SECTION("and keep a size of crew that has a kernel, if another would save little") {
-    launch.builtCrewBits = phases->crewBits - 1;
-    CHECK(launch.planFor(device).geometry.phases.value().crewBits == launch.builtCrewBits);
-  }
   SECTION("but not on a CPU") { CHECK_FALSE(launch.planFor(fakeCpu()).geometry.phases); }
+}
+
+TEST_CASE("A loop whose size changes keeps its mapping until another repays a build", "[mapper]") {
+  TestLaunch launch(R"(
+    void smooth(int n, const float *in, float *out) {
+      #pragma tornado parallel
+      for (int row = 0; row < 8; row++) {
+        for (int i = 0; i < n; i++)
+          out[row * n + i] = 2 * in[row * n + i];
+        out[8 * n + row] = in[row];
+      }
+    })",
+                    {{"n", 1}});
+  auto crewFor = [&](std::uint64_t n) {
+    launch.set("n", n);
+    return launch.planFor(fakeGpu()).geometry.phases.value_or(Phases{}).crewBits;
+  };
+  const unsigned small = crewFor(64), middling = crewFor(256), large = crewFor(1 << 21);
+  REQUIRE(0 < small);
+  REQUIRE(small < middling);
+  REQUIRE(middling < large);
+
+  Precedent precedent(1);
+  launch.precedent = &precedent;
+  CHECK(crewFor(64) == small);
+  for (std::uint64_t n = 65; n <= 256; ++n)
+    CHECK(crewFor(n) == small);
+  CHECK(crewFor(1 << 21) == large);
 }
 
 TEST_CASE("Members that each keep one sum meet only before the loop that adds to them",

@@ -49,7 +49,7 @@ Plan &TestLaunch::planFor(DeviceInfo info) {
   Arguments arguments{objects, nullptr, this};
   Evaluator evaluator(*model, arguments);
   return plan.emplace(Footprint(*model, evaluator), evaluator,
-                      Target{device, properties, builtCrewBits});
+                      Target{device, properties, precedent});
 }
 
 std::string TestLaunch::variantFor(DeviceInfo info) {

@@ -19,13 +19,14 @@ public:
 
   /// Has the pointer `name` lead into the array of `other`.
   void alias(const std::string &name, const std::string &other);
+  void set(const std::string &name, std::uint64_t number) { values.at(name) = number; }
   /// Valid until the next call. Throws Fallback.
   Plan &planFor(DeviceInfo info);
   /// The name of the variant that such a plan runs.
   std::string variantFor(DeviceInfo info);
 
   Properties properties;
-  std::optional<unsigned> builtCrewBits;
+  Precedent *precedent = nullptr;
 
 private:
   void prepare(ByteRange) override {}

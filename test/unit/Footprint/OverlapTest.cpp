@@ -33,7 +33,7 @@ bool touch(const Reach &a, Counters inA, const Reach &b, Counters inB) {
 
 /// Checks the verdict against the pairs of iterations that `counts` picks.
 template <class Decide, class Counts> void checkVerdicts(Decide decide, Counts counts) {
-  std::map<Meeting, unsigned> verdicts;
+  std::map<Collision, unsigned> verdicts;
   for (unsigned seed = 0; seed < overlapSeeds; ++seed) {
     Random random(seed);
     Shape first = randomShape(random), second = randomShape(random);
@@ -50,15 +50,15 @@ template <class Decide, class Counts> void checkVerdicts(Decide decide, Counts c
     for (Counters inA : iterationsIn(a.shape.box))
       for (Counters inB : iterationsIn(b.shape.box))
         isMet |= counts(inA, inB) && touch(a, inA, b, inB);
-    Meeting verdict = decide(a, b);
-    if (verdict == (isMet ? Meeting::Never : Meeting::Certain))
+    Collision verdict = decide(a, b);
+    if (verdict == (isMet ? Collision::Never : Collision::Certain))
       FAIL("with seed " << seed << ", the accesses " << (isMet ? "meet" : "do not meet"));
-    if (verdict == Meeting::Certain && !(a.shape.isCertain && b.shape.isCertain))
+    if (verdict == Collision::Certain && !(a.shape.isCertain && b.shape.isCertain))
       FAIL("with seed " << seed << ", an uncertain access is said to meet for certain");
     ++verdicts[verdict];
   }
-  CHECK(verdicts[Meeting::Never] > overlapSeeds / 10);
-  CHECK(verdicts[Meeting::Certain] > overlapSeeds / 20);
+  CHECK(verdicts[Collision::Never] > overlapSeeds / 10);
+  CHECK(verdicts[Collision::Certain] > overlapSeeds / 20);
 }
 
 } // namespace
