@@ -75,6 +75,7 @@ struct tornado_life {
 
 /* What the glue has found out about one run of a loop. */
 enum tornado_clearance {
+  TORNADO_GUARDED = -6,        /* It has no kernel, and a guard has seen to its data. */
   TORNADO_DOUBTED = -5,        /* The host has not confirmed what its kernel assumes. */
   TORNADO_CANCELLABLE = -4,    /* A thread of its team may never reach it. */
   TORNADO_OTHER_THREADS = -3,  /* Other threads may make its atomic updates too. */

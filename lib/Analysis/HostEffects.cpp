@@ -144,6 +144,7 @@ public:
     for (const auto &[effect, first] : effects)
       guard.effects.emplace_back(effect).position = first;
     storeNodes(guard, values, globals);
+    result.isSelfContained = !callsOut && !usesThreadLocals;
     return std::move(result);
   }
 
@@ -471,6 +472,9 @@ private:
                  access->pointer->get(),
                  {},
                  function.getDataLayout().getTypeStoreSize(access->type)});
+    usesThreadLocals |= any_of(instruction.operands(), [](Value *operand) {
+      return isa<Constant>(operand) && cast<Constant>(operand)->isThreadDependent();
+    });
     if (instruction.isAtomic() ||
         (access && instruction.isVolatile() && !isLocal(access->pointer->get())))
       add({EffectKind::Synchronise});
@@ -491,7 +495,7 @@ private:
   /// In `code`: of the instruction that is visited, or of the start of the loops around it.
   unsigned position = 0;
   /// Whether it has a callee that has been neither inlined nor described.
-  bool callsOut = false, mayHaveThrown = false;
+  bool callsOut = false, mayHaveThrown = false, usesThreadLocals = false;
   /// With their positions.
   std::map<Effect, unsigned> effects;
   HostEffects result;

@@ -148,7 +148,8 @@ public:
     case PointKind::Expression:
       return " (void)__extension__ ({" + quietly(statement) + "0; }), ";
     default:
-      return " {" + quietly(statement) + "} ";
+      // On the line of a loop's body, a block would draw a warning of misleading indentation.
+      return (point.position == Edit::Position::After ? " ; {" : " {") + quietly(statement) + "} ";
     }
   }
 

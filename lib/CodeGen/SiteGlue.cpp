@@ -64,7 +64,7 @@ public:
         frame(site.frame ? '&' + frameName(*site.frame) : "0") {}
 
   std::string text(SiteUse use) const {
-    std::string statements = use == SiteUse::Counted ? count(clearance())
+    std::string statements = use == SiteUse::Counted ? countRefused()
                              : site.threads.isShared ? launchForTeam()
                                                      : launch();
     // Only inside braces is a pragma sure not to count as a statement.
@@ -108,14 +108,19 @@ private:
     return text + otherwise;
   }
 
-  std::string count(const std::string &wanted) const {
+  std::string countRefused() const {
+    bool hasGuard = input.guardedLoops.contains(*site.token);
+    return count(clearance(std::to_string(hasGuard ? TORNADO_GUARDED : TORNADO_WANTED)), hasGuard);
+  }
+
+  std::string count(const std::string &wanted, bool hasGuard = false) const {
     std::string isBusy = site.frame ? frameName(*site.frame) + ".tornado_busy || " : "";
     std::string report = start() + "0, 0, " + wanted + ", " + frame + ");\n";
     if (!site.threads.isShared)
       return "  " + (site.entryTest.empty() ? "" : '(' + isBusy + site.entryTest + ") && ") +
              report;
     // One thread counts it, and each needs all the data.
-    return (site.frame
+    return (site.frame && !hasGuard
                 ? "  if (" + isBusy + "0)\n    tornado_glue_guard(" + frame + ", ~0U, 0, 0, 0);\n"
                 : "") +
            "  tornado_omp_get_thread_num() == 0 && " + report;

@@ -136,6 +136,8 @@ private:
   }
 
   void takeTeams(const Directive &directive, Stmt *&slot, unsigned token) {
+    if (!isa<CompoundStmt>(slot))
+      slot = CompoundStmt::Create(context, slot, {}, slot->getBeginLoc(), slot->getEndLoc());
     Pragma &pragma = add(Pragma::Kind::Parallel, &directive, slot, token);
     pragma.origin = Origin::Adopted;
     pragma.directive = &directive;

@@ -21,6 +21,7 @@ add_library(tornado-frontend STATIC
   Fusion.cpp
   GuardBuilder.cpp
   GuardPoints.cpp
+  HostConstructs.cpp
   HostTokens.cpp
   Identity.cpp
   InnerDirectives.cpp

@@ -123,6 +123,7 @@ void GuardBuilder::outline(const Definition &definition, PlacedGuard &guard,
             ? outlineStatement(code.statement, code.isResult, values, name, context, generator)
         : code.destructor ? outlineDestructor(*code.destructor, name, generator)
                           : HostStatement{nullptr, code.obstacle, {}});
+    guard.point.instances.back().isThreaded = code.isThreaded;
   }
 }
 
@@ -159,7 +160,8 @@ GuardedFunction GuardBuilder::complete(Candidate &candidate, Identities &identit
       try {
         if (statement.function)
           agreement.check(statement.function, {0, {}, owner, code.statement, {}}, values,
-                          function.assumptions, guardedCode);
+                          guard.point.markedLoop ? guard.point.assumptions : function.assumptions,
+                          guardedCode);
       } catch (const Refusal &refusal) {
         statement = {nullptr, obstacleFor(refusal), {}};
       }

@@ -3,6 +3,7 @@
 #include "Captures.h"
 #include "Construct.h"
 #include "Divergence.h"
+#include "HostConstructs.h"
 #include "Jumps.h"
 #include "Lifetimes.h"
 #include "LoopShape.h"
@@ -122,7 +123,7 @@ private:
     placed.code[instance] = std::move(code);
   }
 
-  PlacedGuard &add(Stmt *statement, Kind kind) {
+  PlacedGuard &add(Stmt *statement, Kind kind, unsigned order = 0) {
     unsigned first = firstToken(statement);
     const SourceToken &token = tokens[first];
     // After the token before, the guard stays clear of macro calls and of all pragmas.
@@ -130,7 +131,7 @@ private:
                    !token.followsOpenAcc && source.tokenAt(statement->getBeginLoc());
     isPlain |= entered.contains(first);
     return add(kind, first - !isPlain, isPlain ? Edit::Position::Before : Edit::Position::After,
-               token.line);
+               token.line, order);
   }
 
   /// The initialisers of static variables need their guard only until they have once ended.
@@ -188,8 +189,9 @@ private:
   void visitTeamStatement(Stmt *statement, Kind kind) {
     TokenRange range{firstToken(statement), lastToken(statement)};
     TeamRole role = roleAt(range.first, statement);
-    if (role == TeamRole::Unknown || role == TeamRole::SharedLoop ||
-        (role == TeamRole::Region && !reach.leadsToLoops(statement)))
+    if (role == TeamRole::Unknown || role == TeamRole::SharedLoop)
+      return visitHostConstruct(statement, kind);
+    if (role == TeamRole::Region && !reach.leadsToLoops(statement))
       return visitOpaque(statement, kind);
     if (role == TeamRole::Atomic)
       return guard(statement, kind, {statement});
@@ -206,16 +208,44 @@ private:
     entered.erase(range.first);
   }
 
+  void visitHostConstruct(Stmt *statement, Kind kind) {
+    unsigned first = firstToken(statement);
+    if (reach.leadsToLoops(statement) || !reachesWhatOneThreadWould(first, statement, source))
+      return visitOpaque(statement, kind);
+    const Directive &directive = *source.directivesBefore(first).back();
+    if (directive.has("target"))
+      noteMapping(first);
+    plan.meetsTeam |= !isInRegion && !directive.isRegion();
+    guard(statement, kind, {.statement = statement, .isThreaded = true});
+  }
+
+  /// Stands in for the launch of a loop that gets no kernel.
+  void guardInCaseOfRefusal(Stmt *statement, const MarkedLoop &marked, Kind kind) {
+    unsigned first = firstToken(statement);
+    bool isThreaded = hasTeamPragma({first, lastToken(statement)}, source);
+    bool canBeFollowed = bodyOfFor(marked.loop) && !reach.leadsToLoops(marked.loop) &&
+                         !resistsOutlining(marked.loop) &&
+                         (!isThreaded || reachesWhatOneThreadWould(first, marked.loop, source));
+    PlacedGuard &placed = add(statement, kind, /*order=*/1);
+    placed.point.markedLoop = first;
+    placed.code[instance] =
+        canBeFollowed ? GuardedCode{.statement = marked.loop, .isThreaded = isThreaded} : opaque();
+  }
+
   static bool isStandalone(TeamRole role) {
     return role == TeamRole::AfterWait || role == TeamRole::AfterMapping;
+  }
+
+  void noteMapping(unsigned token) {
+    plan.mapsForOpenMp |= tokens[token].followsOpenMp && source.usesOpenMp();
+    plan.mapsForOpenAcc |= tokens[token].followsOpenAcc && source.usesOpenAcc();
   }
 
   /// Also notes what the function's frame needs for it.
   TeamRole roleAt(unsigned token, Stmt *statement) {
     TeamRole role = teamRoleAt(token, statement, source);
     if (role == TeamRole::DataRegion || role == TeamRole::AfterMapping) {
-      plan.mapsForOpenMp |= tokens[token].followsOpenMp && source.usesOpenMp();
-      plan.mapsForOpenAcc |= tokens[token].followsOpenAcc && source.usesOpenAcc();
+      noteMapping(token);
       return role;
     }
     plan.meetsTeam |= !isInRegion && role != TeamRole::Unknown && role != TeamRole::Region &&
@@ -282,9 +312,7 @@ private:
       throw Unguardable{"jumps into a statement that cannot be guarded"};
     whole.insert(first);
     guard(statement, kindFor(statement, kind),
-          opaque(hasTeamPragma({first, lastToken(statement)}, source)
-                     ? "the host runs an OpenMP or OpenACC construct that Tornado has not taken"
-                     : ""));
+          opaque(hasTeamPragma({first, lastToken(statement)}, source) ? constructOnHost : ""));
   }
 
   void visitBlock(CompoundStmt &block) {
@@ -391,16 +419,23 @@ private:
     const SourceToken &token = tokens[firstToken(statement)];
     bool isShared = token.followsOpenMp && source.log.pragmas[marked.pragma].directive &&
                     teamRoleAt(firstToken(statement), marked.loop, source) == TeamRole::SharedLoop;
+    bool followsMapping = followsOnlyMappings(firstToken(statement), source);
     if (!token.inHostOutput || !canHaveGlue(marked) ||
         (hasTeamPragma({firstToken(statement), firstToken(statement)}, source) && !isShared &&
          (!token.hostPragma || token.hostPragma->sharesAmongTeam ||
-          token.hostPragma->followsOther)))
+          (token.hostPragma->followsOther && !followsMapping))))
       return visitOpaque(statement, kind);
+    if (followsMapping)
+      noteMapping(firstToken(statement));
     plan.meetsTeam |= isShared && !isInRegion;
     plan.pragmas.insert(marked.pragma);
     for (auto [item, expression] : llvm::zip(source.log.pragmas[marked.pragma].items, marked.items))
       if (item.kind == ClauseItem::Kind::Condition)
         guardValue(statement, kind, operandOfItem(expression));
+    if (bundle::Origin origin = source.log.pragmas[marked.pragma].origin;
+        (origin == bundle::Origin::Marked || origin == bundle::Origin::Adopted) &&
+        tokens[firstToken(statement) - 1].inHostOutput)
+      guardInCaseOfRefusal(statement, marked, kind);
     // The launch may fail to prove it independent, and then the loops in it get their turn.
     if (source.log.pragmas[marked.pragma].origin == bundle::Origin::Found &&
         reach.leadsToLoops(marked.loop))

@@ -16,6 +16,7 @@ struct GuardedCode {
   const clang::CXXDestructorDecl *destructor = nullptr;
   /// As for a `HostStatement`.
   std::optional<std::string> obstacle = {};
+  bool isThreaded = false;
 };
 
 struct PlacedGuard {

@@ -112,6 +112,10 @@ bool touchesMemory(Stmt *statement) {
 }
 
 std::optional<unsigned> lastTokenOf(Stmt *statement, const Source &source) {
+  // A region of teams is given a block where the source has none.
+  if (auto *block = dyn_cast<CompoundStmt>(statement);
+      block && block->size() == 1 && block->getBeginLoc() == block->body_front()->getBeginLoc())
+    return lastTokenOf(block->body_front(), source);
   if (!isa<Expr, DeclStmt, CompoundStmt, DoStmt, ReturnStmt, AsmStmt>(statement) &&
       !partsOf(statement).empty())
     return lastTokenOf(partsOf(statement).back(), source);

@@ -51,6 +51,11 @@ bool onlyMaps(const Directive *directive) {
 
 } // namespace
 
+bool followsOnlyMappings(unsigned token, const Source &source) {
+  SmallVector<const Directive *, 1> directives = source.directivesBefore(token);
+  return directives.size() > 1 && llvm::all_of(llvm::drop_end(directives), onlyMaps);
+}
+
 TeamRole teamRoleAt(unsigned token, Stmt *statement, const Source &source) {
   SmallVector<const Directive *, 1> directives = source.directivesBefore(token);
   if (!directives.empty() && llvm::all_of(directives, onlyMaps))

@@ -23,6 +23,9 @@ enum class TeamRole {
 /// `statement` is null at the end of a block.
 TeamRole teamRoleAt(unsigned token, clang::Stmt *statement, const Source &source);
 
+/// Whether pragmas that only map data stand before that of the construct at this token.
+bool followsOnlyMappings(unsigned token, const Source &source);
+
 } // namespace tornado
 
 #endif

@@ -203,10 +203,10 @@ private:
 } // namespace
 
 bool startsTeamsRegion(const Directive &directive, Stmt *statement, const Source &source) {
-  return directive.has("teams") && !directive.isLoop() && isa<CompoundStmt>(statement) &&
-         source.isLive(directive) &&
+  return directive.has("teams") && !directive.isLoop() && source.isLive(directive) &&
          (directive.has("parallel") ||
-          llvm::any_of(source.directivesIn(statement->getSourceRange()), isParallelRegion));
+          (isa<CompoundStmt>(statement) &&
+           llvm::any_of(source.directivesIn(statement->getSourceRange()), isParallelRegion)));
 }
 
 bool isTeamsRegion(const MarkedLoop &marked, const Source &source) {

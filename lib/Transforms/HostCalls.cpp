@@ -1,10 +1,12 @@
 // Rewrites a statement of the host's, which will never run, so that its effects can be read off.
+#include "LocalUses.h"
 #include "Passes.h"
 
 #include "tornado/Analysis/CallTargets.h"
 #include "tornado/Analysis/HostEffects.h"
 #include "tornado/Analysis/LlvmVersions.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/CallPromotionUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -100,6 +102,100 @@ bool addCallsOfComparison(CallBase &call) {
   builder.CreateStore(compared, outcome);
   keepAlive(builder, outcome, sizeof(std::int32_t));
   return true;
+}
+
+static constexpr const char *lacksExtras = "tornado-lacks-extra-arguments";
+
+static CallBase *replaceCall(CallBase &call, FunctionCallee callee, ArrayRef<Value *> arguments) {
+  IRBuilder<> builder(&call);
+  CallBase *made = nullptr;
+  if (auto *invoke = dyn_cast<InvokeInst>(&call))
+    made =
+        builder.CreateInvoke(callee, invoke->getNormalDest(), invoke->getUnwindDest(), arguments);
+  else
+    made = builder.CreateCall(callee, arguments);
+  call.replaceAllUsesWith(made);
+  call.eraseFromParent();
+  return made;
+}
+
+bool passFormatsOn(Function &copy) {
+  SmallSetVector<Value *, 2> lists;
+  for (Instruction &instruction : make_early_inc_range(instructions(copy)))
+    if (isa<VAStartInst, VACopyInst, VAEndInst>(instruction)) {
+      for (Value *list : cast<CallBase>(instruction).args())
+        lists.insert(getUnderlyingObject(list));
+      instruction.eraseFromParent();
+    }
+  for (Value *list : lists) {
+    if (!isa<AllocaInst>(list))
+      return false;
+    for (Use *use : finalUsesOf(*list)) {
+      auto *call = dyn_cast<CallBase>(use->getUser());
+      if (call && call->isLifetimeStartOrEnd())
+        continue;
+      Function *callee = call ? call->getCalledFunction() : nullptr;
+      if (!callee || !callee->isDeclarationForLinker() ||
+          use->getOperandNo() + 1 != call->arg_size() ||
+          !is_contained({"vprintf", "vfprintf", "vsprintf", "vsnprintf"}, callee->getName()))
+        return false;
+      FunctionType *type = FunctionType::get(callee->getReturnType(),
+                                             callee->getFunctionType()->params().drop_back(), true);
+      markOnce(
+          *replaceCall(*call,
+                       copy.getParent()->getOrInsertFunction(callee->getName().drop_front(), type),
+                       SmallVector<Value *>(drop_end(call->args()))),
+          lacksExtras);
+    }
+  }
+  return true;
+}
+
+void addExtraArguments(ArrayRef<CallBase *> inlined, ArrayRef<Value *> extras) {
+  for (CallBase *call : inlined)
+    if (call->hasFnAttr(lacksExtras)) {
+      SmallVector<Value *> arguments(call->args());
+      append_range(arguments, extras);
+      replaceCall(*call, {call->getFunctionType(), call->getCalledOperand()}, arguments);
+    }
+}
+
+void describeRecursion(Function &copy, Function &original) {
+  auto isHandedIn = [](Value *pointer) {
+    SmallVector<const Value *> objects;
+    if (pointer)
+      getUnderlyingObjects(pointer, objects, nullptr, /*MaxLookup=*/0);
+    return pointer && all_of(objects, IsaPred<Argument, AllocaInst, ConstantPointerNull>);
+  };
+  SmallVector<CallBase *> calls;
+  for (Instruction &instruction : instructions(copy)) {
+    auto *call = dyn_cast<CallBase>(&instruction);
+    std::optional<MemoryAccess> access = MemoryAccess::of(&instruction);
+    if (call && call->getCalledFunction() == &original) {
+      calls.push_back(call);
+      if (any_of(call->args(), [&](Value *given) {
+            return given->getType()->isPointerTy() && !isHandedIn(given);
+          }))
+        return;
+    } else if (std::optional<KnownCall> known = call ? describeCall(*call) : std::nullopt) {
+      if (any_of(known->effects, [&](const CallEffect &effect) {
+            return effect.kind > bundle::Effect::Kind::Overwrite || effect.isOnCharacters ||
+                   !isHandedIn(effect.pointer);
+          }))
+        return;
+    } else if (access ? instruction.isAtomic() || instruction.isVolatile() ||
+                            !isHandedIn(access->pointer->get())
+                      : call || instruction.mayReadOrWriteMemory()) {
+      return;
+    }
+  }
+  if (calls.empty())
+    return;
+  Function *deeper = Function::Create(original.getFunctionType(), GlobalValue::ExternalLinkage,
+                                      "__tornado_recursion", copy.getParent());
+  deeper->addFnAttr(attribute::library, "v0");
+  for (CallBase *call : calls)
+    call->setCalledFunction(deeper);
 }
 
 void loadBothChoices(Function &function) {

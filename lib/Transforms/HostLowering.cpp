@@ -82,7 +82,7 @@ void HostLowering::keepResults(Function &statement, const std::vector<OutlinedOb
 Function *HostLowering::flatCopyOf(Function &callee) {
   bool hasGuards =
       callee.hasFnAttribute(attribute::guarded) || callee.hasFnAttribute(attribute::guardedIf);
-  if (callee.isDeclaration() || callee.isInterposable() || callee.isVarArg() ||
+  if (callee.isDeclaration() || callee.isInterposable() ||
       (hasGuards && !callee.hasFnAttribute(attribute::constructor)) ||
       callee.hasFnAttribute(attribute::opaque) || callee.getInstructionCount() > maxAnalysedSize)
     return nullptr;
@@ -96,13 +96,16 @@ Function *HostLowering::flatCopyOf(Function &callee) {
   if (hasGuards)
     keepOnlyInitialisers(*copy, callee);
   flatten(*copy);
+  // A guarded constructor's call of itself stands for its body.
+  if (!hasGuards)
+    describeRecursion(*copy, callee);
   // The linker may keep another file's copy of this function, which calls a copy without guards.
   bool mayLoseGuards =
       !hasGuards && !callee.hasLocalLinkage() && !callee.hasExternalLinkage() &&
       any_of(callsIn(*copy), [](CallBase *call) {
         return call->getFnAttr(attribute::guarded).getValueAsString() == attribute::ownCopy;
       });
-  if (!mayLoseGuards)
+  if (!mayLoseGuards && (!callee.isVarArg() || passFormatsOn(*copy)))
     return flatCopies[&callee] = copy;
   copy->eraseFromParent();
   return nullptr;
@@ -138,8 +141,10 @@ void HostLowering::flatten(Function &function) {
       }
       call->setCalledFunction(copy);
       InlineFunctionInfo info;
+      SmallVector<Value *> extras(drop_begin(call->args(), copy->arg_size()));
       if (InlineFunction(*call, info, /*MergeAttributes=*/false, nullptr, /*InsertLifetime=*/false)
               .isSuccess()) {
+        addExtraArguments(info.InlinedCallSites, extras);
         size += copy->getInstructionCount();
         changed = true;
       } else {

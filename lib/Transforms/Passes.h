@@ -118,6 +118,14 @@ void keepAlive(llvm::IRBuilder<> &builder, llvm::Value *variable, std::uint64_t 
 bool callTargetsDirectly(llvm::CallBase &call, const CallTargets &targets);
 /// Gives `qsort` and `bsearch` a call of their comparison for each element.
 bool addCallsOfComparison(llvm::CallBase &call);
+/// For a copy of a variadic function that only hands its extra arguments to the likes of `vprintf`:
+/// has it call those of `printf` instead. False if it does more with them.
+bool passFormatsOn(llvm::Function &copy);
+/// Completes those calls, once the copy has been inlined.
+void addExtraArguments(llvm::ArrayRef<llvm::CallBase *> inlined,
+                       llvm::ArrayRef<llvm::Value *> extras);
+/// If a recursion stays within the objects of its arguments, has its copy's calls of it say so.
+void describeRecursion(llvm::Function &copy, llvm::Function &original);
 /// Replaces the body in a copy of a guarded constructor by a call that stands for it.
 void keepOnlyInitialisers(llvm::Function &copy, llvm::Function &constructor);
 /// Turns the load of a pointer from one of two places into a choice between two loads.

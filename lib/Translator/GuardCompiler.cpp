@@ -9,6 +9,12 @@ using tornado::bundle::none;
 namespace tornado {
 namespace {
 
+/// For an effect that may not take place, so that the old bytes may still be needed.
+Effect::Kind keepingContents(Effect::Kind kind) {
+  using enum Effect::Kind;
+  return kind == Overwrite ? Write : kind > Overwrite && kind <= Delete ? Release : kind;
+}
+
 /// Adds the end of the variable's own memory to what its destructor does.
 void endVariable(const WaitingGuard &life, HostEffects &effects) {
   bundle::Guard &guard = effects.guard;
@@ -37,10 +43,20 @@ void endVariable(const WaitingGuard &life, HostEffects &effects) {
   // The variable may be the caller's own, and then its destructor does not run.
   guard.endsResult = life.isNamed && life.mayBeReturned && !life.mayEndOtherwise;
   for (Effect &effect : guard.effects)
-    if (life.mayBeReturned && effect.kind >= Effect::Kind::Overwrite &&
-        effect.kind <= Effect::Kind::Delete)
-      effect.kind =
-          effect.kind == Effect::Kind::Overwrite ? Effect::Kind::Write : Effect::Kind::Release;
+    if (life.mayBeReturned)
+      effect.kind = keepingContents(effect.kind);
+}
+
+/// The threads may write to their own copies instead, and wait for threads of the program's.
+void shareAmongThreads(HostEffects &effects) {
+  if (!effects.isSelfContained) {
+    effects = HostEffects::unknown(constructOnHost);
+    return;
+  }
+  for (Effect &effect : effects.guard.effects)
+    effect.kind = keepingContents(effect.kind);
+  effects.guard.effects.push_back({Effect::Kind::Synchronise});
+  effects.callsElsewhere = false;
 }
 
 WaitingGuard describe(const GuardPoint &point, const HostStatement &statement) {
@@ -76,10 +92,12 @@ HostEffects lower(llvm::Function &statement, const WaitingGuard &described,
 
 class GuardCompiler {
 public:
-  GuardCompiler(HostLowering &lowering, bundle::Bundle &bundle, bool isWholeProgram)
-      : lowering(lowering), bundle(bundle), isWholeProgram(isWholeProgram) {}
+  GuardCompiler(HostLowering &lowering, bundle::Bundle &bundle,
+                const std::set<unsigned> &refusedLoops, bool isWholeProgram)
+      : lowering(lowering), bundle(bundle), refusedLoops(refusedLoops),
+        isWholeProgram(isWholeProgram) {}
 
-  CompiledGuards run(const Unit &unit) {
+  CompiledGuards run(Unit &unit) {
     for (auto [number, function] : llvm::enumerate(unit.functions)) {
       places.clear();
       for (std::optional<std::uint64_t> key : function.instances) {
@@ -99,9 +117,13 @@ public:
 private:
   HostEffects effectsOf(const GuardPoint &point, const HostStatement &statement) {
     WaitingGuard described = describe(point, statement);
-    if (statement.function)
-      return lower(*statement.function, described, lowering);
     HostEffects effects;
+    if (statement.function) {
+      effects = lower(*statement.function, described, lowering);
+      if (statement.isThreaded)
+        shareAmongThreads(effects);
+      return effects;
+    }
     if (statement.obstacle) {
       effects = HostEffects::unknown(*statement.obstacle);
       effects.guard.handsOver = point.leadsToLoops;
@@ -111,8 +133,10 @@ private:
     return effects;
   }
 
-  GuardUse compile(const GuardedFunction &function, const GuardPoint &point) {
+  GuardUse compile(GuardedFunction &function, const GuardPoint &point) {
     GuardUse use;
+    if (point.markedLoop && !refusedLoops.contains(*point.markedLoop))
+      return use;
     std::vector<WaitingGuard> described;
     std::vector<HostEffects> effects;
     for (const HostStatement &statement : point.instances) {
@@ -122,6 +146,13 @@ private:
       use.needsObjects |= needsObjects(own.guard);
       use.handsOver |= own.guard.handsOver;
       use.symbols.insert(own.symbols.begin(), own.symbols.end());
+    }
+    if (point.markedLoop) {
+      // The launch then brings everything back, as the guard would.
+      if (!llvm::all_of(effects, std::mem_fn(&HostEffects::isSelfContained)))
+        return {};
+      function.assumptions.insert(point.assumptions.begin(), point.assumptions.end());
+      result.guardedLoops.insert(*point.markedLoop);
     }
     if (!use.handsOver &&
         llvm::all_of(effects, [](auto &own) { return own.guard.effects.empty(); }))
@@ -151,6 +182,7 @@ private:
 
   HostLowering &lowering;
   bundle::Bundle &bundle;
+  const std::set<unsigned> &refusedLoops;
   bool isWholeProgram;
   /// Of the function's instances in the bundle. One without a key is unknown to the runtime.
   std::vector<std::optional<unsigned>> places;
@@ -160,9 +192,9 @@ private:
 
 } // namespace
 
-CompiledGuards compileGuards(const Unit &unit, HostLowering &lowering, bundle::Bundle &bundle,
-                             bool isWholeProgram) {
-  return GuardCompiler(lowering, bundle, isWholeProgram).run(unit);
+CompiledGuards compileGuards(Unit &unit, HostLowering &lowering, bundle::Bundle &bundle,
+                             const std::set<unsigned> &refusedLoops, bool isWholeProgram) {
+  return GuardCompiler(lowering, bundle, refusedLoops, isWholeProgram).run(unit);
 }
 
 bundle::Guard finishGuard(const WaitingGuard &waiting, llvm::Module &whole,

@@ -14,11 +14,13 @@ struct CompiledGuards {
   /// In a whole program: the guards that other files bear on.
   std::vector<WaitingGuard> waiting;
   std::vector<GuardedStatement> statements;
+  /// Those of the refused loops that have a guard.
+  std::set<unsigned> guardedLoops;
 };
 
-/// Adds the unit's guarded functions to the bundle.
-CompiledGuards compileGuards(const Unit &unit, HostLowering &lowering, bundle::Bundle &bundle,
-                             bool isWholeProgram);
+/// Adds the unit's guarded functions to the bundle. Loops are known by their tokens.
+CompiledGuards compileGuards(Unit &unit, HostLowering &lowering, bundle::Bundle &bundle,
+                             const std::set<unsigned> &refusedLoops, bool isWholeProgram);
 
 /// Makes such a guard anew, in the module of the whole program.
 bundle::Guard finishGuard(const WaitingGuard &waiting, llvm::Module &whole, HostLowering &lowering);

@@ -11,6 +11,8 @@
 
 #include <llvm/IR/Module.h>
 
+#include <llvm/Transforms/Utils/Cloning.h>
+
 namespace tornado {
 namespace {
 
@@ -37,16 +39,18 @@ public:
       for (const auto &[name, global] : unit.globals)
         indexOf(name);
     }
+    // Making kernels changes their callees, and the guards need those as they are.
+    loopModule = llvm::CloneModule(*unit.module);
     compiler.emplace(
-        *unit.module,
+        *loopModule,
         [this](const llvm::GlobalValue &global) { return indexOf(global.getName().str()); },
         reporter, options.report);
   }
 
   Translated run() {
-    compileFunctions();
     for (auto [index, site] : llvm::enumerate(unit.sites))
       glue.sites.push_back(compileSite(site, index));
+    compileFunctions();
     if (!unit.functions.empty() ||
         llvm::any_of(glue.sites, [](SiteUse use) { return use != SiteUse::None; }))
       glue.bundle = bundle::write(result);
@@ -93,7 +97,13 @@ private:
     HostLowering lowering(*unit.module,
                           {[&](auto &global) { return unit.globals.contains(nameOf(global)); },
                            [&](auto &global) { return *indexOf(nameOf(global)); }});
-    CompiledGuards guards = compileGuards(unit, lowering, result, linkData.has_value());
+    std::set<unsigned> refusedLoops;
+    for (auto [site, use] : llvm::zip(unit.sites, glue.sites))
+      if (use == SiteUse::Counted)
+        refusedLoops.insert(*site.token);
+    CompiledGuards guards =
+        compileGuards(unit, lowering, result, refusedLoops, linkData.has_value());
+    glue.guardedLoops = std::move(guards.guardedLoops);
     glue.guards = std::move(guards.uses);
     std::vector<GuardedStatement> undecided = reportTimeLoops(
         std::move(guards.statements), result, options.report.remarks ? &reporter : nullptr);
@@ -204,6 +214,7 @@ private:
   const TranslationOptions &options;
   Reporter &reporter;
   LoopCount &count;
+  std::unique_ptr<llvm::Module> loopModule;
   std::optional<LoopCompiler> compiler;
   std::optional<LinkData> linkData;
   bundle::Bundle result;

@@ -234,7 +234,7 @@ bool launch(tornado_unit &unit, unsigned site, std::uint64_t instance,
   std::unique_lock<SpinLock> lock;
   Outlook outlook;
   bool teamWentOn = clearance == TORNADO_TEAM_WENT_ON;
-  if (teamWentOn) {
+  if (teamWentOn || clearance == TORNADO_GUARDED) {
     lock = thread.lockTeam();
   } else if (!std::exchange(thread.launchesForTeam, false) && thread.leader) {
     outside.emplace(thread);

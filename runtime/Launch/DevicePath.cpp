@@ -22,7 +22,7 @@ KeptExecution &makeExecution(Run &run) {
   Footprint footprint = run.finder.takeFootprint();
   return run.site.executions.add(
       run.finder.run(), std::move(footprint), run.finder.evaluator(),
-      Target{device.info(), run.site.properties, run.site.executions.crewBits()},
+      Target{device.info(), run.site.properties, &run.site.executions.precedent},
       Execution::Options{device, run.queueOn(device), run.residency, run.cause});
 }
 

@@ -96,7 +96,8 @@ bool fallBack(Run &run, const Fallback &fallback) {
   if (site.lacksDevice())
     site.staysQuietly = !areHostRunsObserved();
   site.executions.clear();
-  handoverOf(run).all();
+  if (run.request.clearance != TORNADO_GUARDED)
+    handoverOf(run).all();
   return reportHostRun(run, fallback.what());
 }
 

@@ -34,6 +34,8 @@ struct HostEffects {
   std::set<std::string> symbols;
   /// Whether the other files of a whole program could tell more.
   bool callsElsewhere = false;
+  /// Whether all its callees have been followed, and it means the same in any thread.
+  bool isSelfContained = false;
 
   static HostEffects unknown(std::string phrase = "") {
     HostEffects anything;

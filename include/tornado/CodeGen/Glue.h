@@ -32,6 +32,8 @@ struct GlueInput {
   std::vector<SiteUse> sites;
   /// For each point of each guarded function.
   std::vector<std::vector<GuardUse>> guards;
+  /// The tokens of the loops that have no kernel, and whose guards bring back what they need.
+  std::set<unsigned> guardedLoops;
   /// In the order of the bundle's indices.
   std::vector<Global> globals;
   std::string bundle;

@@ -121,6 +121,10 @@ struct Site {
   AssumptionSet assumptions;
 };
 
+/// How logs and profiles say why all data comes back.
+constexpr const char *constructOnHost =
+    "the host runs an OpenMP or OpenACC construct that Tornado has not taken";
+
 /// One instantiation of a statement of the host's.
 struct HostStatement {
   /// Takes a pointer to each object. Null if the statement does nothing, or anything.
@@ -128,6 +132,8 @@ struct HostStatement {
   /// If it may do anything: how logs and profiles say so, or empty.
   std::optional<std::string> obstacle;
   std::vector<OutlinedObject> objects;
+  /// Whether a construct of OpenMP hands it to other threads.
+  bool isThreaded = false;
 };
 
 /// A place for glue in a guarded function.
@@ -164,6 +170,10 @@ struct GuardPoint {
   bool mayBeReturned = false, hasSiblings = false;
   /// Whether it may end without an exception although it lies in the place of that result.
   bool mayEndOtherwise = false;
+  /// Of a marked loop, whose guard is needed only if it gets no kernel: its token, and what the
+  /// guard assumes.
+  std::optional<unsigned> markedLoop;
+  AssumptionSet assumptions;
   std::vector<Capture> captures;
   /// For each instance of the function.
   std::vector<HostStatement> instances;
