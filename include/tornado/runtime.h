@@ -137,6 +137,19 @@ TORNADO_API void tornado_guard(struct tornado_frame *frame, unsigned guard,
                                const struct tornado_object *objects, unsigned object_count,
                                int callees_are_guarded);
 
+/* A time loop counts its steps, and at each power of two it shows both sides of each comparison in
+ * its condition. That only guides placement. The samples are the runtime's own. */
+enum { TORNADO_MOST_COMPARISONS = 3 };
+struct tornado_sample {
+  double saving, gaps[TORNADO_MOST_COMPARISONS];
+};
+struct tornado_progress {
+  unsigned long loop, steps;
+  struct tornado_sample first, latest;
+};
+TORNADO_API void tornado_sample_progress(struct tornado_progress *progress, const double *operands,
+                                         unsigned operand_count);
+
 /* The extent of a `schedule` pragma. `marker` is a local variable. A `resident` object of size 0
  * stands for the heap block or the static array that it points into. */
 TORNADO_API int tornado_begin_schedule(struct tornado_frame *frame, int *marker, const char *name,

@@ -53,6 +53,20 @@ constexpr const char *teamHelpers =
 static ${quiet} __inline__ void tornado_end_team(struct tornado_glue_frame *tornado_frame) { if (tornado_frame->tornado_entry) tornado_glue_leave_team(tornado_frame); }
 )";
 
+constexpr const char *progressHelpers =
+    R"(struct tornado_glue_progress { unsigned long tornado_loop, tornado_steps; double tornado_samples[${doubles}]; };
+${declaration}static ${quiet} __inline__ int tornado_is_sampled(struct tornado_glue_progress *tornado_progress, unsigned long tornado_loop) {
+  tornado_progress->tornado_steps = tornado_progress->tornado_loop == tornado_loop ? tornado_progress->tornado_steps + 1 : 1;
+  tornado_progress->tornado_loop = tornado_loop;
+  return !(tornado_progress->tornado_steps & (tornado_progress->tornado_steps - 1));
+}
+)";
+
+bool reportsProgress(const GuardedFunction &function) {
+  return llvm::is_contained(llvm::map_range(function.points, std::mem_fn(&GuardPoint::kind)),
+                            PointKind::Progress);
+}
+
 std::string areDefined(const std::set<std::string> &symbols) {
   return llvm::join(llvm::map_range(symbols,
                                     [](const std::string &symbol) {
@@ -109,6 +123,7 @@ public:
                {{"linked", areDefined({function.symbols[0]})}, {"enter", enter}, {"frame", frame}});
     return quietly("struct tornado_glue_frame " + frame +
                    " __attribute__((__cleanup__(tornado_end_frame))); " + evaluated(enter) +
+                   declareProgress() +
                    (function.meetsTeam
                         ? evaluated(frame + ".tornado_entry && tornado_glue_share(&" + frame +
                                     ", tornado_omp_get_level())")
@@ -128,6 +143,8 @@ public:
       return beginTeam();
     if (point.kind == PointKind::TeamEnd)
       return " }}";
+    if (point.kind == PointKind::Progress)
+      return " && __extension__ ({" + quietly(progress(point)) + "1; })";
     std::string once = "tornado_initialised" + point.name;
     if (point.kind == PointKind::OnceEnd)
       return quietly("__atomic_store_n(&" + once + ", 1, 0);");
@@ -195,12 +212,35 @@ private:
            evaluated('(' + frame + ".tornado_lives = &" + name + ", 0)");
   }
 
+  std::string declareProgress() const {
+    return reportsProgress(function)
+               ? "struct tornado_glue_progress tornado_progress __attribute__((__unused__)); " +
+                     evaluated(
+                         "(tornado_progress.tornado_loop = tornado_progress.tornado_steps = 0, 0)")
+               : "";
+  }
+
+  std::string progress(const GuardPoint &point) const {
+    std::string operands;
+    for (auto [index, operand] : llvm::enumerate(point.operands))
+      operands += "tornado_sides[" + std::to_string(index) + "] = (double)(" + operand + "); ";
+    return fill("if (${frame}.tornado_entry == ${entered} && tornado_is_sampled(&tornado_progress, "
+                "${loop})) { double tornado_sides[${count}]; ${operands}"
+                "tornado_glue_sample_progress(&tornado_progress, tornado_sides, ${count}); }",
+                {{"frame", frame},
+                 {"entered", std::to_string(TORNADO_ENTERED)},
+                 {"loop", std::to_string(point.token)},
+                 {"count", std::to_string(point.operands.size())},
+                 {"operands", operands}});
+  }
+
   /// Each thread's frame hides the function's.
   std::string beginTeam() const {
     return " {" + quietly("struct tornado_glue_frame *tornado_outer = &" + frame + ';') + '{' +
            quietly("struct tornado_glue_frame " + frame +
                    " __attribute__((__cleanup__(tornado_end_team))); " +
-                   evaluated("tornado_begin_team(&" + frame + ", tornado_outer)"));
+                   evaluated("tornado_begin_team(&" + frame + ", tornado_outer)") +
+                   declareProgress());
   }
 
   std::string beginSchedule(const GuardPoint &point) const {
@@ -294,6 +334,14 @@ void addGuardGlue(const Unit &unit, const GlueInput &input, Glue &glue) {
                         "struct tornado_glue_frame *, struct tornado_glue_frame *, int", isCxx) +
         runtimeFunction("void", "leave_team", "struct tornado_glue_frame *", isCxx) +
         fill(teamHelpers, {{"quiet", quiet}});
+  if (llvm::any_of(unit.functions, reportsProgress))
+    glue.prologue += fill(
+        progressHelpers,
+        {{"quiet", quiet},
+         {"doubles", std::to_string(2 * sizeof(tornado_sample) / sizeof(double))},
+         {"declaration",
+          runtimeFunction("__attribute__((__cold__)) void", "sample_progress",
+                          "struct tornado_glue_progress *, const double *, unsigned", isCxx)}});
   if (llvm::any_of(unit.functions, std::mem_fn(&GuardedFunction::mapsForOpenMp)))
     glue.prologue += libraryFunction("omp_get_num_devices", "void", isCxx);
   if (llvm::any_of(unit.functions, std::mem_fn(&GuardedFunction::mapsForOpenAcc)))

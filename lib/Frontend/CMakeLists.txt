@@ -33,6 +33,7 @@ add_library(tornado-frontend STATIC
   LibraryRule.cpp
   Lifetimes.cpp
   Liveness.cpp
+  LoopEnd.cpp
   LoopShape.cpp
   Mentions.cpp
   NamedData.cpp

@@ -6,6 +6,7 @@
 #include "HostConstructs.h"
 #include "Jumps.h"
 #include "Lifetimes.h"
+#include "LoopEnd.h"
 #include "LoopShape.h"
 #include "Mentions.h"
 #include "StatementKinds.h"
@@ -37,16 +38,26 @@ public:
     do {
       choices = split.size() + whole.size();
       guards.clear();
+      loopEnds.clear();
       plan = {};
       for (instance = 0; instance < definition.instances.size(); ++instance)
         visitFunction(*definition.instances[instance]);
     } while (choices != split.size() + whole.size());
+    addProgress();
     for (auto &[place, guard] : guards)
       plan.guards.push_back(std::move(guard));
     return std::move(plan);
   }
 
 private:
+  void addProgress() {
+    for (const auto &[first, ends] : loopEnds)
+      if (const std::optional<LoopEnd> &end = ends.front();
+          end && ends.size() == definition.instances.size() && llvm::all_equal(ends))
+        add(Kind::Progress, end->token, Edit::Position::Before, tokens[first].line).point.operands =
+            end->operands;
+  }
+
   void visitFunction(FunctionDecl &visited) {
     function = &visited;
     if (!isa<CompoundStmt>(function->getBody()))
@@ -395,8 +406,10 @@ private:
       guard(statement, kind,
             {CompoundStmt::Create(function->getASTContext(), head, {}, statement->getBeginLoc(),
                                   statement->getBeginLoc())});
-    llvm::SaveAndRestore inLoop(isInTimeLoop,
-                                isInTimeLoop || (control.isLoop && reach.leadsToLoops(statement)));
+    bool isTimeLoop = control.isLoop && reach.leadsToLoops(statement);
+    if (isTimeLoop && !isInTimeLoop && !definition.isRepeated)
+      loopEnds[firstToken(statement)].push_back(findLoopEnd(statement, source));
+    llvm::SaveAndRestore inLoop(isInTimeLoop, isInTimeLoop || isTimeLoop);
     for (Expr *expression : control.expressions)
       if (expression && !control.variable)
         guard(expression, Kind::Expression, {expression, expression == control.expressions[0]});
@@ -487,6 +500,8 @@ private:
   std::set<unsigned> split, whole;
   /// By first token: the statements whose guards go between them and their OpenMP pragmas.
   std::set<unsigned> entered;
+  /// By first token: how each instance's outermost time loops end.
+  std::map<unsigned, std::vector<std::optional<LoopEnd>>> loopEnds;
   bool isInRegion = false, isInTimeLoop = false;
 
   std::size_t instance = 0;

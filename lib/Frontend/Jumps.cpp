@@ -34,6 +34,12 @@ const char *obstacleIn(Stmt *statement) {
 
 bool isTiedToSurroundings(Stmt *statement) { return isTied(statement, false, false); }
 
+bool mayLeave(Stmt *body) {
+  if (isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt, SwitchStmt>(body))
+    return anyPart(body, llvm::IsaPred<ReturnStmt, GotoStmt>);
+  return isa<BreakStmt, ReturnStmt, GotoStmt>(body) || llvm::any_of(partsOf(body), mayLeave);
+}
+
 Jumps::Jumps(Stmt *body, const Source &source) {
   auto add = [&](SourceLocation from, SourceLocation to) {
     jumps.emplace_back(source.tokenAt(from).value_or(0), source.tokenAt(to).value_or(0));

@@ -25,6 +25,9 @@ private:
 /// it.
 bool isTiedToSurroundings(clang::Stmt *statement);
 
+/// Whether a loop's body has a jump that may end the loop.
+bool mayLeave(clang::Stmt *body);
+
 } // namespace tornado
 
 #endif

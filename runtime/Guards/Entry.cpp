@@ -8,6 +8,7 @@
 #include "Host/Handlers.h"
 #include "Host/Mappings.h"
 #include "Host/Unescaped.h"
+#include "Placement/Learner.h"
 #include "Support/ForkSafeMutex.h"
 #include "Support/Lazy.h"
 #include "Support/Messages.h"
@@ -407,6 +408,14 @@ void tornado_host_left(const tornado_object *objects, unsigned object_count) {
   KeptErrno kept;
   if (Inspector *inspector = Thread::current().inspector.get())
     shielded([&] { inspector->hostLeft({objects, object_count}); });
+}
+
+void tornado_sample_progress(tornado_progress *progress, const double *operands,
+                             unsigned operand_count) {
+  if (isOpenToGlue())
+    hasMemoryFor([&] { shielded([&] { sampleProgress(*progress, {operands, operand_count}); }); });
+  else
+    progress->loop = 0;
 }
 
 int tornado_enter(tornado_frame *frame, tornado_unit *unit, unsigned function,

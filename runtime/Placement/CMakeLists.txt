@@ -1,5 +1,6 @@
 target_sources(${layer} PRIVATE
   Experience.cpp
+  Forecast.cpp
   History.cpp
   Learner.cpp
   Ledger.cpp

@@ -1,8 +1,11 @@
 #include "Placement/Learner.h"
 
+#include "Residency/Journal.h"
 #include "Support/Lazy.h"
 #include "Support/Settings.h"
 #include "Support/Shield.h"
+
+#include <cmath>
 
 #include <unistd.h>
 
@@ -47,6 +50,18 @@ __attribute__((destructor(101))) void storeHistoryAtExit() {
 } // namespace
 
 SharedStrategy::SharedStrategy() : strategy(learner().strategy), lock(strategyMutex) {}
+
+void sampleProgress(tornado_progress &progress, std::span<const double> operands) {
+  // Until a loop has been weighed, there is no reason to read the history.
+  bool isLearning = learningProcess != 0 && isMeasuring();
+  std::optional<Forecast> forecast =
+      forecastFrom(progress, operands, isLearning ? SharedStrategy()->savingSoFar() : 0);
+  if (forecast && forecast->saving > 0)
+    SharedStrategy()->expect(forecast->saving);
+  if (forecast && isLearning && settings().logPlan)
+    logStep("expect " + std::to_string(std::llround(forecast->stepsLeft)) + " more steps after " +
+            std::to_string(progress.steps));
+}
 
 void storeHistoryIfDue(double now) {
   constexpr double firstPause = 0.5, longestPause = 60;

@@ -2,6 +2,7 @@
 #ifndef TORNADO_RUNTIME_PLACEMENT_LEARNER_H
 #define TORNADO_RUNTIME_PLACEMENT_LEARNER_H
 
+#include "Placement/Forecast.h"
 #include "Placement/Strategy.h"
 #include "Support/ForkSafeMutex.h"
 #include "Support/Overhead.h"
@@ -23,6 +24,9 @@ private:
   Strategy &strategy;
   std::lock_guard<ForkSafeMutex> lock;
 };
+
+/// Tells the strategy what a time loop is going to save.
+void sampleProgress(tornado_progress &progress, std::span<const double> operands);
 
 /// Long runs get killed, so what they have learned is stored as they go, and not only at exit.
 void storeHistoryIfDue(double now);

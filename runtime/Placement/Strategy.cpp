@@ -180,7 +180,7 @@ void Strategy::offload(Case &run, double cycles) {
 }
 
 Budget::Books Strategy::booksAt(double elapsed, double spent) const {
-  return {elapsed, spent + delay, spared, 0, hasFailed ? 0 : prospect.value_or(0)};
+  return {elapsed, spent + delay, spared, 0, hasFailed ? 0 : prospect.value_or(savingAhead())};
 }
 
 bool Strategy::foreseesGain() const {
@@ -191,7 +191,8 @@ bool Strategy::foreseesGain() const {
 }
 
 double Strategy::worthOfKernel(const Case &run, double advantage) const {
-  return std::max(savingOfLoop(run.known.loop), advantage * double(run.foreseenRuns));
+  double growth = run.recurs() && saving > 0 ? 1 + savingAhead() / saving : 1;
+  return std::max(savingOfLoop(run.known.loop) * growth, advantage * double(run.foreseenRuns));
 }
 
 void Strategy::favour(Case &run, double cycles, double copySeconds) {
@@ -227,9 +228,14 @@ bool Strategy::isWorthStarting(const Case &run) const {
   double share = saving / std::max(latest - firstFavoured.value_or(latest), saving);
   if (!device().isCpu && share > 0)
     blind /= std::min(2 * share, 1.0);
-  bool goesAsForeseen = prospect && saving <= setUpMargin * *prospect;
-  return goesAsForeseen ? *prospect >= std::max(setUpMargin * setUp, run.known.wasBuilt ? 0 : blind)
-                        : saving >= blind;
+  if (prospect && saving <= setUpMargin * *prospect)
+    return *prospect >= std::max(setUpMargin * setUp, run.known.wasBuilt ? 0 : blind);
+  if (device().isCpu || !fillsCores(run) || saving > setUpMargin * forecast)
+    return saving >= blind || savingAhead() >= setUpMargin * blind;
+  // The program would stop for the driver and for the builds, so the steps to come must pay.
+  double builds =
+      run.known.wasBuilt ? 0 : device().build * (1 + double(kernelsLacking()) / builders());
+  return savingAhead() >= setUpMargin * (blind + builds);
 }
 
 Urgency Strategy::urgencyOf(SetUp step, const Case &run, double advantage) const {

@@ -78,6 +78,10 @@ public:
   void offload(Case &run, double cycles);
   /// By the latest that is known of the host's speed. `spent` is the time in launches and guards.
   Budget::Books booksAt(double elapsed, double spent) const;
+  /// What the device has saved in all loops, or would have.
+  double savingSoFar() const { return saving; }
+  /// What that will be when the present time loop ends.
+  void expect(double saving) { forecast = saving; }
   /// Whether the device paid for its start when the same command line last ran.
   bool foreseesGain() const;
   /// What a kernel for this loop is expected to save.
@@ -128,14 +132,16 @@ private:
   void revise(Case &run);
   double priceOfBuild(const Case &run) const;
   double savingOfLoop(std::uint64_t loop) const;
+  double savingAhead() const { return std::max(0.0, forecast - saving); }
   bool isWorthStarting(const Case &run) const;
 
   History history;
   std::uint64_t command;
   unsigned cores;
   std::map<std::pair<std::uint64_t, std::uint64_t>, Case> cases;
-  /// What the device saves in all loops so far, and what it did in the whole of the last process.
-  double saving = 0;
+  /// What the device saves in all loops so far, what it will have when the time loop ends, and what
+  /// it did in the whole of the last process.
+  double saving = 0, forecast = 0;
   std::optional<double> prospect;
   /// Whether the device cost more than it saved, when this command line last used it.
   bool hasFailed = false;

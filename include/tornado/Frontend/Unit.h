@@ -153,6 +153,7 @@ struct GuardPoint {
     Declaration, ///< The same, where only a declaration may stand.
     Alone,       ///< Before a statement that is the body of another.
     Expression,  ///< Before the condition or the step of a statement.
+    Progress,    ///< After the condition of an outermost time loop. It guards nothing.
   };
   Kind kind = Kind::InBlock;
   unsigned token = 0;
@@ -165,6 +166,8 @@ struct GuardPoint {
   std::string name;
   /// A schedule's `resident` arrays, each as an address and a size.
   std::vector<std::pair<std::string, std::string>> resident;
+  /// For `Progress`: the two sides of each comparison.
+  std::vector<std::string> operands;
   /// Of a variable: whether it may live on as the function's result, and whether its guard comes
   /// before the destructors of others that are declared with it.
   bool mayBeReturned = false, hasSiblings = false;

@@ -81,6 +81,29 @@ TEST_CASE("Builders are started for the loops that recur and lack a kernel", "[p
   CHECK(strategy.kernelsLacking() == 1);
 }
 
+TEST_CASE("Threads stop for a GPU's set-up only if the rest of their time loop pays for it",
+          "[placement]") {
+  auto urgencyAfter = [](unsigned steps, std::optional<unsigned> ofSteps) {
+    constexpr unsigned cores = 16;
+    constexpr double cycles = 1e8, secondsOfStep = 0.01;
+    Strategy strategy(emptyHistory(false), 1, cores);
+    Case &run = strategy.add({.identity = 1, .hostThreads = cores}, {cycles, 1}, {cycles, cycles});
+    for (; run.runs < steps; ++run.runs) {
+      strategy.hostRan(run, cycles, secondsOfStep);
+      strategy.favour(run, cycles, 0);
+    }
+    if (ofSteps)
+      strategy.expect(strategy.savingSoFar() / steps * *ofSteps);
+    return strategy.urgencyOf(SetUp::Start, run, strategy.gain(run, cycles));
+  };
+  CHECK(urgencyAfter(4, std::nullopt) == Urgency::NotYet);
+  CHECK(urgencyAfter(4, 500) == Urgency::Background);
+  CHECK(urgencyAfter(90, std::nullopt) == Urgency::Background);
+  CHECK(urgencyAfter(90, 100) == Urgency::NotYet);
+  // The program has gone on well past that loop.
+  CHECK(urgencyAfter(200, 100) == Urgency::Background);
+}
+
 TEST_CASE("A GPU's time for a loop leaves out the wait that only timing needs", "[placement]") {
   Strategy strategy(emptyHistory(false), 1);
   Case &queued = strategy.add({1}, {1e6, 1}, {1e6, 1e6}),
