@@ -1,12 +1,15 @@
 // What the shared library does when it is run as a program: it builds kernels for its parent.
 // Being its own helper, it works wherever it is copied. None of its constructors has run here.
 #include "Device/Channel.h"
+#include "Device/Hardware.h"
 #include "Device/OpenCl.h"
 #include "Support/Text.h"
 
+#include <ctime>
 #include <span>
 
 #include <poll.h>
+#include <pthread.h>
 #include <unistd.h>
 
 namespace tornado::runtime {
@@ -33,10 +36,49 @@ std::string compile(cl_context context, const std::string &source, const std::st
 
 /// A builder stays for the kernels that come late. Also, a context's end holds up the allocations
 /// of all processes, and most of those follow straight after the builds.
-std::optional<std::string> awaitRequest(const Channel &parent) {
+bool isAsked(const Channel &parent) {
   constexpr int idleMilliseconds = 3000;
   pollfd request{parent.socket, POLLIN, 0};
-  return poll(&request, 1, idleMilliseconds) == 0 ? std::nullopt : parent.receive();
+  return poll(&request, 1, idleMilliseconds) != 0;
+}
+
+std::optional<std::string> awaitRequest(const Channel &parent) {
+  return isAsked(parent) ? parent.receive() : std::nullopt;
+}
+
+void buildKernels(const Channel &parent, cl_context context) {
+  for (bool isHeard = true; isHeard;) {
+    std::optional<std::string> options = awaitRequest(parent),
+                               source = options ? parent.receive() : std::nullopt;
+    isHeard = source && parent.send("") && parent.send(compile(context, *source, *options));
+  }
+}
+
+/// One of the driver's threads may have held a lock at the fork, and the build then waits for ever.
+/// After an empty binary, the runtime builds the kernel itself. An idle builder has left by then.
+void *giveUpIfStuck(void *parent) {
+  constexpr unsigned patienceSeconds = 5;
+  constexpr std::clock_t leastWork = CLOCKS_PER_SEC / 100;
+  std::clock_t used = 0;
+  do {
+    used = std::clock();
+    sleep(patienceSeconds);
+  } while (std::clock() - used >= leastWork);
+  static_cast<const Channel *>(parent)->send("");
+  _exit(1);
+}
+
+void forkBuilders(const Channel &parent, cl_context context) {
+  while (std::optional<int> socket = isAsked(parent) ? parent.receiveSocket() : std::nullopt) {
+    if (fork() == 0) {
+      close(parent.socket);
+      Channel own{*socket};
+      if (pthread_t watch = 0; pthread_create(&watch, nullptr, giveUpIfStuck, &own) == 0)
+        buildKernels(own, context);
+      _exit(0);
+    }
+    close(*socket);
+  }
 }
 
 void serve(Channel parent) {
@@ -50,11 +92,10 @@ void serve(Channel parent) {
   cl_device_id device = name ? deviceNamed(platforms, *platform, *name) : nullptr;
   cl_context context =
       device ? cl().clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr) : nullptr;
-  for (bool isHeard = context; isHeard;) {
-    std::optional<std::string> options = awaitRequest(parent),
-                               source = options ? parent.receive() : std::nullopt;
-    isHeard = source && parent.send("") && parent.send(compile(context, *source, *options));
-  }
+  if (context && traitsOfDriver(*platform).buildsAfterFork)
+    forkBuilders(parent, context);
+  else if (context)
+    buildKernels(parent, context);
 }
 
 } // namespace

@@ -47,7 +47,13 @@ std::pair<dev_t, ino_t> identityOf(int file) {
 
 } // namespace
 
-std::unique_ptr<BuilderProcess> BuilderProcess::start() {
+std::unique_ptr<BuilderProcess> BuilderProcess::start() { return connect(runLibrary); }
+
+std::unique_ptr<BuilderProcess> BuilderProcess::fork() const {
+  return connect([&](int socket) { return hasItsSocket() && channel.sendSocket(socket); });
+}
+
+std::unique_ptr<BuilderProcess> BuilderProcess::connect(const std::function<bool(int)> &handOver) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
     return nullptr;
@@ -55,7 +61,7 @@ std::unique_ptr<BuilderProcess> BuilderProcess::start() {
   builder->channel.socket = ends[0];
   builder->identity = identityOf(ends[0]);
   // In the place of a standard stream that is closed, it would get the program's output.
-  bool hasStarted = ends[0] > STDERR_FILENO && runLibrary(ends[1]);
+  bool hasStarted = ends[0] > STDERR_FILENO && handOver(ends[1]);
   close(ends[1]);
   return hasStarted ? std::move(builder) : nullptr;
 }

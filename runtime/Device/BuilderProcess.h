@@ -4,6 +4,8 @@
 #include "Device/Channel.h"
 #include "Device/Device.h"
 
+#include <functional>
+
 namespace tornado::runtime {
 
 /// Another process that builds kernels. It ends by itself after a while without work.
@@ -18,6 +20,9 @@ public:
 
   /// Comes once, and does not wait either.
   void open(const DeviceInfo &device) const;
+  /// Where the driver builds after a fork: a new process with this one's context, which needs no
+  /// `open`. Null if this one has ended.
+  std::unique_ptr<BuilderProcess> fork() const;
   /// False if the process has ended, or cannot be reached.
   bool takes(const std::string &source, const std::string &options) const;
   /// For what it has taken. Nothing if it has died of that.
@@ -25,6 +30,9 @@ public:
 
 private:
   BuilderProcess() = default;
+
+  /// `handOver` gives the other end of a new socket to a process.
+  static std::unique_ptr<BuilderProcess> connect(const std::function<bool(int)> &handOver);
 
   /// Between builds the program runs, and may close any file and open another in its place.
   bool hasItsSocket() const;

@@ -12,12 +12,20 @@ namespace {
 /// A child takes as long to start as so many builds do.
 constexpr unsigned longQueue = 4;
 
-using Children = std::vector<std::unique_ptr<BuilderProcess>>;
-constinit std::atomic<Children *> startedAhead = nullptr;
+constinit std::atomic<BuilderProcess *> startedAhead = nullptr;
 /// Otherwise no socket outlasts the builds, since the program may look at its files.
 constinit std::atomic<bool> mayKeepChildren = false;
 
-unsigned childrenForCores() { return std::min(usableCores() / 2, Builders::most); }
+unsigned mostChildrenFor(const DeviceInfo &device) {
+  if (device.kind != DeviceKind::Gpu || usableCores() < 2)
+    return 0;
+  unsigned forCores = std::min(usableCores(), Builders::most);
+  // A context takes up to half a gigabyte of the device's memory.
+  std::uint64_t contexts = device.memoryBytes >> 31;
+  return device.driver.buildsAfterFork && contexts
+             ? forCores
+             : std::min<std::uint64_t>(forCores / 2, contexts);
+}
 
 } // namespace
 
@@ -30,10 +38,10 @@ public:
     ++all.builds;
     all.changed.notify_all();
     // A build here would keep the children's binaries from being loaded.
-    for (bool isLate = false; (all.isBuildingHere || all.children) && all.idle.empty() && !child;)
-      if (all.children < all.mostChildren &&
-          (isLate || (all.builds > longQueue && !all.wereStartedAhead)))
-        startChild(lock);
+    for (bool isLate = false;
+         (all.isBuildingHere || all.children || all.progenitor) && all.idle.empty() && !child;)
+      if (all.children < all.mostChildren && (all.progenitor || isLate || all.builds > longQueue))
+        startChild();
       else
         isLate = all.changed.wait_for(lock, longWait) == std::cv_status::timeout;
     if (!child && all.idle.empty()) {
@@ -53,6 +61,7 @@ public:
       --all.children;
     if (--all.builds == 0 && !mayKeepChildren) {
       all.idle.clear();
+      all.progenitor.reset();
       all.children = 0;
     }
     lock.unlock();
@@ -66,16 +75,23 @@ public:
   bool isNew = false;
 
 private:
-  void startChild(std::unique_lock<std::mutex> &lock) {
-    ++all.children;
+  void startChild() {
     isNew = true;
-    lock.unlock();
-    child = BuilderProcess::start();
-    if (child)
-      child->open(all.device);
-    lock.lock();
-    if (!child)
-      all.mostChildren = --all.children;
+    bool hadProgenitor = all.progenitor != nullptr;
+    if (!hadProgenitor)
+      all.adopt(BuilderProcess::start());
+    all.changed.notify_all();
+    if (!all.progenitor)
+      return;
+    child = all.progenitor->fork();
+    if (child) {
+      ++all.children;
+      return;
+    }
+    all.progenitor.reset();
+    // An old one has only ended for lack of work.
+    if (!hadProgenitor)
+      all.mostChildren = all.children;
   }
 
   Builders &all;
@@ -85,29 +101,30 @@ private:
 void Builders::startAhead(unsigned kernels) {
   DriverUse use;
   mayKeepChildren = true;
-  if (kernels < longQueue || !use.granted())
+  if (kernels < 2 || usableCores() < 2 || !use.granted())
     return;
   KeptProcessState kept;
-  auto children = std::make_unique<Children>();
-  for (unsigned count = std::min(kernels / 2, childrenForCores()); count > 0; --count)
-    if (std::unique_ptr<BuilderProcess> child = BuilderProcess::start())
-      children->push_back(std::move(child));
-  delete startedAhead.exchange(children.release());
+  delete startedAhead.exchange(BuilderProcess::start().release());
 }
 
-/// A child's context takes up to half a gigabyte of the device's memory.
 Builders::Builders(const DeviceInfo &device)
-    : device(device),
-      mostChildren(device.kind == DeviceKind::Gpu
-                       ? std::min<std::uint64_t>(childrenForCores(), device.memoryBytes >> 31)
-                       : 0) {
-  if (std::unique_ptr<Children> early{startedAhead.exchange(nullptr)})
-    idle = std::move(*early);
-  children = std::min<unsigned>(idle.size(), mostChildren);
-  idle.resize(children);
-  wereStartedAhead = children != 0;
-  for (const std::unique_ptr<BuilderProcess> &child : idle)
-    child->open(device);
+    : device(device), mostChildren(mostChildrenFor(device)) {
+  if (std::unique_ptr<BuilderProcess> early{startedAhead.exchange(nullptr)}; early && mostChildren)
+    adopt(std::move(early));
+}
+
+void Builders::adopt(std::unique_ptr<BuilderProcess> started) {
+  if (!started) {
+    mostChildren = children;
+    return;
+  }
+  started->open(device);
+  if (device.driver.buildsAfterFork) {
+    progenitor = std::move(started);
+    return;
+  }
+  idle.push_back(std::move(started));
+  ++children;
 }
 
 std::string Builders::build(const std::string &source, const std::string &options,
@@ -131,8 +148,10 @@ std::string Builders::build(const std::string &source, const std::string &option
     if (isTaken)
       throw DeviceError("the compiler of " + device.name + " crashed on the kernel");
     // An old one has only ended for lack of work.
-    if (std::lock_guard lock(mutex); turn.isNew)
+    if (std::lock_guard lock(mutex); turn.isNew) {
       mostChildren = 0;
+      progenitor.reset();
+    }
   }
 }
 

@@ -14,16 +14,15 @@ namespace tornado::runtime {
 
 class Builders {
 public:
-  /// Each child has a context, and a driver makes those one after another, so more would all be
-  /// late.
-  static constexpr unsigned most = 8;
+  /// Few time loops have kernels for more.
+  static constexpr unsigned most = 16;
 
   /// For a process that is about to look for its device, and to build so many kernels. A child
   /// takes as long to start as that search does, so the two go side by side. From now on children
   /// stay between builds, so this is only for a program that could not notice them.
   static void startAhead(unsigned kernels);
 
-  /// Takes over the children that were started ahead.
+  /// Takes over the child that was started ahead.
   explicit Builders(const DeviceInfo &device);
 
   /// Either calls `buildHere`, or returns the binary from a child, which is empty if the source has
@@ -34,14 +33,20 @@ public:
 private:
   class Turn;
 
+  /// Takes a process that has just started, or null if none can.
+  void adopt(std::unique_ptr<BuilderProcess> started);
+
   const DeviceInfo &device;
   std::mutex mutex;
   std::condition_variable changed;
+  /// A driver makes contexts one after another, each as slowly as a kernel. So where it can, only
+  /// this process has one, and the children are forked from it.
+  std::unique_ptr<BuilderProcess> progenitor;
   std::vector<std::unique_ptr<BuilderProcess>> idle;
   /// Those that have been asked for and have not ended.
   unsigned builds = 0;
   unsigned children = 0, mostChildren;
-  bool isBuildingHere = false, wereStartedAhead = false;
+  bool isBuildingHere = false;
 };
 
 } // namespace tornado::runtime

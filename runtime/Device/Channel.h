@@ -1,15 +1,19 @@
 // Messages between the runtime and a process that builds kernels for it.
 //
 // The runtime names a platform and a device. It then sends options and a source for each kernel,
-// and gets an empty receipt and later a binary, which is empty after a failure.
+// and gets an empty receipt and later a binary, which is empty after a failure. If the driver
+// builds after a fork, it sends sockets instead, and a forked child takes the kernels on each.
 #ifndef TORNADO_RUNTIME_DEVICE_CHANNEL_H
 #define TORNADO_RUNTIME_DEVICE_CHANNEL_H
 
+#include <array>
 #include <cerrno>
+#include <cstring>
 #include <optional>
 #include <string>
 
 #include <sys/socket.h>
+#include <unistd.h>
 
 namespace tornado::runtime {
 
@@ -29,9 +33,37 @@ struct Channel {
     return transfer(recv, message.data(), size) ? std::optional(std::move(message)) : std::nullopt;
   }
 
+  bool sendSocket(int given) const {
+    Envelope envelope;
+    cmsghdr *header = CMSG_FIRSTHDR(&envelope.message);
+    header->cmsg_len = CMSG_LEN(sizeof given);
+    header->cmsg_level = SOL_SOCKET;
+    header->cmsg_type = SCM_RIGHTS;
+    std::memcpy(CMSG_DATA(header), &given, sizeof given);
+    return TEMP_FAILURE_RETRY(sendmsg(socket, &envelope.message, MSG_NOSIGNAL)) > 0;
+  }
+
+  std::optional<int> receiveSocket() const {
+    Envelope envelope;
+    if (TEMP_FAILURE_RETRY(recvmsg(socket, &envelope.message, 0)) <= 0 ||
+        !CMSG_FIRSTHDR(&envelope.message))
+      return std::nullopt;
+    int taken = -1;
+    std::memcpy(&taken, CMSG_DATA(CMSG_FIRSTHDR(&envelope.message)), sizeof taken);
+    return taken;
+  }
+
   int socket = -1;
 
 private:
+  /// A descriptor travels with a byte of data.
+  struct Envelope {
+    char byte = 0;
+    iovec data{&byte, 1};
+    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
+    msghdr message{nullptr, 0, &data, 1, control.data(), control.size(), 0};
+  };
+
   bool transfer(auto call, auto *bytes, std::size_t size) const {
     for (std::size_t done = 0; done < size;)
       if (ssize_t count = call(socket, bytes + done, size - done, MSG_NOSIGNAL); count > 0)

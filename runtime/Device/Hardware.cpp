@@ -19,7 +19,7 @@ constexpr std::pair<std::uint32_t, Hardware> gpus[] = {
 
 /// By the start of the platform's name.
 constexpr std::pair<std::string_view, DriverTraits> drivers[] = {
-    {"NVIDIA", {.takesPtx = true, .reportsEarlierFailures = true}},
+    {"NVIDIA", {.takesPtx = true, .reportsEarlierFailures = true, .buildsAfterFork = true}},
     {"Portable Computing Language",
      {.compilesAtLaunch = true, .needsKernelsInTurn = true, .wrapsInPlace = true}},
     // docs/limits.md has the faults.

@@ -30,6 +30,8 @@ struct DriverTraits {
   bool takesPtx = false;
   /// Each call after a failed command reports that failure, so commands need no events.
   bool reportsEarlierFailures = false;
+  /// A forked child can build programs in its parent's context.
+  bool buildsAfterFork = false;
   /// It compiles a kernel once more, at the first launch of each shape of grid.
   bool compilesAtLaunch = false;
   /// It aborts when one kernel runs on several queues at once.
