@@ -5,7 +5,7 @@
 #include "Device/OpenCl.h"
 #include "Support/Text.h"
 
-#include <ctime>
+#include <csignal>
 #include <span>
 
 #include <poll.h>
@@ -26,14 +26,6 @@ cl_device_id deviceNamed(std::span<const cl_platform_id> platforms, const std::s
   return nullptr;
 }
 
-std::string compile(cl_context context, const std::string &source, const std::string &options) {
-  const char *text = source.c_str();
-  Owned<cl_program> program(cl().clCreateProgramWithSource(context, 1, &text, nullptr, nullptr));
-  bool isBuilt = program && cl().clBuildProgram(program.get(), 0, nullptr, options.c_str(), nullptr,
-                                                nullptr) == CL_SUCCESS;
-  return isBuilt ? binaryOf(program.get()) : "";
-}
-
 /// A builder stays for the kernels that come late. Also, a context's end holds up the allocations
 /// of all processes, and most of those follow straight after the builds.
 bool isAsked(const Channel &parent) {
@@ -46,35 +38,39 @@ std::optional<std::string> awaitRequest(const Channel &parent) {
   return isAsked(parent) ? parent.receive() : std::nullopt;
 }
 
-void buildKernels(const Channel &parent, cl_context context) {
-  for (bool isHeard = true; isHeard;) {
-    std::optional<std::string> options = awaitRequest(parent),
-                               source = options ? parent.receive() : std::nullopt;
-    isHeard = source && parent.send("") && parent.send(compile(context, *source, *options));
-  }
+/// Null once the parent has no more requests.
+cl_program answerRequest(const Channel &parent, cl_context context) {
+  std::optional<std::string> options = awaitRequest(parent),
+                             source = options ? parent.receive() : std::nullopt;
+  if (!source || !parent.send(""))
+    return nullptr;
+  const char *text = source->c_str();
+  cl_program program = cl().clCreateProgramWithSource(context, 1, &text, nullptr, nullptr);
+  bool isBuilt = program && cl().clBuildProgram(program, 0, nullptr, options->c_str(), nullptr,
+                                                nullptr) == CL_SUCCESS;
+  parent.send(isBuilt ? binaryOf(program) : "");
+  return program;
 }
 
-/// One of the driver's threads may have held a lock at the fork, and the build then waits for ever.
-/// After an empty binary, the runtime builds the kernel itself. An idle builder has left by then.
-void *giveUpIfStuck(void *parent) {
-  constexpr unsigned patienceSeconds = 5;
-  constexpr std::clock_t leastWork = CLOCKS_PER_SEC / 100;
-  std::clock_t used = 0;
-  do {
-    used = std::clock();
-    sleep(patienceSeconds);
-  } while (std::clock() - used >= leastWork);
-  static_cast<const Channel *>(parent)->send("");
+/// A forked child lacks the driver's threads, and could wait for one of them for ever. So it ends
+/// when its parent does, or after long enough. An empty binary has the parent build the kernel.
+void *watchBuild(void *channel) {
+  constexpr int patienceMilliseconds = 10'000;
+  const auto &parent = *static_cast<const Channel *>(channel);
+  if (pollfd end{parent.socket, POLLRDHUP, 0}; poll(&end, 1, patienceMilliseconds) == 0)
+    parent.send("");
   _exit(1);
 }
 
-void forkBuilders(const Channel &parent, cl_context context) {
+void forkForEachKernel(const Channel &parent, cl_context context) {
+  std::signal(SIGCHLD, SIG_IGN);
   while (std::optional<int> socket = isAsked(parent) ? parent.receiveSocket() : std::nullopt) {
     if (fork() == 0) {
       close(parent.socket);
       Channel own{*socket};
-      if (pthread_t watch = 0; pthread_create(&watch, nullptr, giveUpIfStuck, &own) == 0)
-        buildKernels(own, context);
+      // Releasing the program would need the device, which only the forking process can reach.
+      if (pthread_t watch = 0; pthread_create(&watch, nullptr, watchBuild, &own) == 0)
+        answerRequest(own, context);
       _exit(0);
     }
     close(*socket);
@@ -93,9 +89,10 @@ void serve(Channel parent) {
   cl_context context =
       device ? cl().clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr) : nullptr;
   if (context && traitsOfDriver(*platform).buildsAfterFork)
-    forkBuilders(parent, context);
+    forkForEachKernel(parent, context);
   else if (context)
-    buildKernels(parent, context);
+    while (Owned<cl_program>(answerRequest(parent, context))) {
+    }
 }
 
 } // namespace

@@ -21,7 +21,7 @@ public:
   /// Comes once, and does not wait either.
   void open(const DeviceInfo &device) const;
   /// Where the driver builds after a fork: a new process with this one's context, which needs no
-  /// `open`. Null if this one has ended.
+  /// `open` and takes one kernel. Null if this one has ended.
   std::unique_ptr<BuilderProcess> fork() const;
   /// False if the process has ended, or cannot be reached.
   bool takes(const std::string &source, const std::string &options) const;

@@ -55,7 +55,7 @@ public:
   ~Turn() {
     std::unique_lock lock(all.mutex);
     all.isBuildingHere &= !isHere;
-    if (child)
+    if (child && !all.device.driver.buildsAfterFork)
       all.idle.push_back(std::move(child));
     else if (!isHere)
       --all.children;

@@ -2,7 +2,7 @@
 //
 // The runtime names a platform and a device. It then sends options and a source for each kernel,
 // and gets an empty receipt and later a binary, which is empty after a failure. If the driver
-// builds after a fork, it sends sockets instead, and a forked child takes the kernels on each.
+// builds after a fork, it sends sockets instead, and a forked child takes one kernel on each.
 #ifndef TORNADO_RUNTIME_DEVICE_CHANNEL_H
 #define TORNADO_RUNTIME_DEVICE_CHANNEL_H
 
