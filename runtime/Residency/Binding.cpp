@@ -9,6 +9,7 @@ namespace tornado::runtime {
 namespace {
 
 constexpr std::uint64_t bufferPadding = 256;
+constexpr std::size_t smallSpan = 64 << 10;
 
 /// The rest is for work buffers, the driver and other programs.
 std::uint64_t usableMemory(const DeviceInfo &device) { return device.memoryBytes / 8 * 7; }
@@ -24,9 +25,8 @@ Replica *replicaOn(Mirror &mirror, const Device &device) {
 /// A loop over an array's interior is usually followed by one over all of it, and moving to a
 /// larger buffer needs both at once. A range that has outgrown three buffers is likely to go on.
 ByteRange roomFor(ByteRange span, unsigned outgrownBuffers) {
-  constexpr std::size_t smallest = 64 << 10;
   bool keepsGrowing = outgrownBuffers > 2;
-  if (sizeOf(span) < smallest && !keepsGrowing)
+  if (sizeOf(span) < smallSpan && !keepsGrowing)
     return span;
   std::optional<ByteRange> object = heapBlockAt(span.begin);
   ByteRange room = hull(span, object ? *object : staticObjectAt(span.begin).value_or(span));
@@ -36,6 +36,18 @@ ByteRange roomFor(ByteRange span, unsigned outgrownBuffers) {
   // The object may hold several arrays.
   return {span.begin - std::min(spare / 2, span.begin - room.begin),
           span.end + std::min(spare / 2, room.end - span.end)};
+}
+
+/// An array that is filled row by row would otherwise have a mirror and a buffer for each row.
+bool continuesMirror(ByteRange row, const Mirror &mirror) {
+  // Without room to spare, each further row moves them all.
+  constexpr std::size_t largestContinued = 4 << 20;
+  if (mirror.span.end != row.begin || sizeOf(row) >= smallSpan ||
+      sizeOf(mirror.span) >= largestContinued || mirror.retention)
+    return false;
+  std::optional<ByteRange> block = liveBlockAt(row.begin);
+  return contains(block ? *block : staticObjectAt(row.begin).value_or(ByteRange{}),
+                  hull(row, mirror.span));
 }
 
 } // namespace
@@ -80,6 +92,10 @@ std::vector<ByteRange> Residency::spansFor(std::span<const Segment> segments) co
     if (segment.isInPlace)
       continue;
     ByteRange span = segment.bytes;
+    if (auto before = mirrors.find(span.begin); before != mirrors.end() && !scheduleId &&
+                                                !meets(span) &&
+                                                continuesMirror(span, before->second))
+      span.begin = before->second.span.begin;
     for (auto at = mirrors.upper_bound(span.begin);
          at != mirrors.end() && overlap(at->second.span, span); ++at)
       span = hull(span, at->second.span);
