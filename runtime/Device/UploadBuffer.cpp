@@ -30,10 +30,10 @@ static void copyPastCache(std::byte *to, const std::byte *from, std::size_t byte
 }
 
 std::byte *UploadBuffer::take(const std::byte *host, Rows rows) {
-  constexpr std::size_t smallestWrite = 64 << 10, line = 64;
+  constexpr std::size_t line = 64;
   constexpr std::uint64_t requestsBeforePinning = 16;
   std::size_t bytes = rows.bytes * rows.count;
-  if (bytes < smallestWrite || bytes > uploadBytes - used)
+  if (bytes == 0 || bytes > uploadBytes - used)
     return nullptr;
   if (++requests == requestsBeforePinning) {
     DefaultFloats floats;

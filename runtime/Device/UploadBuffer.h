@@ -6,7 +6,7 @@
 
 namespace tornado::runtime {
 
-/// Pinned memory for one queue's writes of middling size. The host leaves its bytes here and goes
+/// Pinned memory for one queue's small writes. The host leaves its bytes here and goes
 /// on while they travel, which takes half as long as waiting for the driver to take them.
 class UploadBuffer {
 public:
@@ -14,8 +14,8 @@ public:
   UploadBuffer(const UploadBuffer &) = delete;
   UploadBuffer &operator=(const UploadBuffer &) = delete;
 
-  /// Packs the rows, and returns where. Null if they are of another size, if there is no room, or
-  /// if too few have come yet to pay for the pinning.
+  /// Packs the rows, and returns where. Null if there is no room, or if too few have come yet to
+  /// pay for the pinning.
   std::byte *take(const std::byte *host, Rows rows);
   /// The queue has finished all that it was given.
   void clear() { used = 0; }
