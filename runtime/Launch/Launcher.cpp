@@ -32,6 +32,8 @@ bool decideAndRun(Run &run) {
   }
   if (runReplacement(run))
     return true;
+  if (run.site.drawsOthers && !run.request.outlook && run.request.guardedCaller)
+    run.workspace.ledger.trust(run.finder.summary().uses);
   if (!run.site.isAutomatic && !run.request.outlook)
     return runOnDevice(run);
   return (placeOnDevice(run) && runOnDevice(run)) || stayAsPlaced(run);

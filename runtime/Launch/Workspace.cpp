@@ -34,8 +34,10 @@ Site &Workspace::findSite(const LoadedLoop &loaded, const Scope *scope) {
     site.properties = propertiesFor({own.schedule, own.task, loop.name}, own.properties);
     // The host would give OpenMP's teams fewer threads, and code for GPUs often counts on all.
     bool isTeams = loop.origin == bundle::Origin::Adopted && !loop.kernel.groups.size.empty();
-    site.isAutomatic = site.properties.device == "auto" && !isTeams && !settings().requireDevice &&
-                       !settings().checks.any();
+    bool isLeftOpen =
+        site.properties.device == "auto" && !settings().requireDevice && !settings().checks.any();
+    site.isAutomatic = isLeftOpen && !isTeams;
+    site.drawsOthers = isLeftOpen && isTeams;
     site.isBudgeted = site.isAutomatic && settings().measuresPlacement;
     site.isOnHost = site.properties.device == "host";
     site.account = accountOf(loop, own);

@@ -36,6 +36,8 @@ struct Site {
   bool isAutomatic = false, isOnHost = false;
   /// Whether its launches count against placement's budget.
   bool isBudgeted = false;
+  /// Whether it always takes the device, while the loops around it are weighed.
+  bool drawsOthers = false;
   /// Whether its runs on the host need no word to anyone.
   bool staysQuietly = false;
   /// Whether the threads of a team had different arguments when they last met at it.

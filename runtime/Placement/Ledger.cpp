@@ -108,6 +108,15 @@ bool Ledger::sponsor(std::span<const DataUse> uses) {
   return true;
 }
 
+void Ledger::trust(std::span<const DataUse> uses) {
+  open(uses, 0);
+  for (const DataUse &use : uses)
+    if (Entry *entry = find(use.extent)) {
+      entry->isTrusted = true;
+      entry->balance = entry->limit();
+    }
+}
+
 void Ledger::endow(double seconds) { surplus += std::exchange(isEndowed, true) ? 0 : seconds; }
 
 Quote Ledger::quote(DataNeeds needs, bool canStay) const {

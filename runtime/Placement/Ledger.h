@@ -47,6 +47,8 @@ public:
   /// If one of the arrays is trusted, has the surplus pay for the others, and far more for those
   /// that have failed. Returns whether one is.
   bool sponsor(std::span<const DataUse> uses);
+  /// For arrays that go to the device whatever that costs.
+  void trust(std::span<const DataUse> uses);
   /// Adds to the surplus, the first time only.
   void endow(double seconds);
   Quote quote(DataNeeds needs, bool canStay) const;

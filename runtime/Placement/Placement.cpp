@@ -131,6 +131,7 @@ void Placement::weighCopies(DataNeeds needs) {
   Quote quote = ledger.quote(needs, context.canStay);
   bool isCarried = isInTimeLoop && holdsData && ledger.carries(-gain);
   advantage = (isCarried ? tieBreak : gain) - quote.due + quote.onHost;
+  copiesOnHost = quote.onHost;
   paysForCopies = gain > quote.onDevice;
   lacksSamples = run->known.device.samples < 2;
   if (!isFavoured()) {

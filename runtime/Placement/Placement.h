@@ -155,7 +155,7 @@ private:
   std::span<const DataUse> uses;
   /// In seconds: what the device saves without copies, and with those that count.
   double gain = 0, advantage = 0;
-  double start = 0;
+  double copiesOnHost = 0, start = 0;
   std::size_t bytesToSend = 0;
   /// Whether the device has some of its data, and whether the host lacks that.
   bool holdsData = false, holdsOnlyCopy = false;

@@ -103,6 +103,9 @@ bool Placement::mayBuildAhead() {
 Urgency Placement::urgencyOf(SetUp step) const {
   if (context.loop.isBuiltAhead)
     return Urgency::Now;
+  if (step == SetUp::Build && !context.batch.isOpen() &&
+      SharedStrategy()->canDoWithoutVariant(*run, copiesOnHost))
+    return Urgency::NotYet;
   Urgency urgency = SharedStrategy()->urgencyOf(step, *run, advantage);
   bool hasBuilders = SharedStrategy()->builders() > 1;
   // The loops around this one are on the device, or soon will be, and their data would move to and
@@ -162,6 +165,8 @@ bool Placement::isReady() {
                               : urgency == Urgency::Background && !hasAskedForKernel())
     return true;
   reason = urgency == Urgency::NotYet ? notWorthIt : notReady;
+  if (next == SetUp::Build)
+    SharedStrategy()->forgo(*run, advantage);
   context.ledger.forgive(uses);
   return false;
 }

@@ -262,6 +262,14 @@ Urgency Strategy::urgencyOf(SetUp step, const Case &run, double advantage) const
              : Urgency::NotYet;
 }
 
+bool Strategy::canDoWithoutVariant(const Case &run, double copies) const {
+  // With so little data it cannot split a time loop, and the program would stop for the build.
+  return !device().isCpu && fillsCores(run) && run.known.wasBuilt &&
+         copies <= 2 * roundTripSeconds &&
+         std::max(run.forgone, gain(run, run.known.cycles) * double(run.foreseenRuns)) <
+             device().build;
+}
+
 unsigned Strategy::kernelsLacking() const {
   std::set<std::uint64_t> loops;
   for (const auto &[key, run] : cases)

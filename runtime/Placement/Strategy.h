@@ -44,6 +44,8 @@ struct Case {
   double scale = 1;
   std::uint64_t runs = 0, foreseenRuns = 0;
   bool wasRefused = false;
+  /// What its runs have lost for lack of a further variant of the kernel.
+  double forgone = 0;
   /// When its last run on the host ended, and the longest of its recent pauses.
   double lastEnd = 0, period = 0;
   /// These are read without a lock. A tiny run is done before a device could have been asked.
@@ -96,6 +98,10 @@ public:
   bool fillsCores(const Case &run) const;
   /// How long the favoured loops take to come round again.
   double secondsOfRound() const;
+  /// Whether a loop that has had a kernel can go on without the variant that this size needs. Its
+  /// run on the host would cause these seconds of copies.
+  bool canDoWithoutVariant(const Case &run, double copies) const;
+  static void forgo(Case &run, double advantage) { run.forgone += advantage; }
   /// For a run that has been favoured, and would save `advantage`.
   Urgency urgencyOf(SetUp step, const Case &run, double advantage) const;
 

@@ -66,6 +66,17 @@ struct TwoArrays {
 
 } // namespace
 
+TEST_CASE("An array that must be on the device draws its other loops there", "[placement]") {
+  Ledger ledger;
+  ledger.secondsPerByte = oneWay / arrayBytes;
+  std::array<DataUse, 1> uses{
+      {{{arrayBytes, 2 * arrayBytes}, arrayBytes, 0, arrayBytes, arrayBytes}}};
+  ledger.open(uses, 0);
+  CHECK(ledger.quote({uses}, true).onHost == 0);
+  ledger.trust(uses);
+  CHECK(ledger.quote({uses}, true).onHost >= oneWay);
+}
+
 TEST_CASE("A chain of any length takes about the time of its better place", "[placement]") {
   constexpr double onHost = 0.004, onDevice = 0.0001;
   constexpr unsigned steps = 1000;

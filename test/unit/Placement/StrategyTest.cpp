@@ -104,6 +104,19 @@ TEST_CASE("Threads stop for a GPU's set-up only if the rest of their time loop p
   CHECK(urgencyAfter(200, 100) == Urgency::Background);
 }
 
+TEST_CASE("Threads stop for another variant only once its lack has cost as much", "[placement]") {
+  constexpr unsigned cores = 16;
+  constexpr double smallCopies = 30e-6, largeCopies = 1e-3;
+  Strategy strategy(emptyHistory(false), 1, cores);
+  Case &run = strategy.add({.identity = 1, .hostThreads = cores}, {1e6, 1}, {1e6, 1e6});
+  CHECK_FALSE(strategy.canDoWithoutVariant(run, smallCopies));
+  Strategy::kernelBuilt(run);
+  CHECK(strategy.canDoWithoutVariant(run, smallCopies));
+  CHECK_FALSE(strategy.canDoWithoutVariant(run, largeCopies));
+  Strategy::forgo(run, strategy.device().build);
+  CHECK_FALSE(strategy.canDoWithoutVariant(run, smallCopies));
+}
+
 TEST_CASE("A GPU's time for a loop leaves out the wait that only timing needs", "[placement]") {
   Strategy strategy(emptyHistory(false), 1);
   Case &queued = strategy.add({1}, {1e6, 1}, {1e6, 1e6}),
