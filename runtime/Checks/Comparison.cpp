@@ -83,7 +83,7 @@ void Comparison::addPieces() {
   for (const Segment &segment : run->demands.segments) {
     certain.insert(certain.end(), segment.certainlyWritten.begin(), segment.certainlyWritten.end());
     uncertain.insert(uncertain.end(), segment.maybeWritten.begin(), segment.maybeWritten.end());
-    if (run->demands.needsPool && segment.isWritten)
+    if (segment.isPooled && segment.isWritten)
       uncertain.push_back(segment.bytes);
   }
   bool isAlone = !programHasThreads();

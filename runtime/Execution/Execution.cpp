@@ -59,13 +59,6 @@ void Execution::bind() {
   }
   std::vector<Location> locations;
   wrapped.clear();
-  if (plan.demands.needsPool) {
-    pool.emplace(segments, residency, queue, device.info(), cause);
-    for (std::size_t offset : pool->offsets)
-      locations.push_back({pool->buffer.get(), pool->sent.size(), std::int64_t(offset)});
-    return call.place(locations);
-  }
-
   auto bindAll = [&] {
     return residency.bind(segments, device, queue, plan.target.properties.memoryLimit, cause);
   };
@@ -79,8 +72,15 @@ void Execution::bind() {
     residency.evictAll(cause.because("the device's memory is full"));
     bindings = bindAll();
   }
+  if (plan.demands.needsPool)
+    pool.emplace(segments, queue, device.info(), cause);
   for (std::size_t index = 0; index < segments.size(); ++index) {
     ByteRange bytes = segments[index].bytes;
+    if (segments[index].isPooled) {
+      locations.push_back(
+          {pool->buffer.get(), pool->sent.size(), std::int64_t(pool->offsets[index])});
+      continue;
+    }
     if (const Replica *replica = bindings[index].replica) {
       locations.push_back(
           {&replica->buffer(), replica->bufferBytes(), replica->offsetOf(bytes.begin)});
@@ -131,7 +131,7 @@ void Execution::undo(const std::vector<Backup> &backups) {
 bool Execution::writesOnlyCopy() const {
   for (std::size_t index = 0; index < bindings.size(); ++index)
     if (const Segment &segment = plan.demands.segments[index];
-        segment.isWritten &&
+        segment.isWritten && !segment.isPooled &&
         (segment.isInPlace || bindings[index].replica->dirty.meets(segment.bytes)))
       return true;
   return false;
@@ -192,6 +192,8 @@ void Execution::run(Uniforms &uniforms, const Verdicts &earlier) {
 void Execution::noteWrites() {
   const std::vector<Segment> &segments = plan.demands.segments;
   for (std::size_t index = 0; index < bindings.size(); ++index) {
+    if (segments[index].isPooled)
+      continue;
     if (segments[index].isInPlace) {
       // A failure has to throw here, because `wait` knows only of losses on a device.
       if (segments[index].isWritten)

@@ -5,18 +5,18 @@
 
 namespace tornado::runtime {
 
-/// Segments that are packed into one buffer for one launch.
+/// The pooled segments of a launch, packed into one buffer.
 class RowPool {
 public:
-  /// Allocates and copies in. Throws DeviceError.
-  RowPool(std::span<const Segment> segments, Residency &residency, Queue &queue,
-          const DeviceInfo &device, const Cause &cause);
+  /// Allocates and copies in what the host has. Throws DeviceError.
+  RowPool(std::span<const Segment> segments, Queue &queue, const DeviceInfo &device,
+          const Cause &cause);
 
   /// Brings back the bytes that the kernel changed.
   void fetch();
 
   std::unique_ptr<Buffer> buffer;
-  /// Of each segment.
+  /// Of each segment. Those that are not pooled take no room.
   std::vector<std::size_t> offsets;
   std::vector<std::byte> sent;
 

@@ -18,7 +18,7 @@ FootprintSummary::FootprintSummary(std::vector<std::int64_t> values, const Footp
   for (const Segment &segment : demands.segments) {
     std::size_t read = (segment.needed | segment.maybeWritten).bytes(),
                 written = segment.certainlyWritten.bytes() + segment.maybeWritten.bytes();
-    if (demands.needsPool)
+    if (segment.isPooled)
       read = written = sizeOf(segment.bytes);
     uses.push_back(
         {segment.bytes, read, segment.isWritten ? std::max<std::size_t>(written, 1) : 0});

@@ -48,7 +48,7 @@ void Run::noteDeviceRun(const DeviceInfo &info, const Footprint *footprint) {
 void Run::release(const Plan &plan, bool letsDataStay) {
   bool isGuarded = letsDataStay && request.guardedCaller;
   for (const Segment &segment : plan.demands.segments)
-    if (segment.isInPlace && segment.isWritten && residency.meets(segment.bytes))
+    if (!segment.needsMirror() && segment.isWritten && residency.meets(segment.bytes))
       residency.discard(segment.bytes);
     else if (!(isGuarded && mayStay(segment.bytes)) && residency.meets(segment.bytes))
       residency.mayWrite(segment.bytes,

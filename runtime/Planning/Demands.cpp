@@ -3,6 +3,8 @@
 #include "Residency/Pattern.h"
 #include "Support/Settings.h"
 
+#include <map>
+
 using tornado::bundle::Storage;
 using Kind = tornado::bundle::Access::Kind;
 
@@ -132,6 +134,7 @@ Demands::Demands(const Footprint &footprint, Options options) {
     part.name = kernel.arrays[array].name;
     part.base = footprint.arrays[array].base;
     part.isWritten = isWritten;
+    part.isPooled = needsPool && !footprint.arrays[array].rows.empty();
   };
   for (Index index = 0; index < kernel.arrays.size(); ++index) {
     const ArrayUse &use = footprint.arrays[index];
@@ -151,31 +154,32 @@ Demands::Demands(const Footprint &footprint, Options options) {
     }
     segments.back().bytes = hull(segments.back().bytes, part.bytes);
     segments.back().isWritten |= part.isWritten;
+    segments.back().isPooled |= part.isPooled;
     areDistinct &= !segments.back().isWritten;
   }
-  if (needsPool)
-    return;
   for (Segment &segment : segments)
     segment.isInPlace = footprint.rows.empty() &&
                         (segment.isWritten ? options.writesInPlace : options.readsInPlace);
 
-  std::vector<Uses> uses(segments.size());
+  std::map<std::size_t, Uses> uses;
   for (Index index = 0; index < kernel.accesses.size(); ++index) {
     const bundle::Access &access = kernel.accesses[index];
     const ArrayUse &use = footprint.arrays[access.array];
     if (kernel.arrays[access.array].storage != Storage::Private && !isEmpty(use.bytes) &&
-        !segments[segmentOf(use.bytes)].isInPlace)
+        segments[segmentOf(use.bytes)].needsMirror())
       uses[segmentOf(use.bytes)].add(access, footprint.shapes[index], use);
   }
   for (const ArrayUse &use : footprint.arrays)
     for (const auto &[pointer, row] : use.rows) {
+      if (needsPool)
+        break;
       Uses &own = uses[segmentOf(row.bytes)];
       appendJoined(own.needed, row.bytes);
       if (row.isWritten)
         appendJoined(own.maybeWritten, row.bytes);
     }
-  for (std::size_t index = 0; index < segments.size(); ++index)
-    uses[index].moveInto(segments[index]);
+  for (auto &[index, own] : uses)
+    own.moveInto(segments[index]);
 }
 
 std::size_t Demands::segmentOf(ByteRange bytes) const {

@@ -23,7 +23,8 @@ struct Demands {
   std::vector<Segment> segments;
   /// Whether no two arrays share bytes that one of them writes.
   bool areDistinct = true;
-  /// Whether the rows of a table lie too far apart to keep their distances on the device.
+  /// Whether the rows of a table lie too far apart to keep their distances on the device. All
+  /// rows are then pooled, with the arrays that they overlap.
   bool needsPool = false;
 };
 

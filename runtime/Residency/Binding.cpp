@@ -89,7 +89,7 @@ std::string Room::describeLack(const std::vector<ByteRange> &spans) const {
 std::vector<ByteRange> Residency::spansFor(std::span<const Segment> segments) const {
   std::vector<ByteRange> spans;
   for (const Segment &segment : segments) {
-    if (segment.isInPlace)
+    if (!segment.needsMirror())
       continue;
     ByteRange span = segment.bytes;
     if (auto before = mirrors.find(span.begin); before != mirrors.end() && !scheduleId &&
@@ -215,14 +215,15 @@ std::vector<Binding> Residency::bind(std::span<const Segment> segments, Device &
   const DeviceInfo &info = device.info();
   Room room(info, memoryLimit);
   for (const Segment &segment : segments)
-    if (segment.isInPlace && meets(segment.bytes))
+    if (!segment.needsMirror() && meets(segment.bytes))
       segment.isWritten ? write(segment.bytes, cause) : read(segment.bytes, cause);
   for (const Segment &segment : segments)
-    if (!segment.isInPlace)
+    if (segment.needsMirror())
       wake(segment.bytes, device);
   for (const Segment &segment : segments)
     for (auto at = mirrors.upper_bound(segment.bytes.begin);
-         !segment.isInPlace && at != mirrors.end() && overlap(at->second.span, segment.bytes); ++at)
+         segment.needsMirror() && at != mirrors.end() && overlap(at->second.span, segment.bytes);
+         ++at)
       if (at->second.retention && at->second.retention->bytes().meets(segment.bytes))
         revalidate(at->second, segment);
   std::vector<ByteRange> spans = spansFor(segments);
@@ -241,7 +242,7 @@ std::vector<Binding> Residency::bind(std::span<const Segment> segments, Device &
   auto span = spans.begin();
   for (std::size_t index = 0; index < segments.size(); ++index) {
     const Segment &segment = segments[index];
-    if (segment.isInPlace)
+    if (!segment.needsMirror())
       continue;
     while (!overlap(*span, segment.bytes))
       ++span;

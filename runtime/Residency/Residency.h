@@ -56,12 +56,16 @@ struct Segment {
   std::string name;
   std::uintptr_t base = 0;
   bool isWritten = false, isInPlace = false;
+  /// It goes to the device with other scattered rows, for one launch.
+  bool isPooled = false;
   /// What it may read and certainly reads, and what it certainly writes and may write.
   IntervalSet needed, certainlyRead, certainlyWritten, maybeWritten;
   /// Further bytes that lie on pages that it certainly touches.
   IntervalSet besideCertain;
 
   void shift(std::intptr_t distance);
+
+  bool needsMirror() const { return !isInPlace && !isPooled; }
 
   /// What a device needs although the sequential loop may never go near it.
   IntervalSet doubtful() const {

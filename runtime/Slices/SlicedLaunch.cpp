@@ -19,14 +19,16 @@ Room roomFor(const Plan &plan) { return {plan.target.device, plan.target.propert
 template <class SpanOf> bool fitsDevice(const Plan &plan, SpanOf spanOf) {
   Room room = roomFor(plan);
   std::vector<ByteRange> copies;
+  std::uint64_t pooled = 0;
   for (const Segment &segment : plan.demands.segments)
-    if (!segment.isInPlace)
+    if (segment.isPooled)
+      pooled += sizeOf(segment.bytes);
+    else if (!segment.isInPlace)
       copies.push_back(spanOf(segment));
     else if (sizeOf(segment.bytes) > room.inBuffer)
       return false;
   // A pool is one buffer, which lasts only for its launch.
-  return plan.demands.needsPool ? IntervalSet(std::move(copies)).bytes() <= room.inBuffer
-                                : room.holds(copies);
+  return pooled <= room.inBuffer && room.holds(copies);
 }
 
 bool writesInPlace(const Plan &plan) {
