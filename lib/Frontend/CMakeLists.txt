@@ -53,6 +53,7 @@ add_library(tornado-frontend STATIC
   ThreadCopies.cpp
   ThreadPlaces.cpp
   ThreadState.cpp
+  ThreadSums.cpp
   Toolchain.cpp
   Types.cpp
   Unescaped.cpp

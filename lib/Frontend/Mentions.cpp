@@ -53,6 +53,18 @@ const ValueDecl *declarationNamedBy(const Stmt *statement) {
   return reference ? reference->getDecl() : nullptr;
 }
 
+std::pair<Expr *, Expr *> asElement(Stmt *statement) {
+  if (auto *element = dyn_cast<ArraySubscriptExpr>(statement))
+    return {element->getBase(), element->getIdx()};
+  if (auto *call = dyn_cast<CXXOperatorCallExpr>(statement);
+      call && call->getOperator() == OO_Subscript && call->getNumArgs() == 2)
+    return {call->getArg(0), call->getArg(1)};
+  auto *sum = dyn_cast<BinaryOperator>(statement);
+  if (sum && sum->getOpcode() == BO_Add && sum->getLHS()->getType()->isPointerType())
+    return {sum->getLHS(), sum->getRHS()};
+  return {};
+}
+
 bool isSameCode(const Stmt *first, const Stmt *second, const ASTContext &context) {
   llvm::FoldingSetNodeID one, other;
   first->Profile(one, context, /*Canonical=*/true);

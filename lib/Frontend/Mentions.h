@@ -10,6 +10,9 @@ namespace tornado {
 /// conversions.
 const clang::ValueDecl *declarationNamedBy(const clang::Stmt *statement);
 
+/// The array and the subscript, if it is an element or its address.
+std::pair<clang::Expr *, clang::Expr *> asElement(clang::Stmt *statement);
+
 bool isSameCode(const clang::Stmt *first, const clang::Stmt *second,
                 const clang::ASTContext &context);
 

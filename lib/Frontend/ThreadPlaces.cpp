@@ -3,6 +3,7 @@
 #include "Clauses.h"
 #include "Mentions.h"
 #include "Reach.h"
+#include "ThreadSums.h"
 
 using namespace clang;
 
@@ -10,19 +11,6 @@ namespace tornado {
 namespace {
 
 constexpr const char *threadNumber = "omp_get_thread_num";
-
-/// The array and the subscript, if it is an element.
-std::pair<Expr *, Expr *> asElement(Stmt *statement) {
-  if (auto *element = dyn_cast<ArraySubscriptExpr>(statement))
-    return {element->getBase(), element->getIdx()};
-  if (auto *call = dyn_cast<CXXOperatorCallExpr>(statement);
-      call && call->getOperator() == OO_Subscript && call->getNumArgs() == 2)
-    return {call->getArg(0), call->getArg(1)};
-  auto *sum = dyn_cast<BinaryOperator>(statement);
-  if (sum && sum->getOpcode() == BO_Add && sum->getLHS()->getType()->isPointerType())
-    return {sum->getLHS(), sum->getRHS()};
-  return {};
-}
 
 /// The variable from which subscripts, fields and pointers lead to a place.
 const ValueDecl *ownerOf(Expr *place) {
@@ -82,7 +70,7 @@ private:
 bool isSharedOut(const MarkedLoop &marked, const Source &source) {
   const Directive *directive = source.log.pragmas[marked.pragma].directive;
   return directive && source.isLive(*directive) && directive->has("for") &&
-         !directive->has("teams") && !hasFixedShares(marked, source);
+         !directive->has("teams");
 }
 
 /// In all of the file, or in one range of it.
@@ -117,13 +105,15 @@ bool onlyChoosesPlaces(const MarkedLoop &marked, const Declarations &numbered,
                        const Source &source) {
   if (!isSharedOut(marked, source))
     return false;
+  if (onlyAddsToPartialSums(marked, numbered, source))
+    return true;
   // A loop in another region that asks for the number may count on the same shares too.
   ArrayRef tokens(source.stream.tokens);
   auto calls = llvm::count_if(llvm::zip(tokens, tokens.drop_front()), [](auto pair) {
     return std::get<1>(pair).spelling == threadNumber && std::get<0>(pair).spelling != "int";
   });
   std::optional<TokenRange> own = source.tokensOf(marked.loop->getSourceRange());
-  return own &&
+  return own && !hasFixedShares(marked, source) &&
          (source.log.pragmas[marked.pragma].directive->has("schedule") ||
           calls == std::max<std::ptrdiff_t>(countTokens(threadNumber, source, own), 1)) &&
          PlaceCheck(marked.loop, numbered).holdsFor(marked.loop);
@@ -131,10 +121,18 @@ bool onlyChoosesPlaces(const MarkedLoop &marked, const Declarations &numbered,
 
 bool isScratchOfLoop(const NamedDecl &variable, const MarkedLoop &marked, const Source &source) {
   const auto *array = dyn_cast<VarDecl>(&variable);
-  std::optional<TokenRange> own = source.tokensOf(marked.loop->getSourceRange());
-  return array && own && isSharedOut(marked, source) && array->getType()->isConstantArrayType() &&
-         !array->hasExternalFormalLinkage() && !isOnlyRead(array, marked.loop) &&
-         countTokens(array->getName(), source) == countTokens(array->getName(), source, own) + 1;
+  return array && isSharedOut(marked, source) && !hasFixedShares(marked, source) &&
+         array->getType()->isConstantArrayType() && !isOnlyRead(array, marked.loop) &&
+         isNamedOnlyIn(*array, marked.loop, source);
+}
+
+bool isNamedOnlyIn(const VarDecl &variable, const Stmt *code, const Source &source) {
+  std::optional<TokenRange> own = source.tokensOf(code->getSourceRange());
+  std::optional<unsigned> declared = source.tokenAt(variable.getLocation());
+  return own && declared && !variable.hasExternalFormalLinkage() &&
+         countTokens(variable.getName(), source) ==
+             countTokens(variable.getName(), source, own) +
+                 (*declared < own->first || *declared > own->last);
 }
 
 } // namespace tornado

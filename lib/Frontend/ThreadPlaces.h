@@ -18,6 +18,9 @@ bool onlyChoosesPlaces(const MarkedLoop &marked, const Declarations &numbered,
 bool isScratchOfLoop(const clang::NamedDecl &variable, const MarkedLoop &marked,
                      const Source &source);
 
+/// Whether no other file can name a static variable, and this one does so only in `code`.
+bool isNamedOnlyIn(const clang::VarDecl &variable, const clang::Stmt *code, const Source &source);
+
 /// Whether the program may count on which iterations each thread gets.
 bool hasFixedShares(const MarkedLoop &marked, const Source &source);
 
