@@ -116,6 +116,14 @@ std::optional<Strided> EntryValues::stridesOf(Value *value, BasicBlock *block) {
                                           : describeExtension(expression, false, block);
 }
 
+std::optional<Strided> EntryValues::offsetsOf(Value *address, Value *base, BasicBlock *block) {
+  ScalarEvolution &evolution = analyses.evolution;
+  const SCEV *expression = evolution.getSCEV(address);
+  if (evolution.getPointerBase(expression) != evolution.getSCEV(base))
+    return std::nullopt;
+  return describe(evolution.removePointerBase(expression), block);
+}
+
 /// A value narrower than 64 bits is described up to multiples of its range.
 std::optional<Strided> EntryValues::describe(const SCEV *expression, BasicBlock *block) {
   if (Index node = nodeOf(expression); node != none)

@@ -30,6 +30,9 @@ public:
 
   /// All values that an address or an integer has in a block.
   std::optional<Strided> stridesOf(llvm::Value *value, llvm::BasicBlock *block);
+  /// The same for an address's distance from `base`, from which it is derived.
+  std::optional<Strided> offsetsOf(llvm::Value *address, llvm::Value *base,
+                                   llvm::BasicBlock *block);
   Index highest(const Strided &values) { return extreme(values, Op::SMax); }
 
   /// For conditions, of which `none` is no condition.

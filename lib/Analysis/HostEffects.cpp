@@ -88,6 +88,11 @@ void storeNodes(bundle::Guard &guard, const EntryValues &values, const GlobalNam
       keep(*index);
     for (Effect::Repeat &repeat : effect.repeats)
       keep(repeat.stride), keep(repeat.count);
+    for (Effect::InnerTable &table : effect.innerTables) {
+      keep(table.start);
+      for (Effect::Repeat &repeat : table.repeats)
+        keep(repeat.stride), keep(repeat.count);
+    }
   }
   std::set<Index> used;
   for (Index load : guard.loadsCalleesMayChange)
@@ -289,9 +294,14 @@ private:
 
   void addUnknown(std::string phrase = "") { add({.phrase = std::move(phrase)}); }
 
+  struct Table {
+    Strided places;
+    std::vector<Effect::InnerTable> inner{};
+  };
+
   /// The places that a pointer is loaded from, if it is one that they hold before the statement, or
   /// else one to private memory.
-  std::optional<Strided> tableOf(Value *pointer, bool mayBePrivate) {
+  std::optional<Table> tableOf(Value *pointer, bool mayBePrivate) {
     auto *load = dyn_cast<LoadInst>(pointer);
     if (!load || !load->isSimple() || values.nodeOf(load) != none)
       return std::nullopt;
@@ -303,25 +313,36 @@ private:
           pointers.mayStorePointer(*instruction, /*exceptPrivate=*/mayBePrivate))
         return std::nullopt;
     }
-    std::optional<Strided> table = values.stridesOf(load->getPointerOperand(), load->getParent());
-    return table && table->wraps == none ? table : std::nullopt;
+    Value *place = load->getPointerOperand(), *base = getUnderlyingObject(place, /*MaxLookup=*/0);
+    if (std::optional<Strided> places = values.stridesOf(place, load->getParent()))
+      return places->wraps == none ? std::optional(Table{*places}) : std::nullopt;
+    // A private table could hold any pointers.
+    std::optional<Table> outer = tableOf(base, /*mayBePrivate=*/false);
+    std::optional<Strided> offsets =
+        outer ? values.offsetsOf(place, base, load->getParent()) : std::nullopt;
+    if (!offsets || offsets->wraps != none)
+      return std::nullopt;
+    outer->inner.push_back({offsets->start, offsets->repeats});
+    return outer;
   }
 
-  void addThroughTable(EffectKind kind, const Strided &table, Index condition) {
+  void addThroughTable(EffectKind kind, const Table &table, Index condition) {
     add({.kind = kind,
          .condition = condition,
-         .address = table.start,
+         .address = table.places.start,
          .bytes = values.nodes.constant(sizeof(void *)),
-         .repeats = table.repeats,
-         .isThroughTable = true});
+         .repeats = table.places.repeats,
+         .isThroughTable = true,
+         .innerTables = table.inner});
   }
 
   /// False unless each pointer of a table is certainly freed.
   bool addFreedTable(const CallEffect &access) {
-    std::optional<Strided> table = access.kind >= EffectKind::Free
-                                       ? tableOf(access.pointer, /*mayBePrivate=*/false)
-                                       : std::nullopt;
-    if (!table || !isCertain(*table, beforeTestForNull(here, access.pointer)))
+    std::optional<Table> table = access.kind >= EffectKind::Free
+                                     ? tableOf(access.pointer, /*mayBePrivate=*/false)
+                                     : std::nullopt;
+    if (!table || !table->inner.empty() ||
+        !isCertain(table->places, beforeTestForNull(here, access.pointer)))
       return false;
     addThroughTable(access.kind, *table, none);
     return true;
@@ -336,7 +357,7 @@ private:
       Index node = values.nodeOf(root);
       if (std::uint64_t size = pointers.sizeOfVariable(root); size && node != none)
         add({kind, condition, node, values.nodes.constant(std::int64_t(size))});
-      else if (std::optional<Strided> table = tableOf(root, /*mayBePrivate=*/true))
+      else if (std::optional<Table> table = tableOf(root, /*mayBePrivate=*/true))
         addThroughTable(kind, *table, condition);
       else
         add({.kind = kind,

@@ -326,7 +326,7 @@ private:
         array.storage == Storage::Shared && sectionOf(array.base, SectionKind::Reduction);
 
     array.hasRecords = array.storage == Storage::Shared && any_of(sites, isToField);
-    array.mayHaveBins = array.storage == Storage::Shared && array.mayBeContended;
+    array.mayHaveBins = array.mayBeContended;
     for (const Site &site : sites) {
       array.granule = std::min<std::uint64_t>(
           {array.granule, site.access.size(), site.access.alignment.value()});

@@ -131,9 +131,14 @@ template <class Archive> void fields(Archive &archive, Effect::Repeat &repeat) {
   archive(repeat.stride, repeat.count);
 }
 
+template <class Archive> void fields(Archive &archive, Effect::InnerTable &table) {
+  archive(table.start, table.repeats);
+}
+
 template <class Archive> void fields(Archive &archive, Effect &effect) {
   archive(effect.kind, effect.condition, effect.address, effect.bytes, effect.repeats,
-          effect.object, effect.isStatic, effect.phrase, effect.position, effect.isThroughTable);
+          effect.object, effect.isStatic, effect.phrase, effect.position, effect.isThroughTable,
+          effect.innerTables);
 }
 
 template <class Archive> void fields(Archive &archive, LateLoad &load) {

@@ -181,11 +181,15 @@ std::size_t indexLimit(const Kernel &kernel, Parameter::Kind kind) {
 void verify(const Guard &guard) {
   verifyNodes(guard.nodes);
   auto isNode = [&](Index index) { return index < guard.nodes.size(); };
+  auto isRepeat = [&](Effect::Repeat repeat) {
+    return isNode(repeat.stride) && isNode(repeat.count);
+  };
   for (const Effect &effect : guard.effects) {
     for (Index index : {effect.condition, effect.address, effect.bytes, effect.object})
       require(index == none || isNode(index), "effect");
-    for (Effect::Repeat repeat : effect.repeats)
-      require(isNode(repeat.stride) && isNode(repeat.count), "effect");
+    require(std::ranges::all_of(effect.repeats, isRepeat), "effect");
+    for (const Effect::InnerTable &table : effect.innerTables)
+      require(isNode(table.start) && std::ranges::all_of(table.repeats, isRepeat), "effect");
     require(!effect.isThroughTable || effect.kind <= Effect::Kind::Delete, "effect");
   }
   require(std::ranges::all_of(guard.loadsCalleesMayChange, isNode) &&

@@ -266,17 +266,24 @@ std::string AccessPrinter::sharedUpdate(const MemoryAccess &access, const Target
          {"check",
           failIfShared(program, array,
                        "!isnormal(before * factor) && fabs(before) > 0 && fabs(factor) > 0")}});
-  if (target.array->mayHaveBins)
+  if (target.array->mayHaveBins) {
+    std::string perElement = " / " + std::to_string(access.size()),
+                bin = subscript(target.address, access.size(), true)
+                          .value_or(byteOffset(target.address).within(Precedence::Product) +
+                                    perElement);
+    // The rows of a table share one run of bins, which keeps their distances.
+    if (target.array->storage == Storage::Rows)
+      bin = "(offset_t)(" + target.field(Field::Origin) + " - " +
+            program.parameter(Field::Origin, array) + ')' + perElement + " + (" + bin + ')';
     update = fill("#if ${switch}\n${add}(bins${array} + (${bin}) * BANKS, "
                   "${value});\n#else\n${update}\n#endif",
                   {{"switch", switchFor("BINS", array)},
                    {"add", program.localAddition(access.type)},
                    {"array", std::to_string(array)},
-                   {"bin", subscript(target.address, access.size(), true)
-                               .value_or(byteOffset(target.address).within(Precedence::Product) +
-                                         " / " + std::to_string(access.size()))},
+                   {"bin", bin},
                    {"value", value},
                    {"update", update}});
+  }
   if (target.array->wantsPartialSums) {
     program.require("item");
     update = fill("if (${partial})\n  *(global ${type} *)(work + ${side} + item() * ${size} + "

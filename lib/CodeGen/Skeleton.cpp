@@ -88,7 +88,9 @@ void VariantPrinter::addBins(Index index) {
   program.require("bins");
   Type *element = program.elementTypes[index];
   std::string type = typeName(element), name = "bins" + std::to_string(index),
-              low = program.parameter(Field::Low, index);
+              low = kernel.arrays[index].storage == Storage::Rows
+                        ? "0"
+                        : program.parameter(Field::Low, index);
   binParameters += ", local " + type + " *" + name;
   binNames += ", " + name;
   binArguments +=

@@ -139,7 +139,7 @@ void KernelCall::place(std::span<const Location> segments) {
     array.buffer = location.buffer;
     array.origin = location.offset;
     if (described.storage == Storage::Rows) {
-      array.origin = 0;
+      array.origin += std::int64_t(extentOf(use).begin - use.base);
       array.sideSize = std::int64_t(slotsFor(described, use));
       tableBytes += array.sideSize * sizeof(Row);
       array.low = offsets.emplace_back(reserve(array.sideSize * sizeof(Row), 0));

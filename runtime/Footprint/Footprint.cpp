@@ -37,15 +37,7 @@ public:
     }
     for (Index index = 0; index < kernel.accesses.size(); ++index)
       place(index);
-    if (!takeRowsAsBlocks())
-      forEachRowAccess([&](Index index, std::span<const Index> path) {
-        std::size_t before = footprint.rows.size();
-        if (!listRows(index, path, canBeCertain)) {
-          footprint.rows.resize(before);
-          addAllRows(index, path);
-        }
-        return true;
-      });
+    findRows();
     addLinkedRanges();
     footprint.restsOnData = changesWhatWasRead();
     if (!estimatesAreProofs())
@@ -224,11 +216,10 @@ private:
     use.needsCheck |= needsCheck;
   }
 
-  /// Gives each with the regions around it, while `visit` returns true.
-  template <class Visitor> bool forEachRowAccess(Visitor visit) {
+  /// Gives each access to an array with the regions around it, while `visit` returns true.
+  template <class Visitor> bool forEachAccessTo(Index array, Visitor visit) {
     for (Index index = 0; index < kernel.accesses.size(); ++index) {
-      if (const bundle::Array &array = kernel.arrays[kernel.accesses[index].array];
-          array.storage != Storage::Rows || array.isLinked)
+      if (kernel.accesses[index].array != array)
         continue;
       std::vector<Index> path;
       for (Index at = kernel.accesses[index].region; at != 0; at = kernel.regions[at].parent)
@@ -241,19 +232,37 @@ private:
 
   /// Rows that are only read cannot make iterations meet, so they need not be told apart. Where
   /// they fill most of one object, the extremes of their table say enough.
-  bool takeRowsAsBlocks() {
-    // A check names the row in which it finds something.
-    if (!settings().checks.any() &&
-        forEachRowAccess([&](Index index, auto) { return !kernel.accesses[index].writes(); }) &&
-        forEachRowAccess([&](Index index, auto path) { return addBlock(index, path); }) &&
-        footprint.rowsAreOnlyRead())
-      return true;
-    footprint.rows.clear();
-    for (ArrayUse &use : footprint.arrays) {
-      use.rows.clear();
-      use.isOneBlock = false;
+  void findRows() {
+    std::vector<Index> blocks;
+    for (Index array = 0; array < kernel.arrays.size(); ++array) {
+      if (kernel.arrays[array].storage != Storage::Rows || kernel.arrays[array].isLinked)
+        continue;
+      // A check names the row in which it finds something.
+      if (!settings().checks.any() && !footprint.arrays[array].isWritten &&
+          forEachAccessTo(array, [&](Index index, auto path) { return addBlock(index, path); }))
+        blocks.push_back(array);
+      else
+        takeRowsSingly(array);
     }
-    return false;
+    for (Index array : blocks)
+      if (const ArrayUse &use = footprint.arrays[array];
+          use.isOneBlock && footprint.writesWithin(use.rows.begin()->second.bytes))
+        takeRowsSingly(array);
+  }
+
+  void takeRowsSingly(Index array) {
+    std::erase_if(footprint.rows,
+                  [&](const RowUse &row) { return kernel.accesses[row.access].array == array; });
+    footprint.arrays[array].rows.clear();
+    footprint.arrays[array].isOneBlock = false;
+    forEachAccessTo(array, [&](Index index, std::span<const Index> path) {
+      std::size_t before = footprint.rows.size();
+      if (!listRows(index, path, canBeCertain)) {
+        footprint.rows.resize(before);
+        addAllRows(index, path);
+      }
+      return true;
+    });
   }
 
   bool addBlock(Index index, std::span<const Index> path) {
@@ -397,6 +406,15 @@ void Footprint::forget(Index array) {
   for (Index index = 0; index < shapes.size(); ++index)
     if (model.kernel.accesses[index].array == array)
       shapes[index] = {};
+}
+
+bool Footprint::writesWithin(ByteRange bytes) const {
+  return std::ranges::any_of(
+             arrays,
+             [&](const ArrayUse &use) { return use.isWritten && overlap(use.bytes, bytes); }) ||
+         std::ranges::any_of(rows, [&](const RowUse &row) {
+           return model.kernel.accesses[row.access].writes() && overlap(row.bytes, bytes);
+         });
 }
 
 bool Footprint::rowsAreOnlyRead() const {

@@ -68,6 +68,7 @@ struct Footprint {
   /// Throws Fallback.
   Footprint(const LoopModel &model, Evaluator &evaluator, std::optional<Slice> slice = {});
 
+  bool writesWithin(ByteRange bytes) const;
   /// Whether nothing that the loop writes lies in or between the rows of a table.
   bool rowsAreOnlyRead() const;
   /// Narrows an array's uncertain accesses.

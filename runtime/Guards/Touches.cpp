@@ -6,6 +6,7 @@
 
 #include <climits>
 #include <cstdio>
+#include <utility>
 
 using tornado::bundle::Effect;
 using tornado::bundle::none;
@@ -135,18 +136,20 @@ Touch withBlock(Touch touch) {
   return {Kind::Release, {begin, allMemory.end - begin, {}}, {}, false, begin};
 }
 
-/// Appends a touch for each pointer of the table. Looking up many would take longer than a copy.
-void addThroughTable(const Touch &table, Uniforms &uniforms, Memory &memory,
-                     std::vector<Touch> &touches) {
-  constexpr std::size_t mostPointers = 64;
-  const Effect &effect = *table.effect;
-  bool isFreed = table.kind >= Kind::Free;
-  Touch touch{isFreed ? Kind::Release : table.kind, anywhere, {}, false, 0, &effect};
-  std::vector<std::uintptr_t> places{std::uintptr_t(uniforms.valueOf(effect.address))};
-  for (Effect::Repeat repeat : effect.repeats) {
+/// Replaces each base with the pointers of the table at so many bytes from it. False if they are
+/// too many, since looking them up would take longer than a copy.
+bool followTables(std::vector<std::uintptr_t> &bases, Index start,
+                  std::span<const Effect::Repeat> repeats, Uniforms &uniforms, Memory &memory) {
+  constexpr std::size_t mostPointers = 1024;
+  std::vector<std::uintptr_t> places = std::exchange(bases, {});
+  for (std::uintptr_t &place : places)
+    place += uniforms.valueOf(start);
+  for (Effect::Repeat repeat : repeats) {
     std::uint64_t count = uniforms.valueOf(repeat.count), stride = uniforms.valueOf(repeat.stride);
+    if (count == 0 || places.empty())
+      return true;
     if (count > mostPointers / places.size())
-      return touches.push_back(touch);
+      return false;
     for (std::size_t inner = places.size(), next = 0; next < (count - 1) * inner; ++next)
       places.push_back(places[next] + stride);
   }
@@ -155,9 +158,27 @@ void addThroughTable(const Touch &table, Uniforms &uniforms, Memory &memory,
     if (!uniforms.exists(entry))
       continue;
     memory.prepare(entry);
-    touch.object = numberAt(entry);
-    if (touch.object)
-      touches.push_back(isFreed ? withBlock({table.kind, {touch.object, 0, {}}, {}}) : touch);
+    if (std::uintptr_t pointer = numberAt(entry))
+      bases.push_back(pointer);
+  }
+  return true;
+}
+
+/// Appends a touch for each pointer of the table.
+void addThroughTable(const Touch &table, Uniforms &uniforms, Memory &memory,
+                     std::vector<Touch> &touches) {
+  const Effect &effect = *table.effect;
+  bool isFreed = table.kind >= Kind::Free;
+  Touch touch{isFreed ? Kind::Release : table.kind, anywhere, {}, false, 0, &effect};
+  std::vector<std::uintptr_t> pointers{0};
+  if (!followTables(pointers, effect.address, effect.repeats, uniforms, memory) ||
+      !std::ranges::all_of(effect.innerTables, [&](const Effect::InnerTable &inner) {
+        return followTables(pointers, inner.start, inner.repeats, uniforms, memory);
+      }))
+    return touches.push_back(touch);
+  for (std::uintptr_t pointer : pointers) {
+    touch.object = pointer;
+    touches.push_back(isFreed ? withBlock({table.kind, {pointer, 0, {}}, {}}) : touch);
   }
 }
 

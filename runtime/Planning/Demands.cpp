@@ -124,25 +124,24 @@ IntervalSet spansOf(const Footprint &footprint) {
 
 Demands::Demands(const Footprint &footprint, Options options) {
   const bundle::Kernel &kernel = footprint.model.kernel;
-  needsPool = std::ranges::any_of(footprint.arrays, [&](const ArrayUse &use) {
-    return hasScatteredRows(use, options.largestBuffer);
-  });
   std::vector<Segment> parts;
-  auto addPart = [&](ByteRange bytes, Index array, bool isWritten) {
+  auto addPart = [&](ByteRange bytes, Index array, bool isWritten, bool isPooled) {
     Segment &part = parts.emplace_back();
     part.bytes = bytes;
     part.name = kernel.arrays[array].name;
-    part.base = footprint.arrays[array].base;
+    const ArrayUse &use = footprint.arrays[array];
+    part.base = use.rows.empty() ? use.base : use.rows.begin()->first;
     part.isWritten = isWritten;
-    part.isPooled = needsPool && !footprint.arrays[array].rows.empty();
+    part.isPooled = isPooled;
+    needsPool |= isPooled;
   };
   for (Index index = 0; index < kernel.arrays.size(); ++index) {
     const ArrayUse &use = footprint.arrays[index];
-    if (needsPool && !use.rows.empty())
+    if (hasScatteredRows(use, options.largestBuffer))
       for (const auto &[pointer, row] : use.rows)
-        addPart(row.bytes, index, row.isWritten);
+        addPart(row.bytes, index, row.isWritten, /*isPooled=*/true);
     else if (kernel.arrays[index].storage != Storage::Private && !isEmpty(extentOf(use)))
-      addPart(extentOf(use), index, use.isWritten);
+      addPart(extentOf(use), index, use.isWritten, /*isPooled=*/false);
   }
 
   std::ranges::sort(parts, {}, [](const Segment &part) { return part.bytes.begin; });
@@ -171,9 +170,10 @@ Demands::Demands(const Footprint &footprint, Options options) {
   }
   for (const ArrayUse &use : footprint.arrays)
     for (const auto &[pointer, row] : use.rows) {
-      if (needsPool)
+      std::size_t segment = segmentOf(row.bytes);
+      if (segments[segment].isPooled)
         break;
-      Uses &own = uses[segmentOf(row.bytes)];
+      Uses &own = uses[segment];
       appendJoined(own.needed, row.bytes);
       if (row.isWritten)
         appendJoined(own.maybeWritten, row.bytes);

@@ -23,7 +23,7 @@ struct Demands {
   std::vector<Segment> segments;
   /// Whether no two arrays share bytes that one of them writes.
   bool areDistinct = true;
-  /// Whether the rows of a table lie too far apart to keep their distances on the device. All
+  /// Whether the rows of a table lie too far apart to keep their distances on the device. Those
   /// rows are then pooled, with the arrays that they overlap.
   bool needsPool = false;
 };

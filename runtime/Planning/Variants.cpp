@@ -283,6 +283,19 @@ private:
     return dense;
   }
 
+  /// The offsets that an array's bins would cover. Rows need to keep their distances for that.
+  std::optional<Range> binnedOffsets(const bundle::Access &access) const {
+    const Plan::Array &array = plan.arrays[access.array];
+    const ArrayUse &use = footprint.arrays[access.array];
+    if (kernel.arrays[access.array].storage != bundle::Storage::Rows)
+      return Range{array.low, array.high};
+    if (plan.demands.needsPool || std::ranges::any_of(use.rows, [&](const auto &row) {
+          return (row.first | row.second.bytes.begin) % access.size != 0;
+        }))
+      return std::nullopt;
+    return Range{0, sizeOf(extentOf(use))};
+  }
+
   void chooseBins() {
     constexpr std::uint64_t updatesPerBin = 64;
     const std::uint64_t whole = device.localMemoryBytes / (kernel.stateBytes ? 4 : 2);
@@ -291,23 +304,27 @@ private:
     constexpr std::int64_t nearBase = 1 << 24;
     bool isNearBase = true;
     for (const bundle::Access &access : kernel.accesses) {
-      const Plan::Array &array = plan.arrays[access.array];
-      std::uint64_t bytes = array.high - array.low, count = bytes / access.size;
       if (!kernel.arrays[access.array].mayHaveBins || !plan.hazards.arrays[access.array].isAtomic ||
-          array.hasPartialSums || geometry.bins[access.array] || bytes > room ||
-          (geometry.isCoarse && device.kind != DeviceKind::Cpu) ||
-          footprint.work < double(count * updatesPerBin * kernel.costs[1]))
+          plan.arrays[access.array].hasPartialSums || geometry.bins[access.array] ||
+          (geometry.isCoarse && device.kind != DeviceKind::Cpu))
+        continue;
+      std::optional<Range> offsets = binnedOffsets(access);
+      if (!offsets)
+        continue;
+      std::uint64_t bytes = offsets->high - offsets->low, count = bytes / access.size;
+      if (bytes > room || footprint.work < double(count * updatesPerBin * kernel.costs[1]))
         continue;
       geometry.bins[access.array] = unsigned(count);
       geometry.span = 1;
       geometry.skew = 0;
       room -= bytes;
-      isNearBase &= std::max(-array.low, array.high) <= nearBase;
+      isNearBase &= std::max(-offsets->low, offsets->high) <= nearBase;
     }
-    if (std::uint64_t used = whole - room;
-        used && isNearBase && !geometry.isCoarse && !kernel.stateBytes)
+    // The states of a group lie in local memory too.
+    std::uint64_t spare = device.localMemoryBytes / (kernel.stateBytes ? 4 : 1);
+    if (std::uint64_t used = whole - room; used && isNearBase && !geometry.isCoarse)
       geometry.banks = std::bit_floor(std::clamp<std::uint64_t>(
-          std::min({bytesForBanks, device.localMemoryBytes, iterations / updatesPerBin}) / used, 1,
+          std::min({bytesForBanks, spare, iterations / updatesPerBin}) / used, 1,
           device.hardware.localBanks));
   }
 

@@ -156,7 +156,7 @@ struct Parameter {
   enum class Kind : std::uint8_t {
     Node,     ///< The value of node `index`.
     Count,    ///< The most iterations that dimension number `index` has.
-    Origin,   ///< Where array `index` has its base, in its buffer.
+    Origin,   ///< Where array `index` has its base in its buffer, or for rows their first byte.
     Low,      ///< The first valid offset from the base. For rows, where their table starts.
     High,     ///< One past the last.
     Side,     ///< Where its claims or copies start in the work buffer.

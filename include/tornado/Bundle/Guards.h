@@ -42,6 +42,12 @@ struct Effect {
     Index stride = none, count = none;
     auto operator<=>(const Repeat &) const = default;
   };
+  /// Where pointers lie, as offsets from another pointer.
+  struct InnerTable {
+    Index start = none;
+    std::vector<Repeat> repeats{};
+    auto operator<=>(const InnerTable &) const = default;
+  };
 
   Kind kind = Kind::Unknown;
   /// `none` stands for always, and for anywhere.
@@ -58,6 +64,8 @@ struct Effect {
   unsigned position = 0;
   /// Whether the address and the repeats are those of pointers, whose objects are meant.
   bool isThroughTable = false;
+  /// The tables that those pointers lead through first, outermost first.
+  std::vector<InnerTable> innerTables{};
 
   auto operator<=>(const Effect &) const = default;
 };
