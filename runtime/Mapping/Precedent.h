@@ -17,8 +17,9 @@ public:
 
   /// Counts a plan with so much work, and tells whether it should look for a better mapping.
   bool isDueForReview(double work) {
-    bool isDue = ++plans <= lastingPlans || plans - reviewedPlan >= plansPerReview ||
-                 work > 2 * reviewedWork;
+    ++plans;
+    bool isDue =
+        plans <= lastingPlans || plans - reviewedPlan >= plansPerReview || work > 2 * reviewedWork;
     if (isDue) {
       plansReviewed = plans - std::exchange(reviewedPlan, plans);
       reviewedWork = work;
