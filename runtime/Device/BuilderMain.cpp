@@ -3,11 +3,15 @@
 #include "Device/Channel.h"
 #include "Device/Hardware.h"
 #include "Device/OpenCl.h"
+#include "Device/StallWatch.h"
+#include "Support/Stopwatch.h"
 #include "Support/Text.h"
 
 #include <csignal>
+#include <mutex>
 #include <span>
 
+#include <malloc.h>
 #include <poll.h>
 #include <pthread.h>
 #include <unistd.h>
@@ -38,27 +42,54 @@ std::optional<std::string> awaitRequest(const Channel &parent) {
   return isAsked(parent) ? parent.receive() : std::nullopt;
 }
 
-/// Null once the parent has no more requests.
-cl_program answerRequest(const Channel &parent, cl_context context) {
+struct Request {
+  std::string options, source;
+};
+
+/// Nothing once the parent has no more.
+std::optional<Request> takeRequest(const Channel &parent) {
   std::optional<std::string> options = awaitRequest(parent),
                              source = options ? parent.receive() : std::nullopt;
-  if (!source || !parent.send(""))
-    return nullptr;
-  const char *text = source->c_str();
+  return source && parent.send("") ? std::optional(Request{*options, *source}) : std::nullopt;
+}
+
+/// A build and its watch may both answer, and the parent takes the first.
+void answer(const Channel &parent, const std::string &binary) {
+  static constinit std::mutex mutex;
+  std::lock_guard lock(mutex);
+  parent.send(binary);
+}
+
+cl_program build(const Request &request, const Channel &parent, cl_context context) {
+  const char *text = request.source.c_str();
   cl_program program = cl().clCreateProgramWithSource(context, 1, &text, nullptr, nullptr);
-  bool isBuilt = program && cl().clBuildProgram(program, 0, nullptr, options->c_str(), nullptr,
-                                                nullptr) == CL_SUCCESS;
-  parent.send(isBuilt ? binaryOf(program) : "");
+  bool isBuilt = program && cl().clBuildProgram(program, 0, nullptr, request.options.c_str(),
+                                                nullptr, nullptr) == CL_SUCCESS;
+  answer(parent, isBuilt ? binaryOf(program) : "");
   return program;
 }
 
-/// A forked child lacks the driver's threads, and could wait for one of them for ever. So it ends
-/// when its parent does, or after long enough. An empty binary has the parent build the kernel.
+long heapBytes() {
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+  // Its successor is too new for glibc 2.28, and a count that wraps round still shows a change.
+  const struct mallinfo heap = mallinfo();
+#pragma GCC diagnostic pop
+  return long(heap.uordblks) + heap.hblkhd;
+}
+
+/// A forked child cannot reach the device, and waits for ever if loading its kernel needs that. An
+/// empty binary has the parent build the kernel.
 void *watchBuild(void *channel) {
-  constexpr int patienceMilliseconds = 10'000;
+  constexpr int sampleMilliseconds = 50;
   const auto &parent = *static_cast<const Channel *>(channel);
-  if (pollfd end{parent.socket, POLLRDHUP, 0}; poll(&end, 1, patienceMilliseconds) == 0)
-    parent.send("");
+  Stopwatch stopwatch;
+  StallWatch watch(heapBytes());
+  for (pollfd end{parent.socket, POLLRDHUP, 0}; poll(&end, 1, sampleMilliseconds) == 0;)
+    if (watch.hasStalled(stopwatch.seconds(), heapBytes())) {
+      answer(parent, "");
+      break;
+    }
   _exit(1);
 }
 
@@ -68,9 +99,12 @@ void forkForEachKernel(const Channel &parent, cl_context context) {
     if (fork() == 0) {
       close(parent.socket);
       Channel own{*socket};
-      // Releasing the program would need the device, which only the forking process can reach.
-      if (pthread_t watch = 0; pthread_create(&watch, nullptr, watchBuild, &own) == 0)
-        answerRequest(own, context);
+      std::optional<Request> request = takeRequest(own);
+      // Releasing the program would need the device too.
+      if (pthread_t watch = 0; request && pthread_create(&watch, nullptr, watchBuild, &own) == 0)
+        build(*request, own, context);
+      else
+        answer(own, "");
       _exit(0);
     }
     close(*socket);
@@ -91,8 +125,8 @@ void serve(Channel parent) {
   if (context && traitsOfDriver(*platform).buildsAfterFork)
     forkForEachKernel(parent, context);
   else if (context)
-    while (Owned<cl_program>(answerRequest(parent, context))) {
-    }
+    while (std::optional<Request> request = takeRequest(parent))
+      Owned<cl_program> released(build(*request, parent, context));
 }
 
 } // namespace

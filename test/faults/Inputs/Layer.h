@@ -7,7 +7,7 @@
 //       lost     it and all later calls are refused
 //   FAULTY_POSE="WORD..."  makes the device seem another, which keeps to the limits that it states:
 //       gpu, other-cpu, no-doubles, small-groups, small-memory, old, big-endian, embedded,
-//       flushing; and with gpu: amd, intel, nvidia, integrated, copying
+//       flushing; and with gpu: amd, intel, nvidia, integrated, copying, stalling
 //   FAULTY_SOURCES=FOLDER  saves each kernel and its options there, and refuses to build it
 #ifndef TORNADO_TEST_FAULTS_LAYER_H
 #define TORNADO_TEST_FAULTS_LAYER_H

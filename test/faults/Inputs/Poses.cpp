@@ -9,6 +9,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <thread>
 
 namespace faulty {
 namespace {
@@ -166,6 +167,14 @@ cl_int releaseSmallBuffer(cl_mem buffer) {
   return pocl.clReleaseMemObject(buffer);
 }
 
+/// As a driver does that needs the device in a forked process, it keeps a core busy for ever.
+cl_int buildAndStall(cl_program program, cl_uint count, const cl_device_id *devices,
+                     const char *options, void (*notify)(cl_program, void *), void *data) {
+  pocl.clBuildProgram(program, count, devices, options, notify, data);
+  for (;;)
+    std::this_thread::yield();
+}
+
 } // namespace
 
 void addPoses(cl_icd_dispatch &table) {
@@ -178,6 +187,8 @@ void addPoses(cl_icd_dispatch &table) {
     table.clEnqueueNDRangeKernel = launchSmallGroups;
   if (posesAs("integrated"))
     table.clCreateBuffer = createIntegratedBuffer;
+  if (posesAs("stalling"))
+    table.clBuildProgram = buildAndStall;
   if (posesAs("small-memory")) {
     table.clCreateBuffer = createSmallBuffer;
     table.clReleaseMemObject = releaseSmallBuffer;
