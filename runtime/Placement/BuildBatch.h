@@ -5,6 +5,7 @@
 #define TORNADO_RUNTIME_PLACEMENT_BUILDBATCH_H
 
 #include "Device/BackgroundJobs.h"
+#include "Placement/Strategy.h"
 
 #include <algorithm>
 #include <utility>
@@ -17,10 +18,20 @@ public:
   bool has(const void *subject) const {
     return std::ranges::count(jobs, subject, &BackgroundJobs::Job::subject);
   }
-  double openedAt() const { return opened; }
+  /// For one that is open.
+  bool isDue(double now, double secondsOfRound) const {
+    // After so long, the loops that are missing can have a batch of their own.
+    constexpr double longestRound = 0.5;
+    // History may call for kernels at once, before any round has been timed.
+    bool isInFirstRound = opener->recurs() && opener->runs < 2;
+    return now >= opened + (isInFirstRound ? longestRound : std::min(secondsOfRound, longestRound));
+  }
 
-  void add(BackgroundJobs::Job job, double now) {
-    opened = isOpen() ? opened : now;
+  void add(BackgroundJobs::Job job, const Case &asker, double now) {
+    if (!isOpen()) {
+      opened = now;
+      opener = &asker;
+    }
     jobs.push_back(std::move(job));
   }
 
@@ -36,6 +47,7 @@ public:
 
 private:
   std::vector<BackgroundJobs::Job> jobs;
+  const Case *opener = nullptr;
   double opened = 0;
 };
 

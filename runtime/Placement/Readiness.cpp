@@ -80,11 +80,9 @@ bool Placement::stallsBesideSetUp() const {
 }
 
 void Placement::buildBatchIfDue() {
-  // After so long, the loops that are missing can have a batch of their own.
-  constexpr double longestRound = 0.5;
-  if (!context.batch.isOpen() || !context.background ||
-      secondsNow() <
-          context.batch.openedAt() + std::min(SharedStrategy()->secondsOfRound(), longestRound))
+  if (!context.batch.isOpen() || !context.background)
+    return;
+  if (SharedStrategy strategy; !context.batch.isDue(secondsNow(), strategy->secondsOfRound()))
     return;
   SetUpWait wait;
   Wait<ForChosenSetUp> chosen;
@@ -189,7 +187,7 @@ bool Placement::perform(SetUp step, Urgency urgency, const std::function<bool()>
       BackgroundJobs::Job asked{timed, run, SharedStrategy()->worthOfKernel(*run, advantage)};
       unsigned builders = SharedStrategy()->builders();
       if (!isCommitted && stallsBesideSetUp())
-        context.batch.add(std::move(asked), secondsNow());
+        context.batch.add(std::move(asked), *run, secondsNow());
       else if (!context.background->start(std::move(asked), builders))
         performNow();
     });

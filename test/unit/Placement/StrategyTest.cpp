@@ -1,4 +1,5 @@
 #include "Placement/Strategy.h"
+#include "Placement/BuildBatch.h"
 
 #include <catch2/catch.hpp>
 
@@ -102,6 +103,22 @@ TEST_CASE("Threads stop for a GPU's set-up only if the rest of their time loop p
   CHECK(urgencyAfter(90, 100) == Urgency::NotYet);
   // The program has gone on well past that loop.
   CHECK(urgencyAfter(200, 100) == Urgency::Background);
+}
+
+TEST_CASE("A batch of builds is open for a whole round, also before one has been timed",
+          "[placement]") {
+  Strategy strategy(emptyHistory(false), 1, 16);
+  Case &run = strategy.add({1}, {1e6, 1}, {1e6, 1e6});
+  run.runs = 1;
+  BuildBatch batch;
+  batch.add({}, run, 0);
+  CHECK(batch.isDue(0.01, 0));
+  run.foreseenRuns = 100;
+  CHECK_FALSE(batch.isDue(0.01, 0));
+  CHECK(batch.isDue(1, 0));
+  run.runs = 2;
+  CHECK_FALSE(batch.isDue(0.01, 0.02));
+  CHECK(batch.isDue(0.03, 0.02));
 }
 
 TEST_CASE("Threads stop for another variant only once its lack has cost as much", "[placement]") {
