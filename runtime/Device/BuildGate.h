@@ -17,6 +17,7 @@ public:
     bool isOptional = false;
     /// For any thread, at any time. False if another has done it. A failure is kept for the launch.
     std::function<bool()> run;
+    std::size_t sourceBytes = 0;
   };
   /// Thrown out of `Queue::kernel`, if the gate's judge does not let the build pass.
   struct Postponed {};

@@ -23,13 +23,15 @@ OpenClKernel &ProgramStore::kernel(const std::string &source, std::uint64_t sour
                                    const std::string &options, const char *name, Account account) {
   Program &program = entryFor(sourceHash, options);
   if (!program.isSettled && BuildGate::exists())
-    BuildGate::ask({cache.has(keyOf(source, options)), false, [=, this, &program] {
+    BuildGate::ask({cache.has(keyOf(source, options)), false,
+                    [=, this, &program] {
                       DriverUse use;
                       if (!use.granted())
                         return false;
                       std::lock_guard lock(program.mutex);
                       return settle(program, source, options, account);
-                    }});
+                    },
+                    source.size()});
   std::lock_guard lock(program.mutex);
   if (auto known = program.kernels.find(name); known != program.kernels.end())
     return known->second;

@@ -204,6 +204,7 @@ bool Placement::admits(const BuildGate::Build &build) {
                        : Urgency::Now,
                    build.run);
   run->next = step;
+  run->sourceBytes = build.sourceBytes;
   if (perform(step, urgencyOf(step), [job = build.run, waiting = run] {
         bool isDone = job();
         SharedStrategy()->kernelBuilt(*waiting);

@@ -203,12 +203,18 @@ void Strategy::favour(Case &run, double cycles, double copySeconds) {
   revise(run);
 }
 
+double Strategy::secondsOfBuild(const Case &run) const {
+  // Orders of magnitude, from NVIDIA's compiler. Its time grows faster than the source does.
+  constexpr double bytesInOneSecond = 64 << 10, growth = 1.5;
+  return std::max(device().build, std::pow(double(run.sourceBytes) / bytesInOneSecond, growth));
+}
+
 double Strategy::priceOfBuild(const Case &run) const {
   // The build would take its core from the program's threads, which all wait for the slowest.
   if (device().isCpu && fillsCores(run))
-    return device().build * cpuPatience;
+    return secondsOfBuild(run) * cpuPatience;
   // A command that has run before without the kernel is not to get slower.
-  return device().build / (prospect ? 1 : processesPerBuild);
+  return secondsOfBuild(run) / (prospect ? 1 : processesPerBuild);
 }
 
 double Strategy::savingOfLoop(std::uint64_t loop) const {
@@ -252,8 +258,12 @@ Urgency Strategy::urgencyOf(SetUp step, const Case &run, double advantage) const
            : isWorth ? Urgency::Background
                      : Urgency::NotYet;
   }
-  if (certain > (step == SetUp::Load ? device().load : device().build))
+  if (certain > (step == SetUp::Load ? device().load : secondsOfBuild(run)))
     return Urgency::Now;
+  // A long build is not begun on an estimate, when this very run will measure the host.
+  if (step == SetUp::Build && !run.known.host.isKnown() &&
+      secondsOfBuild(run) > doubt * device().build)
+    return Urgency::NotYet;
   // The loops of a time loop share the wait for their kernels.
   return worthOfKernel(run, advantage) >=
                  (step == SetUp::Load ? setUpMargin * device().load

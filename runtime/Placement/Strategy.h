@@ -51,6 +51,8 @@ struct Case {
   /// These are read without a lock. A tiny run is done before a device could have been asked.
   std::atomic<SetUp> next = SetUp::Load;
   std::atomic<bool> isTiny = false;
+  /// Of the kernel that its plan has asked for.
+  std::atomic<std::size_t> sourceBytes = 0;
 
   /// The runs that were on the device, or would have been after its set-up, and what that saves.
   struct {
@@ -136,6 +138,7 @@ private:
   bool believesDevice(const Case &run) const;
   double deviceSeconds(const Case &run, double cycles) const;
   void revise(Case &run);
+  double secondsOfBuild(const Case &run) const;
   double priceOfBuild(const Case &run) const;
   double savingOfLoop(std::uint64_t loop) const;
   double savingAhead() const { return std::max(0.0, forecast - saving); }

@@ -121,6 +121,24 @@ TEST_CASE("A batch of builds is open for a whole round, also before one has been
   CHECK(batch.isDue(0.03, 0.02));
 }
 
+TEST_CASE("A large kernel is built only for a saving that is as large", "[placement]") {
+  constexpr std::size_t small = 10 << 10, large = 200 << 10;
+  auto urgencyFor = [](std::size_t sourceBytes, std::optional<double> measured) {
+    constexpr double cycles = 5 / assumedSecondsPerCycle;
+    Strategy strategy(emptyHistory(false), 1);
+    Case &run = strategy.add({1}, {cycles, 1}, {cycles, 1e6});
+    run.sourceBytes = sourceBytes;
+    strategy.favour(run, cycles, 0);
+    if (measured)
+      strategy.hostRan(run, cycles, *measured);
+    return strategy.urgencyOf(SetUp::Build, run, strategy.gain(run, cycles));
+  };
+  CHECK(urgencyFor(small, std::nullopt) == Urgency::Now);
+  CHECK(urgencyFor(large, std::nullopt) == Urgency::NotYet);
+  CHECK(urgencyFor(large, 0.5) == Urgency::NotYet);
+  CHECK(urgencyFor(large, 20) == Urgency::Now);
+}
+
 TEST_CASE("Threads stop for another variant only once its lack has cost as much", "[placement]") {
   constexpr unsigned cores = 16;
   constexpr double smallCopies = 30e-6, largeCopies = 1e-3;
