@@ -93,7 +93,11 @@ Refusal refusalOfCall(const CallBase &call) {
     return shares;
   if (callee->isIntrinsic() || !callee->isDeclaration())
     return {Reason::UnsupportedCode, place, calls + ", which cannot be compiled for a device"};
-  return {Reason::MissingDefinition, place, calls + ", whose definition is not visible"};
+  Refusal missing{Reason::MissingDefinition, place, calls + ", whose definition is not visible"};
+  if (callee->hasFnAttribute(attribute::standard))
+    missing.cure =
+        "write that library function's work out in your own code, or do it outside the loop";
+  return missing;
 }
 
 /// Names the functions of a library through which the user's line leads to the instruction.

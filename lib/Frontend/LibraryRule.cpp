@@ -168,24 +168,32 @@ private:
   bool usesString = false, changesString = false, usesStream = false;
 };
 
-std::optional<std::string> describe(const FunctionDecl &function, llvm::Function &code,
-                                    const Source &source) {
-  if (function.isNoReturn() || code.doesNotAccessMemory())
-    return std::nullopt;
+/// The header that declares a function of the C library, or an empty name for one of C++'s.
+std::optional<StringRef> standardHeaderOf(const FunctionDecl &function, const Source &source) {
   if (!function.isExternC())
     return !source.isCompared(function.getLocation()) &&
                    (function.isInStdNamespace() ||
                     function.getParent()->getEnclosingNamespaceContext()->isStdNamespace())
-               ? Describer(function, code).describeCxx()
+               ? std::optional(StringRef())
                : std::nullopt;
   const SourceManager &files = function.getASTContext().getSourceManager();
   for (const FunctionDecl *declaration : function.redecls()) {
     SourceLocation place = files.getExpansionLoc(declaration->getLocation());
     StringRef header = llvm::sys::path::filename(files.getFilename(place));
-    if (!source.isCompared(place) && llvm::is_contained(checkedHeaders, header) &&
-        code.isDeclaration() && !llvm::is_contained(exceptions, function.getName()))
-      return Describer(function, code).describeC(header);
+    if (!source.isCompared(place) && llvm::is_contained(checkedHeaders, header))
+      return header;
   }
+  return std::nullopt;
+}
+
+std::optional<std::string> describe(const FunctionDecl &function, llvm::Function &code,
+                                    StringRef header) {
+  if (function.isNoReturn() || code.doesNotAccessMemory())
+    return std::nullopt;
+  if (!function.isExternC())
+    return Describer(function, code).describeCxx();
+  if (code.isDeclaration() && !llvm::is_contained(exceptions, function.getName()))
+    return Describer(function, code).describeC(header);
   return std::nullopt;
 }
 
@@ -195,8 +203,12 @@ void describeLibrary(CodeGenerator &generator, const Source &source) {
   for (llvm::Function &code : *generator.GetModule()) {
     if (const auto *function =
             dyn_cast_or_null<FunctionDecl>(generator.GetDeclForMangledName(code.getName())))
-      if (std::optional<std::string> words = describe(*function, code, source))
-        code.addFnAttr(attribute::library, *words);
+      if (std::optional<StringRef> header = standardHeaderOf(*function, source)) {
+        if (code.isDeclaration())
+          code.addFnAttr(attribute::standard);
+        if (std::optional<std::string> words = describe(*function, code, *header))
+          code.addFnAttr(attribute::library, *words);
+      }
     // Clang gives the user's names to variables, and never to loads.
     for (llvm::Instruction &instruction : llvm::instructions(code))
       if (isa<llvm::LoadInst>(instruction) && instruction.getName().starts_with("vtable"))

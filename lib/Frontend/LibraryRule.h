@@ -7,8 +7,8 @@
 
 namespace tornado {
 
-/// Gives `attribute::library` to the module's functions for which the rule holds, and marks the
-/// loads of tables of virtual functions.
+/// Gives `attribute::standard` to the libraries' functions, and `attribute::library` to those for
+/// which the rule holds. Marks the loads of tables of virtual functions.
 void describeLibrary(clang::CodeGenerator &generator, const Source &source);
 
 } // namespace tornado

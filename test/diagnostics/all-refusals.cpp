@@ -22,3 +22,13 @@ void fill(int *out, long double scale) {
     counts[i] = 1;
   }
 }
+
+int compare(const void *a, const void *b);
+
+void sortRows(int (*rows)[9]) {
+#pragma tornado parallel
+  for (int i = 0; i < 1000; i++)
+    // CHECK: all-refusals.cpp:[[@LINE+2]]:{{.*}} it calls 'qsort', whose
+    // CHECK: note: to offload this loop, write that library function's work out in your own code
+    std::qsort(rows[i], 9, sizeof(int), compare);
+}
