@@ -205,8 +205,9 @@ void Strategy::favour(Case &run, double cycles, double copySeconds) {
 
 double Strategy::secondsOfBuild(const Case &run) const {
   // Orders of magnitude, from NVIDIA's compiler. Its time grows faster than the source does.
-  constexpr double bytesInOneSecond = 64 << 10, growth = 1.5;
-  return std::max(device().build, std::pow(double(run.sourceBytes) / bytesInOneSecond, growth));
+  constexpr double bytesInOneSecond = 64 << 10;
+  double size = double(run.sourceBytes) / bytesInOneSecond;
+  return std::max(device().build, size * std::sqrt(size));
 }
 
 double Strategy::priceOfBuild(const Case &run) const {
