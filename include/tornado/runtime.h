@@ -131,6 +131,10 @@ TORNADO_API int tornado_enter(struct tornado_frame *frame, struct tornado_unit *
                               unsigned function, unsigned long instance, void *stack_top);
 TORNADO_API void tornado_leave(struct tornado_frame *frame);
 
+/* Guards that are in no bundle. Their first object is a relay, whose value ends, or is about to be
+ * read. */
+enum tornado_relay_guard { TORNADO_RELAY_ENDS = -2, TORNADO_RELAY_IS_READ = -3 };
+
 /* Brings to the host what the next statement will use. `callees_are_guarded` says that all
  * functions of other files that it calls have guards. */
 TORNADO_API void tornado_guard(struct tornado_frame *frame, unsigned guard,

@@ -69,6 +69,10 @@ std::string LoopCode::nameOf(Index node) const {
   return "value";
 }
 
+bool LoopCode::isRelayed(Index node) const {
+  return nodes[node].op == Op::ObjectAddress && outlined.objects[nodes[node].immediate].isRelayed;
+}
+
 std::optional<Index> LoopCode::uniformNode(Value *value) {
   Index node = UniformFinder(nodes).nodeOf(value);
   return node == bundle::none ? std::nullopt : std::optional(node);

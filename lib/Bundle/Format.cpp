@@ -53,7 +53,7 @@ template <class Archive> void fields(Archive &archive, Extent &extent) {
 }
 
 template <class Archive> void fields(Archive &archive, Result &result) {
-  archive(result.name, result.address, result.size, result.value);
+  archive(result.name, result.address, result.size, result.value, result.isRelayed);
 }
 
 template <class Archive> void fields(Archive &archive, Parameter &parameter) {
@@ -122,7 +122,7 @@ template <class Archive> void fields(Archive &archive, Variable &variable) {
 template <class Archive> void fields(Archive &archive, Loop &loop) {
   archive(loop.name, loop.instantiation, loop.file, loop.line, loop.site, loop.instance,
           loop.objectSizes, loop.refusal, loop.origin, loop.parts, loop.variables, loop.checkData,
-          loop.isSharedByTeam);
+          loop.isSharedByTeam, loop.sizesTeams);
   if (loop.refusal.empty())
     archive(loop.kernel);
 }

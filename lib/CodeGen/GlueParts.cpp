@@ -17,6 +17,18 @@ std::string objectFor(const std::string &expression, bool hasSize, bool isCxx) {
          (hasSize ? "sizeof(" + expression + ')' : "0") + '}';
 }
 
+std::string relayName(unsigned relay) { return "tornado_relay" + std::to_string(relay); }
+
+std::optional<unsigned> frameOfRelay(const Unit &unit, unsigned relay, const GlueInput &input) {
+  const std::vector<unsigned> &sites = unit.relays[relay].sites;
+  // In another instantiation, the variable may have any type.
+  bool haveGlue = llvm::all_of(sites, [&](unsigned site) {
+    return input.sites[site] == SiteUse::Launched && unit.sites[site].key.empty() &&
+           unit.sites[site].frame;
+  });
+  return haveGlue ? unit.sites[sites[0]].frame : std::nullopt;
+}
+
 ObjectGlue objectGlue(const std::vector<Capture> &captures, bool isCxx) {
   std::string copies, fills, objects, containers, copiesBack;
   for (auto [index, capture] : llvm::enumerate(captures)) {
@@ -31,6 +43,10 @@ ObjectGlue objectGlue(const std::vector<Capture> &captures, bool isCxx) {
     std::string object = objectFor(copy, true, isCxx);
     switch (capture.kind) {
     case Capture::Kind::Copy:
+      if (capture.relay) {
+        object = "{&" + relayName(*capture.relay) + expand(", sizeof(${x})}");
+        break;
+      }
       // Handing over the variable's own address would keep it out of registers in the host's loop.
       copies += expand("  char ${copy}[sizeof(${x})] __attribute__((__aligned__(16)));\n");
       fills += expand("  __builtin_memcpy(${copy}, (const void *)&${x}, sizeof(${x}));\n");

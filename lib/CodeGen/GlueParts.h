@@ -43,6 +43,10 @@ inline std::string handOverTable(const std::string &unitId) {
 bool waitsForLink(const std::vector<GuardUse> &guards);
 
 std::string frameName(unsigned function);
+std::string relayName(unsigned relay);
+
+/// The guarded function that has the relay, or nothing if some of its loops lack the glue for it.
+std::optional<unsigned> frameOfRelay(const Unit &unit, unsigned relay, const GlueInput &input);
 
 /// What starts a guarded function, on one line.
 std::string frameEntry(const Unit &unit, unsigned function, const GlueInput &input);

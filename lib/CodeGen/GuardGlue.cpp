@@ -100,8 +100,9 @@ private:
 
 class GuardWriter {
 public:
-  GuardWriter(const GuardedFunction &function, unsigned number, const GlueInput &input)
-      : function(function), number(number), input(input), frame(frameName(number)) {}
+  GuardWriter(const Unit &unit, unsigned number, const GlueInput &input)
+      : unit(unit), function(unit.functions[number]), number(number), input(input),
+        frame(frameName(number)) {}
 
   std::string entry() const {
     // The runtime keeps no data on a device for a function that it does not know.
@@ -123,7 +124,7 @@ public:
                {{"linked", areDefined({function.symbols[0]})}, {"enter", enter}, {"frame", frame}});
     return quietly("struct tornado_glue_frame " + frame +
                    " __attribute__((__cleanup__(tornado_end_frame))); " + evaluated(enter) +
-                   declareProgress() +
+                   declareProgress() + declareRelays() +
                    (function.meetsTeam
                         ? evaluated(frame + ".tornado_entry && tornado_glue_share(&" + frame +
                                     ", tornado_omp_get_level())")
@@ -151,7 +152,7 @@ public:
     if (!use.number)
       return "";
     if (point.kind == PointKind::Life)
-      return quietly(life(point, *use.number));
+      return quietly(life(point.name, *use.number));
     std::string statement = guard(point, use, callees);
     switch (point.kind) {
     case PointKind::Declaration:
@@ -199,17 +200,25 @@ private:
            (use.symbols.empty() ? "" : "()") + "); }";
   }
 
-  std::string life(const GuardPoint &point, unsigned guard) const {
+  std::string life(const std::string &variable, unsigned guard) const {
     std::string name = uniqueName("life");
     return fill("__extension__ struct tornado_glue_life ${name} "
                 "__attribute__((__cleanup__(tornado_end_life))) = {&${frame}, "
                 "${frame}.tornado_lives, ${variable}, ${guard}}; ",
                 {{"name", name},
                  {"frame", frame},
-                 {"variable",
-                  point.name.empty() ? "{0, 0}" : objectFor(point.name, true, input.isCxx)},
-                 {"guard", std::to_string(guard)}}) +
+                 {"variable", variable.empty() ? "{0, 0}" : objectFor(variable, true, input.isCxx)},
+                 {"guard", std::to_string(guard) + 'U'}}) +
            evaluated('(' + frame + ".tornado_lives = &" + name + ", 0)");
+  }
+
+  std::string declareRelays() const {
+    std::string text;
+    for (unsigned relay = 0; relay < unit.relays.size(); ++relay)
+      if (frameOfRelay(unit, relay, input) == number)
+        text += "char " + relayName(relay) + "[8] __attribute__((__aligned__(16))); " +
+                life(relayName(relay), TORNADO_RELAY_ENDS);
+    return text;
   }
 
   std::string declareProgress() const {
@@ -261,6 +270,7 @@ private:
          {"count", std::to_string(point.resident.size())}});
   }
 
+  const Unit &unit;
   const GuardedFunction &function;
   unsigned number;
   const GlueInput &input;
@@ -285,7 +295,7 @@ bool waitsForLink(const std::vector<GuardUse> &guards) {
 std::string frameName(unsigned function) { return "tornado_frame" + std::to_string(function); }
 
 std::string frameEntry(const Unit &unit, unsigned function, const GlueInput &input) {
-  return GuardWriter(unit.functions[function], function, input).entry();
+  return GuardWriter(unit, function, input).entry();
 }
 
 std::string defineGuardSymbol(const std::string &symbol, bool isCxx) {
@@ -349,7 +359,7 @@ void addGuardGlue(const Unit &unit, const GlueInput &input, Glue &glue) {
   std::set<std::string> symbols;
   CalleeTests callees;
   for (auto [number, function, uses] : llvm::enumerate(unit.functions, input.guards)) {
-    GuardWriter writer(function, number, input);
+    GuardWriter writer(unit, number, input);
     if (function.inlineToken)
       glue.edits.push_back({*function.inlineToken, Edit::Position::Before,
                             std::string("__attribute__((__always_inline__)) ") +

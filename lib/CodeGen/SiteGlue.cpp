@@ -57,11 +57,30 @@ ${attempt}  }
   tornado_done;
 )";
 
+/// The loop that writes a relay starts it with the variable's value, and the host's loop ends by
+/// putting its result there. Each of the others takes the value back if the host is to run it.
+constexpr const char *startRelay = R"(  if (${frame}.tornado_busy)
+    tornado_glue_guard(&${frame}, (unsigned)${ends}, &tornado_objects[${object}], 1, 0);
+  __builtin_memcpy(${relay}, (const void *)&${x}, sizeof(${x}));
+)";
+constexpr const char *putInRelay =
+    "(void)__builtin_memcpy(${relay}, (const void *)&${x}, sizeof(${x})), ";
+constexpr const char *takeFromRelay = R"(  if (!tornado_done) {
+    if (${frame}.tornado_busy)
+      tornado_glue_guard(&${frame}, (unsigned)${isRead}, &tornado_objects[${object}], 1, 0);
+    __builtin_memcpy((void *)&${x}, ${relay}, sizeof(${x}));
+  }
+)";
+
 class SiteWriter {
 public:
-  SiteWriter(const Site &site, unsigned index, const GlueInput &input)
-      : site(site), index(index), input(input),
-        frame(site.frame ? '&' + frameName(*site.frame) : "0") {}
+  SiteWriter(const Unit &unit, unsigned index, const GlueInput &input)
+      : site(unit.sites[index]), index(index), input(input),
+        frame(site.frame ? '&' + frameName(*site.frame) : "0"), captures(site.captures) {
+    for (Capture &capture : captures)
+      if (capture.relay && !frameOfRelay(unit, *capture.relay, input))
+        capture.relay.reset();
+  }
 
   std::string text(SiteUse use) const {
     std::string statements = use == SiteUse::Counted ? countRefused()
@@ -130,10 +149,24 @@ private:
     return "__extension__ ({\n" + statements + "})";
   }
 
+  std::string forEachRelay(bool isWritten, const char *pattern) const {
+    std::string text;
+    for (auto [number, capture] : llvm::enumerate(captures))
+      if (capture.relay && capture.mayBeModified == isWritten)
+        text += fill(pattern, {{"frame", frameName(*site.frame)},
+                               {"relay", relayName(*capture.relay)},
+                               {"x", capture.expression},
+                               {"object", std::to_string(number)},
+                               {"ends", std::to_string(TORNADO_RELAY_ENDS)},
+                               {"isRead", std::to_string(TORNADO_RELAY_IS_READ)}});
+    return text;
+  }
+
   std::string attempt(const std::string &wanted) const {
-    ObjectGlue objects = objectGlue(site.captures, input.isCxx);
-    return objects.setUp + "  tornado_done = " + start() + ObjectGlue::arguments + ", " + wanted +
-           ", " + frame + ");\n" +
+    ObjectGlue objects = objectGlue(captures, input.isCxx);
+    return objects.setUp + forEachRelay(/*isWritten=*/true, startRelay) +
+           "  tornado_done = " + start() + ObjectGlue::arguments + ", " + wanted + ", " + frame +
+           ");\n" + (site.parts.empty() ? forEachRelay(/*isWritten=*/false, takeFromRelay) : "") +
            (objects.copiesBack.empty() ? ""
                                        : "  if (tornado_done) {\n" + objects.copiesBack + "  }\n");
   }
@@ -192,6 +225,7 @@ private:
       hasResults |= isCopiedResult(capture);
       left.push_back(isCopiedResult(capture) || capture.kind == Capture::Kind::Pack ? capture
                                                                                     : Capture());
+      left.back().relay.reset();
     }
     if (!hasResults || use == SiteUse::Counted || site.threads.isShared || !site.parts.empty())
       return "(void)" + report;
@@ -214,7 +248,8 @@ private:
                     : "\n  tornado_after${n}:;\n} else for (;; __extension__ ({ ${begin}"
                       "${report}; ${end}goto tornado_after${n}; }))\n",
         {{"n", std::to_string(index)},
-         {"report", reportOfEnd(use)},
+         {"report", (site.parts.empty() ? forEachRelay(/*isWritten=*/true, putInRelay) : "") +
+                        reportOfEnd(use)},
          {"unless", site.isInConstexpr ? "__builtin_is_constant_evaluated() ? void() : " : ""},
          {"begin", input.isSource ? "TORNADO_BEGIN " : ""},
          {"end", input.isSource ? "TORNADO_END " : ""}});
@@ -224,6 +259,8 @@ private:
   unsigned index;
   const GlueInput &input;
   std::string frame;
+  /// The site's, with only the relays that are in use.
+  std::vector<Capture> captures;
 };
 
 void addThreadFunctions(const HostThreads &needs, bool isCxx, Glue &glue) {
@@ -252,7 +289,7 @@ void addThreadFunctions(const HostThreads &needs, bool isCxx, Glue &glue) {
 } // namespace
 
 std::string launchExpression(const Unit &unit, unsigned site, const GlueInput &input) {
-  return SiteWriter(unit.sites[site], site, input).expression(input.sites[site]);
+  return SiteWriter(unit, site, input).expression(input.sites[site]);
 }
 
 void addSiteGlue(const Unit &unit, const GlueInput &input, Glue &glue) {
@@ -264,7 +301,7 @@ void addSiteGlue(const Unit &unit, const GlueInput &input, Glue &glue) {
           site.parts.empty() == isFusion)
         continue;
       glue.edits.push_back({*site.token, Edit::Position::BeforeLoop,
-                            SiteWriter(site, index, input).text(use) + (isFusion ? "{\n" : "")});
+                            SiteWriter(unit, index, input).text(use) + (isFusion ? "{\n" : "")});
       if (isFusion)
         glue.edits.push_back({site.lastToken, Edit::Position::After, " }"});
       needs.isShared |= site.threads.isShared;

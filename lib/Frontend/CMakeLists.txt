@@ -45,6 +45,7 @@ add_library(tornado-frontend STATIC
   PragmaMaker.cpp
   Reach.cpp
   Reductions.cpp
+  Relays.cpp
   Search.cpp
   Source.cpp
   StatementKinds.cpp

@@ -62,10 +62,13 @@ void Construct::checkPlace() const {
 }
 
 HostThreads Construct::threads() const {
+  bool isTarget = isLive && directive->has("target");
   return {.isShared = isShared,
           .agreed = {},
-          .isOpenMpTarget = isLive && directive->has("target"),
-          .isOpenAcc = isLive && directive->isOpenAcc};
+          .isOpenMpTarget = isTarget,
+          .isOpenAcc = isLive && directive->isOpenAcc,
+          .sizesTeams =
+              isTarget && directive->hasAny({"num_teams", "num_threads", "thread_limit"})};
 }
 
 DataSharing Construct::sharing() const {

@@ -16,13 +16,17 @@ bool hasCaseOfOuterSwitch(Stmt *statement) {
 
 class LeftValue {
 public:
-  LeftValue(const VarDecl &variable, const Stmt *loop) : variable(variable), loop(loop) {}
+  LeftValue(const VarDecl &variable, const Stmt *loop, ArrayRef<const Stmt *> excused = {})
+      : variable(variable), loop(loop), excused(excused) {}
 
   /// `isThere` says whether the variable may hold the loop's value before the statement. Returns
   /// the same for after it.
   bool follow(Stmt *statement, bool isThere) {
-    if (!statement || isRead)
+    if (!statement || isRead || llvm::is_contained(excused, statement))
       return isThere;
+    if (auto *declarations = dyn_cast<DeclStmt>(statement);
+        declarations && llvm::is_contained(declarations->decls(), &variable))
+      isThere = false;
     if (auto *operation = dyn_cast<BinaryOperator>(statement)) {
       if (operation->getOpcode() == BO_Assign && names(operation->getLHS()->IgnoreParens()))
         return follow(operation->getRHS(), isThere), false;
@@ -60,11 +64,13 @@ private:
 
   const VarDecl &variable;
   const Stmt *loop;
+  ArrayRef<const Stmt *> excused;
 };
 
 } // namespace
 
-bool isOverwrittenAfter(const VarDecl &variable, const Stmt *loop, Stmt *body) {
+bool isOverwrittenAfter(const VarDecl &variable, const Stmt *loop, Stmt *body,
+                        ArrayRef<const Stmt *> excused) {
   bool hasLoop = false;
   if (anyPart(body,
               [&](Stmt *part) {
@@ -75,7 +81,7 @@ bool isOverwrittenAfter(const VarDecl &variable, const Stmt *loop, Stmt *body) {
               }) ||
       !hasLoop)
     return false;
-  LeftValue value(variable, loop);
+  LeftValue value(variable, loop, excused);
   value.follow(body, false);
   return !value.isRead;
 }

@@ -11,6 +11,7 @@
 #include "LoopShape.h"
 #include "NamedData.h"
 #include "Outline.h"
+#include "Relays.h"
 #include "StatementKinds.h"
 #include "TeamsRegion.h"
 #include "Unescaped.h"
@@ -251,12 +252,48 @@ void UnitBuilder::outlineSite(unsigned index, CodeGenerator &generator) {
   });
 }
 
+void UnitBuilder::addRelay(const std::string &variable, std::vector<unsigned> sites) {
+  auto captureIn = [&](Site &site) {
+    auto found = std::ranges::find(site.captures, variable, &Capture::expression);
+    return found != site.captures.end() && found->kind == Capture::Kind::Copy ? &*found : nullptr;
+  };
+  if (llvm::any_of(sites, [&](unsigned index) {
+        return unit.sites[index].instances.size() != 1 || !captureIn(unit.sites[index]);
+      }))
+    return;
+  auto isAmong = [&](unsigned index) { return llvm::is_contained(sites, index); };
+  for (auto [index, site] : llvm::enumerate(unit.sites))
+    if (Capture *capture = captureIn(site);
+        capture && (isAmong(index) || llvm::any_of(site.parts, isAmong))) {
+      capture->relay = unit.relays.size();
+      for (OutlinedObject &object : site.instances[0].outlined.objects)
+        object.isRelayed |= object.name == variable;
+    }
+  unit.relays.push_back({std::move(sites)});
+}
+
+void UnitBuilder::addRelays() {
+  for (unsigned index = 0; index < loops.size(); ++index) {
+    if (loops[index].size() != 1 || loops[index][0]->isFusion())
+      continue;
+    for (const CapturedValue &value : captured[index][0]) {
+      std::vector<unsigned> sites{index};
+      for (const MarkedLoop *reader : findOnlyReaders(value, *loops[index][0], findings, source))
+        sites.push_back(siteOfPragma.at(reader->pragma));
+      if (sites.size() > 1)
+        addRelay(value.capture.expression, std::move(sites));
+    }
+  }
+}
+
 void UnitBuilder::outlineLoops(CodeGenerator &generator) {
   for (unsigned index = 0; index < loops.size(); ++index)
     if (!loops[index].empty())
       outlineSite(index, generator);
-  if (options.guards)
+  if (options.guards) {
+    addRelays();
     guards.emplace(sema, source, findings, captureFinder, generator, options.wholeProgram);
+  }
   // They are no statements of the user's, so they must get no guards.
   markBarriersOfCallees(findings, source);
 }

@@ -32,6 +32,9 @@ private:
   /// Throws Refusal, and takes the site's token away, if no glue can stand there.
   void checkPlace(Site &site, const Construct &construct) const;
   void outlineSite(unsigned index, clang::CodeGenerator &generator);
+  void addRelays();
+  /// Does nothing unless each of the sites hands over a copy of the variable.
+  void addRelay(const std::string &variable, std::vector<unsigned> sites);
   /// For the functions and variables that a loop reaches. Throws Refusal.
   void checkUses(Site &site, Instance &instance, const MarkedLoop &loop,
                  llvm::ArrayRef<const clang::NamedDecl *> uses) const;

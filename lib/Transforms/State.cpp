@@ -437,7 +437,8 @@ private:
       if (node == bundle::none)
         code.resultFields.push_back(field->second);
       if (node)
-        code.kernel.results.push_back({cell.name, cell.address, cell.size, *node});
+        code.kernel.results.push_back(
+            {cell.name, cell.address, cell.size, *node, code.isRelayed(cell.address)});
     }
     for (auto [reduction, pieces] : zip(code.outlined.reductions, code.namedInitials))
       for (Index piece : pieces)

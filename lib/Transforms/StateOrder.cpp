@@ -30,12 +30,15 @@ public:
 
   void run(ArrayRef<RealField> fields) {
     // A second pass costs nothing until it is needed, unless the loop's inputs have to be saved for
-    // it. More scaled sums than these would make the state too wide for lanes.
+    // it, or the host would wait only to learn that it is not. More scaled sums than these would
+    // make the state too wide for lanes.
     constexpr std::ptrdiff_t mostScaledSums = 4;
-    bool scalesSums =
-        updatesInPlace(code.function) && count_if(fields, [](const RealField &real) {
-                                           return real.accumulation.op == bundle::Operator::Add;
-                                         }) <= mostScaledSums;
+    bool relays =
+        any_of(code.cells, [&](const Cell &cell) { return code.isRelayed(cell.address); });
+    bool scalesSums = (relays || updatesInPlace(code.function)) &&
+                      count_if(fields, [](const RealField &real) {
+                        return real.accumulation.op == bundle::Operator::Add;
+                      }) <= mostScaledSums;
     for (const RealField &real : fields)
       if (isIdempotent(real.accumulation.op))
         keepExtreme(real);

@@ -28,11 +28,12 @@ SetVector<Value *> boundOperands(Function &function) {
 }
 
 /// Whether no address and no branch depends on it, so that the launch has no use for its value.
-bool isOnlyData(Value *value) {
+bool isOnlyData(Value *value, bool countsTestsOfReals = true) {
   SetVector<Value *> derived;
   derived.insert(value);
   for (std::size_t next = 0; next < derived.size(); ++next)
-    derived.insert(derived[next]->user_begin(), derived[next]->user_end());
+    if (countsTestsOfReals || !isa<FCmpInst>(derived[next]))
+      derived.insert(derived[next]->user_begin(), derived[next]->user_end());
   return none_of(derived, [](Value *user) {
     return user->getType()->isPointerTy() || isa<BranchInst, SwitchInst>(user);
   });
@@ -57,6 +58,11 @@ bool hoistUniformLoads(LoopCode &code) {
       continue;
     // What is needed before the launch is loaded regardless, and the runtime checks for writes.
     bool isNeeded = load.access.type->isPointerTy() || needed.contains(load.access.instruction);
+    // The kernel reads a relay where the last one left it. A launch learns nothing from a test of
+    // reals.
+    if (!isNeeded && code.isRelayed(load.node) &&
+        isOnlyData(load.access.instruction, /*countsTestsOfReals=*/false))
+      continue;
     // An array that the kernel has anyway may be only on the device, so the kernel reads it there.
     if (isNeeded ||
         !accesses.meetsVarying(load, /*onlyWrites=*/!isOnlyData(load.access.instruction)))

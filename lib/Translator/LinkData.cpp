@@ -12,7 +12,7 @@ namespace tornado {
 
 template <class Archive> void fields(Archive &archive, OutlinedObject &object) {
   archive(object.name, object.size, object.isCopy, object.isUnusedAfter, object.isPerThread,
-          object.isPerItem, object.isArray);
+          object.isPerItem, object.isArray, object.isRelayed);
 }
 
 template <class Archive> void fields(Archive &archive, NamedReduction &reduction) {

@@ -147,6 +147,7 @@ private:
                         site.origin,
                         site.parts};
     common.isSharedByTeam = site.threads.isShared;
+    common.sizesTeams = site.threads.sizesTeams;
     unsigned offloaded = 0;
     for (const Instance &instance : site.instances) {
       bundle::Loop &loop = result.loops.emplace_back(common);

@@ -3,5 +3,6 @@ target_sources(${layer} PRIVATE
   KeptExecution.cpp
   KernelCall.cpp
   OutputLog.cpp
+  Results.cpp
   RowPool.cpp
   Specialiser.cpp)

@@ -1,6 +1,7 @@
 #include "Execution/Execution.h"
 
 #include "Device/SharedPages.h"
+#include "Execution/Results.h"
 #include "Support/Messages.h"
 #include "Support/Rounding.h"
 #include "Support/Settings.h"
@@ -137,7 +138,7 @@ bool Execution::writesOnlyCopy() const {
   return false;
 }
 
-void Execution::run(Uniforms &uniforms, const Verdicts &earlier) {
+void Execution::run(Uniforms &uniforms, bool relaysMayStay, const Verdicts &earlier) {
   const std::vector<Segment> &segments = plan.demands.segments;
   for (std::size_t index = 0; index < bindings.size(); ++index)
     if (Replica *replica = bindings[index].replica)
@@ -147,16 +148,18 @@ void Execution::run(Uniforms &uniforms, const Verdicts &earlier) {
   if (settings().logKernels || settings().logPlan)
     log(usesSubstitute);
 
+  bool relays = relaysMayStay && !substitute && call.keepsWork() && mayRelayResults(plan);
   std::uint64_t kernelsBefore = queue.kernelsQueued();
   const std::vector<std::uint64_t> *words = nullptr;
   Verdicts verdicts;
   residency.hasQueuedWork = true;
   try {
     if (!substitute)
-      call.enqueue(uniforms, earlier);
+      call.enqueue(uniforms, earlier, /*hostReadsResults=*/!relays);
     else if (!usesSubstitute || !substitute->enqueue())
       substitute->timeRival([&] { call.enqueue(uniforms, earlier); });
-    words = &call.readResults();
+    if (!relays)
+      words = &call.readResults();
     if (plan.verdictCount && earlier.empty())
       verdicts = verdictsIn(plan, *words);
     if (pool && verdicts.empty())
@@ -173,12 +176,15 @@ void Execution::run(Uniforms &uniforms, const Verdicts &earlier) {
   if (!verdicts.empty()) {
     undo(backups);
     bind();
-    return run(uniforms, verdicts);
+    return run(uniforms, relaysMayStay, verdicts);
   }
 
   try {
     noteWrites();
-    storeResults(plan.footprint.model, *words, uniforms, residency, cause);
+    if (relays && !relayResults(plan, call, uniforms, residency, device, queue, cause))
+      words = &call.readResults();
+    if (words)
+      storeResults(plan.footprint.model, *words, uniforms, residency, cause);
   } catch (const std::exception &error) {
     dataIsLost(describe(plan.footprint.model.loop) + " failed after it had changed data", error);
   }
@@ -246,53 +252,6 @@ void Execution::undoSlice(const std::exception *error) {
     sliceBackups.clear();
   residency.hasQueuedWork |= !sliceBackups.empty();
   undo(sliceBackups);
-}
-
-/// What the loop has not changed may be another thread's.
-static void storeIfChanged(const bundle::Kernel &kernel, const bundle::Result &result,
-                           ByteRange place, std::uint64_t value) {
-  if (result.value != bundle::none && kernel.nodes[result.value].bits == 1)
-    value &= 1;
-  if ((bitsAt(place) ^ value) << (64 - 8 * result.size))
-    storeNumber(pointerTo(place), value, result.size);
-}
-
-void storeResult(const bundle::Kernel &kernel, const bundle::Result &result, std::uint64_t value,
-                 Uniforms &uniforms, Residency &residency, const Cause &cause) {
-  std::uintptr_t address = uniforms.valueOf(result.address);
-  ByteRange place{address, address + result.size};
-  // What the loop has not changed may be behind a null pointer.
-  if (!uniforms.exists(place))
-    return;
-  if (residency.meets(place))
-    residency.write(place, cause.because("the loop leaves a result there"));
-  storeIfChanged(kernel, result, place, value);
-}
-
-void storeResults(const LoopModel &model, const std::vector<std::uint64_t> &words,
-                  Uniforms &uniforms, Residency &residency, const Cause &cause) {
-  std::span results(model.kernel.results);
-  auto placeOf = [&](std::size_t index) {
-    std::uintptr_t address = uniforms.addressOf(model.launchValues.resultPlaces[index]);
-    return ByteRange{address, address + results[index].size};
-  };
-  // The fields of one structure need to be looked for only once.
-  constexpr std::size_t nearby = 1024;
-  ByteRange all;
-  for (std::size_t index = 0; index < results.size(); ++index)
-    all = hull(all, placeOf(index));
-  bool arePlain = sizeOf(all) <= nearby && uniforms.exists(all) && !residency.meets(all);
-
-  auto computed = words.begin();
-  for (std::size_t index = 0; index < results.size(); ++index) {
-    const bundle::Result &result = results[index];
-    std::uint64_t value =
-        result.value == bundle::none ? *++computed : uniforms.valueOf(result.value);
-    if (arePlain)
-      storeIfChanged(model.kernel, result, placeOf(index), value);
-    else
-      storeResult(model.kernel, result, value, uniforms, residency, cause);
-  }
 }
 
 void Execution::log(bool usesSubstitute) {

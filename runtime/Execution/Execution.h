@@ -31,7 +31,7 @@ public:
   void bind();
   /// Stores the loop's scalar results, and leaves its arrays on the device. If this or `bind`
   /// throws Fallback or DeviceError, the program's data is as it was.
-  void run(Uniforms &uniforms, const Verdicts &earlier = {});
+  void run(Uniforms &uniforms, bool relaysMayStay, const Verdicts &earlier = {});
 
   /// A slice takes these steps in the place of `run`, each together with the loop's other slices.
   void prepareSlice();
@@ -75,13 +75,6 @@ private:
   std::vector<Backup> sliceBackups;
   std::uint64_t kernelsBeforeSlice = 0;
 };
-
-/// Gives a variable the value that the loop leaves in it.
-void storeResult(const bundle::Kernel &kernel, const bundle::Result &result, std::uint64_t value,
-                 Uniforms &uniforms, Residency &residency, const Cause &cause);
-/// The same for all of them. `words` are a kernel's results.
-void storeResults(const LoopModel &model, const std::vector<std::uint64_t> &words,
-                  Uniforms &uniforms, Residency &residency, const Cause &cause);
 
 /// The loop's name and place, for messages.
 std::string describe(const bundle::Loop &loop);

@@ -212,9 +212,13 @@ void KernelCall::runAloneWith(const Buffer &last) {
   merge = finish = nullptr;
 }
 
-bool KernelCall::trim() {
+bool KernelCall::keepsWork() const {
   constexpr std::size_t largestKept = 1 << 20;
-  if (workBytes - tableBytes > std::max(largestKept, tableBytes))
+  return workBytes - tableBytes <= std::max(largestKept, tableBytes);
+}
+
+bool KernelCall::trim() {
+  if (!keepsWork())
     work.reset();
   return !work;
 }
@@ -299,15 +303,17 @@ std::size_t KernelCall::groupFor(const Kernel &other) const {
   return std::bit_floor(std::min(other.maxGroupSize(), plan.largestGroup()));
 }
 
-void KernelCall::enqueue(Uniforms &uniforms, const Verdicts &verdicts) {
+void KernelCall::enqueue(Uniforms &uniforms, const Verdicts &verdicts, bool hostReadsResults) {
   setParameters(uniforms, verdicts);
   for (ByteRange range : zeroed)
     queue.zero(*work, range.begin, sizeOf(range));
 
   // A merge may find a fault after the results have left.
-  if (const Buffer *mapped =
-          deliversResults && !merge ? queue.resultBuffer(8 * results.size()) : nullptr)
-    arguments.back() = resultBuffer = mapped;
+  if (deliversResults) {
+    const Buffer *mapped =
+        hostReadsResults && !merge ? queue.resultBuffer(8 * results.size()) : nullptr;
+    arguments.back() = resultBuffer = mapped ? mapped : work.get();
+  }
 
   Kernel *specialised = verdicts.empty()
                             ? specialiser.kernelFor(values, queue, account)
@@ -327,6 +333,11 @@ void KernelCall::enqueue(Uniforms &uniforms, const Verdicts &verdicts) {
   }
   if (finish && !plan.footprint.slice)
     enqueueFinish(work.get(), std::int64_t(plan.geometry.groups()));
+}
+
+void KernelCall::copyResult(std::size_t number, std::size_t size, const Buffer &to,
+                            std::size_t offset) const {
+  queue.copy(to, offset, *work, bundle::resultsOffset + 8 * number, size);
 }
 
 void KernelCall::enqueueLaterLaunches(Kernel &repeated) {

@@ -33,11 +33,15 @@ public:
   void place(std::span<const Location> segments);
   /// After `place`, for a tracer: `run` takes one more buffer, and no other kernel follows it.
   void runAloneWith(const Buffer &last);
-  void enqueue(Uniforms &uniforms, const Verdicts &verdicts = {});
+  /// If the host is not to read the results, they stay in the work buffer.
+  void enqueue(Uniforms &uniforms, const Verdicts &verdicts = {}, bool hostReadsResults = true);
+  /// Queues a copy of one of the results that the kernel computes.
+  void copyResult(std::size_t number, std::size_t size, const Buffer &to, std::size_t offset) const;
   /// Waits only if the kernel computes results or may give up, and throws Fallback if it did.
   const std::vector<std::uint64_t> &readResults();
   /// Frees the work buffer, if it is too large to keep for the next launch. Returns whether it did.
   bool trim();
+  bool keepsWork() const;
 
   /// A slice leaves no results, but what each of its groups has accumulated. This waits.
   std::vector<std::byte> readStates();

@@ -224,6 +224,19 @@ void guard(Frame &frame, unsigned number, std::span<const tornado_object> object
   thread.settle();
 }
 
+void guardRelay(const Frame &frame, tornado_relay_guard kind, ByteRange relay) {
+  Thread &thread = threadForCall();
+  auto lock = thread.lockTeam();
+  Residency &residency = thread.workspace->residency;
+  if (residency.meets(relay))
+    guarding(thread, [&] {
+      if (kind == TORNADO_RELAY_ENDS)
+        residency.discard(relay);
+      else
+        residency.read(relay, causeAt(thread, frame.function, 0, "the host runs the loop"));
+    });
+}
+
 bool launch(tornado_unit &unit, unsigned site, std::uint64_t instance,
             std::span<const tornado_object> objects, tornado_clearance clearance,
             tornado_frame *frame) {
@@ -437,9 +450,15 @@ void tornado_leave(tornado_frame *frame) {
 void tornado_guard(tornado_frame *frame, unsigned number, const tornado_object *objects,
                    unsigned object_count, int callees_are_guarded) {
   KeptErrno kept;
-  if (isOpenToGlue())
-    hasMemoryFor(
-        [&] { guard(entered(*frame), number, {objects, object_count}, callees_are_guarded != 0); });
+  if (!isOpenToGlue())
+    return;
+  hasMemoryFor([&] {
+    if (int(number) == TORNADO_RELAY_ENDS || int(number) == TORNADO_RELAY_IS_READ)
+      guardRelay(entered(*frame), tornado_relay_guard(number),
+                 bytesOf(objects->address, objects->size));
+    else
+      guard(entered(*frame), number, {objects, object_count}, callees_are_guarded != 0);
+  });
 }
 
 int tornado_begin_schedule(tornado_frame *frame, int *marker, const char *name,

@@ -1,6 +1,7 @@
 #include "HandWritten/Replacement.h"
 
 #include "Device/DeviceSelection.h"
+#include "Execution/Results.h"
 #include "HandWritten/Programs.h"
 #include "Launch/Workspace.h"
 #include "Support/Encoding.h"

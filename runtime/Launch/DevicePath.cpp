@@ -60,7 +60,7 @@ double execute(Run &run, KeptExecution &kept, bool isNew) {
     run.workspace.remember(run.finder.evaluator().scanned);
     kept.date(run.residency);
   }
-  kept.execution.run(run.uniforms);
+  kept.execution.run(run.uniforms, run.relaysMayStay());
   run.noteDeviceRun(kept.execution.plan.target.device, &kept.execution.plan.footprint);
   return secondsToSend;
 }

@@ -16,6 +16,19 @@ Run::Run(LaunchState &thread, Workspace &workspace, Site &site, const LaunchRequ
   workspace.cause = cause.because("the loop's launch depends on it");
 }
 
+bool Run::relaysMayStay() {
+  bool hasAny = false;
+  for (const bundle::Result &result : loop.kernel.results) {
+    if (!result.isRelayed)
+      continue;
+    if (std::uintptr_t place = uniforms.valueOf(result.address);
+        !mayStay({place, place + result.size}))
+      return false;
+    hasAny = true;
+  }
+  return hasAny;
+}
+
 Device &Run::device() {
   if (!site.choice)
     site.choice = chooseDevice(site.properties.device, site.properties.deviceOrigin,

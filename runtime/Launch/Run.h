@@ -26,6 +26,8 @@ struct Run {
   bool mayStay(ByteRange bytes) const {
     return request.guardedCaller && request.guardedCaller->covers(bytes);
   }
+  /// Whether it has relayed results, and they can.
+  bool relaysMayStay();
 
   /// The site's device. Throws Fallback if it has none that suits the loop.
   Device &device();

@@ -2,6 +2,7 @@
 
 #include "Device/Calibration.h"
 #include "Device/SideBySide.h"
+#include "Execution/Results.h"
 #include "Launch/Handover.h"
 #include "Slices/BatchRun.h"
 #include "Support/Messages.h"

@@ -133,6 +133,8 @@ struct LoopCode {
   bundle::CheckData checkData;
 
   std::string nameOf(Index node) const;
+  /// Whether the node is the address of a relayed object.
+  bool isRelayed(Index node) const;
   /// The node of a value that is the same in all iterations.
   std::optional<Index> uniformNode(llvm::Value *value);
   /// The `Uniform` call for a node, at the top of the function.

@@ -149,6 +149,8 @@ struct Result {
   unsigned size = 0;
   /// `none` for a value that the kernel computes. Those follow each other in the work buffer.
   Index value = none;
+  /// Whether only later loops read it, so that it may stay on the device.
+  bool isRelayed = false;
 };
 
 /// A field of the structure that the kernel takes. Fields are naturally aligned.
@@ -389,6 +391,8 @@ struct Loop {
   std::string checkData{};
   /// Whether all threads of a team of OpenMP meet to launch it.
   bool isSharedByTeam = false;
+  /// Whether it is a `target` of OpenMP that asks for a number of teams or of threads.
+  bool sizesTeams = false;
 };
 
 /// The instance of the loop that stands for the instantiations that the compiler did not see.

@@ -33,6 +33,8 @@ struct Capture {
   bool isScalar = false;
   /// For a reduction by `&&` or `||`, which leaves 0 or 1 even if no iteration updates it.
   bool endsAsTruth = false;
+  /// For a copy: the unit's relay that may take its place.
+  std::optional<unsigned> relay{};
 };
 
 /// A variable, or a member of one, as a hand-written kernel would name it.
@@ -77,6 +79,8 @@ struct HostThreads {
   bool excludesOthers = false;
   /// Whether the host compiler may keep its data on a device of its own.
   bool isOpenMpTarget = false, isOpenAcc = false;
+  /// Whether it is a `target` that asks for a number of teams or of threads.
+  bool sizesTeams = false;
 };
 
 /// The glue's variable that holds a launch's `tornado_shape`.
@@ -119,6 +123,12 @@ struct Site {
   std::vector<Capture> captures;
   std::vector<Instance> instances;
   AssumptionSet assumptions;
+};
+
+/// A variable of the glue's, in which a scalar passes from one loop to the only ones that read it.
+struct Relay {
+  /// The loop that leaves the value, and then the others.
+  std::vector<unsigned> sites;
 };
 
 /// How logs and profiles say why all data comes back.
@@ -223,6 +233,7 @@ struct Unit {
   /// Null if Clang could not compile the file.
   std::unique_ptr<llvm::Module> module;
   std::vector<Site> sites;
+  std::vector<Relay> relays;
   std::vector<GuardedFunction> functions;
   /// The `schedule` pragmas that can have no effect, and why.
   std::vector<std::pair<Place, std::string>> idleSchedules;

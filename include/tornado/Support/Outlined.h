@@ -88,6 +88,8 @@ struct OutlinedObject {
   /// Nothing but the loop reads what the loop leaves in it.
   bool isUnusedAfter = false;
   bool isArray = false;
+  /// The copy passes from one loop to others, and may stay on a device between them.
+  bool isRelayed = false;
   /// Each thread of the OpenMP team that shares the loop has its own.
   bool isPerThread = false;
   /// It is a parameter that a kernel takes by value, so each work-item has its own.
