@@ -22,6 +22,14 @@ static Account accountOf(const bundle::Loop &loop, const Scope &scope) {
   return account;
 }
 
+/// The host would give a region of teams fewer threads, and code for GPUs often counts on all. A
+/// loop with a GPU's numbers of teams and threads has the host start them all, team after team, so
+/// that a single run can take longer than the rest of the program.
+static bool isWrittenForDevice(const bundle::Loop &loop) {
+  return (loop.origin == bundle::Origin::Adopted && !loop.kernel.groups.size.empty()) ||
+         (loop.sizesTeams && Placement::expectsGpu());
+}
+
 Site &Workspace::findSite(const LoadedLoop &loaded, const Scope *scope) {
   static const Scope *const outside = new Scope;
   const Scope &own = scope ? *scope : *outside;
@@ -32,12 +40,10 @@ Site &Workspace::findSite(const LoadedLoop &loaded, const Scope *scope) {
     site = {};
     site.version = own.version;
     site.properties = propertiesFor({own.schedule, own.task, loop.name}, own.properties);
-    // The host would give OpenMP's teams fewer threads, and code for GPUs often counts on all.
-    bool isTeams = loop.origin == bundle::Origin::Adopted && !loop.kernel.groups.size.empty();
     bool isLeftOpen =
         site.properties.device == "auto" && !settings().requireDevice && !settings().checks.any();
-    site.isAutomatic = isLeftOpen && !isTeams;
-    site.drawsOthers = isLeftOpen && isTeams;
+    site.drawsOthers = isLeftOpen && isWrittenForDevice(loop);
+    site.isAutomatic = isLeftOpen && !site.drawsOthers;
     site.isBudgeted = site.isAutomatic && settings().measuresPlacement;
     site.isOnHost = site.properties.device == "host";
     site.account = accountOf(loop, own);

@@ -85,6 +85,8 @@ public:
 
   /// Whether a search has found that there is none.
   static bool lacksDevice();
+  /// By what is known of the machine so far. It starts no driver.
+  static bool expectsGpu();
   /// Whether its start has at least begun.
   static bool isDeviceStarted();
   /// Whether the host would be done before a device could have been asked.

@@ -63,6 +63,8 @@ bool Placement::isBeingSetUp() const {
 
 bool Placement::lacksDevice() { return deviceState == DeviceState::Absent; }
 
+bool Placement::expectsGpu() { return !SharedStrategy()->device().isCpu; }
+
 bool Placement::isDeviceStarted() { return deviceState != DeviceState::Unstarted; }
 
 bool Placement::areKernelsBeingBuilt() const {
