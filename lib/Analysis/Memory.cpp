@@ -1,4 +1,5 @@
 #include "tornado/Analysis/Analyses.h"
+#include "tornado/Analysis/Cycles.h"
 
 #include "Scratch.h"
 #include "tornado/Analysis/Accumulation.h"
@@ -364,7 +365,6 @@ private:
   }
 
   void addCosts() {
-    constexpr unsigned callCost = 20, divisionCost = 5, barrierCost = 1000;
     std::map<Index, unsigned> costs;
     for (Instruction &instruction : instructions(code.function)) {
       const Loop *loop = loops.getLoopFor(instruction.getParent());
@@ -374,13 +374,8 @@ private:
       kernel.dividesByArgument |= instruction.isIntDivRem() &&
                                   !isa<Constant>(instruction.getOperand(1)) &&
                                   code.uniformNode(instruction.getOperand(1));
-      if (loop && !isa<PHINode, CastInst, GetElementPtrInst>(instruction))
-        costs[regions.regionOf(loop->getHeader())] +=
-            isPseudo(&instruction, Pseudo::Barrier)  ? barrierCost
-            : call && !mathFunctionOf(*call).empty() ? callCost
-            : instruction.isIntDivRem() || instruction.getOpcode() == Instruction::FDiv
-                ? divisionCost
-                : 1;
+      if (loop)
+        costs[regions.regionOf(loop->getHeader())] += cyclesOf(instruction);
     }
     kernel.costs.resize(kernel.regions.size());
     for (auto [region, cost] : costs)

@@ -64,6 +64,10 @@ template <class Archive> void fields(Archive &archive, PointAccess &point) {
   archive(point.access, point.level);
 }
 
+template <class Archive> void fields(Archive &archive, LookaheadVariant &lookahead) {
+  archive(lookahead.loops, lookahead.loads, lookahead.passedValues);
+}
+
 template <class Archive> void fields(Archive &archive, CrewVariant &crew) {
   archive(crew.loops, crew.accesses, crew.isRegular, crew.hasLanes);
 }
@@ -108,10 +112,11 @@ template <class Archive> void fields(Archive &archive, Kernel &kernel) {
           kernel.arrays, kernel.accesses, kernel.extents, kernel.results, kernel.parameters,
           kernel.parametersInBuffer, kernel.nest, kernel.trustedDepth, kernel.stateBytes,
           kernel.costs, kernel.mayFail, kernel.speculates, kernel.needsDoubles,
-          kernel.needsLongAtomics, kernel.arithmetic, kernel.hasLockstep, kernel.crew, kernel.tiled,
-          kernel.callsMath, kernel.dividesByArgument, kernel.product, kernel.groups, kernel.phased,
-          kernel.carried, kernel.notesFaults, kernel.links, kernel.outputs, kernel.fusedDepth,
-          kernel.hasAtomicObjects, kernel.scannedBytes);
+          kernel.needsLongAtomics, kernel.arithmetic, kernel.hasLockstep, kernel.crew,
+          kernel.lookahead, kernel.tiled, kernel.callsMath, kernel.dividesByArgument,
+          kernel.product, kernel.groups, kernel.phased, kernel.carried, kernel.notesFaults,
+          kernel.links, kernel.outputs, kernel.fusedDepth, kernel.hasAtomicObjects,
+          kernel.scannedBytes);
 }
 
 template <class Archive> void fields(Archive &archive, Variable &variable) {

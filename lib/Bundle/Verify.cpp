@@ -82,6 +82,10 @@ void verifyVariants(const Kernel &kernel) {
       require(point.access < kernel.accesses.size() && isLevel(point.level), "variant");
   for (Index region : kernel.crew.loops)
     require(region < kernel.regions.size() && kernel.nest.size() < maxLoopDepth, "variant");
+  for (Index region : kernel.lookahead.loops)
+    require(region < kernel.regions.size(), "variant");
+  for (Index access : kernel.lookahead.loads)
+    require(access < kernel.accesses.size(), "variant");
   const TiledVariant &tiled = kernel.tiled;
   require(tiled.columns == none ||
               (tiled.columns < kernel.regions.size() && !tiled.steps.empty() &&

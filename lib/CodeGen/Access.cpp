@@ -354,11 +354,59 @@ Expression AccessPrinter::atomic(const MemoryAccess &access, const std::string &
   return {program.atomicUpdate(op, access.type, space) + '(' + pointer + ", " + operand.text + ')'};
 }
 
-std::string AccessPrinter::checkSwitch(const bundle::Access &access) const {
-  std::size_t number = &access - kernel.accesses.data();
-  return formatv("IS_CHECKED({0}, {1} >> {2})", switchFor("CHECK", access.array),
-                 switchFor("PROVED", number / bundle::accessesInMask),
-                 number % bundle::accessesInMask);
+bool AccessPrinter::isChecked(const MemoryAccess &access) const {
+  std::optional<Index> tag = tagOf(access.instruction, Tag::Access);
+  // The load of an accumulation has checked for its store.
+  return tag && kernel.accesses[*tag].checkable &&
+         (program.mustGoOn() || kernel.accesses[*tag].kind != AccessKind::Accumulate ||
+          !access.writes());
+}
+
+void AccessPrinter::shareChecks(ArrayRef<MemoryAccess> ofBlock) {
+  sharedChecks.clear();
+  if (program.mustGoOn() || program.isTracing)
+    return;
+  auto arrayOf = [&](const MemoryAccess &access) {
+    return kernel.accesses[*tagOf(access.instruction, Tag::Access)].array;
+  };
+  std::vector<std::pair<MemoryAccess, Address>> firsts;
+  for (const MemoryAccess &access : ofBlock) {
+    if (!isChecked(access))
+      continue;
+    Address record = access.address();
+    record.constant = 0;
+    auto first = find_if(firsts, [&](const auto &other) {
+      return other.second == record && arrayOf(other.first) == arrayOf(access);
+    });
+    if (first == firsts.end())
+      first = firsts.emplace(first, access, record);
+    sharedChecks.try_emplace(access.instruction);
+    sharedChecks[first->first.instruction].push_back(access);
+  }
+}
+
+std::string AccessPrinter::testOfBounds(ArrayRef<MemoryAccess> group, const Target &target) {
+  program.require("bounds");
+  program.require("fail");
+  Address lowest = target.address;
+  std::int64_t end = lowest.constant;
+  std::string areProved;
+  for (const MemoryAccess &access : group) {
+    std::int64_t offset = access.address().constant;
+    lowest.constant = std::min(lowest.constant, offset);
+    end = std::max(end, offset + std::int64_t(access.size()));
+    Index number = *tagOf(access.instruction, Tag::Access);
+    areProved += formatv("{0}{1} >> {2}", areProved.empty() ? "" : " & ",
+                         switchFor("PROVED", number / bundle::accessesInMask),
+                         number % bundle::accessesInMask);
+  }
+  return fill("IS_CHECKED(${check}, ${areProved}) && outside(${at}, ${size}, ${low}, ${high})",
+              {{"check", switchFor("CHECK", target.access->array)},
+               {"areProved", areProved},
+               {"at", byteOffset(lowest).text},
+               {"size", std::to_string(end - lowest.constant)},
+               {"low", target.field(Field::Low)},
+               {"high", target.field(Field::High)}});
 }
 
 AccessText AccessPrinter::print(const MemoryAccess &access) {
@@ -370,16 +418,11 @@ AccessText AccessPrinter::print(const MemoryAccess &access) {
   bool accumulates = target.access && target.access->kind == AccessKind::Accumulate;
   std::string strays,
       fault = target.array && target.array->isElastic ? "EXHAUSTED" : "OUT_OF_BOUNDS";
-  if (target.access && target.access->checkable &&
-      (program.mustGoOn() || !(accumulates && access.writes()))) {
-    program.require("bounds");
-    program.require("fail");
-    strays = fill("${check} && outside(${at}, ${size}, ${low}, ${high})",
-                  {{"check", checkSwitch(*target.access)},
-                   {"at", byteOffset(target.address).text},
-                   {"size", std::to_string(access.size())},
-                   {"low", target.field(Field::Low)},
-                   {"high", target.field(Field::High)}});
+  auto shared = sharedChecks.find(access.instruction);
+  if (ArrayRef<MemoryAccess> group =
+          shared == sharedChecks.end() ? ArrayRef(access) : ArrayRef(shared->second);
+      isChecked(access) && !group.empty()) {
+    strays = testOfBounds(group, target);
     if (!program.mustGoOn())
       text.statements.push_back("if (" + std::exchange(strays, "") + ")\n  FAIL(" + fault + ");");
   }

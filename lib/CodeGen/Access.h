@@ -33,6 +33,10 @@ public:
       : program(program), kernel(program.code.kernel), expressions(expressions),
         rootName(std::move(rootName)) {}
 
+  /// For the accesses that a block is going to print: lets the first to a record test the bounds
+  /// for all to its other fields. A branch for each would keep their loads from being under way
+  /// together.
+  void shareChecks(llvm::ArrayRef<MemoryAccess> ofBlock);
   AccessText print(const MemoryAccess &access);
 
   /// Whether the text mentions the subscripts and the stored value only once.
@@ -59,8 +63,9 @@ private:
                                        bool isHostMemory);
   std::string scratchCopy(const Target &target);
   std::string lvalue(const MemoryAccess &access, const Target &target);
-  /// The condition, of build constants, under which the access is checked against its bounds.
-  std::string checkSwitch(const bundle::Access &access) const;
+  bool isChecked(const MemoryAccess &access) const;
+  /// Whether any of the accesses leaves its bounds. They differ only by constants.
+  std::string testOfBounds(llvm::ArrayRef<MemoryAccess> group, const Target &target);
   std::string claimMark(const MemoryAccess &access, const bundle::Access &described);
   std::string store(const MemoryAccess &access, const Target &target, const std::string &place);
   std::string sharedUpdate(const MemoryAccess &access, const Target &target,
@@ -74,6 +79,8 @@ private:
   const bundle::Kernel &kernel;
   ExpressionPrinter &expressions;
   std::function<std::string(const llvm::Value *)> rootName;
+  /// Those whose bounds an access tests, where that is not just itself.
+  llvm::DenseMap<const llvm::Instruction *, std::vector<MemoryAccess>> sharedChecks;
 };
 
 /// What a subscript's text is made from.

@@ -349,6 +349,12 @@ Expression ExpressionPrinter::pseudoCall(const CallInst &call) {
     return {"leads"};
   case Pseudo::Input:
     return {"*slot" + std::to_string(constantArgument(&call)), Precedence::Unary};
+  case Pseudo::Passed:
+    return castTo(typeName(call.getType()),
+                  {fill("PASSED(${type}, ${slot}, ${step})",
+                        {{"type", memoryTypeName(call.getType())},
+                         {"slot", std::to_string(constantArgument(&call))},
+                         {"step", of(call.getArgOperand(1)).text}})});
   case Pseudo::Share:
     return {program.share(bundle::Operator(constantArgument(&call)), call.getType()) + '(' +
             asSigned(call.getArgOperand(1)).text + ", room)"};

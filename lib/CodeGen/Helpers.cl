@@ -57,9 +57,10 @@ INLINE bool outside(long at, long size, long low, long high) {
   } unaligned_##type
 
 //@ item
+// Chooses a copy of each private array. The members of a crew share one.
 INLINE ulong item(void) {
-  return (get_global_id(2) * get_global_size(1) + get_global_id(1)) * get_global_size(0) +
-         get_global_id(0);
+  return ((get_global_id(2) * get_global_size(1) + get_global_id(1)) * get_global_size(0) +
+          get_global_id(0)) / CREW;
 }
 
 //@ claim
@@ -111,9 +112,12 @@ INLINE row_t find_range(global char *table, long count, long address) {
 // Room for a record of output after its stamp, or null once the log is full.
 INLINE global long *start_record(global char *start, uint room, uint words, long stamp) {
   global uint *count = (global uint *)start;
-  uint at = *count >= room ? room : 1 + atomic_add(count, 1 + words);
-  if (at + 1 + words > room)
+  uint at = 1 + atomic_add(count, 1 + words);
+  if (at + 1 + words > room) {
+    // The count must not wrap round.
+    atomic_min(count, room);
     return 0;
+  }
   ((global long *)start)[at] = stamp;
   return (global long *)start + at + 1;
 }

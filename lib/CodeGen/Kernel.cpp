@@ -77,6 +77,8 @@ PrintedVariants printVariants(const LoopCode &code, VariantPrinter &printer,
   PrintedVariants variants;
   if (parts.phased)
     append_range(variants, printer.phased(*parts.phased));
+  if (parts.lookahead)
+    variants.push_back(printer.lookahead(*parts.lookahead));
   if (parts.tiles)
     append_range(variants, printer.tiled(*parts.tiles));
   if (parts.increment)
@@ -100,6 +102,8 @@ std::vector<bundle::Precondition> preconditionsOf(VariantKind kind, const bundle
   switch (kind) {
   case VariantKind::Crews:
     return {DistinctArrays, CrewCanGiveUp, NarrowSteps, MembersOwnElements};
+  case VariantKind::Lookahead:
+    return {IterationsKeepApart, EarlyLoadsAreSafe};
   case VariantKind::Sweep:
     return {DistinctArrays, NarrowCounters, MembersOwnElements};
   case VariantKind::Tiles:

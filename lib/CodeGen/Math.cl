@@ -20,6 +20,14 @@ INLINE ${type} exact_${function}${t}(${type} x${parameter}) {
 // NVIDIA's own negation does not turn the sign of a NaN.
 INLINE ${type} ${name}(${type} x) { return as_${type}(as_${word}(x) ^ as_${word}((${type})-0.0f)); }
 
+//@ sine and cosine
+// A GPU reduces the angle only once for both. A processor's driver has better code for each alone.
+#if COARSE
+#define SINE_AND_COSINE(sine, cosine, angle) sine = sin(angle), cosine = cos(angle)
+#else
+#define SINE_AND_COSINE(sine, cosine, angle) sine = sincos(angle, &cosine)
+#endif
+
 //@ pairs
 // A pair stands for the sum of its parts, and has twice the digits. The first is that sum rounded.
 INLINE ${type}2 pair${t}(${type} a, ${type} b) {

@@ -1,5 +1,6 @@
 #include "Math.h"
 
+#include "tornado/Analysis/Analyses.h"
 #include "tornado/Support/Text.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -65,6 +66,20 @@ std::string requireRefinement(Program &program, const std::string &function, con
 std::string exactFunction(Program &program, const std::string &function, const Type *type) {
   std::string name = requireRefinement(program, function, type);
   return name.empty() ? function : "exact_" + name;
+}
+
+CallInst *cofunctionOf(Instruction &instruction) {
+  auto *call = dyn_cast<CallInst>(&instruction);
+  std::string own = call ? mathFunctionOf(*call) : "";
+  if ((own != "sin" && own != "cos") || isa<Constant>(call->getArgOperand(0)))
+    return nullptr;
+  SmallVector<CallInst *> others;
+  for (User *user : call->getArgOperand(0)->users())
+    if (auto *other = dyn_cast<CallInst>(user);
+        other && other != call && other->getParent() == call->getParent() &&
+        is_contained({"sin", "cos"}, mathFunctionOf(*other)))
+      others.push_back(other);
+  return others.size() == 1 && mathFunctionOf(*others[0]) != own ? others[0] : nullptr;
 }
 
 std::string exactNegation(Program &program, const Type *type) {

@@ -10,6 +10,9 @@ namespace tornado {
 /// The function to call in the place of one of OpenCL C, which may be that one.
 std::string exactFunction(Program &program, const std::string &function, const llvm::Type *type);
 
+/// For a sine, the one cosine of the same angle in its block, and the reverse. Otherwise null.
+llvm::CallInst *cofunctionOf(llvm::Instruction &instruction);
+
 /// The function that changes only the sign of a number.
 std::string exactNegation(Program &program, const llvm::Type *type);
 

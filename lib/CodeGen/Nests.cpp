@@ -7,6 +7,8 @@ using namespace llvm;
 
 namespace tornado {
 
+constexpr const char *ofMember = ", counter_t member, bool leads, local long *room";
+
 PrintedVariants VariantPrinter::nest(Function &body, Function *crew, unsigned depth) {
   std::string iteration = function("iteration", body, depth), lockstep, together;
   std::optional<LaneValues> laneValues =
@@ -17,9 +19,8 @@ PrintedVariants VariantPrinter::nest(Function &body, Function *crew, unsigned de
   if (laneValues)
     lockstep = lockstepFunction(body, std::move(*laneValues));
   if (crew)
-    together =
-        function("together", *crew, depth, ", counter_t member, bool leads, local long *room",
-                 findMemberValues(*crew).value_or(LaneValues()));
+    together = function("together", *crew, depth, ofMember,
+                        findMemberValues(*crew).value_or(LaneValues()));
 
   // A work-item keeps the value that it met last, or first, so it has to take those in order.
   bool needsOrder = hasState(code) || any_of(kernel.arrays, [](const bundle::Array &array) {
@@ -50,6 +51,13 @@ std::string VariantPrinter::lockstepFunction(Function &body, LaneValues laneValu
   return head("lockstep", counters.size()) +
          "#define stamp (stamp + lane * LANE_STRIDE)\n#define s (s + lane)\n" +
          printBody(body, statements) + "#undef stamp\n#undef s\n}\n\n";
+}
+
+PrintedVariant VariantPrinter::lookahead(Function &body) {
+  return {VariantKind::Lookahead,
+          unsigned(counters.size()),
+          {macro("PASSED_VALUES", std::to_string(kernel.lookahead.passedValues)) +
+           helperText("lookahead") + function("looking_ahead", body, counters.size(), ofMember)}};
 }
 
 PrintedVariants VariantPrinter::wavefront(Function &body) {

@@ -27,6 +27,7 @@ public:
 
   /// The variants for one depth of the nest. `crew` may be null.
   PrintedVariants nest(llvm::Function &body, llvm::Function *crew, unsigned depth);
+  PrintedVariant lookahead(llvm::Function &body);
   /// Those for a contraction.
   PrintedVariants tiled(const TileParts &parts);
   /// Those for the whole tree of loops, with a mapping for each.

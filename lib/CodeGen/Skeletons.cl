@@ -166,6 +166,13 @@ static __attribute__((noinline)) void add_huge_terms(const parameters_t *given, 
 #define FOR_THIS_PROCESSOR INLINE
 #endif
 
+//@ lookahead
+// What a member has worked out of a step. It has the same place in its crew as the step in its round.
+#define PASSED(type, slot, step) (*(local type *)(room + (slot) * CREW + ((step) & (CREW - 1))))
+// All members give up at the same point.
+#undef GIVE_UP
+#define GIVE_UP return
+
 //@ wavefront
 // Each launch takes one anti-diagonal of square tiles, and each group one tile.
 typedef struct {

@@ -132,11 +132,31 @@ void StatementPrinter::countUses() {
   }
 }
 
+CallInst *StatementPrinter::partnerOf(Instruction &instruction) const {
+  CallInst *partner = cofunctionOf(instruction);
+  return partner && mentions.contains(partner) && !laneValues.contains(partner) ? partner : nullptr;
+}
+
+void StatementPrinter::addSineAndCosine(CallInst &first, CallInst &second, Lines &lines) {
+  program.require("sine and cosine");
+  std::string type = typeName(first.getType());
+  for (CallInst *call : {&first, &second}) {
+    values[call] = {nameFor(*call)};
+    if (std::string declared = introduce(*call, type, values[call].text); !program.isPhased)
+      lines.push_back(declared + ';');
+  }
+  bool startsWithSine = mathFunctionOf(first) == "sin";
+  lines.push_back(fill("SINE_AND_COSINE(${sine}, ${cosine}, ${angle});",
+                       {{"sine", values[startsWithSine ? &first : &second].text},
+                        {"cosine", values[startsWithSine ? &second : &first].text},
+                        {"angle", expressions.of(first.getArgOperand(0)).text}}));
+}
+
 bool StatementPrinter::canInline(Instruction &instruction) {
   const auto &users = mentions[&instruction];
   return users.size() == 1 && users[0]->getParent() == instruction.getParent() &&
          !instruction.mayHaveSideEffects() && !isPseudo(&instruction, Pseudo::GetState) &&
-         !isPseudo(&instruction, Pseudo::Input) &&
+         !isPseudo(&instruction, Pseudo::Input) && !partnerOf(instruction) &&
          // All lanes' loads are under way before any is used, and what they share is computed once.
          !isVectorCall(instruction) &&
          !(laneValues.contains(users[0]) &&
@@ -334,14 +354,15 @@ void StatementPrinter::addPrint(CallInst &print, Lines &lines) {
   program.require("output");
   std::string record = names.take("record");
   lines.push_back(fill("global long *${record} = start_record(work + ${log}, ${room}, ${words}, "
-                       "stamp);\nif (!${record})\n  FAIL(EXHAUSTED);",
+                       "stamp);\nif (!${record}) {\n  NOTE_FAULT(EXHAUSTED);\n} else {",
                        {{"record", record},
                         {"log", program.parameter(Field::Log, 0)},
                         {"room", std::to_string(bundle::logWords)},
                         {"words", std::to_string(print.arg_size())}}));
   for (auto [index, word] : enumerate(print.args()))
-    lines.push_back(record + '[' + std::to_string(index) + "] = " + expressions.of(word).text +
-                    ';');
+    lines.push_back("  " + record + '[' + std::to_string(index) +
+                    "] = " + expressions.of(word).text + ';');
+  lines.emplace_back("}");
 }
 
 void StatementPrinter::addStatements(Instruction &instruction, Lines &lines) {
@@ -351,6 +372,11 @@ void StatementPrinter::addStatements(Instruction &instruction, Lines &lines) {
     return addPrint(cast<CallInst>(instruction), lines);
   if (isPseudo(&instruction, Pseudo::Share) && program.isPhased)
     return addShare(instruction, lines);
+  if (CallInst *partner = partnerOf(instruction)) {
+    if (instruction.comesBefore(partner))
+      addSineAndCosine(cast<CallInst>(instruction), *partner, lines);
+    return;
+  }
   Expression value;
   if (std::optional<MemoryAccess> access = MemoryAccess::of(&instruction)) {
     AccessText text = accesses.print(*access);
@@ -371,6 +397,12 @@ void StatementPrinter::addStatements(Instruction &instruction, Lines &lines) {
   } else if (isPseudo(&instruction, Pseudo::Output)) {
     return lines.push_back("*slot" + std::to_string(constantArgument(&instruction)) + " = " +
                            expressions.of(instruction.getOperand(1)).text + ';');
+  } else if (isPseudo(&instruction, Pseudo::PassOn)) {
+    const Value *passed = instruction.getOperand(1);
+    return lines.push_back(fill("PASSED(${type}, ${slot}, member) = ${value};",
+                                {{"type", memoryTypeName(passed->getType())},
+                                 {"slot", std::to_string(constantArgument(&instruction))},
+                                 {"value", expressions.of(passed).text}}));
   } else if (isPseudo(&instruction, Pseudo::Barrier)) {
     lines.emplace_back("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);");
     return;
@@ -432,6 +464,13 @@ Lines StatementPrinter::statementsOf(BasicBlock &block) {
     if (instruction.mayWriteToMemory())
       nextWrite = &instruction;
   }
+
+  std::vector<MemoryAccess> printed;
+  for (Instruction &instruction : block)
+    if (std::optional<MemoryAccess> access = MemoryAccess::of(&instruction);
+        access && laneValues.empty() && (access->writes() || mentions.contains(&instruction)))
+      printed.push_back(*access);
+  accesses.shareChecks(printed);
 
   Lines lines;
   for (Instruction &instruction : block) {

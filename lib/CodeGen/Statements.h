@@ -38,6 +38,9 @@ public:
 private:
   void countUses();
   Lines copiesOn(llvm::BasicBlock &from, llvm::BasicBlock &to, bool hasLanes);
+  /// The cosine that is computed together with a sine, or the reverse.
+  llvm::CallInst *partnerOf(llvm::Instruction &instruction) const;
+  void addSineAndCosine(llvm::CallInst &first, llvm::CallInst &second, Lines &lines);
   bool canInline(llvm::Instruction &instruction);
   std::string declare(const llvm::Instruction &instruction, const Expression &value);
   std::string nameFor(const llvm::Value &value);

@@ -22,6 +22,7 @@ add_library(tornado-transforms STATIC
   Leaders.cpp
   Links.cpp
   LongDoubles.cpp
+  Lookahead.cpp
   LoopCopy.cpp
   LoopTests.cpp
   Lowering.cpp

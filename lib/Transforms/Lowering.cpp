@@ -196,6 +196,13 @@ Function *Lowering::makeCrewBody(LoopCode &code) {
   return body;
 }
 
+Function *Lowering::makeLookaheadBody(LoopCode &code) {
+  Function *body = makeLookahead(code, *simplifier);
+  if (body)
+    checkpoint(*body, "looking ahead");
+  return body;
+}
+
 Function *Lowering::makePhasedBody(LoopCode &code) {
   Function *body = makePhases(code, *simplifier);
   if (body)

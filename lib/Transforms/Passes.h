@@ -266,9 +266,10 @@ void noteFault(llvm::IRBuilder<> &builder, llvm::Value *condition, bundle::Fault
 /// For a scan: a copy of its iteration that does nothing but accumulate.
 llvm::Function *sliceIncrement(LoopCode &code, Simplifier &simplifier);
 
-/// These three describe their variant in the kernel, if the loop has one.
+/// These four describe their variant in the kernel, if the loop has one.
 llvm::Function *makePhases(LoopCode &code, Simplifier &simplifier);
 llvm::Function *makeCrew(LoopCode &code, Simplifier &simplifier, bool hasLanes);
+llvm::Function *makeLookahead(LoopCode &code, Simplifier &simplifier);
 std::optional<TileParts> makeTiles(LoopCode &code, Simplifier &simplifier);
 
 /// Notes in the kernel if its contraction is a matrix product.

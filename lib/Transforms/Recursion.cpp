@@ -67,7 +67,8 @@ public:
     builder.SetInsertPoint(newBlock("dispatch"));
     choice = builder.CreateSwitch(load(place), done);
     for (Function *body : bodies)
-      starts[body] = addPlace(&body->getEntryBlock());
+      starts[body] = {&body->getEntryBlock(),
+                      bodies.size() > 1 ? addPlace(&body->getEntryBlock()) : nullptr};
     for (Function *body : bodies)
       takeIn(*body, outermost);
     stack.allocate(/*isDeep=*/!keepsVariablesInMemory);
@@ -75,7 +76,7 @@ public:
     start->getTerminator()->eraseFromParent();
     builder.SetInsertPoint(start);
     builder.CreateStore(builder.getInt32(0), level);
-    goTo(starts[bodies[0]]);
+    enter(bodies[0]);
     outermost.eraseFromParent();
     for (const Call &call : calls)
       descend(call);
@@ -118,9 +119,14 @@ private:
     return number;
   }
 
-  void goTo(Value *number) {
-    builder.CreateStore(number, place);
-    builder.CreateBr(choice->getParent());
+  /// A function that calls only itself is entered directly, so that its arguments and its result
+  /// need no registers at the same time. With several, the loop would then have more than one way
+  /// in.
+  void enter(Function *body) {
+    auto [block, number] = starts[body];
+    if (number)
+      builder.CreateStore(number, place);
+    builder.CreateBr(number ? choice->getParent() : block);
   }
 
   void takeIn(Function &body, CallInst &outermost) {
@@ -220,7 +226,7 @@ private:
     builder.SetInsertPoint(deeper);
     builder.CreateStore(addPlace(continuation), place);
     Instruction *step = builder.CreateStore(builder.CreateNSWAdd(own, builder.getInt32(1)), level);
-    goTo(starts[call.instruction->getCalledFunction()]);
+    enter(call.instruction->getCalledFunction());
     builder.SetInsertPoint(step);
     stack.save(builder, own, call.frame);
 
@@ -251,7 +257,8 @@ private:
   Stack stack;
   AllocaInst *level, *place;
   SwitchInst *choice = nullptr;
-  DenseMap<Function *, ConstantInt *> starts;
+  /// Each function's first block, and its place if it has one.
+  DenseMap<Function *, std::pair<BasicBlock *, ConstantInt *>> starts;
   std::vector<Call> calls;
   SmallVector<ReturnInst *> exits;
   /// Their addresses must lead into one array, so all levels are near ones.

@@ -25,8 +25,10 @@ namespace {
 void shieldAccesses(Function &function) {
   for (const MemoryAccess &access : MemoryAccess::allIn(function)) {
     Instruction *instruction = access.instruction;
-    if (instruction->isAtomic() || !nodeBits(access.type) ||
-        isa<AllocaInst, GlobalVariable>(access.address().root))
+    // Local variables are to become values, which the deep levels of a recursion never do.
+    if (Value *root = access.address().root;
+        instruction->isAtomic() || !nodeBits(access.type) ||
+        (isa<AllocaInst, GlobalVariable>(root) && !tagOf(root, Tag::Elastic)))
       continue;
     IRBuilder<> builder(instruction);
     Value *pointer = access.pointer->get(), *alignment = builder.getInt64(access.alignment.value());

@@ -218,6 +218,9 @@ void LoopCompiler::makeKernel(bundle::Loop &loop, const Place &place, const Outl
     } else if (code.kernel.carried == bundle::Carried::Nothing) {
       parts.crew = lowering.makeCrewBody(code);
       parts.tiles = lowering.makeTileParts(code);
+      // The others share out whole loops, which gains more.
+      if (!parts.phased && !parts.crew)
+        parts.lookahead = lowering.makeLookaheadBody(code);
     }
   }
 

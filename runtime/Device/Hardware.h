@@ -24,6 +24,13 @@ struct Hardware {
   unsigned subgroupsAtOnce = 4;
 };
 
+/// How many subgroups a device runs before they slow each other down. While one waits for the
+/// result of an instruction, a few others can issue theirs.
+inline unsigned subgroupsSideBySide(const Hardware &hardware, unsigned units) {
+  constexpr unsigned cyclesOfInstruction = 4;
+  return units * hardware.subgroupsAtOnce * cyclesOfInstruction;
+}
+
 struct DriverTraits {
   /// Its kernels may use PTX: fences between groups, shuffles, native atomics, and an exit that a
   /// barrier does not wait for. Its binaries are PTX too.

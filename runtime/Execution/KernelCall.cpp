@@ -132,7 +132,8 @@ void KernelCall::place(std::span<const Location> segments) {
         arrays[index] = {.low = plan.arrays[index].low, .sideSize = plan.arrays[index].sideSize};
     if (described.storage == Storage::Private) {
       array.origin = -(array.low & -8);
-      array.side = reserve(plan.hasCopies(index) ? items * plan.copySize(index) : 0, 0);
+      array.side =
+          reserve(plan.hasCopies(index) ? items / plan.geometry.crew * plan.copySize(index) : 0, 0);
       continue;
     }
     Location location = locate(use.base, extentOf(use));

@@ -1,5 +1,7 @@
 #include "Placement/Sizer.h"
 
+#include "Device/Hardware.h"
+
 #include <bit>
 #include <utility>
 
@@ -100,6 +102,7 @@ Workload Sizer::estimate(const Arguments &arguments) const {
   std::vector<Wide> middles;
   visit(1, 1, middles, evaluator, workload);
   workload.cycles = std::max(workload.cycles, 1.0);
+  workload.items *= workload.crew;
   return workload;
 }
 
@@ -134,6 +137,8 @@ void Sizer::visit(Index index, double runs, std::vector<Wide> &middles, Evaluato
           return loop.region == index && loop.freedom >= bundle::TreeLoop::Freedom::Reducing;
         }))
       workload.items = std::max(workload.items, runs);
+    if (std::ranges::count(kernel.lookahead.loops, index))
+      workload.crew = std::max(workload.crew, std::min<double>(mean, Hardware().subgroupWidth));
   } else if (evaluator.assume(region.node, true) == Evaluator::Truth::Never) {
     return;
   }

@@ -16,6 +16,8 @@ struct Size {
 struct Workload {
   /// The host's cycles, and the iterations that could run side by side.
   double cycles = 0, items = 1;
+  /// The factor in those that is due to looking ahead in inner loops.
+  double crew = 1;
 };
 
 class Sizer {

@@ -278,6 +278,13 @@ void chooseGrid(Geometry &geometry, const bundle::Kernel &kernel, const Target &
     grid = {{divideUp(items, size), 1, 1}, {size, 1, 1}};
     return;
   }
+  if (geometry.looksAhead) {
+    grid = {{std::min({geometry.iterations(), mostItems,
+                       groupsAtOnce(target) * usualGroup / geometry.crew}),
+             1, 1},
+            {geometry.crew, 1, 1}};
+    return;
+  }
   if (geometry.crew > 1) {
     std::size_t size = groupLimit(kernel, target),
                 most = kernel.stateBytes ? groupsAtOnce(target) : std::size_t(narrowLimit) / size;

@@ -38,6 +38,8 @@ struct Geometry {
   bool overlaps = false;
   /// Whether lanes and members take steps of the inner loops, and not iterations of the nest.
   bool sharesSteps = false;
+  /// Whether they only work out steps ahead. A crew is then one group.
+  bool looksAhead = false;
   /// Whether a crew's members lie apart, so that neighbours take neighbouring iterations.
   bool isAcross = false;
   /// For each array, how many elements a group first adds up by itself.

@@ -70,6 +70,15 @@ bool holds(Precondition precondition, const Plan &plan) {
     return arePointwise(plan, kernel.crew.accesses, plan.hazards.depth);
   case Precondition::PointsOwnElements:
     return doPointsOwnElements(plan);
+  case Precondition::IterationsKeepApart:
+    return std::ranges::none_of(plan.hazards.arrays,
+                                [](Contention array) { return array.isAtomic || array.isClaimed; });
+  case Precondition::EarlyLoadsAreSafe:
+    return std::ranges::all_of(kernel.lookahead.loads, [&](Index load) {
+      const bundle::Access &access = kernel.accesses[load];
+      return !access.checkable || !plan.footprint.arrays[access.array].needsCheck ||
+             plan.footprint.shapes[load].isProved;
+    });
   case Precondition::WholeLoop:
     return !plan.footprint.slice;
   case Precondition::NoPartialSums:

@@ -50,8 +50,9 @@ std::string describeMapping(const Plan &plan) {
            std::to_string(geometry.tile->columns);
   if (geometry.isCoarse)
     return "a block of iterations of " + loops + " for each work-item";
-  if (geometry.sharesSteps)
-    return "a crew of " + std::to_string(geometry.crew) + " for each iteration of " + loops;
+  if (geometry.sharesSteps || geometry.looksAhead)
+    return "a crew of " + std::to_string(geometry.crew) + " for each iteration of " + loops +
+           (geometry.looksAhead ? ", which looks ahead in inner loops" : "");
   unsigned each = geometry.span * geometry.lanes;
   return (each > 1 ? "a work-item for every " + std::to_string(each) + " iterations of "
                    : "a work-item for each iteration of ") +

@@ -223,8 +223,9 @@ void Plan::limitGroup(std::size_t most) {
     throw Fallback(Fallback::Kind::Surprising,
                    target.device.name + " has too few registers for its crews [tornado-device]");
   geometry.tile.reset();
-  if (std::exchange(geometry.sharesSteps, false))
+  if (geometry.sharesSteps || geometry.looksAhead)
     geometry.crew = geometry.lanes = 1;
+  geometry.sharesSteps = geometry.looksAhead = false;
   chooseGrid(geometry, kernel, target, std::bit_floor(most), mostItems);
 }
 
@@ -356,7 +357,7 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
   define("NVIDIA", target.device.driver.takesPtx);
   define("FINISHES", finishesItself());
   // `restrict` would let a compiler keep an element in a register across a barrier.
-  bool hasBarriers = (geometry.phases && geometry.phases->hasBarriers()) ||
+  bool hasBarriers = (geometry.phases && geometry.phases->hasBarriers()) || geometry.looksAhead ||
                      kernel.carried == bundle::Carried::Wavefront;
   text += demands.areDistinct ? " -DRESTRICT=restrict" : " -DRESTRICT=";
   text += hasBarriers ? " -DRESTRICT_WRITTEN=" : " -DRESTRICT_WRITTEN=RESTRICT";

@@ -29,7 +29,7 @@ public:
     if (!forced &&
         (properties.scheme == Scheme::Serial || properties.local[0] || properties.threads))
       return;
-    if (chooseTiles() || chooseCrew() || chooseSweep()) {
+    if (chooseTiles() || chooseCrew() || chooseLookahead() || chooseSweep()) {
       geometry.span = 1;
       geometry.skew = 0;
       return;
@@ -250,6 +250,26 @@ private:
     return geometry.sharesSteps;
   }
 
+  /// All members repeat most of the work, which costs nothing while their subgroup would be idle.
+  bool chooseLookahead() {
+    constexpr std::uint64_t fewestSteps = 4;
+    if (geometry.isCoarse || !mayTake(VariantKind::Lookahead))
+      return false;
+    std::uint64_t steps = 2, subgroup = device.hardware.subgroupWidth;
+    for (Index region : kernel.lookahead.loops)
+      steps = std::max(steps, std::min(stepsOf(region), subgroup));
+    if (!forced && (!geometry.hasLongIterations || steps < fewestSteps ||
+                    iterations > subgroupsSideBySide(device.hardware, computeUnitsOf(plan.target))))
+      return false;
+    geometry.looksAhead = true;
+    // PoCL fails at barriers that stand under conditions.
+    geometry.crew = device.isHostProcessor
+                        ? 1
+                        : unsigned(std::min<std::uint64_t>(std::bit_ceil(steps),
+                                                           groupLimit(kernel, plan.target)));
+    return true;
+  }
+
   /// A CPU's vectors go along the inner loops, if that is how their elements lie.
   bool chooseSweep() {
     constexpr std::uint64_t fewestSteps = 4 * vectorLanes;
@@ -419,6 +439,8 @@ VariantKind variantKindOf(const Plan &plan) {
     return geometry.isChained ? ChainedScan : hasGroups ? Scan : CoarseScan;
   if (plan.kernel.carried == bundle::Carried::Wavefront)
     return hasGroups ? Wavefront : CoarseWavefront;
+  if (geometry.looksAhead)
+    return Lookahead;
   if (geometry.sharesSteps)
     return geometry.isCoarse ? Sweep : Crews;
   if (geometry.lanes > 1)

@@ -22,8 +22,8 @@ _ORDER_LENGTH = 31
 _CLAUSE_OPERATORS = ("+", "*", "min", "max", "&", "|", "^", "&&", "||")
 
 # A launch whose loop cannot have the variant makes its own choice.
-_VARIANTS = ["lanes", "spans", "crews", "coarse-lanes", "squares", "sweep",
-             "tiles", "coarse-tiles", "phases", "stages"]
+_VARIANTS = ["lanes", "spans", "crews", "lookahead", "coarse-lanes", "squares",
+             "sweep", "tiles", "coarse-tiles", "phases", "stages"]
 _SCAN_VARIANTS = ["scan", "chained-scan", "coarse-scan"]
 
 

@@ -24,12 +24,14 @@ enum class Pseudo {
   GroupMemory,  ///< `ptr (number)`: a variable that an explicit kernel's group shares.
   Mapped,       ///< `T (question, loop, ...)`: what follows from a loop's mapping.
   Linked,       ///< `ptr (link, i64)`: an address in a structure that is linked by pointers.
+  Passed,       ///< `T (slot, step)`: what the member that looked ahead to a step has passed on.
   GetState,     ///< `T (field)`
   SetState,     ///< `void (field, T)`
   Result,       ///< `void (cell, T)`: what a cell holds after the loop.
   Load,         ///< `T (ptr, alignment)`: a load that LLVM cannot merge with one of another array.
   Store,        ///< `void (ptr, T, alignment)`: a store that LLVM cannot forward or merge.
   Output,       ///< `void (slot, T)`
+  PassOn,       ///< `void (slot, T)`: gives the crew a value of the member's step.
   Share,        ///< `T (operator, T)`: the combination of a crew's values.
   Print,        ///< `void (output, i64...)`: logs a call that prints.
   Fail,         ///< `void (fault)`: gives up the launch.

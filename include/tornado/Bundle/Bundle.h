@@ -221,6 +221,16 @@ struct CrewVariant {
   bool hasLanes = false;
 };
 
+/// Inner loops whose steps a crew works out ahead, and then takes in their order.
+struct LookaheadVariant {
+  /// Their regions. Empty if there is no such variant.
+  std::vector<Index> loops;
+  /// The accesses that are made ahead.
+  std::vector<Index> loads;
+  /// The most values that a step leaves in local memory.
+  unsigned passedValues = 0;
+};
+
 /// A loop of the tree, with the most that its scalars allow. A launch proves the rest.
 struct TreeLoop {
   enum class Freedom : std::uint8_t {
@@ -344,6 +354,7 @@ struct Kernel {
   /// Whether neighbours in the nest's innermost loop can run statement by statement together.
   bool hasLockstep = false;
   CrewVariant crew;
+  LookaheadVariant lookahead;
   TiledVariant tiled;
   PhasedVariant phased;
   Carried carried = Carried::Nothing;

@@ -16,6 +16,8 @@ enum class Precondition : std::uint8_t {
   NarrowSteps,
   MembersOwnElements,
   PointsOwnElements,
+  IterationsKeepApart,
+  EarlyLoadsAreSafe,
   WholeLoop,
   NoPartialSums,
   LongAtomics,
@@ -31,6 +33,7 @@ struct Variant {
     Lanes,
     Spans,
     Crews,
+    Lookahead,
     Coarse,
     CoarseLanes,
     Squares,
@@ -58,10 +61,10 @@ struct Variant {
 
 /// For each kind. Those before `explicit` can be asked for by a setting.
 constexpr const char *variantNames[] = {
-    "fine",    "lanes",        "spans",       "crews",        "coarse",           "coarse-lanes",
-    "squares", "sweep",        "tiles",       "coarse-tiles", "phases",           "stages",
-    "scan",    "chained-scan", "coarse-scan", "wavefront",    "coarse-wavefront", "explicit",
-    "tracer"};
+    "fine",         "lanes",   "spans",        "crews",       "lookahead",    "coarse",
+    "coarse-lanes", "squares", "sweep",        "tiles",       "coarse-tiles", "phases",
+    "stages",       "scan",    "chained-scan", "coarse-scan", "wavefront",    "coarse-wavefront",
+    "explicit",     "tracer"};
 static_assert(std::size(variantNames) == std::size_t(Variant::Kind::Last) + 1);
 
 /// Whether it is made for a processor's cores, and not for work-groups.

@@ -16,6 +16,7 @@ struct KernelParts {
   llvm::Function *crew = nullptr;
   std::optional<TileParts> tiles{};
   llvm::Function *phased = nullptr;
+  llvm::Function *lookahead = nullptr;
   /// For a scan.
   llvm::Function *increment = nullptr;
   /// Whether to fill in the data for TORNADO_CHECK.

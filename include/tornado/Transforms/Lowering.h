@@ -29,6 +29,8 @@ public:
   llvm::Function *makeBody(const LoopCode &code, unsigned depth);
   /// The same for the whole nest and a member of a crew, or null.
   llvm::Function *makeCrewBody(LoopCode &code);
+  /// The same for a crew that only looks ahead in inner loops.
+  llvm::Function *makeLookaheadBody(LoopCode &code);
   std::optional<TileParts> makeTileParts(LoopCode &code);
   /// One iteration of the marked loop for a member of a crew, with a mapping for each loop, or
   /// null.
