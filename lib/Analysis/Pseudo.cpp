@@ -14,7 +14,7 @@ CallInst *createPseudo(IRBuilderBase &builder, Pseudo kind, Type *result,
   for (Value *argument : arguments)
     types.push_back(argument->getType());
   FunctionType *type = FunctionType::get(result, types, false);
-  std::string name = prefix.str() + char('a' + int(kind));
+  std::string name = prefix.str() + std::to_string(int(kind));
   raw_string_ostream(name) << '.' << *type;
 
   auto *function = cast<Function>(
@@ -42,9 +42,10 @@ CallInst *createPseudo(IRBuilderBase &builder, Pseudo kind, Type *result,
 std::optional<Pseudo> pseudoKind(const Value *value) {
   const auto *call = dyn_cast<CallInst>(value);
   StringRef name = call ? call->getCalledOperand()->getName() : "";
-  if (!name.consume_front(prefix) || !call->getCalledFunction())
+  unsigned kind = 0;
+  if (!name.consume_front(prefix) || !call->getCalledFunction() || name.consumeInteger(10, kind))
     return std::nullopt;
-  return Pseudo(name.front() - 'a');
+  return Pseudo(kind);
 }
 
 std::uint64_t constantArgument(const Value *call, unsigned index) {

@@ -421,7 +421,7 @@ AccessText AccessPrinter::print(const MemoryAccess &access) {
   auto shared = sharedChecks.find(access.instruction);
   if (ArrayRef<MemoryAccess> group =
           shared == sharedChecks.end() ? ArrayRef(access) : ArrayRef(shared->second);
-      isChecked(access) && !group.empty()) {
+      target.access && isChecked(access) && !group.empty()) {
     strays = testOfBounds(group, target);
     if (!program.mustGoOn())
       text.statements.push_back("if (" + std::exchange(strays, "") + ")\n  FAIL(" + fault + ");");

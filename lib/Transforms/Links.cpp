@@ -7,6 +7,8 @@
 #include "tornado/Analysis/PointerOrigins.h"
 
 #include <llvm/ADT/EquivalenceClasses.h>
+#include <llvm/ADT/MapVector.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 
 using namespace llvm;
@@ -26,8 +28,8 @@ bool isFollowed(Value *root) {
 
 class LinkFinder {
 public:
-  LinkFinder(LoopCode &code, ScalarEvolution &evolution)
-      : links(code.kernel.links), evolution(evolution), origins(code.function) {}
+  LinkFinder(LoopCode &code, ScalarEvolution &evolution, const LoopInfo &loops)
+      : links(code.kernel.links), evolution(evolution), loops(loops), origins(code.function) {}
 
   void run(ArrayRef<MemoryAccess> accesses) {
     EquivalenceClasses<Index> together;
@@ -50,16 +52,90 @@ public:
     for (auto [index, link] : enumerate(links))
       if (!link.parts.empty())
         link.array = together.getLeaderValue(index);
-    for (auto [access, link] : zip(accesses, firstLinks)) {
-      IRBuilder<> builder(access.instruction);
-      access.pointer->set(
-          createPseudo(builder, Pseudo::Linked, builder.getPtrTy(),
-                       {builder.getInt32(links[link].array),
-                        builder.CreatePtrToInt(access.pointer->get(), builder.getInt64Ty())}));
-    }
+    MapVector<Node, std::vector<MemoryAccess>> nodes;
+    for (auto [access, link] : zip(accesses, firstLinks))
+      if (isToField(access))
+        nodes[nodeOf(access, links[link].array)].push_back(access);
+      else
+        lookUpAlone(access, links[link].array);
+    for (const auto &[node, fields] : nodes)
+      gatherTogether(std::get<Instruction *>(node), fields);
+    for (const auto &[node, fields] : nodes)
+      lookUpTogether(node, fields);
   }
 
 private:
+  /// The most of a node that is sent only because it lies between two fields.
+  static constexpr std::int64_t largestRecord = 256;
+
+  /// A pointer whose fields share one lookup, and their array. A lookup cannot leave its loop, so
+  /// each block beyond the pointer's loop has its own.
+  using Node = std::tuple<Instruction *, Index, BasicBlock *>;
+
+  Node nodeOf(const MemoryAccess &access, Index array) const {
+    auto *pointer = cast<Instruction>(access.address().root);
+    const Loop *loop = loops.getLoopFor(pointer->getParent());
+    return {pointer, array,
+            !loop || loop->contains(access.instruction) ? nullptr
+                                                        : access.instruction->getParent()};
+  }
+
+  bool isToField(const MemoryAccess &access) const {
+    Shift shift = shiftOf(access.address());
+    return !shift.isEndless && shift.low >= 0 && shift.high <= largestRecord;
+  }
+
+  static Value *lookUp(IRBuilder<> &builder, Index array, Value *pointer) {
+    return createPseudo(
+        builder, Pseudo::Linked, builder.getPtrTy(),
+        {builder.getInt32(array), builder.CreatePtrToInt(pointer, builder.getInt64Ty())});
+  }
+
+  static void lookUpAlone(const MemoryAccess &access, Index array) {
+    IRBuilder<> builder(access.instruction);
+    access.pointer->set(lookUp(builder, array, access.pointer->get()));
+  }
+
+  std::pair<std::int64_t, std::int64_t> spanOf(ArrayRef<MemoryAccess> fields) const {
+    std::int64_t low = largestRecord, high = 0;
+    for (const MemoryAccess &field : fields) {
+      Shift shift = shiftOf(field.address());
+      low = std::min(low, shift.low);
+      high = std::max(high, shift.high + std::int64_t(field.size()));
+    }
+    return {low, high};
+  }
+
+  /// Has the fields end up in one range.
+  void gatherTogether(Value *pointer, ArrayRef<MemoryAccess> fields) {
+    auto [low, high] = spanOf(fields);
+    Origins sources = origins.of(pointer);
+    for (Value *root : sources.roots)
+      if (auto link = numbers.find(root); link != numbers.end()) {
+        Shift shift = sources.shifts.lookup(root);
+        links[link->second].parts.push_back(
+            {shift.low + low, shift.high + high, 1, shift.isEndless});
+      }
+  }
+
+  /// A search for each field would make up most of the kernel.
+  void lookUpTogether(const Node &node, ArrayRef<MemoryAccess> fields) const {
+    auto [pointer, array, beyondLoop] = node;
+    std::int64_t first = spanOf(fields).first;
+    IRBuilder<> builder(beyondLoop ? fields[0].instruction
+                                   : &**pointer->getInsertionPointAfterDef());
+    Value *start = lookUp(builder, array, builder.CreatePtrAdd(pointer, builder.getInt64(first)));
+    for (const MemoryAccess &field : fields) {
+      Address address = field.address();
+      builder.SetInsertPoint(field.instruction);
+      Value *place = builder.CreatePtrAdd(start, builder.getInt64(address.constant - first));
+      for (const Address::Term &term : address.terms)
+        place =
+            builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), term.scale), place, term.index);
+      field.pointer->set(place);
+    }
+  }
+
   /// Where the access goes, from the pointers of each link that may lead to it.
   SmallVector<std::pair<Index, Link::Part>> partsOf(const MemoryAccess &access) {
     SmallVector<std::pair<Index, Link::Part>> found;
@@ -109,6 +185,7 @@ private:
 
   std::vector<Link> &links;
   ScalarEvolution &evolution;
+  const LoopInfo &loops;
   PointerOrigins origins;
   DenseMap<Value *, Index> numbers;
 };
@@ -118,8 +195,10 @@ private:
 void followLinks(LoopCode &code, Simplifier &simplifier) {
   std::vector<MemoryAccess> accesses = MemoryAccess::allIn(code.function);
   erase_if(accesses, [](const MemoryAccess &access) { return !isFollowed(access.address().root); });
-  if (!accesses.empty())
-    LinkFinder(code, std::get<0>(simplifier.analyseLoops(code.function))).run(accesses);
+  if (accesses.empty())
+    return;
+  auto [evolution, dominators, loops] = simplifier.analyseLoops(code.function);
+  LinkFinder(code, evolution, loops).run(accesses);
 }
 
 } // namespace tornado

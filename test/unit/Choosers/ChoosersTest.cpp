@@ -50,6 +50,18 @@ TEST_CASE("A long stream has lanes, unless the user has shaped the groups", "[va
   CHECK(launch.variantFor(fakeGpu()) == "fine");
 }
 
+TEST_CASE("Crews look ahead only while their subgroups would be idle", "[variants]") {
+  TestLaunch launch(examples::chains, {{"n", 100}, {"m", 9}});
+  CHECK(launch.variantFor(fakeGpu()) == "lookahead");
+  CHECK(launch.planFor(fakeGpu()).geometry.items() == 100 * 16);
+  CHECK(launch.variantFor(fakeCpu()).starts_with("coarse"));
+  launch.set("m", 2);
+  CHECK(launch.variantFor(fakeGpu()) == "fine");
+  launch.set("m", 9);
+  launch.set("n", 100'000);
+  CHECK(launch.variantFor(fakeGpu()) == "fine");
+}
+
 TEST_CASE("A product runs in tiles where that is legal", "[variants]") {
   TestLaunch launch(examples::product, {{"n", 1024}});
   CHECK(launch.variantFor(fakeGpu()) == "tiles");

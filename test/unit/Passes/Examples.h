@@ -42,6 +42,19 @@ constexpr const char *rowSums = R"(void f(int n, int m, const float *x, float *y
   }
 })";
 
+constexpr const char *chains = R"(void f(int n, int m, const double *x, double *y) {
+#pragma tornado parallel
+  for (int i = 0; i < n; i++) {
+    double level = i;
+    for (int turn = 0; turn < 1000; turn++) {
+      double goal = level;
+      for (int j = 0; j < m; j++)
+        level = level / 2 + __builtin_sqrt(x[j] + goal);
+    }
+    y[i] = level;
+  }
+})";
+
 constexpr const char *product = R"(void f(int n, const float *a, const float *b, float *c) {
 #pragma tornado parallel
   for (int i = 0; i < n; i++)
