@@ -28,11 +28,24 @@ struct tornado_unit {
   void *state;
 };
 
+/* Lets so many runs of a loop stay on the host with no call of `tornado_launch`. A thread has a
+ * table of them, in which a loop's slot is `(address of its unit / 32 * 7 + site) %
+ * TORNADO_PASSES`. */
+struct tornado_pass {
+  /* Its unit's state, which outlives the unit's library and so names it for good. */
+  const void *unit;
+  unsigned long instance;
+  unsigned site, runs_left;
+  int has_premises;
+};
+enum { TORNADO_PASSES = 64 };
+
 /* What glue reads of the calling thread, to spare itself calls. */
 struct tornado_thread {
   /* Not null while the thread has nothing on a device, and its loops have long stayed on the host.
-   * Guards then hand nothing over, and a function may put off its `tornado_enter`. */
-  void *quiet;
+   * Guards then hand nothing over, and a function may put off its `tornado_enter`. These are the
+   * thread's passes. */
+  struct tornado_pass *quiet;
   /* Whether `tornado_host_ran` has anything to do. */
   int awaits_end;
   /* What `tornado_approach` will answer at the first level of nesting, and how many more times.
@@ -100,10 +113,10 @@ TORNADO_API int tornado_launch(struct tornado_unit *unit, unsigned site, unsigne
                                const struct tornado_object *objects, unsigned object_count,
                                int wanted, struct tornado_frame *frame);
 
-/* For a thread that is `quiet`: whether `tornado_launch` would return 0 and need not be called. */
-TORNADO_API int tornado_stays_on_host(void *quiet, const struct tornado_unit *unit, unsigned site,
-                                      unsigned long instance, const struct tornado_object *objects,
-                                      unsigned object_count);
+/* Whether a run of the loop that has this one of a quiet thread's passes is like the earlier ones.
+ */
+TORNADO_API int tornado_premises_hold(const struct tornado_pass *passes, unsigned long slot,
+                                      const struct tornado_object *objects, unsigned object_count);
 
 /* Follows the caller's own run of a loop, which the runtime may be timing. It does nothing on a
  * thread that did not try to launch that loop, and may be left out.

@@ -4,6 +4,7 @@
 #include "tornado/Frontend/Frontend.h"
 #include "tornado/Support/ObjectMarks.h"
 #include "tornado/Support/Text.h"
+#include "tornado/runtime.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -16,7 +17,8 @@ constexpr const char *runtimeTypes =
     R"(struct tornado_glue_object { const volatile void *tornado_address; unsigned long tornado_size; };
 struct tornado_glue_unit { const char *tornado_text; unsigned long tornado_size; void (*tornado_find)(unsigned, struct tornado_glue_object *); void *tornado_state; };
 struct tornado_glue_frame { int tornado_busy, tornado_entry; struct tornado_glue_life *tornado_lives; void *tornado_state[12]; };
-struct tornado_glue_thread { void *tornado_quiet; int tornado_awaits_end, tornado_role; unsigned long tornado_loops_to_pass; };
+struct tornado_glue_pass { const void *tornado_unit; unsigned long tornado_instance; unsigned tornado_site, tornado_runs_left; int tornado_has_premises; };
+struct tornado_glue_thread { struct tornado_glue_pass *tornado_quiet; int tornado_awaits_end, tornado_role; unsigned long tornado_loops_to_pass; };
 )";
 
 /// Only functions that are never inlined read it. A compiler could otherwise keep its address while
@@ -154,8 +156,8 @@ std::string epilogue(const Unit &unit, const GlueInput &input, bool usesKeys) {
                           "struct tornado_glue_unit *, unsigned, unsigned long, const struct "
                           "tornado_glue_object *, unsigned, int, struct tornado_glue_frame *",
                           input.isCxx) +
-          runtimeFunction("int", "stays_on_host",
-                          "void *, const struct tornado_glue_unit *, unsigned, unsigned long, "
+          runtimeFunction("int", "premises_hold",
+                          "const struct tornado_glue_pass *, unsigned long, "
                           "const struct tornado_glue_object *, unsigned",
                           input.isCxx) +
           runtimeFunction("int", "doubt", "const char *", input.isCxx) +
@@ -181,9 +183,17 @@ static struct tornado_glue_unit *tornado_unit_here(void) {
 ${quiet} __attribute__((__noinline__))
 ${run} {
   const char *tornado_why;
-  void *tornado_quiet = tornado_glue_thread_here()->tornado_quiet;
-  if (tornado_quiet && tornado_glue_stays_on_host(tornado_quiet, tornado_unit_here(), tornado_site, tornado_instance, tornado_objects, tornado_count))
-    return 0;
+  struct tornado_glue_pass *tornado_passes = tornado_glue_thread_here()->tornado_quiet;
+  if (tornado_passes) {
+    unsigned long tornado_slot = ((unsigned long)tornado_unit_here() / 32 * 7 + tornado_site) % ${passes};
+    struct tornado_glue_pass *tornado_own = &tornado_passes[tornado_slot];
+    if (tornado_own->tornado_runs_left && tornado_own->tornado_unit == tornado_unit_here()->tornado_state &&
+        tornado_own->tornado_site == tornado_site && tornado_own->tornado_instance == tornado_instance &&
+        (!tornado_own->tornado_has_premises || tornado_glue_premises_hold(tornado_passes, tornado_slot, tornado_objects, tornado_count))) {
+      --tornado_own->tornado_runs_left;
+      return 0;
+    }
+  }
   tornado_why = tornado_doubt_of(tornado_site);
   if (tornado_why)
     tornado_wanted = tornado_glue_doubt(tornado_why);
@@ -198,6 +208,7 @@ ${ran} {
                      {{"quiet", quiet},
                       {"finder", finder},
                       {"chosen", chosen},
+                      {"passes", std::to_string(TORNADO_PASSES)},
                       {"run", runDeclaration},
                       {"ran", ranDeclaration}});
 }

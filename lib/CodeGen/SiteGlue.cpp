@@ -219,6 +219,12 @@ private:
   /// variables of which the launch had only copies.
   std::string reportOfEnd(SiteUse use) const {
     std::string report = "tornado_ran(" + std::to_string(index) + ')';
+    // While its function's entry is put off, the runtime has not heard of the loop.
+    if (site.frame)
+      report = fill("(${frame}.tornado_entry != ${putOff} && ${report})",
+                    {{"frame", frameName(*site.frame)},
+                     {"putOff", std::to_string(TORNADO_ENTRY_PUT_OFF)},
+                     {"report", report}});
     std::vector<Capture> left;
     bool hasResults = false;
     for (const Capture &capture : site.captures) {

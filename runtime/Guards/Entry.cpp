@@ -395,10 +395,9 @@ int tornado_launch(tornado_unit *unit, unsigned site, unsigned long instance,
   return isDone;
 }
 
-int tornado_stays_on_host(void *quiet, const tornado_unit *unit, unsigned site,
-                          unsigned long instance, const tornado_object *objects,
-                          unsigned object_count) {
-  return static_cast<HostPasses *>(quiet)->use({*unit, site, instance}, {objects, object_count});
+int tornado_premises_hold(const tornado_pass *passes, unsigned long slot,
+                          const tornado_object *objects, unsigned object_count) {
+  return HostPasses::withTable(passes).shortcuts[slot].holds({objects, object_count});
 }
 
 int tornado_doubt(const char *why) {

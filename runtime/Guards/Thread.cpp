@@ -85,7 +85,7 @@ bool Thread::isBusy() const {
 void Thread::settle() {
   bool needsNoCalls =
       isQuiet() && !isBusy() && !scope() && !inspector && !isEmulating && !CodeOwner::isRuntime();
-  tornado_this_thread.quiet = needsNoCalls ? &launcher.passes : nullptr;
+  tornado_this_thread.quiet = needsNoCalls ? launcher.passes.table.data() : nullptr;
   tornado_this_thread.awaits_end = inspector || !launcher.hostRuns.empty();
 }
 

@@ -19,35 +19,24 @@ public:
 
   /// For so many runs in which the shortcut holds.
   void grant(Key key, const Shortcut &shortcut, std::uint32_t runs) {
-    slotOf(key) = {key.unit.state, key.instance, key.site, runs, shortcut};
+    table[slotOf(key)] = {key.unit.state, key.instance, key.site, runs, !shortcut.holdsAlways()};
+    shortcuts[slotOf(key)] = shortcut;
   }
-  void revoke(Key key) { slotOf(key).runsLeft = 0; }
+  void revoke(Key key) { table[slotOf(key)].runs_left = 0; }
 
-  bool use(Key key, std::span<const tornado_object> objects) {
-    Pass &pass = slotOf(key);
-    if (!pass.runsLeft || pass.unit != key.unit.state || pass.site != key.site ||
-        pass.instance != key.instance || !pass.shortcut.holds(objects))
-      return false;
-    --pass.runsLeft;
-    return true;
+  static const HostPasses &withTable(const tornado_pass *table) {
+    static_assert(offsetof(HostPasses, table) == 0);
+    return *reinterpret_cast<const HostPasses *>(table);
   }
+
+  /// Glue reads this, and counts the runs down.
+  std::array<tornado_pass, TORNADO_PASSES> table{};
+  std::array<Shortcut, TORNADO_PASSES> shortcuts;
 
 private:
-  struct Pass {
-    /// A unit's state outlives its library, and so names it for good.
-    const void *unit = nullptr;
-    std::uint64_t instance = 0;
-    unsigned site = 0;
-    std::uint32_t runsLeft = 0;
-    Shortcut shortcut;
-  };
-
-  Pass &slotOf(Key key) {
-    return passes[(reinterpret_cast<std::uintptr_t>(&key.unit) / sizeof key.unit * 7 + key.site) %
-                  passes.size()];
+  static std::size_t slotOf(Key key) {
+    return (reinterpret_cast<std::uintptr_t>(&key.unit) / 32 * 7 + key.site) % TORNADO_PASSES;
   }
-
-  std::array<Pass, 64> passes;
 };
 
 } // namespace tornado::runtime

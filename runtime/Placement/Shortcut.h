@@ -21,6 +21,7 @@ public:
   void remember(const LoopModel &model, const Uniforms &uniforms, std::size_t certainLoads,
                 std::span<const tornado_object> objects);
   void forget() { isSet = false; }
+  bool holdsAlways() const { return isSet && premiseCount == 0; }
 
   bool holds(std::span<const tornado_object> objects) const {
     if (!isSet || objects.size() < objectCount)
