@@ -61,6 +61,8 @@ bool HostPointers::leadsToOwnMemory(const LoadInst &load) const {
   if (load.hasMetadata(vtableLoadMark) ||
       resultOf(load.getPointerOperand()) == KnownCall::Result::LibraryData)
     return true;
+  if (const auto *global = dyn_cast<GlobalVariable>(load.getPointerOperand()))
+    return global->hasAttribute(attribute::ownsBlocks);
   // A temporary string may have taken over another's characters, but only by changing that one.
   const auto *local = dyn_cast<AllocaInst>(load.getPointerOperand());
   const auto *type = local ? dyn_cast<StructType>(local->getAllocatedType()) : nullptr;

@@ -50,6 +50,33 @@ bool isPlainSymbol(StringRef name) {
   return llvm::all_of(name, [](char byte) { return llvm::isAlnum(byte) || byte == '_'; });
 }
 
+bool isOnlyDereferenced(const llvm::Value &pointer) {
+  return llvm::all_of(pointer.uses(), [](const llvm::Use &use) {
+    const llvm::User *user = use.getUser();
+    return isa<llvm::LoadInst, llvm::ICmpInst>(user) ||
+           (isa<llvm::StoreInst>(user) &&
+            use.getOperandNo() == llvm::StoreInst::getPointerOperandIndex()) ||
+           (isa<llvm::GetElementPtrInst>(user) && isOnlyDereferenced(*user));
+  });
+}
+
+/// As a buffer that a function allocates in its first call does. The variable is only loaded and
+/// stored.
+bool ownsBlocks(const llvm::GlobalVariable &variable) {
+  return variable.getValueType()->isPointerTy() && variable.hasInitializer() &&
+         variable.getInitializer()->isNullValue() &&
+         llvm::all_of(variable.users(), [](const llvm::User *user) {
+           const auto *store = dyn_cast<llvm::StoreInst>(user);
+           if (!store)
+             return user->getType()->isPointerTy() && isOnlyDereferenced(*user);
+           const auto *call = dyn_cast<llvm::CallBase>(store->getValueOperand());
+           const llvm::Function *callee = call ? call->getCalledFunction() : nullptr;
+           return callee && callee->isDeclaration() && call->hasOneUse() &&
+                  llvm::is_contained({"malloc", "calloc", "aligned_alloc", "_Znwm", "_Znam"},
+                                     callee->getName());
+         });
+}
+
 } // namespace
 
 GuardBuilder::GuardBuilder(Sema &sema, const Source &source, const Findings &findings,
@@ -247,8 +274,11 @@ void GuardBuilder::markOthers() {
               access ? generator.GetDeclForMangledName(access->getFunction()->getName()) : nullptr;
           return owner && llvm::getLoadStorePointerOperand(access) == &variable &&
                  !withPragmas.contains(cast<FunctionDecl>(owner)->getDefinition());
-        }))
+        })) {
       variable.addAttribute(attribute::unshared);
+      if (ownsBlocks(variable))
+        variable.addAttribute(attribute::ownsBlocks);
+    }
 }
 
 std::map<unsigned, unsigned> GuardBuilder::finish(Unit &unit, Identities &identities,

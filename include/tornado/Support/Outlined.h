@@ -52,6 +52,8 @@ constexpr const char *hasSharedLoop = "tornado-has-shared-loop";
 constexpr const char *hasOmpAtomic = "tornado-has-omp-atomic";
 /// Of a static local variable that no marked loop can name.
 constexpr const char *unshared = "tornado-unshared";
+/// Of such a variable: it points only to blocks to which nothing else does.
+constexpr const char *ownsBlocks = "tornado-owns-blocks";
 /// It belongs to the C or C++ library, so no other file of the program is likely to define it.
 constexpr const char *standard = "tornado-standard";
 /// Of a function of the C or C++ library: what it does, in the notation of KnownCalls.cpp.
