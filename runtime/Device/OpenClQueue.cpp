@@ -13,7 +13,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <map>
 #include <optional>
 
 namespace tornado::runtime {
@@ -24,6 +23,8 @@ struct OpenClBuffer final : Buffer {
 
   DeviceMemory memory;
   std::size_t bytes;
+  /// 0 unless its memory can serve for any buffer of this class of size.
+  std::size_t sizeClass = 0;
   /// Unlike its address or its handle, never that of an earlier buffer.
   std::uint64_t serial = ++made;
   static inline std::atomic<std::uint64_t> made;
@@ -101,10 +102,11 @@ public:
 
   std::unique_ptr<Buffer> allocate(std::size_t bytes) override {
     Permission permission;
-    // Otherwise a temporary array would take new memory in each step that is queued.
-    if (bytes >= notableBytes && holdsFreedMemory())
-      finish();
-    return std::make_unique<OpenClBuffer>(context.buffers.allocate(bytes), bytes);
+    std::size_t sizeClass =
+        sizeClassOf(bytes) <= context.info.maxBufferBytes ? sizeClassOf(bytes) : 0;
+    auto buffer = std::make_unique<OpenClBuffer>(memoryFor(bytes, sizeClass), bytes);
+    buffer->sizeClass = sizeClass;
+    return buffer;
   }
 
   std::unique_ptr<Buffer> wrap(void *host, std::size_t bytes, bool writable) override {
@@ -306,22 +308,27 @@ private:
 
   /// Otherwise the pool could hand the memory to another queue while this one still uses it.
   void keepUntilDone(const Buffer &buffer) {
-    constexpr std::size_t searched = 16;
-    const DeviceMemory &memory = implementation(buffer).memory;
-    auto latest = std::span(memoryInUse).last(std::min(memoryInUse.size(), searched));
-    if (std::ranges::find(latest, memory) == latest.end())
-      memoryInUse.push_back(memory);
+    const OpenClBuffer &own = implementation(buffer);
+    memoryInUse.try_emplace(own.memory.get(), own.memory, own.sizeClass);
   }
 
-  bool holdsFreedMemory() const {
-    std::map<cl_mem, long> holds;
-    return std::ranges::any_of(memoryInUse, [&](const DeviceMemory &memory) {
-      return ++holds[memory.get()] == memory.use_count();
-    });
+  /// Work runs in order, so a new temporary array can have the memory of a freed one while this
+  /// queue is still using that. Otherwise it would take new memory in each step that is queued.
+  DeviceMemory memoryFor(std::size_t bytes, std::size_t sizeClass) {
+    bool holdsFreed = false;
+    for (const auto &[handle, held] : memoryInUse)
+      if (const auto &[memory, ownClass] = held; memory.use_count() == 1) {
+        if (sizeClass && ownClass == sizeClass)
+          return memory;
+        holdsFreed |= ownClass == 0 || ownClass >= notableBytes;
+      }
+    if (bytes >= notableBytes && holdsFreed)
+      finish();
+    return context.buffers.allocate(bytes);
   }
 
   bool isInUse(const Buffer &buffer) const {
-    return followsOther || std::ranges::count(memoryInUse, implementation(buffer).memory);
+    return followsOther || memoryInUse.contains(handleOf(buffer));
   }
 
   template <class Call> void enqueue(const char *action, Call call) {
@@ -468,7 +475,7 @@ private:
   EventWatch watch;
   /// Only for a profile.
   std::vector<Launch> launches;
-  std::vector<DeviceMemory> memoryInUse;
+  std::unordered_map<cl_mem, std::pair<DeviceMemory, std::size_t>> memoryInUse;
   std::uint64_t kernelCount = 0;
   double lastKernelSeconds = 0;
 };
