@@ -55,6 +55,19 @@ struct DeviceInfo {
   bool isRemote = false;
 };
 
+/// What to assume of a large GPU, before a driver has told.
+inline DeviceInfo usualGpu() {
+  DeviceInfo info;
+  info.kind = DeviceKind::Gpu;
+  info.computeUnits = 128;
+  info.maxGroupSize = 1024;
+  info.memoryBytes = 64ULL << 30;
+  info.maxBufferBytes = info.memoryBytes / 4;
+  info.localMemoryBytes = 48 << 10;
+  info.hasDoubles = info.hasLongAtomics = true;
+  return info;
+}
+
 /// Device memory. Destroying it gives the memory back to the device's pool.
 class Buffer {
 public:

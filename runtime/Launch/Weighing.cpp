@@ -40,6 +40,19 @@ DataNeeds needsOfData(Run &run) {
   return summaryOf(run).needsIn(run.residency);
 }
 
+/// No driver has been asked yet. A loop that cannot be planned would not run there at all.
+std::size_t itemsOnUsualGpu(Run &run) {
+  Wait<ForSetUp> setUp;
+  DeviceInfo gpu = usualGpu();
+  try {
+    Footprint footprint = run.finder.takeFootprint();
+    return Plan(std::move(footprint), run.finder.evaluator(), {gpu, run.site.properties})
+        .geometry.items();
+  } catch (const Fallback &) {
+    return 1;
+  }
+}
+
 } // namespace
 
 // It goes from the cheapest reasons for the host to the dearest.
@@ -78,6 +91,8 @@ bool placeOnDevice(Run &run) {
     run.overhead.leaveOutOfBudget();
     return false;
   }
+  if (placement.wantsTrialPlan())
+    placement.trialPlanHas(itemsOnUsualGpu(run));
   if (!placement.prefersDevice(placement.movesData() ? needsOfData(run) : DataNeeds{}))
     return false;
   if (request.outlook && placement.isFavoured())

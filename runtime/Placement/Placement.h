@@ -98,6 +98,9 @@ public:
   bool mayBuildAhead();
   /// Whether the device would be faster if it had the data.
   bool isPromising();
+  /// Whether that rests on an estimate which `trialPlanHas` should correct before a driver starts.
+  bool wantsTrialPlan() const;
+  void trialPlanHas(std::size_t workItems);
   /// Whether `prefersDevice` has to be told of the arrays.
   bool movesData() const { return hasOwnMemory; }
   bool canAffordSummary();

@@ -217,6 +217,16 @@ bool Placement::admits(const BuildGate::Build &build) {
   return false;
 }
 
+bool Placement::wantsTrialPlan() const {
+  return !isDeviceStarted() && SharedStrategy()->wantsTrialPlan(*run);
+}
+
+void Placement::trialPlanHas(std::size_t workItems) {
+  SharedStrategy strategy;
+  strategy->planHas(*run, double(workItems));
+  gain = strategy->gain(*run, size.cycles);
+}
+
 bool Placement::acceptsPlan(std::size_t workItems) {
   SharedStrategy()->kernelBuilt(*run);
   if (!isFavoured() || awaitsOthers()) {

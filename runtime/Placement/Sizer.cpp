@@ -135,8 +135,11 @@ void Sizer::visit(Index index, double runs, std::vector<Wide> &middles, Evaluato
     if (std::ranges::count(nest, index) || std::ranges::count(kernel.crew.loops, index) ||
         std::ranges::any_of(kernel.phased.loops, [&](bundle::TreeLoop loop) {
           return loop.region == index && loop.freedom >= bundle::TreeLoop::Freedom::Reducing;
-        }))
+        })) {
+      if (model.nodes[region.node].isOpaque && !workload.surerItems)
+        workload.surerItems = workload.items;
       workload.items = std::max(workload.items, runs);
+    }
     if (std::ranges::count(kernel.lookahead.loops, index))
       workload.crew = std::max(workload.crew, std::min<double>(mean, Hardware().subgroupWidth));
   } else if (evaluator.assume(region.node, true) == Evaluator::Truth::Never) {

@@ -18,6 +18,9 @@ struct Workload {
   double cycles = 0, items = 1;
   /// The factor in those that is due to looking ahead in inner loops.
   double crew = 1;
+  /// If they count on inner loops whose bounds come from data, which a launch seldom proves: those
+  /// without such loops.
+  std::optional<double> surerItems{};
 };
 
 class Sizer {

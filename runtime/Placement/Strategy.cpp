@@ -82,8 +82,14 @@ Case &Strategy::add(const LoopTraits &loop, Size size, Workload workload) {
   else
     run.known = {
         loop.identity, size.category, 0, 0, {assumedSecondsPerCycle / loop.hostThreads}, {}};
+  // What a plan has shown for this very size is better than a doubtful estimate.
+  bool isDoubtful =
+      workload.surerItems && *workload.surerItems < clearWin * gpuItemSlowdown * loop.hostThreads;
+  bool wasPlanned =
+      isDoubtful && run.known.cycles == workload.cycles && run.known.items < workload.items;
   run.known.cycles = workload.cycles;
-  run.known.items = workload.items;
+  run.known.items = wasPlanned ? run.known.items : workload.items;
+  run.areItemsDoubtful = isDoubtful && !wasPlanned;
   if (run.known.command == command) {
     run.foreseenRuns = run.known.runs;
     prospect = prospect.value_or(run.known.prospect);
@@ -332,7 +338,15 @@ void Strategy::deviceRan(Case &run, double cycles, double seconds, bool isFirst)
   revise(run);
 }
 
+bool Strategy::wantsTrialPlan(const Case &run) const {
+  // A plan may scan index arrays, which takes about as long as a run.
+  constexpr double secondsOfPlan = 1e-3;
+  return run.areItemsDoubtful && !device().isCpu && !run.known.device.isKnown() &&
+         gain(run, run.known.cycles) > secondsOfPlan;
+}
+
 void Strategy::planHas(Case &run, double items) {
+  run.areItemsDoubtful = false;
   if (!device().isCpu && items < run.known.items) {
     run.known.items = items;
     revise(run);

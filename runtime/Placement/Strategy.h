@@ -44,6 +44,8 @@ struct Case {
   double scale = 1;
   std::uint64_t runs = 0, foreseenRuns = 0;
   bool wasRefused = false;
+  /// Until a plan has shown how many work-items it gets.
+  bool areItemsDoubtful = false;
   /// What its runs have lost for lack of a further variant of the kernel.
   double forgone = 0;
   /// When its last run on the host ended, and the longest of its recent pauses.
@@ -117,6 +119,8 @@ public:
     run.next = SetUp::None;
   }
   /// A plan may have found less parallelism than the loop seemed to have.
+  /// Whether it is worth making a plan only to learn its width, before a driver is started for it.
+  bool wantsTrialPlan(const Case &run) const;
   void planHas(Case &run, double items);
   void deviceRefused(Case &run);
   void setUpTook(SetUp step, double seconds);

@@ -5,24 +5,19 @@
 
 namespace tornado::runtime {
 
-static DeviceInfo fakeDevice(DeviceKind kind, unsigned units, std::uint64_t localBytes) {
-  DeviceInfo info;
-  info.kind = kind;
-  info.computeUnits = units;
-  info.maxGroupSize = 1024;
-  info.localMemoryBytes = localBytes;
-  info.memoryBytes = info.maxBufferBytes = std::uint64_t(16) << 30;
-  info.hasDoubles = info.hasLongAtomics = true;
-  return info;
-}
-
 DeviceInfo fakeGpu() {
-  DeviceInfo info = fakeDevice(DeviceKind::Gpu, 128, 48 << 10);
+  DeviceInfo info = usualGpu();
   info.driver = traitsOfDriver("NVIDIA");
   return info;
 }
 
-DeviceInfo fakeCpu() { return fakeDevice(DeviceKind::Cpu, 8, 1 << 20); }
+DeviceInfo fakeCpu() {
+  DeviceInfo info = usualGpu();
+  info.kind = DeviceKind::Cpu;
+  info.computeUnits = 8;
+  info.localMemoryBytes = 1 << 20;
+  return info;
+}
 
 TestLaunch::TestLaunch(const char *code, std::map<std::string, std::uint64_t> numbers)
     : values(std::move(numbers)) {

@@ -293,6 +293,24 @@ TEST_CASE("A plan with few work-items corrects the estimate", "[placement]") {
   CHECK(strategy.gain(run, 1e8) < 0);
 }
 
+TEST_CASE("A doubtful width is planned once, and not again in the next run", "[placement]") {
+  const LoopTraits loop{.identity = 1, .hostThreads = 16};
+  const Workload chunks{.cycles = 1e9, .items = 1e6, .surerItems = 2000};
+  Strategy first(emptyHistory(false), 1);
+  Case &run = first.add(loop, {1e9, 1}, chunks);
+  REQUIRE(first.wantsTrialPlan(run));
+  first.planHas(run, 72);
+  CHECK_FALSE(first.wantsTrialPlan(run));
+
+  Strategy second(first.summary({}, true), 1);
+  Case &again = second.add(loop, {1e9, 1}, chunks);
+  CHECK_FALSE(second.wantsTrialPlan(again));
+  CHECK(second.gain(again, 1e9) < 0);
+
+  const Workload sparseRows{.cycles = 1e9, .items = 1e7, .surerItems = 1e6};
+  CHECK_FALSE(first.wantsTrialPlan(first.add({.identity = 2}, {1e9, 1}, sparseRows)));
+}
+
 TEST_CASE_METHOD(HistoryFixture, "History holds for one program on one machine", "[placement]") {
   HistoryStore(folder, circumstances).save(learned);
   History same = HistoryStore(folder, circumstances).load();
