@@ -16,7 +16,7 @@ from .openmp import write_openmp
 from .routines import PARALLEL, Routine
 from .storage import MAX_STEPS, Array, Cell, Home, Memory
 from .subscripts import Elements
-from .trees import write_scan, write_tree
+from .trees import write_scan, write_search, write_tree
 
 _ORDER_LENGTH = 31
 _CLAUSE_OPERATORS = ("+", "*", "min", "max", "&", "|", "^", "&&", "||")
@@ -302,6 +302,10 @@ class _Writer:
             if random.random() < 0.7:
                 self._program.loops[-1].properties = {
                     "variant": random.choice(_SCAN_VARIANTS)}
+        if random.random() < 0.2:
+            calls.append(self._routine(self._file_name("search"),
+                                       write_search(random)))
+            self._program.loops[-1].properties = {"variant": "lookahead"}
         return calls
 
     def _routine(self, name: str, routine: Routine) -> str:

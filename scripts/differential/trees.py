@@ -226,3 +226,35 @@ def write_scan(random: Random) -> Routine:
         *block(f"for (int k = 0; k < {count}; k++)",
                [f"digest = digest * 31 + {array}[k];" for array in arrays])],
         list(scalars))
+
+
+def write_search(random: Random) -> Routine:
+    """Few iterations, whose inner loops carry what no crew can share out."""
+    early = random.sample((
+        "v = v / (x % 5 + 1) + fixed[k] % 1009;",
+        "if (v % 3) v = v % (k + 2) + fixed[k / 2] / 7;",
+        "v += second[p][1][k] / (x % 3 + 1) % 4001;",
+        "if (v % 11 == 0) continue;"), random.randint(1, 3))
+    late = random.sample((
+        "if (v % 9 < best % 9) best = v, at = k;",
+        "best = best * 3 + v;",
+        "if (best % 4 == 1) best += fixed[best % 64] / (v % 7 + 1);",
+        "at = at < k && v > best ? k : at;"), random.randint(1, 3))
+    head = random.choice((
+        "for (int k = 0; k < n; k++)", "for (int k = n; k--;)",
+        "for (int k = 0; k < 9; k++)", "for (int k = p; k < n; k += 3)",
+        f"for (int k = x % 8; k < (int)(x % {_LENGTH}); k++)"))
+    ending = random.sample((
+        "first[p][r][at] += best;", "total += best;", "second[p][1][r] = x;",
+        "first[p][0][0] ^= first[p][r][at];"), random.randint(1, 4))
+    row = [
+        "x = x * 1103515245 + 12345 + best;", "int at = 0;",
+        *block(head, ["unsigned v = (fixed[k] ^ x) / (fixed[k + 1] % 13 + 1)"
+                      " % 100003 / (x % 3 + 1);", *early, *late]),
+        *ending]
+    return _with_planes([
+        "unsigned total = step;", PARALLEL,
+        *block(f"for (int p = 0; p < {_PLANES}; p++)", [
+            "unsigned x = p, best = 5;",
+            *block(f"for (int r = 0; r < {_ROWS}; r++)", row),
+            "first[p][0][1] += best;"])], ["total"])
