@@ -32,6 +32,12 @@ FootprintSummary::FootprintSummary(std::vector<std::int64_t> values, const Footp
   }
 }
 
+void FootprintSummary::expectGapsToFill() {
+  for (DataUse &use : uses)
+    if (use.read && !hasPool)
+      use.read = sizeOf(use.extent);
+}
+
 bool FootprintSummary::relocateTo(const PlanKey::Run &run) {
   std::optional<Relocation> relocation = hasPool ? std::nullopt : key.relocationTo(run);
   if (!relocation)

@@ -12,6 +12,9 @@ struct FootprintSummary {
   FootprintSummary(std::vector<std::int64_t> values, const Footprint &footprint,
                    const Evaluator &evaluator);
 
+  /// For a loop whose footprint keeps changing, as along the diagonals of a matrix. Its next runs
+  /// will need what lies between the parts of this one, so its arrays are priced whole.
+  void expectGapsToFill();
   /// False if it does not fit that run's arrays.
   bool relocateTo(const PlanKey::Run &run);
 

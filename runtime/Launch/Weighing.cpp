@@ -28,16 +28,24 @@ FootprintSummary &summaryOf(Run &run) {
   std::optional<Wait<ForSetUp>> setUp;
   if (run.site.summariesMade++ < mostKeptExecutions)
     setUp.emplace();
-  return run.finder.summary();
+  double begin = secondsNow();
+  FootprintSummary &made = run.finder.summary();
+  run.site.secondsOfSummary = secondsNow() - begin;
+  return made;
 }
 
 /// While all is on the host, a loop whose arguments keep changing makes do with an earlier summary
 /// for most of its runs.
 DataNeeds needsOfData(Run &run) {
-  if (run.residency.empty() && !run.site.summaries.empty() && !run.finder.keptSummary() &&
-      !run.placement->canAffordSummary())
-    return run.site.summaries.front().needsIn(run.residency);
-  return summaryOf(run).needsIn(run.residency);
+  Site &site = run.site;
+  if (!run.residency.empty() || site.summaries.empty() || run.finder.keptSummary())
+    return summaryOf(run).needsIn(run.residency);
+  FootprintSummary &latest = run.placement->canAffordSummary(site.secondsOfSummary)
+                                 ? summaryOf(run)
+                                 : site.summaries.front();
+  if (++site.runsWithNewFootprint > mostKeptExecutions)
+    latest.expectGapsToFill();
+  return latest.needsIn(run.residency);
 }
 
 /// No driver has been asked yet. A loop that cannot be planned would not run there at all.

@@ -53,6 +53,10 @@ struct Site {
   std::list<FootprintSummary> summaries;
   /// How many of each it has made.
   std::uint64_t summariesMade = 0, plansMade = 0;
+  /// What the latest took to make.
+  double secondsOfSummary = 0;
+  /// Of those that found all data on the host.
+  std::uint64_t runsWithNewFootprint = 0;
   /// Made at first need.
   std::unique_ptr<Executor> replacing, slicing;
   /// The fewest iterations with which its data did not fit the device.

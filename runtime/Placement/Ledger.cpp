@@ -37,6 +37,7 @@ double Ledger::Entry::add(double seconds) {
   if (balance >= limit() && !isTrusted) {
     balance -= limit();
     isTrusted = true;
+    stakeEarned = stake;
   }
   double left = std::max(0.0, balance - limit());
   if (balance >= limit()) {
@@ -44,7 +45,7 @@ double Ledger::Entry::add(double seconds) {
     setbacks = 0;
   }
   if (balance < (isTrusted ? -mostDebt * stake : 0)) {
-    balance = 0;
+    balance = stakeEarned = 0;
     isTrusted = false;
   }
   return left;
@@ -86,6 +87,11 @@ void Ledger::open(std::span<const DataUse> uses, unsigned setbacks) {
     }
     double stake = std::max(entry->stake, copying(use.read) + copying(use.written));
     allStakes += stake - std::exchange(entry->stake, stake);
+    // What a corner of an array has earned does not pay for moving all of it.
+    if (entry->stakeEarned && stake > mostDebt * entry->stakeEarned && !use.valid) {
+      entry->isTrusted = false;
+      entry->stakeEarned = 0;
+    }
   }
 }
 
@@ -113,6 +119,7 @@ void Ledger::trust(std::span<const DataUse> uses) {
   for (const DataUse &use : uses)
     if (Entry *entry = find(use.extent)) {
       entry->isTrusted = true;
+      entry->stakeEarned = 0;
       entry->balance = entry->limit();
     }
 }

@@ -78,6 +78,8 @@ private:
     /// The cost of sending the array and of fetching what is written.
     double stake = 0;
     double balance = 0;
+    /// The stake that it had when it earned its trust.
+    double stakeEarned = 0;
     bool isTrusted = false, isUnearned = false;
     unsigned setbacks = 0;
 

@@ -100,11 +100,18 @@ bool Placement::isPromising() {
   return gain > (isDeviceStarted() ? 0 : strategy->riskOf(*run));
 }
 
-bool Placement::canAffordSummary() {
-  constexpr double secondsBetweenSummaries = 1e-3;
-  double &since = context.site.gainSinceSummary;
-  since = since + gain < secondsBetweenSummaries ? since + gain : 0;
-  return since == 0;
+bool Placement::canAffordSummary(double secondsOfLast) {
+  // What a device might gain is at most the host's time, so summaries add a few percent at most.
+  constexpr double leastGain = 1e-3, gainsPerCost = 50;
+  SitePlacement &site = context.site;
+  site.gainSinceSummary += gain;
+  // That of a much smaller run would make the copies seem cheap.
+  if (site.gainSinceSummary < std::max(leastGain, gainsPerCost * secondsOfLast) &&
+      size.cycles <= 2 * site.mostCyclesSummarised)
+    return false;
+  site.gainSinceSummary = 0;
+  site.mostCyclesSummarised = std::max(site.mostCyclesSummarised, size.cycles);
+  return true;
 }
 
 void Placement::weighCopies(DataNeeds needs) {

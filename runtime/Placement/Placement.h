@@ -49,7 +49,7 @@ struct SitePlacement {
   Shortcut shortcut;
   std::array<std::pair<std::uint64_t, Case *>, 7> cases{};
   std::uint64_t tinyRuns = 0, deviceRuns = 0;
-  double gainSinceSummary = 0;
+  double gainSinceSummary = 0, mostCyclesSummarised = 0;
   /// After fallbacks: how many there were in a row, and the runs until the next attempt.
   unsigned failures = 0, pause = 0;
 };
@@ -103,7 +103,7 @@ public:
   void trialPlanHas(std::size_t workItems);
   /// Whether `prefersDevice` has to be told of the arrays.
   bool movesData() const { return hasOwnMemory; }
-  bool canAffordSummary();
+  bool canAffordSummary(double secondsOfLast);
   /// False also while the device is not ready, and true also for a run that is only to ask for its
   /// kernel. The uses must outlive this object.
   bool prefersDevice(DataNeeds needs);

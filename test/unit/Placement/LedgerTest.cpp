@@ -175,3 +175,26 @@ TEST_CASE_METHOD(TwoArrays, "An endowment moves the arrays that nothing has paid
     CHECK(ledger.quote({poor}, true).due > 0);
   }
 }
+
+TEST_CASE("What a corner of an array has earned does not move all of it", "[placement]") {
+  Ledger ledger;
+  ledger.secondsPerByte = oneWay / arrayBytes;
+  constexpr std::size_t cornerBytes = arrayBytes / 1000;
+  DataUse corner{{0, cornerBytes}, cornerBytes, cornerBytes};
+  DataUse whole{{0, arrayBytes}, arrayBytes, arrayBytes};
+  ledger.open({&corner, 1}, 0);
+  ledger.promise({&corner, 1}, oneWay / 10);
+  REQUIRE(ledger.quote({{&corner, 1}}, true).due == 0);
+
+  SECTION("while it is on the host") {
+    ledger.open({&whole, 1}, 0);
+    CHECK(ledger.quote({{&whole, 1}}, true).due > 2 * oneWay);
+    ledger.promise({&whole, 1}, 3 * oneWay);
+    CHECK(ledger.quote({{&whole, 1}}, true).due == 0);
+  }
+  SECTION("but a stay that has begun goes on") {
+    whole.valid = cornerBytes;
+    ledger.open({&whole, 1}, 0);
+    CHECK(ledger.quote({{&whole, 1}}, true).due == 0);
+  }
+}
