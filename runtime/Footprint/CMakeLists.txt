@@ -2,6 +2,7 @@ target_sources(${layer} PRIVATE
   Arithmetic.cpp
   Bounds.cpp
   Evaluator.cpp
+  Extremes.cpp
   Footprint.cpp
   Hazards.cpp
   LaunchValues.cpp

@@ -1,11 +1,10 @@
 #include "Footprint/Evaluator.h"
 
+#include "Footprint/Extremes.h"
 #include "Footprint/LinearForm.h"
 #include "tornado/Bundle/Format.h"
 #include "tornado/Bundle/VariantText.h"
 
-#include <cstring>
-#include <limits>
 #include <set>
 
 using tornado::bundle::Node;
@@ -23,28 +22,6 @@ Predicate inverse(Predicate predicate) {
                                     Predicate::Sle, Predicate::Slt, Predicate::Uge, Predicate::Ugt,
                                     Predicate::Ule, Predicate::Ult};
   return inverses[int(predicate)];
-}
-
-template <class T> Range extremes(ByteRange bytes, std::size_t stride) {
-  T least = std::numeric_limits<T>::max(), most = std::numeric_limits<T>::min();
-  auto visit = [&](auto distance) {
-    for (std::uintptr_t at = bytes.begin; at + sizeof(T) <= bytes.end; at += distance) {
-      T value;
-      std::memcpy(&value, reinterpret_cast<const void *>(at), sizeof value);
-      least = std::min(least, value);
-      most = std::max(most, value);
-    }
-  };
-  // With a constant stride the loop is vectorised.
-  stride == sizeof(T) ? visit(std::integral_constant<std::size_t, sizeof(T)>()) : visit(stride);
-  return least <= most ? Range{least, most} : Range{};
-}
-
-Range extremes(ByteRange bytes, std::size_t stride, unsigned bits) {
-  return bits <= 8    ? extremes<std::int8_t>(bytes, stride)
-         : bits <= 16 ? extremes<std::int16_t>(bytes, stride)
-         : bits <= 32 ? extremes<std::int32_t>(bytes, stride)
-                      : extremes<std::int64_t>(bytes, stride);
 }
 
 bool mayLieAnywhere(const bundle::Array &array) {
