@@ -241,14 +241,25 @@ bool Strategy::isWorthStarting(const Case &run) const {
   double share = saving / std::max(latest - firstFavoured.value_or(latest), saving);
   if (!device().isCpu && share > 0)
     blind /= std::min(2 * share, 1.0);
+  // If the program stops for the driver and for the builds, the steps to come must pay for both.
+  bool stops = !device().isCpu && fillsCores(run);
+  double builds = stops && !run.known.wasBuilt ? secondsOfBatch() : 0;
   if (prospect && saving <= setUpMargin * *prospect)
-    return *prospect >= std::max(setUpMargin * setUp, run.known.wasBuilt ? 0 : blind);
-  if (device().isCpu || !fillsCores(run) || saving > setUpMargin * forecast)
+    return *prospect >= std::max(setUpMargin * (setUp + builds), run.known.wasBuilt ? 0 : blind);
+  if (!stops || saving > setUpMargin * forecast)
     return saving >= blind || savingAhead() >= setUpMargin * blind;
-  // The program would stop for the driver and for the builds, so the steps to come must pay.
-  double builds =
-      run.known.wasBuilt ? 0 : device().build * (1 + double(kernelsLacking()) / builders());
   return savingAhead() >= setUpMargin * (blind + builds);
+}
+
+double Strategy::secondsOfBatch() const {
+  // On NVIDIA's driver, even a small kernel takes this long while others are built beside it.
+  constexpr double leastBesideOthers = 0.45;
+  std::set<std::uint64_t> remembered;
+  for (const Experience &known : history.experiences)
+    if (known.command == command && known.runs > 2 && !known.wasBuilt)
+      remembered.insert(known.loop);
+  double kernels = std::max<double>(kernelsLacking(), double(remembered.size()));
+  return std::max(device().build, leastBesideOthers) * (1 + kernels / builders());
 }
 
 Urgency Strategy::urgencyOf(SetUp step, const Case &run, double advantage) const {

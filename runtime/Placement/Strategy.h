@@ -147,6 +147,8 @@ private:
   double savingOfLoop(std::uint64_t loop) const;
   double savingAhead() const { return std::max(0.0, forecast - saving); }
   bool isWorthStarting(const Case &run) const;
+  /// How long the program stops while all kernels that it lacks are built.
+  double secondsOfBatch() const;
 
   History history;
   std::uint64_t command;

@@ -105,6 +105,27 @@ TEST_CASE("Threads stop for a GPU's set-up only if the rest of their time loop p
   CHECK(urgencyAfter(200, 100) == Urgency::Background);
 }
 
+TEST_CASE("A later run does not stop for more builds than its loops repay", "[placement]") {
+  auto urgencyWith = [](unsigned loops) {
+    constexpr unsigned cores = 16, steps = 100;
+    constexpr double cycles = 1e8, secondsOfAll = 2;
+    auto add = [&](Strategy &strategy, std::uint64_t loop) -> Case & {
+      return strategy.add({.identity = loop, .hostThreads = cores}, {cycles, 1}, {cycles, cycles});
+    };
+    Strategy first(emptyHistory(false), 1, cores);
+    for (unsigned loop = 1; loop <= loops; ++loop)
+      for (Case &run = add(first, loop); run.runs < steps; ++run.runs) {
+        first.hostRan(run, cycles, secondsOfAll / steps / loops);
+        first.favour(run, cycles, 0);
+      }
+    Strategy second(first.summary(emptyHistory(false)), 1, cores);
+    Case &run = add(second, 1);
+    return second.urgencyOf(SetUp::Start, run, second.gain(run, cycles));
+  };
+  CHECK(urgencyWith(1) == Urgency::Background);
+  CHECK(urgencyWith(20) == Urgency::NotYet);
+}
+
 TEST_CASE("A batch of builds is open for a whole round, also before one has been timed",
           "[placement]") {
   Strategy strategy(emptyHistory(false), 1, 16);
