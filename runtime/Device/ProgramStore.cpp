@@ -103,24 +103,28 @@ Owned<cl_program> ProgramStore::loadOrBuild(const std::string &source, const std
     return program;
 
   Owned<cl_program> program;
-  if (std::string binary =
-          builders.build(source, options, [&] { program = buildSource(source, options); });
-      !binary.empty())
+  std::string binary =
+      builders.build(source, options, [&] { program = buildSource(source, options); });
+  if (!binary.empty())
     program = buildBinary(binary, options);
   // This also gives the reason for a failure.
-  if (!program)
+  if (!program) {
+    binary.clear();
     program = buildSource(source, options);
+  }
+  // PoCL compiles once more to produce a binary, and may abort if the program was made from one.
+  bool isKept = cache.prepare();
+  if (binary.empty() && (isKept || info.driver.takesPtx))
+    binary = binaryOf(program.get());
   if (std::optional<std::string> repaired =
-          info.driver.takesPtx ? repairPtx(binaryOf(program.get())) : std::nullopt) {
-    program = buildBinary(*repaired, options);
+          info.driver.takesPtx ? repairPtx(binary) : std::nullopt) {
+    binary = std::move(*repaired);
+    program = buildBinary(binary, options);
     if (!program)
       throw DeviceError("building the repaired kernel for " + info.name + " failed");
   }
-
-  // PoCL compiles once more to produce a binary, so ask only if it can be kept.
-  if (cache.prepare())
-    if (std::string binary = binaryOf(program.get()); !binary.empty())
-      cache.store(key, binary);
+  if (isKept && !binary.empty())
+    cache.store(key, binary);
   recordBuild(account, info.label, 1, {start, secondsNow() - start});
   return program;
 }
