@@ -57,4 +57,9 @@ bool isCallOf(const Value *value, StringRef function) {
   return call && call->getCalledFunction() && call->getCalledFunction()->getName() == function;
 }
 
+bool isCallOfAny(const Value *value, std::initializer_list<StringRef> functions) {
+  return any_of(functions, [&](StringRef function) { return isCallOf(value, function); }) &&
+         cast<CallBase>(value)->getCalledFunction()->isDeclaration();
+}
+
 } // namespace tornado

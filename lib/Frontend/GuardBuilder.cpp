@@ -4,6 +4,7 @@
 #include "Outline.h"
 #include "StatementKinds.h"
 #include "Types.h"
+#include "tornado/Analysis/Pseudo.h"
 #include "tornado/Support/OpenClTasks.h"
 #include "tornado/Support/Text.h"
 
@@ -69,11 +70,9 @@ bool ownsBlocks(const llvm::GlobalVariable &variable) {
            const auto *store = dyn_cast<llvm::StoreInst>(user);
            if (!store)
              return user->getType()->isPointerTy() && isOnlyDereferenced(*user);
-           const auto *call = dyn_cast<llvm::CallBase>(store->getValueOperand());
-           const llvm::Function *callee = call ? call->getCalledFunction() : nullptr;
-           return callee && callee->isDeclaration() && call->hasOneUse() &&
-                  llvm::is_contained({"malloc", "calloc", "aligned_alloc", "_Znwm", "_Znam"},
-                                     callee->getName());
+           const llvm::Value *block = store->getValueOperand();
+           return isCallOfAny(block, {"malloc", "calloc", "aligned_alloc", "_Znwm", "_Znam"}) &&
+                  block->hasOneUse();
          });
 }
 

@@ -37,8 +37,9 @@ bool resistsOutlining(Stmt *statement) {
                   llvm::any_of(writtenSizesOf(part),
                                [](Stmt **size) { return anyPart(*size, changesVariable); }) ||
                   llvm::any_of(variablesOf(part), std::mem_fn(&VarDecl::isStaticLocal)) ||
-                  (call && llvm::is_contained({Builtin::BI__builtin_va_start, Builtin::BIva_start},
-                                              call->getBuiltinCallee()));
+                  (call && llvm::is_contained(
+                               {clang::Builtin::BI__builtin_va_start, clang::Builtin::BIva_start},
+                               call->getBuiltinCallee()));
          });
 }
 

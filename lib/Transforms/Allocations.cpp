@@ -19,11 +19,6 @@ namespace {
 
 constexpr std::uint64_t blockAlignment = 16;
 
-bool isCallOfAny(const Value *value, std::initializer_list<StringRef> functions) {
-  return any_of(functions, [&](StringRef function) { return isCallOf(value, function); }) &&
-         cast<CallBase>(value)->getCalledFunction()->isDeclaration();
-}
-
 bool allocates(const Value *value) {
   return isCallOfAny(value, {"malloc", "calloc", "_Znwm", "_Znam"});
 }

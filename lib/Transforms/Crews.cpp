@@ -34,18 +34,13 @@ void precedeWithLanes(ArrayRef<BasicBlock *> loop, BasicBlock *preheader, PHINod
   auto *first = cast<PHINode>(wide[counter]);
   auto *next = cast<Instruction>(first->getIncomingValue(first->getIncomingBlock(0) == preheader));
   next->setOperand(1, steps(Pseudo::AllLanes));
-  auto counterPlus = [&](Value *amount) {
-    auto *sum = cast<Instruction>(builder.CreateNSWAdd(first, amount));
-    setTag(sum, Tag::Counter, 0);
-    return sum;
-  };
   builder.SetInsertPoint(blocks[0], blocks[0]->getFirstInsertionPt());
-  Instruction *own = counterPlus(lane);
+  Instruction *own = addCounters(builder, first, lane);
   first->replaceUsesWithIf(own,
                            [&](Use &use) { return use.getUser() != own && use.getUser() != next; });
   auto *test = cast<BranchInst>(blocks[0]->getTerminator());
   builder.SetInsertPoint(test);
-  test->setCondition(builder.CreateICmpULT(counterPlus(lastLane),
+  test->setCondition(builder.CreateICmpULT(addCounters(builder, first, lastLane),
                                            cast<User>(test->getCondition())->getOperand(1)));
   test->setSuccessor(1, between);
 

@@ -26,12 +26,6 @@ void addBarrier(IRBuilder<> &builder) {
   createPseudo(builder, Pseudo::Barrier, builder.getVoidTy(), {});
 }
 
-Value *addCounters(IRBuilder<> &builder, Value *first, Value *second) {
-  Instruction *sum = builder.Insert(BinaryOperator::CreateNSWAdd(first, second));
-  setTag(sum, Tag::Counter, 0);
-  return sum;
-}
-
 /// The part of a step that needs no earlier one. It ends at the first branch that does.
 class Prefix {
 public:

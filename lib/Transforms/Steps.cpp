@@ -7,6 +7,12 @@ using namespace llvm::PatternMatch;
 
 namespace tornado {
 
+Instruction *addCounters(IRBuilder<> &builder, Value *first, Value *second) {
+  Instruction *sum = builder.Insert(BinaryOperator::CreateNSWAdd(first, second));
+  setTag(sum, Tag::Counter, 0);
+  return sum;
+}
+
 static Constant *identityOf(bundle::Operator op, Type *type) {
   if (type->isFloatingPointTy())
     return ConstantFP::get(type, op == bundle::Operator::Mul ? 1.0 : -0.0);

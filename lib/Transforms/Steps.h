@@ -10,6 +10,9 @@ namespace tornado {
 /// Whether its trip count can be computed before it, with no counter wrapping round.
 bool hasKnownSteps(const LoopCode &code, const llvm::Loop &loop);
 
+/// A sum that is printed as a counter, and does not wrap round.
+llvm::Instruction *addCounters(llvm::IRBuilder<> &builder, llvm::Value *first, llvm::Value *second);
+
 /// Has all members or lanes but the first start from nothing.
 void startOnce(llvm::PHINode *phi, bundle::Operator op, llvm::Value *place,
                llvm::BasicBlock *preheader);

@@ -67,6 +67,8 @@ inline bool isPseudo(const llvm::Value *value, Pseudo kind) { return pseudoKind(
 std::uint64_t constantArgument(const llvm::Value *call, unsigned index = 0);
 
 bool isCallOf(const llvm::Value *value, llvm::StringRef function);
+/// A function that the program defines under such a name does not count.
+bool isCallOfAny(const llvm::Value *value, std::initializer_list<llvm::StringRef> functions);
 
 /// Whether the block ends in `Fail`, or cannot be reached for the optimiser's reasons.
 inline bool isDeadEnd(const llvm::BasicBlock *block) {
