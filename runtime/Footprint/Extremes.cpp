@@ -39,11 +39,11 @@ Range extremesOfPart(ByteRange bytes, std::size_t stride, unsigned bits) {
 } // namespace
 
 Range extremes(ByteRange bytes, std::size_t stride, unsigned bits) {
-  std::size_t count = sizeOf(bytes) / stride, mostParts = sizeOf(bytes) / smallestPart;
-  if (mostParts < 2 || count < mostParts)
+  std::size_t mostParts = sizeOf(bytes) / smallestPart;
+  if (mostParts < 2 || stride > smallestPart)
     return extremesOfPart(bytes, stride, bits);
   std::vector<Range> parts(std::min<std::size_t>(mostParts, usableCores()));
-  std::size_t partBytes = count / parts.size() * stride;
+  std::size_t partBytes = sizeOf(bytes) / stride / parts.size() * stride;
   try {
     runSideBySide(parts.size(), [&](std::size_t part) {
       std::uintptr_t begin = bytes.begin + part * partBytes;
