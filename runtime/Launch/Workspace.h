@@ -53,9 +53,9 @@ struct Site {
   std::list<FootprintSummary> summaries;
   /// How many of each it has made.
   std::uint64_t summariesMade = 0, plansMade = 0;
-  /// What the latest took to make.
+  /// What the latest summary took to make.
   double secondsOfSummary = 0;
-  /// Of those that found all data on the host.
+  /// The runs that no kept summary fitted, while all data was on the host.
   std::uint64_t runsWithNewFootprint = 0;
   /// Made at first need.
   std::unique_ptr<Executor> replacing, slicing;

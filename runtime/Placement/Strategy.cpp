@@ -256,7 +256,7 @@ double Strategy::secondsOfBatch() const {
   constexpr double leastBesideOthers = 0.45;
   std::set<std::uint64_t> remembered;
   for (const Experience &known : history.experiences)
-    if (known.command == command && known.runs > 2 && !known.wasBuilt)
+    if (known.command == command && Case::isRecurrence(known.runs) && !known.wasBuilt)
       remembered.insert(known.loop);
   double kernels = std::max<double>(kernelsLacking(), double(remembered.size()));
   return std::max(device().build, leastBesideOthers) * (1 + kernels / builders());

@@ -35,8 +35,10 @@ struct LoopTraits {
 
 /// One loop at one category of size, in this process.
 struct Case {
-  /// Whether it is in a time loop. Many programs initialise twice, around a run to warm up.
-  bool recurs() const { return std::max(runs, foreseenRuns) > 2; }
+  /// Whether so many runs show a time loop. Many programs initialise twice, around a run to warm
+  /// up.
+  static bool isRecurrence(std::uint64_t runs) { return runs > 2; }
+  bool recurs() const { return isRecurrence(std::max(runs, foreseenRuns)); }
 
   LoopTraits traits;
   Experience known;
@@ -118,9 +120,9 @@ public:
     run.known.wasBuilt = true;
     run.next = SetUp::None;
   }
-  /// A plan may have found less parallelism than the loop seemed to have.
   /// Whether it is worth making a plan only to learn its width, before a driver is started for it.
   bool wantsTrialPlan(const Case &run) const;
+  /// A plan may have found less parallelism than the loop seemed to have.
   void planHas(Case &run, double items);
   void deviceRefused(Case &run);
   void setUpTook(SetUp step, double seconds);
