@@ -155,7 +155,8 @@ TORNADO_API void tornado_guard(struct tornado_frame *frame, unsigned guard,
                                int callees_are_guarded);
 
 /* A time loop counts its steps, and at each power of two it shows both sides of each comparison in
- * its condition. That only guides placement. The samples are the runtime's own. */
+ * its condition, and whether a jump may leave it sooner. That only guides placement. The samples
+ * are the runtime's own. */
 enum { TORNADO_MOST_COMPARISONS = 3 };
 struct tornado_sample {
   double saving, gaps[TORNADO_MOST_COMPARISONS];
@@ -165,7 +166,7 @@ struct tornado_progress {
   struct tornado_sample first, latest;
 };
 TORNADO_API void tornado_sample_progress(struct tornado_progress *progress, const double *operands,
-                                         unsigned operand_count);
+                                         unsigned operand_count, int may_end_sooner);
 
 /* The extent of a `schedule` pragma. `marker` is a local variable. A `resident` object of size 0
  * stands for the heap block or the static array that it points into. */

@@ -235,11 +235,13 @@ private:
       operands += "tornado_sides[" + std::to_string(index) + "] = (double)(" + operand + "); ";
     return fill("if (${frame}.tornado_entry == ${entered} && tornado_is_sampled(&tornado_progress, "
                 "${loop})) { double tornado_sides[${count}]; ${operands}"
-                "tornado_glue_sample_progress(&tornado_progress, tornado_sides, ${count}); }",
+                "tornado_glue_sample_progress(&tornado_progress, tornado_sides, ${count}, "
+                "${mayEndSooner}); }",
                 {{"frame", frame},
                  {"entered", std::to_string(TORNADO_ENTERED)},
                  {"loop", std::to_string(point.token)},
                  {"count", std::to_string(point.operands.size())},
+                 {"mayEndSooner", point.mayEndSooner ? "1" : "0"},
                  {"operands", operands}});
   }
 
@@ -345,13 +347,14 @@ void addGuardGlue(const Unit &unit, const GlueInput &input, Glue &glue) {
         runtimeFunction("void", "leave_team", "struct tornado_glue_frame *", isCxx) +
         fill(teamHelpers, {{"quiet", quiet}});
   if (llvm::any_of(unit.functions, reportsProgress))
-    glue.prologue += fill(
-        progressHelpers,
-        {{"quiet", quiet},
-         {"doubles", std::to_string(2 * sizeof(tornado_sample) / sizeof(double))},
-         {"declaration",
-          runtimeFunction("__attribute__((__cold__)) void", "sample_progress",
-                          "struct tornado_glue_progress *, const double *, unsigned", isCxx)}});
+    glue.prologue +=
+        fill(progressHelpers,
+             {{"quiet", quiet},
+              {"doubles", std::to_string(2 * sizeof(tornado_sample) / sizeof(double))},
+              {"declaration",
+               runtimeFunction("__attribute__((__cold__)) void", "sample_progress",
+                               "struct tornado_glue_progress *, const double *, unsigned, int",
+                               isCxx)}});
   if (llvm::any_of(unit.functions, std::mem_fn(&GuardedFunction::mapsForOpenMp)))
     glue.prologue += libraryFunction("omp_get_num_devices", "void", isCxx);
   if (llvm::any_of(unit.functions, std::mem_fn(&GuardedFunction::mapsForOpenAcc)))

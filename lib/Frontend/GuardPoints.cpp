@@ -53,9 +53,12 @@ private:
   void addProgress() {
     for (const auto &[first, ends] : loopEnds)
       if (const std::optional<LoopEnd> &end = ends.front();
-          end && ends.size() == definition.instances.size() && llvm::all_equal(ends))
-        add(Kind::Progress, end->token, Edit::Position::Before, tokens[first].line).point.operands =
-            end->operands;
+          end && ends.size() == definition.instances.size() && llvm::all_equal(ends)) {
+        GuardPoint &point =
+            add(Kind::Progress, end->token, Edit::Position::Before, tokens[first].line).point;
+        point.operands = end->operands;
+        point.mayEndSooner = end->mayComeSooner;
+      }
   }
 
   void visitFunction(FunctionDecl &visited) {

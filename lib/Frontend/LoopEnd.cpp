@@ -74,13 +74,14 @@ std::optional<LoopEnd> findLoopEnd(Stmt *loop, const Source &source) {
           ? control->expressions[0]
           : nullptr;
   LoopEnd end;
-  if (!condition || mayLeave(control->bodies[0]) || !addOperands(condition, source, end.operands) ||
+  if (!condition || !addOperands(condition, source, end.operands) ||
       end.operands.size() > std::size_t{2} * TORNADO_MOST_COMPARISONS)
     return std::nullopt;
   std::optional<unsigned> last = source.tokenAt(condition->getEndLoc());
   if (!last)
     return std::nullopt;
   end.token = *last + 1;
+  end.mayComeSooner = mayLeave(control->bodies[0]);
   const SourceToken &next = source.stream.tokens[end.token];
   return next.inHostOutput && !next.isFromMacro ? std::optional(std::move(end)) : std::nullopt;
 }

@@ -11,11 +11,13 @@ struct LoopEnd {
   unsigned token = 0;
   /// Both sides of each comparison in the condition. They may be evaluated once more after it.
   std::vector<std::string> operands;
+  /// Whether a jump may leave the loop while its condition holds.
+  bool mayComeSooner = false;
 
   bool operator==(const LoopEnd &) const = default;
 };
 
-/// Nothing if the loop can end in another way than that two numbers meet.
+/// Nothing if the condition can fail in another way than that two numbers meet.
 std::optional<LoopEnd> findLoopEnd(clang::Stmt *loop, const Source &source);
 
 } // namespace tornado

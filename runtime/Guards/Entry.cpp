@@ -423,9 +423,11 @@ void tornado_host_left(const tornado_object *objects, unsigned object_count) {
 }
 
 void tornado_sample_progress(tornado_progress *progress, const double *operands,
-                             unsigned operand_count) {
+                             unsigned operand_count, int may_end_sooner) {
   if (isOpenToGlue())
-    hasMemoryFor([&] { shielded([&] { sampleProgress(*progress, {operands, operand_count}); }); });
+    hasMemoryFor([&] {
+      shielded([&] { sampleProgress(*progress, {operands, operand_count}, may_end_sooner); });
+    });
   else
     progress->loop = 0;
 }

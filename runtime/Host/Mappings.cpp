@@ -191,6 +191,15 @@ Sharing sharingOf(ByteRange range) {
   return most;
 }
 
+bool isPrivatelyWritable(ByteRange range) {
+  forEachMapping([&](const Mapping &mapping) {
+    if (mapping.isWritable && !mapping.isShared && mapping.range.begin <= range.begin)
+      range.begin = std::max(range.begin, mapping.range.end);
+    return mapping.range.end < range.end;
+  });
+  return range.begin >= range.end;
+}
+
 std::optional<Backing> privateBackingOf(ByteRange range) {
   std::optional<Backing> found;
   std::vector<std::uint64_t> sharedFiles;

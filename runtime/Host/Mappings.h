@@ -39,6 +39,9 @@ enum class Sharing { None, ReadOnly, Writable };
 /// The most that holds for a part of the range. Slow.
 Sharing sharingOf(ByteRange range);
 
+/// Whether this process can write all of the range, and shares none of it. Slow.
+bool isPrivatelyWritable(ByteRange range);
+
 /// The file behind some memory. Its inode is 0 if there is none.
 struct Backing {
   std::uint64_t inode = 0;

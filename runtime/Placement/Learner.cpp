@@ -51,15 +51,18 @@ __attribute__((destructor(101))) void storeHistoryAtExit() {
 
 SharedStrategy::SharedStrategy() : strategy(learner().strategy), lock(strategyMutex) {}
 
-void sampleProgress(tornado_progress &progress, std::span<const double> operands) {
+void sampleProgress(tornado_progress &progress, std::span<const double> operands,
+                    bool mayEndSooner) {
   // Until a loop has been weighed, there is no reason to read the history.
   bool isLearning = learningProcess != 0 && isMeasuring();
   std::optional<Forecast> forecast =
       forecastFrom(progress, operands, isLearning ? SharedStrategy()->savingSoFar() : 0);
   if (forecast && forecast->saving > 0)
-    SharedStrategy()->expect(forecast->saving);
+    mayEndSooner ? SharedStrategy()->expectAtMost(forecast->saving)
+                 : SharedStrategy()->expect(forecast->saving);
   if (forecast && isLearning && settings().logPlan)
-    logStep("expect " + std::to_string(std::llround(forecast->stepsLeft)) + " more steps after " +
+    logStep((mayEndSooner ? "expect at most " : "expect ") +
+            std::to_string(std::llround(forecast->stepsLeft)) + " more steps after " +
             std::to_string(progress.steps));
 }
 

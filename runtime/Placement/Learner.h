@@ -25,8 +25,9 @@ private:
   std::lock_guard<ForkSafeMutex> lock;
 };
 
-/// Tells the strategy what a time loop is going to save.
-void sampleProgress(tornado_progress &progress, std::span<const double> operands);
+/// Tells the strategy what a time loop is going to save, or the most that it can.
+void sampleProgress(tornado_progress &progress, std::span<const double> operands,
+                    bool mayEndSooner);
 
 /// Long runs get killed, so what they have learned is stored as they go, and not only at exit.
 void storeHistoryIfDue(double now);

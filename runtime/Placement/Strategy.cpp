@@ -246,9 +246,11 @@ bool Strategy::isWorthStarting(const Case &run) const {
   double builds = stops && !run.known.wasBuilt ? secondsOfBatch() : 0;
   if (prospect && saving <= setUpMargin * *prospect)
     return *prospect >= std::max(setUpMargin * (setUp + builds), run.known.wasBuilt ? 0 : blind);
-  if (!stops || saving > setUpMargin * forecast)
-    return saving >= blind || savingAhead() >= setUpMargin * blind;
-  return savingAhead() >= setUpMargin * (blind + builds);
+  if (stops && saving <= setUpMargin * forecast)
+    return savingAhead() >= setUpMargin * (blind + builds);
+  if (stops && saving <= setUpMargin * ceiling && ceiling - saving < setUpMargin * (blind + builds))
+    return false;
+  return saving >= blind || savingAhead() >= setUpMargin * blind;
 }
 
 double Strategy::secondsOfBatch() const {

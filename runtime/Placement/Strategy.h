@@ -90,6 +90,8 @@ public:
   double savingSoFar() const { return saving; }
   /// What that will be when the present time loop ends.
   void expect(double saving) { forecast = saving; }
+  /// The same for a loop that may end sooner. That can only keep the device from starting.
+  void expectAtMost(double saving) { ceiling = saving; }
   /// Whether the device paid for its start when the same command line last ran.
   bool foreseesGain() const;
   /// What a kernel for this loop is expected to save.
@@ -156,9 +158,9 @@ private:
   std::uint64_t command;
   unsigned cores;
   std::map<std::pair<std::uint64_t, std::uint64_t>, Case> cases;
-  /// What the device saves in all loops so far, what it will have when the time loop ends, and what
-  /// it did in the whole of the last process.
-  double saving = 0, forecast = 0;
+  /// What the device saves in all loops so far, what it will have when the time loop ends, or can
+  /// have at most, and what it did in the whole of the last process.
+  double saving = 0, forecast = 0, ceiling = 0;
   std::optional<double> prospect;
   /// Whether the device cost more than it saved, when this command line last used it.
   bool hasFailed = false;

@@ -1,6 +1,7 @@
 // Gives a kernel's segments their replicas, and makes room for them.
 #include "Residency/Residency.h"
 
+#include "Host/Hooks.h"
 #include "Host/Mappings.h"
 #include "Support/Messages.h"
 #include "Support/Settings.h"
@@ -151,6 +152,14 @@ void Residency::makeRoom(const std::vector<ByteRange> &spans, Device &device, st
   wait(cause);
 }
 
+/// Bytes that nothing else can change may come back whether or not a kernel has written them.
+bool Residency::needsTwin(const Mirror &mirror) const {
+  // A smaller twin takes less time than a look at the mappings.
+  constexpr std::size_t smallestSpared = 256 << 10;
+  return sizeOf(mirror.span) < smallestSpared || !isAlone || scheduleId || !isAlone() ||
+         programsHooks().setsHandlers || !mirror.isWritableObject();
+}
+
 /// Does not throw, since the larger replica may have the only copy of data and is not in the table.
 void Residency::moveInto(Replica &larger, Replica &replica, Queue &queue, const Cause &cause) {
   try {
@@ -258,7 +267,9 @@ std::vector<Binding> Residency::bind(std::span<const Segment> segments, Device &
       requireCopyable(doubtful, segment.name);
       replica->probed.add(doubtful);
     }
-    bool changed = replica->supply(segment.needed, segment.maybeWritten, queue, cause);
+    bool changed = replica->dirty.coversAll(segment.maybeWritten) || needsTwin(*mirror)
+                       ? replica->supply(segment.needed, segment.maybeWritten, queue, cause)
+                       : replica->supply(segment.needed | segment.maybeWritten, {}, queue, cause);
     if (changed)
       changes.note(mirror->span);
     if (changed && mirror->lastLapse)

@@ -11,9 +11,9 @@ namespace tornado::runtime {
 
 /// One device's copy of a range of the host's memory.
 ///
-/// The bytes that kernels did not write may be another thread's, and are never stored to the host.
-/// Where it is not known which bytes a kernel writes, a twin keeps what the device was given, and
-/// only those that differ from it are stored.
+/// The bytes that kernels did not write may be another thread's. Where that can be so, and it is
+/// not known which bytes a kernel writes, a twin keeps what the device was given, and only those
+/// that differ from it are stored to the host.
 class Replica {
 public:
   /// Covers `span` and may grow to `room`, placed so that the address `lineStart` is at the start

@@ -80,6 +80,16 @@ Sharing Mirror::sharing() const {
   return *knownSharing;
 }
 
+bool Mirror::isWritableObject() const {
+  if (!knownToBeWritableObject) {
+    std::optional<ByteRange> block = liveBlockAt(span.begin);
+    knownToBeWritableObject =
+        contains(block ? *block : staticObjectAt(span.begin).value_or(ByteRange{}), span) &&
+        isPrivatelyWritable(span);
+  }
+  return *knownToBeWritableObject;
+}
+
 bool Mirror::isStatic() const {
   if (!knownToBeStatic)
     knownToBeStatic = isInLoadedObject(span);

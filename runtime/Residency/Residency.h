@@ -43,7 +43,11 @@ struct Mirror {
   /// Whether it is among the variables of the executable or a library, once that has been asked.
   mutable std::optional<bool> knownToBeStatic;
 
+  /// Whether it lies in one heap block or variable that can be written, once that has been asked.
+  mutable std::optional<bool> knownToBeWritableObject;
+
   Sharing sharing() const;
+  bool isWritableObject() const;
   bool isStatic() const;
 
   /// Whether it is neither in such a block nor static.
@@ -198,6 +202,7 @@ private:
   std::vector<ByteRange> spansFor(std::span<const Segment> segments) const;
   void makeRoom(const std::vector<ByteRange> &spans, Device &device, std::uint64_t limit,
                 const Cause &cause);
+  bool needsTwin(const Mirror &mirror) const;
   void moveInto(Replica &larger, Replica &replica, Queue &queue, const Cause &cause);
   Binding cover(ByteRange span, bool mayReserve, const Segment &segment, Device &device,
                 Queue &queue, const Cause &cause);

@@ -57,6 +57,7 @@ void Residency::makeDormant(Table::node_type node) {
   mirror.replicas.front().forgetHost();
   mirror.knownSharing.reset();
   mirror.knownToBeStatic.reset();
+  mirror.knownToBeWritableObject.reset();
   mirror.unescapedObject.reset();
   mirror.block = {};
   for (auto at = dormant.upper_bound(mirror.span.begin);

@@ -1,5 +1,6 @@
-// The runtime learns early how many steps a time loop has left, if only comparisons of numbers can
-// end it and their pace is steady. A condition with side effects is evaluated no more often.
+// The runtime learns early how many steps a time loop has left, if its condition compares numbers
+// at a steady pace. With a jump out of the loop that is only the most. A condition with side effects
+// is evaluated no more often.
 //
 // RUN: tornado-cc -O1 -std=c99 -Wall -Wextra -Werror --tornado-strict %s -o %t
 // RUN: TORNADO_LOG=plan %t 2>&1 | grep -e expect -e '^#' | FileCheck %s
@@ -46,6 +47,8 @@ int main(void) {
     step();
 
   // CHECK-NEXT: # with a break
+  // CHECK-NEXT: expect at most 999997 more steps after 4
+  // CHECK-NEXT: expect at most 999993 more steps after 8
   fputs("# with a break\n", stderr);
   for (int count = 0; count < 1000000; count++) {
     step();

@@ -176,8 +176,9 @@ struct GuardPoint {
   std::string name;
   /// A schedule's `resident` arrays, each as an address and a size.
   std::vector<std::pair<std::string, std::string>> resident;
-  /// For `Progress`: the two sides of each comparison.
+  /// For `Progress`: the two sides of each comparison, and whether a jump may leave the loop.
   std::vector<std::string> operands;
+  bool mayEndSooner = false;
   /// Of a variable: whether it may live on as the function's result, and whether its guard comes
   /// before the destructors of others that are declared with it.
   bool mayBeReturned = false, hasSiblings = false;

@@ -84,7 +84,8 @@ TEST_CASE("Builders are started for the loops that recur and lack a kernel", "[p
 
 TEST_CASE("Threads stop for a GPU's set-up only if the rest of their time loop pays for it",
           "[placement]") {
-  auto urgencyAfter = [](unsigned steps, std::optional<unsigned> ofSteps) {
+  auto urgencyAfter = [](unsigned steps, std::optional<unsigned> ofSteps,
+                         void (Strategy::*expect)(double) = &Strategy::expect) {
     constexpr unsigned cores = 16;
     constexpr double cycles = 1e8, secondsOfStep = 0.01;
     Strategy strategy(emptyHistory(false), 1, cores);
@@ -94,7 +95,7 @@ TEST_CASE("Threads stop for a GPU's set-up only if the rest of their time loop p
       strategy.favour(run, cycles, 0);
     }
     if (ofSteps)
-      strategy.expect(strategy.savingSoFar() / steps * *ofSteps);
+      (strategy.*expect)(strategy.savingSoFar() / steps * *ofSteps);
     return strategy.urgencyOf(SetUp::Start, run, strategy.gain(run, cycles));
   };
   CHECK(urgencyAfter(4, std::nullopt) == Urgency::NotYet);
@@ -103,6 +104,11 @@ TEST_CASE("Threads stop for a GPU's set-up only if the rest of their time loop p
   CHECK(urgencyAfter(90, 100) == Urgency::NotYet);
   // The program has gone on well past that loop.
   CHECK(urgencyAfter(200, 100) == Urgency::Background);
+
+  CHECK(urgencyAfter(4, 500, &Strategy::expectAtMost) == Urgency::NotYet);
+  CHECK(urgencyAfter(90, 500, &Strategy::expectAtMost) == Urgency::Background);
+  CHECK(urgencyAfter(90, 150, &Strategy::expectAtMost) == Urgency::NotYet);
+  CHECK(urgencyAfter(300, 150, &Strategy::expectAtMost) == Urgency::Background);
 }
 
 TEST_CASE("A later run does not stop for more builds than its loops repay", "[placement]") {
