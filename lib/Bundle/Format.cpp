@@ -81,8 +81,12 @@ template <class Archive> void fields(Archive &archive, ScratchArray &scratch) {
   archive(scratch.name, scratch.array, scratch.bytes, scratch.scope, scratch.isUnusedAfter);
 }
 
+template <class Archive> void fields(Archive &archive, Strip &strip) {
+  archive(strip.access, strip.store, strip.followsStore);
+}
+
 template <class Archive> void fields(Archive &archive, PhasedVariant &phased) {
-  archive(phased.loops, phased.scratch, phased.localAccesses, phased.repeatedLoads,
+  archive(phased.loops, phased.scratch, phased.localAccesses, phased.repeatedLoads, phased.strips,
           phased.savedBytes);
 }
 

@@ -125,6 +125,10 @@ void verifyPhases(const Kernel &kernel) {
             "scratch array");
   for (const Access &access : kernel.accesses)
     require(access.region != 0, "access");
+  for (const Strip &strip : phased.strips)
+    require(strip.access < kernel.accesses.size() &&
+                (strip.store == none || strip.store < kernel.accesses.size()),
+            "strip");
   for (const Access &access : phased.localAccesses)
     require(access.array < phased.scratch.size() && access.region != 0 &&
                 access.region < depths.size() && access.offset < kernel.nodes.size() &&

@@ -54,7 +54,27 @@ bool AccessPrinter::isSimple(const MemoryAccess &access) const {
     return false;
   std::optional<Index> tag = tagOf(access.instruction, Tag::Access);
   return !tag || !(kernel.accesses[*tag].checkable ||
-                   kernel.arrays[kernel.accesses[*tag].array].mayBeContended);
+                   kernel.arrays[kernel.accesses[*tag].array].mayBeContended || stripOf(tag));
+}
+
+std::optional<Index> AccessPrinter::stripOf(std::optional<Index> access) const {
+  const std::vector<bundle::Strip> &strips = kernel.phased.strips;
+  auto found = std::ranges::find(strips, access, &bundle::Strip::access);
+  return program.isPhased && found != strips.end() ? std::optional(Index(found - strips.begin()))
+                                                   : std::nullopt;
+}
+
+std::string AccessPrinter::move(const MemoryAccess &access, const std::string &place) {
+  std::string value = access.writes() ? expressions.of(access.instruction->getOperand(0)).text : "";
+  std::optional<Index> strip = stripOf(tagOf(access.instruction, Tag::Access));
+  if (!strip)
+    return access.writes() ? place + " = " + value : place;
+  std::string type = memoryTypeName(access.type);
+  return access.writes()
+             ? formatv("STORE_IN_STRIP({0}, {1}, {2}, {3})", *strip, type, place, value).str()
+             : formatv("LOAD_IN_STRIP({0}, {1}, {2}, {3})", *strip,
+                       stripOf(kernel.phased.strips[*strip].store).value_or(*strip), type, place)
+                   .str();
 }
 
 AccessPrinter::Target AccessPrinter::targetOf(const MemoryAccess &access) {
@@ -208,7 +228,7 @@ std::string AccessPrinter::claimMark(const MemoryAccess &access, const bundle::A
 std::string AccessPrinter::store(const MemoryAccess &access, const Target &target,
                                  const std::string &place) {
   std::string value = expressions.of(access.instruction->getOperand(0)).text,
-              plain = place + " = " + value + ';';
+              plain = move(access, place) + ';';
   if (!target.array || !(target.array->mayBeContended || program.isReplaying))
     return plain;
   Index array = target.access->array;
@@ -436,7 +456,8 @@ AccessText AccessPrinter::print(const MemoryAccess &access) {
                       identityOf(target.access->accumulation, access.type) + " : " + place,
                   Precedence::Conditional};
   else
-    text.value = access.type->isIntegerTy(1) ? castTo("bool", {place}) : Expression{place};
+    text.value =
+        access.type->isIntegerTy(1) ? castTo("bool", {place}) : Expression{move(access, place)};
   // The group's other work-items wait for this one, so it only leaves out the access.
   if (!strays.empty() && isa<StoreInst>(access.instruction))
     text.statements.back() = "if (" + strays + ") {\n  NOTE_FAULT(" + fault + ");\n} else {\n" +

@@ -58,6 +58,10 @@ private:
   };
 
   Target targetOf(const MemoryAccess &access);
+  /// The number of the strip that one of the kernel's accesses may go through.
+  std::optional<Index> stripOf(std::optional<Index> access) const;
+  /// A plain load, or a plain store without its semicolon.
+  std::string move(const MemoryAccess &access, const std::string &place);
   Expression byteOffset(const Address &address);
   std::optional<std::string> subscript(const Address &address, std::int64_t size,
                                        bool isHostMemory);

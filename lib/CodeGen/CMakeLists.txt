@@ -26,7 +26,7 @@ add_library(tornado-codegen STATIC
   Statements.cpp
   Tiles.cpp
   WorkItem.cpp)
-foreach(file IN ITEMS Skeletons.cl Helpers.cl Mappings.cl Math.cl Scans.cl)
+foreach(file IN ITEMS Skeletons.cl Helpers.cl Mappings.cl Rounds.cl Math.cl Scans.cl)
   tornado_embed_text(tornado-codegen ${file})
 endforeach()
 

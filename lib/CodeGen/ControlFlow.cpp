@@ -9,9 +9,11 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/FormatVariadic.h>
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace tornado {
 namespace {
@@ -25,6 +27,34 @@ void appendIndented(Lines &lines, const Lines &inner) {
       lines.push_back((line.starts_with("#") || line.starts_with("@") ? "" : "  ") + line.str());
 }
 
+PHINode *counterOf(const Loop &loop) {
+  auto phis = loop.getHeader()->phis();
+  auto found = find_if(phis, [](PHINode &phi) { return tagOf(&phi, Tag::Counter); });
+  return found == phis.end() ? nullptr : &*found;
+}
+
+bool isNearInnermost(const Loop &loop) {
+  return loop.getSubLoops().size() <= 1 && all_of(loop, std::mem_fn(&Loop::isInnermost));
+}
+
+/// The head of a tree's loop that can take its steps in rounds, or nothing.
+std::string headWithRounds(const Loop &loop, StatementPrinter &statements) {
+  auto *branch = cast<BranchInst>(loop.getHeader()->getTerminator());
+  std::optional<Index> number = tagOf(branch, Tag::TreeLoop);
+  PHINode *counter = counterOf(loop);
+  Value *trips = nullptr, *width = nullptr;
+  if (!number || !counter || !isNearInnermost(loop) || loop.getExitingBlock() != loop.getHeader() ||
+      !loop.contains(branch->getSuccessor(0)) ||
+      !match(branch->getCondition(),
+             m_SpecificICmp(ICmpInst::ICMP_ULT, m_Specific(counter), m_Value(trips))) ||
+      !match(counter->getIncomingValueForBlock(loop.getLoopLatch()),
+             m_Add(m_Specific(counter), m_Value(width))) ||
+      !loop.isLoopInvariant(trips) || !loop.isLoopInvariant(width))
+    return "";
+  return formatv("FOR_STEPS({0}, {1}, {2}, {3}) {{", *number, statements.operand(counter),
+                 statements.operand(width), statements.operand(trips));
+}
+
 std::string unrollHintFor(const Loop &loop) {
   if (any_of(loop.getHeader()->phis(), [](PHINode &phi) { return tagOf(&phi, Tag::Remainder); }))
     return "#pragma unroll 1";
@@ -33,8 +63,7 @@ std::string unrollHintFor(const Loop &loop) {
   if (getBooleanLoopAttribute(&loop, "llvm.loop.unroll.enable"))
     return "#pragma unroll";
   std::optional<Index> number = tagOf(loop.getHeader()->getTerminator(), Tag::TreeLoop);
-  bool isNearInnermost = all_of(loop, std::mem_fn(&Loop::isInnermost));
-  return number && isNearInnermost && loop.getSubLoops().size() <= 1
+  return number && (isNearInnermost(loop) || !counterOf(loop))
              ? formatv("#if UNROLL_{0}\n#pragma unroll UNROLL_{0}\n#endif", *number).str()
              : "";
 }
@@ -105,14 +134,20 @@ private:
     return sequence(afterLoop[loops.getLoopFor(block)], context, [&](Context outer) {
       Lines body = straight(block, {block, block, outer.next}),
             lines{'@' + labelOf(block) + "_again:;", "for (;;) {"};
+      const Loop &loop = *loops.getLoopFor(block);
+      std::string hint = unrollHintFor(loop);
       // `if (!test) break;` at the top is the loop's own test.
       StringRef first = body.empty() ? "" : StringRef(body.front());
       if (body.size() > 1 && first.consume_front("if (!(") && first.consume_back("))") &&
           body[1] == "  break;") {
         lines.back() = "while (" + first.str() + ") {";
         body.erase(body.begin(), body.begin() + 2);
+        if (std::string head = headWithRounds(loop, statements); !head.empty()) {
+          lines.back() = head;
+          hint.clear();
+        }
       }
-      if (std::string hint = unrollHintFor(*loops.getLoopFor(block)); !hint.empty())
+      if (!hint.empty())
         lines.insert(lines.end() - 1, hint);
       appendIndented(lines, body);
       lines.emplace_back("}");

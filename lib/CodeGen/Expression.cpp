@@ -343,6 +343,13 @@ Expression ExpressionPrinter::pseudoCall(const CallInst &call) {
     return {text + ')', Precedence::Primary,
             call.getType()->isIntegerTy(1) ? Form::Plain : Form::Counter};
   }
+  case Pseudo::Quick:
+  case Pseudo::IsModerate: {
+    SmallVector<Expression> operands;
+    for (const Value *operand : drop_begin(call.args()))
+      operands.push_back(of(operand));
+    return functionCall(quickFunction(program, call), operands);
+  }
   case Pseudo::Linked:
     return asSigned(call.getArgOperand(1));
   case Pseudo::Leads:

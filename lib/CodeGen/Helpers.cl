@@ -376,31 +376,7 @@ INLINE bool is_last_group(global uint *arrivals, long groups, local int *answer)
 
 //@ roots and quotients
 #if NVIDIA && LANES > 1
-// The driver's own have a branch each for extreme operands, which keeps the lanes apart. These
-// refine the hardware's estimates by Newton's method, round correctly, and share one branch.
-INLINE bool is_moderate(double x) { return (uint)(as_int2(x).y - 0x21000000) < 0x3e000000; }
-
-INLINE double moderate_root(double x) {
-  double inverse;
-  asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(inverse) : "d"(x));
-  double error = fma(-x, inverse * inverse, 1.0);
-  inverse = fma(fma(error, 0.375, 0.5), inverse * error, inverse);
-  double root = x * inverse;
-  return fma(fma(-root, root, x), 0.5 * inverse, root);
-}
-
-INLINE double moderate_quotient(double x, double y) {
-  double inverse;
-  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(inverse) : "d"(y));
-  // From a power of two, the steps would stop short for a divisor whose bits are all ones.
-  inverse = as_double(as_long(inverse) | 1);
-  double error = fma(-y, inverse, 1.0);
-  inverse = fma(inverse, fma(error, error, error), inverse);
-  inverse = fma(inverse, fma(-y, inverse, 1.0), inverse);
-  double quotient = x * inverse;
-  return fma(inverse, fma(-y, quotient, x), quotient);
-}
-
+// The driver's own would keep the lanes apart. These share one branch.
 #define EITHER_WAY(values, is_easy, easy, exact)                                                   \
   do {                                                                                             \
     bool are_easy = true;                                                                          \
@@ -410,9 +386,9 @@ INLINE double moderate_quotient(double x, double y) {
     else                                                                                           \
       EACH_LANE values[lane] = exact;                                                              \
   } while (0)
-#define ROOT_LANES(values, x) EITHER_WAY(values, is_moderate(x[lane]), moderate_root(x[lane]), sqrt(x[lane]))
+#define ROOT_LANES(values, x) EITHER_WAY(values, is_moderate(x[lane]), quick_root(x[lane]), sqrt(x[lane]))
 #define DIVIDE_LANES(values, x, y)                                                                 \
-  EITHER_WAY(values, is_moderate(fabs(x[lane])) & is_moderate(fabs(y[lane])), moderate_quotient(x[lane], y[lane]), x[lane] / y[lane])
+  EITHER_WAY(values, are_moderate(x[lane], y[lane]), quick_quotient(x[lane], y[lane]), x[lane] / y[lane])
 #else
 #define ROOT_LANES(values, x) SET_LANES(values, sqrt(LANES_OF(x)))
 #define DIVIDE_LANES(values, x, y) EACH_LANE values[lane] = x[lane] / y[lane]

@@ -15,7 +15,8 @@ enum {
   // past, and the driver can keep what the others accumulate in registers.
   REPEATS_STEP = 64,
   SINGLE_STEP = 128,
-  RESERVED = 256
+  FITS_INNER = 256, // The smaller crews are as large as the loop that it only repeats is long.
+  RESERVED = 512
 };
 #define FULL_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define MEMBERS (1 << CREW_BITS)
@@ -35,12 +36,13 @@ enum {
 #define RESTORE(type, name) type name = saved->name;
 #define SAVE(type, name) saved->name = name;
 #define BEGIN_PHASES SAVED_VARIABLES(RESTORE) PASSING_VARIABLES(DECLARE) int resume = -1; switch (saved->resume) { case 0:
-#define MEET() { resume = __LINE__; goto meeting; case __LINE__:; }
+// A label that led into a loop, although no member ever waits there, would keep it from being unrolled.
+#define MEET_IF(meets) if (meets) { resume = __LINE__; goto meeting; case __LINE__: if (!(meets)) goto meeting; }
 #define END_PHASES } meeting: SAVED_VARIABLES(SAVE) saved->resume = resume;
 #else
 #define SAVED(type, name)
 #define BEGIN_PHASES SAVED_VARIABLES(DECLARE) PASSING_VARIABLES(DECLARE)
-#define MEET() FULL_BARRIER()
+#define MEET_IF(meets) if (meets) FULL_BARRIER()
 #define END_PHASES
 #endif
 #define DECLARE(type, name) type name;
@@ -51,7 +53,7 @@ enum {
 #define PHASES_FUNCTION INLINE
 #endif
 #if MEETS
-#define FENCE(mapping, place) if ((mapping) & (place)) MEET()
+#define FENCE(mapping, place) MEET_IF((mapping) & (place))
 #else
 #define FENCE(mapping, place)
 #endif
@@ -63,10 +65,11 @@ enum {
   (IS(mapping, LEADER) ? (member) != 0 : (mapping) & REPEATS_STEP && (member) >= (trips))
 
 // A loop with few steps leaves the more members to each of them.
-INLINE counter_t bits_within(int mapping, int bits, counter_t trips) {
+INLINE counter_t bits_within(int mapping, int bits, counter_t trips, counter_t inner_trips) {
   int needed = trips > 1 ? 64 - (int)clz((long)trips - 1) : 0;
+  int reserved = mapping & FITS_INNER ? 63 - (int)clz((long)inner_trips | 1) : mapping / RESERVED;
   return IS(mapping, SPREAD)    ? 0
-         : IS(mapping, DIVIDED) ? max(min(mapping / RESERVED, bits), bits - needed)
+         : IS(mapping, DIVIDED) ? max(min(reserved, bits), bits - needed)
                                 : bits;
 }
 
@@ -104,10 +107,10 @@ INLINE counter_t step_width(int mapping, int bits, int within, counter_t trips) 
 //@ share in phases
 if (RESUMES) {
   *(ROOM_SPACE ${type} *)(room + member) = ${value};
-  MEET();
+  MEET_IF(true);
   if (member < GATHERERS)
     *(ROOM_SPACE ${type} *)(room + MEMBERS + member) = ${gather}(room + member, MEMBERS / GATHERERS, GATHERERS);
-  MEET();
+  MEET_IF(true);
   ${result} = ${gather}(room + MEMBERS, GATHERERS, 1);
 } else {
   ${result} = ${share}(${value}, LOCAL_ROOM);

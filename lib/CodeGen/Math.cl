@@ -28,6 +28,71 @@ INLINE ${type} ${name}(${type} x) { return as_${type}(as_${word}(x) ^ as_${word}
 #define SINE_AND_COSINE(sine, cosine, angle) sine = sincos(angle, &cosine)
 #endif
 
+//@ quick roots and quotients
+// The driver's own have a branch each for extreme operands. These refine the hardware's estimates by
+// Newton's method, and round correctly.
+INLINE bool is_moderate(double x) { return (uint)(as_ulong(x) >> 32) - 0x21000000 < 0x3e000000; }
+INLINE bool is_moderate_size(double x) { return is_moderate(fabs(x)); }
+INLINE bool are_moderate(double x, double y) { return is_moderate_size(x) & is_moderate_size(y); }
+#if NVIDIA
+INLINE double near_inverse_root(double x) {
+  double inverse;
+  asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(inverse) : "d"(x));
+  double error = fma(-x, inverse * inverse, 1.0);
+  return fma(fma(error, 0.375, 0.5), inverse * error, inverse);
+}
+
+INLINE double quick_root(double x) {
+  double inverse = near_inverse_root(x), root = x * inverse;
+  return fma(fma(-root, root, x), 0.5 * inverse, root);
+}
+
+INLINE double nearer_inverse(double x, double inverse) { return fma(inverse, fma(-x, inverse, 1.0), inverse); }
+
+// Newton's steps stop just short of the inverse of a number whose bits are all ones.
+INLINE double quick_inverse_root(double x) {
+  double root = quick_root(x), inverse = nearer_inverse(root, nearer_inverse(root, near_inverse_root(x)));
+  return as_double(as_long(inverse) | (as_long(root) << 12 == -1L << 12));
+}
+
+INLINE double quick_inverse(double x) {
+  double inverse;
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(inverse) : "d"(x));
+  // They do so only from a power of two.
+  inverse = as_double(as_long(inverse) | 1);
+  double error = fma(-x, inverse, 1.0);
+  return nearer_inverse(x, fma(inverse, fma(error, error, error), inverse));
+}
+
+INLINE double quick_quotient(double x, double y) {
+  double inverse = quick_inverse(y), quotient = x * inverse;
+  return fma(inverse, fma(-y, quotient, x), quotient);
+}
+#else
+#define quick_root(x) sqrt(x)
+#define quick_inverse_root(x) (1 / sqrt(x))
+#define quick_inverse(x) (1 / (x))
+#define quick_quotient(x, y) ((x) / (y))
+#endif
+
+//@ quick sines
+// These take whole quarter turns off the angle, and sum Taylor's series. They are within two ulps.
+INLINE bool is_moderate_angle(double x) { return (fabs(x) > 0x1p-30) & (fabs(x) < 0x1p16); }
+
+INLINE double turned_sine(double x, int more_quarters) {
+  double shifted = fma(x, M_2_PI, 0x1.8p52), quarters = shifted - 0x1.8p52;
+  double rest = fma(quarters, 0x1.f1976b7ed8fbcp-110, fma(quarters, -0x1.1a62633145c07p-54, fma(quarters, -M_PI_2, x)));
+  double square = rest * rest, odd = 1 / 355687428096000.0, even = 1 / 20922789888000.0;
+#define TAKE_TERMS(factorial, power) odd = fma(odd, square, 1 / (factorial * (power + 1))), even = fma(even, square, 1 / factorial)
+  TAKE_TERMS(-87178291200.0, 14), TAKE_TERMS(479001600.0, 12), TAKE_TERMS(-3628800.0, 10), TAKE_TERMS(40320.0, 8);
+  TAKE_TERMS(-720.0, 6), TAKE_TERMS(24.0, 4), TAKE_TERMS(-2.0, 2);
+  int quarter = (int)as_long(shifted) + more_quarters;
+  double value = quarter & 1 ? fma(even, square, 1.0) : fma(odd * square, rest, rest);
+  return quarter & 2 ? -value : value;
+}
+#define quick_sine(x) turned_sine(x, 0)
+#define quick_cosine(x) turned_sine(x, 1)
+
 //@ pairs
 // A pair stands for the sum of its parts, and has twice the digits. The first is that sum rounded.
 INLINE ${type}2 pair${t}(${type} a, ${type} b) {

@@ -1,6 +1,7 @@
 #include "Math.h"
 
 #include "tornado/Analysis/Analyses.h"
+#include "tornado/Analysis/Pseudo.h"
 #include "tornado/Support/Text.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -80,6 +81,16 @@ CallInst *cofunctionOf(Instruction &instruction) {
         is_contained({"sin", "cos"}, mathFunctionOf(*other)))
       others.push_back(other);
   return others.size() == 1 && mathFunctionOf(*others[0]) != own ? others[0] : nullptr;
+}
+
+std::string quickFunction(Program &program, const CallInst &call) {
+  constexpr const char *values[] = {"quick_root",     "quick_inverse_root", "quick_inverse",
+                                    "quick_quotient", "quick_sine",         "quick_cosine"},
+                       *tests[] = {"is_moderate",  "is_moderate",       "is_moderate_size",
+                                   "are_moderate", "is_moderate_angle", "is_moderate_angle"};
+  std::uint64_t kind = constantArgument(&call);
+  program.require(Quick(kind) >= Quick::Sine ? "quick sines" : "quick roots and quotients");
+  return (isPseudo(&call, Pseudo::Quick) ? values : tests)[kind];
 }
 
 std::string exactNegation(Program &program, const Type *type) {

@@ -20,6 +20,9 @@ std::string exactNegation(Program &program, const llvm::Type *type);
 std::string refineLanes(Program &program, const std::string &function, const llvm::Type *type,
                         const std::string &results, llvm::ArrayRef<std::string> arguments);
 
+/// The function for a call of `Pseudo::Quick` or `Pseudo::IsModerate`.
+std::string quickFunction(Program &program, const llvm::CallInst &call);
+
 } // namespace tornado
 
 #endif

@@ -2,6 +2,7 @@
 // scratch array.
 #include "ControlFlow.h"
 #include "Skeleton.h"
+#include "tornado/Support/Text.h"
 
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -45,6 +46,29 @@ std::string listScratch(Program &program, Function &body) {
                     baseOf(program, scratch.array)});
   }
   return distances + macro("EACH_SCRATCH(X)", all) + macro("EACH_KEPT(X)", kept);
+}
+
+/// With the functions that move them.
+std::string listStrips(const bundle::Kernel &kernel, Function &body) {
+  std::map<Index, Type *> types;
+  for (const MemoryAccess &access : MemoryAccess::allIn(body))
+    if (std::optional<Index> tag = tagOf(access.instruction, Tag::Access))
+      types[*tag] = access.type;
+  std::string list;
+  SetVector<Type *> elements;
+  for (auto [index, strip] : enumerate(kernel.phased.strips))
+    // A load whose value is not used has gone.
+    if (Type *element = types[strip.access]) {
+      elements.insert(element);
+      list += listItem({std::to_string(index), memoryTypeName(element)});
+    }
+  std::string text = elements.empty() ? "" : helperText("strips");
+  for (Type *element : elements)
+    text += fill(helperText("move a strip"),
+                 {{"type", memoryTypeName(element)},
+                  {"scalar", typeName(element)},
+                  {"width", std::to_string(8 * bundle::vectorBytes / nodeBits(element))}});
+  return text + macro("EACH_STRIP(X)", list);
 }
 
 std::string listVariables(ArrayRef<HoistedVariable> variables, bool areSaved) {
@@ -95,13 +119,13 @@ PrintedVariants VariantPrinter::phased(Function &body) {
   std::string steps = printBody(body, statements);
   kernel.phased.savedBytes = bytesToSave(statements.hoistedVariables());
   std::string text =
-      listScratch(program, body) +
+      helperText("rounds") + listStrips(kernel, body) + listScratch(program, body) +
       macro("SAVED_VARIABLES(X)", listVariables(statements.hoistedVariables(), true)) +
       macro("PASSING_VARIABLES(X)", listVariables(statements.hoistedVariables(), false)) +
       helperText("saved variables") + "PHASES_FUNCTION void phases(" + contextParameters() +
       ", const counter_t *at, long stamp, counter_t member, ROOM_SPACE long *room" + homes +
-      ", saved_t *saved) {\n  const counter_t " + placeValues + ";\n  BEGIN_PHASES\n" + steps +
-      "  END_PHASES\n}\n\n";
+      ", saved_t *saved) {\n  const counter_t " + placeValues +
+      ";\n  EACH_STRIP(DECLARE_STRIP)\n  BEGIN_PHASES\n" + steps + "  END_PHASES\n}\n\n";
   return {{VariantKind::Phases, 0, {text}}, {VariantKind::Stages, 0, {text}}};
 }
 

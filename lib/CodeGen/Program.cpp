@@ -19,6 +19,7 @@ constexpr const char *helpers =
 #include "Helpers.cl.inc"
 #include "Mappings.cl.inc"
 #include "Math.cl.inc"
+#include "Rounds.cl.inc"
 #include "Scans.cl.inc"
 #include "Skeletons.cl.inc"
     ;

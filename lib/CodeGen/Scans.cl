@@ -79,6 +79,13 @@ INLINE scanned_t scan_group(PARAMETERS, scanned_t *own, local scanned_t *sums) {
 #define GET_WORD(at) atom_add(at, 0UL)
 #endif
 
+// Into the cache that all groups share.
+#if NVIDIA
+#define PREFETCH_SHARED(at) asm volatile("prefetch.global.L2 [%0];" : : "l"(at))
+#else
+#define PREFETCH_SHARED(at)
+#endif
+
 //@ blocks of a scan
 #define BLOCK_TOTALS ((global scanned_t *)(work + TOTALS))
 
@@ -168,6 +175,17 @@ INLINE uint take_ticket(global uint *taken, local uint *ticket) {
     *ticket = atomic_inc(taken);
   barrier(CLK_LOCAL_MEM_FENCE);
   return *ticket;
+}
+
+// A group that waits for others has no loads under way. So it first asks the cache for a tile that
+// is soon to be taken.
+#define TILES_AHEAD 64
+#define ASK_FOR(array, stride, first) PREFETCH_SHARED((global char *)array + first + stride * ahead);
+INLINE void ask_ahead(CONTEXT_PARAMETERS, long tile) {
+  const long ahead = (tile + TILES_AHEAD) * TILE + IN_A_ROW(0);
+  if (ahead < COUNT(0)) {
+    EACH_STREAM(ASK_FOR)
+  }
 }
 
 INLINE void publish(global ulong *published, long tile, scanned_t total) {

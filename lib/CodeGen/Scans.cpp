@@ -1,6 +1,9 @@
 // The variants of a scan.
 #include "Skeleton.h"
 
+#include "tornado/Analysis/Address.h"
+#include "tornado/Analysis/Polynomial.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
 
@@ -41,6 +44,28 @@ static bool bearsAnyDivision(const LoopCode &code) {
          });
 }
 
+/// The arrays that the increments run through, each with its stride and its first byte.
+static std::string listStreams(const Program &program, Function &increment) {
+  const LoopCode &code = program.code;
+  std::map<std::pair<Index, std::int64_t>, std::int64_t> streams;
+  for (const MemoryAccess &access : MemoryAccess::allIn(increment)) {
+    std::optional<Index> tag = tagOf(access.instruction, Tag::Access);
+    const bundle::Access *load = tag ? &code.kernel.accesses[*tag] : nullptr;
+    if (!load || code.kernel.arrays[load->array].storage != bundle::Storage::Shared)
+      continue;
+    Polynomial offset = Polynomial::of(code.nodes, load->offset);
+    std::optional<Polynomial> stride = offset.strideAt(code.nodes, 0);
+    std::optional<std::int64_t> first = offset.uniformPart(code.nodes).asConstant();
+    if (std::int64_t bytes = stride ? stride->asConstant().value_or(0) : 0; bytes && first)
+      streams.try_emplace({load->array, bytes}, *first);
+  }
+  std::string list;
+  for (auto [stream, first] : streams)
+    list += listItem({program.arrayNames[stream.first], std::to_string(stream.second) + 'L',
+                      std::to_string(first) + 'L'});
+  return macro("EACH_STREAM(X)", list);
+}
+
 PrintedVariants VariantPrinter::scan(Function &body, Function &increment) {
   std::string functions = function("increment", increment, 1);
   functions += function("iteration", body, 1);
@@ -52,7 +77,9 @@ PrintedVariants VariantPrinter::scan(Function &body, Function &increment) {
                            {VariantKind::CoarseScan, 0, {functions, blocks}}};
   if (bearsAnyDivision(code))
     variants.push_back(
-        {VariantKind::ChainedScan, 0, {functions, tiles, helperText("chain of a scan")}});
+        {VariantKind::ChainedScan,
+         0,
+         {functions, tiles, listStreams(program, increment) + helperText("chain of a scan")}});
   return variants;
 }
 

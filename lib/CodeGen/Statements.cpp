@@ -289,6 +289,7 @@ void StatementPrinter::addVectorCall(Instruction &instruction, Lines &lines) {
   values[&instruction] = {result + "[lane]"};
   lines.push_back(type + ' ' + result + "[LANES];");
   if (!call || (function == "sqrt" && instruction.getType()->isDoubleTy())) {
+    program.require("quick roots and quotients");
     program.require("roots and quotients");
     lines.push_back((call ? "ROOT_LANES(" : "DIVIDE_LANES(") + result + ", " +
                     join(arguments, ", ") + ");");

@@ -34,6 +34,10 @@ public:
   /// Gives the phis of `to` their values.
   Lines copiesOn(llvm::BasicBlock &from, llvm::BasicBlock &to);
   Expression condition(const llvm::Value *value, bool truth);
+  /// A value as the operand of any operator.
+  std::string operand(const llvm::Value *value) {
+    return expressions.of(value).within(Precedence::Unary);
+  }
 
 private:
   void countUses();

@@ -34,6 +34,7 @@ add_library(tornado-transforms STATIC
   Phases.cpp
   Pointers.cpp
   Product.cpp
+  QuickMath.cpp
   Recursion.cpp
   Scans.cpp
   Sections.cpp
@@ -45,6 +46,7 @@ add_library(tornado-transforms STATIC
   StateOrder.cpp
   Steps.cpp
   StoredPointers.cpp
+  Strips.cpp
   Switches.cpp
   Synchronisation.cpp
   ThreadCopies.cpp

@@ -316,6 +316,7 @@ Function *makeLookahead(LoopCode &code, Simplifier &simplifier) {
   }
   if (variant.passedValues == 0 || variant.passedValues > mostPassedValues)
     return nullptr;
+  takeQuickMath(*copy.function);
   simplifier.normaliseLoops(*copy.function);
   isolateLoopTests(*copy.function);
   code.kernel.lookahead = variant;

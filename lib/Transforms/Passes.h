@@ -257,6 +257,9 @@ llvm::SmallPtrSet<llvm::PHINode *, 2> deriveKeys(LoopCode &code, llvm::Loop &loo
 /// Makes what iterations carry the work-item's state, and records the loop's results.
 void makeState(LoopCode &code);
 
+/// Gives roots, quotients and sines one branch for each stretch of arithmetic, and not one each.
+void takeQuickMath(llvm::Function &function);
+
 /// Must come last: the function is no longer in loop-closed form.
 void isolateLoopTests(llvm::Function &function);
 

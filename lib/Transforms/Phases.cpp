@@ -10,6 +10,7 @@
 #include "CrewResults.h"
 #include "Leaders.h"
 #include "Steps.h"
+#include "Strips.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/InstIterator.h>
@@ -62,6 +63,7 @@ public:
                 [](bundle::TreeLoop loop) { return loop.freedom >= Freedom::Reducing; }))
       return nullptr;
 
+    variant.strips = findStrips(code, copy.loops);
     checkSharedExtremes(code, *copy.function);
     for (auto [block, member, loop] : guarded)
       for (Instruction *load : leaveStoresToLeader(*block, member, loop))
@@ -171,7 +173,9 @@ private:
                        ? createPseudo(builder, Pseudo::Counter, builder.getInt64Ty(),
                                       builder.getInt32(loop.getLoopDepth() - 1))
                        : static_cast<Value *>(builder.getInt64(0));
-    Value *bits = ask(builder, Question::BitsWithin, number, {outside.bits, trips});
+    Value *bits =
+        ask(builder, Question::BitsWithin, number, {outside.bits, trips, builder.getInt64(0)});
+    askingForInnerTrips[&loop].push_back(cast<CallInst>(bits));
     Value *first = ask(builder, Question::FirstStep, number, {outside.place, bits, place});
     Value *width = ask(builder, Question::StepWidth, number, {outside.bits, bits, trips});
     Value *member = ask(builder, Question::MemberWithin, number, {outside.place, bits});
@@ -179,7 +183,7 @@ private:
          {std::pair{bits, "bits"}, {first, "first"}, {width, "width"}, {member, "member"}})
       value->setName(name);
     if (freedom != Freedom::Reducing && isAllOfItsParent(loop)) {
-      allowSingleStep(loop, trips);
+      tellParent(loop, trips);
       cast<User>(test->getCondition())
           ->setOperand(1, ask(builder, Question::EndOfSteps, number, {first, trips}));
     }
@@ -204,20 +208,21 @@ private:
       return none_of(successors(block), failureIn) &&
              none_of(*block, std::mem_fn(&Instruction::mayHaveSideEffects));
     };
-    return loop.isInnermost() && parent.getSubLoops().size() == 1 && entryTests.contains(&parent) &&
+    return loop.isInnermost() && parent.getSubLoops().size() == 1 && skippable.contains(&parent) &&
            parent.isLoopInvariant(counted.start) && parent.isLoopInvariant(counted.bound) &&
            parent.isLoopInvariant(counted.step) &&
            all_of(ownBlocks(parent, copy.loops), onlyComputes);
   }
 
-  /// Lets the members that have no step in the loop go past its parent.
-  void allowSingleStep(const Loop &loop, Value *trips) {
-    auto [test, parent] = entryTests.lookup(loop.getParentLoop());
-    if (auto *counting = dyn_cast<Instruction>(trips);
-        counting && !DominatorTree(*copy.function).dominates(counting, test))
-      counting->moveBefore(test);
-    test->setArgOperand(test->arg_size() - 1, trips);
-    variant.loops[parent].onlyRepeatsInner = true;
+  /// Lets the parent's smaller crews fit the loop, and the members that have no step in it go past.
+  void tellParent(const Loop &loop, Value *trips) {
+    for (CallInst *question : askingForInnerTrips[loop.getParentLoop()]) {
+      if (auto *counting = dyn_cast<Instruction>(trips);
+          counting && !DominatorTree(*copy.function).dominates(counting, question))
+        counting->moveBefore(question);
+      question->setArgOperand(question->arg_size() - 1, trips);
+    }
+    variant.loops[skippable.lookup(loop.getParentLoop())].onlyRepeatsInner = true;
   }
 
   /// Puts fences around a loop. With a `member`, all but the leader can also go past it.
@@ -234,7 +239,8 @@ private:
       return;
     auto *skips =
         cast<CallInst>(ask(builder, Question::GoesPast, number, {member, builder.getInt64(0)}));
-    entryTests[&loop] = {skips, number};
+    skippable[&loop] = number;
+    askingForInnerTrips[&loop].push_back(skips);
     BasicBlock *entry = preheader->splitBasicBlock(preheader->getTerminator());
     ReplaceInstWithInst(preheader->getTerminator(), BranchInst::Create(exit, entry, skips));
   }
@@ -298,8 +304,10 @@ private:
   Simplifier &simplifier;
   LoopCopy copy;
   std::vector<GuardedBlock> guarded;
-  /// What decides whether a member goes past a loop, with the loop's number.
-  DenseMap<const Loop *, std::pair<CallInst *, Index>> entryTests;
+  /// The numbers of the loops that a member can go past.
+  DenseMap<const Loop *, Index> skippable;
+  /// A loop's questions whose last argument is the length of a loop that it only repeats.
+  DenseMap<const Loop *, SmallVector<CallInst *, 2>> askingForInnerTrips;
   /// Of the original's blocks. Within a step, none leads to an earlier one.
   DenseMap<const BasicBlock *, unsigned> order;
 };

@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -110,6 +111,13 @@ struct Rows {
   std::size_t bytes = 0, count = 1, pitch = 0;
 };
 
+/// Rows that begin at `offset` in a buffer, and at `host` in the host's memory.
+struct CopyPart {
+  std::size_t offset;
+  std::byte *host;
+  Rows rows;
+};
+
 /// OpenCL's own handles, for a library that queues its work itself.
 struct NativeHandles {
   void *context = nullptr, *queue = nullptr;
@@ -144,6 +152,9 @@ public:
   /// alone, if a profile is wanted.
   virtual Period write(const Buffer &to, std::size_t offset, const void *from, Rows rows) = 0;
   virtual Period read(const Buffer &from, std::size_t offset, void *to, Rows rows) = 0;
+  /// The same for several parts at once, if that is faster than one after the other.
+  virtual std::optional<Period> copyTogether(const Buffer &buffer, std::span<const CopyPart> parts,
+                                             bool isToDevice) = 0;
   virtual void copy(const Buffer &to, std::size_t toOffset, const Buffer &from,
                     std::size_t fromOffset, std::size_t bytes) = 0;
   virtual void zero(const Buffer &buffer, std::size_t offset, std::size_t bytes) = 0;

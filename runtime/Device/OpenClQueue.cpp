@@ -128,8 +128,9 @@ public:
 
   Period write(const Buffer &to, std::size_t offset, const void *from, Rows rows) override {
     DeviceWait wait;
-    if (isLarge(rows))
-      return stage(to, offset, const_cast<void *>(from), rows, true);
+    CopyPart whole{offset, static_cast<std::byte *>(const_cast<void *>(from)), rows};
+    if (std::optional<Period> period = stage(to, {&whole, 1}, true))
+      return *period;
     if (canOvertake(to, rows))
       return overtake(to, offset, const_cast<void *>(from), rows, true);
     keepUntilDone(to);
@@ -141,11 +142,20 @@ public:
   Period read(const Buffer &from, std::size_t offset, void *to, Rows rows) override {
     context.requireSound();
     DeviceWait wait;
-    if (isLarge(rows))
-      return stage(from, offset, to, rows, false);
+    CopyPart whole{offset, static_cast<std::byte *>(to), rows};
+    if (std::optional<Period> period = stage(from, {&whole, 1}, false))
+      return *period;
     if (canOvertake(from, rows))
       return overtake(from, offset, to, rows, false);
     return transfer(from, offset, to, rows, false);
+  }
+
+  std::optional<Period> copyTogether(const Buffer &buffer, std::span<const CopyPart> parts,
+                                     bool isToDevice) override {
+    if (!isToDevice)
+      context.requireSound();
+    DeviceWait wait;
+    return stage(buffer, parts, isToDevice);
   }
 
   void copy(const Buffer &to, std::size_t toOffset, const Buffer &from, std::size_t fromOffset,
@@ -351,21 +361,19 @@ private:
     return watch.add(event);
   }
 
-  bool isLarge(Rows rows) {
+  /// Overlaps with the queued work that has no use for the buffer. Nothing for a small copy.
+  std::optional<Period> stage(const Buffer &buffer, std::span<const CopyPart> parts,
+                              bool isToDevice) {
     Permission permission;
-    return context.stager.takes(rows);
-  }
-
-  /// Overlaps with the queued work that has no use for the buffer.
-  Period stage(const Buffer &buffer, std::size_t offset, void *host, Rows rows, bool isToDevice) {
-    Permission permission;
+    if (!context.stager.takes(parts))
+      return std::nullopt;
     if (isInUse(buffer))
       finish();
     start();
     DefaultFloats floats;
     double begin = secondsNow();
-    context.stager.copy(handleOf(buffer), offset, static_cast<std::byte *>(host), rows, isToDevice);
-    return {begin, secondsNow() - begin};
+    context.stager.copy(handleOf(buffer), parts, isToDevice);
+    return Period{begin, secondsNow() - begin};
   }
 
   cl_int perform(const RowCopy &copy, cl_command_queue through) const {

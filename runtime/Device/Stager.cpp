@@ -21,15 +21,18 @@ constexpr std::size_t smallestCopy = 8 << 20, bytesBeforePinning = 128 << 20, sh
 
 class Stager::Job {
 public:
-  Job(cl_mem buffer, std::size_t offset, std::byte *host, Rows rows, bool isToDevice)
-      : buffer(buffer), offset(offset), host(host), isToDevice(isToDevice) {
-    // A piece is some whole rows, or a part of one.
-    std::size_t rowsInPiece = std::max<std::size_t>(1, pieceBytes / rows.bytes);
-    for (std::size_t row = 0; row < rows.count; row += rowsInPiece)
-      for (std::size_t at = 0; at < rows.bytes; at += pieceBytes)
-        pieces.push_back({row * rows.pitch + at,
-                          {std::min(pieceBytes, rows.bytes - at),
-                           std::min(rowsInPiece, rows.count - row), rows.pitch}});
+  Job(cl_mem buffer, std::span<const CopyPart> parts, bool isToDevice)
+      : buffer(buffer), isToDevice(isToDevice) {
+    for (auto [offset, host, rows] : parts) {
+      // A piece is some whole rows, or a part of one.
+      std::size_t rowsInPiece = std::max<std::size_t>(1, pieceBytes / rows.bytes);
+      for (std::size_t row = 0; row < rows.count; row += rowsInPiece)
+        for (std::size_t at = 0; at < rows.bytes; at += pieceBytes)
+          pieces.push_back({offset + row * rows.pitch + at,
+                            host + row * rows.pitch + at,
+                            {std::min(pieceBytes, rows.bytes - at),
+                             std::min(rowsInPiece, rows.count - row), rows.pitch}});
+    }
   }
 
   /// Takes pieces until none is left.
@@ -48,13 +51,9 @@ public:
   std::atomic<cl_int> status = CL_SUCCESS;
 
 private:
-  struct Piece {
-    std::size_t at;
-    Rows rows;
-  };
   struct Slot {
     std::byte *pinned;
-    const Piece *piece = nullptr;
+    const CopyPart *piece = nullptr;
     std::vector<Owned<cl_event>> events{};
   };
 
@@ -63,11 +62,11 @@ private:
       status = outcome;
   }
 
-  void start(Slot &slot, const Piece &piece, cl_command_queue queue) {
+  void start(Slot &slot, const CopyPart &piece, cl_command_queue queue) {
     Rows rows = piece.rows;
     if (isToDevice)
-      packRows(slot.pinned, host + piece.at, rows);
-    note(RowCopy{buffer, offset + piece.at, slot.pinned, rows.bytes, rows, isToDevice}.enqueue(
+      packRows(slot.pinned, piece.host, rows);
+    note(RowCopy{buffer, piece.offset, slot.pinned, rows.bytes, rows, isToDevice}.enqueue(
         queue, &slot.events));
     note(cl().clFlush(queue));
     slot.piece = &piece;
@@ -81,14 +80,12 @@ private:
       note(cl().clWaitForEvents(1, &handle));
     }
     if (!isToDevice && status == CL_SUCCESS)
-      unpackRows(host + slot.piece->at, slot.pinned, slot.piece->rows);
+      unpackRows(slot.piece->host, slot.pinned, slot.piece->rows);
   }
 
   cl_mem buffer;
-  std::size_t offset;
-  std::byte *host;
   bool isToDevice;
-  std::vector<Piece> pieces;
+  std::vector<CopyPart> pieces;
   std::atomic<std::size_t> next = 0;
 };
 
@@ -112,11 +109,17 @@ bool Stager::openChannels(std::vector<Channel> &channels) {
   return !channels.empty();
 }
 
-bool Stager::takes(Rows rows) {
-  if (rows.bytes * rows.count < smallestCopy || rows.bytes < shortestRow)
+bool Stager::takes(std::span<const CopyPart> parts) {
+  std::size_t bytes = 0;
+  for (const CopyPart &part : parts) {
+    if (part.rows.bytes < shortestRow)
+      return false;
+    bytes += part.rows.bytes * part.rows.count;
+  }
+  if (bytes < smallestCopy)
     return false;
   std::lock_guard lock(mutex);
-  bytesSeen += rows.bytes * rows.count;
+  bytesSeen += bytes;
   if (isUseful && common.channels.empty() && bytesSeen >= bytesBeforePinning)
     isUseful = openChannels(common.channels);
   return !common.channels.empty();
@@ -130,8 +133,8 @@ Stager::Bank &Stager::bankFor(bool isToDevice) {
   return isToDevice || returning.channels.empty() ? common : returning;
 }
 
-void Stager::copy(cl_mem buffer, std::size_t offset, std::byte *host, Rows rows, bool isToDevice) {
-  Job job(buffer, offset, host, rows, isToDevice);
+void Stager::copy(cl_mem buffer, std::span<const CopyPart> parts, bool isToDevice) {
+  Job job(buffer, parts, isToDevice);
   {
     auto &[busy, channels] = bankFor(isToDevice);
     std::lock_guard lock(busy);

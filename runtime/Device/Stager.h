@@ -17,9 +17,9 @@ public:
   Stager(cl_context context, cl_device_id device, const DeviceInfo &info);
 
   /// Pinning takes time, so this is false until enough has been copied without it.
-  bool takes(Rows rows);
+  bool takes(std::span<const CopyPart> parts);
   /// No queued work may use those bytes of the buffer. Throws DeviceError.
-  void copy(cl_mem buffer, std::size_t offset, std::byte *host, Rows rows, bool isToDevice);
+  void copy(cl_mem buffer, std::span<const CopyPart> parts, bool isToDevice);
 
 private:
   /// One thread's queue, and two pieces of pinned memory that take turns.

@@ -7,4 +7,5 @@ target_sources(${layer} PRIVATE
   Mapper.cpp
   Phases.cpp
   Scratch.cpp
+  Strips.cpp
   Unrolling.cpp)

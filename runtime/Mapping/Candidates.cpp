@@ -83,7 +83,7 @@ void Candidates::addCrews(unsigned depth, unsigned bits, double scratchBytes, De
   // Stages have all their work-items at once, and more than the device holds would gain nothing.
   if (bits && demand != Demand::Phases &&
       (demand == Demand::Stages || !resources.fitsGroup(bits)) &&
-      crews * members <= 2 * double(resources.itemsToFill()))
+      crews * members <= double(resources.itemsToFill()))
     add(Costs::Scratch::InSlices, inUnit, true);
   if (demand == Demand::Stages)
     return;

@@ -98,6 +98,26 @@ private:
     return meetings;
   }
 
+  /// The stages of a transform trade the length of one loop for that of another within it, so no
+  /// single size suits the smaller crews.
+  void fitCrewsToInnerLoops(TreeMapping &mapping) const {
+    for (Index loop = 0; loop < mapping.size(); ++loop) {
+      const LoopTree::Loop &outer = tree.loops[loop];
+      if (mapping[loop].kind != Mapped::Divided || outer.children.empty() ||
+          !tree.kernel.phased.loops[loop].onlyRepeatsInner ||
+          mapping[outer.children[0]].kind != Mapped::Spread)
+        continue;
+      Index trips = tree.kernel.regions[tree.loops[outer.children[0]].region].node;
+      if (std::ranges::any_of(outer.path, [&](Index around) {
+            return mapping[around].kind == Mapped::Everyone &&
+                   tree.model.nodes[trips].counters >> tree.loops[around].level & 1;
+          })) {
+        mapping[loop].fitsInner = true;
+        mapping[loop].reservedBits = 0;
+      }
+    }
+  }
+
   std::optional<Phases> complete(const Candidate &candidate) {
     Phases phases{candidate.mapping, {}, candidates.countsOf(candidate.depth), candidate.crewBits};
     phases.isStaged = candidate.isStaged;
@@ -118,7 +138,8 @@ private:
       phases.hasNarrowCounters &=
           tree.loops[loop].freedom < Freedom::Reducing || (trips && trips->high < 1 << 30);
     }
-    overlapSteps(tree, phases);
+    fitCrewsToInnerLoops(phases.loops);
+    overlapSteps(tree, hazards, resources, phases);
     if (!phases.isStaged)
       return phases;
     double meetings = meetingsOf(phases);

@@ -2,8 +2,9 @@
 
 namespace tornado::runtime {
 
-std::string definitionsFor(const Phases &phases) {
+std::string definitionsFor(const Phases &phases, bool keepsAlignment) {
   constexpr const char *kinds[] = {"EVERYONE", "LEADER", "ON_GRID", "SPREAD", "DIVIDED"};
+  constexpr const char *ways[] = {"0", "RISING", "FALLING"};
   constexpr const char *spaces[] = {"private", "local", "global"};
   std::string text;
   auto define = [&](const std::string &name, const std::string &value) {
@@ -21,10 +22,21 @@ std::string definitionsFor(const Phases &phases) {
     mapping += loop.fencesStores ? "+FENCED_STORES" : "";
     mapping += loop.repeatsStep ? "+REPEATS_STEP" : "";
     mapping += loop.hasSingleStep ? "+SINGLE_STEP" : "";
+    mapping += loop.fitsInner ? "+FITS_INNER" : "";
     mapping += loop.reservedBits ? "+RESERVED*" + std::to_string(loop.reservedBits) : "";
     define("LOOP_" + std::to_string(index), mapping);
+    define("STEPS_" + std::to_string(index), loop.takesRounds ? "IN_ROUNDS" : "ONE_BY_ONE");
     if (loop.unrolling)
       define("UNROLL_" + std::to_string(index), std::to_string(loop.unrolling));
+  }
+  for (std::size_t index = 0; index < phases.strips.size(); ++index) {
+    auto [way, singles, stepsBack] = phases.strips[index];
+    std::string use = ways[int(way)];
+    if (stepsBack)
+      use += "+STEPS_BACK*" + std::to_string(*stepsBack + 1);
+    else if (way != StripUse::Way::Unused)
+      use += "+SINGLES*" + (singles && keepsAlignment ? std::to_string(*singles) : "LONGEST_STRIP");
+    define("STRIP_" + std::to_string(index), use);
   }
   for (std::size_t index = 0; index < phases.scratch.size(); ++index) {
     const ScratchHome &home = phases.scratch[index];

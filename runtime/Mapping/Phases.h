@@ -21,12 +21,15 @@ struct LoopMapping {
   Kind kind = Kind::Everyone;
   /// The logarithm of the fewest members that such a smaller crew has.
   unsigned reservedBits = 0;
+  /// Whether it has a member for each step of the loop within instead, as far as there are enough.
+  bool fitsInner = false;
   /// Whether they meet before it, after it, and around the stores of its own body.
   bool isFencedBefore = false, isFencedAfter = false, fencesStores = false;
   /// Whether it only repeats a spread loop in which no member has more than one step, or is that.
   bool repeatsStep = false, hasSingleStep = false;
-  /// The steps that are to be unrolled, or 0 if the driver decides.
+  /// The steps that are to be unrolled, or 0 if the driver decides, and whether as rounds.
   unsigned unrolling = 0;
+  bool takesRounds = false;
 
   bool isFenced() const { return isFencedBefore || isFencedAfter || fencesStores; }
   bool sharesSteps() const { return kind >= Kind::Spread; }
@@ -48,6 +51,15 @@ struct ScratchHome {
   bool isKept = false;
 };
 
+struct StripUse {
+  enum class Way : std::uint8_t { Unused, Rising, Falling };
+  Way way = Way::Unused;
+  /// The elements before its first aligned vector, if they are as many in each round.
+  std::optional<unsigned> singles{};
+  /// For a load of what the loop stores: how many steps earlier it does.
+  std::optional<unsigned> stepsBack{};
+};
+
 struct Phases {
   TreeMapping loops;
   std::vector<ScratchHome> scratch;
@@ -63,6 +75,7 @@ struct Phases {
   unsigned interleaved = 1;
   /// What each crew has in the work buffer, and how many crews there is room for.
   std::size_t sliceBytes = 0, mostCrews = SIZE_MAX;
+  std::vector<StripUse> strips{};
 
   /// Such a crew is one work-group.
   bool hasBarriers() const { return meets && !isStaged; }
@@ -94,8 +107,9 @@ std::optional<Phases> mapLoopTree(const Footprint &footprint, Evaluator &evaluat
                                   const Hazards &hazards, const Resources &resources, Demand demand,
                                   Precedent *precedent);
 
-/// The options that build the kernel for these choices.
-std::string definitionsFor(const Phases &phases);
+/// The options that build the kernel for these choices. `keepsAlignment` is whether each byte has
+/// the place within a vector on the device that it has on the host.
+std::string definitionsFor(const Phases &phases, bool keepsAlignment);
 
 } // namespace tornado::runtime
 

@@ -1,5 +1,7 @@
 #include "Mapping/Unrolling.h"
 
+#include "Mapping/Strips.h"
+
 #include <bit>
 
 using Mapped = tornado::runtime::LoopMapping::Kind;
@@ -9,12 +11,17 @@ namespace {
 
 /// More instructions than these take registers, and time to build.
 constexpr unsigned longestUnrolled = 512;
-/// So many loads under way keep the memory busy if all work-items have steps. Few need far more.
-constexpr unsigned stepsOfAll = 4, stepsOfFew = 32;
+/// So many loads under way keep the memory busy if the device is full of work-items that have
+/// steps. Few need far more.
+constexpr unsigned stepsOfAll = 4, stepsOfFew = 64;
 
 class Unroller {
 public:
-  Unroller(const LoopTree &tree, TreeMapping &mapping) : tree(tree), mapping(mapping) {}
+  Unroller(const LoopTree &tree, const Hazards &hazards, const Resources &resources, Phases &phases)
+      : tree(tree), hazards(hazards), phases(phases), mapping(phases.loops),
+        usualSteps(phases.iterations() << phases.crewBits <= resources.itemsToFill()
+                       ? 2 * stepsOfAll
+                       : stepsOfAll) {}
 
   /// `bits` is the logarithm of the fewest members that reach the loop together.
   void visit(Index loop, unsigned bits) {
@@ -22,11 +29,22 @@ public:
     LoopMapping &own = mapping[loop];
     if (own.kind == Mapped::Spread && children.empty() && !own.fencesStores &&
         mostTrips(loop) >> bits >= stepsOfAll && readsArrays(loop))
-      own.unrolling = fitting(stepsOfAll, costOf(loop));
+      takeRounds(own, std::bit_floor(std::min<std::uint64_t>(usualSteps, mostTrips(loop) >> bits)),
+                 costOf(loop));
     if (repeatsSingleStep(loop, bits)) {
       own.repeatsStep = mapping[children[0]].hasSingleStep = true;
-      own.unrolling = fitting(stepsOfFew, costOf(loop) + costOf(children[0]));
-    } else if (!own.isSolitary()) {
+      // All that is left of the two loops is the step of the inner one.
+      takeRounds(own, stepsOfFew, costOf(children[0]) / 2);
+    } else if (own.kind == Mapped::Leader) {
+      addStrips(loop, bundle::none);
+    } else if (own.kind == Mapped::Spread || (loop + 1 == phases.counts.size() && bits == 0)) {
+      for (Index child : children)
+        addStrips(child, tree.loops[loop].level);
+    } else if (!own.fitsInner) {
+      if (std::uint64_t steps = mostTrips(loop);
+          own.kind == Mapped::Everyone && steps <= longestUnrolled &&
+          steps * costWithin(loop) <= 2 * longestUnrolled && shapesInnerLoops(loop))
+        own.unrolling = unsigned(steps);
       for (Index child : children)
         visit(child, own.kind == Mapped::Divided ? bitsWithin(loop, bits) : bits);
     }
@@ -49,9 +67,27 @@ private:
 
   unsigned costOf(Index loop) const { return tree.kernel.costs[tree.loops[loop].region]; }
 
-  static unsigned fitting(unsigned wanted, unsigned cost) {
+  std::uint64_t costWithin(Index loop) const {
+    std::uint64_t cost = costOf(loop);
+    for (Index child : tree.loops[loop].children)
+      cost += costWithin(child);
+    return cost;
+  }
+
+  static void takeRounds(LoopMapping &own, unsigned wanted, unsigned cost) {
     unsigned steps = std::min(wanted, std::bit_floor(longestUnrolled / std::max(cost, 1U)));
-    return steps > 1 ? steps : 0;
+    own.takesRounds = steps > 1;
+    own.unrolling = own.takesRounds ? steps : 0;
+  }
+
+  /// For a loop that a single work-item takes, and those within it.
+  void addStrips(Index loop, Index across) {
+    for (Index child : tree.loops[loop].children)
+      addStrips(child, across);
+    if (unsigned steps = chooseStrips(tree, hazards, loop, across, phases.strips)) {
+      mapping[loop].takesRounds = true;
+      mapping[loop].unrolling = steps;
+    }
   }
 
   bool readsArrays(Index loop) const {
@@ -70,15 +106,35 @@ private:
            mostTrips(inner) <= std::uint64_t(1) << bits;
   }
 
+  bool isConstant(Index node) const {
+    const bundle::Node &described = tree.kernel.nodes[node];
+    std::span operands = std::span(described.operands).first(operandCount(described.op));
+    return described.op == bundle::Op::Constant ||
+           (!operands.empty() && described.op != bundle::Op::Load &&
+            std::ranges::all_of(operands, [&](Index operand) { return isConstant(operand); }));
+  }
+
+  /// Whether unrolling all of it would give the loops within it constant lengths, as it does for
+  /// the stages of a transform of one size.
+  bool shapesInnerLoops(Index loop) const {
+    return std::ranges::any_of(tree.loops[loop].children,
+                               [&](Index child) { return mapping[child].fitsInner; }) &&
+           isConstant(tree.kernel.regions[tree.loops[loop].region].node);
+  }
+
   const LoopTree &tree;
+  const Hazards &hazards;
+  Phases &phases;
   TreeMapping &mapping;
+  const unsigned usualSteps;
 };
 
 } // namespace
 
-void overlapSteps(const LoopTree &tree, Phases &phases) {
-  if (phases.crewBits)
-    Unroller(tree, phases.loops).visit(0, phases.crewBits);
+void overlapSteps(const LoopTree &tree, const Hazards &hazards, const Resources &resources,
+                  Phases &phases) {
+  phases.strips.resize(tree.kernel.phased.strips.size());
+  Unroller(tree, hazards, resources, phases).visit(0, phases.crewBits);
 }
 
 } // namespace tornado::runtime

@@ -1,5 +1,5 @@
 // A work-item that waits for each step's loads in turn leaves a GPU's memory idle. A driver unrolls
-// only the simplest loops by itself, so short steps are unrolled on request.
+// only the simplest loops by itself, so short steps are taken in rounds.
 #ifndef TORNADO_RUNTIME_MAPPING_UNROLLING_H
 #define TORNADO_RUNTIME_MAPPING_UNROLLING_H
 
@@ -8,7 +8,8 @@
 namespace tornado::runtime {
 
 /// For a mapping that has its fences.
-void overlapSteps(const LoopTree &tree, Phases &phases);
+void overlapSteps(const LoopTree &tree, const Hazards &hazards, const Resources &resources,
+                  Phases &phases);
 
 } // namespace tornado::runtime
 

@@ -167,10 +167,16 @@ void Strategy::revise(Case &run) {
   run.isTiny = run.known.host.isKnown() && hostSeconds(run, run.known.cycles) < launchSeconds(run);
   auto &favoured = run.favoured;
   double risk = riskOf(run);
-  double saved =
-      favoured.runs
-          ? favoured.runs * (gain(run, favoured.cycles / favoured.runs) - risk) - favoured.copies
+  // A few slow runs raise the pace, but not what the earlier ones took.
+  double overstated =
+      run.timed.cycles > 0
+          ? std::max(0.0, hostSeconds(run, 1) - run.timed.seconds / run.timed.cycles) *
+                favoured.cycles
           : 0;
+  double saved = favoured.runs
+                     ? favoured.runs * (gain(run, favoured.cycles / favoured.runs) - risk) -
+                           favoured.copies - overstated
+                     : 0;
   saving += std::max(0.0, saved - device().load) - std::max(0.0, favoured.saving - device().load);
   favoured.saving = saved;
   double onHost = hostSeconds(run, run.offloaded.cycles);
@@ -332,6 +338,8 @@ void Strategy::hostRan(Case &run, double cycles, double seconds, Disturbance dis
       std::clamp(seconds - hostSeconds(run, cycles), 0.0, mostDelayBy(disturbance, seconds));
   delay += disturbance == Disturbance::ByDevice && run.known.host.isKnown() ? excused : 0;
   run.known.host.add((seconds - excused) / cycles);
+  run.timed.cycles += cycles;
+  run.timed.seconds += seconds - excused;
   grow(run.known.device, seconds,
        run.known.device.secondsPerCycle * cycles + (run.next == SetUp::None ? 0 : device().start));
   revise(run);

@@ -62,6 +62,10 @@ struct Case {
   struct {
     double runs = 0, cycles = 0, copies = 0, saving = 0;
   } favoured;
+  /// The runs that were timed on the host.
+  struct {
+    double cycles = 0, seconds = 0;
+  } timed;
   /// The runs that were on the device, and what the host would have taken for them.
   struct {
     double cycles = 0, hostSeconds = 0;

@@ -91,13 +91,18 @@ bool isWideStencil(const Footprint &footprint) {
          !hasLoopsWithinNest(footprint.model);
 }
 
-/// Whether an array of records begins on a vector's boundary, and all buffers do too. Only
-/// residency sees to those, and a trace has a pool of its own.
-bool isAligned(const Plan &plan, Index array) {
-  return plan.kernel.arrays[array].hasRecords && !plan.footprint.slice && !plan.demands.needsPool &&
+/// Whether all buffers begin on a vector's boundary. Only residency sees to that, and a trace has a
+/// pool of its own.
+bool keepsAlignment(const Plan &plan) {
+  return !plan.footprint.slice && !plan.demands.needsPool &&
          variantKindOf(plan) != VariantKind::Tracer &&
-         plan.footprint.arrays[array].base % bundle::vectorBytes == 0 &&
          std::ranges::none_of(plan.demands.segments, &Segment::isInPlace);
+}
+
+/// Whether an array of records begins on such a boundary too.
+bool isAligned(const Plan &plan, Index array) {
+  return plan.kernel.arrays[array].hasRecords && keepsAlignment(plan) &&
+         plan.footprint.arrays[array].base % bundle::vectorBytes == 0;
 }
 
 /// A bit for each access that needs no check, although its array does.
@@ -321,7 +326,7 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
   define("CREW", geometry.crew);
   define("ACROSS", geometry.isAcross);
   if (geometry.phases) {
-    text += definitionsFor(*geometry.phases);
+    text += definitionsFor(*geometry.phases, keepsAlignment(*this));
     define("RESUMES",
            geometry.phases->isStaged || (geometry.phases->meets && target.device.isHostProcessor));
   }

@@ -5,6 +5,7 @@ namespace {
 
 /// So many loads under way keep the memory busy.
 constexpr unsigned usualSpan = 4;
+constexpr std::uint64_t manyIterations = 1 << 20;
 
 std::size_t levelOn(const Geometry &geometry, unsigned axis) {
   return std::ranges::find(geometry.axes, axis) - geometry.axes.begin();
@@ -23,6 +24,17 @@ bool hasOnlyShortLoops(const Footprint &footprint, std::size_t depth) {
   return true;
 }
 
+/// How many of the rows that neighbouring iterations take one iteration reads in its inner loops.
+Wide heightOfWindow(const Footprint &footprint, std::size_t depth, std::size_t across) {
+  Wide height = 1;
+  for (const Shape &shape : footprint.shapes)
+    for (std::size_t level = depth; level < shape.box.size(); ++level)
+      if (std::int64_t stride = shape.offset.strides[level];
+          stride && magnitude(stride) == magnitude(shape.offset.strides[across]))
+        height = std::max(height, shape.box[level].high - shape.box[level].low + 1);
+  return height;
+}
+
 /// Long sides suit a processor's prefetching, but lines that lie a multiple of a large power of two
 /// apart compete for a few places in its cache.
 unsigned sideOfSquares(Wide stride, const std::vector<std::uint64_t> &counts) {
@@ -35,7 +47,6 @@ unsigned sideOfSquares(Wide stride, const std::vector<std::uint64_t> &counts) {
 
 bool gainsFromSpans(const Footprint &footprint, const Geometry &geometry) {
   constexpr unsigned cheapIteration = 150;
-  constexpr std::uint64_t manyIterations = 1 << 20;
   const bundle::Kernel &kernel = footprint.model.kernel;
   std::size_t depth = geometry.counts.size();
   return geometry.iterations() >= manyIterations &&
@@ -49,7 +60,12 @@ void shapeSpans(const Footprint &footprint, const Hardware &hardware, Geometry &
   constexpr std::uint64_t longRow = 256;
   const bundle::Kernel &kernel = footprint.model.kernel;
   std::size_t along = levelOn(geometry, 0), across = levelOn(geometry, 1);
-  geometry.span = usualSpan;
+  // A work-item loads the rows beyond its own as well. They should be the smaller part by far.
+  constexpr unsigned longSpan = 16;
+  bool isTall = heightOfWindow(footprint, geometry.counts.size(), across) > usualSpan &&
+                geometry.iterations() >= manyIterations * (longSpan / usualSpan) &&
+                geometry.counts[across] >= 4 * longSpan;
+  geometry.span = isTall ? longSpan : usualSpan;
   for (Index index = 0; index < kernel.accesses.size(); ++index) {
     const Value &offset = footprint.shapes[index].offset;
     unsigned size = kernel.accesses[index].size;

@@ -173,6 +173,19 @@ void Replica::absorb(Replica &other, Queue &queue) {
         true);
 }
 
+/// The interior of a cube has a part for each plane, and none of them is large.
+void Replica::copyParts(std::span<const CopyPart> parts, Queue &queue, Copy &copy) {
+  std::size_t bytes = 0;
+  for (const CopyPart &part : parts)
+    bytes += part.rows.bytes * part.rows.count;
+  if (std::optional<Period> period =
+          parts.size() > 1 ? queue.copyTogether(*memory, parts, copy.isToDevice) : std::nullopt)
+    return copy.add(bytes, *period);
+  for (auto [offset, host, rows] : parts)
+    copy.add(rows.bytes * rows.count, copy.isToDevice ? queue.write(*memory, offset, host, rows)
+                                                      : queue.read(*memory, offset, host, rows));
+}
+
 void Replica::send(const IntervalSet &bytes,
                    const std::function<const std::byte *(std::uintptr_t)> &source, Queue &queue,
                    Copy &copy) {
@@ -180,11 +193,12 @@ void Replica::send(const IntervalSet &bytes,
   IntervalSet rest = isWorthPacking(bytes, commandsFor(bytes, isFree, false))
                          ? Packer{queue, *memory, covered.begin, copy}.send(bytes, source)
                          : bytes;
+  std::vector<CopyPart> parts;
   inBatches(
       rest, isFree,
       [&](ByteRange first, Rows rows) {
-        copy.add(rows.bytes * rows.count,
-                 queue.write(*memory, offsetOf(first.begin), source(first.begin), rows));
+        parts.push_back({std::size_t(offsetOf(first.begin)),
+                         const_cast<std::byte *>(source(first.begin)), rows});
       },
       [&](Ranges cluster) {
         std::vector<std::byte> staged(cluster.back().end - cluster[0].begin);
@@ -193,6 +207,7 @@ void Replica::send(const IntervalSet &bytes,
         copy.add(staged.size(),
                  queue.write(*memory, offsetOf(cluster[0].begin), staged.data(), {staged.size()}));
       });
+  copyParts(parts, queue, copy);
   valid.add(bytes);
 }
 
@@ -242,17 +257,18 @@ void Replica::fetch(const IntervalSet &bytes, bool storesChangesOnly, Queue &que
           store(range, &staged[range.begin - piece.begin]);
     }
   };
+  std::vector<CopyPart> parts;
   inBatches(
       rest, anyGap,
       [&](ByteRange first, Rows rows) {
         if (!storesChangesOnly)
-          return copy.add(rows.bytes * rows.count,
-                          queue.read(*memory, offsetOf(first.begin), pointerTo(first), rows));
+          return parts.push_back({std::size_t(offsetOf(first.begin)), pointerTo(first), rows});
         for (std::size_t row = 0; row < rows.count;
              ++row, first = {first.begin + rows.pitch, first.end + rows.pitch})
           throughStaging({&first, 1});
       },
       throughStaging);
+  copyParts(parts, queue, copy);
 }
 
 bool Replica::writeBack(const IntervalSet &bytes, const Cause &cause) {

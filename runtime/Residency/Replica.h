@@ -75,6 +75,7 @@ public:
 
 private:
   std::byte *twinOf(std::uintptr_t address);
+  void copyParts(std::span<const CopyPart> parts, Queue &queue, Copy &copy);
   void send(const IntervalSet &bytes,
             const std::function<const std::byte *(std::uintptr_t)> &source, Queue &queue,
             Copy &copy);

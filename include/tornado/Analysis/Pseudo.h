@@ -25,6 +25,8 @@ enum class Pseudo {
   Mapped,       ///< `T (question, loop, ...)`: what follows from a loop's mapping.
   Linked,       ///< `ptr (link, i64)`: an address in a structure that is linked by pointers.
   Passed,       ///< `T (slot, step)`: what the member that looked ahead to a step has passed on.
+  Quick,        ///< `double (quick, double...)`: that function, if its operands are moderate.
+  IsModerate,   ///< `i1 (quick, double...)`: whether they are.
   GetState,     ///< `T (field)`
   SetState,     ///< `void (field, T)`
   Result,       ///< `void (cell, T)`: what a cell holds after the loop.
@@ -46,14 +48,17 @@ enum class FencePlace { BeforeLoop, AfterLoop, BesideStores };
 /// Mappings.cl has a function for each, whose first argument is the loop's mapping.
 enum class Question {
   CrewBits,     ///< `i64 ()`: the logarithm of the number of members that enter the marked loop.
-  BitsWithin,   ///< `i64 (bits, trips)`: the same for those that share one of its steps.
+  BitsWithin,   ///< `i64 (bits, trips, inner trips)`: the same for those that share a step.
   MemberWithin, ///< `i64 (member, bitsWithin)`
   FirstStep,    ///< `i64 (member, bitsWithin, place in the grid)`
   StepWidth,    ///< `i64 (bits, bitsWithin, trips)`
   EndOfSteps,   ///< `i64 (first step, trips)`
-  GoesPast,     ///< `i1 (member, trips of the loop that it only repeats)`
+  GoesPast,     ///< `i1 (member, inner trips)`, which are those of a loop that it only repeats.
   IsSpread,     ///< `i1 ()`
 };
+
+/// The functions that Math.cl has in a form with no branch.
+enum class Quick { Root, InverseRoot, Inverse, Quotient, Sine, Cosine };
 
 /// The functions of <tornado/kernel.h> that take a dimension.
 enum class Builtin { GlobalId, LocalId, GroupId, GlobalSize, LocalSize, GroupCount };

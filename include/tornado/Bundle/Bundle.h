@@ -262,6 +262,15 @@ struct ScratchArray {
   bool isUnusedAfter = false;
 };
 
+/// An access that each step of an innermost loop makes, and that seems to go to the next element
+/// each time. A launch may have it move the elements of several steps at once.
+struct Strip {
+  /// With the loop's only store to that array, if it has one. All its accesses there are then
+  /// strips.
+  Index access = none, store = none;
+  bool followsStore = false;
+};
+
 /// The whole tree of loops, in which a launch gives each loop a mapping.
 struct PhasedVariant {
   /// Parents come before their children, and those in the order in which they run. Empty if there
@@ -272,6 +281,7 @@ struct PhasedVariant {
   std::vector<Access> localAccesses;
   /// The loads that each member of a crew repeats. Of the other accesses, only its leader runs.
   std::vector<Index> repeatedLoads;
+  std::vector<Strip> strips;
   /// What a member keeps from one stage to the next, apart from the kernel's state.
   unsigned savedBytes = 0;
 };

@@ -10,6 +10,7 @@ kernel void run(BUFFERS AND_RESULTS) {
   const long tiles = (COUNT(0) - 1) / TILE + 1;
   scanned_t whole = nothing(PASS);
   for (long number; (number = take_ticket((global uint *)(work + TOTALS), &ticket)) < tiles;) {
+    ask_ahead(CONTEXT, number);
     const scanned_t total = scan_tile(CONTEXT, number * TILE, COUNT(0), tile, SUMS);
     const int place = number & (GROUP - 1);
     if (self == 0 && place < GROUP - 1)
