@@ -78,7 +78,8 @@ template <class Archive> void fields(Archive &archive, TreeLoop &loop) {
 }
 
 template <class Archive> void fields(Archive &archive, ScratchArray &scratch) {
-  archive(scratch.name, scratch.array, scratch.bytes, scratch.scope, scratch.isUnusedAfter);
+  archive(scratch.name, scratch.array, scratch.bytes, scratch.scope, scratch.isUnusedAfter,
+          scratch.producer);
 }
 
 template <class Archive> void fields(Archive &archive, Strip &strip) {

@@ -121,7 +121,9 @@ void verifyPhases(const Kernel &kernel) {
     require(loop.region != 0 && loop.region < depths.size(), "tree of loops");
   for (const ScratchArray &scratch : phased.scratch)
     require((scratch.array == none || scratch.array < kernel.arrays.size()) &&
-                (scratch.scope == none || scratch.scope < depths.size()),
+                (scratch.scope == none || scratch.scope < depths.size()) &&
+                (scratch.producer == none ||
+                 std::ranges::count(phased.loops, scratch.producer, &TreeLoop::region)),
             "scratch array");
   for (const Access &access : kernel.accesses)
     require(access.region != 0, "access");

@@ -66,6 +66,12 @@ std::optional<Index> AccessPrinter::stripOf(std::optional<Index> access) const {
 
 std::string AccessPrinter::move(const MemoryAccess &access, const std::string &place) {
   std::string value = access.writes() ? expressions.of(access.instruction->getOperand(0)).text : "";
+  if (std::optional<Index> scratch =
+          program.isPhased ? scratchOf(kernel, *access.instruction) : std::nullopt;
+      scratch && kernel.phased.scratch[*scratch].producer != bundle::none)
+    return access.writes()
+               ? formatv("if (IS_STORED({0})) {1} = {2}", *scratch, place, value).str()
+               : formatv("({0} ? 0 : {1})", switchFor("RECOMPUTED", *scratch), place).str();
   std::optional<Index> strip = stripOf(tagOf(access.instruction, Tag::Access));
   if (!strip)
     return access.writes() ? place + " = " + value : place;

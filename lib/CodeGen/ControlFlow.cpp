@@ -63,8 +63,8 @@ std::string unrollHintFor(const Loop &loop) {
   if (getBooleanLoopAttribute(&loop, "llvm.loop.unroll.enable"))
     return "#pragma unroll";
   std::optional<Index> number = tagOf(loop.getHeader()->getTerminator(), Tag::TreeLoop);
-  return number && (isNearInnermost(loop) || !counterOf(loop))
-             ? formatv("#if UNROLL_{0}\n#pragma unroll UNROLL_{0}\n#endif", *number).str()
+  return number && !loop.isInnermost() && !counterOf(loop)
+             ? formatv("#if UNROLLS_{0}\n#pragma unroll\n#endif", *number).str()
              : "";
 }
 
@@ -95,8 +95,10 @@ public:
   }
 
   std::string print(Function &function) {
-    Lines lines = statements.declarations(), indented;
-    append_range(lines, tree(&function.getEntryBlock(), {}));
+    Lines lines = statements.declarations(), body = tree(&function.getEntryBlock(), {}), indented;
+    if (!usedLabels.empty() || any_of(body, [](StringRef line) { return line.contains("FAIL("); }))
+      lines.push_back(statements.allowJumps());
+    append_range(lines, body);
     appendIndented(indented, lines);
     std::string text;
     for (StringRef line : indented)

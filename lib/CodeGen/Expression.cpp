@@ -187,8 +187,9 @@ Expression ExpressionPrinter::arithmetic(const BinaryOperator &operation) {
   if (type->isFloatingPointTy())
     return name == "frem" ? functionCall("fmod", {of(left), of(right)})
                           : infix(of(left), symbol, of(right), precedence);
-  if (tagOf(&operation, Tag::Counter))
-    return {of(left).text + " + " + (isa<ConstantInt>(right) ? "1" : of(right).text),
+  // A constant's suffix would widen a narrow counter.
+  if (const auto *step = dyn_cast<ConstantInt>(right); tagOf(&operation, Tag::Counter))
+    return {of(left).text + " + " + (step ? std::to_string(step->getSExtValue()) : of(right).text),
             Precedence::Sum, Form::Counter};
 
   if (const auto *amount = dyn_cast<ConstantInt>(right);
@@ -343,6 +344,8 @@ Expression ExpressionPrinter::pseudoCall(const CallInst &call) {
     return {text + ')', Precedence::Primary,
             call.getType()->isIntegerTy(1) ? Form::Plain : Form::Counter};
   }
+  case Pseudo::IsRecomputed:
+    return {"RECOMPUTED_" + std::to_string(constantArgument(&call))};
   case Pseudo::Quick:
   case Pseudo::IsModerate: {
     SmallVector<Expression> operands;

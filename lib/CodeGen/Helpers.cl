@@ -17,6 +17,15 @@ typedef char buffer_t;
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 typedef double __attribute__((may_alias)) f64;
 
+//@ jumps
+// NVIDIA's compiler sends each jump through the ends of the variables that it leaves, and loses track
+// of which values stay alive. In a function with a computed jump, it ends no variable.
+#if NVIDIA
+#define ALLOW_JUMPS anywhere: if (0) goto *&&anywhere
+#else
+#define ALLOW_JUMPS
+#endif
+
 //@ fail
 // The runtime then drops all that the kernel wrote, and the host runs the loop.
 #if CREW > 1 && NVIDIA

@@ -99,6 +99,7 @@ INLINE counter_t step_width(int mapping, int bits, int within, counter_t trips) 
 #define EACH_KEPT_BYTE(n, type)                                                                    \
   for (long byte = LOW_##n + member * sizeof(type); KEPT_##n && rank == total - 1 && byte < HIGH_##n; \
        byte += sizeof(type) * MEMBERS)
+#define IS_STORED(n) (!RECOMPUTED_##n || (KEPT_##n && stamp == total_of(PASS, DEPTH)))
 #define FETCH_KEPT(n, name, type, hosts)                                                           \
   EACH_KEPT_BYTE(n, type) *(SPACE_##n type *)(name + byte * APART_##n) = *(global type *)(hosts + byte);
 #define STORE_KEPT(n, name, type, hosts)                                                           \

@@ -1,13 +1,17 @@
 // How a work-item takes the steps of a tree's loop. Its parts are marked as in Helpers.cl.
 //@ rounds
 // A round is a few steps with no test between them, so that their loads are under way together.
-// Ever shorter rounds take what is left. A driver would take those steps one by one.
-#define FOR_STEPS(n, counter, width, trips) STEPS_##n(UNROLL_##n, counter, width, trips)
-#define ONE_BY_ONE(longest, counter, width, trips) while (counter < trips)
-#define IN_ROUNDS(longest, counter, width, trips)                                                  \
-  _Pragma("unroll") for (int round_length = longest; round_length; round_length /= round_length > 4 ? 4 : 2) \
-    ROLLED while (counter + (round_length - 1) * width < trips)                                    \
-      UNROLLED(step_in_round, longest) if (step_in_round < round_length)
+// Shorter rounds take the steps that lead up to the first, and those that are left.
+#define FOR_STEPS(n, counter, width, trips) STEPS_##n(ROUND_##n, LEAD_##n, counter, width, trips)
+#define ONE_BY_ONE(length, lead, counter, width, trips) while (counter < trips)
+#define SHORT_ROUND(length) (length > 4 ? 4 : length / 2)
+#define FOR_ROUNDS(length, lead)                                                                   \
+  _Pragma("unroll") for (int part = lead % 4 ? 0 : lead ? 1 : 2; part < 5; ++part)                 \
+    for (int round_length = part == 2 ? length : part % 2 ? SHORT_ROUND(length) : 1, once = 1; once; once = 0)
+#define IN_ROUNDS(length, lead, counter, width, trips)                                             \
+  FOR_ROUNDS(length, lead)                                                                         \
+    ROLLED while (counter + (round_length - 1) * width < (part < 2 ? min(trips, (counter_t)(part ? lead : lead % 4)) : trips)) \
+      UNROLLED(step_in_round, length) if (step_in_round < round_length)
 // These are for the steps of other loops.
 enum { round_length = 1, step_in_round = 0 };
 
@@ -17,12 +21,11 @@ enum { round_length = 1, step_in_round = 0 };
 enum {
   RISING = 1,
   FALLING = 2,
-  SINGLES = 4,      // So many elements lie before its first aligned vector, or all do.
-  STEPS_BACK = 256, // The load takes what the loop has stored, one less than so many steps earlier.
-  LONGEST_STRIP = 32
+  SINGLES = 4,     // So many elements lie before its first aligned vector, or all do.
+  STEPS_BACK = 256 // The load takes what the loop has stored, one less than so many steps earlier.
 };
 #define DECLARE_STRIP(n, type) type strip##n[STRIP_##n ? LONGEST_STRIP : 1];
-#define HAS_STRIP(n) ((STRIP_##n) && round_length > 4)
+#define HAS_STRIP(n) ((STRIP_##n) && round_length >= 4)
 #define IN_STRIP(n, step) ((STRIP_##n) & FALLING ? round_length - 1 - (step) : (step))
 #define MOVE_STRIP(n, type, place, stores)                                                         \
   move_strip_##type(strip##n, &place - IN_STRIP(n, step_in_round), round_length, (STRIP_##n) % STEPS_BACK / SINGLES, stores)

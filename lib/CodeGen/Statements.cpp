@@ -170,6 +170,11 @@ std::string StatementPrinter::nameFor(const Value &value) {
   return names.take(value.getName().split('.').first.rtrim("0123456789"));
 }
 
+std::string StatementPrinter::allowJumps() {
+  program.require("jumps");
+  return "ALLOW_JUMPS;";
+}
+
 Lines StatementPrinter::declarations() {
   Lines lines;
   for (Instruction &instruction : instructions(function)) {

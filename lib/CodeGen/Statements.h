@@ -26,6 +26,8 @@ public:
 
   /// Of local arrays and of phis.
   Lines declarations();
+  /// The first statement of a function that jumps out of blocks.
+  std::string allowJumps();
   /// A phased function may leave any scope at a barrier, and come back. So it declares no
   /// variable itself, and this lists them once it has been printed.
   const std::vector<HoistedVariable> &hoistedVariables() const { return hoisted; }

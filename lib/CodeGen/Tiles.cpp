@@ -52,7 +52,6 @@ PrintedVariants VariantPrinter::tiled(const TileParts &parts) {
                              Type::getInt64Ty(code.function.getContext()));
   };
   text += macro("EACH_CARRIED(X)", carried) + macro("EACH_INPUT(X)", inputs);
-  text += macro("SAME_IN_ROW", std::to_string(parts.sameInRow));
   text += macro("COLUMN_COUNT", countOf(kernel.tiled.columns));
   text += macro("ROW_COUNT", join(ArrayRef(counts).take_front(kernel.tiled.rowLevels), " * "));
   text +=

@@ -35,6 +35,7 @@ add_library(tornado-transforms STATIC
   Pointers.cpp
   Product.cpp
   QuickMath.cpp
+  Recomputation.cpp
   Recursion.cpp
   Scans.cpp
   Sections.cpp

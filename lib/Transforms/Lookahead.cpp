@@ -261,6 +261,33 @@ void meetAroundStores(Function &function) {
   }
 }
 
+/// A recursion's first level takes its arguments from elsewhere than the others do. That is known
+/// on each way into its loop, so no level has to choose.
+void makeChoicesOnEdges(Function &function) {
+  DominatorTree dominators(function);
+  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+    auto *choice = dyn_cast<SelectInst>(&instruction);
+    auto *flag = choice ? dyn_cast<PHINode>(choice->getCondition()) : nullptr;
+    if (!flag || choice->getType()->isPointerTy() ||
+        !all_of(flag->incoming_values(), IsaPred<ConstantInt>))
+      continue;
+    BasicBlock *block = flag->getParent();
+    if (!all_of(drop_begin(choice->operand_values()), [&](Value *side) {
+          auto *source = dyn_cast<Instruction>(side);
+          return !source || (isa<PHINode>(source) && source->getParent() == block) ||
+                 dominators.properlyDominates(source->getParent(), block);
+        }))
+      continue;
+    PHINode *chosen = PHINode::Create(choice->getType(), 2, choice->getName(), block->begin());
+    for (auto [from, truth] : zip(flag->blocks(), flag->incoming_values()))
+      chosen->addIncoming(choice->getOperand(cast<ConstantInt>(truth)->isOne() ? 1 : 2)
+                              ->DoPHITranslation(block, from),
+                          from);
+    choice->replaceAllUsesWith(chosen);
+    choice->eraseFromParent();
+  }
+}
+
 void leaveOutputToLeader(Function &function) {
   for (Instruction *print : to_vector(make_pointer_range(instructions(function))))
     if (isPseudo(print, Pseudo::Print)) {
@@ -316,6 +343,7 @@ Function *makeLookahead(LoopCode &code, Simplifier &simplifier) {
   }
   if (variant.passedValues == 0 || variant.passedValues > mostPassedValues)
     return nullptr;
+  makeChoicesOnEdges(*copy.function);
   takeQuickMath(*copy.function);
   simplifier.normaliseLoops(*copy.function);
   isolateLoopTests(*copy.function);

@@ -9,6 +9,7 @@
 // within its steps cannot be spread itself. The runtime proves which accesses need them.
 #include "CrewResults.h"
 #include "Leaders.h"
+#include "Recomputation.h"
 #include "Steps.h"
 #include "Strips.h"
 
@@ -48,6 +49,7 @@ public:
   Function *run() {
     for (BasicBlock *block : ReversePostOrderTraversal(&code.function))
       order.try_emplace(block, order.size());
+    std::set<Index> recomputed = offerRecomputation(copy, variant.scratch);
     closeLoops();
     const Loop &root = *copy.loops.getLoopFor(code.nest[0]);
     copy.open(root, 0);
@@ -64,6 +66,8 @@ public:
       return nullptr;
 
     variant.strips = findStrips(code, copy.loops);
+    std::erase_if(variant.strips,
+                  [&](bundle::Strip strip) { return recomputed.contains(strip.access); });
     checkSharedExtremes(code, *copy.function);
     for (auto [block, member, loop] : guarded)
       for (Instruction *load : leaveStoresToLeader(*block, member, loop))

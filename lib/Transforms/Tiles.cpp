@@ -196,17 +196,6 @@ private:
     return dependences[value] = all;
   }
 
-  /// Whether a value of a step follows from its row, and from no carried value but `own`.
-  bool isOfRowAlone(Value *value, const Value *own) {
-    ValueSet sources;
-    sources.insert(value);
-    for (std::size_t next = 0; next < sources.size(); ++next)
-      if (auto *source = dyn_cast<Instruction>(sources[next]); source && !isa<PHINode>(source))
-        sources.insert(source->op_begin(), source->op_end());
-    return !(dependenceOf(value) & OnColumn) &&
-           none_of(carried, [&](Value *other) { return other != own && sources.contains(other); });
-  }
-
   LoadInst *loadBehind(Value *value) {
     ValueSet operands;
     operands.insert(value);
@@ -285,8 +274,6 @@ private:
       firsts.push_back(
           cast<PHINode>(value)->getIncomingValueForBlock(&copy.function->getEntryBlock()));
       nexts.push_back(cast<PHINode>(value)->getIncomingValueForBlock(body));
-      if (!(dependenceOf(firsts.back()) & OnColumn) && isOfRowAlone(nexts.back(), value))
-        parts.sameInRow |= 1U << (nexts.size() - 1);
       if (dependenceOf(nexts.back()) & OnColumn)
         variant.carriedBytes += divideCeil(nodeBits(value->getType()), 8);
     }

@@ -190,7 +190,9 @@ void prepareFor(const Touch &touch, bool isExact, Workspace &workspace, const Ca
     return;
   if (isFreed)
     residency.mayFree(extent);
-  std::optional<IntervalSet> exact = touch.bytes.intervals();
+  // Small gaps are faster to fetch along, and then no thread has to list the rows.
+  std::optional<IntervalSet> exact =
+      !writes && touch.bytes.isNearlyWhole() ? std::nullopt : touch.bytes.intervals();
   if (isExact && exact && writes && touch.kind != Kind::Write && touch.kind != Kind::Release)
     return residency.discard(*exact);
   IntervalSet bytes =

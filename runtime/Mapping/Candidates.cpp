@@ -17,10 +17,7 @@ constexpr unsigned mostCrewBits = 16;
 Candidates::Candidates(const LoopTree &tree, Conflicts &conflicts, const Resources &resources)
     : tree(tree), conflicts(conflicts), resources(resources),
       subgroupWidth(resources.hardware.subgroupWidth),
-      areArraysDistinct(std::ranges::none_of(
-          tree.footprint.arrays,
-          [&](const ArrayUse &use) { return overlapsAnother(tree.footprint, use); })),
-      costs(tree, resources) {}
+      hasDistinctArrays(areArraysDistinct(tree.footprint)), costs(tree, resources) {}
 
 std::vector<std::uint64_t> Candidates::countsOf(unsigned depth) const {
   std::vector<std::uint64_t> counts(depth);
@@ -206,7 +203,7 @@ double Candidates::mapLoop(Index loop, Context context, TreeMapping &mapping) {
     consider({Mapped::Everyone}, {context, trips}, Costs::meeting);
   // A reduction's replay takes different arrays for different memory.
   if (described.freedom == Freedom::Reducing && !context.isInSharedLoop && mayMeet &&
-      areArraysDistinct)
+      hasDistinctArrays)
     consider({Mapped::Spread}, shareSteps(loop, context, 0), Costs::combining);
   if (described.freedom < Freedom::Independent)
     return best;

@@ -60,7 +60,7 @@ private:
   Conflicts &conflicts;
   const Resources &resources;
   const double subgroupWidth;
-  const bool areArraysDistinct;
+  const bool hasDistinctArrays;
   Costs costs;
   /// Of the candidate that is being mapped.
   Costs::Load load;

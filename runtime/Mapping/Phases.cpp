@@ -25,10 +25,17 @@ std::string definitionsFor(const Phases &phases, bool keepsAlignment) {
     mapping += loop.fitsInner ? "+FITS_INNER" : "";
     mapping += loop.reservedBits ? "+RESERVED*" + std::to_string(loop.reservedBits) : "";
     define("LOOP_" + std::to_string(index), mapping);
-    define("STEPS_" + std::to_string(index), loop.takesRounds ? "IN_ROUNDS" : "ONE_BY_ONE");
-    if (loop.unrolling)
-      define("UNROLL_" + std::to_string(index), std::to_string(loop.unrolling));
+    auto [length, lead] = loop.rounds;
+    define("STEPS_" + std::to_string(index), length > 1 ? "IN_ROUNDS" : "ONE_BY_ONE");
+    if (length > 1) {
+      define("ROUND_" + std::to_string(index), std::to_string(length));
+      define("LEAD_" + std::to_string(index), std::to_string(lead));
+    }
+    if (loop.isUnrolled)
+      define("UNROLLS_" + std::to_string(index), "1");
   }
+  if (!phases.strips.empty())
+    define("LONGEST_STRIP", std::to_string(phases.longestStrip));
   for (std::size_t index = 0; index < phases.strips.size(); ++index) {
     auto [way, singles, stepsBack] = phases.strips[index];
     std::string use = ways[int(way)];
@@ -50,6 +57,7 @@ std::string definitionsFor(const Phases &phases, bool keepsAlignment) {
     define("INTERLEAVED_" + number,
            std::to_string(home.space == ScratchHome::Space::Slice ? phases.interleaved : 1) + 'L');
     define("KEPT_" + number, home.isKept ? "1" : "0");
+    define("RECOMPUTED_" + number, home.isRecomputed ? "1" : "0");
   }
   return text;
 }

@@ -27,9 +27,12 @@ struct LoopMapping {
   bool isFencedBefore = false, isFencedAfter = false, fencesStores = false;
   /// Whether it only repeats a spread loop in which no member has more than one step, or is that.
   bool repeatsStep = false, hasSingleStep = false;
-  /// The steps that are to be unrolled, or 0 if the driver decides, and whether as rounds.
-  unsigned unrolling = 0;
-  bool takesRounds = false;
+  /// Whether all of its steps are unrolled.
+  bool isUnrolled = false;
+  /// The steps that a work-item takes at once, and those that come before the first such round.
+  struct Rounds {
+    unsigned length = 1, lead = 0;
+  } rounds{};
 
   bool isFenced() const { return isFencedBefore || isFencedAfter || fencesStores; }
   bool sharesSteps() const { return kind >= Kind::Spread; }
@@ -49,6 +52,8 @@ struct ScratchHome {
   std::size_t place = 0, bytes = 0;
   /// Whether the last iteration leaves its copy in the host's array.
   bool isKept = false;
+  /// Whether its elements are worked out where they are read, so that it has no copies.
+  bool isRecomputed = false;
 };
 
 struct StripUse {
@@ -76,10 +81,15 @@ struct Phases {
   /// What each crew has in the work buffer, and how many crews there is room for.
   std::size_t sliceBytes = 0, mostCrews = SIZE_MAX;
   std::vector<StripUse> strips{};
+  unsigned longestStrip = 1;
 
   /// Such a crew is one work-group.
   bool hasBarriers() const { return meets && !isStaged; }
   bool keepsScratch() const { return std::ranges::any_of(scratch, &ScratchHome::isKept); }
+  bool takesRounds() const {
+    return std::ranges::any_of(loops,
+                               [](const LoopMapping &loop) { return loop.rounds.length > 1; });
+  }
   std::uint64_t iterations() const { return productOf(counts); }
 };
 

@@ -22,9 +22,29 @@ static void widen(ScratchHome &home, const Resources &resources, unsigned crewBi
   }
 }
 
-bool overlapsAnother(const Footprint &footprint, const ArrayUse &written) {
+static bool overlapsAnother(const Footprint &footprint, const ArrayUse &written) {
   return written.isWritten && std::ranges::any_of(footprint.arrays, [&](const ArrayUse &other) {
            return &other != &written && overlap(written.bytes, other.bytes);
+         });
+}
+
+bool areArraysDistinct(const Footprint &footprint) {
+  return std::ranges::none_of(footprint.arrays,
+                              [&](const ArrayUse &use) { return overlapsAnother(footprint, use); });
+}
+
+/// Each iteration of the grid writes all that it reads. If it runs the producer just once, each
+/// element that is read thus comes from one of that run's steps.
+static bool canBeRecomputed(const LoopTree &tree, const bundle::ScratchArray &array,
+                            const Phases &phases) {
+  auto producer = std::ranges::find(tree.loops, array.producer, &LoopTree::Loop::region);
+  // The compiler has compared the subscripts as if none wrapped round.
+  constexpr Wide longest = 1 << 28;
+  return producer != tree.loops.end() && producer->parent + 1 == phases.counts.size() &&
+         areArraysDistinct(tree.footprint) &&
+         std::ranges::all_of(tree.loops[producer->parent].children, [&](Index loop) {
+           std::optional<Range> trips = tree.footprint.trips[tree.loops[loop].region];
+           return trips && trips->high < longest;
          });
 }
 
@@ -42,6 +62,9 @@ bool placeScratch(const LoopTree &tree, Conflicts &conflicts, const Resources &r
     // Its last iteration rewrites the bytes between its elements too.
     if (home.isKept && overlapsAnother(tree.footprint, tree.footprint.arrays[scratch[index].array]))
       return false;
+    home.isRecomputed = phases.isStaged && canBeRecomputed(tree, scratch[index], phases);
+    if (home.isRecomputed)
+      continue;
     bool isShared = phases.crewBits && !conflicts.isMembersOwn(index, phases.loops);
     if (isShared && !home.isKept && mayBeLocal)
       widen(home, resources, phases.crewBits, scratch.size());

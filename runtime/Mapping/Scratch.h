@@ -6,8 +6,8 @@
 
 namespace tornado::runtime {
 
-/// Whether an array is written, and shares bytes with another.
-bool overlapsAnother(const Footprint &footprint, const ArrayUse &written);
+/// Whether no array that is written shares a byte with another.
+bool areArraysDistinct(const Footprint &footprint);
 
 /// For loops that have their mappings. False if there is no room.
 bool placeScratch(const LoopTree &tree, Conflicts &conflicts, const Resources &resources,

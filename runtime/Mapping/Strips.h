@@ -6,11 +6,10 @@
 
 namespace tornado::runtime {
 
-/// For an innermost loop that one work-item takes by itself, whose neighbours differ in the counter
-/// of the level `across`, if it has any. Returns the steps of a round, or 0 if it has given the
-/// loop no strips.
-unsigned chooseStrips(const LoopTree &tree, const Hazards &hazards, Index loop, Index across,
-                      std::vector<StripUse> &uses);
+/// Gives a loop strips and rounds, if it gains from them. One work-item takes the loop by itself,
+/// and its neighbours differ in the counter of the level `across`, if it has any.
+void chooseStrips(const LoopTree &tree, const Hazards &hazards, Index loop, Index across,
+                  Phases &phases);
 
 } // namespace tornado::runtime
 

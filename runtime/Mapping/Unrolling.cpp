@@ -10,7 +10,7 @@ namespace tornado::runtime {
 namespace {
 
 /// More instructions than these take registers, and time to build.
-constexpr unsigned longestUnrolled = 512;
+constexpr unsigned longestUnrolled = 1024;
 /// So many loads under way keep the memory busy if the device is full of work-items that have
 /// steps. Few need far more.
 constexpr unsigned stepsOfAll = 4, stepsOfFew = 64;
@@ -27,24 +27,22 @@ public:
   void visit(Index loop, unsigned bits) {
     const std::vector<Index> &children = tree.loops[loop].children;
     LoopMapping &own = mapping[loop];
-    if (own.kind == Mapped::Spread && children.empty() && !own.fencesStores &&
-        mostTrips(loop) >> bits >= stepsOfAll && readsArrays(loop))
-      takeRounds(own, std::bit_floor(std::min<std::uint64_t>(usualSteps, mostTrips(loop) >> bits)),
-                 costOf(loop));
+    if (std::uint64_t steps = mostTrips(loop) >> bits; own.kind == Mapped::Spread &&
+                                                       children.empty() && !own.fencesStores &&
+                                                       steps >= stepsOfAll && readsArrays(loop))
+      own.rounds.length = fitting(std::min<std::uint64_t>(usualSteps, steps), costOf(loop));
     if (repeatsSingleStep(loop, bits)) {
       own.repeatsStep = mapping[children[0]].hasSingleStep = true;
-      // All that is left of the two loops is the step of the inner one.
-      takeRounds(own, stepsOfFew, costOf(children[0]) / 2);
+      own.rounds.length =
+          fitting(std::min<std::uint64_t>(stepsOfFew, mostTrips(loop)), costOf(children[0]));
     } else if (own.kind == Mapped::Leader) {
       addStrips(loop, bundle::none);
     } else if (own.kind == Mapped::Spread || (loop + 1 == phases.counts.size() && bits == 0)) {
       for (Index child : children)
         addStrips(child, tree.loops[loop].level);
     } else if (!own.fitsInner) {
-      if (std::uint64_t steps = mostTrips(loop);
-          own.kind == Mapped::Everyone && steps <= longestUnrolled &&
-          steps * costWithin(loop) <= 2 * longestUnrolled && shapesInnerLoops(loop))
-        own.unrolling = unsigned(steps);
+      own.isUnrolled = own.kind == Mapped::Everyone && shapesInnerLoops(loop) &&
+                       mostTrips(loop) <= longestUnrolled / costWithin(loop);
       for (Index child : children)
         visit(child, own.kind == Mapped::Divided ? bitsWithin(loop, bits) : bits);
     }
@@ -74,20 +72,15 @@ private:
     return cost;
   }
 
-  static void takeRounds(LoopMapping &own, unsigned wanted, unsigned cost) {
-    unsigned steps = std::min(wanted, std::bit_floor(longestUnrolled / std::max(cost, 1U)));
-    own.takesRounds = steps > 1;
-    own.unrolling = own.takesRounds ? steps : 0;
+  static unsigned fitting(unsigned steps, unsigned cost) {
+    return std::bit_floor(std::max(1U, std::min(steps, longestUnrolled / std::max(cost, 1U))));
   }
 
   /// For a loop that a single work-item takes, and those within it.
   void addStrips(Index loop, Index across) {
     for (Index child : tree.loops[loop].children)
       addStrips(child, across);
-    if (unsigned steps = chooseStrips(tree, hazards, loop, across, phases.strips)) {
-      mapping[loop].takesRounds = true;
-      mapping[loop].unrolling = steps;
-    }
+    chooseStrips(tree, hazards, loop, across, phases);
   }
 
   bool readsArrays(Index loop) const {

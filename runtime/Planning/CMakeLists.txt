@@ -6,6 +6,7 @@ target_sources(${layer} PRIVATE
   MappingWords.cpp
   Plan.cpp
   PlanKey.cpp
+  Registers.cpp
   Rivals.cpp
   RowTable.cpp
   Spans.cpp

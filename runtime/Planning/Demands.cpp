@@ -52,11 +52,8 @@ struct Uses {
     else if (auto rows = settings().localRank ? pattern.intervals() : std::nullopt)
       certainlyRead.insert(certainlyRead.end(), rows->begin(), rows->end());
     // Small gaps are faster to send along.
-    std::size_t bytes = pattern.run;
-    for (Pattern::Repeat repeat : pattern.repeats)
-      bytes = std::min(bytes, SIZE_MAX / repeat.count) * repeat.count;
     std::optional<IntervalSet> sparse =
-        bytes < sizeOf(pattern.extent()) / 2 ? pattern.intervals() : std::nullopt;
+        pattern.bytes() < sizeOf(pattern.extent()) / 2 ? pattern.intervals() : std::nullopt;
     if (sparse) {
       needed.insert(needed.end(), sparse->begin(), sparse->end());
       besideCertain.insert(besideCertain.end(), sparse->begin(), sparse->end());

@@ -11,9 +11,13 @@ const char *fencesInWords(const LoopMapping &loop) {
   return loop.isFencedAfter ? " between meetings" : loop.isFencedBefore ? " after a meeting" : "";
 }
 
+const char *homeInWords(const ScratchHome &home) {
+  constexpr const char *spaces[] = {"in private memory", "in local memory", "in the work buffer"};
+  return home.isRecomputed ? "recomputed" : spaces[int(home.space)];
+}
+
 std::string describePhases(const bundle::Kernel &kernel, const Phases &phases) {
   constexpr const char *kinds[] = {"run by all", "run by one", "", "spread", "divided"};
-  constexpr const char *spaces[] = {"private memory", "local memory", "the work buffer"};
   std::string text =
       phases.crewBits ? "a crew of " + std::to_string(1U << phases.crewBits) : "a work-item";
   text += " for each iteration of " + loopsInWords(phases.counts.size());
@@ -27,8 +31,7 @@ std::string describePhases(const bundle::Kernel &kernel, const Phases &phases) {
               kinds[int(loop.kind)] + fencesInWords(loop);
   }
   for (std::size_t index = 0; index < phases.scratch.size(); ++index)
-    text += "; '" + kernel.phased.scratch[index].name + "' in " +
-            spaces[int(phases.scratch[index].space)];
+    text += "; '" + kernel.phased.scratch[index].name + "' " + homeInWords(phases.scratch[index]);
   return text;
 }
 

@@ -1,6 +1,7 @@
 #include "Planning/Plan.h"
 
 #include "Device/SharedPages.h"
+#include "Planning/Registers.h"
 #include "Planning/Rivals.h"
 #include "Planning/Variants.h"
 #include "Support/Settings.h"
@@ -79,16 +80,6 @@ bool hasChecks(const Footprint &footprint, const Hazards &hazards, bool isPhased
     else if (parameter.kind == bundle::Parameter::Kind::Verdict && parameter.index == 0)
       mayFail |= changesItsInputs(footprint);
   return mayFail;
-}
-
-/// Whether a short iteration has many loads under way. With a reduction's end in the same kernel,
-/// NVIDIA's compiler leaves that too few registers unless it is told how many it may have.
-bool isWideStencil(const Footprint &footprint) {
-  constexpr unsigned manyAccesses = 16, mostAccesses = 48, mostStateBytes = 32;
-  const bundle::Kernel &kernel = footprint.model.kernel;
-  return kernel.accesses.size() >= manyAccesses && kernel.accesses.size() <= mostAccesses &&
-         kernel.stateBytes <= mostStateBytes && !kernel.callsMath &&
-         !hasLoopsWithinNest(footprint.model);
 }
 
 /// Whether all buffers begin on a vector's boundary. Only residency sees to that, and a trace has a
@@ -308,8 +299,8 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
     text += " -cl-mad-enable -cl-no-signed-zeros";
   else if (target.device.hasExactDivision)
     text += " -cl-fp32-correctly-rounded-divide-sqrt";
-  if (target.device.driver.takesPtx && finishesItself() && isWideStencil(footprint))
-    text += " -cl-nv-maxrregcount=64";
+  if (unsigned registers = target.device.driver.takesPtx ? registersToOffer(*this) : 0)
+    text += " -cl-nv-maxrregcount=" + std::to_string(registers);
   auto define = [&](const std::string &name, std::size_t value) {
     text += " -D" + name + '=' + std::to_string(value);
   };

@@ -38,6 +38,18 @@ ByteRange Pattern::extent() const {
   return {begin, end};
 }
 
+std::size_t Pattern::bytes() const {
+  std::size_t total = run;
+  for (Repeat repeat : repeats)
+    total = std::min(total, SIZE_MAX / repeat.count) * repeat.count;
+  return total;
+}
+
+bool Pattern::isNearlyWhole() const {
+  constexpr std::size_t manyRuns = 1024;
+  return bytes() / manyRuns >= run && bytes() >= sizeOf(extent()) / 8 * 7;
+}
+
 Pattern patternOf(const Shape &shape, std::uintptr_t base, unsigned size) {
   Pattern pattern{std::uintptr_t(base + shape.offset.range.low), size, {}};
   for (unsigned level = 0; level < shape.box.size(); ++level)

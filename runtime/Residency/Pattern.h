@@ -19,6 +19,10 @@ struct Pattern {
   std::vector<Repeat> repeats;
 
   ByteRange extent() const;
+  /// Of all runs, or about `SIZE_MAX` if those are more.
+  std::size_t bytes() const;
+  /// Whether it has many runs, which leave out little of its extent.
+  bool isNearlyWhole() const;
   /// Sorts the repeats, and turns those that leave no gap into a longer run.
   void normalise();
   /// Nothing if its runs are too many or too close to be worth telling apart.

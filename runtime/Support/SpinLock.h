@@ -11,9 +11,16 @@
 
 namespace tornado::runtime {
 
+/// Leaves the core to its other thread, which may be the one that is waited for.
+inline void relax() {
+#ifdef __x86_64__
+  __builtin_ia32_pause();
+#endif
+}
+
 /// A wait that lasts, as for a copy or a build, leaves the cores to that work.
 template <class Test> void spinUntil(Test holds) {
-  constexpr unsigned turnsBeforeYielding = 2000, turnsBeforeSleeping = 2200;
+  constexpr unsigned turnsBeforeYielding = 200, turnsBeforeSleeping = 400;
   // The C library's sleeps are cancellation points.
   static constexpr std::timespec nap{0, 20'000};
   for (unsigned turn = 0; !holds(); turn += turn < turnsBeforeSleeping)
@@ -21,6 +28,8 @@ template <class Test> void spinUntil(Test holds) {
       syscall(SYS_nanosleep, &nap, nullptr);
     else if (turn > turnsBeforeYielding)
       std::this_thread::yield();
+    else
+      relax();
 }
 
 class SpinLock {

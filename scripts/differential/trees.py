@@ -87,6 +87,18 @@ class _TreeWriter:
         self._values.append(name)
         return [*lines, self._fill(f"{{element}} += {name};")]
 
+    def _recurrence(self, depth: int) -> list[str]:
+        """Its steps read what steps a little earlier or later store."""
+        random, counter = self._random, self._name("i")
+        row, other = (random.choice(self._rows) for _ in range(2))
+        low = random.randint(3, 6)
+        header = random.choice((
+            f"for (int {counter} = {low}; {counter} < n - 2; {counter}++)",
+            f"for (int {counter} = n - 3; {counter} >= {low}; {counter}--)"))
+        near, far = (f"{counter} + {random.randint(-3, 3)}" for _ in range(2))
+        return block(header, [f"{row}[{counter}] = {row}[{near}] * 3 + "
+                              f"{other}[{far}];"])
+
     def _repetition(self, depth: int) -> list[str]:
         counter = self._name("turn")
         self._values.append(f"(unsigned){counter}")
@@ -104,7 +116,7 @@ class _TreeWriter:
 
     def fill_scratch(self, name: str) -> list[str]:
         counter = self._name("i")
-        source = self._random.choice(self._rows)
+        source = self._random.choice([*self._rows, "fixed"])
         self._rows += [name] * 2
         return block(f"for (int {counter} = 0; {counter} <= {_LENGTH}; "
                      f"{counter}++)",
@@ -139,9 +151,9 @@ class _TreeWriter:
         nests = 2 if depth < 2 else 0
         lines = [line for kind in self._random.choices(
             (self._pass, self._accumulation, self._statement, self._scratch,
-             self._stages, self._repetition, self._rows_loop,
-             self._condition),
-            (6, 3, 1, 2, 1, 3, 2 * nests, nests / 2),
+             self._stages, self._recurrence, self._repetition,
+             self._rows_loop, self._condition),
+            (6, 3, 1, 2, 1, 2, 3, 2 * nests, nests / 2),
             k=self._random.randint(1, 3)) for line in kind(depth)]
         self._rows, self._values = rows, values
         return lines

@@ -23,6 +23,7 @@ enum class Pseudo {
   Builtin,      ///< `i64 (builtin, dimension, i64)`: its last argument, which a device has at hand.
   GroupMemory,  ///< `ptr (number)`: a variable that an explicit kernel's group shares.
   Mapped,       ///< `T (question, loop, ...)`: what follows from a loop's mapping.
+  IsRecomputed, ///< `i1 (scratch)`: whether the launch works out its elements again.
   Linked,       ///< `ptr (link, i64)`: an address in a structure that is linked by pointers.
   Passed,       ///< `T (slot, step)`: what the member that looked ahead to a step has passed on.
   Quick,        ///< `double (quick, double...)`: that function, if its operands are moderate.

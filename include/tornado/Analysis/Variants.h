@@ -14,8 +14,6 @@ struct TileParts {
   llvm::Function *start = nullptr, *step = nullptr, *end = nullptr;
   std::vector<llvm::Function *> inputs;
   std::vector<llvm::Type *> slots;
-  /// A bit for each carried value that is the same in all points of a row.
-  unsigned sameInRow = 0;
 };
 
 /// The scratch array that an access goes to in the phased variant.

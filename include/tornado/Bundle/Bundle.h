@@ -260,6 +260,8 @@ struct ScratchArray {
   /// The region of the loop in whose body it is declared, if any.
   Index scope = none;
   bool isUnusedAfter = false;
+  /// The region of the one loop that writes it, if its siblings can work out the elements again.
+  Index producer = none;
 };
 
 /// An access that each step of an innermost loop makes, and that seems to go to the next element

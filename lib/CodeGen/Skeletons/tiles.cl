@@ -23,8 +23,6 @@
   UNROLLED(at, LINES(side) / 16 / TILE_RUN)                                                        \
     JOIN(vstore, TILE_RUN)(*(local JOIN(type, TILE_RUN) *)&tile##n[turn][step][IN_TILE(at * TILE_RUN, side(down, across))], at, own##n);
 #define AND_OPERAND(n, type, side) , &own##n[side(row, column)]
-// The driver then drops all but one of the equal values.
-#define AND_RESULT(n, type) , &carried##n[row][SAME_IN_ROW >> n & 1 ? 0 : column]
 #define STEP { EACH_INPUT(READ) EACH_POINT step_point(PASS EACH_CARRIED(AND_CARRIED) EACH_INPUT(AND_OPERAND)); }
 
 kernel __attribute__((reqd_work_group_size(256, 1, 1))) void run(BUFFERS) {
@@ -57,5 +55,5 @@ kernel __attribute__((reqd_work_group_size(256, 1, 1))) void run(BUFFERS) {
   barrier(CLK_GLOBAL_MEM_FENCE);
   EACH_POINT
     if (top + IN_TILE(row, down) < rows && left + IN_TILE(column, across) < columns)
-      end_point(ARRAYS, top + IN_TILE(row, down), left + IN_TILE(column, across) EACH_CARRIED(AND_RESULT));
+      end_point(ARRAYS, top + IN_TILE(row, down), left + IN_TILE(column, across) EACH_CARRIED(AND_CARRIED));
 }

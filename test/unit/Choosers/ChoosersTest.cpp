@@ -4,6 +4,7 @@
 #include "Mapping/Precedent.h"
 
 #include "Planning/Legality.h"
+#include "Planning/Registers.h"
 
 #include <catch2/catch.hpp>
 
@@ -200,6 +201,39 @@ TEST_CASE("The stages of a transform are divided, whichever of their loops is lo
   const TreeMapping loops = launch.planFor(fakeGpu()).geometry.phases.value().loops;
   CHECK(loops[3].kind == LoopMapping::Kind::Divided);
   CHECK(loops[4].kind == LoopMapping::Kind::Spread);
+}
+
+TEST_CASE("Lines that lie apart move in strips, whose rounds are aligned", "[mapper]") {
+  TestLaunch launch(R"(
+    void solve(int rows, int n, const double *right, double *x) {
+      #pragma tornado parallel
+      for (int plane = 0; plane < 64; plane++) {
+        double factor[256];
+        for (int row = 0; row < rows; row++) {
+          const int line = (plane * rows + row) * n;
+          factor[0] = 1;
+          for (int i = 1; i < n; i++)
+            factor[i] = 1 / (right[line + i] - factor[i - 1]);
+          for (int i = n - 2; i >= 0; i--)
+            x[line + i] = factor[i] * x[line + i + 1];
+        }
+      }
+    })",
+                    {{"rows", 2000}, {"n", 128}});
+  const Plan &plan = launch.planFor(fakeGpu());
+  const TreeMapping &loops = plan.geometry.phases.value().loops;
+  for (Index loop : {2U, 3U}) {
+    CHECK(loops[loop].rounds.length == 16);
+    CHECK(loops[loop].rounds.lead == 15);
+  }
+  CHECK(registersToOffer(plan) == 0);
+  launch.set("rows", 2 * fakeGpu().computeUnits);
+  CHECK(registersToOffer(launch.planFor(fakeGpu())) == 128);
+
+  SECTION("but not if two of the arrays are one") {
+    launch.alias("x", "right");
+    CHECK_FALSE(launch.planFor(fakeGpu()).geometry.phases.value_or(Phases{}).takesRounds());
+  }
 }
 
 TEST_CASE("A legal variant can be forced at a size that would not choose it", "[variants]") {
