@@ -37,6 +37,26 @@ TEST_CASE("Only a large transpose is taken in spans or squares", "[geometry]") {
   CHECK(large.variantFor(fakeCpu()) == "squares-2d");
 }
 
+TEST_CASE("A tall filter has long spans", "[geometry]") {
+  auto spanFor = [](std::uint64_t height) {
+    TestLaunch launch(R"(
+      void blur(int height, const float *in, float *out) {
+        #pragma tornado parallel
+        for (int y = 0; y < 4000; y++)
+          for (int x = 0; x < 4000; x++) {
+            float sum = 0;
+            for (int row = 0; row < height; row++)
+              sum += in[(y + row) * 4000 + x];
+            out[y * 4000 + x] = sum;
+          }
+      })",
+                      {{"height", height}});
+    return launch.planFor(fakeGpu()).geometry.span;
+  };
+  CHECK(spanFor(3) == 4);
+  CHECK(spanFor(5) == 16);
+}
+
 TEST_CASE("A reduction has no more groups than the device holds at once", "[geometry]") {
   TestLaunch launch(examples::sum, {{"n", 1 << 24}, {"total", 0}});
   const Geometry &geometry = launch.planFor(fakeGpu()).geometry;

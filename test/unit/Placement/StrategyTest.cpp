@@ -111,6 +111,21 @@ TEST_CASE("Threads stop for a GPU's set-up only if the rest of their time loop p
   CHECK(urgencyAfter(300, 150, &Strategy::expectAtMost) == Urgency::Background);
 }
 
+TEST_CASE("A few slow runs do not raise what the earlier ones would have saved", "[placement]") {
+  constexpr double cycles = 1e7, usual = 1e-3, slow = 20e-3;
+  Strategy strategy(emptyHistory(false), 1, 16);
+  Case &run = strategy.add({.identity = 1, .hostThreads = 16}, {cycles, 1}, {cycles, cycles});
+  double total = 0;
+  for (; run.runs < 1000; ++run.runs) {
+    const double seconds = run.runs < 990 ? usual : slow;
+    strategy.hostRan(run, cycles, seconds);
+    strategy.favour(run, cycles, 0);
+    total += seconds;
+  }
+  CHECK(strategy.savingSoFar() > 0);
+  CHECK(strategy.savingSoFar() < total);
+}
+
 TEST_CASE("A later run does not stop for more builds than its loops repay", "[placement]") {
   auto urgencyWith = [](unsigned loops) {
     constexpr unsigned cores = 16, steps = 100;
