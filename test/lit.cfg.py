@@ -32,6 +32,8 @@ config.environment.update(
 
 if platform.machine() == "x86_64":
     config.available_features.add("x86-64")
+if len(os.sched_getaffinity(0)) > 1:
+    config.available_features.add("several-cores")
 if 1 < len(os.sched_getaffinity(0)) == os.cpu_count() <= 4:
     config.available_features.add("few-cores")
 # Linux 6.7 can report written pages, unless a sandbox forbids userfaultfd.

@@ -18,6 +18,8 @@ public:
     /// For any thread, at any time. False if another has done it. A failure is kept for the launch.
     std::function<bool()> run;
     std::size_t sourceBytes = 0;
+    /// The same for builds of one source with the same options.
+    const void *program = nullptr;
   };
   /// Thrown out of `Queue::kernel`, if the gate's judge does not let the build pass.
   struct Postponed {};

@@ -31,7 +31,7 @@ OpenClKernel &ProgramStore::kernel(const std::string &source, std::uint64_t sour
                       std::lock_guard lock(program.mutex);
                       return settle(program, source, options, account);
                     },
-                    source.size()});
+                    source.size(), &program});
   std::lock_guard lock(program.mutex);
   if (auto known = program.kernels.find(name); known != program.kernels.end())
     return known->second;

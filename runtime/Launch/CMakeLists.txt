@@ -8,6 +8,7 @@ target_sources(${layer} PRIVATE
   HostPath.cpp
   HostRuns.cpp
   Launcher.cpp
+  MissedRuns.cpp
   Reals.cpp
   Run.cpp
   Units.cpp

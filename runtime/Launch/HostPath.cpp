@@ -64,6 +64,8 @@ bool stayAsPlaced(Run &run) {
   Placement &placement = *run.placement;
   run.site.staysQuietly = Placement::lacksDevice() && !areHostRunsObserved();
   bool isDeviceInUse = !run.residency.empty();
+  if (!isDeviceInUse)
+    run.workspace.missed.note(run);
   giveWay(run, placement.whyHost());
   BackgroundJobs *background = !run.request.guardedCaller && run.workspace.hasNoticeableJob()
                                    ? &run.workspace.background

@@ -74,7 +74,7 @@ bool placeOnDevice(Run &run) {
                          run.isInTask() ? nullptr : &run.workspace.background, run.workspace.batch,
                          request.guardedCaller && run.trips < run.site.tripsInBatches},
       run.uniforms, request.arguments);
-  placement.buildBatchIfDue();
+  placement.buildBatchIfDue([&run] { run.workspace.missed.offerKernels(run); });
   bool mayBuildAhead = !request.outlook && placement.mayBuildAhead();
   if (placement.isTiny() && residency.empty() && !mayBuildAhead) {
     noteTinyRun(run, loadsOfCount);

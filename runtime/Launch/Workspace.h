@@ -6,6 +6,7 @@
 #include "Host/Hooks.h"
 #include "Launch/Executor.h"
 #include "Launch/FootprintSummary.h"
+#include "Launch/MissedRuns.h"
 #include "Launch/Units.h"
 #include "Support/Shield.h"
 
@@ -126,6 +127,7 @@ public:
   Ledger ledger;
   BackgroundJobs background;
   BuildBatch batch;
+  MissedRuns missed;
   /// Of what `prepare` fetches.
   Cause cause;
 

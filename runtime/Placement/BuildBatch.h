@@ -8,6 +8,7 @@
 #include "Placement/Strategy.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 namespace tornado::runtime {
@@ -15,6 +16,7 @@ namespace tornado::runtime {
 class BuildBatch {
 public:
   bool isOpen() const { return !jobs.empty(); }
+  std::size_t size() const { return jobs.size(); }
   bool has(const void *subject) const {
     return std::ranges::count(jobs, subject, &BackgroundJobs::Job::subject);
   }
@@ -35,6 +37,11 @@ public:
     jobs.push_back(std::move(job));
   }
 
+  /// Says which program a job builds. False if another does already.
+  bool takes(const void *program) { return programs.insert(program).second; }
+  /// For a builder that would be idle, in a batch that is open.
+  void addSpare(BackgroundJobs::Job job) { jobs.push_back(std::move(job)); }
+
   /// Returns when all are built.
   void run(BackgroundJobs &background, unsigned threads) {
     // The slowest builds tend to be those of the loops that matter most.
@@ -42,11 +49,13 @@ public:
     for (BackgroundJobs::Job &job : std::exchange(jobs, {}))
       if (!background.start(job, threads))
         job.run();
+    programs.clear();
     background.wait(BackgroundJobs::Rest::Finished);
   }
 
 private:
   std::vector<BackgroundJobs::Job> jobs;
+  std::set<const void *> programs;
   const Case *opener = nullptr;
   double opened = 0;
 };

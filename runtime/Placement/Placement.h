@@ -93,7 +93,10 @@ public:
   bool isTiny() const { return !run || run->isTiny.load(std::memory_order_relaxed); }
   /// Whether Tornado has cost the program so much that the host has to run all loops for now.
   bool isOverBudget(const std::function<std::size_t()> &bytesOnDevice);
-  void buildBatchIfDue();
+  /// `fill` comes first, and may use the next two.
+  void buildBatchIfDue(const std::function<void()> &fill);
+  bool batchHasRoom() const;
+  void offerToBatch(Case &missed, const BuildGate::Build &build);
   /// Whether the loop lacks a kernel, while those of others are being built.
   bool mayBuildAhead();
   /// Whether the device would be faster if it had the data.
@@ -135,6 +138,9 @@ public:
   /// `isLoopsFault` is false for a failure of the device.
   void fellBack(bool isLoopsFault);
 
+  /// Null unless this is the loop's first run, it has no kernel, and a device would gain much.
+  Case *missedCase() const;
+  static double gainOf(const Case &missed);
   /// Comes last before the host runs the loop. Nothing if that run is not to be timed.
   std::optional<HostRun> timeHost(bool isDeviceInUse);
   const char *whyHost() const { return reason; }

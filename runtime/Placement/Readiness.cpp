@@ -15,6 +15,9 @@ namespace {
 constexpr const char *notReady = "the device is being made ready",
                      *notWorthIt = "it has not yet been worth making the device ready";
 
+/// In seconds. For less, a later run would not even load the kernel.
+constexpr double leastMissedGain = 5e-3;
+
 enum class DeviceState : std::uint8_t { Unstarted, Starting, Started, Absent };
 
 constinit std::atomic<DeviceState> deviceState = DeviceState::Unstarted;
@@ -27,6 +30,14 @@ std::function<void()> timedSetUp(SetUp step, const std::function<bool()> &job) {
     double begin = secondsNow();
     if (job() && isMeasuring())
       SharedStrategy()->setUpTook(step, secondsNow() - begin);
+  };
+}
+
+std::function<bool()> buildFor(Case &waiting, const BuildGate::Build &build) {
+  return [job = build.run, &waiting] {
+    bool isDone = job();
+    SharedStrategy()->kernelBuilt(waiting);
+    return isDone;
   };
 }
 
@@ -81,15 +92,34 @@ bool Placement::stallsBesideSetUp() const {
   return !strategy->device().isCpu && (programsHooks().noticesDriver || strategy->fillsCores(*run));
 }
 
-void Placement::buildBatchIfDue() {
+void Placement::buildBatchIfDue(const std::function<void()> &fill) {
   if (!context.batch.isOpen() || !context.background)
     return;
   if (SharedStrategy strategy; !context.batch.isDue(secondsNow(), strategy->secondsOfRound()))
     return;
   SetUpWait wait;
   Wait<ForChosenSetUp> chosen;
+  fill();
   unsigned builders = SharedStrategy()->builders();
   context.batch.run(*context.background, builders);
+}
+
+bool Placement::batchHasRoom() const { return context.batch.size() < SharedStrategy()->builders(); }
+
+void Placement::offerToBatch(Case &missed, const BuildGate::Build &build) {
+  if (build.isCached || gainOf(missed) < leastMissedGain)
+    return;
+  missed.sourceBytes = build.sourceBytes;
+  if (SharedStrategy()->isBuiltWithinBatch(missed) && context.batch.takes(build.program))
+    context.batch.addSpare({timedSetUp(SetUp::Build, buildFor(missed, build))});
+}
+
+Case *Placement::missedCase() const {
+  return gain >= leastMissedGain && run->runs == 1 && !run->known.wasBuilt ? run : nullptr;
+}
+
+double Placement::gainOf(const Case &missed) {
+  return SharedStrategy()->gain(missed, missed.known.cycles);
 }
 
 bool Placement::mayBuildAhead() {
@@ -207,12 +237,10 @@ bool Placement::admits(const BuildGate::Build &build) {
                    build.run);
   run->next = step;
   run->sourceBytes = build.sourceBytes;
-  if (perform(step, urgencyOf(step), [job = build.run, waiting = run] {
-        bool isDone = job();
-        SharedStrategy()->kernelBuilt(*waiting);
-        return isDone;
-      }))
+  if (perform(step, urgencyOf(step), buildFor(*run, build)))
     return true;
+  if (context.batch.has(run))
+    context.batch.takes(build.program);
   context.ledger.forgive(uses);
   return false;
 }

@@ -106,6 +106,7 @@ public:
   unsigned kernelsLacking() const;
   /// What this process's builds have taken, as if they had been spread over all builders.
   double secondsOfBuilds() const { return buildSeconds / builders(); }
+  bool isBuiltWithinBatch(const Case &run) const { return secondsOfBuild(run) <= secondsOfBatch(); }
   /// Whether the loop's threads leave no core for a GPU's driver.
   bool fillsCores(const Case &run) const;
   /// How long the favoured loops take to come round again.
