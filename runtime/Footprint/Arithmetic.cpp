@@ -100,8 +100,34 @@ Value Arithmetic::multiply(const Value &a, const Value &b, unsigned bits) const 
   return settle(Value::in((left * right.low) | (left * right.high)));
 }
 
+/// For a sum of multiples of a positive divisor, and of a part that stays between two of those.
+std::optional<Value> Arithmetic::remainder(const Value &a, Wide divisor) const {
+  if (a.range.low < 0 || !a.isAffine())
+    return std::nullopt;
+  Value part{a.rest, a.rest, 0, {}};
+  for (unsigned level = 0; level < box.size(); ++level)
+    if (a.strides[level] % divisor) {
+      if (!productIsSmall(a.strides[level], box[level].high))
+        return std::nullopt;
+      part.strides[level] = a.strides[level];
+      part.range = part.range + box[level] * a.strides[level];
+    }
+  Wide whole = floorDivide(part.range.low, divisor) * divisor;
+  if (part.range.high - whole >= divisor)
+    return std::nullopt;
+  part.range = part.range + Range{-whole, -whole};
+  part.rest = part.rest + Range{-whole, -whole};
+  return part;
+}
+
 /// For a positive divisor.
-Value Arithmetic::divide(const Value &a, const Value &b, bool roundsDown) const {
+Value Arithmetic::divide(const Value &dividend, const Value &b, bool roundsDown) const {
+  Value a = dividend;
+  if (std::optional<Value> left = b.isConstant() ? remainder(a, b.range.low) : std::nullopt) {
+    a.rest = a.rest + left->rest * -1;
+    for (unsigned level = 0; level < box.size(); ++level)
+      a.strides[level] -= left->strides[level];
+  }
   auto divided = [&](Wide x, Wide y) { return roundsDown ? floorDivide(x, y) : x / y; };
   Range by = b.range;
   Range range{std::min(divided(a.range.low, by.low), divided(a.range.low, by.high)),
@@ -132,8 +158,10 @@ Value Arithmetic::bitwise(Op op, const Value &left, const Value &right, unsigned
       return subtract(b, a);
     return (op == Op::And) == (mask == 0) ? b : a;
   }
-  if (op == Op::And && b.isConstant() && mask > 0 && mask == allOnesUpTo(mask))
-    return interpret(a, std::bit_width(std::uint64_t(mask)), false);
+  if (op == Op::And && b.isConstant() && mask > 0 && mask == allOnesUpTo(mask)) {
+    std::optional<Value> left = a.range.high > mask ? remainder(a, mask + 1) : std::nullopt;
+    return left ? settle(*left) : interpret(a, std::bit_width(std::uint64_t(mask)), false);
+  }
   if (op == Op::And && b.isConstant() && mask < 0)
     return subtract(a, Value::in({0, allOnesUpTo(~mask)}));
   if (op == Op::And && (a.range.low >= 0 || b.range.low >= 0))
@@ -189,6 +217,8 @@ Value Arithmetic::apply(Op op, const Value &left, const Value &right, unsigned b
                   /*roundsDown=*/false);
   if (a.range.low >= 0 && a.range.high < b.range.low)
     return a;
+  if (auto left = b.isConstant() && b.range.low > 0 ? remainder(a, b.range.low) : std::nullopt)
+    return settle(*left);
   Wide most = largest(b.range) - 1;
   return Value::in({a.range.low < 0 ? std::max(-most, a.range.low) : 0,
                     a.range.high > 0 ? std::min(most, a.range.high) : 0});

@@ -1,6 +1,7 @@
 target_sources(${layer} PRIVATE
   Arithmetic.cpp
   Bounds.cpp
+  Digits.cpp
   Evaluator.cpp
   Extremes.cpp
   Footprint.cpp

@@ -135,6 +135,22 @@ void Evaluator::setCounter(unsigned level, Range range) {
   forget();
 }
 
+void Evaluator::composeFirstCounter(const Weights &factors) {
+  weights = factors;
+  forget();
+}
+
+Value Evaluator::counterAt(unsigned level) const {
+  Value counter{box[level], {}, 0, {}};
+  counter.strides[level] = 1;
+  if (level == 0 && weights[0] != 1) {
+    counter = {{}, {}, 0, weights};
+    for (unsigned digit = 0; digit < box.size(); ++digit)
+      counter.range = counter.range + box[digit] * weights[digit];
+  }
+  return counter.isConstant() ? Value::of(counter.range.low) : counter;
+}
+
 Value Evaluator::valueOf(Index index) {
   bool isUniform = model.nodes[index].isUniform();
   Memo &memo = memos[isUniform ? 0 : layer][index];
@@ -212,11 +228,8 @@ Value Evaluator::compute(Index index) {
       bounds.addVariable(variable);
     return Value::of(variable.begin);
   }
-  case Op::Counter: {
-    Value counter{box[node.immediate], {}, 0, {}};
-    counter.strides[node.immediate] = 1;
-    return counter.isConstant() ? Value::of(counter.range.low) : counter;
-  }
+  case Op::Counter:
+    return counterAt(unsigned(node.immediate));
   case Op::Load:
     return load(node.operands[0], node.bits);
   case Op::Peek:

@@ -96,13 +96,17 @@ class Evaluator {
 public:
   enum class Truth { Never, Sometimes, Always };
 
-  /// Restores the box and forgets the facts that were added meanwhile.
+  using Weights = decltype(Value::strides);
+
+  /// Restores the counters and forgets the facts that were added meanwhile.
   class Scope {
   public:
     explicit Scope(Evaluator &evaluator)
-        : evaluator(evaluator), box(evaluator.box), facts(evaluator.facts.size()) {}
+        : evaluator(evaluator), box(evaluator.box), weights(evaluator.weights),
+          facts(evaluator.facts.size()) {}
     ~Scope() {
       evaluator.box = box;
+      evaluator.weights = weights;
       evaluator.facts.resize(facts);
       evaluator.forget();
     }
@@ -112,6 +116,7 @@ public:
   private:
     Evaluator &evaluator;
     Box box;
+    Weights weights;
     std::size_t facts;
   };
 
@@ -126,6 +131,8 @@ public:
   std::optional<Range> tripsOf(Index node);
 
   void setCounter(unsigned level, Range range);
+  /// The outermost counter is then the sum of the box's levels, with these factors.
+  void composeFirstCounter(const Weights &factors);
   /// Keeps only the iterations in which the condition has this value. `Always` means that these are
   /// exactly those of the box, which may have shrunk.
   Truth assume(Index condition, bool truth);
@@ -166,6 +173,7 @@ private:
 
   void forget() { epochs[layer] = ++lastEpoch; }
   Value compute(Index index);
+  Value counterAt(unsigned level) const;
   Value regrouped(const bundle::Node &sum, Value value);
   Value load(Index addressNode, unsigned bits);
   ByteRange notePeek(ByteRange bytes);
@@ -181,6 +189,7 @@ private:
   const std::vector<bundle::Node> &nodes;
   const Arguments &arguments;
   Box box{};
+  Weights weights{1};
   Arithmetic arithmetic{box};
   std::vector<Fact> facts;
   std::array<std::vector<Memo>, layerCount> memos;

@@ -1,6 +1,6 @@
 #include "Footprint/Hazards.h"
 
-#include "Footprint/Overlap.h"
+#include "Footprint/Digits.h"
 
 #include <set>
 
@@ -293,6 +293,14 @@ private:
     return std::nullopt;
   }
 
+  bool areApartByDigits(Index write, Index other) {
+    if (arrayOf(write).storage == Storage::Rows || arrayOf(other).storage == Storage::Rows)
+      return false;
+    if (!digits)
+      digits.emplace(footprint, evaluator);
+    return digits->separate(write, other);
+  }
+
   std::optional<std::string> checkLevel(unsigned level) {
     // `resolve` knows what the outermost loop needs.
     bool needsProof = level > 0 && level >= kernel.trustedDepth;
@@ -311,6 +319,8 @@ private:
            arrayOf(write).storage == Storage::Scratch))
         return;
       Collision meeting = meetAcross(reachOf(write), reachOf(other), level);
+      if (meeting == Collision::Possible && level == 0 && areApartByDigits(write, other))
+        return;
       if (meeting != Collision::Never)
         problem = needsProof || (level > 0 && !arrayOf(write).mayBeContended)
                       ? ""
@@ -324,6 +334,7 @@ private:
   Evaluator &evaluator;
   bool isFusion;
   std::vector<Contention> found;
+  std::optional<Digits> digits;
   /// Pairs of arrays of rows that lead to the same row in one iteration of the marked loop.
   std::set<std::pair<Index, Index>> rowsOfOneIteration, aliasedRows;
 };

@@ -103,6 +103,7 @@ public:
 private:
   Value settle(Value value) const;
   Value multiply(const Value &a, const Value &b, unsigned bits) const;
+  std::optional<Value> remainder(const Value &a, Wide divisor) const;
   Value divide(const Value &a, const Value &b, bool roundsDown) const;
   Value bitwise(bundle::Op op, const Value &a, const Value &b, unsigned bits) const;
 
