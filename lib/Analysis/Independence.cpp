@@ -6,6 +6,7 @@
 #include "tornado/Analysis/Polynomial.h"
 #include "tornado/Support/Text.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
 
 using namespace llvm;
@@ -137,6 +138,10 @@ private:
                used = Polynomial::of(nodes, other.offset);
     std::optional<Polynomial> stride = written.strideAt(nodes, 0),
                               otherStride = used.strideAt(nodes, 0);
+    if (isFlattened(write) && isFlattened(other) && write.kind != Use::Kind::Atomic)
+      return leaveToLaunch(
+          false, write, other,
+          "only the sizes at run time can tell whether the rows of ${array} overlap");
     if (!stride || !otherStride || write.kind == Use::Kind::Atomic)
       throw about(Reason::Unproved, write, other,
                   "this subscript of ${array} may be that of another iteration");
@@ -173,6 +178,24 @@ private:
              !(fillsOwnRow(write, *stride) && used == written))
       leaveToLaunch(used.plus(written, -1) == gap, write, other,
                     "only the sizes at run time can tell whether the rows of ${array} overlap");
+  }
+
+  /// Whether its subscript has both a quotient and a remainder of the counter, and no data.
+  bool isFlattened(const Use &access) const {
+    bool hasQuotient = false, hasRemainder = false;
+    SetVector<Index> parts;
+    parts.insert(access.offset);
+    for (std::size_t next = 0; next < parts.size(); ++next) {
+      const bundle::Node &node = nodes[parts[next]];
+      if (nodes.traits(parts[next]).isOpaque)
+        return false;
+      if (!(nodes.traits(parts[next]).counters & 1))
+        continue;
+      hasQuotient |= is_contained({Op::UDiv, Op::SDiv, Op::LShr, Op::AShr}, node.op);
+      hasRemainder |= is_contained({Op::URem, Op::SRem, Op::And}, node.op);
+      parts.insert(node.operands.begin(), node.operands.begin() + operandCount(node.op));
+    }
+    return hasQuotient && hasRemainder;
   }
 
   /// Whether a launch would notice a dependence through it, even in a marked loop.

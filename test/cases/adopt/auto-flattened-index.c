@@ -1,6 +1,6 @@
 // A loop with no pragma that takes its counter apart into a row and a column is proved independent if the rows do not run into each other, and left to the host if they do.
 // expect: mixed
-// fallback: none
+// fallback: unproved
 // tornado-flags: --tornado-auto
 // min-device-runs: 2
 // env: TORNADO_LOG=kernels,fallback
