@@ -7,10 +7,13 @@
 #include <atomic>
 #include <charconv>
 #include <cstdint>
+#include <ctime>
 #include <filesystem>
 
 #include <pthread.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 namespace tornado::runtime {
 namespace {
@@ -40,16 +43,22 @@ std::string_view statusField(std::string_view status, const std::string &name) {
   return status.substr(0, status.find('\n'));
 }
 
-/// False for a thread that has vanished, since it may have started another first.
-bool isHelperOrEnded(pid_t thread) {
+enum class Owner { Program, HelperOrEnded, Unclear };
+
+/// It is unclear for a thread that has vanished, since it may have started another first. The same
+/// holds while the C library starts or ends one, and blocks even the signals that no program can.
+Owner ownerOf(pid_t thread) {
+  constexpr int librarysSignal = 32;
   std::string status = "\n";
   readFile("/proc/self/task/" + std::to_string(thread) + "/status", SIZE_MAX, status);
-  std::string_view digits = statusField(status, "SigBlk");
+  std::string_view digits = statusField(status, "SigBlk"), state = statusField(status, "State");
   std::uint64_t blocked = 0;
   std::from_chars(digits.data(), digits.data() + digits.size(), blocked, 16);
-  return statusField(status, "State").starts_with('Z') ||
-         isHelperName(statusField(status, "Name")) ||
-         isHelperMask([&](int signal) { return (blocked >> (signal - 1) % 64 & 1) != 0; });
+  auto blocks = [&](int signal) { return (blocked >> (signal - 1) % 64 & 1) != 0; };
+  if (state.starts_with('Z') || isHelperName(statusField(status, "Name")) || isHelperMask(blocks))
+    return Owner::HelperOrEnded;
+  bool isEnding = statusField(status, "Threads") == "0";
+  return state.empty() || isEnding || blocks(librarysSignal) ? Owner::Unclear : Owner::Program;
 }
 
 } // namespace
@@ -93,19 +102,29 @@ std::vector<pid_t> listThreads() {
 }
 
 std::size_t countProgramsThreads() {
-  std::vector<pid_t> threads = listThreads();
-  if (threads.empty())
-    return SIZE_MAX;
-  // The caller may bear the marks of a helper for the moment.
-  return 1 + std::ranges::count_if(threads, [](pid_t thread) {
-           return thread != gettid() && !isHelperOrEnded(thread);
-         });
+  constexpr unsigned mostListings = 50;
+  constexpr std::timespec nap{0, 1'000'000};
+  for (unsigned listings = 1;; ++listings) {
+    std::vector<pid_t> threads = listThreads();
+    if (threads.empty())
+      return SIZE_MAX;
+    // The caller may bear the marks of a helper for the moment.
+    std::erase(threads, gettid());
+    std::vector<Owner> owners(threads.size());
+    std::ranges::transform(threads, owners.begin(), ownerOf);
+    if (listings == mostListings || !std::ranges::count(owners, Owner::Unclear))
+      return 1 + owners.size() - std::ranges::count(owners, Owner::HelperOrEnded);
+    // The C library's sleeps are cancellation points.
+    syscall(SYS_nanosleep, &nap, nullptr);
+  }
 }
 
 bool areOnlyHelpersLeft() {
   std::uint64_t marks = marksEnded;
   std::vector<pid_t> threads = listThreads();
-  return !threads.empty() && std::ranges::all_of(threads, isHelperOrEnded) &&
+  return !threads.empty() &&
+         std::ranges::all_of(
+             threads, [](pid_t thread) { return ownerOf(thread) == Owner::HelperOrEnded; }) &&
          listThreads() == threads && marksMade == marks;
 }
 

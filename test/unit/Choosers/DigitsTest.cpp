@@ -66,7 +66,7 @@ TEST_CASE("Digits never separate iterations that meet", "[digits]") {
   TestLaunch launch(flattened, padded);
   std::mt19937 random(1); // NOLINT(cert-msc32-c, cert-msc51-cpp): a failure has to repeat.
   auto between = [&](int low, int high) {
-    return std::uint64_t(low + int(random() % unsigned(high - low + 1)));
+    return std::uint64_t(std::uniform_int_distribution<std::int64_t>(low, high)(random));
   };
   unsigned proofs = 0;
   for (int trial = 0; trial < 4000; ++trial) {
