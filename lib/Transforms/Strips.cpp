@@ -82,11 +82,7 @@ void addStrips(const LoopCode &code, const Loop &loop, const DominatorTree &domi
     for (const MemoryAccess &access : make_filter_range(accesses, canHaveStrip))
       strips.push_back({*tagOf(access.instruction, Tag::Access),
                         isWritten ? *tagOf(store->instruction, Tag::Access) : bundle::none,
-                        isWritten &&
-                            dominators.dominates(store->instruction->getParent(),
-                                                 access.instruction->getParent()) &&
-                            (store->instruction->getParent() != access.instruction->getParent() ||
-                             store->instruction->comesBefore(access.instruction))});
+                        isWritten && dominators.dominates(store->instruction, access.instruction)});
   }
 }
 

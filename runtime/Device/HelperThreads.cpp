@@ -2,18 +2,16 @@
 
 #include "Support/Files.h"
 #include "Support/Shield.h"
+#include "Support/SpinLock.h"
 
 #include <algorithm>
 #include <atomic>
 #include <charconv>
 #include <cstdint>
-#include <ctime>
 #include <filesystem>
 
 #include <pthread.h>
 #include <sys/prctl.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 namespace tornado::runtime {
 namespace {
@@ -103,7 +101,6 @@ std::vector<pid_t> listThreads() {
 
 std::size_t countProgramsThreads() {
   constexpr unsigned mostListings = 50;
-  constexpr std::timespec nap{0, 1'000'000};
   for (unsigned listings = 1;; ++listings) {
     std::vector<pid_t> threads = listThreads();
     if (threads.empty())
@@ -114,8 +111,7 @@ std::size_t countProgramsThreads() {
     std::ranges::transform(threads, owners.begin(), ownerOf);
     if (listings == mostListings || !std::ranges::count(owners, Owner::Unclear))
       return 1 + owners.size() - std::ranges::count(owners, Owner::HelperOrEnded);
-    // The C library's sleeps are cancellation points.
-    syscall(SYS_nanosleep, &nap, nullptr);
+    nap(1'000'000);
   }
 }
 

@@ -18,14 +18,18 @@ inline void relax() {
 #endif
 }
 
+/// The C library's sleeps are cancellation points.
+inline void nap(long nanoseconds) {
+  const std::timespec length{0, nanoseconds};
+  syscall(SYS_nanosleep, &length, nullptr);
+}
+
 /// A wait that lasts, as for a copy or a build, leaves the cores to that work.
 template <class Test> void spinUntil(Test holds) {
   constexpr unsigned turnsBeforeYielding = 200, turnsBeforeSleeping = 400;
-  // The C library's sleeps are cancellation points.
-  static constexpr std::timespec nap{0, 20'000};
   for (unsigned turn = 0; !holds(); turn += turn < turnsBeforeSleeping)
     if (turn == turnsBeforeSleeping)
-      syscall(SYS_nanosleep, &nap, nullptr);
+      nap(20'000);
     else if (turn > turnsBeforeYielding)
       std::this_thread::yield();
     else
