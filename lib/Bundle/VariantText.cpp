@@ -74,6 +74,13 @@ std::string programOf(const Kernel &kernel, const Variant &variant) {
   return kernel.prelude + sourceOf(kernel, variant);
 }
 
+std::size_t sizeOfProgram(const Kernel &kernel, const Variant &variant) {
+  std::size_t size = kernel.prelude.size();
+  for (Index piece : variant.pieces)
+    size += kernel.pieces[piece].size();
+  return size;
+}
+
 std::string storedTextOf(const Kernel &kernel) {
   std::string text = kernel.prelude;
   for (const std::string &piece : kernel.pieces)

@@ -38,6 +38,8 @@ struct Experience {
   std::uint64_t command = 0, runs = 0;
   double prospect = 0;
 
+  /// As in its traits.
+  std::uint64_t mostSourceBytes = 0;
   /// Whether its kernel has been built, at this size or another, and so should be in the cache.
   bool wasBuilt = false;
   /// Whether the device cost that process more than it saved, whatever the estimates said.

@@ -21,7 +21,7 @@
 namespace tornado::runtime {
 namespace {
 
-constexpr std::string_view historyVersion = "history 2";
+constexpr std::string_view historyVersion = "history 3";
 constexpr BinaryCache::Limits historyLimits{8 << 20, 128};
 
 /// An archive has only integers.
@@ -72,7 +72,7 @@ template <class Archive> void fields(Archive &archive, Pace &pace) {
 
 template <class Archive> void fields(Archive &archive, Experience &known) {
   archive(known.loop, known.category, known.host, known.device, known.setbacks, known.command,
-          known.runs, known.wasBuilt, known.hasFailed);
+          known.runs, known.mostSourceBytes, known.wasBuilt, known.hasFailed);
   amounts(archive, known.cycles, known.items, known.prospect);
 }
 

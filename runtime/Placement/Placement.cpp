@@ -4,6 +4,7 @@
 #include "Support/Overhead.h"
 #include "Support/Settings.h"
 #include "tornado/Bundle/Format.h"
+#include "tornado/Bundle/VariantText.h"
 
 #include <bit>
 
@@ -19,6 +20,15 @@ constexpr unsigned mostFailures = 12;
 /// An advantage that pays for nothing, in seconds.
 constexpr double tieBreak = 1e-9;
 
+/// Which variant a GPU gets is not known before its driver has started.
+std::size_t largestSourceForGpu(const bundle::Kernel &kernel) {
+  std::size_t largest = 0;
+  for (const bundle::Variant &variant : kernel.variants)
+    if (!isCoarse(variant.kind) && variant.kind != bundle::Variant::Kind::Tracer)
+      largest = std::max(largest, sizeOfProgram(kernel, variant));
+  return largest;
+}
+
 LoopTraits traitsOf(const LoopModel &model) {
   // What tiles and vectors are likely to gain, and a copy for each iteration to lose.
   constexpr double tiledSpeedUp = 8, mathSpeedUp = 2, scratchSpeedUp = 0.25;
@@ -28,7 +38,7 @@ LoopTraits traitsOf(const LoopModel &model) {
           : kernel.tiled.columns != bundle::none   ? tiledSpeedUp
           : kernel.callsMath && kernel.hasLockstep ? mathSpeedUp
                                                    : 1,
-          kernel.stateBytes != 0};
+          kernel.stateBytes != 0, largestSourceForGpu(kernel)};
 }
 
 } // namespace

@@ -1,7 +1,6 @@
 #include "Placement/Strategy.h"
 
 #include <cmath>
-#include <set>
 #include <utility>
 
 namespace tornado::runtime {
@@ -88,6 +87,7 @@ Case &Strategy::add(const LoopTraits &loop, Size size, Workload workload) {
   bool wasPlanned =
       isDoubtful && run.known.cycles == workload.cycles && run.known.items < workload.items;
   run.known.cycles = workload.cycles;
+  run.known.mostSourceBytes = loop.mostSourceBytes;
   run.known.items = wasPlanned ? run.known.items : workload.items;
   run.areItemsDoubtful = isDoubtful && !wasPlanned;
   if (run.known.command == command) {
@@ -216,7 +216,7 @@ void Strategy::favour(Case &run, double cycles, double copySeconds) {
 }
 
 double Strategy::secondsOfBuild(const Case &run) const {
-  // Orders of magnitude, from NVIDIA's compiler. Its time grows faster than the source does.
+  // The worst that NVIDIA's compiler has shown. Its time then grows faster than the source does.
   constexpr double bytesInOneSecond = 64 << 10;
   double size = double(run.sourceBytes) / bytesInOneSecond;
   return std::max(device().build, size * std::sqrt(size));
@@ -260,14 +260,17 @@ bool Strategy::isWorthStarting(const Case &run) const {
 }
 
 double Strategy::secondsOfBatch() const {
-  // On NVIDIA's driver, even a small kernel takes this long while others are built beside it.
-  constexpr double leastBesideOthers = 0.45;
-  std::set<std::uint64_t> remembered;
+  // From NVIDIA's driver: what even a small kernel takes while others are built beside it, and its
+  // usual speed on a large one.
+  constexpr double leastBesideOthers = 0.45, bytesPerSecond = 200e3;
+  std::map<std::uint64_t, std::uint64_t> lacking = sourcesLacking();
   for (const Experience &known : history.experiences)
     if (known.command == command && Case::isRecurrence(known.runs) && !known.wasBuilt)
-      remembered.insert(known.loop);
-  double kernels = std::max<double>(kernelsLacking(), double(remembered.size()));
-  return std::max(device().build, leastBesideOthers) * (1 + kernels / builders());
+      lacking[known.loop] = known.mostSourceBytes;
+  double small = std::max(device().build, leastBesideOthers), largest = 0;
+  for (auto [loop, bytes] : lacking)
+    largest = std::max(largest, double(bytes) / bytesPerSecond);
+  return small + std::max(largest, small * double(lacking.size()) / builders());
 }
 
 Urgency Strategy::urgencyOf(SetUp step, const Case &run, double advantage) const {
@@ -306,12 +309,12 @@ bool Strategy::canDoWithoutVariant(const Case &run, double copies) const {
              device().build;
 }
 
-unsigned Strategy::kernelsLacking() const {
-  std::set<std::uint64_t> loops;
+std::map<std::uint64_t, std::uint64_t> Strategy::sourcesLacking() const {
+  std::map<std::uint64_t, std::uint64_t> loops;
   for (const auto &[key, run] : cases)
     if (run.recurs() && !run.known.wasBuilt && !run.wasRefused)
-      loops.insert(run.known.loop);
-  return loops.size();
+      loops[run.known.loop] = run.known.mostSourceBytes;
+  return loops;
 }
 
 bool Strategy::fillsCores(const Case &run) const {

@@ -29,6 +29,8 @@ struct LoopTraits {
   double codeSpeedUp = 1;
   /// Whether the host waits for the kernel.
   bool hasResults = false;
+  /// Of the largest source that a GPU may have to build for it.
+  std::size_t mostSourceBytes = 0;
   /// How many threads the host shares it among.
   double hostThreads = 1;
 };
@@ -103,7 +105,7 @@ public:
   /// How many kernels can be built at once.
   unsigned builders() const { return device().isCpu ? 1 : std::min(cores, Builders::most); }
   /// The loops that recur, and have never had a kernel.
-  unsigned kernelsLacking() const;
+  unsigned kernelsLacking() const { return sourcesLacking().size(); }
   /// What this process's builds have taken, as if they had been spread over all builders.
   double secondsOfBuilds() const { return buildSeconds / builders(); }
   bool isBuiltWithinBatch(const Case &run) const { return secondsOfBuild(run) <= secondsOfBatch(); }
@@ -156,6 +158,8 @@ private:
   double savingOfLoop(std::uint64_t loop) const;
   double savingAhead() const { return std::max(0.0, forecast - saving); }
   bool isWorthStarting(const Case &run) const;
+  /// The `mostSourceBytes` of those that `kernelsLacking` counts, by their identities.
+  std::map<std::uint64_t, std::uint64_t> sourcesLacking() const;
   /// How long the program stops while all kernels that it lacks are built.
   double secondsOfBatch() const;
 

@@ -12,6 +12,9 @@ std::string nameOf(const Variant &variant);
 /// What a driver builds: the prelude and this variant.
 std::string programOf(const Kernel &kernel, const Variant &variant);
 
+/// The length of that text.
+std::size_t sizeOfProgram(const Kernel &kernel, const Variant &variant);
+
 /// The prelude and each piece once, for questions about all variants.
 std::string storedTextOf(const Kernel &kernel);
 

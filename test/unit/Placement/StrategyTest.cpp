@@ -127,11 +127,14 @@ TEST_CASE("A few slow runs do not raise what the earlier ones would have saved",
 }
 
 TEST_CASE("A later run does not stop for more builds than its loops repay", "[placement]") {
-  auto urgencyWith = [](unsigned loops) {
+  auto urgencyWith = [](unsigned loops, std::size_t bytesOfLast = 0) {
     constexpr unsigned cores = 16, steps = 100;
     constexpr double cycles = 1e8, secondsOfAll = 2;
     auto add = [&](Strategy &strategy, std::uint64_t loop) -> Case & {
-      return strategy.add({.identity = loop, .hostThreads = cores}, {cycles, 1}, {cycles, cycles});
+      return strategy.add({.identity = loop,
+                           .mostSourceBytes = loop == loops ? bytesOfLast : 0,
+                           .hostThreads = cores},
+                          {cycles, 1}, {cycles, cycles});
     };
     Strategy first(emptyHistory(false), 1, cores);
     for (unsigned loop = 1; loop <= loops; ++loop)
@@ -145,6 +148,9 @@ TEST_CASE("A later run does not stop for more builds than its loops repay", "[pl
   };
   CHECK(urgencyWith(1) == Urgency::Background);
   CHECK(urgencyWith(20) == Urgency::NotYet);
+  // One large kernel keeps all threads waiting.
+  CHECK(urgencyWith(2, 10 << 10) == Urgency::Background);
+  CHECK(urgencyWith(2, 400 << 10) == Urgency::NotYet);
 }
 
 TEST_CASE("A batch of builds is open for a whole round, also before one has been timed",
