@@ -37,11 +37,16 @@ public:
   /// False if no other thread could safely run it.
   bool start(Job job, std::size_t mostThreads = 1);
   bool isAtWork() const { return shared && shared->threadsAtWork != 0; }
-  /// The same, but it joins the threads that have ended.
-  bool isRunning() {
-    if (shared && !isAtWork())
+  /// The same, or it has threads that have yet to be joined.
+  bool hasThreads() const { return shared != nullptr; }
+  bool hasEndedThreads() const { return hasThreads() && !isAtWork(); }
+  void joinEndedThreads() {
+    if (hasEndedThreads())
       wait();
-    return shared != nullptr;
+  }
+  bool isRunning() {
+    joinEndedThreads();
+    return hasThreads();
   }
   /// Whether a job for this subject has yet to end.
   bool has(const void *subject);

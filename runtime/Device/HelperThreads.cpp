@@ -2,7 +2,7 @@
 
 #include "Support/Files.h"
 #include "Support/Shield.h"
-#include "Support/SpinLock.h"
+#include "Support/Spinning.h"
 
 #include <algorithm>
 #include <atomic>

@@ -66,7 +66,7 @@ public:
   /// Comes before the runtime reads these bytes.
   virtual void prepare(ByteRange bytes) = 0;
   /// The extremes that an earlier scan found, if nothing has been written there since.
-  virtual std::optional<Range> recall(const Scan &scan) = 0;
+  virtual std::optional<Range> recall(const Scan &scan) const = 0;
   /// False where the program places the copies, so that a device may have older contents.
   virtual bool isCoherent() const = 0;
 

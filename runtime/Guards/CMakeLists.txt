@@ -7,4 +7,5 @@ target_sources(${layer} PRIVATE
   Team.cpp
   Thread.cpp
   Touches.cpp
-  UnseenCode.cpp)
+  UnseenCode.cpp
+  WorkspaceAccess.cpp)

@@ -61,15 +61,6 @@ Thread &threadForCall() {
   return thread;
 }
 
-/// Runs a shielded job whose time belongs to no loop.
-template <class Job> void guarding(const Thread &thread, Job job) {
-  shielded([&] {
-    Overhead overhead({nullptr, thread.scope() ? thread.scope()->profile : nullptr},
-                      thread.workspace->isBudgeted);
-    job();
-  });
-}
-
 /// A `longjmp` leaves schedules without ending them.
 void closeSchedulesBelow(Thread &thread, std::uintptr_t stackTop) {
   constexpr std::uintptr_t pushedArguments = 256;
@@ -101,26 +92,26 @@ void enterFunction(tornado_frame &shared, tornado_unit &unit, unsigned function,
 
 void settle() {
   if (Thread *thread = Thread::existing()) {
-    auto lock = thread->lockTeam();
+    WorkspaceAccess access(*thread);
     thread->settle();
   }
 }
 
 void leave(const Frame &frame) {
   Thread &thread = threadForCall();
-  auto lock = thread.lockTeam();
-  Workspace &workspace = *thread.workspace;
+  WorkspaceAccess access(thread);
   const Token &token = thread.token = frame.received;
   thread.touches.resize(std::min<std::size_t>(thread.touches.size(), frame.firstTouch));
-  if (token.kind != Token::Kind::Direct && workspace.isBusy()) {
+  if (token.kind != Token::Kind::Direct && access.look().isBusy()) {
     thread.launcher.quiet.end();
     thread.launcher.quiet.regret();
-    guarding(thread, [&] {
-      workspace.flush(token.obstacle ? causeAt(thread, token.caller, token.line, token.obstacle)
-                                     : causeAt(thread, frame.function,
-                                               frame.function ? frame.function->line : 0,
-                                               "the function returns to code without guards"),
-                      token.kind == Token::Kind::Foreign ? residentIn(thread) : IntervalSet());
+    access.guarding([&] {
+      access.change().flush(
+          token.obstacle
+              ? causeAt(thread, token.caller, token.line, token.obstacle)
+              : causeAt(thread, frame.function, frame.function ? frame.function->line : 0,
+                        "the function returns to code without guards"),
+          token.kind == Token::Kind::Foreign ? residentIn(thread) : IntervalSet());
     });
   }
   if (token.kind == Token::Kind::Foreign)
@@ -129,30 +120,30 @@ void leave(const Frame &frame) {
     return;
 
   // The rest of the caller's statement comes after the loops that have just run.
-  guarding(thread, [&] {
+  access.guarding([&] {
     std::span waiting = std::span(thread.touches).subspan(token.firstTouch);
     Cause cause = causeAt(thread, token.caller, token.line, unseenCode);
-    prepareFor(waiting, false, workspace, cause);
+    prepareFor(waiting, false, access, cause);
     if (!premisesHold(waiting)) {
-      workspace.flush(cause);
+      access.change().flush(cause);
       thread.token = {};
     }
   });
 }
 
 /// `guard` is null for a statement that may do anything.
-void prepareStatement(Thread &thread, const Frame &frame, const bundle::Guard *guard,
-                      std::span<const tornado_object> objects, bool calleesAreGuarded) {
-  Workspace &workspace = *thread.workspace;
+void prepareStatement(Thread &thread, WorkspaceAccess &access, const Frame &frame,
+                      const bundle::Guard *guard, std::span<const tornado_object> objects,
+                      bool calleesAreGuarded) {
   Cause cause = causeAt(thread, frame.function, guard ? guard->line : 0, unseenCode);
-  workspace.cause = cause.because("the host reads it");
+  access.cause = cause.because("the host reads it");
   if (guard && guard->endsResult && objects.size() == 2)
     if (ByteRange result = bytesOf(objects[0].address, objects[0].size);
         frame.leavesToCaller(result))
-      return workspace.residency.write(result, cause.because("the function returns it"));
+      return access.change().residency.write(result, cause.because("the function returns it"));
   const char *obstacle = !guard
                              ? unseenCode
-                             : foresee(*guard, {objects, frame.unit->find_global, &workspace},
+                             : foresee(*guard, {objects, frame.unit->find_global, &access},
                                        thread.isAlone(), thread.launcher.uniforms, thread.touches);
   std::span touches = std::span(thread.touches).subspan(frame.firstTouch);
 
@@ -168,23 +159,24 @@ void prepareStatement(Thread &thread, const Frame &frame, const bundle::Guard *g
       cause.phrase = phraseFor(*touch.effect);
       exposesResident |= touch.bytes.run == 1 && residentIn(thread).meets(touch.bytes.extent());
     }
-  IntervalSet kept = isForeign && !obstacle ? keptBesideUnseenCode(thread, frame) : IntervalSet();
+  IntervalSet kept =
+      isForeign && !obstacle ? keptBesideUnseenCode(thread, access, frame) : IntervalSet();
   if (obstacle || (isForeign && (exposesResident || kept.empty()))) {
     // A dry run must not reach beyond its own process.
     if (thread.dryRun)
       _exit(0);
     thread.touches.resize(frame.firstTouch);
     cause.phrase = obstacle ? obstacle : cause.phrase;
-    workspace.flush(cause);
+    access.change().flush(cause);
     thread.token = {.line = cause.line,
                     .caller = frame.function,
                     .obstacle = frame.function ? cause.phrase : nullptr};
   } else {
     if (isForeign) {
-      workspace.flush(cause, kept);
+      access.change().flush(cause, kept);
       expectUnseenCode();
     }
-    prepareFor(touches, !isForeign && !guard->handsOver, workspace, cause);
+    prepareFor(touches, !isForeign && !guard->handsOver, access, cause);
     if (isForeign || guard->handsOver)
       thread.token = {isForeign ? Token::Kind::Foreign : Token::Kind::Direct,
                       guard->line,
@@ -200,8 +192,7 @@ void prepareStatement(Thread &thread, const Frame &frame, const bundle::Guard *g
 void guard(Frame &frame, unsigned number, std::span<const tornado_object> objects,
            bool calleesAreGuarded) {
   Thread &thread = threadForCall();
-  auto lock = thread.lockTeam();
-  Workspace &workspace = *thread.workspace;
+  WorkspaceAccess access(thread);
   thread.token = {};
   thread.touches.resize(frame.firstTouch =
                             std::min<std::size_t>(thread.touches.size(), frame.firstTouch));
@@ -213,12 +204,12 @@ void guard(Frame &frame, unsigned number, std::span<const tornado_object> object
   bool isIdle =
       guard && (!guard->handsOver || (thread.isQuiet() && !thread.task)) && !thread.isBusy();
   if (!isIdle)
-    guarding(thread, [&] {
-      if (!thread.task && workspace.guardsOutweighCopies())
-        workspace.flush(causeAt(thread, frame.function, guard ? guard->line : 0,
-                                "the host has run many statements since the last loop"),
-                        residentIn(thread));
-      prepareStatement(thread, frame, guard, objects, calleesAreGuarded);
+    access.guarding([&] {
+      if (!thread.task && access.look().copiesAreCheaperThan(++thread.guardsSinceLaunch))
+        access.change().flush(causeAt(thread, frame.function, guard ? guard->line : 0,
+                                      "the host has run many statements since the last loop"),
+                              residentIn(thread));
+      prepareStatement(thread, access, frame, guard, objects, calleesAreGuarded);
     });
   frame.shared().busy = thread.isBusy();
   thread.settle();
@@ -226,10 +217,10 @@ void guard(Frame &frame, unsigned number, std::span<const tornado_object> object
 
 void guardRelay(const Frame &frame, tornado_relay_guard kind, ByteRange relay) {
   Thread &thread = threadForCall();
-  auto lock = thread.lockTeam();
-  Residency &residency = thread.workspace->residency;
-  if (residency.meets(relay))
-    guarding(thread, [&] {
+  WorkspaceAccess access(thread);
+  if (access.look().residency.meets(relay))
+    access.guarding([&] {
+      Residency &residency = access.change().residency;
       if (kind == TORNADO_RELAY_ENDS)
         residency.discard(relay);
       else
@@ -245,11 +236,11 @@ bool launch(tornado_unit &unit, unsigned site, std::uint64_t instance,
     return false;
   bool mayGetPass = thread.isQuiet() && !thread.scope();
   std::optional<OutsideTeam> outside;
-  std::unique_lock<SpinLock> lock;
+  std::optional<WorkspaceAccess> access;
   Outlook outlook;
   bool teamWentOn = clearance == TORNADO_TEAM_WENT_ON;
   if (teamWentOn || clearance == TORNADO_GUARDED) {
-    lock = thread.lockTeam();
+    access.emplace(thread).change();
   } else if (!std::exchange(thread.launchesForTeam, false) && thread.leader) {
     outside.emplace(thread);
     frame = nullptr;
@@ -287,7 +278,7 @@ bool launch(tornado_unit &unit, unsigned site, std::uint64_t instance,
   else if (outlook.isLong)
     thread.meetings.expectLongLoops();
   if (isDone)
-    workspace.guardsSinceLaunch = 0;
+    thread.guardsSinceLaunch = 0;
   if (frame)
     frame->busy = thread.isBusy();
   else if (isDone)
@@ -335,7 +326,7 @@ __attribute__((constructor)) void start() {
 void enter(tornado_frame &shared, tornado_unit &unit, const bundle::GuardedFunction *function,
            std::uintptr_t stackTop) {
   Thread &thread = threadForCall();
-  auto lock = thread.lockTeam();
+  WorkspaceAccess access(thread);
   if (thread.token.kind != Token::Kind::Direct && !thread.isEmulating)
     closeSchedulesBelow(thread, reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)));
   Frame &frame = *new (static_cast<void *>(shared.state)) Frame;
@@ -351,9 +342,9 @@ void enter(tornado_frame &shared, tornado_unit &unit, const bundle::GuardedFunct
       std::min<std::uintptr_t>(stackTop - reinterpret_cast<std::uintptr_t>(&frame), UINT32_MAX);
   frame.stackTop = isDirect ? frame.received.stackTop : stackTop;
   shared.lives = isDirect ? frame.received.lives : nullptr;
-  if ((!function || frame.received.kind == Token::Kind::None) && thread.workspace->isBusy())
-    guarding(thread, [&] {
-      thread.workspace->flush(causeAt(thread, function, function ? function->line : 0, unseenCode));
+  if ((!function || frame.received.kind == Token::Kind::None) && access.look().isBusy())
+    access.guarding([&] {
+      access.change().flush(causeAt(thread, function, function ? function->line : 0, unseenCode));
     });
   shared.busy = thread.isBusy();
 }
@@ -410,7 +401,10 @@ int tornado_host_ran(tornado_unit *unit, unsigned site) {
   if (!thread || !isOpenToGlue())
     return 0;
   KeptErrno kept;
-  auto lock = thread->leader == thread ? thread->lockTeam() : std::unique_lock<SpinLock>();
+  // It may have to wait for the workspace's jobs.
+  std::optional<WorkspaceAccess> access;
+  if (thread->leader == thread)
+    access.emplace(*thread).change();
   thread->launcher.hostRuns.finish(*unit, site);
   tornado_this_thread.awaits_end = thread->inspector || !thread->launcher.hostRuns.empty();
   return thread->inspector && shielded([&] { return thread->inspector->hostRan(*unit, site); });
@@ -476,7 +470,7 @@ int tornado_begin_schedule(tornado_frame *frame, int *marker, const char *name,
     for (tornado_object object : std::span(resident, count))
       opened.resident.add(extentOf(object));
     recordExecution(*opened.scope->profile);
-    auto lock = thread.lockTeam();
+    WorkspaceAccess access(thread);
     thread.schedules.push_back(std::move(opened));
     frame->busy = thread.isBusy();
   });

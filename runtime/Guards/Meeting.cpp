@@ -1,8 +1,9 @@
 #include "Guards/Meeting.h"
 
-#include "Support/SpinLock.h"
+#include "Support/Spinning.h"
 
 #include <array>
+#include <chrono>
 
 namespace tornado::runtime {
 
@@ -15,6 +16,7 @@ Meeting &Meeting::open(unsigned long digest, int level) {
   meeting.level = level;
   meeting.arrived = 0;
   meeting.differ = false;
+  meeting.isTold = false;
   return meeting;
 }
 
@@ -22,8 +24,23 @@ void Meeting::join(unsigned long digest, bool isFirst, int threads) {
   if (digest != expected)
     differ = true;
   ++arrived;
-  if (isFirst)
+  if (isFirst) {
     spinUntil([&] { return arrived == threads; });
+  } else {
+    awaitOutcome();
+  }
+}
+
+/// In OpenMP's barrier they would spin, and keep the cores from the threads that copy the loop's
+/// data. A build takes longer than this waits, and that barrier then puts them to sleep.
+void Meeting::awaitOutcome() const {
+  constexpr unsigned turnsBeforeYielding = 400;
+  constexpr std::chrono::milliseconds longestWait(20);
+  for (unsigned turn = 0; turn < turnsBeforeYielding && !isTold; ++turn)
+    relax();
+  auto end = std::chrono::steady_clock::now() + longestWait;
+  while (!isTold && std::chrono::steady_clock::now() < end)
+    std::this_thread::yield();
 }
 
 } // namespace tornado::runtime

@@ -28,9 +28,11 @@ int tornado_enter_team(tornado_frame *frame, tornado_frame *outer, int level) {
     thread.token = {Token::Kind::Direct, 0,           around.function, thread.touches.size(),
                     around.stackTop,     outer->lives};
     restartCount(thread);
+    if (thread.leader != &thread)
+      thread.guardsSinceLaunch = 0;
   }
   enter(*frame, *around.unit, isShared ? around.function : nullptr, around.stackTop);
-  auto lock = thread.lockTeam();
+  WorkspaceAccess access(thread);
   thread.settle();
   return 0;
 }
@@ -117,16 +119,19 @@ int tornado_join_team(void *team, unsigned long digest, int thread, int threads)
 
 void tornado_tell_team(void *team, int is_done) {
   Meeting &meeting = *static_cast<Meeting *>(team);
-  meeting.isDone = is_done;
+  meeting.tell(is_done);
   if (Thread *thread = Thread::existing(); thread && thread->leader && meeting.isOutermost())
     thread->leader->meetings.endMeeting(is_done || thread->workspace->wantsMeetings());
 }
 
 int tornado_hear_team(void *team, tornado_frame *frame) {
-  bool isDone = static_cast<Meeting *>(team)->isDone;
+  bool isDone = static_cast<Meeting *>(team)->hasLaunched();
   tornado_this_thread.quiet = nullptr;
-  if (Thread *thread = Thread::existing())
+  if (Thread *thread = Thread::existing()) {
     thread->token = {};
+    if (isDone)
+      thread->guardsSinceLaunch = 0;
+  }
   if (frame && isDone)
     frame->busy = 1;
   return isDone;

@@ -39,11 +39,11 @@ void prepareForExit() {
   tornado_this_thread.quiet = nullptr;
   thread->leaveUnseenCode();
   shielded([&] {
-    auto lock = thread->lockTeam();
+    WorkspaceAccess access(*thread);
     thread->token = {};
-    thread->workspace->residency.evictAll({{}, "", 0, "the program exits"});
+    access.change().residency.evictAll({{}, "", 0, "the program exits"});
     // A driver that is still at work would be closed to the loops of all exit handlers.
-    thread->workspace->background.wait();
+    access.change().background.wait();
     if (gettid() == getpid())
       finishEarlyStart();
   });
@@ -115,9 +115,9 @@ static constexpr Cause alone{{}, "", 0, "a thread of a team launches a loop by i
 OutsideTeam::OutsideTeam(Thread &thread) : thread(thread), leader(thread.leader) {
   if (!leader)
     return;
-  auto lock = thread.lockTeam();
+  WorkspaceAccess access(thread);
   shielded([&] {
-    leader->own.flush(alone);
+    access.change().flush(alone);
     if (!thread.aside)
       thread.aside = std::make_unique<Workspace>();
   });

@@ -5,9 +5,6 @@
 #include "Guards/MeetingPolicy.h"
 #include "Guards/Touches.h"
 #include "Launch/Launcher.h"
-#include "Support/SpinLock.h"
-
-#include <mutex>
 
 namespace tornado::runtime {
 
@@ -52,10 +49,6 @@ struct Thread {
   /// Null if this thread has never called the runtime.
   static Thread *existing();
 
-  std::unique_lock<SpinLock> lockTeam() const {
-    return leader ? std::unique_lock(leader->teamLock) : std::unique_lock<SpinLock>();
-  }
-
   const Scope *scope() const {
     return task ? task : schedules.empty() ? nullptr : schedules.back().scope;
   }
@@ -65,7 +58,7 @@ struct Thread {
 
   /// Whether its next loops are likely to stay on the host.
   bool isQuiet() const;
-  /// Whether the host's statements need their guards. This and `settle` need the team's lock.
+  /// Whether the host's statements need their guards. This and `settle` need a `WorkspaceAccess`.
   bool isBusy() const;
   /// Tells the glue which calls it may leave out. It comes last before the program goes on.
   void settle();
@@ -81,7 +74,7 @@ struct Thread {
   /// The first thread of the OpenMP team whose guarded region this one is in. They all use that
   /// thread's own workspace, under its lock.
   Thread *leader = nullptr;
-  SpinLock teamLock;
+  TeamLock teamLock;
   /// Of the teams that it leads.
   MeetingPolicy meetings;
   /// In its team: the shared loops since the last meeting, and those that glue may yet pass.
@@ -102,6 +95,8 @@ struct Thread {
   const bool isHelper;
   /// Of the runtime, by glue.
   std::uint64_t calls = 0;
+  /// Those that have had work to do since it or its team last launched a loop.
+  std::uint64_t guardsSinceLaunch = 0;
 
   Launcher launcher;
   /// Null unless TORNADO_CHECK is set.

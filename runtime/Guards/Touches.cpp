@@ -182,12 +182,13 @@ void addThroughTable(const Touch &table, Uniforms &uniforms, Memory &memory,
   }
 }
 
-void prepareFor(const Touch &touch, bool isExact, Workspace &workspace, const Cause &cause) {
-  Residency &residency = workspace.residency;
+void prepareFor(const Touch &touch, bool isExact, WorkspaceAccess &access, const Cause &cause) {
   ByteRange extent = touch.bytes.extent();
   bool isFreed = touch.kind >= Kind::Release, writes = changesBytes(touch.kind);
-  if (!residency.meets(extent))
+  if (const Residency &seen = access.look().residency;
+      !(writes ? seen.meets(extent) : seen.hasOnlyCopyIn(extent)))
     return;
+  Residency &residency = access.change().residency;
   if (isFreed)
     residency.mayFree(extent);
   // Small gaps are faster to fetch along, and then no thread has to list the rows.
@@ -274,21 +275,21 @@ const char *foresee(const bundle::Guard &guard, const Arguments &arguments, bool
   return uniforms.hasFailed ? unseenCode : nullptr;
 }
 
-void prepareFor(std::span<const Touch> touches, bool isExact, Workspace &workspace,
+void prepareFor(std::span<const Touch> touches, bool isExact, WorkspaceAccess &access,
                 const Cause &cause) {
   // What is read comes back before what is overwritten is dropped.
   for (bool drops : {false, true})
     for (const Touch &touch : touches)
-      if (touch.kind == Kind::Wait)
-        workspace.residency.wait(cause);
+      if (touch.kind == Kind::Wait && access.look().residency.hasQueuedWork)
+        access.change().residency.wait(cause);
       else if (touch.kind == Kind::Arrive && !drops)
-        workspace.residency.expectMessages(cause.because("a message may arrive there"));
+        access.change().residency.expectMessages(cause.because("a message may arrive there"));
       else if (touch.kind >= Kind::File && !drops)
-        workspace.residency.expectOthersWrites(cause.because("its file may change"));
-      else if (touch.kind < Kind::Foreign &&
+        access.change().residency.expectOthersWrites(cause.because("its file may change"));
+      else if (touch.kind < Kind::Wait &&
                drops == (touch.kind == Kind::Overwrite || touch.kind == Kind::Free ||
                          touch.kind == Kind::Delete))
-        prepareFor(touch, isExact, workspace, cause);
+        prepareFor(touch, isExact, access, cause);
 }
 
 bool premisesHold(std::span<const Touch> touches) {

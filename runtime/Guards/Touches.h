@@ -2,7 +2,7 @@
 #ifndef TORNADO_RUNTIME_GUARDS_TOUCHES_H
 #define TORNADO_RUNTIME_GUARDS_TOUCHES_H
 
-#include "Launch/Workspace.h"
+#include "Guards/WorkspaceAccess.h"
 #include "Residency/Pattern.h"
 
 namespace tornado::runtime {
@@ -27,7 +27,7 @@ const char *foresee(const bundle::Guard &guard, const Arguments &arguments, bool
                     Uniforms &uniforms, std::vector<Touch> &touches);
 
 /// Without `isExact`, nothing is taken to be certain, since a callee may come first.
-void prepareFor(std::span<const Touch> touches, bool isExact, Workspace &workspace,
+void prepareFor(std::span<const Touch> touches, bool isExact, WorkspaceAccess &access,
                 const Cause &cause);
 
 /// Whether the touches are still right, once they have been prepared for again.

@@ -8,11 +8,12 @@
 
 namespace tornado::runtime {
 
-IntervalSet keptBesideUnseenCode(const Thread &thread, const Frame &frame) {
+IntervalSet keptBesideUnseenCode(const Thread &thread, WorkspaceAccess &access,
+                                 const Frame &frame) {
   // Unseen code may move a fiber to another thread, which has a table of its own.
   if (thread.task || thread.dryRun || !contains(threadsStack(), bytesOf(&frame, 1)))
     return residentIn(thread);
-  return residentIn(thread) | thread.workspace->residency.unescapedSpans();
+  return residentIn(thread) | access.change().residency.unescapedSpans();
 }
 
 /// A child has no device, so its parent's data has to come back first.
@@ -22,10 +23,10 @@ static void flushBeforeFork() {
     return;
   thread->leaveUnseenCode();
   shielded([&] {
-    auto lock = thread->lockTeam();
+    WorkspaceAccess access(*thread);
     // A driver that builds may fork too.
     PackingBan ban;
-    thread->workspace->flush(
+    access.change().flush(
         causeAt(*thread, thread->token.caller, thread->token.line, "the program forks"));
   });
 }

@@ -7,7 +7,7 @@
 namespace tornado::runtime {
 
 /// The bytes that such code leaves alone, by the user's word or because it cannot reach them.
-IntervalSet keptBesideUnseenCode(const Thread &thread, const Frame &frame);
+IntervalSet keptBesideUnseenCode(const Thread &thread, WorkspaceAccess &access, const Frame &frame);
 
 /// Unseen code is about to run while a device has data.
 void expectUnseenCode();

@@ -32,7 +32,7 @@ private:
   private:
     tornado_object keep(ByteRange variable);
     void prepare(ByteRange bytes) override;
-    std::optional<Range> recall(const Scan &) override { return std::nullopt; }
+    std::optional<Range> recall(const Scan &) const override { return std::nullopt; }
     bool isCoherent() const override { return true; }
 
     const LoopModel &model;

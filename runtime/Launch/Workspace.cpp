@@ -75,11 +75,11 @@ void Workspace::forget(const Scope &scope) {
 }
 
 void Workspace::prepare(ByteRange bytes) {
-  if (residency.meets(bytes))
+  if (residency.hasOnlyCopyIn(bytes))
     residency.read(bytes, cause);
 }
 
-std::optional<Range> Workspace::recall(const Scan &scan) {
+std::optional<Range> Workspace::recall(const Scan &scan) const {
   auto found = scans.find(scan);
   if (found == scans.end() || !residency.isUnchanged(scan.bytes, found->second.second))
     return std::nullopt;
@@ -100,13 +100,12 @@ void Workspace::remember(const std::map<Scan, Range> &found) {
     scans[scan] = {range, residency.clock};
 }
 
-bool Workspace::guardsOutweighCopies() {
+bool Workspace::copiesAreCheaperThan(std::uint64_t guards) const {
   // A guard takes about 100 ns, and a copy of ordinary memory moves about 8 GB/s each way. Asking
   // once in a millisecond or two costs nothing.
   constexpr std::uint64_t bytesInTimeOfGuard = 400, guardsBetweenQuestions = 1 << 14;
-  ++guardsSinceLaunch;
-  return guardsSinceLaunch % guardsBetweenQuestions == 0 &&
-         guardsSinceLaunch * bytesInTimeOfGuard > residency.bytesOnDevices().bytes();
+  return guards % guardsBetweenQuestions == 0 &&
+         guards * bytesInTimeOfGuard > residency.bytesOnDevices().bytes();
 }
 
 void Workspace::flush(const Cause &why, const IntervalSet &kept) {

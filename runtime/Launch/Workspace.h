@@ -76,7 +76,7 @@ inline unsigned queueNumberFor(const Properties &properties, unsigned position) 
   return properties.mode == Mode::OutOfOrder ? 1 + position % queueCount : 0;
 }
 
-/// Data on devices, and the plans that refer to it. One thread at a time uses it.
+/// Data on devices, and the plans that refer to it. One thread at a time changes it.
 class Workspace final : public Memory {
 public:
   Workspace();
@@ -100,7 +100,7 @@ public:
   void forget(const Scope &scope);
 
   void prepare(ByteRange bytes) override;
-  std::optional<Range> recall(const Scan &scan) override;
+  std::optional<Range> recall(const Scan &scan) const override;
   bool isCoherent() const override { return !residency.scheduleId; }
   /// For the scans of a launch that has just been given its data.
   void remember(const std::map<Scan, Range> &found);
@@ -108,18 +108,17 @@ public:
   /// Comes before code that Tornado cannot see.
   void flush(const Cause &why, const IntervalSet &kept = {});
   /// Whether the host's statements need their guards.
-  bool isBusy() { return residency.isBusy() || hasNoticeableJob(); }
+  bool isBusy() const { return residency.isBusy() || hasNoticeableJob(); }
   bool awaitsKernels() const { return batch.isOpen() || background.isAtWork(); }
   /// Only a team that meets can launch its loop, or ask for the kernel in time for a batch.
   bool wantsMeetings() const { return residency.isBusy() || batch.isOpen(); }
   /// Whether a driver is at work, and unseen code has to wait for that.
-  bool hasNoticeableJob() { return background.isRunning() && programsHooks().noticesDriver; }
+  bool hasNoticeableJob() const { return background.hasThreads() && programsHooks().noticesDriver; }
 
-  /// Counts a guard, and tells whether those since the last launch have taken longer than it would
-  /// to bring all data back and send it again.
-  bool guardsOutweighCopies();
+  /// Whether so many guards have taken longer than it would to bring all data back and send it
+  /// again.
+  bool copiesAreCheaperThan(std::uint64_t guards) const;
 
-  std::uint64_t guardsSinceLaunch = 0;
   /// Whether its guards count against placement's budget: the last loop on a device was sent there
   /// by measurements.
   bool isBudgeted = false;

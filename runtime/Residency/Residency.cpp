@@ -69,6 +69,15 @@ bool Residency::meets(ByteRange range) const {
   return found != mirrors.end() && overlap(found->second.span, range);
 }
 
+bool Residency::hasOnlyCopyIn(ByteRange range) const {
+  for (auto at = mirrors.upper_bound(range.begin);
+       at != mirrors.end() && at->second.span.begin < range.end; ++at)
+    for (const Replica &replica : at->second.replicas)
+      if (replica.dirty.meets(range))
+        return true;
+  return false;
+}
+
 Sharing Mirror::sharing() const {
   // Asking the kernel takes up to a millisecond, and a time loop may make many mirrors.
   auto isPlainlyOwn = [&] {

@@ -125,6 +125,8 @@ public:
 
   bool empty() const { return mirrors.empty(); }
   bool meets(ByteRange range) const;
+  /// Whether the host lacks any of the range.
+  bool hasOnlyCopyIn(ByteRange range) const;
   /// Whether others than the program's own code can reach a mirrored range at any time.
   bool isShared(ByteRange range);
   /// The spans that unseen code cannot reach.

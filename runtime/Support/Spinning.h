@@ -1,6 +1,6 @@
-// For the threads of a team, which come within microseconds of each other.
-#ifndef TORNADO_RUNTIME_SUPPORT_SPINLOCK_H
-#define TORNADO_RUNTIME_SUPPORT_SPINLOCK_H
+// Waits for the threads of a team, which come within microseconds of each other.
+#ifndef TORNADO_RUNTIME_SUPPORT_SPINNING_H
+#define TORNADO_RUNTIME_SUPPORT_SPINNING_H
 
 #include <atomic>
 #include <ctime>
@@ -35,20 +35,6 @@ template <class Test> void spinUntil(Test holds) {
     else
       relax();
 }
-
-class SpinLock {
-public:
-  void lock() {
-    spinUntil([&] {
-      return !isHeld.test(std::memory_order_relaxed) &&
-             !isHeld.test_and_set(std::memory_order_acquire);
-    });
-  }
-  void unlock() { isHeld.clear(std::memory_order_release); }
-
-private:
-  std::atomic_flag isHeld;
-};
 
 } // namespace tornado::runtime
 

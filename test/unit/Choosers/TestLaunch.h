@@ -30,7 +30,7 @@ public:
 
 private:
   void prepare(ByteRange) override {}
-  std::optional<Range> recall(const Scan &) override { return std::nullopt; }
+  std::optional<Range> recall(const Scan &) const override { return std::nullopt; }
   bool isCoherent() const override { return true; }
 
   std::map<std::string, std::uint64_t> values;
