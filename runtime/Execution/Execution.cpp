@@ -45,7 +45,8 @@ void Execution::relocate(const Relocation &relocation) {
   relocation.apply(plan.footprint);
   std::vector<Segment> &segments = plan.demands.segments;
   for (Segment &segment : segments)
-    segment.shift(relocation.distanceOf(segment.bytes));
+    if (std::intptr_t distance = relocation.distanceOf(segment.bytes))
+      segment.shift(distance);
   std::ranges::sort(segments, {}, [](const Segment &segment) { return segment.bytes.begin; });
   settledAt = 0;
 }

@@ -58,10 +58,14 @@ bool KeptExecution::holds(const Residency &residency, Memory &memory) const {
 KeptExecution *KeptExecutions::find(const PlanKey::Run &run, const Residency &residency,
                                     Memory &memory) {
   auto found = std::ranges::find_if(kept, [&](auto &each) { return each.key == run.values; });
+  // For another caller, only the loop's variables lie elsewhere.
   for (auto at = kept.begin(); found == kept.end() && at != kept.end(); ++at)
     if (std::optional<Relocation> relocation =
-            at->key.hasSameArrays(run) ? at->key.relocationTo(run) : std::nullopt) {
+            at->key.hasSameData(run) ? at->key.relocationTo(run) : std::nullopt;
+        relocation && (!relocation->movesArrays() || at->execution.canBeRelocated())) {
       at->key.relocate(*relocation, run);
+      if (relocation->movesArrays())
+        at->execution.relocate(*relocation);
       found = at;
     }
   // The one that was used longest ago is the first to move. One that is bound to its arrays

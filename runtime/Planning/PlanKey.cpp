@@ -36,6 +36,8 @@ void Relocation::apply(Footprint &footprint) const {
                 moves[footprint.model.kernel.accesses[index].array].distance);
 }
 
+bool Relocation::movesArrays() const { return std::ranges::any_of(moves, &Move::distance); }
+
 PlanKey::PlanKey(std::vector<std::int64_t> values, const Footprint &footprint,
                  const Evaluator &evaluator)
     : model(&footprint.model), values(std::move(values)), inspected(evaluator.peeked) {
@@ -82,9 +84,20 @@ std::vector<ByteRange> PlanKey::doubtfulExtents() const {
   return extents;
 }
 
-bool PlanKey::hasSameArrays(const Run &run) const {
-  return run.values.size() == values.size() &&
-         std::equal(values.data(), values.data() + model->shapingNodes.size(), run.values.data());
+std::intptr_t PlanKey::distanceOf(Index array, const Run &run) const {
+  const bundle::Array &described = model->kernel.arrays[array];
+  return described.storage != Storage::Rows && model->nodes[described.base].isUniform()
+             ? std::intptr_t(run.uniforms.valueOf(described.base) - arrays[array].base)
+             : 0;
+}
+
+bool PlanKey::hasSameData(const Run &run) const {
+  if (!hasSameShape(run))
+    return false;
+  for (Index index = 0; index < arrays.size(); ++index)
+    if (!isEmpty(arrays[index].bytes) && distanceOf(index, run))
+      return false;
+  return true;
 }
 
 bool PlanKey::hasSameShape(const Run &run) const {
@@ -117,6 +130,26 @@ bool PlanKey::canMoveVariables(const Relocation &relocation, const Run &run) con
       return false;
   }
   return true;
+}
+
+/// A plan may keep a scratch array to itself, and then does not show what that must not alias. If
+/// the array is one of the loop's variables, it is enough that nothing else lies in that.
+bool PlanKey::staysApart(Index scratch, const Relocation &relocation, const Run &run) const {
+  for (std::size_t at = firstObjectIn(run); at < firstContainerIn(run, *model); at += 2) {
+    if (std::uintptr_t(values[at]) != arrays[scratch].base)
+      continue;
+    ByteRange now{std::uintptr_t(run.values[at]), std::uintptr_t(run.values[at] + values[at + 1])};
+    for (Index other = 0; other < arrays.size(); ++other) {
+      auto [from, distance] = relocation.moves[other];
+      std::uintptr_t base = arrays[other].base + distance;
+      if (other == scratch
+              ? base != now.begin
+              : overlap(shifted(from, distance), now) || overlap({base, base + 1}, now))
+        return false;
+    }
+    return !meetsOtherData(now, run);
+  }
+  return false;
 }
 
 /// Whether the array would be bounded as it was.
@@ -161,14 +194,7 @@ std::optional<Relocation> PlanKey::relocationTo(const Run &run) const {
   Relocation relocation;
   for (Index index = 0; index < arrays.size(); ++index) {
     const Array &array = arrays[index];
-    // A plan may keep a scratch array to itself, and then does not show what that must not alias.
-    if (model->kernel.arrays[index].storage == Storage::Scratch && isEmpty(array.bytes))
-      return std::nullopt;
-    Index base = model->kernel.arrays[index].base;
-    std::intptr_t distance =
-        model->kernel.arrays[index].storage != Storage::Rows && model->nodes[base].isUniform()
-            ? std::intptr_t(run.uniforms.valueOf(base) - array.base)
-            : 0;
+    std::intptr_t distance = distanceOf(index, run);
     ByteRange moved = shifted(array.bytes, distance);
     if (!canMove(array, distance, run) ||
         (distance && (meetsOtherData(array.bytes, run) || meetsOtherData(moved, run))))
@@ -179,6 +205,10 @@ std::optional<Relocation> PlanKey::relocationTo(const Run &run) const {
         return std::nullopt;
     relocation.moves.push_back({array.bytes, distance});
   }
+  for (Index index = 0; index < arrays.size(); ++index)
+    if (model->kernel.arrays[index].storage == Storage::Scratch && isEmpty(arrays[index].bytes) &&
+        !staysApart(index, relocation, run))
+      return std::nullopt;
   return canMoveVariables(relocation, run) ? std::optional(std::move(relocation)) : std::nullopt;
 }
 

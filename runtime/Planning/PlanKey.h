@@ -15,6 +15,7 @@ public:
   /// For bytes of the arrays, as they were.
   std::intptr_t distanceOf(ByteRange bytes) const;
   void apply(Footprint &footprint) const;
+  bool movesArrays() const;
 
 private:
   friend class PlanKey;
@@ -40,8 +41,8 @@ public:
   PlanKey(std::vector<std::int64_t> values, const Footprint &footprint, const Evaluator &evaluator);
 
   bool operator==(const std::vector<std::int64_t> &other) const { return values == other; }
-  /// Whether the run differs at most in where its variables lie, as it does for another caller.
-  bool hasSameArrays(const Run &run) const;
+  /// Whether the run has the same shape, and all arrays that a device is given lie where they did.
+  bool hasSameData(const Run &run) const;
 
   /// The arrays that were confined to objects which may since have ended.
   std::vector<ByteRange> doubtfulExtents() const;
@@ -62,8 +63,10 @@ private:
   };
 
   bool hasSameShape(const Run &run) const;
+  std::intptr_t distanceOf(Index array, const Run &run) const;
   bool canMove(const Array &array, std::intptr_t distance, const Run &run) const;
   bool canMoveVariables(const Relocation &relocation, const Run &run) const;
+  bool staysApart(Index scratch, const Relocation &relocation, const Run &run) const;
   bool meetsResult(ByteRange bytes, const Run &run) const;
   bool meetsOtherData(ByteRange bytes, const Run &run) const;
 
