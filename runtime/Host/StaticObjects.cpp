@@ -1,11 +1,13 @@
 #include "Host/HostMemory.h"
 #include "Host/Loader.h"
 #include "Host/Mappings.h"
+#include "Support/Lazy.h"
 
 #include <algorithm>
 #include <cstdio>
 #include <map>
 #include <memory>
+#include <span>
 #include <string>
 
 #include <link.h>
@@ -70,20 +72,36 @@ std::vector<ByteRange> readObjects(const LoadedFile &loaded) {
   return objects;
 }
 
+bool holds(const dl_phdr_info &object, ByteRange range) {
+  return std::ranges::any_of(std::span(object.dlpi_phdr, object.dlpi_phnum), [&](auto &segment) {
+    std::uintptr_t begin = object.dlpi_addr + segment.p_vaddr;
+    return segment.p_type == PT_LOAD && (segment.p_flags & PF_R) != 0 &&
+           contains({begin, begin + segment.p_memsz}, range);
+  });
+}
+
+dl_phdr_info findExecutable() {
+  auto takeFirst = [](dl_phdr_info *object, std::size_t, void *first) {
+    *static_cast<dl_phdr_info *>(first) = *object;
+    return 1;
+  };
+  dl_phdr_info first{};
+  std::lock_guard lock(loaderMutex);
+  dl_iterate_phdr(takeFirst, &first);
+  return first;
+}
+
 constinit ForkSafeMutex tablesMutex;
 
 } // namespace
 
 bool isInLoadedObject(ByteRange range) {
+  // All threads of a team ask at once, mostly about the executable. That stays, and needs no lock.
+  static constinit Lazy<dl_phdr_info> executable;
+  if (holds(executable.get(findExecutable), range))
+    return true;
   auto search = [](dl_phdr_info *object, std::size_t, void *wanted) {
-    for (unsigned i = 0; i < object->dlpi_phnum; i++) {
-      const auto &segment = object->dlpi_phdr[i];
-      std::uintptr_t begin = object->dlpi_addr + segment.p_vaddr;
-      if (segment.p_type == PT_LOAD && (segment.p_flags & PF_R) != 0 &&
-          contains({begin, begin + segment.p_memsz}, *static_cast<ByteRange *>(wanted)))
-        return 1;
-    }
-    return 0;
+    return int(holds(*object, *static_cast<ByteRange *>(wanted)));
   };
   std::lock_guard lock(loaderMutex);
   return dl_iterate_phdr(search, &range) != 0;
