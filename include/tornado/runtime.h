@@ -191,7 +191,11 @@ enum { TORNADO_MEET = TORNADO_TEAM_WENT_ON + 1 };
 TORNADO_API int tornado_approach(struct tornado_frame *frame, int level, int thread);
 /* One of them opens a meeting, and all join it with a digest of their own variables. That returns a
  * `tornado_clearance` to the first thread once all are there, and 0 to the others. The first tells
- * whether it has launched the loop, and after a barrier all hear it. */
+ * whether it has launched the loop, and all wait to hear it.
+ *
+ * A team that shares its data has a meeting of its own, which all can find and join after a
+ * barrier. Others find null, and hand one round. */
+TORNADO_API void *tornado_find_team(unsigned long digest, int level);
 TORNADO_API void *tornado_open_team(unsigned long digest, int level);
 TORNADO_API int tornado_join_team(void *team, unsigned long digest, int thread, int threads);
 TORNADO_API void tornado_tell_team(void *team, int is_done);

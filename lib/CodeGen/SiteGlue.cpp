@@ -22,9 +22,13 @@ ${quiet} __attribute__((__noinline__)) static int tornado_near(struct tornado_gl
 }
 
 ${quiet} static int tornado_gather(void **tornado_team, unsigned long tornado_mixed) {
-  void *tornado_shared;
+  void *tornado_shared = tornado_glue_find_team(tornado_mixed, tornado_omp_get_level());
+  if (tornado_shared) {
+#pragma omp barrier
+  } else {
 #pragma omp single copyprivate(tornado_shared)
-  tornado_shared = tornado_glue_open_team(tornado_mixed, tornado_omp_get_level());
+    tornado_shared = tornado_glue_open_team(tornado_mixed, tornado_omp_get_level());
+  }
   *tornado_team = tornado_shared;
   return tornado_glue_join_team(tornado_shared, tornado_mixed, tornado_omp_get_thread_num(), tornado_omp_get_num_threads());
 }
@@ -32,7 +36,6 @@ ${quiet} static int tornado_gather(void **tornado_team, unsigned long tornado_mi
 ${quiet} static int tornado_disperse(void *tornado_team, int tornado_done, struct tornado_glue_frame *tornado_frame) {
   if (tornado_omp_get_thread_num() == 0)
     tornado_glue_tell_team(tornado_team, tornado_done);
-#pragma omp barrier
   return tornado_glue_hear_team(tornado_team, tornado_frame);
 }
 )";
@@ -285,6 +288,7 @@ void addThreadFunctions(const HostThreads &needs, bool isCxx, Glue &glue) {
                    "static int tornado_disperse(void *, int, struct tornado_glue_frame *);\n";
   glue.epilogue +=
       runtimeFunction("int", "approach", "struct tornado_glue_frame *, int, int", isCxx) +
+      runtimeFunction("void *", "find_team", "unsigned long, int", isCxx) +
       runtimeFunction("void *", "open_team", "unsigned long, int", isCxx) +
       runtimeFunction("int", "join_team", "void *, unsigned long, int, int", isCxx) +
       runtimeFunction("void", "tell_team", "void *, int", isCxx) +

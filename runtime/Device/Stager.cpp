@@ -4,6 +4,7 @@
 #include "Device/ProcessState.h"
 #include "Device/RowCopy.h"
 #include "Support/Cores.h"
+#include "Support/Spinning.h"
 
 #include <algorithm>
 #include <atomic>
@@ -134,6 +135,7 @@ Stager::Bank &Stager::bankFor(bool isToDevice) {
 }
 
 void Stager::copy(cl_mem buffer, std::span<const CopyPart> parts, bool isToDevice) {
+  NeedForCores need;
   Job job(buffer, parts, isToDevice);
   {
     auto &[busy, channels] = bankFor(isToDevice);

@@ -2,45 +2,63 @@
 
 #include "Support/Spinning.h"
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 
 namespace tornado::runtime {
+namespace {
 
-Meeting &Meeting::open(unsigned long digest, int level) {
+/// Of the thread's latest meeting, before that was told its outcome.
+constinit thread_local std::uint64_t oldNews = 0;
+
+} // namespace
+
+Meeting &Meeting::atLevel(int level) {
   // A thread may start an inner team while the outer one still reads the outcome.
   constexpr unsigned levels = 8;
   thread_local constinit std::array<Meeting, levels> meetings;
-  Meeting &meeting = meetings[unsigned(level) % levels];
-  meeting.expected = digest;
-  meeting.level = level;
-  meeting.arrived = 0;
-  meeting.differ = false;
-  meeting.isTold = false;
-  return meeting;
+  return meetings[unsigned(level) % levels];
+}
+
+void Meeting::open(unsigned long digest, int levelOfTeam) {
+  expected = digest;
+  level = levelOfTeam;
+  arrived.store(0, std::memory_order_relaxed);
+  differ.store(false, std::memory_order_relaxed);
 }
 
 void Meeting::join(unsigned long digest, bool isFirst, int threads) {
+  oldNews = news;
   if (digest != expected)
     differ = true;
   ++arrived;
-  if (isFirst) {
+  if (isFirst)
     spinUntil([&] { return arrived == threads; });
-  } else {
-    awaitOutcome();
-  }
 }
 
-/// In OpenMP's barrier they would spin, and keep the cores from the threads that copy the loop's
-/// data. A build takes longer than this waits, and that barrier then puts them to sleep.
-void Meeting::awaitOutcome() const {
-  constexpr unsigned turnsBeforeYielding = 400;
-  constexpr std::chrono::milliseconds longestWait(20);
-  for (unsigned turn = 0; turn < turnsBeforeYielding && !isTold; ++turn)
+void Meeting::tell(bool hasLaunched) {
+  // The launch may have run code of the program's, with meetings of its own.
+  oldNews = news;
+  news = oldNews / 2 * 2 + 2 + hasLaunched;
+}
+
+bool Meeting::hear() const {
+  using namespace std::chrono_literals;
+  // A launch takes microseconds, and a kernel whose result is awaited seldom over milliseconds.
+  // Once a wait is longer, a nap adds little to it.
+  constexpr unsigned turnsBeforeYielding = 400, napsPerWait = 32;
+  constexpr std::chrono::nanoseconds wakefulWait = 4ms, shortestNap = 50us, longestNap = 2ms;
+  auto isTold = [&] { return news != oldNews; };
+  for (unsigned turn = 0; turn < turnsBeforeYielding && !isTold(); ++turn)
     relax();
-  auto end = std::chrono::steady_clock::now() + longestWait;
-  while (!isTold && std::chrono::steady_clock::now() < end)
-    std::this_thread::yield();
+  for (auto begin = std::chrono::steady_clock::now(); !isTold();)
+    if (auto waited = std::chrono::steady_clock::now() - begin;
+        waited < wakefulWait && !NeedForCores::exists())
+      std::this_thread::yield();
+    else
+      nap(std::clamp(waited / napsPerWait, shortestNap, longestNap).count());
+  return news % 2;
 }
 
 } // namespace tornado::runtime

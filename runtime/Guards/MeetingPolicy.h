@@ -1,8 +1,8 @@
 // Decides at which of its shared loops an OpenMP team meets.
 //
-// A meeting costs three barriers, and is of no use at a loop that stays on the host. So a team with
-// nothing on a device stops meeting. Its leader still has placement judge each loop, and calls the
-// team together again when a device would have been better.
+// A meeting costs more than a barrier, and is of no use at a loop that stays on the host. So a team
+// with nothing on a device stops meeting. Its leader still has placement judge each loop, and calls
+// the team together again when a device would have been better.
 //
 // OpenMP has all threads of a team reach the same shared loops in the same order, so each can count
 // them by itself. They meet at the first loop beyond the horizon once that is closed, and a closed

@@ -105,7 +105,20 @@ int tornado_approach(tornado_frame *frame, int level, int thread) {
   return TORNADO_MEET;
 }
 
-void *tornado_open_team(unsigned long digest, int level) { return &Meeting::open(digest, level); }
+void *tornado_find_team(unsigned long digest, int level) {
+  Thread *thread = Thread::existing();
+  if (!thread || !thread->leader || level != 1 || programsHooks().restartsNesting)
+    return nullptr;
+  if (thread->leader == thread)
+    thread->meeting.open(digest, level);
+  return &thread->leader->meeting;
+}
+
+void *tornado_open_team(unsigned long digest, int level) {
+  Meeting &meeting = Meeting::atLevel(level);
+  meeting.open(digest, level);
+  return &meeting;
+}
 
 int tornado_join_team(void *team, unsigned long digest, int thread, int threads) {
   Meeting &meeting = *static_cast<Meeting *>(team);
@@ -119,13 +132,14 @@ int tornado_join_team(void *team, unsigned long digest, int thread, int threads)
 
 void tornado_tell_team(void *team, int is_done) {
   Meeting &meeting = *static_cast<Meeting *>(team);
-  meeting.tell(is_done);
   if (Thread *thread = Thread::existing(); thread && thread->leader && meeting.isOutermost())
     thread->leader->meetings.endMeeting(is_done || thread->workspace->wantsMeetings());
+  meeting.tell(is_done);
 }
 
 int tornado_hear_team(void *team, tornado_frame *frame) {
-  bool isDone = static_cast<Meeting *>(team)->hasLaunched();
+  KeptErrno kept;
+  bool isDone = static_cast<Meeting *>(team)->hear();
   tornado_this_thread.quiet = nullptr;
   if (Thread *thread = Thread::existing()) {
     thread->token = {};

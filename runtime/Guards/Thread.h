@@ -2,6 +2,7 @@
 #define TORNADO_RUNTIME_GUARDS_THREAD_H
 
 #include "Guards/Inspector.h"
+#include "Guards/Meeting.h"
 #include "Guards/MeetingPolicy.h"
 #include "Guards/Touches.h"
 #include "Launch/Launcher.h"
@@ -77,6 +78,7 @@ struct Thread {
   TeamLock teamLock;
   /// Of the teams that it leads.
   MeetingPolicy meetings;
+  Meeting meeting;
   /// In its team: the shared loops since the last meeting, and those that glue may yet pass.
   std::uint64_t loopsPassed = 0;
   /// Whether its next launch is for all of that team, which waits meanwhile.

@@ -24,6 +24,21 @@ inline void nap(long nanoseconds) {
   syscall(SYS_nanosleep, &length, nullptr);
 }
 
+/// While one lives, the runtime has threads of its own at work, and a team that waits for them
+/// sleeps. To yield is not enough, since a new thread may still queue for a whole time slice.
+class NeedForCores {
+public:
+  NeedForCores() { ++count; }
+  ~NeedForCores() { --count; }
+  NeedForCores(const NeedForCores &) = delete;
+  NeedForCores &operator=(const NeedForCores &) = delete;
+
+  static bool exists() { return count.load(std::memory_order_relaxed) != 0; }
+
+private:
+  static inline constinit std::atomic<unsigned> count = 0;
+};
+
 /// A wait that lasts, as for a copy or a build, leaves the cores to that work.
 template <class Test> void spinUntil(Test holds) {
   constexpr unsigned turnsBeforeYielding = 200, turnsBeforeSleeping = 400;
