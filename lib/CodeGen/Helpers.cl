@@ -349,13 +349,19 @@ INLINE bool is_last_group(global uint *arrivals, long groups, local int *answer)
 #if (PREFETCHED || BYPASSING) && defined __SSE2__
 // A core can wait for only so many lines, which the streams share.
 #define AHEAD (8192 / clamp(__builtin_popcountl(PREFETCHED), 2, 16))
-#define PREFETCH(access, vector) if (PREFETCHED >> (access) & 1) __builtin_prefetch((char *)((size_t)(vector) + AHEAD))
+#define PREFETCH(access, vector, bytes) if (PREFETCHED >> (access) & 1) __builtin_prefetch((char *)((size_t)(vector) + AHEAD))
 #define STORE_VECTOR(access, to, vector) \
   (BYPASSING >> (access) & 1 ? __builtin_nontemporal_store(vector, to) : (void)(*(to) = vector))
 // Such stores may be overtaken, also by the one that tells of the kernel's end.
 #define AWAIT_STORES() __builtin_ia32_sfence()
 #else
-#define PREFETCH(access, vector)
+#if PREFETCHED && NVIDIA
+// What the work-item takes in its next turn. An address beyond the buffer does no harm.
+#define PREFETCH(access, vector, bytes) if (PREFETCHED >> (access) & 1 && at == 0) \
+  asm volatile("prefetch.global.L2 [%0];" : : "l"((size_t)(vector) + get_global_size(0) * bytes))
+#else
+#define PREFETCH(access, vector, bytes)
+#endif
 #define STORE_VECTOR(access, to, vector) *(to) = vector
 #define AWAIT_STORES()
 #endif
@@ -367,7 +373,7 @@ INLINE bool is_last_group(global uint *arrivals, long groups, local int *answer)
     global shared_t *first = (global shared_t *)&place;                                            \
     if (CAN_MOVE(values, first))                                                                   \
       EACH_VECTOR(values, own_t) {                                                                 \
-        PREFETCH(access, first + at);                                                              \
+        PREFETCH(access, first + at, sizeof values);                                               \
         move_vector;                                                                               \
       }                                                                                            \
     else                                                                                           \

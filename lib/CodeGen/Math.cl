@@ -44,7 +44,8 @@ INLINE double near_inverse_root(double x) {
 
 INLINE double quick_root(double x) {
   double inverse = near_inverse_root(x), root = x * inverse;
-  return fma(fma(-root, root, x), 0.5 * inverse, root);
+  // Halving by the exponent spares the unit for doubles a step.
+  return fma(fma(-root, root, x), as_double(as_long(inverse) - (1L << 52)), root);
 }
 
 INLINE double nearer_inverse(double x, double inverse) { return fma(inverse, fma(-x, inverse, 1.0), inverse); }

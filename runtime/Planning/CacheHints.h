@@ -1,4 +1,4 @@
-// What a CPU's kernel does about arrays that it runs through from end to end, and that outgrow the
+// What a kernel does about arrays that it runs through from end to end, and that outgrow the
 // caches.
 #ifndef TORNADO_RUNTIME_PLANNING_CACHEHINTS_H
 #define TORNADO_RUNTIME_PLANNING_CACHEHINTS_H
@@ -18,7 +18,7 @@ struct CacheHints {
   explicit operator bool() const { return prefetched || bypassing; }
 };
 
-/// For vectors that go along the loops at `level`.
+/// For a CPU's vectors that go along the loops at `level`.
 CacheHints findCacheHints(const Footprint &footprint, const DeviceInfo &device, unsigned level);
 
 } // namespace tornado::runtime

@@ -23,8 +23,10 @@ std::size_t groupsAtOnce(const Target &target, std::size_t localBytes = 0) {
     return ofUnit >= ofGroup ? computeUnitsOf(target) * (ofUnit / ofGroup)
                              : divideUp(computeUnitsOf(target) * ofUnit, ofGroup);
   };
-  return std::min(inAllUnits(2 * std::size_t(hardware.itemsPerUnit), usualGroup),
-                  inAllUnits(hardware.localBytesPerUnit, localBytes + reservedBytes));
+  std::size_t byItems = inAllUnits(2 * std::size_t(hardware.itemsPerUnit), usualGroup),
+              byMemory = inAllUnits(hardware.localBytesPerUnit, localBytes + reservedBytes);
+  // A unit's registers may hold only half as many. Those beyond would then run nearly alone.
+  return byMemory >= byItems ? byItems : std::min(byMemory, divideUp(byItems, 2));
 }
 
 bool hasLocalSize(const Target &target) { return target.properties.local[0] != 0; }

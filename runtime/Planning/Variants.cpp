@@ -399,6 +399,9 @@ private:
       return;
     if (widest <= 2)
       geometry.dense = denseAlong(0);
+    // Its bins leave a unit few work-items, which cannot have enough loads under way.
+    if (geometry.banks > 1 && device.driver.takesPtx)
+      geometry.cacheHints.prefetched = geometry.dense;
     // A reduction stores nothing, so its loads alone must keep the memory busy.
     geometry.lanes =
         geometry.dense
