@@ -22,6 +22,8 @@ FootprintSummary::FootprintSummary(std::vector<std::int64_t> values, const Footp
       read = written = sizeOf(segment.bytes);
     uses.push_back(
         {segment.bytes, read, segment.isWritten ? std::max<std::size_t>(written, 1) : 0});
+    ByteRange changed = hull(segment.certainlyWritten.extent(), segment.maybeWritten.extent());
+    writes.push_back(segment.isWritten && isEmpty(changed) ? segment.bytes : changed);
   }
   // Rows that lie far apart count as one range.
   if (demands.needsPool && uses.size() > footprint.arrays.size()) {
@@ -29,6 +31,7 @@ FootprintSummary::FootprintSummary(std::vector<std::int64_t> values, const Footp
     for (const DataUse &use : uses)
       all = {hull(all.extent, use.extent), all.read + use.read, all.written + use.written};
     uses = {all};
+    writes = {all.written ? all.extent : ByteRange{}};
   }
 }
 
@@ -43,8 +46,11 @@ bool FootprintSummary::relocateTo(const PlanKey::Run &run) {
   if (!relocation)
     return false;
   key.relocate(*relocation, run);
-  for (DataUse &use : uses)
-    use.extent = shifted(use.extent, relocation->distanceOf(use.extent));
+  for (std::size_t index = 0; index < uses.size(); ++index) {
+    std::intptr_t distance = relocation->distanceOf(uses[index].extent);
+    uses[index].extent = shifted(uses[index].extent, distance);
+    writes[index] = shifted(writes[index], distance);
+  }
   generation = 0;
   return true;
 }

@@ -25,6 +25,8 @@ struct FootprintSummary {
 
   PlanKey key;
   std::vector<DataUse> uses;
+  /// The part of each that it may write. A loop may read a whole matrix, and change one row.
+  std::vector<ByteRange> writes;
   /// Whether the loop is sure to keep within the ranges, and whether so is any with the same key.
   bool isComplete, isLasting;
 

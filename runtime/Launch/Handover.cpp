@@ -28,7 +28,10 @@ bool Handover::footprint() const {
   Residency &residency = workspace.residency;
   for (const DataUse &use : known->uses)
     if (residency.meets(use.extent))
-      use.written ? residency.write(use.extent, cause) : residency.read(use.extent, cause);
+      residency.read(use.extent, cause);
+  for (ByteRange written : known->writes)
+    if (!isEmpty(written) && residency.meets(written))
+      residency.write(written, cause);
   results();
   return true;
 }
