@@ -12,6 +12,7 @@ add_library(tornado-driver STATIC
   IncludeWatch.cpp
   Installation.cpp
   Invocation.cpp
+  LineMarker.cpp
   LinkFlags.cpp
   MarkSearch.cpp
   Messages.cpp

@@ -3,6 +3,7 @@
 #include "tornado/Driver/ClangFlags.h"
 #include "tornado/Driver/IncludeWatch.h"
 #include "tornado/Driver/Installation.h"
+#include "tornado/Driver/LineMarker.h"
 #include "tornado/Driver/Messages.h"
 #include "tornado/Support/ExitStatuses.h"
 #include "tornado/Support/HostMacros.h"
@@ -170,6 +171,18 @@ std::string describeFault(const Outcome &translation, const std::string &activit
          activity;
 }
 
+/// A file with what Clang is to read, unless that is the source itself.
+std::optional<std::string> Compilation::textForClang(const Input &source, const HostView &view) {
+  // Some makefiles compile the output of `-E` under a source's name.
+  if (source.kind == InputKind::Source && isRegularFile(readablePath(source)))
+    if (const auto restored = withIncludesRestored(MappedFile(readablePath(source)).text(), view)) {
+      const std::string path = temporaries.newPath("restored");
+      writeFile(path, *restored);
+      return path;
+    }
+  return source.isStandardInput() ? std::optional(savedInput()) : std::nullopt;
+}
+
 Outcome Compilation::translate(const Input &source, const HostView &view, const Census &census,
                                const std::string &emit, const std::string &output,
                                const Words &extra) {
@@ -196,8 +209,8 @@ Outcome Compilation::translate(const Input &source, const HostView &view, const 
     words.emplace_back("--no-warnings");
   if (const auto reason = hostOnlyReason(invocation, view))
     words.push_back("--host-only=" + *reason);
-  if (source.isStandardInput())
-    words.push_back("--source-text=" + savedInput());
+  if (const std::optional<std::string> text = textForClang(source, view))
+    words.push_back("--source-text=" + *text);
   append(words, {source.path == "-" ? "<stdin>" : source.path, "--"});
   append(words, clangFlagsFor(invocation, view, temporaries));
   return runTranslator(words);

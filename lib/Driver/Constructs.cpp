@@ -1,5 +1,6 @@
 #include "tornado/Driver/Constructs.h"
 
+#include "tornado/Driver/LineMarker.h"
 #include "tornado/Driver/MarkSearch.h"
 #include "tornado/Support/LibraryCalls.h"
 
@@ -61,24 +62,13 @@ private:
     ++line;
   }
 
-  /// `# 12 "name" 1 3`, where 3 stands for a system header. Clang writes odd bytes in octal.
   void readLineMarker(std::string_view text) {
-    line = std::strtoul(std::string(text.substr(2, 12)).c_str(), nullptr, 10);
-    const size_t open = text.find('"'), close = text.rfind('"');
-    if (open == close)
+    LineMarker marker(text);
+    line = marker.line;
+    if (!marker.file)
       return;
-    isSystem = contains(text.substr(close), " 3");
-    file.clear();
-    for (size_t at = open + 1; at < close; ++at) {
-      const bool isEscaped = text[at] == '\\';
-      at += isEscaped;
-      if (isEscaped && std::isdigit(text[at] & 0xff)) {
-        file += char(std::strtoul(std::string(text.substr(at, 3)).c_str(), nullptr, 8));
-        at += 2;
-      } else {
-        file += text[at];
-      }
-    }
+    isSystem = marker.isSystem;
+    file = *marker.file;
   }
 
   void readPragma(std::string_view text) {

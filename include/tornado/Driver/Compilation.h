@@ -49,6 +49,7 @@ private:
   Command preprocessCommand(const Input &source, const std::string &output, const Words &extra);
   void askAboutOptions(Language language, HostView &view);
   std::optional<std::string> precompiledHeadersFolder(const Input &source);
+  std::optional<std::string> textForClang(const Input &source, const HostView &view);
   Words translatorWords() const;
   const std::string &savedInput();
 
