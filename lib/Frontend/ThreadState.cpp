@@ -23,7 +23,21 @@ const ValueDecl *variableBehind(Expr *part) {
              : declarationNamedBy(part);
 }
 
-/// Whether, outside the loop, a thread only sets the variable or merges it into the team's result.
+/// Scaling each thread's sum or extreme by a positive constant is the same as scaling the team's.
+bool scalesByConstant(Stmt *statement, const ValueDecl *variable) {
+  auto *update = dyn_cast_or_null<CompoundAssignOperator>(statement);
+  Expr::EvalResult factor;
+  return update && llvm::is_contained({BO_MulAssign, BO_DivAssign}, update->getOpcode()) &&
+         update->getType()->isRealFloatingType() &&
+         declarationNamedBy(update->getLHS()) == variable &&
+         !update->getRHS()->isValueDependent() &&
+         update->getRHS()->EvaluateAsRValue(factor, variable->getASTContext()) &&
+         !factor.HasSideEffects && factor.Val.isFloat() && factor.Val.getFloat().isNormal() &&
+         !factor.Val.getFloat().isNegative();
+}
+
+/// Whether, outside the loop, a thread only sets or scales the variable, or merges it into the
+/// team's result.
 bool isOnlyMerged(const ValueDecl *variable, Stmt *statement, const Stmt *loop,
                   const Source &source) {
   if (statement == loop || !mentions(statement, variable))
@@ -37,8 +51,11 @@ bool isOnlyMerged(const ValueDecl *variable, Stmt *statement, const Stmt *loop,
       assignment && assignment->getOpcode() == BO_Assign &&
       variableBehind(assignment->getLHS()) == variable)
     return !mentions(assignment->getRHS(), variable);
+  // The last statement of a block may give an expression its value.
+  auto *block = dyn_cast<CompoundStmt>(statement);
   return !isa<DeclRefExpr>(statement) && llvm::all_of(partsOf(statement), [&](Stmt *part) {
-    return isOnlyMerged(variable, part, loop, source);
+    return (block && part != block->body_back() && scalesByConstant(part, variable)) ||
+           isOnlyMerged(variable, part, loop, source);
   });
 }
 
