@@ -26,16 +26,19 @@ KeptExecution &makeExecution(Run &run) {
       Execution::Options{device, run.queueOn(device), run.residency, run.cause});
 }
 
-/// A loop's first plans are kept, so making and binding them counts as its set-up.
-bool isSettingUp(const Site &site) { return site.plansMade <= mostKeptExecutions; }
+/// A driver's start and its builds are set-up anyway, and take nothing from the loop's credit.
+template <class Step> void asSetUp(Run &run, Step step) {
+  Wait<ForSetUp> setUp;
+  double begin = secondsNow() - SetUpWait::total;
+  step();
+  run.site.forPlans.spend(secondsNow() - SetUpWait::total - begin);
+}
 
 /// Null if placement thinks better of it.
 KeptExecution *makePlacedExecution(Run &run) {
   KeptExecution *made = nullptr;
-  ++run.site.plansMade;
-  if (isSettingUp(run.site)) {
-    Wait<ForSetUp> setUp;
-    run.placement->apart([&] { made = &makeExecution(run); });
+  if (run.site.forPlans.take()) {
+    run.placement->apart([&] { asSetUp(run, [&] { made = &makeExecution(run); }); });
   } else {
     made = &makeExecution(run);
   }
@@ -49,10 +52,9 @@ KeptExecution *makePlacedExecution(Run &run) {
 double execute(Run &run, KeptExecution &kept, bool isNew) {
   double secondsToSend = 0;
   if (run.placement && run.placement->movesData()) {
-    std::optional<Wait<ForSetUp>> setUp;
-    if (isNew && isSettingUp(run.site))
-      setUp.emplace();
-    secondsToSend = run.placement->apart([&] { kept.execution.bind(); });
+    auto bind = [&] { kept.execution.bind(); };
+    secondsToSend = run.placement->apart(
+        [&] { isNew &&run.site.forPlans.coversLatest() ? asSetUp(run, bind) : bind(); });
   } else {
     kept.execution.bind();
   }

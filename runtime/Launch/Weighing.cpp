@@ -21,16 +21,16 @@ void retreat(Run &run) {
     run.residency.flush(run.cause.because(run.placement->whyHost()));
 }
 
-/// A loop's first summaries are kept, so they count as its set-up.
 FootprintSummary &summaryOf(Run &run) {
   if (FootprintSummary *kept = run.finder.keptSummary())
     return *kept;
   std::optional<Wait<ForSetUp>> setUp;
-  if (run.site.summariesMade++ < mostKeptExecutions)
+  if (run.site.forSummaries.take())
     setUp.emplace();
   double begin = secondsNow();
   FootprintSummary &made = run.finder.summary();
   run.site.secondsOfSummary = secondsNow() - begin;
+  run.site.forSummaries.spend(run.site.secondsOfSummary);
   return made;
 }
 

@@ -7,6 +7,7 @@
 #include "Launch/Executor.h"
 #include "Launch/FootprintSummary.h"
 #include "Launch/MissedRuns.h"
+#include "Launch/SetUpCredit.h"
 #include "Launch/Units.h"
 #include "Support/Shield.h"
 
@@ -52,8 +53,7 @@ struct Site {
   unsigned failures = 0, runsToSkip = 0;
   SitePlacement placement;
   std::list<FootprintSummary> summaries;
-  /// How many of each it has made.
-  std::uint64_t summariesMade = 0, plansMade = 0;
+  SetUpCredit forSummaries, forPlans;
   /// What the latest summary took to make.
   double secondsOfSummary = 0;
   /// The runs that no kept summary fitted, while all data was on the host.
