@@ -49,6 +49,7 @@ void Execution::relocate(const Relocation &relocation) {
       segment.shift(distance);
   std::ranges::sort(segments, {}, [](const Segment &segment) { return segment.bytes.begin; });
   settledAt = 0;
+  doubtObjects();
 }
 
 void Execution::bind() {
@@ -62,7 +63,8 @@ void Execution::bind() {
   std::vector<Location> locations;
   wrapped.clear();
   auto bindAll = [&] {
-    return residency.bind(segments, device, queue, plan.target.properties.memoryLimit, cause);
+    return residency.bind(segments, device, queue, plan.target.properties.memoryLimit, cause,
+                          reachesSameObjects);
   };
   try {
     bindings = bindAll();
@@ -74,6 +76,7 @@ void Execution::bind() {
     residency.evictAll(cause.because("the device's memory is full"));
     bindings = bindAll();
   }
+  reachesSameObjects = true;
   if (plan.demands.needsPool)
     pool.emplace(segments, queue, device.info(), cause);
   for (std::size_t index = 0; index < segments.size(); ++index) {

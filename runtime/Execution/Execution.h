@@ -26,6 +26,8 @@ public:
   /// Whether the table still has all the arrays that it was last bound to.
   bool hasItsArrays() const;
   void relocate(const Relocation &relocation);
+  /// For pointers that the host has written. The same ones may now lead to new objects.
+  void doubtObjects() { reachesSameObjects = false; }
 
   /// Gives the device its data.
   void bind();
@@ -69,6 +71,7 @@ private:
   std::vector<Binding> bindings;
   /// The table's generation at which the bindings held with nothing left to do, or 0.
   std::uint64_t settledAt = 0;
+  bool reachesSameObjects = false;
   /// These last for one run.
   std::vector<std::unique_ptr<Buffer>> wrapped;
   std::optional<RowPool> pool;

@@ -37,19 +37,22 @@ void KeptExecution::date(Residency &residency) {
   madeAt = residency.clock;
 }
 
-bool KeptExecution::holds(const Residency &residency, Memory &memory) const {
+bool KeptExecution::holds(const Residency &residency, Memory &memory) {
   auto isAlive = [&](ByteRange range) { return residency.isAlive(range, madeAt); };
   auto isUnchanged = [&](ByteRange range) { return residency.isUnchanged(range, madeAt); };
   ReadableMemory readable;
   auto hasSameContents = [&](const PeekedArea &area) {
     const std::byte *value = area.contents.data();
-    return isUnchanged(area.extent) || std::ranges::all_of(area.ranges, [&](ByteRange range) {
-             if (!readable.has(range))
-               return false;
-             memory.prepare(range);
-             return std::memcmp(pointerTo(range), std::exchange(value, value + sizeOf(range)),
-                                sizeOf(range)) == 0;
-           });
+    if (isUnchanged(area.extent))
+      return true;
+    execution.doubtObjects();
+    return std::ranges::all_of(area.ranges, [&](ByteRange range) {
+      if (!readable.has(range))
+        return false;
+      memory.prepare(range);
+      return std::memcmp(pointerTo(range), std::exchange(value, value + sizeOf(range)),
+                         sizeOf(range)) == 0;
+    });
   };
   return std::ranges::all_of(key.doubtfulExtents(), isAlive) &&
          std::ranges::all_of(scanned, isUnchanged) && std::ranges::all_of(peeked, hasSameContents);

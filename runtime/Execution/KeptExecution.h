@@ -18,7 +18,7 @@ struct KeptExecution {
   /// Comes once the device has been given its data for the first time.
   void date(Residency &residency);
   /// Whether the data that shaped the plan is as it was.
-  bool holds(const Residency &residency, Memory &memory) const;
+  bool holds(const Residency &residency, Memory &memory);
 
   Execution execution;
   PlanKey key;

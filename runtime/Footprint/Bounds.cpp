@@ -81,28 +81,47 @@ bool Bounds::isInVariable(ByteRange bytes) const {
          });
 }
 
+void Bounds::noteIfUnowned(ByteRange bytes) {
+  // Sending a short range again takes less time than a search for its object.
+  constexpr std::size_t shortRange = 4096;
+  auto isIn = [&](std::optional<ByteRange> object) { return object && contains(*object, bytes); };
+  if (sizeOf(bytes) < shortRange ||
+      !(isIn(heapBlockAt(bytes.begin, &readable)) || isInLoadedObject(bytes)))
+    unowned.push_back(bytes);
+}
+
 std::optional<ByteRange> Bounds::confine(std::uintptr_t base, ByteRange wanted, bool isGuess) {
   if (base < nullPageEnd || isEmpty(wanted))
     return ByteRange{};
   if (std::optional<ByteRange> stated = statedExtent(base))
     return intersection(wanted, *stated);
 
+  auto asUnowned = [&](ByteRange bytes) { return unowned.emplace_back(bytes); };
   // A pointer may lie outside its array, as one for subscripts from 1 does.
   std::uintptr_t anchor = std::clamp(base, wanted.begin, wanted.end - 1);
+  // A table may have thousands of small rows, and the search for each would be in vain.
+  if (anchor == base && !isGuess && sizeOf(wanted) < smallestTrackedBlock &&
+      !contains(latestObject, wanted) && isInMainHeap(wanted) &&
+      contains(smallBlockAt(base, readable).value_or(ByteRange{}), wanted))
+    return asUnowned(readableAround(anchor, wanted));
   std::optional<ByteRange> object =
       contains(latestObject, wanted) ? latestObject : heapBlockAt(anchor, &readable);
   if (!object && !isInMainHeap(wanted))
     object = staticObjectAt(anchor);
   if (object)
     return readableAround(anchor, intersection(wanted, latestObject = *object));
+  // Elsewhere than in the main heap, a large range is likely a mapping that a library has made.
+  constexpr std::size_t largestBesideHeap = 64 << 10;
+  if (!isGuess && (isInMainHeap({anchor, anchor + 1}) || sizeOf(wanted) <= largestBesideHeap))
+    return asUnowned(readableAround(anchor, wanted));
   if (!isGuess)
     return readableAround(anchor, wanted);
   if (std::optional<ByteRange> block = smallBlockAt(base, readable))
-    return readableAround(anchor, intersection(wanted, *block));
+    return asUnowned(readableAround(anchor, intersection(wanted, *block)));
   if (isInMainHeap({base, base + 1}))
-    return readableAround(anchor,
-                          intersection(wanted, {anchor < base ? base - smallestTrackedBlock : base,
-                                                base + smallestTrackedBlock}));
+    return asUnowned(readableAround(
+        anchor, intersection(wanted, {anchor < base ? base - smallestTrackedBlock : base,
+                                      base + smallestTrackedBlock})));
   // A caller's work array is seldom larger, and the kernel checks.
   constexpr std::uintptr_t largestLocalArray = 64 << 10;
   ByteRange stack = callersStack();

@@ -78,7 +78,13 @@ public:
   /// as can be told. Nothing if `wanted` is a mere guess and no object is known.
   std::optional<ByteRange> confine(std::uintptr_t base, ByteRange wanted, bool isGuess);
 
+  /// For bytes that were reached without `confine`.
+  void noteIfUnowned(ByteRange bytes);
+
   ReadableMemory readable;
+  /// What has been allowed although it may lie in no object. The allocator may hand such bytes out
+  /// at any time, and no guard tells of a new object's first contents.
+  std::vector<ByteRange> unowned;
 
 private:
   ByteRange readableAround(std::uintptr_t anchor, ByteRange range);

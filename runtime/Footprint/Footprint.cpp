@@ -5,6 +5,9 @@
 #include "Host/Mappings.h"
 #include "Support/Settings.h"
 
+#include <bit>
+#include <utility>
+
 using tornado::bundle::Region;
 using tornado::bundle::Storage;
 
@@ -39,6 +42,7 @@ public:
       place(index);
     findRows();
     addLinkedRanges();
+    footprint.unowned = united(std::exchange(evaluator.bounds.unowned, {}));
     footprint.restsOnData = changesWhatWasRead();
     if (!estimatesAreProofs())
       for (const bundle::Access &access : kernel.accesses)
@@ -257,12 +261,25 @@ private:
     footprint.arrays[array].isOneBlock = false;
     forEachAccessTo(array, [&](Index index, std::span<const Index> path) {
       std::size_t before = footprint.rows.size();
-      if (!listRows(index, path, canBeCertain)) {
+      if (readsEachRowAlike(index) || !listRows(index, path, canBeCertain)) {
         footprint.rows.resize(before);
         addAllRows(index, path);
       }
       return true;
     });
+  }
+
+  /// Whether a look at each iteration would tell no more of its row than one at all of them does.
+  /// In a kernel that cannot fail, it would show that the row is certainly there.
+  bool readsEachRowAlike(Index access) const {
+    const Shape &shape = footprint.shapes[access];
+    const Index array = kernel.accesses[access].array;
+    const bundle::Node &pointer = kernel.nodes[kernel.arrays[array].base];
+    return !canBeCertain && shape.isCertainUnlessFailing && pointer.op == bundle::Op::Peek &&
+           !model.nodes[pointer.operands[0]].isOpaque &&
+           std::has_single_bit(countersOfRow(access)) &&
+           !(model.nodes[kernel.accesses[access].offset].counters & countersOfRow(access)) &&
+           !footprint.arrays[array].isWritten && !settings().checks.any();
   }
 
   bool addBlock(Index index, std::span<const Index> path) {
@@ -356,6 +373,7 @@ private:
       for (ByteRange bytes : ranges[array]) {
         footprint.rows.push_back({bytes.begin, bytes, -1, access, false});
         footprint.arrays[array].rows[bytes.begin].bytes = bytes;
+        evaluator.bounds.noteIfUnowned(bytes);
       }
     }
   }

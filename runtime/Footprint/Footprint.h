@@ -84,6 +84,8 @@ struct Footprint {
   std::vector<ArrayUse> arrays;
   /// For each region that is a loop: its iterations, if they have a limit.
   std::vector<std::optional<Range>> trips;
+  /// As in `Bounds`.
+  std::vector<ByteRange> unowned;
   /// Whether a range was estimated from data that the loop may change.
   bool restsOnData = false;
   /// A rough count of the host's cycles.

@@ -175,8 +175,13 @@ Demands::Demands(const Footprint &footprint, Options options) {
       if (row.isWritten)
         appendJoined(own.maybeWritten, row.bytes);
     }
-  for (auto &[index, own] : uses)
-    own.moveInto(segments[index]);
+  const IntervalSet unowned(footprint.unowned);
+  for (auto &[index, own] : uses) {
+    Segment &segment = segments[index];
+    own.moveInto(segment);
+    if (unowned.meets(segment.bytes))
+      segment.unowned = unowned & (segment.needed | segment.maybeWritten);
+  }
 }
 
 std::size_t Demands::segmentOf(ByteRange bytes) const {

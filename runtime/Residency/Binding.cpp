@@ -57,7 +57,7 @@ void Segment::shift(std::intptr_t distance) {
   bytes = shifted(bytes, distance);
   base += distance;
   for (IntervalSet *set :
-       {&needed, &certainlyRead, &certainlyWritten, &maybeWritten, &besideCertain})
+       {&needed, &certainlyRead, &certainlyWritten, &maybeWritten, &besideCertain, &unowned})
     set->shift(distance);
 }
 
@@ -160,6 +160,25 @@ bool Residency::needsTwin(const Mirror &mirror) const {
          programsHooks().setsHandlers || !mirror.isWritableObject();
 }
 
+/// Drops what the segment needs of the bytes that may have changed unseen, so that they are sent
+/// again, and notes those that it is about to bring.
+void Residency::renewUnowned(Replica &replica, const Segment &segment, bool reachesSameObjects,
+                             const Cause &cause) {
+  // A task schedule's data moves only when the program says so.
+  if (scheduleId)
+    return;
+  if (replica.unowned.meets(segment.bytes)) {
+    IntervalSet doubted = replica.unowned & (segment.needed | segment.maybeWritten);
+    if (reachesSameObjects)
+      doubted.remove(segment.unowned);
+    if (!doubted.empty())
+      doubted.remove(replica.certainlyUsed());
+    writeBack(replica, doubted, cause);
+    replica.invalidate(doubted);
+  }
+  replica.unowned.add(segment.unowned - replica.valid);
+}
+
 /// Does not throw, since the larger replica may have the only copy of data and is not in the table.
 void Residency::moveInto(Replica &larger, Replica &replica, Queue &queue, const Cause &cause) {
   try {
@@ -220,7 +239,8 @@ Binding Residency::cover(ByteRange span, bool mayReserve, const Segment &segment
 }
 
 std::vector<Binding> Residency::bind(std::span<const Segment> segments, Device &device,
-                                     Queue &queue, std::uint64_t memoryLimit, const Cause &cause) {
+                                     Queue &queue, std::uint64_t memoryLimit, const Cause &cause,
+                                     bool reachesSameObjects) {
   const DeviceInfo &info = device.info();
   Room room(info, memoryLimit);
   for (const Segment &segment : segments)
@@ -262,6 +282,7 @@ std::vector<Binding> Residency::bind(std::span<const Segment> segments, Device &
       if (&other != replica)
         writeBack(other, segment.needed | segment.maybeWritten,
                   cause.because("another device needs it"));
+    renewUnowned(*replica, segment, reachesSameObjects, cause);
     if (!replica->valid.covers(segment.bytes) && !replica->probed.covers(segment.bytes)) {
       IntervalSet doubtful = segment.doubtful() - replica->valid - replica->probed;
       requireCopyable(doubtful, segment.name);

@@ -165,6 +165,7 @@ void Replica::absorb(Replica &other, Queue &queue) {
   dirty.add(other.dirty);
   stable.add(other.stable);
   twinned.add(other.twinned);
+  unowned.add(other.unowned);
   lastWriter = other.lastWriter;
   madeAt = std::min(madeAt, other.madeAt);
   if (settings().logPlan)
@@ -293,7 +294,7 @@ bool Replica::writeBack(const IntervalSet &bytes, const Cause &cause) {
 bool Replica::invalidate(const IntervalSet &bytes) {
   if (!valid.remove(bytes))
     return false;
-  for (IntervalSet *subset : {&dirty, &stable, &twinned})
+  for (IntervalSet *subset : {&dirty, &stable, &twinned, &unowned})
     subset->remove(bytes);
   return true;
 }

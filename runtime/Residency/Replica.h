@@ -66,6 +66,8 @@ public:
   /// What is current here; what of that the host lacks; and what of the rest no other thread can
   /// have changed on the host, because this one has used it.
   IntervalSet valid, dirty, stable;
+  /// What was sent although it may lie in no object.
+  IntervalSet unowned;
   /// What has been found readable on the host. Code that could change that ends the replica.
   IntervalSet probed;
   std::uint64_t lastUse = 0;

@@ -66,6 +66,8 @@ struct Segment {
   IntervalSet needed, certainlyRead, certainlyWritten, maybeWritten;
   /// Further bytes that lie on pages that it certainly touches.
   IntervalSet besideCertain;
+  /// Those that may lie in no object, and so may change with no guard, as a new one is made there.
+  IntervalSet unowned;
 
   void shift(std::intptr_t distance);
 
@@ -115,9 +117,11 @@ public:
   void evictAll(const Cause &cause);
 
   /// Gives the segments that are not in place replicas with current contents. Throws Fallback and
-  /// DeviceError.
+  /// DeviceError. With `reachesSameObjects`, they have been bound before, and the kernel will use
+  /// no more of their unowned bytes than it did then.
   std::vector<Binding> bind(std::span<const Segment> segments, Device &device, Queue &queue,
-                            std::uint64_t memoryLimit, const Cause &cause);
+                            std::uint64_t memoryLimit, const Cause &cause,
+                            bool reachesSameObjects = false);
   /// After a kernel has been queued.
   void noteWrites(const Segment &segment, Binding binding);
   /// The part of the above that changes on every launch.
@@ -204,6 +208,8 @@ private:
   std::vector<ByteRange> spansFor(std::span<const Segment> segments) const;
   void makeRoom(const std::vector<ByteRange> &spans, Device &device, std::uint64_t limit,
                 const Cause &cause);
+  void renewUnowned(Replica &replica, const Segment &segment, bool reachesSameObjects,
+                    const Cause &cause);
   bool needsTwin(const Mirror &mirror) const;
   void moveInto(Replica &larger, Replica &replica, Queue &queue, const Cause &cause);
   Binding cover(ByteRange span, bool mayReserve, const Segment &segment, Device &device,

@@ -96,6 +96,7 @@ void Residency::revalidate(Mirror &mirror, const Segment &segment) {
     unchanged = {};
   retention.remove(segment.bytes);
   replica.valid.add(unchanged);
+  replica.unowned.add(unchanged & segment.unowned);
   if (retention.isOneObject && isAlone())
     replica.stable.add(unchanged);
   changes.note(mirror.span);

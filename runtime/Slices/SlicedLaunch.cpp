@@ -65,7 +65,7 @@ bool SlicedLaunch::repeat() {
       splits, [&](const KeptSplit &split) { return split.front().key == context.key; });
   if (found == splits.end())
     return false;
-  if (context.uniforms.hasFailed || !std::ranges::all_of(*found, [&](const KeptExecution &slice) {
+  if (context.uniforms.hasFailed || !std::ranges::all_of(*found, [&](KeptExecution &slice) {
         return slice.holds(residency, context.workspace);
       })) {
     splits.erase(found);
