@@ -10,14 +10,16 @@ std::optional<Forecast> forecastFrom(tornado_progress &progress, std::span<const
                                      double saving) {
   // The first two runs of a loop measure it, and two intervals are needed to judge a pace.
   constexpr unsigned long firstForecast = 4;
-  constexpr double mostUnsteadiness = 0.1;
+  // But a few long steps may be all that there are.
+  constexpr double mostUnsteadiness = 0.1, savingOfLongStep = 0.1;
   tornado_sample now{saving, {}};
   for (std::size_t index = 0; index < operands.size() / 2; ++index)
     now.gaps[index] = std::abs(operands[2 * index] - operands[2 * index + 1]);
   if (progress.steps == 1)
     progress.first = progress.latest = now;
   tornado_sample before = std::exchange(progress.latest, now);
-  if (progress.steps < firstForecast)
+  bool isEarly = progress.steps < firstForecast;
+  if (isEarly && saving - before.saving < savingOfLongStep)
     return std::nullopt;
 
   double steps = double(progress.steps), interval = steps / 2, left = INFINITY;
@@ -36,7 +38,7 @@ std::optional<Forecast> forecastFrom(tornado_progress &progress, std::span<const
   if (!isSteady)
     return std::nullopt;
   double atEnd = saving + std::max(0.0, saving - before.saving) / interval * left;
-  return Forecast{left, atEnd > 2 * progress.first.saving ? atEnd : 0};
+  return Forecast{left, atEnd > 2 * progress.first.saving ? atEnd : 0, isEarly};
 }
 
 } // namespace tornado::runtime

@@ -14,6 +14,8 @@ struct Forecast {
   /// What the device will have saved in all, once the loop ends. It is 0 if the loop is only a
   /// small part of the program so far, as one that is run again and again.
   double saving = 0;
+  /// Whether it rests on one step, which cannot show that the pace is steady.
+  bool isEarly = false;
 };
 
 /// Takes a sample at a step whose number is a power of two. `operands` are the two sides of each

@@ -57,11 +57,12 @@ void sampleProgress(tornado_progress &progress, std::span<const double> operands
   bool isLearning = learningProcess != 0 && isMeasuring();
   std::optional<Forecast> forecast =
       forecastFrom(progress, operands, isLearning ? SharedStrategy()->savingSoFar() : 0);
+  bool isCeiling = mayEndSooner || (forecast && forecast->isEarly);
   if (forecast && forecast->saving > 0)
-    mayEndSooner ? SharedStrategy()->expectAtMost(forecast->saving)
-                 : SharedStrategy()->expect(forecast->saving);
+    isCeiling ? SharedStrategy()->expectAtMost(forecast->saving)
+              : SharedStrategy()->expect(forecast->saving);
   if (forecast && isLearning && settings().logPlan)
-    logStep((mayEndSooner ? "expect at most " : "expect ") +
+    logStep((isCeiling ? "expect at most " : "expect ") +
             std::to_string(std::llround(forecast->stepsLeft)) + " more steps after " +
             std::to_string(progress.steps));
 }

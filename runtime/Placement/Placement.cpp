@@ -52,7 +52,7 @@ void HostRun::finish() const {
   {
     SharedStrategy strategy;
     strategy->hostRan(*measured, cycles, now - start, disturbance);
-    strategy->hostEnded(*measured, now);
+    strategy->hostEnded(*measured, now, SetUpWait::total);
   }
   storeHistoryIfDue(now);
 }

@@ -328,11 +328,12 @@ double Strategy::secondsOfRound() const {
   return longest;
 }
 
-void Strategy::hostEnded(Case &run, double now) {
+void Strategy::hostEnded(Case &run, double now, double waited) {
   // A loop may run several times in a row before the others have their turn.
   constexpr double fading = 0.9;
-  run.period = run.lastEnd > 0 ? std::max(now - run.lastEnd, fading * run.period) : 0;
-  latest = run.lastEnd = now;
+  run.period = run.lastEnd > 0 ? std::max(now - waited - run.lastEnd, fading * run.period) : 0;
+  run.lastEnd = now - waited;
+  latest = now;
 }
 
 void Strategy::hostRan(Case &run, double cycles, double seconds, Disturbance disturbance) {

@@ -52,7 +52,8 @@ struct Case {
   bool areItemsDoubtful = false;
   /// What its runs have lost for lack of a further variant of the kernel.
   double forgone = 0;
-  /// When its last run on the host ended, and the longest of its recent pauses.
+  /// When its last run on the host ended, and the longest of its recent pauses. Both leave out
+  /// the stops for set-up.
   double lastEnd = 0, period = 0;
   /// These are read without a lock. A tiny run is done before a device could have been asked.
   std::atomic<SetUp> next = SetUp::Load;
@@ -122,7 +123,8 @@ public:
 
   void hostRan(Case &run, double cycles, double seconds,
                Disturbance disturbance = Disturbance::None);
-  void hostEnded(Case &run, double now);
+  /// `waited` is how long the thread has stopped for set-up so far.
+  void hostEnded(Case &run, double now, double waited = 0);
   /// The first run of a kernel may include a part of its build.
   void deviceRan(Case &run, double cycles, double seconds, bool isFirst);
   static void kernelBuilt(Case &run) {

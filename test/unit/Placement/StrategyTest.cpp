@@ -393,3 +393,13 @@ TEST_CASE_METHOD(HistoryFixture, "History is bounded, and its damage is forgotte
   CHECK(store.load().experiences.empty());
   CHECK(store.load().device.name.empty());
 }
+
+TEST_CASE("A stop for set-up does not make a time loop's round seem longer", "[placement]") {
+  Strategy strategy(emptyHistory(false), 1, 16);
+  Case &run = strategy.add({1}, {1e6, 1}, {1e6, 1e6});
+  strategy.favour(run, 1e6, 0);
+  strategy.favour(run, 1e6, 0);
+  strategy.hostEnded(run, 1);
+  strategy.hostEnded(run, 1.82, 0.8);
+  CHECK(strategy.secondsOfRound() == Approx(0.02));
+}
