@@ -190,7 +190,8 @@ TORNADO_API int tornado_share(struct tornado_frame *frame, int level);
 enum { TORNADO_MEET = TORNADO_TEAM_WENT_ON + 1 };
 TORNADO_API int tornado_approach(struct tornado_frame *frame, int level, int thread);
 /* One of them opens a meeting, and all join it with a digest of their own variables. That returns a
- * `tornado_clearance` to the first thread once all are there, and 0 to the others. The first tells
+ * `tornado_clearance` to the first thread once all are there, and 0 to the others, or a clearance
+ * with which `tornado_launch` only compares their values. The first tells
  * whether it has launched the loop, and all wait to hear it.
  *
  * A team that shares its data has a meeting of its own, which all can find and join after a

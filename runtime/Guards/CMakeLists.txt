@@ -2,6 +2,7 @@ target_sources(${layer} PRIVATE
   Entry.cpp
   Frame.cpp
   HostOnly.cpp
+  LaunchDigest.cpp
   Meeting.cpp
   MeetingPolicy.cpp
   Team.cpp

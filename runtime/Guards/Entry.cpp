@@ -4,6 +4,7 @@
 #include "Device/DriverUse.h"
 #include "Device/OwnAllocator.h"
 #include "Guards/Frame.h"
+#include "Guards/LaunchDigest.h"
 #include "Guards/UnseenCode.h"
 #include "Host/Handlers.h"
 #include "Host/Mappings.h"
@@ -234,6 +235,18 @@ bool launch(tornado_unit &unit, unsigned site, std::uint64_t instance,
   Thread &thread = threadForCall();
   if (thread.isEmulating)
     return false;
+  LoadedLoop *loop = thread.isHelper ? nullptr : findLoop(unit, site, instance);
+  auto digest = [&] {
+    return loop && clearance != TORNADO_DOUBTED ? digestOfLaunch(thread, *loop, objects)
+                                                : std::nullopt;
+  };
+  if (thread.dissent) {
+    thread.dissent->launch = digest();
+    return false;
+  }
+  if (std::exchange(thread.facesDissent, false) && clearance != TORNADO_DOUBTED &&
+      !thread.meeting.wouldAllMake(digest()))
+    clearance = TORNADO_THREADS_DIFFER;
   bool mayGetPass = thread.isQuiet() && !thread.scope();
   std::optional<OutsideTeam> outside;
   std::optional<WorkspaceAccess> access;
@@ -250,7 +263,6 @@ bool launch(tornado_unit &unit, unsigned site, std::uint64_t instance,
   Token token = std::exchange(thread.token, {});
 
   std::span<const StatedExtent> extents = std::exchange(thread.statedExtents, {});
-  LoadedLoop *loop = thread.isHelper ? nullptr : findLoop(unit, site, instance);
   const Frame *guardedCaller = frame && Frame::of(*frame).function ? &Frame::of(*frame) : nullptr;
   bool isDone = false;
   if (loop) {

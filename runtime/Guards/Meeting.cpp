@@ -25,16 +25,26 @@ void Meeting::open(unsigned long digest, int levelOfTeam) {
   expected = digest;
   level = levelOfTeam;
   arrived.store(0, std::memory_order_relaxed);
-  differ.store(false, std::memory_order_relaxed);
+  dissenting.store(nobody, std::memory_order_relaxed);
 }
 
-void Meeting::join(unsigned long digest, bool isFirst, int threads) {
+bool Meeting::join(unsigned long digest) {
   oldNews = news;
-  if (digest != expected)
-    differ = true;
-  ++arrived;
-  if (isFirst)
-    spinUntil([&] { return arrived == threads; });
+  return digest == expected;
+}
+
+void Meeting::dissent(std::optional<std::uint64_t> launch) {
+  std::uint64_t own = std::max(launch.value_or(several), several), seen = nobody;
+  if (!dissenting.compare_exchange_strong(seen, own) && seen != own)
+    dissenting = several;
+}
+
+void Meeting::awaitAll(int threads) const {
+  spinUntil([&] { return arrived == threads; });
+}
+
+bool Meeting::wouldAllMake(std::optional<std::uint64_t> launch) const {
+  return launch && *launch > several && *launch == dissenting.load();
 }
 
 void Meeting::tell(bool hasLaunched) {

@@ -122,12 +122,24 @@ void *tornado_open_team(unsigned long digest, int level) {
 
 int tornado_join_team(void *team, unsigned long digest, int thread, int threads) {
   Meeting &meeting = *static_cast<Meeting *>(team);
-  meeting.join(digest, thread == 0, threads);
+  Thread *own = Thread::existing();
+  // In a team that shares its data, their launches show whether the difference matters.
+  bool mayCompare = own && own->leader && &meeting == &own->leader->meeting;
+  if (!meeting.join(digest)) {
+    if (mayCompare) {
+      own->dissent.emplace();
+      return TORNADO_THREADS_DIFFER;
+    }
+    meeting.dissent(std::nullopt);
+  }
+  meeting.arrive();
   if (thread != 0)
     return 0;
+  meeting.awaitAll(threads);
+  Thread::current().facesDissent = mayCompare && !meeting.haveAgreed();
   Thread::current().launchesForTeam = meeting.isOutermost();
   Thread::current().sharesLoop = threads > 1;
-  return meeting.haveAgreed() ? TORNADO_WANTED : TORNADO_THREADS_DIFFER;
+  return meeting.haveAgreed() || mayCompare ? TORNADO_WANTED : TORNADO_THREADS_DIFFER;
 }
 
 void tornado_tell_team(void *team, int is_done) {
@@ -139,10 +151,17 @@ void tornado_tell_team(void *team, int is_done) {
 
 int tornado_hear_team(void *team, tornado_frame *frame) {
   KeptErrno kept;
-  bool isDone = static_cast<Meeting *>(team)->hear();
+  Meeting &meeting = *static_cast<Meeting *>(team);
+  if (Thread *thread = Thread::existing(); thread && thread->dissent) {
+    meeting.dissent(thread->dissent->launch);
+    thread->dissent.reset();
+    meeting.arrive();
+  }
+  bool isDone = meeting.hear();
   tornado_this_thread.quiet = nullptr;
   if (Thread *thread = Thread::existing()) {
     thread->token = {};
+    thread->facesDissent = false;
     if (isDone)
       thread->guardsSinceLaunch = 0;
   }

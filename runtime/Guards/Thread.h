@@ -40,6 +40,12 @@ struct OpenSchedule {
   IntervalSet resident;
 };
 
+/// Of a thread whose variables at a meeting are not its leader's.
+struct Dissent {
+  /// Its `digestOfLaunch`, once it has one.
+  std::optional<std::uint64_t> launch;
+};
+
 /// What the runtime knows of the calling thread.
 struct Thread {
   Thread();
@@ -83,6 +89,9 @@ struct Thread {
   std::uint64_t loopsPassed = 0;
   /// Whether its next launch is for all of that team, which waits meanwhile.
   bool launchesForTeam = false;
+  /// These last until it has heard the outcome of its meeting.
+  std::optional<Dissent> dissent;
+  bool facesDissent = false;
   /// Whether the threads of a team, of any level, would share that loop on the host.
   bool sharesLoop = false;
   /// For what it launches by itself while it is in a team.
