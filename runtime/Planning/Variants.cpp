@@ -318,7 +318,11 @@ private:
 
   void chooseBins() {
     constexpr std::uint64_t updatesPerBin = 64;
-    const std::uint64_t whole = device.localMemoryBytes / (kernel.stateBytes ? 4 : 2);
+    // A group's states take at most half. The bins of rows include the gaps between them.
+    const std::uint64_t whole =
+        device.localMemoryBytes / 4 * 3 -
+        std::min<std::uint64_t>(groupLimit(kernel, plan.target) * kernel.stateBytes,
+                                device.localMemoryBytes / 2);
     std::uint64_t room = whole;
     // A subscript times the number of banks has to fit an `int`.
     constexpr std::int64_t nearBase = 1 << 24;
