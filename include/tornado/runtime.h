@@ -159,7 +159,7 @@ TORNADO_API void tornado_guard(struct tornado_frame *frame, unsigned guard,
  * are the runtime's own. */
 enum { TORNADO_MOST_COMPARISONS = 3 };
 struct tornado_sample {
-  double saving, gaps[TORNADO_MOST_COMPARISONS];
+  double saving, work, work_per_step, gaps[TORNADO_MOST_COMPARISONS];
 };
 struct tornado_progress {
   unsigned long loop, steps;

@@ -19,10 +19,10 @@ struct Forecast {
 };
 
 /// Takes a sample at a step whose number is a power of two. `operands` are the two sides of each
-/// comparison, and `saving` is that of all loops so far. Gives nothing unless the comparison that
-/// will end the loop has a steady pace.
+/// comparison, and `saving` and `work` are those of all loops so far. Gives nothing unless the
+/// comparison that will end the loop has a steady pace.
 std::optional<Forecast> forecastFrom(tornado_progress &progress, std::span<const double> operands,
-                                     double saving);
+                                     double saving, double work);
 
 } // namespace tornado::runtime
 

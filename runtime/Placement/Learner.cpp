@@ -55,8 +55,9 @@ void sampleProgress(tornado_progress &progress, std::span<const double> operands
                     bool mayEndSooner) {
   // Until a loop has been weighed, there is no reason to read the history.
   bool isLearning = learningProcess != 0 && isMeasuring();
-  std::optional<Forecast> forecast =
-      forecastFrom(progress, operands, isLearning ? SharedStrategy()->savingSoFar() : 0);
+  double saving = isLearning ? SharedStrategy()->savingSoFar() : 0;
+  double work = isLearning ? SharedStrategy()->workSoFar() : 0;
+  std::optional<Forecast> forecast = forecastFrom(progress, operands, saving, work);
   bool isCeiling = mayEndSooner || (forecast && forecast->isEarly);
   if (forecast && forecast->saving > 0)
     isCeiling ? SharedStrategy()->expectAtMost(forecast->saving)

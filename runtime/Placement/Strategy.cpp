@@ -211,6 +211,7 @@ void Strategy::favour(Case &run, double cycles, double copySeconds) {
   firstFavoured = firstFavoured.value_or(latest);
   ++run.favoured.runs;
   run.favoured.cycles += cycles;
+  work += cycles;
   run.favoured.copies += copySeconds;
   revise(run);
 }

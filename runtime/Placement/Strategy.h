@@ -95,7 +95,9 @@ public:
   Budget::Books booksAt(double elapsed, double spent) const;
   /// What the device has saved in all loops, or would have.
   double savingSoFar() const { return saving; }
-  /// What that will be when the present time loop ends.
+  /// The cycles of the runs that make it up. Unlike times, they have no noise.
+  double workSoFar() const { return work; }
+  /// What the saving will be when the present time loop ends.
   void expect(double saving) { forecast = saving; }
   /// The same for a loop that may end sooner. That can only keep the device from starting.
   void expectAtMost(double saving) { ceiling = saving; }
@@ -172,6 +174,7 @@ private:
   /// What the device saves in all loops so far, what it will have when the time loop ends, or can
   /// have at most, and what it did in the whole of the last process.
   double saving = 0, forecast = 0, ceiling = 0;
+  double work = 0;
   std::optional<double> prospect;
   /// Whether the device cost more than it saved, when this command line last used it.
   bool hasFailed = false;
