@@ -27,7 +27,7 @@ std::optional<std::uint64_t> digestOfLaunch(Thread &thread, const LoadedLoop &lo
     // The first thread checks that the loop does not write what it has loaded. It cannot do so for
     // other places, and only a thread's own stack is safe without that.
     for (const Uniforms::Load &load : uniforms.loads)
-      if (!contains(callersStack(), load.bytes))
+      if (!contains(callersStack(), load.bytes) || contains(thread.leader->sharedStack, load.bytes))
         values.push_back(std::int64_t(load.bytes.begin));
     if (!uniforms.hasFailed)
       digest = bundle::hash(

@@ -4,12 +4,26 @@
 #include "Guards/Frame.h"
 #include "Guards/HostOnly.h"
 #include "Guards/Meeting.h"
+#include "Host/Mappings.h"
 
 using namespace tornado::runtime;
 
 /// That is what a guard of an unknown number does.
 static void bringAllBack(tornado_frame *frame) {
   tornado_guard(frame, tornado::bundle::none, nullptr, 0, 0);
+}
+
+/// Empty if that place is on a fiber's stack, of which nothing is known.
+static ByteRange stackFrom(std::uintptr_t place) {
+  ByteRange stack = threadsStack();
+  return contains(stack, {place, place + 1}) ? ByteRange{place, stack.end} : ByteRange{};
+}
+
+static void follow(Thread &thread, Thread &leader) {
+  thread.guardsSinceLaunch = 0;
+  thread.isWitness =
+      !leader.hasWitness.load(std::memory_order_relaxed) && !leader.hasWitness.exchange(true);
+  shareStack(leader.sharedStack);
 }
 
 static void restartCount(Thread &thread) {
@@ -29,7 +43,7 @@ int tornado_enter_team(tornado_frame *frame, tornado_frame *outer, int level) {
                     around.stackTop,     outer->lives};
     restartCount(thread);
     if (thread.leader != &thread)
-      thread.guardsSinceLaunch = 0;
+      follow(thread, *thread.leader);
   }
   enter(*frame, *around.unit, isShared ? around.function : nullptr, around.stackTop);
   WorkspaceAccess access(thread);
@@ -45,6 +59,7 @@ void tornado_leave_team(tornado_frame *frame) {
   if (left.received.kind == Token::Kind::Direct) {
     thread.leader = nullptr;
     thread.workspace = &thread.own;
+    shareStack({});
     restartCount(thread);
   }
   tornado_this_thread.quiet = nullptr;
@@ -60,6 +75,8 @@ int tornado_fork(tornado_frame *frame, int level) {
   } else if (around.function) {
     // Unseen code may have moved a fiber here from another thread.
     around.owner = &thread;
+    thread.sharedStack = stackFrom(reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)));
+    thread.hasWitness.store(false, std::memory_order_relaxed);
     thread.meetings.beginRegion(thread.own.wantsMeetings());
   }
   tornado_this_thread.quiet = nullptr;

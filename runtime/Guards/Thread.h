@@ -82,7 +82,11 @@ struct Thread {
   /// thread's own workspace, under its lock.
   Thread *leader = nullptr;
   TeamLock teamLock;
+  /// Whether the time of its guards stands for that of all its team's other threads.
+  bool isWitness = false;
   /// Of the teams that it leads.
+  ByteRange sharedStack;
+  std::atomic<bool> hasWitness = false;
   MeetingPolicy meetings;
   Meeting meeting;
   /// In its team: the shared loops since the last meeting, and those that glue may yet pass.

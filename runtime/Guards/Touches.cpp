@@ -49,7 +49,7 @@ bool mayChangeMappings(Kind kind) {
 
 /// Asking the kernel is slow, so that comes last.
 bool mayBeShared(ByteRange bytes) {
-  return !isInMainHeap(bytes) && !contains(callersStack(), bytes) && !isInLoadedObject(bytes) &&
+  return !isInMainHeap(bytes) && !isOnLiveStack(bytes) && !isInLoadedObject(bytes) &&
          !liveBlockAt(bytes.begin) && sharingOf(bytes) != Sharing::None;
 }
 

@@ -38,7 +38,8 @@ void WorkspaceAccess::prepare(ByteRange bytes) {
 
 WorkspaceAccess::Timing::Timing(WorkspaceAccess &access) : access(access) {
   access.timing = this;
-  if (!access.lock || access.isChanging || access.thread.leader == &access.thread)
+  if (!access.lock || access.isChanging || access.thread.leader == &access.thread ||
+      access.thread.isWitness)
     start();
 }
 

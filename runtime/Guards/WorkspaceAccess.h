@@ -41,7 +41,8 @@ public:
   Cause cause;
 
 private:
-  /// A team's threads look side by side, so only its leader's time counts for that.
+  /// A team's threads look side by side, so only the time of its leader and of one other
+  /// counts for that.
   class Timing {
   public:
     explicit Timing(WorkspaceAccess &access);

@@ -20,6 +20,8 @@
 namespace tornado::runtime {
 namespace {
 
+constinit thread_local ByteRange leadersStack;
+
 struct Mapping {
   ByteRange range;
   bool isReadable = false, isWritable = false, isMainHeap = false, hasFile = false,
@@ -128,6 +130,12 @@ ByteRange callersStack() {
   ByteRange stack = threadsStack();
   std::uintptr_t here = programsStackPointer();
   return contains(stack, {here, here + 1}) ? ByteRange{here, stack.end} : ByteRange{};
+}
+
+void shareStack(ByteRange leaders) { leadersStack = leaders; }
+
+bool isOnLiveStack(ByteRange range) {
+  return contains(callersStack(), range) || contains(leadersStack, range);
 }
 
 bool isMapped(ByteRange range) {

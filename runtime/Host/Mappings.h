@@ -21,6 +21,11 @@ ByteRange threadsStack();
 /// What the calling thread's callers have of its stack, or nothing if that is unknown.
 ByteRange callersStack();
 
+/// For a thread of a team, for as long as it is in there: what its leader's callers have of theirs.
+void shareStack(ByteRange leaders);
+/// Whether the range lies in one of those two, which needs no system call to tell.
+bool isOnLiveStack(ByteRange range);
+
 /// Whether every page exists, with whatever protection. One system call.
 bool isMapped(ByteRange range);
 

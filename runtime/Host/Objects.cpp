@@ -14,10 +14,10 @@ PointedObject::PointedObject(std::uintptr_t pointer)
 PointedObject::Area PointedObject::areaOf(std::uintptr_t address) {
   // The end of an object belongs to its area too.
   ByteRange place{address, address};
-  return isInMainHeap(place)               ? Area::MainHeap
-         : contains(callersStack(), place) ? Area::Stack
-         : isInLoadedObject(place)         ? Area::Statics
-                                           : Area::Other;
+  return isInMainHeap(place)       ? Area::MainHeap
+         : isOnLiveStack(place)    ? Area::Stack
+         : isInLoadedObject(place) ? Area::Statics
+                                   : Area::Other;
 }
 
 std::optional<ByteRange> PointedObject::extentAt(std::uintptr_t address) const {

@@ -16,7 +16,7 @@ constexpr std::size_t largestProbe = 64 << 10;
 
 /// Tries what is cheaper than reading the list of mappings.
 bool isPlainlyReadable(ByteRange range) {
-  if (contains(callersStack(), range) || isInMainHeap(range) || isInLoadedObject(range))
+  if (isOnLiveStack(range) || isInMainHeap(range) || isInLoadedObject(range))
     return true;
   if (range.end - range.begin <= largestProbe && probeReadable(range))
     return true;

@@ -14,18 +14,19 @@
 enum { N = 3000, STEPS = 12 };
 static int cells[N], others[N];
 
-static void shift(int *to, const int *flags) {
+static void shift(int *to, const int *flags, const int *modulus) {
 #pragma omp for schedule(static)
-  for (int i = 0; i < N; i++) to[i] = (to[i] * flags[0] + i % 7 + flags[1]) % 1009;
+  for (int i = 0; i < N; i++) to[i] = (to[i] * flags[0] + i % 7 + flags[1]) % *modulus;
 }
 
 int main(void) {
+  int modulus = 1009;
 #pragma omp parallel
   {
     const int thread = omp_get_thread_num();
     for (int step = 0; step < STEPS; step++) {
       int flags[2] = {3, step + (step % 3 == 1 && thread == step / 3 % 3)};
-      shift(step % 3 == 2 && thread == 2 ? others : cells, flags);
+      shift(step % 3 == 2 && thread == 2 ? others : cells, flags, &modulus);
     }
   }
   long sum = 0;
