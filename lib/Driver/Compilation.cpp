@@ -176,7 +176,7 @@ std::optional<std::string> Compilation::textForClang(const Input &source, const 
   // Some makefiles compile the output of `-E` under a source's name.
   if (source.kind == InputKind::Source && isRegularFile(readablePath(source)))
     if (const auto restored = withIncludesRestored(MappedFile(readablePath(source)).text(), view)) {
-      const std::string path = temporaries.newPath("restored");
+      std::string path = temporaries.newPath("restored");
       writeFile(path, *restored);
       return path;
     }
