@@ -18,6 +18,9 @@ public:
     double invested = 0;
     /// What the device saved when the same command line last ran.
     double foreseen = 0;
+    /// What the host and the device were expected to take for the device's runs when each was
+    /// launched. Later measurements revise `spared`, and leave these alone.
+    double expectedOfHost = 0, expectedOfDevice = 0;
   };
 
   bool isOverdrawn(const Books &books) const {
@@ -34,10 +37,12 @@ public:
   /// Whether all loops have to stay on the host. Once that holds, it does so until the program has
   /// run long enough to afford as much again.
   bool isExhausted(const Books &books) {
+    // A launch is credited at once, and the wait for it may come much later.
+    bestLead = std::max(bestLead, leadOf(books) - books.expectedOfDevice);
     double loss = lossOf(books);
     mostInvested = std::max(mostInvested, books.invested);
     wasExhausted = wasExhausted ? loss > allowanceOf(books) / 2 : isOverdrawn(books);
-    hasFailed = (hasFailed || wasExhausted) && loss > mostInvested;
+    hasFailed = (hasFailed || wasExhausted) && netLossOf(books) > mostInvested;
     return wasExhausted;
   }
 
@@ -54,7 +59,19 @@ public:
   }
 
 private:
-  double lossOf(const Books &books) const { return books.spent - books.spared - writtenOff; }
+  static double leadOf(const Books &books) { return books.expectedOfHost - books.spent; }
+
+  double netLossOf(const Books &books) const { return books.spent - books.spared - writtenOff; }
+
+  /// What one part of a program has saved covers only a share of what a later part loses. Otherwise
+  /// that could lose all of it, and more if the saving was overestimated.
+  double lossOf(const Books &books) const {
+    constexpr double share = 0.1, leastCover = 1;
+    double cover = std::max(leastCover, share * bestLead);
+    if (bestLead <= cover)
+      return netLossOf(books);
+    return std::max(netLossOf(books), bestLead - leadOf(books) - cover - writtenOff);
+  }
 
   static double allowanceOf(const Books &books) {
     constexpr double share = 0.05, leastAllowance = 0.1;
@@ -62,7 +79,7 @@ private:
   }
 
   bool wasExhausted = false, hasFailed = false;
-  double mostInvested = 0, writtenOff = 0;
+  double mostInvested = 0, writtenOff = 0, bestLead = 0;
 };
 
 } // namespace tornado::runtime

@@ -188,11 +188,18 @@ void Strategy::revise(Case &run) {
 
 void Strategy::offload(Case &run, double cycles) {
   run.offloaded.cycles += cycles;
+  expectedOfHost += hostSeconds(run, cycles);
+  expectedOfDevice += deviceSeconds(run, cycles);
   revise(run);
 }
 
 Budget::Books Strategy::booksAt(double elapsed, double spent) const {
-  return {elapsed, spent + delay, spared, 0, hasFailed ? 0 : prospect.value_or(savingAhead())};
+  return {.elapsed = elapsed,
+          .spent = spent + delay,
+          .spared = spared,
+          .foreseen = hasFailed ? 0 : prospect.value_or(savingAhead()),
+          .expectedOfHost = expectedOfHost,
+          .expectedOfDevice = expectedOfDevice};
 }
 
 bool Strategy::foreseesGain() const {

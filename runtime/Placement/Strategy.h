@@ -179,6 +179,7 @@ private:
   /// Whether the device cost more than it saved, when this command line last used it.
   bool hasFailed = false;
   double measuredSeconds = 0, buildSeconds = 0, spared = 0;
+  double expectedOfHost = 0, expectedOfDevice = 0;
   /// What the host's loops have lost by `Disturbance::ByDevice`.
   double delay = 0;
   /// When a run was first favoured, and when the host last ended one.

@@ -69,3 +69,26 @@ TEST_CASE("Only a loss beyond first copies that is never made up is a failure", 
   budget.isExhausted({.elapsed = 90, .spent = 2, .spared = 3});
   CHECK_FALSE(budget.showsFailure());
 }
+
+TEST_CASE("An early saving covers only a share of later losses", "[placement]") {
+  Budget budget;
+  auto after = [](double spent) {
+    return Budget::Books{.elapsed = spent, .spent = spent, .spared = 40, .expectedOfHost = 40};
+  };
+  CHECK_FALSE(budget.isExhausted(after(1)));
+  CHECK_FALSE(budget.isExhausted(after(4)));
+  CHECK(budget.isExhausted(after(6)));
+  // The device has still won, so the next run is to use it again.
+  CHECK_FALSE(budget.showsFailure());
+}
+
+TEST_CASE("Neither a late wait nor a corrected estimate is a later loss", "[placement]") {
+  Budget budget;
+  Budget::Books books{.elapsed = 1, .spared = 15, .expectedOfHost = 15, .expectedOfDevice = 5};
+  CHECK_FALSE(budget.isExhausted(books));
+  books.elapsed += 5;
+  books.spent += 5;
+  CHECK_FALSE(budget.isExhausted(books));
+  books.spared = 6;
+  CHECK_FALSE(budget.isExhausted(books));
+}
