@@ -138,10 +138,10 @@ private:
                used = Polynomial::of(nodes, other.offset);
     std::optional<Polynomial> stride = written.strideAt(nodes, 0),
                               otherStride = used.strideAt(nodes, 0);
+    constexpr const char *rowsMayOverlap =
+        "only the sizes at run time can tell whether the rows of ${array} overlap";
     if (isFlattened(write) && isFlattened(other) && write.kind != Use::Kind::Atomic)
-      return leaveToLaunch(
-          false, write, other,
-          "only the sizes at run time can tell whether the rows of ${array} overlap");
+      return leaveToLaunch(false, write, other, rowsMayOverlap);
     if (!stride || !otherStride || write.kind == Use::Kind::Atomic)
       throw about(Reason::Unproved, write, other,
                   "this subscript of ${array} may be that of another iteration");
@@ -176,8 +176,7 @@ private:
                     "element of ${array}");
     else if (!(isExactAtLaunch(write) && isExactAtLaunch(other)) && !haveSameRow(write, other) &&
              !(fillsOwnRow(write, *stride) && used == written))
-      leaveToLaunch(used.plus(written, -1) == gap, write, other,
-                    "only the sizes at run time can tell whether the rows of ${array} overlap");
+      leaveToLaunch(used.plus(written, -1) == gap, write, other, rowsMayOverlap);
   }
 
   /// Whether its subscript has both a quotient and a remainder of the counter, and no data.

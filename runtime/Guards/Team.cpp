@@ -13,12 +13,6 @@ static void bringAllBack(tornado_frame *frame) {
   tornado_guard(frame, tornado::bundle::none, nullptr, 0, 0);
 }
 
-/// Empty if that place is on a fiber's stack, of which nothing is known.
-static ByteRange stackFrom(std::uintptr_t place) {
-  ByteRange stack = threadsStack();
-  return contains(stack, {place, place + 1}) ? ByteRange{place, stack.end} : ByteRange{};
-}
-
 static void follow(Thread &thread, Thread &leader) {
   thread.guardsSinceLaunch = 0;
   thread.isWitness =

@@ -126,11 +126,12 @@ ByteRange threadsStack() {
   return stack;
 }
 
-ByteRange callersStack() {
+ByteRange stackFrom(std::uintptr_t place) {
   ByteRange stack = threadsStack();
-  std::uintptr_t here = programsStackPointer();
-  return contains(stack, {here, here + 1}) ? ByteRange{here, stack.end} : ByteRange{};
+  return contains(stack, {place, place + 1}) ? ByteRange{place, stack.end} : ByteRange{};
 }
+
+ByteRange callersStack() { return stackFrom(programsStackPointer()); }
 
 void shareStack(ByteRange leaders) { leadersStack = leaders; }
 

@@ -18,6 +18,9 @@ bool isInMainHeap(ByteRange range);
 /// All of the calling thread's own stack, or nothing if that is unknown.
 ByteRange threadsStack();
 
+/// That stack from a place up. Empty if the place is on a fiber's stack, of which nothing is known.
+ByteRange stackFrom(std::uintptr_t place);
+
 /// What the calling thread's callers have of its stack, or nothing if that is unknown.
 ByteRange callersStack();
 

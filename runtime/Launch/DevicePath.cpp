@@ -53,8 +53,10 @@ double execute(Run &run, KeptExecution &kept, bool isNew) {
   double secondsToSend = 0;
   if (run.placement && run.placement->movesData()) {
     auto bind = [&] { kept.execution.bind(); };
-    secondsToSend = run.placement->apart(
-        [&] { isNew &&run.site.forPlans.coversLatest() ? asSetUp(run, bind) : bind(); });
+    if (isNew && run.site.forPlans.coversLatest())
+      secondsToSend = run.placement->apart([&] { asSetUp(run, bind); });
+    else
+      secondsToSend = run.placement->apart(bind);
   } else {
     kept.execution.bind();
   }

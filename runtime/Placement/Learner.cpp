@@ -55,8 +55,12 @@ void sampleProgress(tornado_progress &progress, std::span<const double> operands
                     bool mayEndSooner) {
   // Until a loop has been weighed, there is no reason to read the history.
   bool isLearning = learningProcess != 0 && isMeasuring();
-  double saving = isLearning ? SharedStrategy()->savingSoFar() : 0;
-  double work = isLearning ? SharedStrategy()->workSoFar() : 0;
+  double saving = 0, work = 0;
+  if (isLearning) {
+    SharedStrategy strategy;
+    saving = strategy->savingSoFar();
+    work = strategy->workSoFar();
+  }
   std::optional<Forecast> forecast = forecastFrom(progress, operands, saving, work);
   bool isCeiling = mayEndSooner || (forecast && forecast->isEarly);
   if (forecast && forecast->saving > 0)
