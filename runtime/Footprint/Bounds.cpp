@@ -110,12 +110,10 @@ std::optional<ByteRange> Bounds::confine(std::uintptr_t base, ByteRange wanted, 
     object = staticObjectAt(anchor);
   if (object)
     return readableAround(anchor, intersection(wanted, latestObject = *object));
-  // Elsewhere than in the main heap, a large range is likely a mapping that a library has made.
-  constexpr std::size_t largestBesideHeap = 64 << 10;
-  if (!isGuess && (isInMainHeap({anchor, anchor + 1}) || sizeOf(wanted) <= largestBesideHeap))
-    return asUnowned(readableAround(anchor, wanted));
-  if (!isGuess)
-    return readableAround(anchor, wanted);
+  if (!isGuess) {
+    ByteRange bytes = readableAround(anchor, wanted);
+    return isInLoadedObject(bytes) ? bytes : asUnowned(bytes);
+  }
   if (std::optional<ByteRange> block = smallBlockAt(base, readable))
     return asUnowned(readableAround(anchor, intersection(wanted, *block)));
   if (isInMainHeap({base, base + 1}))
