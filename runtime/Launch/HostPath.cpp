@@ -71,7 +71,7 @@ bool stayAsPlaced(Run &run) {
                                    ? &run.workspace.background
                                    : nullptr;
   bool holdsParts = !run.loop.parts.empty() && placement.isFavoured();
-  if (std::optional<HostRun> timed = placement.timeHost(isDeviceInUse);
+  if (std::optional<HostRun> timed = placement.timeHost(isDeviceInUse, run.overhead);
       timed || background || holdsParts) {
     HostRuns::Awaited &awaited = run.thread.hostRuns.await(run.request.loop);
     awaited.timed = timed;

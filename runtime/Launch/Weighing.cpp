@@ -6,11 +6,12 @@ namespace {
 /// `loadsOfCount` are those that gave its count of iterations.
 void noteTinyRun(Run &run, std::size_t loadsOfCount) {
   run.overhead.leaveOutOfBudget();
-  // Remembering is wasted on a loop whose size keeps changing.
+  // Remembering is wasted on a loop whose size keeps leaping.
   constexpr std::uint64_t runsPerShortcut = 16;
   SitePlacement &site = run.site.placement;
   if (site.tinyRuns % runsPerShortcut == 1 && !run.isInTask() && !areHostRunsObserved())
-    site.shortcut.remember(run.model, run.uniforms, loadsOfCount, run.request.arguments.objects);
+    site.shortcut.remember(run.request.loop.placement.sizer, run.uniforms, loadsOfCount,
+                           run.request.arguments.objects);
 }
 
 /// With nothing on a device, guards fall idle and the program runs as its plain build does.
@@ -31,6 +32,8 @@ FootprintSummary &summaryOf(Run &run) {
   FootprintSummary &made = run.finder.summary();
   run.site.secondsOfSummary = secondsNow() - begin;
   run.site.forSummaries.spend(run.site.secondsOfSummary);
+  if (!setUp && !run.residency.empty())
+    run.workspace.ledger.chargeTime(made.uses, run.site.secondsOfSummary);
   return made;
 }
 

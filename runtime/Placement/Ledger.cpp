@@ -51,6 +51,12 @@ double Ledger::Entry::add(double seconds) {
   return left;
 }
 
+void Ledger::Entry::charge(double seconds) {
+  bool wasTrusted = isTrusted;
+  add(-seconds);
+  setbacks += wasTrusted && !isTrusted;
+}
+
 double Ledger::copying(std::size_t bytes) const {
   return bytes ? secondsPerCommand + double(bytes) * secondsPerByte : 0;
 }
@@ -196,11 +202,14 @@ double Ledger::takeUnearned(std::span<const DataUse> uses) {
 }
 
 void Ledger::charge(ByteRange range, std::size_t bytes) {
-  if (Entry *entry = find(range)) {
-    bool wasTrusted = entry->isTrusted;
-    entry->add(-copying(bytes));
-    entry->setbacks += wasTrusted && !entry->isTrusted;
-  }
+  if (Entry *entry = find(range))
+    entry->charge(copying(bytes));
+}
+
+void Ledger::chargeTime(std::span<const DataUse> uses, double seconds) {
+  for (const DataUse &use : uses)
+    if (Entry *entry = find(use.extent))
+      entry->charge(seconds / double(uses.size()));
 }
 
 void Ledger::forgive(std::span<const DataUse> uses) {

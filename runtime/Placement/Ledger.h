@@ -65,6 +65,8 @@ public:
   /// others have paid theirs with the runs that they stayed on the host for.
   double takeUnearned(std::span<const DataUse> uses);
   void charge(ByteRange range, std::size_t bytes);
+  /// For time that the host loses because the arrays are on a device.
+  void chargeTime(std::span<const DataUse> uses, double seconds);
   /// Cancels the debts, for copies that will not be needed once a kernel is built.
   void forgive(std::span<const DataUse> uses);
 
@@ -86,6 +88,7 @@ private:
     double limit() const;
     /// Returns what it had no room for.
     double add(double seconds);
+    void charge(double seconds);
   };
 
   double copying(std::size_t bytes) const;

@@ -1,7 +1,6 @@
 #include "Placement/Placement.h"
 
 #include "Placement/Learner.h"
-#include "Support/Overhead.h"
 #include "Support/Settings.h"
 #include "tornado/Bundle/Format.h"
 #include "tornado/Bundle/VariantText.h"
@@ -14,11 +13,14 @@ extern "C" __attribute__((weak, visibility("default"))) int omp_get_max_threads(
 namespace tornado::runtime {
 namespace {
 
-/// So few that no estimate is wrong by enough, even for a loop that misses every cache.
-constexpr double plainlyTinyCycles = 4000;
 constexpr unsigned mostFailures = 12;
 /// An advantage that pays for nothing, in seconds.
 constexpr double tieBreak = 1e-9;
+
+/// What the host would have taken for the runs that this thread has launched.
+constinit thread_local double sparedInThread = 0;
+
+double lossInThread() { return Overhead::secondsSpentInThread() - sparedInThread; }
 
 /// Which variant a GPU gets is not known before its driver has started.
 std::size_t largestSourceForGpu(const bundle::Kernel &kernel) {
@@ -49,9 +51,11 @@ LoopPlacement::LoopPlacement(const LoopModel &model)
 
 void HostRun::finish() const {
   double now = secondsNow();
+  // A loop must not seem slow on the host because those inside it lose on the device.
+  double seconds = now - start - std::clamp(lossInThread() - lossBefore, 0.0, now - start);
   {
     SharedStrategy strategy;
-    strategy->hostRan(*measured, cycles, now - start, disturbance);
+    strategy->hostRan(*measured, cycles, seconds, disturbance);
     strategy->hostEnded(*measured, now, SetUpWait::total);
   }
   storeHistoryIfDue(now);
@@ -59,7 +63,7 @@ void HostRun::finish() const {
 
 Placement::Placement(const Context &context, Uniforms &uniforms, const Arguments &arguments)
     : context(context), arguments(arguments), size(context.loop.sizer.measure(uniforms)) {
-  if (size.cycles > plainlyTinyCycles || !context.loop.sizer.isExact())
+  if (size.cycles > Size::plainlyTinyCycles || !context.loop.sizer.isExact())
     findCase();
 }
 
@@ -191,6 +195,7 @@ void Placement::deviceRan(bool isNewPlan, double secondsToSend) {
     if (hasOwnMemory && context.site.deviceRuns == 1 && isMeasuring())
       strategy->budget.writeOffMove(strategy.books(), strategy->secondsOfBuilds());
     strategy->offload(*run, size.cycles);
+    sparedInThread += strategy->hostSeconds(*run, size.cycles);
     if (isTimed) {
       strategy->deviceRan(*run, size.cycles, now - start, isNewPlan);
       strategy->copyTook(bytesToSend, secondsToSend);
@@ -210,14 +215,15 @@ void Placement::fellBack(bool isLoopsFault) {
     SharedStrategy()->deviceRefused(*run);
 }
 
-std::optional<HostRun> Placement::timeHost(bool isDeviceInUse) {
+std::optional<HostRun> Placement::timeHost(bool isDeviceInUse, const Overhead &current) {
   bool isDue = !isTiny() || context.site.tinyRuns++ % SitePlacement::tinyRunsPerSample == 0;
   if (!isDue || !run || !isMeasuring())
     return std::nullopt;
   return HostRun{run, size.cycles, secondsNow(),
                  isBeingSetUp()  ? Disturbance::BySetUp
                  : isDeviceInUse ? Disturbance::ByDevice
-                                 : Disturbance::None};
+                                 : Disturbance::None,
+                 lossInThread() + current.secondsPending()};
 }
 
 } // namespace tornado::runtime

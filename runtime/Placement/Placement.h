@@ -8,6 +8,7 @@
 #include "Placement/Ledger.h"
 #include "Placement/Shortcut.h"
 #include "Placement/Strategy.h"
+#include "Support/Overhead.h"
 
 namespace tornado::runtime {
 
@@ -59,6 +60,8 @@ struct HostRun {
   Case *measured = nullptr;
   double cycles = 0, start = 0;
   Disturbance disturbance = Disturbance::None;
+  /// What offloading had lost in its thread. Launches and guards inside it may add to that.
+  double lossBefore = 0;
 
   void finish() const;
 };
@@ -142,7 +145,7 @@ public:
   Case *missedCase() const;
   static double gainOf(const Case &missed);
   /// Comes last before the host runs the loop. Nothing if that run is not to be timed.
-  std::optional<HostRun> timeHost(bool isDeviceInUse);
+  std::optional<HostRun> timeHost(bool isDeviceInUse, const Overhead &current);
   const char *whyHost() const { return reason; }
 
 private:

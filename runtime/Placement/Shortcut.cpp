@@ -20,9 +20,13 @@ bool involves(const std::vector<bundle::Node> &nodes, Index index, Op op) {
 
 } // namespace
 
-void Shortcut::remember(const LoopModel &model, const Uniforms &uniforms, std::size_t certainLoads,
+void Shortcut::remember(const Sizer &sizer, Uniforms &uniforms, std::size_t certainLoads,
                         std::span<const tornado_object> objects) {
-  const std::vector<bundle::Node> &nodes = model.kernel.nodes;
+  // Placement itself tells sizes apart only by their binary magnitudes.
+  constexpr double likeSize = 1.5;
+  const std::uint64_t leeway = sizer.leeway(
+      uniforms, std::max(Size::plainlyTinyCycles, likeSize * sizer.measure(uniforms).cycles));
+  const std::vector<bundle::Node> &nodes = sizer.model.kernel.nodes;
   isSet = false;
   premiseCount = 0;
   for (auto [node, bytes] : uniforms.loads) {
@@ -30,7 +34,7 @@ void Shortcut::remember(const LoopModel &model, const Uniforms &uniforms, std::s
       return contains(bytesOf(object.address, object.size), bytes);
     });
     Index address = nodes[node].operands[0];
-    Premise premise{bundle::none, unsigned(sizeOf(bytes)), bytes.begin, 0};
+    Premise premise{bundle::none, unsigned(sizeOf(bytes)), bytes.begin};
     bool followsObject = involves(nodes, address, Op::ObjectAddress),
          followsPointer = involves(nodes, address, Op::Load);
     if (followsObject && !followsPointer && owner != objects.end()) {
@@ -40,9 +44,11 @@ void Shortcut::remember(const LoopModel &model, const Uniforms &uniforms, std::s
       return;
     }
     if (premiseCount == premises.size() || !std::has_single_bit(premise.size) ||
-        premise.size > sizeof premise.bits || !uniforms.exists(bytes))
+        premise.size > sizeof premise.least || !uniforms.exists(bytes))
       return;
-    premise.bits = bitsAt(bytes.begin, premise.size);
+    std::uint64_t bits = bitsAt(bytes.begin, premise.size), own = sizer.mayVary(node) ? leeway : 0;
+    premise.least = bits - std::min(bits, own);
+    premise.width = bits - premise.least + own;
     premises[premiseCount++] = premise;
   }
   objectCount = objects.size();

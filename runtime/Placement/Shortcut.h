@@ -1,14 +1,14 @@
 #ifndef TORNADO_RUNTIME_PLACEMENT_SHORTCUT_H
 #define TORNADO_RUNTIME_PLACEMENT_SHORTCUT_H
 
-#include "Footprint/Uniforms.h"
+#include "Placement/Sizer.h"
 
 #include <array>
 #include <cstring>
 
 namespace tornado::runtime {
 
-/// The values that the size of a run came from, to tell the same size again with no evaluation.
+/// The values that the size of a run came from, to tell a like size again with no evaluation.
 class Shortcut {
 public:
   static Shortcut always() {
@@ -18,7 +18,7 @@ public:
   }
 
   /// The host does the first `certainLoads` of the loads too, whatever the data.
-  void remember(const LoopModel &model, const Uniforms &uniforms, std::size_t certainLoads,
+  void remember(const Sizer &sizer, Uniforms &uniforms, std::size_t certainLoads,
                 std::span<const tornado_object> objects);
   void forget() { isSet = false; }
   bool holdsAlways() const { return isSet && premiseCount == 0; }
@@ -36,7 +36,7 @@ public:
         if (premise.offset + premise.size > object.size || address < nullPageEnd)
           return false;
       }
-      if (bitsAt(address, premise.size) != premise.bits)
+      if (bitsAt(address, premise.size) - premise.least > premise.width)
         return false;
     }
     return true;
@@ -48,7 +48,8 @@ private:
     Index object;
     unsigned size;
     std::uintptr_t offset;
-    std::uint64_t bits;
+    /// Its bits, as an unsigned number, lie from the least to so much more.
+    std::uint64_t least = 0, width = 0;
   };
 
   static std::uint64_t bitsAt(std::uintptr_t address, unsigned size) {

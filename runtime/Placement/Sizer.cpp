@@ -28,15 +28,53 @@ std::optional<double> tripsAt(std::span<const Wide> counters, Index node, Evalua
 
 } // namespace
 
-Sizer::Sizer(const LoopModel &model) : model(model) {
+Sizer::Sizer(const LoopModel &model) : model(model), isPinned(model.nodes.size()) {
   if (model.loop.refusal.empty())
     addTerms(1, 0);
   std::vector<bool> isSeen(model.nodes.size());
-  for (const Term &term : terms)
-    if (term.kind >= Term::Kind::FollowsCounters) {
+  for (Term &term : terms)
+    if (term.kind == Term::Kind::Count) {
+      term.slope = slopeOf(term.node);
+    } else if (term.kind == Term::Kind::Condition) {
+      pin(term.node);
+    } else {
       hasOnlyUniformCounts = false;
       addHints(term.node, isSeen);
     }
+}
+
+void Sizer::pin(Index index) {
+  if (isPinned[index])
+    return;
+  isPinned[index] = true;
+  const bundle::Node &node = model.kernel.nodes[index];
+  for (Index operand : std::span(node.operands).first(operandCount(node.op)))
+    pin(operand);
+}
+
+double Sizer::slopeOf(Index index) {
+  using enum bundle::Op;
+  const bundle::Node &node = model.kernel.nodes[index];
+  switch (node.op) {
+  case Load:
+    pin(node.operands[0]);
+    return 1;
+  case SExt:
+  case ZExt:
+  case Trunc:
+    return slopeOf(node.operands[0]);
+  case Trips:
+    pin(node.operands[2]);
+    [[fallthrough]];
+  case Add:
+  case Sub:
+  case SMin:
+  case SMax:
+    return slopeOf(node.operands[0]) + slopeOf(node.operands[1]);
+  default:
+    pin(index);
+    return 0;
+  }
 }
 
 void Sizer::addTerms(Index index, unsigned depth) {
@@ -69,7 +107,7 @@ void Sizer::addHints(Index index, std::vector<bool> &isSeen) {
       addHints(operand, isSeen);
 }
 
-Size Sizer::measure(Uniforms &uniforms) const {
+Size Sizer::measureBeyond(Uniforms &uniforms, double steps) const {
   Size size;
   auto classify = [&](std::int64_t value) {
     size.category = size.category * 67 + std::bit_width(std::uint64_t(value < 0 ? ~value : value));
@@ -84,7 +122,7 @@ Size Sizer::measure(Uniforms &uniforms) const {
       if (term.kind == Term::Kind::Condition)
         value = value != 0;
       classify(value);
-      factor = value < 0 ? guessedTrips : double(value);
+      factor = value < 0 ? guessedTrips : double(value) + term.slope * steps;
     }
     runs[term.depth + 1] = runs[term.depth] * factor;
     size.cycles += runs[term.depth + 1] * term.cycles;
@@ -94,6 +132,14 @@ Size Sizer::measure(Uniforms &uniforms) const {
   uniforms.hasFailed = hadFailed;
   size.cycles = std::max(size.cycles, 1.0);
   return size;
+}
+
+std::uint64_t Sizer::leeway(Uniforms &uniforms, double mostCycles) const {
+  std::uint64_t steps = 0;
+  while (double(steps) < mostCycles &&
+         measureBeyond(uniforms, double(2 * steps + 1)).cycles <= mostCycles)
+    steps = 2 * steps + 1;
+  return steps;
 }
 
 Workload Sizer::estimate(const Arguments &arguments) const {

@@ -153,7 +153,7 @@ double Strategy::gain(const Case &run, double cycles) const {
     bool isClose =
         host < onDevice * clearWin || (!device().isCpu && parallelSpeedUp(run) < clearWin);
     if (run.known.device.samples > 1 && isClose)
-      return 0;
+      return std::min(0.0, host - onDevice * margin);
     host = std::min(host / doubt, onDevice * (device().isCpu ? mostCpuSpeedUp : mostGpuSpeedUp));
   }
   return host - onDevice * margin;

@@ -82,8 +82,11 @@ public:
       return;
     double seconds = secondsNow() - start;
     recordOverhead(account, seconds - (DeviceWait::total - deviceBefore));
-    if (isBudgeted)
-      spent.fetch_add(seconds - (SetUpWait::total - setUpBefore), std::memory_order_relaxed);
+    if (!isBudgeted)
+      return;
+    seconds -= SetUpWait::total - setUpBefore;
+    spent.fetch_add(seconds, std::memory_order_relaxed);
+    spentInThread += seconds;
   }
   Overhead(const Overhead &) = delete;
   Overhead &operator=(const Overhead &) = delete;
@@ -93,9 +96,16 @@ public:
 
   /// By all threads, with their waits for devices and without those for set-up.
   static double secondsSpent() { return spent.load(std::memory_order_relaxed); }
+  /// The same for the calling thread.
+  static double secondsSpentInThread() { return spentInThread; }
+  /// What this one would add to those if it ended now.
+  double secondsPending() const {
+    return isBudgeted ? secondsNow() - start - (SetUpWait::total - setUpBefore) : 0;
+  }
 
 private:
   static inline constinit std::atomic<double> spent = 0;
+  static inline constinit thread_local double spentInThread = 0;
 
   RuntimeTime inside;
   Account account;

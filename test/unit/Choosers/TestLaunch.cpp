@@ -41,8 +41,8 @@ void TestLaunch::alias(const std::string &name, const std::string &other) {
 
 Plan &TestLaunch::planFor(DeviceInfo info) {
   device = std::move(info);
-  Arguments arguments{objects, nullptr, this};
-  Evaluator evaluator(*model, arguments);
+  Arguments given = arguments();
+  Evaluator evaluator(*model, given);
   return plan.emplace(Footprint(*model, evaluator), evaluator,
                       Target{device, properties, precedent});
 }

@@ -20,6 +20,8 @@ public:
   /// Has the pointer `name` lead into the array of `other`.
   void alias(const std::string &name, const std::string &other);
   void set(const std::string &name, std::uint64_t number) { values.at(name) = number; }
+  Arguments arguments() { return {objects, nullptr, this}; }
+  const LoopModel &loopModel() const { return *model; }
   /// Valid until the next call. Throws Fallback.
   Plan &planFor(DeviceInfo info);
   /// The name of the variant that such a plan runs.

@@ -109,6 +109,15 @@ TEST_CASE("Tiny loops follow their array to the device, and later bring it back"
   CHECK(chain.copies == 3);
 }
 
+TEST_CASE_METHOD(TwoArrays, "An array that slows the host's loops down loses its trust",
+                 "[placement]") {
+  ledger.promise(rich, 4 * oneWay);
+  REQUIRE(ledger.quote({rich}, true).due == 0);
+  ledger.chargeTime(rich, 20 * oneWay);
+  CHECK(ledger.quote({rich}, true).due > 0);
+  CHECK(ledger.setbacksOf(rich) == 1);
+}
+
 TEST_CASE_METHOD(TwoArrays, "An array that earns much does not carry one that loses",
                  "[placement]") {
   ledger.promise(rich, 100);

@@ -68,6 +68,14 @@ struct HistoryFixture {
 
 } // namespace
 
+TEST_CASE("A launch that takes longer than the host's estimate counts as a loss", "[placement]") {
+  constexpr double cycles = 1000, seconds = 20e-6;
+  Strategy strategy(emptyHistory(false), 1);
+  Case &run = strategy.add({1}, {cycles, 1}, {cycles, 100});
+  strategy.deviceRan(run, cycles, seconds, false);
+  CHECK(strategy.gain(run, cycles) < 0);
+}
+
 TEST_CASE("Builders are started for the loops that recur and lack a kernel", "[placement]") {
   Strategy strategy(emptyHistory(false), 1, 16);
   auto add = [&](std::uint64_t loop, std::uint64_t category, std::uint64_t runs) -> Case & {
