@@ -22,6 +22,17 @@ void retreat(Run &run) {
     run.residency.flush(run.cause.because(run.placement->whyHost()));
 }
 
+/// A tiny run needs a summary only because data is on a device. What does not earn that goes back.
+void chargeArrays(Run &run, std::span<const DataUse> uses) {
+  Residency &residency = run.residency;
+  double seconds = run.site.secondsOfSummary / double(uses.size());
+  for (const DataUse &use : uses)
+    if (residency.meets(use.extent) && !run.workspace.ledger.chargeTime(use.extent, seconds) &&
+        !run.isInTask())
+      residency.write(residency.spansWithin(use.extent, [](const Mirror &) { return true; }),
+                      run.cause.because("it slows short loops down"));
+}
+
 FootprintSummary &summaryOf(Run &run) {
   if (FootprintSummary *kept = run.finder.keptSummary())
     return *kept;
@@ -32,8 +43,8 @@ FootprintSummary &summaryOf(Run &run) {
   FootprintSummary &made = run.finder.summary();
   run.site.secondsOfSummary = secondsNow() - begin;
   run.site.forSummaries.spend(run.site.secondsOfSummary);
-  if (!setUp && !run.residency.empty())
-    run.workspace.ledger.chargeTime(made.uses, run.site.secondsOfSummary);
+  if (!setUp && run.placement->isTiny() && !run.request.outlook)
+    chargeArrays(run, made.uses);
   return made;
 }
 

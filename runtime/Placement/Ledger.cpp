@@ -206,10 +206,11 @@ void Ledger::charge(ByteRange range, std::size_t bytes) {
     entry->charge(copying(bytes));
 }
 
-void Ledger::chargeTime(std::span<const DataUse> uses, double seconds) {
-  for (const DataUse &use : uses)
-    if (Entry *entry = find(use.extent))
-      entry->charge(seconds / double(uses.size()));
+bool Ledger::chargeTime(ByteRange range, double seconds) {
+  Entry *entry = find(range);
+  if (entry)
+    entry->charge(seconds);
+  return !entry || entry->isTrusted || entry->balance > 0;
 }
 
 void Ledger::forgive(std::span<const DataUse> uses) {

@@ -113,7 +113,8 @@ TEST_CASE_METHOD(TwoArrays, "An array that slows the host's loops down loses its
                  "[placement]") {
   ledger.promise(rich, 4 * oneWay);
   REQUIRE(ledger.quote({rich}, true).due == 0);
-  ledger.chargeTime(rich, 20 * oneWay);
+  CHECK(ledger.chargeTime(rich[0].extent, oneWay));
+  CHECK_FALSE(ledger.chargeTime(rich[0].extent, 20 * oneWay));
   CHECK(ledger.quote({rich}, true).due > 0);
   CHECK(ledger.setbacksOf(rich) == 1);
 }
