@@ -2,6 +2,7 @@ add_library(tornado-analysis STATIC
   Accumulation.cpp
   Address.cpp
   CallTargets.cpp
+  Choices.cpp
   Cycles.cpp
   Dependence.cpp
   EntryValues.cpp

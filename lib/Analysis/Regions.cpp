@@ -1,5 +1,6 @@
 #include "tornado/Analysis/Regions.h"
 
+#include "Choices.h"
 #include "Geometric.h"
 #include "tornado/Analysis/Pseudo.h"
 
@@ -80,7 +81,7 @@ Index Regions::nodeOfPhi(PHINode &phi) {
     std::optional<Geometric> geometric = Geometric::of(phi, *loop);
     if (loop->getLoopDepth() > bundle::maxLoopDepth ||
         (!step && &phi != facts.counter && !geometric))
-      return nodes.unknown(bits);
+      return nodeOfChoices(phi);
     Index counter = nodes.leaf(Op::Counter, 64, loop->getLoopDepth() - 1);
     if (geometric)
       return geometric->valueAt(nodes, nodeOf(geometric->start), counter);
@@ -96,7 +97,7 @@ Index Regions::nodeOfPhi(PHINode &phi) {
     auto *definition = dyn_cast<Instruction>(value);
     const Loop *inner = definition ? loops.getLoopFor(definition->getParent()) : nullptr;
     if (inner && !inner->contains(block))
-      return nodes.unknown(bits);
+      return nodeOfChoices(phi);
     if (isa<PoisonValue>(value))
       continue;
     Index node = nodeOf(value);
@@ -104,6 +105,21 @@ Index Regions::nodeOfPhi(PHINode &phi) {
     merged = taken == none ? node : nodes.make(Op::Select, bits, {taken, node, merged});
   }
   return merged == none ? nodes.unknown(bits) : merged;
+}
+
+Index Regions::nodeOfChoices(PHINode &phi) {
+  // A choice may be computed from the variable itself, and is then unknown too.
+  Index unknown = nodeByValue[&phi] = nodes.unknown(nodeBits(phi.getType()));
+  if (!steering.contains(&phi) || !phi.getType()->isIntegerTy())
+    return unknown;
+  std::optional<Index> any =
+      anyChoiceOf(phi, code, loops, [&](Value *value) { return nodeOf(value); });
+  return any ? *chosen.insert(*any).first : unknown;
+}
+
+bool Regions::isChosen(Index node) const {
+  return is_contained({Op::SExt, Op::ZExt}, nodes[node].op) ? isChosen(nodes[node].operands[0])
+                                                            : chosen.contains(node);
 }
 
 Index Regions::nodeOfLoad(LoadInst &load) {
@@ -136,7 +152,7 @@ Index Regions::offsetOf(const Address &address) {
   Index offset = nodes.constant(address.constant);
   for (const Address::Term &term : address.terms) {
     Index index = nodes.resize(nodeOf(term.index), 64, /*isSigned=*/true);
-    if (term.length > 1 && nodes.traits(index).isOpaque)
+    if (term.length > 1 && nodes.traits(index).isOpaque && !isChosen(index))
       index = nodes.unary(Op::Within, 64, index, term.length);
     offset =
         nodes.binary(Op::Add, offset, nodes.binary(Op::Mul, index, nodes.constant(term.scale)));
@@ -157,9 +173,7 @@ Index Regions::regionOfLoop(const Loop &loop) {
   if (!counted)
     return addRegion(RegionKind::BoundedLoop, parent,
                      mostGeometricTests(loop, nodes, [&](Value *value) { return nodeOf(value); }));
-  Index trips = nodes.make(Op::Trips, 64,
-                           {nodeOf(counted->start), nodeOf(counted->bound), nodeOf(counted->step)},
-                           counted->test.pack());
+  Index trips = tripsNodeOf(*counted, nodes, [&](Value *value) { return nodeOf(value); });
   if (nodes.traits(trips).counters >> (loop.getLoopDepth() - 1))
     return addRegion(RegionKind::BoundedLoop, parent, nodes.unknown(64));
   if (counted->isExact) {

@@ -37,6 +37,7 @@ add_library(tornado-transforms STATIC
   QuickMath.cpp
   Recomputation.cpp
   Recursion.cpp
+  Resumptions.cpp
   Scans.cpp
   Sections.cpp
   Simplifier.cpp

@@ -144,7 +144,10 @@ public:
     exit->replacePhiUsesWith(header, round);
 
     builder.SetInsertPoint(start);
-    Value *own = addCounters(builder, first, ask(Pseudo::Member));
+    // Members with no step of their own repeat the last, which takes less time than going past.
+    Value *own = builder.CreateBinaryIntrinsic(Intrinsic::smin,
+                                               addCounters(builder, first, ask(Pseudo::Member)),
+                                               addCounters(builder, trips, builder.getInt64(-1)));
     BasicBlock *ahead = copyPrefix(own, meeting);
     builder.SetInsertPoint(start);
     builder.CreateBr(ahead);
@@ -183,7 +186,8 @@ private:
     return cast<PHINode>(counter->getIncomingValueForBlock(meeting));
   }
 
-  /// Wherever the prefix ends, its copy goes on to `meeting`. Returns its first block.
+  /// Wherever the prefix ends, its copy goes on to `meeting`. The step must be one that the loop
+  /// has. Returns the first block.
   BasicBlock *copyPrefix(Value *step, BasicBlock *meeting) {
     SmallVector<BasicBlock *> blocks;
     for (BasicBlock *original : prefix.blocks)
@@ -210,6 +214,8 @@ private:
       branch->setMetadata(LLVMContext::MD_loop, nullptr);
     }
     remapInstructionsInBlocks(blocks, ahead);
+    if (auto *test = cast<BranchInst>(blocks[0]->getTerminator()); test->isConditional())
+      test->setCondition(builder.getTrue());
     return blocks[0];
   }
 

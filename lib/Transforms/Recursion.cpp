@@ -3,6 +3,7 @@
 // goes deeper than that allows fails, and the host does it.
 #include "Exchange.h"
 #include "LocalUses.h"
+#include "Resumptions.h"
 #include "Stack.h"
 
 #include <llvm/IR/CFG.h>
@@ -15,22 +16,6 @@ using namespace llvm;
 
 namespace tornado {
 namespace {
-
-/// The blocks from whose start a path leads to a use, without passing the definition.
-SetVector<BasicBlock *> whereLive(Instruction &value) {
-  SetVector<BasicBlock *> live;
-  auto note = [&](BasicBlock *block) {
-    if (block != value.getParent())
-      live.insert(block);
-  };
-  for (Use &use : value.uses()) {
-    auto *phi = dyn_cast<PHINode>(use.getUser());
-    note(phi ? phi->getIncomingBlock(use) : cast<Instruction>(use.getUser())->getParent());
-  }
-  for (std::size_t next = 0; next < live.size(); ++next)
-    for_each(predecessors(live[next]), note);
-  return live;
-}
 
 /// Whether a callee may reach the variable, or its contents may be used after a call.
 bool outlastsCalls(AllocaInst &local, ArrayRef<BasicBlock *> continuations) {
@@ -66,9 +51,13 @@ public:
                *done = start->splitBasicBlock(outermost.getNextNode(), "done");
     builder.SetInsertPoint(newBlock("dispatch"));
     choice = builder.CreateSwitch(load(place), done);
+    // A function that calls only itself is entered directly, so that its arguments and its result
+    // need no registers at the same time. With several, the loop would then have more than one way
+    // in.
+    BasicBlock *entrance = bodies.size() > 1 ? choice->getParent() : &bodies[0]->getEntryBlock();
     for (Function *body : bodies)
-      starts[body] = {&body->getEntryBlock(),
-                      bodies.size() > 1 ? addPlace(&body->getEntryBlock()) : nullptr};
+      if (bodies.size() > 1)
+        placesOfBodies[body] = addPlace(&body->getEntryBlock());
     for (Function *body : bodies)
       takeIn(*body, outermost);
     stack.allocate(/*isDeep=*/!keepsVariablesInMemory);
@@ -76,11 +65,22 @@ public:
     start->getTerminator()->eraseFromParent();
     builder.SetInsertPoint(start);
     builder.CreateStore(builder.getInt32(0), level);
-    enter(bodies[0]);
+    if (ConstantInt *first = placesOfBodies.lookup(bodies[0]))
+      builder.CreateStore(first, place);
+    builder.CreateBr(entrance);
     outermost.eraseFromParent();
+    if (!calls.empty())
+      builder.SetCurrentDebugLocation(calls[0].instruction->getDebugLoc());
+    BasicBlock *descent = makeDescent(entrance);
+    const Stack::Frame common = keptByMost();
     for (const Call &call : calls)
-      descend(call);
-    BasicBlock *back = makeAscent(done);
+      descend(call, descent, common);
+    BasicBlock *back = makeAscent(done, common);
+    // No other place is ever stored, and the last one then needs no test.
+    if (choice->getNumCases() > 0) {
+      choice->setDefaultDest(std::prev(choice->case_end())->getCaseSuccessor());
+      choice->removeCase(std::prev(choice->case_end()));
+    }
     for (ReturnInst *exit : exits) {
       BranchInst::Create(back, exit->getParent());
       exit->eraseFromParent();
@@ -119,23 +119,18 @@ private:
     return number;
   }
 
-  /// A function that calls only itself is entered directly, so that its arguments and its result
-  /// need no registers at the same time. With several, the loop would then have more than one way
-  /// in.
-  void enter(Function *body) {
-    auto [block, number] = starts[body];
-    if (number)
-      builder.CreateStore(number, place);
-    builder.CreateBr(number ? choice->getParent() : block);
-  }
-
   void takeIn(Function &body, CallInst &outermost) {
     SmallVector<CallInst *> own;
-    SmallVector<AllocaInst *> locals;
     for (Instruction &instruction : instructions(body))
       if (isRecursiveCall(instruction))
         own.push_back(cast<CallInst>(&instruction));
-      else if (auto *local = dyn_cast<AllocaInst>(&instruction))
+    for (CallInst *call : own)
+      call->getParent()->splitBasicBlock(call);
+    computeAddressesLate(body, own);
+    mergeLikeCalls(own);
+    SmallVector<AllocaInst *> locals;
+    for (Instruction &instruction : instructions(body))
+      if (auto *local = dyn_cast<AllocaInst>(&instruction))
         locals.push_back(local);
       else if (auto *exit = dyn_cast<ReturnInst>(&instruction))
         exits.push_back(exit);
@@ -211,44 +206,80 @@ private:
     local.eraseFromParent();
   }
 
-  void descend(const Call &call) {
-    BasicBlock *block = call.instruction->getParent(), *continuation = block->getSingleSuccessor(),
-               *deeper = newBlock("call"), *full = newBlock("full");
-    block->getTerminator()->eraseFromParent();
-    builder.SetInsertPoint(block);
-    builder.SetCurrentDebugLocation(call.instruction->getDebugLoc());
-    Value *own = load(level);
-    builder.CreateCondBr(builder.CreateICmpSLT(own, builder.getInt32(stack.levels() - 1)), deeper,
-                         full);
-    builder.SetInsertPoint(full);
-    failAt(builder.CreateUnreachable(), bundle::Fault::Exhausted);
+  /// These are loaded together with the place, which is one of them. Elsewhere they are not used.
+  Stack::Frame keptByMost() const {
+    Stack::Frame common;
+    for (const Call &call : calls)
+      for (Stack::Kept kept : call.frame)
+        if (auto keepsIt = [&](const Call &other) { return is_contained(other.frame, kept); };
+            !is_contained(common, kept) && 2 * std::size_t(count_if(calls, keepsIt)) > calls.size())
+          common.push_back(kept);
+    return common;
+  }
 
-    builder.SetInsertPoint(deeper);
+  /// `common` has been restored when the call resumes.
+  void descend(const Call &call, BasicBlock *descent, const Stack::Frame &common) {
+    BasicBlock *block = call.instruction->getParent(), *continuation = block->getSingleSuccessor();
+    builder.SetInsertPoint(call.instruction);
     builder.CreateStore(addPlace(continuation), place);
-    Instruction *step = builder.CreateStore(builder.CreateNSWAdd(own, builder.getInt32(1)), level);
-    enter(call.instruction->getCalledFunction());
-    builder.SetInsertPoint(step);
-    stack.save(builder, own, call.frame);
+    stack.save(builder, load(level), call.frame);
+    if (ConstantInt *callee = placesOfBodies.lookup(call.instruction->getCalledFunction()))
+      builder.CreateStore(callee, place);
+    block->getTerminator()->setSuccessor(0, descent);
 
+    Stack::Frame rest = call.frame;
+    erase_if(rest, [&](Stack::Kept kept) { return is_contained(common, kept); });
     builder.SetInsertPoint(&continuation->front());
-    stack.restore(builder, load(level), ArrayRef(call.frame).drop_front());
+    stack.restore(builder, load(level), rest);
     call.instruction->eraseFromParent();
   }
 
-  /// Where all returns go.
-  BasicBlock *makeAscent(BasicBlock *done) {
-    BasicBlock *back = newBlock("return"), *up = newBlock("up");
+  /// Where all calls go.
+  BasicBlock *makeDescent(BasicBlock *entrance) {
+    BasicBlock *down = newBlock("call"), *full = newBlock("full"),
+               *far = keepsVariablesInMemory ? full : newBlock("far");
+    builder.SetInsertPoint(down);
+    Value *own = builder.CreateNSWAdd(load(level), builder.getInt32(1));
+    builder.CreateStore(own, level);
+    builder.CreateCondBr(isBelow(own, Stack::nearLevels), entrance, far);
+    if (far != full) {
+      BasicBlock *spilling = newBlock("spill");
+      builder.SetInsertPoint(far);
+      builder.CreateCondBr(isBelow(own, Stack::nearLevels + Stack::deepLevels), spilling, full);
+      builder.SetInsertPoint(spilling);
+      stack.spill(builder, own);
+      builder.CreateBr(entrance);
+    }
+    builder.SetInsertPoint(full);
+    failAt(builder.CreateUnreachable(), bundle::Fault::Exhausted);
+    return down;
+  }
+
+  /// Where all returns go. A usual one passes a single test.
+  BasicBlock *makeAscent(BasicBlock *done, const Stack::Frame &common) {
+    BasicBlock *back = newBlock("return"), *up = newBlock("up"),
+               *rare = keepsVariablesInMemory ? done : newBlock("rare");
     builder.SetInsertPoint(back);
     builder.SetCurrentDebugLocation({});
-    Value *own = load(level);
-    builder.CreateCondBr(builder.CreateIsNull(own), done, up);
+    Value *own = load(level), *callers = builder.CreateNSWSub(own, builder.getInt32(1));
+    builder.CreateCondBr(isBelow(callers, Stack::nearLevels - 1), up, rare);
+    if (rare != done) {
+      BasicBlock *refilling = newBlock("refill");
+      builder.SetInsertPoint(rare);
+      builder.CreateCondBr(builder.CreateIsNull(own), done, refilling);
+      builder.SetInsertPoint(refilling);
+      stack.refill(builder, own);
+      builder.CreateBr(up);
+    }
     builder.SetInsertPoint(up);
-    Value *callers = builder.CreateNSWSub(own, builder.getInt32(1));
     builder.CreateStore(callers, level);
-    builder.SetInsertPoint(builder.CreateBr(choice->getParent()));
-    if (!calls.empty())
-      stack.restore(builder, callers, calls[0].frame[0]);
+    stack.restore(builder, callers, common);
+    builder.CreateBr(choice->getParent());
     return back;
+  }
+
+  Value *isBelow(Value *number, unsigned limit) {
+    return builder.CreateICmpULT(number, builder.getInt32(limit));
   }
 
   Function &merged;
@@ -257,8 +288,7 @@ private:
   Stack stack;
   AllocaInst *level, *place;
   SwitchInst *choice = nullptr;
-  /// Each function's first block, and its place if it has one.
-  DenseMap<Function *, std::pair<BasicBlock *, ConstantInt *>> starts;
+  DenseMap<Function *, ConstantInt *> placesOfBodies;
   std::vector<Call> calls;
   SmallVector<ReturnInst *> exits;
   /// Their addresses must lead into one array, so all levels are near ones.

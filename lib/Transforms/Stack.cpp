@@ -2,8 +2,6 @@
 
 #include "tornado/Analysis/LoopCode.h"
 
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
-
 using namespace llvm;
 
 namespace tornado {
@@ -36,7 +34,6 @@ Stack::Frame Stack::layOut(ArrayRef<AllocaInst *> variables) {
 }
 
 void Stack::allocate(bool isDeep) {
-  this->isDeep = isDeep;
   IRBuilder<> builder(&function.getEntryBlock().front());
   auto deepArray = [&](Type *type, unsigned count) {
     AllocaInst *array = builder.CreateAlloca(
@@ -59,40 +56,43 @@ void Stack::allocate(bool isDeep) {
       column.deep = deepArray(column.type, 1);
 }
 
-void Stack::forEachPlace(IRBuilder<> &builder, Value *level, ArrayRef<Kept> frame,
-                         function_ref<void(AllocaInst &, Value *)> move) const {
-  Value *zero = builder.getInt32(0);
-  Instruction *next = &*builder.GetInsertPoint(), *near = next, *deep = nullptr;
-  if (isDeep) {
-    near = nullptr;
-    SplitBlockAndInsertIfThenElse(builder.CreateICmpSLT(level, builder.getInt32(nearLevels)), next,
-                                  &near, &deep);
-    builder.SetInsertPoint(deep);
-    Value *beyond = builder.CreateNSWSub(level, builder.getInt32(nearLevels));
-    for (auto [variable, index] : frame) {
-      const Column &column = columns[index];
-      move(*variable, builder.CreateInBoundsGEP(column.deep->getAllocatedType(), column.deep,
-                                                {zero, beyond, builder.getInt32(column.place)}));
-    }
-  }
-  builder.SetInsertPoint(near);
-  for (auto [variable, index] : frame) {
-    AllocaInst *array = columns[index].near;
-    move(*variable, builder.CreateInBoundsGEP(array->getAllocatedType(), array, {zero, level}));
-  }
-  builder.SetInsertPoint(next);
+Value *Stack::nearPlace(IRBuilder<> &builder, Value *level, const Column &column) {
+  return builder.CreateInBoundsGEP(column.near->getAllocatedType(), column.near,
+                                   {builder.getInt32(0), builder.CreateAnd(level, nearLevels - 1)});
+}
+
+Value *Stack::deepPlace(IRBuilder<> &builder, Value *level, const Column &column) {
+  Value *beyond = builder.CreateNSWSub(level, builder.getInt32(nearLevels));
+  return builder.CreateInBoundsGEP(column.deep->getAllocatedType(), column.deep,
+                                   {builder.getInt32(0), beyond, builder.getInt32(column.place)});
 }
 
 void Stack::save(IRBuilder<> &builder, Value *level, ArrayRef<Kept> frame) const {
-  forEachPlace(builder, level, frame, [&](AllocaInst &variable, Value *place) {
-    builder.CreateStore(builder.CreateLoad(variable.getAllocatedType(), &variable), place);
-  });
+  for (auto [variable, index] : frame) {
+    Value *value = builder.CreateLoad(variable->getAllocatedType(), variable);
+    builder.CreateStore(value, nearPlace(builder, level, columns[index]));
+  }
 }
 
 void Stack::restore(IRBuilder<> &builder, Value *level, ArrayRef<Kept> frame) const {
-  forEachPlace(builder, level, frame, [&](AllocaInst &variable, Value *place) {
-    builder.CreateStore(builder.CreateLoad(variable.getAllocatedType(), place), &variable);
-  });
+  for (auto [variable, index] : frame)
+    builder.CreateStore(
+        builder.CreateLoad(variable->getAllocatedType(), nearPlace(builder, level, columns[index])),
+        variable);
+}
+
+void Stack::spill(IRBuilder<> &builder, Value *level) const {
+  for (const Column &column : columns) {
+    Value *value = builder.CreateLoad(column.type, nearPlace(builder, level, column));
+    builder.CreateStore(value, deepPlace(builder, level, column));
+  }
+}
+
+void Stack::refill(IRBuilder<> &builder, Value *level) const {
+  for (const Column &column : columns) {
+    Value *value = builder.CreateLoad(column.type, deepPlace(builder, level, column));
+    builder.CreateStore(value, nearPlace(builder, level, column));
+  }
 }
 
 } // namespace tornado

@@ -5,8 +5,9 @@
 
 namespace tornado {
 
-/// What the levels of a recursion keep while they wait for their callees. The first levels lie in a
-/// work-item's private memory, which is fast, and the others in as much as the launch can spare.
+/// What the levels of a recursion keep while they wait for their callees. The latest levels lie in
+/// a ring in a work-item's private memory, which is fast, and the earlier ones in as much as the
+/// launch can spare.
 class Stack {
 public:
   /// Enough for a balanced tree of any size, and for the standard library's sort.
@@ -18,6 +19,7 @@ public:
   struct Kept {
     llvm::AllocaInst *variable;
     unsigned column;
+    bool operator==(const Kept &) const = default;
   };
   using Frame = llvm::SmallVector<Kept>;
 
@@ -28,10 +30,11 @@ public:
   /// Comes between all calls of `layOut` and any of the others.
   void allocate(bool isDeep);
 
-  unsigned levels() const { return nearLevels + (isDeep ? deepLevels : 0); }
-  /// These leave the builder in a later block.
   void save(llvm::IRBuilder<> &builder, llvm::Value *level, llvm::ArrayRef<Kept> frame) const;
   void restore(llvm::IRBuilder<> &builder, llvm::Value *level, llvm::ArrayRef<Kept> frame) const;
+  /// A level beyond the near ones takes the place of an earlier one in the ring while it lasts.
+  void spill(llvm::IRBuilder<> &builder, llvm::Value *level) const;
+  void refill(llvm::IRBuilder<> &builder, llvm::Value *level) const;
 
 private:
   struct Column {
@@ -42,15 +45,16 @@ private:
     unsigned place = 0;
   };
 
-  void forEachPlace(llvm::IRBuilder<> &builder, llvm::Value *level, llvm::ArrayRef<Kept> frame,
-                    llvm::function_ref<void(llvm::AllocaInst &, llvm::Value *)> move) const;
+  static llvm::Value *nearPlace(llvm::IRBuilder<> &builder, llvm::Value *level,
+                                const Column &column);
+  static llvm::Value *deepPlace(llvm::IRBuilder<> &builder, llvm::Value *level,
+                                const Column &column);
 
   llvm::Function &function;
   std::vector<Column> columns;
   /// The columns that any number can use, and those that one variable has to itself.
   llvm::SmallVector<unsigned> words;
   llvm::DenseMap<llvm::AllocaInst *, unsigned> ownColumns;
-  bool isDeep = false;
 };
 
 } // namespace tornado

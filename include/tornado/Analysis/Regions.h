@@ -26,6 +26,8 @@ private:
   void findSteeringLoads();
   Index computeNode(llvm::Instruction &instruction);
   Index nodeOfPhi(llvm::PHINode &phi);
+  Index nodeOfChoices(llvm::PHINode &phi);
+  bool isChosen(Index node) const;
   Index nodeOfLoad(llvm::LoadInst &load);
   Index addRegion(bundle::Region::Kind kind, Index parent, Index node);
   Index regionOfLoop(const llvm::Loop &loop);
@@ -44,6 +46,8 @@ private:
   std::vector<std::pair<llvm::Instruction *, Address>> stores;
   /// The loads that addresses and trip counts depend on. Other loaded values stay unknown.
   llvm::DenseSet<llvm::Value *> steering;
+  /// The nodes of variables whose choices are known, which bounds them without a type's help.
+  llvm::DenseSet<Index> chosen;
   llvm::DenseMap<llvm::Value *, Index> nodeByValue, regionByBlock, conditionByBlock;
 };
 
