@@ -69,7 +69,7 @@ template <class Archive> void fields(Archive &archive, LookaheadVariant &lookahe
 }
 
 template <class Archive> void fields(Archive &archive, CrewVariant &crew) {
-  archive(crew.loops, crew.accesses, crew.isRegular, crew.hasLanes);
+  archive(crew.loops, crew.accesses, crew.isRegular, crew.hasLanes, crew.mayDefer);
 }
 
 template <class Archive> void fields(Archive &archive, TreeLoop &loop) {

@@ -344,6 +344,8 @@ Expression ExpressionPrinter::pseudoCall(const CallInst &call) {
     return {text + ')', Precedence::Primary,
             call.getType()->isIntegerTy(1) ? Form::Plain : Form::Counter};
   }
+  case Pseudo::Defers:
+    return {"DEFERS"};
   case Pseudo::IsRecomputed:
     return {"RECOMPUTED_" + std::to_string(constantArgument(&call))};
   case Pseudo::Quick:

@@ -9,7 +9,9 @@ add_library(tornado-transforms STATIC
   Counters.cpp
   CrewResults.cpp
   Crews.cpp
+  Deferral.cpp
   Exchange.cpp
+  Formula.cpp
   FixedAccesses.cpp
   Grid.cpp
   HostCalls.cpp

@@ -2,6 +2,7 @@
 // inner loops, each takes every so many steps of those, and they combine what the loops accumulate.
 // A member takes several steps at once, in lanes. On a CPU, a crew has one member.
 #include "CrewResults.h"
+#include "Deferral.h"
 #include "Steps.h"
 
 #include <llvm/Analysis/PostDominators.h>
@@ -74,6 +75,8 @@ public:
     for (const auto &[array, accesses] : accessesOfWrittenArrays(kernel, code.function))
       if (!assign(array, accesses))
         return nullptr;
+    for (const auto &[array, accesses] : accessesOfWrittenArrays(kernel, code.function))
+      variant.mayDefer = variant.mayDefer || (!keepsElement && offerDeferral(copy, accesses));
 
     PostDominatorTree later(code.function);
     BasicBlock *first = code.nest.back()->getTerminator()->getSuccessor(0);
@@ -89,6 +92,7 @@ public:
     findWhatLeadsToLoops();
     checkSharedExtremes(code, *copy.function);
     leaveRestToLeader();
+    skipDeferredStores(*copy.function);
     simplifier.prune(*copy.function);
     simplifier.normaliseLoops(*copy.function);
     isolateLoopTests(*copy.function);

@@ -1,7 +1,7 @@
 #include "Recomputation.h"
+#include "Formula.h"
 #include "Steps.h"
 
-#include "tornado/Analysis/Cycles.h"
 #include "tornado/Analysis/Polynomial.h"
 
 using namespace llvm;
@@ -10,7 +10,7 @@ namespace tornado {
 namespace {
 
 /// More would take longer than the two trips to memory that it saves.
-constexpr unsigned mostCycles = 16, mostLoads = 2;
+constexpr unsigned mostCycles = 16;
 
 class Recomputer {
 public:
@@ -31,7 +31,7 @@ public:
       return nullptr;
     for (const MemoryAccess &load : loads)
       rewrite(load);
-    for (Instruction *part : formula)
+    for (Instruction *part : formula->parts)
       if (std::optional<Index> access = tagOf(part, Tag::Access))
         repeated.insert(*access);
     return producer;
@@ -59,33 +59,9 @@ private:
     return stride && stride->asConstant() == std::int64_t(store->size());
   }
 
-  bool isOnlyRead(const Instruction &load) const {
-    std::optional<Index> tag = tagOf(&load, Tag::Access);
-    Index array = tag ? code.kernel.accesses[*tag].array : bundle::none;
-    return tag && code.kernel.arrays[array].storage == bundle::Storage::Shared &&
-           none_of(code.kernel.accesses, [&](const bundle::Access &access) {
-             return access.array == array && access.writes();
-           });
-  }
-
-  /// The stored value must follow from the counter, and from what no step changes.
   bool findFormula() {
-    auto add = [&](Value *value) {
-      if (auto *part = dyn_cast<Instruction>(value); part && part != counterOf(*producer))
-        (producer->contains(part) ? formula : invariants).insert(part);
-    };
-    add(store->instruction->getOperand(0));
-    unsigned cycles = 0, loads = 0;
-    for (std::size_t next = 0; next < formula.size(); ++next) {
-      Instruction *part = formula[next];
-      cycles += cyclesOf(*part);
-      loads += isa<LoadInst>(part);
-      if (isa<PHINode>(part) || part->mayHaveSideEffects() || part->isIntDivRem() ||
-          isPseudo(part, Pseudo::GetState) || (part->mayReadFromMemory() && !isOnlyRead(*part)))
-        return false;
-      for_each(part->operand_values(), add);
-    }
-    return cycles <= mostCycles && loads <= mostLoads;
+    formula = Formula::of(code, *producer, store->instruction->getOperand(0));
+    return formula && formula->cycles <= mostCycles;
   }
 
   /// For a load in a later sibling: how far the step that stored its element is ahead of its own.
@@ -106,13 +82,8 @@ private:
     Instruction *loaded = copy.of(load.instruction);
     IRBuilder<> builder(loaded->getNextNode());
     PHINode *counter = counterOf(*copy.loops.getLoopFor(load.instruction->getParent()));
-    DenseMap<Value *, Value *> known{
-        {copy.of(counterOf(*producer)),
-         addCounters(builder, copy.of(counter), builder.getInt64(*distanceOf(load)))}};
-    for (Instruction *invariant : invariants)
-      known[copy.of(invariant)] = copy.of(invariant);
-    Value *again =
-        recompute(copy.of(store->instruction)->getOperand(0), builder, known, /*mayLoad=*/true);
+    Value *again = formula->repeat(
+        copy, builder, addCounters(builder, copy.of(counter), builder.getInt64(*distanceOf(load))));
     Value *either = builder.CreateSelect(
         createPseudo(builder, Pseudo::IsRecomputed, builder.getInt1Ty(), builder.getInt32(scratch)),
         again, loaded);
@@ -124,8 +95,7 @@ private:
   const Index scratch;
   std::optional<MemoryAccess> store;
   const Loop *producer = nullptr;
-  /// What the stored value is made of, within that loop and before it.
-  SetVector<Instruction *> formula, invariants;
+  std::optional<Formula> formula;
 };
 
 } // namespace

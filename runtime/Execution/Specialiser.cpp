@@ -18,9 +18,13 @@ bool hasShortLoopOfArgument(const Plan &plan) {
   for (Index index = 1; index < kernel.regions.size(); ++index) {
     const bundle::Node &node = kernel.nodes[kernel.regions[index].node];
     std::optional<Range> trips = plan.footprint.trips[index];
+    // With its few steps unrolled, a member keeps in registers what it would compute again.
+    Wide members = kernel.crew.mayDefer && std::ranges::count(kernel.crew.loops, index)
+                       ? plan.geometry.crew
+                       : 1;
     if (node.op == bundle::Op::Trips &&
         plan.footprint.model.regions[index].depth > plan.hazards.depth && trips &&
-        trips->isSingle() && trips->high <= longestUnrolled &&
+        trips->isSingle() && trips->high <= longestUnrolled * members &&
         std::ranges::any_of(node.operands, [&](Index operand) {
           return kernel.nodes[operand].op != bundle::Op::Constant;
         }))

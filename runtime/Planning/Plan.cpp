@@ -316,6 +316,8 @@ std::string Plan::buildOptions(const std::string &fixedValues) const {
     define("LANE_STRIDE", geometry.isCoarse || geometry.dense ? 1 : geometry.grid.groupSize[0]);
   define("CREW", geometry.crew);
   define("ACROSS", geometry.isAcross);
+  if (kernel.crew.mayDefer)
+    define("DEFERS", demands.areDistinct && !geometry.isCoarse);
   if (geometry.phases) {
     text += definitionsFor(*geometry.phases, keepsAlignment(*this));
     define("RESUMES",

@@ -155,6 +155,7 @@ enum class Tag {
   Remainder, ///< It counts the few steps that are left over, which are not worth unrolling.
   TreeLoop,  ///< The loop of the phased variant whose header it ends.
   EarlyRead, ///< The check data's early read for which it fails.
+  Deferred,  ///< A store that a launch may leave out.
   Elastic,   ///< A local array of which a launch may provide only the first part.
 };
 void setTag(llvm::Instruction *instruction, Tag tag, Index value);

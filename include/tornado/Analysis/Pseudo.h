@@ -24,6 +24,7 @@ enum class Pseudo {
   GroupMemory,  ///< `ptr (number)`: a variable that an explicit kernel's group shares.
   Mapped,       ///< `T (question, loop, ...)`: what follows from a loop's mapping.
   IsRecomputed, ///< `i1 (scratch)`: whether the launch works out its elements again.
+  Defers,       ///< `i1 ()`: whether the launch leaves out stores that a later loop overwrites.
   Linked,       ///< `ptr (link, i64)`: an address in a structure that is linked by pointers.
   Passed,       ///< `T (slot, step)`: what the member that looked ahead to a step has passed on.
   Quick,        ///< `double (quick, double...)`: that function, if its operands are moderate.

@@ -219,6 +219,8 @@ struct CrewVariant {
   bool isRegular = false;
   /// Whether a member can take several steps in lockstep.
   bool hasLanes = false;
+  /// Whether `DEFERS` has an effect.
+  bool mayDefer = false;
 };
 
 /// Inner loops whose steps a crew works out ahead, and then takes in their order.
