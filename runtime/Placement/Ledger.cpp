@@ -210,7 +210,7 @@ bool Ledger::chargeTime(ByteRange range, double seconds) {
   Entry *entry = find(range);
   if (entry)
     entry->charge(seconds);
-  return !entry || entry->isTrusted || entry->balance > 0;
+  return !entry || entry->isTrusted;
 }
 
 void Ledger::forgive(std::span<const DataUse> uses) {

@@ -65,7 +65,7 @@ public:
   /// others have paid theirs with the runs that they stayed on the host for.
   double takeUnearned(std::span<const DataUse> uses);
   void charge(ByteRange range, std::size_t bytes);
-  /// For time that the host loses because an array is on a device. False if it cannot pay.
+  /// For time that the host loses because an array is on a device. False if it has no trust.
   bool chargeTime(ByteRange range, double seconds);
   /// Cancels the debts, for copies that will not be needed once a kernel is built.
   void forgive(std::span<const DataUse> uses);
