@@ -201,6 +201,14 @@ INLINE uint swap_part(global char *at, uint mask, uint expected, uint wanted) {
 #define PLACE_IN_GROUP (uint)((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0))
 #define SIZE_OF_GROUP (uint)(get_local_size(0) * get_local_size(1) * get_local_size(2))
 
+//@ fence
+// OpenCL 1.2 has no fence that reaches other groups, so these are NVIDIA's and Clang's own.
+#if NVIDIA
+#define FENCE_FOR_ALL_GROUPS asm volatile("fence.acq_rel.gpu;" : : : "memory")
+#else
+#define FENCE_FOR_ALL_GROUPS __sync_synchronize()
+#endif
+
 //@ reduce
 // `leave_partial` combines a group's states and stores the result. `take_partials` combines those of
 // all groups into the first work-item's state, and tells that one so.
@@ -278,13 +286,6 @@ INLINE bool take_partials(state_t *s, local state_t *shared, global char *partia
 
 #if FINISHES
 #define AND_RESULTS , global char *results
-
-// OpenCL 1.2 has no fence that reaches other groups, so these are NVIDIA's and Clang's own.
-#if NVIDIA
-#define FENCE_FOR_ALL_GROUPS asm volatile("fence.acq_rel.gpu;" : : : "memory")
-#else
-#define FENCE_FOR_ALL_GROUPS __sync_synchronize()
-#endif
 
 // Whether all other groups have stored their states. The count is zero again for the next launch.
 INLINE bool is_last_group(global uint *arrivals, long groups, local int *answer) {

@@ -217,6 +217,7 @@ std::string printState(Program &program, ArrayRef<Function *> combiners) {
   addBytes(8, 0);
 
   program.require("group");
+  program.require("fence");
   return "typedef struct {\n" + fields +
          "} __attribute__((aligned(4))) state_t;\n\nINLINE state_t start(PARAMETERS) {\n  state_t "
          "s;\n" +

@@ -412,6 +412,9 @@ void StatementPrinter::addStatements(Instruction &instruction, Lines &lines) {
   } else if (isPseudo(&instruction, Pseudo::Barrier)) {
     lines.emplace_back("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);");
     return;
+  } else if (isPseudo(&instruction, Pseudo::DeviceFence)) {
+    program.require("fence");
+    return lines.push_back("FENCE_FOR_ALL_GROUPS;");
   } else if (isPseudo(&instruction, Pseudo::Fence)) {
     constexpr const char *places[] = {"FENCED_BEFORE", "FENCED_AFTER", "FENCED_STORES"};
     return lines.push_back("FENCE(" + switchFor("LOOP", constantArgument(&instruction)) + ", " +

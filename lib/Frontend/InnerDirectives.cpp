@@ -107,9 +107,14 @@ void refuseCopiesIn(const FunctionDecl &callee, const Source &source) {
   });
 }
 
+bool ordersAccesses(const Directive &atomic) {
+  return atomic.hasAny({"seq_cst", "acq_rel", "acquire", "release"});
+}
+
 const Directive *findUnfitForTeams(const FunctionDecl &callee, const Source &source) {
   for (const Directive *directive : directivesOf(callee, source))
-    if (source.isLive(*directive) && !isTakenAtomic(*directive, source) &&
+    if (source.isLive(*directive) &&
+        (!isTakenAtomic(*directive, source) || ordersAccesses(*directive)) &&
         !(directive->has("barrier") && barriersStandInBlocks(callee.getBody(), source)))
       return directive;
   return nullptr;

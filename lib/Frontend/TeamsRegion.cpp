@@ -1,6 +1,7 @@
 #include "TeamsRegion.h"
 
 #include "FunctionMaker.h"
+#include "InnerDirectives.h"
 #include "Mentions.h"
 #include "OmpBarriers.h"
 #include "Reach.h"
@@ -35,7 +36,8 @@ public:
     for (const Directive *inner : source.directivesIn(region->getSourceRange()))
       if (isParallelRegion(inner))
         checkClauses(*inner);
-      else if (!inner->hasAny({"barrier", "atomic"}) || inner->hasAny({"read", "write", "compare"}))
+      else if (!inner->hasAny({"barrier", "atomic"}) ||
+               inner->hasAny({"read", "write", "compare"}) || ordersAccesses(*inner))
         refuse(inner->keyword, "Tornado has no meaning for this pragma among numbered threads");
     std::set<std::string> counts;
     if (teams.has("parallel"))

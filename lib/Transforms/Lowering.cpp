@@ -101,6 +101,8 @@ void Lowering::lowerInlined(LoopCode &code) {
     inliner->flatten(function);
   checkpoint(function, "inlining");
   simplifyLocalSynchronisation(code, *simplifier);
+  if (code.outlined.isWorkItem)
+    fenceAcrossGroups(function);
   refuseHostCode(function);
   refuseExcessiveSize(function);
 

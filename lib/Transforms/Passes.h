@@ -147,6 +147,10 @@ bool managesMemory(const llvm::Instruction &call);
 /// Makes local arrays of all blocks, if none outlives its iteration.
 void localiseAllocations(llvm::Function &function, Simplifier &simplifier);
 
+/// Lets the groups of an explicit kernel pass data on, through volatile memory or past atomic
+/// operations that order accesses. Throws Refusal if one waits for another.
+void fenceAcrossGroups(llvm::Function &function);
+
 /// Makes plain the volatile and atomic accesses that no other thread can see.
 void simplifyLocalSynchronisation(LoopCode &code, Simplifier &simplifier);
 /// Prepares the others for `makeAtomics`. Returns whether the loop uses a value that one has read.

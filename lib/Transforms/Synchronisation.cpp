@@ -3,6 +3,7 @@
 #include "Passes.h"
 
 #include "tornado/Analysis/Accumulation.h"
+#include "tornado/Analysis/Pseudo.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -20,6 +21,14 @@ bool isOfLocal(const MemoryAccess &access) {
   SmallVector<const Value *> objects;
   getUnderlyingObjects(access.pointer->get(), objects, nullptr, /*MaxLookup=*/0);
   return all_of(objects, IsaPred<AllocaInst>);
+}
+
+bool mayBeInGroupsMemory(const MemoryAccess &access) {
+  SmallVector<const Value *> objects;
+  getUnderlyingObjects(access.pointer->get(), objects, nullptr, /*MaxLookup=*/0);
+  return any_of(objects, [](const Value *object) {
+    return !isa<Argument, LoadInst, GlobalVariable>(object);
+  });
 }
 
 void clearVolatile(Instruction &access) {
@@ -47,6 +56,8 @@ void makePlain(Instruction &access) {
 bool isStrongerThanRelaxed(Instruction &access) {
   if (auto *swap = dyn_cast<AtomicCmpXchgInst>(&access))
     return isStrongerThanMonotonic(swap->getMergedOrdering());
+  if (auto *store = dyn_cast<StoreInst>(&access))
+    return isStrongerThanMonotonic(store->getOrdering());
   auto *load = dyn_cast<LoadInst>(&access);
   return isStrongerThanMonotonic(load ? load->getOrdering()
                                       : cast<AtomicRMWInst>(access).getOrdering());
@@ -142,6 +153,30 @@ void simplifyLocalSynchronisation(LoopCode &code, Simplifier &simplifier) {
       instruction.copyFastMathFlags(FastMathFlags());
   if (changed)
     simplifier.tidy(code.function);
+}
+
+void fenceAcrossGroups(Function &function) {
+  auto fenceBefore = [](Instruction *next) {
+    IRBuilder<> builder(next);
+    createPseudo(builder, Pseudo::DeviceFence, builder.getVoidTy(), {});
+  };
+  for (Instruction &instruction : instructions(function))
+    if (isa<FenceInst>(instruction))
+      fenceBefore(&instruction);
+  LoopInfo loops((DominatorTree(function)));
+  for (const MemoryAccess &access : MemoryAccess::allIn(function)) {
+    Instruction &instruction = *access.instruction;
+    // A group's volatile memory serves threads that count on running in lockstep.
+    bool isVolatile = instruction.isVolatile() && !mayBeInGroupsMemory(access);
+    if (!isVolatile && !(instruction.isAtomic() && isStrongerThanRelaxed(instruction)))
+      continue;
+    if (isVolatile && !access.writes())
+      refuseWaiting(access, loops);
+    if (isVolatile)
+      clearVolatile(instruction);
+    fenceBefore(&instruction);
+    fenceBefore(instruction.getNextNode());
+  }
 }
 
 bool takeAtomicOperations(LoopCode &code) {

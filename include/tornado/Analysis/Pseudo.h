@@ -42,6 +42,7 @@ enum class Pseudo {
   FailIf,       ///< `void (i1, fault)`: gives it up too, but the work-item goes on.
   FailIfShared, ///< `void (array, i1)`: the same, if iterations share the array's elements.
   Barrier,      ///< `void ()`
+  DeviceFence,  ///< `void ()`: orders the work-item's accesses as all groups see them.
   Fence,        ///< `void (loop, place)`: a barrier, if the loop's mapping asks for it.
 };
 
