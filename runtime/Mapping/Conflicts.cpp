@@ -247,12 +247,15 @@ bool Conflicts::placeFences(TreeMapping &mapping, unsigned depth, bool areAllowe
     const std::vector<Index> &path = tree.loops[earlier].path;
     return path.size() > depth + 1 && tree.encloses(path[depth], later);
   };
-  // A fence before the phase would be repeated by each loop around it that the other lies outside.
-  auto fenceBefore = [&](Index phase, Index other) {
+  // A fence at the phase would be repeated by each loop around it that the other lies outside.
+  auto apartFrom = [&](Index phase, Index other) -> LoopMapping & {
     const std::vector<Index> &path = tree.loops[phase].path;
-    return &mapping[*std::find_if(path.begin() + depth, path.end() - 1, [&](Index loop) {
-              return tree.loops[loop].freedom != Freedom::None && !tree.encloses(loop, other);
-            })].isFencedBefore;
+    return mapping[*std::find_if(path.begin() + depth, path.end() - 1, [&](Index loop) {
+      return tree.loops[loop].freedom != Freedom::None && !tree.encloses(loop, other);
+    })];
+  };
+  auto fenceBefore = [&](Index phase, Index other) {
+    return &apartFrom(phase, other).isFencedBefore;
   };
   auto separate = [&](const ReachedAccess &write, const ReachedAccess &other) {
     Index own = phaseOf(write), others = phaseOf(other);
@@ -260,8 +263,11 @@ bool Conflicts::placeFences(TreeMapping &mapping, unsigned depth, bool areAllowe
     std::array<bool *, 2> fences{};
     if (own == none)
       fences.fill(&mapping[write.access->loop].fencesStores);
+    else if (others == none && other.access->described->writes())
+      fences.fill(&mapping[other.access->loop].fencesStores);
     else if (others == none)
-      fences = {&mapping[own].isFencedBefore, &mapping[own].isFencedAfter};
+      fences = {fenceBefore(own, other.access->loop),
+                &apartFrom(own, other.access->loop).isFencedAfter};
     else if (takeTurns(earlier, later))
       fences = {fenceBefore(earlier, later), fenceBefore(later, earlier)};
     else if (earlier != later)

@@ -44,6 +44,8 @@ void appendJoined(std::vector<ByteRange> &ranges, ByteRange range) {
 struct Uses {
   std::vector<ByteRange> needed, certainlyRead, certainlyWritten, maybeWritten, besideCertain;
   std::vector<Pattern> reads, writes;
+  /// The runs of sparse patterns, which are many, and mostly the same for several accesses.
+  IntervalSet runsRead, runsWritten;
 
   void addRead(const Pattern &pattern) {
     if (pattern.repeats.empty())
@@ -54,12 +56,10 @@ struct Uses {
     // Small gaps are faster to send along.
     std::optional<IntervalSet> sparse =
         pattern.bytes() < sizeOf(pattern.extent()) / 2 ? pattern.intervals() : std::nullopt;
-    if (sparse) {
-      needed.insert(needed.end(), sparse->begin(), sparse->end());
-      besideCertain.insert(besideCertain.end(), sparse->begin(), sparse->end());
-    } else {
+    if (sparse)
+      runsRead.take(std::move(*sparse));
+    else
       addWithGaps(pattern, needed);
-    }
   }
 
   void addWithGaps(const Pattern &pattern, std::vector<ByteRange> &ranges) {
@@ -91,13 +91,16 @@ struct Uses {
       addRead(pattern);
     for (const Pattern &pattern : merged(std::move(writes)))
       if (std::optional<IntervalSet> exact = pattern.intervals())
-        certainlyWritten.insert(certainlyWritten.end(), exact->begin(), exact->end());
+        runsWritten.take(std::move(*exact));
       else
         addWithGaps(pattern, maybeWritten);
-    segment.needed = IntervalSet(std::move(needed));
-    segment.besideCertain = IntervalSet(std::move(besideCertain));
+    segment.needed = runsRead;
+    segment.needed.take(IntervalSet(std::move(needed)));
+    segment.besideCertain = std::move(runsRead);
+    segment.besideCertain.take(IntervalSet(std::move(besideCertain)));
     segment.certainlyRead = IntervalSet(std::move(certainlyRead));
-    segment.certainlyWritten = IntervalSet(std::move(certainlyWritten));
+    segment.certainlyWritten = std::move(runsWritten);
+    segment.certainlyWritten.take(IntervalSet(std::move(certainlyWritten)));
     segment.maybeWritten = IntervalSet(std::move(maybeWritten)) - segment.certainlyWritten;
   }
 };

@@ -284,7 +284,7 @@ std::vector<Binding> Residency::bind(std::span<const Segment> segments, Device &
                   cause.because("another device needs it"));
     renewUnowned(*replica, segment, reachesSameObjects, cause);
     if (!replica->valid.covers(segment.bytes) && !replica->probed.covers(segment.bytes)) {
-      IntervalSet doubtful = segment.doubtful() - replica->valid - replica->probed;
+      IntervalSet doubtful = segment.doubtful(replica->valid) - replica->probed;
       requireCopyable(doubtful, segment.name);
       replica->probed.add(doubtful);
     }

@@ -118,6 +118,12 @@ bool IntervalSet::remove(const IntervalSet &other) {
   return true;
 }
 
+void IntervalSet::take(IntervalSet other) {
+  if (other.ranges.size() > ranges.size())
+    ranges.swap(other.ranges);
+  add(other);
+}
+
 void IntervalSet::shift(std::intptr_t distance) {
   for (ByteRange &range : ranges)
     range = shifted(range, distance);

@@ -29,6 +29,8 @@ public:
   /// These say whether the set changed.
   bool add(const IntervalSet &other);
   bool remove(const IntervalSet &other);
+  /// As `add`, but the larger set keeps its memory.
+  void take(IntervalSet other);
   void shift(std::intptr_t distance);
 
 private:

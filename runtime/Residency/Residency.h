@@ -73,9 +73,10 @@ struct Segment {
 
   bool needsMirror() const { return !isInPlace && !isPooled; }
 
-  /// What a device needs although the sequential loop may never go near it.
-  IntervalSet doubtful() const {
-    return (needed | maybeWritten) - besideCertain - certainlyRead - certainlyWritten;
+  /// What a device needs and lacks, although the sequential loop may never go near it.
+  IntervalSet doubtful(const IntervalSet &onDevice = {}) const {
+    return ((needed - onDevice) | (maybeWritten - onDevice)) - besideCertain - certainlyRead -
+           certainlyWritten;
   }
 };
 
