@@ -176,6 +176,53 @@ TEST_CASE("A loop whose size changes keeps its mapping until another repays a bu
   CHECK(crewFor(1 << 21) == large);
 }
 
+TEST_CASE("Work-items with large arrays take a GPU's spare memory, unless that is limited",
+          "[variants]") {
+  TestLaunch launch(R"(
+    void walk(int n, int steps, unsigned *ends) {
+      #pragma tornado parallel
+      for (int i = 0; i < n; i++) {
+        unsigned path[1 << 17], at = i;
+        for (int step = 0; step < 1 << 17; step++)
+          path[step] = at = at * 5 + 1;
+        for (int step = 0; step < steps; step++)
+          at = path[at % (1 << 17)];
+        ends[i] = at;
+      }
+    })",
+                    {{"n", 16000}, {"steps", 1 << 20}});
+  launch.properties.variant = bundle::Variant::Kind::Fine;
+  CHECK(launch.planFor(fakeGpu()).geometry.items() >= 16000);
+  launch.properties.memoryLimit = 1 << 30;
+  CHECK(launch.planFor(fakeGpu()).geometry.items() <= 8192);
+}
+
+TEST_CASE("Sums that the leader has cleared need no meeting between their own loops", "[mapper]") {
+  TestLaunch launch(R"(
+    void multiply(int n, const float *left, const float *right, float *out) {
+      #pragma tornado parallel
+      for (int block = 0; block < n; block++) {
+        float sum[16] = {0};
+        for (int i = 0; i < 16; i++) {
+          for (int k = 0; k < 16; k++)
+            for (int j = 0; j < 16; j++)
+              sum[j] += left[(block * 16 + i) * 16 + k] * right[(block * 16 + k) * 16 + j];
+          for (int j = 0; j < 16; j++) {
+            out[(block * 16 + i) * 16 + j] = sum[j];
+            sum[j] = 0;
+          }
+        }
+      }
+    })",
+                    {{"n", 64}});
+  launch.properties.variant = bundle::Variant::Kind::Phases;
+  const TreeMapping loops = launch.planFor(fakeGpu()).geometry.phases.value().loops;
+  REQUIRE(loops[3].kind == LoopMapping::Kind::Spread);
+  CHECK(loops[0].fencesStores);
+  CHECK_FALSE(loops[3].isFenced());
+  CHECK_FALSE(loops[4].isFenced());
+}
+
 TEST_CASE("Members that each keep one sum meet only before the loop that adds to them",
           "[mapper]") {
   TestLaunch launch(R"(
