@@ -174,10 +174,14 @@ public:
     static constexpr cl_uint pattern = 0;
     std::size_t patternBytes = (offset | bytes) % sizeof pattern == 0 ? sizeof pattern : 1;
     keepUntilDone(buffer);
-    enqueueWatched("clearing a buffer", [&](cl_event *event) {
-      return cl().clEnqueueFillBuffer(native, handleOf(buffer), &pattern, patternBytes, offset,
-                                      bytes, 0, nullptr, event);
-    });
+    // NVIDIA's driver never finishes a fill of more than 2^31 patterns.
+    constexpr std::size_t mostAtOnce = 1 << 30;
+    for (std::size_t done = 0; done < bytes; done += mostAtOnce)
+      enqueueWatched("clearing a buffer", [&](cl_event *event) {
+        return cl().clEnqueueFillBuffer(native, handleOf(buffer), &pattern, patternBytes,
+                                        offset + done, std::min(mostAtOnce, bytes - done), 0,
+                                        nullptr, event);
+      });
   }
 
   void run(Kernel &built, std::span<const KernelArgument> arguments, const Grid &grid,

@@ -18,7 +18,7 @@ bool hasShortLoopOfArgument(const Plan &plan) {
   for (Index index = 1; index < kernel.regions.size(); ++index) {
     const bundle::Node &node = kernel.nodes[kernel.regions[index].node];
     std::optional<Range> trips = plan.footprint.trips[index];
-    // With its few steps unrolled, a member keeps in registers what it would compute again.
+    // Once its steps are known, a member keeps in registers what it would compute again.
     Wide members = kernel.crew.mayDefer && std::ranges::count(kernel.crew.loops, index)
                        ? plan.geometry.crew
                        : 1;

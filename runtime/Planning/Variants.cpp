@@ -247,6 +247,11 @@ private:
       widest = std::max(widest, access.size);
     if (geometry.sharesSteps && variant.hasLanes && steps >= turnsOfMember * geometry.crew)
       geometry.lanes = (geometry.isAcross ? 2 : 1) * bytesUnderWay / widest;
+    // A member that takes its steps in one round keeps in registers what it would compute again.
+    constexpr unsigned mostKept = 16;
+    if (geometry.lanes > 1 && variant.mayDefer && plan.demands.areDistinct &&
+        steps <= mostKept * geometry.crew)
+      geometry.lanes = unsigned(std::bit_floor(steps / geometry.crew));
     return geometry.sharesSteps;
   }
 
