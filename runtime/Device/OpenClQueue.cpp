@@ -174,7 +174,7 @@ public:
     static constexpr cl_uint pattern = 0;
     std::size_t patternBytes = (offset | bytes) % sizeof pattern == 0 ? sizeof pattern : 1;
     keepUntilDone(buffer);
-    // NVIDIA's driver never finishes a fill of more than 2^31 patterns.
+    // A driver may count the patterns of one fill in 32 bits.
     constexpr std::size_t mostAtOnce = 1 << 30;
     for (std::size_t done = 0; done < bytes; done += mostAtOnce)
       enqueueWatched("clearing a buffer", [&](cl_event *event) {

@@ -24,21 +24,6 @@ std::size_t mergedBudget(const Footprint &footprint, const DeviceInfo &device) {
       std::max(always, std::min(footprint.work / cyclesPerByte, double(privateBudget(device)))));
 }
 
-/// Work-items with large arrays of their own would leave a GPU idle. If its memory is plainly free,
-/// they take more than their budget, until each scheduler has a subgroup. `bytes` are those of one.
-std::size_t itemsInSpareMemory(const Footprint &footprint, const Target &target,
-                               std::size_t bytes) {
-  const DeviceInfo &device = target.device;
-  if (device.kind == DeviceKind::Cpu || device.sharesHostMemory || target.properties.memoryLimit ||
-      spansOf(footprint).bytes() > device.maxBufferBytes)
-    return 0;
-  // A loop cannot use more bytes than it takes cycles.
-  double spare = std::min(double(device.maxBufferBytes) * 7 / 8, footprint.work);
-  return std::min(std::size_t(spare) / bytes, std::size_t(device.computeUnits) *
-                                                  device.hardware.subgroupsAtOnce *
-                                                  device.hardware.subgroupWidth);
-}
-
 /// The part of its elastic arrays that each work-item gets. Making their buffer takes time too, so
 /// a short run has a small one.
 double elasticShare(const Footprint &footprint, const Geometry &geometry,
@@ -268,7 +253,6 @@ std::size_t Plan::copySize(Index array) const {
 
 void Plan::planCopies() {
   double share = elasticShare(footprint, geometry, target.device);
-  std::size_t bytesOfItem = 0;
   for (Index index = 0; index < arrays.size(); ++index) {
     const ArrayUse &use = footprint.arrays[index];
     Array &array = arrays[index];
@@ -289,7 +273,6 @@ void Plan::planCopies() {
                                ? privateBudget(target.device)
                                : mergedBudget(footprint, target.device);
       mostItems = std::min(mostItems, std::max<std::size_t>(1, budget / copySize(index)));
-      bytesOfItem += copySize(index);
     }
     Wide iterations = 1;
     for (std::uint64_t count : geometry.counts)
@@ -300,9 +283,6 @@ void Plan::planCopies() {
                      "it has too many iterations to tell which one wrote '" +
                          kernel.arrays[index].name + "' [tornado-too-large]");
   }
-  // Partial sums are added up work-item by work-item.
-  if (bytesOfItem && std::ranges::none_of(arrays, &Array::hasPartialSums))
-    mostItems = std::max(mostItems, itemsInSpareMemory(footprint, target, bytesOfItem));
 }
 
 Index Plan::variant() const {

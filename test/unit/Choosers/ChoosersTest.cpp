@@ -176,27 +176,6 @@ TEST_CASE("A loop whose size changes keeps its mapping until another repays a bu
   CHECK(crewFor(1 << 21) == large);
 }
 
-TEST_CASE("Work-items with large arrays take a GPU's spare memory, unless that is limited",
-          "[variants]") {
-  TestLaunch launch(R"(
-    void walk(int n, int steps, unsigned *ends) {
-      #pragma tornado parallel
-      for (int i = 0; i < n; i++) {
-        unsigned path[1 << 17], at = i;
-        for (int step = 0; step < 1 << 17; step++)
-          path[step] = at = at * 5 + 1;
-        for (int step = 0; step < steps; step++)
-          at = path[at % (1 << 17)];
-        ends[i] = at;
-      }
-    })",
-                    {{"n", 16000}, {"steps", 1 << 20}});
-  launch.properties.variant = bundle::Variant::Kind::Fine;
-  CHECK(launch.planFor(fakeGpu()).geometry.items() >= 16000);
-  launch.properties.memoryLimit = 1 << 30;
-  CHECK(launch.planFor(fakeGpu()).geometry.items() <= 8192);
-}
-
 TEST_CASE("Sums that the leader has cleared need no meeting between their own loops", "[mapper]") {
   TestLaunch launch(R"(
     void multiply(int n, const float *left, const float *right, float *out) {
