@@ -326,7 +326,7 @@ INLINE bool is_last_group(global uint *arrivals, long groups, local int *answer)
 #endif
 // Whether the lanes' elements of an access lie side by side.
 #define IS_DENSE(access) (DENSE >> (access) & 1)
-#define EACH_VECTOR(values, vector) _Pragma("unroll") for (int at = 0; at < sizeof values / sizeof(vector); ++at)
+#define EACH_VECTOR(values, vector) _Pragma("unroll") for (int part = 0; part < sizeof values / sizeof(vector); ++part)
 #if COARSE && LANES >= 8
 #define VECTOR(type) type##8
 #define CAN_MOVE(values, first) true
@@ -357,8 +357,9 @@ INLINE bool is_last_group(global uint *arrivals, long groups, local int *answer)
 #define AWAIT_STORES() __builtin_ia32_sfence()
 #else
 #if PREFETCHED && NVIDIA
-// What the work-item takes in its next turn. An address beyond the buffer does no harm.
-#define PREFETCH(access, vector, bytes) if (PREFETCHED >> (access) & 1 && at == 0) \
+// What the work-item takes in its next turn, if it has one. Beyond the buffer there may be no page.
+#define PREFETCH(access, vector, bytes) \
+  if (PREFETCHED >> (access) & 1 && part == 0 && at[0] + (long)get_global_size(0) * LANES < COUNT(0)) \
   asm volatile("prefetch.global.L2 [%0];" : : "l"((size_t)(vector) + get_global_size(0) * bytes))
 #else
 #define PREFETCH(access, vector, bytes)
@@ -374,20 +375,20 @@ INLINE bool is_last_group(global uint *arrivals, long groups, local int *answer)
     global shared_t *first = (global shared_t *)&place;                                            \
     if (CAN_MOVE(values, first))                                                                   \
       EACH_VECTOR(values, own_t) {                                                                 \
-        PREFETCH(access, first + at, sizeof values);                                               \
+        PREFETCH(access, first + part, sizeof values);                                             \
         move_vector;                                                                               \
       }                                                                                            \
     else                                                                                           \
       EACH_LANE move;                                                                              \
   } while (0)
 #define LOAD_LANES(access, type, values, place) \
-  MOVE_LANES(access, type, values, place, values[lane] = place, ((own_t *)values)[at] = first[at])
+  MOVE_LANES(access, type, values, place, values[lane] = place, ((own_t *)values)[part] = first[part])
 #define STORE_LANES(access, type, place, value)                                                    \
   do {                                                                                             \
     type all[LANES];                                                                               \
     EACH_LANE all[lane] = value;                                                                   \
     MOVE_LANES(access, type, all, place, place = all[lane],                                        \
-               STORE_VECTOR(access, first + at, ((own_t *)all)[at]));                              \
+               STORE_VECTOR(access, first + part, ((own_t *)all)[part]));                          \
   } while (0)
 
 //@ roots and quotients
