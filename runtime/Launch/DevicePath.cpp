@@ -1,6 +1,7 @@
 #include "Launch/DevicePath.h"
 
 #include "Host/Handlers.h"
+#include "Planning/AtomicCost.h"
 #include "Planning/Rivals.h"
 
 namespace tornado::runtime {
@@ -42,7 +43,8 @@ KeptExecution *makePlacedExecution(Run &run) {
   } else {
     made = &makeExecution(run);
   }
-  if (run.placement->acceptsPlan(made->execution.plan.geometry.items()))
+  const Plan &plan = made->execution.plan;
+  if (run.placement->acceptsPlan(plan.geometry.items(), slowdownByAtomics(plan)))
     return made;
   run.site.executions.dropLatest();
   return nullptr;

@@ -134,7 +134,7 @@ public:
     return seconds;
   }
   /// For a new plan, which knows better than the estimates.
-  bool acceptsPlan(std::size_t workItems);
+  bool acceptsPlan(std::size_t workItems, double slowdownOnCpu);
   /// From now on only optional builds can be postponed.
   void commit() { isCommitted = true; }
   void deviceRan(bool isNewPlan, double secondsToSend);

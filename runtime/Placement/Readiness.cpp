@@ -255,14 +255,14 @@ void Placement::trialPlanHas(std::size_t workItems) {
   gain = strategy->gain(*run, size.cycles);
 }
 
-bool Placement::acceptsPlan(std::size_t workItems) {
+bool Placement::acceptsPlan(std::size_t workItems, double slowdownOnCpu) {
   SharedStrategy()->kernelBuilt(*run);
   if (!isFavoured() || awaitsOthers()) {
     reason = isFavoured() ? notReady : reason;
     return false;
   }
   SharedStrategy strategy;
-  strategy->planHas(*run, double(workItems));
+  strategy->planHas(*run, double(workItems), slowdownOnCpu);
   double before = std::exchange(gain, strategy->gain(*run, size.cycles));
   advantage += gain - before;
   return isFavoured();

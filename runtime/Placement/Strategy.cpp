@@ -140,9 +140,10 @@ bool Strategy::believesDevice(const Case &run) const {
 double Strategy::deviceSeconds(const Case &run, double cycles) const {
   if (believesDevice(run))
     return run.known.device.secondsPerCycle * cycles;
-  double speedUp = device().isCpu ? std::min<double>(device().computeUnits, run.known.items) *
-                                        run.traits.codeSpeedUp / run.traits.hostThreads
-                                  : std::min(gpuSpeedUp, parallelSpeedUp(run));
+  double speedUp = device().isCpu
+                       ? std::min<double>(device().computeUnits, run.known.items) *
+                             run.traits.codeSpeedUp / (run.traits.hostThreads * run.slowdownOnCpu)
+                       : std::min(gpuSpeedUp, parallelSpeedUp(run));
   return launchSeconds(run) + hostSeconds(run, cycles) / speedUp;
 }
 
@@ -378,12 +379,12 @@ bool Strategy::wantsTrialPlan(const Case &run) const {
          gain(run, run.known.cycles) > secondsOfPlan;
 }
 
-void Strategy::planHas(Case &run, double items) {
+void Strategy::planHas(Case &run, double items, double slowdownOnCpu) {
   run.areItemsDoubtful = false;
-  if (!device().isCpu && items < run.known.items) {
-    run.known.items = items;
-    revise(run);
-  }
+  run.slowdownOnCpu = slowdownOnCpu;
+  if (!device().isCpu)
+    run.known.items = std::min(run.known.items, items);
+  revise(run);
 }
 
 void Strategy::deviceRefused(Case &run) {

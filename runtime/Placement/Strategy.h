@@ -50,6 +50,8 @@ struct Case {
   bool wasRefused = false;
   /// Until a plan has shown how many work-items it gets.
   bool areItemsDoubtful = false;
+  /// What its plan's atomic updates would cost a CPU device, as a factor.
+  double slowdownOnCpu = 1;
   /// What its runs have lost for lack of a further variant of the kernel.
   double forgone = 0;
   /// When its last run on the host ended, and the longest of its recent pauses. Both leave out
@@ -136,7 +138,7 @@ public:
   /// Whether it is worth making a plan only to learn its width, before a driver is started for it.
   bool wantsTrialPlan(const Case &run) const;
   /// A plan may have found less parallelism than the loop seemed to have.
-  void planHas(Case &run, double items);
+  void planHas(Case &run, double items, double slowdownOnCpu = 1);
   void deviceRefused(Case &run);
   void setUpTook(SetUp step, double seconds);
   void copyTook(std::size_t bytes, double seconds);

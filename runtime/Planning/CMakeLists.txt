@@ -1,4 +1,5 @@
 target_sources(${layer} PRIVATE
+  AtomicCost.cpp
   CacheHints.cpp
   Demands.cpp
   Geometry.cpp

@@ -76,6 +76,17 @@ TEST_CASE("A launch that takes longer than the host's estimate counts as a loss"
   CHECK(strategy.gain(run, cycles) < 0);
 }
 
+TEST_CASE("A plan full of atomic updates keeps a loop off a CPU, and not off a GPU",
+          "[placement]") {
+  constexpr double cycles = 1e10, items = 1e6;
+  bool isCpu = GENERATE(true, false);
+  Strategy strategy(emptyHistory(isCpu), 1);
+  Case &run = strategy.add({1}, {cycles, 1}, {cycles, items});
+  REQUIRE(strategy.gain(run, cycles) > 0);
+  strategy.planHas(run, items, 6);
+  CHECK((strategy.gain(run, cycles) < 0) == isCpu);
+}
+
 TEST_CASE("Builders are started for the loops that recur and lack a kernel", "[placement]") {
   Strategy strategy(emptyHistory(false), 1, 16);
   auto add = [&](std::uint64_t loop, std::uint64_t category, std::uint64_t runs) -> Case & {
