@@ -26,6 +26,37 @@ std::optional<double> tripsAt(std::span<const Wide> counters, Index node, Evalua
                                   : std::nullopt;
 }
 
+/// Whether the region is a body with no branches, whose accesses each stay in place or go from one
+/// element to the next, and whose stores all do the latter.
+bool isStraightOverRows(const LoopModel &model, Index index, unsigned level, Evaluator &evaluator,
+                        bool &stores) {
+  auto goesAlong = [&](Index number) {
+    const bundle::Access &access = model.kernel.accesses[number];
+    if (model.nodes[access.offset].isOpaque)
+      return false;
+    Value offset = evaluator.valueOf(access.offset);
+    stores |= access.writes();
+    return offset.isAffine() &&
+           (offset.strides[level] == access.size || (!offset.strides[level] && !access.writes()));
+  };
+  return std::ranges::all_of(model.regions[index].accesses, goesAlong) &&
+         std::ranges::all_of(model.regions[index].children, [&](Index child) {
+           return model.kernel.regions[child].kind == Region::Kind::Fact &&
+                  isStraightOverRows(model, child, level, evaluator, stores);
+         });
+}
+
+/// The host's compiler gives such an inner loop vectors, and its rows are mostly in a cache.
+double hostSpeedUp(const LoopModel &model, Index loop, Evaluator &evaluator) {
+  constexpr double ofVectors = 4;
+  unsigned level = model.regions[loop].depth - 1;
+  bool stores = false;
+  return level > 0 && !model.kernel.callsMath &&
+                 isStraightOverRows(model, loop, level, evaluator, stores) && stores
+             ? ofVectors
+             : 1;
+}
+
 } // namespace
 
 Sizer::Sizer(const LoopModel &model) : model(model), isPinned(model.nodes.size()) {
@@ -172,7 +203,7 @@ void Sizer::visit(Index index, double runs, std::vector<Wide> &middles, Evaluato
     middles.resize(model.regions[index].depth - 1);
     middles.push_back(Wide(mean / 2));
     runs *= mean;
-    workload.cycles += runs * model.kernel.costs[index];
+    workload.cycles += runs * model.kernel.costs[index] / hostSpeedUp(model, index, evaluator);
     // A scratch array leaves only the loops that somebody vouches for as dimensions.
     const bundle::Kernel &kernel = model.kernel;
     std::span<const Index> nest = kernel.nest;

@@ -282,6 +282,13 @@ double Strategy::secondsOfBatch() const {
   return small + std::max(largest, small * double(lacking.size()) / builders());
 }
 
+double Strategy::secondsOfWorkLeft(const Case &run) const {
+  if (!run.known.host.isKnown())
+    return hostSeconds(run, run.known.cycles) / doubt;
+  bool isForeseen = saving > 0 && saving <= setUpMargin * forecast;
+  return isForeseen ? (latest - firstFavoured.value_or(latest)) * savingAhead() / saving : INFINITY;
+}
+
 Urgency Strategy::urgencyOf(SetUp step, const Case &run, double advantage) const {
   double certain = run.known.host.isKnown() || believesDevice(run) ? advantage : advantage / doubt;
   if (step == SetUp::Start) {
@@ -301,6 +308,9 @@ Urgency Strategy::urgencyOf(SetUp step, const Case &run, double advantage) const
   // A long build is not begun on an estimate, when this very run will measure the host.
   if (step == SetUp::Build && !run.known.host.isKnown() &&
       secondsOfBuild(run) > doubt * device().build)
+    return Urgency::NotYet;
+  // A process cannot end while its driver is building.
+  if (step == SetUp::Build && device().isCpu && secondsOfWorkLeft(run) < secondsOfBuild(run) / 2)
     return Urgency::NotYet;
   // The loops of a time loop share the wait for their kernels.
   return worthOfKernel(run, advantage) >=

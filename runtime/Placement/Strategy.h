@@ -162,6 +162,9 @@ private:
   double secondsOfBuild(const Case &run) const;
   double priceOfBuild(const Case &run) const;
   double savingOfLoop(std::uint64_t loop) const;
+  /// For how long the host is likely to go on: with this run, or with a time loop whose end is
+  /// foreseen.
+  double secondsOfWorkLeft(const Case &run) const;
   double savingAhead() const { return std::max(0.0, forecast - saving); }
   bool isWorthStarting(const Case &run) const;
   /// The `mostSourceBytes` of those that `kernelsLacking` counts, by their identities.

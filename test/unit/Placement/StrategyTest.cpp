@@ -87,6 +87,18 @@ TEST_CASE("A plan full of atomic updates keeps a loop off a CPU, and not off a G
   CHECK((strategy.gain(run, cycles) < 0) == isCpu);
 }
 
+TEST_CASE("A CPU's build does not begin if the process may end long before it", "[placement]") {
+  Strategy strategy(emptyHistory(true), 1);
+  auto urgencyFor = [&](std::uint64_t loop, double seconds) {
+    double cycles = seconds / assumedSecondsPerCycle;
+    Case &run = strategy.add({loop}, {cycles, 1}, {cycles, 1e6});
+    strategy.favour(run, cycles, 0);
+    return strategy.urgencyOf(SetUp::Build, run, strategy.gain(run, cycles));
+  };
+  CHECK(urgencyFor(1, 1) == Urgency::NotYet);
+  CHECK(urgencyFor(2, 3) == Urgency::Background);
+}
+
 TEST_CASE("Builders are started for the loops that recur and lack a kernel", "[placement]") {
   Strategy strategy(emptyHistory(false), 1, 16);
   auto add = [&](std::uint64_t loop, std::uint64_t category, std::uint64_t runs) -> Case & {
