@@ -1,5 +1,7 @@
 #include "Choices.h"
 
+#include "tornado/Analysis/Uses.h"
+
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Instructions.h>
 
@@ -10,11 +12,6 @@ namespace {
 
 /// A launch evaluates each of them.
 constexpr unsigned mostChoices = 8;
-
-BasicBlock *blockOf(const Use &use) {
-  auto *phi = dyn_cast<PHINode>(use.getUser());
-  return phi ? phi->getIncomingBlock(use) : cast<Instruction>(use.getUser())->getParent();
-}
 
 class Choices {
 public:
@@ -111,7 +108,7 @@ private:
     if (!last)
       return std::nullopt;
     // What precedes the test runs once more.
-    BasicBlock *block = blockOf(assignment);
+    BasicBlock *block = pointOf(assignment)->getParent();
     if (facts.counter && loop->contains(block) && block != loop->getHeader())
       last = nodes.binary(Op::Add, *last, nodes.constant(-1));
     return nodes.binary(Op::SMax, nodes.binary(Op::SMin, nodes.unknown(64), *last),

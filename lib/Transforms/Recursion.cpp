@@ -6,6 +6,8 @@
 #include "Resumptions.h"
 #include "Stack.h"
 
+#include "tornado/Analysis/Uses.h"
+
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
@@ -196,12 +198,10 @@ private:
     array->copyMetadata(local);
     while (!local.use_empty()) {
       Use &use = *local.use_begin();
-      auto *phi = dyn_cast<PHINode>(use.getUser());
-      builder.SetInsertPoint(phi ? phi->getIncomingBlock(use)->getTerminator()
-                                 : cast<Instruction>(use.getUser()));
+      builder.SetInsertPoint(pointOf(use));
       Value *own = builder.CreateInBoundsGEP(array->getAllocatedType(), array,
                                              {builder.getInt32(0), load(level)});
-      phi ? phi->setIncomingValueForBlock(phi->getIncomingBlock(use), own) : use.set(own);
+      replaceUse(use, own);
     }
     local.eraseFromParent();
   }

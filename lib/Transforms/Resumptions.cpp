@@ -2,6 +2,8 @@
 // that run together. Each value that waits there costs a store and a load.
 #include "Resumptions.h"
 
+#include "tornado/Analysis/Uses.h"
+
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/IRBuilder.h>
@@ -11,11 +13,6 @@ using namespace llvm;
 
 namespace tornado {
 namespace {
-
-BasicBlock *blockOf(const Use &use) {
-  auto *phi = dyn_cast<PHINode>(use.getUser());
-  return phi ? phi->getIncomingBlock(use) : cast<Instruction>(use.getUser())->getParent();
-}
 
 /// Whether it is quickly computed again from one other value.
 bool isStepToAddress(const Instruction &value) {
@@ -102,7 +99,7 @@ SetVector<BasicBlock *> whereLive(Instruction &value) {
       live.insert(block);
   };
   for (Use &use : value.uses())
-    note(blockOf(use));
+    note(pointOf(use)->getParent());
   for (std::size_t next = 0; next < live.size(); ++next)
     for_each(predecessors(live[next]), note);
   return live;
@@ -116,15 +113,13 @@ void computeAddressesLate(Function &body, ArrayRef<CallInst *> calls) {
       SetVector<BasicBlock *> live = whereLive(value);
       if (none_of(calls, [&](CallInst *call) { return live.contains(call->getParent()); }))
         continue;
-      for (Use &use : make_early_inc_range(value.uses())) {
-        auto *user = cast<Instruction>(use.getUser());
-        auto *phi = dyn_cast<PHINode>(user);
-        if (use.get() != &value || blockOf(use) == block)
+      for (Use *use : to_vector(make_pointer_range(value.uses()))) {
+        if (use->get() != &value || pointOf(*use)->getParent() == block)
           continue;
         Instruction *copy = value.clone();
-        copy->insertBefore(phi ? blockOf(use)->getTerminator() : user);
+        copy->insertBefore(pointOf(*use));
         copy->setName(value.getName());
-        use.set(copy);
+        replaceUse(*use, copy);
       }
       if (value.use_empty())
         value.eraseFromParent();
