@@ -11,8 +11,8 @@ add_library(tornado-transforms STATIC
   Crews.cpp
   Deferral.cpp
   Exchange.cpp
-  Formula.cpp
   FixedAccesses.cpp
+  Formula.cpp
   Grid.cpp
   HostCalls.cpp
   HostLowering.cpp

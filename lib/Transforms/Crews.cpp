@@ -72,11 +72,13 @@ public:
       return nullptr;
     copy.openNest(depth);
     findWhatLeadsToLoops();
-    for (const auto &[array, accesses] : accessesOfWrittenArrays(kernel, code.function))
+    const auto written = accessesOfWrittenArrays(kernel, code.function);
+    for (const auto &[array, accesses] : written)
       if (!assign(array, accesses))
         return nullptr;
-    for (const auto &[array, accesses] : accessesOfWrittenArrays(kernel, code.function))
-      variant.mayDefer = variant.mayDefer || (!keepsElement && offerDeferral(copy, accesses));
+    variant.mayDefer = !keepsElement &&
+                       any_of(make_second_range(written),
+                              [&](const auto &accesses) { return offerDeferral(copy, accesses); });
 
     PostDominatorTree later(code.function);
     BasicBlock *first = code.nest.back()->getTerminator()->getSuccessor(0);

@@ -44,8 +44,7 @@ public:
       Value *again = producer->contains(load)
                          ? copy.of(&first)->getValueOperand()
                          : formula->repeat(copy, builder, copy.of(factsOf(*consumer).counter));
-      Value *either = builder.CreateSelect(askForChoice(builder), again, loaded);
-      loaded->replaceUsesWithIf(either, [&](Use &use) { return use.getUser() != either; });
+      offerInstead(builder, askForChoice(builder), again, *loaded);
     }
     setTag(copy.of(&first), Tag::Deferred, 0);
     return true;

@@ -47,4 +47,9 @@ Value *Formula::repeat(LoopCopy &copy, IRBuilder<> &builder, Value *step) const 
   return recompute(copy.of(value), builder, known, /*mayLoad=*/true);
 }
 
+void offerInstead(IRBuilder<> &builder, Value *isChosen, Value *again, Instruction &loaded) {
+  Value *either = builder.CreateSelect(isChosen, again, &loaded);
+  loaded.replaceUsesWithIf(either, [&](Use &use) { return use.getUser() != either; });
+}
+
 } // namespace tornado

@@ -28,6 +28,10 @@ private:
   llvm::SetVector<llvm::Instruction *> invariants;
 };
 
+/// Has the users of a load take `again` instead, in a launch for which `isChosen` holds.
+void offerInstead(llvm::IRBuilder<> &builder, llvm::Value *isChosen, llvm::Value *again,
+                  llvm::Instruction &loaded);
+
 } // namespace tornado
 
 #endif

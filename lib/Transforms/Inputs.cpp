@@ -1,5 +1,6 @@
 #include "Passes.h"
 
+#include "tornado/Analysis/Uses.h"
 #include "tornado/Support/Text.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -26,10 +27,9 @@ void expandConstantExpressions(Function &function) {
       auto *expression = dyn_cast<ConstantExpr>(use.get());
       if (!expression)
         continue;
-      auto *phi = dyn_cast<PHINode>(user);
       Instruction *expanded = pending.emplace_back(expression->getAsInstruction());
-      expanded->insertBefore(phi ? phi->getIncomingBlock(use)->getTerminator() : user);
-      phi ? phi->setIncomingValueForBlock(phi->getIncomingBlock(use), expanded) : use.set(expanded);
+      expanded->insertBefore(pointOf(use));
+      replaceUse(use, expanded);
     }
   }
 }

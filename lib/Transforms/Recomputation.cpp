@@ -84,10 +84,9 @@ private:
     PHINode *counter = counterOf(*copy.loops.getLoopFor(load.instruction->getParent()));
     Value *again = formula->repeat(
         copy, builder, addCounters(builder, copy.of(counter), builder.getInt64(*distanceOf(load))));
-    Value *either = builder.CreateSelect(
-        createPseudo(builder, Pseudo::IsRecomputed, builder.getInt1Ty(), builder.getInt32(scratch)),
-        again, loaded);
-    loaded->replaceUsesWithIf(either, [&](Use &use) { return use.getUser() != either; });
+    Value *isChosen =
+        createPseudo(builder, Pseudo::IsRecomputed, builder.getInt1Ty(), builder.getInt32(scratch));
+    offerInstead(builder, isChosen, again, *loaded);
   }
 
   LoopCopy &copy;

@@ -57,8 +57,8 @@ public:
     // need no registers at the same time. With several, the loop would then have more than one way
     // in.
     BasicBlock *entrance = bodies.size() > 1 ? choice->getParent() : &bodies[0]->getEntryBlock();
-    for (Function *body : bodies)
-      if (bodies.size() > 1)
+    if (bodies.size() > 1)
+      for (Function *body : bodies)
         placesOfBodies[body] = addPlace(&body->getEntryBlock());
     for (Function *body : bodies)
       takeIn(*body, outermost);
