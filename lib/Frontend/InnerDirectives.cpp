@@ -107,14 +107,16 @@ void refuseCopiesIn(const FunctionDecl &callee, const Source &source) {
   });
 }
 
-bool ordersAccesses(const Directive &atomic) {
-  return atomic.hasAny({"seq_cst", "acq_rel", "acquire", "release"});
+bool ordersAccesses(const Directive &directive, const Source &source) {
+  return directive.has("atomic") && !directive.has("relaxed") &&
+         (directive.hasAny({"seq_cst", "acq_rel", "acquire", "release"}) ||
+          source.hasClause("atomic_default_mem_order"));
 }
 
 const Directive *findUnfitForTeams(const FunctionDecl &callee, const Source &source) {
   for (const Directive *directive : directivesOf(callee, source))
     if (source.isLive(*directive) &&
-        (!isTakenAtomic(*directive, source) || ordersAccesses(*directive)) &&
+        (!isTakenAtomic(*directive, source) || ordersAccesses(*directive, source)) &&
         !(directive->has("barrier") && barriersStandInBlocks(callee.getBody(), source)))
       return directive;
   return nullptr;

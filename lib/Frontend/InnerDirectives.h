@@ -16,8 +16,8 @@ DataSharing sharingOfInner(clang::Stmt *loop, const clang::FunctionDecl &functio
 /// A callee is compiled as it is written, so the copies that its directives ask for must not show.
 void refuseCopiesIn(const clang::FunctionDecl &callee, const Source &source);
 
-/// Whether an `atomic` directive implies a flush, which its marker would lose.
-bool ordersAccesses(const Directive &atomic);
+/// Whether it is an `atomic` directive that may imply a flush, which its marker would lose.
+bool ordersAccesses(const Directive &directive, const Source &source);
 
 /// The first directive that the threads of a teams region could not obey in this function, or null.
 const Directive *findUnfitForTeams(const clang::FunctionDecl &callee, const Source &source);

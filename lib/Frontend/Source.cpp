@@ -236,6 +236,11 @@ SmallVector<const Directive *> Source::directivesIn(SourceRange range) const {
       directives.upper_bound(tokens->first), directives.upper_bound(tokens->last))));
 }
 
+bool Source::hasClause(StringRef name) const {
+  return llvm::any_of(llvm::make_second_range(directives),
+                      [&](const Directive *directive) { return directive->has(name); });
+}
+
 std::optional<TokenRange> Source::tokensOf(SourceRange range) const {
   if (range.isInvalid())
     return std::nullopt;

@@ -37,6 +37,8 @@ public:
   llvm::SmallVector<const Directive *, 1> directivesBefore(unsigned token) const;
   /// Those that stand before any token of the range but its first.
   llvm::SmallVector<const Directive *> directivesIn(clang::SourceRange range) const;
+  /// Whether any directive of the file has this clause.
+  bool hasClause(llvm::StringRef name) const;
   std::optional<TokenRange> tokensOf(clang::SourceRange range) const;
   /// The tokens of the range after macro expansion, or empty if it is not in the stream.
   std::string textOf(clang::SourceRange range) const;

@@ -37,7 +37,7 @@ public:
       if (isParallelRegion(inner))
         checkClauses(*inner);
       else if (!inner->hasAny({"barrier", "atomic"}) ||
-               inner->hasAny({"read", "write", "compare"}) || ordersAccesses(*inner))
+               inner->hasAny({"read", "write", "compare"}) || ordersAccesses(*inner, source))
         refuse(inner->keyword, "Tornado has no meaning for this pragma among numbered threads");
     std::set<std::string> counts;
     if (teams.has("parallel"))

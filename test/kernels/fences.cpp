@@ -4,6 +4,8 @@
 // RUN: FileCheck %s --check-prefix=WAITS < %t
 // RUN: sed 's/atomic capture/& seq_cst/' %S/../cases/nests/teams-pass-results-on.c > %t.c
 // RUN: tornado-cc --tornado-from=openmp -fopenmp -c %t.c -o %t.o 2>&1 | FileCheck %s --check-prefix=ORDER
+// RUN: sed 's/^enum /#pragma omp requires atomic_default_mem_order(seq_cst)\n&/' %S/../cases/nests/teams-pass-results-on.c > %t.c
+// RUN: tornado-cc --tornado-from=openmp -fopenmp -c %t.c -o %t.o 2>&1 | FileCheck %s --check-prefix=ORDER
 // ORDER: warning: loop 'add_up' stays on the host: Tornado has no meaning for this pragma
 #include <tornado/kernel.h>
 
