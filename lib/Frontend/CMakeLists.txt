@@ -51,6 +51,7 @@ add_library(tornado-frontend STATIC
   StatementKinds.cpp
   TeamPragmas.cpp
   TeamsRegion.cpp
+  ThreadChunks.cpp
   ThreadCopies.cpp
   ThreadPlaces.cpp
   ThreadState.cpp

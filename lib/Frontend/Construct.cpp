@@ -5,6 +5,7 @@
 #include "Mentions.h"
 #include "Reach.h"
 #include "TeamsRegion.h"
+#include "ThreadChunks.h"
 #include "ThreadState.h"
 #include "tornado/Support/Text.h"
 
@@ -120,6 +121,8 @@ std::vector<CapturedValue> Construct::findCapturesOfEnclosure(CaptureFinder &fin
   if (inner.runsAsFirstThread())
     refuse(Reason::ThreadNumber, "its inner loop has places for each thread");
   DataSharing copies = inner.sharing();
+  if (!copies.sumsOfExtremes.empty())
+    refuse(Reason::ThreadNumber, "its inner loop adds up an extreme for each thread");
   std::vector<CapturedValue> values = finder.find(marked, inner.replacedVariables(copies));
   for (CapturedValue &value : values) {
     const auto *variable = dyn_cast_or_null<VarDecl>(value.variable);
@@ -187,6 +190,8 @@ std::vector<CapturedValue> Construct::findCaptures(CaptureFinder &finder) const 
       // The first thread's is the one that counts, so the others need not agree with it.
       value.isPerThread &= !numbers.variables.contains(variable);
     }
+  if (!copies.sumsOfExtremes.empty())
+    values.push_back({.capture = {Capture::Kind::Extent, threadsOfTeam}, .type = {}});
   return values;
 }
 

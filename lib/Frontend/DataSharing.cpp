@@ -3,6 +3,7 @@
 #include "LoopShape.h"
 #include "Mentions.h"
 #include "Reach.h"
+#include "ThreadChunks.h"
 #include "tornado/Support/Refusal.h"
 #include "tornado/Support/Text.h"
 
@@ -90,6 +91,9 @@ private:
 
   void addReduction(VarDecl *variable, StringRef op) {
     std::optional<ClauseReduction> reduction = matchReduction(variable, op, loop);
+    if (!reduction && op == "+" && hasOneChunkForEachThread(directive, loop) &&
+        (onlyAccumulates(*variable, "max", loop) || onlyAccumulates(*variable, "min", loop)))
+      return sharing.sumsOfExtremes.push_back(variable);
     if (!reduction)
       refuse("it does more with " + quote(variable->getName()) + " than accumulate by " +
              quote(op) + ", so the result depends on how threads share the iterations");

@@ -16,6 +16,8 @@ struct DataSharing {
   /// Those of both kinds whose value after the loop differs between compilers.
   llvm::SetVector<clang::VarDecl *> unsettled;
   std::vector<ClauseReduction> reductions;
+  /// Each gains the extreme that each thread finds in its chunk of the loop.
+  std::vector<clang::VarDecl *> sumsOfExtremes;
 };
 
 /// Throws Refusal where the result would depend on which thread runs which iteration.

@@ -80,6 +80,9 @@ DataSharing sharingOfInner(Stmt *loop, const FunctionDecl &function, const Sourc
     if (!variables.empty())
       throw Refusal{Reason::OtherConstruct, source.placeOf(inner->keyword),
                     "this loop may change its own copy of " + quote(variables[0]->getName())};
+  if (!found.sumsOfExtremes.empty())
+    throw Refusal{Reason::OtherConstruct, source.placeOf(inner->keyword),
+                  "this loop adds up each thread's " + quote(found.sumsOfExtremes[0]->getName())};
   return found;
 }
 

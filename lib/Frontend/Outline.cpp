@@ -5,6 +5,7 @@
 #include "Fusion.h"
 #include "LoopShape.h"
 #include "TeamsRegion.h"
+#include "ThreadChunks.h"
 #include "ThreadCopies.h"
 #include "ThreadPlaces.h"
 #include "tornado/Support/Text.h"
@@ -73,10 +74,10 @@ public:
       startWithoutIdentity(reduction, function->getParamDecl(values.size() + index));
     joinFollowers();
     settleQuestions();
-    for (Stmt *loop :
-         !marked.isFusion() ? independentLoops(marked, context, source) : std::vector{marked.loop})
-      swap(*bodyOfFor(loop), block({call(marker::iteration, {}), *bodyOfFor(loop)}));
-    statements.push_back(copies.wrap(function));
+    if (!copies.needsChunks())
+      markIterations();
+    statements.push_back(
+        copies.wrap(function, copies.needsChunks() ? sizeOfTeam(function) : nullptr));
     Stmt *body = block(statements);
     redirectCaptures(body, function);
     emit(function, body);
@@ -92,6 +93,18 @@ private:
       throw Refusal{Reason::UnsupportedCode, source.placeOf(pragma().keyword),
                     "a reduction by a function needs a local variable"};
     return found - values.begin();
+  }
+
+  Expr *sizeOfTeam(FunctionDecl *function) {
+    auto found = llvm::find_if(
+        values, [](auto &value) { return value.capture.expression == threadsOfTeam; });
+    return objectBehind(function->getParamDecl(found - values.begin()), context.LongTy, location);
+  }
+
+  void markIterations() {
+    for (Stmt *loop :
+         !marked.isFusion() ? independentLoops(marked, context, source) : std::vector{marked.loop})
+      swap(*bodyOfFor(loop), block({call(marker::iteration, {}), *bodyOfFor(loop)}));
   }
 
   std::vector<Stmt *> clauseMarkers() {

@@ -3,6 +3,7 @@
 #include "Construct.h"
 #include "InnerDirectives.h"
 #include "Reach.h"
+#include "ThreadChunks.h"
 
 using namespace clang;
 
@@ -20,10 +21,23 @@ ThreadCopies::ThreadCopies(const MarkedLoop &marked, FunctionMaker &maker, Sema 
   });
 }
 
-Stmt *ThreadCopies::wrap(FunctionDecl *function) {
+Stmt *ThreadCopies::wrap(FunctionDecl *function, Expr *threads) {
   Sema::ContextRAII inFunction(sema, marked.function);
   wrapInnerLoops(marked.loop, function);
-  return wrap(marked.loop, sharings[marked.loop], function, threadCopySuffix);
+  return wrap(needsChunks() ? runInChunks(function, threads) : marked.loop, sharings[marked.loop],
+              function, threadCopySuffix);
+}
+
+Stmt *ThreadCopies::runInChunks(FunctionDecl *function, Expr *threads) {
+  std::vector<Stmt *> work{marked.loop};
+  for (VarDecl *sum : sharings[marked.loop].sumsOfExtremes) {
+    VarDecl *copy = declareCopy(*sum, function, "");
+    maker.replaceVariable(marked.loop, sum, copy);
+    work.insert(work.begin(), new (context) DeclStmt(DeclGroupRef(copy), location, location));
+    work.push_back(binary(BO_AddAssign, name(sum), name(copy)));
+  }
+  return ThreadChunks(*cast<ForStmt>(marked.loop), threads, maker, sema)
+      .forEach(block(work), function);
 }
 
 void ThreadCopies::wrapInnerLoops(Stmt *statement, FunctionDecl *function) {
@@ -50,7 +64,7 @@ Stmt *ThreadCopies::wrap(Stmt *statement, const DataSharing &sharing, FunctionDe
         maker.swap(slot, combine(reduction, cast<BinaryOperator>(slot)->getRHS()));
     });
     // The glue does this for the outermost loop.
-    if (reduction.makesTruth() && statement != marked.loop)
+    if (reduction.makesTruth() && &sharing != &sharings[marked.loop])
       statements.push_back(combine(reduction, integer(reduction.op == "&&", context.IntTy)));
   }
   for (const VarDecl *variable : sharing.privates) {
@@ -76,11 +90,13 @@ VarDecl *ThreadCopies::declareCopy(const VarDecl &original, FunctionDecl *functi
   return copy;
 }
 
+Expr *ThreadCopies::name(VarDecl *variable) {
+  return DeclRefExpr::Create(context, {}, {}, variable, false, location,
+                             variable->getType().getNonReferenceType(), VK_LValue);
+}
+
 Expr *ThreadCopies::combine(const ClauseReduction &reduction, Expr *value) {
-  auto name = [&] {
-    return DeclRefExpr::Create(context, {}, {}, reduction.variable, false, location,
-                               reduction.variable->getType().getNonReferenceType(), VK_LValue);
-  };
+  VarDecl *variable = reduction.variable;
   BinaryOperatorKind kind = llvm::StringSwitch<BinaryOperatorKind>(reduction.op)
                                 .Case("&", BO_And)
                                 .Case("|", BO_Or)
@@ -88,10 +104,10 @@ Expr *ThreadCopies::combine(const ClauseReduction &reduction, Expr *value) {
                                 .Case("||", BO_LOr)
                                 .Case("min", BO_GT)
                                 .Default(BO_LT);
-  Expr *result = binary(kind, name(), value);
+  Expr *result = binary(kind, name(variable), value);
   if (BinaryOperator::isRelationalOp(kind))
-    result = sema.ActOnConditionalOp(location, location, result, value, name()).get();
-  return binary(BO_Assign, name(), result);
+    result = sema.ActOnConditionalOp(location, location, result, value, name(variable)).get();
+  return binary(BO_Assign, name(variable), result);
 }
 
 Expr *ThreadCopies::binary(BinaryOperatorKind kind, Expr *left, Expr *right) {

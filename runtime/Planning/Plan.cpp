@@ -178,12 +178,15 @@ void Plan::choosePhases(Evaluator &evaluator) {
   Demand demand = forced == VariantKind::Phases   ? Demand::Phases
                   : forced == VariantKind::Stages ? Demand::Stages
                                                   : Demand::Speed;
+  std::size_t group = groupLimit(kernel, target);
+  // Crews that lie across the iterations are small, and a few of those leave even one unit idle.
+  bool hasGoodCrews = geometry.sharesSteps &&
+                      (!geometry.isAcross || geometry.iterations() * geometry.crew >= group);
   if (demand == Demand::Speed &&
-      (forced || geometry.isCoarse || geometry.tile || geometry.sharesSteps ||
-       properties.local[0] || properties.threads || !isLegal(*this, VariantKind::Phases)))
+      (forced || geometry.isCoarse || geometry.tile || hasGoodCrews || properties.local[0] ||
+       properties.threads || !isLegal(*this, VariantKind::Phases)))
     return;
   // Each work-item has its state there, and a place for a value that its crew combines.
-  std::size_t group = groupLimit(kernel, target);
   std::uint64_t taken = group * (kernel.stateBytes + 2 * sizeof(std::int64_t)),
                 localBytes = target.device.localMemoryBytes;
   std::optional<Phases> phases =
