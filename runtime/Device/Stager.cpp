@@ -111,16 +111,18 @@ bool Stager::openChannels(std::vector<Channel> &channels) {
 }
 
 bool Stager::takes(std::span<const CopyPart> parts) {
-  std::size_t bytes = 0;
+  std::size_t bytes = 0, inRows = 0;
   for (const CopyPart &part : parts) {
     if (part.rows.bytes < shortestRow)
       return false;
     bytes += part.rows.bytes * part.rows.count;
+    inRows += part.rows.count > 1 ? part.rows.bytes * part.rows.count : 0;
   }
   if (bytes < smallestCopy)
     return false;
   std::lock_guard lock(mutex);
-  bytesSeen += bytes;
+  // A driver copies rows at half its usual speed, so they repay the pinning twice as soon.
+  bytesSeen += bytes + inRows;
   if (isUseful && common.channels.empty() && bytesSeen >= bytesBeforePinning)
     isUseful = openChannels(common.channels);
   return !common.channels.empty();
