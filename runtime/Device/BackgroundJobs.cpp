@@ -28,12 +28,31 @@ void BackgroundJobs::Shared::work(std::list<Job>::iterator first) {
   }
 }
 
-bool BackgroundJobs::start(Job job, std::size_t mostThreads) {
+void BackgroundJobs::forgetParentsJobs() {
   if (shared && shared->process != getpid())
     wait();
-  // A signal could come while the driver has the handler, and a driver needs the loader's lock.
-  // The handlers that are seen while a job runs are the driver's.
-  if ((!isRunning() && handlesSignals()) || isInsideDlopen())
+}
+
+bool BackgroundJobs::start(Job job, std::size_t mostThreads) {
+  forgetParentsJobs();
+  // A signal could come while the driver has the handler. The handlers that are seen while a job
+  // runs are the driver's.
+  return (isRunning() || !handlesSignals()) && startOnThread(std::move(job), mostThreads);
+}
+
+void BackgroundJobs::runTogether(const std::vector<Job> &jobs, std::size_t mostThreads) {
+  forgetParentsJobs();
+  KeptProcessState kept;
+  kept.deferSignals();
+  for (const Job &job : jobs)
+    if (!startOnThread(job, mostThreads))
+      job.run();
+  join(Rest::Finished);
+}
+
+bool BackgroundJobs::startOnThread(Job job, std::size_t mostThreads) {
+  // A driver needs the loader's lock.
+  if (isInsideDlopen())
     return false;
   if (!shared)
     (shared = std::make_unique<Shared>())->process = getpid();
@@ -65,7 +84,7 @@ bool BackgroundJobs::has(const void *subject) {
          std::ranges::count(shared->running, subject, &Job::subject);
 }
 
-void BackgroundJobs::wait(Rest rest) {
+void BackgroundJobs::join(Rest rest) {
   if (!shared)
     return;
   shielded([this, rest] {

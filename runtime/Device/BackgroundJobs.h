@@ -36,6 +36,9 @@ public:
 
   /// False if no other thread could safely run it.
   bool start(Job job, std::size_t mostThreads = 1);
+  /// Returns when all are done. The caller holds its signals back meanwhile, as it would for a job
+  /// of its own, so these get threads even if the process has handlers.
+  void runTogether(const std::vector<Job> &jobs, std::size_t mostThreads);
   bool isAtWork() const { return shared && shared->threadsAtWork != 0; }
   /// The same, or it has threads that have yet to be joined.
   bool hasThreads() const { return shared != nullptr; }
@@ -50,11 +53,12 @@ public:
   }
   /// Whether a job for this subject has yet to end.
   bool has(const void *subject);
-  /// What `wait` does with the jobs that have not begun.
-  enum class Rest { Dropped, Finished };
-  void wait(Rest rest = Rest::Dropped);
+  /// Drops the jobs that have not begun.
+  void wait() { join(Rest::Dropped); }
 
 private:
+  /// What becomes of the jobs that have not begun.
+  enum class Rest { Dropped, Finished };
   struct Shared {
     void work(std::list<Job>::iterator first);
 
@@ -66,6 +70,10 @@ private:
     std::atomic<std::size_t> threadsAtWork = 0;
     std::list<Job> waiting, running;
   };
+
+  bool startOnThread(Job job, std::size_t mostThreads);
+  void join(Rest rest);
+  void forgetParentsJobs();
 
   /// Null while no thread has to be joined.
   std::unique_ptr<Shared> shared;

@@ -46,11 +46,8 @@ public:
   void run(BackgroundJobs &background, unsigned threads) {
     // The slowest builds tend to be those of the loops that matter most.
     std::ranges::sort(jobs, std::greater(), &BackgroundJobs::Job::worth);
-    for (BackgroundJobs::Job &job : std::exchange(jobs, {}))
-      if (!background.start(job, threads))
-        job.run();
     programs.clear();
-    background.wait(BackgroundJobs::Rest::Finished);
+    background.runTogether(std::exchange(jobs, {}), threads);
   }
 
 private:

@@ -60,3 +60,20 @@ TEST_CASE("No job is taken beside a signal handler", "[background]") {
   };
   CHECK(holdsWithoutHandlers(trial));
 }
+
+TEST_CASE("Jobs that are waited for run side by side, and a signal comes after them",
+          "[background]") {
+  auto trial = [] {
+    static std::atomic<int> ended = 0, endedAtSignal = -1;
+    std::signal(SIGUSR1, [](int) { endedAtSignal = ended.load(); });
+    std::latch all(3);
+    auto job = [&] {
+      kill(getpid(), SIGUSR1);
+      all.arrive_and_wait();
+      ++ended;
+    };
+    BackgroundJobs().runTogether({{job}, {job}, {job}}, 3);
+    return endedAtSignal == 3;
+  };
+  CHECK(holdsWithoutHandlers(trial));
+}
