@@ -220,7 +220,7 @@ private:
       for (const Use &use : chain[next]->uses()) {
         auto *user = cast<Instruction>(use.getUser());
         if (update.isSink(use)) {
-          if (chain[next] != update.after && chain[next] != update.before)
+          if (!update.isWatched && chain[next] != update.after && chain[next] != update.before)
             return false;
         } else if (isa<CmpInst>(user)) {
           tests.insert(user);
@@ -405,8 +405,23 @@ ValueSet passThroughChain(const Update &update) {
   return leading;
 }
 
-std::optional<CmpInst::Predicate> followedPredicate(SelectInst &selection, const ValueSet &chain,
-                                                    const Improvement &improvement, Operation op) {
+SmallVector<Use *> realUses(const Update &update, const ValueSet &chain) {
+  SmallVector<Use *> uses;
+  for (Value *member : chain)
+    for (Use &use : member->uses()) {
+      bool passesOn = chain.contains(use.getUser()) && use.getUser() != update.before &&
+                      (isa<PHINode>(use.getUser()) || use.getOperandNo() > 0);
+      if (!passesOn && !update.isSink(use))
+        uses.push_back(&use);
+    }
+  return uses;
+}
+
+/// For a selection in `chain` that takes a new value when `improvement` does.
+static std::optional<CmpInst::Predicate> followedPredicate(SelectInst &selection,
+                                                           const ValueSet &chain,
+                                                           const Improvement &improvement,
+                                                           Operation op) {
   std::optional<Choice> choice = asChoice(selection, chain);
   if (!choice || selection.getParent() != improvement.block)
     return std::nullopt;
@@ -423,6 +438,30 @@ std::optional<CmpInst::Predicate> followedPredicate(SelectInst &selection, const
     return predicate;
   }
   return std::nullopt;
+}
+
+std::optional<std::vector<CmpInst::Predicate>> matchFollower(const Update &update,
+                                                             const Accumulation &extreme) {
+  ValueSet chain = passThroughChain(update);
+  std::vector<CmpInst::Predicate> predicates;
+  SmallPtrSet<const Improvement *, 4> followed;
+  for (Value *member : drop_begin(chain)) {
+    auto *selection = dyn_cast<SelectInst>(member);
+    if (all_of(drop_begin(cast<User>(member)->operands(), selection != nullptr),
+               [&](Value *operand) { return chain.contains(operand); }))
+      continue;
+    std::optional<CmpInst::Predicate> predicate;
+    auto improvement = find_if(extreme.improvements, [&](const Improvement &candidate) {
+      return selection && (predicate = followedPredicate(*selection, chain, candidate, extreme.op));
+    });
+    if (!predicate)
+      return std::nullopt;
+    predicates.push_back(*predicate);
+    followed.insert(&*improvement);
+  }
+  if (followed.size() != extreme.improvements.size() || !realUses(update, chain).empty())
+    return std::nullopt;
+  return predicates;
 }
 
 } // namespace tornado

@@ -58,6 +58,23 @@ std::int64_t distanceOf(const LoopCode &code, const Access &write, const Access 
   return 0;
 }
 
+/// Whether one expression has the value that the other has one iteration earlier or later.
+bool areNeighbours(const LoopCode &code, Index own, Index other, unsigned level) {
+  Polynomial value = Polynomial::of(code.nodes, own);
+  std::optional<Polynomial> stride = value.strideAt(code.nodes, level);
+  Polynomial gap = Polynomial::of(code.nodes, other).plus(value, -1);
+  return stride && !stride->isZero() && (gap == *stride || gap.plus(*stride, 1).isZero());
+}
+
+/// The address from which an access to a table's rows loads its pointer.
+std::optional<Index> entryOfRow(const LoopCode &code, const Access &access) {
+  const bundle::Array &array = code.kernel.arrays[access.array];
+  const bundle::Node &pointer = code.nodes[array.base];
+  return array.storage == bundle::Storage::Rows && pointer.op == bundle::Op::Peek
+             ? std::optional(pointer.operands[0])
+             : std::nullopt;
+}
+
 [[noreturn]] void refuseConflict(LoopCode &code, const Access &write, const Access &read,
                                  std::int64_t distance) {
   std::string name = quote(code.kernel.arrays[write.array].name);
@@ -80,25 +97,23 @@ std::int64_t distanceOf(const LoopCode &code, const Access &write, const Access 
 
 bool isWavefront(const LoopCode &code) {
   const bundle::Kernel &kernel = code.kernel;
-  if (code.nest.size() != 2 || code.loops.size() != 2 || !code.state.empty() ||
-      !code.namedInitials.empty())
+  if (code.nest.size() != 2 || code.loops.size() != 2 || !code.namedInitials.empty())
     return false;
   std::array<bool, 2> carries{};
   for (const Access &write : kernel.accesses) {
     if (!write.writes())
       continue;
-    if (write.checkable || write.kind == Access::Kind::Atomic)
+    std::optional<Index> entry = entryOfRow(code, write);
+    if ((entry ? code.nodes.traits(write.offset).isOpaque : write.checkable) ||
+        write.kind == Access::Kind::Atomic)
       return false;
-    Polynomial written = Polynomial::of(code.nodes, write.offset);
-    for (const Access &read : kernel.accesses)
-      for (unsigned level = 0; level < 2 && read.array == write.array; ++level)
-        if (std::optional<Polynomial> stride = written.strideAt(code.nodes, level);
-            stride && !stride->isZero())
-          for (std::int64_t distance : {-1, 1})
-            carries[level] |= Polynomial::of(code.nodes, read.offset)
-                                  .plus(written, -1)
-                                  .plus(*stride, distance)
-                                  .isZero();
+    for (const Access &read : kernel.accesses) {
+      for (unsigned level = 0;
+           level < 2 && kernel.arrays[read.array].base == kernel.arrays[write.array].base; ++level)
+        carries[level] |= areNeighbours(code, write.offset, read.offset, level);
+      if (std::optional<Index> other = entryOfRow(code, read); entry && other)
+        carries[0] |= areNeighbours(code, *entry, *other, 0);
+    }
   }
   return carries[0] && carries[1];
 }

@@ -24,16 +24,29 @@ Origins itself(Value *root) {
   return origins;
 }
 
-/// Whether they are different fields, in whichever elements of an array.
-bool areOtherFieldsOfElements(const MemoryAccess &first, const MemoryAccess &second) {
-  Address a = first.address(), b = second.address();
-  std::int64_t period = 0;
-  for (const Address::Term &term : concat<Address::Term>(a.terms, b.terms))
-    period = std::gcd(period, term.scale);
-  if (a.root != b.root || !period)
-    return false;
-  std::uint64_t distance = ((b.constant - a.constant) % period + period) % period;
-  return distance >= first.size() && period - distance >= second.size();
+/// Whether two accesses from one root keep apart in any two of their runs, between which the root
+/// may have moved by multiples of `stride`.
+bool areOtherFields(const MemoryAccess &first, const MemoryAccess &second, std::int64_t stride) {
+  const Address a = first.address(), b = second.address();
+  // A subscript of an array type may be taken for a field's width, or for a step between records.
+  return a.root == b.root && any_of(std::array{true, false}, [&](bool trustsLengths) {
+           std::int64_t period = stride;
+           auto widthOf = [&](const Address &address, std::int64_t width) {
+             for (const Address::Term &term : address.terms)
+               if (trustsLengths && term.length > 1)
+                 width += std::int64_t(term.length - 1) * term.scale;
+               else
+                 period = std::gcd(period, term.scale);
+             return width;
+           };
+           std::int64_t ownWidth = widthOf(a, std::int64_t(first.size())),
+                        otherWidth = widthOf(b, std::int64_t(second.size())),
+                        distance = b.constant - a.constant;
+           if (!period)
+             return distance >= ownWidth || -distance >= otherWidth;
+           distance = (distance % period + period) % period;
+           return distance >= ownWidth && period - distance >= otherWidth;
+         });
 }
 
 } // namespace
@@ -123,10 +136,11 @@ bool PointerOrigins::staysInside(const MemoryAccess &access) const {
 
 bool PointerOrigins::mayMeet(const MemoryAccess &first, const MemoryAccess &second) const {
   Origins others = of(second.pointer->get());
-  return any_of(ownPartOf(first.pointer->get()).roots,
-                [&](Value *root) { return others.roots.contains(root); }) &&
-         !first.address().isApartFrom(first.size(), second.address(), second.size()) &&
-         !areOtherFieldsOfElements(first, second);
+  Origins starts = of(first.address().root);
+  return any_of(ownPartOf(first.pointer->get()).roots, [&](Value *root) {
+    return others.roots.contains(root) &&
+           !areOtherFields(first, second, starts.shifts.lookup(root).stride);
+  });
 }
 
 bool PointerOrigins::mayBeRead(const MemoryAccess &store) const {

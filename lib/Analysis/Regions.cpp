@@ -72,6 +72,15 @@ Index Regions::computeNode(Instruction &instruction) {
   return node ? *node : nodes.unknown(nodeBits(instruction.getType()));
 }
 
+/// The variable with which it trades values in each iteration, as two buffers' pointers do.
+static PHINode *swappedWith(PHINode &phi, const Loop &loop) {
+  auto *other = dyn_cast<PHINode>(phi.getIncomingValueForBlock(loop.getLoopLatch()));
+  return other && other != &phi && other->getParent() == phi.getParent() &&
+                 other->getIncomingValueForBlock(loop.getLoopLatch()) == &phi
+             ? other
+             : nullptr;
+}
+
 Index Regions::nodeOfPhi(PHINode &phi) {
   unsigned bits = nodeBits(phi.getType());
   BasicBlock *block = phi.getParent();
@@ -79,15 +88,25 @@ Index Regions::nodeOfPhi(PHINode &phi) {
     const LoopFacts &facts = code.loops[block];
     Value *step = facts.steps.lookup(&phi);
     std::optional<Geometric> geometric = Geometric::of(phi, *loop);
+    PHINode *partner = swappedWith(phi, *loop);
     if (loop->getLoopDepth() > bundle::maxLoopDepth ||
-        (!step && &phi != facts.counter && !geometric))
+        (!step && &phi != facts.counter && !geometric && !partner))
       return nodeOfChoices(phi);
     Index counter = nodes.leaf(Op::Counter, 64, loop->getLoopDepth() - 1);
+    auto startOf = [&](PHINode &of) {
+      return nodeOf(of.getIncomingValueForBlock(loop->getLoopPreheader()));
+    };
+    if (partner) {
+      Index isOdd =
+          nodes.compare(bundle::Predicate::Ne, nodes.binary(Op::And, counter, nodes.constant(1)),
+                        nodes.constant(0));
+      return nodes.make(Op::Select, bits, {isOdd, startOf(*partner), startOf(phi)});
+    }
     if (geometric)
       return geometric->valueAt(nodes, nodeOf(geometric->start), counter);
     if (!step)
       return counter;
-    return nodes.binary(Op::Add, nodeOf(phi.getIncomingValueForBlock(loop->getLoopPreheader())),
+    return nodes.binary(Op::Add, startOf(phi),
                         nodes.binary(Op::Mul, nodes.resize(counter, bits, false), nodeOf(step)));
   }
 

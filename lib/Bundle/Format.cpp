@@ -74,7 +74,7 @@ template <class Archive> void fields(Archive &archive, CrewVariant &crew) {
 
 template <class Archive> void fields(Archive &archive, TreeLoop &loop) {
   archive(loop.region, loop.freedom, loop.line, loop.storeFences, loop.combinations,
-          loop.onlyRepeatsInner);
+          loop.onlyRepeatsInner, loop.needsSteadyBound);
 }
 
 template <class Archive> void fields(Archive &archive, ScratchArray &scratch) {

@@ -266,22 +266,29 @@ Expression ExpressionPrinter::conversion(const CastInst &conversion) {
 
 Expression ExpressionPrinter::trips(const CallInst &call) {
   const Value *start = call.getArgOperand(0), *bound = call.getArgOperand(1);
-  const APInt &step = cast<ConstantInt>(call.getArgOperand(2))->getValue();
+  const auto *step = dyn_cast<ConstantInt>(call.getArgOperand(2));
   using bundle::Predicate;
   Predicate predicate = bundle::LoopTest::unpack(constantArgument(&call, 3)).predicate;
-  if (step.isNegative())
+  if (step ? step->isNegative() : predicate == Predicate::Sgt || predicate == Predicate::Sge)
     std::swap(start, bound);
   bool isInclusive =
       is_contained({Predicate::Sle, Predicate::Sge, Predicate::Ule, Predicate::Uge}, predicate);
   Expression count = infix(asUnsigned(bound), "-", asUnsigned(start), Precedence::Sum);
   if (!fillsPromotedType(start->getType()))
-    count = infix(count, "&", {unsignedLiteral(APInt::getAllOnes(step.getBitWidth()))},
+    count = infix(count, "&",
+                  {unsignedLiteral(APInt::getAllOnes(start->getType()->getIntegerBitWidth()))},
                   Precedence::Bitwise);
-  bool roundsUp = !step.abs().isOne() && !isInclusive && predicate != Predicate::Ne;
+  bool isUnit = step && step->getValue().abs().isOne();
+  bool roundsUp = !isUnit && !isInclusive && predicate != Predicate::Ne;
   if (roundsUp)
     count = infix(count, "-", {"1"}, Precedence::Sum);
-  if (!step.abs().isOne())
-    count = infix(count, "/", {unsignedLiteral(step.abs())}, Precedence::Product);
+  // A step of 0 must not trap, as a driver may divide before it tests the bounds.
+  auto length = [&] { return "abs(" + asSigned(call.getArgOperand(2)).text + ')'; };
+  if (!isUnit)
+    count = infix(
+        count, "/",
+        {step ? unsignedLiteral(step->getValue().abs()) : '(' + length() + " + !" + length() + ')'},
+        Precedence::Product);
   count = castTo("counter_t", count);
   if (roundsUp || isInclusive)
     count = infix(count, "+", {"1"}, Precedence::Sum);

@@ -78,7 +78,9 @@ ObjectGlue objectGlue(const std::vector<Capture> &captures, bool isCxx) {
       object.insert(object.size() - 1, " + !(" + capture.shapeTest + ')');
     objects += "    " + object + ",\n";
     if (capture.isContainer)
-      containers += expand("    {${x}.data(), ${x}.size() * sizeof(*${x}.data())},\n");
+      containers +=
+          expand(capture.isString ? "    {${x}.data(), (${x}.size() + 1) * sizeof(*${x}.data())},\n"
+                                  : "    {${x}.data(), ${x}.size() * sizeof(*${x}.data())},\n");
   }
   // The spare last entry keeps the list from being a constant. In one, Clang would take the address
   // of a global variable itself, where OpenMP has given the thread a copy.

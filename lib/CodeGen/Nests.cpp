@@ -62,7 +62,13 @@ PrintedVariant VariantPrinter::lookahead(Function &body) {
 
 PrintedVariants VariantPrinter::wavefront(Function &body) {
   program.expose(bundle::Parameter::Kind::Launch, "LAUNCH");
-  std::string functions = function("iteration", body, 2) + helperText("wavefront");
+  if (hasState(code)) {
+    program.expose(bundle::Parameter::Kind::Launches, "LAUNCHES");
+    program.expose(bundle::Parameter::Kind::Waiting, "WAITING");
+  }
+  std::string functions =
+      function("iteration", body, 2) + helperText("wavefront") +
+      helperText(hasState(code) ? "wavefront with state" : "wavefront without state");
   return {{VariantKind::Wavefront, 0, {functions}}, {VariantKind::CoarseWavefront, 0, {functions}}};
 }
 

@@ -187,4 +187,27 @@ INLINE tile_t own_tile(PARAMETERS) {
   return tile;
 }
 
+//@ wavefront without state
+#define TAKE_ITERATION(at) iteration(CONTEXT, at)
+#define END_LAUNCH END_RUN
+
+//@ wavefront with state
+// A work-item's iterations do not come in the loop's order, so each starts from nothing.
+#define TAKE_ITERATION(at)                                                                         \
+  do {                                                                                             \
+    state_t *const whole = s, s[1] = {start(PASS)};                                                \
+    iteration(CONTEXT, at);                                                                        \
+    combine(whole, s[0]);                                                                          \
+  } while (0)
+// What a work-item has gathered waits in the work buffer for the last launch.
+#define END_LAUNCH                                                                                 \
+  global state_t *const waiting = (global state_t *)(work + WAITING) + get_global_id(0);           \
+  if (LAUNCH > 0)                                                                                  \
+    combine(s, *waiting);                                                                          \
+  if (LAUNCH < LAUNCHES - 1) {                                                                     \
+    *waiting = s[0];                                                                               \
+    return;                                                                                        \
+  }                                                                                                \
+  END_RUN
+
 //@ end

@@ -41,12 +41,21 @@ constexpr const char *namesCalleeFirst =
     "bool tornado_pass(bool tornado_given) { return tornado_given; } } tornado_probe = {false}; "
     "tornado_probe.tornado_name().tornado_pass(tornado_probe.tornado_ask()); })";
 
+/// Another flag turns this one off alone.
+constexpr const char *assignsFromRight =
+    "__extension__({ struct tornado_order { bool tornado_is_named, tornado_was_named; "
+    "bool &tornado_name() { tornado_is_named = true; return tornado_was_named; } "
+    "bool tornado_ask() { return tornado_is_named; } } tornado_probe = {false, false}; "
+    "tornado_probe.tornado_name() = tornado_probe.tornado_ask(); !tornado_probe.tornado_was_named; "
+    "})";
+
 } // namespace
 
 Agreement::Agreement(const ASTContext &context, const Source &source, const Findings &findings,
                      CodeGenerator &generator, Unit &unit)
     : context(context), source(source), generator(generator), unit(unit),
-      divergence(context, source), order(context), closures(source, findings, unit.edits) {}
+      divergence(context, source), order(context, findings),
+      closures(source, findings, unit.edits) {}
 
 std::vector<const NamedDecl *> Agreement::check(const llvm::Function *outlined,
                                                 const MarkedLoop &code,
@@ -151,8 +160,12 @@ void Agreement::assumeOrder(EvaluationOrder::Conflicts conflicts, AssumptionSet 
   if (!conflicts.anySettled)
     return;
   if (!settledOrder)
-    settledOrder = add({"the host compiler does not evaluate operands in the order of C++17",
-                        "true", namesCalleeFirst, ""});
+    settledOrder =
+        add({"the host compiler does not evaluate operands in the order of C++17", "true",
+             context.getLangOpts().CPlusPlus17
+                 ? fill("(${a} && ${b})", {{"a", namesCalleeFirst}, {"b", assignsFromRight}})
+                 : namesCalleeFirst,
+             ""});
   assumptions.insert(*settledOrder);
 }
 

@@ -140,7 +140,8 @@ private:
   /// Trusts that both expansions mean the same, unless they are constants of different values.
   bool skipUnlikeExpansion(std::size_t ourStart, std::size_t theirStart) {
     Gist ourGist, theirGist;
-    bool isConstant = true;
+    // What follows a macro's argument is no value by itself.
+    bool isConstant = ourStart == ours.size() || ours[ourStart].spelling != ")";
     std::size_t ourEnd = ourStart;
     for (; ourEnd < ours.size() && ours[ourEnd].isFromSystem; ++ourEnd) {
       ourGist.add(ours[ourEnd].spelling);

@@ -36,6 +36,7 @@ void mergeCapture(std::vector<Capture> &captures, const Capture &added) {
   same->hasSize &= added.hasSize;
   same->isScalar &= added.isScalar;
   same->isContainer &= added.isContainer;
+  same->isString &= added.isString;
 }
 
 /// Adds the run-time dimensions of `type`, for which `expression` is an lvalue.
@@ -233,6 +234,8 @@ CapturedValue CaptureFinder::describe(const DeclRefExpr &reference, const Marked
                   "it uses a variable that has no address of its own"};
   capture.hasSize = !value.type->isIncompleteType() && !value.type->isFunctionType();
   capture.isContainer = isContainer(value.type);
+  capture.isString =
+      capture.isContainer && value.type->getAsCXXRecordDecl()->getName() == "basic_string";
   capture.isScalar = value.type->isScalarType();
   if (!source.differences.empty() && !marked.function->isTemplateInstantiation())
     capture.shapeTest = shapeTestFor(*value.variable, context);

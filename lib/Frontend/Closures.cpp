@@ -41,6 +41,42 @@ bool capturesVary(const Findings &findings, const CXXRecordDecl &closure, const 
   });
 }
 
+/// Whether a name could mean a variable or a member that the lambda would have to capture.
+bool isUncaptured(StringRef name, const CXXRecordDecl &closure) {
+  auto isNamed = [&](const Decl *declared) {
+    const auto *named = dyn_cast_or_null<ValueDecl>(declared);
+    return named && named->getIdentifier() && named->getName() == name;
+  };
+  auto declares = [&](const DeclContext *scope) { return llvm::any_of(scope->decls(), isNamed); };
+  if (llvm::any_of(closure.captures(), [&](const LambdaCapture &capture) {
+        return capture.capturesVariable() && isNamed(capture.getCapturedVar());
+      }))
+    return false;
+  bool hasThis = llvm::any_of(closure.captures(), std::mem_fn(&LambdaCapture::capturesThis));
+  for (const DeclContext *scope = closure.getParent(); !scope->isFileContext();
+       scope = scope->getParent()) {
+    const auto *function = dyn_cast<FunctionDecl>(scope);
+    const auto *record = dyn_cast<CXXRecordDecl>(scope);
+    if (function && (declares(function) || llvm::any_of(function->parameters(), isNamed)))
+      return true;
+    if (record && !hasThis &&
+        (name == "this" || declares(record) || !record->forallBases(std::not_fn(declares))))
+      return true;
+  }
+  return false;
+}
+
+/// Clang reads no directive, so it does not capture what only a clause names.
+bool capturesForClauses(const LambdaExpr &lambda, const Source &source) {
+  for (const Directive *directive : source.directivesIn(lambda.getSourceRange()))
+    for (const Clause &clause : directive->clauses)
+      if (source.isLive(*directive) && llvm::any_of(clause.arguments, [&](StringRef word) {
+            return isUncaptured(word, *lambda.getLambdaClass());
+          }))
+        return true;
+  return false;
+}
+
 } // namespace
 
 void ClosureLayouts::fix(const TagSet &tags) {
@@ -58,7 +94,7 @@ void ClosureLayouts::fix(const CXXRecordDecl &closure) {
   auto isAligned = [&](unsigned token) {
     return source.stream.tokens[token].inHostOutput.has_value();
   };
-  if (!list || !tokens ||
+  if (!list || !tokens || capturesForClauses(*lambda, source) ||
       !llvm::all_of(llvm::seq_inclusive(tokens->first, tokens->last), isAligned) ||
       (!edited.contains(tokens->first) && capturesVary(findings, closure, *list)))
     throw Refusal{

@@ -237,8 +237,10 @@ std::vector<const Directive *> Construct::checkUses(ArrayRef<const NamedDecl *> 
         refuseDirective(*other);
     return inside;
   }
+  SmallVector<const Directive *> plain = directivesOfPlainRegions(marked.loop, source);
   for (const Directive *other : inside)
-    if (source.isLive(*other) && !meansTheSameInOneThread(*other))
+    if (source.isLive(*other) && !meansTheSameInOneThread(*other) &&
+        !llvm::is_contained(plain, other))
       refuseDirective(*other);
   return inside;
 }

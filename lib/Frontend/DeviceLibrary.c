@@ -250,6 +250,42 @@ const char *DEFINE(strstr)(const char *text, const unsigned char *wanted) {
   return text + at;
 }
 
+unsigned long DEFINE(strspn)(const char *text, const char *accepted) {
+  unsigned long length = 0;
+  while (text[length] && strchr(accepted, text[length]))
+    ++length;
+  return length;
+}
+
+unsigned long DEFINE(strcspn)(const char *text, const char *rejected) {
+  unsigned long length = 0;
+  while (!strchr(rejected, text[length]))
+    ++length;
+  return length;
+}
+
+const char *DEFINE(strpbrk)(const char *text, const char *wanted) {
+  text += strcspn(text, wanted);
+  return *text ? text : 0;
+}
+
+char *DEFINE(stpcpy)(char *to, const char *from) {
+  unsigned long at = 0;
+  while ((to[at] = from[at]))
+    ++at;
+  return to + at;
+}
+
+char *DEFINE(strcpy)(char *to, const char *from) { return stpcpy(to, from), to; }
+char *DEFINE(strcat)(char *to, const char *from) { return stpcpy(to + strlen(to), from), to; }
+
+char *DEFINE(strncpy)(char *to, const char *from, unsigned long size) {
+  unsigned long length = strnlen(from, size);
+  for (unsigned long at = 0; at < size; ++at)
+    to[at] = at < length ? from[at] : 0;
+  return to;
+}
+
 // The GNU C++ library keeps the steps through its ordered containers out of its headers. Their
 // head is red, is its root's parent, and has that root as its own.
 typedef struct TreeNode {

@@ -1,6 +1,5 @@
 #include "Enclosures.h"
 
-#include "Fusion.h"
 #include "Mentions.h"
 #include "Reach.h"
 
@@ -40,7 +39,34 @@ bool hasOnlyDirectivesOf(const MarkedLoop &marked, ForStmt *outer, const Source 
                  (source.log.pragmas[marked.pragma].directive ? 1 : 0);
 }
 
+/// Such as the address of a row, or its offset.
+bool declaresOnlyValues(const Stmt *statement) {
+  const auto *declarations = dyn_cast<DeclStmt>(statement);
+  return declarations && llvm::all_of(declarations->decls(), [](const Decl *declared) {
+           const auto *variable = dyn_cast<VarDecl>(declared);
+           return variable && variable->hasLocalStorage() && variable->getType()->isScalarType() &&
+                  variable->hasInit() &&
+                  !variable->getInit()->HasSideEffects(variable->getASTContext());
+         });
+}
+
+/// A loop's body, or its last statement if the others only declare values for that.
+Stmt *workOf(ForStmt &loop) {
+  auto *block = dyn_cast<CompoundStmt>(loop.getBody()->IgnoreContainers());
+  return block && !block->body_empty() &&
+                 llvm::all_of(llvm::drop_end(block->body()), declaresOnlyValues)
+             ? block->body_back()->IgnoreContainers()
+             : loop.getBody()->IgnoreContainers();
+}
+
 } // namespace
+
+std::vector<ForStmt *> enclosingNestOf(Stmt *loop) {
+  std::vector<ForStmt *> nest;
+  for (; auto *inner = dyn_cast<ForStmt>(loop); loop = workOf(*inner))
+    nest.push_back(inner);
+  return nest;
+}
 
 std::vector<MarkedLoop> findEnclosures(const Findings &findings, const Source &source) {
   llvm::DenseMap<Stmt *, const MarkedLoop *> loops;
@@ -53,13 +79,13 @@ std::vector<MarkedLoop> findEnclosures(const Findings &findings, const Source &s
   std::vector<MarkedLoop> enclosures;
   for (FunctionDecl *function : functions)
     anyPart(function->getBody(), [&](Stmt *part) {
-      std::vector<ForStmt *> nest = perfectNestOf(part);
+      std::vector<ForStmt *> nest = enclosingNestOf(part);
       std::optional<MarkedLoop> wrapper =
-          nest.empty() ? std::nullopt : asMarkedLoop(nest.back()->getBody()->IgnoreContainers());
+          nest.empty() ? std::nullopt : asMarkedLoop(workOf(*nest.back()));
       const MarkedLoop *marked = wrapper ? loops.lookup(wrapper->loop) : nullptr;
       if (marked && hasOnlyDirectivesOf(*marked, nest[0], source) &&
           llvm::all_of(nest, [&](ForStmt *loop) {
-            return mayChooseElements(counterOf(loop), marked->loop);
+            return mayChooseElements(counterOf(loop), loop->getBody());
           })) {
         MarkedLoop &enclosure = enclosures.emplace_back(*marked);
         enclosure.loop = part;

@@ -10,6 +10,9 @@ namespace tornado {
 /// One for each such loop, with the marked one as its `enclosed`. Outer ones come first.
 std::vector<MarkedLoop> findEnclosures(const Findings &findings, const Source &source);
 
+/// The loop and those within it, as long as each is all that the one before it does.
+std::vector<clang::ForStmt *> enclosingNestOf(clang::Stmt *loop);
+
 } // namespace tornado
 
 #endif

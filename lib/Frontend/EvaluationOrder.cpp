@@ -2,6 +2,7 @@
 
 #include "Mentions.h"
 #include "Reach.h"
+#include "tornado/Support/OutputFunctions.h"
 
 using namespace clang;
 
@@ -32,6 +33,25 @@ bool neverEnds(Stmt *statement) {
          (call && call->getDirectCallee() && call->getDirectCallee()->isNoReturn());
 }
 
+bool isPure(const FunctionDecl &function) {
+  return function.hasAttr<ConstAttr>() || function.hasAttr<PureAttr>();
+}
+
+bool prints(const FunctionDecl *callee) {
+  auto isStream = [](QualType type) {
+    const CXXRecordDecl *record = type.getNonReferenceType()->getAsCXXRecordDecl();
+    return record && record->isInStdNamespace() && record->getName() == "basic_ostream";
+  };
+  return callee && (isStream(callee->getReturnType()) ||
+                    (callee->getIdentifier() && isOutputFunction(callee->getName())));
+}
+
+bool overrides(const CXXMethodDecl *method, const CXXMethodDecl *base) {
+  return method->getCanonicalDecl() == base->getCanonicalDecl() ||
+         llvm::any_of(method->getCanonicalDecl()->overridden_methods(),
+                      [&](const CXXMethodDecl *nearer) { return overrides(nearer, base); });
+}
+
 } // namespace
 
 /// Goes through one function.
@@ -41,6 +61,7 @@ public:
       : order(order), context(order.context), function(function), summary(summary) {}
 
   void run() {
+    summary.rivalries.clear();
     Accesses all = walk(function.getBody(), nullptr);
     if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function))
       for (const CXXCtorInitializer *initialiser : constructor->inits()) {
@@ -174,6 +195,8 @@ private:
   /// `object` is what the callee knows as `this`.
   void addCall(const FunctionDecl *callee, const Expr *object, ArrayRef<const Expr *> arguments,
                Accesses &accesses) {
+    if (prints(callee))
+      accesses.insert({.location = {}, .writes = true, .isOutput = true});
     const FunctionDecl *definition = nullptr;
     if (!callee || !callee->getBody(definition) || callee->isTrivial())
       return addUnseenCall(callee, object, arguments, accesses);
@@ -201,7 +224,7 @@ private:
   /// Such a callee is a function of the C library, a trivial copy, or no part of any kernel.
   void addUnseenCall(const FunctionDecl *callee, const Expr *object,
                      ArrayRef<const Expr *> arguments, Accesses &accesses) {
-    bool mayWrite = !callee || !(callee->hasAttr<ConstAttr>() || callee->hasAttr<PureAttr>());
+    bool mayWrite = !callee || !isPure(*callee);
     bool isCopy = callee && callee->isTrivial();
     SmallVector<const Expr *> handed(arguments);
     if (object)
@@ -245,6 +268,11 @@ private:
                !method->isExplicitObjectMemberFunction())
         object = arguments[0], arguments = arguments.drop_front();
       addCall(call->getDirectCallee(), object, arguments, accesses);
+      for (const FunctionDecl *target : order.targetsOf(*call))
+        addCall(target, object, arguments, accesses);
+      // Another file may override it.
+      if (method && method->isVirtual())
+        addUnseenCall(method, object, arguments, accesses);
     }
   }
 
@@ -279,6 +307,21 @@ private:
     if (isa<CXXOperatorCallExpr>(call) || (callee && callee->getOverloadedOperator() == OO_Equal))
       return false;
     return isa<CXXMemberCallExpr>(call) || context.getLangOpts().CPlusPlus17;
+  }
+
+  /// gcc takes an assignment's right side first only if it has to call something for the left.
+  bool assignsToResultOfCall(Stmt *statement) const {
+    auto *binary = dyn_cast<BinaryOperator>(statement);
+    auto *overloaded = dyn_cast<CXXOperatorCallExpr>(statement);
+    const Expr *target = binary && binary->isAssignmentOp()           ? binary->getLHS()
+                         : overloaded && overloaded->isAssignmentOp() ? overloaded->getArg(0)
+                                                                      : nullptr;
+    if (!target || !context.getLangOpts().CPlusPlus17)
+      return false;
+    while (const auto *member = dyn_cast<MemberExpr>(target = target->IgnoreParenImpCasts()))
+      target = member->getBase();
+    const auto *call = dyn_cast<CallExpr>(target);
+    return call && call->getDirectCallee() && !isPure(*call->getDirectCallee());
   }
 
   /// Before C++17.
@@ -329,7 +372,9 @@ private:
       Accesses own = walk(part, isa<ParenExpr, ImplicitCastExpr>(statement) ? parent : statement);
       if (isa<Expr>(part) && !followsAddress(statement, part))
         keep(cast<Expr>(part));
-      noteRivalry(accesses, own, isOverloadedShift(statement));
+      noteRivalry(accesses, own,
+                  isOverloadedShift(statement) ||
+                      (assignsToResultOfCall(statement) && llvm::none_of(accesses, writes)));
       (part == callee ? first : accesses).merge(own);
     }
     noteRivalry(first, accesses, true);
@@ -346,12 +391,47 @@ private:
 
 const EvaluationOrder::Summary &EvaluationOrder::summaryOf(const FunctionDecl &definition) {
   auto [entry, isNew] = summaries.try_emplace(&definition);
-  if (isNew)
-    Walk(*this, definition, entry->second).run();
+  hasMetRecursion |= unfinished.contains(&definition);
+  if (!isNew)
+    return entry->second;
+  bool isOutermost = fresh.empty();
+  fresh.push_back(&definition);
+  unfinished.insert(&definition);
+  Walk(*this, definition, entry->second).run();
+  unfinished.erase(&definition);
+  if (!isOutermost)
+    return entry->second;
+  // A recursive call has seen only a part of its callee's summary.
+  for (bool hasGrown = std::exchange(hasMetRecursion, false); std::exchange(hasGrown, false);)
+    for (const FunctionDecl *function : llvm::reverse(fresh)) {
+      Summary &summary = summaries[function];
+      std::size_t before = summary.accesses.size() + summary.kept.size();
+      Walk(*this, *function, summary).run();
+      hasGrown |= summary.accesses.size() + summary.kept.size() > before;
+    }
+  fresh.clear();
   return entry->second;
 }
 
+std::vector<const FunctionDecl *> EvaluationOrder::targetsOf(const CallExpr &call) const {
+  const auto *method = dyn_cast_or_null<CXXMethodDecl>(call.getDirectCallee());
+  if (call.getDirectCallee() && !(method && method->isVirtual()))
+    return {};
+  QualType type = call.getCallee()->getType()->getPointeeType();
+  std::vector<const FunctionDecl *> targets;
+  for (const FunctionDecl *function : llvm::make_first_range(findings.functions)) {
+    const auto *other = dyn_cast<CXXMethodDecl>(function);
+    if (method ? other && overrides(other, method)
+               : !type.isNull() && type->isFunctionType() &&
+                     context.hasSameFunctionTypeIgnoringExceptionSpec(type, function->getType()))
+      targets.push_back(function);
+  }
+  return targets;
+}
+
 bool EvaluationOrder::mayMeet(const Access &first, const Access &second) const {
+  if (first.isOutput || second.isOutput)
+    return first.isOutput && second.isOutput;
   if (!(first.writes || second.writes) || first.location.isTemporary ||
       second.location.isTemporary || (first.type && second.type && first.type != second.type) ||
       (first.field && second.field && first.field != second.field))

@@ -2,7 +2,7 @@
 #ifndef TORNADO_LIB_FRONTEND_EVALUATIONORDER_H
 #define TORNADO_LIB_FRONTEND_EVALUATIONORDER_H
 
-#include "Clang.h"
+#include "Search.h"
 
 #include <set>
 
@@ -12,14 +12,15 @@ namespace tornado {
 /// another uses. Two accesses are apart only if their variables or their types say so.
 class EvaluationOrder {
 public:
-  explicit EvaluationOrder(const clang::ASTContext &context) : context(context) {}
+  EvaluationOrder(const clang::ASTContext &context, const Findings &findings)
+      : context(context), findings(findings) {}
 
   struct Conflicts {
     /// The first whose order is open, or null.
     const clang::Expr *open = nullptr;
     /// Whether there is one that C++17 settles: in a call, what names the callee comes before the
-    /// arguments, and a shift goes from the left. Under older standards, gcc keeps to that for
-    /// members and shifts.
+    /// arguments, a shift goes from the left, and an assignment from the right. Under older
+    /// standards, gcc keeps to that for members and shifts.
     bool anySettled = false;
   };
 
@@ -45,6 +46,8 @@ private:
     const clang::Type *type = nullptr;
     const clang::FieldDecl *field = nullptr;
     bool writes = false, isInCall = false;
+    /// Whether it stands for what a call prints, which meets nothing else.
+    bool isOutput = false;
 
     auto operator<=>(const Access &) const = default;
   };
@@ -68,11 +71,18 @@ private:
   class Walk;
 
   const Summary &summaryOf(const clang::FunctionDecl &definition);
+  /// The definitions of the file that a virtual call, or one through a pointer, may lead to.
+  std::vector<const clang::FunctionDecl *> targetsOf(const clang::CallExpr &call) const;
   bool mayMeet(const Access &first, const Access &second) const;
   Conflicts conflictsIn(const Summary &summary, clang::Stmt *within) const;
 
   const clang::ASTContext &context;
+  const Findings &findings;
   std::map<const clang::FunctionDecl *, Summary> summaries;
+  /// The functions that the outermost call of `summaryOf` has come to, and those still in a walk.
+  std::vector<const clang::FunctionDecl *> fresh;
+  llvm::DenseSet<const clang::FunctionDecl *> unfinished;
+  bool hasMetRecursion = false;
   /// The local variables that a pointer or a reference of unknown origin may lead to.
   llvm::DenseSet<const clang::ValueDecl *> exposed;
 };

@@ -10,12 +10,50 @@ namespace {
 
 constexpr std::size_t mostFused = 8;
 
-std::string headsOf(const MarkedLoop &marked, const Source &source) {
-  std::string heads;
-  for (ForStmt *loop : perfectNestOf(marked.loop))
-    heads += source.textOf({loop->getBeginLoc(), loop->getRParenLoc()});
-  return heads;
-}
+/// Spells parts of a nest so that the names of the counters that it declares do not show.
+class Spelling {
+public:
+  Spelling(Stmt *loop, const Source &source) : source(source), nest(perfectNestOf(loop)) {
+    for (auto [level, inner] : llvm::enumerate(nest))
+      if (auto *start = dyn_cast_or_null<DeclStmt>(inner->getInit());
+          start && start->isSingleDecl())
+        hide(*start->getSingleDecl(), '#' + std::to_string(level));
+  }
+
+  std::string of(SourceRange range) const {
+    std::string text;
+    if (std::optional<TokenRange> tokens = source.tokensOf(range))
+      for (unsigned token : llvm::seq_inclusive(tokens->first, tokens->last))
+        text += (hidden.contains(token) ? hidden.at(token) : source.stream.tokens[token].spelling) +
+                ' ';
+    return text;
+  }
+
+  std::string ofHeads() const {
+    std::string heads;
+    for (ForStmt *loop : nest)
+      heads += of({loop->getBeginLoc(), loop->getRParenLoc()});
+    return heads;
+  }
+
+private:
+  void hide(const Decl &counter, const std::string &name) {
+    auto hideAt = [&](SourceLocation location) {
+      if (std::optional<unsigned> token = source.tokenAt(location))
+        hidden[*token] = name;
+    };
+    hideAt(counter.getLocation());
+    anyPart(nest[0], [&](Stmt *part) {
+      if (auto *mention = dyn_cast<DeclRefExpr>(part); mention && mention->getDecl() == &counter)
+        hideAt(mention->getLocation());
+      return false;
+    });
+  }
+
+  const Source &source;
+  std::vector<ForStmt *> nest;
+  std::map<unsigned, std::string> hidden;
+};
 
 bool canBeFused(const MarkedLoop &marked, const Source &source) {
   const Pragma &pragma = source.log.pragmas[marked.pragma];
@@ -32,11 +70,9 @@ bool canBeFused(const MarkedLoop &marked, const Source &source) {
 /// How the loops spell their subscripts. It only saves making kernels that no launch could use.
 class Subscripts {
 public:
-  explicit Subscripts(const Source &source) : source(source) {}
-
   /// Whether all that use a written array, this loop included, name the same element.
-  bool admit(Stmt *loop) {
-    collect(loop, false);
+  bool admit(Stmt *loop, const Spelling &spelling) {
+    collect(loop, spelling, false);
     return llvm::all_of(written,
                         [&](const std::string &array) { return elements[array].size() == 1; });
   }
@@ -50,14 +86,14 @@ private:
     return subscript ? subscript->getBase()->IgnoreParenImpCasts() : nullptr;
   }
 
-  void collect(Stmt *statement, bool isWritten, bool isRow = false) {
+  void collect(Stmt *statement, const Spelling &spelling, bool isWritten, bool isRow = false) {
     Expr *array = arrayOf(statement);
     if (array && !isRow) {
       Expr *root = array;
       while (arrayOf(root))
         root = arrayOf(root);
-      std::string name = source.textOf(root->getSourceRange());
-      elements[name].insert(source.textOf(statement->getSourceRange()));
+      std::string name = spelling.of(root->getSourceRange());
+      elements[name].insert(spelling.of(statement->getSourceRange()));
       if (isWritten)
         written.insert(name);
     }
@@ -69,11 +105,11 @@ private:
     for (Stmt *part : partsOf(statement)) {
       bool leadsToArray =
           array && isa<Expr>(part) && cast<Expr>(part)->IgnoreParenImpCasts() == array;
-      collect(leadsToArray ? array : part, std::exchange(writesFirst, false), leadsToArray);
+      collect(leadsToArray ? array : part, spelling, std::exchange(writesFirst, false),
+              leadsToArray);
     }
   }
 
-  const Source &source;
   std::map<std::string, std::set<std::string>> elements;
   std::set<std::string> written;
 };
@@ -84,12 +120,17 @@ using Neighbours = std::vector<const MarkedLoop *>;
 Neighbours runAt(ArrayRef<Stmt *> statements,
                  const llvm::DenseMap<Stmt *, const MarkedLoop *> &loops, const Source &source) {
   Neighbours run;
-  Subscripts subscripts(source);
+  Subscripts subscripts;
+  std::string heads;
   for (Stmt *statement : statements.take_front(mostFused)) {
     std::optional<MarkedLoop> wrapper = asMarkedLoop(statement);
     const MarkedLoop *marked = wrapper ? loops.lookup(wrapper->loop) : nullptr;
-    if (!marked || !canBeFused(*marked, source) || !subscripts.admit(marked->loop) ||
-        (!run.empty() && headsOf(*marked, source) != headsOf(*run[0], source)))
+    if (!marked || !canBeFused(*marked, source))
+      break;
+    Spelling spelling(marked->loop, source);
+    if (run.empty())
+      heads = spelling.ofHeads();
+    if (spelling.ofHeads() != heads || !subscripts.admit(marked->loop, spelling))
       break;
     run.push_back(marked);
   }

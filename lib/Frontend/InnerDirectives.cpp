@@ -8,6 +8,8 @@
 #include "tornado/Support/Refusal.h"
 #include "tornado/Support/Text.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
+
 using namespace clang;
 
 namespace tornado {
@@ -67,6 +69,37 @@ bool meansTheSameInOneThread(const Directive &directive) {
     return directive.hasAny({"atomic", "critical", "cache"});
   bool bindsToCaller = directive.hasAny({"for", "loop", "distribute"}) && !directive.isRegion();
   return !directive.hasAny({"ordered", "target"}) && (directive.isOpenAcc || !bindsToCaller);
+}
+
+SmallVector<const Directive *> directivesOfPlainRegions(Stmt *code, const Source &source) {
+  auto soleDirectiveAt = [&](const Stmt *statement) -> const Directive * {
+    std::optional<unsigned> token = source.tokenAt(statement->getBeginLoc());
+    return token && source.directivesBefore(*token).size() == 1 ? source.directivesBefore(*token)[0]
+                                                                : nullptr;
+  };
+  auto copiesNothing = [](const Clause &clause) {
+    return llvm::is_contained({"parallel", "shared", "num_threads", "proc_bind"}, clause.name) &&
+           !clause.mayHaveSideEffect();
+  };
+  auto isSharedLoop = [](const Directive *directive) {
+    return directive && directive->has("for") && !directive->hasAny({"parallel", "ordered"});
+  };
+  SmallVector<const Directive *> found;
+  anyPart(code, [&](Stmt *part) {
+    const Directive *region = isa<CompoundStmt>(part) ? soleDirectiveAt(part) : nullptr;
+    if (!region || region->isOpenAcc || !llvm::all_of(region->clauses, copiesNothing))
+      return false;
+    auto loops = llvm::map_to_vector(cast<CompoundStmt>(part)->body(), [&](Stmt *statement) {
+      std::optional<MarkedLoop> marked = asMarkedLoop(statement);
+      return soleDirectiveAt(marked ? marked->loop : statement);
+    });
+    if (llvm::all_of(loops, isSharedLoop)) {
+      found.push_back(region);
+      found.append(loops);
+    }
+    return false;
+  });
+  return found;
 }
 
 DataSharing sharingOfInner(Stmt *loop, const FunctionDecl &function, const Source &source) {

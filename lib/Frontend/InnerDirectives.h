@@ -9,6 +9,11 @@ namespace tornado {
 
 bool meansTheSameInOneThread(const Directive &directive);
 
+/// Those of the `parallel` regions that hold nothing but `for` loops, and of these loops. Together
+/// they mean the same in one thread.
+llvm::SmallVector<const Directive *> directivesOfPlainRegions(clang::Stmt *code,
+                                                              const Source &source);
+
 /// For a loop within one that has a kernel. Throws Refusal.
 DataSharing sharingOfInner(clang::Stmt *loop, const clang::FunctionDecl &function,
                            const Source &source);

@@ -4,6 +4,8 @@
 #include "Types.h"
 #include "tornado/Support/OutputFunctions.h"
 
+#include <llvm/Support/Regex.h>
+
 using namespace clang;
 
 namespace tornado {
@@ -26,6 +28,12 @@ const ClassTemplateSpecializationDecl *handlerOfLambda(const FunctionDecl &funct
     return nullptr;
   const CXXRecordDecl *called = handler->getTemplateArgs()[1].getAsType()->getAsCXXRecordDecl();
   return called && called->isLambda() ? handler : nullptr;
+}
+
+/// A method that is called through a second or a virtual base has a thunk, which adjusts `this`.
+std::string symbolBehindThunk(StringRef symbol) {
+  static const llvm::Regex thunk("^_ZT(hn?[0-9]+|vn?[0-9]+_n?[0-9]+)_");
+  return thunk.sub("_Z", symbol);
 }
 
 } // namespace
@@ -68,8 +76,8 @@ std::optional<Global> KernelTargets::noteInvoker(const ClassTemplateSpecializati
 }
 
 bool KernelTargets::take(llvm::Function &code, AssumptionSet &assumptions) {
-  const auto *declared =
-      dyn_cast_or_null<FunctionDecl>(generator.GetDeclForMangledName(code.getName()));
+  const auto *declared = dyn_cast_or_null<FunctionDecl>(
+      generator.GetDeclForMangledName(symbolBehindThunk(code.getName())));
   auto *function = declared ? const_cast<FunctionDecl *>(declared->getDefinition()) : nullptr;
   const ClassTemplateSpecializationDecl *handler = function ? handlerOfLambda(*function) : nullptr;
   if (!function || !(handler || hasReliableSymbol(code, *function)) ||

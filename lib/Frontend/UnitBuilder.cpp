@@ -122,7 +122,7 @@ void UnitBuilder::addEnclosures() {
       continue;
     if (Site *site = addFusion({part}, instances, instances[0]->loop)) {
       site->token = token;
-      ++site->depth;
+      site->depth = enclosingNestOf(instances[0]->loop).size() + 1;
     }
   }
 }

@@ -96,12 +96,28 @@ private:
       if (!dominators.dominates(block, loop.getLoopLatch()) ||
           !matchTest(branch->getCondition(), loop.contains(branch->getSuccessor(0))))
         continue;
-      facts.counted->isExact = exiting.size() == 1 && block == header &&
-                               test == branch->getCondition() &&
-                               none_of(*header, std::mem_fn(&Instruction::mayReadOrWriteMemory)) &&
+      if (exiting.size() != 1 || block != header || test != branch->getCondition())
+        return;
+      facts.counted->isExact = none_of(*header, std::mem_fn(&Instruction::mayReadOrWriteMemory)) &&
                                isInvariant(facts.counted->bound);
+      facts.counted->reloadsBound = !facts.counted->isExact && onlyReloadsBound();
       return;
     }
+  }
+
+  /// Whether the header's accesses are plain loads that the bound is made of, and of nothing else.
+  bool onlyReloadsBound() const {
+    SmallSetVector<Value *, 8> sources;
+    sources.insert(facts.counted->bound);
+    for (std::size_t next = 0; next < sources.size(); ++next)
+      if (auto *source = dyn_cast<Instruction>(sources[next]); source && loop.contains(source)) {
+        if (isa<PHINode, CallInst>(source) || source->mayWriteToMemory())
+          return false;
+        sources.insert(source->op_begin(), source->op_end());
+      }
+    return all_of(*header, [&](Instruction &instruction) {
+      return !instruction.mayReadOrWriteMemory() || sources.contains(&instruction);
+    });
   }
 
   /// `continues` is the value of `condition` with which the loop goes on.
@@ -172,9 +188,14 @@ private:
          goesUp = match(step, m_StrictlyPositive());
     bool facesBound = predicate == CmpInst::ICMP_NE ||
                       goesUp == (ICmpInst::isLT(predicate) || ICmpInst::isLE(predicate));
-    cannotWrap = isa<ConstantInt>(step) && facesBound &&
-                 ((isUnit && narrow == counter && !CmpInst::isNonStrictPredicate(predicate)) ||
-                  (isSigned && !CmpInst::isUnsigned(predicate) && hasSignedIncrement(narrow)));
+    bool mayNotOverflow = CmpInst::isUnsigned(predicate)
+                              ? narrow == counter && goesUp && hasUnsignedIncrement(narrow)
+                              : isSigned && hasSignedIncrement(narrow);
+    // With a step that leads away from its bound, such a loop would never end.
+    cannotWrap = isa<ConstantInt>(step)
+                     ? facesBound && (mayNotOverflow || (isUnit && narrow == counter &&
+                                                         !CmpInst::isNonStrictPredicate(predicate)))
+                     : mayNotOverflow && ICmpInst::isRelational(predicate) && isPredictable(step);
     return true;
   }
 
@@ -183,6 +204,13 @@ private:
     return phi && phi->getParent() == header &&
            match(phi->getIncomingValueForBlock(loop.getLoopLatch()),
                  m_NSWAdd(m_Specific(phi), m_Value()));
+  }
+
+  bool hasUnsignedIncrement(Value *value) const {
+    auto *phi = dyn_cast<PHINode>(value);
+    return phi && phi->getParent() == header &&
+           match(phi->getIncomingValueForBlock(loop.getLoopLatch()),
+                 m_NUWAdd(m_Specific(phi), m_Value()));
   }
 
   bool isInvariant(Value *value) const {

@@ -2,6 +2,7 @@
 
 #include "tornado/Analysis/LlvmVersions.h"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
@@ -45,6 +46,17 @@ bool mayLoseNegativeZero(const Accumulation &extreme, const Value *first) {
          });
 }
 
+/// A payload's chain, with each member after the one that it passes on.
+ValueSet inOrderOfUse(const Update &payload) {
+  ValueSet members = passThroughChain(payload), ordered;
+  ordered.insert(payload.before);
+  for (std::size_t next = 0; next < ordered.size(); ++next)
+    for (User *user : ordered[next]->users())
+      if (members.contains(user))
+        ordered.insert(user);
+  return ordered;
+}
+
 } // namespace
 
 Value *CrewReduction::emitContribution(IRBuilder<> &builder, Value *value) const {
@@ -54,14 +66,17 @@ Value *CrewReduction::emitContribution(IRBuilder<> &builder, Value *value) const
 }
 
 CrewResults::CrewResults(const bundle::Kernel &kernel, ArrayRef<BasicBlock *> blocks,
-                         BasicBlock *preheader, std::vector<Accumulation> accumulations)
+                         BasicBlock *preheader, std::vector<StepResult> found)
     : kernel(kernel), blocks(blocks), preheader(preheader) {
-  for (Accumulation &accumulation : accumulations) {
+  for (auto &[accumulation, payloads, keepsFirst] : found) {
     auto *phi = cast<PHINode>(accumulation.chain[0]);
     bundle::Operator op = accumulation.op;
     Result &result = results.emplace_back(
         Result{std::move(accumulation), {phi, op}, phi->getIncomingValueForBlock(preheader)});
-    if (!phi->getType()->isFloatingPointTy())
+    result.payloads = std::move(payloads);
+    result.keepsFirst = keepsFirst;
+    // Stamps settle all ties.
+    if (!phi->getType()->isFloatingPointTy() || !result.payloads.empty())
       continue;
     if (isIdempotent(op)) {
       result.extreme = describeExtreme(result.accumulation.improvements);
@@ -151,10 +166,41 @@ std::vector<CrewReduction> CrewResults::prepare(PHINode *counter) {
   for (Result &result : results) {
     if (result.isDoubtful)
       addMirrors(result);
+    if (!result.payloads.empty()) {
+      IRBuilder<> builder(blocks[0]->getFirstNonPHI());
+      result.stamp =
+          mirrorTaking({result.own.op, inOrderOfUse(result.payloads[0]), {}, {}},
+                       builder.CreateAdd(counter, builder.getInt64(1)), /*onlyNaNs=*/false);
+    }
     reductions.push_back(result.own);
     append_range(reductions, result.mirrors);
   }
   return reductions;
+}
+
+SmallVector<Value *> CrewResults::emitWinner(IRBuilder<> &builder, const Result &result) {
+  using bundle::Operator;
+  Value *own = result.own.phi, *best = emitShare(builder, result.own.op, own),
+        *nobody = builder.getInt64(result.keepsFirst ? INT64_MAX : 0);
+  Value *isBest = own->getType()->isIntegerTy() ? builder.CreateICmpEQ(own, best)
+                                                : builder.CreateFCmpOEQ(own, best);
+  Value *offer = builder.CreateSelect(
+      builder.CreateAnd(isBest, builder.CreateIsNotNull(result.stamp)), result.stamp, nobody);
+  Value *winner = emitShare(builder, result.keepsFirst ? Operator::SMin : Operator::SMax, offer),
+        *wins = builder.CreateICmpEQ(offer, winner);
+  // If nobody has taken a step, all have the values from before the loop, and all win.
+  SmallVector<Value *> values{own};
+  for (const Update &payload : result.payloads)
+    values.push_back(payload.before);
+  for (Value *&value : values) {
+    Type *bits = builder.getIntNTy(nodeBits(value->getType()));
+    value = builder.CreateBitCast(
+        emitShare(builder, Operator::Or,
+                  builder.CreateSelect(wins, builder.CreateBitCast(value, bits),
+                                       Constant::getNullValue(bits))),
+        value->getType());
+  }
+  return values;
 }
 
 std::pair<Value *, Value *> CrewResults::emitWhole(IRBuilder<> &builder, const Result &result) {
@@ -205,26 +251,38 @@ SmallVector<BasicBlock *> CrewResults::combine(BasicBlock *after, Value *isShare
   header->getTerminator()->replaceSuccessorWith(after, exit);
   after->replacePhiUsesWith(header, join);
   IRBuilder<> builder(join);
-  SmallVector<PHINode *> merged;
-  for (const Result &result : results) {
-    merged.push_back(builder.CreatePHI(result.own.phi->getType(), 2, result.own.phi->getName()));
-    result.own.phi->replaceUsesWithIf(merged.back(), [&](Use &use) {
+  // By the header's phis: what stands for them after the loop.
+  MapVector<Value *, PHINode *> merged;
+  auto merge = [&](Value *own) {
+    merged[own] = builder.CreatePHI(own->getType(), 2, own->getName());
+    own->replaceUsesWithIf(merged[own], [&](Use &use) {
       return !is_contained(blocks, cast<Instruction>(use.getUser())->getParent());
     });
+  };
+  for (const Result &result : results) {
+    merge(result.own.phi);
+    for (const Update &payload : result.payloads)
+      merge(payload.before);
   }
   builder.CreateBr(after);
 
   builder.SetInsertPoint(exit);
   if (isShared) {
-    for (auto [result, phi] : zip(results, merged))
-      phi->addIncoming(result.own.phi, exit);
+    for (auto [own, phi] : merged)
+      phi->addIncoming(own, exit);
     builder.CreateCondBr(isShared, exit = addBlock(), join);
     builder.SetInsertPoint(exit);
   }
   SmallVector<Value *> doubts;
-  for (auto [result, phi] : zip(results, merged)) {
+  for (const Result &result : results) {
+    if (!result.payloads.empty()) {
+      for (auto [index, value] : enumerate(emitWinner(builder, result)))
+        merged[index ? result.payloads[index - 1].before : result.own.phi]->addIncoming(value,
+                                                                                        exit);
+      continue;
+    }
     auto [whole, doubt] = emitWhole(builder, result);
-    phi->addIncoming(whole, exit);
+    merged[result.own.phi]->addIncoming(whole, exit);
     if (doubt)
       doubts.push_back(doubt);
   }
@@ -242,9 +300,13 @@ SmallVector<BasicBlock *> CrewResults::combine(BasicBlock *after, Value *isShare
   if (readsWrites)
     emitShare(builder, bundle::Operator::Or, builder.getInt32(0));
   builder.CreateBr(join);
-  for (auto [result, phi] : zip(results, merged))
-    phi->addIncoming(result.isReplayed ? result.replayed : phi->getIncomingValueForBlock(exit),
+  for (auto [own, phi] : merged) {
+    auto result = find_if(results, [&](const Result &one) { return one.own.phi == own; });
+    phi->addIncoming(result != results.end() && result->isReplayed
+                         ? result->replayed
+                         : phi->getIncomingValueForBlock(exit),
                      replayed);
+  }
   append_range(added, replay);
   return added;
 }

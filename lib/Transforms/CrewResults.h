@@ -2,6 +2,7 @@
 #define TORNADO_LIB_TRANSFORMS_CREWRESULTS_H
 
 #include "Order.h"
+#include "Steps.h"
 
 namespace tornado {
 
@@ -21,7 +22,7 @@ class CrewResults {
 public:
   /// The header is the first of the blocks, and the loop still takes one step after the other.
   CrewResults(const bundle::Kernel &kernel, llvm::ArrayRef<llvm::BasicBlock *> blocks,
-              llvm::BasicBlock *preheader, std::vector<Accumulation> accumulations);
+              llvm::BasicBlock *preheader, std::vector<StepResult> found);
 
   /// False if a replay may be needed, and the loop overwrites what that would read.
   bool arePossible(bool isInnermost);
@@ -41,11 +42,18 @@ private:
     bool isDoubtful = false, isReplayed = false;
     llvm::SmallVector<CrewReduction, 2> mirrors{};
     llvm::PHINode *replayed = nullptr;
+    std::vector<Update> payloads{};
+    bool keepsFirst = false;
+    /// With payloads: the step from which they come, counted from 1, or 0 for none.
+    llvm::PHINode *stamp = nullptr;
   };
 
   bool canReplay(const Result &result, bool isInnermost);
   void copyLoop(llvm::PHINode *counter);
   void addMirrors(Result &result);
+  /// For an extreme with payloads: the best member's values of it and of them.
+  static llvm::SmallVector<llvm::Value *> emitWinner(llvm::IRBuilder<> &builder,
+                                                     const Result &result);
   /// The crew's result, and whether it needs a replay, or null.
   static std::pair<llvm::Value *, llvm::Value *> emitWhole(llvm::IRBuilder<> &builder,
                                                            const Result &result);

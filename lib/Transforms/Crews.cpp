@@ -134,7 +134,10 @@ private:
     const LoopFacts facts = code.loops.lookup(loop.getHeader());
     BasicBlock *preheader = copy.of(loop.getLoopPreheader()), *latch = copy.of(loop.getLoopLatch());
     Steps steps(copy, loop);
-    std::optional<std::vector<Accumulation>> accumulations = steps.findAccumulations();
+    std::optional<std::vector<StepResult>> accumulations = steps.findResults();
+    // Lanes are combined by an operator alone.
+    if (accumulations && any_of(*accumulations, [](auto &one) { return !one.payloads.empty(); }))
+      accumulations.reset();
     if (!accumulations)
       return false;
     CrewResults results(kernel, steps.blocks(), preheader, std::move(*accumulations));
@@ -204,7 +207,7 @@ bool onlyReduces(const LoopCode &code) {
 
 Function *makeCrew(LoopCode &code, Simplifier &simplifier, bool hasLanes) {
   if (code.loops.size() == code.nest.size() || code.nest.size() == bundle::maxLoopDepth ||
-      !onlyReduces(code) || !isPlainLoop(code, /*mayReadRows=*/true))
+      !onlyReduces(code) || !isPlainLoop(code, RowAccess::Reading))
     return nullptr;
   return CrewMaker(code, simplifier, hasLanes).run();
 }

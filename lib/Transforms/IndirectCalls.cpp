@@ -51,28 +51,6 @@ Value *offsetOf(const Address &address, IRBuilder<> &builder) {
   return offset;
 }
 
-/// Gives each side of a choice of functions a call of its own.
-bool splitCallOfChoice(CallInst &call) {
-  auto *choice = dyn_cast<SelectInst>(call.getCalledOperand());
-  if (!choice)
-    return false;
-  std::array<Instruction *, 2> ends{};
-  SplitBlockAndInsertIfThenElse(choice->getCondition(), &call, ends.data(), &ends[1]);
-  PHINode *result = call.use_empty() ? nullptr : PHINode::Create(call.getType(), 2, "", &call);
-  for (auto [side, end] : enumerate(ends)) {
-    auto *own = cast<CallInst>(call.clone());
-    own->setCalledOperand(choice->getOperand(1 + side));
-    own->insertBefore(end);
-    if (result)
-      result->addIncoming(own, end->getParent());
-    splitCallOfChoice(*own);
-  }
-  if (result)
-    call.replaceAllUsesWith(result);
-  call.eraseFromParent();
-  return true;
-}
-
 SmallVector<CallInst *> indirectCallsIn(Function &function) {
   SmallVector<CallInst *> calls;
   for (Instruction &instruction : instructions(function))
@@ -82,6 +60,27 @@ SmallVector<CallInst *> indirectCallsIn(Function &function) {
 }
 
 } // namespace
+
+bool splitCallAtChoice(CallInst &call, unsigned operand) {
+  auto *choice = dyn_cast<SelectInst>(call.getOperand(operand));
+  if (!choice)
+    return false;
+  std::array<Instruction *, 2> ends{};
+  SplitBlockAndInsertIfThenElse(choice->getCondition(), &call, ends.data(), &ends[1]);
+  PHINode *result = call.use_empty() ? nullptr : PHINode::Create(call.getType(), 2, "", &call);
+  for (auto [side, end] : enumerate(ends)) {
+    auto *own = cast<CallInst>(call.clone());
+    own->setOperand(operand, choice->getOperand(1 + side));
+    own->insertBefore(end);
+    if (result)
+      result->addIncoming(own, end->getParent());
+    splitCallAtChoice(*own, operand);
+  }
+  if (result)
+    call.replaceAllUsesWith(result);
+  call.eraseFromParent();
+  return true;
+}
 
 bool openConstantTables(Function &function) {
   bool changed = false;
@@ -101,7 +100,7 @@ bool openConstantTables(Function &function) {
     changed = true;
   }
   for (CallInst *call : indirectCallsIn(function))
-    changed |= splitCallOfChoice(*call);
+    changed |= splitCallAtChoice(*call, call->getCalledOperandUse().getOperandNo());
   return changed;
 }
 

@@ -264,6 +264,14 @@ bool Inliner::inlineCalls(Function &function) {
     if (call->getCalledFunction() && call->getCalledFunction()->isDeclaration())
       supply(call->getCalledFunction()->getName());
     auto *callee = dyn_cast<Function>(call->getCalledOperand()->stripPointerCastsAndAliases());
+    // The standard lets this find no memory, and the stable algorithms then work in place.
+    if (callee && callee->getName().starts_with("_ZSt20get_temporary_bufferI") &&
+        !call->getType()->isVoidTy()) {
+      call->replaceAllUsesWith(Constant::getNullValue(call->getType()));
+      call->eraseFromParent();
+      changed = true;
+      continue;
+    }
     if (!callee || callee->isDeclaration() || callee->isInterposable() || isOutput(*callee) ||
         callee->getFunctionType() != call->getFunctionType())
       continue;

@@ -123,12 +123,12 @@ std::map<Index, std::vector<Instruction *>> accessesOfWrittenArrays(const bundle
   return accesses;
 }
 
-bool isPlainLoop(const LoopCode &code, bool mayReadRows) {
+bool isPlainLoop(const LoopCode &code, RowAccess allowed) {
   auto isPlain = [&](const bundle::Access &access) {
     const bundle::Array &array = code.kernel.arrays[access.array];
     return array.storage == bundle::Storage::Shared ||
-           (mayReadRows && array.storage == bundle::Storage::Rows && !array.isLinked &&
-            !access.writes());
+           (array.storage == bundle::Storage::Rows && !array.isLinked &&
+            allowed >= (access.writes() ? RowAccess::Writing : RowAccess::Reading));
   };
   return !code.kernel.mayFail && !code.checksScratchScalars && code.namedInitials.empty() &&
          all_of(code.kernel.accesses, isPlain) &&

@@ -50,8 +50,11 @@ llvm::Value *recompute(llvm::Value *value, llvm::IRBuilder<> &builder,
 std::map<Index, std::vector<llvm::Instruction *>>
 accessesOfWrittenArrays(const bundle::Kernel &kernel, llvm::Function &function);
 
-/// Whether no iteration can give up, update atomically, or use memory of its own or rows.
-bool isPlainLoop(const LoopCode &code, bool mayReadRows = false);
+/// What a loop may do with the rows of a table.
+enum class RowAccess { None, Reading, Writing };
+
+/// Whether no iteration can give up, update atomically, or use memory of its own.
+bool isPlainLoop(const LoopCode &code, RowAccess allowed = RowAccess::None);
 
 } // namespace tornado
 

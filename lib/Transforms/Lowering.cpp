@@ -62,8 +62,8 @@ void Lowering::lower(LoopCode &code) {
   describeMemory(code);
   if (!code.outlined.isVouchedFor || mayPassDataOn(code))
     code.kernel.trustedDepth = 0;
-  if (code.outlined.isSequential && !code.outlined.isVouchedFor && isPlainLoop(code) &&
-      isWavefront(code))
+  if (code.outlined.isSequential && !code.outlined.isVouchedFor &&
+      isPlainLoop(code, RowAccess::Writing) && isWavefront(code))
     code.kernel.carried = bundle::Carried::Wavefront;
   else
     refuseDependences(code);
@@ -147,6 +147,7 @@ void Lowering::findUniforms(LoopCode &code) {
 
 void Lowering::legalise(Function &function, LoopCode *code) {
   splitAggregates(function);
+  splitVectorCasts(function);
   expandIntrinsics(function);
   splitWideIntegers(function);
   refuseEscapingAddresses(function, code);

@@ -61,6 +61,16 @@ void straightenInsertions(Function &function) {
     }
 }
 
+/// Lets a call that prints one of several literals become one call for each.
+void splitChoicesOfText(Function &function) {
+  for (unsigned operand = 0; operand < bundle::Output::mostIntegers; ++operand)
+    for (Instruction *instruction : to_vector(make_pointer_range(instructions(function))))
+      if (auto *call = dyn_cast<CallInst>(instruction);
+          call && prints(*call) && operand < call->arg_size() &&
+          call->getArgOperand(operand)->getType()->isPointerTy())
+        splitCallAtChoice(*call, operand);
+}
+
 /// Replaces the call, unless the host could not repeat it from numbers and literals alone.
 bool log(CallInst &call, LoopCode &code, const GlobalFinder &findGlobal) {
   static const Regex writesCount("%[^a-zA-Z]*[hljzt]*n");
@@ -119,6 +129,7 @@ bool takeOutput(LoopCode &code, const GlobalFinder &findGlobal) {
   if (start == inst_end(function) || none_of(instructions(function), prints))
     return false;
   straightenInsertions(function);
+  splitChoicesOfText(function);
   // A loop that prints in each iteration has nothing to gain, unless those are long.
   PostDominatorTree later(function);
   bool hasInnerLoops = LoopInfo(DominatorTree(function)).getLoopsInPreorder().size() > 1;

@@ -99,6 +99,9 @@ private:
 /// A function that does what the first of these does, and calls none of them. Null if it cannot be.
 llvm::Function *mergeIntoLoop(llvm::ArrayRef<llvm::Function *> functions, Simplifier &simplifier);
 
+/// Gives each side of an operand that is a selection a call of its own, in place of this one.
+bool splitCallAtChoice(llvm::CallInst &call, unsigned operand);
+
 /// Turns loads from constant tables of pointers into choices, and calls of those into branches.
 bool openConstantTables(llvm::Function &function);
 bool hasIndirectCalls(llvm::Function &function);
@@ -163,6 +166,8 @@ bool mayPassDataOn(const LoopCode &code);
 bool emulateNarrowReals(llvm::Function &function);
 void foldLongDoubles(llvm::Function &function, Simplifier &simplifier);
 void expandVectorIntrinsics(llvm::Function &function);
+/// Replaces the casts between numbers and vectors that LLVM leaves by shifts.
+void splitVectorCasts(llvm::Function &function);
 void splitWideIntegers(llvm::Function &function);
 void splitAggregates(llvm::Function &function);
 

@@ -126,24 +126,29 @@ private:
     if (exits.empty())
       return false;
 
+    bool isCounted = hasKnownSteps(code, loop, /*hasSteadyBound=*/true),
+         reloadsBound = isCounted && !hasKnownSteps(code, loop);
+    if (reloadsBound)
+      loadBoundOnce(copy, loop);
     Steps steps(copy, loop);
     Freedom freedom = exits.size() == 1 && exits[0]->phis().empty() && !steps.leavesValues()
                           ? Freedom::Sealed
                           : Freedom::None;
     variant.loops.push_back({code.loops.lookup(loop.getHeader()).region, freedom,
                              placeOf(loop.getHeader()->getTerminator()).line});
+    variant.loops[number].needsSteadyBound = reloadsBound;
     Members within = outside;
     BasicBlock *afterFailure = exits[0];
-    std::optional<std::vector<Accumulation>> accumulations =
-        hasKnownSteps(code, loop) ? steps.findAccumulations() : std::nullopt;
+    std::optional<std::vector<StepResult>> accumulations =
+        isCounted ? steps.findResults() : std::nullopt;
     // Accumulations that nothing uses afterwards are no reason to share a loop.
     if (accumulations && accumulations->empty() == (freedom == Freedom::Sealed)) {
       CrewResults results(code.kernel, steps.blocks(), copy.of(loop.getLoopPreheader()),
                           std::move(*accumulations));
       if (results.arePossible(loop.isInnermost())) {
-        freedom = freedom == Freedom::None ? Freedom::Reducing
-                  : mayBeDimension         ? Freedom::Dimension
-                                           : Freedom::Independent;
+        freedom = freedom == Freedom::None          ? Freedom::Reducing
+                  : mayBeDimension && !reloadsBound ? Freedom::Dimension
+                                                    : Freedom::Independent;
         within = shareSteps(loop, {number, freedom}, steps, results, outside, exits[0]);
         afterFailure = steps.blocks()[0]->getTerminator()->getSuccessor(1);
       }
@@ -212,9 +217,9 @@ private:
       return none_of(successors(block), failureIn) &&
              none_of(*block, std::mem_fn(&Instruction::mayHaveSideEffects));
     };
-    return loop.isInnermost() && parent.getSubLoops().size() == 1 && skippable.contains(&parent) &&
-           parent.isLoopInvariant(counted.start) && parent.isLoopInvariant(counted.bound) &&
-           parent.isLoopInvariant(counted.step) &&
+    return !counted.reloadsBound && loop.isInnermost() && parent.getSubLoops().size() == 1 &&
+           skippable.contains(&parent) && parent.isLoopInvariant(counted.start) &&
+           parent.isLoopInvariant(counted.bound) && parent.isLoopInvariant(counted.step) &&
            all_of(ownBlocks(parent, copy.loops), onlyComputes);
   }
 
@@ -343,9 +348,8 @@ bool canBeFollowed(const LoopCode &code) {
   return none_of(kernel.phased.localAccesses, isUnchecked) &&
          none_of(kernel.accesses, [&](const bundle::Access &access) {
            bundle::Storage storage = kernel.arrays[access.array].storage;
-           return storage == bundle::Storage::Rows
-                      ? access.writes()
-                      : storage != bundle::Storage::Shared && isUnchecked(access);
+           return storage != bundle::Storage::Rows && storage != bundle::Storage::Shared &&
+                  isUnchecked(access);
          });
 }
 

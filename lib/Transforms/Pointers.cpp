@@ -18,7 +18,8 @@ namespace {
 
 using Roots = SmallSetVector<Value *, 4>;
 
-Roots rootsOf(Value *pointer) {
+/// Also lists the phis on the way.
+Roots rootsOf(Value *pointer, SmallVectorImpl<PHINode *> *phis = nullptr) {
   Roots roots;
   SmallSetVector<Value *, 8> reached;
   reached.insert(pointer);
@@ -34,7 +35,21 @@ Roots rootsOf(Value *pointer) {
     else if (!isa<ConstantPointerNull, UndefValue>(reached[next]))
       roots.insert(reached[next]);
   }
+  for (Value *passed : reached)
+    if (auto *phi = dyn_cast<PHINode>(passed); phi && phis)
+      phis->push_back(phi);
   return roots;
+}
+
+/// Whether all its roots still have the values there that the access's pointer was made from. One
+/// that has come round a loop through a phi may have been computed anew since.
+bool hasRootsAtHand(const MemoryAccess &access, const DominatorTree &dominators) {
+  SmallVector<PHINode *> phis;
+  auto precede = [&](const Roots &roots, Instruction *place) {
+    return all_of(roots, [&](Value *root) { return dominators.dominates(root, place); });
+  };
+  return precede(rootsOf(access.pointer->get(), &phis), access.instruction) &&
+         all_of(phis, [&](PHINode *phi) { return precede(rootsOf(phi), phi); });
 }
 
 /// The one side of a selection that leads to this root, or null. A subscript that both sides shared
@@ -128,9 +143,7 @@ public:
       if (!isa<PHINode, SelectInst, FreezeInst>(access.address().root))
         continue;
       Roots roots = rootsOf(access.pointer->get());
-      if (!roots.empty() && (isFinal || roots.size() > 1) && all_of(roots, [&](Value *root) {
-            return dominators.dominates(root, access.instruction);
-          }))
+      if (!roots.empty() && (isFinal || roots.size() > 1) && hasRootsAtHand(access, dominators))
         choices.emplace_back(access, roots);
     }
     for (const auto &[access, roots] : choices)

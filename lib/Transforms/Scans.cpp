@@ -64,10 +64,10 @@ std::optional<Accumulation> matchScan(PHINode &phi, const Loop &loop) {
     if (auto *source = dyn_cast<Instruction>(sources[next]);
         source && source != &phi && loop.contains(source))
       sources.insert(source->op_begin(), source->op_end());
-  std::optional<Accumulation> found =
-      matchAccumulation({&phi, after, [&](const Use &use) {
-                           return use.getUser() == &phi || !sources.contains(use.getUser());
-                         }});
+  std::optional<Accumulation> found = matchAccumulation(
+      {&phi, after,
+       [&](const Use &use) { return use.getUser() == &phi || !sources.contains(use.getUser()); },
+       /*isWatched=*/true});
   // A product of reals may leave the range in one order and not in another.
   if (!found || !sources.contains(&phi) || !found->followers.empty() ||
       (found->op == bundle::Operator::Mul && phi.getType()->isFloatingPointTy()))

@@ -168,19 +168,6 @@ private:
     return true;
   }
 
-  /// The uses of a chain other than to pass its value on.
-  SmallVector<Use *> realUses(const Update &update, const ValueSet &chain) const {
-    SmallVector<Use *> uses;
-    for (Value *member : chain)
-      for (Use &use : member->uses()) {
-        bool passesOn = chain.contains(use.getUser()) && use.getUser() != update.before &&
-                        (isa<PHINode>(use.getUser()) || use.getOperandNo() > 0);
-        if (!passesOn && !update.isSink(use))
-          uses.push_back(&use);
-      }
-    return uses;
-  }
-
   /// An accumulation that is merely not recognised shows its running value to no array.
   StoreInst *storeThatShows(PHINode &phi) const {
     ValueSet dependents;
@@ -212,7 +199,6 @@ private:
                     SmallVector<PHINode *> &unmatched) {
     SmallPtrSet<Value *, 8> unexplained(accumulation.followers.begin(),
                                         accumulation.followers.end());
-    std::optional<bool> isStrict;
     std::optional<unsigned> stamp;
     std::vector<CmpInst::Predicate> predicates;
     erase_if(unmatched, [&](PHINode *phi) {
@@ -220,34 +206,19 @@ private:
       ValueSet chain = passThroughChain(update);
       if (none_of(chain, [&](Value *member) { return unexplained.contains(member); }))
         return false;
-      SmallPtrSet<const Improvement *, 4> followed;
-      for (Value *member : drop_begin(chain)) {
-        auto *selection = dyn_cast<SelectInst>(member);
-        unexplained.erase(member);
-        if (all_of(drop_begin(cast<User>(member)->operands(), selection != nullptr),
-                   [&](Value *v) { return chain.contains(v); }))
-          continue;
-        auto improvement = find_if(accumulation.improvements, [&](const Improvement &candidate) {
-          std::optional<CmpInst::Predicate> predicate =
-              selection ? followedPredicate(*selection, chain, candidate, accumulation.op)
-                        : std::nullopt;
-          if (!predicate)
-            return false;
-          bool strictly = CmpInst::isStrictPredicate(predicates.emplace_back(*predicate));
-          return strictly == *(isStrict = isStrict.value_or(strictly));
-        });
-        if (improvement == accumulation.improvements.end())
-          refuseCarried(key, &*key.use_begin());
-        followed.insert(&*improvement);
-      }
-      if (followed.size() != accumulation.improvements.size() || !realUses(update, chain).empty())
+      std::optional<std::vector<CmpInst::Predicate>> own = matchFollower(update, accumulation);
+      if (!own)
         refuseCarried(key, &*key.use_begin());
+      append_range(predicates, *own);
+      for (Value *member : chain)
+        unexplained.erase(member);
       if (!stamp)
         stamp = addStamp(update, chain).first;
       addField(*phi, {.kind = Kind::Follower, .name = {}, .stamp = *stamp});
       return true;
     });
-    if (!stamp)
+    auto isStrict = [](CmpInst::Predicate one) { return CmpInst::isStrictPredicate(one); };
+    if (!stamp || !all_equal(map_range(predicates, isStrict)))
       refuseCarried(key, &*key.use_begin());
     if (!unexplained.empty())
       refuseCarried(key, &cast<Instruction>(*find_if(accumulation.followers, [&](Value *v) {
@@ -257,7 +228,7 @@ private:
                                     .op = accumulation.op,
                                     .name = {},
                                     .stamp = *stamp,
-                                    .isStrict = *isStrict});
+                                    .isStrict = isStrict(predicates[0])});
     noteIfReal({field, accumulation, predicates, derivedKeys.contains(&key)});
   }
 

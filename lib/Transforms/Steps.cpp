@@ -28,15 +28,32 @@ void startOnce(PHINode *phi, bundle::Operator op, Value *place, BasicBlock *preh
                                                        identityOf(op, phi->getType())));
 }
 
-bool hasKnownSteps(const LoopCode &code, const Loop &loop) {
+bool hasKnownSteps(const LoopCode &code, const Loop &loop, bool hasSteadyBound) {
   const LoopFacts facts = code.loops.lookup(loop.getHeader());
-  if (!facts.counted || !facts.counted->isExact || facts.region == bundle::none)
+  if (!facts.counted || facts.region == bundle::none ||
+      !(facts.counted->isExact || (hasSteadyBound && facts.counted->reloadsBound)))
     return false;
   const CountedLoop &counted = *facts.counted;
+  // The launch has found the number of such a loop's steps, so a narrower counter does not wrap.
   return facts.counter ||
          (match(static_cast<Value *>(counted.step), m_One()) &&
-          counted.test.counterBits == nodeBits(counted.start->getType()) &&
+          (counted.test.counterBits == nodeBits(counted.start->getType()) ||
+           counted.reloadsBound) &&
           is_contained({bundle::Predicate::Slt, bundle::Predicate::Ult}, counted.test.predicate));
+}
+
+static void moveBefore(Value *value, BasicBlock *header, Instruction *place) {
+  auto *instruction = dyn_cast<Instruction>(value);
+  if (!instruction || instruction->getParent() != header)
+    return;
+  for (Value *operand : instruction->operands())
+    moveBefore(operand, header, place);
+  instruction->moveBefore(place);
+}
+
+void loadBoundOnce(LoopCopy &copy, const Loop &loop) {
+  moveBefore(copy.of<Value>(copy.code.loops.lookup(loop.getHeader()).counted->bound),
+             copy.of(loop.getHeader()), copy.of(loop.getLoopPreheader())->getTerminator());
 }
 
 Steps::Steps(LoopCopy &copy, const Loop &loop) : copy(copy), code(copy.code), loop(loop) {
@@ -60,25 +77,64 @@ bool Steps::leavesValues() const {
   });
 }
 
-std::optional<std::vector<Accumulation>> Steps::findAccumulations() const {
-  std::vector<Accumulation> accumulations;
+Update Steps::updateOf(PHINode *phi) const {
+  return {phi, phi->getIncomingValueForBlock(copy.of(loop.getLoopLatch())),
+          [this, phi](const Use &use) { return use.getUser() == phi || isOutside(use.getUser()); }};
+}
+
+/// Moves those of `unmatched` to an extreme that follow it. False unless a plain comparison decides
+/// them all alike, and nothing else.
+static bool takePayloads(StepResult &extreme, std::vector<Update> &unmatched) {
+  const Accumulation &key = extreme.accumulation;
+  ValueSet explained;
+  std::set<CmpInst::Predicate> predicates;
+  std::erase_if(unmatched, [&](const Update &update) {
+    std::optional<std::vector<CmpInst::Predicate>> own = matchFollower(update, key);
+    if (own) {
+      predicates.insert(own->begin(), own->end());
+      explained.set_union(passThroughChain(update));
+      extreme.payloads.push_back(update);
+    }
+    return own.has_value();
+  });
+  if (predicates.size() != 1)
+    return false;
+  CmpInst::Predicate predicate = *predicates.begin();
+  extreme.keepsFirst = CmpInst::isStrictPredicate(predicate);
+  return !CmpInst::isUnordered(predicate) &&
+         all_of(key.followers, [&](Value *choice) { return explained.contains(choice); }) &&
+         all_of(key.improvements, [&](const Improvement &improvement) {
+           // `fmax` would replace a NaN with which it starts.
+           return improvement.nanTest == NaNTest::None &&
+                  (improvement.predicate == predicate || CmpInst::isIntPredicate(predicate));
+         });
+}
+
+std::optional<std::vector<StepResult>> Steps::findResults() const {
+  std::vector<StepResult> results;
+  std::vector<Update> unmatched;
   for (Instruction &value : *copied[0]) {
     auto *phi = dyn_cast<PHINode>(&value);
     if (!phi || tagOf(phi, Tag::Counter) || strides.contains(phi)) {
       if (any_of(value.users(), [&](User *user) { return isOutside(user); }))
         return std::nullopt;
-      continue;
-    }
-    std::optional<Accumulation> found = matchAccumulation(
-        {phi, phi->getIncomingValueForBlock(copy.of(loop.getLoopLatch())),
-         [&](const Use &use) { return use.getUser() == phi || isOutside(use.getUser()); }});
-    if (!found || !found->followers.empty() || nodeBits(phi->getType()) < 32)
+    } else if (nodeBits(phi->getType()) < 32 || phi->getType()->isPointerTy()) {
       return std::nullopt;
-    for (Value *member : found->chain)
-      cast<Instruction>(member)->dropPoisonGeneratingFlags();
-    accumulations.push_back(std::move(*found));
+    } else if (std::optional<Accumulation> found = matchAccumulation(updateOf(phi))) {
+      results.push_back({std::move(*found)});
+    } else {
+      unmatched.push_back(updateOf(phi));
+    }
   }
-  return accumulations;
+  for (StepResult &result : results)
+    if (!result.accumulation.followers.empty() && !takePayloads(result, unmatched))
+      return std::nullopt;
+  if (!unmatched.empty())
+    return std::nullopt;
+  for (const StepResult &result : results)
+    for (Value *member : result.accumulation.chain)
+      cast<Instruction>(member)->dropPoisonGeneratingFlags();
+  return results;
 }
 
 PHINode *Steps::countFromZero() {

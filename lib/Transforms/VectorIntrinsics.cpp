@@ -2,8 +2,12 @@
 // that it keeps as x86's own, element by element, with their rules for NaN and for overflow.
 #include "Passes.h"
 
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/CFG.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 #include <cmath>
 
@@ -27,11 +31,13 @@ public:
     auto *type = operation.empty() || call.arg_empty()
                      ? nullptr
                      : dyn_cast<FixedVectorType>(call.getArgOperand(0)->getType());
-    if (!type || !type->isFPOrFPVectorTy())
+    if (!type)
       return nullptr;
     count = type->getNumElements();
-    if (operation == "movmsk")
+    if (operation == "movmsk" || operation == "pmovmskb")
       return signMask();
+    if (type->isIntOrIntVectorTy())
+      return runOnIntegers();
     bool isScalar = form == "ss" || form == "sd";
     auto *resultType = dyn_cast<FixedVectorType>(call.getType());
     if (!resultType)
@@ -48,6 +54,76 @@ public:
   }
 
 private:
+  Value *runOnIntegers() {
+    auto *type = dyn_cast<FixedVectorType>(call.getType());
+    Value *result = type ? PoisonValue::get(type) : nullptr;
+    for (unsigned index = 0; result && index < type->getNumElements(); ++index) {
+      Value *element = integerAt(index);
+      result = element ? builder.CreateInsertElement(result, element, index) : nullptr;
+    }
+    return result;
+  }
+
+  /// A count that is too large leaves only zeros, or copies of the sign.
+  Value *shift(Value *number, Value *places) {
+    unsigned bits = number->getType()->getIntegerBitWidth();
+    Value *last = ConstantInt::get(places->getType(), bits - 1),
+          *fits = builder.CreateICmpULE(places, last),
+          *count = builder.CreateZExtOrTrunc(builder.CreateSelect(fits, places, last),
+                                             number->getType());
+    if (operation.starts_with("psra"))
+      return builder.CreateAShr(number, count);
+    return builder.CreateSelect(fits,
+                                operation.starts_with("psll") ? builder.CreateShl(number, count)
+                                                              : builder.CreateLShr(number, count),
+                                Constant::getNullValue(number->getType()));
+  }
+
+  /// Within each 128 bits, the first operand's elements come before the second's.
+  Value *pack(unsigned index) {
+    Type *type = call.getType()->getScalarType();
+    unsigned bits = type->getIntegerBitWidth(), half = 64 / bits;
+    Value *wide = operand(index / half % 2, index / (2 * half) * half + index % half);
+    bool isSigned = operation.starts_with("packss");
+    auto limit = [&](std::int64_t value) { return ConstantInt::getSigned(wide->getType(), value); };
+    wide =
+        builder.CreateBinaryIntrinsic(Intrinsic::smax, wide, limit(isSigned ? minIntN(bits) : 0));
+    wide = builder.CreateBinaryIntrinsic(
+        Intrinsic::smin, wide, limit(isSigned ? maxIntN(bits) : std::int64_t(maxUIntN(bits))));
+    return builder.CreateTrunc(wide, type);
+  }
+
+  Value *integerAt(unsigned index) {
+    Type *type = call.getType()->getScalarType();
+    auto widened = [&](unsigned argument, unsigned at, bool isSigned) {
+      return builder.CreateIntCast(operand(argument, at), builder.getInt32Ty(), isSigned);
+    };
+    auto product = [&](unsigned at, bool isSigned) {
+      return builder.CreateMul(widened(0, at, isSigned), widened(1, at, isSigned));
+    };
+    if (is_contained({"pslli", "psrli", "psrai"}, operation))
+      return shift(operand(0, index), call.getArgOperand(1));
+    if (is_contained({"psllv", "psrlv", "psrav"}, operation))
+      return shift(operand(0, index), operand(1, index));
+    if (operation.starts_with("pack"))
+      return pack(index);
+    if (operation == "pmadd" && form == "wd")
+      return builder.CreateAdd(product(2 * index, true), product(2 * index + 1, true));
+    if (operation == "pmulh" || operation == "pmulhu")
+      return builder.CreateTrunc(builder.CreateLShr(product(index, operation == "pmulh"), 16),
+                                 type);
+    if (operation == "pavg")
+      return builder.CreateTrunc(
+          builder.CreateLShr(builder.CreateAdd(builder.CreateAdd(widened(0, index, false),
+                                                                 widened(1, index, false)),
+                                               builder.getInt32(1)),
+                             1),
+          type);
+    if (operation == "pblendvb")
+      return builder.CreateSelect(hasSign(operand(2, index)), operand(1, index), operand(0, index));
+    return nullptr;
+  }
+
   Value *operand(unsigned argument, unsigned index) {
     return builder.CreateExtractElement(call.getArgOperand(argument), index);
   }
@@ -123,7 +199,61 @@ private:
   unsigned count = 0;
 };
 
+Value *bitsOf(Value *number, IRBuilder<> &builder) {
+  return builder.CreateBitCast(number, builder.getIntNTy(number->getType()->getScalarSizeInBits()));
+}
+
+/// Null unless it is made of known elements.
+Value *joinElements(BitCastInst &cast, FixedVectorType &type) {
+  IRBuilder<> builder(&cast);
+  Type *whole = builder.getIntNTy(cast.getType()->getScalarSizeInBits());
+  Value *bits = Constant::getNullValue(whole);
+  for (unsigned index = 0; index < type.getNumElements(); ++index) {
+    Value *element = findScalarElement(cast.getOperand(0), index);
+    if (!element)
+      return nullptr;
+    if (!isa<UndefValue>(element))
+      bits = builder.CreateOr(builder.CreateShl(builder.CreateZExt(bitsOf(element, builder), whole),
+                                                index * type.getScalarSizeInBits()),
+                              bits);
+  }
+  return builder.CreateBitCast(bits, cast.getType());
+}
+
+/// Null unless it is a fixed part of a number.
+Value *takeElement(ExtractElementInst &element) {
+  auto *cast = dyn_cast<BitCastInst>(element.getVectorOperand());
+  auto *index = dyn_cast<ConstantInt>(element.getIndexOperand());
+  if (!cast || !index || cast->getSrcTy()->isVectorTy())
+    return nullptr;
+  IRBuilder<> builder(&element);
+  unsigned width = element.getType()->getScalarSizeInBits();
+  Value *bits =
+      builder.CreateLShr(bitsOf(cast->getOperand(0), builder), index->getZExtValue() * width);
+  return builder.CreateBitCast(builder.CreateTrunc(bits, builder.getIntNTy(width)),
+                               element.getType());
+}
+
 } // namespace
+
+void splitVectorCasts(Function &function) {
+  SmallVector<WeakTrackingVH> replaced;
+  for (BasicBlock *block : ReversePostOrderTraversal(&function))
+    for (Instruction &instruction : *block) {
+      auto *cast = dyn_cast<BitCastInst>(&instruction);
+      auto *element = dyn_cast<ExtractElementInst>(&instruction);
+      auto *parts = cast && !cast->getType()->isVectorTy()
+                        ? dyn_cast<FixedVectorType>(cast->getSrcTy())
+                        : nullptr;
+      if (Value *number = parts     ? joinElements(*cast, *parts)
+                          : element ? takeElement(*element)
+                                    : nullptr) {
+        instruction.replaceAllUsesWith(number);
+        replaced.emplace_back(&instruction);
+      }
+    }
+  RecursivelyDeleteTriviallyDeadInstructions(replaced);
+}
 
 void expandVectorIntrinsics(Function &function) {
   for (Instruction &instruction : make_early_inc_range(instructions(function)))

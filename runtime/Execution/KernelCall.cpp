@@ -119,6 +119,8 @@ void KernelCall::place(std::span<const Location> segments) {
     rooms = reserve(phases->isStaged ? 2 * items * sizeof(std::int64_t) : 0, 0);
     waiting = reserve(
         phases->isStaged ? items * (kernel.phased.savedBytes + kernel.stateBytes + 8) : 0, 0);
+  } else if (kernel.carried == bundle::Carried::Wavefront) {
+    waiting = reserve(items * kernel.stateBytes, 0);
   }
 
   tableBytes = 0;

@@ -2,8 +2,6 @@
 
 #include "Footprint/Digits.h"
 
-#include <set>
-
 using tornado::bundle::Access;
 using tornado::bundle::Storage;
 using Kind = tornado::bundle::Access::Kind;
@@ -30,7 +28,9 @@ public:
       refuse("its subscripts or bounds come from data that it may change [tornado-unproved]");
     if (kernel.carried == bundle::Carried::Wavefront)
       return checkWavefront();
-    if (!checkRows())
+    if (checkRows())
+      hazards.sameRows = rowsOfOneIteration;
+    else
       wantedDepth = std::min(wantedDepth, kernel.trustedDepth);
     if (std::optional<std::string> problem = checkLevel(0))
       refuse(*problem);
@@ -168,17 +168,22 @@ private:
     });
   }
 
-  /// Compares the rows with each other and with the plain arrays. False if an inner loop's
-  /// subscripts would not be enough to tell that its iterations are independent.
-  bool checkRows() {
-    if (footprint.rowsAreOnlyRead())
-      return true;
+  /// Those of the rows, and one for each access to a plain array.
+  std::vector<RowUse> usesByAddress() const {
     std::vector<RowUse> uses = footprint.rows;
     for (Index access = 0; access < kernel.accesses.size(); ++access)
       if (!isEmpty(footprint.shapes[access].bytes))
         uses.push_back({baseOf(access), footprint.shapes[access].bytes, -1, access, false});
     std::ranges::sort(uses, {}, [](const RowUse &use) { return use.bytes.begin; });
+    return uses;
+  }
 
+  /// Compares the rows with each other and with the plain arrays. False if an inner loop's
+  /// subscripts would not be enough to tell that its iterations are independent.
+  bool checkRows() {
+    if (footprint.rowsAreOnlyRead())
+      return true;
+    std::vector<RowUse> uses = usesByAddress();
     bool isSimple = true;
     // Of the uses that start earlier, the one of each access that ends last stands for them all.
     std::map<Index, const RowUse *> open;
@@ -221,12 +226,41 @@ private:
           (reachOf(other).depth < 2 && meet(reachOf(write), reachOf(other)) != Collision::Never))
         refuse(dependence(write, other));
     });
+    if (!footprint.rowsAreOnlyRead())
+      checkRowsOfWavefront();
     if (std::ranges::any_of(kernel.nest, [&](Index region) {
           return !footprint.trips[region] || !footprint.trips[region]->isSingle() ||
                  footprint.trips[region]->high == 0;
         }))
       refuse("its rows are empty or differ in length [tornado-unproved]");
     return {2, found};
+  }
+
+  /// Only subscripts behind one pointer can be compared, so other rows have to keep apart.
+  void checkRowsOfWavefront() {
+    // A row has a few uses for each neighbour, unless all iterations share it.
+    constexpr std::size_t mostUsesOfRow = 256;
+    std::vector<RowUse> uses = usesByAddress();
+    std::set<std::pair<Index, Index>> ordered;
+    for (auto use = uses.begin(); use != uses.end(); ++use)
+      for (auto next = use + 1; next != uses.end() && next->bytes.begin < use->bytes.end; ++next) {
+        if (!kernel.accesses[use->access].writes() && !kernel.accesses[next->access].writes() &&
+            std::size_t(next - use) < mostUsesOfRow)
+          continue;
+        if (arrayOf(use->access).storage != Storage::Rows &&
+            arrayOf(next->access).storage != Storage::Rows)
+          continue;
+        if (use->pointer != next->pointer || use->iteration < 0 || next->iteration < 0 ||
+            std::size_t(next - use) >= mostUsesOfRow || reachOf(use->access).depth < 2 ||
+            reachOf(next->access).depth < 2)
+          refuse("the rows of '" + arrayOf(use->access).name + "' overlap [tornado-unproved]");
+        if (use->iteration != next->iteration)
+          ordered.insert(use->iteration < next->iteration ? std::pair(use->access, next->access)
+                                                          : std::pair(next->access, use->access));
+      }
+    for (auto [earlier, later] : ordered)
+      if (meetAgainstColumns(reachOf(earlier), reachOf(later)) != Collision::Never)
+        refuse(dependence(earlier, later));
   }
 
   /// Stores of one value may come in any order, if any two that meet cover the same bytes.
@@ -336,7 +370,7 @@ private:
   std::vector<Contention> found;
   std::optional<Digits> digits;
   /// Pairs of arrays of rows that lead to the same row in one iteration of the marked loop.
-  std::set<std::pair<Index, Index>> rowsOfOneIteration, aliasedRows;
+  ArrayPairs rowsOfOneIteration, aliasedRows;
 };
 
 } // namespace

@@ -5,6 +5,8 @@
 
 #include "Footprint/Footprint.h"
 
+#include <set>
+
 namespace tornado::runtime {
 
 /// What the kernel must do where iterations may write the same element of an array.
@@ -14,10 +16,15 @@ struct Contention {
   bool isClaimed = false;
 };
 
+using ArrayPairs = std::set<std::pair<Index, Index>>;
+
 struct Hazards {
   /// How many loops of the nest can be dimensions.
   unsigned depth = 1;
   std::vector<Contention> arrays;
+  /// The arrays of rows that may lead to one written row, each pair in both orders. Nothing if
+  /// written rows overlap in any other way than by having one pointer in one iteration.
+  std::optional<ArrayPairs> sameRows{};
 };
 
 /// Tries for `wantedDepth` dimensions. Throws Fallback if even the marked loop is unsafe.

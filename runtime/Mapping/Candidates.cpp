@@ -1,7 +1,5 @@
 #include "Mapping/Candidates.h"
 
-#include "Mapping/Scratch.h"
-
 #include <bit>
 #include <cmath>
 #include <utility>
@@ -17,7 +15,7 @@ constexpr unsigned mostCrewBits = 16;
 Candidates::Candidates(const LoopTree &tree, Conflicts &conflicts, const Resources &resources)
     : tree(tree), conflicts(conflicts), resources(resources),
       subgroupWidth(resources.hardware.subgroupWidth),
-      hasDistinctArrays(areArraysDistinct(tree.footprint)), costs(tree, resources) {}
+      hasDistinctArrays(conflicts.areArraysDistinct()), costs(tree, resources) {}
 
 std::vector<std::uint64_t> Candidates::countsOf(unsigned depth) const {
   std::vector<std::uint64_t> counts(depth);

@@ -1,5 +1,7 @@
 #include "Mapping/Conflicts.h"
 
+#include <bit>
+
 using tornado::bundle::none;
 using tornado::bundle::Op;
 using AccessKind = tornado::bundle::Access::Kind;
@@ -41,11 +43,20 @@ void joinFields(std::vector<ReachedAccess> &reached) {
 } // namespace
 
 Conflicts::Conflicts(const LoopTree &tree, const Hazards &hazards) : tree(tree), hazards(hazards) {
-  for (const ArrayUse &use : tree.footprint.arrays)
-    isExposed.push_back(std::ranges::any_of(tree.footprint.arrays, [&](const ArrayUse &other) {
-      return other.isWritten && overlap(use.bytes, other.bytes);
-    }));
+  const std::vector<ArrayUse> &arrays = tree.footprint.arrays;
+  isExposed.resize(arrays.size());
+  for (Index array = 0; array < arrays.size(); ++array)
+    for (Index other = 0; other < arrays.size(); ++other)
+      if (arrays[other].isWritten && mayShareBytes(array, other)) {
+        isExposed[array] = true;
+        hasAliases |= array != other;
+      }
   findSteadyNodes();
+}
+
+bool Conflicts::mayShareBytes(Index first, Index second) const {
+  return overlap(tree.footprint.arrays[first].bytes, tree.footprint.arrays[second].bytes) ||
+         hazards.sameRows->contains({first, second});
 }
 
 void Conflicts::findSteadyNodes() {
@@ -116,9 +127,7 @@ bool Conflicts::forEachPair(const Reached &reached, const Visitor &visit) const 
                        first.array == second.array && first.accumulation == second.accumulation &&
                        first.size == second.size && hazards.arrays[first.array].isAtomic;
       bool commute = areAtomic || (&first == &second && first.kind == AccessKind::Atomic);
-      bool areFarApart =
-          write.access->scratch == none && !overlap(tree.footprint.arrays[first.array].bytes,
-                                                    tree.footprint.arrays[second.array].bytes);
+      bool areFarApart = write.access->scratch == none && !mayShareBytes(first.array, second.array);
       if (!commute && !areFarApart && !visit(write, other))
         return false;
     }
@@ -206,6 +215,16 @@ bool Conflicts::canJoinGrid(Index loop) {
              });
 }
 
+Index Conflicts::outerChoiceFor(unsigned level) const {
+  for (const bundle::Node &node : tree.kernel.nodes)
+    if (node.op == Op::Select)
+      if (LoopModel::NodeTraits condition = tree.model.nodes[node.operands[0]];
+          !condition.isOpaque && condition.counters > 1 &&
+          std::bit_width(condition.counters) <= level)
+        return node.operands[0];
+  return none;
+}
+
 bool Conflicts::needsNoMeeting(Index loop, const TreeMapping &mapping) {
   std::string kinds;
   for (Index inner = loop; inner < mapping.size() && tree.encloses(loop, inner); ++inner)
@@ -226,6 +245,16 @@ bool Conflicts::needsNoMeeting(Index loop, const TreeMapping &mapping) {
     });
   };
   if (tree.visitBody(loop, 0, check))
+    return verdict->second = true;
+  // Buffers that are swapped after each run of the loop are apart in either case.
+  const Index choice = outerChoiceFor(level);
+  auto checkBothCases = [&](bool isCertain) {
+    return std::ranges::all_of(std::array{true, false}, [&](bool truth) {
+      Evaluator::Scope scope(tree.evaluator);
+      return tree.evaluator.assume(choice, truth) == Evaluator::Truth::Never || check(isCertain);
+    });
+  };
+  if (choice != none && tree.visitBody(loop, 0, checkBothCases))
     return verdict->second = true;
   // A subscript such as `i << stage` is affine for each value of the outer counter.
   // Each further counter multiplies the cases, so the outermost is tried by itself first.

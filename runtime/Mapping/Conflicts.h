@@ -11,6 +11,10 @@ class Conflicts {
 public:
   Conflicts(const LoopTree &tree, const Hazards &hazards);
 
+  /// Whether no array shares bytes with another that is written.
+  bool areArraysDistinct() const { return !hasAliases; }
+  /// Whether nothing that the kernel writes can change a node's value.
+  bool staysSteady(Index node) const { return isSteady[node]; }
   /// Whether the steps of a loop under the grid's others keep apart in the host's memory.
   bool canJoinGrid(Index loop);
   /// For a loop that shares its steps: whether its members need not meet within it.
@@ -27,7 +31,10 @@ private:
   using Reached = std::vector<ReachedAccess>;
   using Visitor = std::function<bool(const ReachedAccess &write, const ReachedAccess &other)>;
 
+  bool mayShareBytes(Index first, Index second) const;
   void findSteadyNodes();
+  /// The condition of a selection that the steps of loops outside `level` decide, or `none`.
+  Index outerChoiceFor(unsigned level) const;
   Reached collect(Index loop, TreeAccesses accesses) const;
   /// Leaves out the pairs whose order does not matter. False if a call returns that.
   bool forEachPair(const Reached &reached, const Visitor &visit) const;
@@ -45,6 +52,7 @@ private:
   const Hazards &hazards;
   /// Whether an array may share bytes with one that is written.
   std::vector<bool> isExposed;
+  bool hasAliases = false;
   /// Whether the counters decide a node's value, although the host may not know it.
   std::vector<bool> isSteady;
   std::map<std::pair<Index, Index>, std::optional<ScratchUse>> uses;

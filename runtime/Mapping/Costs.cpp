@@ -15,12 +15,41 @@ constexpr double memoryLatency = 400, localLatency = 30;
 /// The least that moves to or from memory.
 constexpr double sectorBytes = 32;
 constexpr double unknownStride = 1 << 20;
+/// The range of a bound that varies is often far too wide.
+constexpr double longestTrusted = 1024;
 
 } // namespace
 
 Costs::Costs(const LoopTree &tree, const Resources &resources)
     : tree(tree), resources(resources), usualTrips(tree.footprint.trips) {
   survey(tree.loops[0].region, tree.accessesIn(0, [](auto &) { return true; }), false);
+  for (Index loop = 0; loop < tree.loops.size(); ++loop)
+    if (std::optional<Range> &usual = usualTrips[tree.loops[loop].region],
+        trips = usual ? usual : tree.tripsOf(tree.loops[loop].region);
+        trips && !trips->isSingle() && trips->high > longestTrusted)
+      usual = sampleTrips(loop).value_or(*trips);
+    else
+      usual = trips;
+}
+
+/// The mean of a few runs that are spread evenly over the loops around it.
+std::optional<Range> Costs::sampleTrips(Index loop) const {
+  constexpr Wide samples = 8;
+  Wide total = 0;
+  for (Wide sample = 0; sample < samples; ++sample) {
+    Evaluator::Scope scope(tree.evaluator);
+    for (Index around : tree.loops[loop].path) {
+      std::optional<Range> trips = tree.enter(tree.loops[around].region, 0).trips;
+      if (!trips || !trips->isSingle())
+        return std::nullopt;
+      if (trips->high == 0)
+        break;
+      Wide step = trips->high * (2 * sample + 1) / (2 * samples);
+      tree.evaluator.setCounter(tree.loops[around].level, {step, step});
+      total += around == loop ? trips->high : 0;
+    }
+  }
+  return Range{total / samples, total / samples};
 }
 
 /// The stages of a transform trade the length of one inner loop for that of another, and change
@@ -73,8 +102,7 @@ Costs::Pattern Costs::patternOf(const ReachedAccess &reached) const {
 }
 
 double Costs::typicalTrips(Index loop) const {
-  // The range of a bound that varies is often far too wide.
-  constexpr double guess = 16, longestTrusted = 1024;
+  constexpr double guess = 16;
   Index region = tree.loops[loop].region;
   std::optional<Range> trips = usualTrips[region];
   if (!trips)

@@ -72,6 +72,7 @@ private:
   };
 
   void survey(Index region, TreeAccesses accesses, bool isInMiddleStep);
+  std::optional<Range> sampleTrips(Index loop) const;
   Pattern patternOf(const ReachedAccess &reached) const;
   double turnsInBanks(double neighbours, double stride) const;
   Work ofAccess(const Pattern &pattern, Activity activity, Scratch scratch) const;

@@ -1,5 +1,7 @@
 #include "Mapping/LoopTree.h"
 
+#include <utility>
+
 using tornado::bundle::none;
 using tornado::bundle::Region;
 
@@ -28,6 +30,37 @@ LoopTree::LoopTree(const Footprint &footprint, Evaluator &evaluator)
     accesses.push_back({&access, loopAround(access.region), access.array});
   for (Index load : variant.repeatedLoads)
     accesses.at(load).isRepeated = true;
+  for (const Loop &loop : loops)
+    if (std::optional<Range> trips = listTrips(loop.region))
+      listedTrips[loop.region] = *trips;
+}
+
+/// The extremes of a table's entries say little of their differences, such as the lengths of rows.
+std::optional<Range> LoopTree::listTrips(Index region) const {
+  constexpr Wide mostListed = 1024;
+  const Index node = kernel.regions[region].node;
+  const std::optional<Range> &iterations = footprint.trips[loops[0].region];
+  if (!model.nodes[node].peeks || model.nodes[node].counters != 1 || !iterations ||
+      iterations->high > mostListed)
+    return std::nullopt;
+  Evaluator::Scope scope(evaluator);
+  const bool hadAssumed = std::exchange(evaluator.hasAssumed, false);
+  std::optional<Range> all;
+  Wide iteration = 0;
+  for (; iteration < iterations->high; ++iteration) {
+    evaluator.setCounter(0, {iteration, iteration});
+    std::optional<Range> own = evaluator.tripsOf(node);
+    if (!own || !own->isSingle() || evaluator.hasAssumed)
+      break;
+    all = all.value_or(*own) | *own;
+  }
+  evaluator.hasAssumed |= hadAssumed;
+  return iteration == iterations->high ? all : std::nullopt;
+}
+
+std::optional<Range> LoopTree::tripsOf(Index region) const {
+  auto listed = listedTrips.find(region);
+  return listed == listedTrips.end() ? footprint.trips[region] : listed->second;
 }
 
 Index LoopTree::loopAround(Index region) const {
@@ -64,6 +97,8 @@ LoopTree::Entry LoopTree::enter(Index index, unsigned levels) const {
             {}};
   }
   std::optional<Range> trips = evaluator.tripsOf(region.node);
+  if (auto listed = listedTrips.find(index); listed != listedTrips.end())
+    trips = trips.value_or(listed->second) & listed->second;
   evaluator.setCounter(model.regions[index].depth - 1,
                        {0, trips ? trips->high - 1 : Wide(1) << 62});
   return {!trips || trips->high > 0,

@@ -45,6 +45,8 @@ public:
 
   LoopTree(const Footprint &footprint, Evaluator &evaluator);
 
+  /// As the footprint has them for a loop's region, or closer.
+  std::optional<Range> tripsOf(Index region) const;
   bool encloses(Index outer, Index loop) const;
   /// Those of one array keep the program's order.
   std::vector<const TreeAccess *>
@@ -85,6 +87,10 @@ private:
   bool descend(std::span<const Index> path, unsigned fixed, bool isCertain, int &budget,
                const std::function<bool(bool)> &visit) const;
   Index loopAround(Index region) const;
+  std::optional<Range> listTrips(Index region) const;
+
+  /// By region, for the loops whose bounds were read for each iteration of the marked one.
+  std::map<Index, Range> listedTrips;
 };
 
 } // namespace tornado::runtime

@@ -17,12 +17,32 @@ constexpr double leastGain = 1.5;
 /// A queue holds about so many launches.
 constexpr double mostStages = 1024;
 
+bool mayFail(const Footprint &footprint, const Hazards &hazards) {
+  const bundle::Kernel &kernel = footprint.model.kernel;
+  bool fails = kernel.mayFail || std::ranges::any_of(hazards.arrays, &Contention::isClaimed);
+  for (Index index = 0; index < kernel.arrays.size(); ++index)
+    fails |= footprint.arrays[index].needsCheck &&
+             kernel.arrays[index].storage < bundle::Storage::Private;
+  return fails;
+}
+
 class Mapper {
 public:
   Mapper(const Footprint &footprint, Evaluator &evaluator, const Hazards &hazards,
          const Resources &resources)
       : tree(footprint, evaluator), hazards(hazards), resources(resources),
         conflicts(tree, hazards), candidates(tree, conflicts, resources) {}
+
+  /// Whether each loop takes the steps that it would in the plain nest, and comes to an end.
+  bool hasSoundLoops() const {
+    return std::ranges::all_of(tree.kernel.phased.loops, [&](bundle::TreeLoop loop) {
+      bool isBounded = tree.tripsOf(loop.region).has_value();
+      // A member that fails goes on, and might then never leave a loop that waits for a value.
+      return loop.needsSteadyBound
+                 ? isBounded && conflicts.staysSteady(tree.kernel.regions[loop.region].node)
+                 : isBounded || !mayFail(tree.footprint, hazards);
+    });
+  }
 
   std::optional<Phases> run(Demand demand) { return search(demand).phases; }
 
@@ -158,20 +178,11 @@ private:
 
 /// Whether the kernel's subscripts are what the footprint says, even after a member has failed.
 bool canBeMapped(const Footprint &footprint, const Hazards &hazards) {
-  const bundle::Kernel &kernel = footprint.model.kernel;
-  bool mayFail = kernel.mayFail || std::ranges::any_of(hazards.arrays, &Contention::isClaimed);
-  for (Index index = 0; index < kernel.arrays.size(); ++index) {
-    const ArrayUse &use = footprint.arrays[index];
-    mayFail |= use.needsCheck && kernel.arrays[index].storage < bundle::Storage::Private;
+  for (const ArrayUse &use : footprint.arrays)
     for (const RowUse &row : footprint.rows)
       if (use.isWritten && overlap(use.bytes, row.bytes))
         return false;
-  }
-  // A member that fails goes on, and might then never leave a loop that waits for a value.
-  return !footprint.restsOnData &&
-         (!mayFail || std::ranges::all_of(kernel.phased.loops, [&](bundle::TreeLoop loop) {
-           return footprint.trips[loop.region].has_value();
-         }));
+  return !footprint.restsOnData && hazards.sameRows;
 }
 
 } // namespace
@@ -194,12 +205,14 @@ std::optional<Phases> mapLoopTree(const Footprint &footprint, Evaluator &evaluat
       (footprint.model.hasScratchArrays() && settings().checks.results) ||
       !canBeMapped(footprint, hazards))
     return std::nullopt;
-  if (demand != Demand::Speed || !precedent)
-    return Mapper(footprint, evaluator, hazards, resources).run(demand);
-  bool isReviewed = precedent->isDueForReview(footprint.work);
-  if (!isReviewed && precedent->exists && !precedent->candidate)
+  bool follows = demand == Demand::Speed && precedent,
+       isReviewed = follows && precedent->isDueForReview(footprint.work);
+  if (follows && !isReviewed && precedent->exists && !precedent->candidate)
     return std::nullopt;
-  return Mapper(footprint, evaluator, hazards, resources).follow(*precedent, isReviewed);
+  Mapper mapper(footprint, evaluator, hazards, resources);
+  if (!mapper.hasSoundLoops())
+    return std::nullopt;
+  return follows ? mapper.follow(*precedent, isReviewed) : mapper.run(demand);
 }
 
 } // namespace tornado::runtime

@@ -29,8 +29,9 @@ static bool overlapsAnother(const Footprint &footprint, const ArrayUse &written)
 }
 
 bool areArraysDistinct(const Footprint &footprint) {
-  return std::ranges::none_of(footprint.arrays,
-                              [&](const ArrayUse &use) { return overlapsAnother(footprint, use); });
+  return std::ranges::none_of(footprint.arrays, [&](const ArrayUse &use) {
+    return overlapsAnother(footprint, use) || (use.isWritten && !use.rows.empty());
+  });
 }
 
 /// Each iteration of the grid writes all that it reads. If it runs the producer just once, each

@@ -18,6 +18,8 @@ struct Update {
   llvm::Value *before, *after;
   /// Whether a use only passes the value on: to the next iteration, out of the loop, or to memory.
   std::function<bool(const llvm::Use &)> isSink;
+  /// Whether the values between those two may have such uses too.
+  bool isWatched = false;
 };
 
 /// Conditions that all hold, each with the truth value that it must have.
@@ -79,12 +81,13 @@ std::optional<Logical> matchLogical(const Update &update);
 /// `before`, and the phis and selections that may pass it on unchanged.
 ValueSet passThroughChain(const Update &update);
 
-/// If a selection in `chain` takes a new value exactly when `improvement` does, NaNs and ties
-/// apart: the predicate of `candidate ? best` for which it does.
-std::optional<llvm::CmpInst::Predicate> followedPredicate(llvm::SelectInst &selection,
-                                                          const ValueSet &chain,
-                                                          const Improvement &improvement,
-                                                          bundle::Operator op);
+/// The uses of such a chain other than to pass its value on.
+llvm::SmallVector<llvm::Use *> realUses(const Update &update, const ValueSet &chain);
+
+/// If a variable takes a new value exactly when the extreme does, NaNs and ties apart, and is not
+/// read: the predicates of `candidate ? best` for which it does.
+std::optional<std::vector<llvm::CmpInst::Predicate>> matchFollower(const Update &update,
+                                                                   const Accumulation &extreme);
 
 /// An update of an element in memory, as `a = a + x` or as `if (x < a) a = x`.
 std::optional<Accumulation> matchStoredAccumulation(llvm::Instruction &load,

@@ -71,6 +71,8 @@ struct CountedLoop {
   bundle::LoopTest test;
   /// Whether that test is the only way out, and precedes all accesses.
   bool isExact = false;
+  /// Whether it would be exact if the memory from which each test loads its bound did not change.
+  bool reloadsBound = false;
 };
 
 /// The power of two by which a scaled sum of this type is scaled down.

@@ -251,6 +251,8 @@ struct TreeLoop {
   unsigned storeFences = 0, combinations = 0;
   /// Whether all that it does is done in one innermost loop, of the same length in each step.
   bool onlyRepeatsInner = false;
+  /// Whether the variant loads its bound once, where the program does so for each step.
+  bool needsSteadyBound = false;
 };
 
 /// An array of which each iteration of the marked loop has a copy.

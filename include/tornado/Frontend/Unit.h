@@ -35,6 +35,8 @@ struct Capture {
   bool endsAsTruth = false;
   /// For a copy: the unit's relay that may take its place.
   std::optional<unsigned> relay{};
+  /// For a container: whether a zero that may be read follows its elements.
+  bool isString = false;
 };
 
 /// A variable, or a member of one, as a hand-written kernel would name it.

@@ -6,9 +6,9 @@ kernel void run(BUFFERS AND_RESULTS) {
     for (int row = get_local_id(0); row < tile.height; row += get_local_size(0))
       if (step >= row && step - row < tile.width) {
         const counter_t at[] = {tile.top + row, tile.left + step - row};
-        iteration(CONTEXT, at);
+        TAKE_ITERATION(at);
       }
     barrier(CLK_GLOBAL_MEM_FENCE);
   }
-  END_RUN;
+  END_LAUNCH;
 }
