@@ -1,5 +1,7 @@
 #include "tornado/Analysis/CallTargets.h"
 
+#include "tornado/Analysis/Analyses.h"
+
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
@@ -10,7 +12,8 @@ namespace tornado {
 
 CallTargets::CallTargets(Module &module, const char *mark) {
   auto isTarget = [&](const Function &function) {
-    return function.hasFnAttribute(mark) && !function.isDeclaration();
+    return function.hasFnAttribute(mark) &&
+           (!function.isDeclaration() || !mathFunctionOf(function).empty());
   };
   SmallPtrSet<Function *, 16> inTables;
   for (GlobalVariable &table : module.globals()) {

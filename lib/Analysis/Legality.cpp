@@ -166,7 +166,7 @@ bool isPrintableIntrinsic(Intrinsic::ID id) {
 
 } // namespace
 
-std::string mathFunctionOf(const CallBase &call) {
+std::string mathFunctionOf(const Function &callee) {
   static const StringMap<StringRef> functions = [] {
     StringMap<StringRef> table{{"minnum", "fmin"},
                                {"maxnum", "fmax"},
@@ -182,15 +182,18 @@ std::string mathFunctionOf(const CallBase &call) {
       table[name] = name;
     return table;
   }();
-  const Function *callee = call.getCalledFunction();
-  if (!callee || call.arg_empty() || !call.getArgOperand(0)->getType()->isFloatingPointTy())
+  if (callee.arg_empty() || !callee.getArg(0)->getType()->isFloatingPointTy())
     return "";
-  StringRef name = callee->getName();
+  StringRef name = callee.getName();
   if (name.consume_front("llvm."))
     name = name.split('.').first;
-  else if (call.getArgOperand(0)->getType()->isFloatTy() && !name.consume_back("f"))
+  else if (callee.getArg(0)->getType()->isFloatTy() && !name.consume_back("f"))
     return "";
-  return callee->isDeclaration() ? functions.lookup(name).str() : "";
+  return callee.isDeclaration() ? functions.lookup(name).str() : "";
+}
+
+std::string mathFunctionOf(const CallBase &call) {
+  return call.getCalledFunction() ? mathFunctionOf(*call.getCalledFunction()) : "";
 }
 
 bool asksForThread(const Value *value) { return isCallOf(value, "omp_get_thread_num"); }

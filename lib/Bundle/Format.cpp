@@ -32,7 +32,7 @@ template <class Archive> void fields(Archive &archive, Link::Step &step) {
 }
 
 template <class Archive> void fields(Archive &archive, Link &link) {
-  archive(link.start, link.steps, link.parts, link.array);
+  archive(link.start, link.steps, link.parts, link.array, link.hasVirtuals);
 }
 
 template <class Archive> void fields(Archive &archive, Output::Argument &argument) {

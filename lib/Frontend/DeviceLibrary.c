@@ -318,6 +318,21 @@ Node DEFINE(_ZSt18_Rb_tree_incrementPSt18_Rb_tree_node_base)(Node at) { return n
 Node DEFINE(_ZSt18_Rb_tree_decrementPKSt18_Rb_tree_node_base)(Node at) { return nodeBefore(at); }
 Node DEFINE(_ZSt18_Rb_tree_decrementPSt18_Rb_tree_node_base)(Node at) { return nodeBefore(at); }
 
+// It also keeps out its hash of strings, which is MurmurHash2's form for 64 bits.
+static unsigned long folded(unsigned long word) { return word ^ word >> 47; }
+
+unsigned long DEFINE(_ZSt11_Hash_bytesPKvmm)(const unsigned char *bytes, unsigned long size,
+                                             unsigned long seed) {
+  const unsigned long factor = 0xc6a4a7935bd1e995;
+  unsigned long hash = seed ^ size * factor, word = 0;
+  for (unsigned long at = 0; at < size; ++at) {
+    word |= (unsigned long)bytes[at] << 8 * (at % 8);
+    if (at % 8 == 7)
+      hash = (hash ^ folded(word * factor) * factor) * factor, word = 0;
+  }
+  return folded(folded(size % 8 ? (hash ^ word) * factor : hash) * factor);
+}
+
 // The generator of POSIX, on 48 bits.
 static unsigned long next48(unsigned short state[3]) {
   unsigned long bits = state[0] | (unsigned long)state[1] << 16 | (unsigned long)state[2] << 32;

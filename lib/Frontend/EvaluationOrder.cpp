@@ -4,6 +4,8 @@
 #include "Reach.h"
 #include "tornado/Support/OutputFunctions.h"
 
+#include <clang/Basic/Builtins.h>
+
 using namespace clang;
 
 namespace tornado {
@@ -68,6 +70,7 @@ public:
         all.merge(walk(initialiser->getInit(), nullptr));
         keep(initialiser->getInit());
       }
+    summary.returned = findReturned();
     for (Access access : all) {
       Location &location = access.location;
       if (location.isTemporary || (location.isVariable() && isOwnLocal(location.variable)))
@@ -80,6 +83,32 @@ public:
   }
 
 private:
+  /// What a call hands over.
+  struct Operands {
+    /// What the callee knows as `this`.
+    const Expr *object = nullptr;
+    ArrayRef<const Expr *> arguments;
+
+    explicit Operands(const CXXConstructExpr &construction)
+        : arguments(construction.getArgs(), construction.getNumArgs()) {}
+    explicit Operands(const CallExpr &call) : arguments(call.getArgs(), call.getNumArgs()) {
+      const auto *method = dyn_cast_or_null<CXXMethodDecl>(call.getDirectCallee());
+      if (const auto *memberCall = dyn_cast<CXXMemberCallExpr>(&call))
+        object = memberCall->getImplicitObjectArgument();
+      else if (isa<CXXOperatorCallExpr>(call) && method &&
+               !method->isExplicitObjectMemberFunction())
+        object = arguments[0], arguments = arguments.drop_front();
+    }
+
+    /// For a location behind one of the callee's parameters, or its `this`.
+    const Expr *handedFor(const Location &location) const {
+      if (!location.variable)
+        return object;
+      unsigned index = cast<ParmVarDecl>(location.variable)->getFunctionScopeIndex();
+      return index < arguments.size() ? arguments[index] : nullptr;
+    }
+  };
+
   bool isOwnLocal(const ValueDecl *declaration) const {
     const auto *variable = dyn_cast<VarDecl>(declaration);
     return variable && variable->hasLocalStorage() && variable->getDeclContext() == &function;
@@ -101,7 +130,7 @@ private:
   }
 
   /// Of the object that an lvalue names.
-  static Location locationOf(const Expr *lvalue) {
+  Location locationOf(const Expr *lvalue) const {
     lvalue = lvalue->IgnoreParens();
     if (const auto *reference = dyn_cast<DeclRefExpr>(lvalue)) {
       const auto *variable = dyn_cast<VarDecl>(reference->getDecl());
@@ -116,7 +145,10 @@ private:
       return member->isArrow() ? targetOf(member->getBase()) : locationOf(member->getBase());
     }
     if (const auto *element = dyn_cast<ArraySubscriptExpr>(lvalue))
-      return targetOf(element->getBase());
+      return element->getBase()->getType()->isVectorType() ? locationOf(element->getBase())
+                                                           : targetOf(element->getBase());
+    if (const auto *call = dyn_cast<CallExpr>(lvalue); call && call->isGLValue())
+      return resultOf(*call);
     if (const auto *unary = dyn_cast<UnaryOperator>(lvalue))
       return unary->getOpcode() == UO_Deref ? targetOf(unary->getSubExpr())
                                             : locationOf(unary->getSubExpr());
@@ -128,7 +160,7 @@ private:
   }
 
   /// Of the object that a pointer leads to.
-  static Location targetOf(const Expr *pointer) {
+  Location targetOf(const Expr *pointer) const {
     pointer = pointer->IgnoreParens();
     if (isa<CXXThisExpr>(pointer))
       return {nullptr, true};
@@ -137,6 +169,8 @@ private:
       return locationOf(unary->getSubExpr());
     if (const auto *sum = dyn_cast<BinaryOperator>(pointer); sum && sum->isAdditiveOp())
       return targetOf(sum->getLHS()->getType()->isPointerType() ? sum->getLHS() : sum->getRHS());
+    if (const auto *call = dyn_cast<CallExpr>(pointer); call && call->isPRValue())
+      return resultOf(*call);
     const auto *conversion = dyn_cast<CastExpr>(pointer);
     if (!conversion)
       return {};
@@ -153,7 +187,36 @@ private:
                : Location{};
   }
 
-  static Location referentOf(const Expr *expression) {
+  /// Of the object that a call returns a reference or a pointer to.
+  Location resultOf(const CallExpr &call) const {
+    const FunctionDecl *callee = call.getDirectCallee(), *definition = nullptr;
+    // Clang instantiates no body for these.
+    if (llvm::is_contained({Builtin::BImove, Builtin::BIforward, Builtin::BIaddressof,
+                            Builtin::BI__addressof, Builtin::BIas_const},
+                           call.getBuiltinCallee()))
+      return locationOf(call.getArg(0));
+    const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee);
+    if (!callee || !callee->getBody(definition) || (method && method->isVirtual()))
+      return {};
+    Location returned = order.summaryOf(*definition).returned;
+    const Expr *handed = returned.isPointee ? Operands(call).handedFor(returned) : nullptr;
+    return handed ? referentOf(handed) : Location{};
+  }
+
+  /// The argument in which all that the function returns lies, or else anywhere.
+  Location findReturned() const {
+    std::set<Location> returned;
+    anyPart(function.getBody(), [&](Stmt *part) {
+      if (auto *exit = dyn_cast<ReturnStmt>(part); exit && exit->getRetValue())
+        returned.insert(referentOf(exit->getRetValue()));
+      return false;
+    });
+    return returned.size() == 1 && returned.begin()->isPointee && isArgument(*returned.begin())
+               ? *returned.begin()
+               : Location{};
+  }
+
+  Location referentOf(const Expr *expression) const {
     if (expression->isGLValue())
       return locationOf(expression);
     return expression->getType()->isPointerType() ? targetOf(expression)
@@ -192,24 +255,16 @@ private:
     return {locationOf(lvalue), type, type ? field : nullptr, writes};
   }
 
-  /// `object` is what the callee knows as `this`.
-  void addCall(const FunctionDecl *callee, const Expr *object, ArrayRef<const Expr *> arguments,
-               Accesses &accesses) {
+  void addCall(const FunctionDecl *callee, const Operands &operands, Accesses &accesses) {
     if (prints(callee))
       accesses.insert({.location = {}, .writes = true, .isOutput = true});
     const FunctionDecl *definition = nullptr;
     if (!callee || !callee->getBody(definition) || callee->isTrivial())
-      return addUnseenCall(callee, object, arguments, accesses);
-    auto handedFor = [&](const Location &location) {
-      if (!location.variable)
-        return object;
-      unsigned index = cast<ParmVarDecl>(location.variable)->getFunctionScopeIndex();
-      return index < arguments.size() ? arguments[index] : nullptr;
-    };
+      return addUnseenCall(callee, operands, accesses);
     const Summary &called = order.summaryOf(*definition);
     for (Access access : Accesses(called.accesses)) {
       if (access.location.isPointee) {
-        const Expr *handed = handedFor(access.location);
+        const Expr *handed = operands.handedFor(access.location);
         access.location = handed ? referentOf(handed) : Location{.isTemporary = true};
       }
       accesses.insert(access);
@@ -217,13 +272,13 @@ private:
     for (const Location &location : std::set(called.kept))
       if (!location.variable || (isa<ParmVarDecl>(location.variable) &&
                                  location.variable->getDeclContext() == definition))
-        if (const Expr *handed = handedFor(location))
+        if (const Expr *handed = operands.handedFor(location))
           keep(handed);
   }
 
   /// Such a callee is a function of the C library, a trivial copy, or no part of any kernel.
-  void addUnseenCall(const FunctionDecl *callee, const Expr *object,
-                     ArrayRef<const Expr *> arguments, Accesses &accesses) {
+  void addUnseenCall(const FunctionDecl *callee, const Operands &operands, Accesses &accesses) {
+    auto [object, arguments] = operands;
     bool mayWrite = !callee || !isPure(*callee);
     bool isCopy = callee && callee->isTrivial();
     SmallVector<const Expr *> handed(arguments);
@@ -256,29 +311,22 @@ private:
     if (auto *unary = dyn_cast<UnaryOperator>(statement); unary && unary->isIncrementDecrementOp())
       accesses.insert(accessTo(unary->getSubExpr(), true));
     if (auto *construction = dyn_cast<CXXConstructExpr>(statement))
-      addCall(construction->getConstructor(), nullptr,
-              {construction->getArgs(), construction->getNumArgs()}, accesses);
+      addCall(construction->getConstructor(), Operands(*construction), accesses);
     if (auto *call = dyn_cast<CallExpr>(statement)) {
-      ArrayRef<const Expr *> arguments(call->getArgs(), call->getNumArgs());
-      const auto *method = dyn_cast_or_null<CXXMethodDecl>(call->getDirectCallee());
-      const Expr *object = nullptr;
-      if (auto *memberCall = dyn_cast<CXXMemberCallExpr>(call))
-        object = memberCall->getImplicitObjectArgument();
-      else if (isa<CXXOperatorCallExpr>(call) && method &&
-               !method->isExplicitObjectMemberFunction())
-        object = arguments[0], arguments = arguments.drop_front();
-      addCall(call->getDirectCallee(), object, arguments, accesses);
+      Operands operands(*call);
+      addCall(call->getDirectCallee(), operands, accesses);
       for (const FunctionDecl *target : order.targetsOf(*call))
-        addCall(target, object, arguments, accesses);
+        addCall(target, operands, accesses);
       // Another file may override it.
-      if (method && method->isVirtual())
-        addUnseenCall(method, object, arguments, accesses);
+      if (const auto *method = dyn_cast_or_null<CXXMethodDecl>(call->getDirectCallee());
+          method && method->isVirtual())
+        addUnseenCall(method, operands, accesses);
     }
   }
 
   /// Whether `locationOf` and `targetOf` follow the address that this part gives to its parent, or
   /// the parent only uses it up.
-  static bool followsAddress(Stmt *parent, const Stmt *part) {
+  bool followsAddress(Stmt *parent, const Stmt *part) const {
     if (auto *binary = dyn_cast<BinaryOperator>(parent))
       return binary->isAssignmentOp() ? part == binary->getLHS()
                                       : !binary->isCommaOp() || part == binary->getLHS();
@@ -295,10 +343,10 @@ private:
            !isa<Expr, DeclStmt, ReturnStmt>(parent);
   }
 
-  static bool isOverloadedShift(Stmt *statement) {
+  static bool isOverloadedSequence(Stmt *statement) {
     auto *overloaded = dyn_cast<CXXOperatorCallExpr>(statement);
-    return overloaded &&
-           llvm::is_contained({OO_LessLess, OO_GreaterGreater}, overloaded->getOperator());
+    return overloaded && llvm::is_contained({OO_LessLess, OO_GreaterGreater, OO_Comma},
+                                            overloaded->getOperator());
   }
 
   bool namesCalleeFirst(const CallExpr &call) const {
@@ -373,7 +421,7 @@ private:
       if (isa<Expr>(part) && !followsAddress(statement, part))
         keep(cast<Expr>(part));
       noteRivalry(accesses, own,
-                  isOverloadedShift(statement) ||
+                  isOverloadedSequence(statement) ||
                       (assignsToResultOfCall(statement) && llvm::none_of(accesses, writes)));
       (part == callee ? first : accesses).merge(own);
     }

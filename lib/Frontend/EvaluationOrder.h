@@ -19,8 +19,8 @@ public:
     /// The first whose order is open, or null.
     const clang::Expr *open = nullptr;
     /// Whether there is one that C++17 settles: in a call, what names the callee comes before the
-    /// arguments, a shift goes from the left, and an assignment from the right. Under older
-    /// standards, gcc keeps to that for members and shifts.
+    /// arguments, a shift or a comma goes from the left, and an assignment from the right. Under
+    /// older standards, gcc keeps to that for members, shifts and commas.
     bool anySettled = false;
   };
 
@@ -66,6 +66,8 @@ private:
     std::vector<Rivalry> rivalries;
     /// The locations behind its parameters whose addresses it may keep or return.
     std::set<Location> kept;
+    /// Where the reference or the pointer that it returns leads.
+    Location returned;
   };
 
   class Walk;

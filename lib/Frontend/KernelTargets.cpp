@@ -2,6 +2,7 @@
 
 #include "CodeAddresses.h"
 #include "Types.h"
+#include "tornado/Analysis/Analyses.h"
 #include "tornado/Support/OutputFunctions.h"
 
 #include <llvm/Support/Regex.h>
@@ -76,6 +77,12 @@ std::optional<Global> KernelTargets::noteInvoker(const ClassTemplateSpecializati
 }
 
 bool KernelTargets::take(llvm::Function &code, AssumptionSet &assumptions) {
+  // A program that may set `signgam` is refused `lgamma`, and must not lose its kernel for that.
+  if (std::string math = mathFunctionOf(code); !math.empty() && math != "lgamma") {
+    unit.globals[code.getName().str()] = {.expression = code.getName().str(), .isFunction = true};
+    code.addFnAttr(attribute::kernelTarget);
+    return true;
+  }
   const auto *declared = dyn_cast_or_null<FunctionDecl>(
       generator.GetDeclForMangledName(symbolBehindThunk(code.getName())));
   auto *function = declared ? const_cast<FunctionDecl *>(declared->getDefinition()) : nullptr;

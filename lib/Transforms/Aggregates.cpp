@@ -3,6 +3,7 @@
 #include "Passes.h"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 using namespace llvm;
 
@@ -59,6 +60,22 @@ private:
 };
 
 } // namespace
+
+void forgetEarlierRecords(Function &function) {
+  // A larger one is unlikely to become values.
+  constexpr std::uint64_t largest = 128;
+  for (Instruction &instruction : instructions(function)) {
+    auto *start = dyn_cast<IntrinsicInst>(&instruction);
+    auto *local = start && start->getIntrinsicID() == Intrinsic::lifetime_start
+                      ? dyn_cast<AllocaInst>(std::prev(start->arg_end())->get())
+                      : nullptr;
+    if (!local || !local->getAllocatedType()->isStructTy() || !local->isStaticAlloca())
+      continue;
+    IRBuilder<> builder(start->getNextNode());
+    if (std::uint64_t size = *local->getAllocationSize(function.getDataLayout()); size <= largest)
+      builder.CreateMemSet(local, UndefValue::get(builder.getInt8Ty()), size, local->getAlign());
+  }
+}
 
 void splitAggregates(Function &function) {
   FieldFinder finder;

@@ -5,9 +5,11 @@
 #include "tornado/Analysis/CallTargets.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/CallPromotionUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 #include <numeric>
 
@@ -59,6 +61,14 @@ SmallVector<CallInst *> indirectCallsIn(Function &function) {
   return calls;
 }
 
+/// The dispatcher gets the pointer after the call's arguments.
+void callThrough(Function &dispatcher, CallInst &call) {
+  SmallVector<Value *> arguments(call.args());
+  arguments.push_back(call.getCalledOperand());
+  call.replaceAllUsesWith(IRBuilder<>(&call).CreateCall(&dispatcher, arguments));
+  call.eraseFromParent();
+}
+
 } // namespace
 
 bool splitCallAtChoice(CallInst &call, unsigned operand) {
@@ -104,24 +114,85 @@ bool openConstantTables(Function &function) {
   return changed;
 }
 
+void callStoredFunctions(Function &function) {
+  for (CallInst *call : indirectCallsIn(function)) {
+    auto *load = dyn_cast<LoadInst>(call->getCalledOperand());
+    Address slot = load ? MemoryAccess::of(load)->address() : Address();
+    if (!isa_and_nonnull<AllocaInst>(slot.root) || !slot.terms.empty())
+      continue;
+    SetVector<Value *> stored;
+    for (const MemoryAccess &access : MemoryAccess::allIn(function))
+      if (Address address = access.address(); isa<StoreInst>(access.instruction) &&
+                                              address.root == slot.root &&
+                                              address.constant == slot.constant)
+        stored.insert(access.instruction->getOperand(0));
+    stored.remove_if(IsaPred<ConstantPointerNull>);
+    if (stored.empty() || !all_of(stored, [&](Value *value) {
+          return isa<Function>(value) && isLegalToPromote(*call, cast<Function>(value));
+        }))
+      continue;
+    for (Value *target : stored)
+      promoteCallWithIfThenElse(*call, cast<Function>(target));
+    failAt(call, bundle::Fault::UnknownTarget);
+    return;
+  }
+}
+
 bool hasIndirectCalls(Function &function) { return !indirectCallsIn(function).empty(); }
 
-bool switchOverTargets(Function &function, const CallTargets &targets,
-                       function_ref<Function *(Function &)> codeOf) {
+bool TargetSwitcher::run(Function &function, const CallTargets &targets, CodeFinder codeOf) {
   bool changed = false;
   for (CallInst *call : indirectCallsIn(function)) {
-    SmallVector<Function *> all = targets.of(*call);
-    bool hasTarget = false;
-    for (Function *target : ArrayRef(all).take_front(mostTargets))
-      if (Function *code = isLegalToPromote(*call, target) ? codeOf(*target) : nullptr) {
-        promoteCallWithIfThenElse(*call, target).setCalledFunction(code);
-        hasTarget = true;
-      }
-    if (hasTarget)
+    SmallVector<Function *> all = targets.of(*call), recursive;
+    all.truncate(std::min(all.size(), mostTargets));
+    erase_if(all, [&](Function *target) { return !isLegalToPromote(*call, target); });
+    erase_if(all, [&](Function *target) { return !codeOf(*target); });
+    if (all.empty())
+      continue;
+    copy_if(all, std::back_inserter(recursive), [](Function *target) {
+      return any_of(indirectCallsIn(*target), [&](CallInst *own) {
+        return own->getFunctionType() == target->getFunctionType();
+      });
+    });
+    if (recursive.size() < 2 || call->getFunctionType()->isVarArg())
+      recursive.clear();
+    erase_if(all, [&](Function *target) { return is_contained(recursive, target); });
+    for (Function *target : all)
+      promoteCallWithIfThenElse(*call, target).setCalledFunction(codeOf(*target));
+    if (recursive.empty())
       failAt(call, bundle::Fault::UnknownTarget);
-    changed |= hasTarget;
+    else
+      callThrough(dispatcherFor(*call, recursive, codeOf), *call);
+    changed = true;
   }
   return changed;
+}
+
+Function &TargetSwitcher::dispatcherFor(CallInst &call, ArrayRef<Function *> targets,
+                                        CodeFinder codeOf) {
+  Function *&dispatcher = dispatchers[targets.vec()];
+  if (dispatcher)
+    return *dispatcher;
+  SmallVector<Type *> parameters(call.getFunctionType()->params());
+  parameters.push_back(call.getCalledOperand()->getType());
+  dispatcher = Function::Create(FunctionType::get(call.getType(), parameters, false),
+                                GlobalValue::InternalLinkage, "dispatch", call.getModule());
+  IRBuilder<> builder(BasicBlock::Create(call.getContext(), "", dispatcher));
+  if (DISubprogram *first = targets[0]->getSubprogram()) {
+    DISubprogram *own = MDNode::replaceWithDistinct(first->clone());
+    dispatcher->setSubprogram(own);
+    builder.SetCurrentDebugLocation(DILocation::get(own->getContext(), own->getLine(), 0, own));
+  }
+  SmallVector<Value *> arguments(make_pointer_range(dispatcher->args()));
+  Value *callee = arguments.pop_back_val();
+  CallInst *inner = builder.CreateCall(call.getFunctionType(), callee, arguments);
+  inner->setAttributes(call.getAttributes());
+  call.getType()->isVoidTy() ? builder.CreateRetVoid() : builder.CreateRet(inner);
+  for (Function *target : targets)
+    promoteCallWithIfThenElse(*inner, target).setCalledFunction(codeOf(*target));
+  failAt(inner, bundle::Fault::UnknownTarget);
+  removeUnreachableBlocks(*dispatcher);
+  return *dispatcher;
 }
 
 } // namespace tornado

@@ -82,6 +82,17 @@ void cutFailingPaths(Function &function) {
   removeUnreachableBlocks(function);
 }
 
+/// As it does if it makes an object with virtual functions, or a `std::function`.
+bool makesCallable(Function &function) {
+  return any_of(instructions(function), [](Instruction &instruction) {
+    return any_of(instruction.operand_values(), [&](Value *operand) {
+      return operand->stripInBoundsOffsets()->getName().starts_with("_ZTV") ||
+             (isa<Function>(operand) && isa<StoreInst>(instruction) &&
+              isa<AllocaInst>(MemoryAccess::of(&instruction)->address().root));
+    });
+  });
+}
+
 } // namespace
 
 void dropHints(Function &function) {
@@ -138,6 +149,14 @@ void Inliner::flatten(Function &function) {
   copied = 0;
   progress.erase(&function);
   flattenOnce(function);
+  // The optimiser can follow such an object's addresses of code to their calls, one call a round.
+  constexpr unsigned mostRounds = 8;
+  for (unsigned round = 0; round < mostRounds && makesCallable(function); ++round) {
+    simplifier.combine(function);
+    splitPointerChoices(function);
+    callStoredFunctions(function);
+    inlineAll(function);
+  }
   // Only here is it sure that no caller would make such a call a direct one.
   if (hasIndirectCalls(function) &&
       callTargetsDirectly(function, CallTargets(*function.getParent(), attribute::kernelTarget)))
@@ -227,8 +246,8 @@ void Inliner::removeRecursion(ArrayRef<Function *> cycle) {
 }
 
 bool Inliner::callTargetsDirectly(Function &function, const CallTargets &targets) {
-  bool changed = switchOverTargets(function, targets,
-                                   [&](Function &target) { return codeOfTarget(target, targets); });
+  bool changed = switcher.run(function, targets,
+                              [&](Function &target) { return codeOfTarget(target, targets); });
   removeUnreachableBlocks(function);
   return changed;
 }
@@ -236,6 +255,8 @@ bool Inliner::callTargetsDirectly(Function &function, const CallTargets &targets
 Function *Inliner::codeOfTarget(Function &target, const CallTargets &targets) {
   if (auto known = targetCode.find(&target); known != targetCode.end())
     return known->second;
+  if (target.isDeclaration())
+    return &target;
   flattenOnce(target);
   if (any_of(instructions(target), [](Instruction &instruction) {
         auto *call = dyn_cast<CallInst>(&instruction);

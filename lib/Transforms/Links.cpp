@@ -158,8 +158,11 @@ private:
       return number;
     links.emplace_back();
     if (auto *load = dyn_cast<LoadInst>(root)) {
-      for (auto [holder, part] : partsOf(*MemoryAccess::of(load)))
+      for (auto [holder, part] : partsOf(*MemoryAccess::of(load))) {
         links[holder].steps.push_back({part, number});
+        links[holder].hasVirtuals |= load->hasMetadata(vtableLoadMark) && !part.isAnywhere &&
+                                     part.low == 0 && part.high == sizeof(void *);
+      }
     } else {
       links[number].start = constantArgument(root);
     }

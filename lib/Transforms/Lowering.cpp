@@ -40,6 +40,7 @@ void Lowering::lower(LoopCode &code) {
   if (code.outlined.isWorkItem)
     return lowerWorkItem(code);
   Function &function = code.function;
+  forgetEarlierRecords(function);
   inliner->flatten(function);
   if (takeOutput(code, findGlobal))
     simplifier->tidy(function);

@@ -9,6 +9,8 @@
 
 #include <llvm/ADT/SmallPtrSet.h>
 
+#include <map>
+
 namespace llvm {
 class DominatorTree;
 class Loop;
@@ -62,6 +64,21 @@ void refuseExcessiveSize(llvm::Function &function);
 
 class CallTargets;
 
+/// Has each call through a pointer choose among the targets for which `codeOf` gives a function.
+class TargetSwitcher {
+public:
+  using CodeFinder = llvm::function_ref<llvm::Function *(llvm::Function &)>;
+  bool run(llvm::Function &function, const CallTargets &targets, CodeFinder codeOf);
+
+private:
+  /// Targets that call each other, as the nodes of an expression do, are reached through one
+  /// function. Their recursion then has one entrance, and the kernel one copy of it.
+  llvm::Function &dispatcherFor(llvm::CallInst &call, llvm::ArrayRef<llvm::Function *> targets,
+                                CodeFinder codeOf);
+
+  std::map<std::vector<llvm::Function *>, llvm::Function *> dispatchers;
+};
+
 /// Inlines all that can be, recursion and calls through pointers included, and replaces the paths
 /// that end the program or throw with `Fail`.
 class Inliner {
@@ -92,6 +109,7 @@ private:
   std::function<void(llvm::StringRef)> supply;
   llvm::DenseMap<llvm::Function *, Progress> progress;
   llvm::DenseMap<llvm::Function *, llvm::Function *> targetCode;
+  TargetSwitcher switcher;
   /// The instructions that have been copied since `flatten` was called.
   unsigned copied = 0;
 };
@@ -104,10 +122,13 @@ bool splitCallAtChoice(llvm::CallInst &call, unsigned operand);
 
 /// Turns loads from constant tables of pointers into choices, and calls of those into branches.
 bool openConstantTables(llvm::Function &function);
+/// Has the first call through a local variable choose among the functions that are stored in it.
+void callStoredFunctions(llvm::Function &function);
 bool hasIndirectCalls(llvm::Function &function);
-/// Has each call through a pointer choose among the targets for which `codeOf` gives a function.
-bool switchOverTargets(llvm::Function &function, const CallTargets &targets,
-                       llvm::function_ref<llvm::Function *(llvm::Function &)> codeOf);
+
+/// A structure may be copied with fields that were never set. Those must not seem to come from an
+/// earlier iteration, as they would once the structure has become values.
+void forgetEarlierRecords(llvm::Function &function);
 
 /// Drops the hints that would only get in the way, or that may not hold once loads have moved.
 void dropHints(llvm::Function &function);

@@ -17,6 +17,8 @@ namespace tornado {
 namespace {
 
 using Roots = SmallSetVector<Value *, 4>;
+/// Loads of rows that are repeated at each access, and the arithmetic of their addresses.
+using Reloaded = SmallPtrSet<Value *, 8>;
 
 /// Also lists the phis on the way.
 Roots rootsOf(Value *pointer, SmallVectorImpl<PHINode *> *phis = nullptr) {
@@ -42,14 +44,50 @@ Roots rootsOf(Value *pointer, SmallVectorImpl<PHINode *> *phis = nullptr) {
 }
 
 /// Whether all its roots still have the values there that the access's pointer was made from. One
-/// that has come round a loop through a phi may have been computed anew since.
-bool hasRootsAtHand(const MemoryAccess &access, const DominatorTree &dominators) {
+/// that has come round a loop through a phi may have been computed anew since. A root that is among
+/// `reloaded` is worked out again, so only its operands count.
+bool hasRootsAtHand(const MemoryAccess &access, const DominatorTree &dominators,
+                    const Reloaded &reloaded) {
   SmallVector<PHINode *> phis;
+  std::function<bool(Value *, Instruction *)> precedes = [&](Value *value, Instruction *place) {
+    return reloaded.contains(value)
+               ? all_of(cast<User>(value)->operand_values(),
+                        [&](Value *operand) { return precedes(operand, place); })
+               : dominators.dominates(value, place);
+  };
   auto precede = [&](const Roots &roots, Instruction *place) {
-    return all_of(roots, [&](Value *root) { return dominators.dominates(root, place); });
+    return all_of(roots, [&](Value *root) { return precedes(root, place); });
   };
   return precede(rootsOf(access.pointer->get(), &phis), access.instruction) &&
          all_of(phis, [&](PHINode *phi) { return precede(rootsOf(phi), phi); });
+}
+
+void addWithAddress(Value *value, Reloaded &reloaded) {
+  reloaded.insert(value);
+  for (Value *operand : cast<User>(value)->operand_values())
+    if (isa<GetElementPtrInst, CastInst>(operand))
+      addWithAddress(operand, reloaded);
+}
+
+/// In `row = odd ? a[i] : b[i]` neither load is at hand where the row is written. They can be
+/// repeated there, if the loop stores no pointers in the host's memory.
+Reloaded findChosenRows(ArrayRef<MemoryAccess> accesses, const DominatorTree &dominators) {
+  auto isFromTable = [](Value *root) {
+    auto *load = dyn_cast<LoadInst>(root);
+    return load && isPseudo(MemoryAccess::of(load)->address().root, Pseudo::Uniform);
+  };
+  Reloaded reloaded;
+  for (const MemoryAccess &access : accesses) {
+    Roots roots = access.writes() ? rootsOf(access.pointer->get()) : Roots();
+    if (all_of(roots, isDeviceRoot))
+      continue;
+    if (access.type->isPointerTy() || access.type->isIntegerTy(64))
+      return {};
+    if (!hasRootsAtHand(access, dominators, {}))
+      for (Value *root : make_filter_range(roots, isFromTable))
+        addWithAddress(root, reloaded);
+  }
+  return reloaded;
 }
 
 /// The one side of a selection that leads to this root, or null. A subscript that both sides shared
@@ -139,11 +177,15 @@ public:
   bool run(bool isFinal) {
     DominatorTree dominators(function);
     SmallVector<std::pair<MemoryAccess, Roots>> choices;
-    for (const MemoryAccess &access : MemoryAccess::allIn(function)) {
+    std::vector<MemoryAccess> accesses = MemoryAccess::allIn(function);
+    if (isFinal)
+      reloaded = findChosenRows(accesses, dominators);
+    for (const MemoryAccess &access : accesses) {
       if (!isa<PHINode, SelectInst, FreezeInst>(access.address().root))
         continue;
       Roots roots = rootsOf(access.pointer->get());
-      if (!roots.empty() && (isFinal || roots.size() > 1) && hasRootsAtHand(access, dominators))
+      if (!roots.empty() && (isFinal || roots.size() > 1) &&
+          hasRootsAtHand(access, dominators, reloaded))
         choices.emplace_back(access, roots);
     }
     for (const auto &[access, roots] : choices)
@@ -156,11 +198,21 @@ private:
     return numbers.try_emplace(root, numbers.size()).first->second;
   }
 
+  Value *reload(Value *value, IRBuilder<> &builder) {
+    if (!reloaded.contains(value))
+      return value;
+    Instruction *copy = cast<Instruction>(value)->clone();
+    for (Use &operand : copy->operands())
+      operand.set(reload(operand, builder));
+    return builder.Insert(copy);
+  }
+
   Value *pointerInto(Value *root, const MemoryAccess &access, IRBuilder<> &builder) {
     Value *choice = access.address().root;
     Value *base = sideLeadingTo(root, choice);
     return rebase(access.pointer->get(), choice,
-                  base ? base : builder.CreatePtrAdd(root, offsets.of(choice)), builder);
+                  base ? base : builder.CreatePtrAdd(reload(root, builder), offsets.of(choice)),
+                  builder);
   }
 
   void split(const MemoryAccess &access, const Roots &roots) {
@@ -199,6 +251,7 @@ private:
 
   Function &function;
   DenseMap<Value *, std::uint64_t> numbers;
+  Reloaded reloaded;
   Mirror offsets, tags;
 };
 

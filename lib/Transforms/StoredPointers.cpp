@@ -4,6 +4,7 @@
 
 #include "tornado/Analysis/PointerOrigins.h"
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 
@@ -20,7 +21,8 @@ bool takesAddressUp(Instruction &instruction, const Origins &origins) {
 }
 
 /// Replaces the pointer by a choice among its roots.
-void resolve(Instruction &pointer, const Origins &origins, const DominatorTree &dominators) {
+void resolve(Instruction &pointer, const Origins &origins, const DominatorTree &dominators,
+             function_ref<bool(Value *)> isLoadedAtEachLevel) {
   SmallVector<Value *> own, hosts;
   for (Value *root : origins.roots)
     (isDeviceRoot(root) ? own : hosts).push_back(root);
@@ -38,9 +40,9 @@ void resolve(Instruction &pointer, const Origins &origins, const DominatorTree &
   auto distanceFrom = [&](Value *root) {
     return builder.CreateSub(address, builder.CreatePtrToInt(root, builder.getInt64Ty()));
   };
-  Value *last = hosts.empty()                             ? own.pop_back_val()
-                : hosts.size() == 1 && isAtHand(hosts[0]) ? hosts[0]
-                                                          : nullptr;
+  // What a recursion takes from its stack, it has loaded at another level than the present one.
+  bool hasOneHost = hosts.size() == 1 && isAtHand(hosts[0]) && !isLoadedAtEachLevel(hosts[0]);
+  Value *last = hosts.empty() ? own.pop_back_val() : hasOneHost ? hosts[0] : nullptr;
   Value *choice = last ? builder.CreatePtrAdd(last, distanceFrom(last)) : &pointer;
   for (Value *root : own) {
     Value *distance = distanceFrom(root);
@@ -95,9 +97,19 @@ void refuseEscapingAddresses(Function &function, const LoopCode *code) {
 void resolveStoredPointers(Function &function) {
   PointerOrigins origins(function);
   DominatorTree dominators(function);
+  LoopInfo loops(dominators);
+  SmallPtrSet<const Loop *, 4> recursions;
+  for (const MemoryAccess &access : MemoryAccess::allIn(function))
+    if (tagOf(access.address().root, Tag::Elastic))
+      recursions.insert(loops.getLoopFor(access.instruction->getParent()));
+  auto isLoadedAtEachLevel = [&](Value *root) {
+    return isa<LoadInst>(root) && any_of(recursions, [&](const Loop *loop) {
+             return loop && loop->contains(cast<LoadInst>(root));
+           });
+  };
   for (Instruction *instruction : to_vector(make_pointer_range(instructions(function))))
     if (Origins own = origins.of(instruction); takesAddressUp(*instruction, own))
-      resolve(*instruction, own, dominators);
+      resolve(*instruction, own, dominators, isLoadedAtEachLevel);
 }
 
 } // namespace tornado

@@ -186,12 +186,28 @@ private:
     return !site.token ? SiteUse::None : offloaded ? SiteUse::Launched : SiteUse::Counted;
   }
 
+  /// The front end's checks of the two compilers come before all that lowering would object to.
+  Refusal withFurtherRefusals(Refusal first, bundle::Loop unused, const Site &site,
+                              const Instance &instance) {
+    try {
+      if (first.reason == Reason::EvaluationOrder && !bundle::isAttempt(site.origin))
+        compiler->compile(unused, site.place, instance.outlined, unit.floatingPoint, site.depth);
+    } catch (Refusal &later) {
+      std::vector<Refusal> rest = std::exchange(later.further, {});
+      rest.insert(rest.begin(), later);
+      llvm::copy_if(rest, std::back_inserter(first.further), [&](const Refusal &refusal) {
+        return !(linkData && refusal.needsOtherFiles());
+      });
+    }
+    return first;
+  }
+
   bool compileInstance(bundle::Loop &loop, Site &site, const Instance &instance) {
     try {
       if (!options.hostOnly.empty())
         throw Refusal{Reason::HostFlag, {}, "no kernel can follow " + options.hostOnly};
       if (instance.refusal)
-        throw Refusal(*instance.refusal);
+        throw withFurtherRefusals(*instance.refusal, loop, site, instance);
       compiler->compile(loop, site.place, instance.outlined, unit.floatingPoint, site.depth);
       loop.variables = findVariables(loop.kernel, instance, glue.globals);
       return true;

@@ -437,7 +437,7 @@ const std::vector<std::uint64_t> &KernelCall::readResults() {
     throw Fallback(
         Fallback::Kind::Surprising,
         "a subscript went outside what was known of " + namesOf([&](Index array) {
-          return plan.footprint.arrays[array].needsCheck;
+          return plan.footprint.arrays[array].needsCheck && !kernel.arrays[array].isElastic;
         }) + "; if it is right, give the extent in " +
             (plan.isExplicit() ? "'tornado_in' or 'tornado_inout'" : "an 'in' or 'inout' clause") +
             " [tornado-unknown-extent]");

@@ -3,6 +3,8 @@
 #include "Host/Mappings.h"
 
 #include <cstring>
+#include <dlfcn.h>
+#include <map>
 #include <memory_resource>
 #include <set>
 #include <unordered_set>
@@ -113,9 +115,22 @@ private:
     return table.begin <= end && end <= table.end ? ByteRange{table.begin, end} : table;
   }
 
+  /// Where a node has its children, a leaf has whatever its memory held before. Such stale pointers
+  /// would lead through the whole heap. A table of virtual functions lies in a program's file.
+  bool startsWithVirtuals(std::uintptr_t pointer) {
+    if (!evaluator.bounds.readable.has(bytesAt(pointer, {0, 0}, pointerBytes)))
+      return false;
+    auto [known, isNew] = isInFile.try_emplace(wordAt(pointer));
+    if (Dl_info file; isNew)
+      known->second = dladdr(reinterpret_cast<void *>(known->first), &file) != 0;
+    return known->second;
+  }
+
   void visit(const Reached &reached) {
     const Link &link = links[reached.link];
     std::uintptr_t pointer = reached.pointer;
+    if (link.hasVirtuals && !startsWithVirtuals(pointer))
+      return;
     for (const Link::Part &part : link.parts)
       add(ranges[link.array], bytesOf(part, pointer));
     for (const Link::Step &step : link.steps) {
@@ -137,6 +152,7 @@ private:
   Evaluator &evaluator;
   std::pmr::vector<std::pmr::unordered_set<std::uintptr_t>> seen;
   std::pmr::set<std::tuple<const Link::Step *, std::uintptr_t, Wide>> scanned{&memory};
+  std::pmr::map<std::uintptr_t, bool> isInFile{&memory};
   std::pmr::vector<Reached> pending{&memory};
   std::pmr::vector<std::pmr::vector<ByteRange>> ranges;
   std::pmr::vector<ByteRange> tables{&memory};

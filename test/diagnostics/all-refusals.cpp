@@ -23,6 +23,20 @@ void fill(int *out, long double scale) {
   }
 }
 
+int minus(int a, int b) { return a - b; }
+int next(int &state) { return ++state; }
+
+void draw(int *out) {
+#pragma tornado parallel
+  for (int i = 0; i < 1000; i++) {
+    int state = i;
+    // CHECK-DAG: all-refusals.cpp:[[@LINE+1]]:{{.*}} [tornado-evaluation-order]
+    out[i] = minus(next(state), next(state));
+    // CHECK-DAG: all-refusals.cpp:[[@LINE+1]]:{{.*}} it calls 'rand'
+    out[i] += std::rand();
+  }
+}
+
 int compare(const void *a, const void *b);
 
 void sortRows(int (*rows)[9]) {

@@ -24,6 +24,7 @@ void refuseUnprintable(llvm::Function &function);
 
 /// The OpenCL C function for a call of the math library or an LLVM intrinsic, or empty.
 std::string mathFunctionOf(const llvm::CallBase &call);
+std::string mathFunctionOf(const llvm::Function &callee);
 
 /// The marked loop.
 llvm::Loop &rootLoop(const llvm::LoopInfo &loops);

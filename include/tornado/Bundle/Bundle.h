@@ -86,6 +86,8 @@ struct Link {
   /// What the kernel reads through the pointers, and the array to which that belongs.
   std::vector<Part> parts{};
   Index array = none;
+  /// Whether its pointers lead to objects that start with the address of their virtual functions.
+  bool hasVirtuals = false;
 };
 
 /// A call that prints. Its record in the kernel's log has a word for the iteration's stamp, one for
