@@ -286,6 +286,36 @@ char *DEFINE(strncpy)(char *to, const char *from, unsigned long size) {
   return to;
 }
 
+// The GNU C library has tables for the characters of each thread's locale, from -128 to 255.
+const unsigned short **__ctype_b_loc(void);
+const int **__ctype_tolower_loc(void), **__ctype_toupper_loc(void);
+
+static int placeInTable(int character) {
+  return (int)__builtin_elementwise_min(character + 128U, 383U) - 128;
+}
+
+static int mapped(const int *table, int character) {
+  return placeInTable(character) == character ? table[placeInTable(character)] : character;
+}
+
+static int classesOf(int character) { return (*__ctype_b_loc())[placeInTable(character)]; }
+
+int DEFINE(tolower)(int character) { return mapped(*__ctype_tolower_loc(), character); }
+int DEFINE(toupper)(int character) { return mapped(*__ctype_toupper_loc(), character); }
+int DEFINE(isblank)(int character) { return classesOf(character) & 0x1; }
+int DEFINE(iscntrl)(int character) { return classesOf(character) & 0x2; }
+int DEFINE(ispunct)(int character) { return classesOf(character) & 0x4; }
+int DEFINE(isalnum)(int character) { return classesOf(character) & 0x8; }
+int DEFINE(isupper)(int character) { return classesOf(character) & 0x100; }
+int DEFINE(islower)(int character) { return classesOf(character) & 0x200; }
+int DEFINE(isalpha)(int character) { return classesOf(character) & 0x400; }
+int DEFINE(isxdigit)(int character) { return classesOf(character) & 0x1000; }
+int DEFINE(isspace)(int character) { return classesOf(character) & 0x2000; }
+int DEFINE(isprint)(int character) { return classesOf(character) & 0x4000; }
+int DEFINE(isgraph)(int character) { return classesOf(character) & 0x8000; }
+// Compilers work this one out themselves.
+int DEFINE(isdigit)(int character) { return character - (unsigned)'0' < 10; }
+
 // The GNU C++ library keeps the steps through its ordered containers out of its headers. Their
 // head is red, is its root's parent, and has that root as its own.
 typedef struct TreeNode {

@@ -3,6 +3,7 @@
 #include "CodeAddresses.h"
 #include "Types.h"
 #include "tornado/Analysis/Analyses.h"
+#include "tornado/Frontend/Frontend.h"
 #include "tornado/Support/OutputFunctions.h"
 
 #include <llvm/Support/Regex.h>
@@ -119,6 +120,22 @@ void KernelTargets::mark(llvm::Function &outlined, AssumptionSet &assumptions) {
         if (code.getFunctionType() == call->getFunctionType() && code.hasAddressTaken() &&
             take(code, wholeProgram ? unit.exportedAssumptions : assumptions))
           reached.insert(&code);
+    }
+}
+
+void listCharacterTables(llvm::Module &module, ASTContext &context, Unit &unit) {
+  auto usesTable = [](const llvm::Function &code) {
+    StringRef name = code.getName();
+    return llvm::is_contained(characterTableFinders, name) ||
+           ((name.starts_with("is") || name.starts_with("to")) && deviceLibraryDefines(name));
+  };
+  if (llvm::none_of(module, usesTable))
+    return;
+  for (std::string finder : characterTableFinders)
+    if (!context.getTranslationUnitDecl()->lookup(&context.Idents.get(finder)).empty()) {
+      module.getOrInsertGlobal(finder + foundSuffix,
+                               llvm::PointerType::get(module.getContext(), 0));
+      unit.globals[finder + foundSuffix] = {.expression = "*" + finder + "()"};
     }
 }
 

@@ -33,6 +33,7 @@ private:
 };
 
 void listOutputFunctions(const llvm::Module &module, Unit &unit);
+void listCharacterTables(llvm::Module &module, clang::ASTContext &context, Unit &unit);
 
 } // namespace tornado
 

@@ -366,6 +366,7 @@ void UnitBuilder::finish(CodeGenerator &generator) {
   if (options.wholeProgram)
     markThreadedFunctions(generator, source);
   listOutputFunctions(*generator.GetModule(), unit);
+  listCharacterTables(*generator.GetModule(), sema.Context, unit);
   unit.followsTeams = source.followsTeams;
   unit.unwinds = sema.getLangOpts().Exceptions;
 }

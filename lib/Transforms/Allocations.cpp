@@ -27,12 +27,34 @@ bool frees(const Value *value) {
   return isCallOfAny(value, {"free", "_ZdlPv", "_ZdlPvm", "_ZdaPv", "_ZdaPvm"});
 }
 
+bool isOwn(const Value *root) { return isa<AllocaInst>(root) || allocates(root); }
+
+/// In an arena the new block lies behind the old one, whose size is at most their distance.
+void expandReallocation(CallInst &call) {
+  IRBuilder<> builder(&call);
+  Module &module = *call.getModule();
+  Type *word = builder.getInt64Ty(), *pointer = builder.getPtrTy();
+  Value *old = call.getArgOperand(0), *size = call.getArgOperand(1);
+  // With no size, the C library frees the block and returns null.
+  failAt(SplitBlockAndInsertIfThen(builder.CreateIsNull(size), &call, true),
+         bundle::Fault::FailingPath);
+  builder.SetInsertPoint(&call);
+  Value *block = builder.CreateCall(module.getOrInsertFunction("malloc", pointer, word), size);
+  builder.SetInsertPoint(SplitBlockAndInsertIfThen(builder.CreateIsNotNull(old), &call, false));
+  builder.SetCurrentDebugLocation(call.getDebugLoc());
+  Value *distance = builder.CreatePtrDiff(builder.getInt8Ty(), block, old);
+  builder.CreateMemCpy(block, Align(blockAlignment), old, Align(blockAlignment),
+                       builder.CreateBinaryIntrinsic(Intrinsic::umin, size, distance));
+  builder.CreateCall(module.getOrInsertFunction("free", builder.getVoidTy(), pointer), old);
+  call.replaceAllUsesWith(block);
+  call.eraseFromParent();
+}
+
 class Localiser {
 public:
-  explicit Localiser(Function &function)
-      : function(function), builder(function.getContext()), dominators(function), loops(dominators),
-        origins(function,
-                [](const Value *root) { return isa<AllocaInst>(root) || allocates(root); }) {
+  Localiser(Function &function, bool needsArena)
+      : function(function), needsArena(needsArena), builder(function.getContext()),
+        dominators(function), loops(dominators), origins(function, isOwn) {
     for (Instruction &instruction : instructions(function))
       if (allocates(&instruction))
         allocations.push_back(cast<CallInst>(&instruction));
@@ -45,7 +67,7 @@ public:
   bool run() {
     if (!areAllLocal())
       return false;
-    if (mayOutliveItsSuccessor())
+    if (needsArena || mayOutliveItsSuccessor())
       useArena();
     else
       for_each(allocations, [&](CallInst *call) { replace(*call, localFor(*call)); });
@@ -63,7 +85,7 @@ private:
            all_of(allocations, [&](CallInst *call) { return dominators.dominates(start, call); }) &&
            all_of(releases,
                   [&](CallInst *call) {
-                    return all_of(origins.of(call->getArgOperand(0)).roots, allocates);
+                    return all_of(origins.of(call->getArgOperand(0)).roots, isOwn);
                   }) &&
            none_of(MemoryAccess::allIn(function), [&](const MemoryAccess &access) {
              return access.writes() && !origins.staysInside(access) &&
@@ -187,6 +209,7 @@ private:
   }
 
   Function &function;
+  bool needsArena;
   IRBuilder<> builder;
   DominatorTree dominators;
   LoopInfo loops;
@@ -198,15 +221,23 @@ private:
 
 } // namespace
 
-bool managesMemory(const Instruction &call) { return allocates(&call) || frees(&call); }
+bool managesMemory(const Instruction &call) {
+  return allocates(&call) || frees(&call) || isCallOf(&call, "realloc");
+}
 
 void localiseAllocations(Function &function, Simplifier &simplifier) {
   if (none_of(instructions(function), managesMemory))
     return;
+  bool needsArena = false;
+  for (Instruction *call : to_vector(make_pointer_range(instructions(function))))
+    if (isCallOf(call, "realloc")) {
+      expandReallocation(cast<CallInst>(*call));
+      needsArena = true;
+    }
   // Addresses can be followed only through loads and stores.
   expandMemoryCalls(function);
   simplifier.tidy(function);
-  if (Localiser(function).run())
+  if (Localiser(function, needsArena).run())
     simplifier.tidy(function);
 }
 

@@ -97,7 +97,11 @@ bool openConstantTables(Function &function) {
   for (Instruction &instruction : make_early_inc_range(instructions(function))) {
     auto *load = dyn_cast<LoadInst>(&instruction);
     auto entries = load && !load->isVolatile() ? entriesFor(*load) : decltype(entriesFor(*load))();
-    if (entries.empty())
+    // Only the table itself has the addresses that the host would store.
+    if (entries.empty() || all_of(load->users(), [](User *user) {
+          return isa<StoreInst>(user) &&
+                 !isa<AllocaInst>(MemoryAccess::of(cast<StoreInst>(user))->address().root);
+        }))
       continue;
     IRBuilder<> builder(load);
     Value *offset = offsetOf(MemoryAccess::of(load)->address(), builder),

@@ -82,6 +82,17 @@ void cutFailingPaths(Function &function) {
   removeUnreachableBlocks(function);
 }
 
+/// What a kernel has in place of a call of this library function, or null.
+Constant *fixedResultOf(Function &callee) {
+  Type *type = callee.getReturnType();
+  if (type->isPointerTy() && is_contained(characterTableFinders, callee.getName()))
+    return callee.getParent()->getOrInsertGlobal(callee.getName().str() + foundSuffix, type);
+  // The standard lets this find no memory, and the stable algorithms then work in place.
+  return callee.getName().starts_with("_ZSt20get_temporary_bufferI") && !type->isVoidTy()
+             ? Constant::getNullValue(type)
+             : nullptr;
+}
+
 /// As it does if it makes an object with virtual functions, or a `std::function`.
 bool makesCallable(Function &function) {
   return any_of(instructions(function), [](Instruction &instruction) {
@@ -285,10 +296,8 @@ bool Inliner::inlineCalls(Function &function) {
     if (call->getCalledFunction() && call->getCalledFunction()->isDeclaration())
       supply(call->getCalledFunction()->getName());
     auto *callee = dyn_cast<Function>(call->getCalledOperand()->stripPointerCastsAndAliases());
-    // The standard lets this find no memory, and the stable algorithms then work in place.
-    if (callee && callee->getName().starts_with("_ZSt20get_temporary_bufferI") &&
-        !call->getType()->isVoidTy()) {
-      call->replaceAllUsesWith(Constant::getNullValue(call->getType()));
+    if (Constant *result = callee ? fixedResultOf(*callee) : nullptr) {
+      call->replaceAllUsesWith(result);
       call->eraseFromParent();
       changed = true;
       continue;

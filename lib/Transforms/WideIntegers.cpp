@@ -154,6 +154,8 @@ private:
       Value *low = builder.CreateIntCast(instruction.getOperand(0), half, isSigned);
       return {low, isSigned ? builder.CreateAShr(low, halfBits - 1) : zero};
     }
+    if (isa<FPToSIInst, FPToUIInst>(instruction) && nodeBits(instruction.getOperand(0)->getType()))
+      return fromReal(instruction.getOperand(0));
     switch (instruction.getOpcode()) {
     case Instruction::Add:
       return add(operand(0), operand(1));
@@ -177,6 +179,31 @@ private:
     return cut(&instruction);
   }
 
+  /// Rounds once: the lowest of the 64 leading bits also stands for all that follow.
+  Value *toReal(Halves a, Type *type) {
+    Value *spare = builder.CreateBinaryIntrinsic(Intrinsic::ctlz, a.high, builder.getFalse());
+    Halves top = shift(Instruction::Shl, a, spare);
+    Value *leading =
+        builder.CreateOr(top.high, builder.CreateZExt(builder.CreateIsNotNull(top.low), half));
+    Halves scale = shift(Instruction::LShr, {zero, builder.getInt64(1)}, spare);
+    return builder.CreateFMul(builder.CreateUIToFP(leading, type),
+                              builder.CreateSelect(builder.CreateIsNull(spare),
+                                                   ConstantFP::get(type, 0x1p64),
+                                                   builder.CreateUIToFP(scale.low, type)));
+  }
+
+  Halves fromReal(Value *real) {
+    Type *type = real->getType();
+    Value *size = builder.CreateUnaryIntrinsic(Intrinsic::fabs, real);
+    Value *high =
+        builder.CreateFPToUI(builder.CreateFMul(size, ConstantFP::get(type, 0x1p-64)), half);
+    Value *rest = builder.CreateFSub(
+        size, builder.CreateFMul(builder.CreateUIToFP(high, type), ConstantFP::get(type, 0x1p64)));
+    Halves whole{builder.CreateFPToUI(rest, half), high};
+    return choose(builder.CreateFCmpOLT(real, ConstantFP::getZero(type)),
+                  subtract({zero, zero}, whole), whole);
+  }
+
   Value *narrowResultOf(Instruction &instruction) {
     Type *type = instruction.getType();
     if (!isa<ICmpInst, TruncInst, UIToFPInst, SIToFPInst>(instruction) || !nodeBits(type))
@@ -188,9 +215,7 @@ private:
       return builder.CreateTrunc(a.low, type);
     bool isSigned = isa<SIToFPInst>(instruction);
     Halves size = isSigned ? magnitude(a) : a;
-    Value *real = builder.CreateFAdd(
-        builder.CreateFMul(builder.CreateUIToFP(size.high, type), ConstantFP::get(type, 0x1p64)),
-        builder.CreateUIToFP(size.low, type));
+    Value *real = toReal(size, type);
     return isSigned
                ? builder.CreateSelect(builder.CreateIsNeg(a.high), builder.CreateFNeg(real), real)
                : real;

@@ -103,7 +103,8 @@ LinkData exportUnit(Unit &unit) {
     if (object.hasInternalLinkage() || emptiedStatics.contains(&object) ||
         (name.starts_with("__tornado_") && !object.isDeclaration()))
       object.setName(renamed(name));
-    if (global != unit.globals.end() && (!object.use_empty() || !object.isDeclaration()))
+    if (global != unit.globals.end() &&
+        (!object.use_empty() || !object.isDeclaration() || name.ends_with(foundSuffix)))
       globals[object.getName().str()] = global->second;
   }
   unit.globals = std::move(globals);

@@ -67,6 +67,12 @@ constexpr const char *kernelTarget = "tornado-kernel-target";
 /// Metadata on a load that gives the address of a table of virtual functions.
 constexpr const char *vtableLoadMark = "tornado.vtable";
 
+/// These functions of the C library return the address of a thread's variable. A kernel uses a
+/// global in its place, whose name is the function's with the suffix.
+constexpr const char *characterTableFinders[] = {"__ctype_b_loc", "__ctype_tolower_loc",
+                                                 "__ctype_toupper_loc"};
+constexpr const char *foundSuffix = ".found";
+
 /// Ends the name of a local variable that stands for each thread's copy of a private one. It is
 /// declared before the loop, because a thread's iterations may pass values on in it.
 constexpr const char *threadCopySuffix = ".thread";
