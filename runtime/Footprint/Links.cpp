@@ -1,10 +1,9 @@
 #include "Footprint/Links.h"
 
+#include "Host/HostMemory.h"
 #include "Host/Mappings.h"
 
 #include <cstring>
-#include <dlfcn.h>
-#include <map>
 #include <memory_resource>
 #include <set>
 #include <unordered_set>
@@ -118,12 +117,8 @@ private:
   /// Where a node has its children, a leaf has whatever its memory held before. Such stale pointers
   /// would lead through the whole heap. A table of virtual functions lies in a program's file.
   bool startsWithVirtuals(std::uintptr_t pointer) {
-    if (!evaluator.bounds.readable.has(bytesAt(pointer, {0, 0}, pointerBytes)))
-      return false;
-    auto [known, isNew] = isInFile.try_emplace(wordAt(pointer));
-    if (Dl_info file; isNew)
-      known->second = dladdr(reinterpret_cast<void *>(known->first), &file) != 0;
-    return known->second;
+    return evaluator.bounds.readable.has(bytesAt(pointer, {0, 0}, pointerBytes)) &&
+           isInLoadedObject(bytesAt(wordAt(pointer), {0, 0}, pointerBytes));
   }
 
   void visit(const Reached &reached) {
@@ -152,7 +147,6 @@ private:
   Evaluator &evaluator;
   std::pmr::vector<std::pmr::unordered_set<std::uintptr_t>> seen;
   std::pmr::set<std::tuple<const Link::Step *, std::uintptr_t, Wide>> scanned{&memory};
-  std::pmr::map<std::uintptr_t, bool> isInFile{&memory};
   std::pmr::vector<Reached> pending{&memory};
   std::pmr::vector<std::pmr::vector<ByteRange>> ranges;
   std::pmr::vector<ByteRange> tables{&memory};
