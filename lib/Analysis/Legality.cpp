@@ -19,27 +19,6 @@ using namespace llvm;
 namespace tornado {
 namespace {
 
-/// With its scope, but without the arguments of templates, which can fill a screen.
-std::string readableName(const Function &function) {
-  std::string symbol = function.getName().split('.').first.str();
-  ItaniumPartialDemangler demangler;
-  if (demangler.partialDemangle(symbol.c_str()) || !demangler.isFunction())
-    return function.isIntrinsic() ? function.getName().str() : symbol;
-  auto take = [](char *text) {
-    return std::string(std::unique_ptr<char, decltype(&std::free)>(text, std::free).get());
-  };
-  std::string scope;
-  int depth = 0;
-  for (char letter : take(demangler.getFunctionDeclContextName(nullptr, nullptr))) {
-    depth += letter == '<';
-    if (depth == 0)
-      scope += letter;
-    depth -= letter == '>' && depth > 0;
-  }
-  return (scope.empty() ? "" : scope + "::") +
-         take(demangler.getFunctionBaseName(nullptr, nullptr));
-}
-
 Refusal refusalOfCall(const CallBase &call) {
   Place place = placeOf(&call);
   if (call.isInlineAsm())
@@ -165,6 +144,26 @@ bool isPrintableIntrinsic(Intrinsic::ID id) {
 }
 
 } // namespace
+
+std::string readableName(const Function &function) {
+  std::string symbol = function.getName().split('.').first.str();
+  ItaniumPartialDemangler demangler;
+  if (demangler.partialDemangle(symbol.c_str()) || !demangler.isFunction())
+    return function.isIntrinsic() ? function.getName().str() : symbol;
+  auto take = [](char *text) {
+    return std::string(std::unique_ptr<char, decltype(&std::free)>(text, std::free).get());
+  };
+  std::string scope;
+  int depth = 0;
+  for (char letter : take(demangler.getFunctionDeclContextName(nullptr, nullptr))) {
+    depth += letter == '<';
+    if (depth == 0)
+      scope += letter;
+    depth -= letter == '>' && depth > 0;
+  }
+  return (scope.empty() ? "" : scope + "::") +
+         take(demangler.getFunctionBaseName(nullptr, nullptr));
+}
 
 std::string mathFunctionOf(const Function &callee) {
   static const StringMap<StringRef> functions = [] {

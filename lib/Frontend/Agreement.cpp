@@ -54,7 +54,7 @@ constexpr const char *assignsFromRight =
 Agreement::Agreement(const ASTContext &context, const Source &source, const Findings &findings,
                      CodeGenerator &generator, Unit &unit)
     : context(context), source(source), generator(generator), unit(unit),
-      divergence(context, source), order(context, findings),
+      divergence(context, source), order(context, findings, generator),
       closures(source, findings, unit.edits) {}
 
 std::vector<const NamedDecl *> Agreement::check(const llvm::Function *outlined,
@@ -82,14 +82,16 @@ std::vector<const NamedDecl *> Agreement::check(const llvm::Function *outlined,
 
   TagSet exposed = shared;
   AssumptionSet needed;
+  std::set<std::string> undecided;
   SmallVector<Stmt *> statements(code.followers.begin(), code.followers.end());
   if (code.loop)
     statements.push_back(code.loop);
   for (Stmt *statement : statements) {
     examine(statement, exposed);
     if (!source.hostIsClang)
-      assumeOrder(order.findConflicts(statement, *code.function), needed);
+      assumeOrder(order.findConflicts(statement, *code.function), needed, undecided);
   }
+  leaveToLinkStep(*outlined, attribute::openOrders, undecided);
   for (const NamedDecl *used : uses)
     if (const auto *function = dyn_cast<FunctionDecl>(used))
       exposed.set_union(examine(*function, needed));
@@ -111,6 +113,8 @@ bool Agreement::holdsFor(const NamedDecl &definition, const llvm::GlobalObject &
     TagSet tags;
     if (const auto *function = dyn_cast<FunctionDecl>(&definition)) {
       tags = examine(*function, assumptions);
+      leaveToLinkStep(object, attribute::openOrders, examined.at(function).undecidedOrders);
+      leaveToLinkStep(object, attribute::hiddenAccesses, examined.at(function).hiddenAccesses);
       for (const ParmVarDecl *parameter : function->parameters())
         collectTags(parameter->getType(), tags);
       if (const auto *method = dyn_cast<CXXMethodDecl>(function))
@@ -134,8 +138,10 @@ const TagSet &Agreement::examine(const FunctionDecl &declared, AssumptionSet &as
     Examined own;
     if (const FunctionDecl *function = nullptr; Stmt *body = declared.getBody(function)) {
       examine(body, own.tags);
-      if (!source.hostIsClang && source.isCompared(function->getLocation()))
-        assumeOrder(order.findConflicts(*function), own.assumptions);
+      if (!source.hostIsClang && source.isCompared(function->getLocation())) {
+        assumeOrder(order.findConflicts(*function), own.assumptions, own.undecidedOrders);
+        own.hiddenAccesses = order.findHiddenAccesses(*function);
+      }
     }
     known = examined.emplace(&declared, std::move(own)).first;
   }
@@ -152,7 +158,17 @@ void Agreement::examine(Stmt *code, TagSet &tags) const {
                   "gcc computes with this bit-field in its own width, unless it is cast first"};
 }
 
-void Agreement::assumeOrder(EvaluationOrder::Conflicts conflicts, AssumptionSet &assumptions) {
+void Agreement::leaveToLinkStep(const llvm::GlobalObject &function, const char *attribute,
+                                const std::set<std::string> &lines) {
+  if (!lines.empty())
+    generator.GetModule()
+        ->getFunction(function.getName())
+        ->addFnAttr(attribute, llvm::join(lines, "\n"));
+}
+
+void Agreement::assumeOrder(EvaluationOrder::Conflicts conflicts, AssumptionSet &assumptions,
+                            std::set<std::string> &undecided) {
+  undecided.merge(conflicts.undecided);
   if (conflicts.open)
     throw Refusal{
         Reason::EvaluationOrder, source.placeOf(conflicts.open->getExprLoc()),

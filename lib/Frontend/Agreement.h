@@ -36,12 +36,16 @@ private:
   struct Examined {
     TagSet tags;
     AssumptionSet assumptions;
+    std::set<std::string> undecidedOrders, hiddenAccesses;
   };
 
   /// Checks that code, adds its assumptions, and returns the types.
   const TagSet &examine(const clang::FunctionDecl &function, AssumptionSet &assumptions);
   void examine(clang::Stmt *code, TagSet &tags) const;
-  void assumeOrder(EvaluationOrder::Conflicts conflicts, AssumptionSet &assumptions);
+  void assumeOrder(EvaluationOrder::Conflicts conflicts, AssumptionSet &assumptions,
+                   std::set<std::string> &undecided);
+  void leaveToLinkStep(const llvm::GlobalObject &function, const char *attribute,
+                       const std::set<std::string> &lines);
   void assumeLayouts(const TagSet &tags, AssumptionSet &assumptions);
   void assumeDefinition(const llvm::GlobalValue &symbol, AssumptionSet &assumptions);
   unsigned add(Assumption assumption);

@@ -39,6 +39,7 @@ add_library(tornado-frontend STATIC
   NamedData.cpp
   NodeMaker.cpp
   OmpBarriers.cpp
+  OrderSummaries.cpp
   Outline.cpp
   OutlineStatement.cpp
   Pragma.cpp

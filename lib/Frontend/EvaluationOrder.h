@@ -12,8 +12,8 @@ namespace tornado {
 /// another uses. Two accesses are apart only if their variables or their types say so.
 class EvaluationOrder {
 public:
-  EvaluationOrder(const clang::ASTContext &context, const Findings &findings)
-      : context(context), findings(findings) {}
+  EvaluationOrder(const clang::ASTContext &context, const Findings &findings,
+                  clang::CodeGenerator &generator);
 
   struct Conflicts {
     /// The first whose order is open, or null.
@@ -22,10 +22,14 @@ public:
     /// arguments, a shift or a comma goes from the left, and an assignment from the right. Under
     /// older standards, gcc keeps to that for members, shifts and commas.
     bool anySettled = false;
+    /// What only the link step can decide, in the notation of `attribute::openOrders`.
+    std::set<std::string> undecided{};
   };
 
   Conflicts findConflicts(clang::Stmt *statement, const clang::FunctionDecl &owner);
   Conflicts findConflicts(const clang::FunctionDecl &function);
+  /// What its declaration does not let a caller expect, for `attribute::hiddenAccesses`.
+  std::set<std::string> findHiddenAccesses(const clang::FunctionDecl &definition);
 
 private:
   /// Where an object is. With no variable and not `isPointee`, it may be anywhere.
@@ -48,6 +52,8 @@ private:
     bool writes = false, isInCall = false;
     /// Whether it stands for what a call prints, which meets nothing else.
     bool isOutput = false;
+    /// If it stands for the hidden accesses of another file's function: that, or null for any.
+    std::optional<const clang::FunctionDecl *> unseen{};
 
     auto operator<=>(const Access &) const = default;
   };
@@ -73,13 +79,18 @@ private:
   class Walk;
 
   const Summary &summaryOf(const clang::FunctionDecl &definition);
+  std::vector<const clang::FunctionDecl *> overridesOf(const clang::CXXMethodDecl *method) const;
   /// The definitions of the file that a virtual call, or one through a pointer, may lead to.
   std::vector<const clang::FunctionDecl *> targetsOf(const clang::CallExpr &call) const;
   bool mayMeet(const Access &first, const Access &second) const;
+  static std::string kindOf(const Access &access);
+  std::string symbolOf(const clang::FunctionDecl *function) const;
   Conflicts conflictsIn(const Summary &summary, clang::Stmt *within) const;
 
   const clang::ASTContext &context;
-  const Findings &findings;
+  clang::CodeGenerator &generator;
+  /// The file's own functions, and all others whose addresses it takes.
+  llvm::SetVector<const clang::FunctionDecl *> possibleTargets;
   std::map<const clang::FunctionDecl *, Summary> summaries;
   /// The functions that the outermost call of `summaryOf` has come to, and those still in a walk.
   std::vector<const clang::FunctionDecl *> fresh;

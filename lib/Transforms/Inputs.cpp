@@ -1,5 +1,6 @@
 #include "Passes.h"
 
+#include "tornado/Analysis/Analyses.h"
 #include "tornado/Analysis/Uses.h"
 #include "tornado/Support/Text.h"
 
@@ -117,6 +118,8 @@ void bindNamedReduction(LoopCode &code, unsigned number) {
 } // namespace
 
 std::string sourceName(const GlobalValue &global) {
+  if (const auto *function = dyn_cast<Function>(&global))
+    return readableName(*function);
   // LLVM numbers the statics of one name, and a whole program adds each unit's hash to them.
   StringRef symbol = global.getName();
   auto isSuffix = [](StringRef part) {

@@ -3,10 +3,12 @@
 #include "GuardCompiler.h"
 #include "LinkCache.h"
 #include "LinkData.h"
+#include "LinkedOrder.h"
 #include "LoopCompiler.h"
 #include "ThreadedFunctions.h"
 #include "TimeLoops.h"
 
+#include "tornado/Analysis/CallTargets.h"
 #include "tornado/Bundle/Format.h"
 #include "tornado/CodeGen/Glue.h"
 
@@ -216,6 +218,13 @@ private:
 
   bool finishLoops() {
     withholdThreadedFunctions(*whole);
+    // Making a kernel inlines the functions that tell of this.
+    std::map<const WaitingLoop *, std::optional<Refusal>> openOrders;
+    CallTargets targets(*whole, attribute::kernelTarget);
+    for (const LinkData &unit : units)
+      for (const WaitingLoop &waiting : unit.loops)
+        openOrders[&waiting] =
+            findOpenOrder(*whole->getFunction(waiting.outlined.function), targets);
     LoopCompiler compiler(
         *whole,
         [&](const llvm::GlobalValue &global) {
@@ -235,6 +244,8 @@ private:
           continue;
         }
         try {
+          if (const std::optional<Refusal> &refusal = openOrders[&waiting])
+            throw Refusal(*refusal);
           if (mayLoseUpdates.contains(&waiting))
             throw Refusal{Reason::Synchronisation,
                           {},

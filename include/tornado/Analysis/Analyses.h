@@ -22,6 +22,9 @@ bool asksForThread(const llvm::Value *value);
 /// Refuses the instructions and types that OpenCL C lacks.
 void refuseUnprintable(llvm::Function &function);
 
+/// With its scope, but without the arguments of templates, which can fill a screen.
+std::string readableName(const llvm::Function &function);
+
 /// The OpenCL C function for a call of the math library or an LLVM intrinsic, or empty.
 std::string mathFunctionOf(const llvm::CallBase &call);
 std::string mathFunctionOf(const llvm::Function &callee);

@@ -50,6 +50,12 @@ constexpr const char *needsThreads = "tornado-needs-threads";
 constexpr const char *hasSharedLoop = "tornado-has-shared-loop";
 /// It has an `omp atomic`, whose update in a kernel is not atomic for the host's threads.
 constexpr const char *hasOmpAtomic = "tornado-has-omp-atomic";
+/// The kinds of access that its declaration does not show, one in each line. A kind is `r` or `w`,
+/// and then `integer`, `real`, `pointer`, `output`, or nothing for any type.
+constexpr const char *hiddenAccesses = "tornado-hidden-accesses";
+/// Its operands of open order that call another file, in lines of `symbol=kind`. The kind is that
+/// of another operand's access, and a call through a pointer has no symbol.
+constexpr const char *openOrders = "tornado-open-orders";
 /// Of a static local variable that no marked loop can name.
 constexpr const char *unshared = "tornado-unshared";
 /// Of such a variable: it points only to blocks to which nothing else does.

@@ -1,0 +1,76 @@
+#include "LinkedOrder.h"
+
+#include "tornado/Analysis/Analyses.h"
+#include "tornado/Analysis/CallTargets.h"
+#include "tornado/Support/Text.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/InstIterator.h>
+
+using namespace llvm;
+
+namespace tornado {
+namespace {
+
+using Functions = SetVector<Function *>;
+
+/// Also notes those that are called through a pointer.
+Functions reachedFrom(Functions reached, const CallTargets &targets, Functions &indirect) {
+  for (std::size_t next = 0; next < reached.size(); ++next)
+    for (Instruction &instruction : instructions(reached[next]))
+      if (auto *call = dyn_cast<CallBase>(&instruction))
+        for (Function *target : targets.of(*call)) {
+          if (target)
+            reached.insert(target);
+          if (call->isIndirectCall())
+            indirect.insert(target);
+        }
+  return reached;
+}
+
+SmallVector<StringRef> linesOf(const Function &function, const char *attribute) {
+  SmallVector<StringRef> lines;
+  SplitString(function.getFnAttribute(attribute).getValueAsString(), lines, "\n");
+  return lines;
+}
+
+bool mayMeet(StringRef first, StringRef second) {
+  StringRef type = first.drop_front(), other = second.drop_front();
+  return (first[0] == 'w' || second[0] == 'w') &&
+         (type == other ||
+          ((type.empty() || other.empty()) && type != "output" && other != "output"));
+}
+
+/// The functions that a line of `attribute::openOrders` may call.
+Functions calleesOf(Function &caller, StringRef symbol, const CallTargets &targets) {
+  Functions start, callees, unused;
+  start.insert(&caller);
+  if (symbol.empty())
+    reachedFrom(start, targets, callees);
+  else if (GlobalValue *named = caller.getParent()->getNamedValue(symbol))
+    if (auto *function = dyn_cast_or_null<Function>(named->getAliaseeObject()))
+      callees.insert(function);
+  return reachedFrom(callees, targets, unused);
+}
+
+} // namespace
+
+std::optional<Refusal> findOpenOrder(Function &loop, const CallTargets &targets) {
+  Functions start, unused;
+  start.insert(&loop);
+  for (Function *caller : reachedFrom(start, targets, unused))
+    for (StringRef line : linesOf(*caller, attribute::openOrders)) {
+      auto [symbol, rival] = line.rsplit('=');
+      for (Function *callee : calleesOf(*caller, symbol, targets))
+        for (StringRef hidden : linesOf(*callee, attribute::hiddenAccesses))
+          if (mayMeet(hidden, rival))
+            return Refusal{Reason::EvaluationOrder,
+                           {},
+                           "one operand calls " + quote(readableName(*callee)) +
+                               ", which may share data with another, and compilers differ in "
+                               "which comes first"};
+    }
+  return std::nullopt;
+}
+
+} // namespace tornado
