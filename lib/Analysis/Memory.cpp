@@ -209,6 +209,37 @@ private:
     });
   }
 
+  /// Whether a value is made from a phi in the header of a loop that `isWanted`.
+  bool comesFromLoop(Value *value, bool followsLoads,
+                     function_ref<bool(const Loop &)> isWanted) const {
+    ValueSet sources;
+    sources.insert(value);
+    for (std::size_t next = 0; next < sources.size(); ++next)
+      if (auto *source = dyn_cast<Instruction>(sources[next])) {
+        if (isa<PHINode>(source) && loops.isLoopHeader(source->getParent()) &&
+            isWanted(*loops.getLoopFor(source->getParent())))
+          return true;
+        if (followsLoads || !isa<LoadInst>(source))
+          sources.insert(source->op_begin(), source->op_end());
+      }
+    return false;
+  }
+
+  /// As a sort of a row does, and not a search of a graph. This only chooses the check: that one
+  /// iteration writes each element, or that all write one value.
+  bool seemsToWriteOwnParts(ArrayRef<Site> sites) const {
+    auto writes = make_filter_range(sites, [](const Site &site) { return site.access.writes(); });
+    return all_of(writes,
+                  [&](const Site &site) {
+                    return comesFromLoop(site.access.pointer->get(), /*followsLoads=*/false,
+                                         std::mem_fn(&Loop::isOutermost));
+                  }) &&
+           any_of(writes, [&](const Site &site) {
+             return comesFromLoop(site.access.instruction->getOperand(0), /*followsLoads=*/true,
+                                  [](const Loop &loop) { return !loop.isOutermost(); });
+           });
+  }
+
   /// Copies for each iteration are right whatever the array is, so this is a matter of speed.
   bool looksLikeScratch(Index base, ArrayRef<Site> sites) const {
     bool hasFixedWrite = false, onlyAccumulates = true, hasRead = false;
@@ -323,6 +354,7 @@ private:
     array.comparesWrites = array.mayBeContended && isNeverUpdated(sites) &&
                            (code.variableSizes.contains(array.base) ||
                             !all_of(sites, [](const Site &site) { return site.access.writes(); }));
+    array.hasOwnParts = array.comparesWrites && seemsToWriteOwnParts(sites);
     array.wantsPartialSums =
         array.storage == Storage::Shared && sectionOf(array.base, SectionKind::Reduction);
 

@@ -19,8 +19,8 @@ template <class Archive> void fields(Archive &archive, Region &region) {
 
 template <class Archive> void fields(Archive &archive, Array &array) {
   archive(array.name, array.storage, array.base, array.first, array.bytes, array.granule,
-          array.mayBeContended, array.comparesWrites, array.wantsPartialSums, array.mayHaveBins,
-          array.hasRecords, array.isLinked, array.isElastic);
+          array.mayBeContended, array.comparesWrites, array.hasOwnParts, array.wantsPartialSums,
+          array.mayHaveBins, array.hasRecords, array.isLinked, array.isElastic);
 }
 
 template <class Archive> void fields(Archive &archive, Link::Part &part) {

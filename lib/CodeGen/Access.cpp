@@ -221,7 +221,8 @@ std::string AccessPrinter::claimMark(const MemoryAccess &access, const bundle::A
   auto isRival = [&](const bundle::Access &other) {
     return other.array == described.array && other.offset == described.offset;
   };
-  if (!kernel.arrays[described.array].comparesWrites || count_if(kernel.accesses, isRival) > 1)
+  const bundle::Array &array = kernel.arrays[described.array];
+  if (!array.comparesWrites || array.hasOwnParts || count_if(kernel.accesses, isRival) > 1)
     return "stamp";
   std::string value = expressions.asSigned(access.instruction->getOperand(0)).text;
   return "digest(" +

@@ -238,6 +238,9 @@ std::vector<const Directive *> Construct::checkUses(ArrayRef<const NamedDecl *> 
     return inside;
   }
   SmallVector<const Directive *> plain = directivesOfPlainRegions(marked.loop, source);
+  for (const FunctionDecl *callee : callees)
+    if (!source.directivesIn(callee->getBody()->getSourceRange()).empty())
+      plain.append(directivesOfPlainRegions(callee->getBody(), source));
   for (const Directive *other : inside)
     if (source.isLive(*other) && !meansTheSameInOneThread(*other) &&
         !llvm::is_contained(plain, other))

@@ -192,10 +192,11 @@ private:
                               ? narrow == counter && goesUp && hasUnsignedIncrement(narrow)
                               : isSigned && hasSignedIncrement(narrow);
     // With a step that leads away from its bound, such a loop would never end.
-    cannotWrap = isa<ConstantInt>(step)
-                     ? facesBound && (mayNotOverflow || (isUnit && narrow == counter &&
-                                                         !CmpInst::isNonStrictPredicate(predicate)))
-                     : mayNotOverflow && ICmpInst::isRelational(predicate) && isPredictable(step);
+    facts.counted->cannotWrap =
+        isa<ConstantInt>(step)
+            ? facesBound && (mayNotOverflow || (isUnit && narrow == counter &&
+                                                !CmpInst::isNonStrictPredicate(predicate)))
+            : mayNotOverflow && ICmpInst::isRelational(predicate) && isPredictable(step);
     return true;
   }
 
@@ -203,7 +204,8 @@ private:
     auto *phi = dyn_cast<PHINode>(value);
     return phi && phi->getParent() == header &&
            match(phi->getIncomingValueForBlock(loop.getLoopLatch()),
-                 m_NSWAdd(m_Specific(phi), m_Value()));
+                 m_CombineOr(m_NSWAdd(m_Specific(phi), m_Value()),
+                             m_NSWSub(m_Specific(phi), m_Value())));
   }
 
   bool hasUnsignedIncrement(Value *value) const {
@@ -243,7 +245,7 @@ private:
     const CountedLoop &counted = *facts.counted;
     if (loop.isOutermost())
       return true;
-    return cannotWrap && loop.getLoopDepth() <= bundle::maxLoopDepth &&
+    return counted.cannotWrap && loop.getLoopDepth() <= bundle::maxLoopDepth &&
            isPredictable(counted.start) && isPredictable(counted.bound);
   }
 
@@ -362,7 +364,6 @@ private:
   DenseMap<const SCEV *, Value *> writtenSteps;
   LoopFacts facts;
   ICmpInst *test = nullptr;
-  bool cannotWrap = false;
 };
 
 /// A bound such as `starts[i + 1]` is loaded once, if the loop stores nothing. The header runs at

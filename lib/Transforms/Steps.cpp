@@ -35,7 +35,7 @@ bool hasKnownSteps(const LoopCode &code, const Loop &loop, bool hasSteadyBound) 
     return false;
   const CountedLoop &counted = *facts.counted;
   // The launch has found the number of such a loop's steps, so a narrower counter does not wrap.
-  return facts.counter ||
+  return facts.counter || (counted.cannotWrap && isa<ConstantInt>(counted.step)) ||
          (match(static_cast<Value *>(counted.step), m_One()) &&
           (counted.test.counterBits == nodeBits(counted.start->getType()) ||
            counted.reloadsBound) &&

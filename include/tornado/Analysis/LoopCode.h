@@ -73,6 +73,8 @@ struct CountedLoop {
   bool isExact = false;
   /// Whether it would be exact if the memory from which each test loads its bound did not change.
   bool reloadsBound = false;
+  /// Whether a defined program cannot have its counter wrap round before the loop ends.
+  bool cannotWrap = false;
 };
 
 /// The power of two by which a scaled sum of this type is scaled down.

@@ -53,6 +53,8 @@ struct Array {
   /// Whether no write to it is an update. Iterations may then write one element, but with different
   /// values only the host would leave the last.
   bool comparesWrites = false;
+  /// Whether each iteration seems to work in a part of its own, where it may overwrite its values.
+  bool hasOwnParts = false;
   /// Whether a `reduction` clause asks for floating-point sums that are the same on each run.
   bool wantsPartialSums = false;
   /// Whether the kernel has the code to add into a copy in local memory.
