@@ -2,6 +2,8 @@
 // once they are loaded and stored one by one.
 #include "Passes.h"
 
+#include <llvm/IR/PatternMatch.h>
+
 using namespace llvm;
 
 namespace tornado {
@@ -35,17 +37,37 @@ void splitAccess(const MemoryAccess &access, std::uint64_t width) {
   access.instruction->eraseFromParent();
 }
 
+/// The variables' words that are given two halves, as beside a wider field they are aligned too.
+std::vector<Address> findPairs(ArrayRef<MemoryAccess> accesses) {
+  using namespace PatternMatch;
+  std::vector<Address> pairs;
+  for (const MemoryAccess &access : accesses)
+    if (Value *low = nullptr;
+        isa<StoreInst>(access.instruction) && access.type->isIntegerTy(64) &&
+        isPseudo(access.address().root, Pseudo::Uniform) && access.address().terms.empty() &&
+        match(access.instruction->getOperand(0),
+              m_c_Or(m_Shl(m_ZExt(m_Value()), m_SpecificInt(32)), m_ZExt(m_Value(low)))) &&
+        low->getType()->isIntegerTy(32))
+      pairs.push_back(access.address());
+  return pairs;
+}
+
 } // namespace
 
 bool splitPackedIntegers(Function &function) {
   bool changed = false;
-  for (const MemoryAccess &access : MemoryAccess::allIn(function)) {
+  const std::vector<MemoryAccess> accesses = MemoryAccess::allIn(function);
+  const std::vector<Address> pairs = findPairs(accesses);
+  for (const MemoryAccess &access : accesses) {
     if (!access.type->isIntegerTy() || access.instruction->isAtomic())
       continue;
     // An eight-byte integer of the user's is aligned to eight, unless its structure is packed.
     bool holdsFields = access.size() > access.alignment.value() && access.alignment.value() >= 2;
     if (holdsFields || access.size() > 8 || !has_single_bit(access.size())) {
       splitAccess(access, holdsFields ? std::min<std::uint64_t>(access.alignment.value(), 8) : 8);
+      changed = true;
+    } else if (access.size() == 8 && is_contained(pairs, access.address())) {
+      splitAccess(access, 4);
       changed = true;
     }
   }
