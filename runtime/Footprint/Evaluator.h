@@ -7,6 +7,7 @@
 #include "tornado/runtime.h"
 
 #include <atomic>
+#include <limits>
 #include <map>
 #include <span>
 
@@ -92,6 +93,23 @@ struct HostLoad {
   ByteRange bytes;
 };
 
+/// How long a footprint may take to go through rows and nodes one by one.
+struct Allowance {
+  struct Exceeded : Fallback {
+    static constexpr const char *reason =
+        "gathering its rows would take longer than a device saves";
+    Exceeded() : Fallback(Kind::Expected, reason) {}
+  };
+  static constexpr double secondsPerRow = 1e-6, secondsPerNode = 0.25e-6;
+
+  void require(double needed) const {
+    if (needed > seconds)
+      throw Exceeded();
+  }
+
+  double seconds = std::numeric_limits<double>::infinity();
+};
+
 class Evaluator {
 public:
   enum class Truth { Never, Sometimes, Always };
@@ -154,6 +172,7 @@ public:
   std::vector<HostLoad> hostLoads;
   /// The data, other than that, which the values depend on.
   std::vector<ByteRange> peeked;
+  Allowance allowance;
   std::map<Scan, Range> scanned;
   /// Whether some range rests on more than the data, such as on the length of an array.
   bool hasAssumed = false;

@@ -337,6 +337,8 @@ private:
       return listRows(access, path.subspan(1), isCertain);
     if (!trips || footprint.rows.size() + trips->high > mostRows)
       return false;
+    evaluator.allowance.require(double(footprint.rows.size() + trips->high) *
+                                Allowance::secondsPerRow);
     for (Wide iteration = firstOf(path[0]), end = iteration + trips->high; iteration < end;
          ++iteration) {
       evaluator.setCounter(level, {iteration, iteration});
@@ -359,6 +361,8 @@ private:
                  "are chosen by values that the host cannot foresee [tornado-untraced-pointer]");
     if (footprint.rows.size() + pointers->size() > mostRows)
       refuseRows(access, "are too many to gather [tornado-too-large]");
+    evaluator.allowance.require(double(footprint.rows.size() + pointers->size()) *
+                                Allowance::secondsPerRow);
     for (std::uintptr_t pointer : *pointers)
       addRow(access, pointer, false, false);
   }

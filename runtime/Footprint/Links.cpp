@@ -83,6 +83,7 @@ private:
     if (++count > mostRows)
       throw Fallback(Fallback::Kind::Surprising,
                      "it may follow too many pointers to gather [tornado-too-large]");
+    evaluator.allowance.require(double(count) * Allowance::secondsPerNode);
     pending.push_back(reached);
   }
 
@@ -205,11 +206,15 @@ std::optional<std::vector<std::uintptr_t>> possiblePointers(const bundle::Kernel
     return std::nullopt;
   std::set<std::uintptr_t> pointers;
   for (std::uintptr_t table : *tables)
-    forEachPointer(evaluator,
-                   evaluator.peeked.emplace_back(withinObject(
-                       evaluator.bounds, table, bytesAt(table, offset.range, pointerBytes))),
-                   table + offset.rest.low, std::max<Wide>(offset.spacing(), pointerBytes),
-                   [&](std::uintptr_t pointer, std::uintptr_t) { pointers.insert(pointer); });
+    forEachPointer(
+        evaluator,
+        evaluator.peeked.emplace_back(
+            withinObject(evaluator.bounds, table, bytesAt(table, offset.range, pointerBytes))),
+        table + offset.rest.low, std::max<Wide>(offset.spacing(), pointerBytes),
+        [&](std::uintptr_t pointer, std::uintptr_t) {
+          pointers.insert(pointer);
+          evaluator.allowance.require(double(pointers.size()) * Allowance::secondsPerRow);
+        });
   return std::vector(pointers.begin(), pointers.end());
 }
 

@@ -30,6 +30,7 @@ const std::vector<std::int64_t> &FootprintFinder::key() {
 Footprint &FootprintFinder::footprint() {
   if (!made) {
     latestEvaluator = std::make_unique<Evaluator>(model, arguments);
+    latestEvaluator->allowance = allowance;
     made.emplace(model, *latestEvaluator);
   }
   return *made;

@@ -34,6 +34,7 @@ public:
   const LoopModel &model;
   /// Whether other threads may change what it reads. Its summaries then serve only for estimates.
   bool mayRace = false;
+  Allowance allowance;
 
 private:
   const Arguments &arguments;

@@ -42,6 +42,9 @@ bool decideAndRun(Run &run) {
 bool runOrFallBack(Run &run) {
   try {
     return decideAndRun(run);
+  } catch (const Allowance::Exceeded &) {
+    run.placement->exceeded(run.finder.allowance);
+    return stayAsPlaced(run);
   } catch (const Fallback &fallback) {
     if (run.placement && !bundle::isAttempt(run.loop.origin))
       run.placement->fellBack(true);

@@ -70,6 +70,8 @@ std::size_t itemsOnUsualGpu(Run &run) {
     Footprint footprint = run.finder.takeFootprint();
     return Plan(std::move(footprint), run.finder.evaluator(), {gpu, run.site.properties})
         .geometry.items();
+  } catch (const Allowance::Exceeded &) {
+    throw;
   } catch (const Fallback &) {
     return 1;
   }
@@ -113,6 +115,7 @@ bool placeOnDevice(Run &run) {
     run.overhead.leaveOutOfBudget();
     return false;
   }
+  run.finder.allowance = placement.allowance();
   if (placement.wantsTrialPlan())
     placement.trialPlanHas(itemsOnUsualGpu(run));
   if (!placement.prefersDevice(placement.movesData() ? needsOfData(run) : DataNeeds{}))

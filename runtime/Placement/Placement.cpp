@@ -114,6 +114,25 @@ bool Placement::isPromising() {
   return gain > (isDeviceStarted() ? 0 : strategy->riskOf(*run));
 }
 
+Allowance Placement::allowance() {
+  // The gain may be an estimate that is several times too high.
+  constexpr double leastSeconds = 0.1, gainsPerCost = 4;
+  SitePlacement &site = context.site;
+  if (site.deviceRuns || !isMeasuring())
+    return {};
+  site.gainSoFar += std::max(gain, 0.0);
+  double seconds =
+      leastSeconds + std::max(site.gainSoFar, gain * double(run->foreseenRuns)) / gainsPerCost;
+  // All attempts that fall short then cost no more than twice the last.
+  return {seconds >= 2 * site.shortAllowance ? seconds : 0};
+}
+
+void Placement::exceeded(Allowance given) {
+  context.site.shortAllowance = std::max(context.site.shortAllowance, given.seconds);
+  advantage = 0;
+  reason = Allowance::Exceeded::reason;
+}
+
 bool Placement::canAffordSummary(double secondsOfLast) {
   // What a device might gain is at most the host's time, so summaries add a few percent at most.
   constexpr double leastGain = 1e-3, gainsPerCost = 50;

@@ -51,6 +51,8 @@ struct SitePlacement {
   std::array<std::pair<std::uint64_t, Case *>, 7> cases{};
   std::uint64_t tinyRuns = 0, deviceRuns = 0;
   double gainSinceSummary = 0, mostCyclesSummarised = 0;
+  /// What a device would have saved in all its runs, and the last allowance that fell short.
+  double gainSoFar = 0, shortAllowance = 0;
   /// After fallbacks: how many there were in a row, and the runs until the next attempt.
   unsigned failures = 0, pause = 0;
 };
@@ -104,7 +106,11 @@ public:
   bool mayBuildAhead();
   /// Whether the device would be faster if it had the data.
   bool isPromising();
-  /// Whether that rests on an estimate which `trialPlanHas` should correct before a driver starts.
+  /// For finding its footprint. A table of millions of rows can take far longer than the loop.
+  Allowance allowance();
+  void exceeded(Allowance given);
+  /// Whether the promise rests on an estimate which `trialPlanHas` should correct before a driver
+  /// starts.
   bool wantsTrialPlan() const;
   void trialPlanHas(std::size_t workItems);
   /// Whether `prefersDevice` has to be told of the arrays.
