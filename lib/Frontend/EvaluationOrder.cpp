@@ -56,7 +56,7 @@ std::string EvaluationOrder::kindOf(const Access &access) {
                      : access.type->isPointerType()      ? "pointer"
                      : access.type->isRealFloatingType() ? "real"
                                                          : "integer";
-  return (access.writes && !access.unseen ? "w" : "r") + std::string(type);
+  return (access.writes ? "w" : "r") + std::string(type);
 }
 
 std::string EvaluationOrder::symbolOf(const FunctionDecl *function) const {
@@ -104,11 +104,9 @@ EvaluationOrder::Conflicts EvaluationOrder::conflictsIn(const Summary &summary,
       for (const Access &second : rivalry.later) {
         isConflict = isConflict || (!first.unseen && !second.unseen && mayMeet(first, second));
         for (auto [call, rival] : {std::tie(first, second), std::tie(second, first)})
-          if (call.unseen && (rival.isOutput || mayMeet(call, rival))) {
-            undecided.insert(symbolOf(*call.unseen) + '=' + kindOf(rival));
-            if (rival.unseen)
-              undecided.insert(symbolOf(*call.unseen) + "=woutput");
-          }
+          if (call.unseen && (rival.isOutput || mayMeet(call, rival)))
+            undecided.insert(symbolOf(*call.unseen) + '=' +
+                             (rival.unseen ? '@' + symbolOf(*rival.unseen) : kindOf(rival)));
       }
     if ((!isConflict && undecided.empty()) ||
         (within && !anyPart(within, [&](Stmt *part) { return part == rivalry.expression; })))

@@ -53,6 +53,16 @@ Functions calleesOf(Function &caller, StringRef symbol, const CallTargets &targe
   return reachedFrom(callees, targets, unused);
 }
 
+/// The kinds of access that the second half of such a line stands for.
+SmallVector<StringRef> kindsOf(Function &caller, StringRef rival, const CallTargets &targets) {
+  if (!rival.consume_front("@"))
+    return {rival};
+  SmallVector<StringRef> kinds;
+  for (Function *callee : calleesOf(caller, rival, targets))
+    append_range(kinds, linesOf(*callee, attribute::hiddenAccesses));
+  return kinds;
+}
+
 } // namespace
 
 std::optional<Refusal> findOpenOrder(Function &loop, const CallTargets &targets) {
@@ -61,9 +71,10 @@ std::optional<Refusal> findOpenOrder(Function &loop, const CallTargets &targets)
   for (Function *caller : reachedFrom(start, targets, unused))
     for (StringRef line : linesOf(*caller, attribute::openOrders)) {
       auto [symbol, rival] = line.rsplit('=');
+      SmallVector<StringRef> kinds = kindsOf(*caller, rival, targets);
       for (Function *callee : calleesOf(*caller, symbol, targets))
         for (StringRef hidden : linesOf(*callee, attribute::hiddenAccesses))
-          if (mayMeet(hidden, rival))
+          if (any_of(kinds, [&](StringRef kind) { return mayMeet(hidden, kind); }))
             return Refusal{Reason::EvaluationOrder,
                            {},
                            "one operand calls " + quote(readableName(*callee)) +

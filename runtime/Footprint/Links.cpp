@@ -25,6 +25,11 @@ ByteRange withinObject(Bounds &bounds, std::uintptr_t pointer, ByteRange wanted)
       .value_or(ByteRange{});
 }
 
+/// Nearly all other words that are taken for pointers lie outside the address space.
+bool mayBePointer(std::uintptr_t word) {
+  return word >= nullPageEnd && word <= allMemory.end - pointerBytes;
+}
+
 std::uintptr_t wordAt(Wide address) {
   std::uintptr_t word = 0;
   std::memcpy(&word, reinterpret_cast<const void *>(address), pointerBytes);
@@ -38,7 +43,7 @@ void forEachPointer(Evaluator &evaluator, ByteRange table, Wide phase, Wide stri
   evaluator.prepare(table);
   for (Wide at = phase + ceilDivide(table.begin - phase, stride) * stride;
        at + pointerBytes <= table.end; at += stride) {
-    if (std::uintptr_t pointer = wordAt(at); pointer >= nullPageEnd && pointer < allMemory.end)
+    if (std::uintptr_t pointer = wordAt(at); mayBePointer(pointer))
       visit(pointer, std::uintptr_t(at));
   }
 }
@@ -78,7 +83,7 @@ private:
   };
 
   void reach(Reached reached) {
-    if (!seen[reached.link].insert(reached.pointer).second)
+    if (!mayBePointer(reached.pointer) || !seen[reached.link].insert(reached.pointer).second)
       return;
     if (++count > mostRows)
       throw Fallback(Fallback::Kind::Surprising,
@@ -98,6 +103,13 @@ private:
                                                 : withinObject(evaluator.bounds, pointer, bytes);
   }
 
+  /// Zero if it cannot be read.
+  std::uintptr_t tryWordAt(std::uintptr_t address) {
+    return mayBePointer(address) && evaluator.bounds.readable.has({address, address + pointerBytes})
+               ? wordAt(address)
+               : 0;
+  }
+
   static void add(std::pmr::vector<ByteRange> &ranges, ByteRange bytes) {
     if (!ranges.empty() && bytes.begin <= ranges.back().end && ranges.back().begin <= bytes.end)
       ranges.back() = hull(ranges.back(), bytes);
@@ -108,18 +120,17 @@ private:
   /// What lies past the end of a vector's elements was never set, and may lead anywhere. A vector
   /// keeps that end next to their start.
   ByteRange withoutSpareRoom(ByteRange table, const Reached &reached) {
-    ByteRange next = bytesAt(reached.place, {pointerBytes, pointerBytes}, pointerBytes);
-    if (reached.pointer != table.begin || !evaluator.bounds.readable.has(next))
+    if (reached.pointer != table.begin)
       return table;
-    std::uintptr_t end = wordAt(next.begin);
+    std::uintptr_t end = tryWordAt(reached.place + pointerBytes);
     return table.begin <= end && end <= table.end ? ByteRange{table.begin, end} : table;
   }
 
   /// Where a node has its children, a leaf has whatever its memory held before. Such stale pointers
   /// would lead through the whole heap. A table of virtual functions lies in a program's file.
   bool startsWithVirtuals(std::uintptr_t pointer) {
-    return evaluator.bounds.readable.has(bytesAt(pointer, {0, 0}, pointerBytes)) &&
-           isInLoadedObject(bytesAt(wordAt(pointer), {0, 0}, pointerBytes));
+    std::uintptr_t virtuals = tryWordAt(pointer);
+    return mayBePointer(virtuals) && isInLoadedObject({virtuals, virtuals + pointerBytes});
   }
 
   void visit(const Reached &reached) {

@@ -7,8 +7,9 @@
 
 namespace tornado::runtime {
 
+/// Bytes that run over the end of the address space lie in nothing.
 inline bool contains(ByteRange outer, ByteRange inner) {
-  return outer.begin <= inner.begin && inner.end <= outer.end;
+  return outer.begin <= inner.begin && inner.begin <= inner.end && inner.end <= outer.end;
 }
 
 /// Whether the range lies below the program break, where malloc keeps the main thread's blocks.

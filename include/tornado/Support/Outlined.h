@@ -54,7 +54,8 @@ constexpr const char *hasOmpAtomic = "tornado-has-omp-atomic";
 /// and then `integer`, `real`, `pointer`, `output`, or nothing for any type.
 constexpr const char *hiddenAccesses = "tornado-hidden-accesses";
 /// Its operands of open order that call another file, in lines of `symbol=kind`. The kind is that
-/// of another operand's access, and a call through a pointer has no symbol.
+/// of another operand's access, or `@symbol` if that calls another file too. A call through a
+/// pointer has no symbol.
 constexpr const char *openOrders = "tornado-open-orders";
 /// Of a static local variable that no marked loop can name.
 constexpr const char *unshared = "tornado-unshared";

@@ -24,7 +24,7 @@ static double sum_of_maxima(void) {
   static double largest;
 #pragma omp single
   largest = 0;
-#pragma omp for reduction(+ : largest)
+#pragma omp for reduction(+ : largest) schedule(static, 7)
   for (int i = 0; i < EDGE; i++)
     if (field[i] > largest)
       largest = field[i];
