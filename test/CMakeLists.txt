@@ -27,8 +27,10 @@ function(add_cases name)
     COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run-cases
       --bin ${PROJECT_BINARY_DIR}/bin ${cases_OPTIONS} ${cases_FOLDERS}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cases)
+  # By default PoCL compiles each kernel again for its group's size, which takes a third of the
+  # tests' time. The random programs run with that default.
   set_tests_properties(${name} PROPERTIES ENVIRONMENT
-    "POCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache/pocl")
+    "POCL_CACHE_DIR=${cache}/pocl;POCL_WORK_GROUP_SPECIALIZATION=0")
 endfunction()
 
 add_cases(cases-gcc FOLDERS . OPTIONS --host gcc)

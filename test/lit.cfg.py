@@ -27,6 +27,8 @@ config.environment.update(
     TORNADO_DEVICE="cpu",
     TORNADO_CACHE_DIR=os.path.join(cache, "tornado"),
     POCL_CACHE_DIR=os.path.join(cache, "pocl"),
+    # Otherwise PoCL compiles each kernel again for its group's size.
+    POCL_WORK_GROUP_SPECIALIZATION="0",
     CCACHE_DIR=os.path.join(cache, "ccache"),
 )
 

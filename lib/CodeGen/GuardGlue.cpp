@@ -53,9 +53,17 @@ constexpr const char *teamHelpers =
 static ${quiet} __inline__ void tornado_end_team(struct tornado_glue_frame *tornado_frame) { if (tornado_frame->tornado_entry) tornado_glue_leave_team(tornado_frame); }
 )";
 
+/// After many loops on the host, a frame's entry is put off so that short functions stay cheap. The
+/// program's time loop may lie in such a function too, so each reports in its first few calls.
 constexpr const char *progressHelpers =
     R"(struct tornado_glue_progress { unsigned long tornado_loop, tornado_steps; double tornado_samples[${doubles}]; };
-${declaration}static ${quiet} __inline__ int tornado_is_sampled(struct tornado_glue_progress *tornado_progress, unsigned long tornado_loop) {
+${declaration}static ${quiet} __inline__ int tornado_is_sampled(struct tornado_glue_progress *tornado_progress, unsigned long tornado_loop, int tornado_entry, unsigned tornado_function) {
+  static unsigned char tornado_reporting_calls[${functions}];
+  if (tornado_entry != ${entered} && !tornado_progress->tornado_loop) {
+    unsigned char tornado_calls = __atomic_load_n(tornado_reporting_calls + tornado_function, 0);
+    if (!tornado_entry || tornado_calls >= ${mostCalls}) return 0;
+    __atomic_store_n(tornado_reporting_calls + tornado_function, (unsigned char)(tornado_calls + 1), 0);
+  }
   tornado_progress->tornado_steps = tornado_progress->tornado_loop == tornado_loop ? tornado_progress->tornado_steps + 1 : 1;
   tornado_progress->tornado_loop = tornado_loop;
   return !(tornado_progress->tornado_steps & (tornado_progress->tornado_steps - 1));
@@ -233,12 +241,12 @@ private:
     std::string operands;
     for (auto [index, operand] : llvm::enumerate(point.operands))
       operands += "tornado_sides[" + std::to_string(index) + "] = (double)(" + operand + "); ";
-    return fill("if (${frame}.tornado_entry == ${entered} && tornado_is_sampled(&tornado_progress, "
-                "${loop})) { double tornado_sides[${count}]; ${operands}"
+    return fill("if (tornado_is_sampled(&tornado_progress, ${loop}, ${frame}.tornado_entry, "
+                "${function})) { double tornado_sides[${count}]; ${operands}"
                 "tornado_glue_sample_progress(&tornado_progress, tornado_sides, ${count}, "
                 "${mayEndSooner}); }",
                 {{"frame", frame},
-                 {"entered", std::to_string(TORNADO_ENTERED)},
+                 {"function", std::to_string(number)},
                  {"loop", std::to_string(point.token)},
                  {"count", std::to_string(point.operands.size())},
                  {"mayEndSooner", point.mayEndSooner ? "1" : "0"},
@@ -350,6 +358,9 @@ void addGuardGlue(const Unit &unit, const GlueInput &input, Glue &glue) {
     glue.prologue +=
         fill(progressHelpers,
              {{"quiet", quiet},
+              {"functions", std::to_string(unit.functions.size())},
+              {"entered", std::to_string(TORNADO_ENTERED)},
+              {"mostCalls", "4"},
               {"doubles", std::to_string(2 * sizeof(tornado_sample) / sizeof(double))},
               {"declaration",
                runtimeFunction("__attribute__((__cold__)) void", "sample_progress",

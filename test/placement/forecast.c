@@ -6,6 +6,9 @@
 // RUN: TORNADO_LOG=plan %t 2>&1 | grep -e expect -e '^#' | FileCheck %s
 // RUN: tornado-c++ -x c++ -O1 -Wall -Wextra -Werror --tornado-strict %s -o %t.cxx
 // RUN: TORNADO_LOG=plan %t.cxx 2>&1 | grep -e expect -e '^#' | FileCheck %s
+//
+// That also holds in a function that is called after many loops have stayed on the host.
+// RUN: env TORNADO_DEVICE=auto TORNADO_LOG=plan %t late 2>&1 | FileCheck %s --check-prefix=LATE
 #include <stdio.h>
 
 #define STEPS 12
@@ -20,7 +23,26 @@ static void step(void) {
 
 static int limit(void) { return ++asked * 0 + STEPS; }
 
-int main(void) {
+static void solve(void) {
+  for (int count = 0; count < 6; count++)
+    step();
+}
+
+static void initialise(void) {
+#pragma tornado parallel
+  for (int i = 0; i < 10; i++)
+    values[i] = 0;
+}
+
+int main(int argc, char **argv) {
+  // LATE: expect 3 more steps after 4
+  if (argc > 1) {
+    for (int round = 0; round < limit() * 100; round++)
+      initialise();
+    solve();
+    return !argv[1];
+  }
+
   // CHECK: # counted
   // CHECK-NEXT: expect 9 more steps after 4
   // CHECK-NEXT: expect 5 more steps after 8
