@@ -1,6 +1,7 @@
 #include "Launch/MissedRuns.h"
 
 #include "Execution/VariantBuild.h"
+#include "Host/Hooks.h"
 #include "Host/HostMemory.h"
 #include "Launch/Run.h"
 
@@ -26,6 +27,10 @@ tornado_object MissedRuns::MissedRun::keep(ByteRange variable) {
 }
 
 void MissedRuns::MissedRun::prepare(ByteRange bytes) {
+  // A number that has changed since can only lead to a kernel that is never used. But another
+  // thread could unmap it between the test and the reading.
+  if (sizeOf(bytes) <= sizeof(std::uint64_t) && !programsHooks().startsThreads && isReadable(bytes))
+    return;
   if (std::ranges::none_of(copies, [&](const std::vector<std::byte> &copy) {
         return contains(bytesOf(copy.data(), copy.size()), bytes);
       }))

@@ -21,7 +21,7 @@ public:
   void offerKernels(Run &current);
 
 private:
-  /// It has copies of the small variables, and refuses to read anything else: that may be gone.
+  /// It has copies of the small variables. Of all else, which may be gone, it reads single numbers.
   class MissedRun final : private Memory {
   public:
     MissedRun(const Run &run, Case &weighed);
