@@ -5,7 +5,7 @@
 // RUN: export TORNADO_CACHE_DIR=$PWD/cache TORNADO_PROFILE=p.json TORNADO_LOG=fallback
 // RUN: env TORNADO_ZERO_COPY=0 ./rows 3000000 8 2>&1 | FileCheck %s
 // RUN: %{totals} p.json device_runs=0 host_runs=1
-// RUN: rm -r cache && ./rows 20000 300000 2>&1 | grep -x right
+// RUN: rm -rf cache && ./rows 20000 300000 2>&1 | grep -x right
 // RUN: %{totals} p.json device_runs=1 host_runs=0
 //
 // CHECK: runs on the host: gathering its rows would take longer than a device saves
