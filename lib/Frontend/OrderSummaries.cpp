@@ -191,8 +191,9 @@ private:
   Location resultOf(const CallExpr &call) const {
     const FunctionDecl *callee = call.getDirectCallee(), *definition = nullptr;
     // Clang instantiates no body for these.
-    if (llvm::is_contained({Builtin::BImove, Builtin::BIforward, Builtin::BIaddressof,
-                            Builtin::BI__addressof, Builtin::BIas_const},
+    if (llvm::is_contained({clang::Builtin::BImove, clang::Builtin::BIforward,
+                            clang::Builtin::BIaddressof, clang::Builtin::BI__addressof,
+                            clang::Builtin::BIas_const},
                            call.getBuiltinCallee()))
       return locationOf(call.getArg(0));
     const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee);

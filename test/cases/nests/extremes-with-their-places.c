@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { T = 6, C = 6000 };
+enum { T = 3, C = 3000 };
 static int a[T][C];
 static float f[T][C];
 

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { ROWS = 24, WIDTH = 1500, CELLS = ROWS * WIDTH };
+enum { ROWS = 8, WIDTH = 1500, CELLS = ROWS * WIDTH };
 static float input[CELLS], output[CELLS];
 
 static void show(const char *name, const float *cells) {

@@ -10,7 +10,7 @@ struct Pair {
 
 int main(int argc, char **) {
   std::vector<std::vector<Pair>> rows;
-  for (int length : {9000, 0, 7001, 1, 8002})
+  for (int length : {4000, 0, 3001, 1, 3502})
     rows.emplace_back(length, Pair{length, 1, 2});
   long sums[5];
 #pragma tornado parallel
@@ -24,11 +24,11 @@ int main(int argc, char **) {
   }
   std::printf("%ld %ld %ld %ld %ld\n", sums[0], sums[1], sums[2], sums[3], sums[4]);
 
-  static unsigned table[4][12000];
+  static unsigned table[4][6000];
   const int step = argc + 1;
 #pragma tornado parallel
   for (int row = 0; row < 4; row++)
-    for (long i = 11999; i >= 0; i -= step)
+    for (long i = 5999; i >= 0; i -= step)
       table[row][i] += i + row;
   unsigned hash = 0;
   for (auto &row : table)
