@@ -18,6 +18,7 @@ add_library(tornado-analysis STATIC
   LoopCode.cpp
   Memory.cpp
   Nest.cpp
+  OwnWrites.cpp
   PointerFlow.cpp
   PointerOrigins.cpp
   Polynomial.cpp

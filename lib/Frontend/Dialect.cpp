@@ -29,7 +29,7 @@ constexpr StringRef harmlessOptimisations =
     "unroll-loops unroll-all-loops peel-loops inline inline-functions omit-frame-pointer "
     "stack-protector tree-vectorize tree-loop-vectorize tree-slp-vectorize fast-math "
     "tree-loop-distribute-patterns strict-aliasing prefetch-loop-arrays math-errno trapping-math "
-    "finite-math-only";
+    "finite-math-only unsafe-math-optimizations";
 
 bool isIn(StringRef list, StringRef word) {
   return llvm::is_contained(llvm::split(list, ' '), word);

@@ -1,6 +1,7 @@
 #include "EvaluationOrder.h"
 
 #include "Reach.h"
+#include "tornado/Analysis/OwnWrites.h"
 
 #include <clang/AST/GlobalDecl.h>
 
@@ -94,22 +95,46 @@ bool EvaluationOrder::mayMeet(const Access &first, const Access &second) const {
          !hasOnlyItsName(first.location) && !hasOnlyItsName(second.location);
 }
 
+EvaluationOrder::Access EvaluationOrder::narrowed(Access access) const {
+  if (!access.writes || !access.callee)
+    return access;
+  auto [known, isNew] = keepsToItself.try_emplace(access.callee);
+  if (isNew) {
+    const auto *constructor = dyn_cast<CXXConstructorDecl>(access.callee);
+    // Without virtual bases, a constructor's code may be there only under its other name.
+    llvm::Module &module = *generator.GetModule();
+    llvm::Function *code = module.getFunction(symbolOf(access.callee));
+    if (!code && constructor && !constructor->getParent()->getNumVBases())
+      code = module.getFunction(generator.GetMangledName(GlobalDecl(constructor, Ctor_Base)));
+    known->second = code && writesOnlyItsOwn(*code, constructor != nullptr);
+  }
+  access.writes = !known->second;
+  return access;
+}
+
 EvaluationOrder::Conflicts EvaluationOrder::conflictsIn(const Summary &summary,
                                                         Stmt *within) const {
   Conflicts found;
   for (const Rivalry &rivalry : summary.rivalries) {
+    auto isWithin = [&] {
+      return !within || anyPart(within, [&](Stmt *part) { return part == rivalry.expression; });
+    };
+    // The closer look is slow.
+    auto conflict = [&](const Access &first, const Access &second) {
+      return !first.unseen && !second.unseen && mayMeet(first, second) &&
+             (rivalry.isSettled || !isWithin() || mayMeet(narrowed(first), narrowed(second)));
+    };
     bool isConflict = false;
     std::set<std::string> undecided;
     for (const Access &first : rivalry.earlier)
       for (const Access &second : rivalry.later) {
-        isConflict = isConflict || (!first.unseen && !second.unseen && mayMeet(first, second));
+        isConflict = isConflict || conflict(first, second);
         for (auto [call, rival] : {std::tie(first, second), std::tie(second, first)})
           if (call.unseen && (rival.isOutput || mayMeet(call, rival)))
             undecided.insert(symbolOf(*call.unseen) + '=' +
                              (rival.unseen ? '@' + symbolOf(*rival.unseen) : kindOf(rival)));
       }
-    if ((!isConflict && undecided.empty()) ||
-        (within && !anyPart(within, [&](Stmt *part) { return part == rivalry.expression; })))
+    if ((!isConflict && undecided.empty()) || !isWithin())
       continue;
     if (rivalry.isSettled)
       found.anySettled |= isConflict;

@@ -54,6 +54,8 @@ private:
     bool isOutput = false;
     /// If it stands for the hidden accesses of another file's function: that, or null for any.
     std::optional<const clang::FunctionDecl *> unseen{};
+    /// The function that makes it, among those that the present one calls directly.
+    const clang::FunctionDecl *callee = nullptr;
 
     auto operator<=>(const Access &) const = default;
   };
@@ -83,6 +85,8 @@ private:
   /// The definitions of the file that a virtual call, or one through a pointer, may lead to.
   std::vector<const clang::FunctionDecl *> targetsOf(const clang::CallExpr &call) const;
   bool mayMeet(const Access &first, const Access &second) const;
+  /// A write that the callee's code shows to be its own affair becomes a read.
+  Access narrowed(Access access) const;
   static std::string kindOf(const Access &access);
   std::string symbolOf(const clang::FunctionDecl *function) const;
   Conflicts conflictsIn(const Summary &summary, clang::Stmt *within) const;
@@ -96,6 +100,7 @@ private:
   std::vector<const clang::FunctionDecl *> fresh;
   llvm::DenseSet<const clang::FunctionDecl *> unfinished;
   bool hasMetRecursion = false;
+  mutable llvm::DenseMap<const clang::FunctionDecl *, bool> keepsToItself;
   /// The local variables that a pointer or a reference of unknown origin may lead to.
   llvm::DenseSet<const clang::ValueDecl *> exposed;
 };

@@ -75,6 +75,7 @@ public:
       if (location.isPointee && !isArgument(location))
         location = {};
       access.isInCall = true;
+      access.callee = nullptr;
       summary.accesses.insert(access);
     }
   }
@@ -268,6 +269,7 @@ private:
         const Expr *handed = operands.handedFor(access.location);
         access.location = handed ? referentOf(handed) : operands.unnamed;
       }
+      access.callee = definition;
       accesses.insert(access);
     }
     for (const Location &location : std::set(called.kept))
@@ -363,7 +365,7 @@ private:
 
   /// Any other kind of expression may do anything.
   static bool isUnderstood(const Stmt *statement) {
-    return !isa<Expr, AsmStmt>(statement) ||
+    return !isa<Expr>(statement) ||
            isa<AbstractConditionalOperator, ArrayInitIndexExpr, ArrayInitLoopExpr,
                ArraySubscriptExpr, AtomicExpr, BinaryOperator, CallExpr, CastExpr, CharacterLiteral,
                ChooseExpr, CompoundLiteralExpr, ConceptSpecializationExpr, ConvertVectorExpr,
@@ -390,6 +392,10 @@ private:
         if (operand->getType()->isPointerType())
           accesses.insert({.location = targetOf(operand), .writes = !isLoad, .isInCall = true});
     }
+    // The little assembly that a kernel may have changes only its outputs.
+    if (auto *assembly = dyn_cast<AsmStmt>(statement))
+      for (const Expr *output : assembly->outputs())
+        accesses.insert(accessTo(output, true));
     if (auto *load = dyn_cast<CastExpr>(statement);
         load && load->getCastKind() == CK_LValueToRValue)
       accesses.insert(accessTo(load->getSubExpr(), false));

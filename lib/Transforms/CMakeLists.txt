@@ -1,6 +1,7 @@
 add_library(tornado-transforms STATIC
   Aggregates.cpp
   Allocations.cpp
+  Assembly.cpp
   Atomics.cpp
   Barriers.cpp
   Cells.cpp

@@ -97,6 +97,7 @@ void Lowering::lowerWorkItem(LoopCode &code) {
 void Lowering::lowerInlined(LoopCode &code) {
   Function &function = code.function;
   splitAggregates(function);
+  expandAssembly(function);
   expandVectorIntrinsics(function);
   if (emulateNarrowReals(function))
     inliner->flatten(function);

@@ -187,6 +187,8 @@ bool mayPassDataOn(const LoopCode &code);
 bool emulateNarrowReals(llvm::Function &function);
 void foldLongDoubles(llvm::Function &function, Simplifier &simplifier);
 void expandVectorIntrinsics(llvm::Function &function);
+/// Leaves all but the two kinds of inline assembly that only restrain an optimiser.
+void expandAssembly(llvm::Function &function);
 /// Replaces the casts between numbers and vectors that LLVM leaves by shifts.
 void splitVectorCasts(llvm::Function &function);
 void splitWideIntegers(llvm::Function &function);

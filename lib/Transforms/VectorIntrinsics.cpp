@@ -5,10 +5,8 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/CFG.h>
-#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/Support/Regex.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 #include <cmath>
@@ -17,29 +15,6 @@ using namespace llvm;
 
 namespace tornado {
 namespace {
-
-/// As x86 takes it: the second operand wins if they are equal, or if one is a NaN.
-Value *emitExtreme(IRBuilder<> &builder, StringRef operation, Value *a, Value *b) {
-  return builder.CreateSelect(
-      operation == "max" ? builder.CreateFCmpOGT(a, b) : builder.CreateFCmpOLT(a, b), a, b);
-}
-
-/// Libraries write a minimum or a maximum in assembly where a compiler might swap its operands.
-Value *expandAssembly(CallInst &call) {
-  static const Regex extreme(
-      R"(^(v(min|max)p[sd] \$1, \$2, \$0:=x,x,x|(min|max)p[sd] \$1, \$0:=x,x,0),~)");
-  const auto &code = *cast<InlineAsm>(call.getCalledOperand());
-  std::string text = code.getAsmString() + ':' + code.getConstraintString();
-  StringRef name = StringRef(text).ltrim('v').split(' ').first;
-  Type *type = call.getType();
-  if (code.getDialect() != InlineAsm::AD_ATT || !extreme.match(text) || !type->isVectorTy() ||
-      !(name.ends_with("s") ? type->getScalarType()->isFloatTy()
-                            : type->getScalarType()->isDoubleTy()) ||
-      any_of(call.args(), [&](Value *operand) { return operand->getType() != type; }))
-    return nullptr;
-  IRBuilder<> builder(&call);
-  return emitExtreme(builder, name.take_front(3), call.getArgOperand(1), call.getArgOperand(0));
-}
 
 class LaneExpander {
 public:
@@ -199,8 +174,11 @@ private:
   Value *elementAt(unsigned index) {
     Value *a = operand(0, index);
     Type *type = call.getType()->getScalarType();
-    if (operation == "max" || operation == "min")
-      return emitExtreme(builder, operation, a, operand(1, index));
+    if (operation == "max" || operation == "min") {
+      Value *b = operand(1, index);
+      return builder.CreateSelect(
+          operation == "max" ? builder.CreateFCmpOGT(a, b) : builder.CreateFCmpOLT(a, b), a, b);
+    }
     if (operation == "hadd" || operation == "hsub")
       return combinePair(index);
     if (operation == "addsub")
@@ -279,11 +257,8 @@ void splitVectorCasts(Function &function) {
 
 void expandVectorIntrinsics(Function &function) {
   for (Instruction &instruction : make_early_inc_range(instructions(function)))
-    if (auto *call = dyn_cast<CallInst>(&instruction))
-      if (Value *expansion = call->isInlineAsm() ? expandAssembly(*call)
-                             : isa<IntrinsicInst>(call)
-                                 ? LaneExpander(*cast<IntrinsicInst>(call)).run()
-                                 : nullptr) {
+    if (auto *call = dyn_cast<IntrinsicInst>(&instruction))
+      if (Value *expansion = LaneExpander(*call).run()) {
         call->replaceAllUsesWith(expansion);
         call->eraseFromParent();
       }
