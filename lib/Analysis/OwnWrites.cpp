@@ -1,6 +1,8 @@
-// Expression templates fill their result through pointers that they keep in helper objects. Those
-// pointers can be followed once the helpers are inlined, which is done on a copy.
+// Expression templates and containers write through pointers that they keep in helper objects.
+// Those pointers can be followed once the helpers are inlined, which is done on a copy.
 #include "tornado/Analysis/OwnWrites.h"
+
+#include "tornado/Analysis/Pseudo.h"
 
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
@@ -10,22 +12,37 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include <map>
+#include <set>
+
 using namespace llvm;
 
 namespace tornado {
 namespace {
 
-/// A kernel that comes to such a block fails, and the host runs the loop.
-bool endsProgram(const BasicBlock &block) { return isa<UnreachableInst>(block.getTerminator()); }
+/// The numbers of the arguments through which a function writes. Nothing if it may write elsewhere
+/// too, other than in its own variables and blocks.
+using Written = std::optional<std::set<unsigned>>;
 
-/// Inlines one level of calls, and returns whether there were any.
+bool isKnown(const Function *function) {
+  return function && !function->isDeclaration() && !function->isInterposable();
+}
+
+bool callsItself(const Function &function) {
+  return any_of(instructions(function), [&](const Instruction &instruction) {
+    const auto *call = dyn_cast<CallBase>(&instruction);
+    return call && call->getCalledFunction() == &function;
+  });
+}
+
+/// Returns whether there were any calls to inline.
 bool inlineOneLevel(Function &function) {
   SmallVector<CallBase *> calls;
   for (Instruction &instruction : instructions(function))
-    if (auto *call = dyn_cast<CallBase>(&instruction); call && !endsProgram(*call->getParent()))
-      if (Function *callee = call->getCalledFunction();
-          callee && !callee->isDeclaration() && !callee->isInterposable())
-        calls.push_back(call);
+    if (auto *call = dyn_cast<CallBase>(&instruction); call && !isDeadEnd(call->getParent()) &&
+                                                       isKnown(call->getCalledFunction()) &&
+                                                       !callsItself(*call->getCalledFunction()))
+      calls.push_back(call);
   return count_if(calls, [](CallBase *call) {
     InlineFunctionInfo info;
     return InlineFunction(*call, info).isSuccess();
@@ -39,54 +56,95 @@ bool callsMath(const CallBase &call, const TargetLibraryInfo &library) {
          none_of(call.args(), [](Value *argument) { return argument->getType()->isPointerTy(); });
 }
 
-bool isOwnWrite(Instruction &instruction, bool isConstructor, const TargetLibraryInfo &library) {
-  Value *place = nullptr;
-  if (auto *store = dyn_cast<StoreInst>(&instruction))
-    place = store->getPointerOperand();
-  else if (auto *block = dyn_cast<MemIntrinsic>(&instruction))
-    place = block->getDest();
-  else if (auto *call = dyn_cast<CallBase>(&instruction))
-    // The little assembly that a kernel may have changes no memory.
-    return call->isInlineAsm() || isAssumeLikeIntrinsic(call) || callsMath(*call, library);
-  else
-    return false;
-  SmallVector<const Value *> objects;
-  getUnderlyingObjects(place, objects, nullptr, /*MaxLookup=*/0);
-  return all_of(objects, [&](const Value *object) {
-    const auto *argument = dyn_cast<Argument>(object);
-    return argument ? argument->hasStructRetAttr() || (isConstructor && argument->getArgNo() == 0)
-                    : isa<AllocaInst>(object);
-  });
-}
+class WriteFinder {
+public:
+  WriteFinder() {
+    builder.registerFunctionAnalyses(analyses);
+    cantFail(builder.parsePassPipeline(passes, "sroa<modify-cfg>,instsimplify,simplifycfg"));
+  }
+
+  Written writtenBy(Function &function) {
+    auto [entry, isNew] = found.try_emplace(&function);
+    if (!isNew || !isKnown(&function))
+      return entry->second;
+    ValueToValueMapTy mapping;
+    Function &copy = *CloneFunction(&function, mapping);
+    auto erase = make_scope_exit([&] { copy.eraseFromParent(); });
+    flatten(copy);
+    // Its calls of itself write what has been found so far.
+    Written written = std::set<unsigned>();
+    for (Written before; written && before != written;)
+      written = scan(copy, function, *(before = written));
+    return entry->second = written;
+  }
+
+private:
+  void flatten(Function &copy) {
+    // A call that is left after that may write anything.
+    constexpr unsigned mostLevels = 64, mostInstructions = 50'000;
+    for (unsigned level = 0; level < mostLevels; ++level) {
+      passes.run(copy, analyses);
+      analyses.clear();
+      if (copy.getInstructionCount() > mostInstructions || !inlineOneLevel(copy))
+        return;
+    }
+  }
+
+  Written scan(Function &copy, const Function &original, const std::set<unsigned> &soFar) {
+    const TargetLibraryInfo library = TargetLibraryAnalysis().run(copy, analyses);
+    SmallVector<const Value *> objects;
+    auto note = [&](Value *place) { getUnderlyingObjects(place, objects, nullptr, 0); };
+    for (Instruction &instruction : instructions(copy)) {
+      // A kernel that comes to a dead end fails, and the host runs the loop.
+      if (!instruction.mayWriteToMemory() || isDeadEnd(instruction.getParent()))
+        continue;
+      auto *call = dyn_cast<CallBase>(&instruction);
+      Function *callee = call ? call->getCalledFunction() : nullptr;
+      if (auto *store = dyn_cast<StoreInst>(&instruction)) {
+        note(store->getPointerOperand());
+      } else if (auto *block = dyn_cast<MemIntrinsic>(&instruction)) {
+        note(block->getDest());
+      } else if (isKnown(callee) && callsItself(*callee)) {
+        Written inside = callee == &original ? soFar : writtenBy(*callee);
+        if (!inside)
+          return std::nullopt;
+        for (unsigned number : *inside)
+          note(call->getArgOperand(number));
+      } else if (frees(&instruction)) {
+        note(call->getArgOperand(0));
+      } else if (!call || !isHarmless(*call, library)) {
+        return std::nullopt;
+      }
+    }
+    std::set<unsigned> written = soFar;
+    for (const Value *object : objects)
+      if (const auto *argument = dyn_cast<Argument>(object))
+        written.insert(argument->getArgNo());
+      else if (!isa<AllocaInst, ConstantPointerNull>(object) && !allocates(object))
+        return std::nullopt;
+    return written;
+  }
+
+  /// The little assembly that a kernel may have changes no memory.
+  static bool isHarmless(const CallBase &call, const TargetLibraryInfo &library) {
+    return call.doesNotReturn() || call.isInlineAsm() || isAssumeLikeIntrinsic(&call) ||
+           callsMath(call, library) || allocates(&call);
+  }
+
+  PassBuilder builder;
+  FunctionAnalysisManager analyses;
+  FunctionPassManager passes;
+  /// Nothing for one that is still being looked at.
+  std::map<const Function *, Written> found;
+};
 
 } // namespace
 
 bool writesOnlyItsOwn(Function &function, bool isConstructor) {
-  // What is left after that, as of a recursion, counts as a call that may write anything.
-  constexpr unsigned mostLevels = 64, mostInstructions = 50'000;
-  if (function.isDeclaration() || function.isInterposable())
-    return false;
-  ValueToValueMapTy mapping;
-  Function &copy = *CloneFunction(&function, mapping);
-  auto erase = make_scope_exit([&] { copy.eraseFromParent(); });
-
-  PassBuilder builder;
-  FunctionAnalysisManager analyses;
-  builder.registerFunctionAnalyses(analyses);
-  FunctionPassManager passes;
-  cantFail(builder.parsePassPipeline(passes, "sroa<modify-cfg>,instsimplify,simplifycfg"));
-  for (unsigned level = 0; level < mostLevels; ++level) {
-    passes.run(copy, analyses);
-    analyses.clear();
-    if (copy.getInstructionCount() > mostInstructions || !inlineOneLevel(copy))
-      break;
-  }
-
-  const TargetLibraryInfo &library = analyses.getResult<TargetLibraryAnalysis>(copy);
-  return all_of(instructions(copy), [&](Instruction &instruction) {
-    return !instruction.mayWriteToMemory() || endsProgram(*instruction.getParent()) ||
-           isOwnWrite(instruction, isConstructor, library);
-  });
+  Written written = WriteFinder().writtenBy(function);
+  return written && all_of(*written, [&](unsigned number) {
+           return function.getArg(number)->hasStructRetAttr() || (isConstructor && number == 0);
+         });
 }
 
 } // namespace tornado

@@ -20,14 +20,6 @@ namespace {
 
 constexpr std::uint64_t blockAlignment = 16;
 
-bool allocates(const Value *value) {
-  return isCallOfAny(value, {"malloc", "calloc", "_Znwm", "_Znam"});
-}
-
-bool frees(const Value *value) {
-  return isCallOfAny(value, {"free", "_ZdlPv", "_ZdlPvm", "_ZdaPv", "_ZdaPvm"});
-}
-
 bool isOwn(const Value *root) { return isa<AllocaInst>(root) || allocates(root); }
 
 /// In an arena the new block lies behind the old one, whose size is at most their distance.

@@ -78,6 +78,14 @@ bool isCallOf(const llvm::Value *value, llvm::StringRef function);
 /// A function that the program defines under such a name does not count.
 bool isCallOfAny(const llvm::Value *value, std::initializer_list<llvm::StringRef> functions);
 
+/// The calls that make and end a block which can be an iteration's scratch memory.
+inline bool allocates(const llvm::Value *value) {
+  return isCallOfAny(value, {"malloc", "calloc", "_Znwm", "_Znam"});
+}
+inline bool frees(const llvm::Value *value) {
+  return isCallOfAny(value, {"free", "_ZdlPv", "_ZdlPvm", "_ZdaPv", "_ZdaPvm"});
+}
+
 /// Whether the block ends in `Fail`, or cannot be reached for the optimiser's reasons.
 inline bool isDeadEnd(const llvm::BasicBlock *block) {
   return llvm::isa<llvm::UnreachableInst>(block->getTerminator());

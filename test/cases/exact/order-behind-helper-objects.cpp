@@ -31,11 +31,22 @@ struct Ticket {
   explicit Ticket(const Filler &state) : number((state.put(3), *state.place)) {}
 };
 
+// Only its second level writes through `second`.
+static long swapped(Filler first, Filler second, int levels) {
+  first.put(1);
+  return levels ? swapped(second, first, levels - 1) : *first.place;
+}
+
+static long deep(long *state) {
+  long own = 0;
+  return swapped({&own}, {state}, 1);
+}
+
 static long join(Triple first, Triple second) { return first.at[1] * 100 + second.at[1]; }
 static long join(Ticket first, Ticket second) { return first.number * 100 + second.number; }
 
 int main() {
-  static long out[3][40];
+  static long out[4][40];
 #pragma tornado parallel
   for (int i = 0; i < 40; i++) {
     long state = i;
@@ -45,6 +56,11 @@ int main() {
   for (int i = 0; i < 40; i++) {
     long state = i;
     out[1][i] = join(Ticket(Filler{&state}), Ticket(Filler{&state}));
+  }
+#pragma tornado parallel
+  for (int i = 0; i < 40; i++) {
+    long state = i;
+    out[3][i] = join(Triple{0, deep(&state)}, Triple{0, deep(&state)});
   }
 #pragma tornado parallel
   for (int i = 0; i < 40; i++)
