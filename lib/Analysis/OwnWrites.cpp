@@ -2,10 +2,10 @@
 // Those pointers can be followed once the helpers are inlined, which is done on a copy.
 #include "tornado/Analysis/OwnWrites.h"
 
+#include "tornado/Analysis/Analyses.h"
 #include "tornado/Analysis/Pseudo.h"
 
 #include <llvm/ADT/ScopeExit.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -49,11 +49,11 @@ bool inlineOneLevel(Function &function) {
   });
 }
 
-/// All that such a function writes is `errno`.
-bool callsMath(const CallBase &call, const TargetLibraryInfo &library) {
-  LibFunc known{};
-  return library.getLibFunc(call, known) && call.getType()->isFloatingPointTy() &&
-         none_of(call.args(), [](Value *argument) { return argument->getType()->isPointerTy(); });
+/// A function of the math library writes `errno`, and otherwise only through its pointers.
+bool writesNothingShared(const CallBase &call) {
+  auto isPointer = [](Value *argument) { return argument->getType()->isPointerTy(); };
+  return call.doesNotReturn() || isAssumeLikeIntrinsic(&call) || allocates(&call) ||
+         (!mathFunctionOf(call).empty() && none_of(call.args(), isPointer));
 }
 
 class WriteFinder {
@@ -91,7 +91,6 @@ private:
   }
 
   Written scan(Function &copy, const Function &original, const std::set<unsigned> &soFar) {
-    const TargetLibraryInfo library = TargetLibraryAnalysis().run(copy, analyses);
     SmallVector<const Value *> objects;
     auto note = [&](Value *place) { getUnderlyingObjects(place, objects, nullptr, 0); };
     for (Instruction &instruction : instructions(copy)) {
@@ -112,7 +111,12 @@ private:
           note(call->getArgOperand(number));
       } else if (frees(&instruction)) {
         note(call->getArgOperand(0));
-      } else if (!call || !isHarmless(*call, library)) {
+      } else if (call && call->isInlineAsm()) {
+        // The little assembly that a kernel may have touches only its operands.
+        for (Use &operand : call->args())
+          if (call->getParamElementType(operand.getOperandNo()))
+            note(operand);
+      } else if (!call || !writesNothingShared(*call)) {
         return std::nullopt;
       }
     }
@@ -123,12 +127,6 @@ private:
       else if (!isa<AllocaInst, ConstantPointerNull>(object) && !allocates(object))
         return std::nullopt;
     return written;
-  }
-
-  /// The little assembly that a kernel may have changes no memory.
-  static bool isHarmless(const CallBase &call, const TargetLibraryInfo &library) {
-    return call.doesNotReturn() || call.isInlineAsm() || isAssumeLikeIntrinsic(&call) ||
-           callsMath(call, library) || allocates(&call);
   }
 
   PassBuilder builder;
