@@ -112,33 +112,35 @@ EvaluationOrder::Access EvaluationOrder::narrowed(Access access) const {
   return access;
 }
 
+bool EvaluationOrder::conflictsOnceInlined(const Rivalry &rivalry) const {
+  for (const Access &first : rivalry.earlier)
+    for (const Access &second : rivalry.later)
+      if (!first.unseen && !second.unseen && mayMeet(first, second) &&
+          mayMeet(narrowed(first), narrowed(second)))
+        return true;
+  return false;
+}
+
 EvaluationOrder::Conflicts EvaluationOrder::conflictsIn(const Summary &summary,
                                                         Stmt *within) const {
   Conflicts found;
   for (const Rivalry &rivalry : summary.rivalries) {
-    auto isWithin = [&] {
-      return !within || anyPart(within, [&](Stmt *part) { return part == rivalry.expression; });
-    };
-    // The closer look is slow.
-    auto conflict = [&](const Access &first, const Access &second) {
-      return !first.unseen && !second.unseen && mayMeet(first, second) &&
-             (rivalry.isSettled || !isWithin() || mayMeet(narrowed(first), narrowed(second)));
-    };
     bool isConflict = false;
     std::set<std::string> undecided;
     for (const Access &first : rivalry.earlier)
       for (const Access &second : rivalry.later) {
-        isConflict = isConflict || conflict(first, second);
+        isConflict = isConflict || (!first.unseen && !second.unseen && mayMeet(first, second));
         for (auto [call, rival] : {std::tie(first, second), std::tie(second, first)})
           if (call.unseen && (rival.isOutput || mayMeet(call, rival)))
             undecided.insert(symbolOf(*call.unseen) + '=' +
                              (rival.unseen ? '@' + symbolOf(*rival.unseen) : kindOf(rival)));
       }
-    if ((!isConflict && undecided.empty()) || !isWithin())
+    if ((!isConflict && undecided.empty()) ||
+        (within && !anyPart(within, [&](Stmt *part) { return part == rivalry.expression; })))
       continue;
     if (rivalry.isSettled)
       found.anySettled |= isConflict;
-    else if (isConflict)
+    else if (isConflict && conflictsOnceInlined(rivalry))
       return {rivalry.expression};
     else
       found.undecided.merge(undecided);

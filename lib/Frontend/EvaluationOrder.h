@@ -87,6 +87,8 @@ private:
   bool mayMeet(const Access &first, const Access &second) const;
   /// A write that the callee's code shows to be its own affair becomes a read.
   Access narrowed(Access access) const;
+  /// Slow, so it is only for operands that seem to conflict.
+  bool conflictsOnceInlined(const Rivalry &rivalry) const;
   static std::string kindOf(const Access &access);
   std::string symbolOf(const clang::FunctionDecl *function) const;
   Conflicts conflictsIn(const Summary &summary, clang::Stmt *within) const;

@@ -14,17 +14,19 @@ namespace {
 
 using Functions = SetVector<Function *>;
 
-/// Also notes those that are called through a pointer.
-Functions reachedFrom(Functions reached, const CallTargets &targets, Functions &indirect) {
+void addTargets(Function &caller, const CallTargets &targets, bool onlyIndirect, Functions &found) {
+  for (Instruction &instruction : instructions(caller))
+    if (auto *call = dyn_cast<CallBase>(&instruction);
+        call && (!onlyIndirect || call->isIndirectCall()))
+      for (Function *target : targets.of(*call))
+        if (target)
+          found.insert(target);
+}
+
+Functions reachedFrom(ArrayRef<Function *> start, const CallTargets &targets) {
+  Functions reached(start.begin(), start.end());
   for (std::size_t next = 0; next < reached.size(); ++next)
-    for (Instruction &instruction : instructions(reached[next]))
-      if (auto *call = dyn_cast<CallBase>(&instruction))
-        for (Function *target : targets.of(*call)) {
-          if (target)
-            reached.insert(target);
-          if (call->isIndirectCall())
-            indirect.insert(target);
-        }
+    addTargets(*reached[next], targets, /*onlyIndirect=*/false, reached);
   return reached;
 }
 
@@ -43,14 +45,14 @@ bool mayMeet(StringRef first, StringRef second) {
 
 /// The functions that a line of `attribute::openOrders` may call.
 Functions calleesOf(Function &caller, StringRef symbol, const CallTargets &targets) {
-  Functions start, callees, unused;
-  start.insert(&caller);
+  Functions callees;
   if (symbol.empty())
-    reachedFrom(start, targets, callees);
+    for (Function *reached : reachedFrom(&caller, targets))
+      addTargets(*reached, targets, /*onlyIndirect=*/true, callees);
   else if (GlobalValue *named = caller.getParent()->getNamedValue(symbol))
     if (auto *function = dyn_cast_or_null<Function>(named->getAliaseeObject()))
       callees.insert(function);
-  return reachedFrom(callees, targets, unused);
+  return reachedFrom(callees.getArrayRef(), targets);
 }
 
 /// The kinds of access that the second half of such a line stands for.
@@ -66,9 +68,7 @@ SmallVector<StringRef> kindsOf(Function &caller, StringRef rival, const CallTarg
 } // namespace
 
 std::optional<Refusal> findOpenOrder(Function &loop, const CallTargets &targets) {
-  Functions start, unused;
-  start.insert(&loop);
-  for (Function *caller : reachedFrom(start, targets, unused))
+  for (Function *caller : reachedFrom(&loop, targets))
     for (StringRef line : linesOf(*caller, attribute::openOrders)) {
       auto [symbol, rival] = line.rsplit('=');
       SmallVector<StringRef> kinds = kindsOf(*caller, rival, targets);

@@ -25,7 +25,7 @@ ByteRange withinObject(Bounds &bounds, std::uintptr_t pointer, ByteRange wanted)
       .value_or(ByteRange{});
 }
 
-/// Nearly all other words that are taken for pointers lie outside the address space.
+/// A field that is a pointer in one class may be any number in another.
 bool mayBePointer(std::uintptr_t word) {
   return word >= nullPageEnd && word <= allMemory.end - pointerBytes;
 }
